@@ -1,0 +1,1 @@
+"""Exercise sheets with verified, worked answer keys."""

@@ -1,0 +1,33 @@
+"""The failures that users are told about, each with its exit status."""
+
+from collections.abc import Iterable
+
+
+class WorkbookError(Exception):
+    """A failure whose message is complete enough to show as it is."""
+
+    status = 2
+
+    def within(self, place: str) -> "WorkbookError":
+        """Returns the same failure, with the file, exercise or key that it belongs to in front."""
+        return type(self)(f"{place}: {self}")
+
+
+class InputError(WorkbookError):
+    """The user's input cannot be used."""
+
+
+class VerificationError(WorkbookError):
+    """The product's own working failed its check, so nothing may be written."""
+
+    status = 3
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """Returns a sentence with the nearest known word, or with all of them when none is near."""
+    from difflib import get_close_matches
+
+    words = list(known)
+    if nearest := get_close_matches(typed.lower(), words, n=1):
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Choose from {', '.join(words)}."

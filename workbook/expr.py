@@ -1,0 +1,366 @@
+"""The tree that holds how maths is written. Nothing here simplifies or evaluates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+Span = tuple[int, int]
+Change = Callable[["Expr"], "Expr"]
+Mark = Literal["", "·", "×"]
+
+
+@dataclass(frozen=True, slots=True)
+class Expr:
+    """A node. `span` is its place in the source when it was parsed, and plays no part in equality."""
+
+    span: Span = field(default=(0, 0), compare=False, repr=False, kw_only=True)
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return ()
+
+    def map(self, change: Change) -> Expr:
+        """Returns this node with `change` applied to each child."""
+        return self
+
+    def walk(self) -> Iterator[Expr]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def names(self) -> list[Name]:
+        """Returns the names in the tree, once each, in reading order. A function's own name is not one."""
+        return list(dict.fromkeys(node for node in self.walk() if isinstance(node, Name)))
+
+    def depends_on(self, name: Name) -> bool:
+        return any(node == name for node in self.walk())
+
+    def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
+        return self.map(lambda child: child.substitute(replacements))
+
+    def __add__(self, other: Expr | int) -> Expr:
+        return Sum((*terms_of(self), as_expr(other)))
+
+    def __radd__(self, other: int) -> Expr:
+        return as_expr(other) + self
+
+    def __sub__(self, other: Expr | int) -> Expr:
+        return self + Neg(as_expr(other))
+
+    def __rsub__(self, other: int) -> Expr:
+        return as_expr(other) - self
+
+    def __mul__(self, other: Expr | int) -> Expr:
+        factors = self.factors if isinstance(self, Product) and not self.mark else (self,)
+        return Product((*factors, as_expr(other)))
+
+    def __rmul__(self, other: int) -> Expr:
+        return as_expr(other) * self
+
+    def __truediv__(self, other: Expr | int) -> Expr:
+        return Quotient(self, as_expr(other))
+
+    def __rtruediv__(self, other: int) -> Expr:
+        return as_expr(other) / self
+
+    def __pow__(self, other: Expr | int) -> Expr:
+        return Power(self, as_expr(other))
+
+    def __neg__(self) -> Expr:
+        return Neg(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Expr):
+    """An unsigned numeral that keeps its digits: `3.1140`, or `2.44e-4`."""
+
+    digits: str
+
+    @property
+    def value(self) -> int | Fraction:
+        return _value_of(self.digits)
+
+    @property
+    def places(self) -> int:
+        """The decimal place of the last digit, which is negative for `3e8`."""
+        mantissa, _, exponent = self.digits.partition("e")
+        return len(mantissa.partition(".")[2]) - int(exponent or 0)
+
+
+@lru_cache(maxsize=8192)
+def _value_of(digits: str) -> int | Fraction:
+    return int(digits) if digits.isdigit() else Fraction(digits)
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Expr):
+    """A letter or a word. Greek is spelled out, `upper` is an index as in x⁽ʲ⁾, and `e` and `pi` are names too."""
+
+    text: str
+    sub: Expr | None = None
+    upper: Expr | None = None
+    accent: Literal["", "hat", "bar", "tilde", "vec", "bold", "cal"] = ""
+
+    def at(self, index: Expr | int) -> Name:
+        return Name(self.text, as_expr(index), self.upper, self.accent)
+
+    def numbered(self, index: Expr | int) -> Name:
+        return Name(self.text, self.sub, as_expr(index), self.accent)
+
+    def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
+        if self in replacements:
+            return replacements[self]
+        if self.sub is None and self.upper is None:
+            return self
+        sub, upper = (index and index.substitute(replacements) for index in (self.sub, self.upper))
+        return Name(self.text, sub, upper, self.accent, span=self.span)
+
+    def __call__(self, *arguments: Expr | int, primes: int = 0) -> Apply:
+        return Apply(self, tuple(map(as_expr, arguments)), primes)
+
+
+@dataclass(frozen=True, slots=True)
+class Dots(Expr):
+    """An ellipsis."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Wrapper(Expr):
+    inner: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.inner,)
+
+    def map(self, change: Change) -> Expr:
+        return type(self)(change(self.inner), span=self.span)
+
+
+class Neg(_Wrapper):
+    """A minus sign. As a later term of a sum it is subtraction."""
+
+    __slots__ = ()
+
+
+class Group(_Wrapper):
+    """Brackets that are written whether or not they are needed, as in (AB)C."""
+
+    __slots__ = ()
+
+
+class Emphasis(_Wrapper):
+    """A value set in bold."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(Expr):
+    terms: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.terms
+
+    def map(self, change: Change) -> Expr:
+        return Sum(tuple(map(change, self.terms)), span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Product(Expr):
+    """Factors joined by `mark`. With none they stand side by side, wherever that reads rightly."""
+
+    factors: tuple[Expr, ...]
+    mark: Mark = ""
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.factors
+
+    def map(self, change: Change) -> Expr:
+        return Product(tuple(map(change, self.factors)), self.mark, span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Quotient(Expr):
+    top: Expr
+    bottom: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.top, self.bottom
+
+    def map(self, change: Change) -> Expr:
+        return Quotient(change(self.top), change(self.bottom), span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Power(Expr):
+    """A power. On a matrix, the exponent `T` is the transpose."""
+
+    base: Expr
+    exponent: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.base, self.exponent
+
+    def map(self, change: Change) -> Expr:
+        return Power(change(self.base), change(self.exponent), span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Expr):
+    """A standard function. `log` may have a base second, `root` has its degree second, and `norm` may have p."""
+
+    function: str
+    arguments: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.arguments
+
+    def map(self, change: Change) -> Expr:
+        return Call(self.function, tuple(map(change, self.arguments)), span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Apply(Expr):
+    """A name before brackets: f(x), or f′(2) with one prime. `as_products` turns x(x + 1) into a product."""
+
+    function: Name
+    arguments: tuple[Expr, ...]
+    primes: int = 0
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.arguments
+
+    def map(self, change: Change) -> Expr:
+        return Apply(self.function, tuple(map(change, self.arguments)), self.primes, span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Derivative(Expr):
+    """A derivative. A prime does not name its variable, so `variable` is then None."""
+
+    body: Expr
+    variable: Name | None = None
+    order: int = 1
+    partial: bool = False
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.body,)
+
+    def map(self, change: Change) -> Expr:
+        return Derivative(change(self.body), self.variable, self.order, self.partial, span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Gradient(Expr):
+    """∇f, ∇f(1, 3), or the gradient of a formula with respect to the vector `variable`."""
+
+    body: Expr
+    variable: Name | None = None
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.body,)
+
+    def map(self, change: Change) -> Expr:
+        return Gradient(change(self.body), self.variable, span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Series(Expr):
+    """A sum, or a product, over `index` from `first` to `last`."""
+
+    body: Expr
+    index: Name
+    first: Expr
+    last: Expr
+    operator: Literal["sum", "prod"] = "sum"
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.first, self.last, self.body
+
+    def map(self, change: Change) -> Expr:
+        body, first, last = change(self.body), change(self.first), change(self.last)
+        return Series(body, self.index, first, last, self.operator, span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Tuple(Expr):
+    """A point or vector written along the line. It serves as a row or a column, whichever fits."""
+
+    items: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.items
+
+    def map(self, change: Change) -> Expr:
+        return Tuple(tuple(map(change, self.items)), span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix(Expr):
+    rows: tuple[tuple[Expr, ...], ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return tuple(entry for row in self.rows for entry in row)
+
+    def map(self, change: Change) -> Expr:
+        return Matrix(tuple(tuple(map(change, row)) for row in self.rows), span=self.span)
+
+
+E = Name("e")
+PI = Name("pi")
+INFINITY = Name("inf")
+TRANSPOSE = Name("T")
+CONSTANTS = frozenset({E, PI, INFINITY})
+
+
+def as_expr(value: Expr | int) -> Expr:
+    if isinstance(value, Expr):
+        return value
+    return Number(str(value)) if value >= 0 else Neg(Number(str(-value)))
+
+
+def call(function: str, *arguments: Expr | int) -> Call:
+    return Call(function, tuple(map(as_expr, arguments)))
+
+
+def transpose(matrix: Expr) -> Expr:
+    return Power(matrix, TRANSPOSE)
+
+
+def terms_of(tree: Expr) -> tuple[Expr, ...]:
+    return tree.terms if isinstance(tree, Sum) else (tree,)
+
+
+def total(terms: tuple[Expr, ...] | list[Expr]) -> Expr:
+    return terms[0] if len(terms) == 1 else Sum(tuple(terms))
+
+
+def point(items: tuple[Expr, ...] | list[Expr]) -> Expr:
+    """Returns a tuple, or its one item bare."""
+    return items[0] if len(items) == 1 else Tuple(tuple(items))
+
+
+def variables_of(tree: Expr) -> list[Name]:
+    return [name for name in tree.names() if name not in CONSTANTS]
+
+
+def ungrouped(tree: Expr) -> Expr:
+    """Drops written brackets. The printers put back the ones that are needed."""
+    return ungrouped(tree.inner) if isinstance(tree, Group) else tree.map(ungrouped)

@@ -1,0 +1,1 @@
+"""The mathematics that the kinds work with: differentiation, least squares and descent."""

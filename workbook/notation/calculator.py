@@ -1,0 +1,37 @@
+"""Writes a tree in the strict calculator syntax of answers.json: `2*x^3`, `log(x, 6)`, `A^T*B`."""
+
+from workbook.expr import Call, Expr, Group, Mark, Name, Neg, Number, Power, Product, Quotient
+from workbook.notation.printer import Printer
+
+
+class CalculatorPrinter(Printer):
+    bare_arguments = False
+
+    def name(self, tree: Name) -> str:
+        text = f"\\{'mathbf' if tree.accent == 'bold' else tree.accent}{{{tree.text}}}" if tree.accent else tree.text
+        text = self.subscripted(text, tree.sub) if tree.sub else text
+        return f"{text}^{{({self.write(tree.upper)})}}" if tree.upper else text
+
+    def subscripted(self, base: str, index: Expr) -> str:
+        text = self.write(index)
+        return f"{base}_{text}" if isinstance(index, Number | Name) else f"{base}_{{{text}}}"
+
+    def times(self, mark: Mark, left: Expr, right: Expr) -> str:
+        return "*"
+
+    def power(self, base: str, exponent: Expr) -> str:
+        size = exponent.inner if isinstance(exponent, Neg) and isinstance(exponent.inner, Number) else exponent
+        return f"{base}^{self.wrap(exponent, not isinstance(size, Number | Name | Group))}"
+
+    def call(self, tree: Call) -> str:
+        if tree.function == "root":
+            radicand, degree = tree.arguments
+            return self.brackets(self.write(Power(radicand, Quotient(Number("1"), degree))))
+        return super().call(tree)
+
+    def factors(self, product: Product, *, leading: bool = True) -> list[str]:
+        # Every product is marked here, so `a*b/c` needs no brackets at its end.
+        return super().factors(Product(product.factors, "·"), leading=leading)
+
+
+to_calculator = CalculatorPrinter().write

@@ -1,0 +1,81 @@
+"""Reads a formula that a user typed, with errors that point at the place."""
+
+import re
+from collections.abc import Callable
+
+from workbook import limits
+from workbook.errors import InputError, suggestion
+from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Power, Product, ungrouped
+from workbook.notation.cursor import ParseError
+from workbook.notation.parser import parse
+from workbook.notation.tokens import Kind, tokenize
+from workbook.notation.vocabulary import FUNCTIONS, GREEK
+
+_WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
+_NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])nan(?![A-Za-z])", re.IGNORECASE)
+_SHOWN = 70
+
+
+def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_brackets: bool = False) -> Expr:
+    """Reads a formula in which only the standard functions are functions, so x(x + 1) is a product."""
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
+    text = text.strip().strip("$")
+    try:
+        _refuse_unknown_words(text, words)
+        tree = _powers_of_e(as_products(parse(text, words), lambda name: False))
+        if applied := next((node for node in tree.walk() if isinstance(node, Apply)), None):
+            raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
+    except ParseError as error:
+        raise InputError(_pointing_at(text, error)) from None
+    return tree if keep_brackets else ungrouped(tree)
+
+
+def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
+    """Rewrites each name before a bracket as a product, unless the name is a function's."""
+
+    def split(node: Expr) -> tuple[Expr, Expr] | None:
+        """Returns the name and the rest. In x(x + 1)², the power belongs to the bracket alone."""
+        match node:
+            case Apply(name, (argument,), primes) if not is_function(name):
+                head = Derivative(name, order=primes, span=name.span) if primes else name
+                return head, Group(rewrite(argument), span=(name.span[1], node.span[1]))
+            case Power(base, exponent) if pair := split(base):
+                return pair[0], Power(pair[1], rewrite(exponent), span=(pair[1].span[0], node.span[1]))
+            case Derivative(body, None, order) if pair := split(body):
+                return pair[0], Derivative(pair[1], order=order, span=(pair[1].span[0], node.span[1]))
+            case Call("factorial", (body,)) if pair := split(body):
+                return pair[0], Call("factorial", (pair[1],), span=(pair[1].span[0], node.span[1]))
+        return None
+
+    def rewrite(node: Expr) -> Expr:
+        if isinstance(node, Product) and not node.mark:
+            factors = (part for factor in node.factors for part in split(factor) or (rewrite(factor),))
+            return Product(tuple(factors), span=node.span)
+        return Product(pair, span=node.span) if (pair := split(node)) else node.map(rewrite)
+
+    return rewrite(tree)
+
+
+def _powers_of_e(tree: Expr) -> Expr:
+    tree = tree.map(_powers_of_e)
+    return Power(E, tree.arguments[0]) if isinstance(tree, Call) and tree.function == "exp" else tree
+
+
+def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
+    """Without this, `sinn(x)` and `nan` would be read as products of letters."""
+    if found := _NOT_A_NUMBER.search(text):
+        raise ParseError(f"`{found[0]}` is not a number", found.start())
+    for found in _WORD_BEFORE_BRACKET.finditer(text):
+        last = tokenize(found[0])[-1]
+        if found[0] not in words and last.kind is not Kind.FUNCTION and last.text not in GREEK:
+            advice = suggestion(found[0], sorted(FUNCTIONS))
+            raise ParseError(f"`{found[0]}` is not a known function. {advice}", found.start())
+
+
+def _pointing_at(text: str, error: ParseError) -> str:
+    first = max(0, error.position - _SHOWN)
+    excerpt = re.sub(r"\s", " ", text[first : error.position + _SHOWN])
+    reason = error.reason if error.reason.endswith((".", "?")) else f"{error.reason}."
+    place = f"cannot read the formula at character {error.position + 1}"
+    return f"{place}: {reason}\n    {excerpt}\n    {' ' * (error.position - first)}^"

@@ -1,0 +1,268 @@
+"""Decides brackets, signs and multiplication marks, once, for every way of writing a tree."""
+
+from abc import ABC, abstractmethod
+
+from workbook.expr import (
+    Apply,
+    Call,
+    Derivative,
+    Dots,
+    Emphasis,
+    Expr,
+    Gradient,
+    Group,
+    Mark,
+    Matrix,
+    Name,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Series,
+    Sum,
+    Tuple,
+)
+from workbook.notation.vocabulary import HYPERBOLIC, OPERATOR_LIKE, TRIGONOMETRIC
+
+
+class Printer(ABC):
+    """Subclasses supply the spelling of each construct and nothing else."""
+
+    minus = "-"
+    # Whether a fraction is stacked, and so needs no brackets of its own.
+    stacks_fractions = False
+    # Whether `sin x` and `sin² x` may be written with no brackets.
+    bare_arguments = True
+
+    def write(self, tree: Expr) -> str:
+        match tree:
+            case Number():
+                return self.number(tree)
+            case Name():
+                return self.name(tree)
+            case Sum(terms):
+                return " ".join(self.terms(terms))
+            case Product():
+                return "".join(self.factors(tree))
+            case Neg(inner):
+                return self.minus + self.wrap(inner, isinstance(inner, Sum) or _starts_with_minus(inner))
+            case Quotient(top, bottom):
+                if self.stacks_fractions:
+                    return self.fraction(self.write(top), self.write(bottom))
+                above = self.wrap(top, isinstance(top, Sum | Quotient) or self.is_open_ended(top))
+                return self.fraction(above, self.wrap(bottom, not self.is_one_factor(bottom)))
+            case Power():
+                return self.raised(tree)
+            case Group(inner):
+                return self.wrap(inner, True)
+            case Call():
+                return self.call(tree)
+            case Apply(function, arguments, primes):
+                return self.name(function) + self.primes(primes) + self.listed(arguments)
+            case Derivative(body, None, order):
+                return self.wrap(body, not isinstance(body, Name | Group)) + self.primes(order)
+            case Derivative(body, Name() as variable, order, partial):
+                return self.leibniz(body, variable, order, partial)
+            case Gradient(body, variable):
+                return self.nabla(variable) + self.wrap(body, not isinstance(body, Name | Apply | Group))
+            case Series(body):
+                return self.series(tree, self.wrap(body, isinstance(body, Sum) or _starts_with_minus(body)))
+            case Tuple(items):
+                return self.listed(items)
+            case Matrix(rows):
+                return self.matrix(rows)
+            case Emphasis(inner):
+                return self.emphasis(self.write(inner))
+            case Dots():
+                return self.dots()
+        raise TypeError(f"cannot print {type(tree).__name__}")
+
+    def terms(self, terms: tuple[Expr, ...]) -> list[str]:
+        """Returns each term with its sign, so that a long sum can be broken between them."""
+        written = [self.write(terms[0])]
+        for term in terms[1:]:
+            sign, size = (self.minus, term.inner) if isinstance(term, Neg) else ("+", term)
+            if isinstance(size, Product) and _starts_with_minus(size):
+                written.append(f"{sign} {''.join(self.factors(size, leading=False))}")
+            else:
+                written.append(f"{sign} {self.wrap(size, isinstance(size, Sum) or _starts_with_minus(size))}")
+        return written
+
+    def factors(self, product: Product, *, leading: bool = True) -> list[str]:
+        """Returns each factor with the mark before it, so that a long product can be broken between them."""
+        pairs = _flattened(product)
+        written, before = [], None
+        for position, (mark, factor) in enumerate(pairs):
+            first, last = position == 0, position == len(pairs) - 1
+            bracketed = (
+                isinstance(factor, Sum)
+                or (_starts_with_minus(factor) and not (first and leading and not _is_negated_twice(factor)))
+                or (not last and _reaches_right(factor))
+                or (isinstance(factor, Quotient) and not self.stacks_fractions and not (last and mark))
+            )
+            shown = Group(factor) if bracketed else factor
+            written.append(("" if before is None else self.joiner(before, mark, shown)) + self.write(shown))
+            before = shown
+        return written
+
+    def joiner(self, left: Expr, mark: Mark, right: Expr) -> str:
+        start, end = _leftmost(right), _rightmost(left)
+        if not mark and isinstance(start, Number):
+            mark = "×" if isinstance(end, Number) and isinstance(right, Number) else "·"
+        elif not mark and isinstance(start, Quotient) and not isinstance(end, Name):
+            mark = "·"
+        elif not mark and self.ends_bare(end) and not (isinstance(start, Call) and start.function in OPERATOR_LIKE):
+            mark = "·"
+        elif not mark and isinstance(start, Tuple) and isinstance(end, Name):
+            mark = "·"
+        return self.times(mark, end, start)
+
+    def raised(self, tree: Power) -> str:
+        base, exponent = tree.base, tree.exponent
+        if self.bare_arguments and isinstance(base, Call) and _has_inner_power(tree):
+            return self.operator_call(base, exponent)
+        plain = isinstance(base, Name | Group | Tuple | Matrix | Apply) or (isinstance(base, Number) and not _is_scientific(base))
+        fenced = isinstance(base, Call) and (not self.bare_arguments or base.function in ("abs", "norm"))
+        indexed = isinstance(base, Name) and base.upper is not None
+        return self.power(self.wrap(base, indexed or not (plain or fenced)), exponent)
+
+    def call(self, tree: Call) -> str:
+        if self.bare_arguments and tree.function in OPERATOR_LIKE:
+            return self.operator_call(tree, None)
+        return self.function(tree.function) + self.listed(tree.arguments)
+
+    def operator_call(self, tree: Call, power: Expr | None) -> str:
+        argument, *base = tree.arguments
+        head = self.function(tree.function)
+        head = self.subscripted(head, base[0]) if base else head
+        head = self.power(head, power) if power else head
+        return f"{head} {self.write(argument)}" if _is_bare(argument) else head + self.listed((argument,))
+
+    def ends_bare(self, tree: Expr) -> bool:
+        """Whether the tree ends as `sin x` does, so that a letter after it would join the argument."""
+        inner = tree.base if isinstance(tree, Power) and _has_inner_power(tree) else tree
+        operator_like = self.bare_arguments and isinstance(inner, Call) and inner.function in OPERATOR_LIKE
+        return operator_like and _is_bare(inner.children[0])
+
+    def is_open_ended(self, tree: Expr) -> bool:
+        return _reaches_right(end := _rightmost(tree)) or self.ends_bare(end)
+
+    def is_one_factor(self, tree: Expr) -> bool:
+        return not (isinstance(tree, Sum | Product | Quotient | Neg) or _reaches_right(tree) or _is_scientific(tree))
+
+    def wrap(self, tree: Expr, needed: bool) -> str:
+        return self.brackets(self.write(tree)) if needed else self.write(tree)
+
+    def listed(self, items: tuple[Expr, ...]) -> str:
+        return self.brackets(", ".join(map(self.write, items)))
+
+    def brackets(self, inner: str) -> str:
+        return f"({inner})"
+
+    def number(self, tree: Number) -> str:
+        return tree.digits
+
+    def function(self, name: str) -> str:
+        return name
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"{top}/{bottom}"
+
+    def primes(self, count: int) -> str:
+        return "'" * count
+
+    def emphasis(self, inner: str) -> str:
+        return inner
+
+    def dots(self) -> str:
+        return "…"
+
+    def nabla(self, variable: Name | None) -> str:
+        return f"{self.subscripted('∇', variable)} " if variable else "∇"
+
+    def matrix(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
+        return "[" + ", ".join(f"[{', '.join(map(self.write, row))}]" for row in rows) + "]"
+
+    def leibniz(self, body: Expr, variable: Name, order: int, partial: bool) -> str:
+        sign = self.differential(partial)
+        top, bottom = sign.strip(), sign + self.name(variable)
+        if order > 1:
+            top, bottom = self.power(top, Number(str(order))), self.power(bottom, Number(str(order)))
+        if isinstance(body, Name | Apply):
+            return self.fraction(top + " " * (sign != sign.strip()) + self.write(body), bottom)
+        return f"{self.fraction(top, bottom)} {self.wrap(body, not isinstance(body, Group))}"
+
+    def differential(self, partial: bool) -> str:
+        return "∂" if partial else "d"
+
+    def series(self, tree: Series, body: str) -> str:
+        sign = "∑" if tree.operator == "sum" else "∏"
+        return f"{sign}_{{{self.name(tree.index)}={self.write(tree.first)}}}^{{{self.write(tree.last)}}} {body}"
+
+    @abstractmethod
+    def name(self, tree: Name) -> str: ...
+
+    @abstractmethod
+    def times(self, mark: Mark, left: Expr, right: Expr) -> str: ...
+
+    @abstractmethod
+    def power(self, base: str, exponent: Expr) -> str: ...
+
+    @abstractmethod
+    def subscripted(self, base: str, index: Expr) -> str: ...
+
+
+def _flattened(product: Product) -> list[tuple[Mark, Expr]]:
+    """Lists the factors of nested products. One that opens with a minus keeps together, for its bracket."""
+    pairs: list[tuple[Mark, Expr]] = []
+    for factor in product.factors:
+        if isinstance(factor, Product) and not (pairs and _starts_with_minus(factor)):
+            (_, first), *rest = _flattened(factor)
+            pairs += [(product.mark, first), *rest]
+        else:
+            pairs.append((product.mark, factor))
+    return pairs
+
+
+def _starts_with_minus(tree: Expr) -> bool:
+    while isinstance(tree, Product | Sum | Emphasis):
+        tree = tree.children[0]
+        if isinstance(tree, Sum):
+            return False
+    return isinstance(tree, Neg)
+
+
+def _is_negated_twice(tree: Expr) -> bool:
+    return isinstance(tree, Neg) and isinstance(tree.inner, Neg)
+
+
+def _leftmost(tree: Expr) -> Expr:
+    while isinstance(tree, Product | Emphasis) or (isinstance(tree, Power) and isinstance(tree.base, Number | Call)):
+        tree = tree.children[0]
+    return tree
+
+
+def _rightmost(tree: Expr) -> Expr:
+    while isinstance(tree, Product | Neg | Emphasis):
+        tree = tree.children[-1]
+    return tree
+
+
+def _reaches_right(tree: Expr) -> bool:
+    """Whether the tree would take in a factor written after it, as Σ does."""
+    return isinstance(_rightmost(tree), Series)
+
+
+def _is_bare(argument: Expr) -> bool:
+    return isinstance(argument, Name) or (isinstance(argument, Number) and not _is_scientific(argument))
+
+
+def _is_scientific(tree: Expr) -> bool:
+    return isinstance(tree, Number) and "e" in tree.digits
+
+
+def _has_inner_power(tree: Power) -> bool:
+    """Whether the power is written sin² x."""
+    circular = isinstance(tree.base, Call) and tree.base.function in TRIGONOMETRIC | HYPERBOLIC
+    return circular and isinstance(tree.exponent, Number) and tree.exponent.digits.isdigit()

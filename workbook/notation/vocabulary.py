@@ -1,0 +1,44 @@
+"""The letters and function names that formulas may use."""
+
+GREEK = {
+    **dict(zip(
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+        "omega".split(),
+        "αβγδεζηθικλμνξπρστυφχψω",
+        strict=True,
+    )),
+    **dict(zip("Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(), "ΓΔΘΛΞΠΣΦΨΩ", strict=True)),
+}  # fmt: skip
+
+TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+HYPERBOLIC = frozenset({"sinh", "cosh", "tanh", "coth"})
+INVERSES = {
+    **{name: f"arc{name}" for name in ("sin", "cos", "tan", "cot")},
+    **{name: f"ar{name}" for name in ("sinh", "cosh", "tanh")},
+}
+# These take a bare argument, as in `sin 2x`.
+OPERATOR_LIKE = TRIGONOMETRIC | HYPERBOLIC | {*INVERSES.values(), "ln", "lg", "log", "det"}
+
+_MANY = 1000
+# Each function, with the least and the most arguments that it takes.
+FUNCTIONS = {
+    **dict.fromkeys([*OPERATOR_LIKE, "exp", "sqrt", "abs", "sign", "floor", "ceil", "factorial"], (1, 1)),
+    **dict.fromkeys(["log", "norm"], (1, 2)),
+    **dict.fromkeys(["root", "binom"], (2, 2)),
+    **dict.fromkeys(["max", "min", "diag"], (1, _MANY)),
+}
+
+SPELLINGS = {
+    **{f"a{name}": inverse for name, inverse in INVERSES.items() if name in TRIGONOMETRIC | HYPERBOLIC},
+    **{f"arc{name}": INVERSES[name] for name in ("sinh", "cosh", "tanh")},
+    "sgn": "sign",
+    "tg": "tan",
+    "varepsilon": "epsilon",
+    "vartheta": "theta",
+    "varphi": "phi",
+    "infty": "inf",
+}
+
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʲᵏᵐˣᵀ", "0123456789+-()nijkmxT", strict=True))
+SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜₓₐ", "0123456789+-ijkmntxa", strict=True))
+COMBINING = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "vec": "\u20d7"}

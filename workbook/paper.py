@@ -1,0 +1,50 @@
+"""One variant of a sheet: what the renderers are given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import Literal
+
+from workbook.steps import Solution
+
+Document = Literal["sheet", "key"]
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    """A verified exercise. `given` is in the form of a spec, and `title` is the instructor's own, if any."""
+
+    number: int
+    kind: str
+    given: Mapping[str, object]
+    solution: Solution
+    points: Fraction
+    title: str | None = None
+
+    @property
+    def letters(self) -> list[str]:
+        """The parts' letters: a to z, then aa. A lone part has none."""
+        count = len(self.solution.parts)
+        return [""] if count == 1 else [_letters(index) for index in range(count)]
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.number}{letter}" for letter in self.letters]
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    title: str
+    variant: str
+    exercises: tuple[Exercise, ...]
+    language: str = "en"
+
+    @property
+    def points(self) -> Fraction:
+        return sum((exercise.points for exercise in self.exercises), Fraction())
+
+
+def _letters(index: int) -> str:
+    turns, last = divmod(index, len(ascii_lowercase))
+    return (_letters(turns - 1) if turns else "") + ascii_lowercase[last]

@@ -1,0 +1,83 @@
+"""Rounds numbers, with ties away from zero, and writes them as trees."""
+
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from typing import Literal
+
+from workbook.expr import Expr, Matrix, Neg, Number, Power, Product, Quotient, Tuple, as_expr
+from workbook.values import Array, Exact, Scalar, Value, as_fraction, is_exact
+
+Mode = Literal["exact", "carried"]
+# From here up a rounded value is written as 1.2345 × 10¹², and the places are those of the mantissa.
+SCIENTIFIC_FROM = 10**12
+_LONGEST_DECIMAL = 12
+
+
+def round_to(value: Scalar, places: int) -> Fraction:
+    """Rounds to a decimal place, which is negative for tens and hundreds."""
+    exact = value if is_exact(value) else as_fraction(value)
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+    top, bottom = abs(exact.numerator) * up, exact.denominator * down
+    units = (2 * top + bottom) // (2 * bottom) * down
+    return Fraction(-units if exact.numerator < 0 else units, up)
+
+
+def significant(value: Scalar, digits: int) -> Decimal:
+    exact = as_fraction(value)
+    return Context(prec=digits, rounding=ROUND_HALF_UP).divide(Decimal(exact.numerator), Decimal(exact.denominator))
+
+
+def as_printed(value: Scalar, places: int) -> Fraction:
+    """Returns the value of what `write_rounded` writes."""
+    if abs(value) < SCIENTIFIC_FROM:
+        return round_to(value, places)
+    return Fraction(significant(value, places + 1))
+
+
+def places_needed(value: Exact) -> int | None:
+    """Returns how many decimal places write a value exactly, or None when its decimal never ends."""
+    rest = value.denominator
+    twos = (rest & -rest).bit_length() - 1
+    rest, fives = rest >> twos, 0
+    while rest % 5 == 0:
+        rest, fives = rest // 5, fives + 1
+    return max(twos, fives) if rest == 1 else None
+
+
+def write_rounded(value: Scalar, places: int) -> Expr:
+    """Writes a value to `places`, keeping trailing zeros."""
+    if abs(value) < SCIENTIFIC_FROM:
+        return _decimal(round_to(value, places), places)
+    rounded = significant(value, places + 1)
+    mantissa = _decimal(abs(Fraction(rounded)) / 10 ** rounded.adjusted(), places)
+    size = Product((mantissa, Power(Number("10"), as_expr(rounded.adjusted()))), "×")
+    return Neg(size) if value < 0 else size
+
+
+def write_fraction(value: Exact) -> Expr:
+    if value.denominator == 1:
+        return as_expr(value.numerator)
+    size = Quotient(Number(str(abs(value.numerator))), Number(str(value.denominator)))
+    return Neg(size) if value < 0 else size
+
+
+def write_exact(value: Exact) -> Expr:
+    """Writes a value as a decimal when that ends soon, and otherwise as a fraction."""
+    places = places_needed(value)
+    return write_fraction(value) if places is None or places > _LONGEST_DECIMAL else _decimal(value, places)
+
+
+def write_each(value: Value, write: Callable[[Scalar], Expr] = write_exact) -> Expr:
+    """Writes a number, a tuple or a matrix, entry by entry."""
+    if not isinstance(value, Array):
+        return write(value)
+    if value.flat:
+        return Tuple(tuple(map(write, value.entries)))
+    return Matrix(tuple(tuple(map(write, row)) for row in value.rows))
+
+
+def _decimal(value: Exact, places: int) -> Expr:
+    digits = str(abs(value.numerator) * 10**places // value.denominator).zfill(places + 1)
+    size = Number(f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    return Neg(size) if value < 0 else size

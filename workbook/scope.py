@@ -1,0 +1,63 @@
+"""What the names in a formula stand for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from workbook.expr import Expr, Name
+from workbook.values import Exact, Value
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    parameters: tuple[Name, ...]
+    body: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Shaped:
+    """Any matrix of this shape. The judge tries seeded entries, except where `entry(row, column)` fixes one."""
+
+    rows: Expr
+    columns: Expr
+    entry: Callable[[int, int], Exact | None] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Whole:
+    """Any whole number in this range, such as a count of samples."""
+
+    least: int = 2
+    most: int = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """Any real number within `radius` of `centre`, for a variable whose domain is narrow."""
+
+    centre: Exact
+    radius: Exact
+
+
+# A tree stands for its formula, evaluated wherever the name is used.
+Meaning: TypeAlias = Value | Expr | Function | Shaped | Whole | Near
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scope:
+    """Names with their meanings. Any other name is a free variable. Primes differentiate by `variable`."""
+
+    meanings: Mapping[Name, Meaning] = field(default_factory=dict)
+    variable: Name | None = None
+
+    def extended(self, meanings: Mapping[Name, Meaning]) -> "Scope":
+        return Scope({**self.meanings, **meanings}, self.variable)
+
+    def without(self, *names: Name) -> "Scope":
+        return Scope({name: meaning for name, meaning in self.meanings.items() if name not in names}, self.variable)
+
+    def is_function(self, name: Name) -> bool:
+        return isinstance(self.meanings.get(name), Function)
+
+
+EMPTY = Scope()

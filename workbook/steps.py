@@ -1,0 +1,151 @@
+"""A question and its worked solution, as data: no wording, no markup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from workbook.expr import Expr
+from workbook.scope import EMPTY, Scope
+
+Relation = Literal["=", "≈", "≠", "<", "≤", ">", "≥", "←"]
+
+
+class Role(Enum):
+    CLAIM = "claim"
+    # Introduces notation or an update rule, so there is nothing to decide. Prefer a claim in a scope.
+    DEFINITION = "definition"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    relation: Relation
+    side: Expr
+    reason: Phrase | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Chain:
+    """Sides joined by relations, each of which must hold in `scope`.
+
+    Two sides joined by ≈ agree when rounded to `places`. With `bare`, as in a table's cell, only the last
+    side is printed, and it is still judged against the lead.
+    """
+
+    lead: Expr
+    links: tuple[Link, ...]
+    scope: Scope = EMPTY
+    places: int = 4
+    role: Role = Role.CLAIM
+    bare: bool = False
+
+    @property
+    def sides(self) -> tuple[Expr, ...]:
+        return self.lead, *(link.side for link in self.links)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A key in the phrase file, such as `derivative.question`, and what fills its `{placeholders}`."""
+
+    key: str
+    arguments: Mapping[str, Inline] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Items in a sentence: "a, b and c" when `conjoined`, and "a, b, c" otherwise."""
+
+    items: tuple[Inline, ...]
+    conjoined: bool = True
+
+
+# A str is the user's own text or an identifier, and is printed as it is.
+Inline: TypeAlias = Expr | Chain | Phrase | Listing | int | str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    sentences: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Subheading:
+    """A short line that opens a stage of the working, such as "Step 2, sample 3"."""
+
+    text: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Display:
+    """Chains set on their own lines, aligned at their first relations."""
+
+    chains: tuple[Chain, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A table. None is a cell for the student to fill in."""
+
+    header: tuple[Inline, ...]
+    rows: tuple[tuple[Inline | None, ...], ...]
+
+
+Block: TypeAlias = Paragraph | Subheading | Display | Table
+# A Decimal stands for a value that has no short exact form. A str is a word, such as "minimum".
+Answer: TypeAlias = "int | Fraction | Decimal | Expr | bool | str | Sequence[Answer]"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A blank that a student fills in. The sheet prints `prompt` before it, and the key prints `statement`."""
+
+    prompt: Inline
+    statement: Inline
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """One exercise, worked. `aids` are for the sheet alone, and `remarks` follow the answer in the key."""
+
+    title: Phrase
+    question: tuple[Block, ...]
+    aids: tuple[Block, ...]
+    steps: tuple[Block, ...]
+    parts: tuple[Part, ...]
+    remarks: tuple[Block, ...]
+    answers: Mapping[str, Answer]
+
+    def chains(self) -> Iterator[Chain]:
+        """Yields every chain that a sheet or a key prints."""
+        statements = [part.statement for part in self.parts]
+        return _chains([self.title, *self.question, *self.aids, *self.steps, *statements, *self.remarks])
+
+
+def phrase(key: str, /, **arguments: Inline) -> Phrase:
+    return Phrase(key, arguments)
+
+
+def listing(items: Iterable[Inline], *, conjoined: bool = True) -> Listing:
+    return Listing(tuple(items), conjoined)
+
+
+def _chains(items: Iterable[Block | Inline | None]) -> Iterator[Chain]:
+    for item in items:
+        match item:
+            case Chain(links=links):
+                yield item
+                yield from _chains(link.reason for link in links)
+            case Phrase(arguments=arguments):
+                yield from _chains(arguments.values())
+            case Listing(inner) | Paragraph(inner) | Display(inner):
+                yield from _chains(inner)
+            case Subheading(text):
+                yield from _chains([text])
+            case Table(header, rows):
+                yield from _chains([*header, *(cell for row in rows for cell in row)])

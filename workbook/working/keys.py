@@ -1,0 +1,92 @@
+"""Declares a kind's keys, reads them from a spec, and writes them back as `given`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from workbook.errors import InputError, WorkbookError, suggestion
+from workbook.expr import Expr
+from workbook.notation.calculator import to_calculator
+from workbook.rounding import write_exact
+
+T = TypeVar("T")
+Reader = Callable[[object], T]
+
+
+class _Left:
+    def __repr__(self) -> str:
+        return "DRAWN"
+
+
+# The value of a key that was left out and has no default, until a draw fills it.
+DRAWN: Any = _Left()
+
+
+@dataclass(frozen=True, slots=True)
+class KeyInfo:
+    read: Reader[object]
+    about: str
+    steers: bool
+
+
+def key(read: Reader[T], about: str, default: T | None = DRAWN, *, steers: bool = False) -> Any:
+    """Declares a field of a kind's dataclass. A key that `steers` only guides the draw, and is not in `given`."""
+    return field(default=default, metadata={"key": KeyInfo(read, about, steers)})
+
+
+def describe(keys: type) -> dict[str, tuple[KeyInfo, object]]:
+    """Returns each key's declaration and default."""
+    return {item.name: (item.metadata["key"], item.default) for item in fields(keys) if item.default is not MISSING}
+
+
+def read_keys(keys: type[T], table: Mapping[str, object], also: tuple[str, ...] = ()) -> T:
+    """Reads a spec's table. `also` are keys that the caller has taken out, for suggestions."""
+    declared, values = describe(keys), {}
+    for name, raw in table.items():
+        if name not in declared:
+            raise InputError(f"there is no key `{name}`. {suggestion(name, [*declared, *also])}")
+        try:
+            values[name] = declared[name][0].read(raw)
+        except WorkbookError as error:
+            raise error.within(f"`{name}`") from None
+    return keys(**values)
+
+
+def is_drawn(value: object) -> bool:
+    return value is DRAWN
+
+
+def left_out(asked: Any) -> list[str]:
+    return [item.name for item in fields(asked) if getattr(asked, item.name) is DRAWN]
+
+
+def fill(asked: T, **values: object) -> T:
+    """Sets those of `values` that were left out. What is given stays as it is."""
+    assert is_dataclass(asked) and not isinstance(asked, type)
+    return replace(asked, **{name: value for name, value in values.items() if getattr(asked, name) is DRAWN})
+
+
+def as_given(given: Any, *, steering: bool = False) -> dict[str, object]:
+    """Writes keys as JSON that reads back to the same keys. With `steering`, those that guide the draw too."""
+    return {
+        name: _stored(value)
+        for name, (info, _) in describe(type(given)).items()
+        if (value := getattr(given, name)) is not None and value is not DRAWN and (steering or not info.steers)
+    }
+
+
+def _stored(value: object) -> object:
+    match value:
+        case Fraction() if value.denominator == 1:
+            return value.numerator
+        case Fraction():
+            text = to_calculator(write_exact(value))
+            return float(text) if "/" not in text and Fraction(repr(float(text))) == value else text
+        case Expr():
+            return to_calculator(value)
+        case tuple() | list():
+            return [_stored(item) for item in value]
+        case Mapping():
+            return {_stored(name): _stored(item) for name, item in value.items()}
+    return as_given(value) if is_dataclass(value) else value

@@ -1,0 +1,59 @@
+"""A kind of exercise: its keys, how it draws, and how it is worked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Generic, TypeVar
+
+from workbook.errors import InputError
+from workbook.steps import Answer, Solution
+from workbook.working.keys import left_out, read_keys
+from workbook.working.record import Working
+from workbook.working.settings import Settings
+from workbook.working.verify import verify
+
+Keys = TypeVar("Keys")
+Answers = Mapping[str, Answer]
+_ATTEMPTS = 3000
+
+
+def _as_asked(asked: Keys) -> Keys:
+    return asked
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind(Generic[Keys]):
+    """`keys` is a frozen dataclass of `key` fields, and `example` is TOML to paste under `kind = …`.
+
+    `settle` fills the defaults that follow from other keys and raises InputError where keys disagree. It runs
+    before a draw, when keys may still be DRAWN, and again after. `draw` fills what is left out, or returns None to
+    reject its own attempt. It uses no randomness but `random`, and the order of no set.
+    """
+
+    name: str
+    summary: str
+    example: str
+    keys: type[Keys]
+    draw: Callable[[Keys, Random], Keys | None]
+    work: Callable[[Keys, Working], Answers]
+    settle: Callable[[Keys], Keys] = _as_asked
+
+    def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
+        return self.settle(read_keys(self.keys, table, also))
+
+    def complete(self, asked: Keys, random: Random) -> Keys:
+        """Returns keys with nothing left out."""
+        if not left_out(asked):
+            return asked
+        for _ in range(_ATTEMPTS):
+            if (given := self.draw(asked, random)) is not None:
+                return self.settle(given)
+        wanted = ", ".join(f"`{name}`" for name in left_out(asked))
+        raise InputError(f"no draw suits the keys that are given. Give {wanted} too, or fix fewer keys.")
+
+    def solve(self, given: Keys, settings: Settings) -> Solution:
+        """Works the exercise, and raises VerificationError unless the judge confirms every line."""
+        working = Working(self.name, settings)
+        solution = working.finish(self.work(given, working))
+        verify(solution)
+        return solution
