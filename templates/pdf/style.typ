@@ -1,0 +1,45 @@
+// How the PDF looks. The layout assumes lines of 17 cm in 11 pt type.
+
+#let fonts = ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif", "Noto Sans SC", "Noto Sans")
+#let rule = 0.5pt + luma(90)
+
+#let document-style(footer, page-word, body) = {
+  set page(paper: "a4", margin: (x: 2cm, top: 2cm, bottom: 2.4cm), footer: context {
+    set text(9pt)
+    [#footer #h(1fr) #page-word #counter(page).display()]
+  })
+  set text(11pt, font: fonts)
+  set par(spacing: 1em)
+  set math.mat(row-gap: 0.45em, column-gap: 0.9em)
+  show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
+  show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
+  show math.equation.where(block: true): set block(breakable: true)
+  show heading: set text(12.5pt)
+  show heading: set block(above: 1.9em, below: 0.9em)
+  body
+}
+
+#let reason(words) = box(text(10pt, font: fonts, fill: luma(70), words))
+#let exercise(title, points) = heading[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]
+#let blank(prompt) = [#prompt #box(width: 1fr, stroke: (bottom: rule), baseline: 2pt)]
+#let blanks(columns, ..prompts) = grid(
+  columns: columns, column-gutter: 1.5em, row-gutter: 1.9em, align: bottom, ..prompts.pos().map(blank),
+)
+#let answer(body) = block(width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
+
+// Shrinks what is too wide for the page, by its type size so that it can still break across pages.
+#let fit(body) = layout(size => {
+  let ratio = size.width / measure(body).width
+  if ratio < 1 { text(0.99em * ratio, body) } else { body }
+})
+
+#let data-table(blank, ..arguments) = align(center, if blank {
+  table(stroke: rule, inset: (x: 0.5em, y: 0.85em), ..arguments)
+} else {
+  table(
+    stroke: (_, y) => if y == 0 { (top: 0.8pt, bottom: rule) },
+    inset: (x: 0.55em, y: 0.45em),
+    ..arguments,
+    table.hline(stroke: 0.8pt),
+  )
+})

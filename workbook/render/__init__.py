@@ -1,0 +1,1 @@
+"""Turns exercises into documents."""

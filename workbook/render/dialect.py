@@ -1,0 +1,102 @@
+"""What each format must be able to spell, and the one way by which anything reaches its templates."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from workbook.render.template_folder import TEMPLATES
+from workbook.render.view import Aligned, Line, Maths, Meaning, Text
+from workbook.steps import Chain
+
+# A line break in a title would end its heading.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A formula as it was printed, delimiters and all, and what it is meant to say."""
+
+    source: str
+    meaning: Meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """A document, and its formulas in order. Maths in a display's reasons belongs to that display."""
+
+    text: str
+    spans: tuple[Span, ...]
+
+
+class Dialect(ABC):
+    """Writes one document. `folder` holds the format's templates."""
+
+    folder: str
+
+    def __init__(self) -> None:
+        self._spans: list[Span] = []
+
+    def fill(self, template: str, **values: object) -> Written:
+        text = _environment().get_template(f"{self.folder}/{template}.jinja").render(dialect=self, **values)
+        return Written(text.strip("\n") + "\n", tuple(self._spans))
+
+    def spell(self, value: object) -> str:
+        match value:
+            case Line():
+                return self.line(value)
+            case Aligned():
+                return self._noted(self.display(value), value.meaning)
+        return self.text(Text(_CONTROLS.sub(" ", str(value))))
+
+    def line(self, line: Line) -> str:
+        return "".join(map(self.run, line.runs))
+
+    def run(self, run: Text | Maths) -> str:
+        if isinstance(run, Text):
+            return self.text(Text(_CONTROLS.sub(" ", run.text), run.style))
+        return self._noted(self.maths(run), (run.meaning,) if isinstance(run.meaning, Chain) else run.meaning)
+
+    def _noted(self, source: str, meaning: Meaning) -> str:
+        self._spans.append(Span(source, meaning))
+        return source
+
+    @abstractmethod
+    def text(self, run: Text) -> str: ...
+
+    @abstractmethod
+    def maths(self, run: Maths) -> str: ...
+
+    @abstractmethod
+    def display(self, block: Aligned) -> str: ...
+
+
+@pass_context
+def _spelled(context: Context, value: object) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    return Markup(value if isinstance(value, int | float) else context["dialect"].spell(value))
+
+
+@cache
+def _environment() -> Environment:
+    # Jinja's own braces would clash with LaTeX's. Autoescaping marks a macro's output as already spelled.
+    return Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+        autoescape=True,
+        finalize=_spelled,
+        auto_reload=False,
+    )

@@ -1,0 +1,104 @@
+"""Lays chains out as aligned rows that keep within the margins."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbook.expr import Expr
+from workbook.notation.latex import RELATIONS, to_latex
+from workbook.render.formulas import broken, shown
+from workbook.render.phrasebook import Phrasebook, joined
+from workbook.render.view import Aligned, Line, Meaning, Reasoned, Row, Run, Text
+from workbook.render.widths import LINE_WIDTH, latex_width, line_width
+from workbook.steps import Chain
+
+_WIDEST_LEAD = 0.36 * LINE_WIDTH
+# A side this short, such as a result, follows on the row before it.
+_SHORT_SIDE = 7.0
+# What a relation takes before a side, or an indent before a side's later rows.
+_OPENING = 1.4
+_REASON_GAP = 2.0
+
+
+def displayed(chains: Sequence[Chain], book: Phrasebook) -> list[Aligned]:
+    """Returns one block, or one for each chain when that spares the others from shrinking."""
+    block = _aligned([_reasoned(chain, book) for chain in chains], tuple(chains))
+    if block.oversized and len(chains) > 1:
+        return [_aligned([_reasoned(chain, book)], (chain,)) for chain in chains]
+    return [block]
+
+
+def displayed_tree(tree: Expr) -> Aligned:
+    return _aligned([Reasoned(Chain(tree, ()), ())], tree)
+
+
+def _reasoned(chain: Chain, book: Phrasebook) -> Reasoned:
+    visible = shown(chain)
+    return Reasoned(visible, tuple(book.line(link.reason) if link.reason else Line() for link in visible.links))
+
+
+def _aligned(content: list[Reasoned], meaning: Meaning) -> Aligned:
+    leads = [latex_width(to_latex(item.chain.lead)) for item in content if item.chain.links]
+    room = LINE_WIDTH - max((width for width in leads if width <= _WIDEST_LEAD), default=0)
+    rows = [row for item in content for row in _rows(item, room)]
+    oversized = any(latex_width(row.right) > room + 0.5 for row in rows)
+    return Aligned(tuple(_with_reasons_placed(rows, room)), tuple(content), meaning, oversized)
+
+
+def _rows(item: Reasoned, room: float) -> list[Row]:
+    chain, lead = item.chain, to_latex(item.chain.lead)
+    sides = [_side(RELATIONS[link.relation], link.side, room) for link in chain.links]
+    one_row = " ".join(part for side in sides for part in side)
+    rows: list[Row] = []
+    if not sides or latex_width(lead) > _WIDEST_LEAD:
+        rows = [Row("", part) for part in _side("", chain.lead, room)]
+        lead = ""
+    if sides and not any(item.reasons) and all(len(side) == 1 for side in sides):
+        if len(rows) == 1 and latex_width(whole := f"{rows[0].right} {one_row}") <= room:
+            return [Row("", whole)]
+        if latex_width(one_row) <= room:
+            return [*rows, Row(lead, one_row)]
+    for parts, reason in zip(sides, item.reasons, strict=True):
+        if rows and not reason and _follows_on(rows[-1], parts, room):
+            rows[-1] = replace(rows[-1], right=f"{rows[-1].right} {parts[0]}")
+            continue
+        rows += [Row("" if index else lead, part) for index, part in enumerate(parts)]
+        rows[-1] = replace(rows[-1], reason=reason)
+        lead = ""
+    return rows
+
+
+def _side(relation: str, tree: Expr, room: float) -> list[str]:
+    first, *rest = broken(tree, room - _OPENING)
+    return [f"{relation} {first}".lstrip(), *(rf"\quad {part}" for part in rest)]
+
+
+def _follows_on(row: Row, parts: list[str], room: float) -> bool:
+    width = latex_width(parts[0])
+    return len(parts) == 1 and not row.reason and width <= min(_SHORT_SIDE, room - latex_width(row.right))
+
+
+def _with_reasons_placed(rows: list[Row], room: float) -> list[Row]:
+    """Keeps reasons in a column of their own if all fit there, and else puts each under its row."""
+    widest = max(line_width(row.reason) for row in rows)
+    if not widest or max(latex_width(row.right) for row in rows) + _REASON_GAP + widest <= room:
+        return rows
+    placed = []
+    for row in rows:
+        placed.append(Row(row.left, row.right))
+        placed += [Row("", "", line) for line in _wrapped(row.reason, room - _REASON_GAP)]
+    return placed
+
+
+def _wrapped(line: Line, room: float) -> list[Line]:
+    lines: list[list[Run]] = []
+    used = room
+    for run in line.runs:
+        for word in [Text(text) for text in re.findall(r"\S+\s*|\s+", run.text)] if isinstance(run, Text) else [run]:
+            width = line_width(Line((word,)))
+            if used + width > room:
+                lines.append([])
+                used = 0
+            lines[-1].append(word)
+            used += width
+    return [joined(runs) for runs in lines]

@@ -1,0 +1,60 @@
+"""Renders a paper as a sheet or a key, and one exercise as a worked solution."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from workbook.errors import InputError, suggestion
+from workbook.paper import Document, Exercise, Paper
+from workbook.render.layout import page_of, worked
+from workbook.render.phrasebook import phrasebook
+
+if TYPE_CHECKING:
+    from workbook.render.dialect import Dialect, Written
+
+FORMATS = ("md", "tex", "pdf")
+SOLUTION_FORMATS = ("text", "md", "tex")
+
+
+def render(paper: Paper, document: Document, form: str) -> bytes:
+    source = write(paper, document, form).text
+    if form == "pdf":
+        from workbook.render.pdf import compiled
+
+        return compiled(source)
+    return source.encode()
+
+
+def render_solution(exercise: Exercise, form: str, language: str = "en") -> str:
+    """Returns the question, working and answer. The LaTeX is a whole document."""
+    return write_solution(exercise, form, language).text
+
+
+def write(paper: Paper, document: Document, form: str) -> Written:
+    """Returns a document's source, with what each of its formulas is meant to say."""
+    return _dialect(form, FORMATS).fill("page", page=page_of(paper, document))
+
+
+def write_solution(exercise: Exercise, form: str, language: str = "en") -> Written:
+    return _dialect(form, SOLUTION_FORMATS).fill("solution", problem=worked(exercise, phrasebook(language)))
+
+
+def _dialect(form: str, allowed: tuple[str, ...]) -> Dialect:
+    """Loads only the libraries that the format needs."""
+    if form not in allowed:
+        raise InputError(f"There is no format `{form}`. {suggestion(form, allowed)}")
+    if form == "md":
+        from workbook.render.markdown import Markdown
+
+        return Markdown()
+    if form == "tex":
+        from workbook.render.tex import Tex
+
+        return Tex()
+    if form == "pdf":
+        from workbook.render.pdf import Typst
+
+        return Typst()
+    from workbook.render.terminal import Terminal
+
+    return Terminal()

@@ -1,0 +1,78 @@
+"""Lays a table out, in several parts if it is wider than the page."""
+
+from dataclasses import dataclass
+
+from workbook.expr import Tuple
+from workbook.render.phrasebook import Phrasebook
+from workbook.render.view import Column, Grid, Line, Maths, Text
+from workbook.render.widths import LINE_WIDTH, line_width
+from workbook.steps import Chain, Inline, Table
+
+_PADDING = 1.2
+_WIDEST_TEXT = 20.0
+_BLANK_NARROWEST, _BLANK_WIDEST = 4.5, 11.0
+# A shrunken table cannot run on to the next page.
+_ROWS_WHEN_SHRUNKEN = 25
+
+
+@dataclass(frozen=True, slots=True)
+class _Strip:
+    """One column's cells, with its header first."""
+
+    cells: tuple[Line, ...]
+    width: float
+    blank: bool
+    wraps: bool
+
+
+def gridded(table: Table, book: Phrasebook) -> list[Grid]:
+    """Each part repeats the first column, which names the rows."""
+    first, *others = (_strip(cells, book) for cells in zip(table.header, *table.rows, strict=True))
+    parts = [[first]]
+    for strip in others:
+        if len(parts[-1]) > 1 and _width([*parts[-1], strip]) > LINE_WIDTH:
+            parts.append([first])
+        parts[-1].append(strip)
+    return [grid for strips in parts for grid in _grids(strips)]
+
+
+def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
+    cells = tuple(Line() if item is None else book.line(item) for item in items)
+    blank = any(item is None for item in items)
+    widest = max(cells, key=line_width)
+    wraps = line_width(widest) > _WIDEST_TEXT and all(
+        line_width(Line((run,))) <= _WIDEST_TEXT for cell in cells for run in cell.runs if isinstance(run, Maths)
+    )
+    width = _WIDEST_TEXT if wraps else line_width(widest)
+    return _Strip(cells, max(width, _BLANK_NARROWEST * blank), blank, wraps)
+
+
+def _width(strips: list[_Strip]) -> float:
+    return sum(strip.width + _PADDING for strip in strips)
+
+
+def _grids(strips: list[_Strip]) -> list[Grid]:
+    spare, blanks = LINE_WIDTH - _width(strips), sum(strip.blank for strip in strips)
+    columns = tuple(_column(strip, max(spare, 0) / max(blanks, 1), centred=blanks > 0) for strip in strips)
+    header, *rows = zip(*(strip.cells for strip in strips), strict=True)
+    size = _ROWS_WHEN_SHRUNKEN if spare < 0 else len(rows) or 1
+    starts = range(0, len(rows) or 1, size)
+    return [Grid(columns, header, tuple(rows[start : start + size]), blanks > 0, spare < 0) for start in starts]
+
+
+def _column(strip: _Strip, share: float, *, centred: bool) -> Column:
+    if strip.blank:
+        return Column("center", round(max(strip.width, min(strip.width + share, _BLANK_WIDEST)), 1))
+    if strip.wraps:
+        return Column("left", strip.width)
+    return Column("center" if centred else "right" if all(map(_is_number, strip.cells[1:])) else "left")
+
+
+def _is_number(cell: Line) -> bool:
+    match cell.runs:
+        case (Text(text),):
+            return text.isdigit()
+        case (Maths(_, meaning),):
+            tree = meaning.sides[-1] if isinstance(meaning, Chain) else meaning
+            return not isinstance(tree, Tuple) and not tree.names()
+    return not cell

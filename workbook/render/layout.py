@@ -1,0 +1,155 @@
+"""Decides what a sheet and a key hold, and in what order, once for every format."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Literal
+
+from workbook.expr import Expr
+from workbook.paper import Document, Exercise, Paper
+from workbook.render.displays import displayed, displayed_tree
+from workbook.render.grids import gridded
+from workbook.render.phrasebook import Phrasebook, joined, phrasebook
+from workbook.render.view import GAP, TIE, Aligned, Grid, Line, Maths, Page, Piece, Problem, Prose, Text
+from workbook.render.widths import LINE_WIDTH, latex_width, line_width
+from workbook.steps import Block, Chain, Display, Inline, Paragraph, Subheading, Table
+
+_WIDEST_INLINE = 0.8 * LINE_WIDTH
+# Heights on a sheet, in centimetres.
+_LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
+_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.6, 1.1, 21.0
+# Handwriting takes about this much more width than print.
+_HANDWRITING = 1.6
+
+
+def page_of(paper: Paper, document: Document) -> Page:
+    book = phrasebook(paper.language)
+    is_key = document == "key"
+    names = [book.word("key")] * is_key + [book.word("variant", code=paper.variant)] * bool(paper.variant)
+    dot = book.word("separator")
+    return Page(
+        title=paper.title,
+        language=paper.language,
+        details=_between(dot, [*names, _points(paper.points, book)]),
+        fields=() if is_key else (book.word("name"), book.word("date")),
+        footer=_between(dot, names),
+        page_word=book.word("page"),
+        problems=tuple((worked if is_key else _posed)(exercise, book) for exercise in paper.exercises),
+    )
+
+
+def worked(exercise: Exercise, book: Phrasebook) -> Problem:
+    solution = exercise.solution
+    return replace(
+        _asked(exercise, book),
+        working=_labelled(book.word("solution"), _pieces(solution.steps, book)),
+        answer=_labelled(book.word("answer"), _answer(exercise, book)),
+        remarks=_pieces(solution.remarks, book),
+    )
+
+
+def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
+    heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
+    return Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
+
+
+def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
+    asked, solution = _asked(exercise, book), exercise.solution
+    question = asked.question + _pieces(solution.aids, book)
+    sides = sum(len(chain.links) for block in solution.steps if isinstance(block, Display) for chain in block.chains)
+    room = round(min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * sides, _MOST_ROOM), 1)
+    blanks = _blanks(exercise, book)
+    height = sum(map(_height, question)) + room + _TALL_LINE * len(blanks)
+    return replace(asked, question=question, room=room, blanks=blanks, fits_a_page=height <= _SURELY_ONE_PAGE)
+
+
+def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...]:
+    """Returns the prompts in rows, with as many to a row as leave space to write the answers."""
+    parts = exercise.solution.parts
+    prompts = [
+        _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
+        for letter, part in zip(exercise.letters, parts, strict=True)
+    ]
+    answers = [_HANDWRITING * line_width(book.line(part.statement)) for part in parts]
+    needed = max([*answers, *(line_width(prompt) + 6 for prompt in prompts)], default=LINE_WIDTH)
+    across = max(1, min(int(LINE_WIDTH // needed), 2 if len(parts) == 4 else 3))
+    return tuple(tuple(prompts[start : start + across]) for start in range(0, len(prompts), across))
+
+
+def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
+    parts = zip(exercise.letters, exercise.solution.parts, strict=True)
+    lines = [_lettered(letter, book, part.statement, large=True) for letter, part in parts]
+    if lines and max(map(line_width, lines)) <= LINE_WIDTH / 2.5:
+        lines = [_between(Line((Text(GAP),)), lines)]
+    return tuple(piece for line in lines for piece in _prose(line, book))
+
+
+def _lettered(letter: str, book: Phrasebook, *items: Inline, large: bool = False) -> Line:
+    label = book.word("part", letter=letter) + Line((Text(TIE),)) if letter else Line()
+    return joined((label + book.line(*items, large=large)).runs)
+
+
+def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
+    pieces: list[Piece] = []
+    for block in blocks:
+        match block:
+            case Paragraph(sentences):
+                pieces += _prose(_between(book.word("space"), map(book.line, sentences)), book)
+            case Subheading(text):
+                pieces.append(Prose(_styled(book.line(text), "italic"), leads=True))
+            case Display(chains) if chains:
+                pieces += displayed(chains, book)
+            case Table():
+                pieces += gridded(block, book)
+    following = [*pieces[1:], None][: len(pieces)]
+    return tuple(
+        replace(piece, leads=True) if isinstance(piece, Prose) and isinstance(after, Aligned | Grid) else piece
+        for piece, after in zip(pieces, following, strict=True)
+    )
+
+
+def _prose(line: Line, book: Phrasebook) -> Iterator[Piece]:
+    """Yields a paragraph, with any formula that is too wide for a line of text displayed instead."""
+    rest = list(line.runs)
+    while wide := next((r for r in rest if isinstance(r, Maths) and latex_width(r.latex) > _WIDEST_INLINE), None):
+        position = rest.index(wide)
+        if before := joined(rest[:position]):
+            yield Prose(before, leads=True)
+        meaning, rest = wide.meaning, rest[position + 1 :]
+        yield from displayed([meaning], book) if isinstance(meaning, Chain) else [displayed_tree(meaning)]
+        if rest and isinstance(rest[0], Text):
+            rest[0] = replace(rest[0], text=rest[0].text.lstrip(".,;: "))
+    if last := joined(rest):
+        yield Prose(last)
+
+
+def _labelled(label: Line, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    if not pieces:
+        return ()
+    first, bold = pieces[0], _styled(label, "bold")
+    if isinstance(first, Prose):
+        return replace(first, line=joined((*bold.runs, Text(" "), *first.line.runs))), *pieces[1:]
+    return Prose(bold, leads=True), *pieces
+
+
+def _styled(line: Line, style: Literal["bold", "italic"]) -> Line:
+    return Line(tuple(replace(run, style=style) if isinstance(run, Text) else run for run in line.runs))
+
+
+def _between(separator: Line, lines: Iterable[Line]) -> Line:
+    return joined(run for index, line in enumerate(lines) for run in (separator + line if index else line).runs)
+
+
+def _points(points: Fraction, book: Phrasebook) -> Line:
+    if points.denominator == 1:
+        return book.word("points", count=points.numerator)
+    return book.word("points", count=f"{float(points):g}" if 1000 % points.denominator == 0 else str(points))
+
+
+def _height(piece: Piece) -> float:
+    if isinstance(piece, Prose):
+        stacked = sum(run.latex.count(r"\\") for run in piece.line.runs if isinstance(run, Maths))
+        return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 1.5 + stacked)
+    if isinstance(piece, Aligned):
+        return sum(_TALL_LINE + _TEXT_LINE * row.right.count(r"\\") for row in piece.rows)
+    return _TALL_LINE * (len(piece.rows) + 1)

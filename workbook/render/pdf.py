@@ -1,0 +1,64 @@
+"""Spells text and maths as Typst, and compiles that to PDF."""
+
+import re
+import unicodedata
+from functools import cache
+
+import typst
+from rendercv_fonts import path_of
+
+from workbook.errors import InputError
+from workbook.render.dialect import Dialect
+from workbook.render.mathml import string, to_typst
+from workbook.render.template_folder import TEMPLATES
+from workbook.render.view import GAP, Aligned, Line, Maths, Row, Text
+
+_STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});"}
+_NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
+
+
+class Typst(Dialect):
+    folder = "pdf"
+
+    def text(self, run: Text) -> str:
+        parts = (_STYLES[run.style].format(string(part)) for part in run.text.split(GAP))
+        return "#h(1.5em, weak: true) ".join(parts)
+
+    def maths(self, run: Maths) -> str:
+        # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
+        return f"#box(${to_typst(run.latex)}$);"
+
+    def display(self, block: Aligned) -> str:
+        return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
+
+    def _row(self, row: Row) -> str:
+        if not row.right:
+            return f"& wide {self._reason(row.reason)}"
+        maths = f"{to_typst(row.left)} & {to_typst(row.right)}"
+        return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
+
+    def _reason(self, line: Line) -> str:
+        return f"#reason[{self.line(line)}]"
+
+
+def compiled(source: str) -> bytes:
+    """PDF/A makes a missing glyph an error, where plain PDF would print a box."""
+    try:
+        pdf = _compiler().compile(source.encode(), format="pdf", timestamp=0, pdf_standards="a-2b", pdf_tags=False)
+    except typst.TypstError as error:
+        if missing := _NO_GLYPH.search(error.message):
+            text = re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), missing[1])
+            name = unicodedata.name(text[0], "unnamed")
+            raise InputError(
+                f"The PDF's fonts have no `{text}` (U+{ord(text[0]):04X}, {name}). "
+                "Replace that character, or leave out the PDF with `--format md,tex`."
+            ) from None
+        raise
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    fonts = typst.Fonts(include_system_fonts=False, font_paths=[path_of["Noto Sans"]])
+    return typst.Compiler(root=TEMPLATES, font_paths=fonts, ignore_system_fonts=True)

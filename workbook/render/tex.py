@@ -1,0 +1,72 @@
+"""Spells text and maths as LaTeX."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from workbook.notation.latex import RELATIONS
+from workbook.notation.vocabulary import GREEK, SUBSCRIPTS, SUPERSCRIPTS
+from workbook.render.dialect import Dialect
+from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Text
+
+_SYMBOLS = {
+    **{sign: command for sign, command in RELATIONS.items() if not sign.isascii()},
+    **{letter: f"\\{name}" for name, letter in GREEK.items()},
+    **{greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)},
+    **{mark: f"^{{{plain}}}" for mark, plain in SUPERSCRIPTS.items() if mark > "ÿ" and plain.isascii()},
+    **{mark: f"_{{{plain}}}" for mark, plain in SUBSCRIPTS.items() if plain.isascii()},
+    **{"ο": "o", "ς": r"\varsigma", "−": "-", "′": "'", "∇": r"\nabla", "∂": r"\partial", "∞": r"\infty"},
+    **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "√": r"\surd", "∈": r"\in", "‖": r"\|", "⇒": r"\Rightarrow"},
+}
+_SYMBOLS |= {
+    accented: rf"\acute{{{_SYMBOLS[unicodedata.normalize('NFD', accented)[0]]}}}" for accented in "άέήίόύώΆΈΉΊΌΎΏ"
+}
+_ESCAPES = str.maketrans(
+    {
+        **{sign: rf"\ensuremath{{{command}}}" for sign, command in _SYMBOLS.items()},
+        **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+        **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"},
+        **{"'": r"\textquotesingle{}", "`": r"\textasciigrave{}", "<": r"\textless{}", ">": r"\textgreater{}"},
+        **{"’": "'", "*": "{*}", TIE: "~", GAP: r" \quad "},
+    }
+)
+# TeX would join each of these pairs into one sign.
+_LIGATURES = re.compile(r"([-,])(?=\1)")
+_STYLES = {"bold": "textbf", "italic": "emph"}
+
+
+class Tex(Dialect):
+    folder = "tex"
+
+    def text(self, run: Text) -> str:
+        escaped = _escaped(run.text)
+        return f"\\{_STYLES[run.style]}{{{escaped}}}" if run.style in _STYLES else escaped
+
+    def maths(self, run: Maths) -> str:
+        return f"${run.latex}$"
+
+    def display(self, block: Aligned) -> str:
+        rows = aligned_rows(block, _escaped)
+        if block.oversized:
+            return f"$\\begin{{aligned}}\n{rows}\n\\end{{aligned}}$"
+        return f"\\begin{{align*}}\n{rows}\n\\end{{align*}}"
+
+
+def aligned_rows(block: Aligned, escaped: Callable[[str], str]) -> str:
+    """Returns the body of an alignment. Each reason is one `\\text{…}`, with any maths of its own inside it."""
+
+    def reason(line: Line) -> str:
+        words = "".join(escaped(run.text) if isinstance(run, Text) else f"${run.latex}$" for run in line.runs)
+        return rf"\text{{{words}}}"
+
+    rows = []
+    for row in block.rows:
+        if not row.right:
+            rows.append(rf"&\qquad {reason(row.reason)}")
+        else:
+            rows.append(f"{row.left} &{row.right}".lstrip() + (f" && {reason(row.reason)}" if row.reason else ""))
+    return " \\\\\n".join(rows)
+
+
+def _escaped(text: str) -> str:
+    return _LIGATURES.sub(r"\1\\kern0pt", unicodedata.normalize("NFC", text).translate(_ESCAPES))

@@ -1,0 +1,126 @@
+"""A document laid out for no format in particular: what the templates are given. Widths are in ems."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal, TypeAlias
+
+from workbook.expr import Expr
+from workbook.steps import Chain
+
+# What a formula is meant to say: its chains in order, or a tree that claims nothing.
+Meaning: TypeAlias = tuple[Chain, ...] | Expr
+GAP = "\N{EM SPACE}"
+TIE = "\N{NO-BREAK SPACE}"
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    style: Literal["plain", "bold", "italic"] = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Maths:
+    latex: str
+    meaning: Chain | Expr
+
+
+Run: TypeAlias = Text | Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    runs: tuple[Run, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.runs)
+
+    def __add__(self, other: "Line") -> "Line":
+        return Line(self.runs + other.runs)
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """A paragraph. One that `leads` stays on the page of what follows it."""
+
+    kind: ClassVar[str] = "prose"
+    line: Line
+    leads: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """LaTeX on each side of the alignment point. With no `right`, the reason takes its place."""
+
+    left: str
+    right: str
+    reason: Line = Line()
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoned:
+    """A chain as it is shown, and the wording of each link's reason."""
+
+    chain: Chain
+    reasons: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Aligned:
+    """Displayed maths. It is `oversized` when no way of breaking it surely keeps it within the margins."""
+
+    kind: ClassVar[str] = "aligned"
+    rows: tuple[Row, ...]
+    content: tuple[Reasoned, ...]
+    meaning: Meaning
+    oversized: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """With no `width`, a column is as wide as its cells."""
+
+    align: Literal["left", "center", "right"]
+    width: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A table. A `blank` one has cells for the student to fill in."""
+
+    kind: ClassVar[str] = "grid"
+    columns: tuple[Column, ...]
+    header: tuple[Line, ...]
+    rows: tuple[tuple[Line, ...], ...]
+    blank: bool
+    oversized: bool
+
+
+Piece: TypeAlias = Prose | Aligned | Grid
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three."""
+
+    heading: Line
+    points: Line
+    question: tuple[Piece, ...]
+    room: float = 0
+    blanks: tuple[tuple[Line, ...], ...] = ()
+    fits_a_page: bool = False
+    working: tuple[Piece, ...] = ()
+    answer: tuple[Piece, ...] = ()
+    remarks: tuple[Piece, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A whole document. `fields` label the lines that a student signs, and `details` go under the title."""
+
+    title: str
+    language: str
+    details: Line
+    fields: tuple[Line, ...]
+    footer: Line
+    page_word: Line
+    problems: tuple[Problem, ...]
