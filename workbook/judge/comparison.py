@@ -1,0 +1,151 @@
+"""Decides a relation between two sides, at several seeded points where they have variables."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+from workbook.expr import Expr
+from workbook.judge.arrays import Identity, aligned, is_scalar
+from workbook.judge.evaluator import Evaluator, NeedsWhole
+from workbook.judge.failures import Misfit, OutOfRange, Undecidable, Undefined
+from workbook.judge.sampling import TRIALS, Sampler
+from workbook.rounding import as_printed
+from workbook.scope import EMPTY, Scope, Whole
+from workbook.values import DIGITS, Array, Scalar, Value, as_fraction, as_real, is_exact, reals
+
+_AGREEING_TRIALS = 3
+_ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+Test = Callable[[Scalar, Scalar], bool]
+
+
+class Verdict(Enum):
+    HOLDS = "holds"
+    WRONG = "wrong"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """`left` and `right` are the sides' values at the last point tried. `sampled` says that they had variables."""
+
+    verdict: Verdict
+    left: Value = None
+    right: Value = None
+    sampled: bool = False
+    reason: str = ""
+
+
+def same(a: Scalar, b: Scalar) -> bool:
+    """Whether two numbers are equal: exactly, or to half the digits that reals are worked to."""
+    if is_exact(a) and is_exact(b):
+        return bool(a == b)
+    a, b = as_real(a), as_real(b)
+    if a == b:
+        return True
+    magnitude, bits = reals().mag, reals().prec
+    gap = magnitude(a - b)
+    return bool(gap < magnitude(a) - bits // 2 or gap < -bits * 7 // 8)
+
+
+def paired(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
+    """Pairs the entries of two values, or raises Misfit. A plain 0 is also a zero vector."""
+    if is_scalar(left) and is_scalar(right):
+        return [(left, right)]
+    if isinstance(left, Identity) and isinstance(right, Identity):
+        return [(left.scale, right.scale)]
+    if isinstance(left, Array) and type(right) is int and right == 0:
+        return [(entry, 0) for entry in left.entries]
+    if not isinstance(left, Array) and not isinstance(right, Array):
+        raise Misfit("a number is not a matrix")
+    first, second = aligned(left, right)
+    return list(zip(first.entries, second.entries, strict=True))
+
+
+class Judge:
+    """Judges sides in one scope, and remembers their values, since a chain uses most sides twice.
+
+    With `positive`, variables are tried above zero only, as most authors mean them.
+    """
+
+    def __init__(self, scope: Scope = EMPTY, *, positive: bool = False) -> None:
+        self._scope = scope
+        self._positive = positive
+        self._evaluators: dict[int, Evaluator] = {}
+        self._values: dict[tuple[int, int], tuple[Expr, Value, bool]] = {}
+
+    def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
+        """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`."""
+        if relation == "≈":
+            return self.compare(left, right, lambda a, b: as_printed(a, places) == as_printed(b, places))
+        if order := _ORDERS.get(relation):
+            return self.compare(left, right, lambda a, b: order(0 if same(a, b) else _gap(a, b), 0))
+        judgement = self.compare(left, right)
+        if relation == "=" or judgement.verdict is Verdict.UNKNOWN:
+            return judgement
+        verdict = Verdict.HOLDS if judgement.verdict is Verdict.WRONG else Verdict.WRONG
+        return Judgement(verdict, judgement.left, judgement.right, judgement.sampled)
+
+    def compare(self, left: Expr, right: Expr, test: Test = same) -> Judgement:
+        """Holds when `test` passes on every pair of entries, at every point where both sides are defined."""
+        try:
+            return self._compare(left, right, test)
+        except NeedsWhole as need:
+            self._scope = self._scope.extended(dict.fromkeys(need.names, Whole(2, 7)))
+            self._evaluators.clear()
+            self._values.clear()
+            return self.compare(left, right, test)
+        except Undecidable as error:
+            return Judgement(Verdict.UNKNOWN, reason=str(error))
+
+    def _compare(self, left: Expr, right: Expr, test: Test) -> Judgement:
+        agreed, judgement = 0, Judgement(Verdict.UNKNOWN)
+        for trial in range(TRIALS):
+            try:
+                (a, varies), (b, also) = self._value(left, trial), self._value(right, trial)
+            except NeedsWhole:
+                raise
+            except Undecidable as error:
+                # Another point may be in the domain, or give numbers of a size that can be worked with.
+                if not self._sampler(trial).used or not isinstance(error, Undefined | OutOfRange):
+                    raise
+                judgement = judgement if agreed else Judgement(Verdict.UNKNOWN, reason=str(error))
+                continue
+            sampled = varies or also
+            try:
+                pairs = paired(a, b)
+            except Misfit as error:
+                return Judgement(Verdict.WRONG, a, b, sampled, str(error))
+            if not all(test(x, y) for x, y in pairs):
+                if all(is_exact(x) and is_exact(y) for x, y in pairs) or self._still_fails(left, right, test, trial):
+                    return Judgement(Verdict.WRONG, a, b, sampled)
+            agreed, judgement = agreed + 1, Judgement(Verdict.HOLDS, a, b, sampled)
+            if not sampled or agreed == _AGREEING_TRIALS:
+                break
+        return judgement
+
+    def _still_fails(self, left: Expr, right: Expr, test: Test, trial: int) -> bool:
+        """Cancellation can eat every digit, so a mismatch among reals is confirmed with many more."""
+        evaluator = Evaluator(self._scope, Sampler(trial, positive=self._positive))
+        with reals().workdps(5 * DIGITS):
+            pairs = paired(evaluator.run(left), evaluator.run(right))
+        return not all(test(x, y) for x, y in pairs)
+
+    def _sampler(self, trial: int) -> Sampler:
+        if trial not in self._evaluators:
+            self._evaluators[trial] = Evaluator(self._scope, Sampler(trial, positive=self._positive))
+        sampler = self._evaluators[trial].sampler
+        assert sampler is not None
+        return sampler
+
+    def _value(self, tree: Expr, trial: int) -> tuple[Value, bool]:
+        # The tree is kept beside its value, so that its id cannot be reused.
+        if (id(tree), trial) not in self._values:
+            sampler = self._sampler(trial)
+            sampler.used = False
+            self._values[id(tree), trial] = tree, self._evaluators[trial].run(tree), sampler.used
+        return self._values[id(tree), trial][1:]
+
+
+def _gap(a: Scalar, b: Scalar) -> Scalar:
+    return as_fraction(a) - as_fraction(b)

@@ -1,0 +1,92 @@
+"""Arithmetic on numbers: exact where it can be, and carrying a slope where a derivative is being taken."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbook import limits
+from workbook.judge.failures import Undecidable, Undefined
+from workbook.values import Scalar, as_real, is_exact
+
+_EXACT = (int, Fraction)
+
+
+@dataclass(frozen=True, slots=True)
+class Dual:
+    """A value with its slope. `level` keeps nested derivatives apart: the parts have lower levels only."""
+
+    level: int
+    value: Scalar
+    slope: Scalar
+
+
+def parts(number: Scalar, level: int) -> tuple[Scalar, Scalar]:
+    return (number.value, number.slope) if type(number) is Dual and number.level == level else (number, 0)
+
+
+def plain(number: Scalar) -> Scalar:
+    while type(number) is Dual:
+        number = number.value
+    return number
+
+
+def top_level(a: Scalar, b: Scalar) -> int:
+    return max(a.level if type(a) is Dual else 0, b.level if type(b) is Dual else 0)
+
+
+def add(a: Scalar, b: Scalar) -> Scalar:
+    if type(a) in _EXACT and type(b) in _EXACT:
+        return _affordable(a + b)
+    if level := top_level(a, b):
+        (u, du), (v, dv) = parts(a, level), parts(b, level)
+        return Dual(level, add(u, v), add(du, dv))
+    return _real(a) + _real(b)
+
+
+def negate(a: Scalar) -> Scalar:
+    return Dual(a.level, negate(a.value), negate(a.slope)) if type(a) is Dual else -a
+
+
+def subtract(a: Scalar, b: Scalar) -> Scalar:
+    return add(a, negate(b))
+
+
+def multiply(a: Scalar, b: Scalar) -> Scalar:
+    if type(a) in _EXACT and type(b) in _EXACT:
+        return _affordable(a * b)
+    if (type(a) is int and not a) or (type(b) is int and not b):
+        return 0
+    if level := top_level(a, b):
+        (u, du), (v, dv) = parts(a, level), parts(b, level)
+        return Dual(level, multiply(u, v), add(multiply(du, v), multiply(u, dv)))
+    return _real(a) * _real(b)
+
+
+def divide(a: Scalar, b: Scalar) -> Scalar:
+    if level := top_level(a, b):
+        (u, du), (v, dv) = parts(a, level), parts(b, level)
+        ratio = divide(u, v)
+        return Dual(level, ratio, divide(subtract(du, multiply(ratio, dv)), v))
+    if not b:
+        raise Undefined("it divides by zero")
+    if is_exact(a) and is_exact(b):
+        ratio = Fraction(a, b)
+        return _affordable(ratio.numerator if ratio.denominator == 1 else ratio)
+    return _real(a) / _real(b)
+
+
+def whole(number: Scalar) -> int | None:
+    return int(number) if type(number) in _EXACT and number.denominator == 1 else None
+
+
+def bits(number: int | Fraction) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def _affordable(number: int | Fraction) -> int | Fraction:
+    if (number.bit_length() if type(number) is int else bits(number)) > limits.JUDGE_BITS:
+        raise Undecidable("the number is too long to work out")
+    return number
+
+
+def _real(number: Scalar) -> Scalar:
+    return as_real(number) if type(number) is Fraction else number
