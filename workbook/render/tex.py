@@ -15,7 +15,7 @@ _SYMBOLS = {
     **{greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)},
     **{mark: f"^{{{plain}}}" for mark, plain in SUPERSCRIPTS.items() if mark > "ÿ" and plain.isascii()},
     **{mark: f"_{{{plain}}}" for mark, plain in SUBSCRIPTS.items() if plain.isascii()},
-    **{"ο": "o", "ς": r"\varsigma", "−": "-", "′": "'", "∇": r"\nabla", "∂": r"\partial", "∞": r"\infty"},
+    **{"ο": "o", "Υ": r"\Upsilon", "υ": r"\upsilon", "ς": r"\varsigma", "−": "-", "′": "'", "∇": r"\nabla", "∂": r"\partial", "∞": r"\infty"},
     **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "√": r"\surd", "∈": r"\in", "‖": r"\|", "⇒": r"\Rightarrow"},
 }
 _SYMBOLS |= {
