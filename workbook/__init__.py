@@ -1,1 +1,32 @@
 """Exercise sheets with verified, worked answer keys."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from workbook.errors import InputError, VerificationError, WorkbookError
+    from workbook.publish import Built, build
+    from workbook.solving import Solved, solve
+
+__all__ = ["Built", "InputError", "Solved", "VerificationError", "WorkbookError", "build", "solve"]
+
+# Each name loads on first use, so that a command pays only for the job that it does.
+_MODULES = {
+    "Built": "publish",
+    "build": "publish",
+    "Solved": "solving",
+    "solve": "solving",
+    "InputError": "errors",
+    "VerificationError": "errors",
+    "WorkbookError": "errors",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

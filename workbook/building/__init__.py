@@ -1,0 +1,1 @@
+"""The stages of a build: drawing, working, writing answers and replacing the output."""

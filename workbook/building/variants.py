@@ -1,0 +1,85 @@
+"""Draws each variant's numbers, so that more variants or another exercise change none of them."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from workbook.building.progress import SILENT, Progress
+from workbook.errors import InputError, WorkbookError
+from workbook.inputs.entry import Entry
+from workbook.working.keys import as_given
+
+# A pool of n counts as used up after this many draws in a row that bring nothing new: 100 + 5n.
+_PATIENCE = 100
+_PATIENCE_PER_DRAW = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Draws:
+    """`variants[k][n]` is the complete keys of exercise n in variant k. `notes` say where draws repeat."""
+
+    variants: list[list[Any]]
+    notes: tuple[str, ...]
+
+
+def draw_variants(entries: Sequence[Entry], variants: int, seed: int, progress: Progress = SILENT) -> Draws:
+    columns, notes = [], []
+    earlier: defaultdict[str, list[list[str]]] = defaultdict(list)
+    for entry in progress.track(entries, len(entries), "Drawing"):
+        if not entry.is_drawn:
+            columns.append([entry.asked] * variants)
+            continue
+        identity = json.dumps([entry.kind.name, as_given(entry.asked, steering=True)], sort_keys=True)
+        twins = earlier[identity]
+        pool = _Pool(entry, Random(f"{seed} {len(twins)} {identity}"))
+        taken = [{twin[variant] for twin in twins} for variant in range(variants)]
+        picks = [pool.pick(on_paper) for on_paper in taken]
+        twins.append(picks)
+        columns.append([pool.found[pick] for pick in picks])
+        if (distinct := len(set(picks))) < variants:
+            notes.append(
+                f"{entry.place}: only {distinct:,} different draws were found for {variants:,} variants, "
+                "so they repeat evenly. Fix fewer keys to get more."
+            )
+        if any(pick in on_paper for pick, on_paper in zip(picks, taken, strict=True)):
+            notes.append(f"{entry.place}: there are too few different draws, so a paper has the same one twice.")
+    return Draws([list(row) for row in zip(*columns, strict=True)], tuple(dict.fromkeys(notes)))
+
+
+class _Pool:
+    """The distinct draws of one exercise's stream, each known by its `given` as text."""
+
+    def __init__(self, entry: Entry, random: Random) -> None:
+        self.found: dict[str, Any] = {}
+        self._entry, self._random = entry, random
+        self._unused: list[str] = []
+        self._uses: Counter[str] = Counter()
+        self._exhausted = False
+
+    def pick(self, on_paper: Collection[str]) -> str:
+        """Returns the first unused draw that is not on the paper already, or else the least used one."""
+        while not (fresh := [draw for draw in self._unused if draw not in on_paper]) and not self._exhausted:
+            self._exhausted = not self._find_another()
+        chosen = fresh[0] if fresh else min(self.found, key=lambda draw: (draw in on_paper, self._uses[draw]))
+        if not self._uses[chosen]:
+            self._unused.remove(chosen)
+        self._uses[chosen] += 1
+        return chosen
+
+    def _find_another(self) -> bool:
+        for _ in range(_PATIENCE + _PATIENCE_PER_DRAW * len(self.found)):
+            try:
+                keys = self._entry.kind.complete(self._entry.asked, self._random)
+            except WorkbookError as error:
+                # Keys that have had one draw are not at fault: their draws are just too rare to go on.
+                if self.found and isinstance(error, InputError):
+                    return False
+                raise error.within(self._entry.place) from None
+            if (draw := json.dumps(as_given(keys), sort_keys=True)) not in self.found:
+                self.found[draw] = keys
+                self._unused.append(draw)
+                return True
+        return False

@@ -1,0 +1,69 @@
+"""Describes the kinds and their keys, from their declarations, for the terminal and for docs/kinds.md."""
+
+import json
+from textwrap import dedent, fill
+from typing import Any
+
+from workbook.inputs.entry import Placing
+from workbook.kinds import find_kind, kind_names
+from workbook.working.keys import DRAWN, as_given, describe
+from workbook.working.kind import Kind
+from workbook.working.settings import Settings
+
+_WIDTH = 100
+
+
+def list_kinds() -> str:
+    rows = [(name, find_kind(name).summary) for name in kind_names()]
+    return f"{_columns(rows)}\n\n`workbook kinds KIND` shows a kind's keys and an example to paste."
+
+
+def describe_kind(name: str) -> str:
+    kind = find_kind(name)
+    keys = _columns([(key, f"{about} ({absent})") for key, absent, about in _key_rows(kind.keys)])
+    shared = fill(f"Every kind also takes {', '.join([*describe(Placing), *describe(Settings)])}.", _WIDTH)
+    return f"{kind.name}: {kind.summary}\n\n{keys}\n\n{shared}\n\n{example(kind)}"
+
+
+def example(kind: Kind[Any]) -> str:
+    return f'[[exercise]]\nkind = "{kind.name}"\n{dedent(kind.example).strip()}'
+
+
+def reference_page() -> str:
+    sections = [
+        "# Kinds of exercise",
+        "`python -m workbook.catalogue` prints this page from the code. `workbook kinds KIND` shows one section.",
+    ]
+    for kind in map(find_kind, kind_names()):
+        sections += [f"## {kind.name}", kind.summary, _table(kind.keys), f"```toml\n{example(kind)}\n```"]
+    return "\n\n".join([*sections, "## Keys that every kind takes", _table(Placing, Settings)])
+
+
+def _key_rows(keys: type) -> list[tuple[str, str, str]]:
+    """Returns each key's name, what happens when it is left out, and its meaning."""
+    defaults, rows = as_given(keys(), steering=True), []
+    for name, (info, default) in describe(keys).items():
+        if name in defaults:
+            absent = f"default {json.dumps(defaults[name], ensure_ascii=False)}"
+        else:
+            absent = "drawn if left out" if default is DRAWN else "optional"
+        rows.append((name, f"{absent}; steers the draw" if info.steers else absent, info.about))
+    return rows
+
+
+def _table(*groups: type) -> str:
+    rows = [(f"`{name}`", absent, about) for keys in groups for name, absent, about in _key_rows(keys)]
+    cells = [("key", "use", "meaning"), ("---",) * 3, *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in cells)
+
+
+def _columns(rows: list[tuple[str, str]]) -> str:
+    width = max(len(name) for name, _ in rows) + 2
+    return "\n".join(
+        fill(text, _WIDTH, initial_indent=f"  {name:<{width}}", subsequent_indent=" " * (width + 2))
+        for name, text in rows
+    )
+
+
+if __name__ == "__main__":
+    print(reference_page())

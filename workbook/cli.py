@@ -1,0 +1,126 @@
+"""The command line: arguments in, text out. Each command imports what it needs, so that `--help` is quick."""
+
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workbook.errors import InputError, WorkbookError
+
+# What a shell reports for a program that was ended by Ctrl-C, or by a closed pipe.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+_seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
+_lang = click.option("--lang", metavar="CODE", help="The language of the wording.  [default: en]")
+
+
+class _Commands(click.Group):
+    """Ends every failure with one message and its exit status."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Maths needs Unicode even where the locale, or a pipe on Windows, says otherwise.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*arguments, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            return super().invoke(ctx)
+        except WorkbookError as error:
+            message, status = str(error), error.status
+        except KeyboardInterrupt:
+            message, status = "Interrupted.", _INTERRUPTED
+        except BrokenPipeError:
+            # Python flushes standard output as it exits, and would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_PIPE_CLOSED)
+        except OSError as error:
+            message, status = f"{error.filename or 'output'}: {error.strerror or error}.", InputError.status
+        finally:
+            signal.signal(signal.SIGTERM, on_terminate)
+        click.echo(message, err=True)
+        ctx.exit(status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="math-workbook", prog_name="workbook")
+def main() -> None:
+    """Exercise sheets with verified, worked answer keys.
+
+    Exit status: 0 fine, 2 bad input, 3 a line of the working failed its verification.
+    """
+
+
+@main.command()
+@click.argument("spec", required=False)
+@click.option("-o", "--output", metavar="DIR", help="The folder to write.  [default: build/<spec name>]")
+@click.option("--format", "formats", multiple=True, metavar="LIST", help="The formats.  [default: md,tex,pdf]")
+@click.option("--variants", type=int, metavar="N", help="How many different papers to make.")
+@_seed
+@_lang
+@click.option("--force", is_flag=True, help="Overwrite files that were edited, or that no build wrote.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="The most processes to use.  [default: one a core]")
+def build(spec: str | None, output: str | None, formats: tuple[str, ...], **options: Any) -> None:
+    """Write sheets, worked keys and answers.json.
+
+    With no SPEC, builds the bundled linear-regression workbook. Options override the spec.
+    """
+    from workbook import publish
+
+    built = publish.build(spec, output, formats=",".join(formats) if formats else None, progress=True, **options)
+    for note in built.notes:
+        click.echo(f"Note: {note}", err=True)
+    click.echo(built)
+
+
+@main.command()
+@click.argument("kind")
+@click.argument("assignments", nargs=-1, metavar="[KEY=VALUE]...")
+@click.option("--format", "form", type=click.Choice(["text", "md", "tex", "json"]), default="text", show_default=True)
+@_seed
+@_lang
+def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object) -> None:
+    """Print one worked solution.
+
+    Values are TOML or bare text, and what is left out is drawn.
+
+    \b
+      workbook solve derivative f="sin(x) ln(x)"
+      workbook solve descent f="x^2" start=1 rate=0.4 steps=4
+    """
+    from workbook import solving
+    from workbook.inputs.toml_text import read_assignments
+
+    keys = read_assignments(assignments) | {name: value for name, value in options.items() if value is not None}
+    click.echo(solving.solve(kind, **keys).render(form).rstrip("\n"))
+
+
+@main.command()
+@click.argument("file", type=click.Path(path_type=Path), default="quiz.toml")
+def new(file: Path) -> None:
+    """Write a commented starter spec, by default quiz.toml."""
+    from workbook.inputs.spec import STARTER_SPEC
+
+    if file.exists():
+        raise InputError(f"{file}: this exists already, and is left as it is. Choose another name.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("xb") as spec:
+        spec.write(STARTER_SPEC.read_bytes())
+    quoted = f'"{file}"' if " " in str(file) else file
+    click.echo(f"Wrote {file}. Edit it, then run: workbook build {quoted}")
+
+
+@main.command()
+@click.argument("kind", required=False)
+def kinds(kind: str | None) -> None:
+    """List the kinds of exercise, or show one's keys and an example."""
+    from workbook import catalogue
+
+    click.echo(catalogue.list_kinds() if kind is None else catalogue.describe_kind(kind))

@@ -1,0 +1,30 @@
+"""Reads a user's text file, whichever way their editor saved it."""
+
+from pathlib import Path
+
+from workbook.errors import InputError
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """Returns a file's text, with every line ending as a newline. The caller puts the file's name on an error."""
+    import chardet
+
+    if path.is_dir():
+        raise InputError("this is a folder. Name a file in it.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"the file cannot be read ({error.strerror}). Check its name and folder.") from None
+    if len(data) > most_bytes:
+        raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
+    encoding = chardet.detect(data, max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]
+    unreadable = InputError("the file is not plain text. Save it as text, in UTF-8.")
+    if encoding is None:
+        raise unreadable
+    try:
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeError:
+        raise unreadable from None

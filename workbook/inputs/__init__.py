@@ -1,0 +1,1 @@
+"""Specs and command-line values, read into typed ones."""

@@ -1,0 +1,82 @@
+"""One `[[exercise]]` table of a spec."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.kinds import find_kind, kind_names
+from workbook.working import readers
+from workbook.working.keys import describe, key, left_out, read_keys
+from workbook.working.kind import Kind
+from workbook.working.settings import Settings
+
+T = TypeVar("T")
+_MOST_POINTS = 10_000
+
+
+def _points(raw: object) -> Fraction:
+    if (value := readers.not_negative(raw)) > _MOST_POINTS:
+        raise InputError(f"at most {_MOST_POINTS:,} points are allowed.")
+    return value
+
+
+def _printed(raw: object) -> Mapping[str, object]:
+    if not isinstance(raw, Mapping):
+        raise InputError("a table is needed, as in printed.path = [0.9333, 1.4311].")
+    return raw
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placing:
+    """The keys that say how an exercise appears on the paper. None of them changes its numbers."""
+
+    count: int = key(readers.whole(1, limits.EXERCISES), "How many exercises to make from this table.", 1)
+    points: Fraction | None = key(_points, "What it is worth, shared evenly by its parts. Default: 1 a part.", None)
+    title: str | None = key(readers.text, "A heading in place of the kind's own.", None)
+    printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`asked` is the kind's keys, some perhaps still to be drawn, and `place` starts each message about them."""
+
+    place: str
+    kind: Kind[Any]
+    asked: Any
+    settings: Settings
+    placing: Placing
+
+    @property
+    def is_drawn(self) -> bool:
+        return bool(left_out(self.asked))
+
+
+def read_entry(table: Mapping[str, object], settings: Settings, place: str = "") -> Entry:
+    """Reads an exercise, whose own settings override `settings`."""
+    rest = dict(table)
+    try:
+        kind = _take_kind(rest)
+        place = f"{place} ({kind.name})" if place else kind.name
+        placing = take_keys(Placing(), rest)
+        settings = take_keys(settings, rest)
+        asked = kind.read(rest, (*describe(Placing), *describe(Settings)))
+    except InputError as error:
+        raise (error.within(place) if place else error) from None
+    return Entry(place, kind, asked, settings, placing)
+
+
+def take_keys(defaults: T, table: dict[str, object]) -> T:
+    """Takes the keys of a dataclass out of a table, and returns `defaults` with those keys changed."""
+    taken = {name: table.pop(name) for name in describe(type(defaults)) if name in table}
+    read = read_keys(type(defaults), taken)
+    return replace(defaults, **{name: getattr(read, name) for name in taken})  # type: ignore[type-var]
+
+
+def _take_kind(table: dict[str, object]) -> Kind[Any]:
+    name = table.pop("kind", None)
+    if not isinstance(name, str):
+        raise InputError(f'`kind` is needed, as in kind = "derivative". Choose from {", ".join(kind_names())}.')
+    return find_kind(name)
