@@ -9,11 +9,13 @@
     [#footer #h(1fr) #page-word #counter(page).display()]
   })
   set text(11pt, font: fonts)
-  set par(spacing: 1em)
+  set par(spacing: 1.1em)
+  show math.equation.where(block: true): set par(leading: 0.8em)
   set math.mat(row-gap: 0.45em, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
   show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
-  show math.equation.where(block: true): set block(breakable: true)
+  show math.equation.where(block: true): set block(breakable: true, inset: (left: 1.2em))
+  show math.equation.where(block: true): set align(left)
   show heading: set text(12.5pt)
   show heading: set block(above: 1.9em, below: 0.9em)
   body

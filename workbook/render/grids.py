@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from workbook.expr import Tuple
+from workbook.expr import Expr, Tuple
+from workbook.render.formulas import broken
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.view import Column, Grid, Line, Maths, Text
 from workbook.render.widths import LINE_WIDTH, line_width
 from workbook.steps import Chain, Inline, Table
 
 _PADDING = 1.2
-_WIDEST_TEXT = 20.0
+_WIDEST_TEXT, _WIDEST_FORMULA = 20.0, 28.0
 _BLANK_NARROWEST, _BLANK_WIDEST = 4.5, 11.0
 # A shrunken table cannot run on to the next page.
 _ROWS_WHEN_SHRUNKEN = 25
@@ -37,7 +38,7 @@ def gridded(table: Table, book: Phrasebook) -> list[Grid]:
 
 
 def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
-    cells = tuple(Line() if item is None else book.line(item) for item in items)
+    cells = tuple(Line() if item is None else _cell(item, book) for item in items)
     blank = any(item is None for item in items)
     widest = max(cells, key=line_width)
     wraps = line_width(widest) > _WIDEST_TEXT and all(
@@ -45,6 +46,16 @@ def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
     )
     width = _WIDEST_TEXT if wraps else line_width(widest)
     return _Strip(cells, max(width, _BLANK_NARROWEST * blank), blank, wraps)
+
+
+def _cell(item: Inline, book: Phrasebook) -> Line:
+    """Stacks a long formula, such as a list of many values, in rows."""
+    line = book.line(item)
+    if line_width(line) > _WIDEST_FORMULA and (isinstance(item, Expr) or (isinstance(item, Chain) and item.bare)):
+        rows = broken(item.sides[-1] if isinstance(item, Chain) else item, _WIDEST_FORMULA)
+        if len(rows) > 1:
+            return Line((Maths(r"\begin{aligned} &" + r" \\ &\quad ".join(rows) + r" \end{aligned}", item),))
+    return line
 
 
 def _width(strips: list[_Strip]) -> float:

@@ -91,10 +91,9 @@ def _body(node: Element) -> str:
 
 def _row(nodes: Sequence[Element]) -> str:
     parts = [_walk(node) for node in nodes]
-    for index, node in enumerate(nodes):
-        # After only a space, as on a continued row, Typst would take a sign for a unary one.
-        if index and nodes[index - 1].tag == "mspace" and node.text in ("+", "−") and node.get("lspace") != "0":
-            parts[index] = f'class("binary", {parts[index]})'
+    # A row that opens with an indent and a sign continues a sum, so the sign is not a unary one.
+    if len(nodes) > 1 and nodes[0].get("width") and nodes[1].text in ("+", "−"):
+        parts[1] = f'class("binary", {parts[1]})'
     text = " ".join(filter(None, parts))
     return f"lr({text})" if len(nodes) > 2 and _stretches(nodes[0]) and _stretches(nodes[-1]) else text
 
@@ -148,7 +147,7 @@ def _stacked(node: Element) -> str:
 def _multiscripts(node: Element) -> str:
     split = next((index for index, child in enumerate(node) if child.tag == "mprescripts"), len(node))
     after, before = node[1:split], node[split + 1 :]
-    return _attached(_argument(node[0]), ["br", "tr"][: len(after)] + ["bl", "tl"], [*after, *before])
+    return _attached(_argument(node[0]), [*("br", "tr")[: len(after)], "bl", "tl"], [*after, *before])
 
 
 def _table(node: Element) -> str:

@@ -15,12 +15,14 @@ _SYMBOLS = {
     **{greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)},
     **{mark: f"^{{{plain}}}" for mark, plain in SUPERSCRIPTS.items() if mark > "ÿ" and plain.isascii()},
     **{mark: f"_{{{plain}}}" for mark, plain in SUBSCRIPTS.items() if plain.isascii()},
-    **{"ο": "o", "Υ": r"\Upsilon", "υ": r"\upsilon", "ς": r"\varsigma", "−": "-", "′": "'", "∇": r"\nabla", "∂": r"\partial", "∞": r"\infty"},
+    **{"ο": "o", "Υ": r"\Upsilon", "ς": r"\varsigma", "ϵ": r"\epsilon", "ϕ": r"\phi", "ϑ": r"\vartheta"},
+    **{"−": "-", "′": "'", "∇": r"\nabla", "∂": r"\partial", "∞": r"\infty", "⋅": r"\cdot", "ℓ": r"\ell"},
     **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "√": r"\surd", "∈": r"\in", "‖": r"\|", "⇒": r"\Rightarrow"},
 }
-_SYMBOLS |= {
-    accented: rf"\acute{{{_SYMBOLS[unicodedata.normalize('NFD', accented)[0]]}}}" for accented in "άέήίόύώΆΈΉΊΌΎΏ"
-}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308", "`'^~=u.\"", strict=True))
+_ACCENTS |= dict(zip("\u030a\u030b\u030c\u0323\u0327\u0328\u0331", "rHvdckb", strict=True))
+# pdflatex knows the accented letters of Western and Central Europe, and must be shown how to build the rest.
+_RARE_LETTER = re.compile("([\u0180-\u024f\u0386-\u03ce\u1e00-\u1fff][\u0300-\u036f]*|\\w[\u0300-\u036f]+)")
 _ESCAPES = str.maketrans(
     {
         **{sign: rf"\ensuremath{{{command}}}" for sign, command in _SYMBOLS.items()},
@@ -69,4 +71,16 @@ def aligned_rows(block: Aligned, escaped: Callable[[str], str]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _LIGATURES.sub(r"\1\\kern0pt", unicodedata.normalize("NFC", text).translate(_ESCAPES))
+    pieces = _RARE_LETTER.split(unicodedata.normalize("NFC", text))
+    escaped = (_built(piece) if index % 2 else piece.translate(_ESCAPES) for index, piece in enumerate(pieces))
+    return _LIGATURES.sub(r"\1\\kern0pt", "".join(escaped))
+
+
+def _built(letter: str) -> str:
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    if not _ACCENTS.keys() >= set(marks):
+        return letter.translate(_ESCAPES)
+    built = base.translate(_ESCAPES)
+    for mark in marks:
+        built = f"\\{_ACCENTS[mark]}{{{built}}}"
+    return built
