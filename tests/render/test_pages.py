@@ -32,7 +32,9 @@ def test_a_key_has_the_working_and_answer_and_no_blank_table(make, typeset):
 
 
 def test_accented_and_greek_letters_are_set(make, typeset):
-    assert "Gödel" in text_of(typeset(make.paper(title="Gödel, Erdős, Łą, Ștefan, Việt: θ₁ ≤ η², Ώρα"), "sheet"))
+    assert "Gödel" in text_of(
+        typeset(make.paper(title="Gödel, Erdős, Łą, Ștefan, Việt Thảo Phượng ở: θ₁ ≤ η², Ώρα"), "sheet")
+    )
 
 
 def test_nothing_passes_the_margins_and_nothing_is_lost(make, typeset):

@@ -14,7 +14,7 @@ from workbook.render.view import Aligned, Line, Maths, Meaning, Text
 from workbook.steps import Chain
 
 # A line break in a title would end its heading.
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 
 
 @dataclass(frozen=True, slots=True)

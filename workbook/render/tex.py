@@ -19,10 +19,13 @@ _SYMBOLS = {
     **{"−": "-", "′": "'", "∇": r"\nabla", "∂": r"\partial", "∞": r"\infty", "⋅": r"\cdot", "ℓ": r"\ell"},
     **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "√": r"\surd", "∈": r"\in", "‖": r"\|", "⇒": r"\Rightarrow"},
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308", "`'^~=u.\"", strict=True))
-_ACCENTS |= dict(zip("\u030a\u030b\u030c\u0323\u0327\u0328\u0331", "rHvdckb", strict=True))
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331"
+_ACCENTS = {mark: f"\\{command}{{%s}}" for mark, command in zip(_MARKS, "`'^~=u.\"rHvdckb", strict=True)}
+# The fonts have no Vietnamese horn or hook, so an apostrophe is placed as each would be.
+_ACCENTS["\u031b"] = r"%s\kern-0.15em\raisebox{-0.3ex}{'}"
+_ACCENTS["\u0309"] = r"\mbox{\ooalign{%s\cr\hidewidth\raisebox{0.5ex}{'}\hidewidth}}"
 # pdflatex knows the accented letters of Western and Central Europe, and must be shown how to build the rest.
-_RARE_LETTER = re.compile("([\u0180-\u024f\u0386-\u03ce\u1e00-\u1fff][\u0300-\u036f]*|\\w[\u0300-\u036f]+)")
+_RARE_LETTER = re.compile("([\u01a0-\u024f\u0386-\u03ce\u1e00-\u1fff][\u0300-\u036f]*|\\w[\u0300-\u036f]+)")
 _ESCAPES = str.maketrans(
     {
         **{sign: rf"\ensuremath{{{command}}}" for sign, command in _SYMBOLS.items()},
@@ -30,6 +33,7 @@ _ESCAPES = str.maketrans(
         **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"},
         **{"'": r"\textquotesingle{}", "`": r"\textasciigrave{}", "<": r"\textless{}", ">": r"\textgreater{}"},
         **{"’": "'", "*": "{*}", TIE: "~", GAP: r" \quad "},
+        **{"\u2002": " ", "\u2009": r"\,", "\u202f": r"\,", "\u200b": "", "\u2011": "-", "ħ": r"\ensuremath{\hbar}"},
     }
 )
 # TeX would join each of these pairs into one sign.
@@ -82,5 +86,5 @@ def _built(letter: str) -> str:
         return letter.translate(_ESCAPES)
     built = base.translate(_ESCAPES)
     for mark in marks:
-        built = f"\\{_ACCENTS[mark]}{{{built}}}"
+        built = _ACCENTS[mark] % built
     return built
