@@ -53,7 +53,7 @@ def add(a: Value, b: Value) -> Value:
     if is_scalar(a) and is_scalar(b):
         return scalars.add(a, b)
     if type(a) is not Array and type(b) is not Array:
-        if type(a) is not type(b):
+        if type(a) is not Identity or type(b) is not Identity:
             raise Misfit("a number cannot be added to a matrix")
         return Identity(scalars.add(a.scale, b.scale))
     a, b = aligned(a, b)
@@ -73,8 +73,10 @@ def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
         return b.map(lambda entry: scalars.multiply(a, entry))
     if is_scalar(b):
         return multiply(b, a)
-    if type(a) is Identity or type(b) is Identity:
-        return multiply(a.scale, b) if type(a) is Identity else multiply(b.scale, a)
+    if type(a) is Identity:
+        return multiply(a.scale, b)
+    if type(b) is Identity:
+        return multiply(b.scale, a)
     if a.is_vector and b.is_vector and (a.shape == b.shape or a.flat or b.flat) and len(a.entries) == len(b.entries):
         if mark == "·":
             return dot(a.entries, b.entries)
@@ -106,8 +108,9 @@ def power(base: Value, exponent: Scalar) -> Value:
     if count is None or abs(count) > _HIGHEST_POWER:
         raise Undecidable("this power of a matrix cannot be worked out")
     _require_square(base)
-    result = reduce(multiply, [_eliminated(base, invert=True) if count < 0 else base] * abs(count), Identity())
-    return result.sized(base.shape[0]) if type(result) is Identity else result
+    if not count:
+        return Identity().sized(base.shape[0])
+    return reduce(multiply, [_eliminated(base, invert=True) if count < 0 else base] * abs(count))
 
 
 def transposed(a: Array) -> Array:
@@ -133,6 +136,13 @@ def norm(a: Value, p: Scalar | None) -> Scalar:
     if not scalars.plain(p):
         return sum(bool(scalars.plain(size)) for size in sizes)
     return functions.power(reduce(scalars.add, (functions.power(size, p) for size in sizes)), scalars.divide(1, p))
+
+
+def size(a: Value) -> Scalar:
+    """Returns what bars mean: a number's size, a vector's length or a matrix's determinant."""
+    if type(a) is not Array:
+        return functions.apply("abs", scalar(a))
+    return norm(a, 2) if a.is_vector else determinant(a)
 
 
 def _eliminated(a: Array, *, invert: bool) -> Value:

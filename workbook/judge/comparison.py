@@ -116,9 +116,9 @@ class Judge:
                 pairs = paired(a, b)
             except Misfit as error:
                 return Judgement(Verdict.WRONG, a, b, sampled, str(error))
-            if not all(test(x, y) for x, y in pairs):
-                if all(is_exact(x) and is_exact(y) for x, y in pairs) or self._still_fails(left, right, test, trial):
-                    return Judgement(Verdict.WRONG, a, b, sampled)
+            failing = [is_exact(x) and is_exact(y) for x, y in pairs if not test(x, y)]
+            if failing and (any(failing) or self._still_fails(left, right, test, trial)):
+                return Judgement(Verdict.WRONG, a, b, sampled)
             agreed, judgement = agreed + 1, Judgement(Verdict.HOLDS, a, b, sampled)
             if not sampled or agreed == _AGREEING_TRIALS:
                 break

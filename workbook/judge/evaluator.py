@@ -120,7 +120,11 @@ class Evaluator:
             if isinstance(index, Tuple):
                 return index.map(lambda item: resolved(item) or item)
             names = [] if index is None or type(index) is Number else index.names()
-            if index and names and all(part in self.bound or _is_count(self.scope.meanings.get(part)) for part in names):
+            if (
+                index
+                and names
+                and all(part in self.bound or _is_count(self.scope.meanings.get(part)) for part in names)
+            ):
                 count = scalars.whole(self.value(index))
                 return index if count is None else as_expr(count)
             return index
@@ -222,13 +226,15 @@ class Evaluator:
         base = self.value(tree.base)
         if tree.exponent == TRANSPOSE and not arrays.is_scalar(base):
             return arrays.transposed(base) if isinstance(base, Array) else base
-        if tree.exponent == TRANSPOSE and TRANSPOSE not in self.bound and TRANSPOSE not in self.scope.meanings:
-            if any(isinstance(self.scope.meanings.get(name), Array | Shaped) for name in tree.base.names()):
-                return base
+        if tree.exponent == TRANSPOSE and self._is_made_of_matrices(tree.base):
+            return base
         signs_alternate = isinstance(tree.base, Group | Neg) and type(base) is int and base == -1
         if signs_alternate and tree.exponent.names():
             return arrays.power(base, self.count(tree.exponent))
         return arrays.power(base, self.scalar(tree.exponent))
+
+    def _is_made_of_matrices(self, tree: Expr) -> bool:
+        return any(isinstance(self.scope.meanings.get(name), Array | Shaped) for name in tree.names())
 
     def _call(self, tree: Call) -> Value:
         first, *rest = tree.arguments
@@ -238,10 +244,8 @@ class Evaluator:
             case "norm":
                 p = None if rest == [INFINITY] else self.scalar(rest[0]) if rest else 2
                 return arrays.norm(self.value(first), p)
-            case "abs" if isinstance(value := self.value(first), Array):
-                return arrays.norm(value, 2) if value.is_vector else arrays.determinant(value)
             case "abs":
-                return functions.apply("abs", arrays.scalar(value))
+                return arrays.size(self.value(first))
             case "log" if rest:
                 return functions.logarithm(self.scalar(first), self.scalar(rest[0]))
             case "log":

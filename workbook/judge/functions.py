@@ -124,7 +124,7 @@ def _sign(x: Scalar) -> int:
 
 def _floor(x: Scalar) -> int:
     if is_exact(x):
-        return int(math.floor(x))
+        return int(x // 1)
     nearest = reals().nint(x)
     return int(nearest if abs(x - nearest) < reals().eps * 2**20 * abs(x) else reals().floor(x))
 
@@ -166,7 +166,14 @@ _DOMAINS: dict[str, tuple[Callable[[Scalar], bool], str]] = {
     "arcosh": (lambda x: x >= 1, "a number from 1 up"),
     "artanh": (lambda x: abs(x) < 1, "a number between −1 and 1"),
 }
-_MPMATH = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "arsinh": "asinh", "arcosh": "acosh", "artanh": "atanh"}
+_MPMATH = {
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "arsinh": "asinh",
+    "arcosh": "acosh",
+    "artanh": "atanh",
+}
 # Each slope is given the argument and the function's value there.
 _SLOPES: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
     "exp": lambda x, y: y,

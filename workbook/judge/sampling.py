@@ -8,7 +8,16 @@ from workbook.expr import Name
 from workbook.scope import Near, Whole
 
 # Small and positive first, since most formulas are defined there. A sign of 0 gives each name its own.
-_REGIONS = [(0, 1, 1), (1, 2, 1), (0, 2, -1), (0, 3, 0), (2, 5, 1), (0, 1, 0), (1, 2, 0), (5, 20, 1)]
+_REGIONS: list[tuple[int, int | Fraction, int]] = [
+    (0, 1, 1),
+    (1, 2, 1),
+    (0, 2, -1),
+    (0, 3, 0),
+    (2, 5, 1),
+    (0, 1, 0),
+    (1, 2, 0),
+    (5, 20, 1),
+]
 _REGIONS += [(5, 20, -1), (0, Fraction(1, 8), 1), (20, 200, 1), (0, 8, 0), (200, 5000, 0), (0, Fraction(1, 200), 0)]
 TRIALS = 2 * len(_REGIONS)
 _GRAIN = 1009

@@ -1,7 +1,7 @@
 """Writes a tree in the strict calculator syntax of answers.json: `2*x^3`, `log(x, 6)`, `A^T*B`."""
 
 from workbook.expr import Call, Expr, Group, Mark, Name, Neg, Number, Power, Product, Quotient
-from workbook.notation.printer import Printer
+from workbook.notation.printer import Printer, is_atom
 
 
 class CalculatorPrinter(Printer):
@@ -21,7 +21,7 @@ class CalculatorPrinter(Printer):
 
     def power(self, base: str, exponent: Expr) -> str:
         size = exponent.inner if isinstance(exponent, Neg) and isinstance(exponent.inner, Number) else exponent
-        return f"{base}^{self.wrap(exponent, not isinstance(size, Number | Name | Group))}"
+        return f"{base}^{self.wrap(exponent, not (is_atom(size) or isinstance(size, Group)))}"
 
     def call(self, tree: Call) -> str:
         if tree.function == "root":

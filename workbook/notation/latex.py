@@ -3,10 +3,19 @@
 import re
 
 from workbook.expr import Call, Expr, Group, Mark, Name, Number, Quotient, Series, Tuple
-from workbook.notation.printer import Printer
+from workbook.notation.printer import Printer, is_atom
 from workbook.notation.vocabulary import GREEK
 
-RELATIONS = {"=": "=", "≈": r"\approx", "≠": r"\neq", "<": "<", "≤": r"\leq", ">": ">", "≥": r"\geq", "←": r"\leftarrow"}
+RELATIONS = {
+    "=": "=",
+    "≈": r"\approx",
+    "≠": r"\neq",
+    "<": "<",
+    "≤": r"\leq",
+    ">": ">",
+    "≥": r"\geq",
+    "←": r"\leftarrow",
+}
 
 _BUILT_IN = {"sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "coth"}
 _BUILT_IN |= {"ln", "lg", "log", "exp", "det", "max", "min"}
@@ -46,7 +55,7 @@ class LatexPrinter(Printer):
         while isinstance(exponent, Group):
             exponent = exponent.inner
         match exponent:
-            case Quotient(Number() | Name() as top, Number() | Name() as bottom):
+            case Quotient(top, bottom) if is_atom(top) and is_atom(bottom):
                 return f"{base}^{{{self.write(top)}/{self.write(bottom)}}}"
         return f"{base}^{_script(self.write(exponent))}"
 

@@ -15,7 +15,8 @@ def as_leibniz(top: Expr, bottom: Expr) -> tuple[Expr | None, list[tuple[Name, i
         return None
     first, *rest = top.factors if isinstance(top, Product) else (top,)
     if isinstance(first, Apply) and first.function == sign:
-        first, rest = sign, [Group(point(first.arguments), span=first.span), *rest]
+        rest = [Group(point(first.arguments), span=first.span), *rest]
+        first = sign
     if _with_order(first) != (sign, sum(order for _, order in variables)):
         return None
     body = None if not rest else rest[0] if len(rest) == 1 else Product(tuple(rest), span=top.span)

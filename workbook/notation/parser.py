@@ -6,11 +6,11 @@ from typing import Any
 
 from workbook import limits
 from workbook.expr import (
-    E,
     Apply,
     Call,
     Derivative,
     Dots,
+    E,
     Expr,
     Gradient,
     Group,
@@ -36,6 +36,8 @@ _FENCES = {"|": ("|", "abs"), "‖": ("‖", "norm"), "⌊": ("⌋", "floor"), "
 _ACCENTS: dict[str, Any] = {rf"\{name}": name for name in COMBINING} | {r"\mathbf": "bold", r"\mathcal": "cal"}
 _COMBINED: dict[str, Any] = {mark: name for name, mark in COMBINING.items()}
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array")
+# A run such as a/b/c/… needs no brackets, but still makes a tall tree.
+_TALLEST = 3 * limits.NESTING
 _MINUS_ONE = Neg(Number("1"))
 
 
@@ -49,7 +51,16 @@ def parse_tokens(tokens: Sequence[Token]) -> Expr:
     tree = parser.sum()
     if parser.next.kind is not Kind.END:
         raise parser.error(f"`{parser.next.text}` is not expected here")
+    if len(tokens) > _TALLEST and _height(tree) > _TALLEST:
+        raise ParseError(f"it is nested more than {limits.NESTING} deep", tokens[0].start)
     return tree
+
+
+def _height(tree: Expr) -> int:
+    height, level = 0, [tree]
+    while level:
+        height, level = height + 1, [child for node in level for child in node.children]
+    return height
 
 
 class _Parser(Cursor):
@@ -199,15 +210,19 @@ class _Parser(Cursor):
         token = self.take()
         if token.kind is not Kind.NAME:
             raise ParseError("a variable is expected here", token.start)
-        accent = _COMBINED[self.take().text] if self.next.text in _COMBINED else ""
+        accent: Any = _COMBINED[self.take().text] if self.next.text in _COMBINED else ""
         sub: Expr | None = None
         if self.accept("_"):
             sub = self.subscript()
-        elif self.next.kind is Kind.NUMBER and self.touching and self.next.text.isdigit():
-            # Calculator text writes x1 for x₁, but `\pi2` and `2^x3` are not that.
-            if token.end - token.start <= len(token.text) and self.tokens[self.index - 2].text not in ("^", "_"):
-                sub = self.atom()
+        elif self.next.kind is Kind.NUMBER and self.takes_bare_index(token):
+            sub = self.atom()
         return Name(token.text, sub, accent=accent, span=self.since(token.start))
+
+    def takes_bare_index(self, name: Token) -> bool:
+        """Whether the number ahead is an index, as in the x1 of calculator text. `\\pi2` and `2^x3` are not that."""
+        is_command = name.end - name.start > len(name.text)
+        in_script = self.tokens[self.index - 2].text in ("^", "_")
+        return self.touching and self.next.text.isdigit() and not is_command and not in_script
 
     def subscript(self) -> Expr:
         if self.accept("{"):
@@ -302,6 +317,8 @@ class _Parser(Cursor):
             self.move_to(self.index + 2)
             base = self.subscript()
             self.expect("}")
+        if name == "log" and self.touching and self.next.text in ("2", "10") and self.peek().text == "(":
+            base = self.atom() if token.end - token.start == len(name) else None
         while self.at("_") or self.at("^"):
             if self.accept("^"):
                 power = self.braced() if self.at("{") else self.signed(self.argument)
@@ -379,7 +396,9 @@ class _Parser(Cursor):
             self.expect("^")
             last = self.braced() if self.at("{") else self.argument()
         body = self.product()
-        return Series(body, index, first, last, "sum" if token.text == r"\sum" else "prod", span=self.since(token.start))
+        return Series(
+            body, index, first, last, "sum" if token.text == r"\sum" else "prod", span=self.since(token.start)
+        )
 
     def root(self) -> Expr:
         token = self.take()

@@ -3,7 +3,7 @@
 import unicodedata
 
 from workbook.expr import Call, Expr, Group, Mark, Name, Number, Power, Series
-from workbook.notation.printer import Printer
+from workbook.notation.printer import Printer, is_atom
 from workbook.notation.vocabulary import COMBINING, GREEK, SUBSCRIPTS, SUPERSCRIPTS
 
 _RAISED = {plain: mark for mark, plain in SUPERSCRIPTS.items()} | {"−": "⁻", " ": ""}
@@ -32,7 +32,7 @@ class PlainPrinter(Printer):
         text = self.write(exponent)
         if set(text) <= _RAISED.keys():
             return base + "".join(_RAISED[character] for character in text)
-        return f"{base}^{self.wrap(exponent, not isinstance(exponent, Name | Number | Group))}"
+        return f"{base}^{self.wrap(exponent, not (is_atom(exponent) or isinstance(exponent, Group)))}"
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:
         if mark:
@@ -44,7 +44,7 @@ class PlainPrinter(Printer):
     def call(self, tree: Call) -> str:
         first, *rest = tree.arguments
         if tree.function == "sqrt":
-            return "√" + self.wrap(first, not isinstance(first, Name | Number))
+            return "√" + self.wrap(first, not is_atom(first))
         if fences := _FENCES.get(tree.function):
             text = fences[0] + self.write(first) + fences[1]
             return self.subscripted(text, rest[0]) if rest else text

@@ -99,6 +99,7 @@ class Printer(ABC):
                 isinstance(factor, Sum)
                 or (_starts_with_minus(factor) and not (first and leading and not _is_negated_twice(factor)))
                 or (not last and _reaches_right(factor))
+                or (_is_leibniz(factor) and not self.stacks_fractions)
                 or (isinstance(factor, Quotient) and not self.stacks_fractions and not (last and mark))
             )
             shown = Group(factor) if bracketed else factor
@@ -108,21 +109,24 @@ class Printer(ABC):
 
     def joiner(self, left: Expr, mark: Mark, right: Expr) -> str:
         start, end = _leftmost(right), _rightmost(left)
-        if not mark and isinstance(start, Number):
+        is_operator = isinstance(start, Call) and start.function in OPERATOR_LIKE
+        needs_mark = (
+            isinstance(start, Number)
+            or (isinstance(start, Quotient) and not isinstance(end, Name))
+            or (self.ends_bare(end) and not is_operator)
+            or (isinstance(start, Tuple) and isinstance(end, Name))
+        )
+        if needs_mark and not mark:
             mark = "×" if isinstance(end, Number) and isinstance(right, Number) else "·"
-        elif not mark and isinstance(start, Quotient) and not isinstance(end, Name):
-            mark = "·"
-        elif not mark and self.ends_bare(end) and not (isinstance(start, Call) and start.function in OPERATOR_LIKE):
-            mark = "·"
-        elif not mark and isinstance(start, Tuple) and isinstance(end, Name):
-            mark = "·"
         return self.times(mark, end, start)
 
     def raised(self, tree: Power) -> str:
         base, exponent = tree.base, tree.exponent
         if self.bare_arguments and isinstance(base, Call) and _has_inner_power(tree):
             return self.operator_call(base, exponent)
-        plain = isinstance(base, Name | Group | Tuple | Matrix | Apply) or (isinstance(base, Number) and not _is_scientific(base))
+        plain = isinstance(base, Name | Group | Tuple | Matrix | Apply) or (
+            isinstance(base, Number) and not _is_scientific(base)
+        )
         fenced = isinstance(base, Call) and (not self.bare_arguments or base.function in ("abs", "norm"))
         indexed = isinstance(base, Name) and base.upper is not None
         return self.power(self.wrap(base, indexed or not (plain or fenced)), exponent)
@@ -137,19 +141,21 @@ class Printer(ABC):
         head = self.function(tree.function)
         head = self.subscripted(head, base[0]) if base else head
         head = self.power(head, power) if power else head
-        return f"{head} {self.write(argument)}" if _is_bare(argument) else head + self.listed((argument,))
+        return f"{head} {self.write(argument)}" if is_atom(argument) else head + self.listed((argument,))
 
     def ends_bare(self, tree: Expr) -> bool:
         """Whether the tree ends as `sin x` does, so that a letter after it would join the argument."""
         inner = tree.base if isinstance(tree, Power) and _has_inner_power(tree) else tree
         operator_like = self.bare_arguments and isinstance(inner, Call) and inner.function in OPERATOR_LIKE
-        return operator_like and _is_bare(inner.children[0])
+        return operator_like and is_atom(inner.children[0])
 
     def is_open_ended(self, tree: Expr) -> bool:
-        return _reaches_right(end := _rightmost(tree)) or self.ends_bare(end)
+        return _reaches_right(tree) or _is_leibniz(tree) or self.ends_bare(_rightmost(tree))
 
     def is_one_factor(self, tree: Expr) -> bool:
-        return not (isinstance(tree, Sum | Product | Quotient | Neg) or _reaches_right(tree) or _is_scientific(tree))
+        return not (
+            isinstance(tree, Sum | Product | Quotient | Neg | Series) or _is_leibniz(tree) or _is_scientific(tree)
+        )
 
     def wrap(self, tree: Expr, needed: bool) -> str:
         return self.brackets(self.write(tree)) if needed else self.write(tree)
@@ -213,6 +219,11 @@ class Printer(ABC):
     def subscripted(self, base: str, index: Expr) -> str: ...
 
 
+def is_atom(tree: Expr) -> bool:
+    """Whether a tree is one numeral or name, which needs no brackets as an exponent or an argument."""
+    return (isinstance(tree, Name) and tree.upper is None) or (isinstance(tree, Number) and not _is_scientific(tree))
+
+
 def _flattened(product: Product) -> list[tuple[Mark, Expr]]:
     """Lists the factors of nested products. One that opens with a minus keeps together, for its bracket."""
     pairs: list[tuple[Mark, Expr]] = []
@@ -254,8 +265,8 @@ def _reaches_right(tree: Expr) -> bool:
     return isinstance(_rightmost(tree), Series)
 
 
-def _is_bare(argument: Expr) -> bool:
-    return isinstance(argument, Name) or (isinstance(argument, Number) and not _is_scientific(argument))
+def _is_leibniz(tree: Expr) -> bool:
+    return isinstance(tree, Derivative) and tree.variable is not None
 
 
 def _is_scientific(tree: Expr) -> bool:

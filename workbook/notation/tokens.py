@@ -31,7 +31,7 @@ _PATTERN = re.compile(
     rf"""
       (?P<space>[\s~\u200b\u2061\u2062]+ | \\[,;:!\ ] | \\(?:left|right)\s*\.(?!\d)
         | \\(?:left|right|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits)(?![A-Za-z]))
-    | (?P<number>(?:[0-9０-９]+(?:[.．][0-9０-９]+)? | \.[0-9]+) (?:[eE][-+−]?[0-9]+(?![.\w]\w|[A-Za-z^]))?)
+    | (?P<number>(?:[0-9０-９]+(?:[.．][0-9０-９]+)? | \.[0-9]+) (?:[eE][-+−]?[0-9]+(?![0-9]|\.[0-9]|\^))?)
     | (?P<letters>[A-Za-z]+)
     | \\(?:text(?:rm|it|bf|sf|normal)?|mbox|mathrm|mathit|mathsf|operatorname\*?)\s*
         \{{(?P<text>(?:[^{{}}\\]|\\[^A-Za-z])*)\}}

@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import CONSTANTS, INFINITY, Expr, Name, Tuple, variables_of
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
+from workbook.notation.calculator import to_calculator
 from workbook.notation.formula import read_formula
 from workbook.notation.plain import to_plain
 from workbook.rounding import write_exact
-from workbook.values import Array, is_exact
+from workbook.values import Array, Value, is_exact
 from workbook.working.keys import Reader
 
 T = TypeVar("T")
@@ -23,6 +24,7 @@ _LARGEST = 10**limits.NUMBER_DIGITS
 
 def number(raw: object) -> Fraction:
     """Reads an exact number: 0.1 is one tenth, and "1/3" is allowed."""
+    value: Any
     if isinstance(raw, str):
         value = _value(read_formula(raw))
         if not is_exact(value):
@@ -148,13 +150,13 @@ def rows(most_rows: int, most_columns: int) -> Callable[[object], tuple[tuple[Fr
 def _items(raw: object) -> Sequence[object]:
     if isinstance(raw, str) and "," in raw:
         tree = read_formula(f"({raw})")
-        return [raw[item.span[0] - 1 : item.span[1] - 1] for item in tree.items] if isinstance(tree, Tuple) else [raw]
+        return list(map(to_calculator, tree.items)) if isinstance(tree, Tuple) else [raw]
     if hasattr(raw, "tolist"):
         raw = raw.tolist()
     return raw if isinstance(raw, list | tuple | range) else [raw]
 
 
-def _value(tree: Expr) -> object:
+def _value(tree: Expr) -> Value:
     try:
         return evaluate(tree)
     except Undecidable as error:

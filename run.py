@@ -1,0 +1,51 @@
+"""Sets up .venv beside this file, then runs the tests or a `workbook` command in it.
+
+python run.py build    builds the bundled workbook; any other `workbook` command works too
+python run.py test     runs the tests; further arguments go to pytest
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 11)
+
+
+def set_up(*, for_tests: bool) -> None:
+    """Installs the project, unless it was installed from this folder and this pyproject.toml already."""
+    stamp = ENVIRONMENT / ("installed-for-tests" if for_tests else "installed")
+    wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Setting up .venv. This is done once, and takes a minute or so.", file=sys.stderr)
+    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    install = ["install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]" if for_tests else "."]
+    subprocess.run([PYTHON, "-m", "pip", *install], cwd=ROOT, check=True)
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int | str:
+    if sys.version_info < OLDEST_PYTHON:
+        return f"workbook needs Python 3.11 or later, and this is {sys.version.split()[0]}."
+    if not arguments:
+        return __doc__
+    for_tests = arguments[0] == "test"
+    try:
+        set_up(for_tests=for_tests)
+        if for_tests:
+            return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "workbook", *arguments])
+    except (subprocess.CalledProcessError, OSError) as error:
+        return f"Setting up .venv failed: {error}\nIt needs Python's venv module, and access to PyPI."
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

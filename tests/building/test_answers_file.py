@@ -1,0 +1,43 @@
+import json
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+
+from workbook.building.answers_file import to_json, write_answer, write_blank
+from workbook.notation.formula import read_formula
+from workbook.working.readers import number
+
+
+@pytest.mark.parametrize(
+    ("answer", "blank"),
+    [
+        (Fraction(-88, 225), "-88/225"),
+        ([Fraction(1, 15)], "1/15"),
+        ([Fraction(4, 5), Fraction(12, 5)], "(0.8, 2.4)"),
+        ([[1, 2], [3, 4]], "[[1, 2], [3, 4]]"),
+        (read_formula("2x^3"), "2*x^3"),
+        (True, "true"),
+    ],
+)
+def test_a_blank_is_written_as_a_student_would_fill_it(answer, blank):
+    assert write_blank(answer) == blank
+
+
+def test_a_value_is_exact_up_to_200_characters():
+    assert write_answer(10**199) == "1" + "0" * 199
+    assert write_answer(10**200) == "1.0000000000000000000e+200"
+
+
+def test_a_value_too_long_for_str_becomes_a_decimal():
+    assert write_answer([Fraction(10**5000 + 1, 3 * 10**5000)]) == ["0.33333333333333333333"]
+
+
+@pytest.mark.parametrize("digits", ["-1.2345678901234567891e-30", "1.2345678901234567891e250", "0.5"])
+def test_a_decimal_reads_back_to_its_value(digits):
+    assert number(write_answer(Decimal(digits))) == Fraction(digits)
+
+
+def test_the_layout_is_json():
+    value = {"title": 'θ "1"\n', "empty": {}, "variants": [{"id": None, "path": [["1/15"], []]}]}
+    assert json.loads(to_json(value)) == value

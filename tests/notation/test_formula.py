@@ -1,0 +1,71 @@
+import pytest
+
+from workbook.errors import InputError
+from workbook.notation.calculator import to_calculator
+from workbook.notation.formula import read_formula
+from workbook.notation.parser import parse
+
+
+@pytest.mark.parametrize(
+    ("typed", "strict"),
+    [
+        ("2x", "2*x"),
+        ("x**2", "x^2"),
+        ("sin 2x", "sin(2*x)"),
+        ("sin2x", "sin(2*x)"),
+        ("Sin(x)", "sin(x)"),
+        ("xsinx", "x*sin(x)"),
+        ("θ₁² + θ₂²", "theta_1^2 + theta_2^2"),
+        ("w1 w2", "w_1*w_2"),
+        (r"\sin{x}\cdot\ln{x}", "sin(x)*ln(x)"),
+        (r"$\dfrac12 x$", "(1/2)*x"),
+        ("1/2 x^2", "(1/2)*x^2"),
+        ("x(x + 1)^2", "x*(x + 1)^2"),
+        ("2^3^2", "2^(3^2)"),
+        ("e^-x^2", "e^(-x^2)"),
+        ("exp(2x)", "e^(2*x)"),
+        ("2e^x", "2*e^x"),
+        ("1e-3x", "1e-3*x"),
+        ("sin^2 x", "sin(x)^2"),
+        (r"\tan^{-1} x", "arctan(x)"),
+        ("sin x cos x", "sin(x)*cos(x)"),
+        ("ln ln x", "ln(ln(x))"),
+        ("ln|x|", "ln(abs(x))"),
+        ("log_2 x", "log(x, 2)"),
+        ("log2(x)", "log(x, 2)"),
+        ("log10(x)", "log(x, 10)"),
+        (r"\sqrt[3]{x}", "(x^(1/3))"),
+        ("√x + １", "sqrt(x) + 1"),
+        ("|x| + |y|", "abs(x) + abs(y)"),
+    ],
+)
+def test_formulas_are_read_as_people_type_them(typed, strict):
+    assert to_calculator(read_formula(typed)) == strict
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("x^2 + (3x", r"character 10: `\)` is missing"),
+        ("x + * 2", "character 5"),
+        ("sinn(x)", "Did you mean `sin`"),
+        ("nan", "not a number"),
+        ("1/2x", "add brackets"),
+        ("e^2x", "add brackets"),
+        ("2 3", "no sign between"),
+        (r"\foo{x}", r"`\\foo` is not known"),
+        ("__import__('os')", "cannot read"),
+        ("(" * 5000 + "x" + ")" * 5000, "nested more than"),
+        ("x" + "/x" * 5000, "nested more than"),
+        ("1e999999999", "digits"),
+        ("", "ends too soon"),
+    ],
+)
+def test_a_formula_that_cannot_be_read_says_where_and_why(typed, message):
+    with pytest.raises(InputError, match=message):
+        read_formula(typed)
+
+
+def test_a_parsed_node_knows_its_place():
+    text = r"0.92 − 0.1\times(-3.24)"
+    assert [text[slice(*node.span)] for node in parse(text).walk() if not node.children] == ["0.92", "0.1", "3.24"]

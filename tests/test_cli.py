@@ -1,0 +1,83 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from workbook.cli import main
+from workbook.errors import VerificationError
+from workbook.inputs.spec import BUNDLED_SPEC
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def test_the_starter_spec_builds_and_is_never_overwritten():
+    assert run("new").exit_code == 0
+    assert "Built 3 variants of 5 exercises: 7 files" in run("build", "quiz.toml", "--format", "md").stdout
+    Path("quiz.toml").write_text("mine")
+    assert run("new").exit_code == 2
+    assert Path("quiz.toml").read_text() == "mine"
+
+
+def test_solve_prints_one_exercise_as_json():
+    result = run("solve", "descent", "f=θ²", "start=1", "rate=0.4", "steps=2", "--format", "json")
+    assert json.loads(result.stdout)["answers"]["path"] == [["0.2"], ["0.04"]]
+
+
+def test_solve_draws_from_its_seed():
+    first, again, other = (run("solve", "normal-equation", "--seed", seed).stdout for seed in "112")
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["solve", "decent"], "Did you mean `descent`?"),
+        (["solve", "derivative", "f=ln x", "at=-1"], "`at`"),
+        (["kinds", "gradeint"], "Did you mean `gradient`?"),
+        (["build", "absent.toml"], "absent.toml: the file cannot be read"),
+        (["build", "--format", "md,rtf"], "`rtf`"),
+        (["build", "--variants", "0"], "`variants`"),
+    ],
+)
+def test_bad_input_is_one_message_and_status_2(arguments, message):
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout, list(Path().iterdir())) == (2, "", [])
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(("failure", "status"), [(VerificationError("a line is false."), 3), (KeyboardInterrupt, 130)])
+def test_a_failed_check_and_an_interruption_have_their_own_status(monkeypatch, failure, status):
+    def verify(solution):
+        raise failure
+
+    monkeypatch.setattr("workbook.working.kind.verify", verify)
+    assert run("build").exit_code == status
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
+def test_a_closed_pipe_is_silent():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "workbook", "kinds"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_spec_is_validated_before_any_heavy_import():
+    code = (
+        "import pathlib, sys, workbook.cli, workbook.publish\n"
+        "workbook.publish.load_spec(pathlib.Path(sys.argv[1]), {})\n"
+        "print(*{'sympy', 'numpy', 'typst', 'rich'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, BUNDLED_SPEC], text=True).split() == []

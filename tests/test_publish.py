@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import workbook
+from workbook.kinds import kind_names
+
+SPEC = """
+title = "Quiz"
+decimals = 2
+rounding = "carried"
+exercise = [
+  { kind = "descent", f = "x^2", start = 1, rate = "1/6", steps = 2, points = 3 },
+  { kind = "regression-descent", method = "sgd", steps = 2 },
+]
+"""
+
+
+@pytest.fixture
+def spec(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "quiz.toml").write_text(SPEC)
+    return tmp_path / "quiz.toml"
+
+
+def variants_in(folder):
+    return json.loads((folder / "answers.json").read_bytes())["variants"]
+
+
+def snapshot(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*") if path.is_file()}
+
+
+def test_one_variant_is_a_sheet_a_key_and_answers(spec):
+    built = workbook.build(spec, formats="md")
+    assert [path.as_posix() for path in built.files] == [
+        f"build/quiz/{n}" for n in ("sheet.md", "key.md", "answers.json")
+    ]
+    [variant] = variants_in(built.folder)
+    assert variant["files"] == {"sheet": {"md": "sheet.md"}, "key": {"md": "key.md"}}
+    assert variant["exercises"][0]["parts"] == [
+        {"label": "1a", "answer": "0.67", "points": 1.5},
+        {"label": "1b", "answer": "0.45", "points": 1.5},
+    ]
+    assert [part["points"] for part in variant["exercises"][1]["parts"]] == [1, 1]
+
+
+def test_given_asks_the_same_exercise_again(spec):
+    for variant in variants_in(workbook.build(spec, formats="md", variants=2).folder):
+        for exercise in variant["exercises"]:
+            again = json.loads(workbook.solve(exercise["kind"], **exercise["given"]).render("json"))
+            assert (again["given"], again["answers"]) == (exercise["given"], exercise["answers"])
+
+
+@pytest.mark.parametrize(("method", "variants", "formats"), [("fork", 4, "md,tex,pdf"), ("spawn", 24, "md")])
+def test_several_processes_write_the_same_bytes_as_one(spec, tmp_path, method, variants, formats):
+    alone = workbook.build(spec, "alone", formats=formats, variants=variants)
+    # Once Typst is loaded, workers are spawned on every system.
+    code = f"import workbook{', typst' if method == 'spawn' else ''}\n"
+    code += f"workbook.build('quiz.toml', 'shared', formats='{formats}', variants={variants}, jobs=2)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert snapshot(tmp_path / "shared") == snapshot(alone.folder)
+
+
+def test_a_failed_verification_leaves_the_previous_output_whole(spec, monkeypatch):
+    folder = workbook.build(spec, formats="md", variants=2).folder
+    before, allowed = snapshot(folder), iter(range(2))
+
+    def verify(solution):
+        if next(allowed, None) is None:
+            raise workbook.VerificationError("a line is false.")
+
+    monkeypatch.setattr("workbook.working.kind.verify", verify)
+    with pytest.raises(workbook.VerificationError, match=r"quiz\.toml: exercise 2"):
+        workbook.build(spec, formats="md", variants=3, seed=9)
+    assert snapshot(folder) == before
+
+
+def test_variants_with_nothing_to_draw_are_pointed_out(spec):
+    spec.write_text('exercise = [{ kind = "derivative", f = "x^2" }]')
+    [note] = workbook.build(spec, formats="md", variants=2).notes
+    assert "all the same" in note
+
+
+def test_the_bundled_workbook_has_every_kind(tmp_path):
+    [variant] = variants_in(workbook.build(output=tmp_path, formats="md").folder)
+    assert {exercise["kind"] for exercise in variant["exercises"]} == set(kind_names())
