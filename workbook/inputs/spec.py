@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from workbook import limits
 from workbook.decoding import read_text
@@ -17,11 +18,12 @@ from workbook.working.settings import Settings
 
 BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 STARTER_SPEC = TEMPLATES / "specs" / "starter.toml"
+_DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
 _LARGEST_SEED = 10**20
 
 
 def _language(raw: object) -> str:
-    return readers.one_of(*sorted({path.stem for path in (TEMPLATES / "phrases").glob("[a-z]*")}))(raw)
+    return readers.one_of(*sorted({path.name.partition(".")[0] for path in (TEMPLATES / "phrases").glob("[a-z]*.toml")}))(raw)
 
 
 def _formats(raw: object) -> tuple[str, ...]:
@@ -37,7 +39,7 @@ class Options:
     title: str | None = key(readers.text, "The paper's title. Default: the spec's file name.", None)
     variants: int = key(readers.whole(1, limits.VARIANTS), "How many different papers to make.", 1)
     seed: int = key(readers.whole(0, _LARGEST_SEED), "Another seed draws other numbers.", 0)
-    formats: tuple[str, ...] = key(_formats, "The formats to write.", ("md", "tex", "pdf"))
+    formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
     lang: str = key(_language, "The language of the wording.", "en")
 
 
@@ -87,13 +89,13 @@ def read_spec(source: Source) -> Spec:
 
 
 def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:
-    tables = rest.pop("exercise", [])
+    listed = rest.pop("exercise", [])
     if "kind" in rest:
         raise InputError("`kind` belongs to an exercise. Put a line [[exercise]] above it.")
     for name in rest:
         known = ["exercise", *describe(Options), *describe(Settings)]
         raise InputError(f"there is no key `{name}`. {suggestion(name, known)}")
-    tables = tables if isinstance(tables, list) else [tables]
+    tables: list[Any] = listed if isinstance(listed, list) else [listed]
     if not tables or not all(isinstance(table, dict) for table in tables):
         raise InputError("there are no exercises. Start each with a line [[exercise]]; `workbook new` shows how.")
     return tables
