@@ -29,9 +29,10 @@
 )
 #let answer(body) = block(width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
 
-// Shrinks what is too wide for the page, by its type size so that it can still break across pages.
-#let fit(body) = layout(size => {
-  let ratio = size.width / measure(body).width
+// Shrinks what is too large for the page, by its type size so that it can still break across pages.
+#let fit(height: none, body) = layout(size => {
+  let natural = measure(body)
+  let ratio = calc.min(size.width / natural.width, if height == none { 1 } else { height / natural.height })
   if ratio < 1 { text(0.99em * ratio, body) } else { body }
 })
 

@@ -9,7 +9,7 @@ from workbook.notation.latex import RELATIONS, to_latex
 from workbook.render.formulas import broken, shown
 from workbook.render.phrasebook import Phrasebook, joined
 from workbook.render.view import Aligned, Line, Meaning, Reasoned, Row, Run, Text
-from workbook.render.widths import LINE_WIDTH, latex_width, line_width
+from workbook.render.widths import LINE_WIDTH, depth, latex_width, line_width
 from workbook.steps import Chain
 
 _WIDEST_LEAD = 0.36 * LINE_WIDTH
@@ -18,6 +18,7 @@ _SHORT_SIDE = 7.0
 # What a relation takes before a side, or an indent before a side's later rows.
 _OPENING = 1.4
 _REASON_GAP = 2.0
+_MATRIX_ROWS_ON_A_PAGE = 30
 
 
 def displayed(chains: Sequence[Chain], book: Phrasebook) -> list[Aligned]:
@@ -41,8 +42,9 @@ def _aligned(content: list[Reasoned], meaning: Meaning) -> Aligned:
     leads = [latex_width(to_latex(item.chain.lead)) for item in content if item.chain.links]
     room = LINE_WIDTH - max((width for width in leads if width <= _WIDEST_LEAD), default=0)
     rows = [row for item in content for row in _rows(item, room)]
-    oversized = any(latex_width(row.right) > room + 0.5 for row in rows)
-    return Aligned(tuple(_with_reasons_placed(rows, room)), tuple(content), meaning, oversized)
+    tall = any(depth(row.left + row.right) > _MATRIX_ROWS_ON_A_PAGE for row in rows)
+    oversized = tall or any(latex_width(row.right) > room + 0.5 for row in rows)
+    return Aligned(tuple(_with_reasons_placed(rows, room)), tuple(content), meaning, oversized, tall)
 
 
 def _rows(item: Reasoned, room: float) -> list[Row]:

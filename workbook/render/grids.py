@@ -6,7 +6,7 @@ from workbook.expr import Expr, Tuple
 from workbook.render.formulas import broken
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.view import Column, Grid, Line, Maths, Text
-from workbook.render.widths import LINE_WIDTH, line_width
+from workbook.render.widths import LINE_WIDTH, line_depth, line_width
 from workbook.steps import Chain, Inline, Table
 
 _PADDING = 1.2
@@ -14,6 +14,7 @@ _WIDEST_TEXT, _WIDEST_FORMULA = 20.0, 28.0
 _BLANK_NARROWEST, _BLANK_WIDEST = 4.5, 11.0
 # A shrunken table cannot run on to the next page.
 _ROWS_WHEN_SHRUNKEN = 25
+_LINES_KEPT_TOGETHER = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,8 @@ def _grids(strips: list[_Strip]) -> list[Grid]:
     header, *rows = zip(*(strip.cells for strip in strips), strict=True)
     size = _ROWS_WHEN_SHRUNKEN if spare < 0 else len(rows) or 1
     starts = range(0, len(rows) or 1, size)
-    return [Grid(columns, header, tuple(rows[start : start + size]), blanks > 0, spare < 0) for start in starts]
+    short = sum(max(map(line_depth, row)) for row in rows) <= _LINES_KEPT_TOGETHER
+    return [Grid(columns, header, tuple(rows[start : start + size]), blanks > 0, short, spare < 0) for start in starts]
 
 
 def _column(strip: _Strip, share: float, *, centred: bool) -> Column:

@@ -11,10 +11,10 @@ from workbook.render.displays import displayed, displayed_tree
 from workbook.render.grids import gridded
 from workbook.render.phrasebook import Phrasebook, joined, phrasebook
 from workbook.render.view import GAP, TIE, Aligned, Grid, Line, Maths, Page, Piece, Problem, Prose, Text
-from workbook.render.widths import LINE_WIDTH, latex_width, line_width
+from workbook.render.widths import LINE_WIDTH, depth, latex_width, line_depth, line_width
 from workbook.steps import Block, Chain, Display, Inline, Paragraph, Subheading, Table
 
-_WIDEST_INLINE = 0.8 * LINE_WIDTH
+_WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.6, 1.1, 21.0
@@ -109,9 +109,9 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
 
 
 def _prose(line: Line, book: Phrasebook) -> Iterator[Piece]:
-    """Yields a paragraph, with any formula that is too wide for a line of text displayed instead."""
+    """Yields a paragraph, with any formula that is too large for a line of text displayed instead."""
     rest = list(line.runs)
-    while wide := next((r for r in rest if isinstance(r, Maths) and latex_width(r.latex) > _WIDEST_INLINE), None):
+    while wide := next((run for run in rest if isinstance(run, Maths) and _needs_displaying(run)), None):
         position = rest.index(wide)
         if before := joined(rest[:position]):
             yield Prose(before, leads=True)
@@ -121,6 +121,10 @@ def _prose(line: Line, book: Phrasebook) -> Iterator[Piece]:
             rest[0] = replace(rest[0], text=rest[0].text.lstrip(".,;: "))
     if last := joined(rest):
         yield Prose(last)
+
+
+def _needs_displaying(run: Maths) -> bool:
+    return latex_width(run.latex) > _WIDEST_INLINE or depth(run.latex) > _DEEPEST_INLINE
 
 
 def _labelled(label: Line, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
@@ -148,8 +152,7 @@ def _points(points: Fraction, book: Phrasebook) -> Line:
 
 def _height(piece: Piece) -> float:
     if isinstance(piece, Prose):
-        stacked = sum(run.latex.count(r"\\") for run in piece.line.runs if isinstance(run, Maths))
-        return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 1.5 + stacked)
+        return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 0.5 + line_depth(piece.line))
     if isinstance(piece, Aligned):
-        return sum(_TALL_LINE + _TEXT_LINE * row.right.count(r"\\") for row in piece.rows)
+        return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)
     return _TALL_LINE * (len(piece.rows) + 1)

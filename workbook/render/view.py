@@ -66,13 +66,17 @@ class Reasoned:
 
 @dataclass(frozen=True, slots=True)
 class Aligned:
-    """Displayed maths. It is `oversized` when no way of breaking it surely keeps it within the margins."""
+    """Displayed maths. It is `oversized` when no way of breaking it surely keeps it within the margins.
+
+    It is also `tall` when that is because a matrix has more rows than a page.
+    """
 
     kind: ClassVar[str] = "aligned"
     rows: tuple[Row, ...]
     content: tuple[Reasoned, ...]
     meaning: Meaning
     oversized: bool
+    tall: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +89,14 @@ class Column:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A table. A `blank` one has cells for the student to fill in."""
+    """A table. A `blank` one has cells for the student to fill in, and a `short` one stays on one page."""
 
     kind: ClassVar[str] = "grid"
     columns: tuple[Column, ...]
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
     blank: bool
+    short: bool
     oversized: bool
 
 

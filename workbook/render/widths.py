@@ -44,6 +44,15 @@ def line_width(line: Line) -> float:
     return sum(text_width(run.text) if isinstance(run, Text) else latex_width(run.latex) for run in line.runs)
 
 
+def depth(latex: str) -> int:
+    """Returns how many lines the tallest matrix or stack in a formula takes."""
+    return 1 + max(part.count(r"\\") for part in latex.split(r"\end"))
+
+
+def line_depth(line: Line) -> int:
+    return max((depth(run.latex) for run in line.runs if not isinstance(run, Text)), default=1)
+
+
 def _group_width(tokens: Iterator[str]) -> float:
     """Measures up to the end of a group or a matrix. Anything else is a matrix of one cell."""
     rows, previous = [[0.0]], "("
