@@ -5,6 +5,8 @@ NESTING = 64
 NUMBER_DIGITS = 400
 DECIMALS = 15
 DERIVATIVE_ORDER = 6
+# Numbers, letters and operations in all the lines that work one derivative.
+DERIVATIVE_WORKING = 30_000
 VARIABLES = 20
 SAMPLES_BY_HAND = 200
 FEATURES_BY_HAND = 12
@@ -16,3 +18,11 @@ SPEC_BYTES = 5_000_000
 # What the judge spends on one side of an equality before it answers "unknown".
 JUDGE_OPERATIONS = 200_000
 JUDGE_BITS = 100_000
+
+# A descent stops at a value past 10 to this power.
+DESCENT_EXPONENT = 300
+# Steps × weights × the gradients that one step combines.
+DESCENT_ENTRIES = 1_000_000
+# A run that amplifies rounding errors is repeated with more digits, up to this many, and this many digits × steps.
+DESCENT_DIGITS = 4_000
+DESCENT_DIGIT_STEPS = 4_000_000
