@@ -1,20 +1,15 @@
-"""Reads tokens as a tree. What could be meant in two ways is an error, never a guess."""
+"""Reads tokens as a tree: the grammar, with functions, fractions, series and matrices."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 from workbook import limits
 from workbook.expr import (
-    Apply,
     Call,
-    Derivative,
     Dots,
-    E,
     Expr,
     Gradient,
     Group,
-    Mark,
     Matrix,
     Name,
     Neg,
@@ -23,18 +18,16 @@ from workbook.expr import (
     Product,
     Quotient,
     Series,
-    Sum,
     Tuple,
 )
-from workbook.notation.cursor import Cursor, ParseError
+from workbook.notation.cursor import ParseError
+from workbook.notation.grammar import CLOSERS, Grammar
 from workbook.notation.leibniz import as_leibniz
 from workbook.notation.tokens import Kind, Token, tokenize
 from workbook.notation.vocabulary import COMBINING, FUNCTIONS, HYPERBOLIC, INVERSES, TRIGONOMETRIC
 
-_CLOSERS = {"(": ")", "[": "]", r"\{": r"\}"}
 _FENCES = {"|": ("|", "abs"), "‖": ("‖", "norm"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _ACCENTS: dict[str, Any] = {rf"\{name}": name for name in COMBINING} | {r"\mathbf": "bold", r"\mathcal": "cal"}
-_COMBINED: dict[str, Any] = {mark: name for name, mark in COMBINING.items()}
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array")
 # A run such as a/b/c/… needs no brackets, but still makes a tall tree.
 _TALLEST = 3 * limits.NESTING
@@ -63,185 +56,7 @@ def _height(tree: Expr) -> int:
     return height
 
 
-class _Parser(Cursor):
-    depth = 0
-    # The bar that would close the absolute value or norm being read.
-    fence = ""
-
-    def sum(self) -> Expr:
-        start = self.next.start
-        terms = [self.signed(self.product)]
-        while self.at("+") or self.at("-"):
-            sign = self.take()
-            term = self.signed(self.product)
-            terms.append(Neg(term, span=self.since(sign.start)) if sign.text == "-" else term)
-        return terms[0] if len(terms) == 1 else Sum(tuple(terms), span=self.since(start))
-
-    def signed(self, read: Callable[[], Expr]) -> Expr:
-        start = self.next.start
-        if self.accept("-"):
-            return Neg(self.nested(lambda: self.signed(read)), span=self.since(start))
-        self.accept("+")
-        return read()
-
-    def nested(self, read: Callable[[], Expr]) -> Expr:
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise self.error(f"it is nested more than {limits.NESTING} deep")
-        tree = read()
-        self.depth -= 1
-        return tree
-
-    def product(self) -> Expr:
-        start = self.next.start
-        tree = self.run()
-        while self.next.kind is Kind.SYMBOL and self.next.text in ("·", "×", "/"):
-            if self.accept("/"):
-                tree = self.divided(tree, start)
-                continue
-            mark: Mark = "·" if self.next.text == "·" else "×"
-            factors = [tree]
-            while self.accept(mark):
-                factors.append(self.signed(self.run))
-            tree = Product(tuple(factors), mark, span=self.since(start))
-        return tree
-
-    def divided(self, top: Expr, start: int) -> Expr:
-        bottom = self.signed(self.factor)
-        quotient = Quotient(top, bottom, span=self.since(start))
-        if operator := as_leibniz(top, bottom):
-            return self.differentiated(*operator, start)
-        if not self.starts_factor():
-            return quotient
-        if isinstance(bottom, Name) and bottom.text in ("d", "∂"):
-            below = Product((bottom, self.name()))
-            if operator := as_leibniz(top, below):
-                return self.differentiated(*operator, start)
-        elif isinstance(top, Number) and isinstance(bottom, Number) and (self.at("(") or not self.touching):
-            return Product((quotient, self.run()), span=self.since(start))
-        raise self.error("it is not clear how much is under the `/`: add brackets")
-
-    def run(self) -> Expr:
-        """Reads factors that stand side by side."""
-        start = self.next.start
-        factors = [self.factor()]
-        while self.starts_factor():
-            if self.next.kind is Kind.NUMBER and self.previous.kind is Kind.NUMBER:
-                raise self.error("two numbers have no sign between them")
-            factors.append(self.factor())
-        return factors[0] if len(factors) == 1 else Product(tuple(factors), span=self.since(start))
-
-    def starts_factor(self) -> bool:
-        kind, text = self.next[:2]
-        if kind is Kind.SYMBOL:
-            return text in _READERS and text != self.fence and text != "…"
-        return kind is not Kind.END and kind is not Kind.TEXT
-
-    def factor(self, *, applied: bool = True) -> Expr:
-        start = self.next.start
-        tree = self.atom()
-        while self.next.kind is Kind.SYMBOL:
-            if primes := self.primes():
-                tree = Derivative(tree, order=primes, span=self.since(start))
-            elif self.at("^"):
-                tree = self.raised(tree, start)
-            elif self.accept("!"):
-                if self.at("!"):
-                    raise self.error("a double factorial is not supported")
-                tree = Call("factorial", (tree,), span=self.since(start))
-            elif self.at("_") and isinstance(tree, Power) and isinstance(tree.base, Name) and not tree.base.sub:
-                self.take()
-                tree = Power(tree.base.at(self.subscript()), tree.exponent, span=self.since(start))
-            elif self.at("(") and applied and (head := _as_head(tree)):
-                tree = Apply(head[0], self.arguments(), head[1], span=self.since(start))
-            else:
-                break
-        return tree
-
-    def primes(self) -> int:
-        """Reads ′′, `^\\prime` or `^{\\prime\\prime}`, and returns how many."""
-        start, count = self.index, 0
-        braced = self.accept("^") and self.accept("{")
-        while self.accept("'"):
-            count += 1
-        if count and (not braced or self.accept("}")):
-            return count
-        self.move_to(start)
-        return 0
-
-    def raised(self, base: Expr, start: int) -> Expr:
-        self.expect("^")
-        braced = self.at("{")
-        exponent = self.exponent()
-        if braced and isinstance(base, Name) and isinstance(exponent, Group) and base.upper is None:
-            return replace(base, upper=exponent.inner, span=self.since(start))
-        unclear = not braced and self.previous.kind is Kind.NUMBER and self.touching and self.next.kind is Kind.NAME
-        if unclear and base == E:
-            raise self.error("it is not clear how much is in the exponent: add brackets")
-        return Power(base, exponent, span=self.since(start))
-
-    def exponent(self) -> Expr:
-        return self.nested(lambda: self.braced() if self.at("{") else self.signed(self.tower))
-
-    def tower(self) -> Expr:
-        start = self.next.start
-        tree = self.atom()
-        return Power(tree, self.exponent(), span=self.since(start)) if self.accept("^") else tree
-
-    def atom(self) -> Expr:
-        kind, text, start, end = self.next
-        if kind is Kind.NUMBER:
-            mantissa, _, exponent = text.partition("e")
-            if max(len(mantissa), abs(int(exponent[:9] or 0))) > limits.NUMBER_DIGITS:
-                raise self.error(f"the number has more than {limits.NUMBER_DIGITS} digits")
-            self.take()
-            return Number(text, span=(start, end))
-        if kind is Kind.NAME:
-            return self.name()
-        if kind is Kind.FUNCTION:
-            return self.nested(self.function)
-        if kind is Kind.SYMBOL and text in _READERS:
-            return self.nested(lambda: _READERS[text](self))
-        if kind is Kind.END:
-            raise self.error("the formula ends too soon")
-        raise self.error(f"`{text}` is not known" if text.startswith("\\") else f"`{text}` is not expected here")
-
-    def name(self) -> Name:
-        token = self.take()
-        if token.kind is not Kind.NAME:
-            raise ParseError("a variable is expected here", token.start)
-        accent: Any = _COMBINED[self.take().text] if self.next.text in _COMBINED else ""
-        sub: Expr | None = None
-        if self.accept("_"):
-            sub = self.subscript()
-        elif self.next.kind is Kind.NUMBER and self.takes_bare_index(token):
-            sub = self.atom()
-        return Name(token.text, sub, accent=accent, span=self.since(token.start))
-
-    def takes_bare_index(self, name: Token) -> bool:
-        """Whether the number ahead is an index, as in the x1 of calculator text. `\\pi2` and `2^x3` are not that."""
-        is_command = name.end - name.start > len(name.text)
-        in_script = self.tokens[self.index - 2].text in ("^", "_")
-        return self.touching and self.next.text.isdigit() and not is_command and not in_script
-
-    def subscript(self) -> Expr:
-        if self.accept("{"):
-            start = self.next.start
-            items = [self.nested(self.label)]
-            while self.accept(","):
-                items.append(self.nested(self.label))
-            self.expect("}")
-            return items[0] if len(items) == 1 else Tuple(tuple(items), span=self.since(start))
-        if self.next.kind is Kind.NAME or self.next.kind is Kind.TEXT:
-            return Name(self.take().text, span=self.previous[2:])
-        return self.atom()
-
-    def label(self) -> Expr:
-        """Reads an index, or a word such as the `max` of x_{max}."""
-        if self.next.kind in (Kind.TEXT, Kind.FUNCTION) and self.peek().text in ("}", ","):
-            return Name(self.take().text, span=self.previous[2:])
-        return self.sum()
-
+class _Parser(Grammar):
     def accented(self) -> Expr:
         token = self.take()
         if self.next.kind is Kind.NAME:
@@ -255,40 +70,9 @@ class _Parser(Cursor):
         sub = self.subscript() if inner.sub is None and self.accept("_") else inner.sub
         return Name(inner.text, sub, inner.upper, inner.accent or _ACCENTS[token.text], span=self.since(token.start))
 
-    def enclosed(self, closer: str) -> tuple[Expr, ...]:
-        """Reads items up to `closer`, once the opening bracket is taken."""
-        outer, self.fence = self.fence, closer
-        items = [self.sum()]
-        while self.accept(","):
-            items.append(self.sum())
-        self.expect(closer)
-        self.fence = outer
-        return tuple(items)
-
-    def single(self, closer: str) -> Expr:
-        first, *rest = self.enclosed(closer)
-        if rest:
-            raise ParseError("`,` is not expected here", first.span[1])
-        return first
-
-    def braced(self) -> Expr:
-        self.expect("{")
-        return self.single("}")
-
-    def argument(self) -> Expr:
-        """Reads the argument of a TeX command: a group, or one character."""
-        self.split_first_digit()
-        if self.next.kind is Kind.NAME:
-            return Name(self.take().text, span=self.previous[2:])
-        return self.atom()
-
-    def arguments(self) -> tuple[Expr, ...]:
-        closer = _CLOSERS[self.take().text]
-        return self.nested(lambda: Tuple(self.enclosed(closer))).children
-
     def bracketed(self) -> Expr:
         opener = self.take()
-        items = self.enclosed(_CLOSERS[opener.text])
+        items = self.enclosed(CLOSERS[opener.text])
         span = self.since(opener.start)
         if opener.text == "[" and all(isinstance(item, Tuple | Group) for item in items):
             rows = tuple(item.children for item in items)
@@ -330,7 +114,7 @@ class _Parser(Cursor):
             if name not in INVERSES:
                 raise ParseError(f"the inverse of `{name}` is not supported", token.start)
             name, power = INVERSES[name], None
-        arguments = self.arguments() if self.next.text in _CLOSERS else (self.signed(self.bare_argument),)
+        arguments = self.arguments() if self.next.text in CLOSERS else (self.signed(self.bare_argument),)
         arguments += (base,) if base else ()
         least, most = FUNCTIONS[name]
         if not least <= len(arguments) <= most:
@@ -354,25 +138,6 @@ class _Parser(Cursor):
         if operator := as_leibniz(top, bottom):
             return self.differentiated(*operator, start)
         return Quotient(top, bottom, span=self.since(start))
-
-    def differentiated(self, body: Expr | None, variables: list[tuple[Name, int]], partial: bool, start: int) -> Expr:
-        if isinstance(body, Name) and self.at("(") and self.lists_several():
-            body = Apply(body, self.arguments(), span=self.since(body.span[0]))
-        tree = body or self.operand()
-        for variable, order in reversed(variables):
-            tree = Derivative(tree, variable, order, partial, span=self.since(start))
-        return tree
-
-    def lists_several(self) -> bool:
-        """Whether the bracket ahead holds a point, as in ∂f/∂x (1, 3), and not a factor."""
-        start = self.index
-        several = len(self.arguments()) > 1
-        self.move_to(start)
-        return several
-
-    def operand(self) -> Expr:
-        """Reads what d/dx or ∇ acts on: a bracket alone, or else the run of factors."""
-        return self.factor() if self.next.text in _CLOSERS else self.run()
 
     def partial_sign(self) -> Expr:
         return Name(self.take().text, span=self.previous[2:])
@@ -445,18 +210,8 @@ class _Parser(Cursor):
         return Matrix(rows, span=self.since(start))
 
 
-def _as_head(tree: Expr) -> tuple[Name, int] | None:
-    """Returns the name and primes of what could be a function before a bracket."""
-    match tree:
-        case Name(text) if text != "∂":
-            return tree, 0
-        case Derivative(Name() as name, None, order):
-            return name, order
-    return None
-
-
-_READERS: dict[str, Callable[[_Parser], Expr]] = {
-    **dict.fromkeys(_CLOSERS, _Parser.bracketed),
+_Parser.readers = {
+    **dict.fromkeys(CLOSERS, _Parser.bracketed),
     **dict.fromkeys(_FENCES, _Parser.fenced),
     **dict.fromkeys(_ACCENTS, _Parser.accented),
     **dict.fromkeys([rf"\begin{{{name}}}" for name in _MATRICES], _Parser.matrix),

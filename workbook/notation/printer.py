@@ -46,7 +46,7 @@ class Printer(ABC):
             case Product():
                 return "".join(self.factors(tree))
             case Neg(inner):
-                return self.minus + self.wrap(inner, isinstance(inner, Sum) or _starts_with_minus(inner))
+                return self.minus + self.wrap(inner, isinstance(inner, Sum) or self.starts_with_minus(inner))
             case Quotient(top, bottom):
                 if self.stacks_fractions:
                     return self.fraction(self.write(top), self.write(bottom))
@@ -67,7 +67,7 @@ class Printer(ABC):
             case Gradient(body, variable):
                 return self.nabla(variable) + self.wrap(body, not isinstance(body, Name | Apply | Group))
             case Series(body):
-                return self.series(tree, self.wrap(body, isinstance(body, Sum) or _starts_with_minus(body)))
+                return self.series(tree, self.wrap(body, isinstance(body, Sum) or self.starts_with_minus(body)))
             case Tuple(items):
                 return self.listed(items)
             case Matrix(rows):
@@ -83,29 +83,45 @@ class Printer(ABC):
         written = [self.write(terms[0])]
         for term in terms[1:]:
             sign, size = (self.minus, term.inner) if isinstance(term, Neg) else ("+", term)
-            if isinstance(size, Product) and _starts_with_minus(size):
+            if isinstance(size, Product) and self.starts_with_minus(size):
                 written.append(f"{sign} {''.join(self.factors(size, leading=False))}")
             else:
-                written.append(f"{sign} {self.wrap(size, isinstance(size, Sum) or _starts_with_minus(size))}")
+                written.append(f"{sign} {self.wrap(size, isinstance(size, Sum) or self.starts_with_minus(size))}")
         return written
 
     def factors(self, product: Product, *, leading: bool = True) -> list[str]:
         """Returns each factor with the mark before it, so that a long product can be broken between them."""
-        pairs = _flattened(product)
+        pairs = self.flattened(product)
         written, before = [], None
         for position, (mark, factor) in enumerate(pairs):
             first, last = position == 0, position == len(pairs) - 1
             bracketed = (
                 isinstance(factor, Sum)
-                or (_starts_with_minus(factor) and not (first and leading and not _is_negated_twice(factor)))
+                or (self.starts_with_minus(factor) and not (first and leading and not _is_negated_twice(factor)))
                 or (not last and _reaches_right(factor))
-                or (_is_leibniz(factor) and not self.stacks_fractions)
-                or (isinstance(factor, Quotient) and not self.stacks_fractions and not (last and mark))
+                or (_is_leibniz(_rightmost(factor)) and not self.stacks_fractions)
+                or (isinstance(_rightmost(factor), Quotient) and not self.stacks_fractions and not (last and mark))
             )
             shown = Group(factor) if bracketed else factor
             written.append(("" if before is None else self.joiner(before, mark, shown)) + self.write(shown))
             before = shown
         return written
+
+    def flattened(self, product: Product) -> list[tuple[Mark, Expr]]:
+        """Lists the factors of nested products. One that opens with a minus keeps together, for its bracket."""
+        pairs: list[tuple[Mark, Expr]] = []
+        for factor in product.factors:
+            if isinstance(factor, Product) and not (pairs and self.starts_with_minus(factor)):
+                (_, first), *rest = self.flattened(factor)
+                pairs += [(product.mark, first), *rest]
+            else:
+                pairs.append((product.mark, factor))
+        return pairs
+
+    def starts_with_minus(self, tree: Expr) -> bool:
+        while isinstance(tree, Product | Emphasis) or (isinstance(tree, Quotient) and not self.stacks_fractions):
+            tree = tree.children[0]
+        return isinstance(tree, Neg)
 
     def joiner(self, left: Expr, mark: Mark, right: Expr) -> str:
         start, end = _leftmost(right), _rightmost(left)
@@ -150,7 +166,7 @@ class Printer(ABC):
         return operator_like and is_atom(inner.children[0])
 
     def is_open_ended(self, tree: Expr) -> bool:
-        return _reaches_right(tree) or _is_leibniz(tree) or self.ends_bare(_rightmost(tree))
+        return _reaches_right(tree) or _is_leibniz(end := _rightmost(tree)) or self.ends_bare(end)
 
     def is_one_factor(self, tree: Expr) -> bool:
         return not (
@@ -222,26 +238,6 @@ class Printer(ABC):
 def is_atom(tree: Expr) -> bool:
     """Whether a tree is one numeral or name, which needs no brackets as an exponent or an argument."""
     return (isinstance(tree, Name) and tree.upper is None) or (isinstance(tree, Number) and not _is_scientific(tree))
-
-
-def _flattened(product: Product) -> list[tuple[Mark, Expr]]:
-    """Lists the factors of nested products. One that opens with a minus keeps together, for its bracket."""
-    pairs: list[tuple[Mark, Expr]] = []
-    for factor in product.factors:
-        if isinstance(factor, Product) and not (pairs and _starts_with_minus(factor)):
-            (_, first), *rest = _flattened(factor)
-            pairs += [(product.mark, first), *rest]
-        else:
-            pairs.append((product.mark, factor))
-    return pairs
-
-
-def _starts_with_minus(tree: Expr) -> bool:
-    while isinstance(tree, Product | Sum | Emphasis):
-        tree = tree.children[0]
-        if isinstance(tree, Sum):
-            return False
-    return isinstance(tree, Neg)
 
 
 def _is_negated_twice(tree: Expr) -> bool:
