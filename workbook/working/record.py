@@ -113,17 +113,23 @@ class Working:
 
     def given(self, name: Name, value: Value, write: Callable[[Exact], Expr] = write_exact) -> Chain:
         """Returns `η = 0.1`, for a value that is never rounded."""
-        quantity = self._hold(name, Quantity(value, self.settings.decimals, write))
+        quantity = self.adopt(name, Quantity(value, self.settings.decimals, write))
         return self.claim(name, quantity.operand())
 
     def hold(self, name: Name, value: Value, *, carry: bool = False) -> Quantity:
         """Gives a name a computed value, and prints nothing. With `carry`, the rounding mode applies to it."""
         places = self.settings.decimals
         if not carry or self.settings.rounding == "exact":
-            return self._hold(name, Quantity(value, places))
+            return self.adopt(name, Quantity(value, places))
         rounded = frozenset(round_to(entry, places) for entry in entries_of(value) if not fits(entry, places))
         kept = value.map(lambda entry: round_to(entry, places)) if isinstance(value, Array) else round_to(value, places)
-        return self._hold(name, Quantity(kept, places, rounded=rounded))
+        return self.adopt(name, Quantity(kept, places, rounded=rounded))
+
+    def adopt(self, name: Name, quantity: Quantity) -> Quantity:
+        """Gives a name a value together with the way it is written, and prints nothing."""
+        self.mean(name, quantity.value)
+        self._quantities[name] = quantity
+        return quantity
 
     def quantity(self, name: Name) -> Quantity:
         return self._quantities[name]
@@ -166,6 +172,12 @@ class Working:
         relation: Relation = "=" if quantity.fits_places and not quantity.rounded else "≈"
         return replace(self.claim(name, Link(relation, quantity.result())), bare=bare)
 
+    def exactly(self, name: Name) -> Chain:
+        """Returns `w₃ = 2371/3375 ≈ 0.7025`, without the exact value when that is long."""
+        quantity = self.quantity(name)
+        exact = [quantity.operand()] if quantity.is_short else []
+        return self.claim(name, *exact, *self.stated(name).links)
+
     def substituted(self, formula: Expr) -> Expr:
         """Returns the formula with a number in place of each name that has one."""
         return _with_numbers(formula, {name: self._quantities[name].operand() for name in self._known_in(formula)})
@@ -179,11 +191,6 @@ class Working:
         question, aids, steps, remarks = (tuple(p.blocks) for p in (self.question, self.aids, self.steps, self.remarks))
         return Solution(self.title, question, aids, steps, tuple(self._parts), remarks, answers)
 
-    def _hold(self, name: Name, quantity: Quantity) -> Quantity:
-        self.mean(name, quantity.value)
-        self._quantities[name] = quantity
-        return quantity
-
     def _known_in(self, formula: Expr) -> list[Name]:
         return [name for name in formula.names() if name in self._quantities]
 
@@ -194,6 +201,8 @@ class Working:
         exact = Quantity(value, self.settings.decimals)
         result = kept.result()
         numbers, relation = self._arithmetic(formula, operands, scope, result)
+        if numbers is None:
+            return [Link("=", formula), Link("≈", result)]
         links = [Link(relation, numbers)]
         if relation == "=" and exact.is_short and not kept.rounded:
             links.append(Link("=", exact.operand()))
@@ -205,16 +214,16 @@ class Working:
 
     def _arithmetic(
         self, formula: Expr, operands: Mapping[Name, Quantity], scope: Scope, result: Expr
-    ) -> tuple[Expr, Relation]:
-        """Substitutes, with enough digits that a calculator gives the printed result."""
+    ) -> tuple[Expr | None, Relation]:
+        """Substitutes, with enough digits that a calculator gives the printed result. None if no digits do."""
         if all(quantity.is_short for quantity in operands.values()):
             return _with_numbers(formula, {name: quantity.operand() for name, quantity in operands.items()}), "="
         self.used_long_operands = True
         for extra in _EXTRA_PLACES:
             numbers = _with_numbers(formula, {name: quantity.operand(extra) for name, quantity in operands.items()})
             if Judge(scope).decide(numbers, "≈", result, self.settings.decimals).verdict is Verdict.HOLDS:
-                break
-        return numbers, "≈"
+                return numbers, "≈"
+        return None, "≈"
 
 
 def _with_numbers(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:

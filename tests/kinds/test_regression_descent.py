@@ -1,0 +1,163 @@
+from fractions import Fraction
+from itertools import combinations, product
+from random import Random
+
+import numpy as np
+import pytest
+
+from workbook import solve
+from workbook.errors import InputError, VerificationError
+from workbook.kinds.regression_descent import KIND
+from workbook.methods.descent import Descent
+from workbook.working.keys import as_given
+from workbook.working.settings import Settings
+
+CHAPTER = {"x": [1, 2, 3], "y": [2, 4, 6], "rate": 0.1}
+METHODS = ["full", "sgd", "minibatch", "sag"]
+SAG = {"method": "sag", "order": [1, 2, 1]}
+
+
+def fit(**keys):
+    return solve("regression-descent", **CHAPTER | keys)
+
+
+def words(solved):
+    return " ".join(str(solved).split())
+
+
+@pytest.mark.parametrize(
+    ("keys", "path"),
+    [
+        ({"steps": 3}, "14/15 322/225 5726/3375"),
+        ({"steps": 3, "rounding": "carried"}, "0.9333 1.4311 1.6966"),
+        ({"method": "sgd", "order": [1, 2, 1]}, "0.2 0.92 1.028"),
+        (SAG, "1/15 88/225 2371/3375"),
+        (SAG | {"rounding": "carried"}, "0.0667 0.3911 0.7025"),
+        ({"method": "minibatch", "loss": "half-sum", "order": [[1, 2], [2, 3]]}, "1 2.3"),
+    ],
+)
+def test_the_chapters_paths(keys, path):
+    assert fit(**keys).answers["path"] == [[Fraction(value)] for value in path.split()]
+
+
+def test_sag_replaces_the_cached_gradient_of_a_sample_seen_again():
+    solved = fit(**SAG, rounding="carried")
+    assert solved.answers["cache"][-1] == [[Fraction("-1.6089")], [Fraction("-7.7332")], [0]]
+    for line in ("0.3911 − 0.1 × (−3.1140) = 0.7025", "sample 1 again", "2371/3375", "least-squares weight is 2"):
+        assert line in words(solved)
+
+
+def test_exact_working_keeps_short_fractions():
+    assert "1/15 − 0.1 × (−146/45) = 88/225 ≈ 0.3911" in words(fit(**SAG))
+
+
+@pytest.mark.parametrize(("method", "loss"), list(product(METHODS, ["half-mean", "mean", "half-sum", "sum"])))
+@pytest.mark.parametrize("rounding", ["exact", "carried"])
+def test_random_descents_follow_a_float_run(method, loss, rounding):
+    random = Random(method + loss + rounding)
+    samples, features, intercept = random.randint(2, 5), random.randint(1, 3), random.random() < 0.5
+    x = np.array([[random.randint(-20, 20) / 10 for _ in range(features)] for _ in range(samples)])
+    y = np.array([random.randint(-50, 50) / 10 for _ in range(samples)])
+    w = np.array([random.randint(-9, 9) / 10 for _ in range(features + intercept)])
+    size = {"full": samples, "minibatch": 2}.get(method, 1)
+    order = [random.sample(range(1, samples + 1), size) for _ in range(random.choice([2, 4, 20]))]
+    keys = {"steps": len(order)} if method == "full" else {"order": order}
+    keys |= {"method": method, "loss": loss, "intercept": intercept, "rounding": rounding, "decimals": 10}
+    path = fit(x=x, y=y, start=w, rate=0.02, **keys).answers["path"]
+
+    design = np.c_[np.ones(samples), x] if intercept else x
+    stored = np.zeros_like(design)
+    for visit, reached in zip(order, path, strict=True):
+        rows = np.array(visit) - 1
+        stored[rows] = (1 if "half" in loss else 2) * (design[rows] @ w - y[rows])[:, None] * design[rows]
+        terms = stored if method == "sag" else stored[rows]
+        w = w - 0.02 * (terms.mean(axis=0) if "mean" in loss else terms.sum(axis=0))
+        assert list(map(float, reached)) == pytest.approx(w, abs=1e-8)
+
+
+def test_a_long_run_reaches_least_squares_and_stays_short():
+    solved = fit(y=[2, 3, 7], method="sag", steps=1000)
+    assert float(solved.answers["path"][-1][0]) == pytest.approx(29 / 14)
+    assert "Repeat that until 1000 steps are taken" in words(solved)
+    assert len(words(solved)) < 3500
+
+
+def test_a_gradient_that_has_died_away_is_right_or_zero():
+    for step, [gradient] in enumerate(fit(steps=600).answers["gradients"]):
+        expected = Fraction(-28, 3) * Fraction(8, 15) ** step
+        assert abs(Fraction(gradient) / expected - 1) < 1e-16 or (gradient == 0 and abs(expected) < 1e-80)
+
+
+def test_a_run_that_closes_in_on_a_tie_is_rounded_rightly_or_refused():
+    keys = {"x": [1], "y": [0.125], "rate": 0.5, "decimals": 2}
+    assert "w₂₀₀ ≈ 0.12 " in words(fit(**keys, steps=200))
+    with pytest.raises(InputError, match="Set `decimals` to 3"):
+        fit(**keys, steps=1500)
+
+
+@pytest.mark.parametrize(("rate", "diverges"), [(0.42, False), ("3/7", False), (0.43, True)])
+def test_full_descent_diverges_past_twice_the_inverse_curvature(rate, diverges):
+    assert ("The run diverges" in words(fit(rate=rate, steps=3))) == diverges
+
+
+def test_a_run_stops_before_it_overflows():
+    solved = fit(method="sgd", rate=10, steps=2000, intercept=True)
+    assert 1e295 < max(map(abs, solved.answers["path"][-1])) <= 1e300
+    assert "The run diverges" in words(solved)
+
+
+def test_symbols_are_the_instructors_choice():
+    assert "θ₁ = θ₀ − α" in words(fit(steps=1, weight_symbol="theta", rate_symbol="alpha"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"y": [1, 2]}, "`x` has 3 samples, but `y` has 2"),
+        ({"method": "sgd", "order": [1, 4]}, "`order` names sample 4, but `x` has 3 samples"),
+        ({"method": "sgd", "order": [0]}, "no sample 0"),
+        ({"order": [1]}, "full descent uses every sample"),
+        ({"method": "sag", "order": [[1, 2]]}, "takes one a step"),
+        ({"method": "sgd", "order": [1, 2], "steps": 3}, "`order` has 2 steps"),
+        ({"method": "minibatch", "order": [[1, 1]]}, "twice"),
+        ({"method": "minibatch", "batch_size": 4}, "`batch_size` is 4"),
+        ({"batch_size": 2}, "is for `method"),
+        ({"intercept": True, "start": [1]}, "needs 2 weights"),
+        ({"samples": 4}, "`samples` is 4"),
+        ({"features": 2}, "`features` is 2"),
+        ({"x": list(range(50)), "y": list(range(50)), "steps": 100_000}, "at most 20,000"),
+    ],
+)
+def test_bad_input_is_named(keys, message):
+    with pytest.raises(InputError, match=message):
+        fit(**keys)
+
+
+@pytest.mark.parametrize(
+    ("stage", "fault"),
+    [
+        ("move", lambda self, point, gradient: (point[0] + self.rate * gradient[0],)),
+        ("combine", lambda self, terms: (sum(term[0] for term in terms),)),
+        ("remember", lambda self, cache, batch, fresh: cache),
+    ],
+)
+def test_a_broken_update_fails_verification(monkeypatch, stage, fault):
+    monkeypatch.setattr(Descent, stage, fault)
+    with pytest.raises(VerificationError):
+        fit(**SAG)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_any_keys_may_be_given_and_given_reads_back(method):
+    for names in (names for size in range(4) for names in combinations(CHAPTER, size)):
+        asked = KIND.read({"method": method} | {name: CHAPTER[name] for name in names})
+        given = KIND.complete(asked, Random(3))
+        assert all(getattr(given, name) == getattr(asked, name) for name in names)
+        assert KIND.read(as_given(given)) == given
+        assert all(map(any, KIND.solve(given, Settings()).answers["gradients"]))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_thousand_draws_differ(method):
+    asked, random = KIND.read({"method": method}), Random(0)
+    assert len({KIND.complete(asked, random) for _ in range(1200)}) >= 1000

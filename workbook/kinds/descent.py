@@ -1,0 +1,217 @@
+"""Gradient descent on a function of one or several variables."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice, pairwise
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.expr import Derivative, Expr, Gradient, Name, Neg, point, total
+from workbook.judge.failures import Undecidable, Undefined
+from workbook.methods.descent import Batch, Descent, State, Step
+from workbook.methods.descent_draws import draw_rate, round_numbers_below
+from workbook.methods.descent_run import Ending, Run, attempt, gradient_grows
+from workbook.methods.domain import sorted_variables
+from workbook.methods.surface import Surface, surface
+from workbook.notation.plain import to_plain
+from workbook.rounding import write_exact
+from workbook.steps import Link
+from workbook.values import as_fraction, vector
+from workbook.working import descent_report as report
+from workbook.working import readers
+from workbook.working.iteration import Iteration, free_name, rate_name
+from workbook.working.keys import fill, is_drawn, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+
+_WHOLE: Batch = (0,)
+_DRAWN_STEPS = 3
+_STEPS_TRIED = 12
+_STEPS_AHEAD = 40
+_NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    f: Expr = key(readers.formula, "The function to minimise.")
+    variables: tuple[Name, ...] | None = key(
+        readers.list_of(readers.name, limits.VARIABLES),
+        "The variables, in order. By default those of `f`, sorted.",
+        None,
+    )
+    start: tuple[Fraction, ...] = key(
+        readers.list_of(readers.number, limits.VARIABLES), "The starting point: a number for each variable."
+    )
+    rate: Fraction = key(readers.positive, "The learning rate.")
+    steps: int = key(readers.whole(1, limits.STEPS), "How many steps to take.")
+
+
+def settle(asked: Keys) -> Keys:
+    variables = asked.variables
+    if variables and len(set(variables)) < len(variables):
+        raise InputError("`variables` names a variable twice. List each once.")
+    if not is_drawn(asked.f):
+        used = tuple(sorted_variables(asked.f))
+        if not used:
+            raise InputError("`f` has no variable, so there is nothing to descend. Give a function such as x^2.")
+        variables = variables or used
+        if missing := [name for name in used if name not in variables]:
+            raise InputError(f"`f` uses {to_plain(missing[0])}, which is not in `variables`. Add it there.")
+        if len(variables) > limits.VARIABLES:
+            raise InputError(f"`f` has {len(variables)} variables, and the most is {limits.VARIABLES}.")
+    if variables and not is_drawn(asked.start) and len(asked.start) != len(variables):
+        names = ", ".join(map(to_plain, variables))
+        raise InputError(f"`start` needs one number for each variable ({names}), but has {len(asked.start)}.")
+    if variables and not is_drawn(asked.steps):
+        report.require_affordable(asked.steps, len(variables))
+    return replace(asked, variables=variables)
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    variables = asked.variables or _default_variables(2 if is_drawn(asked.start) else len(asked.start))
+    keys = replace(fill(asked, steps=_DRAWN_STEPS), variables=variables)
+    if is_drawn(asked.f):
+        return _draw_bowl(keys, variables, random)
+    if not is_drawn(asked.start) and not is_drawn(asked.rate):
+        return keys
+    shape = surface(asked.f, variables)
+    # Whole numbers are easiest, but a function such as arcsin x has too few of them in its domain.
+    scale = 1 if shape.is_quadratic or random.random() < 0.8 else 10
+    keys = fill(keys, start=tuple(Fraction(random.choice(_NONZERO), scale) for _ in variables))
+    for rate in [asked.rate] if not is_drawn(asked.rate) else islice(round_numbers_below(1), random.randrange(3), 30):
+        trial = attempt(Descent(shape.slope, rate), State(keys.start), [_WHOLE] * min(keys.steps, _STEPS_TRIED))
+        if not trial.steps or not any(trial.steps[0].gradient.kept):
+            return None if is_drawn(asked.start) else fill(keys, rate=rate)
+        # On a quadratic the given rate decides whether the run diverges, wherever it starts.
+        if _goes_downhill(shape, trial) or (shape.is_quadratic and not is_drawn(asked.rate)):
+            return fill(keys, rate=rate)
+    return None
+
+
+def _default_variables(count: int) -> tuple[Name, ...]:
+    return tuple(map(Name, "xyz"[:count])) if count <= 3 else tuple(map(Name("x").at, range(1, count + 1)))
+
+
+def _draw_bowl(keys: Keys, variables: tuple[Name, ...], random: Random) -> Keys | None:
+    """Draws a sum of ax² + bx, whose lowest point has whole coordinates."""
+    unit = 1 if is_drawn(keys.rate) or keys.rate < Fraction(1, 2) else next(round_numbers_below(1 / (2 * keys.rate)))
+    squares = [unit * random.randint(1, 4) for _ in variables]
+    lowest = [random.choice(_NONZERO) for _ in variables]
+    start = tuple(Fraction(random.choice(_NONZERO)) for _ in variables)
+    keys = fill(keys, start=start, rate=draw_rate(random, 2 * max(squares)))
+    if any(a * keys.rate >= 1 or 2 * a * keys.rate == 1 for a in squares):
+        return None
+    if any(first == last for first, last in zip(keys.start, lowest, strict=True)):
+        return None
+    terms = [_term(a, x**2) for a, x in zip(squares, variables, strict=True)]
+    terms += [_term(-2 * a * centre, x) for a, centre, x in zip(squares, lowest, variables, strict=True)]
+    return fill(keys, f=total([*terms, write_exact(random.randint(1, 20))]))
+
+
+def _term(coefficient: Fraction | int, power: Expr) -> Expr:
+    size = power if abs(coefficient) == 1 else write_exact(abs(coefficient)) * power
+    return Neg(size) if coefficient < 0 else size
+
+
+def _goes_downhill(shape: Surface, trial: Run) -> bool:
+    if trial.ending is not Ending.FINISHED or not all(any(step.gradient.kept) for step in trial.steps):
+        return False
+    points = [trial.steps[0].before.point, *(step.after.point for step in trial.steps)]
+    try:
+        heights = [as_fraction(shape.height(place)) for place in points]
+    except Undecidable:
+        return False
+    return all(after < before for before, after in pairwise(heights))
+
+
+def work(given: Keys, working: Working) -> Answers:
+    assert given.variables
+    variables, settings = given.variables, working.settings
+    shape = surface(given.f, variables)
+    descent = Descent(shape.slope, given.rate, carried_places=report.carried_places(settings))
+    run = report.usable_run(descent, State(given.start), [_WHOLE] * given.steps, settings.decimals)
+    _require_defined_at_the_end(shape, run)
+
+    symbol = _point_name(variables, settings.weight_symbol)
+    rate = rate_name(working, [*variables, symbol])
+    f = free_name(None, "fJ", [*variables, symbol, rate])
+    g = free_name(None, "g", [*variables, symbol, rate, f])
+    iteration = Iteration(working, symbol, variables, rate, len(run.steps))
+
+    working.question.say("question", function=working.define_function(f, variables, given.f), count=given.steps)
+    if len(variables) > 1:
+        working.question.say("layout", layout=iteration.layout())
+    working.question.say("start", start=iteration.start(given.start), rate=working.given(rate, given.rate))
+    iteration.ask(given.steps)
+
+    def slope_at(*place: Expr) -> Expr:
+        return f(*place, primes=1) if len(variables) == 1 else Gradient(f(*place))
+
+    _write_gradient(working, shape, f, slope_at(*variables))
+    working.steps.say("rule", rule=iteration.rule(slope_at(symbol)))
+    rows = []
+    for number in iteration.shown:
+        step, slope = run.steps[number - 1], g.at(number - 1)
+        iteration.resume(number, step.before.point)
+        working.steps.heading("step", step=number)
+        formula = point(shape.partials).substitute(dict(zip(variables, iteration.entries(number - 1), strict=True)))
+        line = working.let(slope, formula, vector(step.sample_gradients[0].computed), carry=True)
+        working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
+        iteration.update(number, slope, step.point.computed)
+        iteration.part(number, run.answer(step.point.kept))
+        rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
+    header = (
+        working.phrase("step-column"),
+        working.phrase("gradient-column"),
+        working.phrase("point-column", point=symbol),
+    )
+    iteration.tables(header, rows, known=1)
+
+    report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run.steps[-1]))
+    report.remark_on_rounding(iteration, descent, run)
+    return report.path_answers(run)
+
+
+def _point_name(variables: tuple[Name, ...], wanted: Name | None) -> Name:
+    """Returns the one variable, θ for (θ₁, θ₂), or else a letter of the point's own."""
+    if len(variables) == 1:
+        return variables[0]
+    if len({name.text for name in variables}) == 1 and all(name.sub for name in variables):
+        return Name(variables[0].text)
+    return free_name(wanted, "wp", variables)
+
+
+def _write_gradient(working: Working, shape: Surface, f: Name, gradient: Expr) -> None:
+    if len(shape.variables) == 1:
+        working.steps.say("derivative", derivative=working.claim(gradient, shape.partials[0]))
+        return
+    working.steps.say("gradient")
+    partials = point([Derivative(f, variable, partial=True) for variable in shape.variables])
+    working.steps.show(working.claim(gradient, partials, point(shape.partials)))
+
+
+def _require_defined_at_the_end(shape: Surface, run: Run) -> None:
+    end = run.steps[-1].after.point
+    try:
+        shape.height(end)
+    except Undecidable as error:
+        if isinstance(error, Undefined):
+            raise report.outside_domain(len(run.steps), end, str(error)) from None
+
+
+def _diverges(shape: Surface, descent: Descent, last: Step) -> bool:
+    if shape.is_quadratic:
+        return gradient_grows(descent, last)
+    return attempt(descent, last.after, [_WHOLE] * _STEPS_AHEAD).ending is Ending.OVERFLOW
+
+
+KIND = Kind(
+    name="descent",
+    summary="Gradient descent on a function of one or several variables.",
+    example='f = "theta_1^2 + theta_2^2"\nstart = [1, 3]\nrate = 0.1\nsteps = 2',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

@@ -1,0 +1,226 @@
+"""Fits a linear model by full, stochastic, mini-batch or stochastic average gradient descent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbook.expr import Derivative, Emphasis, Expr, Name, Tuple, as_expr, point, total, transpose
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.methods.descent import Step
+from workbook.methods.descent_run import Run, gradient_grows
+from workbook.methods.linear_loss import COUNT, LOSSES, SAMPLE, Model, X, Y
+from workbook.rounding import write_exact
+from workbook.steps import Answer, Inline, Link, listing
+from workbook.values import column, entries_of, matrix, vector
+from workbook.working import descent_report as report
+from workbook.working.iteration import Iteration, free_name, rate_name, shown_steps
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.working.regression_keys import Keys, draw, settle
+
+_G, _J = Name("g"), Name("J")
+_MEAN = Name("g", accent="bar")
+_RESERVED = (X, Y, SAMPLE, COUNT, _G, _J)
+_MOST_POINTS_IN_A_SENTENCE = 6
+_MOST_CACHE_ENTRIES_IN_A_CELL = 8
+_MOST_WEIGHTS_SOLVED_FOR = 5
+
+
+def work(given: Keys, working: Working) -> Answers:
+    settings = working.settings
+    descent = given.descent(report.carried_places(settings))
+    run = report.usable_run(descent, given.first_state, given.batches, settings.decimals)
+
+    symbol = replace(free_name(settings.weight_symbol, "w", _RESERVED), sub=None, upper=None)
+    model = Model(symbol, len(given.rows[0]), given.intercept, LOSSES[given.loss])
+    iteration = Iteration(working, symbol, model.weights, rate_name(working, [*_RESERVED, symbol]), len(run.steps))
+    working.title = working.phrase(f"title-{given.method}")
+    _ask(given, model, iteration)
+    _explain(given, model, iteration)
+    _write_steps(given, model, iteration, run)
+
+    report.remark_on_ending(iteration, run, _J, lambda: _diverges(given, run))
+    report.remark_on_rounding(iteration, descent, run)
+    _remark_on_least_squares(given, working)
+    return _answers(run)
+
+
+def _diverges(given: Keys, run: Run) -> bool:
+    """Only full descent has its future fixed. The others' depends on the samples that would come next."""
+    return given.method == "full" and gradient_grows(given.descent(), run.steps[-1])
+
+
+def _ask(given: Keys, model: Model, iteration: Iteration) -> None:
+    working, question = iteration.working, iteration.working.question
+    data = [(*row, target) for row, target in zip(given.rows, given.y, strict=True)]
+    for number, values in enumerate(data, 1):
+        for name, value in zip([*model.inputs(as_expr(number)), Y.at(number)], values, strict=True):
+            working.given(name, value)
+    count = working.given(COUNT, len(data))
+    line = working.notation(Name("y", accent="hat"), "=", model.prediction(model.weights, None))
+    loss = working.define_function(_J, model.weights, model.total_loss())
+    if model.features == 1 and len(data) <= _MOST_POINTS_IN_A_SENTENCE:
+        points = listing(Tuple(tuple(map(write_exact, values))) for values in data)
+        question.say("fit-points", model=line, points=points, size=count, loss=loss, count=len(data))
+    else:
+        question.say("fit-table", model=line, size=count, loss=loss)
+        header = [SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)]
+        question.table(header, ([number, *map(write_exact, values)] for number, values in enumerate(data, 1)))
+    if len(model.weights) > 1:
+        question.say("descent.layout", layout=iteration.layout())
+    start, rate = iteration.start(given.first_state.point), working.given(iteration.rate, given.rate)
+    question.say("descent.start", start=start, rate=rate)
+    question.say(f"ask-{_convention(given)}", count=given.steps)
+    if given.method != "full":
+        _ask_order(given, working)
+    iteration.ask(given.steps)
+
+
+def _convention(given: Keys) -> str:
+    return "sgd" if given.method == "sgd" else f"{given.method}-{'mean' if LOSSES[given.loss].averaged else 'sum'}"
+
+
+def _ask_order(given: Keys, working: Working) -> None:
+    visits = given.visits
+    period = len(visits)
+    if len(shown_steps(period)) < period:
+        lengths = range(1, min(period // 2, len(given.y) ** 2) + 1)
+        period = next((length for length in lengths if visits[length:] == visits[:-length]), period)
+    if given.method == "minibatch":
+        batches = (working.phrase("batch", samples=listing(visit, conjoined=False)) for visit in visits[:period])
+        working.question.say("order-batches", order=listing(batches, conjoined=False), count=period)
+    else:
+        order = listing((number for [number] in visits[:period]), conjoined=False)
+        working.question.say("order-samples", order=order, count=period)
+    if period < len(visits):
+        working.question.say("order-repeats", steps=len(visits))
+
+
+def _explain(given: Keys, model: Model, iteration: Iteration) -> None:
+    working, name = iteration.working, _G.at(SAMPLE)
+    partials = [Derivative(model.sample_loss(), weight, partial=True) for weight in model.weights]
+    formula = model.sample_gradient(model.weights, SAMPLE)
+    if len(partials) == 1:
+        working.mean(name, partials[0])
+        working.steps.say("sample-gradient", gradient=working.claim(name, partials[0], formula))
+    else:
+        loss = Name("ell", SAMPLE) if model.symbol.text == "L" else Name("L", SAMPLE)
+        working.steps.say("sample-loss", loss=working.define(loss, model.sample_loss()))
+        named = point([Derivative(loss, weight, partial=True) for weight in model.weights])
+        working.mean(name, point(partials))
+        working.steps.show(working.claim(name, named, formula))
+    moved_by = name if given.method == "sgd" else _combined(model)
+    working.steps.say(f"rule-{_convention(given)}", gradient=moved_by, rule=iteration.rule(moved_by))
+
+
+def _combined(model: Model) -> Name:
+    return _MEAN if model.loss.averaged else _G
+
+
+def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> None:
+    working = iteration.working
+    rows: list[list[Inline]] = []
+    for number in iteration.shown:
+        step = run.steps[number - 1]
+        if iteration.resume(number, step.before.point) or number == 1:
+            for sample, stored in enumerate(step.before.cache, 1):
+                working.hold(_G.at(sample), vector(stored))
+        visited = [sample + 1 for sample in step.batch]
+        again = bool(step.before.cache) and any(earlier.batch == step.batch for earlier in run.steps[: number - 1])
+        heading = "descent.step" if given.method == "full" else "step-again" if again else "step"
+        working.steps.heading(heading, step=number, samples=listing(visited), count=len(visited))
+        gradient = _write_gradient(model, iteration, number, step, combined=given.method != "sgd")
+        iteration.update(number, gradient, step.point.computed)
+        iteration.part(number, run.answer(step.point.kept))
+        known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
+        cache = [_cache_cell(iteration, step)] if step.before.cache else []
+        rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
+    iteration.tables(_header(given, model, working), rows, known=1 if given.method == "full" else 2)
+
+
+def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step, *, combined: bool) -> Name:
+    """Shows each visited sample's gradient and what they combine to, and returns the name of that."""
+    working = iteration.working
+    for sample, result in zip(step.batch, step.sample_gradients, strict=True):
+        formula = model.sample_gradient(iteration.entries(number - 1), as_expr(sample + 1))
+        line = working.let(_G.at(sample + 1), formula, vector(result.computed), carry=True, named=number == 1)
+        working.steps.show(line)
+    terms: list[Expr] = [_G.at(sample + 1) for sample in range(len(step.before.cache)) or step.batch]
+    if not combined:
+        return _G.at(step.batch[0] + 1)
+    formula = total(terms) / len(terms) if model.loss.averaged and len(terms) > 1 else total(terms)
+    line = working.let(_combined(model), formula, vector(step.gradient.computed), carry=True, named=number == 1)
+    working.steps.show(line)
+    return _combined(model)
+
+
+def _cache_fits(samples: int, weights: int) -> bool:
+    return samples * weights <= _MOST_CACHE_ENTRIES_IN_A_CELL
+
+
+def _cache_cell(iteration: Iteration, step: Step) -> Inline:
+    """Returns the stored gradients, the new one in bold, or that one alone if a cell cannot hold them all."""
+    [fresh], cache = step.batch, step.after.cache
+    if not _cache_fits(len(cache), len(cache[0])):
+        return iteration.cell(_G.at(fresh + 1))
+    cells = [iteration.cell(_G.at(sample + 1)) for sample in range(len(cache))]
+    [link] = cells[fresh].links
+    cells[fresh] = replace(cells[fresh], links=(replace(link, side=Emphasis(link.side)),))
+    if len(cache[0]) > 1:
+        return listing(cells, conjoined=False)
+    values = Link("≈", point([cell.sides[-1] for cell in cells]))
+    return replace(iteration.working.claim(point([cell.lead for cell in cells]), values), bare=True)
+
+
+def _header(given: Keys, model: Model, working: Working) -> Sequence[Inline]:
+    whole_cache = _cache_fits(len(given.y), len(model.weights))
+    combined = "mean-column" if model.loss.averaged else "sum-column"
+    columns = {
+        "full": ["descent.gradient-column"],
+        "sgd": ["sample-column", "descent.gradient-column"],
+        "minibatch": ["batch-column", "descent.gradient-column"],
+        "sag": ["sample-column", "cache-column" if whole_cache else "new-gradient-column", combined],
+    }[given.method]
+    last = working.phrase("descent.point-column", point=model.symbol)
+    return [*map(working.phrase, ["descent.step-column", *columns]), last]
+
+
+def _remark_on_least_squares(given: Keys, working: Working) -> None:
+    if (count := len(given.design[0])) > _MOST_WEIGHTS_SOLVED_FOR:
+        return
+    design, best = Name("X"), Name("w", accent="hat")
+    working.mean(design, matrix(given.design))
+    working.mean(Y, column(given.y))
+    formula = (transpose(design) * design) ** -1 * (transpose(design) * Y)
+    try:
+        weights = entries_of(evaluate(formula, working.scope))
+    except Undecidable:
+        # Dependent columns leave many best fits, and none to name.
+        return
+    working.hold(best, vector(weights))
+    statement = replace(working.stated(best, bare=True), lead=formula)
+    rounded = statement.links[-1].relation == "≈"
+    working.remarks.say("least-squares-about" if rounded else "least-squares", weights=statement, count=count)
+
+
+def _answers(run: Run) -> Answers:
+    samples = [[run.answer(result.kept) for result in step.sample_gradients] for step in run.steps]
+    answers: dict[str, Answer] = {"sample_gradients": samples, **report.path_answers(run)}
+    if first := run.steps[0].before.cache:
+        stored, caches = list(map(run.answer, first)), []
+        for step, [fresh] in zip(run.steps, samples, strict=True):
+            stored[step.batch[0]] = fresh
+            caches.append(list(stored))
+        answers["cache"] = caches
+    return answers
+
+
+KIND = Kind(
+    name="regression-descent",
+    summary="Fit a linear model by full, stochastic, mini-batch or stochastic average gradient descent.",
+    example='method = "sag"\nx = [1, 2, 3]\ny = [2, 4, 6]\nrate = 0.1\norder = [1, 2, 1]',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

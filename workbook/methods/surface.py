@@ -1,0 +1,64 @@
+"""A function to descend on: its partials, and its gradient in numbers."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from workbook.expr import Derivative, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum, variables_of
+from workbook.judge.evaluator import evaluate
+from workbook.methods.descent import Vector
+from workbook.methods.symbolic import partial
+from workbook.scope import Scope
+from workbook.values import Scalar
+
+
+@dataclass(frozen=True, slots=True)
+class Surface:
+    """`degree` is a bound on that of a polynomial, and None for any other function."""
+
+    f: Expr
+    variables: tuple[Name, ...]
+    partials: tuple[Expr, ...]
+    degree: int | None
+
+    @property
+    def is_quadratic(self) -> bool:
+        return self.degree is not None and self.degree <= 2
+
+    def height(self, point: Vector) -> Scalar:
+        return evaluate(self.f, self._at(point))
+
+    def slope(self, _sample: int, point: Vector) -> Vector:
+        scope = self._at(point)
+        if self.degree is None:
+            # A partial's formula can have a value where the function has no slope: 1/x for ln x at −1.
+            for variable in self.variables:
+                evaluate(Derivative(self.f, variable), scope)
+        return tuple(evaluate(formula, scope) for formula in self.partials)
+
+    def _at(self, point: Vector) -> Scope:
+        return Scope(dict(zip(self.variables, point, strict=True)))
+
+
+@lru_cache(maxsize=256)
+def surface(f: Expr, variables: tuple[Name, ...]) -> Surface:
+    return Surface(f, variables, tuple(partial(f, variable) for variable in variables), _degree(f))
+
+
+def _degree(tree: Expr) -> int | None:
+    if not variables_of(tree):
+        return 0
+    degrees = [degree for child in tree.children if (degree := _degree(child)) is not None]
+    if len(degrees) < len(tree.children):
+        return None
+    match tree:
+        case Name():
+            return 1
+        case Sum() | Neg() | Group():
+            return max(degrees)
+        case Product():
+            return sum(degrees)
+        case Quotient() if not degrees[1]:
+            return degrees[0]
+        case Power(_, Number(digits)) if digits.isdigit():
+            return degrees[0] * int(digits)
+    return None
