@@ -34,14 +34,13 @@ def require_defined(tree: Expr, point: Mapping[Name, Scalar | Expr], order: int 
     """Raises InputError unless the formula, and its derivative by each of the point's names, has a value there."""
     require_value(tree, point, "`f`")
     for name in point:
-        subject = "the derivative of `f`" + f" with respect to {to_plain(name)}" * (len(point) > 1)
+        subject = "the formula for the derivative of `f`" + f" with respect to {to_plain(name)}" * (len(point) > 1)
         require_value(Derivative(tree, name, order), point, subject)
 
 
 def require_value(tree: Expr, point: Mapping[Name, Scalar | Expr], subject: str) -> None:
-    values = {name: evaluate(value) if isinstance(value, Expr) else value for name, value in point.items()}
     try:
-        _domain([tree], values)
+        _domain([tree], _values(point))
     except Undecidable as error:
         place = ", ".join(f"{to_plain(name)} = {_shown(value)}" for name, value in point.items())
         raise InputError(f"{subject} has no value at {place}: {error}. Choose another point.") from None
@@ -55,9 +54,13 @@ def where_differentiable(tree: Expr, variables: Sequence[Name], order: int = 1) 
         raise InputError(f"no point was found where `f` has a derivative: {error}. Check the formula.") from None
 
 
-def where_defined(tree: Expr, point: Mapping[Name, Expr]) -> dict[Name, Meaning]:
-    """Returns such meanings for the letters that are left once a point is given."""
-    return _domain([tree], {name: evaluate(value) for name, value in point.items()})
+def where_defined(tree: Expr, point: Mapping[Name, Scalar | Expr], order: int = 1) -> dict[Name, Meaning]:
+    """Returns such meanings for the other letters, at a point that has passed `require_defined`."""
+    return _domain([tree, *(Derivative(tree, name, order) for name in point)], _values(point))
+
+
+def _values(point: Mapping[Name, Scalar | Expr]) -> dict[Name, Scalar]:
+    return {name: evaluate(value) if isinstance(value, Expr) else value for name, value in point.items()}
 
 
 def _shown(value: Scalar | Expr) -> str:
@@ -68,15 +71,18 @@ def _shown(value: Scalar | Expr) -> str:
 
 
 def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, Meaning]:
-    whole = Tuple(tuple(trees))
+    whole = Tuple(tuple(item for tree in trees for item in (tree.items if isinstance(tree, Tuple) else (tree,))))
     free = [name for name in variables_of(whole) if name not in fixed]
     # Here I is a letter like any other, and not the identity matrix.
     meanings: dict[Name, Meaning] = {_IDENTITY: Near(1, Fraction(1, 2))} if _IDENTITY in free else {}
+    if not free:
+        evaluate(whole, Scope(fixed))
+        return meanings
     judgement = Judge(Scope({**meanings, **fixed})).compare(whole, whole)
     if judgement.verdict is Verdict.HOLDS:
         return meanings
     point = {name: Fraction(7 + place, 11) for place, name in enumerate(free)}
-    for move in range(_MOVES if free else 0):
+    for move in range(_MOVES):
         if (fault := _innermost_fault(trees[0], Scope({**point, **fixed}))) is None:
             if near := _surroundings(whole, point, fixed):
                 return near

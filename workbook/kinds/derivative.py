@@ -1,0 +1,87 @@
+"""Differentiates a function of one variable, rule by rule."""
+
+from dataclasses import dataclass
+from random import Random
+
+from workbook import limits
+from workbook.expr import Expr, Name
+from workbook.methods.calculus_question import Posed
+from workbook.methods.derivative_rules import is_standard, require_rules, rewrite
+from workbook.methods.differentiation import Differentiator
+from workbook.methods.domain import require_defined
+from workbook.methods.drawn_functions import HARDER_RULES, RULES
+from workbook.methods.points import Coordinate, draw_point, read_coordinate, suits, written
+from workbook.steps import Answer
+from workbook.working import readers
+from workbook.working.keys import fill, is_drawn, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    f: Expr = key(readers.formula, "The function to differentiate.")
+    variable: Name = key(readers.name, "The variable. Any other letter is a constant.", Name("x"))
+    order: int = key(readers.whole(1, limits.DERIVATIVE_ORDER), "How many times to differentiate.", 1)
+    at: Coordinate | None = key(read_coordinate, 'Where to evaluate the derivative: 2, "pi/2", or "drawn".', None)
+    rule: str | None = key(
+        readers.one_of(*RULES), f"What a drawn `f` practises: {', '.join(RULES)}.", None, steers=True
+    )
+
+
+def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.f):
+        require_rules(asked.f, (asked.variable,))
+        if asked.at is not None and not is_drawn(asked.at):
+            require_defined(asked.f, {asked.variable: asked.at}, asked.order)
+    return asked
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    x = asked.variable
+    f = RULES[asked.rule or random.choice(HARDER_RULES)](x, random) if is_drawn(asked.f) else asked.f
+    if f is None:
+        return None
+    if is_drawn(asked.at):
+        return fill(asked, f=f, at=draw_point(f, [x], random, asked.order)[0])
+    return fill(asked, f=f) if asked.at is None or suits(f, {x: asked.at}, asked.order) else None
+
+
+def work(given: Keys, working: Working) -> Answers:
+    x, order = given.variable, given.order
+    posed = Posed(working, given.f, [x], order)
+    f = posed.name
+    wanted = f(x, primes=order)
+    if order == 1 and not is_standard(given.f, x) and (rule := rewrite(given.f, x).rule) in HARDER_RULES:
+        working.title = working.phrase(f"title-{rule}")
+    working.question.say("question" if order == 1 else "question-higher", f=posed.definition, wanted=wanted)
+    if given.at is not None:
+        working.question.say("question-value", value=f(written(given.at), primes=order))
+    posed.state_conventions()
+
+    differentiator, result = Differentiator(working, posed.letters | {f}), given.f
+    for count in range(1, order + 1):
+        if count > 1:
+            working.steps.heading("again", previous=f(x, primes=count - 1))
+        result = differentiator.work(f(x, primes=count), result, x)
+    working.part(wanted, working.claim(wanted, result), result)
+    if not given.f.depends_on(x) and given.f.names():
+        working.remarks.say("no-variable", x=x)
+
+    answers: dict[str, Answer] = {"derivative": result}
+    if given.at is not None:
+        value = posed.value(f(written(given.at), primes=order), [result], {x: given.at})
+        answers["value"] = value.answers[0]
+        working.part(value.line.lead, value.statement, answers["value"])
+    return answers
+
+
+KIND = Kind(
+    name="derivative",
+    summary="Differentiate a function, with each rule named and shown.",
+    example='f = "sin(x) ln(x)"\nat = 1',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

@@ -1,0 +1,106 @@
+"""Finds each partial derivative of a function, its gradient, and the gradient's value at a point."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.expr import Derivative, Expr, Gradient, Name, point
+from workbook.methods.calculus_question import Posed
+from workbook.methods.derivative_rules import require_rules
+from workbook.methods.differentiation import Differentiator
+from workbook.methods.domain import require_defined, sorted_variables
+from workbook.methods.drawn_functions import draw_surface
+from workbook.methods.points import Coordinate, draw_point, read_point, written
+from workbook.notation.plain import to_plain
+from workbook.steps import Answer, listing
+from workbook.working import readers
+from workbook.working.keys import fill, is_drawn, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    f: Expr = key(readers.formula, "The function.")
+    variables: tuple[Name, ...] | None = key(
+        readers.list_of(readers.name, limits.VARIABLES),
+        "The variables, in order. By default, those of `f`, sorted.",
+        None,
+    )
+    at: tuple[Coordinate, ...] | None = key(
+        read_point, 'Where to evaluate the gradient: a number for each variable, or "drawn".', None
+    )
+
+
+def settle(asked: Keys) -> Keys:
+    at = None if is_drawn(asked.at) else asked.at
+    variables = asked.variables or (_letters(len(at) if at else 2) if is_drawn(asked.f) else _variables_of(asked.f))
+    if repeated := [name for name in variables if variables.count(name) > 1]:
+        raise InputError(f"`variables` names {to_plain(repeated[0])} twice. Name each variable once.")
+    if at and len(at) != len(variables):
+        names = ", ".join(map(to_plain, variables))
+        raise InputError(f"`at` needs one number for each variable ({names}), but it has {len(at)}.")
+    if not is_drawn(asked.f):
+        require_rules(asked.f, variables)
+        if at:
+            require_defined(asked.f, dict(zip(variables, at, strict=True)))
+    return replace(asked, variables=variables)
+
+
+def _letters(count: int) -> tuple[Name, ...]:
+    return tuple(map(Name, "xyz"[:count]) if count <= 3 else map(Name("x").at, range(1, count + 1)))
+
+
+def _variables_of(f: Expr) -> tuple[Name, ...]:
+    variables = tuple(sorted_variables(f))
+    if not 0 < len(variables) <= limits.VARIABLES:
+        raise InputError(f"`f` has {len(variables)} variables. Name from 1 to {limits.VARIABLES} in `variables`.")
+    return variables
+
+
+def draw(asked: Keys, random: Random) -> Keys:
+    assert asked.variables
+    f = draw_surface(asked.variables, random) if is_drawn(asked.f) else asked.f
+    return fill(asked, f=f, at=draw_point(f, asked.variables, random) if is_drawn(asked.at) else None)
+
+
+def work(given: Keys, working: Working) -> Answers:
+    variables = given.variables
+    assert variables
+    posed = Posed(working, given.f, variables)
+    f = posed.name
+    wanted, at_point = Gradient(f(*variables)), Gradient(f(*map(written, given.at or ())))
+    working.question.say("question", f=posed.definition)
+    if given.at:
+        working.question.say("derivative.question-value", value=at_point)
+    posed.state_conventions()
+
+    differentiator = Differentiator(working, posed.letters | {f}, is_partial=True)
+    leads: list[Expr] = [Derivative(f, x, partial=True) for x in variables]
+    partials = []
+    for x, lead in zip(variables, leads, strict=True):
+        others = [name for name in variables if name != x]
+        working.steps.heading("holding" if others else "only", x=x, others=listing(others))
+        partials.append(differentiator.work(lead, given.f, x))
+    working.steps.say("collect")
+    working.steps.show(working.claim(wanted, point(leads), point(partials)))
+    working.part(wanted, working.claim(wanted, point(partials)), partials)
+
+    answers: dict[str, Answer] = {"gradient": partials}
+    if given.at:
+        value = posed.value(at_point, partials, dict(zip(variables, given.at, strict=True)))
+        answers["value"] = value.answers
+        working.part(at_point, value.statement, value.answers)
+    return answers
+
+
+KIND = Kind(
+    name="gradient",
+    summary="Find the partial derivatives, the gradient, and its value at a point.",
+    example='f = "theta_1^2 + 3 theta_1 theta_2"\nat = [1, 3]',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

@@ -1,0 +1,50 @@
+"""What the questions on derivatives and gradients share: the function, its constants and its conventions."""
+
+from collections.abc import Mapping, Sequence
+
+from workbook.expr import Call, Expr, Name
+from workbook.methods.derivative_table import standing_for, unused
+from workbook.methods.domain import sorted_variables, where_defined, where_differentiable
+from workbook.methods.points import Coordinate, ValueAt, value_at, written
+from workbook.notation.vocabulary import TRIGONOMETRIC
+from workbook.steps import Chain, listing
+from workbook.working.record import Working
+
+
+class Posed:
+    """A function that has been given a name in the working, and a domain in which to judge its lines."""
+
+    def __init__(self, working: Working, f: Expr, variables: Sequence[Name], order: int = 1) -> None:
+        self._working, self._f, self._order = working, f, order
+        self._constants = [name for name in sorted_variables(f) if name not in variables]
+        self.letters = frozenset([*f.names(), *variables])
+        self.name = unused("f", self.letters)
+        for name, meaning in where_differentiable(f, variables, order).items():
+            working.mean(name, meaning)
+        self.definition: Chain = working.define_function(self.name, variables, f)
+
+    def state_conventions(self) -> None:
+        if self._constants:
+            self._working.question.say("calculus.constants", names=listing(self._constants), count=len(self._constants))
+        if any(call.function == "log" and len(call.arguments) == 1 for call in self._calls()):
+            self._working.question.say("calculus.natural-log")
+
+    def value(self, lead: Expr, formulas: Sequence[Expr], place: Mapping[Name, Coordinate]) -> ValueAt:
+        """Works the value at a point, and adds to the question what that value depends on."""
+        working = self._working
+        if self._constants:
+            working.forget(*self._constants)
+            for name, meaning in where_defined(self._f, place, self._order).items():
+                working.mean(name, meaning)
+        value = value_at(working, lead, formulas, place)
+        if any(call.function in TRIGONOMETRIC for call in self._calls()):
+            working.question.say("calculus.radians")
+        if value.line.links[-1].relation == "≈":
+            working.question.say("calculus.places", count=working.settings.decimals)
+        settings = (standing_for(name, written(at), working.scope) for name, at in place.items())
+        working.steps.say("calculus.substitute", place=listing(settings))
+        working.steps.show(value.line)
+        return value
+
+    def _calls(self) -> list[Call]:
+        return [node for node in self._f.walk() if isinstance(node, Call)]

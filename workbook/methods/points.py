@@ -1,0 +1,120 @@
+"""A point at which a derivative is wanted: reading it, drawing it, and working out the value there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import TypeAlias, TypeVar, cast
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.expr import Expr, Name, Number, Power, Product, Quotient, point, variables_of
+from workbook.judge.evaluator import evaluate
+from workbook.methods.domain import require_defined, require_value, where_differentiable
+from workbook.methods.symbolic import has_decimals, tidy
+from workbook.rounding import write_exact, write_fraction
+from workbook.scope import Near
+from workbook.steps import Chain, Link
+from workbook.values import is_exact, vector
+from workbook.working import readers
+from workbook.working.keys import DRAWN, Reader
+from workbook.working.quantity import Quantity
+from workbook.working.record import Working
+
+# A tree only where no fraction will do, as for π/2.
+Coordinate: TypeAlias = Fraction | Expr
+T = TypeVar("T")
+_LONGEST_EXACT = 10**30
+
+
+@dataclass(frozen=True, slots=True)
+class ValueAt:
+    """`line` shows the substitution, and `statement` only the result."""
+
+    line: Chain
+    statement: Chain
+    answers: list[Coordinate]
+
+
+def read_coordinate(raw: object) -> Coordinate:
+    return _or_drawn(_coordinate, raw)
+
+
+def read_point(raw: object) -> tuple[Coordinate, ...]:
+    return _or_drawn(readers.list_of(_coordinate, limits.VARIABLES), raw)
+
+
+def written(coordinate: Coordinate) -> Expr:
+    return coordinate if isinstance(coordinate, Expr) else write_exact(coordinate)
+
+
+def suits(f: Expr, place: Mapping[Name, Coordinate], order: int = 1) -> bool:
+    try:
+        require_defined(f, place, order)
+    except InputError:
+        return False
+    return True
+
+
+def draw_point(f: Expr, variables: Sequence[Name], random: Random, order: int = 1) -> tuple[Fraction, ...]:
+    """Draws small whole numbers. In a narrow domain it takes the fewest decimal places that it can."""
+    domain = where_differentiable(f, variables, order)
+    centres = [near.centre if isinstance(near := domain.get(name), Near) else 0 for name in variables]
+    for places in range(limits.DECIMALS):
+        for _ in range(12):
+            offsets = (Fraction(random.choice((-3, -2, -1, 0, 1, 2, 3, 4)), 10**places) for _ in variables)
+            drawn = tuple(round(centre, places) + offset for centre, offset in zip(centres, offsets, strict=True))
+            if all(drawn) and suits(f, dict(zip(variables, drawn, strict=True)), order):
+                return drawn
+    raise InputError("no point could be drawn where `f` has a derivative. Give `at` as numbers.")
+
+
+def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapping[Name, Coordinate]) -> ValueAt:
+    """Substitutes, gives the exact value, and then its decimal if that differs."""
+    numbers = {name: written(coordinate) for name, coordinate in place.items()}
+    require_value(point(list(formulas)), place, "the formula for the derivative of `f`")
+    substituted = [_substituted(formula, numbers) for formula in formulas]
+    answers = list(map(_exact_value, substituted))
+    write = write_exact if any(map(has_decimals, substituted)) else write_fraction
+    results = []
+    if all(isinstance(answer, Expr) or _is_short(answer) for answer in answers):
+        results.append(Link("=", point([item if isinstance(item, Expr) else write(item) for item in answers])))
+    if not any(isinstance(answer, Expr) and variables_of(answer) for answer in answers):
+        values = (evaluate(answer) if isinstance(answer, Expr) else answer for answer in answers)
+        quantity = Quantity(vector(values), working.settings.decimals)
+        results.append(Link("=" if quantity.fits_places else "≈", quantity.result()))
+    line = working.claim(lead, point(substituted), *results)
+    return ValueAt(line, working.claim(lead, *results) if results else line, answers)
+
+
+def _or_drawn(read: Reader[T], raw: object) -> T:
+    return cast(T, DRAWN) if isinstance(raw, str) and raw.strip().lower() == "drawn" else read(raw)
+
+
+def _coordinate(raw: object) -> Coordinate:
+    tree = readers.constant(raw)
+    return readers.number(raw) if is_exact(evaluate(tree)) else tree
+
+
+def _substituted(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:
+    """Puts the numbers in, with × between factors, and leaves out an exponent or a denominator of 1."""
+    if isinstance(formula, Name):
+        return numbers.get(formula, formula)
+    match tree := formula.map(lambda child: _substituted(child, numbers)):
+        case Power(rest, Number("1")) | Quotient(rest, Number("1")):
+            return rest
+        case Product(factors) if tree != formula:
+            return Product(factors, "×")
+    return tree
+
+
+def _exact_value(tree: Expr) -> Coordinate:
+    if variables_of(tree) or not is_exact(value := evaluate(tree)):
+        tree = tidy(tree)
+        if variables_of(tree) or not is_exact(value := evaluate(tree)):
+            return tree
+    return Fraction(value)
+
+
+def _is_short(value: Fraction) -> bool:
+    return max(abs(value.numerator), value.denominator) < _LONGEST_EXACT
