@@ -12,7 +12,7 @@ from workbook.expr import Expr, Name, Product, as_expr, point, total, transpose
 from workbook.methods.least_squares import Column, NormalSystem, normal_system, require_enough_samples
 from workbook.methods.least_squares_draw import Wanted, draw_data
 from workbook.methods.matrices import dot, transposed
-from workbook.rounding import round_to, write_each, write_exact, write_fraction, write_rounded
+from workbook.rounding import as_printed, write_each, write_exact, write_fraction, write_rounded
 from workbook.steps import Chain, Inline, Link, Relation
 from workbook.values import Array, Exact, column, matrix
 from workbook.working import readers
@@ -226,8 +226,8 @@ def _find_weights(working: Working, model: _Model, formula: Expr, inverse: Scale
 
 def _state_model(working: Working, model: _Model) -> None:
     places, terms = working.settings.decimals, []
-    shown = model.weights if model.is_short else [round_to(weight, places) for weight in model.weights]
-    for weight, x in zip(shown, model.inputs, strict=True):
+    shown = model.weights if model.is_short else [as_printed(weight, places) for weight in model.weights]
+    for weight, x in zip(model.weights, model.inputs, strict=True):
         size = write_fraction(abs(weight)) if model.is_short else write_rounded(abs(weight), places)
         term = size if x is None else x if abs(weight) == 1 else size * x
         terms += [-term if weight < 0 else term] * (weight != 0)
@@ -246,7 +246,7 @@ def _tabulate_residuals(working: Working, model: _Model, design: Array, targets:
         residuals.append(predicted - target)
         prediction = _cell(working, model, _prediction(model, row), predicted)
         residual = _cell(working, model, write_fraction(predicted) - write_exact(target), residuals[-1])
-        rows.append([j, prediction, write_exact(target), residual])
+        rows.append((j, prediction, write_exact(target), residual))
     working.steps.say("residuals")
     working.steps.table(_residual_header(working), rows)
     if not any(residuals):

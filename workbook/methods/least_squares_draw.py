@@ -65,7 +65,7 @@ def _from_answer(wanted: Wanted, random: Random) -> Data | None:
         errors[-1] -= sum(errors)
     if abs(errors[-1]) > _LARGEST_ERROR or any(errors) != wanted.has_residuals:
         return None
-    pulls = [wanted.ridge * slope for slope in _SLOPES] if wanted.ridge else [0]
+    pulls: list[Exact] = [wanted.ridge * slope for slope in _SLOPES] if wanted.ridge else [0]
     columns, slopes = [], []
     for place in range(wanted.features):
         drawn = (_column(wanted, random) for _ in range(_COLUMN_ATTEMPTS))
@@ -75,7 +75,7 @@ def _from_answer(wanted: Wanted, random: Random) -> Data | None:
         columns.append(column)
         slopes.append(_SLOPES[pulls.index(dot(column, errors))] if wanted.ridge else random.choice(_SLOPES))
     targets = _targets(wanted, columns, slopes, errors, random)
-    too_large = wanted.is_small and wanted.columns is None and max(map(abs, targets)) > _LARGEST_TARGET
+    too_large = wanted.is_small and wanted.columns is None and any(abs(y) > _LARGEST_TARGET for y in targets)
     return None if too_large else Data(tuple(columns), targets)
 
 
