@@ -13,7 +13,6 @@
   show math.equation.where(block: true): set par(leading: 0.8em)
   set math.mat(row-gap: 0.45em, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
-  show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
   show math.equation.where(block: true): set block(breakable: true, inset: (left: 1.2em))
   show math.equation.where(block: true): set align(left)
   show heading: set text(12.5pt)
@@ -21,6 +20,8 @@
   body
 }
 
+// Pushes the neighbouring lines apart to make way for a fraction or a matrix.
+#let tall(formula) = box(text(top-edge: "bounds", bottom-edge: "bounds", formula))
 #let reason(words) = box(text(10pt, font: fonts, fill: luma(70), words))
 #let exercise(title, points) = heading[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]
 #let blank(prompt) = [#prompt #box(width: 1fr, stroke: (bottom: rule), baseline: 2pt)]

@@ -14,7 +14,7 @@ _BRACES_AND_BREAKS = re.compile(r"[{}\n\r]")
 _BRACES_AND_FRACTIONS = re.compile(r"[{}]|\\frac|\\begin|\\end")
 # A fraction reads better a little smaller than with a slash.
 _FRACTION_SLACK = 1.25
-_NODES_IN_A_SMALL_FRACTION = 6
+_NODES_IN_A_SMALL_FRACTION = 4
 
 
 def shown(chain: Chain) -> Chain:

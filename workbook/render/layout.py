@@ -17,7 +17,7 @@ from workbook.steps import Block, Chain, Display, Inline, Paragraph, Subheading,
 _WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
-_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.6, 1.1, 21.0
+_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 24.0
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
 
@@ -155,4 +155,5 @@ def _height(piece: Piece) -> float:
         return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 0.5 + line_depth(piece.line))
     if isinstance(piece, Aligned):
         return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)
-    return _TALL_LINE * (len(piece.rows) + 1)
+    row_height = _TALL_LINE if piece.blank else 1.3 * _TEXT_LINE
+    return row_height * sum(max(map(line_depth, row)) for row in (piece.header, *piece.rows))

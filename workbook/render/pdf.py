@@ -14,6 +14,7 @@ from workbook.render.template_folder import TEMPLATES
 from workbook.render.view import GAP, Aligned, Line, Maths, Row, Text
 
 _STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});"}
+_TALL = re.compile(r"\\(?:d?frac|begin|binom)")
 _NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
 
 
@@ -26,7 +27,7 @@ class Typst(Dialect):
 
     def maths(self, run: Maths) -> str:
         # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
-        return f"#box(${to_typst(run.latex)}$);"
+        return f"#{'tall' if _TALL.search(run.latex) else 'box'}(${to_typst(run.latex)}$);"
 
     def display(self, block: Aligned) -> str:
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
