@@ -227,7 +227,7 @@ def _find_weights(working: Working, model: _Model, formula: Expr, inverse: Scale
 def _state_model(working: Working, model: _Model) -> None:
     places, terms = working.settings.decimals, []
     shown = model.weights if model.is_short else [as_printed(weight, places) for weight in model.weights]
-    for weight, x in zip(model.weights, model.inputs, strict=True):
+    for weight, x in zip(shown, model.inputs, strict=True):
         size = write_fraction(abs(weight)) if model.is_short else write_rounded(abs(weight), places)
         term = size if x is None else x if abs(weight) == 1 else size * x
         terms += [-term if weight < 0 else term] * (weight != 0)

@@ -75,7 +75,7 @@ def _from_answer(wanted: Wanted, random: Random) -> Data | None:
         columns.append(column)
         slopes.append(_SLOPES[pulls.index(dot(column, errors))] if wanted.ridge else random.choice(_SLOPES))
     targets = _targets(wanted, columns, slopes, errors, random)
-    too_large = wanted.is_small and wanted.columns is None and any(abs(y) > _LARGEST_TARGET for y in targets)
+    too_large = wanted.is_small and wanted.columns is None and max(max(targets), -min(targets)) > _LARGEST_TARGET
     return None if too_large else Data(tuple(columns), targets)
 
 
