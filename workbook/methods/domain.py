@@ -17,8 +17,9 @@ from workbook.values import Scalar, as_real, is_exact
 
 _IDENTITY = Name("I")
 _MOVES = 36
-_NEWTON_STEPS = 40
+_NEWTON_STEPS = 25
 _DIGITS = 30
+_FARTHEST = 10**60
 
 
 def natural_order(text: str) -> list[str | int]:
@@ -72,7 +73,8 @@ def _shown(value: Scalar | Expr) -> str:
 
 def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, Meaning]:
     whole = Tuple(tuple(item for tree in trees for item in (tree.items if isinstance(tree, Tuple) else (tree,))))
-    free = [name for name in variables_of(whole) if name not in fixed]
+    varied = [tree.variable for tree in trees if isinstance(tree, Derivative) and tree.variable]
+    free = [name for name in dict.fromkeys([*variables_of(whole), *varied]) if name not in fixed]
     # Here I is a letter like any other, and not the identity matrix.
     meanings: dict[Name, Meaning] = {_IDENTITY: Near(1, Fraction(1, 2))} if _IDENTITY in free else {}
     if not free:
@@ -132,6 +134,8 @@ def _solved(tree: Expr, target: Fraction, name: Name, point: Mapping[Name, Scala
         if not slope or abs(gap) * 4 < as_real(target % 1):
             break
         place -= gap / slope
+        if place and not 1 / _FARTHEST < abs(place) < _FARTHEST:
+            break
     return Fraction(significant(best, _DIGITS))
 
 

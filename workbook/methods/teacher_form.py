@@ -122,7 +122,7 @@ def _term_order(term: Any) -> tuple[Any, ...]:
         (natural_order(base.name), -exponent) for base, exponent in powers.items() if _is_monomial(base, exponent)
     )
     degree = sum(exponent * _degree(base) for base, exponent in powers.items() if exponent.is_Rational)
-    return -degree, term.is_Rational, not letters, letters, term.as_coeff_Mul()[0] < 0, _tie_break(term)
+    return -degree, term.is_Rational, not letters, letters, term.as_coeff_Mul()[0].is_negative, _tie_break(term)
 
 
 def _is_monomial(base: Any, exponent: Any) -> bool:
