@@ -72,7 +72,7 @@ def test_every_formula_is_listed_in_order_with_its_meaning(make, form):
 
 def test_a_terminal_gets_matrices_and_tables_over_several_lines(make):
     text = render_solution(make.ordinary(), "text")
-    assert "    A = ⎡  1  −20⎤\n        ⎣1/3    4⎦\n" in text
+    assert "    A = ⎡  1   −20⎤\n        ⎣1/3     4⎦\n" in text
     assert "       1    0.6667\n       2   −0.3911\n" in text
     assert "Answer. (a) w₁ = 7/13" in text
 

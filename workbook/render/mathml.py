@@ -94,7 +94,8 @@ def _row(nodes: Sequence[Element]) -> str:
     # A row that opens with an indent and a sign continues a sum, so the sign is not a unary one.
     if len(nodes) > 1 and nodes[0].get("width") and nodes[1].text in ("+", "−"):
         parts[1] = f'class("binary", {parts[1]})'
-    text = " ".join(filter(None, parts))
+    # An ellipsis arrives as three dots.
+    text = " ".join(filter(None, parts)).replace("· · ·", "⋯").replace(r"\. \. \.", "…")
     return f"lr({text})" if len(nodes) > 2 and _stretches(nodes[0]) and _stretches(nodes[-1]) else text
 
 
@@ -105,7 +106,10 @@ def _stretches(node: Element) -> bool:
 def _identifier(text: str, *, upright: bool) -> str:
     if len(text) == 1:
         return f"upright({_symbol(text)})" if upright else _symbol(text)
-    return f"op({string(text)})" if text.isascii() and text.isalpha() else _ordinary(text)
+    if text.isascii():
+        return f"op({string(text)})" if text.isalpha() else _ordinary(text)
+    # Typst would put a space before a string of bold digits.
+    return " ".join(map(_symbol, text))
 
 
 def _ordinary(text: str) -> str:

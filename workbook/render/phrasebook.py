@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from string import Formatter
 from typing import Any
@@ -44,7 +44,8 @@ class Phrasebook:
                     yield from self._runs(inner, large)
             case Phrase(key, arguments):
                 for literal, placeholder in _pieces(self._wording(item)):
-                    yield Text(literal)
+                    if literal:
+                        yield Text(literal)
                     if placeholder is None:
                         continue
                     if placeholder not in arguments:
@@ -67,7 +68,7 @@ def joined(runs: Iterable[Run]) -> Line:
     for run in runs:
         last = merged[-1] if merged else None
         if isinstance(run, Text) and isinstance(last, Text) and last.style == run.style:
-            merged[-1] = replace(last, text=last.text + run.text)
+            merged[-1] = Text(last.text + run.text, run.style)
         elif isinstance(run, Maths) or run.text:
             merged.append(run)
     return Line(tuple(merged))

@@ -26,7 +26,7 @@ class _StackingPrinter(PlainPrinter):
         widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
         places = ["only"] if len(rows) == 1 else ["first", *["middle"] * (len(rows) - 2), "last"]
         lines = (
-            _BRACKETS[place][0] + "  ".join(map(_right, row, widths)) + _BRACKETS[place][1]
+            _BRACKETS[place][0] + "   ".join(map(_right, row, widths)) + _BRACKETS[place][1]
             for place, row in zip(places, cells, strict=True)
         )
         return _MATRIX + _NEXT_ROW.join(lines) + _MATRIX
