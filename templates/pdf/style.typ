@@ -8,7 +8,7 @@
     set text(9pt)
     [#footer #h(1fr) #page-word #counter(page).display()]
   })
-  set text(11pt, font: fonts)
+  set text(11pt, font: fonts, overhang: false)
   set par(spacing: 1.1em)
   show math.equation.where(block: true): set par(leading: 0.8em)
   set math.mat(row-gap: 0.45em, column-gap: 0.9em)
