@@ -20,6 +20,7 @@ from workbook.expr import (
     total,
     variables_of,
 )
+from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.symbolic import partial, tidy
 from workbook.notation.plain import to_plain
 from workbook.notation.vocabulary import OPERATOR_LIKE
@@ -52,6 +53,8 @@ class Rewrite:
 def require_rules(f: Expr, variables: tuple[Name, ...]) -> None:
     """Raises InputError if part of `f` is something that no rule differentiates."""
     for node in f.walk():
+        if isinstance(node, Power) and any(map(node.exponent.depends_on, variables)) and _is_not_positive(node.base):
+            raise InputError(f"`f` has {to_plain(node)[:80]}, which has no derivative. Use a base above 0.")
         if isinstance(node, Number | Name | Neg | Sum | Product | Quotient | Power):
             continue
         if isinstance(node, Call) and node.function in _WITH_RULES:
@@ -62,6 +65,10 @@ def require_rules(f: Expr, variables: tuple[Name, ...]) -> None:
                 f"`f` has {to_plain(node)[:80]}, which no rule differentiates. Write one formula with arithmetic, "
                 "powers, roots, abs, logarithms, and trigonometric or hyperbolic functions."
             )
+
+
+def _is_not_positive(base: Expr) -> bool:
+    return not variables_of(base) and Judge().decide(base, "≤", Number("0"), 0).verdict is Verdict.HOLDS
 
 
 def is_standard(f: Expr, x: Name) -> bool:

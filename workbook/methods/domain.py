@@ -114,7 +114,7 @@ def _innermost_fault(tree: Expr, scope: Scope) -> tuple[Expr, int] | None:
             return fault
     if isinstance(tree, Power) and not variables_of(tree.base):
         return tree.exponent, 0
-    if isinstance(tree, Call) and tree.function == "log" and evaluate(tree.arguments[0], scope) > 0:
+    if isinstance(tree, Call) and tree.function == "log" and as_real(evaluate(tree.arguments[0], scope)) > 0:
         return tree.arguments[-1], 0
     return (*tree.children, tree)[0], int(isinstance(tree, Call) and tree.function == "arcosh")
 

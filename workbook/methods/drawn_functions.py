@@ -16,7 +16,7 @@ def _power(x: Name, random: Random) -> Expr:
 
 
 def _exponential(x: Name, random: Random) -> Expr:
-    terms = [Product((as_expr(random.randint(2, 9)), as_expr(random.randint(2, 10)) ** x), "·"), _scaled(random, E**x)]
+    terms = [Product((as_expr(random.randint(2, 9)), as_expr(random.randint(2, 12)) ** x), "·"), _scaled(random, E**x)]
     return _joined(random, *random.sample(terms, 2))
 
 
@@ -36,7 +36,7 @@ def _sum(x: Name, random: Random) -> Expr:
 
 
 def _product(x: Name, random: Random) -> Expr:
-    return _binomial(x, random.randint(2, 4), *_coefficients(random)) * _standard(x, random)
+    return _binomial(x, random.randint(2, 5), *_coefficients(random)) * _standard(x, random)
 
 
 def _quotient(x: Name, random: Random) -> Expr | None:
@@ -48,7 +48,7 @@ def _quotient(x: Name, random: Random) -> Expr | None:
 
 
 def _chain(x: Name, random: Random) -> Expr:
-    inner = _binomial(x, random.randint(2, 4), *_coefficients(random))
+    inner = _binomial(x, random.randint(2, 5), *_coefficients(random))
     return inner ** random.randint(3, 6) if random.randrange(5) == 0 else _standard(inner, random)
 
 
@@ -81,7 +81,7 @@ def _standard(argument: Expr, random: Random) -> Expr:
 
 
 def _coefficients(random: Random) -> tuple[int, int]:
-    a = random.randint(1, 7)
+    a = random.randint(1, 9)
     return a, random.choice([b for b in range(-9, 10) if b and gcd(a, b) == 1])
 
 

@@ -12,10 +12,10 @@ from workbook.expr import Expr, Name, Number, Power, Product, Quotient, point, v
 from workbook.judge.evaluator import evaluate
 from workbook.methods.domain import require_defined, require_value, where_differentiable
 from workbook.methods.symbolic import has_decimals, tidy
-from workbook.rounding import write_exact, write_fraction
+from workbook.rounding import round_to, write_exact, write_fraction
 from workbook.scope import Near
 from workbook.steps import Chain, Link
-from workbook.values import is_exact, vector
+from workbook.values import as_fraction, is_exact, vector
 from workbook.working import readers
 from workbook.working.keys import DRAWN, Reader
 from workbook.working.quantity import Quantity
@@ -63,7 +63,7 @@ def draw_point(f: Expr, variables: Sequence[Name], random: Random, order: int = 
     for places in range(limits.DECIMALS):
         for _ in range(12):
             offsets = (Fraction(random.choice((-3, -2, -1, 0, 1, 2, 3, 4)), 10**places) for _ in variables)
-            drawn = tuple(round(centre, places) + offset for centre, offset in zip(centres, offsets, strict=True))
+            drawn = tuple(round_to(centre, places) + offset for centre, offset in zip(centres, offsets, strict=True))
             if all(drawn) and suits(f, dict(zip(variables, drawn, strict=True)), order):
                 return drawn
     raise InputError("no point could be drawn where `f` has a derivative. Give `at` as numbers.")
@@ -113,7 +113,7 @@ def _exact_value(tree: Expr) -> Coordinate:
         tree = tidy(tree)
         if variables_of(tree) or not is_exact(value := evaluate(tree)):
             return tree
-    return Fraction(value)
+    return as_fraction(value)
 
 
 def _is_short(value: Fraction) -> bool:

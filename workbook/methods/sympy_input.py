@@ -4,7 +4,7 @@ SymPy rewrites as it builds, by the laws of complex numbers, and can take minute
 formula may be converted `as_written`: its functions are then ones of which SymPy knows only the derivative.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -31,7 +31,7 @@ SYMPY_FUNCTIONS = {
     "min": sympy.Min,
 }
 # Where a school's table has another form than SymPy's.
-_SCHOOL_SLOPES = {
+_SCHOOL_SLOPES: dict[str, Callable[[Any], Any]] = {
     "tan": lambda u: written("cos")(u) ** -2,
     "cot": lambda u: -(written("sin")(u) ** -2),
     "tanh": lambda u: written("cosh")(u) ** -2,

@@ -1,0 +1,152 @@
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+
+import pytest
+import sympy
+
+from workbook import solve
+from workbook.errors import InputError, VerificationError
+from workbook.expr import Derivative, Product
+from workbook.kinds.derivative import KIND
+from workbook.methods import derivative_rules
+from workbook.methods.drawn_functions import RULES
+from workbook.notation.calculator import to_calculator
+
+X = sympy.Symbol("x")
+CLUMSY = re.compile(r"(?<![\d.])1 ?x|\+ ?-|\^\{1\}|\\frac\{1\}\{1\}|(?<![\w.}])(\d+) = \1(?![\d.])")
+
+
+def read(text):
+    return sympy.sympify(text.replace("arctan", "atan"), {"e": sympy.E, "ln": sympy.log})
+
+
+def random_formula(random, depth):
+    """Every formula that this makes is defined for all x."""
+    if not depth:
+        return random.choice(["x", "x", "x^2", "3*x", "2"])
+    shapes = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/(({})^2 + 1)", "sin({})", "cos({})", "({})^3"]
+    shapes += ["arctan({})", "ln(({})^2 + 2)", "sqrt(({})^2 + 1)", "e^(sin({}))", "(x^2 + 1)^(cos({}))"]
+    return random.choice(shapes).format(random_formula(random, depth - 1), random_formula(random, depth - 1))
+
+
+@pytest.mark.parametrize(
+    ("f", "expected"),
+    [
+        ("x^5", "5*x^4"),
+        ("7^x", "7^x*ln(7)"),
+        ("lg x", "1/(x*ln(10))"),
+        ("log(x, 6)", "1/(x*ln(6))"),
+        ("e^x + 4 ln x", "e^x + 4/x"),
+        ("sin x · ln x", "cos(x)*ln(x) + sin(x)/x"),
+        ("e^x / cos(x)", "(cos(x) + sin(x))*e^x/cos(x)^2"),
+        ("sin 2x", "2*cos(2*x)"),
+        ("tan x", "1/cos(x)^2"),
+        ("sin(x)/cos(x)", "1/cos(x)^2"),
+        ("5", "0"),
+        ("x^x", "x^x*(ln(x) + 1)"),
+        ("ln(x)/x", "(1 - ln(x))/x^2"),
+        ("(x - 1)/(x + 1)", "2/(x + 1)^2"),
+        ("1/(x + 1)^2", "-2/(x + 1)^3"),
+        ("x/sqrt(x^2 + 1)", "1/(x^2 + 1)^(3/2)"),
+        ("0.1x^3 - 0.5x", "0.3*x^2 - 0.5"),
+        ("a x^2 + b x + c", "2*a*x + b"),
+        ("u v x^2", "2*u*v*x"),
+        ("abs(x - 1)", "(x - 1)/abs(x - 1)"),
+        ("(x + 1)^1000", "1000*(x + 1)^999"),
+        ("ln(x - 10000)", "1/(x - 10000)"),
+        ("arcsin(x - 50)", "1/sqrt(1 - (x - 50)^2)"),
+    ],
+)
+def test_the_answer_has_the_form_that_a_teacher_writes(f, expected):
+    assert to_calculator(solve("derivative", f=f).answers["derivative"]) == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_derivatives_agree_with_sympy(seed):
+    f = random_formula(Random(seed), 3)
+    ours = read(to_calculator(solve("derivative", f=f).answers["derivative"]))
+    for place in (sympy.Rational(3, 7), sympy.Rational(-9, 8)):
+        expected = read(f).diff(X).evalf(30, subs={X: place})
+        assert float(ours.evalf(30, subs={X: place})) == pytest.approx(float(expected), rel=1e-12)
+
+
+def test_each_rule_is_shown_with_its_parts_before_it_is_used():
+    text = " ".join(str(solve("derivative", f="x^2 sin(3x)")).split())
+    marks = ["product rule", "u = x²", "v = sin(3x)", "chain rule", "p = 3x", "[chain rule]", "[product rule]"]
+    places = [text.index(mark) for mark in marks]
+    assert places == sorted(places)
+
+
+def test_a_higher_derivative_by_another_variable():
+    answers = solve("derivative", f="t^4 + t", variable="t", order=3, at="1/3").answers
+    assert (to_calculator(answers["derivative"]), answers["value"]) == ("24*t", Fraction(8))
+
+
+def test_a_value_is_exact_and_then_rounded():
+    solved = solve("derivative", f="sin x ln x", at="pi/2")
+    assert to_calculator(solved.answers["value"]) == "2/pi"
+    assert "2/π ≈ 0.6366" in str(solved)
+
+
+def test_an_odd_root_of_a_negative_number_is_real():
+    assert solve("derivative", f="x^(1/3)", at=-8).answers["value"] == Fraction(1, 12)
+
+
+def test_a_drawn_point_is_inside_a_narrow_domain():
+    assert 49 < solve("derivative", f="arcsin(x - 50)", at="drawn").given["at"] < 51
+
+
+def test_deep_nesting_is_worked():
+    result = solve("derivative", f="sin(" * 20 + "x" + ")" * 20, at=0).answers
+    assert (len(result["derivative"].factors), result["value"]) == (20, 1)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_fills_a_thousand_variants(rule):
+    asked, random = KIND.read({"rule": rule}), Random(1)
+    assert len({KIND.complete(asked, random).f for _ in range(3000)}) >= 1000
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_drawn_working_has_nothing_clumsy(rule):
+    for seed in range(3):
+        assert not CLUMSY.search(solve("derivative", rule=rule, at="drawn", seed=seed).render("tex"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"f": "ln x", "at": -1}, "no value at x = −1: ln needs a number above 0"),
+        ({"f": "sqrt(x)", "at": 0}, "derivative of `f` has no value at x = 0"),
+        ({"f": "tan x", "at": "pi/2"}, "no value at x = π/2"),
+        ({"f": "sqrt(-1 - x^2)"}, "no point was found"),
+        ({"f": "(-2)^x"}, "Use a base above 0"),
+        ({"f": "floor(x)"}, "no rule differentiates"),
+        ({"f": "9^9^9 x"}, "too large"),
+        ({"f": "x", "at": "nan"}, "not a number"),
+        ({"rule": "prodcut"}, "Did you mean `product`"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(keys, message):
+    with pytest.raises(InputError, match=message):
+        solve("derivative", **keys)
+
+
+def test_reading_the_keys_loads_no_sympy():
+    code = "import sys; from workbook.kinds import derivative, gradient"
+    code += "; derivative.KIND.read({'f': 'ln x', 'at': 2}); print('sympy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_broken_rule_is_caught(monkeypatch):
+    def multiply_the_derivatives(f, x):
+        rewrite = derivative_rules.product_rule(f, x)
+        return replace(rewrite, formula=Product(tuple(map(Derivative, rewrite.named))))
+
+    monkeypatch.setattr(derivative_rules, "_RULES", (multiply_the_derivatives,))
+    with pytest.raises(VerificationError, match="is false"):
+        solve("derivative", f="sin x ln x")
