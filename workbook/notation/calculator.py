@@ -1,6 +1,6 @@
 """Writes a tree in the strict calculator syntax of answers.json: `2*x^3`, `log(x, 6)`, `A^T*B`."""
 
-from workbook.expr import Call, Expr, Group, Mark, Name, Neg, Number, Power, Product, Quotient
+from workbook.expr import Call, Expr, Group, Mark, Name, Neg, Number, Power, Product, Quotient, Series, Tuple
 from workbook.notation.printer import Printer, is_atom
 
 
@@ -13,7 +13,7 @@ class CalculatorPrinter(Printer):
         return f"{text}^{{({self.write(tree.upper)})}}" if tree.upper else text
 
     def subscripted(self, base: str, index: Expr) -> str:
-        text = self.write(index)
+        text = ",".join(map(self.write, index.items)) if isinstance(index, Tuple) else self.write(index)
         return f"{base}_{text}" if isinstance(index, Number | Name) else f"{base}_{{{text}}}"
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:
@@ -28,6 +28,9 @@ class CalculatorPrinter(Printer):
             radicand, degree = tree.arguments
             return self.brackets(self.write(Power(radicand, Quotient(Number("1"), degree))))
         return super().call(tree)
+
+    def series(self, tree: Series, body: str) -> str:
+        return tree.operator + self.listed((tree.body, tree.index, tree.first, tree.last))
 
     def factors(self, product: Product, *, leading: bool = True) -> list[str]:
         # Every product is marked here, so `a*b/c` needs no brackets at its end.

@@ -68,7 +68,7 @@ def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
         raise ParseError(f"`{found[0]}` is not a number", found.start())
     for found in _WORD_BEFORE_BRACKET.finditer(text):
         last = tokenize(found[0])[-1]
-        if found[0] not in words and last.kind is not Kind.FUNCTION and last.text not in GREEK:
+        if found[0] not in {*words, "sum", "prod"} and last.kind is not Kind.FUNCTION and last.text not in GREEK:
             advice = suggestion(found[0], sorted(FUNCTIONS))
             raise ParseError(f"`{found[0]}` is not a known function. {advice}", found.start())
 

@@ -1,7 +1,7 @@
 """Reads tokens as a tree: the grammar, with functions, fractions, series and matrices."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from workbook import limits
 from workbook.expr import (
@@ -151,6 +151,12 @@ class _Parser(Grammar):
 
     def series(self) -> Expr:
         token = self.take()
+        operator: Literal["sum", "prod"] = "sum" if token.text == r"\sum" else "prod"
+        if self.at("("):
+            match self.arguments():
+                case (body, Name() as index, first, final):
+                    return Series(body, index, first, final, operator, span=self.since(token.start))
+            raise ParseError(f"write {operator}(term, index, first, last)", token.start)
         last = self.exponent() if self.accept("^") else None
         self.expect("_")
         self.expect("{")
@@ -161,9 +167,7 @@ class _Parser(Grammar):
             self.expect("^")
             last = self.braced() if self.at("{") else self.argument()
         body = self.product()
-        return Series(
-            body, index, first, last, "sum" if token.text == r"\sum" else "prod", span=self.since(token.start)
-        )
+        return Series(body, index, first, last, operator, span=self.since(token.start))
 
     def root(self) -> Expr:
         token = self.take()

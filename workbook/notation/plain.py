@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from workbook.expr import Call, Expr, Group, Mark, Name, Number, Power, Series
+from workbook.expr import Call, Expr, Group, Mark, Name, Number, Power, Series, Tuple
 from workbook.notation.printer import Printer, is_atom
 from workbook.notation.vocabulary import COMBINING, GREEK, SUBSCRIPTS, SUPERSCRIPTS
 
@@ -21,7 +21,7 @@ class PlainPrinter(Printer):
         return self.power(text, Group(tree.upper), index=True) if tree.upper else text
 
     def subscripted(self, base: str, index: Expr) -> str:
-        text = self.write(index)
+        text = ",".join(map(self.write, index.items)) if isinstance(index, Tuple) else self.write(index)
         if set(text) <= _LOWERED.keys():
             return base + "".join(_LOWERED[character] for character in text)
         return f"{base}_{text}" if len(text) == 1 else f"{base}_{{{text}}}"

@@ -75,6 +75,7 @@ _SAME = {
     "≥": r">= ⩾ \ge \geq \geqslant",
     "←": r"\leftarrow \gets",
     "→": r"\to \rightarrow",
+    "\\\\": r"\cr \newline",
     r"\frac": r"\dfrac \tfrac \cfrac",
     r"\binom": r"\dbinom \tbinom",
     r"\sum": "∑",
@@ -108,6 +109,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
         found, (first, last) = match[0], match.span()
         if group == "number":
             tokens.append(Token(Kind.NUMBER, found.translate(_NARROW), first, last))
+        elif group == "letters" and found in ("sum", "prod") and text.startswith("(", last):
+            tokens.append(Token(Kind.SYMBOL, f"\\{found}", first, last))
         elif group == "letters":
             for piece in (found,) if found in words else _pieces(found):
                 tokens.append(_word(piece, first, first + len(piece)))
