@@ -109,6 +109,11 @@ def test_bad_input_is_named(keys, message):
         descend(**keys)
 
 
+@pytest.mark.parametrize(("f", "start", "reached"), [("ln(x - 5000)", 5001, "5000.9"), ("I^2", 1, "0.8")])
+def test_a_narrow_domain_or_an_unusual_letter_is_no_obstacle(f, start, reached):
+    assert descend(f=f, start=start, rate=0.1, steps=1).answers["path"] == [[Fraction(reached)]]
+
+
 def test_symbols_keep_clear_of_the_variables():
     text = words(descend(f="w^2 + eta^2 + g^2 + f^2", start=[1, 2, 3, 4], rate=0.1, steps=1))
     assert "α = 0.1" in text
@@ -123,7 +128,15 @@ def test_a_broken_update_fails_verification(monkeypatch):
 
 @pytest.mark.parametrize(
     "table",
-    [{}, {"start": 2}, {"rate": 3}, {"variables": ["u", "v", "t"]}, {"f": "x ln x"}, {"f": "x^4 - x", "start": 3}],
+    [
+        {},
+        {"start": 2},
+        {"rate": 3},
+        {"variables": ["u", "v", "t"]},
+        {"f": "x ln x"},
+        {"f": "sqrt(x - 50)"},
+        {"f": "x^4 - x", "start": 3},
+    ],
 )
 def test_draws_keep_what_is_given_and_go_downhill(table):
     asked, random = KIND.read(table), Random(1)

@@ -15,8 +15,9 @@ from workbook.methods.descent_run import Ending, Run, attempt, gradient_grows
 from workbook.methods.domain import sorted_variables
 from workbook.methods.surface import Surface, surface
 from workbook.notation.plain import to_plain
-from workbook.rounding import write_exact
-from workbook.steps import Link
+from workbook.rounding import round_to, write_exact
+from workbook.scope import Near
+from workbook.steps import Inline, Link
 from workbook.values import as_fraction, vector
 from workbook.working import descent_report as report
 from workbook.working import readers
@@ -29,6 +30,7 @@ _WHOLE: Batch = (0,)
 _DRAWN_STEPS = 3
 _STEPS_TRIED = 12
 _STEPS_AHEAD = 40
+_UNITS = tuple(map(Fraction, ("1", "0.1", "20", "0.001", "1000")))
 _NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 
 
@@ -76,9 +78,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if not is_drawn(asked.start) and not is_drawn(asked.rate):
         return keys
     shape = surface(asked.f, variables)
-    # Whole numbers are easiest, but a function such as arcsin x has too few of them in its domain.
-    scale = 1 if shape.is_quadratic or random.random() < 0.8 else 10
-    keys = fill(keys, start=tuple(Fraction(random.choice(_NONZERO), scale) for _ in variables))
+    if is_drawn(asked.start):
+        keys = replace(keys, start=_draw_start(shape, random))
     for rate in [asked.rate] if not is_drawn(asked.rate) else islice(round_numbers_below(1), random.randrange(3), 30):
         trial = attempt(Descent(shape.slope, rate), State(keys.start), [_WHOLE] * min(keys.steps, _STEPS_TRIED))
         if not trial.steps or not any(trial.steps[0].gradient.kept):
@@ -87,6 +88,22 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         if _goes_downhill(shape, trial) or (shape.is_quadratic and not is_drawn(asked.rate)):
             return fill(keys, rate=rate)
     return None
+
+
+def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
+    """Draws small whole numbers where the domain has any, and now and then tenths, which widen the pool."""
+    centres = [
+        round_to(near.centre, 3) if isinstance(near := shape.domain.get(x), Near) else 0 for x in shape.variables
+    ]
+
+    def fits(unit: Fraction) -> bool:
+        states = (State(tuple(centre + count * unit for centre in centres)) for count in _NONZERO)
+        return any(attempt(Descent(shape.slope, 0), state, [_WHOLE]).steps for state in states)
+
+    unit = next(filter(fits, _UNITS), _UNITS[0])
+    if not shape.is_quadratic and random.random() < 0.2:
+        unit /= 10
+    return tuple(centre + random.choice(_NONZERO) * unit for centre in centres)
 
 
 def _default_variables(count: int) -> tuple[Name, ...]:
@@ -110,8 +127,9 @@ def _draw_bowl(keys: Keys, variables: tuple[Name, ...], random: Random) -> Keys 
 
 
 def _term(coefficient: Fraction | int, power: Expr) -> Expr:
-    size = power if abs(coefficient) == 1 else write_exact(abs(coefficient)) * power
-    return Neg(size) if coefficient < 0 else size
+    if coefficient < 0:
+        return Neg(_term(-coefficient, power))
+    return power if coefficient == 1 else write_exact(coefficient) * power
 
 
 def _goes_downhill(shape: Surface, trial: Run) -> bool:
@@ -139,6 +157,8 @@ def work(given: Keys, working: Working) -> Answers:
     g = free_name(None, "g", [*variables, symbol, rate, f])
     iteration = Iteration(working, symbol, variables, rate, len(run.steps))
 
+    for name, meaning in shape.domain.items():
+        working.mean(name, meaning)
     working.question.say("question", function=working.define_function(f, variables, given.f), count=given.steps)
     if len(variables) > 1:
         working.question.say("layout", layout=iteration.layout())
@@ -150,7 +170,7 @@ def work(given: Keys, working: Working) -> Answers:
 
     _write_gradient(working, shape, f, slope_at(*variables))
     working.steps.say("rule", rule=iteration.rule(slope_at(symbol)))
-    rows = []
+    rows: list[list[Inline]] = []
     for number in iteration.shown:
         step, slope = run.steps[number - 1], g.at(number - 1)
         iteration.resume(number, step.before.point)

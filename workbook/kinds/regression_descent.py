@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbook.expr import Derivative, Emphasis, Expr, Name, Tuple, as_expr, point, total, transpose
+from workbook.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.descent import Step
@@ -13,17 +13,19 @@ from workbook.rounding import write_exact
 from workbook.steps import Answer, Inline, Link, listing
 from workbook.values import column, entries_of, matrix, vector
 from workbook.working import descent_report as report
-from workbook.working.iteration import Iteration, free_name, rate_name, shown_steps
+from workbook.working.iteration import Iteration, rate_name, shown_steps
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.working.regression_keys import Keys, draw, settle
+from workbook.working.weights import weight_name
 
 _G, _J = Name("g"), Name("J")
 _MEAN = Name("g", accent="bar")
-_RESERVED = (X, Y, SAMPLE, COUNT, _G, _J)
+_RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
 _MOST_CACHE_ENTRIES_IN_A_CELL = 8
 _MOST_WEIGHTS_SOLVED_FOR = 5
+_MOST_TERMS_OVER_A_BAR = 5
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -31,7 +33,7 @@ def work(given: Keys, working: Working) -> Answers:
     descent = given.descent(report.carried_places(settings))
     run = report.usable_run(descent, given.first_state, given.batches, settings.decimals)
 
-    symbol = replace(free_name(settings.weight_symbol, "w", _RESERVED), sub=None, upper=None)
+    symbol = weight_name(settings, [name.text for name in _RESERVED]) if settings.weight_symbol else Name("w")
     model = Model(symbol, len(given.rows[0]), given.intercept, LOSSES[given.loss])
     iteration = Iteration(working, symbol, model.weights, rate_name(working, [*_RESERVED, symbol]), len(run.steps))
     working.title = working.phrase(f"title-{given.method}")
@@ -98,7 +100,7 @@ def _ask_order(given: Keys, working: Working) -> None:
 
 def _explain(given: Keys, model: Model, iteration: Iteration) -> None:
     working, name = iteration.working, _G.at(SAMPLE)
-    partials = [Derivative(model.sample_loss(), weight, partial=True) for weight in model.weights]
+    partials: list[Expr] = [Derivative(model.sample_loss(), weight, partial=True) for weight in model.weights]
     formula = model.sample_gradient(model.weights, SAMPLE)
     if len(partials) == 1:
         working.mean(name, partials[0])
@@ -148,7 +150,12 @@ def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step,
     terms: list[Expr] = [_G.at(sample + 1) for sample in range(len(step.before.cache)) or step.batch]
     if not combined:
         return _G.at(step.batch[0] + 1)
-    formula = total(terms) / len(terms) if model.loss.averaged and len(terms) > 1 else total(terms)
+    formula = total(terms)
+    if model.loss.averaged and len(terms) > 1:
+        # A fraction's top cannot break across lines, and reads badly with fractions or vectors in it.
+        nested = any(isinstance(node, Quotient | Tuple) for node in working.substituted(formula).walk())
+        stacked = len(terms) <= _MOST_TERMS_OVER_A_BAR and not nested
+        formula = formula / len(terms) if stacked else as_expr(1) / len(terms) * formula
     line = working.let(_combined(model), formula, vector(step.gradient.computed), carry=True, named=number == 1)
     working.steps.show(line)
     return _combined(model)

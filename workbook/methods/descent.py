@@ -62,8 +62,12 @@ class Descent:
     carried_places: int | None = None
 
     def walk(self, state: State, batches: Iterable[Batch]) -> Iterator[Step]:
+        latest: dict[Batch, Step] = {}
         for batch in batches:
-            step = self.step(state, batch)
+            # A run that has settled repeats its steps, which then cost nothing.
+            step = latest.get(batch)
+            if step is None or step.before != state:
+                step = latest[batch] = self.step(state, batch)
             yield step
             state = step.after
 

@@ -1,10 +1,11 @@
 """Runs a descent to its end, and confirms at a second precision whatever is not exact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError
@@ -44,7 +45,12 @@ class Run:
         return [Fraction(entry) if is_exact(entry) else self._decimal(entry) for entry in vector]
 
     def _decimal(self, entry: Scalar) -> Decimal:
-        return Decimal(0 if entry in self.noise else reals().nstr(entry, _ANSWER_DIGITS, strip_zeros=False))
+        return Decimal(0) if self.noise and entry in self.noise else _as_decimal(entry)
+
+
+@lru_cache(maxsize=4096)
+def _as_decimal(entry: Scalar) -> Decimal:
+    return Decimal(reals().nstr(entry, _ANSWER_DIGITS, strip_zeros=False))
 
 
 def attempt(descent: Descent, start: State, batches: Sequence[Batch]) -> Run:
@@ -103,14 +109,15 @@ def gradient_grows(descent: Descent, last: Step) -> bool:
 
 
 def _overflows(entry: Scalar) -> bool:
-    return bool(abs(entry) > _LARGEST)
+    size = entry.numerator.bit_length() if is_exact(entry) else reals().mag(entry)
+    return bool(size >= _LARGEST.bit_length() and abs(entry) > _LARGEST)
 
 
 def _both(result: Result) -> Vector:
     return *result.computed, *result.kept
 
 
-def _kept(steps: Sequence[Step]) -> Iterator[Scalar]:
+def _kept(steps: Iterable[Step]) -> Iterator[Scalar]:
     return (entry for step in steps for result in step.results for entry in result.kept)
 
 
@@ -119,7 +126,9 @@ def _noise(coarse: Run, fine: Run) -> frozenset[Scalar] | None:
     if (len(coarse.steps), coarse.ending) != (len(fine.steps), fine.ending):
         return None
     magnitude, noise = reals().mag, set()
-    for rough, entry in zip(_kept(coarse.steps), _kept(fine.steps), strict=True):
+    # A settled run holds the same step many times over.
+    pairs = {(id(a), id(b)): (a, b) for a, b in zip(coarse.steps, fine.steps, strict=True)}.values()
+    for rough, entry in zip(_kept(a for a, _ in pairs), _kept(b for _, b in pairs), strict=True):
         if not (gap := subtract(rough, entry)):
             continue
         if is_exact(gap):

@@ -1,24 +1,30 @@
 """A function to descend on: its partials, and its gradient in numbers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from workbook.expr import Derivative, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum, variables_of
 from workbook.judge.evaluator import evaluate
 from workbook.methods.descent import Vector
+from workbook.methods.domain import where_differentiable
 from workbook.methods.symbolic import partial
-from workbook.scope import Scope
+from workbook.scope import Meaning, Scope
 from workbook.values import Scalar
 
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    """`degree` is a bound on that of a polynomial, and None for any other function."""
+    """`degree` is a bound on that of a polynomial, and None for any other function.
+
+    `domain` says where to try each variable whose domain is narrow.
+    """
 
     f: Expr
     variables: tuple[Name, ...]
     partials: tuple[Expr, ...]
     degree: int | None
+    domain: Mapping[Name, Meaning]
 
     @property
     def is_quadratic(self) -> bool:
@@ -41,7 +47,8 @@ class Surface:
 
 @lru_cache(maxsize=256)
 def surface(f: Expr, variables: tuple[Name, ...]) -> Surface:
-    return Surface(f, variables, tuple(partial(f, variable) for variable in variables), _degree(f))
+    partials = tuple(partial(f, variable) for variable in variables)
+    return Surface(f, variables, partials, _degree(f), where_differentiable(f, variables))
 
 
 def _degree(tree: Expr) -> int | None:

@@ -187,6 +187,7 @@ def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Row
     """Draws distinct rows of small whole numbers, scaled down if the given rate would diverge on them."""
     reach = max(4, samples // features)
     values = [value for value in range(-reach + 1, reach + 2) if value]
+    rows: list[tuple[int, ...]]
     if features == 1:
         rows = [(value,) for value in sorted(random.sample(values, samples))]
     else:
