@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from workbook.expr import Call, Derivative, E, Expr, Group, Name, Power, call
 from workbook.methods.symbolic import partial
-from workbook.scope import Function, Meaning, Near, Scope
+from workbook.scope import Function, Meaning, Scope
 from workbook.steps import Chain, Link
 
 _PAIRS = (("u", "v"), ("p", "q"), ("r", "s"))
@@ -59,8 +59,8 @@ def general_rule(rule: str, notation: Notation, depth: int) -> Chain:
         "varying-power": (u**v, E ** (v * call("ln", u))),
         "varying-base": (call("log", u, v), call("ln", u) / call("ln", v)),
     }[rule]
-    # The judge tries the rule on unrelated functions, which are polynomials because those are cheap and exact.
-    meanings: dict[Name, Meaning] = {u: x**2 + 2, v: x**4 + 3, g: Function((x,), x**3)}
+    # Every key cites these rules, so they are tried cheaply: on unrelated polynomials, at one whole number.
+    meanings: dict[Name, Meaning] = {x: 3, c: 13, u: x**2 + 2, v: x**4 + 3, g: Function((x,), x**3)}
     return Chain(lead, (Link("=", side),), Scope(meanings, x))
 
 
@@ -82,6 +82,6 @@ def table_entry(f: Expr, notation: Notation) -> Chain:
 @lru_cache(maxsize=1024)
 def _entry(f: Expr, notation: Notation) -> Chain:
     x = notation.variable
-    inside = Near(2 if isinstance(f, Call) and f.function == "arcosh" else Fraction(1, 2), Fraction(1, 4))
-    meanings = {x: inside, notation.letter("n"): 5, notation.letter("a"): 3}
+    inside = Fraction(10 if isinstance(f, Call) and f.function == "arcosh" else 3, 7)
+    meanings = {x: inside, notation.letter("n"): 5, notation.letter("a"): 3, notation.letter("c"): 13}
     return Chain(notation.of(f), (Link("=", partial(f, x)),), Scope(meanings, x))

@@ -30,16 +30,6 @@ SYMPY_FUNCTIONS = {
     "max": sympy.Max,
     "min": sympy.Min,
 }
-# Where a school's table has another form than SymPy's.
-_SCHOOL_SLOPES: dict[str, Callable[[Any], Any]] = {
-    "tan": lambda u: written("cos")(u) ** -2,
-    "cot": lambda u: -(written("sin")(u) ** -2),
-    "tanh": lambda u: written("cosh")(u) ** -2,
-    "coth": lambda u: -(written("sinh")(u) ** -2),
-    "arcosh": lambda u: 1 / sympy.sqrt(u**2 - 1),
-    "abs": lambda u: u / written("abs")(u),
-    "sign": lambda u: sympy.S.Zero,
-}
 _LONGEST_BITS = limits.NUMBER_DIGITS * 10 // 3
 
 
@@ -76,6 +66,18 @@ class Written(sympy.Function):  # type: ignore[misc]
 @cache
 def written(function: str) -> Any:
     return type(f"written_{function}", (Written,), {"spelling": function})
+
+
+# Where a school's table has another form than SymPy's.
+_SCHOOL_SLOPES: dict[str, Callable[[Any], Any]] = {
+    "tan": lambda u: written("cos")(u) ** -2,
+    "cot": lambda u: -(written("sin")(u) ** -2),
+    "tanh": lambda u: written("cosh")(u) ** -2,
+    "coth": lambda u: -(written("sinh")(u) ** -2),
+    "arcosh": lambda u: 1 / sympy.sqrt(u**2 - 1),
+    "abs": lambda u: u / written("abs")(u),
+    "sign": lambda u: sympy.S.Zero,
+}
 
 
 @lru_cache(maxsize=8192)
