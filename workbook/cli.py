@@ -1,5 +1,6 @@
 """The command line: arguments in, text out. Each command imports what it needs, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import signal
@@ -14,6 +15,7 @@ from workbook.errors import InputError, WorkbookError
 # What a shell reports for a program that was ended by Ctrl-C, or by a closed pipe.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 _seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
 _lang = click.option("--lang", metavar="CODE", help="The language of the wording.  [default: en]")
@@ -27,6 +29,8 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Trees are many, small and free of cycles, so the collector's usual pace only costs time.
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -46,7 +50,7 @@ class _Commands(click.Group):
         finally:
             signal.signal(signal.SIGTERM, on_terminate)
         click.echo(message, err=True)
-        ctx.exit(status)
+        raise click.exceptions.Exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -32,7 +32,7 @@ class Expr:
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children))
+            pending += node.children[::-1]
 
     def names(self) -> list[Name]:
         """Returns the names in the tree, once each, in reading order. A function's own name is not one."""
@@ -106,6 +106,11 @@ class Name(Expr):
     sub: Expr | None = None
     upper: Expr | None = None
     accent: Literal["", "hat", "bar", "tilde", "vec", "bold", "cal"] = ""
+
+    def __hash__(self) -> int:
+        # Names are looked up all the time, and most are a letter with at most a numeral below it.
+        sub = self.sub
+        return hash(self.text) if sub is None else hash((self.text, sub.digits if type(sub) is Number else sub))
 
     def at(self, index: Expr | int) -> Name:
         return Name(self.text, as_expr(index), self.upper, self.accent)

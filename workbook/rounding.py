@@ -28,9 +28,15 @@ def significant(value: Scalar, digits: int) -> Decimal:
     return Context(prec=digits, rounding=ROUND_HALF_UP).divide(Decimal(exact.numerator), Decimal(exact.denominator))
 
 
+def is_huge(value: Scalar) -> bool:
+    if is_exact(value):
+        return bool(abs(value.numerator) >= SCIENTIFIC_FROM * value.denominator)
+    return bool(abs(value) >= SCIENTIFIC_FROM)
+
+
 def as_printed(value: Scalar, places: int) -> Fraction:
     """Returns the value of what `write_rounded` writes."""
-    if abs(value) < SCIENTIFIC_FROM:
+    if not is_huge(value):
         return round_to(value, places)
     return Fraction(significant(value, places + 1))
 
@@ -47,7 +53,7 @@ def places_needed(value: Exact) -> int | None:
 
 def write_rounded(value: Scalar, places: int) -> Expr:
     """Writes a value to `places`, keeping trailing zeros."""
-    if abs(value) < SCIENTIFIC_FROM:
+    if not is_huge(value):
         return _decimal(round_to(value, places), places)
     rounded = significant(value, places + 1)
     mantissa = _decimal(abs(Fraction(rounded)) / 10 ** rounded.adjusted(), places)
@@ -59,7 +65,7 @@ def write_fraction(value: Exact) -> Expr:
     if value.denominator == 1:
         return as_expr(value.numerator)
     size = Quotient(Number(str(abs(value.numerator))), Number(str(value.denominator)))
-    return Neg(size) if value < 0 else size
+    return Neg(size) if value.numerator < 0 else size
 
 
 def write_exact(value: Exact) -> Expr:
@@ -80,4 +86,4 @@ def write_each(value: Value, write: Callable[[Scalar], Expr] = write_exact) -> E
 def _decimal(value: Exact, places: int) -> Expr:
     digits = str(abs(value.numerator) * 10**places // value.denominator).zfill(places + 1)
     size = Number(f"{digits[:-places]}.{digits[-places:]}" if places else digits)
-    return Neg(size) if value < 0 else size
+    return Neg(size) if value.numerator < 0 else size

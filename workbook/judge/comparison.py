@@ -76,6 +76,8 @@ class Judge:
 
     def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
         """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`."""
+        if relation == "=" and self._scope.unfolded(left) == right:
+            return Judgement(Verdict.HOLDS)
         if relation == "≈":
             return self.compare(left, right, lambda a, b: as_printed(a, places) == as_printed(b, places))
         if order := _ORDERS.get(relation):

@@ -98,7 +98,10 @@ class Evaluator:
     def name(self, name: Name) -> Value:
         if self.bound and name in self.bound:
             return self.bound[name]
-        if (name.sub or name.upper) and (indexed := self._indexed(name)) != name and self._prefers(indexed, name):
+        has_formula_index = (name.sub and type(name.sub) is not Number) or (
+            name.upper and type(name.upper) is not Number
+        )
+        if has_formula_index and (indexed := self._indexed(name)) != name and self._prefers(indexed, name):
             return self.name(indexed)
         meaning = self.scope.meanings.get(name)
         if meaning is None:

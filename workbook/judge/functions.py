@@ -11,6 +11,7 @@ from workbook.values import Scalar, as_fraction, as_real, is_exact, reals
 
 _HALF = Fraction(1, 2)
 _LARGEST_FACTORIAL = 3000
+_SMALL_POWER = 10
 
 
 def power(base: Scalar, exponent: Scalar) -> Scalar:
@@ -19,6 +20,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         value = power(u, v)
         slope = 0 if _is_nil(du) or _is_nil(v) else multiply(multiply(v, power(u, subtract(v, 1))), du)
         return Dual(level, value, slope if _is_nil(dv) else add(slope, multiply(multiply(value, apply("ln", u)), dv)))
+    if type(exponent) is int and 0 < exponent < _SMALL_POWER and is_exact(base):
+        return multiply(base, base ** (exponent - 1))
     if not base:
         if exponent < 0:
             raise Undefined("it divides by zero")

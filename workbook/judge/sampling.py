@@ -34,7 +34,7 @@ class Sampler:
     def number(self, name: Name) -> Fraction:
         least, width, sign = _REGIONS[self.trial % len(_REGIONS)]
         noise = self._noise(name)
-        size = least + width * Fraction(_GRAIN // 16 + noise % (_GRAIN - _GRAIN // 8), _GRAIN)
+        size = Fraction(least * _GRAIN + width * (_GRAIN // 16 + noise % (_GRAIN - _GRAIN // 8)), _GRAIN)
         return size if self.positive or sign > 0 or (sign == 0 and noise // _GRAIN % 2) else -size
 
     def near(self, name: Name, place: Near) -> Fraction:

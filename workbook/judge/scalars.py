@@ -83,7 +83,7 @@ def bits(number: int | Fraction) -> int:
 
 
 def _affordable(number: int | Fraction) -> int | Fraction:
-    if (number.bit_length() if type(number) is int else bits(number)) > limits.JUDGE_BITS:
+    if number.numerator.bit_length() + number.denominator.bit_length() > limits.JUDGE_BITS:
         raise Undecidable("the number is too long to work out")
     return number
 

@@ -173,7 +173,7 @@ class Grammar(Cursor, ABC):
         if kind is Kind.NAME:
             return self.name()
         if kind is Kind.FUNCTION:
-            return self.nested(self.function)
+            return self.function()
         if kind is Kind.SYMBOL and text in self.readers:
             return self.nested(lambda: self.readers[text](self))
         if kind is Kind.END:
@@ -208,7 +208,7 @@ class Grammar(Cursor, ABC):
             return items[0] if len(items) == 1 else Tuple(tuple(items), span=self.since(start))
         if self.next.kind is Kind.NAME or self.next.kind is Kind.TEXT:
             return Name(self.take().text, span=self.previous[2:])
-        return self.atom()
+        return self.nested(self.atom)
 
     def label(self) -> Expr:
         """Reads an index, or a word such as the `max` of x_{max}."""

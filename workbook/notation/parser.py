@@ -105,7 +105,7 @@ class _Parser(Grammar):
             base = self.atom() if token.end - token.start == len(name) else None
         while self.at("_") or self.at("^"):
             if self.accept("^"):
-                power = self.braced() if self.at("{") else self.signed(self.argument)
+                power = self.nested(lambda: self.braced() if self.at("{") else self.signed(self.argument))
             elif name == "log" and self.accept("_"):
                 base = self.subscript()
             else:
@@ -114,7 +114,9 @@ class _Parser(Grammar):
             if name not in INVERSES:
                 raise ParseError(f"the inverse of `{name}` is not supported", token.start)
             name, power = INVERSES[name], None
-        arguments = self.arguments() if self.next.text in CLOSERS else (self.signed(self.bare_argument),)
+        arguments = (
+            self.arguments() if self.next.text in CLOSERS else (self.nested(lambda: self.signed(self.bare_argument)),)
+        )
         arguments += (base,) if base else ()
         least, most = FUNCTIONS[name]
         if not least <= len(arguments) <= most:

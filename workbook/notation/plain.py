@@ -54,7 +54,7 @@ class PlainPrinter(Printer):
         return super().ends_bare(tree) or (isinstance(tree, Call) and tree.function == "sqrt")
 
     def primes(self, count: int) -> str:
-        return "′" * count
+        return "″" if count == 2 else "′" * count
 
 
 def _is_word(tree: Expr) -> bool:

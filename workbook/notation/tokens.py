@@ -128,6 +128,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
         elif found in _ACCENTED:
             letter, accent = _ACCENTED[found]
             tokens += Token(Kind.NAME, letter, first, last), Token(Kind.SYMBOL, COMBINING[accent], last, last)
+        elif found == "″":
+            tokens += [Token(Kind.SYMBOL, "'", first, last)] * 2
         elif found in _VULGAR:
             tokens += Token(Kind.SYMBOL, r"\frac", first, first), Token(Kind.NUMBER, _VULGAR[found], first, last)
         elif group == "command" and found[1:] in _KNOWN and found not in (r"\sqrt", r"\binom", r"\inf"):

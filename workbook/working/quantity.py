@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from workbook.expr import Expr
-from workbook.rounding import SCIENTIFIC_FROM, write_each, write_exact, write_fraction, write_rounded
+from workbook.rounding import is_huge, write_each, write_exact, write_fraction, write_rounded
 from workbook.values import Exact, Scalar, Value, entries_of, is_exact
 
 _SHORT_FRACTION = 10**5
@@ -37,7 +37,7 @@ class Quantity:
         """Writes the value for use in arithmetic. A long one has `extra` more places, or with None is left exact."""
 
         def write(entry: Scalar) -> Expr:
-            if entry in self.rounded and abs(entry) < SCIENTIFIC_FROM:
+            if self.rounded and entry in self.rounded and not is_huge(entry):
                 return write_rounded(entry, self.places)
             if self._is_short(entry) or (extra is None and is_exact(entry)):
                 return (self.write or self._exact)(entry)
@@ -49,7 +49,7 @@ class Quantity:
         """Writes the value as an answer: to the stated places, unless fewer say it exactly."""
 
         def write(entry: Scalar) -> Expr:
-            plain = fits(entry, self.places) and entry not in self.rounded
+            plain = fits(entry, self.places) and not (self.rounded and entry in self.rounded)
             return write_exact(entry) if plain else write_rounded(entry, self.places)
 
         return write_each(self.value, write)
@@ -65,4 +65,4 @@ class Quantity:
 
 
 def fits(value: Scalar, places: int) -> bool:
-    return is_exact(value) and abs(value) < SCIENTIFIC_FROM and 10**places % value.denominator == 0
+    return is_exact(value) and 10**places % value.denominator == 0 and not is_huge(value)
