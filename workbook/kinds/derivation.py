@@ -14,7 +14,7 @@ from workbook.working import readers
 from workbook.working.keys import fill, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
-from workbook.working.weights import weight_name
+from workbook.writeups.weights import weight_name
 
 if TYPE_CHECKING:
     from workbook.methods.matrix_calculus import MatrixDerivation, Shape

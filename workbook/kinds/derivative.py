@@ -5,17 +5,17 @@ from random import Random
 
 from workbook import limits
 from workbook.expr import Expr, Name
-from workbook.methods.calculus_question import Posed
 from workbook.methods.derivative_rules import is_standard, require_rules, rewrite
-from workbook.methods.differentiation import Differentiator
 from workbook.methods.domain import require_defined
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
-from workbook.methods.points import Coordinate, draw_point, read_coordinate, suits, written
 from workbook.steps import Answer
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
+from workbook.writeups.calculus_question import Posed
+from workbook.writeups.differentiation import Differentiator
+from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, written
 
 
 @dataclass(frozen=True, kw_only=True)

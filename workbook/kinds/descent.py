@@ -19,12 +19,12 @@ from workbook.rounding import round_to, write_exact
 from workbook.scope import Near
 from workbook.steps import Inline, Link
 from workbook.values import as_fraction, vector
-from workbook.working import descent_report as report
 from workbook.working import readers
-from workbook.working.iteration import Iteration, free_name, rate_name
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
+from workbook.writeups import descent_report as report
+from workbook.writeups.iteration import Iteration, free_name, rate_name
 
 _WHOLE: Batch = (0,)
 _DRAWN_STEPS = 3

@@ -6,18 +6,18 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Gradient, Name, point
-from workbook.methods.calculus_question import Posed
 from workbook.methods.derivative_rules import require_rules
-from workbook.methods.differentiation import Differentiator
 from workbook.methods.domain import require_defined, sorted_variables
 from workbook.methods.drawn_functions import draw_surface
-from workbook.methods.points import Coordinate, draw_point, read_point, written
 from workbook.notation.plain import to_plain
 from workbook.steps import Answer, listing
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
+from workbook.writeups.calculus_question import Posed
+from workbook.writeups.differentiation import Differentiator
+from workbook.writeups.points import Coordinate, draw_point, read_point, written
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,10 +18,10 @@ from workbook.values import Array, Exact, column, matrix
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
-from workbook.working.matrix_work import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
 from workbook.working.quantity import fits
 from workbook.working.record import Working
-from workbook.working.weights import weight_name
+from workbook.writeups.matrix_work import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
+from workbook.writeups.weights import weight_name
 
 Samples = tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
 _X, _Y, _D, _LAMBDA, _R, _FEATURE, _J = map(Name, ("X", "y", "D", "lambda", "r", "x", "j"))

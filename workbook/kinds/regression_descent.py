@@ -12,12 +12,12 @@ from workbook.methods.linear_loss import COUNT, LOSSES, SAMPLE, Model, X, Y
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Inline, Link, listing
 from workbook.values import column, entries_of, matrix, vector
-from workbook.working import descent_report as report
-from workbook.working.iteration import Iteration, rate_name, shown_steps
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
-from workbook.working.regression_keys import Keys, draw, settle
-from workbook.working.weights import weight_name
+from workbook.writeups import descent_report as report
+from workbook.writeups.iteration import Iteration, rate_name, shown_steps
+from workbook.writeups.regression_keys import Keys, draw, settle
+from workbook.writeups.weights import weight_name
 
 _G, _J = Name("g"), Name("J")
 _MEAN = Name("g", accent="bar")

@@ -14,9 +14,9 @@ from workbook.notation.plain import to_plain
 from workbook.rounding import write_each
 from workbook.steps import Answer
 from workbook.values import vector
-from workbook.working.iteration import LARGEST, Iteration, shown_steps
 from workbook.working.quantity import Quantity
 from workbook.working.settings import Settings
+from workbook.writeups.iteration import LARGEST, Iteration, shown_steps
 
 
 def carried_places(settings: Settings) -> int | None:

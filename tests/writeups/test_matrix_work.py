@@ -6,10 +6,10 @@ import pytest
 from workbook.errors import VerificationError
 from workbook.expr import Name
 from workbook.values import matrix
-from workbook.working import matrix_work
 from workbook.working.record import Working
 from workbook.working.settings import Settings
 from workbook.working.verify import verify
+from workbook.writeups import matrix_work
 
 A, B = Name("A"), Name("B")
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from workbook.expr import Call, Expr, Name
 from workbook.methods.derivative_table import standing_for, unused
 from workbook.methods.domain import sorted_variables, where_defined, where_differentiable
-from workbook.methods.points import Coordinate, ValueAt, value_at, written
 from workbook.notation.vocabulary import TRIGONOMETRIC
 from workbook.steps import Chain, listing
 from workbook.working.record import Working
+from workbook.writeups.points import Coordinate, ValueAt, value_at, written
 
 
 class Posed:

@@ -12,8 +12,8 @@ from workbook.methods.descent import Batch, Descent, State, dot
 from workbook.methods.descent_draws import draw_order, draw_rate, round_numbers_below
 from workbook.methods.linear_loss import LOSSES, sample_slope
 from workbook.working import readers
-from workbook.working.descent_report import require_affordable
 from workbook.working.keys import fill, is_drawn, key
+from workbook.writeups.descent_report import require_affordable
 
 T = TypeVar("T")
 Rows = tuple[tuple[Fraction, ...], ...]

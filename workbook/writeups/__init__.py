@@ -1,0 +1,1 @@
+"""The parts of questions and workings that several kinds share."""
