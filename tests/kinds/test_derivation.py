@@ -14,7 +14,7 @@ from workbook.steps import Table
     [
         ("normal-equation", "(X^T*X)^-1*X^T*y"),
         ("ridge", "(X^T*X + lambda*D)^-1*X^T*y"),
-        ("loss-gradient", "(1/m)*∑_{j=1}^{m} (theta^T*x_j - y_j)*x_j"),
+        ("loss-gradient", "(1/m)*sum((theta^T*x_j - y_j)*x_j, j, 1, m)"),
     ],
 )
 def test_the_result_is_the_textbooks(topic, result):
