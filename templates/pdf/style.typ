@@ -1,30 +1,31 @@
-// How the PDF looks. The layout assumes lines of 17 cm in 11 pt type.
+// How the PDF looks. The layout assumes lines of at least 44 ems.
 
 #let fonts = ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif", "Noto Sans SC", "Noto Sans")
 #let rule = 0.5pt + luma(90)
 
 #let document-style(footer, page-word, body) = {
-  set page(paper: "a4", margin: (x: 2cm, top: 2cm, bottom: 2.4cm), footer: context {
+  set page(paper: "a4", margin: (x: 2cm, top: 1.8cm, bottom: 2.2cm), footer: context {
     set text(9pt)
     [#footer #h(1fr) #page-word #counter(page).display()]
   })
-  set text(11pt, font: fonts, overhang: false)
+  set text(10.5pt, font: fonts, overhang: false)
   set par(spacing: 1.1em)
   show math.equation.where(block: true): set par(leading: 0.8em)
   set math.mat(row-gap: 0.45em, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
   show math.equation.where(block: true): set block(breakable: true, inset: (left: 1.2em))
   show math.equation.where(block: true): set align(left)
-  show heading: set text(12.5pt)
+  show heading: set text(12pt)
   show heading: set block(above: 1.9em, below: 0.9em)
   body
 }
 
 // Pushes the neighbouring lines apart to make way for a fraction or a matrix.
 #let tall(formula) = box(text(top-edge: "bounds", bottom-edge: "bounds", formula))
-#let reason(words) = box(text(10pt, font: fonts, fill: luma(70), words))
+#let reason(words) = box(text(9.5pt, font: fonts, fill: luma(70), words))
 #let exercise(title, points) = heading[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]
-#let blank(prompt) = [#prompt #box(width: 1fr, stroke: (bottom: rule), baseline: 2pt)]
+#let answer-line = box(width: 1fr, stroke: (bottom: rule), baseline: 2pt)
+#let blank(prompt) = [#prompt #answer-line]
 #let blanks(columns, ..prompts) = grid(
   columns: columns, column-gutter: 1.5em, row-gutter: 1.9em, align: bottom, ..prompts.pos().map(blank),
 )
@@ -37,13 +38,15 @@
   if ratio < 1 { text(0.99em * ratio, body) } else { body }
 })
 
-#let data-table(blank, ..arguments) = align(center, if blank {
-  table(stroke: rule, inset: (x: 0.5em, y: 0.85em), ..arguments)
-} else {
-  table(
-    stroke: (_, y) => if y == 0 { (top: 0.8pt, bottom: rule) },
-    inset: (x: 0.55em, y: 0.45em),
-    ..arguments,
-    table.hline(stroke: 0.8pt),
-  )
-})
+// Typst sets a cell three times to size it, so an even table is given its sizes. Its widths are
+// estimates, and a cell may reach into its neighbour's padding rather than wrap.
+#let slack(side) = (left: if side == left { 0.6em } else { -2em }, right: if side == right { 0.6em } else { -2em })
+#let data-table(blank, even, sides, ..arguments) = align(center, table(
+  align: sides.map(side => side + horizon),
+  rows: if not even { auto } else if blank { (1.9em, 2.4em) } else { 1.6em },
+  inset: if even { sides.map(slack) } else { (x: 0.55em, y: if blank { 0.85em } else { 0.45em }) },
+  stroke: if blank { rule },
+  ..if not blank { (table.hline(y: 0, stroke: 0.8pt), table.hline(y: 1, stroke: rule)) },
+  ..arguments,
+  ..if not blank { (table.hline(stroke: 0.8pt),) },
+))

@@ -98,3 +98,18 @@ def test_an_unknown_format_or_language_is_refused(make):
         render(make.paper(), "key", "pfd")
     with pytest.raises(InputError, match="language `xx`"):
         render_solution(make.exercise(), "text", "xx")
+
+
+def test_a_terminal_wraps_long_formulas_and_loses_no_term(make):
+    total = " + ".join(f"{1000 + n}.5" for n in range(40))
+    steps = Display((make.chain("s", total, "1", reason="long " * 30),)), Paragraph((make.say(make.tree(total)),))
+    text = render_solution(make.exercise(*steps), "text")
+    assert max(map(len, text.splitlines())) <= 100
+    assert " ".join(text.split()).count(total) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "engine"), [("Gödel – θ₁", "pdflatex"), ("Регрессия", "xelatex"), ("回归", "xelatex")]
+)
+def test_latex_names_the_engine_that_its_text_needs(make, title, engine):
+    assert render(make.paper(title=title), "sheet", "tex").startswith(f"% !TEX program = {engine}\n".encode())

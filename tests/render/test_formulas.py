@@ -5,6 +5,7 @@ import pytest
 from workbook.errors import InputError
 from workbook.expr import ungrouped
 from workbook.notation.parser import parse
+from workbook.render.arithmetic import as_text, split_tail
 from workbook.render.formulas import broken
 from workbook.render.mathml import to_typst
 from workbook.render.pdf import compiled
@@ -54,3 +55,27 @@ def test_latex_that_our_printer_never_writes_is_set_too():
 def test_bad_latex_is_refused():
     with pytest.raises(InputError, match="nonsense"):
         to_typst(r"\nonsense x")
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"-2 \times (-0.5, 3) - 1 \approx -4", "−2 × (−0.5, 3) − 1 ≈ −4"),
+        ("2^3", None),
+        ("2 x", None),
+        (r"1 \cdots 2", None),
+    ],
+)
+def test_only_arithmetic_is_set_as_text(latex, text):
+    spelled = as_text(latex)
+    assert (spelled and " ".join(spelled.split())) == text
+
+
+def test_only_arithmetic_outside_every_group_is_split_off():
+    assert split_tail(r"= \frac{1}{2} = 0.5") == (r"= \frac{1}{2} =", "0.5")
+    assert split_tail(r"\sum_{j = 1} 2") == (r"\sum_{j = 1} 2", "")
+
+
+def test_a_bold_numeral_is_one_piece():
+    assert to_typst(r"\mathbf{7.7333}") == "bold(7.7333)"
+    assert to_typst(r"\mathbf{-2}") == "− bold(2)"

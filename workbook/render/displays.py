@@ -39,16 +39,17 @@ def _reasoned(chain: Chain, book: Phrasebook) -> Reasoned:
 
 
 def _aligned(content: list[Reasoned], meaning: Meaning) -> Aligned:
-    leads = [latex_width(to_latex(item.chain.lead)) for item in content if item.chain.links]
-    room = LINE_WIDTH - max((width for width in leads if width <= _WIDEST_LEAD), default=0)
-    rows = [row for item in content for row in _rows(item, room)]
+    leads = [to_latex(item.chain.lead) for item in content]
+    widths = [latex_width(lead) for item, lead in zip(content, leads, strict=True) if item.chain.links]
+    room = LINE_WIDTH - max((width for width in widths if width <= _WIDEST_LEAD), default=0)
+    rows = [row for item, lead in zip(content, leads, strict=True) for row in _rows(item, lead, room)]
     tall = any(depth(row.left + row.right) > _MATRIX_ROWS_ON_A_PAGE for row in rows)
     oversized = tall or any(latex_width(row.right) > room + 0.5 for row in rows)
     return Aligned(tuple(_with_reasons_placed(rows, room)), tuple(content), meaning, oversized, tall)
 
 
-def _rows(item: Reasoned, room: float) -> list[Row]:
-    chain, lead = item.chain, to_latex(item.chain.lead)
+def _rows(item: Reasoned, lead: str, room: float) -> list[Row]:
+    chain = item.chain
     sides = [_side(RELATIONS[link.relation], link.side, room) for link in chain.links]
     one_row = " ".join(part for side in sides for part in side)
     rows: list[Row] = []

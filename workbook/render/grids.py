@@ -6,7 +6,7 @@ from workbook.expr import Expr, Tuple
 from workbook.render.formulas import broken
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.view import Column, Grid, Line, Maths, Text
-from workbook.render.widths import LINE_WIDTH, line_depth, line_width
+from workbook.render.widths import LINE_WIDTH, is_tall, line_depth, line_width
 from workbook.steps import Chain, Inline, Table
 
 _PADDING = 1.2
@@ -41,11 +41,11 @@ def gridded(table: Table, book: Phrasebook) -> list[Grid]:
 def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
     cells = tuple(Line() if item is None else _cell(item, book) for item in items)
     blank = any(item is None for item in items)
-    widest = max(cells, key=line_width)
-    wraps = line_width(widest) > _WIDEST_TEXT and all(
+    widest = max(map(line_width, cells))
+    wraps = widest > _WIDEST_TEXT and all(
         line_width(Line((run,))) <= _WIDEST_TEXT for cell in cells for run in cell.runs if isinstance(run, Maths)
     )
-    width = _WIDEST_TEXT if wraps else line_width(widest)
+    width = _WIDEST_TEXT if wraps else widest
     return _Strip(cells, max(width, _BLANK_NARROWEST * blank), blank, wraps)
 
 
@@ -70,15 +70,22 @@ def _grids(strips: list[_Strip]) -> list[Grid]:
     size = _ROWS_WHEN_SHRUNKEN if spare < 0 else len(rows) or 1
     starts = range(0, len(rows) or 1, size)
     short = sum(max(map(line_depth, row)) for row in rows) <= _LINES_KEPT_TOGETHER
-    return [Grid(columns, header, tuple(rows[start : start + size]), blanks > 0, short, spare < 0) for start in starts]
+    even = all(map(_is_even, strips))
+    parts = (tuple(rows[start : start + size]) for start in starts)
+    return [Grid(columns, header, part, blanks > 0, short, spare < 0, even) for part in parts]
+
+
+def _is_even(strip: _Strip) -> bool:
+    formulas = (run.latex for cell in strip.cells for run in cell.runs if isinstance(run, Maths))
+    return not strip.wraps and not any(map(is_tall, formulas))
 
 
 def _column(strip: _Strip, share: float, *, centred: bool) -> Column:
     if strip.blank:
-        return Column("center", round(max(strip.width, min(strip.width + share, _BLANK_WIDEST)), 1))
+        return Column("center", strip.width, round(max(strip.width, min(strip.width + share, _BLANK_WIDEST)), 1))
     if strip.wraps:
-        return Column("left", strip.width)
-    return Column("center" if centred else "right" if all(map(_is_number, strip.cells[1:])) else "left")
+        return Column("left", strip.width, strip.width)
+    return Column("center" if centred else "right" if all(map(_is_number, strip.cells[1:])) else "left", strip.width)
 
 
 def _is_number(cell: Line) -> bool:

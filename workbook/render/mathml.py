@@ -1,6 +1,7 @@
 """Translates LaTeX to Typst maths, by way of MathML Core, so that one LaTeX printer serves every format."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from html.entities import html5
@@ -12,6 +13,7 @@ from workbook.errors import InputError
 
 _CONVERTER = LatexToMathML(fancy_error=False)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
+_BOLD_NUMERAL = re.compile("[𝟎-𝟗]+(?:\\.[𝟎-𝟗]+)?")
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧\u2063")
 _LIMITS_MOVE = set("∑∏∐⋃⋂⋁⋀⨁⨂")
@@ -40,10 +42,19 @@ def string(text: str) -> str:
 
 
 def _walk(node: Element) -> str:
+    if not node.attrib and not len(node):
+        return _leaf(node.tag, node.text)
     body = _body(node)
     if (display := node.get("displaystyle")) and node.tag != "mtable":
         return f"{'display' if display == 'true' else 'inline'}({body or _EMPTY})"
     return body
+
+
+@lru_cache(maxsize=8192)
+def _leaf(tag: str, text: str | None) -> str:
+    node = Element(tag)
+    node.text = text
+    return _body(node)
 
 
 def _argument(node: Element) -> str:
@@ -53,6 +64,9 @@ def _argument(node: Element) -> str:
 def _body(node: Element) -> str:
     text = node.text or ""
     match node.tag:
+        case "mi" | "mn" if _BOLD_NUMERAL.fullmatch(text):
+            # Typst would space bold digits as separate symbols.
+            return f"bold({unicodedata.normalize('NFKC', text)})"
         case "mi":
             return _identifier(text, upright=node.get("mathvariant") == "normal")
         case "mn":
@@ -108,7 +122,6 @@ def _identifier(text: str, *, upright: bool) -> str:
         return f"upright({_symbol(text)})" if upright else _symbol(text)
     if text.isascii():
         return f"op({string(text)})" if text.isalpha() else _ordinary(text)
-    # Typst would put a space before a string of bold digits.
     return " ".join(map(_symbol, text))
 
 

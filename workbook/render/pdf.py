@@ -8,13 +8,15 @@ import typst
 from rendercv_fonts import path_of
 
 from workbook.errors import InputError
+from workbook.render.arithmetic import as_text, split_tail
 from workbook.render.dialect import Dialect
 from workbook.render.mathml import string, to_typst
 from workbook.render.template_folder import TEMPLATES
 from workbook.render.view import GAP, Aligned, Line, Maths, Row, Text
+from workbook.render.widths import is_tall
 
 _STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});"}
-_TALL = re.compile(r"\\(?:d?frac|begin|binom)")
+_BOLD = re.compile(r"\\mathbf\{(.*)\}")
 _NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
 
 
@@ -22,12 +24,15 @@ class Typst(Dialect):
     folder = "pdf"
 
     def text(self, run: Text) -> str:
-        parts = (_STYLES[run.style].format(string(part)) for part in run.text.split(GAP))
+        parts = (_STYLES[run.style].format(string(part)) if part else "" for part in run.text.split(GAP))
         return "#h(1.5em, weak: true) ".join(parts)
 
     def maths(self, run: Maths) -> str:
+        bold = _BOLD.fullmatch(run.latex)
+        if text := as_text(bold[1] if bold else run.latex):
+            return _STYLES["bold" if bold else "plain"].format(string(text))
         # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
-        return f"#{'tall' if _TALL.search(run.latex) else 'box'}(${to_typst(run.latex)}$);"
+        return f"#{'tall' if is_tall(run.latex) else 'box'}(${to_typst(run.latex)}$);"
 
     def display(self, block: Aligned) -> str:
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
@@ -35,7 +40,8 @@ class Typst(Dialect):
     def _row(self, row: Row) -> str:
         if not row.right:
             return f"& wide {self._reason(row.reason)}"
-        maths = f"{to_typst(row.left)} & {to_typst(row.right)}"
+        head, tail = split_tail(row.right)
+        maths = f"{to_typst(row.left)} & {to_typst(head)} {string(tail) if tail else ''}"
         return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
 
     def _reason(self, line: Line) -> str:

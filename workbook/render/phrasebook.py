@@ -27,6 +27,8 @@ class Phrasebook:
 
     def line(self, *items: Inline, large: bool = False) -> Line:
         """Words the items one after another. With `large`, fractions keep their full size."""
+        if len(items) == 1 and isinstance(item := items[0], Expr | Chain):
+            return Line((Maths(inline_latex(item, large), item),))
         return joined(run for item in items for run in self._runs(item, large))
 
     def word(self, key: str, /, **arguments: Inline) -> Line:

@@ -1,5 +1,6 @@
 """Spells maths as Unicode for a terminal, with matrices and tables over several lines."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -15,8 +16,11 @@ from workbook.steps import Chain
 
 _COLUMNS = 100
 _INDENT = "    "
+_DISPLAY_COLUMNS = _COLUMNS - len(_INDENT)
 # Until its line is set, a matrix is its rows between these marks.
 _MATRIX, _NEXT_ROW = "\x02", "\x03"
+# Where a long formula may break: before a sign or a relation, or after a comma. A matrix is skipped whole.
+_BREAK = re.compile(rf"{_MATRIX}[^{_MATRIX}]*{_MATRIX}|(?P<space> (?=[-−+×·=≈≠<>≤≥] )|(?<=,) )")
 _BRACKETS = {"only": "[]", "first": "⎡⎤", "middle": "⎢⎥", "last": "⎣⎦"}
 
 
@@ -54,23 +58,32 @@ class Terminal(Dialect):
 
     def maths(self, run: Maths) -> str:
         chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
-        return " ".join([_write(chain.lead), *_links(chain)]).replace(" ", TIE)
+        formula = " ".join([_write(chain.lead), *_links(chain)])
+        parts = _unbreakable(formula) if _width(formula) > _DISPLAY_COLUMNS else [formula]
+        return " ".join(part.replace(" ", TIE) for part in parts)
 
     def display(self, block: Aligned) -> str:
         leads = [_width(_write(item.chain.lead)) for item in block.content]
         indent = max((width for width in leads if width <= _COLUMNS // 3), default=0)
         rows = [row for item in block.content for row in self._rows(item, indent)]
+        rows = [row for maths, reason in rows for row in _folded(maths, reason, indent + len(_INDENT))]
         column = min(max((_width(maths) for maths, reason in rows if reason), default=0), _COLUMNS * 2 // 3)
         lines = []
         for maths, reason in rows:
-            lines += _stacked(maths + " " * (max(column - _width(maths), 0) + 4) + reason)
+            whole = maths + " " * (max(column - _width(maths), 0) + 4) + reason
+            if reason and _width(whole) > _DISPLAY_COLUMNS and _MATRIX not in reason:
+                margin = " " * (indent + len(_INDENT))
+                under = textwrap.wrap(reason, _DISPLAY_COLUMNS - len(margin), break_long_words=False)
+                lines += [*_stacked(maths), *(margin + line.replace(TIE, " ") for line in under)]
+            else:
+                lines += _stacked(whole)
             lines += [""] * (_NEXT_ROW in maths)
         return textwrap.indent("\n".join(lines), _INDENT).rstrip()
 
     def _rows(self, item: Reasoned, indent: int) -> list[tuple[str, str]]:
         lead, links = _right(_write(item.chain.lead), indent), _links(item.chain)
         whole = " ".join([lead, *links])
-        if not links or (not any(item.reasons) and _width(whole) + len(_INDENT) <= _COLUMNS):
+        if not links or (not any(item.reasons) and _width(whole) <= _DISPLAY_COLUMNS):
             return [(whole, "")]
         reasons = [f"[{self.line(reason)}]" if reason else "" for reason in item.reasons]
         rows = [(f"{' ' * indent} {link}", reason) for link, reason in zip(links, reasons, strict=True)]
@@ -93,6 +106,21 @@ class Terminal(Dialect):
 
 def _links(chain: Chain) -> list[str]:
     return [f"{link.relation} {_write(link.side)}" for link in chain.links]
+
+
+def _unbreakable(formula: str) -> list[str]:
+    return _BREAK.sub(lambda match: "\n" if match["space"] else match[0], formula).split("\n")
+
+
+def _folded(maths: str, reason: str, indent: int) -> list[tuple[str, str]]:
+    """Breaks a row that is too long, and gives its reason to the last part."""
+    rows: list[str] = []
+    for part in _unbreakable(maths):
+        if rows and (not rows[-1].strip() or _width(f"{rows[-1]} {part}") <= _DISPLAY_COLUMNS):
+            rows[-1] += f" {part}"
+        else:
+            rows.append(" " * indent + part if rows else part)
+    return [*((row, "") for row in rows[:-1]), (rows[-1], reason)]
 
 
 def _stacked(text: str) -> list[str]:

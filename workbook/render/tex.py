@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from workbook.notation.latex import RELATIONS
 from workbook.notation.vocabulary import GREEK, SUBSCRIPTS, SUPERSCRIPTS
-from workbook.render.dialect import Dialect
+from workbook.render.dialect import Dialect, Written
 from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Text
 
 _SYMBOLS = {
@@ -38,11 +38,23 @@ _ESCAPES = str.maketrans(
 )
 # TeX would join each of these pairs into one sign.
 _LIGATURES = re.compile(r"([-,])(?=\1)")
+# What pdflatex sets from its T1 and TS1 encodings, and what xeCJK finds a font for.
+_BEYOND_PDFLATEX = re.compile("[^\x00-\u017fȘșȚț–—‘’‚“”„†‡•…‰‹›€™←→]|[ĦĸĿŀŉŦŧſ]")
+_CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _STYLES = {"bold": "textbf", "italic": "emph"}
 
 
 class Tex(Dialect):
     folder = "tex"
+
+    def fill(self, template: str, **values: object) -> Written:
+        """Writes for pdflatex, or again for xelatex if the text turns out to need it."""
+        written = super().fill(template, xelatex=False, **values)
+        if written.text.isascii() or not (foreign := "".join(_BEYOND_PDFLATEX.findall(written.text))):
+            return written
+        others = _CHINESE.sub("", foreign)
+        needs = {"chinese": others != foreign, "letters": sorted(set(map(ord, others)))}
+        return Dialect.fill(Tex(), template, xelatex=True, **needs, **values)
 
     def text(self, run: Text) -> str:
         escaped = _escaped(run.text)

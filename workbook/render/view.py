@@ -81,15 +81,19 @@ class Aligned:
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """With no `width`, a column is as wide as its cells."""
+    """With no `width`, a column is as wide as its cells, which is about `estimate`."""
 
     align: Literal["left", "center", "right"]
+    estimate: float
     width: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A table. A `blank` one has cells for the student to fill in, and a `short` one stays on one page."""
+    """A table. A `blank` one has cells for the student to fill in, and a `short` one stays on one page.
+
+    In an `even` one, every cell is a single line with no fraction or matrix.
+    """
 
     kind: ClassVar[str] = "grid"
     columns: tuple[Column, ...]
@@ -98,6 +102,7 @@ class Grid:
     blank: bool
     short: bool
     oversized: bool
+    even: bool
 
 
 Piece: TypeAlias = Prose | Aligned | Grid

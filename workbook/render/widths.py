@@ -8,10 +8,11 @@ from functools import lru_cache
 from workbook.notation.vocabulary import GREEK
 from workbook.render.view import Line, Text
 
-# The page templates give 17 cm to 11 pt type, which is 44 ems. The rest allows for a low estimate.
+# The page templates give 17 cm to at most 11 pt type, which is 44 ems. The rest allows for a low estimate.
 LINE_WIDTH = 42.0
 
-_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
+_TOKEN = re.compile(r"(?<![\^_])\d[\d.]*|\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
+_TALL = re.compile(r"\\(?:d?frac|begin|binom)")
 _SCRIPT_SCALE = 0.75
 _SIGNS = {"+", "-", r"\times"}
 _RELATIONS = {"=", "<", ">", r"\approx", r"\neq", r"\leq", r"\geq", r"\leftarrow"}
@@ -36,8 +37,11 @@ def latex_width(latex: str) -> float:
     return _group_width(iter(_TOKEN.findall(latex)))
 
 
+@lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
-    return sum(1.0 if unicodedata.east_asian_width(c) == "W" else 0.72 if c.isupper() else 0.48 for c in text)
+    return sum(
+        1.0 if unicodedata.east_asian_width(c) == "W" else 0.72 if c.isupper() or c in "mw" else 0.48 for c in text
+    )
 
 
 def line_width(line: Line) -> float:
@@ -49,6 +53,10 @@ def depth(latex: str) -> int:
     return 1 + max(part.count(r"\\") for part in latex.split(r"\end"))
 
 
+def is_tall(latex: str) -> bool:
+    return bool(_TALL.search(latex))
+
+
 def line_depth(line: Line) -> int:
     return max((depth(run.latex) for run in line.runs if not isinstance(run, Text)), default=1)
 
@@ -57,9 +65,13 @@ def _group_width(tokens: Iterator[str]) -> float:
     """Measures up to the end of a group or a matrix. Anything else is a matrix of one cell."""
     rows, previous = [[0.0]], "("
     for token in tokens:
-        if token == "}" or token.startswith(r"\end"):
+        if token[0].isdigit():
+            rows[-1][-1] += _WIDTHS["0"] * len(token) - (_WIDTHS["0"] - _WIDTHS["."]) * token.count(".")
+        elif token != "-" and token in _WIDTHS:
+            rows[-1][-1] += _WIDTHS[token]
+        elif token == "}" or token.startswith(r"\end"):
             break
-        if token == "&":
+        elif token == "&":
             rows[-1].append(1.0)
         elif token == r"\\":
             rows.append([0.0])
@@ -68,6 +80,8 @@ def _group_width(tokens: Iterator[str]) -> float:
         else:
             rows[-1][-1] += _atom_width(token, tokens)
         previous = token
+    if len(rows) == 1:
+        return sum(rows[0])
     return sum(max(row[index] for row in rows if index < len(row)) for index in range(max(map(len, rows))))
 
 
