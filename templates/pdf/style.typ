@@ -29,7 +29,7 @@
 #let blanks(columns, ..prompts) = grid(
   columns: columns, column-gutter: 1.5em, row-gutter: 1.9em, align: bottom, ..prompts.pos().map(blank),
 )
-#let answer(body) = block(width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
+#let answer(sticky, body) = block(sticky: sticky, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
 
 // Shrinks what is too large for the page, by its type size so that it can still break across pages.
 #let fit(height: none, body) = layout(size => {

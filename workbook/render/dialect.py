@@ -58,7 +58,7 @@ class Dialect(ABC):
 
     def run(self, run: Text | Maths) -> str:
         if isinstance(run, Text):
-            return self.text(Text(_CONTROLS.sub(" ", run.text), run.style))
+            return self.text(run if run.text.isprintable() else Text(_CONTROLS.sub(" ", run.text), run.style))
         return self._noted(self.maths(run), (run.meaning,) if isinstance(run.meaning, Chain) else run.meaning)
 
     def _noted(self, source: str, meaning: Meaning) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from workbook.expr import Expr
 from workbook.notation.latex import RELATIONS, to_latex
@@ -63,10 +62,10 @@ def _rows(item: Reasoned, lead: str, room: float) -> list[Row]:
             return [*rows, Row(lead, one_row)]
     for parts, reason in zip(sides, item.reasons, strict=True):
         if rows and not reason and _follows_on(rows[-1], parts, room):
-            rows[-1] = replace(rows[-1], right=f"{rows[-1].right} {parts[0]}")
+            rows[-1] = Row(rows[-1].left, f"{rows[-1].right} {parts[0]}")
             continue
         rows += [Row("" if index else lead, part) for index, part in enumerate(parts)]
-        rows[-1] = replace(rows[-1], reason=reason)
+        rows[-1] = Row(rows[-1].left, rows[-1].right, reason)
         lead = ""
     return rows
 

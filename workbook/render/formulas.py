@@ -23,10 +23,13 @@ def shown(chain: Chain) -> Chain:
 
 
 def inline_latex(formula: Expr | Chain, large: bool = False) -> str:
-    chain = shown(formula) if isinstance(formula, Chain) else Chain(formula, ())
-    links = (f"{RELATIONS[link.relation]} {to_latex(link.side)}" for link in chain.links)
-    latex = " ".join([to_latex(chain.lead), *links])
-    return _with_large_fractions(latex) if r"\frac" in latex and (large or _is_big_fraction(chain)) else latex
+    if isinstance(formula, Chain):
+        chain = shown(formula)
+        links = (f"{RELATIONS[link.relation]} {to_latex(link.side)}" for link in chain.links)
+        latex, last = " ".join([to_latex(chain.lead), *links]), chain.sides[-1]
+    else:
+        latex, last = to_latex(formula), formula
+    return _with_large_fractions(latex) if r"\frac" in latex and (large or _is_big_fraction(last)) else latex
 
 
 def broken(tree: Expr, room: float) -> list[str]:
@@ -105,6 +108,5 @@ def _with_large_fractions(latex: str) -> str:
     return _BRACES_AND_FRACTIONS.sub(enlarged, latex)
 
 
-def _is_big_fraction(chain: Chain) -> bool:
-    last = chain.sides[-1]
-    return isinstance(last, Quotient) and sum(1 for _ in last.walk()) > _NODES_IN_A_SMALL_FRACTION
+def _is_big_fraction(tree: Expr) -> bool:
+    return isinstance(tree, Quotient) and sum(1 for _ in tree.walk()) > _NODES_IN_A_SMALL_FRACTION

@@ -103,7 +103,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
                 pieces += gridded(block, book)
     following = [*pieces[1:], None][: len(pieces)]
     return tuple(
-        replace(piece, leads=True) if isinstance(piece, Prose) and isinstance(after, Aligned | Grid) else piece
+        Prose(piece.line, leads=True) if isinstance(piece, Prose) and isinstance(after, Aligned | Grid) else piece
         for piece, after in zip(pieces, following, strict=True)
     )
 

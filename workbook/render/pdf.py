@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import typst
 from rendercv_fonts import path_of
@@ -24,15 +24,10 @@ class Typst(Dialect):
     folder = "pdf"
 
     def text(self, run: Text) -> str:
-        parts = (_STYLES[run.style].format(string(part)) if part else "" for part in run.text.split(GAP))
-        return "#h(1.5em, weak: true) ".join(parts)
+        return _words(run.text, run.style)
 
     def maths(self, run: Maths) -> str:
-        bold = _BOLD.fullmatch(run.latex)
-        if text := as_text(bold[1] if bold else run.latex):
-            return _STYLES["bold" if bold else "plain"].format(string(text))
-        # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
-        return f"#{'tall' if is_tall(run.latex) else 'box'}(${to_typst(run.latex)}$);"
+        return _inline(run.latex)
 
     def display(self, block: Aligned) -> str:
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
@@ -48,10 +43,26 @@ class Typst(Dialect):
         return f"#reason[{self.line(line)}]"
 
 
+@lru_cache(maxsize=8192)
+def _words(text: str, style: str) -> str:
+    parts = (_STYLES[style].format(string(part)) if part else "" for part in text.split(GAP))
+    return "#h(1.5em, weak: true) ".join(parts)
+
+
+@lru_cache(maxsize=8192)
+def _inline(latex: str) -> str:
+    bold = _BOLD.fullmatch(latex)
+    if text := as_text(bold[1] if bold else latex):
+        return _STYLES["bold" if bold else "plain"].format(string(text))
+    # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
+    return f"#{'tall' if is_tall(latex) else 'box'}(${to_typst(latex)}$);"
+
+
 def compiled(source: str) -> bytes:
     """PDF/A makes a missing glyph an error, where plain PDF would print a box."""
+    main = f'#import "/pdf/typeset.typ": typeset\n#typeset({string(source)})'
     try:
-        pdf = _compiler().compile(source.encode(), format="pdf", timestamp=0, pdf_standards="a-2b", pdf_tags=False)
+        pdf = _compiler().compile(main.encode(), format="pdf", timestamp=0, pdf_standards="a-2b", pdf_tags=False)
     except typst.TypstError as error:
         if missing := _NO_GLYPH.search(error.message):
             text = re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), missing[1])

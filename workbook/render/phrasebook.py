@@ -46,8 +46,8 @@ class Phrasebook:
                     yield from self._runs(inner, large)
             case Phrase(key, arguments):
                 for literal, placeholder in _pieces(self._wording(item)):
-                    if literal:
-                        yield Text(literal)
+                    if literal.text:
+                        yield literal
                     if placeholder is None:
                         continue
                     if placeholder not in arguments:
@@ -68,10 +68,11 @@ def joined(runs: Iterable[Run]) -> Line:
     """Merges neighbouring text, so that an escaper sees each stretch whole."""
     merged: list[Run] = []
     for run in runs:
-        last = merged[-1] if merged else None
-        if isinstance(run, Text) and isinstance(last, Text) and last.style == run.style:
+        if isinstance(run, Maths):
+            merged.append(run)
+        elif merged and isinstance(last := merged[-1], Text) and last.style == run.style:
             merged[-1] = Text(last.text + run.text, run.style)
-        elif isinstance(run, Maths) or run.text:
+        elif run.text:
             merged.append(run)
     return Line(tuple(merged))
 
@@ -98,5 +99,5 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 
 @cache
-def _pieces(wording: str) -> list[tuple[str, str | None]]:
-    return [(_APOSTROPHE.sub("’", literal), name) for literal, name, _, _ in Formatter().parse(wording)]
+def _pieces(wording: str) -> list[tuple[Text, str | None]]:
+    return [(Text(_APOSTROPHE.sub("’", literal)), name) for literal, name, _, _ in Formatter().parse(wording)]

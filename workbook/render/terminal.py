@@ -19,8 +19,10 @@ _INDENT = "    "
 _DISPLAY_COLUMNS = _COLUMNS - len(_INDENT)
 # Until its line is set, a matrix is its rows between these marks.
 _MATRIX, _NEXT_ROW = "\x02", "\x03"
-# Where a long formula may break: before a sign or a relation, or after a comma. A matrix is skipped whole.
-_BREAK = re.compile(rf"{_MATRIX}[^{_MATRIX}]*{_MATRIX}|(?P<space> (?=[-−+×·=≈≠<>≤≥] )|(?<=,) )")
+# A long formula may break before a sign or after a comma. Matrices and short brackets stay whole.
+_BREAK = re.compile(
+    rf"{_MATRIX}[^{_MATRIX}]*{_MATRIX}|\([^(){_MATRIX}]{{1,24}}\)|(?P<space> (?=[-−+×·=≈≠<>≤≥] )|(?<=,) )"
+)
 _BRACKETS = {"only": "[]", "first": "⎡⎤", "middle": "⎢⎥", "last": "⎣⎦"}
 
 

@@ -13,6 +13,7 @@ LINE_WIDTH = 42.0
 
 _TOKEN = re.compile(r"(?<![\^_])\d[\d.]*|\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
 _TALL = re.compile(r"\\(?:d?frac|begin|binom)")
+_BETWEEN_SIDES = re.compile(r" ?(?<!\S)(?:=|\\approx) ")
 _SCRIPT_SCALE = 0.75
 _SIGNS = {"+", "-", r"\times"}
 _RELATIONS = {"=", "<", ">", r"\approx", r"\neq", r"\leq", r"\geq", r"\leftarrow"}
@@ -34,6 +35,9 @@ _WIDTHS = {
 
 @lru_cache(maxsize=8192)
 def latex_width(latex: str) -> float:
+    # A row's sides have each been measured already.
+    if len(sides := _BETWEEN_SIDES.split(latex)) > 1:
+        return sum(map(latex_width, sides)) + _WIDTHS["="] * (len(sides) - 1)
     return _group_width(iter(_TOKEN.findall(latex)))
 
 
@@ -45,11 +49,13 @@ def text_width(text: str) -> float:
 
 
 def line_width(line: Line) -> float:
-    return sum(text_width(run.text) if isinstance(run, Text) else latex_width(run.latex) for run in line.runs)
+    return sum([text_width(run.text) if isinstance(run, Text) else latex_width(run.latex) for run in line.runs])
 
 
 def depth(latex: str) -> int:
     """Returns how many lines the tallest matrix or stack in a formula takes."""
+    if r"\\" not in latex:
+        return 1
     return 1 + max(part.count(r"\\") for part in latex.split(r"\end"))
 
 
