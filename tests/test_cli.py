@@ -43,7 +43,7 @@ def test_solve_draws_from_its_seed():
     ("arguments", "message"),
     [
         (["solve", "decent"], "Did you mean `descent`?"),
-        (["solve", "derivative", "f=ln x", "at=-1"], "`at`"),
+        (["solve", "derivative", "f=ln x", "at=-1"], "no value at x = −1"),
         (["kinds", "gradeint"], "Did you mean `gradient`?"),
         (["build", "absent.toml"], "absent.toml: the file cannot be read"),
         (["build", "--format", "md,rtf"], "`rtf`"),
