@@ -23,7 +23,9 @@ _LARGEST_SEED = 10**20
 
 
 def _language(raw: object) -> str:
-    return readers.one_of(*sorted({path.name.partition(".")[0] for path in (TEMPLATES / "phrases").glob("[a-z]*.toml")}))(raw)
+    return readers.one_of(
+        *sorted({path.name.partition(".")[0] for path in (TEMPLATES / "phrases").glob("[a-z]*.toml")})
+    )(raw)
 
 
 def _formats(raw: object) -> tuple[str, ...]:
