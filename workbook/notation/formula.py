@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Power, Product, ungrouped
+from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Power, Product, Tuple, ungrouped
 from workbook.notation.cursor import ParseError
 from workbook.notation.parser import parse
 from workbook.notation.tokens import Kind, tokenize
@@ -23,9 +23,10 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
     text = text.strip().strip("$")
     try:
         _refuse_unknown_words(text, words)
-        tree = _powers_of_e(as_products(parse(text, words), lambda name: False))
-        if applied := next((node for node in tree.walk() if isinstance(node, Apply)), None):
+        tree = parse(text, words)
+        if applied := next((node for node in tree.walk() if isinstance(node, Apply) and node.arguments[1:]), None):
             raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
+        tree = _powers_of_e(as_products(tree, lambda name: False))
     except ParseError as error:
         raise InputError(_pointing_at(text, error)) from None
     return tree if keep_brackets else ungrouped(tree)
@@ -37,9 +38,10 @@ def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
     def split(node: Expr) -> tuple[Expr, Expr] | None:
         """Returns the name and the rest. In x(x + 1)², the power belongs to the bracket alone."""
         match node:
-            case Apply(name, (argument,), primes) if not is_function(name):
+            case Apply(name, arguments, primes) if not is_function(name):
                 head = Derivative(name, order=primes, span=name.span) if primes else name
-                return head, Group(rewrite(argument), span=(name.span[1], node.span[1]))
+                items, span = tuple(map(rewrite, arguments)), (name.span[1], node.span[1])
+                return head, Tuple(items, span=span) if len(items) > 1 else Group(items[0], span=span)
             case Power(base, exponent) if pair := split(base):
                 return pair[0], Power(pair[1], rewrite(exponent), span=(pair[1].span[0], node.span[1]))
             case Derivative(body, None, order) if pair := split(body):

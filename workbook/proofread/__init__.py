@@ -1,0 +1,1 @@
+"""Finds slips in documents: text to statements, statements to findings."""

@@ -1,0 +1,140 @@
+"""Enters in the ledger what a statement says about its names."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from workbook.expr import Apply, Expr, Name, Number, Power, Product, Tuple, ungrouped
+from workbook.judge import arrays
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.proofread.claims import Fails, Holds, Outcome, Setting
+from workbook.proofread.ledger import Entry, Ledger, names_in, readings
+from workbook.proofread.numerals import entries_written, is_result, numeral
+from workbook.proofread.roles import as_function, defined_by
+from workbook.proofread.statements import EQUALITIES, Side
+from workbook.scope import Function, Meaning, Shaped
+from workbook.values import Array, Value, entries_of
+
+_ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
+_MOST_OTHERS = 4
+
+
+def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
+    trees, ledger, relations = setting.trees, setting.ledger, setting.statement.relations
+    lead = trees[0]
+    if not relations:
+        _note_mention(lead, ledger)
+        return
+    names = defined_by(lead, ledger)
+    reach = next((place for place, sign in enumerate(relations) if sign.text not in _ASSIGNING), len(relations))
+    if isinstance(lead, Name) and not reach:
+        _note_shape(lead, setting)
+    elif isinstance(lead, Apply) and names and reach:
+        _enter_function(lead, trees[1], setting)
+    elif lead and names and reach:
+        _enter_values(lead, names, setting, reach, outcomes)
+    elif isinstance(trees[-1], Name):
+        ledger.doubt(trees[-1])
+    _note_results(setting, outcomes)
+
+
+def _note_mention(tree: Expr | None, ledger: Ledger) -> None:
+    """A name by itself in a sentence may be getting a new value in words."""
+    entry = ledger.entries.get(tree) if isinstance(tree, Name) else None
+    if isinstance(tree, Name) and entry and not isinstance(entry.meaning, Array | Function | Shaped | Expr):
+        ledger.doubt(tree)
+
+
+def _note_shape(name: Name, setting: Setting) -> None:
+    """Reads `X ∈ ℝ^{m × n}`. Any other relation on a name, such as x > 0, leaves its old value in doubt."""
+    tokens = setting.statement.sides[1].tokens
+    raised = next((place for place, token in enumerate(tokens) if token.text == "^"), None)
+    is_membership = setting.statement.relations[0].text in (r"\in", "∈")
+    size = Side(tokens[raised + 1 :]).tree if is_membership and raised and "R" in {t.text for t in tokens} else None
+    if size is None:
+        setting.ledger.doubt(name)
+        return
+    is_matrix = isinstance(size, Product) and size.mark == "×" and len(size.factors) == 2
+    rows, columns = map(ungrouped, size.children if is_matrix else (size, Number("1")))
+    known = setting.ledger.entries.get(name)
+    fits = known and isinstance(known.meaning, Array) and not rows.names() and not columns.names()
+    if not (fits and known and known.meaning.shape == (_value(rows, setting.ledger), _value(columns, setting.ledger))):
+        setting.ledger.record(name, Entry(Shaped(rows, columns), setting.position))
+
+
+def _enter_function(lead: Apply, body: Expr | None, setting: Setting) -> None:
+    ledger = setting.ledger
+    known = ledger.entries.get(lead.function)
+    if body and (function := as_function(lead, body)):
+        # An earlier formula may be another case of the same function, or the one that is meant later.
+        others = (known.meaning, *known.others)[:_MOST_OTHERS] if known and ledger.is_function(lead.function) else ()
+        ledger.record(lead.function, Entry(function, setting.position, others))
+    elif body is None or not is_result(body):
+        ledger.forget(lead.function)
+
+
+def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, outcomes: list[Outcome | None]) -> None:
+    ledger, sides = setting.ledger, setting.trees[1 : reach + 1]
+    values = [(tree, value) for tree in sides if tree and (value := _value(tree, ledger)) is not None]
+    formula = next((tree for tree in sides if tree), None)
+    is_lasting = formula is not None and len(sides) == 1 and formula.names() and not set(names) & set(names_in(formula))
+    if isinstance(lead, Name) and formula and (is_lasting or not values):
+        if set(names) & set(names_in(formula)) or not formula.names():
+            ledger.forget(lead)
+        else:
+            ledger.record(lead, Entry(ungrouped(formula), setting.position))
+        return
+    if not values or values[-1][0] is not sides[-1]:
+        for name in names:
+            ledger.forget(name)
+        return
+    written, value = values[-1]
+    slipped = any(isinstance(outcome, Fails) for outcome in outcomes)
+    others = [other for _, other in values[:-1] if slipped and other != value]
+    is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or Holds(rounded=True) in outcomes
+    decimals = [found for entry in entries_written(written) if (found := numeral(entry)) and found.is_decimal]
+    slack = max((found.unit for found in decimals if is_rounded or found.places >= 3), default=Fraction(0))
+    is_sure = ledger.is_sure(ledger.reached_by([written]), setting.position)
+    for place, name in enumerate(names):
+        share = [_share(lead, whole, place, len(names)) for whole in (value, *others)]
+        if share[0] is None:
+            ledger.forget(name)
+            continue
+        entry = Entry(share[0], setting.position, tuple(x for x in share[1:] if x is not None), slack, not is_sure)
+        ledger.record(name, _with_other_cases(name, entry, setting))
+
+
+def _with_other_cases(name: Name, entry: Entry, setting: Setting) -> Entry:
+    """In `x = 2 or x = 3`, a later line may use either."""
+    known = setting.ledger.entries.get(name)
+    if not known or len(setting.trees) > 2 or isinstance(known.meaning, Function | Shaped | Expr):
+        return entry
+    if "\n" in setting.text[known.position : setting.position]:
+        return replace(entry, others=known.others) if known.meaning == entry.meaning else entry
+    return replace(entry, others=(known.meaning, *known.others)[:_MOST_OTHERS])
+
+
+def _share(lead: Expr, value: Value, place: int, count: int) -> Meaning:
+    if isinstance(lead, Tuple):
+        return entries_of(value)[place] if len(entries_of(value)) == count else None
+    if isinstance(lead, Power):
+        if not isinstance(value, Array):
+            return None
+        return Array(value.rows) if value.flat else arrays.transposed(value)
+    return value
+
+
+def _note_results(setting: Setting, outcomes: list[Outcome | None]) -> None:
+    for tree, outcome, sign in zip(setting.trees[1:], outcomes, setting.statement.relations, strict=True):
+        for found in filter(None, map(numeral, entries_written(tree) if tree else ())):
+            setting.ledger.results.append(found.value)
+            if sign.text == "≈" or outcome == Holds(rounded=True):
+                setting.ledger.rounded.add(abs(found.value))
+
+
+def _value(tree: Expr, ledger: Ledger) -> Value:
+    try:
+        value = evaluate(tree, next(readings(ledger.reached_by([tree]))))
+    except Undecidable:
+        return None
+    return None if isinstance(value, arrays.Identity) else value

@@ -1,0 +1,36 @@
+"""What the checker says about a document. Lines, columns and cells count from 1."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`written` is the text at fault and `expected` is what belongs there. `source` is its whole line."""
+
+    line: int
+    column: int
+    rule: str
+    written: str
+    expected: str
+    message: str
+    cause: str | None = None
+    source: str = ""
+    cell: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unchecked:
+    """An equality that was not decided, placed at its sign."""
+
+    line: int
+    column: int
+    text: str
+    reason: str
+    cell: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Proofread:
+    findings: tuple[Finding, ...] = ()
+    checked: int = 0
+    unchecked: tuple[Unchecked, ...] = ()

@@ -1,0 +1,128 @@
+"""What the names of one example stand for, as far as the text has been read."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from workbook.expr import Apply, Expr, Name
+from workbook.scope import Function, Meaning, Scope, Shaped
+from workbook.values import Array, Exact
+
+_RECENT_RESULTS = 24
+# A value this many characters back may have been replaced in the prose since.
+_MEMORY = 2500
+# The same, for a name whose value has already changed, as a weight's does at each step.
+_MEMORY_OF_A_VARIABLE = 350
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A name's meaning as written. `others` are as good: the recomputed value after a slip, or another case.
+
+    `slack` is how far a rounded value may be from the true one. A `doubtful` meaning can confirm a line, but never
+    fault one.
+    """
+
+    meaning: Meaning
+    position: int
+    others: tuple[Meaning, ...] = ()
+    slack: Fraction = Fraction(0)
+    doubtful: bool = False
+    earlier: Meaning = None
+    titles_since: int = 0
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.entries: dict[Name, Entry] = {}
+        # The latest printed results, oldest first, and those of them that were seen to be rounded.
+        self.results: deque[Exact] = deque(maxlen=_RECENT_RESULTS)
+        self.rounded: set[Exact] = set()
+        self.began = 0
+
+    def begin_example(self, position: int) -> None:
+        self.entries.clear()
+        self.results.clear()
+        self.rounded.clear()
+        self.began = position
+
+    def pass_title(self, position: int) -> None:
+        """A line that only looks like a title ends the values, but a function or a shape outlives one."""
+        kept = {
+            name: replace(entry, titles_since=1)
+            for name, entry in self.entries.items()
+            if isinstance(entry.meaning, Function | Shaped) and not entry.titles_since
+        }
+        self.begin_example(position)
+        self.entries = kept
+
+    def record(self, name: Name, entry: Entry) -> None:
+        earlier = self.entries.pop(name, None)
+        changes = (
+            earlier and not isinstance(earlier.meaning, Function | Shaped | Expr) and earlier.meaning != entry.meaning
+        )
+        self.entries[name] = replace(entry, earlier=earlier.meaning) if earlier and changes else entry
+
+    def forget(self, name: Name) -> None:
+        self.entries.pop(name, None)
+
+    def doubt(self, name: Name) -> None:
+        if name in self.entries:
+            self.entries[name] = replace(self.entries[name], doubtful=True)
+
+    def is_function(self, name: Name) -> bool:
+        return name in self.entries and isinstance(self.entries[name].meaning, Function)
+
+    def reached_by(self, trees: Iterable[Expr], free: Iterable[Name] = ()) -> dict[Name, Entry]:
+        """Returns the entries that the trees use, directly or through definitions, but for the `free` names."""
+        reached: dict[Name, Entry] = {}
+        pending, skipped = [name for tree in trees for name in names_in(tree)], set(free)
+        while pending and self.entries:
+            name = pending.pop()
+            if name in skipped:
+                continue
+            skipped.add(name)
+            if entry := self.entries.get(name):
+                reached[name] = entry
+                pending += (inner for meaning in (entry.meaning, *entry.others) for inner in _names_behind(meaning))
+            elif name.sub:
+                pending += self._relatives(name)
+        return reached
+
+    def is_sure(self, entries: dict[Name, Entry], position: int) -> bool:
+        return not any(
+            entry.doubtful or position - entry.position > (_MEMORY if entry.earlier is None else _MEMORY_OF_A_VARIABLE)
+            for entry in entries.values()
+        )
+
+    def _relatives(self, name: Name) -> list[Name]:
+        """Returns what an indexed name may be read from: the vector x for x₂, and x₁, x₂, … for x_j."""
+        parent = Name(name.text, None, name.upper, name.accent)
+        if parent in self.entries and isinstance(self.entries[parent].meaning, Array | Shaped):
+            return [parent]
+        indexed_by_letter = name.sub is not None and name.sub.names()
+        return [other for other in self.entries if other.text == name.text and other.sub] if indexed_by_letter else []
+
+
+def readings(entries: dict[Name, Entry]) -> Iterator[Scope]:
+    """Yields the scope as written, then with each other meaning in turn, then with them all."""
+    written = Scope({name: entry.meaning for name, entry in entries.items()})
+    yield written
+    open_ones = {name: entry.others for name, entry in entries.items() if entry.others}
+    for name, others in open_ones.items():
+        yield from (written.extended({name: other}) for other in others)
+    if len(open_ones) > 1:
+        yield written.extended({name: others[0] for name, others in open_ones.items()})
+
+
+def names_in(tree: Expr) -> list[Name]:
+    """Returns the names of a tree, those of its functions too."""
+    nodes = (node.function if isinstance(node, Apply) else node for node in tree.walk())
+    return list(dict.fromkeys(node for node in nodes if isinstance(node, Name)))
+
+
+def _names_behind(meaning: Meaning) -> list[Name]:
+    if isinstance(meaning, Function):
+        return names_in(meaning.body)
+    return names_in(meaning) if isinstance(meaning, Expr) else []

@@ -1,0 +1,130 @@
+"""Decides whether two numeric sides agree to the precision that is printed."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbook.expr import Expr, Name, Number
+from workbook.judge import arrays
+from workbook.judge.comparison import paired, same
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.proofread.ledger import Entry, Ledger
+from workbook.proofread.numerals import Numeral, entries_written, numeral
+from workbook.proofread.repairs import swapped
+from workbook.rounding import write_fraction
+from workbook.scope import Scope
+from workbook.values import Array, Scalar, Value, as_fraction, entries_of
+
+_ROUNDED_LOOKING_PLACES = 3
+_MOST_WIDENED = 40
+# Between two calculations, ≈ promises no digits. Within this share they surely agree.
+_ROUGH_SHARE = Fraction(1, 100)
+
+
+@dataclass(frozen=True, slots=True)
+class Mismatch:
+    """One entry that differs, with the tree that wrote it on each side when that side is written out."""
+
+    left: Scalar
+    right: Scalar
+    left_tree: Expr | None
+    right_tree: Expr | None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    left: Value
+    right: Value
+    exact: bool
+    mismatches: tuple[Mismatch, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Precision:
+    """`entries` are the names in play, and `rough` is whether the sign is ≈."""
+
+    scope: Scope
+    entries: dict[Name, Entry]
+    ledger: Ledger
+    rough: bool
+
+    def compare(self, left: Expr, right: Expr, *, widen: bool = True) -> Comparison:
+        """Raises Undecidable when a side has no value, or the two differ in shape."""
+        a, b = evaluate(left, self.scope), evaluate(right, self.scope)
+        pairs = paired(a, b)
+        if all(same(x, y) for x, y in pairs):
+            return Comparison(a, b, exact=True)
+        trees = zip(_entry_trees(left, len(pairs)), _entry_trees(right, len(pairs)), strict=True)
+        entries = [Mismatch(*pair, *written) for pair, written in zip(pairs, trees, strict=True)]
+        failing = [place for place, entry in enumerate(entries) if not self._agrees(entry, Fraction(0))]
+        if failing and widen:
+            printed = [found for entry in entries if (found := _printed(entry))]
+            places = max((found.places for found, _ in printed), default=0)
+            slacks = zip(
+                self._slack(left, a, places, len(pairs)), self._slack(right, b, places, len(pairs)), strict=True
+            )
+            totals = [first + second for first, second in slacks]
+            failing = [place for place in failing if not self._agrees(entries[place], totals[place])]
+        return Comparison(a, b, False, tuple(entries[place] for place in failing))
+
+    def _agrees(self, entry: Mismatch, slack: Fraction) -> bool:
+        if same(entry.left, entry.right):
+            return True
+        for tree, other in ((entry.right_tree, entry.left), (entry.left_tree, entry.right)):
+            if tree and (printed := numeral(tree)) and printed.stands_for(other, slack, roughly=self.rough):
+                return True
+        a, b = as_fraction(entry.left), as_fraction(entry.right)
+        return not _printed(entry) and abs(a - b) <= slack + self.rough * _ROUGH_SHARE * abs(a)
+
+    def _slack(self, side: Expr, value: Value, result_places: int, size: int) -> list[Fraction]:
+        """Adds up how far each entry moves when each rounded operand moves by its last digit."""
+        trials = [
+            (swapped(side, node, write_fraction(node.value + Fraction(10) ** -node.places)), self.scope)
+            for node in self._rounded_operands(side, result_places)[:_MOST_WIDENED]
+        ]
+        for name, entry in self.entries.items():
+            if entry.slack and name in self.scope.meanings:
+                moved = _each_entry_moved(self.scope.meanings[name], entry.slack)
+                trials += [(side, self.scope.extended({name: other})) for other in moved[:_MOST_WIDENED]]
+        totals = [Fraction(0)] * size
+        for tree, scope in trials:
+            try:
+                gaps = [abs(as_fraction(x) - as_fraction(y)) for x, y in paired(evaluate(tree, scope), value)]
+            except Undecidable:
+                continue
+            totals = [sum(pair, Fraction(0)) for pair in zip(totals, gaps * (size // len(gaps)), strict=False)]
+        return totals
+
+    def _rounded_operands(self, side: Expr, result_places: int) -> list[Number]:
+        """Givens such as 0.1 are exact. An operand was rounded if the text showed that, or its length suggests it."""
+        least = _ROUNDED_LOOKING_PLACES - 1 if self.rough else max(_ROUNDED_LOOKING_PLACES, result_places)
+        return [
+            node
+            for entry in entries_written(side)
+            if not numeral(entry)
+            for node in entry.walk()
+            if isinstance(node, Number)
+            and node.places > 0
+            and (node.places >= least or node.value in self.ledger.rounded)
+        ]
+
+
+def _printed(entry: Mismatch) -> tuple[Numeral, Scalar] | None:
+    for tree, other in ((entry.right_tree, entry.left), (entry.left_tree, entry.right)):
+        if tree and (printed := numeral(tree)):
+            return printed, other
+    return None
+
+
+def _entry_trees(side: Expr, size: int) -> list[Expr | None]:
+    written = entries_written(side)
+    return list(written) if len(written) == size else [None] * size
+
+
+def _each_entry_moved(value: Value, by: Fraction) -> list[Value]:
+    if not isinstance(value, Array):
+        return [arrays.add(value, by)]
+    width = value.shape[1]
+    flat = entries_of(value)
+    moved = ([arrays.add(x, by) if i == place else x for i, x in enumerate(flat)] for place in range(len(flat)))
+    return [Array(tuple(tuple(row[i : i + width]) for i in range(0, len(row), width)), value.flat) for row in moved]

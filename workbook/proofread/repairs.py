@@ -1,0 +1,45 @@
+"""Looks for the one small change that would make a side right."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from workbook.expr import Expr, Neg, Number, Sum
+
+_MOST_TRIES = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    old: Expr
+    new: Expr
+    mended: Expr
+
+
+def swapped(tree: Expr, old: Expr, new: Expr) -> Expr:
+    """Replaces that very node, and not the others that are equal to it."""
+    return new if tree is old else tree.map(lambda child: swapped(child, old, new))
+
+
+def small_repair(side: Expr, is_right: Callable[[Expr], bool]) -> Repair | None:
+    """Tries each sign, and each digit of each number."""
+    for old, new in islice(_changes(side), _MOST_TRIES):
+        if is_right(mended := swapped(side, old, new)):
+            return Repair(old, new, mended)
+    return None
+
+
+def _changes(side: Expr) -> Iterator[tuple[Expr, Expr]]:
+    nodes = list(side.walk())
+    for node in nodes:
+        if isinstance(node, Neg):
+            yield node, node.inner
+        if isinstance(node, Sum):
+            yield from ((term, Neg(term)) for term in node.terms if not isinstance(term, Neg))
+    if not isinstance(side, Neg):
+        yield side, Neg(side)
+    for node in nodes:
+        if isinstance(node, Number) and "e" not in node.digits:
+            for place, digit in enumerate(node.digits):
+                others = "0123456789".replace(digit, "") if digit != "." else ""
+                yield from ((node, Number(node.digits[:place] + other + node.digits[place + 1 :])) for other in others)

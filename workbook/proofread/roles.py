@@ -1,0 +1,78 @@
+"""Tells the equalities that claim something from those that define, assign or update."""
+
+from workbook.expr import CONSTANTS, TRANSPOSE, Apply, Expr, Name, Power, Sum, Tuple, ungrouped
+from workbook.notation.formula import as_products
+from workbook.notation.tokens import Kind
+from workbook.proofread.ledger import Ledger
+from workbook.proofread.statements import Side, Statement
+from workbook.scope import Function
+
+_USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
+
+
+def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
+    """Returns each side's tree, having decided which names before brackets are functions."""
+    trees = [_tree(side) for side in statement.sides]
+    nodes = [node for tree in trees if tree for node in tree.walk()]
+    applied = [node for node in nodes if isinstance(node, Apply)]
+    if not applied:
+        return trees
+    bare = {node for node in nodes if isinstance(node, Name)}
+    heads = {trees[0].function} if isinstance(trees[0], Apply) and _are_parameters(trees[0].arguments) else set()
+
+    def is_function(name: Name) -> bool:
+        uses = [node for node in applied if node.function == name]
+        if ledger.is_function(name) or name in heads - bare:
+            return True
+        if name in ledger.entries or name in CONSTANTS or (name in bare and not any(use.primes for use in uses)):
+            return False
+        is_usual = name.text in _USUAL_FUNCTIONS or any(use.primes for use in uses)
+        return is_usual or not all(len(use.arguments) == 1 and isinstance(use.arguments[0], Sum) for use in uses)
+
+    return [tree and as_products(tree, is_function) for tree in trees]
+
+
+def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:
+    """Returns the names that a chain gives a meaning when it starts with `lead`: w, xᵀ, (θ₁, θ₂) or f(x)."""
+    match lead:
+        case Name() if lead not in CONSTANTS or lead in ledger.entries:
+            return [lead]
+        case Power(Name() as name, exponent) if exponent == TRANSPOSE and name not in ledger.entries:
+            return [name]
+        case Tuple(items) if _are_parameters(items):
+            return [item for item in items if isinstance(item, Name)]
+        case Apply(function, arguments, 0) if _are_parameters(arguments):
+            return [function]
+    return []
+
+
+def assigned_by(statement: Statement) -> list[Name]:
+    lead = _tree(statement.sides[0])
+    return [lead] if isinstance(lead, Name) and statement.relations else []
+
+
+def as_function(lead: Apply, body: Expr) -> Function | None:
+    """Returns the function that `f(x) = body` defines. J(θ) may be written in θ₁ and θ₂."""
+    names = body.names()
+    parameters = [argument for argument in lead.arguments if isinstance(argument, Name)]
+    if any(isinstance(node, Apply) and node.function == lead.function for node in body.walk()):
+        return None
+    if any(parameter in names for parameter in parameters):
+        return Function(tuple(parameters), ungrouped(body))
+    parts = sorted((name for name in names if name.sub and name.text == parameters[0].text), key=repr)
+    return Function(tuple(parts), ungrouped(body)) if parts and len(parameters) == 1 else None
+
+
+def _tree(side: Side) -> Expr | None:
+    """Reads a run of capitals that is a whole side, such as MSE, as one name."""
+    tokens = side.tokens
+    is_acronym = len(tokens) == 3 and tokens[2].end - tokens[0].start == 3
+    if is_acronym and all(token.kind is Kind.NAME and token.text.isupper() for token in tokens):
+        word = "".join(token.text for token in tokens)
+        if word[0] not in "ABP":
+            return Name(word, span=side.span)
+    return side.tree
+
+
+def _are_parameters(arguments: tuple[Expr, ...]) -> bool:
+    return len(set(arguments)) == len(arguments) and all(isinstance(a, Name) and a not in CONSTANTS for a in arguments)

@@ -1,0 +1,101 @@
+"""wrong-result: two sides that both have a value do not agree."""
+
+from workbook.expr import Expr, Name, variables_of
+from workbook.judge.failures import Misfit, Undecidable
+from workbook.notation.calculator import to_calculator
+from workbook.notation.plain import to_plain
+from workbook.proofread.causes import likely_cause
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
+from workbook.proofread.ledger import Entry, readings
+from workbook.proofread.numerals import is_result, numeral, written_like
+from workbook.proofread.precision import Comparison, Precision
+from workbook.proofread.roles import assigned_by
+from workbook.proofread.rules.operand import wrong_operand
+from workbook.rounding import write_each
+from workbook.scope import Function, Shaped
+from workbook.values import Array
+
+_LONGEST_QUOTE = 90
+
+
+def arithmetic(claim: Claim) -> Outcome | None:
+    ledger = claim.setting.ledger
+    entries = ledger.reached_by((claim.left, claim.right))
+    if any(isinstance(entry.meaning, Shaped) for entry in entries.values()):
+        return None
+    failure = None
+    for scope in readings(entries):
+        precision = Precision(scope, entries, ledger, claim.is_rough)
+        try:
+            comparison = precision.compare(claim.left, claim.right)
+        except Misfit as error:
+            return Silent(str(error))
+        except Undecidable as error:
+            has_letters = variables_of(claim.left) or variables_of(claim.right)
+            return None if has_letters else Silent(str(error))
+        if not comparison.mismatches:
+            return Holds(rounded=not comparison.exact)
+        failure = failure or (precision, comparison)
+    assert failure
+    precision, comparison = failure
+    doubt = _doubt(claim, entries)
+    return Fails(lambda blame_left: _explained(claim, precision, comparison, blame_left), not doubt, doubt)
+
+
+def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
+    """Returns why sides that differ may still be no slip."""
+    setting = claim.setting
+    if claim.stands_alone and numeral(claim.left) and numeral(claim.right):
+        return "two bare numbers claim no calculation"
+    if claim.is_rough and not (is_result(claim.left) or is_result(claim.right)):
+        return "≈ between two calculations promises no digits"
+    if not entries:
+        return ""
+    if not setting.ledger.is_sure(entries, setting.position) or any(entry.others for entry in entries.values()):
+        return "a name in it may have another value by now"
+    line_end = setting.text.find("\n", setting.statement.span[1])
+    for later in setting.upcoming:
+        soon = claim.stands_alone or later.region.start < line_end or line_end < 0
+        if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
+            return "a name in it is given a value afterwards"
+    is_plain = not any(isinstance(entry.meaning, Array | Function) for entry in entries.values())
+    letters = variables_of(claim.left), variables_of(claim.right)
+    if is_plain and all(letters):
+        return "it may be an equation to solve"
+    is_tail = claim.second == len(setting.trees) - 1 and (claim.stands_alone or not isinstance(setting.trees[0], Name))
+    return "it may be an equation to solve" if is_plain and is_tail and len(entries) == 1 else ""
+
+
+def _explained(claim: Claim, precision: Precision, comparison: Comparison, blame_left: bool) -> Slip:
+    # In `12 = 3 × 5` the calculation is on the right, and the result is still the one to mend.
+    blame_left = blame_left or (claim.first == 0 and is_result(claim.left) and not is_result(claim.right))
+    side, other = (claim.left, claim.right) if blame_left else (claim.right, claim.left)
+    if slip := wrong_operand(claim, precision, side, other):
+        return slip
+    first, *more = comparison.mismatches
+    tree, value = (first.left_tree, first.right) if blame_left else (first.right_tree, first.left)
+    right_value = comparison.right if blame_left else comparison.left
+    if tree is None or more:
+        tree, expected = side, write_each(right_value, lambda entry: written_like(entry, tree or side))
+    else:
+        expected = written_like(value, tree)
+    if is_result(tree):
+        tree = found.tree if (found := numeral(tree)) else tree
+        place = "this entry of " if isinstance(right_value, Array) and not more and tree is not side else ""
+        message = f"{place}{_quoted(other)} is {to_plain(expected)}, not {_quoted(tree)}"
+    else:
+        value = first.left if blame_left else first.right
+        gives = (
+            f"is {to_plain(written_like(value, expected))}, but it "
+            if not isinstance(right_value, Array) or tree is not side
+            else ""
+        )
+        message = f"{_quoted(tree)} {gives}should come to {to_plain(expected)}"
+    operands = [found.value for node in other.walk() if (found := numeral(node))]
+    cause = likely_cause(to_calculator(tree), to_calculator(expected), [*claim.setting.ledger.results, *operands])
+    return Slip("wrong-result", tree.span, to_calculator(expected), message, cause)
+
+
+def _quoted(tree: Expr) -> str:
+    text = to_plain(tree)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"

@@ -1,0 +1,176 @@
+"""wrong-derivative: a derivative or gradient, of a formula or of a function defined earlier, is not what is written."""
+
+from collections.abc import Iterator
+
+from workbook.expr import (
+    CONSTANTS,
+    TRANSPOSE,
+    Apply,
+    Derivative,
+    Expr,
+    Gradient,
+    Name,
+    Number,
+    Series,
+    call,
+    point,
+    ungrouped,
+    variables_of,
+)
+from workbook.judge.comparison import Judge, Verdict
+from workbook.proofread.claims import Claim, Outcome, Silent
+from workbook.proofread.ledger import Entry, names_in, readings
+from workbook.proofread.numerals import entries_written
+from workbook.proofread.shapes import shaped_readings, uses_matrices
+from workbook.proofread.symbolic import failure, judged
+from workbook.scope import Function, Meaning, Scope, Shaped
+
+_X, _ZERO = Name("x"), Number("0")
+
+
+def derivative(claim: Claim) -> Outcome | None:
+    """Takes each link that has a derivative in it, and each later step of a chain that starts with one."""
+    setting, sides = claim.setting, (claim.left, claim.right)
+    lead = setting.trees[0]
+    taken = [node for side in sides for node in side.walk() if _differentiates(node)]
+    if not taken:
+        return None
+    entries = setting.ledger.reached_by(sides)
+    if not any(map(_free_letters, sides)) and all(isinstance(node, Apply | Gradient) for node in taken):
+        # f′(2) is a number like any other.
+        return None
+    unknown = [name for node in taken if (name := _subject(node)) and not _is_formula(entries.get(name))]
+    stand_ins = _stand_ins(sides, unknown)
+    if unknown and (_subject(claim.left) in unknown or not _differentiates(claim.left)):
+        return Silent("the function is not defined in this example")
+    outcome = judged(claim, _readings(claim, taken, stand_ins))
+    if not isinstance(outcome, Judge):
+        return outcome
+    doubt = (
+        _doubt(claim, entries, unknown) if lead and any(map(_differentiates, lead.walk())) else "it may be a condition"
+    )
+    return failure(claim, "wrong-derivative", outcome, doubt, lambda tree: _worked_out(claim, tree, entries))
+
+
+def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:
+    """Frees the letters of the answer first, then only the variable, then none, for a value at a known point."""
+    ledger, sides = claim.setting.ledger, (claim.left, claim.right)
+    subjects = {_subject(node) for node in taken}
+    variables = {node.variable for node in taken if isinstance(node, Derivative | Gradient) and node.variable}
+    variables |= {name for node in taken if isinstance(node, Apply) for name in node.names()}
+    shown = {name for side in sides for name in side.names()} - subjects
+    primed = [node.body for node in taken if isinstance(node, Derivative) and not node.variable]
+    letters = dict.fromkeys(name for body in primed for name in variables_of(body) if name not in subjects)
+    # A prime does not name its variable. It is x where there is one, and may be any letter where there is none.
+    candidates = [_X] if _X in letters else [None, *letters, _X] if primed else [None]
+    at_a_point = not set(claim.right.names()) & (variables | set(letters))
+    for free in (shown | variables, variables | {_X} & shown, *([set()] if at_a_point else [])):
+        keep_shapes = {name for name in free if not isinstance(getattr(ledger.entries.get(name), "meaning", 0), Shaped)}
+        for scope in readings(ledger.reached_by(sides, keep_shapes)):
+            for variable in candidates:
+                reading = Scope({**scope.meanings, **stand_ins}, variable or (_X if stand_ins else None))
+                if uses_matrices(sides, reading):
+                    yield from shaped_readings(sides, reading, symmetric=claim.setting.example_says("symmetric"))
+                else:
+                    yield reading
+
+
+def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str:
+    left, right, setting = claim.left, claim.right, claim.setting
+    if claim.is_rough:
+        return "≈ between two formulas promises no digits"
+    formulas = {name: entry for name, entry in entries.items() if _is_formula(entry)}
+    if not setting.ledger.is_sure(formulas, setting.position):
+        return "a name in it may mean something else by now"
+    if unknown and not all(_is_used_one_way(name, (left, right)) for name in unknown):
+        return "the function is not defined in this example"
+    bodies = [_body(entry.meaning) for entry in formulas.values()]
+    known = {name.text for tree in (left, *bodies) for name in names_in(tree)} | {name.text for name in entries}
+    variables = [node.variable for node in left.walk() if isinstance(node, Derivative) and node.variable]
+    if any(name.text not in known for name in _free_letters(right)):
+        return "it has a letter that is not explained"
+    if any(not any(tree.depends_on(variable) for tree in (left, *bodies)) for variable in variables):
+        return "a letter in it may depend on the variable"
+    if _free_letters(right):
+        return "" if _is_one_derivative(left) or claim.first else "it may be a differential equation"
+    is_zero = all(entry == _ZERO for entry in entries_written(right))
+    of_a_name = _subject(left) is not None
+    scope = Scope({name: entry.meaning for name, entry in formulas.items()})
+    if (is_zero or of_a_name or not _is_one_derivative(left)) and not _is_constant(left, scope):
+        return "it may be a condition, or the value at one point"
+    return ""
+
+
+def _is_constant(tree: Expr, scope: Scope) -> bool:
+    seen: list[object] = []
+    return Judge(scope).compare(tree, tree, lambda a, _: (seen.append(a), a == seen[0])[1]).verdict is Verdict.HOLDS
+
+
+def _is_one_derivative(tree: Expr) -> bool:
+    return _differentiates(ungrouped(tree))
+
+
+def _differentiates(node: Expr) -> bool:
+    return isinstance(node, Derivative | Gradient) or (isinstance(node, Apply) and node.primes > 0)
+
+
+def _subject(node: Expr) -> Name | None:
+    """Returns the f of f′, f′(x), df/dx or ∇f(θ). It is None for the derivative of a formula."""
+    if not _differentiates(node):
+        return None
+    inner: Expr = node
+    while isinstance(inner, Derivative | Gradient):
+        if inner.body == inner.variable:
+            return None
+        inner = inner.body
+    return inner.function if isinstance(inner, Apply) else inner if isinstance(inner, Name) else None
+
+
+def _free_letters(tree: Expr) -> list[Name]:
+    indices = {node.index for node in tree.walk() if isinstance(node, Series)}
+    return [name for name in tree.names() if name not in CONSTANTS | indices | {TRANSPOSE}]
+
+
+def _is_formula(entry: Entry | None) -> bool:
+    return entry is not None and isinstance(entry.meaning, Function | Expr)
+
+
+def _body(meaning: Meaning) -> Expr:
+    return meaning.body if isinstance(meaning, Function) else meaning
+
+
+def _stand_ins(sides: tuple[Expr, Expr], unknown: list[Name]) -> dict[Name, Meaning]:
+    """Gives each function of a general rule, such as u in (uv)′, a formula with no special property."""
+    variable = next((node.variable for node in sides[0].walk() if isinstance(node, Derivative) and node.variable), _X)
+    return {
+        name: Function((variable,), variable ** (place + 2) + call("sin", variable * (place + 1)) + place + 2)
+        for place, name in enumerate(dict.fromkeys(unknown))
+    }
+
+
+def _is_used_one_way(name: Name, sides: tuple[Expr, Expr]) -> bool:
+    nodes = [node for side in sides for node in side.walk()]
+    is_applied = any(isinstance(node, Apply) and node.function == name for node in nodes)
+    return name in names_in(sides[0]) and not (is_applied and name in nodes)
+
+
+def _worked_out(claim: Claim, tree: Expr, entries: dict[Name, Entry]) -> Expr | None:
+    """Returns the derivative that `tree` asks for, when it is one of a plain formula."""
+    differentiate, subject = claim.setting.differentiate, _subject(tree)
+    if not differentiate or not isinstance(tree, Derivative | Gradient | Apply):
+        return None
+    meaning = entries[subject].meaning if subject in entries else None
+    body = _body(meaning) if meaning is not None else tree.children[0]
+    parameters = list(meaning.parameters) if isinstance(meaning, Function) else variables_of(body)
+    if isinstance(tree, Gradient):
+        partials = [differentiate(body, variable) for variable in parameters]
+        return point([partial for partial in partials if partial]) if partials and all(partials) else None
+    variable = (tree.variable if isinstance(tree, Derivative) else None) or (
+        _X if _X in parameters else [*parameters, _X][0]
+    )
+    result: Expr | None = body
+    for _ in range(tree.order if isinstance(tree, Derivative) else tree.primes):
+        result = result and differentiate(result, variable)
+    if result and isinstance(tree, Apply) and len(tree.arguments) == 1:
+        return result.substitute({variable: tree.arguments[0]})
+    return result

@@ -1,0 +1,43 @@
+"""wrong-identity: a law of transposes or inverses, or a step of matrix algebra, fails on seeded matrices."""
+
+from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, variables_of
+from workbook.judge.comparison import Judge
+from workbook.proofread.claims import Claim, Outcome, Silent
+from workbook.proofread.shapes import shaped_readings, uses_matrices
+from workbook.proofread.symbolic import failure, judged
+from workbook.scope import Function, Scope, Shaped
+
+_INVERSE = Neg(Number("1"))
+
+
+def matrix_identity(claim: Claim) -> Outcome | None:
+    setting, sides = claim.setting, (claim.left, claim.right)
+    entries = setting.ledger.reached_by(sides)
+    declared = Scope({name: e.meaning for name, e in entries.items() if isinstance(e.meaning, Shaped | Function)})
+    is_law = _is_law(claim.left, claim.right)
+    if not (is_law or uses_matrices(sides, declared)):
+        return None
+    symmetric = setting.example_says("symmetric")
+    general = Scope({name: meaning for name, meaning in declared.meanings.items() if isinstance(meaning, Function)})
+    scopes = (
+        reading for scope in (declared, general) for reading in shaped_readings(sides, scope, symmetric=symmetric)
+    )
+    outcome = judged(claim, scopes)
+    if not isinstance(outcome, Judge):
+        return outcome
+    if claim.is_rough or setting.example_says("special-matrix"):
+        return Silent("it may hold for the special matrices of this example")
+    return failure(claim, "wrong-identity", outcome, "" if is_law else "it may be a condition on the matrices")
+
+
+def _is_law(left: Expr, right: Expr) -> bool:
+    """Whether the transpose or inverse of a bracket is being opened up, as in (AB)ᵀ = BᵀAᵀ."""
+    letters = [{name for name in variables_of(side) if name != TRANSPOSE} for side in (left, right)]
+    match left:
+        case Power(Group(inner), exponent) if exponent in (TRANSPOSE, _INVERSE) and not isinstance(inner, Name):
+            has_matrix = any(name.text[0].isupper() for name in letters[0])
+            is_opened = isinstance(inner, Power) or any(isinstance(node, Power) for node in right.walk())
+            return (
+                has_matrix and letters[0] == letters[1] and is_opened and (right != inner or isinstance(inner, Power))
+            )
+    return False

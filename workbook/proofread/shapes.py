@@ -1,0 +1,56 @@
+"""Guesses which letters are matrices and vectors, when the text does not say."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
+
+from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
+from workbook.scope import Function, Meaning, Scope, Shaped, Whole
+
+_SIZE, _IDENTITY = Name("size"), Name("I")
+_MOST_GUESSES = 32
+
+
+def uses_matrices(trees: Iterable[Expr], scope: Scope) -> bool:
+    is_declared = any(isinstance(meaning, Shaped) for meaning in scope.meanings.values())
+    return is_declared or any(_is_transpose(node) for tree in _with_bodies(trees, scope) for node in tree.walk())
+
+
+def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> Iterator[Scope]:
+    """Yields scopes in which capitals are square matrices, and as few small letters as will fit are vectors."""
+    nodes = [node for tree in _with_bodies(trees, scope) for node in tree.walk()]
+    taken = {*scope.meanings, *CONSTANTS, TRANSPOSE, _IDENTITY}
+    free = list(dict.fromkeys(node for node in nodes if isinstance(node, Name) and node not in taken))
+    sizes = {
+        name for meaning in scope.meanings.values() if isinstance(meaning, Shaped) for name in _size_names(meaning)
+    }
+    square, upright = Shaped(_SIZE, _SIZE), Shaped(_SIZE, Number("1"))
+    capitals = [name for name in free if name.text[0].isupper() and name not in sizes]
+    transposed = {node.base for node in nodes if isinstance(node, Power) and _is_transpose(node)}
+    vectors = [name for name in free if name not in capitals and (name in transposed or name.accent in ("bold", "vec"))]
+    rest = [name for name in free if name not in {*capitals, *vectors, *sizes}]
+    known: dict[Name, Meaning] = {
+        **dict.fromkeys(sizes - set(scope.meanings), Whole(2, 4)),
+        _SIZE: Whole(2, 3),
+        **dict.fromkeys(capitals, square),
+        **dict.fromkeys(vectors, upright),
+    }
+    subsets = (subset for count in range(len(rest) + 1) for subset in combinations(rest, count))
+    for subset in islice(subsets, _MOST_GUESSES):
+        reading = scope.extended(known | dict.fromkeys(subset, upright))
+        yield reading
+        for name in capitals if symmetric else ():
+            half = Name(f"half{name.text}", name.sub)
+            yield reading.extended({half: square, name: half + transpose(half)})
+
+
+def _size_names(shaped: Shaped) -> list[Name]:
+    return shaped.rows.names() + shaped.columns.names()
+
+
+def _is_transpose(node: Expr) -> bool:
+    return isinstance(node, Power) and node.exponent == TRANSPOSE
+
+
+def _with_bodies(trees: Iterable[Expr], scope: Scope) -> list[Expr]:
+    meanings = (meaning.body if isinstance(meaning, Function) else meaning for meaning in scope.meanings.values())
+    return [*trees, *(meaning for meaning in meanings if isinstance(meaning, Expr))]

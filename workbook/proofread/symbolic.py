@@ -1,0 +1,56 @@
+"""What the rules on formulas with letters share: trying several readings, and saying what belongs."""
+
+from collections.abc import Callable, Iterable
+
+from workbook.expr import Expr, Neg, Number
+from workbook.judge.comparison import Judge, Verdict
+from workbook.notation.calculator import to_calculator
+from workbook.notation.plain import to_plain
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
+from workbook.proofread.repairs import Repair, small_repair
+from workbook.scope import Scope
+
+
+def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Silent | Judge:
+    """Holds under any reading. When it fails under each that can be tried, returns the judge of the first."""
+    failed, reason = None, "its letters have no reading that fits"
+    for scope in scopes:
+        judge = Judge(scope, positive=True)
+        judgement = judge.compare(claim.left, claim.right)
+        if judgement.verdict is Verdict.HOLDS:
+            return Holds()
+        if judgement.verdict is Verdict.WRONG and not judgement.reason:
+            failed = failed or judge
+        else:
+            reason = judgement.reason
+    return failed or Silent(reason)
+
+
+def repair_of(side: Expr, goal: Expr, judge: Judge) -> Repair | None:
+    return small_repair(side, lambda mended: judge.compare(goal, mended).verdict is Verdict.HOLDS)
+
+
+def failure(
+    claim: Claim, rule: str, judge: Judge, doubt: str = "", cure: Callable[[Expr], Expr | None] = lambda _: None
+) -> Outcome:
+    """`cure` gives the right side's proper form from the left, where one small change will not do."""
+
+    def explain(blame_left: bool) -> Slip:
+        side, other = (claim.left, claim.right) if blame_left else (claim.right, claim.left)
+        repair = repair_of(side, other, judge)
+        expected = repair.mended if repair else cure(other) or other
+        message = f"{to_plain(other)} is not {to_plain(side)}"
+        if expected is not other:
+            message = f"{to_plain(other)} is {to_plain(expected)}, not {to_plain(side)}"
+        if repair and "\n" in claim.setting.text[slice(*side.span)] and repair.old.span != (0, 0):
+            # In a side of several lines, the finding belongs on the line that is to be changed.
+            return Slip(rule, repair.old.span, to_calculator(repair.new), message, _cause(repair))
+        return Slip(rule, side.span, to_calculator(expected), message, repair and _cause(repair))
+
+    return Fails(explain, not doubt, doubt)
+
+
+def _cause(repair: Repair) -> str:
+    if isinstance(repair.old, Number) and isinstance(repair.new, Number):
+        return f"{repair.old.digits} should be {repair.new.digits}"
+    return "a sign looks lost" if isinstance(repair.new, Neg) else "a minus sign does not belong"
