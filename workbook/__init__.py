@@ -4,11 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from workbook.check_report import Checked, CheckedFile
+    from workbook.checking import check
     from workbook.errors import InputError, VerificationError, WorkbookError
+    from workbook.proofread.findings import Finding, Unchecked
     from workbook.publish import Built, build
     from workbook.solving import Solved, solve
 
-__all__ = ["Built", "InputError", "Solved", "VerificationError", "WorkbookError", "build", "solve"]
+__all__ = [
+    "Built",
+    "Checked",
+    "CheckedFile",
+    "Finding",
+    "InputError",
+    "Solved",
+    "Unchecked",
+    "VerificationError",
+    "WorkbookError",
+    "build",
+    "check",
+    "solve",
+]
 
 # Each name loads on first use, so that a command pays only for the job that it does.
 _MODULES = {
@@ -16,6 +32,11 @@ _MODULES = {
     "build": "publish",
     "Solved": "solving",
     "solve": "solving",
+    "check": "checking",
+    "Checked": "check_report",
+    "CheckedFile": "check_report",
+    "Finding": "proofread.findings",
+    "Unchecked": "proofread.findings",
     "InputError": "errors",
     "VerificationError": "errors",
     "WorkbookError": "errors",

@@ -56,9 +56,9 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="math-workbook", prog_name="workbook")
 def main() -> None:
-    """Exercise sheets with verified, worked answer keys.
+    """Exercise sheets with verified, worked answer keys, and a checker for the arithmetic in documents.
 
-    Exit status: 0 fine, 2 bad input, 3 a line of the working failed its verification.
+    Exit status: 0 fine, 1 slips found, 2 bad input, 3 a line of the working failed its verification.
     """
 
 
@@ -104,6 +104,25 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
 
     keys = read_assignments(assignments) | {name: value for name, value in options.items() if value is not None}
     click.echo(solving.solve(kind, **keys).render(form).rstrip("\n"))
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
+@click.option("--show-unchecked", is_flag=True, help="List the equalities that were not decided, with the reason.")
+@click.option("--stdin-format", default="md", metavar="SUFFIX", help="How `-` is read: md, tex, txt or toml.")
+def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format: str) -> None:
+    """Find slips in documents and in a spec's printed values.
+
+    Folders are walked, and `-` is standard input. No file is changed.
+    """
+    from workbook import checking
+
+    checked = checking.check(paths, suffix=stdin_format)
+    for error in checked.errors:
+        click.echo(error, err=True)
+    click.echo(checked.render(form, show_unchecked=show_unchecked))
+    raise click.exceptions.Exit(checked.status)
 
 
 @main.command()

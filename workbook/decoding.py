@@ -1,6 +1,7 @@
 """Reads a user's text file, whichever way their editor saved it."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 from workbook.errors import InputError
 
@@ -9,15 +10,19 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
 
 def read_text(path: Path, most_bytes: int) -> str:
     """Returns a file's text, with every line ending as a newline. The caller puts the file's name on an error."""
-    import chardet
-
-    if path.is_dir():
-        raise InputError("this is a folder. Name a file in it.")
     try:
+        if path.is_dir():
+            raise InputError("this is a folder. Name a file in it.")
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            return read_stream(file, most_bytes)
     except OSError as error:
         raise InputError(f"the file cannot be read ({error.strerror}). Check its name and folder.") from None
+
+
+def read_stream(file: BinaryIO, most_bytes: int) -> str:
+    import chardet
+
+    data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
         raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
     encoding = chardet.detect(data, max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]
@@ -25,6 +30,10 @@ def read_text(path: Path, most_bytes: int) -> str:
     if encoding is None:
         raise unreadable
     try:
-        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        return with_newlines(data.decode(encoding))
     except UnicodeError:
         raise unreadable from None
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

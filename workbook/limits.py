@@ -29,3 +29,6 @@ DESCENT_DIGIT_STEPS = 4_000_000
 
 # How far the checker looks for the end of a displayed formula.
 DISPLAY_CHARACTERS = 200_000
+DOCUMENT_BYTES = 20_000_000
+# The largest formula, in numbers, letters and operations, whose derivative is worked out as the cure for a slip.
+CURE_NODES = 150
