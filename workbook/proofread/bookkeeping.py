@@ -57,8 +57,8 @@ def _note_shape(name: Name, setting: Setting) -> None:
     is_matrix = isinstance(size, Product) and size.mark == "×" and len(size.factors) == 2
     rows, columns = map(ungrouped, size.children if is_matrix else (size, Number("1")))
     known = setting.ledger.entries.get(name)
-    fits = known and isinstance(known.meaning, Array) and not rows.names() and not columns.names()
-    if not (fits and known and known.meaning.shape == (_value(rows, setting.ledger), _value(columns, setting.ledger))):
+    shape = known.meaning.shape if known and isinstance(known.meaning, Array) else None
+    if shape != (_value(rows, setting.ledger), _value(columns, setting.ledger)):
         setting.ledger.record(name, Entry(Shaped(rows, columns), setting.position))
 
 
@@ -101,6 +101,7 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
             ledger.forget(name)
             continue
         entry = Entry(share[0], setting.position, tuple(x for x in share[1:] if x is not None), slack, not is_sure)
+        entry = replace(entry, transposed=isinstance(lead, Power))
         ledger.record(name, _with_other_cases(name, entry, setting))
 
 
@@ -129,7 +130,7 @@ def _note_results(setting: Setting, outcomes: list[Outcome | None]) -> None:
         for found in filter(None, map(numeral, entries_written(tree) if tree else ())):
             setting.ledger.results.append(found.value)
             if sign.text == "≈" or outcome == Holds(rounded=True):
-                setting.ledger.rounded.add(abs(found.value))
+                setting.ledger.rounded.add(found.size)
 
 
 def _value(tree: Expr, ledger: Ledger) -> Value:

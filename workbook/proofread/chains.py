@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from workbook.expr import Apply, Expr, Name
+from workbook.expr import Apply, Expr, Matrix, Name, variables_of
 from workbook.notation.cursor import ParseError
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Setting, Silent, Slip
+from workbook.proofread.ledger import names_behind
 from workbook.proofread.numerals import is_result
 from workbook.proofread.roles import defined_by
 from workbook.proofread.rules import decide
@@ -30,12 +31,11 @@ def decide_chain(setting: Setting) -> Decided:
         following = outcomes[place + 1] if place + 1 < len(outcomes) else None
         if setting.sentence_says("denial"):
             outcomes[place] = Silent("its sentence says that something is false")
-        elif isinstance(following, Fails) and _agree(setting, place, place + 2):
-            # The sides before and after agree, so the one between them is the slip.
-            slips.append(outcome.explain(False))
+        elif isinstance(following, Fails) and _is_detour(setting, place + 1):
+            slips.append(outcome.explain())
             explained = place + 1
-        elif outcome.sure:
-            slips.append(outcome.explain(place == 1 and _name_agrees_with(setting, place + 1)))
+        elif not outcome.doubt:
+            slips.append(outcome.explain())
         else:
             outcomes[place] = Silent(outcome.doubt)
     return Decided(outcomes, slips)
@@ -56,9 +56,20 @@ def _restated(setting: Setting, lead: Expr | None, right: Expr | None) -> Outcom
     """A name at the head of a chain is being given a value, though saying its known value again can be confirmed."""
     name = lead.function if isinstance(lead, Apply) else lead
     known = setting.ledger.entries.get(name) if isinstance(name, Name) else None
+    if known and lead and right and isinstance(known.meaning, Expr) and isinstance(right, Matrix) and not right.names():
+        # After C = AB, the line C = (…) works that product out.
+        return decide(Claim(setting, 0, 1, lead, right))
     if known and lead and right and (is_result(right) or isinstance(lead, Apply)) and _agree(setting, 0, 1):
         return Holds()
     return Silent("it defines a name")
+
+
+def _is_detour(setting: Setting, place: int) -> bool:
+    """Whether the sides before and after agree, so that this one is the slip. A letter of its own could explain it."""
+    before, side, after = (set(variables_of(tree)) if tree else set() for tree in setting.trees[place - 1 : place + 2])
+    reached = setting.ledger.reached_by(tree for tree in setting.trees[place - 1 : place] if tree)
+    behind = {name for entry in reached.values() for name in names_behind(entry.meaning)}
+    return side <= before | after | behind and _agree(setting, place - 1, place + 1)
 
 
 def _agree(setting: Setting, first: int, second: int) -> bool:
@@ -66,10 +77,3 @@ def _agree(setting: Setting, first: int, second: int) -> bool:
     return (
         left is not None and right is not None and isinstance(decide(Claim(setting, first, second, left, right)), Holds)
     )
-
-
-def _name_agrees_with(setting: Setting, place: int) -> bool:
-    """Whether the chain's name had a formula, as C does after C = AB, that gives this side."""
-    lead = setting.trees[0]
-    known = setting.ledger.entries.get(lead) if isinstance(lead, Name) else None
-    return known is not None and isinstance(known.meaning, Expr) and _agree(setting, 0, place)

@@ -87,10 +87,9 @@ class Silent:
 
 @dataclass(frozen=True, slots=True)
 class Fails:
-    """`explain(blame_left)` says what is wrong. A failure that is not `sure` counts only with more evidence."""
+    """`explain` says what is wrong. A failure with a `doubt` counts only with more evidence."""
 
-    explain: Callable[[bool], Slip]
-    sure: bool = True
+    explain: Callable[[], Slip]
     doubt: str = ""
 
 

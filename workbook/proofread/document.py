@@ -25,9 +25,10 @@ _LINE_OPENING = re.compile(r"^[\s*_#>•\-\d.]{0,12}", re.MULTILINE)
 def proofread(text: str, suffix: str, differentiate: Differentiate | None = None) -> Proofread:
     """Checks a document whose lines end in newlines. `suffix`, such as ".tex", says how it is read."""
     reading = read(text, suffix)
-    statements, ledger, lines = statements_of(reading), Ledger(), _Lines(text)
+    statements, ledger, lines = statements_of(reading), Ledger(text), _Lines(text)
     breaks, ignored = _breaks(reading) if statements else deque(), ignored_spans(text)
-    findings, unchecked, checked = [], [], 0
+    findings: list[Finding] = []
+    unchecked, checked = [], 0
     for index, statement in enumerate(statements):
         while breaks and breaks[0][0] <= statement.region.start:
             position, is_section = breaks.popleft()

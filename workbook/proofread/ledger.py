@@ -12,8 +12,8 @@ from workbook.values import Array, Exact
 _RECENT_RESULTS = 24
 # A value this many characters back may have been replaced in the prose since.
 _MEMORY = 2500
-# The same, for a name whose value has already changed, as a weight's does at each step.
-_MEMORY_OF_A_VARIABLE = 350
+# A name whose value has already changed, as a weight's does at each step, is trusted for less.
+_PARAGRAPHS_FOR_A_VARIABLE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +31,13 @@ class Entry:
     doubtful: bool = False
     earlier: Meaning = None
     titles_since: int = 0
+    # Given as xᵀ = (1, 2), so another such line gives it anew and claims nothing.
+    transposed: bool = False
 
 
 class Ledger:
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
         self.entries: dict[Name, Entry] = {}
         # The latest printed results, oldest first, and those of them that were seen to be rounded.
         self.results: deque[Exact] = deque(maxlen=_RECENT_RESULTS)
@@ -85,16 +88,19 @@ class Ledger:
             skipped.add(name)
             if entry := self.entries.get(name):
                 reached[name] = entry
-                pending += (inner for meaning in (entry.meaning, *entry.others) for inner in _names_behind(meaning))
+                pending += (inner for meaning in (entry.meaning, *entry.others) for inner in names_behind(meaning))
             elif name.sub:
                 pending += self._relatives(name)
         return reached
 
     def is_sure(self, entries: dict[Name, Entry], position: int) -> bool:
-        return not any(
-            entry.doubtful or position - entry.position > (_MEMORY if entry.earlier is None else _MEMORY_OF_A_VARIABLE)
-            for entry in entries.values()
-        )
+        return not any(entry.doubtful or self._is_old(entry, position) for entry in entries.values())
+
+    def _is_old(self, entry: Entry, position: int) -> bool:
+        if position - entry.position > _MEMORY:
+            return True
+        paragraphs = self._text.count("\n\n", entry.position, position)
+        return entry.earlier is not None and paragraphs > _PARAGRAPHS_FOR_A_VARIABLE
 
     def _relatives(self, name: Name) -> list[Name]:
         """Returns what an indexed name may be read from: the vector x for x₂, and x₁, x₂, … for x_j."""
@@ -122,7 +128,7 @@ def names_in(tree: Expr) -> list[Name]:
     return list(dict.fromkeys(node for node in nodes if isinstance(node, Name)))
 
 
-def _names_behind(meaning: Meaning) -> list[Name]:
+def names_behind(meaning: Meaning) -> list[Name]:
     if isinstance(meaning, Function):
         return names_in(meaning.body)
     return names_in(meaning) if isinstance(meaning, Expr) else []

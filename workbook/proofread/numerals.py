@@ -22,12 +22,16 @@ class Numeral:
     is_decimal: bool
 
     @property
+    def size(self) -> Exact:
+        return -self.value if self.value < 0 else self.value
+
+    @property
     def unit(self) -> Fraction:
         return Fraction(10) ** -self.places
 
     @property
     def figures(self) -> int:
-        return len(str(int(abs(self.value) / self.unit)))
+        return len(str(int(self.size / self.unit)))
 
     def stands_for(self, value: Scalar, slack: Exact = 0, *, roughly: bool = False) -> bool:
         """Whether the value rounds or truncates to this. A whole number does that only `roughly`, after ≈."""

@@ -37,8 +37,9 @@ def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:
     match lead:
         case Name() if lead not in CONSTANTS or lead in ledger.entries:
             return [lead]
-        case Power(Name() as name, exponent) if exponent == TRANSPOSE and name not in ledger.entries:
-            return [name]
+        case Power(Name() as name, exponent) if exponent == TRANSPOSE:
+            known = ledger.entries.get(name)
+            return [name] if known is None or known.transposed else []
         case Tuple(items) if _are_parameters(items):
             return [item for item in items if isinstance(item, Name)]
         case Apply(function, arguments, 0) if _are_parameters(arguments):

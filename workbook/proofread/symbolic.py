@@ -35,8 +35,8 @@ def failure(
 ) -> Outcome:
     """`cure` gives the right side's proper form from the left, where one small change will not do."""
 
-    def explain(blame_left: bool) -> Slip:
-        side, other = (claim.left, claim.right) if blame_left else (claim.right, claim.left)
+    def explain() -> Slip:
+        side, other = claim.right, claim.left
         repair = repair_of(side, other, judge)
         expected = repair.mended if repair else cure(other) or other
         message = f"{to_plain(other)} is not {to_plain(side)}"
@@ -45,9 +45,9 @@ def failure(
         if repair and "\n" in claim.setting.text[slice(*side.span)] and repair.old.span != (0, 0):
             # In a side of several lines, the finding belongs on the line that is to be changed.
             return Slip(rule, repair.old.span, to_calculator(repair.new), message, _cause(repair))
-        return Slip(rule, side.span, to_calculator(expected), message, repair and _cause(repair))
+        return Slip(rule, side.span, to_calculator(expected), message, _cause(repair) if repair else None)
 
-    return Fails(explain, not doubt, doubt)
+    return Fails(explain, doubt)
 
 
 def _cause(repair: Repair) -> str:

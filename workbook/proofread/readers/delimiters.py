@@ -29,7 +29,7 @@ def find_maths(text: str) -> list[Region]:
 
 
 def _inline(text: str, start: int) -> Region | None:
-    found = _INLINE.match(text, start, start + limits.FORMULA_CHARACTERS)
+    found = _INLINE.match(text, start, start + limits.DISPLAY_CHARACTERS)
     if not found:
         return None
     content, end = found[0], found.end()

@@ -4,6 +4,7 @@ from workbook.expr import variables_of
 from workbook.judge.comparison import Judge
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import readings
+from workbook.proofread.rules.derivative import differentiates
 from workbook.proofread.symbolic import failure, judged, repair_of
 from workbook.scope import Function, Scope
 
@@ -20,5 +21,6 @@ def algebraic_step(claim: Claim) -> Outcome:
     if claim.is_rough:
         return Silent("≈ between two formulas promises no digits")
     same_letters = set(variables_of(claim.left)) == set(variables_of(claim.right))
-    is_step = same_letters and not claim.stands_alone and repair_of(claim.right, claim.left, outcome)
+    simplifies = (lead := claim.setting.trees[0]) is not None and differentiates(lead)
+    is_step = same_letters and not claim.stands_alone and (simplifies or repair_of(claim.right, claim.left, outcome))
     return failure(claim, "wrong-algebra", outcome, "" if is_step else _EQUATION)

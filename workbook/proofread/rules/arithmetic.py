@@ -38,8 +38,17 @@ def arithmetic(claim: Claim) -> Outcome | None:
         failure = failure or (precision, comparison)
     assert failure
     precision, comparison = failure
-    doubt = _doubt(claim, entries)
-    return Fails(lambda blame_left: _explained(claim, precision, comparison, blame_left), not doubt, doubt)
+    if all(_is_algebra(side, entries) for side in (claim.left, claim.right)):
+        return None
+    return Fails(lambda: _explained(claim, precision, comparison), _doubt(claim, entries))
+
+
+def _is_algebra(side: Expr, entries: dict[Name, Entry]) -> bool:
+    return bool(variables_of(side)) and _are_numbers(entries)
+
+
+def _are_numbers(entries: dict[Name, Entry]) -> bool:
+    return not any(isinstance(entry.meaning, Array | Function) for entry in entries.values())
 
 
 def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
@@ -58,17 +67,13 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
         soon = claim.stands_alone or later.region.start < line_end or line_end < 0
         if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
             return "a name in it is given a value afterwards"
-    is_plain = not any(isinstance(entry.meaning, Array | Function) for entry in entries.values())
-    letters = variables_of(claim.left), variables_of(claim.right)
-    if is_plain and all(letters):
-        return "it may be an equation to solve"
     is_tail = claim.second == len(setting.trees) - 1 and (claim.stands_alone or not isinstance(setting.trees[0], Name))
-    return "it may be an equation to solve" if is_plain and is_tail and len(entries) == 1 else ""
+    return "it may be an equation to solve" if _are_numbers(entries) and is_tail and len(entries) == 1 else ""
 
 
-def _explained(claim: Claim, precision: Precision, comparison: Comparison, blame_left: bool) -> Slip:
+def _explained(claim: Claim, precision: Precision, comparison: Comparison) -> Slip:
     # In `12 = 3 × 5` the calculation is on the right, and the result is still the one to mend.
-    blame_left = blame_left or (claim.first == 0 and is_result(claim.left) and not is_result(claim.right))
+    blame_left = claim.first == 0 and is_result(claim.left) and not is_result(claim.right)
     side, other = (claim.left, claim.right) if blame_left else (claim.right, claim.left)
     if slip := wrong_operand(claim, precision, side, other):
         return slip

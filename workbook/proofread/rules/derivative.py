@@ -17,22 +17,23 @@ from workbook.expr import (
     ungrouped,
     variables_of,
 )
-from workbook.judge.comparison import Judge, Verdict
+from workbook.judge.comparison import Judge, Verdict, same
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import Entry, names_in, readings
 from workbook.proofread.numerals import entries_written
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 from workbook.proofread.symbolic import failure, judged
 from workbook.scope import Function, Meaning, Scope, Shaped
+from workbook.values import Scalar
 
 _X, _ZERO = Name("x"), Number("0")
 
 
 def derivative(claim: Claim) -> Outcome | None:
-    """Takes each link that has a derivative in it, and each later step of a chain that starts with one."""
+    """Takes each link that has a derivative in it."""
     setting, sides = claim.setting, (claim.left, claim.right)
     lead = setting.trees[0]
-    taken = [node for side in sides for node in side.walk() if _differentiates(node)]
+    taken = [node for side in sides for node in side.walk() if differentiates(node)]
     if not taken:
         return None
     entries = setting.ledger.reached_by(sides)
@@ -41,13 +42,13 @@ def derivative(claim: Claim) -> Outcome | None:
         return None
     unknown = [name for node in taken if (name := _subject(node)) and not _is_formula(entries.get(name))]
     stand_ins = _stand_ins(sides, unknown)
-    if unknown and (_subject(claim.left) in unknown or not _differentiates(claim.left)):
+    if unknown and (_subject(claim.left) in unknown or not differentiates(claim.left)):
         return Silent("the function is not defined in this example")
     outcome = judged(claim, _readings(claim, taken, stand_ins))
     if not isinstance(outcome, Judge):
         return outcome
     doubt = (
-        _doubt(claim, entries, unknown) if lead and any(map(_differentiates, lead.walk())) else "it may be a condition"
+        _doubt(claim, entries, unknown) if lead and any(map(differentiates, lead.walk())) else "it may be a condition"
     )
     return failure(claim, "wrong-derivative", outcome, doubt, lambda tree: _worked_out(claim, tree, entries))
 
@@ -85,9 +86,9 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if unknown and not all(_is_used_one_way(name, (left, right)) for name in unknown):
         return "the function is not defined in this example"
     bodies = [_body(entry.meaning) for entry in formulas.values()]
-    known = {name.text for tree in (left, *bodies) for name in names_in(tree)} | {name.text for name in entries}
+    known = {*entries, *(name for tree in (left, *bodies) for name in names_in(tree))}
     variables = [node.variable for node in left.walk() if isinstance(node, Derivative) and node.variable]
-    if any(name.text not in known for name in _free_letters(right)):
+    if any(name not in known for name in _free_letters(right)):
         return "it has a letter that is not explained"
     if any(not any(tree.depends_on(variable) for tree in (left, *bodies)) for variable in variables):
         return "a letter in it may depend on the variable"
@@ -102,21 +103,26 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
 
 
 def _is_constant(tree: Expr, scope: Scope) -> bool:
-    seen: list[object] = []
-    return Judge(scope).compare(tree, tree, lambda a, _: (seen.append(a), a == seen[0])[1]).verdict is Verdict.HOLDS
+    seen: list[Scalar] = []
+
+    def as_before(value: Scalar, _: Scalar) -> bool:
+        seen.append(value)
+        return same(value, seen[0])
+
+    return Judge(scope).compare(tree, tree, as_before).verdict is Verdict.HOLDS
 
 
 def _is_one_derivative(tree: Expr) -> bool:
-    return _differentiates(ungrouped(tree))
+    return differentiates(ungrouped(tree))
 
 
-def _differentiates(node: Expr) -> bool:
+def differentiates(node: Expr) -> bool:
     return isinstance(node, Derivative | Gradient) or (isinstance(node, Apply) and node.primes > 0)
 
 
 def _subject(node: Expr) -> Name | None:
     """Returns the f of f′, f′(x), df/dx or ∇f(θ). It is None for the derivative of a formula."""
-    if not _differentiates(node):
+    if not differentiates(node):
         return None
     inner: Expr = node
     while isinstance(inner, Derivative | Gradient):
@@ -136,7 +142,9 @@ def _is_formula(entry: Entry | None) -> bool:
 
 
 def _body(meaning: Meaning) -> Expr:
-    return meaning.body if isinstance(meaning, Function) else meaning
+    body = meaning.body if isinstance(meaning, Function) else meaning
+    assert isinstance(body, Expr)
+    return body
 
 
 def _stand_ins(sides: tuple[Expr, Expr], unknown: list[Name]) -> dict[Name, Meaning]:

@@ -25,7 +25,7 @@ def matrix_identity(claim: Claim) -> Outcome | None:
     outcome = judged(claim, scopes)
     if not isinstance(outcome, Judge):
         return outcome
-    if claim.is_rough or setting.example_says("special-matrix"):
+    if claim.is_rough or symmetric or setting.example_says("special-matrix"):
         return Silent("it may hold for the special matrices of this example")
     return failure(claim, "wrong-identity", outcome, "" if is_law else "it may be a condition on the matrices")
 
@@ -36,8 +36,5 @@ def _is_law(left: Expr, right: Expr) -> bool:
     match left:
         case Power(Group(inner), exponent) if exponent in (TRANSPOSE, _INVERSE) and not isinstance(inner, Name):
             has_matrix = any(name.text[0].isupper() for name in letters[0])
-            is_opened = isinstance(inner, Power) or any(isinstance(node, Power) for node in right.walk())
-            return (
-                has_matrix and letters[0] == letters[1] and is_opened and (right != inner or isinstance(inner, Power))
-            )
+            return has_matrix and letters[0] == letters[1]
     return False

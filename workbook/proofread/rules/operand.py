@@ -27,7 +27,9 @@ def wrong_operand(claim: Claim, precision: Precision, blamed: Expr, other: Expr)
     result = numeral(blamed)
     if not result or result.figures < _TELLING_FIGURES:
         return None
-    recent = [value for value in reversed(claim.setting.ledger.results) if value.denominator > 1 or abs(value) > 99]
+    recent = [
+        value for value in reversed(claim.setting.ledger.results) if value.denominator > 1 or not -100 < value < 100
+    ]
     if not (found := _replacement(precision, other, blamed, dict.fromkeys(recent))):
         return None
     operand, value = found
