@@ -1,0 +1,1 @@
+"""Reruns exercises, and compares their answers with what a book prints."""
