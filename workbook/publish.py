@@ -58,7 +58,7 @@ def build(
     press, options = Press(read, shown), read.options
     documents = (forms for index in range(options.variants) for forms in press.file_names(index).values())
     names = [*(name for forms in documents for name in forms.values()), ANSWERS_FILE]
-    records, equalities = [], press.shared_equalities
+    records, equalities = [], 0
     with open_output(folder, force=force) as out, closing(press.print_all(jobs or available_cores())) as printing:
         out.claim(names)
         for printed in shown.track(printing, options.variants, "Building"):

@@ -6,12 +6,13 @@ from typing import Any
 
 from workbook.building.answers_file import exercise_record, to_json
 from workbook.building.exercises import work_exercise
+from workbook.building.gate import gate
 from workbook.building.variants import draw_variants
 from workbook.errors import InputError
 from workbook.inputs.entry import read_entry, take_keys
 from workbook.inputs.spec import Options
 from workbook.paper import Exercise
-from workbook.render.documents import render_solution
+from workbook.render.documents import write_solution
 from workbook.steps import Answer
 from workbook.working.readers import one_of
 from workbook.working.settings import Settings
@@ -39,7 +40,10 @@ class Solved:
         chosen: Any = one_of("text", "md", "tex", "json")(form)
         if chosen == "json":
             return to_json(exercise_record(self.exercise))
-        return render_solution(self.exercise, chosen, self.language)
+        written = write_solution(self.exercise, chosen, self.language)
+        if chosen != "text":
+            gate(written, chosen)
+        return written.text
 
     def __str__(self) -> str:
         return self.render()
@@ -64,7 +68,10 @@ def solve(kind: str, /, **keys: object) -> Solved:
         raise InputError("the kind comes first, without `kind=`.")
     entry = read_entry({"kind": kind} | {name: value for name, value in keys.items() if value is not None}, Settings())
     [[complete]] = draw_variants([entry], 1, options.seed).variants
-    return Solved(work_exercise(entry, complete, 1), options.lang)
+    exercise = work_exercise(entry, complete, 1)
+    # Terminal text cannot be read back, so the Markdown, whose brackets the same code decides, answers for it.
+    gate(write_solution(exercise, "md", options.lang), "md")
+    return Solved(exercise, options.lang)
 
 
 def _in_lists(answer: Answer) -> object:

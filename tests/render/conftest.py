@@ -12,7 +12,7 @@ import pytest
 from workbook.expr import Matrix, Name, Number, Sum, Tuple
 from workbook.notation.parser import parse
 from workbook.paper import Exercise, Paper
-from workbook.render.documents import render
+from workbook.render.documents import finished, write
 from workbook.steps import Chain, Display, Link, Paragraph, Part, Solution, Subheading, Table, phrase
 
 
@@ -81,7 +81,7 @@ def typeset(request, tmp_path):
         pytest.skip("pdflatex is not installed")
 
     def pages(paper, document):
-        output = render(paper, document, request.param)
+        output = finished(write(paper, document, request.param), request.param)
         if request.param == "tex":
             (tmp_path / "paper.tex").write_bytes(output)
             command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]

@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from workbook.errors import InputError, VerificationError
-from workbook.render.documents import render, render_solution, write
+from workbook.render.documents import finished, write, write_solution
 from workbook.render.phrasebook import phrasebook
 from workbook.steps import Display, Paragraph, Table, listing, phrase
 
@@ -24,11 +24,11 @@ def displayed_text(markdown):
     "title", [r"50% of $5 & #1_a \input{x} // b", "$5 or $6", "*a* _b_ `c` [d](e) <b>f</b> &amp; ~~g~~ #"]
 )
 def test_a_title_is_displayed_as_typed(make, title):
-    assert displayed_text(render(make.paper(title=title), "sheet", "md").decode()).splitlines()[0] == title
+    assert displayed_text(write(make.paper(title=title), "sheet", "md").text).splitlines()[0] == title
 
 
 def test_a_line_break_does_not_end_a_title(make):
-    assert render(make.paper(title="Quiz\n\n# One"), "sheet", "md").startswith(b"# Quiz \\# One\n")
+    assert finished(write(make.paper(title="Quiz\n\n# One"), "sheet", "md"), "md").startswith(b"# Quiz \\# One\n")
 
 
 def test_inline_maths_survives_being_read_as_markdown_first(make):
@@ -40,7 +40,7 @@ def test_inline_maths_survives_being_read_as_markdown_first(make):
 
 def test_bars_do_not_split_a_cell(make):
     table = Table(("a|b", make.tree("|x|")), ((1, 2),))
-    assert MARKDOWN.render(render_solution(make.exercise(table), "md")).count("</th>") == 2
+    assert MARKDOWN.render(write_solution(make.exercise(table), "md").text).count("</th>") == 2
 
 
 def test_short_chains_take_a_row_each_and_reasons_break_a_chain(make):
@@ -56,7 +56,7 @@ b &= 2 + 2 && \text{Variant sum} \\
 $$
 
 """
-    assert expected in render_solution(make.exercise(display), "md")
+    assert expected in write_solution(make.exercise(display), "md").text
 
 
 @pytest.mark.parametrize("form", ["md", "tex"])
@@ -71,7 +71,7 @@ def test_every_formula_is_listed_in_order_with_its_meaning(make, form):
 
 
 def test_a_terminal_gets_matrices_and_tables_over_several_lines(make):
-    text = render_solution(make.ordinary(), "text")
+    text = write_solution(make.ordinary(), "text").text
     assert "    A = ⎡  1   −20⎤\n        ⎣1/3     4⎦\n" in text
     assert "       1    0.6667\n       2   −0.3911\n" in text
     assert "Answer. (a) w₁ = 7/13" in text
@@ -79,7 +79,7 @@ def test_a_terminal_gets_matrices_and_tables_over_several_lines(make):
 
 @pytest.mark.parametrize(("points", "words"), [("1", "1 point)"), ("5/2", "2.5 points"), ("1/3", "1/3 points")])
 def test_points_are_worded(make, points, words):
-    assert words in render(make.paper(replace(make.exercise(), points=Fraction(points))), "sheet", "md").decode()
+    assert words in write(make.paper(replace(make.exercise(), points=Fraction(points))), "sheet", "md").text
 
 
 def test_a_listing_ends_with_and():
@@ -95,15 +95,15 @@ def test_a_missing_phrase_or_argument_stops_the_build():
 
 def test_an_unknown_format_or_language_is_refused(make):
     with pytest.raises(InputError, match="Did you mean `pdf`"):
-        render(make.paper(), "key", "pfd")
+        finished(write(make.paper(), "key", "pfd"), "pfd")
     with pytest.raises(InputError, match="language `xx`"):
-        render_solution(make.exercise(), "text", "xx")
+        write_solution(make.exercise(), "text", "xx")
 
 
 def test_a_terminal_wraps_long_formulas_and_loses_no_term(make):
     total = " + ".join(f"{1000 + n}.5" for n in range(40))
     steps = Display((make.chain("s", total, "1", reason="long " * 30),)), Paragraph((make.say(make.tree(total)),))
-    text = render_solution(make.exercise(*steps), "text")
+    text = write_solution(make.exercise(*steps), "text").text
     assert max(map(len, text.splitlines())) <= 100
     assert " ".join(text.split()).count(total) == 2
 
@@ -112,4 +112,6 @@ def test_a_terminal_wraps_long_formulas_and_loses_no_term(make):
     ("title", "engine"), [("Gödel – θ₁", "pdflatex"), ("Регрессия", "xelatex"), ("回归", "xelatex")]
 )
 def test_latex_names_the_engine_that_its_text_needs(make, title, engine):
-    assert render(make.paper(title=title), "sheet", "tex").startswith(f"% !TEX program = {engine}\n".encode())
+    assert finished(write(make.paper(title=title), "sheet", "tex"), "tex").startswith(
+        f"% !TEX program = {engine}\n".encode()
+    )

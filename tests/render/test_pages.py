@@ -5,7 +5,7 @@ import re
 import pytest
 
 from workbook.errors import InputError
-from workbook.render.documents import render
+from workbook.render.documents import finished, write
 
 TITLE = r"50% of $5 & #1_a \input{x} // b"
 CENTIMETRE = 72 / 2.54
@@ -50,9 +50,9 @@ def test_nothing_passes_the_margins_and_nothing_is_lost(make, typeset):
 
 
 def test_a_pdf_has_the_same_bytes_whatever_was_set_before_it(make):
-    first = render(make.paper(make.ordinary()), "key", "pdf")
-    render(make.paper(title="Another"), "sheet", "pdf")
-    assert render(make.paper(make.ordinary()), "key", "pdf") == first
+    first = finished(write(make.paper(make.ordinary()), "key", "pdf"), "pdf")
+    finished(write(make.paper(title="Another"), "sheet", "pdf"), "pdf")
+    assert finished(write(make.paper(make.ordinary()), "key", "pdf"), "pdf") == first
 
 
 @pytest.mark.parametrize("typeset", ["pdf"], indirect=True)
@@ -63,4 +63,4 @@ def test_a_chinese_title_is_set(make, typeset):
 @pytest.mark.parametrize(("character", "code"), [("🦆", "1F986"), ("ก", "0E01")])
 def test_a_character_with_no_glyph_is_named(make, character, code):
     with pytest.raises(InputError, match=rf"U\+{code}"):
-        render(make.paper(title=f"Quiz {character}"), "sheet", "pdf")
+        finished(write(make.paper(title=f"Quiz {character}"), "sheet", "pdf"), "pdf")

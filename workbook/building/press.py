@@ -7,13 +7,14 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 from workbook.building.answers_file import Record, variant_record
-from workbook.building.exercises import count_equalities, work_exercise
+from workbook.building.exercises import work_exercise
+from workbook.building.gate import gate
 from workbook.building.progress import SILENT, Progress
 from workbook.building.variants import draw_variants
 from workbook.errors import WorkbookError
 from workbook.inputs.spec import Source, Spec, read_spec
 from workbook.paper import Document, Paper
-from workbook.render.documents import render
+from workbook.render.documents import finished, write_all
 
 _DOCUMENTS: tuple[Document, ...] = ("sheet", "key")
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
@@ -23,7 +24,7 @@ _MOST_WORKERS = 16
 
 @dataclass(frozen=True, slots=True)
 class Printed:
-    """One variant as plain data: its files by name, its record in answers.json, and its drawn equalities."""
+    """One variant as plain data: its files by name, its record in answers.json, and its key's equalities."""
 
     files: dict[str, bytes]
     record: Record
@@ -41,7 +42,6 @@ class Press:
             for number, entry in progress.track(fixed, len(fixed), "Working")
         }
         self.draws = draw_variants(spec.entries, spec.options.variants, spec.options.seed, progress)
-        self.shared_equalities = sum(map(count_equalities, self._fixed.values()))
 
     def __reduce__(self) -> tuple[Callable[[Source], "Press"], tuple[Source]]:
         # A forked worker inherits the press. A spawned one is sent the spec's text, and makes the same press.
@@ -64,13 +64,15 @@ class Press:
             for number, (entry, keys) in enumerate(zip(spec.entries, self.draws.variants[index], strict=True), 1)
         )
         paper = Paper(spec.title, _code(index), exercises, spec.options.lang)
+        files, equalities = {}, 0
         try:
-            files = {
-                name: render(paper, document, form) for document in names for form, name in names[document].items()
-            }
+            for document, forms in names.items():
+                for form, written in write_all(paper, document, forms).items():
+                    # Every format states the same equalities, and a sheet's are among its key's.
+                    equalities = max(equalities, gate(written, form))
+                    files[forms[form]] = finished(written, form)
         except WorkbookError as error:
             raise error.within(str(spec.source.path)) from None
-        equalities = sum(count_equalities(exercise) for exercise in exercises if exercise.number not in self._fixed)
         return Printed(files, variant_record(paper, names), equalities)
 
     def print_all(self, jobs: int) -> Generator[Printed, None, None]:

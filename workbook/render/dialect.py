@@ -2,35 +2,20 @@
 
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from workbook.render.alignment import aligned_rows, within_maths
 from workbook.render.template_folder import TEMPLATES
-from workbook.render.view import Aligned, Line, Maths, Meaning, Text
+from workbook.render.view import Aligned, Line, Maths, Text
+from workbook.render.written import Span, Written
 from workbook.steps import Chain
 
 # A line break in a title would end its heading.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    """A formula as it was printed, delimiters and all, and what it is meant to say."""
-
-    source: str
-    meaning: Meaning
-
-
-@dataclass(frozen=True, slots=True)
-class Written:
-    """A document, and its formulas in order. Maths in a display's reasons belongs to that display."""
-
-    text: str
-    spans: tuple[Span, ...]
 
 
 class Dialect(ABC):
@@ -50,7 +35,10 @@ class Dialect(ABC):
             case Line():
                 return self.line(value)
             case Aligned():
-                return self._noted(self.display(value), value.meaning)
+                reasons = [run.meaning for row in value.rows for run in row.reason.runs if isinstance(run, Maths)]
+                return self._noted(
+                    Span(self.display(value), aligned_rows(value, within_maths), value.meaning, tuple(reasons))
+                )
         return self.text(Text(_CONTROLS.sub(" ", str(value))))
 
     def line(self, line: Line) -> str:
@@ -59,11 +47,12 @@ class Dialect(ABC):
     def run(self, run: Text | Maths) -> str:
         if isinstance(run, Text):
             return self.text(run if run.text.isprintable() else Text(_CONTROLS.sub(" ", run.text), run.style))
-        return self._noted(self.maths(run), (run.meaning,) if isinstance(run.meaning, Chain) else run.meaning)
+        meaning = (run.meaning,) if isinstance(run.meaning, Chain) else run.meaning
+        return self._noted(Span(self.maths(run), run.latex, meaning))
 
-    def _noted(self, source: str, meaning: Meaning) -> str:
-        self._spans.append(Span(source, meaning))
-        return source
+    def _noted(self, span: Span) -> str:
+        self._spans.append(span)
+        return span.source
 
     @abstractmethod
     def text(self, run: Text) -> str: ...

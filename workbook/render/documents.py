@@ -2,40 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from workbook.errors import InputError, suggestion
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.layout import page_of, worked
 from workbook.render.phrasebook import phrasebook
+from workbook.render.written import Written
 
 if TYPE_CHECKING:
-    from workbook.render.dialect import Dialect, Written
+    from workbook.render.dialect import Dialect
 
 FORMATS = ("md", "tex", "pdf")
 SOLUTION_FORMATS = ("text", "md", "tex")
 
 
-def render(paper: Paper, document: Document, form: str) -> bytes:
-    source = write(paper, document, form).text
+def finished(written: Written, form: str) -> bytes:
+    """Returns the file that a source stands for."""
     if form == "pdf":
         from workbook.render.pdf import compiled
 
-        return compiled(source)
-    return source.encode()
-
-
-def render_solution(exercise: Exercise, form: str, language: str = "en") -> str:
-    """Returns the question, working and answer. The LaTeX is a whole document."""
-    return write_solution(exercise, form, language).text
+        return compiled(written.text)
+    return written.text.encode()
 
 
 def write(paper: Paper, document: Document, form: str) -> Written:
     """Returns a document's source, with what each of its formulas is meant to say."""
-    return _dialect(form, FORMATS).fill("page", page=page_of(paper, document))
+    return write_all(paper, document, [form])[form]
+
+
+def write_all(paper: Paper, document: Document, forms: Iterable[str]) -> dict[str, Written]:
+    """Lays a document out once, and writes it in each format."""
+    page = page_of(paper, document)
+    return {form: _dialect(form, FORMATS).fill("page", page=page) for form in forms}
 
 
 def write_solution(exercise: Exercise, form: str, language: str = "en") -> Written:
+    """Returns the question, working and answer. The LaTeX is a whole document."""
     return _dialect(form, SOLUTION_FORMATS).fill("solution", problem=worked(exercise, phrasebook(language)))
 
 

@@ -2,11 +2,12 @@
 
 import re
 
+from workbook.render.alignment import aligned_rows, within_maths
 from workbook.render.dialect import Dialect
-from workbook.render.tex import aligned_rows
 from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Text
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)")
+# An escaped `[` would open maths, and with every `]` escaped it cannot open a link.
+_SPECIAL = re.compile(r"[\\`*_\]<>#|~$]|&(?=#?\w+;)")
 _WORDS = re.compile(r"\w.*\w[.:]?(?=\s|$)|\w.*\w|\w")
 # GitHub reads Markdown before maths, and there this underscore could open emphasis.
 _OPENING_UNDERSCORE = re.compile(r"(?<=\W)_")
@@ -41,8 +42,4 @@ class Markdown(Dialect):
     def display(self, block: Aligned) -> str:
         if len(block.rows) == 1 and not block.rows[0].reason:
             return "$$\n" + f"{block.rows[0].left} {block.rows[0].right}".lstrip() + "\n$$"
-        return f"$$\n\\begin{{aligned}}\n{aligned_rows(block, _within_maths)}\n\\end{{aligned}}\n$$"
-
-
-def _within_maths(text: str) -> str:
-    return re.sub(r"[{}$%#&_]", r"\\\g<0>", text.replace("\\", "∖"))
+        return f"$$\n\\begin{{aligned}}\n{aligned_rows(block, within_maths)}\n\\end{{aligned}}\n$$"

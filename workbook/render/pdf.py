@@ -40,7 +40,8 @@ class Typst(Dialect):
         return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
 
     def _reason(self, line: Line) -> str:
-        return f"#reason[{self.line(line)}]"
+        runs = (self.maths(run) if isinstance(run, Maths) else self.run(run) for run in line.runs)
+        return f"#reason[{''.join(runs)}]"
 
 
 @lru_cache(maxsize=8192)

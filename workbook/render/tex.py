@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 from workbook.notation.latex import RELATIONS
 from workbook.notation.vocabulary import GREEK, SUBSCRIPTS, SUPERSCRIPTS
-from workbook.render.dialect import Dialect, Written
-from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Text
+from workbook.render.alignment import aligned_rows
+from workbook.render.dialect import Dialect
+from workbook.render.view import GAP, TIE, Aligned, Maths, Text
+from workbook.render.written import Written
 
 _SYMBOLS = {
     **{sign: command for sign, command in RELATIONS.items() if not sign.isascii()},
@@ -66,24 +67,8 @@ class Tex(Dialect):
     def display(self, block: Aligned) -> str:
         rows = aligned_rows(block, _escaped)
         if block.oversized:
-            return f"$\\begin{{aligned}}\n{rows}\n\\end{{aligned}}$"
+            return f"\\(\\begin{{aligned}}\n{rows}\n\\end{{aligned}}\\)"
         return f"\\begin{{align*}}\n{rows}\n\\end{{align*}}"
-
-
-def aligned_rows(block: Aligned, escaped: Callable[[str], str]) -> str:
-    """Returns the body of an alignment. Each reason is one `\\text{…}`, with any maths of its own inside it."""
-
-    def reason(line: Line) -> str:
-        words = "".join(escaped(run.text) if isinstance(run, Text) else f"${run.latex}$" for run in line.runs)
-        return rf"\text{{{words}}}"
-
-    rows = []
-    for row in block.rows:
-        if not row.right:
-            rows.append(rf"&\qquad {reason(row.reason)}")
-        else:
-            rows.append(f"{row.left} &{row.right}".lstrip() + (f" && {reason(row.reason)}" if row.reason else ""))
-    return " \\\\\n".join(rows)
 
 
 def _escaped(text: str) -> str:

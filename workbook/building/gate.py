@@ -1,0 +1,98 @@
+"""Reads a finished document back as the checker would, and holds each formula to what it was meant to say.
+
+The chains have been judged already. So a side that reads back as the same formula is true, and only a claim that
+reads differently goes to the judge again.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from workbook.building.read_back import ReadChain, ReadSide, read_back, with_functions
+from workbook.errors import VerificationError
+from workbook.expr import Apply, Expr
+from workbook.notation.cursor import ParseError
+from workbook.notation.outline import outline
+from workbook.proofread.readers import read
+from workbook.proofread.statements import EQUALITIES
+from workbook.render.formulas import shown
+from workbook.render.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
+from workbook.render.written import Span, Written
+from workbook.steps import Chain, Role
+from workbook.working.verify import verify_sides
+
+_SHOWN = 300
+
+
+def gate(written: Written, form: str) -> int:
+    """Returns how many equalities a document in md, tex or pdf states, or raises VerificationError."""
+    formulas = _fed_to_typst(written) if form == "pdf" else _found_in(written, f".{form}")
+    return hold(list(formulas), written.spans)
+
+
+def hold(formulas: Sequence[str], spans: Sequence[Span]) -> int:
+    """Holds each formula, as LaTeX with no delimiters, to its span. Any format that can recover those may call it."""
+    claims: set[Chain] = set()
+    for latex, span in zip(formulas, spans, strict=False):
+        chains = read_back(latex)
+        meanings = (*(span.meaning if isinstance(span.meaning, tuple) else (span.meaning,)), *span.in_reasons)
+        if len(chains) != len(meanings):
+            raise _fault(latex, f"reads as {len(chains)} statements where {len(meanings)} were meant")
+        for found, meaning in zip(chains, meanings, strict=True):
+            meant = meaning if isinstance(meaning, Chain) else Chain(meaning, (), role=Role.DEFINITION)
+            _hold_chain(latex, found, meant)
+            if meant.role is Role.CLAIM:
+                claims.add(meant)
+    if len(formulas) < len(spans):
+        raise _fault(spans[len(formulas)].source, "is missing from the document")
+    if len(formulas) > len(spans):
+        raise _fault(formulas[len(spans)], "comes from no step of the working")
+    return sum(link.relation in EQUALITIES for chain in claims for link in chain.links)
+
+
+def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
+    visible = shown(meant)
+    if found.relations != tuple([link.relation for link in visible.links]):
+        raise _fault(latex, "does not have the sides and relations that were meant")
+    sides = [_in_context(latex, side, tree, meant) for side, tree in zip(found.sides, visible.sides, strict=True)]
+    if [side.outline for side in sides] == [outline(tree) for tree in visible.sides]:
+        return
+    if meant.role is not Role.CLAIM or not visible.links:
+        raise _fault(latex, "does not read as the formula that was meant")
+    verify_sides(meant, [side.tree for side in sides])
+
+
+def _in_context(latex: str, side: ReadSide | ParseError, tree: Expr, meant: Chain) -> ReadSide:
+    """Settles whether each name before a bracket is a function. A formula with no scope must say so itself."""
+    if isinstance(side, ParseError):
+        raise _fault(latex, f"cannot be read ({side.reason})")
+    if not side.heads:
+        return side
+    functions = frozenset(filter(meant.scope.is_function, side.heads))
+    if functions != side.heads:
+        functions |= side.heads & {node.function for node in tree.walk() if isinstance(node, Apply)}
+    return with_functions(side, functions)
+
+
+def _found_in(written: Written, suffix: str) -> Iterator[str]:
+    reading = read(written.text, suffix)
+    return (reading.text[region.start : region.end] for region in reading.regions)
+
+
+def _fed_to_typst(written: Written) -> Iterator[str]:
+    """Yields each formula's LaTeX, once its Typst is in the document with the same digits, brackets and signs."""
+    position = 0
+    for span in written.spans:
+        if (start := written.text.find(span.source, position)) < 0:
+            raise _fault(span.latex, "was lost or changed by the PDF's template")
+        if marks_of_typst(span.source) != marks_of_latex(span.latex):
+            raise _fault(span.latex, "was changed on its way to the PDF")
+        position = start + len(span.source)
+        yield span.latex
+    if count_delimiters(written.text) != count_delimiters("".join([span.source for span in written.spans])):
+        raise _fault("$…$", "in the PDF's template comes from no step of the working")
+
+
+def _fault(latex: str, fault: str) -> VerificationError:
+    return VerificationError(
+        f"the printed formula `{' '.join(latex.split())[:_SHOWN]}` {fault}, so nothing was written. "
+        "This is a fault in workbook: please report it with your spec."
+    )

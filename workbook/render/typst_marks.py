@@ -1,0 +1,35 @@
+"""Lists the digits, round brackets and signs that a formula prints, so that its Typst can be held to its LaTeX."""
+
+import re
+from functools import lru_cache
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_MARK = re.compile(r"[-+=≈()\d]+|(?<=\d)\.(?=\d)")
+# Outside a string, a bracket that is not escaped belongs to a call. Lengths are matched only to be passed over.
+_PRINTED = re.compile(rf"#h\([^)]*\)|size: #[\d.]+|({_STRING}|\\[-+=()]|[−≈]|\d[\d.]*)")
+_NOT_A_DELIMITER = re.compile(rf"{_STRING}|\\.")
+_COMMANDS = {r"\approx": "≈", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")"}
+_BINOMIAL = re.compile(r"\\binom|vec\(delim")
+
+
+@lru_cache(maxsize=8192)
+def marks_of_latex(latex: str) -> str:
+    for command, mark in _COMMANDS.items():
+        latex = latex.replace(command, mark)
+    return _marks(latex, latex)
+
+
+@lru_cache(maxsize=8192)
+def marks_of_typst(source: str) -> str:
+    return _marks("".join(_PRINTED.findall(source)), source)
+
+
+def count_delimiters(source: str) -> int:
+    """Counts the dollars that open or close maths."""
+    return _NOT_A_DELIMITER.sub("", source).count("$")
+
+
+def _marks(printed: str, formula: str) -> str:
+    marks = "".join(_MARK.findall(printed.replace("−", "-")))
+    # LaTeX does not spell out a binomial coefficient's brackets.
+    return marks.replace("(", "").replace(")", "") if _BINOMIAL.search(formula) else marks
