@@ -7,12 +7,15 @@ import shlex
 import subprocess
 import sys
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 
-def seconds_to_run(command: list[str]) -> float:
+def seconds_to_run(command: list[str], cache: str) -> float:
+    # Both run from compiled bytecode, as installed packages do, whatever the shell has set.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
     start = perf_counter()
-    done = subprocess.run(command, capture_output=True)
+    done = subprocess.run(command, capture_output=True, env=environment)
     seconds = perf_counter() - start
     # Status 1 with a report means that slips were found. Without one it is a crash.
     if done.returncode not in (0, 1) or (done.returncode and not done.stdout):
@@ -29,7 +32,8 @@ def main() -> None:
     ours = [sys.executable, "-m", "workbook", "check", "--format", "json", *options.files]
     commands = ours, [*shlex.split(options.peer), *options.files]
     # The first round only warms the caches.
-    rounds = [[seconds_to_run(command) for command in commands] for _ in range(options.runs + 1)][1:]
+    with TemporaryDirectory() as cache:
+        rounds = [[seconds_to_run(command, cache) for command in commands] for _ in range(options.runs + 1)][1:]
     own, peer = map(median, zip(*rounds, strict=True))
     print(f"median of {options.runs}, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(f"workbook {own:.2f} s, peer {peer:.2f} s: {peer / own:.1f} times as fast")

@@ -35,3 +35,25 @@ def test_the_readmes_spec_builds(tmp_path):
 def test_each_kinds_example_builds_as_pasted(kind, tmp_path):
     shown = catalogue.describe_kind(kind)
     assert exercises_built_from(shown[shown.index("[[exercise]]") :], tmp_path) == 1
+
+
+CHECKING = (ROOT / "docs/checking.md").read_text(encoding="utf-8")
+RULES = re.findall(r"### (\S+)\n(?:[^#]*?Here `(.*?)` belongs)?.*?```(\w+)\n(.*?)```", CHECKING, re.DOTALL)
+
+
+@pytest.mark.parametrize(("rule", "expected", "suffix", "example"), RULES, ids=[rule[0] for rule in RULES])
+def test_each_rules_example_gives_its_finding(rule, expected, suffix, example):
+    [finding] = workbook.check(text=example, suffix=suffix).findings
+    assert finding.rule == rule
+    assert not expected or finding.expected == expected
+
+
+def test_every_rule_has_an_example():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "workbook").rglob("*.py"))
+    assert set(re.findall(r'"(wrong-[a-z]+|other-convention)"', source)) == {rule[0] for rule in RULES}
+
+
+def test_the_ignored_example_is_a_slip_without_its_comment():
+    [example] = re.findall(r"```md\n(<!--.*?)```", CHECKING, re.DOTALL)
+    assert not workbook.check(text=example).findings
+    assert workbook.check(text=example.partition("\n")[2]).findings

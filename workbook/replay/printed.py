@@ -18,7 +18,7 @@ from workbook.proofread.shapes import shaped_readings, uses_matrices
 from workbook.rounding import is_huge, write_exact, write_rounded
 from workbook.scope import EMPTY
 from workbook.steps import Answer
-from workbook.values import Array, Scalar, as_fraction, is_exact
+from workbook.values import Array, Scalar, as_fraction
 from workbook.working import readers
 
 # An answer's name and the indices within it, such as ("path", 2, 0).
@@ -146,8 +146,7 @@ def _same_formula(printed: Expr, answer: Expr) -> bool | None:
     places = max((found.places for node in printed.walk() if (found := numeral(node))), default=0)
 
     def near(a: Scalar, b: Scalar) -> bool:
-        size = abs(b if is_exact(b) else as_fraction(b))
-        return abs(as_fraction(a) - as_fraction(b)) * 10 ** (places - 1) <= 1 + size
+        return abs(as_fraction(a) - as_fraction(b)) * Fraction(10) ** (places - 1) <= 1 + abs(as_fraction(b))
 
     is_rounded = places >= _ROUNDED_LOOKING_PLACES and judges[0].compare(*sides, near).verdict is Verdict.HOLDS
     return None if is_rounded else False
