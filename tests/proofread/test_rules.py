@@ -43,7 +43,7 @@ CASES = [
         "wrong-derivative",
         "2*X^T*(X*w - y)",
     ),
-    (r"$(AB)^T = B^T A^T$", "B^T A^T", "A^T B^T", "wrong-identity", None),
+    (r"$(AB)^T = B^T A^T$", "B^T A^T", "A^T B^T", "wrong-identity", "B^T*A^T"),
     (r"$(AB)^{-1} = B^{-1} A^{-1}$", "= B^{-1} A^{-1}", "= A^{-1} B^{-1}", "wrong-identity", None),
     (r"$y = (x + 1)^2 = x^2 + 2x + 1$", "2x", "3x", "wrong-algebra", "x^2 + 2*x + 1"),
 ]

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from workbook.expr import Apply, Expr, Name, Number, Power, Product, Tuple, ungrouped
+from workbook.expr import CONSTANTS, Apply, Expr, Name, Number, Power, Product, Tuple, ungrouped
 from workbook.judge import arrays
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.claims import Fails, Holds, Outcome, Setting
 from workbook.proofread.ledger import Entry, Ledger, names_in, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral
-from workbook.proofread.roles import as_function, defined_by
+from workbook.proofread.roles import as_function, defined_by, operation_of
 from workbook.proofread.statements import EQUALITIES, Side
 from workbook.scope import Function, Meaning, Shaped
 from workbook.values import Array, Value, entries_of
@@ -27,6 +27,8 @@ def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
         return
     names = defined_by(lead, ledger)
     reach = next((place for place, sign in enumerate(relations) if sign.text not in _ASSIGNING), len(relations))
+    if lead in CONSTANTS and isinstance(outcomes[0], Holds):
+        return
     if isinstance(lead, Name) and not reach:
         _note_shape(lead, setting)
     elif isinstance(lead, Apply) and names and reach:
@@ -35,7 +37,23 @@ def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
         _enter_values(lead, names, setting, reach, outcomes)
     elif isinstance(trees[-1], Name):
         ledger.doubt(trees[-1])
+    _note_notation(setting, outcomes)
     _note_results(setting, outcomes)
+
+
+def _note_notation(setting: Setting, outcomes: list[Outcome | None]) -> None:
+    """Notes `a * b = a + 2b`, which defines an operation, and `w^0 = 5`, whose superscript can be no power."""
+    lead, ledger = setting.trees[0], setting.ledger
+    if lead is None or isinstance(outcomes[0], Holds):
+        return
+    if isinstance(lead, Power) and isinstance(lead.base, Name) and lead.exponent in (Number("0"), Number("1")):
+        ledger.indexed_above.add(lead.base)
+    is_general = all(isinstance(child, Name) and child not in ledger.entries for child in map(ungrouped, lead.children))
+    body = setting.trees[1]
+    if (operation := operation_of(lead)) and is_general and (body is None or body.names()):
+        is_stated = setting.statement.relations[0].text != "=" or setting.nearby_says("definition", sentences=1)
+        if is_stated and setting.statement.relations[0].text in _ASSIGNING:
+            ledger.redefined.add(operation)
 
 
 def _note_mention(tree: Expr | None, ledger: Ledger) -> None:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from workbook.expr import Apply, Expr, Matrix, Name, variables_of
+from workbook.expr import CONSTANTS, Apply, Expr, Matrix, Name, variables_of
 from workbook.notation.cursor import ParseError
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Setting, Silent, Slip
+from workbook.proofread.contexts import excused
 from workbook.proofread.ledger import names_behind
 from workbook.proofread.numerals import is_result
 from workbook.proofread.roles import defined_by
@@ -29,9 +30,7 @@ def decide_chain(setting: Setting) -> Decided:
         if not isinstance(outcome, Fails) or place == explained:
             continue
         following = outcomes[place + 1] if place + 1 < len(outcomes) else None
-        if setting.sentence_says("denial"):
-            outcomes[place] = Silent("its sentence says that something is false")
-        elif isinstance(following, Fails) and _is_detour(setting, place + 1):
+        if isinstance(following, Fails) and _is_detour(setting, place + 1):
             slips.append(outcome.explain())
             explained = place + 1
         elif not outcome.doubt:
@@ -49,7 +48,13 @@ def _link(setting: Setting, place: int) -> Outcome:
         side = setting.statement.sides[place + (left is not None)]
         reason = side.parsed.reason if isinstance(side.parsed, ParseError) and side.tokens else "a side is missing"
         return Silent(f"it cannot be read: {reason}")
-    return decide(Claim(setting, place, place + 1, left, right))
+    return _decided(Claim(setting, place, place + 1, left, right))
+
+
+def _decided(claim: Claim) -> Outcome:
+    outcome = decide(claim)
+    could_be_a_slip = isinstance(outcome, Fails) and not (outcome.doubt and claim.stands_alone)
+    return (could_be_a_slip and excused(claim, decide)) or outcome
 
 
 def _restated(setting: Setting, lead: Expr | None, right: Expr | None) -> Outcome:
@@ -58,8 +63,14 @@ def _restated(setting: Setting, lead: Expr | None, right: Expr | None) -> Outcom
     known = setting.ledger.entries.get(name) if isinstance(name, Name) else None
     if known and lead and right and isinstance(known.meaning, Expr) and isinstance(right, Matrix) and not right.names():
         # After C = AB, the line C = (…) works that product out.
-        return decide(Claim(setting, 0, 1, lead, right))
-    if known and lead and right and (is_result(right) or isinstance(lead, Apply)) and _agree(setting, 0, 1):
+        return _decided(Claim(setting, 0, 1, lead, right))
+    if (
+        (known or lead in CONSTANTS)
+        and lead
+        and right
+        and (is_result(right) or isinstance(lead, Apply))
+        and _agree(setting, 0, 1)
+    ):
         return Holds()
     return Silent("it defines a name")
 

@@ -13,6 +13,8 @@ from workbook.proofread.statements import Statement
 # Works out a derivative, in order to suggest a cure. It is lent from above, so that nothing here loads SymPy.
 Differentiate: TypeAlias = Callable[[Expr, Name], Expr | None]
 _SENTENCE_END = re.compile(r"[.!?](?:\$|\\\])*\s|[。！？]|\n[ \t]*\n")
+_HEADING = re.compile(r"\n#|\\(?:sub)*section")
+_WORD = re.compile(r"(?<!\\)\b[A-Za-z]{2}|[一-鿿]")
 _LONGEST_SENTENCE = 400
 _LONGEST_EXAMPLE = 4000
 
@@ -32,17 +34,27 @@ class Setting:
     def position(self) -> int:
         return self.statement.region.start
 
-    def sentence_says(self, name: str) -> bool:
+    def nearby_says(self, name: str, *, sentences: int = 2) -> bool:
+        """Whether a cue is in the statement's own sentence or, by default, in the one on either side."""
         start, end = self.statement.span
-        before = self.text[max(0, start - _LONGEST_SENTENCE) : start]
-        after = self.text[end : end + _LONGEST_SENTENCE]
-        return bool(cue(name).search(f"{_SENTENCE_END.split(before)[-1]} {_SENTENCE_END.split(after)[0]}"))
+        before = _SENTENCE_END.split(self.text[max(self.ledger.began, start - _LONGEST_SENTENCE) : start])
+        after = _SENTENCE_END.split(_HEADING.split(self.text[start : end + _LONGEST_SENTENCE])[0])
+        # The sentence of a display runs on across the blank lines round it.
+        worded = (
+            [part for part in before[:-1] if _WORD.search(part)],
+            [part for part in after[1:] if _WORD.search(part)],
+        )
+        reach = sentences - 1 + (self.statement.region.display and sentences == 1)
+        parts = [*worded[0][::-1][:reach], before[-1], after[0], *worded[1][:reach]]
+        return bool(cue(name).search(" ".join(parts)))
+
+    def example_text(self) -> str:
+        start, end = self.statement.span
+        following = _HEADING.split(self.text[end : end + _LONGEST_SENTENCE])[0]
+        return self.text[max(self.ledger.began, start - _LONGEST_EXAMPLE) : end] + following
 
     def example_says(self, name: str) -> bool:
-        end = self.statement.span[1]
-        return bool(
-            cue(name).search(self.text, max(self.ledger.began, end - _LONGEST_EXAMPLE), end + _LONGEST_SENTENCE)
-        )
+        return bool(cue(name).search(self.example_text()))
 
 
 @dataclass(frozen=True, slots=True)

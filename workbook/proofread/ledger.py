@@ -42,12 +42,16 @@ class Ledger:
         # The latest printed results, oldest first, and those of them that were seen to be rounded.
         self.results: deque[Exact] = deque(maxlen=_RECENT_RESULTS)
         self.rounded: set[Exact] = set()
+        # Operations that the text has defined anew, and names whose superscripts are indices.
+        self.redefined: set[str] = set()
+        self.indexed_above: set[Name] = set()
         self.began = 0
 
     def begin_example(self, position: int) -> None:
         self.entries.clear()
         self.results.clear()
         self.rounded.clear()
+        self.indexed_above.clear()
         self.began = position
 
     def pass_title(self, position: int) -> None:

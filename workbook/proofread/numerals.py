@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbook.expr import Emphasis, Expr, Group, Matrix, Neg, Number, Power, Product, Quotient, Tuple
+from workbook.expr import Emphasis, Expr, Group, Matrix, Neg, Number, Power, Product, Quotient, Sum, Tuple
 from workbook.rounding import is_huge, places_needed, round_to, write_exact, write_fraction, write_rounded
 from workbook.values import Exact, Scalar, as_fraction, is_exact
 
@@ -98,3 +98,12 @@ def written_like(value: Scalar, model: Expr) -> Expr:
     if is_exact(value) and max(abs(value.numerator), value.denominator) < 10**30:
         return write_fraction(value) if is_fraction(model) else write_exact(value)
     return write_rounded(value, _USUAL_PLACES)
+
+
+def with_mixed_numbers(tree: Expr) -> Expr:
+    """Reads 2½ as two and a half."""
+    match tree:
+        case Product((Number(whole), Quotient(Number(top), Number(bottom))) as parts, ""):
+            if f"{whole}{top}{bottom}".isdigit() and int(top) < int(bottom):
+                return Sum(parts, span=tree.span)
+    return tree.map(with_mixed_numbers)

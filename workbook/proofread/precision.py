@@ -1,9 +1,10 @@
 """Decides whether two numeric sides agree to the precision that is printed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbook.expr import Expr, Name, Number
+from workbook.expr import Expr, Name, Number, Quotient, Sum
 from workbook.judge import arrays
 from workbook.judge.comparison import paired, same
 from workbook.judge.evaluator import evaluate
@@ -11,7 +12,7 @@ from workbook.judge.failures import Undecidable
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral
 from workbook.proofread.repairs import swapped
-from workbook.rounding import write_fraction
+from workbook.rounding import round_to, write_fraction
 from workbook.scope import Scope
 from workbook.values import Array, Scalar, Value, as_fraction, entries_of
 
@@ -47,6 +48,8 @@ class Precision:
     entries: dict[Name, Entry]
     ledger: Ledger
     rough: bool
+    # Whether the text says that it works with more digits than it prints.
+    has_hidden_digits: Callable[[], bool] = bool
 
     def compare(self, left: Expr, right: Expr, *, widen: bool = True) -> Comparison:
         """Raises Undecidable when a side has no value, or the two differ in shape."""
@@ -63,7 +66,7 @@ class Precision:
             slacks = zip(
                 self._slack(left, a, places, len(pairs)), self._slack(right, b, places, len(pairs)), strict=True
             )
-            totals = [first + second for first, second in slacks]
+            totals = [first + second + _slack_of_terms(left, printed) for first, second in slacks]
             failing = [place for place in failing if not self._agrees(entries[place], totals[place])]
         return Comparison(a, b, False, tuple(entries[place] for place in failing))
 
@@ -73,6 +76,8 @@ class Precision:
         for tree, other in ((entry.right_tree, entry.left), (entry.left_tree, entry.right)):
             if tree and (printed := numeral(tree)) and printed.stands_for(other, slack, roughly=self.rough):
                 return True
+        if _is_whole_part(entry):
+            return True
         a, b = as_fraction(entry.left), as_fraction(entry.right)
         return not _printed(entry) and abs(a - b) <= slack + self.rough * _ROUGH_SHARE * abs(a)
 
@@ -98,6 +103,7 @@ class Precision:
     def _rounded_operands(self, side: Expr, result_places: int) -> list[Number]:
         """Givens such as 0.1 are exact. An operand was rounded if the text showed that, or its length suggests it."""
         least = _ROUNDED_LOOKING_PLACES - 1 if self.rough else max(_ROUNDED_LOOKING_PLACES, result_places)
+        least = min(least, max(result_places, 1)) if self.has_hidden_digits() else least
         return [
             node
             for entry in entries_written(side)
@@ -107,6 +113,23 @@ class Precision:
             and node.places > 0
             and (node.places >= least or node.value in self.ledger.rounded)
         ]
+
+
+def _is_whole_part(entry: Mismatch) -> bool:
+    """Whether a whole number is a quotient without its remainder, or a large value rounded."""
+    printed = numeral(entry.right_tree) if entry.right_tree else None
+    value = as_fraction(entry.left)
+    if printed is None or printed.is_decimal or abs(value) < (1 if isinstance(entry.left_tree, Quotient) else 10):
+        return False
+    return printed.value in (int(value), round_to(value, 0))
+
+
+def _slack_of_terms(side: Expr, printed: list[tuple[Numeral, Scalar]]) -> Fraction:
+    """Each product of a sum may have been rounded before it was added."""
+    if len(printed) != 1 or not isinstance(side, Sum) or (result := printed[0][0]).places < _ROUNDED_LOOKING_PLACES:
+        return Fraction(0)
+    worked = sum(not numeral(term) for term in side.terms)
+    return worked * result.unit / 2 if worked > 1 else Fraction(0)
 
 
 def _printed(entry: Mismatch) -> tuple[Numeral, Scalar] | None:

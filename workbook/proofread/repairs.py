@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from workbook.expr import Expr, Neg, Number, Sum
+from workbook.expr import Expr, Neg, Number, Power, Product, Sum
 
 _MOST_TRIES = 400
 
@@ -22,7 +22,7 @@ def swapped(tree: Expr, old: Expr, new: Expr) -> Expr:
 
 
 def small_repair(side: Expr, is_right: Callable[[Expr], bool]) -> Repair | None:
-    """Tries each sign, and each digit of each number."""
+    """Tries each sign, each product the other way round, and each digit of each number."""
     for old, new in islice(_changes(side), _MOST_TRIES):
         if is_right(mended := swapped(side, old, new)):
             return Repair(old, new, mended)
@@ -36,6 +36,8 @@ def _changes(side: Expr) -> Iterator[tuple[Expr, Expr]]:
             yield node, node.inner
         if isinstance(node, Sum):
             yield from ((term, Neg(term)) for term in node.terms if not isinstance(term, Neg))
+        if isinstance(node, Product) and any(isinstance(factor, Power) for factor in node.factors):
+            yield node, Product(node.factors[::-1], node.mark)
     if not isinstance(side, Neg):
         yield side, Neg(side)
     for node in nodes:

@@ -1,9 +1,23 @@
 """Tells the equalities that claim something from those that define, assign or update."""
 
-from workbook.expr import CONSTANTS, TRANSPOSE, Apply, Expr, Name, Power, Sum, Tuple, ungrouped
+from workbook.expr import (
+    CONSTANTS,
+    TRANSPOSE,
+    Apply,
+    Call,
+    Derivative,
+    Expr,
+    Name,
+    Power,
+    Product,
+    Sum,
+    Tuple,
+    ungrouped,
+)
 from workbook.notation.formula import as_products
 from workbook.notation.tokens import Kind
 from workbook.proofread.ledger import Ledger
+from workbook.proofread.numerals import with_mixed_numbers
 from workbook.proofread.statements import Side, Statement
 from workbook.scope import Function
 
@@ -12,12 +26,14 @@ _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
 
 def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
     """Returns each side's tree, having decided which names before brackets are functions."""
-    trees = [_tree(side) for side in statement.sides]
+    trees = [(tree := _tree(side)) and with_mixed_numbers(tree) for side in statement.sides]
     nodes = [node for tree in trees if tree for node in tree.walk()]
     applied = [node for node in nodes if isinstance(node, Apply)]
     if not applied:
         return trees
-    bare = {node for node in nodes if isinstance(node, Name)}
+    bare = {node for node in nodes if isinstance(node, Name)} - {
+        node.body for node in nodes if isinstance(node, Derivative)
+    }
     heads = {trees[0].function} if isinstance(trees[0], Apply) and _are_parameters(trees[0].arguments) else set()
 
     def is_function(name: Name) -> bool:
@@ -35,7 +51,7 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
 def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:
     """Returns the names that a chain gives a meaning when it starts with `lead`: w, xᵀ, (θ₁, θ₂) or f(x)."""
     match lead:
-        case Name() if lead not in CONSTANTS or lead in ledger.entries:
+        case Name():
             return [lead]
         case Power(Name() as name, exponent) if exponent == TRANSPOSE:
             known = ledger.entries.get(name)
@@ -50,6 +66,11 @@ def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:
 def assigned_by(statement: Statement) -> list[Name]:
     lead = _tree(statement.sides[0])
     return [lead] if isinstance(lead, Name) and statement.relations else []
+
+
+def operation_of(tree: Expr) -> str | None:
+    """Returns the sign or function at the top of a tree, which a text may define anew."""
+    return tree.function if isinstance(tree, Call) else (tree.mark or None) if isinstance(tree, Product) else None
 
 
 def as_function(lead: Apply, body: Expr) -> Function | None:

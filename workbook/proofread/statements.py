@@ -12,6 +12,7 @@ from workbook.notation.parser import parse_tokens
 from workbook.notation.tokens import Kind, Token, tokenize
 from workbook.proofread.cues import cue
 from workbook.proofread.decoration import undecorated
+from workbook.proofread.digits import with_whole_numbers
 from workbook.proofread.readers.reading import Reading, Region
 
 EQUALITIES = frozenset({"=", "≈"})
@@ -91,7 +92,7 @@ def statements_in(text: str, region: Region, words: frozenset[str] = frozenset()
     """Returns the statements of one formula. `words` are names not to split into letters."""
     statements: list[Statement] = []
     open_one: Statement | None = None
-    for row in _rows(undecorated(tokenize(text, region.start, region.end, words))):
+    for row in _rows(undecorated(with_whole_numbers(tokenize(text, region.start, region.end, words), text))):
         owners: list[Statement] = []
         for clause in _clauses(row, text):
             if not owners and open_one and _continues(open_one, clause):

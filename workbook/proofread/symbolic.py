@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from workbook.expr import Expr, Neg, Number
+from workbook.expr import Expr, Neg, Number, Product
 from workbook.judge.comparison import Judge, Verdict
 from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
@@ -53,4 +53,6 @@ def failure(
 def _cause(repair: Repair) -> str:
     if isinstance(repair.old, Number) and isinstance(repair.new, Number):
         return f"{repair.old.digits} should be {repair.new.digits}"
+    if isinstance(repair.old, Product) and isinstance(repair.new, Product):
+        return "the factors are in the wrong order"
     return "a sign looks lost" if isinstance(repair.new, Neg) else "a minus sign does not belong"

@@ -25,7 +25,9 @@ def arithmetic(claim: Claim) -> Outcome | None:
         return None
     failure = None
     for scope in readings(entries):
-        precision = Precision(scope, entries, ledger, claim.is_rough)
+        precision = Precision(
+            scope, entries, ledger, claim.is_rough, lambda: claim.setting.nearby_says("hidden-precision")
+        )
         try:
             comparison = precision.compare(claim.left, claim.right)
         except Misfit as error:

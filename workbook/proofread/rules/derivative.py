@@ -90,6 +90,8 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     variables = [node.variable for node in left.walk() if isinstance(node, Derivative) and node.variable]
     if any(name not in known for name in _free_letters(right)):
         return "it has a letter that is not explained"
+    if any(variable.sub and variable.sub.names() for variable in variables):
+        return "its variable has a general index"
     if any(not any(tree.depends_on(variable) for tree in (left, *bodies)) for variable in variables):
         return "a letter in it may depend on the variable"
     if _free_letters(right):

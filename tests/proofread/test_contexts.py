@@ -1,0 +1,54 @@
+"""Each text is right in its context. Its twin has a real slip in the same context, which is still found."""
+
+import pytest
+
+from workbook.proofread.document import proofread
+
+
+@pytest.mark.parametrize(
+    ("text", "good", "bad"),
+    [
+        (r"$8 \times 1,250 = 10,000$", "10,000", "11,000"),
+        (r"$10,\!000 / 8 = 1{,}250$", "250", "350"),
+        (r"$12\,500 + 7\,500 = 20\,000$", "20", "21"),
+        (r"$0,5 + 1,25 = 1,75$", "75", "85"),
+        (r"$2\frac{1}{2} + 1 = 3.5$", "3.5", "4.5"),
+        (r"$4\frac{1}{2} = 2$", "= 2", "= 3"),
+        (r"$\log 8 = 3$", "3", "4"),
+        (r"$-\log(0.001) = 3$", "3", "2"),
+        (r"$\sin 30 = 0.5$", "0.5", "0.6"),
+        (r"$49\pi = 153.86$", "153", "163"),
+        (r"$\sqrt{213600} = 462$", "462", "463"),
+        (r"$0.0035 \times 0.89 + 0.9965 \times 0.07 = 0.07288$", "88", "98"),
+        (r"We work modulo seven. Then $5 + 4 = 2$.", "= 2", "= 3"),
+        (r"在模 5 运算下，$3 \times 4 = 2$。", "= 2", "= 1"),
+        (r"In $\mathbb{F}_7$, $1/3 = 5$.", "= 5", "= 4"),
+        (r"In binary, $101 + 11 = 1000$.", "1000", "1001"),
+        (r"八进制下 $7 + 1 = 10$。", "10", "11"),
+        (r"In Boolean algebra $1 + 1 = 1$, and there are $2 + 2 = 4$ cases.", "4", "5"),
+        (r"With the taxicab norm, $\|(3, 4)\| = 7$.", "7", "8"),
+        (r"Define $a * b = a + 2b$. Then $3 * 4 = 11$, and $11 + 1 = 12$.", "12", "13"),
+        (r"The shapes go $(3 \times 2)(2 \times 4) = (3 \times 4)$, with $3 \times 4 = 12$ entries.", "12", "14"),
+        (r"Let $e = 3$. Then $y = e + 1 = 4$.", "4", "5"),
+    ],
+)
+def test_context_excuses_what_it_explains_and_no_more(text, good, bad):
+    assert proofread(text, ".md").findings == ()
+    head, _, tail = text.rpartition(good)
+    assert len(proofread(head + bad + tail, ".md").findings) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"A student writes $\frac12 + \frac13 = \frac25$.",
+        "Adding them,\n\n$$2 + 3 = 4.$$\n\nThis is absurd.",
+        r"于是 $1 + 1 = 3$，矛盾。",
+        r"$z = (1 + i)^2 = 1 + 2i + i^2 = 2i$",
+        r"Over $GF(2)$, $p = (x + 1)^2 = x^2 + 0x + 1$.",
+        r"The point $(1,250)$ has $y = 250x$.",
+        r"$\frac{d}{dx} (g(x) + h(x)) = \frac{dg}{dx}(x) + \frac{dh}{dx}(x)$",
+    ],
+)
+def test_what_may_be_meant_is_left_alone(text):
+    assert proofread(text, ".md").findings == ()

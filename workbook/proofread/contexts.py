@@ -1,0 +1,114 @@
+"""What the text round a false-looking equality can say to excuse it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from workbook.expr import PI, TRANSPOSE, Call, E, Expr, Name, Number, Power, Product, Quotient, Series, variables_of
+from workbook.judge.comparison import paired
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.proofread.claims import Claim, Holds, Outcome, Silent
+from workbook.proofread.conventions import other_readings
+from workbook.proofread.cues import numbers_in
+from workbook.proofread.ledger import readings
+from workbook.proofread.roles import operation_of
+from workbook.values import is_exact
+
+Decide = Callable[[Claim], Outcome]
+_I = Name("i")
+
+
+def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
+    """Returns None when nothing accounts for the failure of a claim."""
+    for other in other_readings(claim):
+        # A numeral in another base may be worked out on one side and converted on the other.
+        for mixed in (other, replace(other, left=claim.left), replace(other, right=claim.right)):
+            if isinstance(outcome := decide(mixed), Holds):
+                return outcome
+    if _is_congruence(claim):
+        return Holds()
+    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
+    return next((Silent(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
+
+
+def _is_congruence(claim: Claim) -> bool:
+    moduli = [modulus for modulus in numbers_in("modulus", claim.setting.example_text()) if modulus > 1]
+    if not moduli:
+        return False
+    scope = next(readings(claim.setting.ledger.reached_by((claim.left, claim.right))))
+    try:
+        pairs = paired(evaluate(claim.left, scope), evaluate(claim.right, scope))
+    except Undecidable:
+        return False
+    if not all(is_exact(a) and is_exact(b) for a, b in pairs):
+        return False
+    return any(all((a - b).numerator % modulus == 0 for a, b in pairs) for modulus in moduli)
+
+
+def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
+    return claim.setting.nearby_says("denial")
+
+
+def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
+    setting = claim.setting
+    has_letters = any(isinstance(node, Name) for node in nodes)
+    is_binary = all(node.digits in "01" for node in nodes if isinstance(node, Number))
+    return (
+        setting.example_says("other-arithmetic")
+        or ((has_letters or is_binary) and setting.example_says("boolean"))
+        or (has_letters and bool(numbers_in("modulus", setting.example_text())))
+    )
+
+
+def _is_shape(claim: Claim, nodes: list[Expr]) -> bool:
+    is_plain = not any(isinstance(node, Quotient) or (isinstance(node, Number) and node.places) for node in nodes)
+    last = claim.right.children[0] if len(claim.right.children) == 1 else claim.right
+    return is_plain and isinstance(last, Product) and last.mark == "×" and claim.setting.nearby_says("shape")
+
+
+def _is_redefined(claim: Claim, nodes: list[Expr]) -> bool:
+    return any(operation_of(node) in claim.setting.ledger.redefined for node in nodes)
+
+
+def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
+    """The letter e alone is as often an error or an edge, and π before a bracket is a policy or a permutation."""
+    bases = sum(isinstance(node, Power) and node.base == E for node in nodes)
+    if (
+        nodes.count(E) > bases
+        and E not in claim.setting.ledger.entries
+        and not any(isinstance(node, Call) for node in nodes)
+    ):
+        return True
+    return PI in nodes and claim.setting.example_says("other-pi")
+
+
+def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether it would matter that i² = −1."""
+    if _I not in nodes or any(isinstance(node, Series) and node.index == _I for node in nodes):
+        return False
+    products = (node for node in nodes if isinstance(node, Product))
+    others = (
+        node.children[-1] if isinstance(node, Quotient) else node
+        for node in nodes
+        if isinstance(node, Power | Call | Quotient)
+    )
+    return any(node.depends_on(_I) for node in others) or any(
+        sum(factor.depends_on(_I) for factor in product.factors) > 1 for product in products
+    )
+
+
+def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
+    """After `w^0 = 5`, the 2 of w² may count steps."""
+    raised = (node.base for node in nodes if isinstance(node, Power) and node.exponent != TRANSPOSE)
+    return any(name in claim.setting.ledger.indexed_above for base in raised for name in variables_of(base))
+
+
+_EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
+    (_is_denied, "the text round it says that something is false"),
+    (_is_other_arithmetic, "the example is not in ordinary arithmetic"),
+    (_is_shape, "× may give a shape here"),
+    (_is_redefined, "the example defines one of its operations anew"),
+    (_has_variable_constant, "e or π may be a variable here"),
+    (_is_complex, "complex numbers are not checked"),
+    (_has_upper_index, "a superscript may be an index here"),
+]

@@ -1,0 +1,80 @@
+"""Other things that the same notation can mean. A line that is right under any of them is left alone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from workbook.expr import INFINITY, PI, Call, Expr, Neg, Number, Product, Sum, as_expr
+from workbook.notation.vocabulary import INVERSES, TRIGONOMETRIC
+from workbook.proofread.claims import Claim
+from workbook.proofread.cues import numbers_in
+
+Rewrite = Callable[[Expr], Expr]
+_ANGLE_VALUED = {INVERSES[name] for name in INVERSES if name in TRIGONOMETRIC}
+
+
+def other_readings(claim: Claim) -> Iterator[Claim]:
+    for rewrite in _rewrites(claim):
+        left, right = _everywhere(claim.left, rewrite), _everywhere(claim.right, rewrite)
+        if (left, right) != (claim.left, claim.right):
+            yield replace(claim, left=left, right=right)
+
+
+def _rewrites(claim: Claim) -> Iterator[Rewrite]:
+    text = claim.setting.example_text()
+    yield from (_logarithm_to(base) for base in dict.fromkeys([2, 10, *numbers_in("base", text)]))
+    yield _in_degrees
+    yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
+    yield lambda tree: _as_product(tree, claim.setting.text)
+    if claim.setting.example_says("other-norm"):
+        yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
+    yield from (_in_base(base) for base in numbers_in("base", text) if 1 < base <= 36)
+
+
+def _everywhere(tree: Expr, rewrite: Rewrite) -> Expr:
+    return rewrite(tree.map(lambda child: _everywhere(child, rewrite)))
+
+
+def _logarithm_to(base: int) -> Rewrite:
+    def rewrite(tree: Expr) -> Expr:
+        unmarked = isinstance(tree, Call) and tree.function in ("log", "lg") and len(tree.arguments) == 1
+        return Call("log", (*tree.children, as_expr(base))) if unmarked else tree
+
+    return rewrite
+
+
+def _in_degrees(tree: Expr) -> Expr:
+    if not isinstance(tree, Call) or tree.names():
+        return tree
+    if tree.function in TRIGONOMETRIC:
+        return Call(tree.function, (tree.arguments[0] * PI / 180,))
+    return tree * 180 / PI if tree.function in _ANGLE_VALUED else tree
+
+
+def _pi_as(value: Expr) -> Rewrite:
+    return lambda tree: value if tree == PI else tree
+
+
+def _as_product(tree: Expr, text: str) -> Expr:
+    if isinstance(tree, Sum) and len(tree.terms) == 2 and not isinstance(tree.terms[1], Neg):
+        first, second = tree.terms
+        if first.span[1] and not text[first.span[1] : second.span[0]].strip():
+            return Product(tree.terms)
+    return tree
+
+
+def _norm_as(p: Expr) -> Rewrite:
+    def rewrite(tree: Expr) -> Expr:
+        unmarked = isinstance(tree, Call) and tree.function == "norm" and len(tree.arguments) == 1
+        return Call("norm", (*tree.children, p)) if unmarked else tree
+
+    return rewrite
+
+
+def _in_base(base: int) -> Rewrite:
+    def rewrite(tree: Expr) -> Expr:
+        if not isinstance(tree, Number) or "e" in tree.digits or int(max(tree.digits.replace(".", ""))) >= base:
+            return tree
+        whole = as_expr(int(tree.digits.replace(".", ""), base))
+        return whole / as_expr(base**tree.places) if tree.places else whole
+
+    return rewrite
