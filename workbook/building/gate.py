@@ -6,9 +6,9 @@ reads differently goes to the judge again.
 
 from collections.abc import Iterator, Sequence
 
-from workbook.building.read_back import ReadChain, ReadSide, read_back, with_functions
+from workbook.building.read_back import ReadChain, ReadSide, read_back
 from workbook.errors import VerificationError
-from workbook.expr import Apply, Expr
+from workbook.expr import Apply, Expr, Name
 from workbook.notation.cursor import ParseError
 from workbook.notation.outline import outline
 from workbook.proofread.readers import read
@@ -52,24 +52,28 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
     visible = shown(meant)
     if found.relations != tuple([link.relation for link in visible.links]):
         raise _fault(latex, "does not have the sides and relations that were meant")
-    sides = [_in_context(latex, side, tree, meant) for side, tree in zip(found.sides, visible.sides, strict=True)]
-    if [side.outline for side in sides] == [outline(tree) for tree in visible.sides]:
+    try:
+        sides = [
+            (side, _functions(side, tree, meant), tree) for side, tree in zip(found.sides, visible.sides, strict=True)
+        ]
+        if all(side.outline(functions) == outline(tree) for side, functions, tree in sides):
+            return
+        trees = [side.tree(functions) for side, functions, _ in sides]
+    except ParseError as error:
+        raise _fault(latex, f"cannot be read ({error.reason})") from None
+    if list(map(outline, trees)) == list(map(outline, visible.sides)):
         return
     if meant.role is not Role.CLAIM or not visible.links:
         raise _fault(latex, "does not read as the formula that was meant")
-    verify_sides(meant, [side.tree for side in sides])
+    verify_sides(meant, trees)
 
 
-def _in_context(latex: str, side: ReadSide | ParseError, tree: Expr, meant: Chain) -> ReadSide:
-    """Settles whether each name before a bracket is a function. A formula with no scope must say so itself."""
-    if isinstance(side, ParseError):
-        raise _fault(latex, f"cannot be read ({side.reason})")
-    if not side.heads:
-        return side
-    functions = frozenset(filter(meant.scope.is_function, side.heads))
-    if functions != side.heads:
-        functions |= side.heads & {node.function for node in tree.walk() if isinstance(node, Apply)}
-    return with_functions(side, functions)
+def _functions(side: ReadSide, tree: Expr, meant: Chain) -> frozenset[Name]:
+    """Returns the names before a bracket that are functions. A formula with no scope must say so itself."""
+    if not (heads := side.heads()) or all(map(meant.scope.is_function, heads)):
+        return heads
+    applied = [node.function for node in tree.walk() if isinstance(node, Apply)]
+    return frozenset([*filter(meant.scope.is_function, heads), *applied])
 
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:

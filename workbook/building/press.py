@@ -1,5 +1,6 @@
 """Makes each variant's documents, in this process or in several."""
 
+import gc
 import os
 import signal
 import sys
@@ -118,6 +119,8 @@ def _start_worker(press: Press) -> None:
 
     global _workers_press
     _workers_press = press
+    gc.freeze()
+    gc.disable()
     # Ctrl-C reaches every process of the build, and it is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -134,4 +137,8 @@ def _exit_with_parent() -> None:
 
 
 def _print_in_worker(index: int) -> Printed:
-    return _workers_press.print_variant(index)
+    printed = _workers_press.print_variant(index)
+    # What outlives a variant is modules and caches, which the collector need not go through again.
+    gc.collect()
+    gc.freeze()
+    return printed

@@ -1,16 +1,16 @@
-"""Reads a printed formula with the checker's splitter and parser. What recurs in other variants is read once."""
+"""Reads a printed formula with the checker's splitter and parser. Each stencil is read once."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from workbook.expr import Apply, Expr, Name
-from workbook.notation.cursor import ParseError
 from workbook.notation.formula import as_products
 from workbook.notation.outline import outline
 from workbook.notation.parser import parse
+from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
 from workbook.proofread.readers.reading import Region
-from workbook.proofread.statements import Side, statements_in
+from workbook.proofread.statements import statements_in
 
 # A reason, whose formulas may have braces of their own.
 _REASON = re.compile(r"(?:&& |\\\\\s*&\\qquad )\\text\{((?:\$[^$]*\$|[^$\\{}]|\\.|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}")
@@ -19,50 +19,70 @@ _IN_REASON = re.compile(r"\\.|\$([^$]*)\$")
 _CONTINUATION = re.compile(r"(?:\\\\|\\cr)\s*&\\quad ")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class ReadSide:
-    """`heads` are the names that stand before a bracket, which may be functions or factors."""
+class ReadSide(NamedTuple):
+    """A side of a statement. `functions` says which of its `heads`, the names before a bracket, are not factors."""
 
-    tree: Expr
-    outline: str
-    heads: frozenset[Name] = frozenset()
+    stencil: str
+    numerals: list[str]
+
+    def heads(self) -> frozenset[Name]:
+        """Raises ParseError if the side cannot be read."""
+        return _heads(self.stencil)
+
+    def outline(self, functions: frozenset[Name]) -> str:
+        return filled(_outline(self.stencil, functions), self.numerals)
+
+    def tree(self, functions: frozenset[Name]) -> Expr:
+        latex = filled(as_pattern(numbered(self.stencil)), self.numerals)
+        return as_products(parse(latex), functions.__contains__)
 
 
-@dataclass(frozen=True, slots=True)
-class ReadChain:
-    sides: tuple[ReadSide | ParseError, ...]
+class ReadChain(NamedTuple):
+    sides: list[ReadSide]
     relations: tuple[str, ...]
 
 
-@lru_cache(maxsize=8192)
-def read_back(latex: str) -> tuple[ReadChain, ...]:
+def read_back(latex: str) -> list[ReadChain]:
     """Returns a formula's statements, and then those of the formulas in its reasons."""
-    text = _CONTINUATION.sub(" ", _REASON.sub("", latex))
+    pieces = _REASON.split(latex) if r"\text" in latex else [latex]
+    stencil, numerals = cut("".join(pieces[::2]))
     chains = [
-        ReadChain(tuple([_side(text, side) for side in found.sides]), tuple([sign.text for sign in found.relations]))
-        for found in statements_in(text, Region(0, 0, len(text), len(text), display=True))
+        ReadChain([ReadSide(side, numerals[slots]) for side, slots in sides], relations)
+        for sides, relations in _statements(stencil)
     ]
-    for reason in _REASON.findall(latex):
+    for reason in pieces[1::2]:
         chains += (chain for inner in _IN_REASON.findall(reason) if inner for chain in read_back(inner))
-    return tuple(chains)
+    return chains
 
 
 @lru_cache(maxsize=8192)
-def with_functions(side: ReadSide, functions: frozenset[Name]) -> ReadSide:
-    tree = as_products(side.tree, functions.__contains__)
-    return ReadSide(tree, outline(tree))
+def _statements(stencil: str) -> list[tuple[list[tuple[str, slice]], tuple[str, ...]]]:
+    """Returns each statement's sides, with the slots that they hold, and its relations."""
+    text = _CONTINUATION.sub(" ", stencil)
 
+    def side_at(start: int, end: int) -> tuple[str, slice]:
+        return text[start:end], slice(text.count(SLOT, 0, start), text.count(SLOT, 0, end))
 
-def _side(text: str, side: Side) -> ReadSide | ParseError:
-    return _parsed(text[slice(*side.span)] if side.tokens else "")
+    return [
+        (
+            [side_at(*side.span) if side.tokens else side_at(0, 0) for side in statement.sides],
+            tuple(sign.text for sign in statement.relations),
+        )
+        for statement in statements_in(text, Region(0, 0, len(text), len(text), display=True))
+    ]
 
 
 @lru_cache(maxsize=8192)
-def _parsed(latex: str) -> ReadSide | ParseError:
-    try:
-        tree = parse(latex)
-    except ParseError as error:
-        return error
-    spelled = outline(tree)
-    applied = tree.walk() if "apply(" in spelled else ()
-    return ReadSide(tree, spelled, frozenset(node.function for node in applied if isinstance(node, Apply)))
+def _parsed(stencil: str) -> Expr:
+    return parse(numbered(stencil))
+
+
+@lru_cache(maxsize=8192)
+def _heads(stencil: str) -> frozenset[Name]:
+    return frozenset([node.function for node in _parsed(stencil).walk() if type(node) is Apply])
+
+
+@lru_cache(maxsize=8192)
+def _outline(stencil: str, functions: frozenset[Name]) -> str:
+    tree = _parsed(stencil)
+    return as_pattern(outline(tree if functions == _heads(stencil) else as_products(tree, functions.__contains__)))

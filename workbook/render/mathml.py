@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, fromstring
 from math_core import LatexError, LatexToMathML
 
 from workbook.errors import InputError
+from workbook.notation.stencil import as_pattern, cut, filled, numbered
 
 _CONVERTER = LatexToMathML(fancy_error=False)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
@@ -29,11 +30,17 @@ _EMPTY = '""'
 
 @lru_cache(maxsize=8192)
 def to_typst(latex: str) -> str:
+    stencil, numerals = cut(latex)
     try:
-        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+        return filled(_translated(stencil), numerals)
     except LatexError as error:
         raise InputError(f"The formula `{latex}` cannot be set in a PDF: {error}. Correct its LaTeX.") from None
-    return _walk(fromstring(_ENTITY.sub(lambda match: html5[match[1]], mathml)))
+
+
+@lru_cache(maxsize=8192)
+def _translated(stencil: str) -> str:
+    mathml = _CONVERTER.convert_with_local_state(numbered(stencil), displaystyle=False)
+    return as_pattern(_walk(fromstring(_ENTITY.sub(lambda match: html5[match[1]], mathml))))
 
 
 def string(text: str) -> str:
