@@ -15,6 +15,7 @@ Differentiate: TypeAlias = Callable[[Expr, Name], Expr | None]
 _SENTENCE_END = re.compile(r"[.!?](?:\$|\\\])*\s|[。！？]|\n[ \t]*\n")
 _HEADING = re.compile(r"\n#|\\(?:sub)*section")
 _WORD = re.compile(r"(?<!\\)\b[A-Za-z]{2}|[一-鿿]")
+_LONGEST_WORD = 30
 _LONGEST_SENTENCE = 400
 _LONGEST_EXAMPLE = 4000
 
@@ -47,6 +48,13 @@ class Setting:
         reach = sentences - 1 + (self.statement.region.display and sentences == 1)
         parts = [*worded[0][::-1][:reach], before[-1], after[0], *worded[1][:reach]]
         return bool(cue(name).search(" ".join(parts)))
+
+    def follows(self, name: str) -> bool:
+        """Whether a cue is the last word before the formula."""
+        opens = self.statement.region.opens
+        before = self.text[max(0, opens - _LONGEST_WORD) : opens].rstrip(" ,:，：\n")
+        is_first = not self.text[self.position : self.statement.span[0]].strip()
+        return is_first and any(found.end() == len(before) for found in cue(name).finditer(before))
 
     def example_text(self) -> str:
         start, end = self.statement.span

@@ -69,8 +69,13 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
         soon = claim.stands_alone or later.region.start < line_end or line_end < 0
         if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
             return "a name in it is given a value afterwards"
+    follows = setting.follows("consequence")
     is_tail = claim.second == len(setting.trees) - 1 and (claim.stands_alone or not isinstance(setting.trees[0], Name))
-    return "it may be an equation to solve" if _are_numbers(entries) and is_tail and len(entries) == 1 else ""
+    return (
+        "it may be an equation to solve"
+        if _are_numbers(entries) and is_tail and len(entries) == 1 and not follows
+        else ""
+    )
 
 
 def _explained(claim: Claim, precision: Precision, comparison: Comparison) -> Slip:
