@@ -34,6 +34,11 @@ def top_level(a: Scalar, b: Scalar) -> int:
 
 
 def add(a: Scalar, b: Scalar) -> Scalar:
+    # Most slopes are 0 or 1, and a Fraction is slow to add or multiply even by those.
+    if type(b) is int and not b:
+        return a
+    if type(a) is int and not a:
+        return b
     if type(a) in _EXACT and type(b) in _EXACT:
         return _affordable(a + b)
     if level := top_level(a, b):
@@ -51,10 +56,12 @@ def subtract(a: Scalar, b: Scalar) -> Scalar:
 
 
 def multiply(a: Scalar, b: Scalar) -> Scalar:
+    if type(a) is int and 0 <= a <= 1:
+        return b if a else 0
+    if type(b) is int and 0 <= b <= 1:
+        return a if b else 0
     if type(a) in _EXACT and type(b) in _EXACT:
         return _affordable(a * b)
-    if (type(a) is int and not a) or (type(b) is int and not b):
-        return 0
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, multiply(u, v), add(multiply(du, v), multiply(u, dv)))
@@ -83,7 +90,8 @@ def bits(number: int | Fraction) -> int:
 
 
 def _affordable(number: int | Fraction) -> int | Fraction:
-    if number.numerator.bit_length() + number.denominator.bit_length() > limits.JUDGE_BITS:
+    top, bottom = number.as_integer_ratio()
+    if top.bit_length() + bottom.bit_length() > limits.JUDGE_BITS:
         raise Undecidable("the number is too long to work out")
     return number
 
