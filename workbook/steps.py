@@ -95,7 +95,67 @@ class Table:
     rows: tuple[tuple[Inline | None, ...], ...]
 
 
-Block: TypeAlias = Paragraph | Subheading | Display | Table
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """Points, and how they are drawn. Each further line or set of dots of a panel gets its own dash or marker.
+
+    A `path` is numbered steps joined by arrows. `segments` and `arrows` take the points in pairs. A nan breaks a line.
+    """
+
+    points: tuple[Point, ...]
+    style: Literal["line", "dots", "path", "segments", "arrows"] = "line"
+    label: Inline | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Contours:
+    """`heights[i][j]` is the height at `(xs[j], ys[i])`."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    heights: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    x_label: Inline
+    y_label: Inline
+    traces: tuple[Trace, ...]
+    title: Inline | None = None
+    contours: Contours | None = None
+    y_range: tuple[float, float] | None = None
+    logarithmic: bool = False
+    equal_axes: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """Panels side by side. `alt` says what they show, in words alone, and is also the caption."""
+
+    panels: tuple[Panel, ...]
+    alt: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Python for the reader to run."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class DataFile:
+    """A table that is written beside the sheet. `name` is a safe file name that differs whenever the content does."""
+
+    name: str
+    content: bytes
+    mention: Phrase
+
+
+Block: TypeAlias = Paragraph | Subheading | Display | Table | Figure | Code | DataFile
 # A Decimal stands for a value that has no short exact form. A str is a word, such as "minimum".
 Answer: TypeAlias = "int | Fraction | Decimal | Expr | bool | str | Sequence[Answer]"
 

@@ -14,6 +14,7 @@ from workbook.steps import (
     Block,
     Chain,
     Display,
+    Figure,
     Inline,
     Link,
     Paragraph,
@@ -181,6 +182,11 @@ class Working:
     def substituted(self, formula: Expr) -> Expr:
         """Returns the formula with a number in place of each name that has one."""
         return _with_numbers(formula, {name: self._quantities[name].operand() for name in self._known_in(formula)})
+
+    def figure(self, passage: Passage, make: Callable[[], Figure | None]) -> None:
+        """Adds a figure, if they are wanted. One that gives the answer away belongs in the steps or the remarks."""
+        if self.settings.figures and (figure := make()):
+            passage.add(figure)
 
     def part(self, prompt: Inline, statement: Inline, answer: Answer) -> None:
         self._parts.append(Part(prompt, statement, answer))
