@@ -1,10 +1,10 @@
 """What the names in a formula stand for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from workbook.expr import Apply, Derivative, Expr, Gradient, Name
+from workbook.expr import Apply, Expr, Name
 from workbook.values import Exact, Value
 
 
@@ -56,22 +56,6 @@ class Scope:
     def without(self, *names: Name) -> "Scope":
         return Scope({name: meaning for name, meaning in self.meanings.items() if name not in names}, self.variable)
 
-    def reached_by(self, trees: Iterable[Expr]) -> tuple[tuple[Name, Meaning], ...]:
-        """Returns every meaning that evaluating the trees could use: those of their letters, whatever the index."""
-        letters: set[str] = set()
-        pending = list(trees)
-        while pending:
-            node = pending.pop()
-            if isinstance(node, Name):
-                pending += filter(None, (node.sub, node.upper))
-                if node.text not in letters:
-                    letters.add(node.text)
-                    for name, meaning in self.meanings.items():
-                        pending += _trees_in(meaning) if name.text == node.text else ()
-            else:
-                pending += (*node.children, *_own_names(node))
-        return tuple(item for item in self.meanings.items() if item[0].text in letters or item[0] == self.variable)
-
     def unfolded(self, tree: Expr) -> Expr | None:
         """Returns the formula that `u` or `f(x)` is defined to be."""
         match tree:
@@ -86,17 +70,3 @@ class Scope:
 
 
 EMPTY = Scope()
-
-
-def _trees_in(meaning: Meaning) -> tuple[Expr, ...]:
-    if isinstance(meaning, Function):
-        return *meaning.parameters, meaning.body
-    if isinstance(meaning, Shaped):
-        return meaning.rows, meaning.columns
-    return (meaning,) if isinstance(meaning, Expr) else ()
-
-
-def _own_names(node: Expr) -> tuple[Name, ...]:
-    if isinstance(node, Apply):
-        return (node.function,)
-    return (node.variable,) if isinstance(node, Derivative | Gradient) and node.variable else ()
