@@ -59,11 +59,16 @@ def build(
     documents = (forms for index in range(options.variants) for forms in press.file_names(index).values())
     names = [*(name for forms in documents for name in forms.values()), ANSWERS_FILE]
     records, equalities = [], 0
+    staged: set[str] = set()
     with open_output(folder, force=force) as out, closing(press.print_all(jobs or available_cores())) as printing:
         out.claim(names)
         for printed in shown.track(printing, options.variants, "Building"):
-            for name, content in printed.files.items():
-                out.stage(name, content)
+            # Variants share figures and data files, whose names differ whenever their content does.
+            fresh = [name for name in printed.files if name not in staged]
+            out.claim(fresh)
+            for name in fresh:
+                out.stage(name, printed.files[name])
+            staged.update(fresh)
             records.append(printed.record)
             equalities += printed.equalities
         answers = answers_document(read.title, options.seed, options.lang, records)
@@ -73,7 +78,7 @@ def build(
     if options.variants > 1 and not any(entry.is_drawn for entry in read.entries):
         notes.append(f"{path}: every number is given, so the variants are all the same. Leave keys out to draw them.")
     notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in kept]
-    files = tuple(folder / name for name in names)
+    files = tuple(folder / name for name in [*names, *sorted(staged.difference(names))])
     return Built(folder, files, options.variants, len(read.entries), equalities, tuple(notes))
 
 

@@ -52,7 +52,9 @@ class Solved:
         return f"<Solved {self.exercise.kind}: {exercise_record(self.exercise)['answers']}>"
 
     def _repr_markdown_(self) -> str:
-        return self.render("md")
+        written = write_solution(self.exercise, "md", self.language, embed=True)
+        gate(written, "md")
+        return written.text
 
 
 def solve(kind: str, /, **keys: object) -> Solved:

@@ -186,6 +186,11 @@ class Solution:
         statements = [part.statement for part in self.parts]
         return _chains([self.title, *self.question, *self.aids, *self.steps, *statements, *self.remarks])
 
+    def data_files(self, *, worked: bool) -> list[DataFile]:
+        """Returns the files that a sheet needs beside it or, when `worked`, that a key needs."""
+        blocks = self.question + self.aids + (self.steps + self.remarks if worked else ())
+        return [block for block in blocks if isinstance(block, DataFile)]
+
 
 def phrase(key: str, /, **arguments: Inline) -> Phrase:
     return Phrase(key, arguments)
@@ -205,7 +210,7 @@ def _chains(items: Iterable[Block | Inline | None]) -> Iterator[Chain]:
                 yield from _chains(arguments.values())
             case Listing(inner) | Paragraph(inner) | Display(inner):
                 yield from _chains(inner)
-            case Subheading(text):
+            case Subheading(text) | Figure(alt=text) | DataFile(mention=text):
                 yield from _chains([text])
             case Table(header, rows):
                 yield from _chains([*header, *(cell for row in rows for cell in row)])

@@ -15,6 +15,7 @@
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
   show math.equation.where(block: true): set block(breakable: true, inset: (left: 1.2em))
   show math.equation.where(block: true): set align(left)
+  show raw: set text(font: ("DejaVu Sans Mono", ..fonts))
   show heading: set text(12pt)
   show heading: set block(above: 1.9em, below: 0.9em)
   body
@@ -30,6 +31,11 @@
   columns: columns, column-gutter: 1.5em, row-gutter: 1.9em, align: bottom, ..prompts.pos().map(blank),
 )
 #let answer(sticky, body) = block(sticky: sticky, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
+#let illustration(picture, caption) = block(breakable: false, width: 100%, align(center, {
+  block(below: 0.6em, picture)
+  block(width: 88%, text(9.5pt, caption))
+}))
+#let code(lines) = block(width: 100%, stroke: (left: rule), inset: (left: 8pt, y: 3pt), raw(lines, block: true))
 
 // Shrinks what is too large for the page, by its type size so that it can still break across pages.
 #let fit(height: none, body) = layout(size => {

@@ -68,10 +68,15 @@ class Press:
         files, equalities = {}, 0
         try:
             for document, forms in names.items():
+                beside = "" if spec.options.variants == 1 else f"{document}s/"
+                for exercise in exercises:
+                    for data in exercise.solution.data_files(worked=document == "key"):
+                        files[beside + data.name] = data.content
                 for form, written in write_all(paper, document, forms).items():
                     # Every format states the same equalities, and a sheet's are among its key's.
                     equalities = max(equalities, gate(written, form))
                     files[forms[form]] = finished(written, form)
+                    files |= {beside + name: content for name, content in written.files.items()}
         except WorkbookError as error:
             raise error.within(str(spec.source.path)) from None
         return Printed(files, variant_record(paper, names), equalities)

@@ -9,8 +9,9 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from workbook.render.alignment import aligned_rows, within_maths
+from workbook.render.pictures import PictureForm, digest, drawn
 from workbook.render.template_folder import TEMPLATES
-from workbook.render.view import Aligned, Line, Maths, Text
+from workbook.render.view import Aligned, Line, Maths, Picture, Text, Verbatim
 from workbook.render.written import Span, Written
 from workbook.steps import Chain
 
@@ -25,15 +26,24 @@ class Dialect(ABC):
 
     def __init__(self) -> None:
         self._spans: list[Span] = []
+        self._files: dict[str, bytes] = {}
 
     def fill(self, template: str, **values: object) -> Written:
         text = _environment().get_template(f"{self.folder}/{template}.jinja").render(dialect=self, **values)
-        return Written(text.strip("\n") + "\n", tuple(self._spans))
+        return Written(text.strip("\n") + "\n", tuple(self._spans), self._files)
+
+    def attached(self, picture: Picture, folder: str, form: PictureForm) -> Markup:
+        """Adds a figure's file to the document, and returns its path. The name tells nothing of what it shows."""
+        content = drawn(picture, form)
+        self._files[path := f"{folder}/{digest(content)}.{form}"] = content
+        return Markup(path)
 
     def spell(self, value: object) -> str:
         match value:
             case Line():
                 return self.line(value)
+            case Verbatim(text):
+                return self.code("\n".join(_CONTROLS.sub(" ", line) for line in text.strip("\n").split("\n")))
             case Aligned():
                 reasons = [run.meaning for row in value.rows for run in row.reason.runs if isinstance(run, Maths)]
                 return self._noted(
@@ -62,6 +72,9 @@ class Dialect(ABC):
 
     @abstractmethod
     def display(self, block: Aligned) -> str: ...
+
+    @abstractmethod
+    def code(self, text: str) -> str: ...
 
 
 @pass_context

@@ -35,12 +35,17 @@ def write(paper: Paper, document: Document, form: str) -> Written:
 def write_all(paper: Paper, document: Document, forms: Iterable[str]) -> dict[str, Written]:
     """Lays a document out once, and writes it in each format."""
     page = page_of(paper, document)
-    return {form: _dialect(form, FORMATS).fill("page", page=page) for form in forms}
+    # Each document has its own folder of figures, so that handing out a sheet's gives none of the key's away.
+    return {form: _dialect(form, FORMATS).fill("page", page=page, figures=f"{document}-figures") for form in forms}
 
 
-def write_solution(exercise: Exercise, form: str, language: str = "en") -> Written:
-    """Returns the question, working and answer. The LaTeX is a whole document."""
-    return _dialect(form, SOLUTION_FORMATS).fill("solution", problem=worked(exercise, phrasebook(language)))
+def write_solution(exercise: Exercise, form: str, language: str = "en", *, embed: bool = False) -> Written:
+    """Returns the question, working and answer. The LaTeX is a whole document.
+
+    There is no folder for figures, so each is given in words. With `embed`, Markdown holds the picture too.
+    """
+    problem = worked(exercise, phrasebook(language))
+    return _dialect(form, SOLUTION_FORMATS).fill("solution", problem=problem, figures=None, embed=embed)
 
 
 def _dialect(form: str, allowed: tuple[str, ...]) -> Dialect:

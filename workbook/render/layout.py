@@ -10,14 +10,30 @@ from workbook.paper import Document, Exercise, Paper
 from workbook.render.displays import displayed, displayed_tree
 from workbook.render.grids import gridded
 from workbook.render.phrasebook import Phrasebook, joined, phrasebook
-from workbook.render.view import GAP, TIE, Aligned, Grid, Line, Maths, Page, Piece, Problem, Prose, Text
+from workbook.render.pictures import pictured
+from workbook.render.view import (
+    GAP,
+    TIE,
+    Aligned,
+    Grid,
+    Line,
+    Maths,
+    Page,
+    Picture,
+    Piece,
+    Problem,
+    Prose,
+    Text,
+    Verbatim,
+)
 from workbook.render.widths import LINE_WIDTH, depth, latex_width, line_depth, line_width
-from workbook.steps import Block, Chain, Display, Inline, Paragraph, Subheading, Table
+from workbook.steps import Block, Chain, Code, DataFile, Display, Figure, Inline, Paragraph, Subheading, Table
 
 _WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 24.0
+_PICTURE = 9.0
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
 
@@ -101,9 +117,17 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
                 pieces += displayed(chains, book)
             case Table():
                 pieces += gridded(block, book)
+            case Figure():
+                pieces.append(pictured(block, book))
+            case Code(text):
+                pieces.append(Verbatim(text))
+            case DataFile(mention=mention):
+                pieces += _prose(book.line(mention), book)
     following = [*pieces[1:], None][: len(pieces)]
     return tuple(
-        Prose(piece.line, leads=True) if isinstance(piece, Prose) and isinstance(after, Aligned | Grid) else piece
+        Prose(piece.line, leads=True)
+        if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim)
+        else piece
         for piece, after in zip(pieces, following, strict=True)
     )
 
@@ -155,5 +179,9 @@ def _height(piece: Piece) -> float:
         return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 0.5 + line_depth(piece.line))
     if isinstance(piece, Aligned):
         return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)
+    if isinstance(piece, Picture):
+        return _PICTURE
+    if isinstance(piece, Verbatim):
+        return _TEXT_LINE * (piece.text.count("\n") + 2)
     row_height = _TALL_LINE if piece.blank else 1.3 * _TEXT_LINE
     return row_height * sum(max(map(line_depth, row)) for row in (piece.header, *piece.rows))

@@ -1,10 +1,14 @@
 """Spells text and maths as Markdown that GitHub and Jupyter both display."""
 
 import re
+from base64 import b64encode
+
+from markupsafe import Markup
 
 from workbook.render.alignment import aligned_rows, within_maths
 from workbook.render.dialect import Dialect
-from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Text
+from workbook.render.pictures import drawn
+from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Picture, Text
 
 # An escaped `[` would open maths, and with every `]` escaped it cannot open a link.
 _SPECIAL = re.compile(r"[\\`*_\]<>#|~$]|&(?=#?\w+;)")
@@ -38,6 +42,17 @@ class Markdown(Dialect):
     def maths(self, run: Maths) -> str:
         # Along a line, Markdown would take one backslash of the two that end a matrix's row.
         return "$" + _OPENING_UNDERSCORE.sub("_ ", run.latex).replace(r"\\", r"\cr") + "$"
+
+    def code(self, text: str) -> str:
+        fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+        return f"{fence}python\n{text}\n{fence}"
+
+    def alt(self, picture: Picture) -> str:
+        # A `[` that nothing closes would keep the image from being one.
+        return picture.alt.replace("[", "(").replace("]", ")")
+
+    def embedded(self, picture: Picture) -> Markup:
+        return Markup(f"data:image/png;base64,{b64encode(drawn(picture, 'png')).decode()}")
 
     def display(self, block: Aligned) -> str:
         if len(block.rows) == 1 and not block.rows[0].reason:

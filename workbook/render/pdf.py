@@ -5,14 +5,16 @@ import unicodedata
 from functools import cache, lru_cache
 
 import typst
+from markupsafe import Markup
 from rendercv_fonts import path_of
 
 from workbook.errors import InputError
 from workbook.render.arithmetic import as_text, split_tail
 from workbook.render.dialect import Dialect
 from workbook.render.mathml import string, to_typst
+from workbook.render.pictures import drawn
 from workbook.render.template_folder import TEMPLATES
-from workbook.render.view import GAP, Aligned, Line, Maths, Row, Text
+from workbook.render.view import GAP, Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.widths import is_tall
 
 _STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});"}
@@ -28,6 +30,12 @@ class Typst(Dialect):
 
     def maths(self, run: Maths) -> str:
         return _inline(run.latex)
+
+    def code(self, text: str) -> str:
+        return f"#code({string(text)})"
+
+    def image(self, picture: Picture) -> Markup:
+        return Markup(f"image(bytes({string(drawn(picture, 'svg').decode())}), alt: {string(picture.alt)})")
 
     def display(self, block: Aligned) -> str:
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"

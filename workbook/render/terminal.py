@@ -64,6 +64,9 @@ class Terminal(Dialect):
         parts = _unbreakable(formula) if _width(formula) > _DISPLAY_COLUMNS else [formula]
         return " ".join(part.replace(" ", TIE) for part in parts)
 
+    def code(self, text: str) -> str:
+        return textwrap.indent(text, _INDENT)
+
     def display(self, block: Aligned) -> str:
         leads = [_width(_write(item.chain.lead)) for item in block.content]
         indent = max((width for width in leads if width <= _COLUMNS // 3), default=0)

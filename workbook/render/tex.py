@@ -64,6 +64,10 @@ class Tex(Dialect):
     def maths(self, run: Maths) -> str:
         return f"${run.latex}$"
 
+    def code(self, text: str) -> str:
+        # These words would end the environment. They can only be in a Python string, where the escape is a brace.
+        return "\\begin{verbatim}\n" + text.replace(r"\end{verbatim}", r"\end\x7bverbatim}") + "\n\\end{verbatim}"
+
     def display(self, block: Aligned) -> str:
         rows = aligned_rows(block, _escaped)
         if block.oversized:

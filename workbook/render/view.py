@@ -1,10 +1,10 @@
 """A document laid out for no format in particular: what the templates are given. Widths are in ems."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
 from workbook.expr import Expr
-from workbook.steps import Chain
+from workbook.steps import Chain, Figure
 
 # What a formula is meant to say: its chains in order, or a tree that claims nothing.
 Meaning: TypeAlias = tuple[Chain, ...] | Expr
@@ -105,7 +105,27 @@ class Grid:
     even: bool
 
 
-Piece: TypeAlias = Prose | Aligned | Grid
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A figure. `alt` is its caption as plain text. Pictures with one `language` and `identity` look the same."""
+
+    kind: ClassVar[str] = "picture"
+    figure: Figure = field(compare=False)
+    caption: Line = field(compare=False)
+    alt: str
+    language: str
+    identity: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """Lines of Python."""
+
+    kind: ClassVar[str] = "verbatim"
+    text: str
+
+
+Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """A document's source, with a record of its formulas for the gate."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from workbook.expr import Expr
 from workbook.render.view import Meaning
@@ -22,7 +23,8 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Written:
-    """A document, and its formulas in order."""
+    """A document, and its formulas in order, and the files that it shows, by their paths from its own folder."""
 
     text: str
     spans: tuple[Span, ...]
+    files: Mapping[str, bytes] = field(default_factory=dict)

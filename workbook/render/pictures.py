@@ -1,0 +1,37 @@
+"""Lays figures out, and draws each distinct one once in each form."""
+
+from functools import lru_cache
+from hashlib import sha256
+from typing import Literal
+
+from workbook.notation.plain import PlainPrinter
+from workbook.render.formulas import shown
+from workbook.render.phrasebook import Phrasebook
+from workbook.render.view import Picture, Run, Text
+from workbook.steps import Chain, Figure
+
+PictureForm = Literal["svg", "png", "pdf"]
+
+
+def pictured(figure: Figure, book: Phrasebook) -> Picture:
+    caption = book.line(figure.alt)
+    return Picture(figure, caption, "".join(map(_plain, caption.runs)), book.language, digest(repr(figure).encode()))
+
+
+@lru_cache(maxsize=512)
+def drawn(picture: Picture, form: PictureForm) -> bytes:
+    from workbook.render.plots import draw
+
+    return draw(picture.figure, picture.language, form)
+
+
+def digest(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]
+
+
+def _plain(run: Run) -> str:
+    if isinstance(run, Text):
+        return run.text
+    chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
+    write = PlainPrinter().write
+    return write(chain.lead) + "".join(f" {link.relation} {write(link.side)}" for link in chain.links)
