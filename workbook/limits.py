@@ -14,6 +14,7 @@ STEPS = 100_000
 EXERCISES = 500
 VARIANTS = 10_000
 SPEC_BYTES = 5_000_000
+TABLE_BYTES = 100_000_000
 
 # What the judge spends on one side of an equality before it answers "unknown".
 JUDGE_OPERATIONS = 200_000

@@ -1,0 +1,27 @@
+import math
+
+import pytest
+
+from workbook.expr import Name, as_expr, call
+from workbook.methods.plotting import contours, curve
+
+X, Y = Name("x"), Name("y")
+
+
+@pytest.mark.parametrize(
+    ("tree", "breaks"), [(1 / X, 1), (call("tan", X), 2), (X**3 - X, 0), (call("abs", X), 0), (call("sign", X), 1)]
+)
+def test_a_curve_breaks_only_at_poles_and_jumps(tree, breaks):
+    assert sum(math.isnan(y) for _, y in curve(tree, X, -2.03, 2)) == breaks
+
+
+def test_a_curve_has_no_height_outside_its_domain():
+    assert all(math.isnan(y) == (x <= 0) for x, y in curve(call("ln", X), X, -1, 1))
+
+
+def test_a_negative_number_has_a_cube_root():
+    assert curve(X ** (as_expr(1) / 3), X, -8, 8)[0] == pytest.approx((-8, -2))
+
+
+def test_heights_go_by_row():
+    assert contours(X + 10 * Y, [X, Y], (0, 1), (2, 3)).heights[0][-1] == 21

@@ -1,0 +1,58 @@
+import pytest
+
+from workbook.errors import InputError
+from workbook.tables import read_table
+
+
+def table_of(tmp_path, text, encoding="utf-8", expected=()):
+    path = tmp_path / "data.csv"
+    path.write_bytes(text.encode(encoding))
+    return read_table(path, expected)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "房屋面积,Sale Price\n1.5,1200\n-0.25,30\n",
+        "房屋面积;Sale Price\r\n1,5;1.200\r\n-0,25;30\r\n",
+        "sep=;\n房屋面积;SALE_PRICE;;\n1,5;1 200;;\n;;;\n-0,25;30;;\n",
+        "Houses\n\n房屋面积\t sale  price \n15e-1\t1200\n\n-2.5E-1\t30",
+        '房屋面积,Sale Price\n1.5,"1,200"\n-.25,+30\n',
+    ],
+)
+def test_saved_forms_give_the_same_numbers(tmp_path, text, encoding):
+    table = table_of(tmp_path, text, encoding)
+    assert table.numbers(table.find("房屋面积")) == ([150, -25], 2)
+    assert table.numbers(table.find("sale price")) == ([1200, 30], 0)
+
+
+def test_a_table_with_no_header_keeps_its_first_row(tmp_path):
+    table = table_of(tmp_path, "1,2\n3,4\n")
+    assert table.header == ("column 1", "column 2")
+    assert table.numbers(table.find(2)) == ([2, 4], 0)
+
+
+def test_a_roster_keeps_its_text_and_row_numbers(tmp_path):
+    table = table_of(tmp_path, "Class,3B\n\nID,Student\n007,Ada\n\n010,Bo\n", expected=["id", "student"])
+    assert table.columns == (("007", "010"), ("Ada", "Bo"))
+    assert table.row_numbers == (4, 6)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2\n\n3,\n", "row 4, column `y`: the cell is empty"),
+        ("x,y\n1,2\n3,n/a\n", "row 3, column `y`: `n/a` is not a number"),
+        ("x;y\n1;1,234\n", "could be 1234 or 1.234"),
+        ("x;y\n1;1,5\n2;2.5\n", "row 3, column `y`: `2.5` does not have the decimal mark"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n", "row 2 has 4 cells"),
+        ("1,NA\n2,3\n", "row 1 could be a header or data"),
+        ('x,y\n1,"2\n3,4\n', "row 2 has a quotation mark"),
+        ("x,YY\n1,2\n", "Did you mean `YY`"),
+    ],
+)
+def test_faults_are_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        table = table_of(tmp_path, text)
+        table.numbers(table.find("y"))

@@ -1,0 +1,142 @@
+"""Samples a formula in floats, for figures. Nothing that is printed as a number comes from here."""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from workbook.expr import Call, Expr, Group, Name, Neg, Power, Product, Quotient, Sum
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.scope import Scope
+from workbook.steps import Contours, Point
+from workbook.values import Array, Scalar
+
+Range = tuple[float, float]
+_Compiled = Callable[[Sequence[float]], float]
+_CURVE_POINTS, _GRID_POINTS, _HALVINGS = 161, 31, 24
+_FUNCTIONS: dict[str, Callable[[float], float]] = {
+    **{name: getattr(math, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "sqrt")},
+    "ln": math.log,
+    "lg": math.log10,
+    "abs": abs,
+    "arcsin": math.asin,
+    "arccos": math.acos,
+    "arctan": math.atan,
+}
+
+
+def as_float(value: Scalar) -> float:
+    """Returns nan for a number too large for a float."""
+    try:
+        return float(value) if math.isfinite(value) else math.nan
+    except OverflowError:
+        return math.nan
+
+
+def function_of(tree: Expr, variables: Sequence[Name]) -> Callable[..., float]:
+    """Returns the tree as a function of one float for each variable, which gives nan where it has no value."""
+    compiled = _compile(tree, tuple(variables))
+
+    def value(*place: float) -> float:
+        try:
+            return as_float(compiled(place))
+        except (ArithmeticError, ValueError):
+            return math.nan
+
+    return value
+
+
+def curve(tree: Expr, variable: Name, low: float, high: float) -> tuple[Point, ...]:
+    """Returns points from `low` to `high`, with a height of nan where there is none, and at each pole or jump."""
+    f = function_of(tree, [variable])
+    points = [(x, f(x)) for x in _spaced(float(low), float(high), _CURVE_POINTS)]
+    broken = [points[0]]
+    for index in range(1, len(points)):
+        left, right = points[index - 1], points[index]
+        if _breaks(f, left, right):
+            broken.append(((left[0] + right[0]) / 2, math.nan))
+        broken.append(right)
+    return tuple(broken)
+
+
+def contours(tree: Expr, variables: Sequence[Name], x_range: Range, y_range: Range) -> Contours:
+    """Returns the heights of a function of two variables on a grid."""
+    f = function_of(tree, variables)
+    xs, ys = (_spaced(float(low), float(high), _GRID_POINTS) for low, high in (x_range, y_range))
+    return Contours(xs, ys, tuple(tuple(f(x, y) for x in xs) for y in ys))
+
+
+def around(values: Sequence[float], margin: float = 0.15) -> Range:
+    """Returns a range that holds the values, with room on each side."""
+    low, high = min(values), max(values)
+    size = max(abs(low), abs(high))
+    room = (high - low) * margin if high - low > size * 1e-9 else max(size / 10, 1)
+    return low - room, high + room
+
+
+def _spaced(low: float, high: float, count: int) -> tuple[float, ...]:
+    return tuple(low + (high - low) * index / (count - 1) for index in range(count))
+
+
+def _breaks(f: Callable[..., float], left: Point, right: Point) -> bool:
+    """Halves the gap towards its steeper side. The rise dies away unless there is a pole or a jump."""
+    (a, fa), (b, fb) = left, right
+    rise = abs(fb - fa)
+    if not rise > 1e-9 * max(abs(fa), abs(fb)):
+        return False
+    for _ in range(_HALVINGS):
+        middle = (a + b) / 2
+        if math.isnan(height := f(middle)):
+            return True
+        if abs(height - fa) > abs(fb - height):
+            b, fb = middle, height
+        else:
+            a, fa = middle, height
+        if abs(fb - fa) < 0.6 * rise:
+            return False
+    return True
+
+
+def _compile(tree: Expr, variables: tuple[Name, ...]) -> _Compiled:
+    if not any(map(tree.depends_on, variables)):
+        constant = _judged(tree, Scope())
+        return lambda place: constant
+    parts = [_compile(child, variables) for child in tree.children]
+    match tree:
+        case Name():
+            index = variables.index(tree)
+            return lambda place: place[index]
+        case Group():
+            return parts[0]
+        case Neg():
+            return lambda place: -parts[0](place)
+        case Sum():
+            return lambda place: sum([part(place) for part in parts])
+        case Product():
+            return lambda place: math.prod([part(place) for part in parts])
+        case Quotient():
+            return lambda place: parts[0](place) / parts[1](place)
+        case Power():
+            return lambda place: _power(parts[0](place), parts[1](place), lambda: _judged_at(tree, variables, place))
+        case Call(name, (_,)) if name in _FUNCTIONS:
+            return lambda place: _FUNCTIONS[name](parts[0](place))
+    return lambda place: _judged_at(tree, variables, place)
+
+
+def _power(base: float, exponent: float, exactly: Callable[[], float]) -> float:
+    if math.isnan(base) or math.isnan(exponent):
+        return math.nan
+    # Only the exact exponent tells whether a negative number has this power, as it has a cube root.
+    return exactly() if base < 0 and exponent % 1 else math.pow(base, exponent)
+
+
+def _judged_at(tree: Expr, variables: tuple[Name, ...], place: Sequence[float]) -> float:
+    return _judged(tree, Scope(dict(zip(variables, map(Fraction, place), strict=True))))
+
+
+def _judged(tree: Expr, scope: Scope) -> float:
+    try:
+        value = evaluate(tree, scope)
+    except Undecidable:
+        return math.nan
+    return math.nan if isinstance(value, Array) else as_float(value)

@@ -1,0 +1,51 @@
+"""Reads a column of numbers exactly, in whichever way a spreadsheet wrote them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from workbook import limits
+
+_SPACES = " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_ASCII = str.maketrans("−－＋．０１２３４５６７８９", "--+.0123456789")
+_UNGROUPED = {mark: str.maketrans(mark, ".", other + _SPACES) for mark, other in (".,", ",.")}
+
+
+def _pattern(mark: str, other: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{other}{_SPACES}]\d{{3}})+"
+    return re.compile(rf"[-+]?(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d{{1,3}})?", re.ASCII)
+
+
+_NUMERAL = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_SHORT = {mark: re.compile(rf"(?:-?+[0-9]{{1,40}}+(?:[{mark}][0-9]{{1,40}}+)?+\n)*+") for mark in ".,"}
+
+
+def marks_of(cell: str) -> list[str]:
+    """Returns the decimal marks under which the cell is a number: both for `12` and `1,234`, and none for text."""
+    text = cell.translate(_ASCII)
+    return [mark for mark, numeral in _NUMERAL.items() if numeral.fullmatch(text)]
+
+
+def proven_mark(cells: Iterable[str]) -> str | None:
+    """Returns the decimal mark of the first cell that can be read in only one way."""
+    for cell in cells:
+        if ("." in cell or "," in cell) and len(marks := marks_of(cell)) == 1:
+            return marks[0]
+    return None
+
+
+def scaled(cells: Sequence[str], mark: str) -> tuple[list[int], int] | int:
+    """Returns whole numbers and the power of ten that they were scaled by, or the position of a cell that is none."""
+    joined = "\n".join(cells) + "\n"
+    # Nearly every column is short plain decimals, which one match confirms.
+    if joined.count("\n") != len(cells) or not _SHORT[mark].fullmatch(joined):
+        written = []
+        for position, cell in enumerate(cells):
+            text = cell.translate(_ASCII)
+            if len(text) > limits.NUMBER_DIGITS or not _NUMERAL[mark].fullmatch(text):
+                return position
+            written.append(format(Decimal(text.translate(_UNGROUPED[mark])), "f"))
+        cells, mark = written, "."
+    parts = [cell.partition(mark) for cell in cells]
+    places = max([len(part[2]) for part in parts], default=0)
+    return [int(whole + fraction.ljust(places, "0")) for whole, _, fraction in parts], places

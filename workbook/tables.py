@@ -1,0 +1,257 @@
+"""Reads a CSV, TSV or XLSX table as people save it. The caller puts the file's name on an error."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from io import StringIO
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+
+from workbook import limits
+from workbook.decoding import read_text
+from workbook.errors import InputError, suggestion
+from workbook.numerals import marks_of, proven_mark, scaled
+
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+_DELIMITERS = "\t;,|"
+_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_ROWS_SAMPLED = 200
+_LONGEST_QUOTED = 40
+# A row's number as a spreadsheet shows it, and its cells.
+_Row = tuple[int, list[str]]
+
+
+class DateText(str):
+    """A cell that the spreadsheet holds as a date or a time, as it does when someone types `1/2`. In ISO form."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Cells as trimmed text, by column. `usual_mark` is the decimal mark to assume when no cell shows which it is."""
+
+    header: tuple[str, ...]
+    columns: tuple[tuple[str, ...], ...]
+    row_numbers: tuple[int, ...]
+    has_header: bool
+    usual_mark: str | None
+
+    @property
+    def row_count(self) -> int:
+        return len(self.row_numbers)
+
+    def matching(self, name: str) -> list[int]:
+        """Returns the index of each column with this name: as typed if there is one, else in any case or spacing."""
+        exact = [index for index, title in enumerate(self.header) if title == name.strip()]
+        return exact or [index for index, title in enumerate(self.header) if _folded(title) == _folded(name)]
+
+    def find(self, name_or_number: str | int) -> int:
+        """Returns the index, from 0, of the column with this name, or with this number counted from 1."""
+        if isinstance(name_or_number, int):
+            if not 1 <= name_or_number <= len(self.header):
+                raise InputError(f"there is no column {name_or_number}. Give a number from 1 to {len(self.header)}.")
+            return name_or_number - 1
+        found = self.matching(name_or_number)
+        if len(found) > 1:
+            raise InputError(f"columns {found[0] + 1} and {found[1] + 1} are both `{name_or_number}`. Rename one.")
+        if found:
+            return found[0]
+        if not self.has_header:
+            raise InputError(
+                f"the table has no header, so no column is `{name_or_number}`. "
+                f"Give the column's number, from 1 to {len(self.header)}, or add a row of names."
+            )
+        titles = {title.lower(): title for title in self.header}
+        cure = suggestion(name_or_number, titles)
+        nearest = [title for lower, title in titles.items() if f"`{lower}`" in cure]
+        cure = f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from {', '.join(self.header)}."
+        raise InputError(f"there is no column `{name_or_number}`. {cure}")
+
+    def numbers(self, column: int) -> tuple[list[int], int]:
+        """Returns the exact values of the column with this index, times 10^places, and `places`."""
+        cells = self.columns[column]
+        mark = self._decimal_mark(column)
+        read = scaled(cells, mark)
+        if not isinstance(read, int):
+            return read
+        cell = cells[read]
+        if not cell:
+            fault = "the cell is empty. Fill it in, or delete the row."
+        elif isinstance(cell, DateText):
+            fault = f"the cell holds a date or time ({cell}). Format the column as numbers and type it again."
+        elif len(cell) > limits.NUMBER_DIGITS:
+            fault = f"the cell has more than {limits.NUMBER_DIGITS} characters. Give a shorter number."
+        elif marks_of(cell):
+            fault = f"`{cell}` does not have the decimal mark `{mark}` of the other cells. Use one mark throughout."
+        else:
+            shown = " ".join(cell.split())[:_LONGEST_QUOTED]
+            fault = f"`{shown}` is not a number. Give a plain number such as 12.5, or delete the row."
+        raise InputError(f"{self.place(read, column)}: {fault}")
+
+    def place(self, row: int, column: int) -> str:
+        """Names a cell, given by its indices, as the user sees it."""
+        name = f"`{self.header[column]}`" if self.has_header else column + 1
+        return f"row {self.row_numbers[row]}, column {name}"
+
+    def _decimal_mark(self, column: int) -> str:
+        cells = self.columns[column]
+        if mark := proven_mark(cells):
+            return mark
+        doubtful = [row for row, cell in enumerate(cells) if ("." in cell or "," in cell) and marks_of(cell)]
+        if not doubtful:
+            return "."
+        cell = cells[doubtful[0]]
+        shown = {proven_mark(other[:_ROWS_SAMPLED]) for other in self.columns}
+        if len(proven := [mark for mark in ".," if mark in shown]) == 1:
+            return proven[0]
+        if self.usual_mark and self.usual_mark in cell:
+            return self.usual_mark
+        whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".")
+        raise InputError(
+            f"{self.place(doubtful[0], column)}: `{cell}` could be {whole} or {decimal}. "
+            f"Save the numbers without thousands separators, or write this one as {cell}0 if it is a decimal."
+        )
+
+
+def read_table(path: Path, expected: Collection[str] = ()) -> Table:
+    """Reads a table, or a workbook's first sheet that has cells.
+
+    The header is the first row with one of the `expected` names. Failing that, it is the first full row, if it is text.
+    """
+    rows, usual_mark = (_sheet_rows(path), ".") if path.suffix.lower() in _SPREADSHEETS else _text_rows(path)
+    if not rows:
+        raise InputError("the table is empty. Add a header and rows.")
+    start = _named_header(rows, expected)
+    has_header = start is not None
+    if start is None:
+        start, has_header = _first_row(rows)
+    titles, body = rows[start][1] if has_header else [], rows[start + has_header :]
+    width = len(rows[start][1])
+    for number, cells in body:
+        if len(cells) > width and any(cells[width:]):
+            raise InputError(
+                f"row {number} has {_span(cells)} cells, but row {rows[start][0]} has {width}. "
+                "Give every column a name, and put quotes round a cell that has the separator in it."
+            )
+    columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
+    columns += [("",) * len(body)] * (width - len(columns))
+    names = list(islice(chain(titles, [""] * len(columns)), len(columns)))
+    kept = [index for index, column in enumerate(columns) if names[index] or any(column)]
+    header = tuple(" ".join(names[index].split()) or f"column {place}" for place, index in enumerate(kept, 1))
+    numbers = tuple(number for number, _ in body)
+    return Table(header, tuple(columns[index] for index in kept), numbers, has_header, usual_mark)
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]+", "", name).casefold()
+
+
+def _span(cells: Sequence[str]) -> int:
+    return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _named_header(rows: Sequence[_Row], expected: Collection[str]) -> int | None:
+    wanted = set(map(_folded, expected))
+    # A title such as "Name: Class 3" has an expected name too, but the header has no fewer.
+    counts = [len(wanted.intersection(map(_folded, cells))) for _, cells in rows[:_ROWS_SAMPLED]]
+    return counts.index(max(counts)) if any(counts) else None
+
+
+def _first_row(rows: Sequence[_Row]) -> tuple[int, bool]:
+    """Returns the index of the first row below any titles, and whether it is a header."""
+    sample = [cells for _, cells in rows[:_ROWS_SAMPLED]]
+    spans = Counter(map(_span, sample))
+    width = max(spans, key=lambda span: (spans[span], span))
+    start = next(
+        index
+        for index, cells in enumerate(sample)
+        if _span(cells) >= width or all(marks_of(cell) for cell in cells if cell)
+    )
+    first, below = sample[start], sample[start + 1 :]
+    if not any(map(marks_of, first)):
+        return start, True
+    # Text in a column of labels says nothing. Text above numbers is a name, or else a faulty cell.
+    above_numbers = [
+        cell
+        for column, cell in enumerate(first)
+        if cell and any(marks_of(cells[column]) for cells in below if column < len(cells))
+    ]
+    names = [cell for cell in above_numbers if not marks_of(cell)]
+    if 2 * len(names) > len(above_numbers):
+        return start, True
+    counts_columns = len(above_numbers) > 3 and above_numbers == [str(n) for n in range(len(above_numbers))]
+    if names or counts_columns:
+        cause = f"`{names[0]}` in column {first.index(names[0]) + 1} is not a number" if names else "it counts from 0"
+        raise InputError(
+            f"row {rows[start][0]} could be a header or data: {cause}. "
+            "Start the table with a row that names every column in words."
+        )
+    before = sample[start - 1] if start else []
+    if sum(map(bool, before)) > 1 and not any(map(marks_of, before)):
+        return start - 1, True
+    return start, False
+
+
+def _text_rows(path: Path) -> tuple[list[_Row], str | None]:
+    import csv
+
+    text = read_text(path, limits.TABLE_BYTES)
+    declared = _DECLARED_DELIMITER.match(text)
+    # A spreadsheet hides that line, and does not count it.
+    text = text[declared.end() :] if declared else text
+    opening = text[: 500 * _ROWS_SAMPLED].split("\n")[:_ROWS_SAMPLED]
+
+    def regularity(delimiter: str) -> int:
+        widths = Counter(len(cells) for cells in csv.reader(opening, delimiter=delimiter) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    rows: list[_Row] = []
+    number = 0
+    try:
+        delimiter = declared[1] if declared else max(_DELIMITERS, key=regularity)
+        # Blanks after a closing quote are harmless, but strict reading, which catches an open quote, refuses them.
+        text = re.sub(rf'" +(?=[{re.escape(delimiter)}\n]|\Z)', '"', text) if '" ' in text else text
+        reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        for number, raw in enumerate(reader, 1):
+            if any(cells := list(map(str.strip, raw))):
+                rows.append((number, cells))
+    except csv.Error:
+        raise InputError(
+            f"row {number + 1} has a quotation mark out of place, or a huge cell. Mend it, or save the table as XLSX."
+        ) from None
+    # Semicolons are what spreadsheets write where the comma is the decimal mark, so `1.234` may be a thousand there.
+    return rows, None if delimiter == ";" and regularity(";") else "."
+
+
+def _sheet_rows(path: Path) -> list[_Row]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if path.stat().st_size > limits.TABLE_BYTES:
+            raise InputError(f"the file has more than {limits.TABLE_BYTES:,} bytes. Split it.")
+        with CalamineWorkbook.from_path(path) as book:
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name)
+                if rows := list(_filled(sheet.to_python(skip_empty_area=False))):
+                    return rows
+    except OSError as error:
+        raise InputError(f"the file cannot be read ({error.strerror or error}). Check its name and folder.") from None
+    except CalamineError:
+        raise InputError("the file is not a readable spreadsheet. Save it again as XLSX, with no password.") from None
+    return []
+
+
+def _filled(grid: Sequence[Sequence[object]]) -> Iterator[_Row]:
+    for number, values in enumerate(grid, 1):
+        if any(cells := list(map(_as_text, values))):
+            yield number, cells
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, str | int):
+        return str(value).strip()
+    return DateText(value)
