@@ -24,6 +24,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups import descent_report as report
+from workbook.writeups.figures import descent_figure
 from workbook.writeups.iteration import Iteration, free_name, rate_name
 
 _WHOLE: Batch = (0,)
@@ -190,6 +191,7 @@ def work(given: Keys, working: Working) -> Answers:
 
     report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run.steps[-1]))
     report.remark_on_rounding(iteration, descent, run)
+    working.figure(working.remarks, lambda: descent_figure(shape, f, run))
     return report.path_answers(run)
 
 

@@ -20,6 +20,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.quantity import fits
 from workbook.working.record import Working
+from workbook.writeups.figures import fitted_line_figure
 from workbook.writeups.matrix_work import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
 from workbook.writeups.weights import weight_name
 
@@ -159,6 +160,9 @@ def work(given: Keys, working: Working) -> Answers:
         working.part(_R, _stated(working, model, _R, residuals), _bare_if_single(residuals))
     if not given.ridge and any(residuals):
         working.remarks.say("check", X=_X, zero=working.claim(transpose(_X) * _R, as_expr(0)))
+    if len(columns) == 1:
+        line = model.weights[0] if given.intercept else 0, model.weights[-1]
+        working.figure(working.remarks, lambda: fitted_line_figure((_FEATURE, _Y), columns[0], targets, *line))
     return {"theta": model.weights, "residuals": residuals}
 
 

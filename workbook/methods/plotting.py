@@ -13,7 +13,7 @@ from workbook.values import Array, Scalar
 
 Range = tuple[float, float]
 _Compiled = Callable[[Sequence[float]], float]
-_CURVE_POINTS, _GRID_POINTS, _HALVINGS = 161, 31, 24
+_CURVE_POINTS, _GRID_POINTS, _HALVINGS = 161, 45, 24
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "sqrt")},
     "ln": math.log,

@@ -1,0 +1,32 @@
+from fractions import Fraction
+
+import pytest
+
+from workbook.expr import Name
+from workbook.methods.descent import Descent, State
+from workbook.methods.descent_run import attempt
+from workbook.methods.surface import surface
+from workbook.writeups.figures import descent_figure, fitted_line_figure
+
+X, Y = Name("x"), Name("y")
+
+
+def descent_on_a_parabola(rate, steps):
+    shape = surface(X**2, (X,))
+    return descent_figure(shape, Name("f"), attempt(Descent(shape.slope, rate), State((1,)), [(0,)] * steps))
+
+
+def test_the_steps_lie_on_the_curve():
+    figure = descent_on_a_parabola(Fraction(1, 4), 2)
+    assert figure.panels[0].traces[1].points == ((1, 1), (0.5, 0.25), (0.25, 0.0625))
+    assert figure.alt.key == "figures.curve"
+
+
+@pytest.mark.parametrize("rate", [Fraction(3, 2), Fraction(1, 100)])
+def test_a_diverging_or_long_run_says_that_only_its_opening_is_shown(rate):
+    assert descent_on_a_parabola(rate, 300).alt.key == "figures.curve-opening"
+
+
+def test_residuals_join_the_data_to_the_line():
+    figure = fitted_line_figure((X, Y), [1, 2, 3], [2, 3, 7], -1, Fraction(5, 2))
+    assert figure.panels[0].traces[2].points == ((1, 2), (1, 1.5), (2, 3), (2, 4), (3, 7), (3, 6.5))
