@@ -33,6 +33,12 @@ def test_a_table_with_no_header_keeps_its_first_row(tmp_path):
     assert table.numbers(table.find(2)) == ([2, 4], 0)
 
 
+def test_a_short_first_row_of_data_is_not_taken_for_a_title(tmp_path):
+    table = table_of(tmp_path, "a,1\nb,2,3\nc,4,5\n")
+    with pytest.raises(InputError, match="row 1, column 3: the cell is empty"):
+        table.numbers(2)
+
+
 def test_a_roster_keeps_its_text_and_row_numbers(tmp_path):
     table = table_of(tmp_path, "Class,3B\n\nID,Student\n007,Ada\n\n010,Bo\n", expected=["id", "student"])
     assert table.columns == (("007", "010"), ("Ada", "Bo"))
@@ -49,6 +55,7 @@ def test_a_roster_keeps_its_text_and_row_numbers(tmp_path):
         ("x,y\n1,5,2,5\n3,5,4,5\n", "row 2 has 4 cells"),
         ("1,NA\n2,3\n", "row 1 could be a header or data"),
         ('x,y\n1,"2\n3,4\n', "row 2 has a quotation mark"),
+        ('x,y\n"1,5",1.234\n', "could be 1234 or 1.234"),
         ("x,YY\n1,2\n", "Did you mean `YY`"),
     ],
 )

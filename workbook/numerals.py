@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from operator import mul
 
 from workbook import limits
 
@@ -46,6 +47,8 @@ def scaled(cells: Sequence[str], mark: str) -> tuple[list[int], int] | int:
                 return position
             written.append(format(Decimal(text.translate(_UNGROUPED[mark])), "f"))
         cells, mark = written, "."
-    parts = [cell.partition(mark) for cell in cells]
-    places = max([len(part[2]) for part in parts], default=0)
-    return [int(whole + fraction.ljust(places, "0")) for whole, _, fraction in parts], places
+    lengths = [len(cell.partition(mark)[2]) for cell in cells]
+    places = max(lengths, default=0)
+    digits = map(int, "\n".join(cells).replace(mark, "").split())
+    scales = [10 ** (places - length) for length in range(places + 1)]
+    return list(map(mul, digits, map(scales.__getitem__, lengths))), places

@@ -37,6 +37,7 @@ class Table:
     row_numbers: tuple[int, ...]
     has_header: bool
     usual_mark: str | None
+    from_spreadsheet: bool
 
     @property
     def row_count(self) -> int:
@@ -97,6 +98,9 @@ class Table:
 
     def _decimal_mark(self, column: int) -> str:
         cells = self.columns[column]
+        # A spreadsheet's own numbers come with a point, whatever was typed as text beside them.
+        if self.from_spreadsheet and any("." in cell and "," not in cell for cell in cells):
+            return "."
         if mark := proven_mark(cells):
             return mark
         doubtful = [row for row, cell in enumerate(cells) if ("." in cell or "," in cell) and marks_of(cell)]
@@ -104,10 +108,12 @@ class Table:
             return "."
         cell = cells[doubtful[0]]
         shown = {proven_mark(other[:_ROWS_SAMPLED]) for other in self.columns}
-        if len(proven := [mark for mark in ".," if mark in shown]) == 1:
+        proven = [mark for mark in ".," if mark in shown]
+        as_usual = self.usual_mark is not None and self.usual_mark in cell
+        if as_usual and proven != [","]:
+            return "."
+        if not as_usual and len(proven) == 1:
             return proven[0]
-        if self.usual_mark and self.usual_mark in cell:
-            return self.usual_mark
         whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".")
         raise InputError(
             f"{self.place(doubtful[0], column)}: `{cell}` could be {whole} or {decimal}. "
@@ -120,7 +126,8 @@ def read_table(path: Path, expected: Collection[str] = ()) -> Table:
 
     The header is the first row with one of the `expected` names. Failing that, it is the first full row, if it is text.
     """
-    rows, usual_mark = (_sheet_rows(path), ".") if path.suffix.lower() in _SPREADSHEETS else _text_rows(path)
+    is_sheet = path.suffix.lower() in _SPREADSHEETS
+    rows, usual_mark = (_sheet_rows(path), ".") if is_sheet else _text_rows(path)
     if not rows:
         raise InputError("the table is empty. Add a header and rows.")
     start = _named_header(rows, expected)
@@ -128,7 +135,7 @@ def read_table(path: Path, expected: Collection[str] = ()) -> Table:
     if start is None:
         start, has_header = _first_row(rows)
     titles, body = rows[start][1] if has_header else [], rows[start + has_header :]
-    width = len(rows[start][1])
+    width = len(rows[start][1]) if has_header else max(len(rows[start][1]), _usual_span(rows))
     for number, cells in body:
         if len(cells) > width and any(cells[width:]):
             raise InputError(
@@ -141,7 +148,7 @@ def read_table(path: Path, expected: Collection[str] = ()) -> Table:
     kept = [index for index, column in enumerate(columns) if names[index] or any(column)]
     header = tuple(" ".join(names[index].split()) or f"column {place}" for place, index in enumerate(kept, 1))
     numbers = tuple(number for number, _ in body)
-    return Table(header, tuple(columns[index] for index in kept), numbers, has_header, usual_mark)
+    return Table(header, tuple(columns[index] for index in kept), numbers, has_header, usual_mark, is_sheet)
 
 
 def _folded(name: str) -> str:
@@ -150,6 +157,11 @@ def _folded(name: str) -> str:
 
 def _span(cells: Sequence[str]) -> int:
     return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _usual_span(rows: Sequence[_Row]) -> int:
+    spans = Counter(_span(cells) for _, cells in rows[:_ROWS_SAMPLED])
+    return max(spans, key=lambda span: (spans[span], span))
 
 
 def _named_header(rows: Sequence[_Row], expected: Collection[str]) -> int | None:
@@ -162,8 +174,7 @@ def _named_header(rows: Sequence[_Row], expected: Collection[str]) -> int | None
 def _first_row(rows: Sequence[_Row]) -> tuple[int, bool]:
     """Returns the index of the first row below any titles, and whether it is a header."""
     sample = [cells for _, cells in rows[:_ROWS_SAMPLED]]
-    spans = Counter(map(_span, sample))
-    width = max(spans, key=lambda span: (spans[span], span))
+    width = _usual_span(rows)
     start = next(
         index
         for index, cells in enumerate(sample)
@@ -191,7 +202,8 @@ def _first_row(rows: Sequence[_Row]) -> tuple[int, bool]:
     before = sample[start - 1] if start else []
     if sum(map(bool, before)) > 1 and not any(map(marks_of, before)):
         return start - 1, True
-    return start, False
+    # With no header to mark where the data begins, a short row with a number may be data, so it is kept.
+    return next(index for index, cells in enumerate(sample) if any(map(marks_of, cells))), False
 
 
 def _text_rows(path: Path) -> tuple[list[_Row], str | None]:

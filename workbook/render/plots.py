@@ -220,7 +220,7 @@ def _draw_trace(axes: Axes, trace: Trace, points: list[Point], look: dict[str, A
         if math.dist(tail, tip) > 0 and (trace.style == "arrows" or _apart(axes, tail, tip)):
             scale = 15 if trace.style == "arrows" else 10
             head = FancyArrowPatch(tail, tip, arrowstyle="-|>", mutation_scale=scale, linewidth=0, color=look["color"])
-            head.shrinkA, head.shrinkB = 0, 2 * (trace.style == "path")  # type: ignore[attr-defined]
+            head.shrinkA, head.shrinkB = 0, 2 * (trace.style == "path")
             axes.add_artist(head)
     return line
 
