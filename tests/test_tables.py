@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 import pytest
 
 from workbook.errors import InputError
@@ -63,3 +65,39 @@ def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         table = table_of(tmp_path, text)
         table.numbers(table.find("y"))
+
+
+def test_a_workbook_keeps_row_numbers_text_and_dates(tmp_path):
+    def text(place, words):
+        return f'<c r="{place}" t="inlineStr"><is><t>{words}</t></is></c>'
+
+    rows = {
+        2: text("B2", "Title"),
+        4: text("B4", "id") + text("C4", "x") + text("D4", "half"),
+        5: text("B5", "007") + '<c r="C5"><v>1.234</v></c><c r="D5" s="1"><v>45293</v></c>',
+        7: text("B7", "1,5") + '<c r="C7"><v>1E-5</v></c>',
+    }
+    cells = "".join(f'<row r="{number}">{row}</row>' for number, row in rows.items())
+    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    links = '<Relationships><Relationship Id="a" Type="{}" Target="{}"/></Relationships>'
+    with ZipFile(tmp_path / "data.xlsx", "w") as book:
+        book.writestr("_rels/.rels", links.format(f"{schema}/officeDocument", "xl/workbook.xml"))
+        book.writestr("xl/_rels/workbook.xml.rels", links.format(f"{schema}/worksheet", "worksheets/a.xml"))
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets><sheet name="a" r:id="a"/></sheets></workbook>'
+        )
+        book.writestr(
+            "xl/styles.xml", '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>'
+        )
+        book.writestr("xl/worksheets/a.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+    table = read_table(tmp_path / "data.xlsx")
+    assert table.columns[0] == ("007", "1,5")
+    assert table.numbers(table.find("x")) == ([123400, 1], 5)
+    with pytest.raises(InputError, match=r"row 5, column `half`: the cell holds a date or time \(2024-01-02\)"):
+        table.numbers(2)
+
+
+def test_a_broken_workbook_is_refused(tmp_path):
+    (tmp_path / "data.xlsx").write_text("x,y")
+    with pytest.raises(InputError, match="not a readable spreadsheet"):
+        read_table(tmp_path / "data.xlsx")

@@ -245,7 +245,7 @@ def _sheet_rows(path: Path) -> list[_Row]:
             raise InputError(f"the file has more than {limits.TABLE_BYTES:,} bytes. Split it.")
         with CalamineWorkbook.from_path(path) as book:
             for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 if rows := list(_filled(sheet.to_python(skip_empty_area=False))):
                     return rows
     except OSError as error:

@@ -145,7 +145,7 @@ def test_draws_keep_what_is_given_and_go_downhill(table):
         solution = KIND.solve(given, Settings())
         assert all(getattr(given, name) == getattr(asked, name) for name in table)
         assert all(any(gradient) for gradient in solution.answers["gradients"])
-        said = {sentence.key for block in solution.remarks for sentence in block.sentences}
+        said = {sentence.key for block in solution.remarks for sentence in getattr(block, "sentences", ())}
         assert not said & {"descent.diverges", "descent.rises"}
 
 

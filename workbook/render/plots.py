@@ -132,7 +132,7 @@ def _worded(label: Inline, language: str) -> str:
 
 def _plain(maths: Maths) -> str:
     if not isinstance(chain := maths.meaning, Chain):
-        return to_plain(chain)
+        return maths.latex if chain is None else to_plain(chain)
     if chain.bare:
         return to_plain(chain.sides[-1])
     return to_plain(chain.lead) + "".join(f" {link.relation} {to_plain(link.side)}" for link in chain.links)
