@@ -303,6 +303,26 @@ class Series(Expr):
 
 
 @dataclass(frozen=True, slots=True)
+class Limit(Expr):
+    """The limit as `variable` tends to `target`, from both sides unless that is infinite."""
+
+    body: Expr
+    variable: Name
+    target: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.target, self.body
+
+    def map(self, change: Change) -> Expr:
+        return Limit(change(self.body), self.variable, change(self.target), span=self.span)
+
+    def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
+        free = {name: tree for name, tree in replacements.items() if name != self.variable}
+        return Limit(self.body.substitute(free), self.variable, self.target.substitute(replacements), span=self.span)
+
+
+@dataclass(frozen=True, slots=True)
 class Tuple(Expr):
     """A point or vector written along the line. It serves as a row or a column, whichever fits."""
 

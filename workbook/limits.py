@@ -14,6 +14,8 @@ STEPS = 100_000
 EXERCISES = 500
 VARIANTS = 10_000
 SPEC_BYTES = 5_000_000
+MARKDOWN_CHARACTERS = 20_000
+LIST_DEPTH = 4
 TABLE_BYTES = 100_000_000
 
 # What the judge spends on one side of an equality before it answers "unknown".
@@ -33,3 +35,11 @@ DISPLAY_CHARACTERS = 200_000
 DOCUMENT_BYTES = 20_000_000
 # The largest formula, in numbers, letters and operations, whose derivative is worked out as the cure for a slip.
 CURE_NODES = 150
+
+# The degree that a formula reaches when it is multiplied out by hand, for first principles or stationary points.
+DEGREE_BY_HAND = 24
+# Numbers, letters and operations in such a formula, and in the difference quotient that it leads to.
+FORMULA_BY_HAND = 80
+QUOTIENT_BY_HAND = 600
+RATES_COMPARED = 6
+STEPS_COMPARED = 30

@@ -17,6 +17,7 @@ from workbook.expr import (
     Expr,
     Gradient,
     Group,
+    Limit,
     Matrix,
     Name,
     Neg,
@@ -29,7 +30,7 @@ from workbook.expr import (
     Tuple,
     as_expr,
 )
-from workbook.judge import arrays, calculus, functions, scalars
+from workbook.judge import approach, arrays, calculus, functions, scalars
 from workbook.judge.failures import Misfit, Undecidable, Undefined
 from workbook.judge.sampling import Sampler
 from workbook.scope import EMPTY, Function, Near, Scope, Shaped, Whole
@@ -296,6 +297,7 @@ _RULES: dict[type[Expr], Callable[[Evaluator, Any], Value]] = {
     Series: Evaluator._series,
     Tuple: lambda self, tree: Array(tuple((self.scalar(item),) for item in tree.items), flat=True),
     Matrix: lambda self, tree: matrix(map(self.scalar, row) for row in tree.rows),
+    Limit: approach.limit,
     Derivative: calculus.derivative,
     Gradient: calculus.gradient,
 }

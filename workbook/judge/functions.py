@@ -37,7 +37,9 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
             return root**count if count >= 0 else divide(1, root**-count)
     size = as_real(base)
     if abs(exponent) * (abs(reals().mag(size)) + 1) > 40 * limits.JUDGE_BITS:
-        raise OutOfRange("the power is too large to work out")
+        # A base near 1 bears a huge exponent, as in (1 + 1/n)ⁿ, while there are digits to spare.
+        if reals().mag(as_real(exponent)) > reals().prec // 4 or abs(as_real(exponent) * reals().ln(abs(size))) > 1000:
+            raise OutOfRange("the power is too large to work out")
     return _in_range(size ** (exponent if type(exponent) is int else as_real(exponent)))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.expr import Call, Expr, Group, Mark, Name, Number, Quotient, Series, Tuple
+from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Quotient, Series, Tuple
 from workbook.notation.printer import Printer, is_atom
 from workbook.notation.vocabulary import GREEK
 
@@ -26,7 +26,7 @@ _FENCES = {
     "floor": (r"\lfloor", r"\rfloor"),
     "ceil": (r"\lceil", r"\rceil"),
 }
-_TALL = re.compile(r"\\(?:frac|sum|prod|begin|binom)")
+_TALL = re.compile(r"\\(?:frac|lim|sum|prod|begin|binom)")
 
 
 class LatexPrinter(Printer):
@@ -103,6 +103,9 @@ class LatexPrinter(Printer):
     def series(self, tree: Series, body: str) -> str:
         bounds = f"_{{{self.name(tree.index)}={self.write(tree.first)}}}^{{{self.write(tree.last)}}}"
         return f"\\{tree.operator}{bounds} {body}"
+
+    def limit(self, tree: Limit, body: str) -> str:
+        return rf"\lim_{{{self.name(tree.variable)} \to {self.write(tree.target)}}} {body}"
 
     def matrix(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
         body = r" \\ ".join(" & ".join(map(self.write, row)) for row in rows)

@@ -15,6 +15,7 @@ from workbook.expr import (
     Expr,
     Gradient,
     Group,
+    Limit,
     Matrix,
     Name,
     Neg,
@@ -74,6 +75,7 @@ _RULES: dict[type, Callable[[Any], str]] = {
     Derivative: lambda tree: f"derivative({_listed((tree.body, tree.variable))},{tree.order})",
     Gradient: lambda tree: f"gradient({_listed((tree.body, tree.variable))})",
     Series: lambda tree: f"series({tree.operator},{_listed((tree.index, *tree.children))})",
+    Limit: lambda tree: f"limit({_listed((tree.variable, *tree.children))})",
     Tuple: lambda tree: f"tuple({_listed(tree.items)})",
     Matrix: lambda tree: f"matrix({';'.join(map(_listed, tree.rows))})",
 }

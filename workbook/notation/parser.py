@@ -10,6 +10,7 @@ from workbook.expr import (
     Expr,
     Gradient,
     Group,
+    Limit,
     Matrix,
     Name,
     Neg,
@@ -171,6 +172,21 @@ class _Parser(Grammar):
         body = self.product()
         return Series(body, index, first, last, operator, span=self.since(token.start))
 
+    def limit(self) -> Expr:
+        start = self.take().start
+        self.expect("_")
+        self.expect("{")
+        variable = self.name()
+        self.expect("→")
+        target = self.single("}")
+        body = self.signed(self.product)
+        for token in self.tokens[self.index :]:
+            if token.text == r"\lim":
+                break
+            if token.kind is Kind.NAME and token.text == variable.text:
+                raise self.error("it is not clear how much is in the limit: add brackets")
+        return Limit(body, variable, target, span=self.since(start))
+
     def root(self) -> Expr:
         token = self.take()
         degree = self.single("]") if self.accept("[") else None
@@ -228,6 +244,7 @@ _Parser.readers = {
     r"\frac": _Parser.fraction,
     r"\sqrt": _Parser.root,
     r"\binom": _Parser.binomial,
+    r"\lim": _Parser.limit,
     r"\sum": _Parser.series,
     r"\prod": _Parser.series,
 }

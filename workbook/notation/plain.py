@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from workbook.expr import Call, Expr, Group, Mark, Name, Number, Power, Series, Tuple
+from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Series, Tuple
 from workbook.notation.printer import Printer, is_atom
 from workbook.notation.vocabulary import COMBINING, GREEK, SUBSCRIPTS, SUPERSCRIPTS
 
@@ -38,7 +38,7 @@ class PlainPrinter(Printer):
         if mark:
             return f" {mark} "
         start = right.base if isinstance(right, Power) else right
-        spelled = isinstance(start, Call | Series) or any(map(_is_word, (left, start)))
+        spelled = isinstance(start, Call | Limit | Series) or any(map(_is_word, (left, start)))
         return "" if isinstance(left, Number | Group) and not spelled else " "
 
     def call(self, tree: Call) -> str:

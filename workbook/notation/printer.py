@@ -11,6 +11,7 @@ from workbook.expr import (
     Expr,
     Gradient,
     Group,
+    Limit,
     Mark,
     Matrix,
     Name,
@@ -68,6 +69,8 @@ class Printer(ABC):
                 return self.nabla(variable) + self.wrap(body, not isinstance(body, Name | Apply | Group))
             case Series(body):
                 return self.series(tree, self.wrap(body, isinstance(body, Sum) or self.starts_with_minus(body)))
+            case Limit(body):
+                return self.limit(tree, self.wrap(body, isinstance(body, Sum) or self.starts_with_minus(body)))
             case Tuple(items):
                 return self.listed(items)
             case Matrix(rows):
@@ -170,7 +173,9 @@ class Printer(ABC):
 
     def is_one_factor(self, tree: Expr) -> bool:
         return not (
-            isinstance(tree, Sum | Product | Quotient | Neg | Series) or _is_leibniz(tree) or _is_scientific(tree)
+            isinstance(tree, Sum | Product | Quotient | Neg | Series | Limit)
+            or _is_leibniz(tree)
+            or _is_scientific(tree)
         )
 
     def wrap(self, tree: Expr, needed: bool) -> str:
@@ -222,6 +227,9 @@ class Printer(ABC):
         sign = "∑" if tree.operator == "sum" else "∏"
         return f"{sign}_{{{self.name(tree.index)}={self.write(tree.first)}}}^{{{self.write(tree.last)}}} {body}"
 
+    def limit(self, tree: Limit, body: str) -> str:
+        return f"lim_{{{self.name(tree.variable)}→{self.write(tree.target)}}} {body}"
+
     @abstractmethod
     def name(self, tree: Name) -> str: ...
 
@@ -258,7 +266,7 @@ def _rightmost(tree: Expr) -> Expr:
 
 def _reaches_right(tree: Expr) -> bool:
     """Whether the tree would take in a factor written after it, as Σ does."""
-    return isinstance(_rightmost(tree), Series)
+    return isinstance(_rightmost(tree), Series | Limit)
 
 
 def _is_leibniz(tree: Expr) -> bool:

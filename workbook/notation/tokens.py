@@ -111,6 +111,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
             tokens.append(Token(Kind.NUMBER, found.translate(_NARROW), first, last))
         elif group == "letters" and found in ("sum", "prod") and text.startswith("(", last):
             tokens.append(Token(Kind.SYMBOL, f"\\{found}", first, last))
+        elif group == "letters" and found == "lim" and text.startswith("_", last):
+            tokens.append(Token(Kind.SYMBOL, r"\lim", first, last))
         elif group == "letters":
             for piece in (found,) if found in words else _pieces(found):
                 tokens.append(_word(piece, first, first + len(piece)))

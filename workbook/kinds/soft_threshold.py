@@ -1,0 +1,99 @@
+"""Minimises a square with an L1 penalty by cases, and compares the result with L2's."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from workbook.expr import Derivative, Name, as_expr, call
+from workbook.rounding import is_huge, write_exact
+from workbook.steps import Figure, Link, Panel, Relation, Trace
+from workbook.working import readers
+from workbook.working.keys import fill, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.writeups.iteration import free_name
+
+_Z, _PENALTY, _ZERO, _HALF = Name("z"), Name("lambda"), as_expr(0), as_expr(1) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    z: Fraction = key(readers.number, "The best weight when there is no penalty.")
+    penalty: Fraction = key(readers.not_negative, "The strength λ of the L1 penalty.")
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    z = Fraction(random.choice((-1, 1)) * random.randint(1, 40), 10)
+    keys = fill(asked, z=z, penalty=Fraction(random.randint(1, 30), 10))
+    return keys if abs(keys.z) != keys.penalty else None
+
+
+def work(given: Keys, working: Working) -> Answers:
+    steps, wanted = working.steps, working.settings.weight_symbol
+    theta = free_name(wanted or Name("theta"), "w", [_Z, _PENALTY])
+    square = _HALF * (theta - _Z) ** 2
+    z, penalty = working.given(_Z, given.z), working.given(_PENALTY, given.penalty)
+    working.question.say("question", theta=theta, loss=square + _PENALTY * call("abs", theta), z=z, penalty=penalty)
+
+    steps.say("cases", size=call("abs", theta))
+    best = Fraction(0)
+    for side, sign in (("positive", 1), ("negative", -1)):
+        loss, slope, root = (
+            (square + _PENALTY * theta, theta - _Z + _PENALTY, _Z - _PENALTY)
+            if sign > 0
+            else (square - _PENALTY * theta, theta - _Z - _PENALTY, _Z + _PENALTY)
+        )
+        value = given.z - sign * given.penalty
+        order: Relation = ">" if value > 0 else "<"
+        steps.heading(side, theta=theta)
+        steps.show(working.claim(Derivative(loss, theta), slope))
+        steps.say("root", theta=theta)
+        comparison = [Link(order, _ZERO)] if value else []
+        steps.show(working.claim(root, working.substituted(root), write_exact(value), *comparison))
+        steps.say("inside" if value * sign > 0 else "outside")
+        best = value if value * sign > 0 else best
+    if not best:
+        steps.heading("corner")
+        steps.say("zero")
+
+    ridge, shrunk = square + _PENALTY / 2 * theta**2, _Z / (1 + _PENALTY)
+    working.remarks.say("rule", z=_Z, penalty=_PENALTY, size=call("abs", _Z))
+    working.remarks.say("ridge", term=_PENALTY / 2 * theta**2, theta=theta)
+    working.remarks.show(working.claim(Derivative(ridge, theta), (1 + _PENALTY) * theta - _Z))
+    working.remarks.say("shrunk", value=working.evaluation(shrunk, shrunk), z=_Z)
+    working.figure(working.remarks, lambda: _figure(working, given, best, theta))
+    working.part(theta, working.given(theta, best), best)
+    return {"theta": best}
+
+
+def _figure(working: Working, given: Keys, best: Fraction, theta: Name) -> Figure | None:
+    if is_huge(given.z) or is_huge(given.penalty):
+        return None
+    z, penalty = float(given.z), float(given.penalty)
+    end = max(1.25 * abs(z), 3 * penalty) or 1.0
+    soft = ((-end, penalty - end), (-penalty, 0.0), (penalty, 0.0), (end, end - penalty))
+    shrunk = tuple((place, place / (1 + penalty)) for place in (-end, end))
+    panels = (
+        Panel(
+            _Z,
+            theta,
+            (
+                Trace(line, label=working.phrase("with-penalty")),
+                Trace(((-end, -end), (end, end)), label=working.phrase("no-penalty")),
+                Trace(((z, weight),), "dots", working.phrase("this-case")),
+            ),
+            working.phrase(title),
+        )
+        for title, line, weight in (("l1", soft, float(best)), ("l2", shrunk, z / (1 + penalty)))
+    )
+    return Figure(tuple(panels), working.phrase("figure"))
+
+
+KIND = Kind(
+    name="soft-threshold",
+    summary="Minimise a square with an L1 penalty by cases, and see why L1 gives exact zeros and L2 does not.",
+    example="z = 0.3\npenalty = 0.5",
+    keys=Keys,
+    draw=draw,
+    work=work,
+)

@@ -1,0 +1,106 @@
+"""Finds the tangent to a curve at a point."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from workbook.expr import Expr, Name, Product, as_expr, terms_of, total
+from workbook.judge.evaluator import evaluate
+from workbook.methods.derivative_rules import require_rules
+from workbook.methods.derivative_table import standing_for, unused
+from workbook.methods.domain import require_defined
+from workbook.methods.plotting import as_float, curve
+from workbook.methods.polynomials import polynomial, require_one_variable
+from workbook.methods.symbolic import has_decimals, tidy
+from workbook.rounding import is_huge, write_exact, write_fraction
+from workbook.steps import Figure, Panel, Trace
+from workbook.working import readers
+from workbook.working.keys import fill, is_drawn, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.writeups.calculus_question import Posed
+from workbook.writeups.differentiation import Differentiator
+from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, value_at, written
+
+_REACH = 2
+_ZERO = as_expr(0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    f: Expr = key(readers.formula, "The function whose graph is the curve.")
+    variable: Name = key(readers.name, "The variable.", Name("x"))
+    at: Coordinate = key(read_coordinate, 'Where the tangent touches: 2, or "pi/2".')
+
+
+def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.f):
+        require_one_variable(asked.f, asked.variable)
+        require_rules(asked.f, (asked.variable,))
+        if not is_drawn(asked.at):
+            require_defined(asked.f, {asked.variable: asked.at})
+    return asked
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    x = asked.variable
+    if not is_drawn(asked.f):
+        return fill(asked, at=draw_point(asked.f, [x], random)[0])
+    a, b, c = (random.choice((-1, 1)) * random.randint(1, most) for most in (3, 7, 9))
+    keys = fill(asked, f=polynomial([a, b, c], x), at=Fraction(random.choice((-3, -2, -1, 1, 2, 3))))
+    return keys if keys.at != Fraction(-b, 2 * a) and suits(keys.f, {x: keys.at}) else None
+
+
+def work(given: Keys, working: Working) -> Answers:
+    x, at, steps = given.variable, written(given.at), working.steps
+    posed = Posed(working, given.f, [x])
+    f, y = posed.name, unused("y", posed.letters)
+    place = standing_for(x, at, working.scope)
+    working.question.say("question", f=posed.definition, at=place, y=y, x=x)
+    posed.state_conventions()
+
+    derivative = Differentiator(working, posed.letters | {f, y}).work(f(x, primes=1), given.f, x)
+    steps.say("slope")
+    slope = posed.value(f(at, primes=1), [derivative], {x: given.at})
+    height = value_at(working, f(at), [given.f], {x: given.at})
+    steps.say("height")
+    steps.show(height.line)
+
+    decimals = has_decimals(given.f) or has_decimals(at)
+    write = write_exact if decimals else write_fraction
+    m, level = (item if isinstance(item, Expr) else write(item) for item in (*slope.answers, *height.answers))
+    intercept = tidy(level - m * at)
+    line = total([term for term in (tidy(m * x), *terms_of(intercept)) if term != _ZERO] or [_ZERO])
+    run = x - at if at != _ZERO else x
+    general = f(at) + f(at, primes=1) * run
+    working.mean(y, general)
+    steps.say("line")
+    steps.show(working.claim(y, general, level + (run if m == as_expr(1) else Product((m, run), "·")), line))
+    working.part(working.phrase("slope-prompt"), slope.statement, slope.answers[0])
+    working.part(y, working.claim(y, line), line)
+    working.figure(working.remarks, lambda: _figure(working, given, line, level, y))
+    return {"slope": slope.answers[0], "line": line}
+
+
+def _figure(working: Working, given: Keys, line: Expr, level: Expr, y: Name) -> Figure | None:
+    x, place = given.variable, (evaluate(written(given.at)), evaluate(level))
+    if any(map(is_huge, place)):
+        return None
+    at, height = map(as_float, place)
+    traces = (
+        Trace(curve(given.f, x, at - _REACH, at + _REACH), label=working.phrase("curves.curve")),
+        Trace(curve(line, x, at - _REACH, at + _REACH), label=working.phrase("tangent")),
+        Trace(((at, height),), "dots", working.phrase("contact")),
+    )
+    return Figure((Panel(x, y, traces),), working.phrase("figure"))
+
+
+KIND = Kind(
+    name="tangent",
+    summary="Find the slope and the equation of the tangent at a point.",
+    example='f = "x^2"\nat = 3',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)
