@@ -12,6 +12,7 @@ from workbook.values import Scalar, as_fraction, as_real, is_exact, reals
 _HALF = Fraction(1, 2)
 _LARGEST_FACTORIAL = 3000
 _SMALL_POWER = 10
+_LARGEST_LOGARITHM = 1000
 
 
 def power(base: Scalar, exponent: Scalar) -> Scalar:
@@ -36,10 +37,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         if (bits(root) - 1) * abs(count) <= limits.JUDGE_BITS:
             return root**count if count >= 0 else divide(1, root**-count)
     size = as_real(base)
-    if abs(exponent) * (abs(reals().mag(size)) + 1) > 40 * limits.JUDGE_BITS:
-        # A base near 1 bears a huge exponent, as in (1 + 1/n)ⁿ, while there are digits to spare.
-        if reals().mag(as_real(exponent)) > reals().prec // 4 or abs(as_real(exponent) * reals().ln(abs(size))) > 1000:
-            raise OutOfRange("the power is too large to work out")
+    if abs(exponent) * (abs(reals().mag(size)) + 1) > 40 * limits.JUDGE_BITS and not _stays_small(size, exponent):
+        raise OutOfRange("the power is too large to work out")
     return _in_range(size ** (exponent if type(exponent) is int else as_real(exponent)))
 
 
@@ -94,6 +93,12 @@ def natural(number: Scalar) -> int:
 def size_order(number: Scalar) -> Scalar:
     """A key that orders exact numbers, reals and duals together."""
     return as_fraction(plain(number))
+
+
+def _stays_small(base: Scalar, exponent: Scalar) -> bool:
+    """A base near 1 bears a huge exponent, as in (1 + 1/n)ⁿ, while there are digits to spare."""
+    times = as_real(exponent)
+    return bool(reals().mag(times) <= reals().prec // 4 and abs(times * reals().ln(abs(base))) < _LARGEST_LOGARITHM)
 
 
 def _is_nil(number: Scalar) -> bool:

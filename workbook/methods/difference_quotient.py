@@ -112,8 +112,8 @@ class Quotients:
                     self.of({"tan": sin / cos, "cot": cos / sin, "sec": 1 / cos, "csc": 1 / sin}[name]),
                 )
         raise InputError(
-            f"{to_plain(f)[:80]} cannot be worked from first principles here. Use numerical powers, roots, trigonometric "
-            "functions, exponentials and logarithms, or the kind `derivative`."
+            f"{to_plain(f)[:80]} cannot be worked from first principles here. Use numerical powers, roots, "
+            "trigonometric functions, exponentials and logarithms, or the kind `derivative`."
         )
 
     def _is_rational(self, f: Expr) -> bool:
