@@ -16,6 +16,8 @@ VARIANTS = 10_000
 SPEC_BYTES = 5_000_000
 MARKDOWN_CHARACTERS = 20_000
 LIST_DEPTH = 4
+# Commands and braces in one of an instructor's own formulas.
+OWN_FORMULA_COMMANDS = 800
 TABLE_BYTES = 100_000_000
 
 # What the judge spends on one side of an equality before it answers "unknown".
@@ -43,3 +45,12 @@ FORMULA_BY_HAND = 80
 QUOTIENT_BY_HAND = 600
 RATES_COMPARED = 6
 STEPS_COMPARED = 30
+
+# A matrix's rows or columns, the matrices of one exercise, the operations on them, and a power of one.
+MATRIX_SIDE = 8
+MATRICES = 12
+MATRIX_OPERATIONS = 40
+MATRIX_POWER = 20
+VECTOR_ENTRIES = 50
+NORM_ORDER = 20
+SHAPE_SIDE = 10**12

@@ -6,9 +6,18 @@ from fractions import Fraction
 from string import ascii_lowercase
 from typing import Literal
 
+from workbook.markup import Markup
 from workbook.steps import Solution
 
 Document = Literal["sheet", "key"]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """What is printed before an exercise, on the sheet and in the key."""
+
+    title: str | None
+    intro: Markup | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,7 @@ class Exercise:
     solution: Solution
     points: Fraction
     title: str | None = None
+    opens: Section | None = None
 
     @property
     def letters(self) -> list[str]:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from workbook.expr import Expr
+from workbook.markup import Markup
 from workbook.scope import EMPTY, Scope
 
 Relation = Literal["=", "≈", "≠", "<", "≤", ">", "≥", "←"]
@@ -155,7 +156,7 @@ class DataFile:
     mention: Phrase
 
 
-Block: TypeAlias = Paragraph | Subheading | Display | Table | Figure | Code | DataFile
+Block: TypeAlias = Paragraph | Subheading | Display | Table | Figure | Code | DataFile | Markup
 # A Decimal stands for a value that has no short exact form. A str is a word, such as "minimum".
 Answer: TypeAlias = "int | Fraction | Decimal | Expr | bool | str | Sequence[Answer]"
 

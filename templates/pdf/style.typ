@@ -3,13 +3,18 @@
 #let fonts = ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif", "Noto Sans SC", "Noto Sans")
 #let rule = 0.5pt + luma(90)
 
-#let document-style(footer, page-word, body) = {
+#let document-style(language, footer, page-word, body) = {
+  let chinese = language == "zh"
+  // Chinese has its own full-width quotation marks, dashes and ellipsis, and needs more room between its lines.
+  let own-signs = if chinese { ((name: "Noto Sans SC", covers: regex("[“”‘—…]")),) } else { () }
+  set text(lang: language)
+  set par(leading: 0.85em) if chinese
   set page(paper: "a4", margin: (x: 2cm, top: 1.8cm, bottom: 2.2cm), footer: context {
     set text(9pt)
     [#footer #h(1fr) #page-word #counter(page).display()]
   })
-  set text(10.5pt, font: fonts, overhang: false)
-  set par(spacing: 1.1em)
+  set text(10.5pt, font: own-signs + fonts, overhang: false)
+  set par(spacing: if chinese { 1.25em } else { 1.1em })
   show math.equation.where(block: true): set par(leading: 0.8em)
   set math.mat(row-gap: 0.45em, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
@@ -24,7 +29,11 @@
 // Pushes the neighbouring lines apart to make way for a fraction or a matrix.
 #let tall(formula) = box(text(top-edge: "bounds", bottom-edge: "bounds", formula))
 #let reason(words) = box(text(9.5pt, font: fonts, fill: luma(70), words))
-#let exercise(title, points) = heading[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]
+#let exercise(title, points) = heading(level: 2)[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]
+#let section(title) = block(above: 2.4em, below: 1em, sticky: true, heading(text(15pt, title)))
+#let list-item(depth, marker, body) = block(above: 0.9em, inset: (left: 1.8em * depth))[
+  #h(-1.8em)#box(width: 1.8em, inset: (right: 0.5em), align(right, marker))#body
+]
 #let answer-line = box(width: 1fr, stroke: (bottom: rule), baseline: 2pt)
 #let blank(prompt) = [#prompt #answer-line]
 #let blanks(columns, ..prompts) = grid(

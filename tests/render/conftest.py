@@ -81,8 +81,12 @@ def typeset(request, tmp_path):
         pytest.skip("pdflatex is not installed")
 
     def pages(paper, document):
-        output = finished(write(paper, document, request.param), request.param)
+        written = write(paper, document, request.param)
+        output = finished(written, request.param)
         if request.param == "tex":
+            for name, content in written.files.items():
+                (tmp_path / name).parent.mkdir(exist_ok=True)
+                (tmp_path / name).write_bytes(content)
             (tmp_path / "paper.tex").write_bytes(output)
             command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
             run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")

@@ -33,10 +33,12 @@ def variant_record(paper: Paper, files: Mapping[Document, Mapping[str, str]]) ->
 
 
 def exercise_record(exercise: Exercise) -> Record:
-    parts = exercise.solution.parts
+    parts, opens = exercise.solution.parts, exercise.opens
     return {
         "kind": exercise.kind,
         **({} if exercise.title is None else {"title": exercise.title}),
+        **({"section": opens.title} if opens and opens.title else {}),
+        **({"intro": opens.intro.source} if opens and opens.intro else {}),
         "given": exercise.given,
         "answers": {name: write_answer(answer) for name, answer in exercise.solution.answers.items()},
         "parts": [

@@ -77,7 +77,7 @@ def _functions(side: ReadSide, tree: Expr, meant: Chain) -> frozenset[Name]:
 
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:
-    reading = read(written.text, suffix)
+    reading = read(written.generated, suffix)
     return (reading.text[region.start : region.end] for region in reading.regions)
 
 
@@ -85,13 +85,13 @@ def _fed_to_typst(written: Written) -> Iterator[str]:
     """Yields each formula's LaTeX, once its Typst is in the document with the same digits, brackets and signs."""
     position = 0
     for span in written.spans:
-        if (start := written.text.find(span.source, position)) < 0:
+        if (start := written.generated.find(span.source, position)) < 0:
             raise _fault(span.latex, "was lost or changed by the PDF's template")
         if marks_of_typst(span.source) != marks_of_latex(span.latex):
             raise _fault(span.latex, "was changed on its way to the PDF")
         position = start + len(span.source)
         yield span.latex
-    if count_delimiters(written.text) != count_delimiters("".join([span.source for span in written.spans])):
+    if count_delimiters(written.generated) != count_delimiters("".join([span.source for span in written.spans])):
         raise _fault("$…$", "in the PDF's template comes from no step of the working")
 
 

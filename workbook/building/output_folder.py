@@ -117,7 +117,8 @@ class OutputFolder:
         return name in self._ours and _digest(self._folder / name) == self._ours[name]
 
     def _remove_empty_folders(self, names: Iterable[str]) -> None:
-        for parent in {Path(name).parent for name in names} - {Path()}:
+        # In reverse order a folder comes before the one that holds it.
+        for parent in sorted({parent for name in names for parent in Path(name).parents[:-1]}, reverse=True):
             with suppress(OSError):
                 (self._folder / parent).rmdir()
 

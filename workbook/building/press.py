@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbook.building.answers_file import Record, variant_record
 from workbook.building.exercises import work_exercise
@@ -16,6 +16,9 @@ from workbook.errors import WorkbookError
 from workbook.inputs.spec import Source, Spec, read_spec
 from workbook.paper import Document, Paper
 from workbook.render.documents import finished, write_all
+from workbook.render.phrasebook import phrasebook
+from workbook.render.pictures import PICTURE_FORMS, drawn, pictured
+from workbook.steps import Figure
 
 _DOCUMENTS: tuple[Document, ...] = ("sheet", "key")
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
@@ -61,7 +64,7 @@ class Press:
     def print_variant(self, index: int) -> Printed:
         spec, names = self.spec, self.file_names(index)
         exercises = tuple(
-            self._fixed.get(number) or work_exercise(entry, keys, number)
+            replace(self._fixed.get(number) or work_exercise(entry, keys, number), opens=spec.sections.get(number))
             for number, (entry, keys) in enumerate(zip(spec.entries, self.draws.variants[index], strict=True), 1)
         )
         paper = Paper(spec.title, _code(index), exercises, spec.options.lang)
@@ -94,6 +97,8 @@ class Press:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
         from multiprocessing import get_context
 
+        if method == "fork":
+            self._draw_shared_figures()
         pool = ProcessPoolExecutor(workers, get_context(method), _start_worker, (self,))
         try:
             yield from pool.map(_print_in_worker, indices)
@@ -101,6 +106,16 @@ class Press:
             raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _draw_shared_figures(self) -> None:
+        """Forked workers inherit what has been drawn, so they need not each draw the given exercises' figures."""
+        options = self.spec.options
+        for solution in (exercise.solution for exercise in self._fixed.values()):
+            for block in solution.question + solution.aids + solution.steps + solution.remarks:
+                if isinstance(block, Figure):
+                    picture = pictured(block, phrasebook(options.lang))
+                    for form in options.formats:
+                        drawn(picture, PICTURE_FORMS[form])
 
 
 def available_cores() -> int:

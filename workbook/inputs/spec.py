@@ -9,7 +9,9 @@ from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
 from workbook.inputs.entry import Entry, read_entry, take_keys
+from workbook.inputs.sections import Opening, in_language, read_language, take_section
 from workbook.inputs.toml_text import read_toml, refuse_swallowed_latex
+from workbook.paper import Section
 from workbook.render.documents import FORMATS
 from workbook.render.template_folder import TEMPLATES
 from workbook.working import readers
@@ -20,12 +22,6 @@ BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 STARTER_SPEC = TEMPLATES / "specs" / "starter.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
 _LARGEST_SEED = 10**20
-
-
-def _language(raw: object) -> str:
-    return readers.one_of(
-        *sorted({path.name.partition(".")[0] for path in (TEMPLATES / "phrases").glob("[a-z]*.toml")})
-    )(raw)
 
 
 def _formats(raw: object) -> tuple[str, ...]:
@@ -42,7 +38,7 @@ class Options:
     variants: int = key(readers.whole(1, limits.VARIANTS), "How many different papers to make.", 1)
     seed: int = key(readers.whole(0, _LARGEST_SEED), "Another seed draws other numbers.", 0)
     formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
-    lang: str = key(_language, "The language of the wording.", "en")
+    lang: str = key(read_language, "The language of the wording.", "en")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +52,16 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Spec:
-    """`entries` has one item for each exercise on the paper, so a table with a `count` is there several times."""
+    """`entries` has one item for each exercise on the paper, so a table with a `count` is there several times.
+
+    `sections` are listed by the number of the exercise that opens them.
+    """
 
     source: Source
     title: str
     options: Options
     entries: tuple[Entry, ...]
+    sections: Mapping[int, Section]
 
 
 def load_spec(path: Path, overrides: Mapping[str, object]) -> Spec:
@@ -73,8 +73,11 @@ def load_spec(path: Path, overrides: Mapping[str, object]) -> Spec:
 
 
 def read_spec(source: Source) -> Spec:
+    overridden = take_keys(Options(), dict(source.overrides))
     try:
         table = read_toml(source.text)
+        wording = overridden if "lang" in source.overrides else take_keys(Options(), {"lang": table.get("lang", "en")})
+        table = in_language(table, wording.lang)
         refuse_swallowed_latex(table)
         options, settings = take_keys(Options(), table), take_keys(Settings(), table)
         tables = _exercise_tables(table)
@@ -82,18 +85,22 @@ def read_spec(source: Source) -> Spec:
         raise error.within(str(source.path)) from None
     options = take_keys(options, dict(source.overrides))
     entries: list[Entry] = []
+    sections: dict[int, Section] = {}
     for number, exercise in enumerate(tables, 1):
-        entry = _read_exercise(exercise, settings, f"{source.path}: exercise {number}")
+        section, entry = _read_exercise(exercise, settings, options.lang, f"{source.path}: exercise {number}")
+        if section:
+            sections[len(entries) + 1] = section
         entries += [entry] * entry.placing.count
         if len(entries) > limits.EXERCISES:
             raise InputError(f"{source.path}: there are more than {limits.EXERCISES} exercises. Split the spec.")
-    return Spec(source, source.path.stem if options.title is None else options.title, options, tuple(entries))
+    title = source.path.stem if options.title is None else options.title
+    return Spec(source, title, options, tuple(entries), sections)
 
 
 def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:
     listed = rest.pop("exercise", [])
-    if "kind" in rest:
-        raise InputError("`kind` belongs to an exercise. Put a line [[exercise]] above it.")
+    if misplaced := [name for name in ("kind", *describe(Opening)) if name in rest]:
+        raise InputError(f"`{misplaced[0]}` belongs to an exercise. Put a line [[exercise]] above it.")
     for name in rest:
         known = ["exercise", *describe(Options), *describe(Settings)]
         raise InputError(f"there is no key `{name}`. {suggestion(name, known)}")
@@ -103,11 +110,15 @@ def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:
     return tables
 
 
-def _read_exercise(table: dict[str, object], settings: Settings, place: str) -> Entry:
+def _read_exercise(
+    table: dict[str, object], settings: Settings, language: str, place: str
+) -> tuple[Section | None, Entry]:
     try:
+        table = in_language(table, language)
         refuse_swallowed_latex(table)
         if misplaced := [name for name in describe(Options) if name in table and name != "title"]:
             raise InputError(f"`{misplaced[0]}` is for the whole paper. Move it above the first [[exercise]].")
+        section = take_section(table)
     except InputError as error:
         raise error.within(place) from None
-    return read_entry(table, settings, place)
+    return section, read_entry(table, settings, place)

@@ -9,10 +9,10 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from workbook.render.alignment import aligned_rows, within_maths
-from workbook.render.pictures import PictureForm, digest, drawn
+from workbook.render.pictures import PICTURE_FORMS, digest, drawn
 from workbook.render.template_folder import TEMPLATES
-from workbook.render.view import Aligned, Line, Maths, Picture, Text, Verbatim
-from workbook.render.written import Span, Written
+from workbook.render.view import Aligned, Formula, Line, Maths, Picture, Text, Verbatim
+from workbook.render.written import OWN_CLOSES, OWN_OPENS, Span, Written
 from workbook.steps import Chain
 
 # A line break in a title would end its heading.
@@ -32,9 +32,9 @@ class Dialect(ABC):
         text = _environment().get_template(f"{self.folder}/{template}.jinja").render(dialect=self, **values)
         return Written(text.strip("\n") + "\n", tuple(self._spans), self._files)
 
-    def attached(self, picture: Picture, folder: str, form: PictureForm) -> Markup:
+    def attached(self, picture: Picture, folder: str) -> Markup:
         """Adds a figure's file to the document, and returns its path. The name tells nothing of what it shows."""
-        content = drawn(picture, form)
+        content = drawn(picture, form := PICTURE_FORMS[self.folder])
         self._files[path := f"{folder}/{digest(content)}.{form}"] = content
         return Markup(path)
 
@@ -42,10 +42,13 @@ class Dialect(ABC):
         match value:
             case Line():
                 return self.line(value)
+            case Formula(latex):
+                return self.own(self.own_maths(latex, displayed=True))
             case Verbatim(text):
                 return self.code("\n".join(_CONTROLS.sub(" ", line) for line in text.strip("\n").split("\n")))
             case Aligned():
-                reasons = [run.meaning for row in value.rows for run in row.reason.runs if isinstance(run, Maths)]
+                runs = (run for row in value.rows for run in row.reason.runs)
+                reasons = [run.meaning for run in runs if isinstance(run, Maths) and run.meaning is not None]
                 return self._noted(
                     Span(self.display(value), aligned_rows(value, within_maths), value.meaning, tuple(reasons))
                 )
@@ -56,9 +59,16 @@ class Dialect(ABC):
 
     def run(self, run: Text | Maths) -> str:
         if isinstance(run, Text):
-            return self.text(run if run.text.isprintable() else Text(_CONTROLS.sub(" ", run.text), run.style))
+            spelled = self.text(run if run.text.isprintable() else Text(_CONTROLS.sub(" ", run.text), run.style))
+            return self.own(spelled) if run.style == "code" else spelled
+        if run.meaning is None:
+            return self.own(self.own_maths(run.latex, displayed=False))
         meaning = (run.meaning,) if isinstance(run.meaning, Chain) else run.meaning
         return self._noted(Span(self.maths(run), run.latex, meaning))
+
+    def own(self, spelled: str) -> str:
+        """Marks what the instructor wrote, for the gate to pass over."""
+        return OWN_OPENS + spelled + OWN_CLOSES
 
     def _noted(self, span: Span) -> str:
         self._spans.append(span)
@@ -72,6 +82,9 @@ class Dialect(ABC):
 
     @abstractmethod
     def display(self, block: Aligned) -> str: ...
+
+    @abstractmethod
+    def own_maths(self, latex: str, *, displayed: bool) -> str: ...
 
     @abstractmethod
     def code(self, text: str) -> str: ...

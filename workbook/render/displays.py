@@ -1,10 +1,10 @@
 """Lays chains out as aligned rows that keep within the margins."""
 
-import re
 from collections.abc import Sequence
 
 from workbook.expr import Expr
 from workbook.notation.latex import RELATIONS, to_latex
+from workbook.render.chinese import closes, words
 from workbook.render.formulas import broken, shown
 from workbook.render.phrasebook import Phrasebook, joined
 from workbook.render.view import Aligned, Line, Meaning, Reasoned, Row, Run, Text
@@ -96,9 +96,9 @@ def _wrapped(line: Line, room: float) -> list[Line]:
     lines: list[list[Run]] = []
     used = room
     for run in line.runs:
-        for word in [Text(text) for text in re.findall(r"\S+\s*|\s+", run.text)] if isinstance(run, Text) else [run]:
+        for word in [Text(text) for text in words(run.text)] if isinstance(run, Text) else [run]:
             width = line_width(Line((word,)))
-            if used + width > room:
+            if not lines or (used + width > room and not (isinstance(word, Text) and closes(word.text))):
                 lines.append([])
                 used = 0
             lines[-1].append(word)

@@ -1,12 +1,15 @@
 """Lays a table out, in several parts if it is wider than the page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbook.expr import Expr, Tuple
+from workbook.markup import Alignment
+from workbook.render.chinese import words
 from workbook.render.formulas import broken
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.view import Column, Grid, Line, Maths, Text
-from workbook.render.widths import LINE_WIDTH, is_tall, line_depth, line_width
+from workbook.render.widths import LINE_WIDTH, is_tall, latex_width, line_depth, line_width, text_width
 from workbook.steps import Chain, Inline, Table
 
 _PADDING = 1.2
@@ -36,6 +39,29 @@ def gridded(table: Table, book: Phrasebook) -> list[Grid]:
             parts.append([first])
         parts[-1].append(strip)
     return [grid for strips in parts for grid in _grids(strips)]
+
+
+def wrapped_grid(rows: Sequence[tuple[Line, ...]], alignments: Sequence[Alignment]) -> Grid:
+    """Keeps a table whole. If it is too wide, its columns wrap, each in proportion to what it can give up."""
+    columns = list(zip(*rows, strict=True))
+    widest = [max(map(line_width, cells)) for cells in columns]
+    least = [max(map(_unbreakable_width, cells)) for cells in columns]
+    room = LINE_WIDTH - _PADDING * len(columns)
+    share = min(max(room - sum(least), 0) / max(sum(widest) - sum(least), 0.1), 1)
+    widths = [low + share * (high - low) for low, high in zip(least, widest, strict=True)]
+    laid = (
+        Column(align, high, round(width, 1) if width < high - 0.1 else None)
+        for align, width, high in zip(alignments, widths, widest, strict=True)
+    )
+    short = len(rows) <= _LINES_KEPT_TOGETHER
+    return Grid(
+        tuple(laid), rows[0], tuple(rows[1:]), blank=False, short=short, oversized=sum(least) > room, even=False
+    )
+
+
+def _unbreakable_width(cell: Line) -> float:
+    texts = (text_width(word) for run in cell.runs if isinstance(run, Text) for word in words(run.text))
+    return max([0, *texts, *(latex_width(run.latex) for run in cell.runs if isinstance(run, Maths))])
 
 
 def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
@@ -92,7 +118,7 @@ def _is_number(cell: Line) -> bool:
     match cell.runs:
         case (Text(text),):
             return text.isdigit()
-        case (Maths(_, meaning),):
+        case (Maths(_, meaning),) if meaning is not None:
             tree = meaning.sides[-1] if isinstance(meaning, Chain) else meaning
             return not isinstance(tree, Tuple) and not tree.names()
     return not cell

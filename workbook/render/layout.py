@@ -6,16 +6,21 @@ from fractions import Fraction
 from typing import Literal
 
 from workbook.expr import Expr
+from workbook.markup import Markup
 from workbook.paper import Document, Exercise, Paper
+from workbook.render.chinese import has_wide, without_italics
 from workbook.render.displays import displayed, displayed_tree
 from workbook.render.grids import gridded
+from workbook.render.own_writing import pieces_of
 from workbook.render.phrasebook import Phrasebook, joined, phrasebook
 from workbook.render.pictures import pictured
 from workbook.render.view import (
     GAP,
     TIE,
     Aligned,
+    Formula,
     Grid,
+    Item,
     Line,
     Maths,
     Page,
@@ -66,7 +71,10 @@ def worked(exercise: Exercise, book: Phrasebook) -> Problem:
 
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
-    return Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
+    asked = Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
+    if (opens := exercise.opens) is None:
+        return asked
+    return replace(asked, section=opens.title or "", intro=_pieces([opens.intro] if opens.intro else [], book))
 
 
 def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
@@ -112,11 +120,13 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
             case Paragraph(sentences):
                 pieces += _prose(_between(book.word("space"), map(book.line, sentences)), book)
             case Subheading(text):
-                pieces.append(Prose(_styled(book.line(text), "italic"), leads=True))
+                pieces.append(Prose(without_italics(_styled(book.line(text), "italic")), leads=True))
             case Display(chains) if chains:
                 pieces += displayed(chains, book)
             case Table():
                 pieces += gridded(block, book)
+            case Markup():
+                pieces += pieces_of(block)
             case Figure():
                 pieces.append(pictured(block, book))
             case Code(text):
@@ -126,7 +136,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
     following = [*pieces[1:], None][: len(pieces)]
     return tuple(
         Prose(piece.line, leads=True)
-        if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim)
+        if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim | Formula)
         else piece
         for piece, after in zip(pieces, following, strict=True)
     )
@@ -140,15 +150,17 @@ def _prose(line: Line, book: Phrasebook) -> Iterator[Piece]:
         if before := joined(rest[:position]):
             yield Prose(before, leads=True)
         meaning, rest = wide.meaning, rest[position + 1 :]
+        assert meaning is not None
         yield from displayed([meaning], book) if isinstance(meaning, Chain) else [displayed_tree(meaning)]
         if rest and isinstance(rest[0], Text):
-            rest[0] = replace(rest[0], text=rest[0].text.lstrip(".,;: "))
+            rest[0] = replace(rest[0], text=rest[0].text.lstrip(".,;: 。，、；："))
     if last := joined(rest):
         yield Prose(last)
 
 
 def _needs_displaying(run: Maths) -> bool:
-    return latex_width(run.latex) > _WIDEST_INLINE or depth(run.latex) > _DEEPEST_INLINE
+    is_large = latex_width(run.latex) > _WIDEST_INLINE or depth(run.latex) > _DEEPEST_INLINE
+    return is_large and run.meaning is not None
 
 
 def _labelled(label: Line, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
@@ -156,8 +168,14 @@ def _labelled(label: Line, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
         return ()
     first, bold = pieces[0], _styled(label, "bold")
     if isinstance(first, Prose):
-        return replace(first, line=joined((*bold.runs, Text(" "), *first.line.runs))), *pieces[1:]
+        space = Text("" if _ends_wide(label) else " ")
+        return replace(first, line=joined((*bold.runs, space, *first.line.runs))), *pieces[1:]
     return Prose(bold, leads=True), *pieces
+
+
+def _ends_wide(line: Line) -> bool:
+    """A full-width colon has its own space after it."""
+    return isinstance(last := line.runs[-1], Text) and has_wide(last.text[-1])
 
 
 def _styled(line: Line, style: Literal["bold", "italic"]) -> Line:
@@ -175,7 +193,9 @@ def _points(points: Fraction, book: Phrasebook) -> Line:
 
 
 def _height(piece: Piece) -> float:
-    if isinstance(piece, Prose):
+    if isinstance(piece, Formula):
+        return _TALL_LINE * depth(piece.latex)
+    if isinstance(piece, Prose | Item):
         return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 0.5 + line_depth(piece.line))
     if isinstance(piece, Aligned):
         return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)

@@ -39,8 +39,14 @@ def to_typst(latex: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _translated(stencil: str) -> str:
-    mathml = _CONVERTER.convert_with_local_state(numbered(stencil), displaystyle=False)
-    return as_pattern(_walk(fromstring(_ENTITY.sub(lambda match: html5[match[1]], mathml))))
+    return as_pattern(as_written(numbered(stencil)))
+
+
+@lru_cache(maxsize=1024)
+def as_written(latex: str) -> str:
+    """Translates LaTeX that is known to be valid. Its digits need not be whole numerals, as in `\\frac12`."""
+    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    return _walk(fromstring(_ENTITY.sub(lambda match: html5[match[1]], mathml)))
 
 
 def string(text: str) -> str:
@@ -81,7 +87,8 @@ def _body(node: Element) -> str:
         case "mo":
             return _operator(node)
         case "mtext" | "ms":
-            return _ordinary(text)
+            words = _ordinary("".join(node.itertext()))
+            return f"bold({words})" if node.find(".//b") is not None else words
         case "mspace":
             width = node.get("width", "")
             return f"#h({width})" if re.fullmatch(r"-?[\d.]+(em|pt|cm|mm|in)", width) else ""
@@ -127,6 +134,8 @@ def _stretches(node: Element) -> bool:
 def _identifier(text: str, *, upright: bool) -> str:
     if len(text) == 1:
         return f"upright({_symbol(text)})" if upright else _symbol(text)
+    if len(names := text.split()) > 1 and "".join(names).isascii():
+        return f"op({string(' '.join(names))}, limits: #true)"
     if text.isascii():
         return f"op({string(text)})" if text.isalpha() else _ordinary(text)
     return " ".join(map(_symbol, text))
@@ -149,6 +158,8 @@ def _operator(node: Element) -> str:
         return f"stretch({sign}, size: #{size})"
     if text in "|‖" and (form := node.get("form")) in ("prefix", "postfix"):
         return f'class("{"opening" if form == "prefix" else "closing"}", {sign})'
+    if text in "|‖" and node.get("lspace") == "0" and node.get("stretchy") == "false":
+        return f'class("normal", {sign})'
     return sign
 
 

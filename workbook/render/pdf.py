@@ -10,14 +10,17 @@ from rendercv_fonts import path_of
 
 from workbook.errors import InputError
 from workbook.render.arithmetic import as_text, split_tail
+from workbook.render.chinese import spaced
 from workbook.render.dialect import Dialect
-from workbook.render.mathml import string, to_typst
-from workbook.render.pictures import drawn
+from workbook.render.mathml import as_written, string, to_typst
+from workbook.render.pictures import PICTURE_FORMS, drawn
 from workbook.render.template_folder import TEMPLATES
 from workbook.render.view import GAP, Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.widths import is_tall
 
-_STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});"}
+_STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});", "code": "#raw({});"}
+_STYLES["bold-italic"] = "#strong(emph({}));"
+_BESIDE_CHINESE = "#h(0.25em, weak: true);"
 _BOLD = re.compile(r"\\mathbf\{(.*)\}")
 _NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
 
@@ -25,17 +28,25 @@ _NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
 class Typst(Dialect):
     folder = "pdf"
 
+    def line(self, line: Line) -> str:
+        return spaced(line, self.run, _BESIDE_CHINESE)
+
     def text(self, run: Text) -> str:
         return _words(run.text, run.style)
 
     def maths(self, run: Maths) -> str:
         return _inline(run.latex)
 
+    def own_maths(self, latex: str, *, displayed: bool) -> str:
+        maths = as_written(latex)
+        return f"$ {maths} $" if displayed else _boxed(latex, maths)
+
     def code(self, text: str) -> str:
         return f"#code({string(text)})"
 
     def image(self, picture: Picture) -> Markup:
-        return Markup(f"image(bytes({string(drawn(picture, 'svg').decode())}), alt: {string(picture.alt)})")
+        svg = drawn(picture, PICTURE_FORMS[self.folder]).decode()
+        return Markup(f"image(bytes({string(svg)}), alt: {string(picture.alt)})")
 
     def display(self, block: Aligned) -> str:
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
@@ -48,8 +59,8 @@ class Typst(Dialect):
         return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
 
     def _reason(self, line: Line) -> str:
-        runs = (self.maths(run) if isinstance(run, Maths) else self.run(run) for run in line.runs)
-        return f"#reason[{''.join(runs)}]"
+        words = spaced(line, lambda run: self.maths(run) if isinstance(run, Maths) else self.run(run), _BESIDE_CHINESE)
+        return f"#reason[{words}]"
 
 
 @lru_cache(maxsize=8192)
@@ -63,8 +74,12 @@ def _inline(latex: str) -> str:
     bold = _BOLD.fullmatch(latex)
     if text := as_text(bold[1] if bold else latex):
         return _STYLES["bold" if bold else "plain"].format(string(text))
+    return _boxed(latex, to_typst(latex))
+
+
+def _boxed(latex: str, maths: str) -> str:
     # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
-    return f"#{'tall' if is_tall(latex) else 'box'}(${to_typst(latex)}$);"
+    return f"#{'tall' if is_tall(latex) else 'box'}(${maths}$);"
 
 
 def compiled(source: str) -> bytes:

@@ -77,12 +77,15 @@ def joined(runs: Iterable[Run]) -> Line:
     return Line(tuple(merged))
 
 
+def languages() -> list[str]:
+    return sorted({file.name.partition(".")[0] for file in (TEMPLATES / "phrases").glob("[a-z]*.toml")})
+
+
 @cache
 def phrasebook(language: str) -> Phrasebook:
     files = sorted((TEMPLATES / "phrases").glob("*.toml"))
-    languages = sorted({file.name.partition(".")[0] for file in files})
-    if language not in languages:
-        raise InputError(f"There are no phrases for the language `{language}`. {suggestion(language, languages)}")
+    if language not in languages():
+        raise InputError(f"There are no phrases for the language `{language}`. {suggestion(language, languages())}")
     wordings: dict[str, str] = {}
     for file in files:
         if file.name.startswith(f"{language}."):

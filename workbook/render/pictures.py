@@ -11,11 +11,14 @@ from workbook.render.view import Picture, Run, Text
 from workbook.steps import Chain, Figure
 
 PictureForm = Literal["svg", "png", "pdf"]
+# The form in which each format of document takes its figures.
+PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg"}
 
 
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
     caption = book.line(figure.alt)
-    return Picture(figure, caption, "".join(map(_plain, caption.runs)), book.language, digest(repr(figure).encode()))
+    alt = "".join(sign if sign.isprintable() else " " for run in caption.runs for sign in _plain(run))
+    return Picture(figure, caption, alt, book.language, digest(repr(figure).encode()))
 
 
 @lru_cache(maxsize=512)
@@ -32,6 +35,8 @@ def digest(content: bytes) -> str:
 def _plain(run: Run) -> str:
     if isinstance(run, Text):
         return run.text
+    if run.meaning is None:
+        return run.latex
     chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
     write = PlainPrinter().write
     return write(chain.lead) + "".join(f" {link.relation} {write(link.side)}" for link in chain.links)

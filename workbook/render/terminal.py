@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from workbook.expr import Expr
 from workbook.notation.plain import PlainPrinter
+from workbook.render.chinese import spaced, words
 from workbook.render.dialect import Dialect
 from workbook.render.formulas import shown
 from workbook.render.view import GAP, TIE, Aligned, Grid, Line, Maths, Reasoned, Text
@@ -52,13 +53,22 @@ class Terminal(Dialect):
             return spelled
         if _MATRIX in spelled:
             return "\n".join(_stacked(spelled))
-        lines = textwrap.wrap(spelled, _COLUMNS, break_long_words=False, break_on_hyphens=False)
-        return "\n".join(lines).replace(TIE, " ")
+        return "\n".join(_wrapped(spelled, _COLUMNS))
+
+    def line(self, line: Line) -> str:
+        return spaced(line, self.run, " ")
+
+    def own(self, spelled: str) -> str:
+        return spelled
+
+    def own_maths(self, latex: str, *, displayed: bool) -> str:
+        return _INDENT + latex if displayed else f"${latex}$"
 
     def text(self, run: Text) -> str:
         return run.text.replace(GAP, "   ")
 
     def maths(self, run: Maths) -> str:
+        assert run.meaning is not None
         chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
         formula = " ".join([_write(chain.lead), *_links(chain)])
         parts = _unbreakable(formula) if _width(formula) > _DISPLAY_COLUMNS else [formula]
@@ -78,8 +88,8 @@ class Terminal(Dialect):
             whole = maths + " " * (max(column - _width(maths), 0) + 4) + reason
             if reason and _width(whole) > _DISPLAY_COLUMNS and _MATRIX not in reason:
                 margin = " " * (indent + len(_INDENT))
-                under = textwrap.wrap(reason, _DISPLAY_COLUMNS - len(margin), break_long_words=False)
-                lines += [*_stacked(maths), *(margin + line.replace(TIE, " ") for line in under)]
+                under = _wrapped(reason, _DISPLAY_COLUMNS - len(margin))
+                lines += [*_stacked(maths), *(margin + line for line in under)]
             else:
                 lines += _stacked(whole)
             lines += [""] * (_NEXT_ROW in maths)
@@ -107,6 +117,15 @@ class Terminal(Dialect):
             for line in zip_longest(*row, fillvalue="")
         )
         return textwrap.indent("\n".join(lines), _INDENT)
+
+
+def _wrapped(text: str, columns: int) -> list[str]:
+    lines = [""]
+    for word in words(text):
+        if lines[-1] and cell_len(lines[-1] + word.rstrip(" ")) > columns:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip().replace(TIE, " ") for line in lines]
 
 
 def _links(chain: Chain) -> list[str]:

@@ -6,6 +6,7 @@ import unicodedata
 from workbook.notation.latex import RELATIONS
 from workbook.notation.vocabulary import GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from workbook.render.alignment import aligned_rows
+from workbook.render.chinese import WIDE
 from workbook.render.dialect import Dialect
 from workbook.render.view import GAP, TIE, Aligned, Maths, Text
 from workbook.render.written import Written
@@ -39,10 +40,13 @@ _ESCAPES = str.maketrans(
 )
 # TeX would join each of these pairs into one sign.
 _LIGATURES = re.compile(r"([-,])(?=\1)")
-# What pdflatex sets from its T1 and TS1 encodings, and what xeCJK finds a font for.
+# What pdflatex sets from its T1 and TS1 encodings, and what ctex finds a font for.
 _BEYOND_PDFLATEX = re.compile("[^\x00-\u017fȘșȚț–—‘’‚“”„†‡•…‰‹›€™←→]|[ĦĸĿŀŉŦŧſ]")
-_CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
-_STYLES = {"bold": "textbf", "italic": "emph"}
+_CHINESE = re.compile(f"[{WIDE}]")
+_STYLES = {"plain": "%s", "bold": r"\textbf{%s}", "italic": r"\emph{%s}", "code": r"\texttt{%s}"}
+_STYLES["bold-italic"] = r"\textbf{\emph{%s}}"
+_UNICODE_IN_MATHS = re.compile(rf"[{WIDE}]+|[^\x00-\x7f]")
+_OPERATORS = _SYMBOLS | {"×": r"\times", "·": r"\cdot", "±": r"\pm", "÷": r"\div", "→": r"\to"}
 
 
 class Tex(Dialect):
@@ -58,11 +62,14 @@ class Tex(Dialect):
         return Dialect.fill(Tex(), template, xelatex=True, **needs, **values)
 
     def text(self, run: Text) -> str:
-        escaped = _escaped(run.text)
-        return f"\\{_STYLES[run.style]}{{{escaped}}}" if run.style in _STYLES else escaped
+        return _STYLES[run.style] % _escaped(run.text)
 
     def maths(self, run: Maths) -> str:
         return f"${run.latex}$"
+
+    def own_maths(self, latex: str, *, displayed: bool) -> str:
+        spelled = _UNICODE_IN_MATHS.sub(_in_maths, latex)
+        return rf"\formula{{$\displaystyle {spelled}$}}" if displayed else f"${spelled}$"
 
     def code(self, text: str) -> str:
         # These words would end the environment. They can only be in a Python string, where the escape is a brace.
@@ -73,6 +80,13 @@ class Tex(Dialect):
         if block.oversized:
             return f"\\(\\begin{{aligned}}\n{rows}\n\\end{{aligned}}\\)"
         return f"\\begin{{align*}}\n{rows}\n\\end{{align*}}"
+
+
+def _in_maths(found: re.Match[str]) -> str:
+    """Spells characters so that they work both in maths and in its `\\text`."""
+    if command := _OPERATORS.get(found[0]):
+        return rf"\ensuremath{{{command}}}"
+    return rf"\text{{{_escaped(found[0])}}}"
 
 
 def _escaped(text: str) -> str:

@@ -1,9 +1,10 @@
 """A document laid out for no format in particular: what the templates are given. Widths are in ems."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, TypeAlias
 
 from workbook.expr import Expr
+from workbook.markup import Alignment, Style
 from workbook.steps import Chain, Figure
 
 # What a formula is meant to say: its chains in order, or a tree that claims nothing.
@@ -15,13 +16,15 @@ TIE = "\N{NO-BREAK SPACE}"
 @dataclass(frozen=True, slots=True)
 class Text:
     text: str
-    style: Literal["plain", "bold", "italic"] = "plain"
+    style: Style = "plain"
 
 
 @dataclass(frozen=True, slots=True)
 class Maths:
+    """An instructor's own formula has no `meaning`."""
+
     latex: str
-    meaning: Chain | Expr
+    meaning: Chain | Expr | None
 
 
 Run: TypeAlias = Text | Maths
@@ -83,7 +86,7 @@ class Aligned:
 class Column:
     """With no `width`, a column is as wide as its cells, which is about `estimate`."""
 
-    align: Literal["left", "center", "right"]
+    align: Alignment
     estimate: float
     width: float | None = None
 
@@ -125,16 +128,39 @@ class Verbatim:
     text: str
 
 
-Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A paragraph inside `depth` lists. With no `marker`, it goes on with the item above."""
+
+    kind: ClassVar[str] = "item"
+    line: Line
+    depth: int
+    marker: str
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """An instructor's own displayed formula."""
+
+    kind: ClassVar[str] = "formula"
+    latex: str
+
+
+Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim | Item | Formula
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three."""
+    """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
+
+    Before it come the title of the `section` that it opens, if any, and an `intro`.
+    """
 
     heading: Line
     points: Line
     question: tuple[Piece, ...]
+    section: str = ""
+    intro: tuple[Piece, ...] = ()
     room: float = 0
     blanks: tuple[tuple[Line, ...], ...] = ()
     fits_a_page: bool = False
@@ -154,3 +180,7 @@ class Page:
     footer: Line
     page_word: Line
     problems: tuple[Problem, ...]
+
+    @property
+    def has_sections(self) -> bool:
+        return any(problem.section for problem in self.problems)

@@ -51,7 +51,7 @@ def _width_of(latex: str) -> float:
 @lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
     return sum(
-        1.0 if unicodedata.east_asian_width(c) == "W" else 0.72 if c.isupper() or c in "mw" else 0.48 for c in text
+        1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or c in "mw" else 0.48 for c in text
     )
 
 
@@ -104,9 +104,9 @@ def _atom_width(token: str, tokens: Iterator[str]) -> float:
     if token == "{":
         return _group_width(tokens)
     if token in ("^", "_"):
-        return _SCRIPT_SCALE * _atom_width(next(tokens), tokens) + 0.05
+        return _SCRIPT_SCALE * _atom_width(next(tokens, " "), tokens) + 0.05
     if token in (r"\frac", r"\dfrac", r"\binom"):
-        return max(_atom_width(next(tokens), tokens), _atom_width(next(tokens), tokens)) + 0.3
+        return max(_atom_width(next(tokens, " "), tokens), _atom_width(next(tokens, " "), tokens)) + 0.3
     if token.startswith(r"\begin"):
         return _group_width(tokens) + 2.0
     if token.startswith("\\"):

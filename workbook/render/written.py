@@ -1,11 +1,17 @@
 """A document's source, with a record of its formulas for the gate."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from workbook.expr import Expr
 from workbook.render.view import Meaning
 from workbook.steps import Chain
+
+# Text cannot hold control characters, so these can enclose an instructor's own formulas and code.
+OWN_OPENS, OWN_CLOSES = "\x0e", "\x0f"
+_OWN = re.compile(f"{OWN_OPENS}[^{OWN_CLOSES}]*{OWN_CLOSES}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +27,19 @@ class Span:
     in_reasons: tuple[Chain | Expr, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Written:
     """A document, and its formulas in order, and the files that it shows, by their paths from its own folder."""
 
-    text: str
+    marked: str
     spans: tuple[Span, ...]
     files: Mapping[str, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def text(self) -> str:
+        return self.marked.replace(OWN_OPENS, "").replace(OWN_CLOSES, "")
+
+    @cached_property
+    def generated(self) -> str:
+        """The text without the instructor's own formulas, which are not the gate's to judge."""
+        return _OWN.sub(" ", self.marked)

@@ -1,0 +1,51 @@
+"""An instructor's own writing, as data. It is printed as it was written, and is never judged."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Style = Literal["plain", "bold", "italic", "bold-italic", "code"]
+Alignment = Literal["left", "center", "right"]
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    text: str
+    style: Style = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Latex:
+    """A formula on one line, with no delimiters and no unknown or unsafe command. As a block, it is displayed."""
+
+    source: str
+
+
+Stretch: TypeAlias = tuple[Words | Latex, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph inside `depth` lists. The first of an item has a `marker`: a bullet, or a number such as `2.`."""
+
+    runs: Stretch
+    depth: int = 0
+    marker: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tabular:
+    """The first row is the header."""
+
+    alignments: tuple[Alignment, ...]
+    rows: tuple[tuple[Stretch, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """Markdown, and what it says."""
+
+    source: str
+    blocks: tuple[Passage | Latex | Tabular, ...]
+
+
+BULLET = "•"

@@ -1,0 +1,55 @@
+"""What Chinese text needs: it has no italics and no spaces, and some of its signs may not start or end a line."""
+
+import re
+from collections.abc import Callable
+
+from workbook.render.view import Line, Run, Text
+
+_HAN = "\u2e80-\u2fdf\u3040-\u9fff\uf900-\ufaff"
+WIDE = f"{_HAN}\u3000-\u303f\uff00-\uffef"
+_OPENING, _CLOSING = "（《〈【「『“‘", "，。、；：？！）》〉】」』”’"
+_IS_HAN, _IS_WIDE = re.compile(f"[{_HAN}]"), re.compile(f"[{WIDE}]")
+_WORD = re.compile(rf"[{_OPENING}(\[]*(?:[{WIDE}]|[^ {WIDE}]+)[{_CLOSING})\],.;:]* *| +")
+
+
+def has_han(text: str) -> bool:
+    return bool(_IS_HAN.search(text))
+
+
+def has_wide(text: str) -> bool:
+    """Counts full-width punctuation too."""
+    return bool(_IS_WIDE.search(text))
+
+
+def words(text: str) -> list[str]:
+    """Splits text at each place where a line may end. A word keeps the spaces after it."""
+    return _WORD.findall(text)
+
+
+def closes(text: str) -> bool:
+    """Tells whether text starts with a sign that may not start a line."""
+    return text.startswith((*_CLOSING, *"),.;:"))
+
+
+def spaced(line: Line, spell: Callable[[Run], str], space: str) -> str:
+    """Spells a line, with `space` wherever maths or code touches a Chinese character."""
+    pieces = []
+    for index, run in enumerate(line.runs):
+        if index and (_touches(line.runs[index - 1], -1, run) or _touches(run, 0, line.runs[index - 1])):
+            pieces.append(space)
+        pieces.append(spell(run))
+    return "".join(pieces)
+
+
+def _touches(run: Run, edge: int, other: Run) -> bool:
+    stands_apart = not isinstance(other, Text) or other.style == "code"
+    return stands_apart and isinstance(run, Text) and bool(run.text) and has_han(run.text[edge])
+
+
+def without_italics(line: Line) -> Line:
+    """Emphasises a line of Chinese in bold, because a slanted character is a distortion."""
+    if not any(isinstance(run, Text) and "italic" in run.style and has_han(run.text) for run in line.runs):
+        return line
+    return Line(
+        tuple(Text(run.text, "bold") if isinstance(run, Text) and "italic" in run.style else run for run in line.runs)
+    )
