@@ -24,6 +24,8 @@ CASES = [
     (r"$x^T = (3, -4), \|x\|_1 = 7, \|x\|_2 = 5$", "= 7", "= -1", "wrong-result", "7"),
     (r"$(x^3)^\prime = 3x^2$", "3x^2", "3x^3", "wrong-derivative", "3*x^2"),
     (r"$\frac{d}{dt} \cos t = -\sin t$", "-", "", "wrong-derivative", "-sin(t)"),
+    (r"$\lim_{h \to 0} \frac{(x + h)^2 - x^2}{h} = 2x$", "2x", "3x", "wrong-algebra", "2*x"),
+    (r"$\lim_{x \to 0} \frac{\sin 2x}{x} = 2$", "= 2", "= 1", "wrong-result", "2"),
     (r"$(5)' = 0$", "0", "5", "wrong-derivative", "0"),
     (r"$(uv)' = u'v + uv'$", "+", "-", "wrong-derivative", "u'*v + u*v'"),
     (r"Let $f(x) = x e^x$. Then $f''(x) = (x + 2) e^x$.", "2", "1", "wrong-derivative", "(x + 2)*e^x"),

@@ -10,6 +10,7 @@ from workbook.values import Exact, Scalar, as_fraction, is_exact
 _TEN = Number("10")
 _LONGEST_EXPONENT = 3
 _USUAL_PLACES = 4
+_NOISE = Fraction(1, 10**25)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,8 @@ def is_fraction(tree: Expr) -> bool:
 def written_like(value: Scalar, model: Expr) -> Expr:
     """Writes a value in the manner of what was printed: to its places, or as a fraction."""
     printed = numeral(model)
+    if not is_exact(value) and abs(as_fraction(value) - (near := round_to(value, _USUAL_PLACES))) < _NOISE and near:
+        value = near
     needed = places_needed(value) if is_exact(value) and value.denominator < 10**12 else None
     if printed and printed.is_decimal:
         places = printed.figures - 1 if is_huge(value) else max(printed.places, 0)

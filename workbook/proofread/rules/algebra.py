@@ -1,6 +1,6 @@
 """wrong-algebra: a step of a chain changes the value of a formula."""
 
-from workbook.expr import variables_of
+from workbook.expr import Limit, variables_of
 from workbook.judge.comparison import Judge
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import readings
@@ -23,4 +23,7 @@ def algebraic_step(claim: Claim) -> Outcome:
     same_letters = set(variables_of(claim.left)) == set(variables_of(claim.right))
     simplifies = (lead := claim.setting.trees[0]) is not None and differentiates(lead)
     is_step = same_letters and not claim.stands_alone and (simplifies or repair_of(claim.right, claim.left, outcome))
-    return failure(claim, "wrong-algebra", outcome, "" if is_step else _EQUATION)
+    # A limit that comes to a formula in its own letters is being worked out, not constrained.
+    letters = set(variables_of(claim.right))
+    is_limit = isinstance(claim.left, Limit) and bool(letters) and letters <= set(variables_of(claim.left))
+    return failure(claim, "wrong-algebra", outcome, "" if is_step or is_limit else _EQUATION)
