@@ -1,6 +1,6 @@
 """Exact matrix arithmetic as it is done by hand: products, and Gauss–Jordan elimination stage by stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -75,3 +75,17 @@ def dependent_columns(a: Array) -> tuple[int, ...]:
     if (stuck := len(stages)) == len(a.rows):
         return ()
     return (*(i for i in range(stuck) if stages[-1].result.rows[i][stuck]), stuck)
+
+
+def entrywise(combine: Callable[[Exact, Exact], Exact], left: Array, right: Array) -> Array:
+    return matrix(map(combine, *rows) for rows in zip(left.rows, right.rows, strict=True))
+
+
+def scaled(factor: Exact, a: Array) -> Array:
+    return a.map(lambda entry: factor * entry)
+
+
+def inverted(a: Array) -> Array | None:
+    """Returns the inverse of a square matrix, or None if it is singular."""
+    size, stages = len(a.rows), list(eliminate(beside_identity(a)))
+    return matrix(row[size:] for row in stages[-1].result.rows) if len(stages) == size else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, count
 from math import lcm, prod
 
 from workbook.expr import Dots, Expr, Matrix, Name, Product, Tuple, as_expr, call, total
@@ -14,10 +15,11 @@ from workbook.values import Array, Exact, column, matrix
 from workbook.working.record import Working
 
 # How much arithmetic is spelled out: products along one row of a matrix, terms in one sum, and sums in all.
-_PRODUCTS_IN_A_ROW, _TERMS, _SUMS = 6, 12, 9
+_PRODUCTS_IN_A_ROW, _TERMS, _SUMS = 6, 12, 16
 _MOST_ROWS, _MOST_COLUMNS, _LARGEST_ELIMINATED = 12, 8, 4
 _DIGITS_IN_A_ROW = 64
-_ENTRY, _ROW, _AUGMENTED = Name("s"), Name("R"), Name("M")
+_ROW, _AUGMENTED = Name("R"), Name("M")
+_ENTRY_LETTERS = "stpqgh"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +91,11 @@ def show_product(working: Working, subject: Expr, left: Array, right: Array, *, 
     else:
         height, width = result.shape
         places = [(i, j) for i in range(height) for j in range(i if symmetric else 0, width)]
-        i, j = Name("i"), Name("j")
-        steps.say("matrices.entries", entry=_ENTRY.at(Tuple((i, j))), i=i, j=j)
+        i, j, letter = Name("i"), Name("j"), name_entries(working, result)
+        steps.say("matrices.entries", entry=letter.at(Tuple((i, j))), i=i, j=j)
         if symmetric:
             steps.say("matrices.symmetric")
-        steps.show(*(_entry(working, left, right, result, *place) for place in places[:_SUMS]))
+        steps.show(*(_entry(letter, left, right, result, *place) for place in places[:_SUMS]))
         steps.say("matrices.likewise" if len(places) > _SUMS else "matrices.together")
         steps.show(working.claim(subject, *product_sides(left, right)))
     return result
@@ -127,8 +129,19 @@ def show_inverse(working: Working, subject: Expr, a: Array) -> Scaled | None:
     return inverse
 
 
-def _entry(working: Working, left: Array, right: Array, result: Array, i: int, j: int) -> Chain:
-    name, value = _ENTRY.at(Tuple((as_expr(i + 1), as_expr(j + 1)))), result.rows[i][j]
+def name_entries(working: Working, a: Array) -> Name:
+    """Returns a letter for the entries of `a` that the exercise has not used."""
+    taken = working.scope.meanings
+    texts = {name.text for name in taken}
+    plain = (Name(letter) for letter in _ENTRY_LETTERS if letter not in texts)
+    numbered = (Name(_ENTRY_LETTERS[0]).numbered(number) for number in count(2))
+    letter = next(name for name in chain(plain, numbered) if name not in taken)
+    working.mean(letter, a)
+    return letter
+
+
+def _entry(letter: Name, left: Array, right: Array, result: Array, i: int, j: int) -> Chain:
+    name, value = letter.at(Tuple((as_expr(i + 1), as_expr(j + 1)))), result.rows[i][j]
     arithmetic = sum_of_products(left.rows[i], [row[j] for row in right.rows])
     return Chain(name, (Link("=", arithmetic), Link("=", write_exact(value))), EMPTY.extended({name: value}))
 
@@ -198,8 +211,8 @@ def _sums_fit(left: Array, right: Array) -> bool:
     return inner * width <= _PRODUCTS_IN_A_ROW and digits <= _DIGITS_IN_A_ROW * 2 // 3
 
 
-def _kept(count: int, most: int) -> list[int | None]:
-    return [*range(count)] if count <= most else [0, 1, 2, None, count - 1]
+def _kept(size: int, most: int) -> list[int | None]:
+    return [*range(size)] if size <= most else [0, 1, 2, None, size - 1]
 
 
 def _digits(value: Exact) -> int:

@@ -1,0 +1,93 @@
+"""Works an expression of sums, multiples, products, transposes, powers and inverses of matrices."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.expr import Expr, Name, transpose
+from workbook.methods.matrix_plan import Node, Values
+from workbook.steps import Figure
+from workbook.working import readers
+from workbook.working.keys import fill, is_drawn, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.writeups.arrows import ORIGIN, arrows_figure
+from workbook.writeups.matrix_expression import show_operations, show_wide_result, state_matrices, stated
+from workbook.writeups.matrix_keys import Matrices, draw_matrices, expression, read_matrices, worked_out
+
+_OPERATIONS = ("sum", "difference", "scale", "transpose", "product", "inverse")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    matrices: Matrices = key(read_matrices, "A table of names, each with its rows. A flat list is a column vector.")
+    find: Expr | str = key(readers.text, "What to work out, such as `AB`, `3u - v`, `(AB)^T` or `A^-1`.")
+    operation: str | None = key(
+        readers.one_of(*_OPERATIONS), f"What a drawn `find` does: {', '.join(_OPERATIONS)}.", None, steers=True
+    )
+    size: int | None = key(readers.whole(2, limits.MATRIX_SIDE), "The rows of a drawn result.", None, steers=True)
+
+
+def settle(asked: Keys) -> Keys:
+    if is_drawn(asked.find):
+        return asked
+    if is_drawn(asked.matrices):
+        return replace(asked, find=expression(asked.find))
+    find = expression(asked.find, asked.matrices)
+    [node], _ = worked_out(asked.matrices, find)
+    if not node.operands:
+        raise InputError("`find` leaves nothing to work out. Give an operation, such as `2A` or `A^T`.")
+    return replace(asked, find=find)
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    if not is_drawn(asked.find):
+        find = expression(asked.find)
+    else:
+        names = [Name("A"), Name("B")] if is_drawn(asked.matrices) else list(asked.matrices)
+        a, b = names[0], names[1 % len(names)]
+        forms = (a + b, a - b, random.choice((-3, -2, 2, 3, 4, 5)) * a, transpose(a), a * b, a**-1)
+        find = forms[_OPERATIONS.index(asked.operation or random.choice(_OPERATIONS))]
+    if is_drawn(asked.matrices):
+        matrices = draw_matrices([find], asked.size or (2 if asked.operation == "product" else None), random)
+        return fill(asked, find=find, matrices=matrices) if matrices else None
+    try:
+        return settle(fill(asked, find=find))
+    except InputError:
+        if asked.operation:
+            raise
+        return None
+
+
+def work(given: Keys, working: Working) -> Answers:
+    find = expression(given.find)
+    [node], values = worked_out(given.matrices, find)
+    result = values.of(node)
+    working.question.say("question", find=find)
+    state_matrices(working, given.matrices, find)
+    show_operations(working, node.innermost_first(), values)
+    show_wide_result(working, find, result)
+    if node.shape == (2, 1) and node.operation in ("sum", "difference"):
+        working.figure(working.steps, lambda: _tip_to_tail(working, node, values))
+    working.part(find, stated(working, find, result), result.entries if result.shape[1] == 1 else result.rows)
+    return {"result": result.rows}
+
+
+def _tip_to_tail(working: Working, node: Node, values: Values) -> Figure | None:
+    first, second = node.operands
+    corner, end = values.of(first).entries, values.of(node).entries
+    added = second.tree if node.operation == "sum" else -second.tree
+    arrows = [(first.tree, ORIGIN, corner), (added, corner, end), (node.tree, ORIGIN, end)]
+    return arrows_figure(arrows, working.phrase("figure"))
+
+
+KIND = Kind(
+    name="matrix",
+    summary="Work out sums, multiples, products, transposes, powers and inverses of matrices.",
+    example='matrices = { A = [[1, 2], [3, 4]], B = [[0, 1], [1, 0]] }\nfind = "(AB)^T - 2I"',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

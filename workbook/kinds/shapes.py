@@ -1,0 +1,108 @@
+"""Finds the shape of matrix expressions, or that they are undefined, from the shapes alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.expr import Expr, Group, Name, transpose
+from workbook.methods.matrix_plan import ANY_SQUARE, IDENTITY, Misfit, Node, Planner, Shape
+from workbook.notation.plain import to_plain
+from workbook.steps import Answer, Phrase, listing
+from workbook.working import readers
+from workbook.working.keys import fill, is_drawn, key
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.writeups.matrix_expression import shape_phrase
+from workbook.writeups.matrix_keys import expression, named, names_in
+
+_DRAWN_EXPRESSIONS = 4
+
+
+def _read_shape(raw: object) -> Shape:
+    sides = readers.list_of(readers.whole(1, limits.SHAPE_SIDE), limits.VECTOR_ENTRIES)(raw)
+    if len(sides) != 2:
+        raise InputError("a shape is [rows, columns], such as [3, 2].")
+    return sides[0], sides[1]
+
+
+def _read_expressions(raw: object) -> tuple[str, ...]:
+    return readers.list_of(readers.text, limits.MATRICES)(raw.split(",") if isinstance(raw, str) else raw)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    shapes: Mapping[Name, Shape] = key(named(_read_shape), "A table of names, each with `[rows, columns]`.")
+    find: tuple[Expr | str, ...] = key(_read_expressions, "The expressions whose shapes are asked for.")
+
+
+def settle(asked: Keys) -> Keys:
+    if is_drawn(asked.find):
+        return asked
+    find = [expression(text, () if is_drawn(asked.shapes) else asked.shapes) for text in asked.find]
+    for tree in find:
+        if not is_drawn(asked.shapes):
+            node = Planner(asked.shapes, strict=True).plan(tree)
+            if isinstance(node, Node) and (node.shape == ANY_SQUARE or node.operation == "number"):
+                raise InputError(f"{to_plain(tree)} has no shape of its own. Use a name from `shapes` in it.")
+    return replace(asked, find=tuple(find))
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    find = [] if is_drawn(asked.find) else list(map(expression, asked.find))
+    shapes = asked.shapes
+    if is_drawn(shapes):
+        sides = random.sample(range(2, 10), 3)
+        names = names_in(*find) or list(map(Name, "ABC"))
+        shapes = {name: (random.choice(sides), 1 if name.text.islower() else random.choice(sides)) for name in names}
+    if not find:
+        a, b, c = (random.sample(list(shapes), len(shapes)) * 3)[:3]
+        forms = [a * b, b * a, a * c, b + c, transpose(a) * c, b * transpose(c), Group(a * b) * c, transpose(c) * c]
+        find = random.sample(list(dict.fromkeys(forms)), _DRAWN_EXPRESSIONS)
+    undefined = sum(isinstance(Planner(shapes, strict=True).plan(tree), Misfit) for tree in find)
+    if is_drawn(asked.shapes) and is_drawn(asked.find) and undefined != 1:
+        return None
+    return fill(asked, shapes=shapes, find=tuple(find))
+
+
+def work(given: Keys, working: Working) -> Answers:
+    find = list(map(expression, given.find))
+    sizes = (working.phrase("is", matrix=name, shape=shape_phrase(shape)) for name, shape in given.shapes.items())
+    working.question.say("question", shapes=listing(sizes), find=listing(find))
+    if IDENTITY not in given.shapes and any(tree.depends_on(IDENTITY) for tree in find):
+        working.question.say("matrix.identity-is", I=IDENTITY)
+    working.steps.say("rule")
+    answers: list[Answer] = []
+    for tree in find:
+        plan = Planner(given.shapes, strict=True).plan(tree)
+        working.steps.close()
+        for top in plan.operands if isinstance(plan, Misfit) else (plan,):
+            for node in top.innermost_first():
+                if (node.operands or node is plan) and node.shape != ANY_SQUARE:
+                    _say(working, node.operation if node.operands else "name", node, shape=shape_phrase(node.shape))
+        if isinstance(plan, Misfit):
+            _say(working, f"no-{plan.operation}", plan)
+            statement = working.phrase("undefined", matrix=tree)
+        else:
+            statement = working.phrase("is", matrix=tree, shape=shape_phrase(plan.shape))
+        answers.append("undefined" if isinstance(plan, Misfit) else plan.shape)
+        working.part(working.phrase("prompt", matrix=tree), statement, answers[-1])
+    return {"shapes": answers}
+
+
+def _say(working: Working, wording: str, step: Node | Misfit, **result: Phrase) -> None:
+    operands = [node for node in step.operands if node.operation != "number" or isinstance(step, Misfit)]
+    facts = listing(working.phrase("is", matrix=node.tree, shape=shape_phrase(node.shape)) for node in operands)
+    working.steps.say(wording, matrix=step.tree, facts=facts, **result)
+
+
+KIND = Kind(
+    name="shapes",
+    summary="Say which matrix expressions are defined, and give their shapes.",
+    example='shapes = { A = [5, 2], B = [2, 5], C = [5, 3] }\nfind = ["AB", "(AB)C", "AC"]',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)
