@@ -35,9 +35,11 @@ def snapshot(folder):
 
 def test_one_variant_is_a_sheet_a_key_and_answers(spec):
     built = workbook.build(spec, formats="md")
-    assert [path.as_posix() for path in built.files] == [
+    documents, figures = built.files[:3], built.files[3:]
+    assert [path.as_posix() for path in documents] == [
         f"build/quiz/{n}" for n in ("sheet.md", "key.md", "answers.json")
     ]
+    assert {path.parent.as_posix() for path in figures} == {"build/quiz/key-figures"}
     [variant] = variants_in(built.folder)
     assert variant["files"] == {"sheet": {"md": "sheet.md"}, "key": {"md": "key.md"}}
     assert variant["exercises"][0]["parts"] == [
