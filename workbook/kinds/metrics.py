@@ -123,7 +123,7 @@ def _tabulate(working: Working, given: Keys, errors: Sequence[Exact]) -> None:
     working.aids.table([header[0], *worked], ((j + 1, None, None, None) for j in range(len(pairs))))
     rows: list[list[Inline]] = []
     for j, ((truth, guess), r) in enumerate(zip(pairs, errors, strict=True), 1):
-        size, square = working.claim(call("abs", write_exact(r)), write_exact(abs(r))), write_exact(r * r)
+        size, square = working.claim(call("abs", write_exact(r)), write_exact(power_sum([r], 1))), write_exact(r * r)
         cells = (replace(chain, bare=True) for chain in (size, working.claim(write_exact(r) ** 2, square)))
         rows.append([j, truth, guess, working.claim(guess - truth, write_exact(r)), *cells])
     working.steps.say("errors")

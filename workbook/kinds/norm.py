@@ -19,6 +19,7 @@ from workbook.writeups.arrows import ORIGIN, arrows_figure
 from workbook.writeups.roots import concluded, root
 
 _X, _I = Name("x"), Name("i")
+_USUAL_ORDERS: tuple[Fraction | str, ...] = (Fraction(1), Fraction(2))
 
 
 def _read_order(raw: object) -> Fraction | str:
@@ -35,7 +36,7 @@ class Keys:
     p: tuple[Fraction | str, ...] = key(
         readers.list_of(_read_order, limits.NORM_ORDER),
         'Which norms: numbers from 1 up, or "inf".',
-        (Fraction(1), Fraction(2)),
+        _USUAL_ORDERS,
     )
     size: int | None = key(readers.whole(2, limits.VECTOR_ENTRIES), "How many entries, else three.", None, steers=True)
 

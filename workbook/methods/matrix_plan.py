@@ -12,7 +12,7 @@ from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.matrices import diagonal, entrywise, inverted, product, scaled, transposed
 from workbook.notation.plain import to_plain
-from workbook.values import Array, Exact, is_exact, matrix
+from workbook.values import Array, Exact, Scalar, is_exact, matrix
 
 Shape = tuple[int, int]
 Operation = Literal["name", "number", "identity", "sum", "difference", "scale", "product", "transpose", "inverse"]
@@ -126,7 +126,7 @@ class Planner:
                 raise InputError(f"{to_plain(base)} is a number, so it has no transpose. Leave `^T` out.")
             return Node("transpose", tree, (inner.shape[1], inner.shape[0]), (inner,))
         count = _number(exponent)
-        if count.denominator != 1 or abs(count) > limits.MATRIX_POWER:
+        if count.denominator != 1 or abs(count.numerator) > limits.MATRIX_POWER:
             most = limits.MATRIX_POWER
             raise InputError(f"a matrix's power is a whole number from -{most} to {most}, not {to_plain(exponent)}.")
         if inner.shape[0] != inner.shape[1]:
@@ -197,12 +197,13 @@ def apply(node: Node, *operands: Array) -> Array:
 
 def _number(tree: Expr) -> Exact:
     try:
-        value: Exact = evaluate(tree)
+        value: Scalar = evaluate(tree)
     except Undecidable as error:
         raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None
     if not is_exact(value):
         raise InputError(f"{to_plain(tree)[:80]} is not a whole number, a decimal or a fraction.")
-    return value
+    exact: Exact = value
+    return exact
 
 
 def _shape_text(shape: Shape) -> str:

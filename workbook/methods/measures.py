@@ -14,7 +14,7 @@ def predict(weights: Sequence[Exact], bias: Exact, features: Sequence[Exact]) ->
 
 def power_sum(entries: Sequence[Exact], p: int) -> Exact:
     """Returns Σ|x|ᵖ, the p-norm before its root is taken."""
-    total: Exact = sum(abs(entry) ** p for entry in entries)
+    total: Exact = sum(max(entry, -entry) ** p for entry in entries)
     return total
 
 
@@ -36,8 +36,8 @@ def losses_of(errors: Sequence[Exact]) -> Losses:
 
 def outlier_in(errors: Sequence[Exact]) -> int | None:
     """Returns the place of an error that is at least four times any other, if it moves RMSE more than MAE."""
-    *rest, worst = sorted(range(len(errors)), key=lambda place: abs(errors[place]))
-    if not rest[1:] or abs(errors[worst]) < 4 * abs(errors[rest[-1]]):
+    *rest, worst = sorted(range(len(errors)), key=lambda place: errors[place] ** 2)
+    if not rest[1:] or errors[worst] ** 2 < (4 * errors[rest[-1]]) ** 2:
         return None
     whole, others = losses_of(errors), losses_of([errors[place] for place in rest])
     # √a − √b > d, squared twice to stay exact.

@@ -15,7 +15,7 @@ def arrows_figure(
     arrows: Sequence[tuple[Inline, Plane, Plane]], alt: Phrase, corners: Iterable[Plane] = ()
 ) -> Figure | None:
     """Draws each (label, tail, head), and a line through `corners`. None if an arrow has no length or is too long."""
-    if any(tuple(tail) == tuple(head) or max(map(abs, (*tail, *head))) > _LONGEST for _, tail, head in arrows):
+    if any(tuple(tail) == tuple(head) or any(x * x > _LONGEST**2 for x in (*tail, *head)) for _, tail, head in arrows):
         return None
     traces = [Trace(_points(ends), "arrows", label) for label, *ends in arrows]
     if route := _points(corners):

@@ -4,7 +4,7 @@ from workbook.expr import Expr, call
 from workbook.judge.evaluator import evaluate
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Link
-from workbook.values import is_exact
+from workbook.values import Scalar, is_exact
 from workbook.working.quantity import Quantity
 
 
@@ -14,7 +14,7 @@ def root(radicand: Expr, degree: int) -> Expr:
 
 def concluded(exact: Expr, places: int) -> tuple[list[Link], Answer]:
     """Returns the links `= √14 ≈ 3.7417` or `= 5`, and the exact answer."""
-    value = evaluate(exact)
+    value: Scalar = evaluate(exact)
     quantity = Quantity(value, places)
     links = [Link("=", write_exact(value) if is_exact(value) else exact)]
     if not quantity.fits_places:
