@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from string import ascii_lowercase
 from typing import Literal
 
@@ -31,6 +32,8 @@ class Exercise:
     points: Fraction
     title: str | None = None
     opens: Section | None = None
+    # Room to work on the sheet, in centimetres. By default it suits the length of the working.
+    space: float | None = None
 
     @property
     def letters(self) -> list[str]:
@@ -44,11 +47,26 @@ class Exercise:
 
 
 @dataclass(frozen=True, slots=True)
+class Setup:
+    """How every paper of a build looks. A file in `templates` takes the place of ours with the same name."""
+
+    size: Literal["a4", "letter"] = "a4"
+    course: str | None = None
+    date: str | None = None
+    instructions: Markup | None = None
+    answers_only: bool = False
+    templates: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Paper:
     title: str
     variant: str
     exercises: tuple[Exercise, ...]
     language: str = "en"
+    student: str | None = None
+    student_id: str | None = None
+    setup: Setup = Setup()
 
     @property
     def points(self) -> Fraction:

@@ -14,7 +14,7 @@ from workbook.render.written import Written
 if TYPE_CHECKING:
     from workbook.render.dialect import Dialect
 
-FORMATS = ("md", "tex", "pdf")
+FORMATS = ("md", "tex", "pdf", "html", "docx")
 SOLUTION_FORMATS = ("text", "md", "tex")
 
 
@@ -24,6 +24,10 @@ def finished(written: Written, form: str) -> bytes:
         from workbook.render.pdf import compiled
 
         return compiled(written.text)
+    if form == "docx":
+        from workbook.render.word import packaged
+
+        return packaged(written)
     return written.text.encode()
 
 
@@ -64,6 +68,14 @@ def _dialect(form: str, allowed: tuple[str, ...]) -> Dialect:
         from workbook.render.pdf import Typst
 
         return Typst()
+    if form == "html":
+        from workbook.render.html import Html
+
+        return Html()
+    if form == "docx":
+        from workbook.render.word import Word
+
+        return Word()
     from workbook.render.terminal import Terminal
 
     return Terminal()
