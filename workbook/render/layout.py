@@ -32,7 +32,7 @@ from workbook.render.view import (
     Verbatim,
 )
 from workbook.render.widths import LINE_WIDTH, depth, latex_width, line_depth, line_width
-from workbook.steps import Block, Chain, Code, DataFile, Display, Figure, Inline, Paragraph, Subheading, Table
+from workbook.steps import Block, Chain, Code, DataFile, Display, Figure, Inline, Paragraph, Subheading, Table, phrase
 
 _WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
 # Heights on a sheet, in centimetres.
@@ -47,15 +47,24 @@ def page_of(paper: Paper, document: Document) -> Page:
     book = phrasebook(paper.language)
     is_key = document == "key"
     names = [book.word("key")] * is_key + [book.word("variant", code=paper.variant)] * bool(paper.variant)
-    dot = book.word("separator")
+    dot, setup = book.word("separator"), paper.setup
+    labelled = {"name": paper.student, "student-id": paper.student_id}
+    known = {label: text for label, text in labelled.items() if text}
+    unfilled = ["name"] * (not paper.student) + ["date"] * (not setup.date and not paper.student)
+    lay_out = _posed if not is_key else _answered if setup.answers_only else worked
     return Page(
         title=paper.title,
         language=paper.language,
         details=_between(dot, [*names, _points(paper.points, book)]),
-        fields=() if is_key else (book.word("name"), book.word("date")),
-        footer=_between(dot, names),
+        fields=() if is_key else tuple(map(book.word, unfilled)),
+        footer=_between(dot, [*map(book.line, known.values()), *names]),
         page_word=book.word("page"),
-        problems=tuple((worked if is_key else _posed)(exercise, book) for exercise in paper.exercises),
+        problems=tuple(lay_out(exercise, book) for exercise in paper.exercises),
+        page_suffix=book.word("page-suffix"),
+        size=setup.size,
+        course=_between(dot, (book.line(text) for text in (setup.course, setup.date) if text)),
+        student=_between(dot, (book.word("filled", label=phrase(f"page.{key}"), text=known[key]) for key in known)),
+        instructions=_pieces([setup.instructions] if setup.instructions and not is_key else [], book),
     )
 
 
@@ -67,6 +76,10 @@ def worked(exercise: Exercise, book: Phrasebook) -> Problem:
         answer=_labelled(book.word("answer"), _answer(exercise, book)),
         remarks=_pieces(solution.remarks, book),
     )
+
+
+def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
+    return replace(_asked(exercise, book), intro=(), question=(), answer=_answer(exercise, book))
 
 
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
@@ -81,7 +94,8 @@ def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     asked, solution = _asked(exercise, book), exercise.solution
     question = asked.question + _pieces(solution.aids, book)
     sides = sum(len(chain.links) for block in solution.steps if isinstance(block, Display) for chain in block.chains)
-    room = round(min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * sides, _MOST_ROOM), 1)
+    room = min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * sides, _MOST_ROOM) if exercise.space is None else exercise.space
+    room = round(room, 1)
     blanks = _blanks(exercise, book)
     height = sum(map(_height, question)) + room + _TALL_LINE * len(blanks)
     return replace(asked, question=question, room=room, blanks=blanks, fits_a_page=height <= _SURELY_ONE_PAGE)

@@ -1,7 +1,7 @@
 """A document laid out for no format in particular: what the templates are given. Widths are in ems."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from workbook.expr import Expr
 from workbook.markup import Alignment, Style
@@ -171,7 +171,11 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """A whole document. `fields` label the lines that a student signs, and `details` go under the title."""
+    """A whole document. `fields` label the lines that a student signs, and `details` go under the title.
+
+    The `course` and date go above the title, the `student` in place of a line to sign, and the `instructions` before
+    the first problem. Any of them may be empty. A page's number goes between `page_word` and `page_suffix`.
+    """
 
     title: str
     language: str
@@ -180,6 +184,11 @@ class Page:
     footer: Line
     page_word: Line
     problems: tuple[Problem, ...]
+    page_suffix: Line = Line()
+    size: Literal["a4", "letter"] = "a4"
+    course: Line = Line()
+    student: Line = Line()
+    instructions: tuple[Piece, ...] = ()
 
     @property
     def has_sections(self) -> bool:
