@@ -54,3 +54,16 @@ MATRIX_POWER = 20
 VECTOR_ENTRIES = 50
 NORM_ORDER = 20
 SHAPE_SIDE = 10**12
+
+# Fitting a data set. No value that is typed or generated passes 10 to the power FIT_EXPONENT.
+FIT_WEIGHTS = 60
+FIT_DEGREE = 20
+FIT_EXPONENT = 50
+MODELS = 8
+CURVE_SAMPLES = 100_000
+# The bits in one row of a model's columns, and in all its rows.
+FIT_BITS = 16_000
+FIT_ROW_BITS = 1_000_000_000
+# A descent's steps, and its epochs × rows × weights.
+FIT_STEPS = 2_000_000
+FIT_DESCENT_ENTRIES = 5_000_000_000

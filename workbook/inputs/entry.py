@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.kinds import find_kind, kind_names
 from workbook.working import readers
-from workbook.working.keys import describe, key, left_out, read_keys
+from workbook.working.keys import anchored, describe, key, left_out, read_keys
 from workbook.working.kind import Kind
 from workbook.working.settings import Settings
 
@@ -54,15 +55,15 @@ class Entry:
         return bool(left_out(self.asked))
 
 
-def read_entry(table: Mapping[str, object], settings: Settings, place: str = "") -> Entry:
-    """Reads an exercise, whose own settings override `settings`."""
+def read_entry(table: Mapping[str, object], settings: Settings, place: str = "", folder: Path = Path()) -> Entry:
+    """Reads an exercise, whose own settings override `settings`. Its files are relative to `folder`."""
     rest = dict(table)
     try:
         kind = _take_kind(rest)
         place = f"{place} ({kind.name})" if place else kind.name
         placing = take_keys(Placing(), rest)
         settings = take_keys(settings, rest)
-        asked = kind.read(rest, (*describe(Placing), *describe(Settings)))
+        asked = anchored(kind.read(rest, (*describe(Placing), *describe(Settings))), folder)
     except InputError as error:
         raise (error.within(place) if place else error) from None
     return Entry(place, kind, asked, settings, placing)

@@ -7,9 +7,14 @@ from math import lcm
 
 from workbook.errors import InputError
 from workbook.methods.matrices import dependent_columns, diagonal, dot
+from workbook.methods.progress import tracked
 from workbook.values import Array, Exact, matrix
 
 Column = Sequence[Exact]
+
+
+class SingularError(ArithmeticError):
+    """The equations have no single solution."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,21 +54,28 @@ class NormalSystem:
 
     def solve(self) -> tuple[Fraction, ...]:
         """Returns the weights, intercept first, of a system that has one solution."""
-        from sympy.polys.domains import ZZ
-        from sympy.polys.matrices import DomainMatrix
+        return solve_exactly(self.coefficients.rows, self.moments)
 
-        # Scaling an equation keeps its solution, and whole numbers are far quicker to eliminate than fractions.
-        equations = zip(self.coefficients.rows, self.moments, strict=True)
-        augmented = DomainMatrix.from_list([_in_whole_numbers((*row, moment))[0] for row, moment in equations], ZZ)
-        tops, bottom = augmented[:, :-1].solve_den(augmented[:, -1:])
-        return tuple(Fraction(int(top), int(bottom)) for top in tops.to_list_flat())
+
+def solve_exactly(square: Sequence[Column], right: Column) -> tuple[Fraction, ...]:
+    """Solves linear equations, or raises SingularError."""
+    from sympy.polys.domains import ZZ
+    from sympy.polys.matrices import DomainMatrix
+
+    # Scaling an equation keeps its solution, and whole numbers are far quicker to eliminate than fractions.
+    equations = zip(square, right, strict=True)
+    augmented = DomainMatrix.from_list([_in_whole_numbers((*row, side))[0] for row, side in equations], ZZ)
+    reduced, bottom, pivots = augmented.rref_den()
+    if list(pivots) != list(range(len(right))):
+        raise SingularError
+    return tuple(Fraction(int(top), int(bottom)) for top in reduced[:, -1:].to_list_flat())
 
 
 def normal_system(features: Sequence[Column], targets: Column, *, intercept: bool, ridge: Exact = 0) -> NormalSystem:
     """Forms the equations from a column for each feature. The intercept is not penalised."""
     columns = [_in_whole_numbers(column) for column in (*[[1] * len(targets)] * intercept, *features, targets)]
     size, sums = len(columns) - 1, {}
-    for i, (left, left_scale) in enumerate(columns[:size]):
+    for i, (left, left_scale) in enumerate(tracked(columns[:size], "Fitting")):
         for j, (right, right_scale) in enumerate(columns[i:], i):
             total, scale = dot(left, right), left_scale * right_scale
             sums[i, j] = sums[j, i] = total if scale == 1 else Fraction(total, scale)

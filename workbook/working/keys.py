@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
+from os.path import realpath
+from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook.errors import InputError, WorkbookError, suggestion
@@ -67,6 +69,14 @@ def fill(asked: T, **values: object) -> T:
     return replace(asked, **{name: value for name, value in values.items() if getattr(asked, name) is DRAWN})
 
 
+def anchored(asked: T, folder: Path) -> T:
+    """Makes each path absolute, starting from `folder`, so that `given` names the same file in any spec."""
+    assert is_dataclass(asked) and not isinstance(asked, type)
+    values = {item.name: getattr(asked, item.name) for item in fields(asked)}
+    paths = {name: Path(realpath(folder / value)) for name, value in values.items() if isinstance(value, Path)}
+    return replace(asked, **paths) if paths else asked
+
+
 def as_given(given: Any, *, steering: bool = False) -> dict[str, object]:
     """Writes keys as JSON that reads back to the same keys. With `steering`, those that guide the draw too."""
     return {
@@ -83,6 +93,8 @@ def _stored(value: object) -> object:
         case Fraction():
             text = to_calculator(write_exact(value))
             return float(text) if "/" not in text and Fraction(repr(float(text))) == value else text
+        case Path():
+            return str(value)
         case Expr():
             return to_calculator(value)
         case tuple() | list():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
+from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook import limits
@@ -75,6 +76,12 @@ def text(raw: object) -> str:
     if isinstance(raw, Sequence | dict) and not isinstance(raw, str):
         raise InputError(f"text in quotes is needed, not {_shown(raw)}.")
     return str(raw)
+
+
+def path(raw: object) -> Path:
+    if not isinstance(raw, str | Path) or not str(raw).strip() or "\0" in str(raw):
+        raise InputError(f"a file name in quotes is needed, not {_shown(raw)}.")
+    return Path(raw)
 
 
 def one_of(*choices: str) -> Reader[str]:

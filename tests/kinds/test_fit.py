@@ -1,0 +1,119 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+
+from workbook import solve
+from workbook.errors import InputError, VerificationError
+from workbook.inputs.entry import read_entry
+from workbook.methods.dataset import Variable
+from workbook.methods.regression import Problem, best_fit, confirm_optimal
+from workbook.steps import Code
+from workbook.working.settings import Settings
+
+CURVE = {"curve": "0.5x^2 + x + 2", "range": [-3, 3], "samples": 100, "noise": 1, "seed": 666}
+
+
+def saved(folder, text):
+    (folder / "table.csv").write_text(text, encoding="utf-8")
+    return str(folder / "table.csv")
+
+
+def floats(values):
+    return [float(value) for value in values]
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_a_fit_agrees_with_scikit_learn(seed, tmp_path):
+    random = np.random.RandomState(seed)
+    table = (random.normal(size=(7 if seed > 11 else 30, 7)) @ random.normal(size=(7, 7)) + 1).round(3)
+    path = saved(tmp_path, "a,b,c,d,e,f,y\n" + "\n".join(",".join(map(str, row)) for row in table))
+    intercept, scaled = seed % 2 == 0, seed % 4 < 2
+    penalty, model = [
+        ({}, LinearRegression()),
+        ({"ridge": 2}, Ridge(2)),
+        ({"lasso": 0.2}, Lasso(0.2, tol=1e-13, max_iter=10**6)),
+    ][min(seed // 4, 2)]
+    train, test = train_test_split(table, test_size=0.25, random_state=seed)
+    scaler = StandardScaler(with_mean=scaled, with_std=scaled).fit(train[:, :-1])
+    model.set_params(fit_intercept=intercept).fit(scaler.transform(train[:, :-1]), train[:, -1])
+    errors = model.predict(scaler.transform(test[:, :-1])) - test[:, -1]
+    keys = {"intercept": intercept, "standardize": scaled, "test_size": 0.25, "split_seed": seed, **penalty}
+    answers = solve("fit", data=path, figures=False, **keys).answers
+    assert floats(answers["theta"]) == pytest.approx([*[model.intercept_] * intercept, *model.coef_], abs=1e-7)
+    assert floats([answers["mse"], answers["mae"]]) == pytest.approx([np.mean(errors**2), np.mean(abs(errors))])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"degree": 10},
+        {"degree": 3, "lasso": 0.1, "standardize": True},
+        {"degree": 2, "ridge": 3, "intercept": False},
+        *(
+            {"method": name, "epochs": 3, "ridge": 1, "standardize": True}
+            for name in ("full", "sgd", "minibatch", "sag")
+        ),
+    ],
+)
+def test_the_keys_own_code_gives_its_numbers(keys, tmp_path, monkeypatch):
+    solved = solve("fit", data=CURVE, test_size=0.2, figures=False, **keys)
+    [file] = solved.exercise.solution.data_files(worked=False)
+    [code] = [block for block in solved.exercise.solution.remarks if isinstance(block, Code)]
+    (tmp_path / file.name).write_bytes(file.content)
+    monkeypatch.chdir(tmp_path)
+    exec(code.text, names := {})
+    assert floats(solved.answers["theta"]) == pytest.approx(list(names["theta"]), abs=1e-7)
+    assert floats([solved.answers["mse"], solved.answers["mae"]]) == pytest.approx([names["mse"], names["mae"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "message"),
+    [
+        ("a,b,y\n1,5,2\n2,5,3\n4,5,4", {"standardize": True}, "`b` has the same value"),
+        ("a,b,y\n1,5,2\n2,6,3", {}, "3 weights cannot be found from 2 samples"),
+        ("a,b,y\n1,2,2\n2,4,3\n4,8,4", {}, "`b` is a multiple of `a`"),
+        ("a,b,y\n1,1,2\n2,2,3\n4,4,4", {"lasso": 0.1}, "dependent"),
+        ("a,y\n1,2\n2,3\n4,4", {"method": "sgd", "rate": 5}, "diverges"),
+        ("a,y\n1,2\n2,3\n4,4", {"features": ["y"]}, "both the target and a feature"),
+    ],
+)
+def test_a_fit_that_cannot_be_made_is_explained(text, keys, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        solve("fit", data=saved(tmp_path, text), **keys)
+
+
+def test_weights_that_are_not_optimal_are_refused():
+    x, y = Variable("x", [1, 2, 3], 0), Variable("y", [2, 4, 7], 0)
+    problem = Problem([x], y, range(3), True, False, Fraction(0), Fraction(0))
+    line, scaling = best_fit(problem)
+    with pytest.raises(VerificationError):
+        confirm_optimal(problem, replace(line, offset=line.offset - 2, slopes=(line.slopes[0] + 1,)), scaling)
+
+
+def test_a_heading_is_no_formula_in_the_sheets_file(tmp_path):
+    solved = solve("fit", data=saved(tmp_path, "=a,@y\n1,-0.5\n2,10\n4,0"), figures=False)
+    [file] = solved.exercise.solution.data_files(worked=False)
+    assert file.content.decode("utf-8-sig") == "_=a,_@y\n1,-0.5\n2,10\n4,0\n"
+
+
+def test_a_path_starts_from_the_given_folder(tmp_path):
+    assert read_entry({"kind": "fit", "data": "a.csv"}, Settings(), "", tmp_path).asked.data == tmp_path / "a.csv"
+
+
+@pytest.mark.parametrize("kind", ["fit", "model-comparison"])
+def test_a_draw_pastes_back(kind):
+    drawn = solve(kind, seed=3, lang="zh", figures=False)
+    assert solve(kind, figures=False, **drawn.given).answers == drawn.answers
+
+
+def test_the_polynomial_study_has_scikit_learns_converged_errors():
+    models = [{"degree": 1}, {"degree": 2}, {"degree": 10}, {"degree": 10, "ridge": 0.1}, {"degree": 10, "lasso": 0.1}]
+    answers = solve("model-comparison", data=CURVE, models=models, figures=False).answers
+    assert floats(answers["mse"]) == pytest.approx([3.0750025766, 1.0987392142, 1.0508466764, 1.0515567511, 1.1457116])
+    assert answers["zeros"] == [0, 0, 0, 0, 3]

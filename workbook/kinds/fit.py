@@ -1,0 +1,129 @@
+"""Fits a linear model to a table of data, and measures its error."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from workbook.expr import Name, call, transpose
+from workbook.methods.regression import root
+from workbook.steps import Answer, Inline, Paragraph
+from workbook.values import vector
+from workbook.working.keys import fill
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.writeups.data_figures import descent_figure, fit_figure
+from workbook.writeups.data_keys import Model, Source, draw_curve, require_consistent
+from workbook.writeups.data_report import as_answer, describe, introduce, show_code, stated, term_names, weight_letter
+from workbook.writeups.data_study import Fitted, fit, load, shortened
+
+_X, _Y, _D, _LAMBDA, _N, _DISTANCE = map(Name, ("X", "y", "D", "lambda", "n", "d"))
+_SSE, _SAE, _MSE, _RMSE, _MAE = map(Name, ("SSE", "SAE", "MSE", "RMSE", "MAE"))
+_HIGHEST_DRAWN_POWER = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys(Model, Source):
+    pass
+
+
+def settle(asked: Keys) -> Keys:
+    require_consistent(asked)
+    return asked
+
+
+def draw(asked: Keys, random: Random) -> Keys:
+    return fill(asked, data=draw_curve(min(asked.degree, _HIGHEST_DRAWN_POWER), random))
+
+
+def work(given: Keys, working: Working) -> Answers:
+    study, theta = load(given, [given]), weight_letter(working)
+    fitted = fit(study, given, study.features)
+    introduce(working, given, study)
+    working.question.add(Paragraph(tuple(describe(fitted))))
+    working.question.say("question" if given.intercept else "question-no-intercept", theta=theta)
+    working.question.say("data.rounding", count=working.settings.decimals)
+
+    _explain_method(working, fitted, theta)
+    _tabulate_weights(working, fitted, theta)
+    weights = [as_answer(weight, exact=fitted.is_exact) for weight in fitted.weights]
+    working.hold(theta, vector(fitted.weights))
+    working.part(theta, working.stated(theta), weights if len(weights) > 1 else weights[0])
+    answers: dict[str, Answer] = {"theta": weights}
+    if run := fitted.run:
+        distance = root(sum(((a - b) ** 2 for a, b in zip(fitted.weights, fitted.optimum, strict=True)), Fraction(0)))
+        working.steps.say("distance", distance=stated(working, _DISTANCE, distance, bare=False))
+        working.figure(working.steps, lambda: descent_figure(run))
+        answers["distance"] = as_answer(distance, exact=False)
+    answers |= _measure(working, fitted, tested=bool(given.test_size))
+    working.figure(working.steps, lambda: fit_figure(study, fitted))
+    show_code(working, given, study, [fitted])
+    return answers
+
+
+def _explain_method(working: Working, fitted: Fitted, theta: Name) -> None:
+    model, steps = fitted.model, working.steps
+    steps.heading("weights")
+    steps.say("design", X=_X, y=_Y, rows=len(fitted.problem.rows), count=len(fitted.weights))
+    if model.intercept:
+        steps.say("ones")
+    if model.standardize:
+        steps.say("scaled")
+    if model.lasso:
+        steps.say("lasso", count=fitted.weights[model.intercept :].count(Fraction(0)))
+        return
+    if model.ridge:
+        steps.say("penalty" if model.intercept else "penalty-on-all", penalty=_LAMBDA, D=_D)
+    steps.say("optimum" if fitted.run else "normal")
+    gram = transpose(_X) * _X + _LAMBDA * _D if model.ridge else transpose(_X) * _X
+    steps.show(working.notation(gram * theta, "=", transpose(_X) * _Y))
+
+
+def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> None:
+    intercept, scaling = fitted.model.intercept, fitted.scaling
+    names = [theta.at(k + (not intercept)) for k in range(len(fitted.weights))]
+    columns: dict[str, list[Inline]] = {"data.weight": list(names), "data.column": term_names(fitted)}
+    if fitted.model.standardize:
+        for heading, letter, values in (("mean", "mu", scaling.centres), ("deviation", "sigma", scaling.spreads)):
+            cells = (stated(working, Name(letter).at(k), value) for k, value in enumerate(values, 1))
+            columns[heading] = [*["–"] * intercept, *cells]
+    if fitted.run:
+        columns["best"] = [stated(working, name, value) for name, value in zip(names, fitted.optimum, strict=True)]
+    columns["value"] = [stated(working, name, value) for name, value in zip(names, fitted.weights, strict=True)]
+    working.steps.table(map(working.phrase, columns), zip(*columns.values(), strict=True))
+
+
+def _measure(working: Working, fitted: Fitted, *, tested: bool) -> dict[str, Answer]:
+    count, squared, absolute = len(fitted.errors.units), fitted.errors.squared, fitted.errors.absolute
+    working.steps.heading("errors")
+    working.steps.say(
+        "sums-test" if tested else "sums-all",
+        n=working.given(_N, count),
+        squared=stated(working, _SSE, squared, bare=False),
+        absolute=stated(working, _SAE, absolute, bare=False),
+    )
+    working.steps.show(
+        working.let(_MSE, _SSE / _N), working.let(_RMSE, call("sqrt", _MSE)), working.let(_MAE, _SAE / _N)
+    )
+    answers = {
+        "mse": as_answer(squared / count, exact=fitted.run is None),
+        "rmse": as_answer(root(shortened(squared / count)), exact=False),
+        "mae": as_answer(absolute / count, exact=fitted.run is None),
+    }
+    for name, answer in zip((_MSE, _RMSE, _MAE), answers.values(), strict=True):
+        working.part(name, working.stated(name), answer)
+    return answers
+
+
+KIND = Kind(
+    name="fit",
+    summary="Fit a linear model to a data file or to generated points, and measure its error.",
+    example="""
+        data = { curve = "0.5x^2 + x + 2", range = [-3, 3], samples = 100, noise = 1, seed = 666 }
+        degree = 2
+        test_size = 0.2
+    """,
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

@@ -1,0 +1,149 @@
+"""Fits several models to the same data, to show underfitting, overfitting and what a penalty does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.expr import Name
+from workbook.methods.regression import Residuals
+from workbook.steps import Inline, Paragraph, listing
+from workbook.working import readers
+from workbook.working.keys import fill, key, read_keys
+from workbook.working.kind import Answers, Kind
+from workbook.working.record import Working
+from workbook.writeups.data_figures import comparison_figure, rows_of_panels
+from workbook.writeups.data_keys import Model, Source, draw_curve, require_consistent
+from workbook.writeups.data_report import as_answer, describe, introduce, show_code, stated, term_names, weight_letter
+from workbook.writeups.data_study import Fitted, Study, fit, load
+
+_MSE = Name("MSE")
+_PENALTY = Fraction(1, 10)
+_FOR_A_CURVE = (
+    *(Model(degree=degree) for degree in (1, 2, 10)),
+    Model(degree=10, standardize=True, ridge=_PENALTY),
+    Model(degree=10, standardize=True, lasso=_PENALTY),
+)
+_FOR_A_FILE = (
+    Model(standardize=True),
+    Model(standardize=True, ridge=Fraction(10)),
+    Model(standardize=True, lasso=_PENALTY),
+)
+
+
+def _model(raw: object) -> Model:
+    if not isinstance(raw, Mapping):
+        raise InputError("each model is a table, as in [{ degree = 1 }, { degree = 10, ridge = 0.1 }].")
+    require_consistent(model := read_keys(Model, raw))
+    return model
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys(Source):
+    models: tuple[Model, ...] = key(
+        readers.list_of(_model, limits.MODELS), "A table for each model, with the keys of `fit` that describe one."
+    )
+
+
+def settle(asked: Keys) -> Keys:
+    return fill(asked, models=_FOR_A_FILE if isinstance(asked.data, Path) else _FOR_A_CURVE)
+
+
+def draw(asked: Keys, random: Random) -> Keys:
+    return fill(asked, data=draw_curve(2, random))
+
+
+def work(given: Keys, working: Working) -> Answers:
+    study = load(given, given.models)
+    fits = [_fit(study, model, number) for number, model in enumerate(given.models, 1)]
+    labels = [working.phrase("model", number=number) for number in range(1, len(fits) + 1)]
+    introduce(working, given, study)
+    for label, fitted in zip(labels, fits, strict=True):
+        opening = [working.phrase("opening", model=label)]
+        if fitted.features != study.features:
+            opening.append(working.phrase("uses", features=listing(feature.name for feature in fitted.features)))
+        working.question.add(Paragraph((*opening, *describe(fitted))))
+    working.question.close()
+    working.question.say("question")
+    working.question.say("data.rounding", count=working.settings.decimals)
+
+    _tabulate_weights(working, fits, labels)
+    errors = [_mean_square(fitted.errors) for fitted in fits]
+    zeros = [fitted.weights[fitted.model.intercept :].count(Fraction(0)) for fitted in fits]
+    answers = [as_answer(error, exact=fitted.run is None) for error, fitted in zip(errors, fits, strict=True)]
+    columns: dict[str, Sequence[Inline]] = {"heading": labels}
+    if given.test_size:
+        columns["training-error"] = [stated(working, _MSE, _mean_square(fitted.training_errors)) for fitted in fits]
+    columns["test-error" if given.test_size else "error"] = [stated(working, _MSE, error) for error in errors]
+    columns["zeros"] = zeros
+    working.steps.heading("errors")
+    working.steps.say("mean-square")
+    working.steps.table(map(working.phrase, columns), zip(*columns.values(), strict=True))
+    _conclude(working, fits, errors, tested=bool(given.test_size))
+    for numbers in rows_of_panels(len(fits)):
+        working.figure(working.steps, partial(comparison_figure, study, fits, numbers))
+
+    for number, (error, answer) in enumerate(zip(errors, answers, strict=True), 1):
+        working.part(_MSE.at(number), stated(working, _MSE.at(number), error, bare=False), answer)
+    for label, count, fitted in zip(labels, zeros, fits, strict=True):
+        if fitted.model.lasso:
+            working.part(
+                working.phrase("zeros-of", model=label), working.phrase("has", model=label, count=count), count
+            )
+    show_code(working, given, study, fits)
+    return {"mse": answers, "zeros": zeros}
+
+
+def _fit(study: Study, model: Model, number: int) -> Fitted:
+    try:
+        return fit(study, model, study.choices[number - 1])
+    except InputError as error:
+        raise error.within(f"model {number}") from None
+
+
+def _mean_square(errors: Residuals) -> Fraction:
+    return errors.squared / len(errors.units)
+
+
+def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence[Inline]) -> None:
+    theta, names, columns = weight_letter(working), {}, []
+    for fitted in fits:
+        terms = [*[None] * fitted.model.intercept, *fitted.terms]
+        names.update(zip(terms, term_names(fitted), strict=True))
+        columns.append({term: stated(working, theta, w) for term, w in zip(terms, fitted.weights, strict=True)})
+    rows: list[list[Inline]] = [[name, *(column.get(term, "–") for column in columns)] for term, name in names.items()]
+    working.steps.heading("weights")
+    working.steps.say("fit-each")
+    working.steps.table([working.phrase("data.column"), *labels], rows)
+
+
+def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fraction], *, tested: bool) -> None:
+    best = errors.index(min(errors))
+    working.steps.say("best-tested" if tested else "best-untested", number=best + 1)
+    training = [_mean_square(fitted.training_errors) for fitted in fits]
+    for k, fitted in enumerate(fits):
+        if tested and errors[k] > errors[best] and training[k] < training[best]:
+            working.steps.say("overfits", number=k + 1, best=best + 1)
+        elif len(fitted.weights) < len(fits[best].weights) and training[k] > training[best] * Fraction(3, 2):
+            working.steps.say("underfits", number=k + 1, best=best + 1)
+    if any(fitted.model.ridge or fitted.model.lasso for fitted in fits):
+        working.steps.say("penalties")
+
+
+KIND = Kind(
+    name="model-comparison",
+    summary="Compare models on the same data: underfitting, overfitting, ridge and Lasso.",
+    example="""
+        data = { curve = "0.5x^2 + x + 2", range = [-3, 3], samples = 40, noise = 1, seed = 666 }
+        models = [{ degree = 1 }, { degree = 2 }, { degree = 10 }, { degree = 10, standardize = true, lasso = 0.1 }]
+        test_size = 0.3
+    """,
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+)

@@ -1,0 +1,69 @@
+"""What the questions and keys of fitted models have in common."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from workbook.expr import Name
+from workbook.rounding import significant, write_exact
+from workbook.steps import Answer, Chain, DataFile, Inline, Phrase, listing, phrase
+from workbook.working.record import Working
+from workbook.writeups.data_code import code_for
+from workbook.writeups.data_keys import Source
+from workbook.writeups.data_study import Fitted, Study, shortened
+from workbook.writeups.weights import weight_name
+
+_DIGITS = 20
+
+
+def weight_letter(working: Working) -> Name:
+    return weight_name(working.settings, ("X", "x", "y", "m", "n", "d", "D", "J", "T", "lambda"))
+
+
+def introduce(working: Working, source: Source, study: Study) -> None:
+    working.question.add(DataFile(study.file_name, study.content, phrase("data.file", name=study.file_name)))
+    features = listing(feature.name for feature in study.features)
+    working.question.say("data.columns", count=len(study.target.units), target=study.target.name, features=features)
+    if source.test_size:
+        size = write_exact(source.test_size)
+        working.question.say("data.split", size=size, seed=source.split_seed, count=len(study.split.test))
+    else:
+        working.question.say("data.no-split")
+
+
+def describe(fit: Fitted) -> list[Phrase]:
+    """Returns the sentences that fix a model, with every convention."""
+    model = fit.model
+    said = [phrase("data.powers", degree=model.degree) if model.degree > 1 else phrase("data.linear")]
+    said.append(phrase("data.with-intercept" if model.intercept else "data.without-intercept"))
+    said += [phrase("data.standardize")] * model.standardize
+    if model.ridge or model.lasso:
+        said.append(phrase("data.ridge" if model.ridge else "data.lasso", size=write_exact(model.ridge or model.lasso)))
+        said += [phrase("data.free-intercept")] * model.intercept
+    else:
+        said.append(phrase("data.least-squares"))
+    if run := fit.run:
+        plan = run.schedule
+        method = phrase(f"data.{plan.method}")
+        said.append(phrase("data.descent", method=method, rate=write_exact(plan.rate), count=run.epochs))
+        said.append(phrase(f"data.order-{plan.method}", seed=plan.seed, size=plan.batch(len(fit.problem.rows))))
+    return said
+
+
+def term_names(fit: Fitted) -> list[Inline]:
+    terms = (phrase("data.power", name=x.name, power=power) if power > 1 else x.name for x, power in fit.terms)
+    return [*[phrase("data.intercept")] * fit.model.intercept, *terms]
+
+
+def stated(working: Working, name: Name, value: Fraction, *, bare: bool = True) -> Chain:
+    working.hold(name, shortened(value))
+    return working.stated(name, bare=bare)
+
+
+def as_answer(value: Fraction, *, exact: bool) -> Answer:
+    """Returns a fraction only if it is the true value, and not one that was cut short."""
+    return value if not value or (exact and value.denominator < 10**30) else significant(value, _DIGITS)
+
+
+def show_code(working: Working, source: Source, study: Study, fits: Sequence[Fitted]) -> None:
+    working.remarks.say("data.code")
+    working.remarks.add(code_for(source, study, fits))

@@ -1,0 +1,149 @@
+"""Loads an exercise's data and fits its models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from hashlib import sha256
+from pathlib import Path
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.methods.dataset import Split, Variable, as_csv, generate, split_rows
+from workbook.methods.least_squares import require_enough_samples
+from workbook.methods.long_descent import Landscape, Schedule, descend, landscape
+from workbook.methods.progress import tracked
+from workbook.methods.regression import Line, Problem, Residuals, Scaling, best_fit, residuals
+from workbook.rounding import significant
+from workbook.tables import read_table
+from workbook.writeups.data_keys import Columns, Curve, Model, Source
+
+_EPOCHS, _BATCH_SIZE = 100, 16
+_KEPT_DIGITS = 45
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """`choices` has each model's features. The file that goes with the sheet has `features`, and then `target`."""
+
+    features: tuple[Variable, ...]
+    target: Variable
+    choices: tuple[tuple[Variable, ...], ...]
+    split: Split
+    file_name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    land: Landscape
+    schedule: Schedule
+    epochs: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fitted:
+    """`errors` are on the test rows, or on all rows when there is no split. `run` is None for an exact fit."""
+
+    model: Model
+    features: tuple[Variable, ...]
+    problem: Problem
+    scaling: Scaling
+    line: Line
+    weights: tuple[Fraction, ...]
+    optimum: tuple[Fraction, ...]
+    training_errors: Residuals
+    errors: Residuals
+    run: Run | None
+
+    @property
+    def terms(self) -> list[tuple[Variable, int]]:
+        """The feature and the power of each weight after the intercept."""
+        return [(feature, power) for feature in self.features for power in range(1, self.model.degree + 1)]
+
+    @property
+    def is_exact(self) -> bool:
+        return self.run is None and not self.model.standardize
+
+
+def shortened(value: Fraction) -> Fraction:
+    """Cuts a fraction of thousands of digits down to many more than are ever printed."""
+    return value if value.denominator < 10**200 else Fraction(significant(value, _KEPT_DIGITS))
+
+
+def load(source: Source, models: Sequence[Model]) -> Study:
+    try:
+        if isinstance(source.data, Curve):
+            target, choices = _generated(source.data, [source, *models])
+        else:
+            target, choices = _read(source.data, source, models)
+    except InputError as error:
+        raise error.within("`data`") from None
+    features = tuple(dict.fromkeys(feature for choice in choices for feature in choice))
+    split = split_rows(len(target.units), source.test_size, source.split_seed)
+    for model, choice in zip(models, choices, strict=True):
+        _require_workable(model, choice, target)
+    content = as_csv([*features, target])
+    return Study(features, target, tuple(choices), split, f"data-{sha256(content).hexdigest()[:10]}.csv", content)
+
+
+def _generated(data: Curve, askers: Sequence[Columns]) -> tuple[Variable, list[tuple[Variable, ...]]]:
+    for asker in askers:
+        if asker.target not in (None, "y", 2) or asker.features not in (None, ("x",), (1,)):
+            raise InputError("a curve has one feature, x, and the target y. Leave `target` and `features` out.")
+    x, y = generate(data.curve, data.range, data.samples, data.noise, data.seed)
+    return y, [(x,)] * (len(askers) - 1)
+
+
+def _read(path: Path, source: Source, models: Sequence[Model]) -> tuple[Variable, list[tuple[Variable, ...]]]:
+    table = read_table(path)
+    targets = {table.find(asker.target) for asker in (source, *models) if asker.target is not None}
+    if len(targets) > 1:
+        raise InputError("the models have different targets, so their errors cannot be compared. Give one `target`.")
+    target = targets.pop() if targets else len(table.header) - 1
+    others = [column for column in range(len(table.header)) if column != target]
+    choices = [list(map(table.find, model.features or source.features or ())) or others for model in models]
+    if not others or not table.row_count:
+        raise InputError(f"{path.name} needs rows of numbers, with a column for the target and one for a feature.")
+    if any(target in choice for choice in choices):
+        raise InputError(f"`{table.header[target]}` is both the target and a feature. Take it out of `features`.")
+    used = sorted({target}.union(*choices))
+    read = {column: Variable(table.header[column], *table.numbers(column)) for column in tracked(used, "Reading")}
+    return read[target], [tuple(read[column] for column in choice) for choice in choices]
+
+
+def _require_workable(model: Model, features: Sequence[Variable], target: Variable) -> None:
+    weights = len(features) * model.degree
+    if weights > limits.FIT_WEIGHTS:
+        raise InputError(
+            f"the model has {weights:,} columns, and the most is {limits.FIT_WEIGHTS}. "
+            "Name fewer `features`, or lower `degree`."
+        )
+    bits = 0
+    for variable, degree in [(target, 1), *((feature, model.degree) for feature in features)]:
+        largest = max(map(abs, variable.units))
+        if largest**degree > variable.scale**degree * 10 ** (2 * limits.FIT_EXPONENT):
+            raise InputError(f"`{variable.name}` has values too large to fit. Use larger units, or lower `degree`.")
+        bits += max(largest, variable.scale).bit_length() * degree * (degree + 1) // 2
+    if bits > limits.FIT_BITS or bits * len(target.units) > limits.FIT_ROW_BITS:
+        raise InputError("the columns have too many digits to fit exactly. Round them, use fewer, or lower `degree`.")
+
+
+def fit(study: Study, model: Model, features: tuple[Variable, ...]) -> Fitted:
+    rows, test = study.split.train, study.split.test
+    columns = [feature.raised(power) for feature in features for power in range(1, model.degree + 1)]
+    if not (model.ridge or model.lasso):
+        require_enough_samples(len(rows), len(columns) + model.intercept)
+    problem = Problem(columns, study.target, rows, model.intercept, model.standardize, model.ridge, model.lasso)
+    line, scaling = best_fit(problem)
+    weights = optimum = tuple(map(shortened, scaling.weights(line)))
+    errors, run = residuals(problem, line, rows), None
+    if model.method != "normal":
+        land = landscape(problem, scaling)
+        rate = model.rate or land.safe_rate(model.method)
+        schedule = Schedule(model.method, rate, model.batch_size or _BATCH_SIZE, model.shuffle_seed or 0)
+        run = Run(land, schedule, model.epochs or _EPOCHS)
+        weights = tuple(descend(land, schedule, run.epochs))
+        line = scaling.line(weights)
+        errors = residuals(problem, line, rows)
+    tested = residuals(problem, line, test) if test else errors
+    return Fitted(model, features, problem, scaling, line, weights, optimum, errors, tested, run)
