@@ -163,11 +163,15 @@ Answer: TypeAlias = "int | Fraction | Decimal | Expr | bool | str | Sequence[Ans
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A blank that a student fills in. The sheet prints `prompt` before it, and the key prints `statement`."""
+    """A blank that a student fills in. The sheet prints `prompt` before it, and the key prints `statement`.
+
+    `choices` are the words that a student may give, as they stand in `answer`: see render/answer_words.py.
+    """
 
     prompt: Inline
     statement: Inline
     answer: Answer
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ from workbook.working.record import Working
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.iteration import free_name, rate_name
 
+_BEHAVIOURS = ("converges", "oscillates", "diverges")
 _DRAWN_STEPS = 3
 _PANELS = 3
 _STEPS_PLOTTED = 8
@@ -125,7 +126,8 @@ def work(given: Keys, working: Working) -> Answers:
         prompt = working.phrase("point-prompt", rate=setting, step=given.steps)
         statement = working.phrase("point", rate=setting, step=given.steps, value=columns[-1][-1])
         working.part(prompt, statement, last if is_exact(last) else significant(last, 20))
-        working.part(working.phrase("prompt", rate=setting), working.phrase(f"is-{behaviour}", rate=setting), behaviour)
+        verdict = working.phrase(f"is-{behaviour}", rate=setting)
+        working.part(working.phrase("prompt", rate=setting), verdict, behaviour, _BEHAVIOURS)
         behaviours.append(behaviour)
         runs.append((setting, run))
 

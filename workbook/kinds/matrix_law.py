@@ -93,7 +93,8 @@ def work(given: Keys, working: Working) -> Answers:
     comparison = _comparison(working, first, second)
     working.steps.say(comparison.key, **comparison.arguments)
     verdict = working.claim(left, Link("=" if equal else "≠", right))
-    working.part(working.phrase("prompt"), working.phrase("yes" if equal else "no", verdict=verdict), equal)
+    statement = working.phrase("yes" if equal else "no", verdict=verdict)
+    working.part(working.phrase("prompt"), statement, equal, ("yes", "no"))
     working.remarks.say("example" if equal else "counterexample")
     return {"left": first.rows, "right": second.rows, "equal": equal}
 

@@ -87,7 +87,7 @@ def work(given: Keys, working: Working) -> Answers:
         else:
             statement = working.phrase("is", matrix=tree, shape=shape_phrase(plan.shape))
         answers.append("undefined" if isinstance(plan, Misfit) else plan.shape)
-        working.part(working.phrase("prompt", matrix=tree), statement, answers[-1])
+        working.part(working.phrase("prompt", matrix=tree), statement, answers[-1], ("undefined",))
     return {"shapes": answers}
 
 

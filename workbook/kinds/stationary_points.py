@@ -22,6 +22,7 @@ from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.points import value_at
 
 _ZERO = as_expr(0)
+_NATURES = ("minimum", "maximum", "neither", "none")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,8 +82,8 @@ def work(given: Keys, working: Working) -> Answers:
     verdicts = [working.phrase(f"is-{nature}", place=place) for nature, place in zip(natures, places, strict=True)]
     points = [point.place for point in found.points]
     none = working.phrase("none")
-    working.part(working.phrase("points-prompt"), listing(places) if places else none, points or "none")
-    working.part(working.phrase("nature-prompt"), listing(verdicts) if places else none, natures or "none")
+    working.part(working.phrase("points-prompt"), listing(places) if places else none, points or "none", ("none",))
+    working.part(working.phrase("nature-prompt"), listing(verdicts) if places else none, natures or "none", _NATURES)
     if "neither" in natures:
         working.remarks.say("lesson")
     working.figure(working.remarks, lambda: _figure(working, given, found.points, unused("y", posed.letters)))

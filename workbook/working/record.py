@@ -188,8 +188,8 @@ class Working:
         if self.settings.figures and (figure := make()):
             passage.add(figure)
 
-    def part(self, prompt: Inline, statement: Inline, answer: Answer) -> None:
-        self._parts.append(Part(prompt, statement, answer))
+    def part(self, prompt: Inline, statement: Inline, answer: Answer, choices: tuple[str, ...] = ()) -> None:
+        self._parts.append(Part(prompt, statement, answer, choices))
 
     def finish(self, answers: Mapping[str, Answer]) -> Solution:
         if self.used_long_operands:
