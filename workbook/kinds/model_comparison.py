@@ -22,7 +22,7 @@ from workbook.writeups.data_report import as_answer, describe, introduce, show_c
 from workbook.writeups.data_study import Fitted, Study, fit, load
 
 _MSE = Name("MSE")
-_PENALTY = Fraction(1, 10)
+_PENALTY, _MUCH_LARGER = Fraction(1, 10), Fraction(3, 2)
 _FOR_A_CURVE = (
     *(Model(degree=degree) for degree in (1, 2, 10)),
     Model(degree=10, standardize=True, ridge=_PENALTY),
@@ -110,9 +110,10 @@ def _mean_square(errors: Residuals) -> Fraction:
 
 
 def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence[Inline]) -> None:
-    theta, names, columns = weight_letter(working), {}, []
+    theta, columns = weight_letter(working), []
+    names: dict[object, Inline] = {}
     for fitted in fits:
-        terms = [*[None] * fitted.model.intercept, *fitted.terms]
+        terms: list[object] = [*[None] * fitted.model.intercept, *fitted.terms]
         names.update(zip(terms, term_names(fitted), strict=True))
         columns.append({term: stated(working, theta, w) for term, w in zip(terms, fitted.weights, strict=True)})
     rows: list[list[Inline]] = [[name, *(column.get(term, "–") for column in columns)] for term, name in names.items()]
@@ -125,11 +126,14 @@ def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fractio
     best = errors.index(min(errors))
     working.steps.say("best-tested" if tested else "best-untested", number=best + 1)
     training = [_mean_square(fitted.training_errors) for fitted in fits]
-    for k, fitted in enumerate(fits):
-        if tested and errors[k] > errors[best] and training[k] < training[best]:
-            working.steps.say("overfits", number=k + 1, best=best + 1)
-        elif len(fitted.weights) < len(fits[best].weights) and training[k] > training[best] * Fraction(3, 2):
-            working.steps.say("underfits", number=k + 1, best=best + 1)
+    simpler = [k for k, fitted in enumerate(fits) if len(fitted.weights) < len(fits[best].weights)]
+    signs = {
+        "underfits": [k + 1 for k in simpler if training[k] > training[best] * _MUCH_LARGER],
+        "overfits": [k + 1 for k in range(len(fits)) if errors[k] > errors[best] and training[k] < training[best]],
+    }
+    for sign, numbers in signs.items():
+        if numbers:
+            working.steps.say(sign, number=listing(numbers), count=len(numbers), best=best + 1)
     if any(fitted.model.ridge or fitted.model.lasso for fitted in fits):
         working.steps.say("penalties")
 

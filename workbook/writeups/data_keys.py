@@ -11,13 +11,13 @@ from workbook.errors import InputError
 from workbook.expr import Expr, variables_of
 from workbook.methods.long_descent import METHODS
 from workbook.working import readers
-from workbook.working.keys import key, left_out, read_keys
+from workbook.working.keys import Reader, key, left_out, read_keys
 
 _seed = readers.whole(0, 2**32 - 1)
 Heading = str | int
 
 
-def _moderate(read: readers.Reader[Fraction]) -> readers.Reader[Fraction]:
+def _moderate(read: Reader[Fraction]) -> Reader[Fraction]:
     def read_moderate(raw: object) -> Fraction:
         value = read(raw)
         if max(abs(value.numerator), value.denominator) > 10**limits.FIT_EXPONENT:
@@ -30,11 +30,11 @@ def _moderate(read: readers.Reader[Fraction]) -> readers.Reader[Fraction]:
 _amount = _moderate(readers.not_negative)
 
 
-def _range(raw: object) -> tuple[Fraction, ...]:
+def _range(raw: object) -> tuple[Fraction, Fraction]:
     ends = readers.list_of(_moderate(readers.number), 2)(raw)
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise InputError("two numbers are needed, the lower first, as in [-3, 3].")
-    return ends
+    return ends[0], ends[1]
 
 
 @dataclass(frozen=True, kw_only=True)
