@@ -3,15 +3,15 @@
 #let fonts = ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif", "Noto Sans SC", "Noto Sans")
 #let rule = 0.5pt + luma(90)
 
-#let document-style(language, footer, page-word, body) = {
+#let document-style(language, footer, page-word, page-suffix, paper, body) = {
   let chinese = language == "zh"
   // Chinese has its own full-width quotation marks, dashes and ellipsis, and needs more room between its lines.
   let own-signs = if chinese { ((name: "Noto Sans SC", covers: regex("[“”‘—…]")),) } else { () }
   set text(lang: language)
   set par(leading: 0.85em) if chinese
-  set page(paper: "a4", margin: (x: 2cm, top: 1.8cm, bottom: 2.2cm), footer: context {
+  set page(paper: paper, margin: (x: 2cm, top: 1.8cm, bottom: 2.2cm), footer: context {
     set text(9pt)
-    [#footer #h(1fr) #page-word #counter(page).display()]
+    grid(columns: (1fr, auto), column-gutter: 2em, footer, [#page-word #counter(page).display() #page-suffix])
   })
   set text(10.5pt, font: own-signs + fonts, overhang: false)
   set par(spacing: if chinese { 1.25em } else { 1.1em })

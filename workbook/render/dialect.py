@@ -2,15 +2,14 @@
 
 import re
 from abc import ABC, abstractmethod
-from functools import cache
+from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
-from jinja2.runtime import Context
 from markupsafe import Markup
 
 from workbook.render.alignment import aligned_rows, within_maths
+from workbook.render.overrides import PDF_STYLE, overrides_in
 from workbook.render.pictures import PICTURE_FORMS, digest, drawn
-from workbook.render.template_folder import TEMPLATES
+from workbook.render.templating import rendered
 from workbook.render.view import Aligned, Formula, Line, Maths, Picture, Text, Verbatim
 from workbook.render.written import OWN_CLOSES, OWN_OPENS, Span, Written
 from workbook.steps import Chain
@@ -29,11 +28,19 @@ class Dialect(ABC):
         self._files: dict[str, bytes] = {}
 
     def fill(self, template: str, **values: object) -> Written:
-        text = _environment().get_template(f"{self.folder}/{template}.jinja").render(dialect=self, **values)
-        return Written(text.strip("\n") + "\n", tuple(self._spans), self._files)
+        """A value named `templates` is the instructor's own folder, and is kept from the templates."""
+        folder = values.pop("templates", None)
+        assert folder is None or isinstance(folder, Path)
+        own = tuple(file for file in overrides_in(folder) if file.name.startswith(f"{self.folder}/"))
+        # Coming first in the source, the instructor's definitions hide ours.
+        style = "".join(self.own(file.source) + "\n" for file in own if file.name == PDF_STYLE)
+        text = style + rendered(f"{self.folder}/{template}.jinja", own, dialect=self, **values)
+        return Written(text.strip("\n") + "\n", tuple(self._spans), self._files, tuple(file.path for file in own))
 
     def attached(self, picture: Picture, folder: str) -> Markup:
         """Adds a figure's file to the document, and returns its path. The name tells nothing of what it shows."""
+        if not re.fullmatch(r"[\w-]+", folder):
+            raise ValueError(f"figures go in a folder beside the document, and `{folder}` is not the name of one")
         content = drawn(picture, form := PICTURE_FORMS[self.folder])
         self._files[path := f"{folder}/{digest(content)}.{form}"] = content
         return Markup(path)
@@ -88,30 +95,3 @@ class Dialect(ABC):
 
     @abstractmethod
     def code(self, text: str) -> str: ...
-
-
-@pass_context
-def _spelled(context: Context, value: object) -> Markup:
-    if isinstance(value, Markup):
-        return value
-    return Markup(value if isinstance(value, int | float) else context["dialect"].spell(value))
-
-
-@cache
-def _environment() -> Environment:
-    # Jinja's own braces would clash with LaTeX's. Autoescaping marks a macro's output as already spelled.
-    return Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        block_start_string="<%",
-        block_end_string="%>",
-        variable_start_string="<<",
-        variable_end_string=">>",
-        comment_start_string="<#",
-        comment_end_string="#>",
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=StrictUndefined,
-        autoescape=True,
-        finalize=_spelled,
-        auto_reload=False,
-    )

@@ -23,7 +23,7 @@ def finished(written: Written, form: str) -> bytes:
     if form == "pdf":
         from workbook.render.pdf import compiled
 
-        return compiled(written.text)
+        return compiled(written.text, written.own_templates)
     if form == "docx":
         from workbook.render.word import packaged
 
@@ -40,7 +40,8 @@ def write_all(paper: Paper, document: Document, forms: Iterable[str]) -> dict[st
     """Lays a document out once, and writes it in each format."""
     page = page_of(paper, document)
     # Each document has its own folder of figures, so that handing out a sheet's gives none of the key's away.
-    return {form: _dialect(form, FORMATS).fill("page", page=page, figures=f"{document}-figures") for form in forms}
+    values = {"page": page, "figures": f"{document}-figures", "templates": paper.setup.templates}
+    return {form: _dialect(form, FORMATS).fill("page", **values) for form in forms}
 
 
 def write_solution(exercise: Exercise, form: str, language: str = "en", *, embed: bool = False) -> Written:

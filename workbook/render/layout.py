@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
-from workbook.expr import Expr
+from workbook.expr import Expr, Matrix
 from workbook.markup import Markup
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.chinese import has_wide, without_italics
@@ -37,7 +37,7 @@ from workbook.steps import Block, Chain, Code, DataFile, Display, Figure, Inline
 _WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
-_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 24.0
+_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
 _PICTURE = 9.0
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
@@ -84,10 +84,25 @@ def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
 
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
-    asked = Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
+    asked = Problem(heading, _points(exercise.points, book), _question(exercise.solution.question, book))
     if (opens := exercise.opens) is None:
         return asked
     return replace(asked, section=opens.title or "", intro=_pieces([opens.intro] if opens.intro else [], book))
+
+
+def _question(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
+    return tuple(_side_by_side(piece, book) or piece for piece in _pieces(blocks, book))
+
+
+def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
+    """Puts given matrices along one line, if they fit there."""
+    if not isinstance(piece, Aligned) or not isinstance(chains := piece.meaning, tuple) or len(chains) < 2:
+        return None
+    if not all(len(chain.links) == 1 and isinstance(chain.sides[-1], Matrix) for chain in chains):
+        return None
+    line = _between(book.word("clause-comma") + Line((Text(GAP),)), map(book.line, chains))
+    fits = line_width(line) <= _WIDEST_INLINE and line_depth(line) <= _DEEPEST_INLINE
+    return Prose(line) if fits and not any(row.reason for row in piece.rows) else None
 
 
 def _posed(exercise: Exercise, book: Phrasebook) -> Problem:

@@ -18,6 +18,7 @@ _BOLD_NUMERAL = re.compile("[𝟎-𝟗]+(?:\\.[𝟎-𝟗]+)?")
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧\u2063")
 _LIMITS_MOVE = set("∑∏∐⋃⋂⋁⋀⨁⨂")
+_WORDS_WITH_LIMITS = {"lim", "min", "max", "inf", "sup"}
 _ACCENTS = {"ˆ": "hat", "^": "hat", "¯": "macron", "˜": "tilde", "~": "tilde", "\u20d7": "arrow", "→": "arrow"}
 _ACCENTS |= {"˙": "dot", "¨": "dot.double", "ˇ": "caron", "˘": "breve", "´": "acute", "`": "grave", "˚": "circle"}
 _SPANS = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket"}
@@ -100,6 +101,8 @@ def _body(node: Element) -> str:
             return f"sqrt({_row(list(node)) or _EMPTY})"
         case "mroot":
             return f"root({_argument(node[1])}, {_argument(node[0])})"
+        case "msub" if "".join(node[0].itertext()) in _WORDS_WITH_LIMITS:
+            return _attached(f"op({string(''.join(node[0].itertext()))}, limits: #true)", ["b"], node[1:])
         case "msub" | "msup" | "msubsup":
             return _attached(_argument(node[0]), _CORNERS[node.tag], node[1:])
         case "munder" | "mover" | "munderover":

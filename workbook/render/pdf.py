@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 
 import typst
 from markupsafe import Markup
@@ -78,11 +80,14 @@ def _inline(latex: str) -> str:
 
 
 def _boxed(latex: str, maths: str) -> str:
+    if "matrix}" in latex:
+        # Along a line, Typst would set the entries as small as subscripts.
+        maths = f"display({maths})"
     # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
     return f"#{'tall' if is_tall(latex) else 'box'}(${maths}$);"
 
 
-def compiled(source: str) -> bytes:
+def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
     """PDF/A makes a missing glyph an error, where plain PDF would print a box."""
     main = f'#import "/pdf/typeset.typ": typeset\n#typeset({string(source)})'
     try:
@@ -94,6 +99,11 @@ def compiled(source: str) -> bytes:
             raise InputError(
                 f"The PDF's fonts have no `{text}` (U+{ord(text[0]):04X}, {name}). "
                 "Replace that character, or leave out the PDF with `--format md,tex`."
+            ) from None
+        if own_templates:
+            raise InputError(
+                f"{', '.join(map(str, own_templates))}: Typst cannot set the page: {error.message}. "
+                "Correct the template, or remove it to use the bundled one."
             ) from None
         raise
     assert isinstance(pdf, bytes)

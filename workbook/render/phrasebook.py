@@ -40,9 +40,11 @@ class Phrasebook:
             case Expr() | Chain():
                 yield Maths(inline_latex(item, large), item)
             case Listing(items, conjoined):
+                sort = "clause-" if any(map(self._is_clause, items)) else ""
                 for position, inner in enumerate(items):
                     if position:
-                        yield from self.word("and" if conjoined and position == len(items) - 1 else "comma").runs
+                        link = "and" if conjoined and position == len(items) - 1 else "comma"
+                        yield from self.word(sort + link).runs
                     yield from self._runs(inner, large)
             case Phrase(key, arguments):
                 for literal, placeholder in _pieces(self._wording(item)):
@@ -55,6 +57,12 @@ class Phrasebook:
                     yield from self._runs(arguments[placeholder], large)
             case _:
                 yield Text(str(item))
+
+    def _is_clause(self, item: Inline) -> bool:
+        """Tells a statement from a mere name or value: it has an equation, or words about a formula."""
+        if isinstance(item, Phrase):
+            return any(isinstance(argument, Expr | Chain) for argument in item.arguments.values())
+        return isinstance(item, Chain) and bool(item.links) and not item.bare
 
     def _wording(self, phrase: Phrase) -> str:
         form = "one" if phrase.arguments.get("count") == 1 else "other"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from workbook.expr import Expr
 from workbook.render.view import Meaning
@@ -29,11 +30,15 @@ class Span:
 
 @dataclass(frozen=True)
 class Written:
-    """A document, and its formulas in order, and the files that it shows, by their paths from its own folder."""
+    """A document, and its formulas in order, and the files that it shows, by their paths from its own folder.
+
+    `own_templates` are those of the instructor's that had a part in it.
+    """
 
     marked: str
     spans: tuple[Span, ...]
     files: Mapping[str, bytes] = field(default_factory=dict)
+    own_templates: tuple[Path, ...] = ()
 
     @cached_property
     def text(self) -> str:
