@@ -4,7 +4,8 @@ The chains have been judged already. So a side that reads back as the same formu
 reads differently goes to the judge again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from workbook.building.read_back import ReadChain, ReadSide, read_back
 from workbook.errors import VerificationError
@@ -14,6 +15,7 @@ from workbook.notation.outline import outline
 from workbook.proofread.readers import read
 from workbook.proofread.statements import EQUALITIES
 from workbook.render.formulas import shown
+from workbook.render.html_marks import count_mathml, marks_of_html
 from workbook.render.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
 from workbook.render.written import Span, Written
 from workbook.steps import Chain, Role
@@ -22,9 +24,24 @@ from workbook.working.verify import verify_sides
 _SHOWN = 300
 
 
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """A format whose maths is made from LaTeX: what one of its formulas prints, and how much maths a source holds."""
+
+    name: str
+    marks: Callable[[str], str]
+    count: Callable[[str], int]
+
+
+_SETTINGS = {
+    "pdf": _Setting("PDF", marks_of_typst, count_delimiters),
+    "html": _Setting("web page", marks_of_html, count_mathml),
+}
+
+
 def gate(written: Written, form: str) -> int:
-    """Returns how many equalities a document in md, tex or pdf states, or raises VerificationError."""
-    formulas = _fed_to_typst(written) if form == "pdf" else _found_in(written, f".{form}")
+    """Returns how many equalities a document states, or raises VerificationError."""
+    formulas = _fed_to(written, _SETTINGS[form]) if form in _SETTINGS else _found_in(written, f".{form}")
     return hold(list(formulas), written.spans)
 
 
@@ -81,18 +98,18 @@ def _found_in(written: Written, suffix: str) -> Iterator[str]:
     return (reading.text[region.start : region.end] for region in reading.regions)
 
 
-def _fed_to_typst(written: Written) -> Iterator[str]:
-    """Yields each formula's LaTeX, once its Typst is in the document with the same digits, brackets and signs."""
+def _fed_to(written: Written, setting: _Setting) -> Iterator[str]:
+    """Yields each formula's LaTeX, once it is set in the document with the same digits, brackets and signs."""
     position = 0
     for span in written.spans:
         if (start := written.generated.find(span.source, position)) < 0:
-            raise _fault(span.latex, "was lost or changed by the PDF's template")
-        if marks_of_typst(span.source) != marks_of_latex(span.latex):
-            raise _fault(span.latex, "was changed on its way to the PDF")
+            raise _fault(span.latex, f"was lost or changed by the {setting.name}'s template")
+        if setting.marks(span.source) != marks_of_latex(span.latex):
+            raise _fault(span.latex, f"was changed on its way to the {setting.name}")
         position = start + len(span.source)
         yield span.latex
-    if count_delimiters(written.generated) != count_delimiters("".join([span.source for span in written.spans])):
-        raise _fault("$…$", "in the PDF's template comes from no step of the working")
+    if setting.count(written.generated) != setting.count("".join([span.source for span in written.spans])):
+        raise _fault("$…$", f"in the {setting.name}'s template comes from no step of the working")
 
 
 def _fault(latex: str, fault: str) -> VerificationError:
