@@ -1,0 +1,145 @@
+"""Turns each variant's exercises into verified quiz questions, and all of those into a file to import."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from workbook import limits
+from workbook.building.gate import hold
+from workbook.building.quiz_gaps import gaps_of
+from workbook.building.quiz_points import Unaskable
+from workbook.errors import InputError, WorkbookError, suggestion
+from workbook.inputs.entry import Entry
+from workbook.paper import Exercise, Paper, Section
+from workbook.render.layout import worked
+from workbook.render.phrasebook import Phrasebook, phrasebook
+from workbook.render.quiz_view import Ask, Fragment, Numeric, Pool, Question
+from workbook.steps import Block, DataFile, Display, Inline, Paragraph, Table, listing, phrase
+from workbook.working.accepted import in_both_modes
+
+__all__ = ["QUIZ_FORMATS", "Exported", "Question", "export", "questions_of"]
+
+QUIZ_FORMATS = ("moodle", "qti")
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    """A file, and what its importer should be told is not in it."""
+
+    name: str
+    content: bytes
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    """Known by its solution's `id`, which stays its own for as long as the task holds the solution."""
+
+    identity: int
+    language: str
+    exercise: Exercise = field(compare=False)
+    entry: Entry = field(compare=False)
+    keys: Any = field(compare=False)
+
+
+def questions_of(paper: Paper, entries: Sequence[Entry], keys: Sequence[Any]) -> tuple[Question, ...]:
+    """Returns one question for each exercise. One that no quiz can mark has no `asks`."""
+    questions, section = [], None
+    for exercise, entry, given in zip(paper.exercises, entries, keys, strict=True):
+        # A question is shown alone, so each repeats the introduction to its section.
+        section = exercise.opens or section
+        alone = replace(exercise, opens=section and Section(None, section.intro))
+        task = _Task(id(exercise.solution), paper.language, alone, entry, given)
+        try:
+            question = _question(task) if entry.is_drawn else _shared_question(task)
+        except WorkbookError as error:
+            raise error.within(entry.place) from None
+        questions.append(replace(question, variant=paper.variant))
+    return tuple(questions)
+
+
+def export(form: str, title: str, language: str, questions_by_variant: Sequence[Sequence[Question]]) -> Exported:
+    """Writes a pool for each exercise, of its question in every variant."""
+    if form not in QUIZ_FORMATS:
+        raise InputError(f"There is no quiz format `{form}`. {suggestion(form, QUIZ_FORMATS)}")
+    exercises = list(zip(*questions_by_variant, strict=True))
+    pools = [Pool(asked) for questions in exercises if (asked := tuple(q for q in questions if q.asks))]
+    notes = [note for questions in exercises for note in _left_out(questions)]
+    if form == "moodle":
+        from workbook.render.moodle import moodle_xml
+
+        name, content = "moodle.xml", moodle_xml(title, pools, phrasebook(language))
+    else:
+        from workbook.render.qti import cautions, qti_zip
+
+        name, content = "qti.zip", qti_zip(title, pools, phrasebook(language))
+        notes += cautions(pools)
+    return Exported(name, content, tuple(f"{name}: {note}" for note in notes))
+
+
+def _left_out(questions: Sequence[Question]) -> Iterator[str]:
+    first, total = questions[0], len(questions)
+    omissions = Counter(
+        omission
+        for question in questions
+        for omission in dict.fromkeys((letter if question.asks else "", reason) for letter, reason in question.omitted)
+    )
+    for (letter, reason), count in omissions.items():
+        share = "" if count == total else f" of {count:,} of the {total:,} variants"
+        yield f"exercise {first.number}{letter} ({first.kind}) is left out{share}, because {reason}."
+
+
+def _question(task: _Task) -> Question:
+    exercise, entry, book = task.exercise, task.entry, phrasebook(task.language)
+    solution, decimals = exercise.solution, entry.settings.decimals
+    answers = in_both_modes(entry.kind, task.keys, entry.settings, solution)
+    asks, omitted = [], []
+    values: list[Block] = []
+    needs_format = False
+    for letter, part, modes in zip(exercise.letters, solution.parts, answers, strict=True):
+        try:
+            gaps = gaps_of(part, modes, solution, decimals, task.language)
+        except Unaskable as reason:
+            omitted.append((letter, str(reason)))
+            continue
+        if gaps is None:
+            continue
+        label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
+        prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
+        asks.append(Ask(letter, _fragment("prompt", line=book.line(*label, prompt)).html, gaps.rows))
+        if gaps.at and gaps.at.settings:
+            values += [Paragraph((phrase("quiz.value", point=listing(gaps.at.settings)),)), Display((gaps.at.line,))]
+        else:
+            needs_format |= any(isinstance(gap, Numeric) for row in gaps.rows for gap in row)
+    question = Question(exercise.number, exercise.kind, exercise.points, tuple(asks), tuple(omitted))
+    if not asks:
+        return question
+    # A table to fill in is of no use on a screen.
+    aids = [block for block in solution.aids if not isinstance(block, Table)]
+    typing = [Paragraph((phrase("quiz.decimals", count=decimals),))] * needs_format
+    shown = replace(solution, question=(*solution.question, *aids, *typing), remarks=(*values, *solution.remarks))
+    return _with_text(question, replace(exercise, solution=shown), book)
+
+
+_shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)
+
+
+def _with_text(question: Question, exercise: Exercise, book: Phrasebook) -> Question:
+    problem, solution = worked(exercise, book), exercise.solution
+    given = solution.data_files(worked=False)
+    rest = [file for file in solution.data_files(worked=True) if file not in given]
+    return replace(
+        question,
+        text=_fragment("passage", given, pieces=problem.intro + problem.question),
+        feedback=_fragment("passage", rest, pieces=problem.working + problem.answer + problem.remarks),
+    )
+
+
+def _fragment(template: str, data: Sequence[DataFile] = (), **values: object) -> Fragment:
+    from workbook.render.quiz_html import QuizHtml, formulas_in
+
+    written = QuizHtml().fill(template, data=data, **values)
+    hold(formulas_in(written.generated), written.spans)
+    return Fragment(written.text.strip(), (*written.files.items(), *((file.name, file.content) for file in data)))

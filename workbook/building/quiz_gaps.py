@@ -1,0 +1,91 @@
+"""Turns a part of an exercise into gaps that each take one number or one word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from workbook.building.quiz_points import AtPoint, Unaskable, at_a_point
+from workbook.expr import Expr, Matrix, Tuple, point
+from workbook.render.answer_words import in_language, word_of
+from workbook.render.quiz_view import Gap, Menu, Numeric
+from workbook.rounding import write_exact
+from workbook.steps import Answer, Part, Phrase, Solution, listing, phrase
+from workbook.values import Array, Value, as_fraction
+from workbook.working.accepted import number_of, windows
+
+Entry: TypeAlias = int | Fraction | Decimal | Expr | str
+# A quiz holds its numbers as floats.
+_LARGEST = 10**300
+
+
+@dataclass(frozen=True, slots=True)
+class Gaps:
+    """`hint` says what to type where the sheet would take something else."""
+
+    rows: tuple[tuple[Gap, ...], ...]
+    hint: Phrase | None = None
+    at: AtPoint | None = None
+
+
+def gaps_of(part: Part, answers: Sequence[Answer], solution: Solution, decimals: int, language: str) -> Gaps | None:
+    """`answers` are the part's under each rounding mode. Returns None if there is nothing to ask."""
+    hint = None
+    if part.choices == ("undefined",):
+        # A menu in place of two numbers would give the answer away.
+        answers, hint = [(0, 0) if answer == "undefined" else answer for answer in answers], phrase("quiz.no-shape")
+    elif part.choices == (part.answer,):
+        return None
+    grids = [_rows(answer) for answer in answers]
+    trees = [entry for row in grids[0] for entry in row if isinstance(entry, Expr)]
+    if trees and (at := at_a_point(_as_tree(grids[0]), part, solution, decimals)):
+        key = "quiz.at-radians" if at.has_angles else "quiz.at"
+        hint = phrase(key, point=listing(at.settings), count=at.places) if at.settings else None
+        rows = tuple(tuple(_numeric([value], at.places) for value in row) for row in _numbers(at.value))
+        return Gaps(rows, hint, at)
+    grids = [grid for grid in grids if list(map(len, grid)) == list(map(len, grids[0]))]
+    rows = tuple(
+        tuple(_gap(entries, part, decimals, language) for entries in zip(*twins, strict=True))
+        for twins in zip(*grids, strict=True)
+    )
+    return Gaps(rows, hint)
+
+
+def _rows(answer: Answer) -> list[list[Entry]]:
+    """Returns a matrix's rows. Anything else is one row."""
+    match answer:
+        case bool() | str():
+            return [[word_of(answer)]]
+        case Matrix(rows):
+            return [list(row) for row in rows]
+        case Tuple(items):
+            return [list(items)]
+        case int() | Fraction() | Decimal() | Expr():
+            return [[answer]]
+    nested = [_rows(item)[0] for item in answer]
+    return nested if any(len(row) > 1 for row in nested) else [[row[0] for row in nested]]
+
+
+def _as_tree(rows: list[list[Entry]]) -> Expr:
+    trees = [[entry if isinstance(entry, Expr) else write_exact(Fraction(entry)) for entry in row] for row in rows]
+    return point(trees[0]) if len(trees) == 1 else Matrix(tuple(map(tuple, trees)))
+
+
+def _numbers(value: Value) -> list[list[Fraction]]:
+    rows = [[value]] if not isinstance(value, Array) else [value.entries] if value.is_vector else value.rows
+    return [list(map(as_fraction, row)) for row in rows]
+
+
+def _gap(entries: Sequence[Entry], part: Part, decimals: int, language: str) -> Gap:
+    if isinstance(word := entries[0], str):
+        if word not in part.choices:
+            raise Unaskable("the answer is free text")
+        return Menu(tuple(in_language(choice, language) for choice in part.choices), part.choices.index(word))
+    return _numeric([number_of(entry) for entry in entries if not isinstance(entry, str)], decimals)
+
+
+def _numeric(values: Sequence[Fraction], places: int) -> Gap:
+    if abs(values[0]) >= _LARGEST:
+        raise Unaskable("the answer is too large for a quiz to hold")
+    return Numeric(windows([value for value in values if abs(value) < _LARGEST], places))

@@ -1,0 +1,121 @@
+"""Turns a formula, which no quiz can mark, into its value at a point."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbook import limits
+from workbook.expr import Apply, Call, Expr, Name, Number, Series, terms_of, variables_of
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.methods.domain import sorted_variables
+from workbook.notation.vocabulary import TRIGONOMETRIC
+from workbook.rounding import round_to
+from workbook.scope import EMPTY, Near, Scope, Shaped, Whole
+from workbook.steps import Chain, Part, Solution
+from workbook.values import Value, as_fraction, entries_of
+from workbook.working.record import Working
+from workbook.working.settings import Settings
+from workbook.working.verify import verify_sides
+
+# No whole numbers and no halves, at which different formulas often agree.
+_TENTHS = (13, 7, 17, 3, 23, 9, 29, 11, 37, 19, -7, -13, -3, -23, 53, 71, -53, 113, -113, 317)
+_LEAST_PLACES = 4
+# A term under this many units in the last place could be wrong and go unnoticed.
+_NOTICEABLE = 100
+_LARGEST_TYPED = 10**6
+
+
+class Unaskable(Exception):
+    """Why a quiz cannot mark a part, worded to follow "because"."""
+
+
+@dataclass(frozen=True, slots=True)
+class AtPoint:
+    """`settings` are the lines `x = 1.3`, and `line` works the value out."""
+
+    settings: tuple[Chain, ...]
+    line: Chain
+    value: Value
+    places: int
+    has_angles: bool
+
+
+def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> AtPoint | None:
+    """Returns None for a formula that is only a number."""
+    statement = part.statement if isinstance(part.statement, Chain) else Chain(formula, (), EMPTY)
+    scope, lead = statement.scope, statement.lead
+    if any(isinstance(node, Series) or _is_general(node, scope) for node in formula.walk()):
+        raise Unaskable("the answer is a formula in matrices or sums of any size")
+    arguments = [argument for node in lead.walk() if isinstance(node, Apply) for argument in node.arguments]
+    names = dict.fromkeys([*(name for tree in arguments for name in variables_of(tree)), *sorted_variables(formula)])
+    if not names:
+        return None
+    free = [name for name in names if isinstance(scope.meanings.get(name), Near | None)]
+    places = max(decimals, _LEAST_PLACES)
+    working = Working("quiz", Settings(decimals=places))
+    working.scope = scope
+    chosen = _telling_point(formula, lead, free, scope, _numbers_in(solution), places)
+    settings = tuple(working.given(name, value) for name, value in chosen.items())
+    line = working.evaluation(lead, formula)
+    verify_sides(line, line.sides)
+    has_angles = any(isinstance(node, Call) and node.function in TRIGONOMETRIC for node in formula.walk())
+    return AtPoint(settings, line, evaluate(formula, working.scope), places, has_angles)
+
+
+def _is_general(node: Expr, scope: Scope) -> bool:
+    return isinstance(node, Name) and isinstance(scope.meanings.get(node), Shaped | Whole)
+
+
+def _numbers_in(solution: Solution) -> set[int | Fraction]:
+    """At the point of contact, say, a tangent with any slope would have the right value."""
+    sides = (side for chain in solution.chains() for side in chain.sides)
+    return {node.value for side in sides for node in side.walk() if isinstance(node, Number)}
+
+
+def _telling_point(
+    formula: Expr, lead: Expr, names: Sequence[Name], scope: Scope, used: set[int | Fraction], places: int
+) -> Mapping[Name, Fraction]:
+    least, found = Fraction(_NOTICEABLE, 10**places), []
+    for place in _candidates(names, scope):
+        here = scope.extended(place)
+        try:
+            # The derivative of ln(x − 5) has a value at points where the function has none.
+            evaluate(lead, here)
+            sizes = _sizes(formula, here)
+            flaws = _flaws(formula, here, least) + sum(abs(value) in used for value in place.values())
+        except Undecidable:
+            continue
+        if max(sizes) < least and variables_of(formula):
+            continue
+        flaws += max(sizes) > _LARGEST_TYPED
+        if not flaws:
+            return place
+        found.append((flaws, place))
+    if not found:
+        raise Unaskable("no point was found at which its formula's value would tell it from a wrong one")
+    return min(found, key=lambda pair: pair[0])[1]
+
+
+def _candidates(names: Sequence[Name], scope: Scope) -> Iterator[dict[Name, Fraction]]:
+    """Yields easy points, and then those of a narrow domain with ever more places."""
+    for start in range(len(_TENTHS)):
+        yield {name: Fraction(_TENTHS[(start + index) % len(_TENTHS)], 10) for index, name in enumerate(names)}
+    centres = [near.centre if isinstance(near := scope.meanings.get(name), Near) else 0 for name in names]
+    for places in range(1, limits.DECIMALS):
+        for shift in (0, 1, -1):
+            yield {
+                name: round_to(centre, places) + Fraction(shift * index, 10**places)
+                for index, (name, centre) in enumerate(zip(names, centres, strict=True), 1)
+            }
+
+
+def _flaws(formula: Expr, scope: Scope, least: Fraction) -> int:
+    """Counts the pieces that a student could drop or get wrong, and still have this value."""
+    varying = [node for node in formula.walk() if variables_of(node)]
+    neutral = sum(size in (0, 1) for node in varying for size in _sizes(node, scope))
+    return neutral + sum(max(_sizes(term, scope)) < least for term in terms_of(formula) if variables_of(term))
+
+
+def _sizes(tree: Expr, scope: Scope) -> list[Fraction]:
+    return [abs(as_fraction(entry)) for entry in entries_of(evaluate(tree, scope))]

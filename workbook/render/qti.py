@@ -1,0 +1,105 @@
+"""Writes a QTI 1.2 package for Canvas, whose questions take one number or one choice each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from hashlib import sha256
+from html import escape
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from workbook.render.phrasebook import Phrasebook
+from workbook.render.quiz_view import FILES, Ask, Gap, Menu, Numeric, Pool, Question, numeral
+from workbook.render.quiz_xml import filled, one_line, worded
+from workbook.working.accepted import Window
+
+_FOLDER = "files"
+_FILES = f"%24IMS-CC-FILEBASE%24/{_FOLDER}/"
+# Canvas is reported to turn a smaller answer into zero.
+_SMALLEST = Fraction(1, 10_000)
+_LONGEST_TITLE = 250
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    title: str
+    html: str
+    feedback: str
+    menu: Menu | None
+    windows: tuple[Window, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    """Canvas draws `drawn` of the items, and each is worth `points`."""
+
+    title: str
+    items: tuple[_Item, ...]
+    drawn: int
+    points: float
+
+
+def qti_zip(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
+    title = one_line(title)[:_LONGEST_TITLE]
+    groups = [group for pool in pools for group in _groups(pool, book)]
+    questions = [question for pool in pools for question in pool.questions]
+    files = {f"{_FOLDER}/{name}": data for q in questions for name, data in q.text.files + q.feedback.files}
+    # Canvas overwrites what it has imported under the same identifier, so another quiz must have another.
+    quiz = "q" + sha256(repr((title, groups)).encode()).hexdigest()[:24]
+    points = round(sum(group.drawn * group.points for group in groups), 2)
+    members = {
+        "imsmanifest.xml": filled("qti/manifest", quiz=quiz, files=files),
+        f"{quiz}/{quiz}.xml": filled("qti/assessment", quiz=quiz, title=title, groups=groups, numeral=numeral),
+        f"{quiz}/assessment_meta.xml": filled("qti/settings", quiz=quiz, title=title, points=points),
+    }
+    with ZipFile(buffer := BytesIO(), "w") as package:
+        for name, content in (members | files).items():
+            # A ZipInfo has a fixed date, so that the same quiz is the same bytes.
+            package.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def cautions(pools: Sequence[Pool]) -> Iterator[str]:
+    for pool in pools:
+        gaps = (gap for question in pool.questions for ask in question.asks for gap in ask.gaps)
+        if any(_is_tiny(window) for gap in gaps if isinstance(gap, Numeric) for window in gap.right):
+            yield f"exercise {pool.number} has an answer below 0.0001, which Canvas may not keep, so 0 is accepted too."
+
+
+def _groups(pool: Pool, book: Phrasebook) -> Iterator[_Group]:
+    """Yields a group for each part. A part that never varies has all its entries asked, and any other has one."""
+    parts: defaultdict[str, dict[Question, Ask]] = defaultdict(dict)
+    for question in {replace(question, variant=""): question for question in pool.questions[::-1]}.values():
+        for ask in question.asks:
+            parts[ask.letter][question] = ask
+    for letter in sorted(parts, key=lambda letter: (len(letter), letter)):
+        asks = list(parts[letter].items())[::-1]
+        items = tuple(item for question, ask in asks for item in _items(question, ask, book))
+        drawn = len(items) if len(asks) == 1 else 1
+        points = round(float(pool.questions[0].points / len(parts) / drawn), 6)
+        yield _Group(worded(book, "exercise", number=f"{pool.number}{letter}"), items, drawn, points)
+
+
+def _items(question: Question, ask: Ask, book: Phrasebook) -> Iterator[_Item]:
+    # Students see an item's title, so it does not name the variant.
+    title = worded(book, "exercise", number=f"{question.number}{ask.letter}")
+    feedback = question.feedback.html.replace(FILES, _FILES)
+    for row, gaps in enumerate(ask.rows, 1):
+        for column, gap in enumerate(gaps, 1):
+            html = f"{question.text.html.replace(FILES, _FILES)}\n<p>{ask.prompt}</p>"
+            if len(ask.gaps) > 1:
+                which = worded(book, "cell" if len(ask.rows) > 1 else "entry", row=row, column=column, size=len(gaps))
+                html += f"\n<p><strong>{escape(which)}</strong></p>"
+            yield _Item(title, html, feedback, gap if isinstance(gap, Menu) else None, _windows(gap))
+
+
+def _windows(gap: Gap) -> tuple[Window, ...]:
+    """Canvas scores every imported number as right, so known mistakes stay out."""
+    if isinstance(gap, Menu):
+        return ()
+    return tuple(Window(window.centre, _SMALLEST) if _is_tiny(window) else window for window in gap.right)
+
+
+def _is_tiny(window: Window) -> bool:
+    return 0 < abs(window.centre) < _SMALLEST

@@ -1,0 +1,51 @@
+"""Spells a passage for a quiz: HTML whose maths is LaTeX for MathJax, and whose figures are files beside it."""
+
+import re
+from html import escape, unescape
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from workbook.render.alignment import aligned_rows, within_maths
+from workbook.render.html import Html
+from workbook.render.pictures import digest, drawn
+from workbook.render.quiz_view import FILES
+from workbook.render.view import Aligned, Maths, Picture, Text
+
+_FORMULA = re.compile(r"\\\((?:\\displaystyle )?(.*?)\\\)", re.DOTALL)
+# MathJax finds no delimiter whose signs are in different elements.
+_DELIMITER_SIGN = re.compile(r"[\\$]")
+
+
+class QuizHtml(Html):
+    folder = "quiz"
+
+    def text(self, run: Text) -> str:
+        return _DELIMITER_SIGN.sub(r"<span>\g<0></span>", super().text(run)).replace("@@", "@&#64;")
+
+    def maths(self, run: Maths) -> str:
+        return _delimited(run.latex)
+
+    def own_maths(self, latex: str, *, displayed: bool) -> str:
+        return _delimited(r"\displaystyle " * displayed + latex)
+
+    def display(self, block: Aligned) -> str:
+        # Moodle and Canvas share no delimiter for displayed maths.
+        return _delimited(rf"\displaystyle \begin{{aligned}}{aligned_rows(block, within_maths)}\end{{aligned}}")
+
+    def source(self, picture: Picture) -> Markup:
+        content = drawn(picture, "png")
+        self._files[name := f"{digest(content)}.png"] = content
+        return self.address(name)
+
+    def address(self, name: str) -> Markup:
+        return Markup(FILES + quote(name))
+
+
+def formulas_in(html: str) -> list[str]:
+    """Returns the LaTeX that MathJax will be given."""
+    return [unescape(latex) for latex in _FORMULA.findall(html)]
+
+
+def _delimited(latex: str) -> str:
+    return rf"\({escape(latex, quote=False)}\)"

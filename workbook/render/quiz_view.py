@@ -1,0 +1,95 @@
+"""A quiz laid out for no importer in particular, as plain data."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from workbook.rounding import places_needed
+from workbook.working.accepted import Window
+
+# Starts the address of each file that a fragment links to. It is Moodle's own, and Canvas's takes its place.
+FILES = "@@PLUGINFILE@@/"
+_LONGEST_PLAIN = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    """HTML, and the names and contents of the files that it links to."""
+
+    html: str = ""
+    files: tuple[tuple[str, bytes], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """A wrong value that earns nothing but its own `feedback`, which is HTML. Canvas would mark it right."""
+
+    window: Window
+    feedback: str
+
+
+@dataclass(frozen=True, slots=True)
+class Numeric:
+    right: tuple[Window, ...]
+    mistakes: tuple[Mistake, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    """Words to choose from, and the index of the right one."""
+
+    options: tuple[str, ...]
+    right: int
+
+
+Gap: TypeAlias = Numeric | Menu
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A part of an exercise. `prompt` is HTML, and only a matrix has more than one row of gaps."""
+
+    letter: str
+    prompt: str
+    rows: tuple[tuple[Gap, ...], ...]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [gap for row in self.rows for gap in row]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """One variant of an exercise. `omitted` has the letter of each part that cannot be marked, and the reason."""
+
+    number: int
+    kind: str
+    points: Fraction
+    asks: tuple[Ask, ...]
+    omitted: tuple[tuple[str, str], ...]
+    text: Fragment = Fragment()
+    feedback: Fragment = Fragment()
+    variant: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """The variants of one exercise."""
+
+    questions: tuple[Question, ...]
+
+    @property
+    def number(self) -> int:
+        return self.questions[0].number
+
+
+def numeral(value: Fraction) -> str:
+    """Writes a decimal that ends, exactly, in a form that PHP and Ruby both read."""
+    places = places_needed(value)
+    assert places is not None
+    number = Decimal(f"{value * 10**places}e-{places}")
+    if len(plain := f"{number:f}") <= _LONGEST_PLAIN:
+        return plain
+    mantissa, exponent = f"{number:e}".split("e")
+    return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
