@@ -40,7 +40,7 @@
   columns: columns, column-gutter: 1.5em, row-gutter: 1.9em, align: bottom, ..prompts.pos().map(blank),
 )
 #let answer(sticky, body) = block(sticky: sticky, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
-#let illustration(picture, caption) = block(breakable: false, width: 100%, align(center, {
+#let illustration(sticky: false, picture, caption) = block(sticky: sticky, breakable: false, width: 100%, align(center, {
   block(below: 0.6em, picture)
   block(width: 88%, text(9.5pt, caption))
 }))

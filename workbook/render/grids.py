@@ -117,7 +117,7 @@ def _column(strip: _Strip, share: float, *, centred: bool) -> Column:
 def _is_number(cell: Line) -> bool:
     match cell.runs:
         case (Text(text),):
-            return text.isdigit()
+            return text.isdigit() or text == "–"
         case (Maths(_, meaning),) if meaning is not None:
             tree = meaning.sides[-1] if isinstance(meaning, Chain) else meaning
             return not isinstance(tree, Tuple) and not tree.names()

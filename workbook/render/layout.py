@@ -35,6 +35,8 @@ from workbook.render.widths import LINE_WIDTH, depth, latex_width, line_depth, l
 from workbook.steps import Block, Chain, Code, DataFile, Display, Figure, Inline, Paragraph, Subheading, Table, phrase
 
 _WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
+# What the box and its label leave of a line.
+_ANSWER_LINE = LINE_WIDTH - 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
@@ -79,23 +81,21 @@ def worked(exercise: Exercise, book: Phrasebook) -> Problem:
 
 
 def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
-    return replace(_asked(exercise, book), intro=(), question=(), answer=_answer(exercise, book))
+    return replace(_asked(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
 
 
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
-    asked = Problem(heading, _points(exercise.points, book), _question(exercise.solution.question, book))
+    asked = Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
     if (opens := exercise.opens) is None:
         return asked
-    return replace(asked, section=opens.title or "", intro=_pieces([opens.intro] if opens.intro else [], book))
-
-
-def _question(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
-    return tuple(_side_by_side(piece, book) or piece for piece in _pieces(blocks, book))
+    intro = _pieces([opens.intro] if opens.intro else [], book)
+    short = 0 < sum(map(_height, intro)) <= _SURELY_ONE_PAGE / 2
+    return replace(asked, section=opens.title or "", intro=intro, short_intro=short)
 
 
 def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
-    """Puts given matrices along one line, if they fit there."""
+    """Puts matrices that are merely stated along one line, if they fit there."""
     if not isinstance(piece, Aligned) or not isinstance(chains := piece.meaning, tuple) or len(chains) < 2:
         return None
     if not all(len(chain.links) == 1 and isinstance(chain.sides[-1], Matrix) for chain in chains):
@@ -108,12 +108,16 @@ def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
 def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     asked, solution = _asked(exercise, book), exercise.solution
     question = asked.question + _pieces(solution.aids, book)
-    sides = sum(len(chain.links) for block in solution.steps if isinstance(block, Display) for chain in block.chains)
-    room = min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * sides, _MOST_ROOM) if exercise.space is None else exercise.space
-    room = round(room, 1)
     blanks = _blanks(exercise, book)
-    height = sum(map(_height, question)) + room + _TALL_LINE * len(blanks)
-    return replace(asked, question=question, room=room, blanks=blanks, fits_a_page=height <= _SURELY_ONE_PAGE)
+    spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
+    room = max(min(_room_for(solution.steps), spare), _LEAST_ROOM) if exercise.space is None else exercise.space
+    return replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
+
+
+def _room_for(steps: Iterable[Block]) -> float:
+    sides = (link.side for step in steps if isinstance(step, Display) for chain in step.chains for link in chain.links)
+    lines = sum(len(side.rows) if isinstance(side, Matrix) else 1 for side in sides)
+    return min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * lines, _MOST_ROOM)
 
 
 def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...]:
@@ -131,9 +135,14 @@ def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...
 
 def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
     parts = zip(exercise.letters, exercise.solution.parts, strict=True)
-    lines = [_lettered(letter, book, part.statement, large=True) for letter, part in parts]
-    if lines and max(map(line_width, lines)) <= LINE_WIDTH / 2.5:
-        lines = [_between(Line((Text(GAP),)), lines)]
+    lines: list[Line] = []
+    for letter, part in parts:
+        line = _lettered(letter, book, part.statement, large=True)
+        # Parts share a line only where none of them would be broken.
+        if lines and line_width(longer := _between(Line((Text(GAP),)), [lines[-1], line])) <= _ANSWER_LINE:
+            lines[-1] = longer
+        else:
+            lines.append(line)
     return tuple(piece for line in lines for piece in _prose(line, book))
 
 
@@ -166,7 +175,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
     return tuple(
         Prose(piece.line, leads=True)
         if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim | Formula)
-        else piece
+        else _side_by_side(piece, book) or piece
         for piece, after in zip(pieces, following, strict=True)
     )
 

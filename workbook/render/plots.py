@@ -28,11 +28,12 @@ Form = Literal["svg", "png", "pdf"]
 # Inches.
 _LONE_WIDTH, _FULL_WIDTH, _PLOT_HEIGHT = 4.4, 6.2, 2.1
 _LEFT, _RIGHT, _BELOW, _ABOVE, _LINE, _LETTER = 0.68, 0.14, 0.46, 0.1, 0.2, 0.068
-_HANDLE = 0.6
+_HANDLE, _UNDER_LEGEND = 0.6, 0.06
 _DASHES = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
 _GREYS = ("0", "0.25", "0.1", "0.45")
 _MARKERS = (("o", "0.15"), ("s", "white"), ("^", "0.6"), ("D", "white"))
 _MOST_NUMBERED, _MOST_ARROWS, _MANY_DOTS, _MOST_DOTS = 7, 30, 60, 2000
+_CROWD = 25
 # Past this, the arithmetic of an axis overflows.
 _LARGEST = 1e150
 _UNDATED: dict[str, dict[str, None]] = {
@@ -46,7 +47,7 @@ def size(figure: Figure, language: str) -> tuple[float, float]:
     """Returns the width and height in inches at which the figure's text is 9 points."""
     legend = max(_legend_shape(panel, _cell_width(figure), language)[0] for panel in figure.panels)
     height = _LINE * legend + _BELOW + _PLOT_HEIGHT + _ABOVE + _LINE * any(panel.title for panel in figure.panels)
-    return _cell_width(figure) * len(figure.panels), height
+    return _cell_width(figure) * len(figure.panels), height + _UNDER_LEGEND * bool(legend)
 
 
 def draw(figure: Figure, language: str, form: Form) -> bytes:
@@ -158,7 +159,9 @@ def _legend_shape(panel: Panel, width: float, language: str) -> tuple[int, int]:
 def _draw_panel(axes: Axes, panel: Panel, language: str) -> list[Any]:
     """Returns what stands for each labelled trace in the legend."""
     axes.set_xlabel(_worded(panel.x_label, language))
-    axes.set_ylabel(_worded(panel.y_label, language))
+    y_label = _worded(panel.y_label, language)
+    # A lone symbol is hard to read on its side.
+    axes.set_ylabel(y_label, rotation=0 if len(y_label) <= 2 else 90)
     if panel.title is not None:
         axes.set_title(_worded(panel.title, language))
     if panel.logarithmic:
@@ -184,11 +187,17 @@ def _draw_panel(axes: Axes, panel: Panel, language: str) -> list[Any]:
             marker, fill = next(markers)
             look = {"marker": marker, "markerfacecolor": fill, "color": "0.15", "markeredgewidth": 0.6, "zorder": 3}
             look |= {"markersize": 4 if len(points) < _MANY_DOTS else 2.5, "linewidth": 0.8}
+            if trace.style == "dots" and len(points) >= _CROWD:
+                # A fitted curve must show through them.
+                look |= {"color": "0.45", "markerfacecolor": "white" if fill == "white" else "0.55", "zorder": 1.5}
             look["linestyle"] = "-" if trace.style == "path" else "none"
         handle = _draw_trace(axes, trace, [(x, y) for x, y in points], look)
         handles += [handle] * (trace.label is not None)
     if panel.y_range and panel.y_range[0] < panel.y_range[1]:
         axes.set_ylim(*panel.y_range)
+    if panel.logarithmic and axes.get_ylim()[1] < 100 * axes.get_ylim()[0]:
+        # Powers of ten alone could leave one tick, which gives no scale.
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     if panel.equal_axes:
         axes.set_aspect("equal", adjustable="box" if panel.contours or panel.y_range else "datalim")
     if any(trace.style == "arrows" for trace in panel.traces):
@@ -238,7 +247,8 @@ def _number_steps(axes: Axes, points: tuple[Point, ...]) -> None:
         place = points[number]
         if math.hypot(*place) < _LARGEST and all(_apart(axes, place, other) for other in numbered):
             numbered.append(place)
-            axes.annotate(str(number), place, (-3, 4), textcoords="offset points", ha="right", fontsize=8)
+            label = axes.annotate(str(number), place, (-4, 5), textcoords="offset points", ha="right", fontsize=8)
+            label.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.3})
 
 
 def _draw_contours(axes: Axes, grid: Contours) -> None:

@@ -153,7 +153,7 @@ Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim | Item | Formula
 class Problem:
     """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
 
-    Before it come the title of the `section` that it opens, if any, and an `intro`.
+    Before it come the title of the `section` that it opens, if any, and an `intro`. A short one is kept whole.
     """
 
     heading: Line
@@ -161,6 +161,7 @@ class Problem:
     question: tuple[Piece, ...]
     section: str = ""
     intro: tuple[Piece, ...] = ()
+    short_intro: bool = False
     room: float = 0
     blanks: tuple[tuple[Line, ...], ...] = ()
     fits_a_page: bool = False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from workbook.notation.vocabulary import GREEK
-from workbook.render.view import Line, Text
+from workbook.render.view import GAP, Line, Text
 
 # The page templates give 17 cm to at most 11 pt type, which is 44 ems. The rest allows for a low estimate.
 LINE_WIDTH = 42.0
@@ -50,7 +50,7 @@ def _width_of(latex: str) -> float:
 
 @lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
-    return sum(
+    return text.count(GAP) + sum(
         1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or c in "mw" else 0.48 for c in text
     )
 
