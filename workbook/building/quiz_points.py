@@ -23,7 +23,9 @@ _TENTHS = (13, 7, 17, 3, 23, 9, 29, 11, 37, 19, -7, -13, -3, -23, 53, 71, -53, 1
 _LEAST_PLACES = 4
 # A term under this many units in the last place could be wrong and go unnoticed.
 _NOTICEABLE = 100
-_LARGEST_TYPED = 10**6
+_LARGEST_TYPED = 1000
+# A domain often ends at one of the largest numbers in the exercise.
+_LANDMARKS = 10
 
 
 class Unaskable(Exception):
@@ -52,7 +54,7 @@ def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> 
     if not names:
         return None
     free = [name for name in names if isinstance(scope.meanings.get(name), Near | None)]
-    places = max(decimals, _LEAST_PLACES)
+    places = max(decimals, _LEAST_PLACES) if free else decimals
     working = Working("quiz", Settings(decimals=places))
     working.scope = scope
     chosen = _telling_point(formula, lead, free, scope, _numbers_in(solution), places)
@@ -77,16 +79,16 @@ def _telling_point(
     formula: Expr, lead: Expr, names: Sequence[Name], scope: Scope, used: set[int | Fraction], places: int
 ) -> Mapping[Name, Fraction]:
     least, found = Fraction(_NOTICEABLE, 10**places), []
-    for place in _candidates(names, scope):
+    for place in _candidates(names, scope, used):
         here = scope.extended(place)
         try:
             # The derivative of ln(x − 5) has a value at points where the function has none.
             evaluate(lead, here)
             sizes = _sizes(formula, here)
-            flaws = _flaws(formula, here, least) + sum(abs(value) in used for value in place.values())
+            flaws = _flaws(formula, here, least) + sum(abs(x) in used or x == int(x) for x in place.values())
         except Undecidable:
             continue
-        if max(sizes) < least and variables_of(formula):
+        if max(sizes) < least and any(map(formula.depends_on, names)):
             continue
         flaws += max(sizes) > _LARGEST_TYPED
         if not flaws:
@@ -97,8 +99,8 @@ def _telling_point(
     return min(found, key=lambda pair: pair[0])[1]
 
 
-def _candidates(names: Sequence[Name], scope: Scope) -> Iterator[dict[Name, Fraction]]:
-    """Yields easy points, and then those of a narrow domain with ever more places."""
+def _candidates(names: Sequence[Name], scope: Scope, used: set[int | Fraction]) -> Iterator[dict[Name, Fraction]]:
+    """Yields easy points, then those of a narrow domain with ever more places, then some in a distant domain."""
     for start in range(len(_TENTHS)):
         yield {name: Fraction(_TENTHS[(start + index) % len(_TENTHS)], 10) for index, name in enumerate(names)}
     centres = [near.centre if isinstance(near := scope.meanings.get(name), Near) else 0 for name in names]
@@ -108,6 +110,9 @@ def _candidates(names: Sequence[Name], scope: Scope) -> Iterator[dict[Name, Frac
                 name: round_to(centre, places) + Fraction(shift * index, 10**places)
                 for index, (name, centre) in enumerate(zip(names, centres, strict=True), 1)
             }
+    for size in sorted(used, reverse=True)[:_LANDMARKS]:
+        for sign in (1, -1):
+            yield {name: sign * (size + Fraction(13 + 4 * index, 10)) for index, name in enumerate(names)}
 
 
 def _flaws(formula: Expr, scope: Scope, least: Fraction) -> int:

@@ -13,7 +13,8 @@ from workbook.working.accepted import Window
 
 # Moodle would take these for a gap, or for the mark that it leaves in place of one.
 _OPENS_A_GAP = re.compile(r"\{(?=\d*:|#)")
-_IN_A_GAP = str.maketrans({"}": r"\}", "#": r"\#", "~": "&#126;", "\n": " "})
+# Moodle decodes the entities in a gap once before it uses the text as HTML.
+_IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", "\n": " "})
 # A category's name has at most 255 characters, and escaping lengthens it.
 _LONGEST_TITLE = 50
 

@@ -1,0 +1,249 @@
+"""Reads the quiz files as Moodle's and Canvas's importers do, and answers the questions."""
+
+import math
+import pickle
+import re
+from base64 import b64decode
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from html import unescape
+from io import BytesIO
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import pytest
+
+from workbook.building.exercises import work_exercise
+from workbook.building.quiz import QUIZ_FORMATS, export, questions_of
+from workbook.building.variants import draw_variants
+from workbook.errors import VerificationError
+from workbook.inputs.spec import Source, read_spec
+from workbook.kinds import find_kind, kind_names
+from workbook.paper import Paper
+from workbook.render.quiz_html import QuizHtml
+from workbook.render.quiz_view import Mistake
+from workbook.working.accepted import Window
+
+# Moodle's grammar for a gap, which it looks for anywhere in a question's text.
+ALTERNATIVE = r"(=|%-?\d+%)?(.+?(?<![\\&])(?<!&amp;)(?=[~#}]|$))(?:#(.*?(?<!\\)(?=[~}]|$)))?"
+GAP = re.compile(rf"\{{(\d*):([A-Z_]+):({ALTERNATIVE}(?:~{ALTERNATIVE})*)\}}", re.DOTALL)
+NUMBER = r"-?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+MATRIX = 'kind = "matrix"\nmatrices = { A = [[1, 2], [3, 4]] }\nfind = "A^-1"'
+
+
+def questions(table, variants=1, lang="en"):
+    spec = read_spec(Source(Path("quiz.toml"), f"[[exercise]]\n{table}", {"lang": lang}))
+    made = []
+    for code, keys in enumerate(draw_variants(spec.entries, variants, 1).variants, 1):
+        exercises = tuple(
+            replace(work_exercise(entry, given, number), opens=spec.sections.get(number))
+            for number, (entry, given) in enumerate(zip(spec.entries, keys, strict=True), 1)
+        )
+        made.append(questions_of(Paper("Quiz", f"{code:02}", exercises, lang), spec.entries, keys))
+    return made
+
+
+def moodle(made, title="Quiz", lang="en"):
+    return ElementTree.fromstring(export("moodle", title, lang, made).content)
+
+
+def texts(made):
+    return [node.text for node in moodle(made).iterfind("question/questiontext/text")]
+
+
+def gaps(text):
+    """Returns each gap's weight, type and alternatives, as (is right, answer, feedback)."""
+
+    def decoded(piece):
+        return unescape(piece).replace(r"\}", "}").replace(r"\#", "#")
+
+    return [
+        (
+            int(gap[1]),
+            gap[2],
+            [(mark == "=", decoded(a), decoded(f)) for mark, a, f in re.findall(f"~?{ALTERNATIVE}", gap[3], re.DOTALL)],
+        )
+        for gap in GAP.finditer(text)
+    ]
+
+
+def is_right(gap, response):
+    for right, answer, _ in gap[2]:
+        if gap[1] == "NUMERICAL":
+            centre, tolerance = map(float, re.fullmatch(f"({NUMBER}):({NUMBER})", answer).groups())
+            if abs(response - centre) <= tolerance * (1 + 1e-9):
+                return right
+        elif answer == response:
+            return right
+    return False
+
+
+def marks(text, *responses):
+    return [is_right(gap, response) for gap, response in zip(gaps(text), responses, strict=True)]
+
+
+def canvas(made, title="Quiz"):
+    package = ZipFile(BytesIO(export("qti", title, "en", made).content))
+    manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
+    listed = {file.get("href") for file in manifest.iterfind(".//{*}file")}
+    assert listed == set(package.namelist()) - {"imsmanifest.xml"}
+    quiz = manifest.find(".//{*}resource[@type='imsqti_xmlv1p2']/{*}file").get("href")
+    return package, ElementTree.fromstring(package.read(quiz))
+
+
+def margins(item):
+    """Canvas takes the margin from the upper bound alone."""
+    found = []
+    for answer in item.iterfind(".//{*}or"):
+        exact, low, high = (Decimal(answer.findtext(f".//{{*}}{tag}")) for tag in ("varequal", "vargte", "varlte"))
+        assert exact - low == high - exact > 0
+        found.append((exact, high - exact))
+    return found
+
+
+@pytest.mark.parametrize("kind", [name for name in kind_names() if name != "derivation"])
+def test_each_kinds_example_meets_both_importers_rules(kind):
+    made = pickle.loads(pickle.dumps(questions(f'kind = "{kind}"\nfigures = false\n{find_kind(kind).example}')))
+    [text] = texts(made)
+    assert gaps(text) and text.count(r"\(") == text.count(r"\)")
+    assert not any(GAP.search(formula) or "<" in formula for formula in re.findall(r"(?s)\\\(.*?\\\)", text))
+    for gap in gaps(text):
+        first = next(answer for right, answer, _ in gap[2] if right)
+        assert is_right(gap, float(first.split(":")[0]) if gap[1] == "NUMERICAL" else first)
+    _, quiz = canvas(made)
+    items = quiz.findall(".//{*}item")
+    assert len({item.get("ident") for item in items}) == len(items) == len(gaps(text))
+    for item in items:
+        options = [label.get("ident") for label in item.iterfind(".//{*}render_choice/*")]
+        assert item.findtext(".//{*}varequal") in options if options else margins(item)
+        assert "Answer." in item.findtext("{*}itemfeedback[@ident='general_fb']//{*}mattext")
+
+
+def test_a_matrix_is_asked_for_entry_by_entry():
+    made = questions(MATRIX + "\npoints = 2")
+    assert marks(*texts(made), -2, 1, 1.5, 0.5) == [True, True, True, False]
+    _, quiz = canvas(made)
+    items = quiz.findall(".//{*}item")
+    assert [margins(item)[0][0] for item in items] == [-2, 1, 1.5, -0.5]
+    assert "row 2, column 1" in items[2].findtext(".//{*}mattext")
+    assert (quiz.findtext(".//{*}selection_number"), quiz.findtext(".//{*}points_per_item")) == ("4", "0.5")
+
+
+def test_each_exercise_is_a_pool_of_its_variants():
+    made = questions('kind = "norm"\ncount = 2\nfigures = false', variants=3)
+    root = moodle(made, "In/out")
+    assert [question.get("type") for question in root] == ["category", "cloze", "cloze", "cloze"] * 2
+    assert root[4].findtext("category/text") == "$course$/In//out/Exercise 02"
+    groups = canvas(made)[1].findall(".//{*}section/{*}section")
+    assert [(len(g.findall("{*}item")), g.findtext(".//{*}selection_number")) for g in groups] == [(3, "1")] * 4
+
+
+def test_parts_weigh_the_same_however_many_gaps_they_have():
+    [text] = texts(questions('kind = "normal-equation"\nsamples = 3\nfigures = false'))
+    assert [gap[0] for gap in gaps(text)] == [3, 3, 2, 2, 2]
+
+
+@pytest.mark.parametrize("mode", ["exact", "carried"])
+def test_the_exact_and_the_carried_value_are_both_right(mode):
+    # Each step takes x to −9x. Exactly, 1/3 ends at 27. Carried, the gradient 0.6667 leads on to 27.0018.
+    table = f'kind = "descent"\nf = "x^2"\nstart = "1/3"\nrate = 5\nsteps = 2\nrounding = "{mode}"\nfigures = false'
+    last = gaps(*texts(questions(table)))[-1]
+    assert [is_right(last, value) for value in (27, 27.0018, 27.001, 27.01)] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("f", "right", "wrong"),
+    [
+        ("x^3", lambda x: 3 * x**2, lambda x: 3 * x),
+        ("sin(2x)", lambda x: 2 * math.cos(2 * x), lambda x: math.cos(2 * x)),
+        ("ln(x - 50)", lambda x: math.exp(-math.log(x - 50)), lambda x: 1 / x),
+        ("x + e^(-20x)", lambda x: 1 - 20 * math.exp(-20 * x), lambda x: 1),
+        ("3x", lambda x: 3, lambda x: 3 * x),
+    ],
+)
+def test_a_formula_is_asked_for_where_a_wrong_one_would_show(f, right, wrong):
+    [text] = texts(questions(f'kind = "derivative"\nf = "{f}"'))
+    x = float(re.search(r"at \\\(x = (-?[\d.]+)\\\)", text)[1])
+    assert marks(text, round(right(x), 4)) + marks(text, round(wrong(x), 4)) == [True, False]
+    assert ("radians" in text) == ("sin" in f)
+
+
+def test_a_tangent_is_not_asked_for_at_its_point_of_contact():
+    [text] = texts(questions('kind = "tangent"\nf = "x^2"\nat = 1.3\nfigures = false'))
+    x = float(re.search(r"\(y\\\) at \\\(x = (-?[\d.]+)", text)[1])
+    assert x != 1.3 and marks(text, 2.6, 2.6 * x - 1.69) == [True, True]
+
+
+def test_words_are_offered_in_the_sheets_language():
+    [text] = texts(questions('kind = "stationary-points"\nf = "x^3 - 3x"\nfigures = false', lang="zh"))
+    assert marks(text, -1, 1, "极大值点", "极大值点") == [True, True, True, False]
+    assert len(gaps(text)[-1][2]) == 4
+
+
+def test_no_stationary_point_is_one_choice_among_several():
+    [text] = texts(questions('kind = "stationary-points"\nf = "x^3 + 3x"\nfigures = false'))
+    assert marks(text, "none") + marks(text, "minimum") == [True, False]
+
+
+def test_an_undefined_shape_looks_like_any_other():
+    [text] = texts(questions('kind = "shapes"\nshapes = { A = [2, 3], B = [3, 4] }\nfind = ["A B", "B A"]'))
+    assert all(marks(text, 2, 4, 0, 0)) and text.count("type 0") == 2
+
+
+@pytest.mark.parametrize("form", QUIZ_FORMATS)
+def test_what_cannot_be_marked_is_named(form):
+    made = questions(f'{MATRIX}\n[[exercise]]\nkind = "derivation"\n{find_kind("derivation").example}')
+    exported = export(form, "Quiz", "en", made)
+    [note] = exported.notes
+    assert "exercise 2 (derivation) is left out, because the answer is a formula" in note
+    assert exported.content == export(form, "Quiz", "en", made).content
+
+
+def test_figures_and_data_are_in_the_field_that_links_to_them():
+    made = questions('kind = "fit"\n' + find_kind("fit").example)
+    fields = [moodle(made).find(f"question/{name}") for name in ("questiontext", "generalfeedback")]
+    files = [{file.get("name"): b64decode(file.text) for file in field.iterfind("file")} for field in fields]
+    for field, held in zip(fields, files, strict=True):
+        assert set(map(unquote, re.findall(r'"@@PLUGINFILE@@/(.*?)"', field.findtext("text")))) == set(held)
+    assert any(name.endswith(".csv") for name in files[0])
+    assert any(content.startswith(b"\x89PNG") for content in files[1].values())
+    package, quiz = canvas(made)
+    links = set(re.findall(r'"%24IMS-CC-FILEBASE%24/(.*?)"', "".join(quiz.itertext())))
+    assert {package.read(unquote(link)) for link in links} == {*files[0].values(), *files[1].values()}
+
+
+def test_an_instructors_text_opens_no_gap_and_no_markup():
+    intro = r"'Say {1:SHORTANSWER:=a} or {#1} & <b>, for \$\$5.'"
+    made = questions(f"{MATRIX}\nsection = 'One'\nintro = {intro}\n[[exercise]]\n{MATRIX}")
+    for text in texts(made):
+        assert len(gaps(text)) == 4 and not re.search(r"\{#|<b>|\$\$", text)
+        assert "Say {1:SHORTANSWER:=a} or {#1} & <b>" in unescape(text)
+    title = "O'Brien & <b>\x01 ]]>"
+    assert canvas(made, title)[1][0].get("title") == "O'Brien & <b> ]]>"
+    assert "<" not in moodle(made, title).findtext("question/category/text")
+
+
+def test_a_known_mistake_has_feedback_in_moodle_and_stays_out_of_canvas():
+    [[question]] = questions('kind = "derivative"\nf = "3x"')
+    [ask], advice = question.asks, r"Is \(\frac{a}{b} &lt; 0\)? ~ #1"
+    gap = replace(ask.gaps[0], mistakes=(Mistake(Window(Fraction(-3), Fraction(1, 100)), advice),))
+    made = [[replace(question, asks=(replace(ask, rows=((gap,),)),))]]
+    assert gaps(*texts(made))[0][2] == [(True, "3:0.00005", ""), (False, "-3:0.01", advice)]
+    assert [exact for exact, _ in margins(canvas(made)[1])] == [3]
+
+
+def test_canvas_is_not_trusted_with_a_tiny_answer():
+    made = questions('kind = "matrix"\nmatrices = { A = [[0.00002]] }\nfind = "2A"\ndecimals = 6')
+    assert "below 0.0001" in export("qti", "Quiz", "en", made).notes[0]
+    assert margins(canvas(made)[1]) == [(Decimal("0.00004"), Decimal("0.0001"))]
+    assert marks(*texts(made), 0) == [False]
+
+
+def test_a_formula_that_is_spelled_wrongly_stops_the_export(monkeypatch):
+    display = QuizHtml.display
+    monkeypatch.setattr(QuizHtml, "display", lambda self, block: display(self, block).replace("-2", "-7"))
+    with pytest.raises(VerificationError):
+        questions(MATRIX)

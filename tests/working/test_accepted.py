@@ -1,0 +1,33 @@
+from fractions import Fraction as F
+
+import pytest
+
+from workbook.inputs.entry import read_entry
+from workbook.working.accepted import in_both_modes, windows
+from workbook.working.settings import Settings
+
+
+@pytest.mark.parametrize(
+    ("values", "places", "right", "wrong"),
+    [
+        (["2/3"], 4, ["0.6667", "0.6666", "0.666666667"], ["0.667", "0.6665"]),
+        (["3"], 4, ["3"], ["3.0001", "2.9999"]),
+        (["3"], 0, ["3"], ["2", "4"]),
+        (["0.26"], 1, ["0.3", "0.26"], ["0.2", "0.4"]),
+        (["0.70252", "0.7028"], 4, ["0.7025", "0.7027", "0.7028"], ["0.7029"]),
+        (["1.5", "1.6"], 4, ["1.5", "1.6"], ["1.55"]),
+        (["123456789012345"], 4, ["1.2346e14", "123456789012345"], ["1.2348e14"]),
+    ],
+)
+def test_windows_admit_what_the_places_allow(values, places, right, wrong):
+    found = windows(list(map(F, values)), places)
+    assert [text for text in right + wrong if any(window.admits(F(text)) for window in found)] == right
+
+
+@pytest.mark.parametrize(("mode", "expected"), [("exact", ("0.49", "0.5")), ("carried", ("0.5", "0.49"))])
+def test_the_stated_mode_comes_first(mode, expected):
+    # 1 → 0.7 → 0.49, or with the gradient 1.4 and the point carried to one place, 0.5.
+    table = {"kind": "descent", "f": "x^2", "start": 1, "rate": "0.15", "steps": 2}
+    entry = read_entry(table, Settings(decimals=1, rounding=mode))
+    solution = entry.kind.solve(entry.asked, entry.settings)
+    assert in_both_modes(entry.kind, entry.asked, entry.settings, solution)[1] == tuple([F(x)] for x in expected)
