@@ -23,7 +23,7 @@ def run(*arguments):
 
 def test_the_starter_spec_builds_and_is_never_overwritten():
     assert run("new").exit_code == 0
-    assert "Built 3 variants of 5 exercises: 7 files" in run("build", "quiz.toml", "--format", "md").stdout
+    assert "Built 3 variants of 5 exercises" in run("build", "quiz.toml", "--format", "md").stdout
     Path("quiz.toml").write_text("mine")
     assert run("new").exit_code == 2
     assert Path("quiz.toml").read_text() == "mine"
@@ -77,7 +77,7 @@ def test_a_closed_pipe_is_silent():
 def test_a_spec_is_validated_before_any_heavy_import():
     code = (
         "import pathlib, sys, workbook.cli, workbook.publish\n"
-        "workbook.publish.load_spec(pathlib.Path(sys.argv[1]), {})\n"
+        "workbook.inputs.spec.load_spec(pathlib.Path(sys.argv[1]), {})\n"
         "print(*{'sympy', 'numpy', 'typst', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, BUNDLED_SPEC], text=True).split() == []

@@ -17,6 +17,7 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
+_FORMATS_HELP = "Any of md, tex, pdf, html, docx, moodle and qti.  [default: md,tex,pdf]"
 _seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
 _lang = click.option("--lang", metavar="CODE", help="The language of the wording.  [default: en]")
 
@@ -65,16 +66,24 @@ def main() -> None:
 @main.command()
 @click.argument("spec", required=False)
 @click.option("-o", "--output", metavar="DIR", help="The folder to write.  [default: build/<spec name>]")
-@click.option("--format", "formats", multiple=True, metavar="LIST", help="The formats.  [default: md,tex,pdf]")
+@click.option("--format", "formats", multiple=True, metavar="LIST", help=_FORMATS_HELP)
 @click.option("--variants", type=int, metavar="N", help="How many different papers to make.")
 @_seed
 @_lang
+@click.option("--roster", metavar="FILE", help="A CSV or XLSX class list. Each student gets a named paper.")
+@click.option("--student", metavar="WHO", help="Build one paper, by id, name or code, and keep the folder's others.")
+@click.option("--paper", metavar="SIZE", help="a4 or letter.  [default: a4]")
+@click.option("--course", metavar="TEXT", help="The course, printed in the header.")
+@click.option("--date", metavar="TEXT", help="The date, printed in the header.")
+@click.option("--answers-only/--worked", default=None, help="Whether keys leave out the working.  [default: worked]")
+@click.option("--templates", metavar="DIR", help="A folder of templates that take the place of the bundled ones.")
 @click.option("--force", is_flag=True, help="Overwrite files that were edited, or that no build wrote.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="The most processes to use.  [default: one a core]")
 def build(spec: str | None, output: str | None, formats: tuple[str, ...], **options: Any) -> None:
     """Write sheets, worked keys and answers.json.
 
     With no SPEC, builds the bundled linear-regression workbook. Options override the spec.
+    With an answers.json as SPEC, prints the same papers again.
     """
     from workbook import publish
 

@@ -67,3 +67,17 @@ FIT_ROW_BITS = 1_000_000_000
 # A descent's steps, and its epochs × rows × weights.
 FIT_STEPS = 2_000_000
 FIT_DESCENT_ENTRIES = 5_000_000_000
+
+# A student's name and id together, and the answers.json that a reprint reads.
+STUDENT_CHARACTERS = 200
+ANSWERS_BYTES = 500_000_000
+
+# An instructor's own question: its values, formulas or conditions, and a formula's numbers, letters and operations.
+OWN_NAMES = 40
+OWN_FORMULA_NODES = 400
+OWN_OPTIONS = 12
+# Draws tried against its conditions, and those draws × the numbers, letters and operations that each one evaluates.
+OWN_DRAWS = 10_000
+OWN_DRAW_NODES = 300_000
+# The variants whose filled-in texts `check` reads.
+OWN_DRAWS_CHECKED = 100

@@ -1,16 +1,24 @@
 """Builds a spec into a folder of sheets, keys and answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from workbook.building.answers_file import ANSWERS_FILE, answers_document, to_json
-from workbook.building.output_folder import open_output
-from workbook.building.press import Press, available_cores
+from workbook.building.answers_file import ANSWERS_FILE, answers_header, to_json
+from workbook.building.class_files import class_file_names, class_files, earlier_class
+from workbook.building.orders import Order, plan_of
+from workbook.building.output_folder import OutputFolder, open_output
+from workbook.building.plan import Plan
+from workbook.building.press import Press, Printed, available_cores
 from workbook.building.progress import Progress
-from workbook.inputs.spec import BUNDLED_SPEC, load_spec
+from workbook.building.sources import source_files
+from workbook.inputs.entry import take_keys
+from workbook.inputs.spec import BUNDLED_SPEC
+
+_CHANGES_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,46 +48,108 @@ def build(
     variants: int | None = None,
     seed: int | None = None,
     lang: str | None = None,
+    roster: str | PathLike[str] | None = None,
+    student: str | None = None,
+    paper: str | None = None,
+    course: str | None = None,
+    date: str | None = None,
+    answers_only: bool | None = None,
+    templates: str | PathLike[str] | None = None,
     force: bool = False,
     jobs: int | None = 1,
     progress: bool = False,
 ) -> Built:
-    """Builds a spec, or the bundled workbook, into `output` (by default `build/<spec name>`).
+    """Builds a spec, an answers.json or the bundled workbook into `output` (by default `build/<spec name>`).
 
-    `formats`, `variants`, `seed` and `lang` override the spec. `force` overwrites files that were edited or that no
-    build wrote. `jobs` is the most processes to use, and None is one for each core: a script that uses more than one
-    needs an `if __name__ == "__main__":` guard. Raises InputError or VerificationError, and then changes no file.
+    `roster` gives each student a paper, and `student` builds just one and keeps the folder's others. `force` overwrites
+    files that were edited or that no build wrote. `jobs` is the most processes to use, and None is one for each core:
+    a script that uses more than one needs an `if __name__ == "__main__":` guard. The other keywords override the spec.
+    Raises InputError or VerificationError, and then changes no file.
     """
     shown = Progress(wanted=progress)
     path = BUNDLED_SPEC if spec is None else Path(spec)
     folder = Path("build", path.stem.strip(".") or "workbook") if output is None else Path(output)
-    overrides = {"formats": formats, "variants": variants, "seed": seed, "lang": lang}
-    read = load_spec(path, {name: value for name, value in overrides.items() if value is not None})
-    press, options = Press(read, shown), read.options
-    documents = (forms for index in range(options.variants) for forms in press.file_names(index).values())
-    names = [*(name for forms in documents for name in forms.values()), ANSWERS_FILE]
-    records, equalities = [], 0
-    staged: set[str] = set()
-    with open_output(folder, force=force) as out, closing(press.print_all(jobs or available_cores())) as printing:
-        out.claim(names)
-        for printed in shown.track(printing, options.variants, "Building"):
+    asked = {"formats": formats, "variants": variants, "seed": seed, "lang": lang, "paper": paper, "course": course}
+    more = {"date": date, "answers_only": answers_only, "templates": None if templates is None else Path(templates)}
+    overrides = {name: value for name, value in (asked | more).items() if value is not None}
+    order = Order(path, overrides, None if roster is None else Path(roster), None if student is None else str(student))
+    plan = plan_of(order, shown)
+    with open_output(folder, force=force) as out:
+        earlier = None
+        if student is not None and plan.is_class:
+            earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
+        if earlier:
+            # The paper joins a class, so it is written in the class's formats.
+            plan = replace(plan, options=take_keys(plan.options, {"formats": earlier.get("formats")}))
+        printed = _stage_papers(Press(order, plan, shown), out, jobs or available_cores(), shown)
+        notes = [*plan.notes, *_changes(plan, printed)]
+        if not earlier:
+            notes += _stage_quizzes(plan, printed, out)
+        for name, source in source_files(plan):
+            out.stage(name, source.read_bytes())
+        records: list[Mapping[str, Any]] = [one.record for one in printed]
+        written = [name for record in records for name in _documents(record)]
+        written += [ANSWERS_FILE, *class_file_names(plan)]
+        written += sorted(out.staged_names - set(written))
+        if earlier:
+            records = _joined_to_class(records[0], earlier["variants"], out)
+        for name, content in class_files(plan, records, out):
+            out.stage(name, content)
+        out.stage(ANSWERS_FILE, f"{to_json(answers_header(plan) | {'variants': records})}\n".encode())
+        notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in out.commit()]
+    files, equalities = tuple(folder / name for name in written), sum(one.equalities for one in printed)
+    return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))
+
+
+def _stage_papers(press: Press, out: OutputFolder, jobs: int, shown: Progress) -> list[Printed]:
+    """Returns the variants without their files, which would fill the memory."""
+    plan, done = press.plan, []
+    documents = (forms for variant in plan.variants for forms in plan.file_names(variant.seat).values())
+    out.claim([*(name for forms in documents for name in forms.values()), *class_file_names(plan)])
+    with closing(press.print_all(jobs)) as printing:
+        for printed in shown.track(printing, len(plan.variants), "Building"):
             # Variants share figures and data files, whose names differ whenever their content does.
-            fresh = [name for name in printed.files if name not in staged]
+            fresh = [name for name in printed.files if name not in out.staged_names]
             out.claim(fresh)
             for name in fresh:
                 out.stage(name, printed.files[name])
-            staged.update(fresh)
-            records.append(printed.record)
-            equalities += printed.equalities
-        answers = answers_document(read.title, options.seed, options.lang, records)
-        out.stage(ANSWERS_FILE, f"{to_json(answers)}\n".encode())
-        kept = out.commit()
-    notes = [*press.draws.notes]
-    if options.variants > 1 and not any(entry.is_drawn for entry in read.entries):
-        notes.append(f"{path}: every number is given, so the variants are all the same. Leave keys out to draw them.")
-    notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in kept]
-    files = tuple(folder / name for name in [*names, *sorted(staged.difference(names))])
-    return Built(folder, files, options.variants, len(read.entries), equalities, tuple(notes))
+            done.append(replace(printed, files={}))
+    return done
+
+
+def _stage_quizzes(plan: Plan, printed: Sequence[Printed], out: OutputFolder) -> list[str]:
+    """Returns notes on what could not be exported."""
+    notes: list[str] = []
+    for form in plan.quiz_formats:
+        from workbook.building.quiz import export
+
+        exported = export(form, plan.title, plan.options.lang, [one.questions for one in printed])
+        out.stage(exported.name, exported.content)
+        notes += exported.notes
+    return notes
+
+
+def _joined_to_class(
+    record: Mapping[str, Any], earlier: Sequence[Mapping[str, Any]], out: OutputFolder
+) -> list[Mapping[str, Any]]:
+    """Returns the class's records with this one in its place, or last, and keeps everyone else's files."""
+    by_code = {other["id"]: other for other in earlier}
+    out.keep_earlier(dropped=_documents(by_code.get(record["id"], {})))
+    return list((by_code | {record["id"]: record}).values())
+
+
+def _documents(record: Mapping[str, Any]) -> list[str]:
+    return [name for forms in record.get("files", {}).values() for name in forms.values()]
+
+
+def _changes(plan: Plan, printed: Sequence[Printed]) -> list[str]:
+    if not (changes := [change for one in printed for change in one.changes]):
+        return []
+    more = f"; and {len(changes) - _CHANGES_SHOWN:,} more" if len(changes) > _CHANGES_SHOWN else ""
+    return [
+        f"{plan.path}: these stored answers differ from the ones worked now, which the new keys show: "
+        f"{'; '.join(changes[:_CHANGES_SHOWN])}{more}."
+    ]
 
 
 def _counted(count: int, one: str, many: str | None = None) -> str:

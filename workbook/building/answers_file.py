@@ -1,20 +1,27 @@
 """Writes answers.json: each variant's givens, answers and parts, in strict calculator syntax."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import is_dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
+from workbook.building.plan import Plan, Task
+from workbook.building.sources import TEMPLATE_COPIES, copy_name, data_paths
 from workbook.expr import Expr, variables_of
 from workbook.judge.evaluator import evaluate
 from workbook.notation.calculator import to_calculator
+from workbook.notation.latex import to_latex
 from workbook.paper import Document, Exercise, Paper
+from workbook.render.markers import final_answers
 from workbook.rounding import significant, write_exact
 from workbook.steps import Answer
 from workbook.values import Array
+from workbook.working.keys import as_given
 
 ANSWERS_FILE = "answers.json"
-_FORMAT = 1
+FORMAT = 1
 _LONGEST_EXACT = 200
 _DIGITS = 20
 # Past this a number is surely too long, and `str` might refuse it.
@@ -23,13 +30,77 @@ _MOST_BITS = 4 * _LONGEST_EXACT
 Record = dict[str, object]
 
 
-def answers_document(title: str, seed: int, language: str, variants: Iterable[Record]) -> Record:
-    return {"format": _FORMAT, "title": title, "seed": seed, "lang": language, "variants": list(variants)}
+def answers_header(plan: Plan) -> Record:
+    """Returns all that the variants have in common."""
+    options = plan.options
+    setup = {
+        "paper": options.paper,
+        "course": options.course,
+        "date": options.date,
+        "instructions": options.instructions and options.instructions.source,
+        "answers_only": options.answers_only,
+        "templates": options.templates and TEMPLATE_COPIES,
+    }
+    return {
+        "format": FORMAT,
+        "title": plan.title,
+        "seed": options.seed,
+        "lang": options.lang,
+        "formats": list(options.formats),
+        "setup": {name: value for name, value in setup.items() if value is not None},
+    }
 
 
-def variant_record(paper: Paper, files: Mapping[Document, Mapping[str, str]]) -> Record:
-    exercises = [exercise_record(exercise) for exercise in paper.exercises]
-    return {"id": paper.variant, "student": None, "student_id": None, "files": files, "exercises": exercises}
+def variant_record(paper: Paper, tasks: Sequence[Task], files: Mapping[Document, Mapping[str, str]]) -> Record:
+    pairs = zip(paper.exercises, tasks, strict=True)
+    return {
+        "id": paper.variant,
+        "student": paper.student,
+        "student_id": paper.student_id,
+        "files": files,
+        "exercises": [exercise_record(exercise) | _for_reprints(exercise, task) for exercise, task in pairs],
+        "markers": final_answers(paper),
+    }
+
+
+def changed_answers(exercise: Exercise, task: Task) -> list[str]:
+    """Returns the names of the stored answers, and the labels of the stored parts, that now come out otherwise."""
+    if task.stored is None:
+        return []
+    now: dict[str, object] = {name: write_answer(answer) for name, answer in exercise.solution.answers.items()}
+    now |= zip(exercise.labels, (write_blank(part.answer) for part in exercise.solution.parts), strict=True)
+    before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in task.stored["parts"]}
+    return [name for name, answer in before.items() if now.get(name) != answer]
+
+
+def _for_reprints(exercise: Exercise, task: Task) -> Record:
+    """Returns what shapes an exercise on the page, besides what it asks."""
+    copies = {name: copy_name(path) for name, path in data_paths(task.keys).items()}
+    # A reprint reads the copies, and goes on naming the originals.
+    originals = {name: task.stored["given"].get(name) for name in copies} if task.stored else {}
+    given = as_given(task.keys)
+    written = {name: value for name, value in _as_written(task.keys, given).items() if value != given[name]}
+    return {
+        **({"written": written} if written else {}),
+        "given": {**exercise.given, **originals},
+        "points": _write_number(exercise.points),
+        "figures": task.entry.settings.figures,
+        **({} if exercise.space is None else {"space": exercise.space}),
+        **({"copies": copies} if copies else {}),
+    }
+
+
+def _as_written(value: Any, given: Any) -> Any:
+    """Returns `given` with its formulas in LaTeX, which tells 2x from 2·x where calculator syntax cannot."""
+    if isinstance(value, Expr):
+        return to_latex(value) if value.children else given
+    if isinstance(value, Mapping):
+        return dict(zip(given, map(_as_written, value.values(), given.values()), strict=True))
+    if isinstance(value, tuple | list):
+        return list(map(_as_written, value, given))
+    if is_dataclass(value) and isinstance(given, dict):
+        return {name: _as_written(getattr(value, name), item) for name, item in given.items()}
+    return given
 
 
 def exercise_record(exercise: Exercise) -> Record:

@@ -7,7 +7,7 @@ finds `pending.json`, whether this build as it fails or the next one after a kil
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, KeysView
 from contextlib import contextmanager, suppress
 from hashlib import file_digest, sha256
 from pathlib import Path, PureWindowsPath
@@ -53,23 +53,27 @@ def open_output(folder: Path, *, force: bool = False) -> Iterator["OutputFolder"
 class OutputFolder:
     def __init__(self, folder: Path, force: bool) -> None:
         self.is_committed = False
-        self._folder, self._force = folder, force
+        self.folder, self._force = folder, force
         records = folder / _RECORDS
         self._new, self._old = records / "new", records / "old"
         self._manifest, self._pending = records / "manifest.json", records / "pending.json"
         self._ours = _read_manifest(self._manifest)
         self._staged: dict[str, str] = {}
 
+    @property
+    def staged_names(self) -> KeysView[str]:
+        return self._staged.keys()
+
     def claim(self, names: Iterable[str]) -> None:
         """Refuses to go on if writing these files would lose someone's work."""
-        present = [name for name in names if (path := self._folder / name).exists() or path.is_symlink()]
-        if folders := [name for name in present if (self._folder / name).is_dir()]:
-            raise InputError(f"{self._folder / folders[0]}: a folder is where a file must go. Move it away.")
+        present = [name for name in names if (path := self.folder / name).exists() or path.is_symlink()]
+        if folders := [name for name in present if (self.folder / name).is_dir()]:
+            raise InputError(f"{self.folder / folders[0]}: a folder is where a file must go. Move it away.")
         if not self._force and (at_risk := [name for name in present if not self._is_ours(name)]):
             shown = [f"{name} ({'edited' if name in self._ours else 'not from a build'})" for name in at_risk]
             more = f" and {len(shown) - _NAMES_SHOWN:,} more" if len(shown) > _NAMES_SHOWN else ""
             raise InputError(
-                f"{self._folder}: this build would overwrite {', '.join(shown[:_NAMES_SHOWN])}{more}. "
+                f"{self.folder}: this build would overwrite {', '.join(shown[:_NAMES_SHOWN])}{more}. "
                 "Move what you want to keep, choose another folder with -o, or overwrite with --force."
             )
 
@@ -78,20 +82,31 @@ class OutputFolder:
         (self._new / name).write_bytes(content)
         self._staged[name] = sha256(content).hexdigest()
 
+    def staged(self, name: str) -> bytes:
+        if name not in self._staged:
+            raise InputError(f"{self.folder / name}: this is missing or was edited. Build the whole class again.")
+        return (self._new / name).read_bytes()
+
+    def keep_earlier(self, dropped: Collection[str]) -> None:
+        """Makes the last build's other files part of this one."""
+        for name in self._ours:
+            if name not in self._staged and name not in dropped and self._is_ours(name):
+                self.stage(name, (self.folder / name).read_bytes())
+
     def commit(self) -> list[str]:
         """Puts the staged files in place. Returns the stale files that were edited, and so are kept."""
-        self.claim(self._staged)
-        stale = [name for name in self._ours if name not in self._staged and (self._folder / name).exists()]
+        self.claim(name for name, digest in self._staged.items() if _digest(self.folder / name) != digest)
+        stale = [name for name in self._ours if name not in self._staged and (self.folder / name).exists()]
         edited = {name for name in stale if not self._is_ours(name)}
         self._pending.write_text(json.dumps(self._staged, indent=1, sort_keys=True), encoding="utf-8", newline="\n")
         for name, digest in self._staged.items():
-            if _digest(target := self._folder / name) != digest:
+            if _digest(target := self.folder / name) != digest:
                 if target.exists() or target.is_symlink():
                     _move(target, self._old / name)
                 _move(self._new / name, target)
         for name in stale:
             if name not in edited:
-                _move(self._folder / name, self._old / name)
+                _move(self.folder / name, self._old / name)
         self._pending.replace(self._manifest)
         self.is_committed = True
         self._remove_empty_folders(stale)
@@ -102,10 +117,10 @@ class OutputFolder:
         if self._pending.exists():
             pending = _read_manifest(self._pending)
             for name, digest in pending.items():
-                if not (self._new / name).exists() and _digest(self._folder / name) == digest:
-                    _move(self._folder / name, self._new / name)
+                if not (self._new / name).exists() and _digest(self.folder / name) == digest:
+                    _move(self.folder / name, self._new / name)
             for path in list(self._old.rglob("*")):
-                if not path.is_dir() and not (target := self._folder / path.relative_to(self._old)).exists():
+                if not path.is_dir() and not (target := self.folder / path.relative_to(self._old)).exists():
                     _move(path, target)
             self._pending.unlink()
             self._remove_empty_folders(pending)
@@ -114,13 +129,13 @@ class OutputFolder:
                 shutil.rmtree(scratch)
 
     def _is_ours(self, name: str) -> bool:
-        return name in self._ours and _digest(self._folder / name) == self._ours[name]
+        return name in self._ours and _digest(self.folder / name) == self._ours[name]
 
     def _remove_empty_folders(self, names: Iterable[str]) -> None:
         # In reverse order a folder comes before the one that holds it.
         for parent in sorted({parent for name in names for parent in Path(name).parents[:-1]}, reverse=True):
             with suppress(OSError):
-                (self._folder / parent).rmdir()
+                (self.folder / parent).rmdir()
 
 
 def _read_manifest(path: Path) -> dict[str, str]:

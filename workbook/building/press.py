@@ -4,23 +4,27 @@ import gc
 import os
 import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from workbook.building.answers_file import Record, variant_record
+from workbook.building.answers_file import Record, changed_answers, variant_record
 from workbook.building.exercises import work_exercise
 from workbook.building.gate import gate
+from workbook.building.orders import Order, plan_of
+from workbook.building.plan import Plan, Task
 from workbook.building.progress import SILENT, Progress
-from workbook.building.variants import draw_variants
 from workbook.errors import WorkbookError
-from workbook.inputs.spec import Source, Spec, read_spec
-from workbook.paper import Document, Paper
+from workbook.paper import Exercise, Paper
 from workbook.render.documents import finished, write_all
 from workbook.render.phrasebook import phrasebook
 from workbook.render.pictures import PICTURE_FORMS, drawn, pictured
 from workbook.steps import Figure
 
-_DOCUMENTS: tuple[Document, ...] = ("sheet", "key")
+if TYPE_CHECKING:
+    from workbook.building.quiz import Question
+
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
 _MOST_WORKERS = 16
@@ -28,50 +32,41 @@ _MOST_WORKERS = 16
 
 @dataclass(frozen=True, slots=True)
 class Printed:
-    """One variant as plain data: its files by name, its record in answers.json, and its key's equalities."""
+    """One variant as plain data: its files by name, its record in answers.json, and its key's equalities.
+
+    `changes` say where a reprint's answers differ from the stored ones.
+    """
 
     files: dict[str, bytes]
     record: Record
     equalities: int
+    questions: tuple["Question", ...]
+    changes: tuple[str, ...]
 
 
 class Press:
-    """Holds what the variants share: the draws, and the wholly given exercises, which are worked once."""
+    """Holds what the variants share: the plan, and the exercises that all of them have, which are worked once."""
 
-    def __init__(self, spec: Spec, progress: Progress = SILENT) -> None:
-        self.spec = spec
-        fixed = [(number, entry) for number, entry in enumerate(spec.entries, 1) if not entry.is_drawn]
-        self._fixed = {
-            number: work_exercise(entry, entry.asked, number)
-            for number, entry in progress.track(fixed, len(fixed), "Working")
-        }
-        self.draws = draw_variants(spec.entries, spec.options.variants, spec.options.seed, progress)
+    def __init__(self, order: Order, plan: Plan, progress: Progress = SILENT) -> None:
+        self._order, self.plan = order, plan
+        uses = Counter(_which(*pair) for variant in plan.variants for pair in enumerate(variant.tasks, 1))
+        fixed = [pair for pair in enumerate(plan.variants[0].tasks, 1) if uses[_which(*pair)] == len(plan.variants)]
+        self._fixed = {number: _worked(number, task) for number, task in progress.track(fixed, len(fixed), "Working")}
 
-    def __reduce__(self) -> tuple[Callable[[Source], "Press"], tuple[Source]]:
-        # A forked worker inherits the press. A spawned one is sent the spec's text, and makes the same press.
-        return _from_source, (self.spec.source,)
-
-    def file_names(self, index: int) -> dict[Document, dict[str, str]]:
-        options = self.spec.options
-        return {
-            document: {
-                form: f"{document}.{form}" if options.variants == 1 else f"{document}s/{_code(index)}.{form}"
-                for form in options.formats
-            }
-            for document in _DOCUMENTS
-        }
+    def __reduce__(self) -> tuple[Callable[[Order], "Press"], tuple[Order]]:
+        # A forked worker inherits the press. A spawned one is sent the order, and makes the same press.
+        return _from_order, (self._order,)
 
     def print_variant(self, index: int) -> Printed:
-        spec, names = self.spec, self.file_names(index)
-        exercises = tuple(
-            replace(self._fixed.get(number) or work_exercise(entry, keys, number), opens=spec.sections.get(number))
-            for number, (entry, keys) in enumerate(zip(spec.entries, self.draws.variants[index], strict=True), 1)
-        )
-        paper = Paper(spec.title, _code(index), exercises, spec.options.lang)
-        files, equalities = {}, 0
+        plan, options = self.plan, self.plan.options
+        seat, tasks = plan.variants[index].seat, plan.variants[index].tasks
+        exercises = tuple(self._fixed.get(number) or _worked(number, task) for number, task in enumerate(tasks, 1))
+        paper = Paper(plan.title, seat.code, exercises, options.lang, seat.student, seat.student_id, options.setup)
+        names, files, equalities = plan.file_names(seat), {}, 0
+        questions: tuple[Question, ...] = ()
         try:
             for document, forms in names.items():
-                beside = "" if spec.options.variants == 1 else f"{document}s/"
+                beside = f"{document}s/" if plan.is_class else ""
                 for exercise in exercises:
                     for data in exercise.solution.data_files(worked=document == "key"):
                         files[beside + data.name] = data.content
@@ -80,13 +75,22 @@ class Press:
                     equalities = max(equalities, gate(written, form))
                     files[forms[form]] = finished(written, form)
                     files |= {beside + name: content for name, content in written.files.items()}
+            if plan.quiz_formats:
+                from workbook.building.quiz import questions_of
+
+                questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
         except WorkbookError as error:
-            raise error.within(str(spec.source.path)) from None
-        return Printed(files, variant_record(paper, names), equalities)
+            raise error.within(f"{plan.path}: {seat}" if seat.student else str(plan.path)) from None
+        changes = tuple(
+            f"{seat}, exercise {exercise.number} ({', '.join(changed)})"
+            for exercise, task in zip(exercises, tasks, strict=True)
+            if (changed := changed_answers(exercise, task))
+        )
+        return Printed(files, variant_record(paper, tasks, names), equalities, questions, changes)
 
     def print_all(self, jobs: int) -> Generator[Printed, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""
-        indices = range(self.spec.options.variants)
+        indices = range(len(self.plan.variants))
         # Typst's threads do not survive a fork, and a child that needs them would wait for ever.
         method = "fork" if sys.platform == "linux" and "typst" not in sys.modules else "spawn"
         workers = min(jobs, _MOST_WORKERS, len(indices) // _VARIANTS_PER_WORKER[method])
@@ -109,12 +113,12 @@ class Press:
 
     def _draw_shared_figures(self) -> None:
         """Forked workers inherit what has been drawn, so they need not each draw the given exercises' figures."""
-        options = self.spec.options
+        options = self.plan.options
         for solution in (exercise.solution for exercise in self._fixed.values()):
             for block in solution.question + solution.aids + solution.steps + solution.remarks:
                 if isinstance(block, Figure):
                     picture = pictured(block, phrasebook(options.lang))
-                    for form in options.formats:
+                    for form in self.plan.paper_formats:
                         drawn(picture, PICTURE_FORMS[form])
 
 
@@ -122,13 +126,17 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _code(index: int) -> str:
-    # The width does not follow the class's size, so that a larger class renames no paper.
-    return f"{index + 1:02}"
+def _worked(number: int, task: Task) -> Exercise:
+    return replace(work_exercise(task.entry, task.keys, number), opens=task.opens)
 
 
-def _from_source(source: Source) -> Press:
-    return Press(read_spec(source))
+def _which(number: int, task: Task) -> tuple[int, int, int]:
+    """Papers that share an exercise hold the very same entry and keys."""
+    return number, id(task.entry), id(task.keys)
+
+
+def _from_order(order: Order) -> Press:
+    return Press(order, plan_of(order))
 
 
 _workers_press: Press

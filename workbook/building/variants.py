@@ -10,11 +10,14 @@ from typing import Any
 from workbook.building.progress import SILENT, Progress
 from workbook.errors import InputError, WorkbookError
 from workbook.inputs.entry import Entry
+from workbook.inputs.roster import Student
 from workbook.working.keys import as_given
 
 # A pool of n counts as used up after this many draws in a row that bring nothing new: 100 + 5n.
 _PATIENCE = 100
 _PATIENCE_PER_DRAW = 5
+_NAMES_SHOWN = 6
+_TWICE = "there are too few different draws, so a paper has the same one twice."
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,7 @@ def draw_variants(entries: Sequence[Entry], variants: int, seed: int, progress: 
         if not entry.is_drawn:
             columns.append([entry.asked] * variants)
             continue
-        identity = json.dumps([entry.kind.name, as_given(entry.asked, steering=True)], sort_keys=True)
+        identity = _identity(entry)
         twins = earlier[identity]
         pool = _Pool(entry, Random(f"{seed} {len(twins)} {identity}"))
         taken = [{twin[variant] for twin in twins} for variant in range(variants)]
@@ -45,8 +48,52 @@ def draw_variants(entries: Sequence[Entry], variants: int, seed: int, progress: 
                 "so they repeat evenly. Fix fewer keys to get more."
             )
         if any(pick in on_paper for pick, on_paper in zip(picks, taken, strict=True)):
-            notes.append(f"{entry.place}: there are too few different draws, so a paper has the same one twice.")
+            notes.append(f"{entry.place}: {_TWICE}")
     return Draws([list(row) for row in zip(*columns, strict=True)], tuple(dict.fromkeys(notes)))
+
+
+def draw_for_students(
+    entries: Sequence[Entry], students: Sequence[Student], seed: int, progress: Progress = SILENT
+) -> Draws:
+    """Each student has streams of their own, so nobody's numbers depend on who else is in the class."""
+    identities = {number: _identity(entry) for number, entry in enumerate(entries) if entry.is_drawn}
+    variants, papers, notes = [], [], []
+    for student in progress.track(students, len(students), "Drawing"):
+        row, picks = [entry.asked for entry in entries], []
+        on_paper: defaultdict[str, list[str]] = defaultdict(list)
+        for number, identity in identities.items():
+            twins = on_paper[identity]
+            pool = _Pool(entries[number], Random(f"{seed} {len(twins)} {identity} {student.identity}"))
+            if (pick := pool.pick(twins)) in twins:
+                notes.append(f"{entries[number].place}: {_TWICE}")
+            twins.append(pick)
+            picks.append(pick)
+            row[number] = pool.found[pick]
+        variants.append(row)
+        papers.append(tuple(picks))
+    return Draws(variants, (*dict.fromkeys(notes), *_repeats(list(identities), papers, students)))
+
+
+def _repeats(drawn: Sequence[int], papers: Sequence[tuple[str, ...]], students: Sequence[Student]) -> list[str]:
+    sharing = [sum(n for n in Counter(picks).values() if n > 1) for picks in zip(*papers, strict=True)]
+    counts = [
+        f"exercise {index + 1} ({count:,} students)" for index, count in zip(drawn, sharing, strict=True) if count
+    ]
+    if not counts:
+        return []
+    notes = [f"by chance some students share their numbers with another in {', '.join(counts)}."]
+    copies = Counter(papers)
+    if same := [student.name for student, paper in zip(students, papers, strict=True) if copies[paper] > 1]:
+        more = f" and {len(same) - _NAMES_SHOWN:,} more" if len(same) > _NAMES_SHOWN else ""
+        notes.append(
+            f"{', '.join(same[:_NAMES_SHOWN])}{more} each have the same whole paper as someone else. "
+            "Draw more exercises, fix fewer keys or try another seed."
+        )
+    return notes
+
+
+def _identity(entry: Entry) -> str:
+    return json.dumps([entry.kind.name, as_given(entry.asked, steering=True)], sort_keys=True)
 
 
 class _Pool:

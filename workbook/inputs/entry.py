@@ -16,11 +16,18 @@ from workbook.working.settings import Settings
 
 T = TypeVar("T")
 _MOST_POINTS = 10_000
+_MOST_SPACE = 22
 
 
 def _points(raw: object) -> Fraction:
     if (value := readers.not_negative(raw)) > _MOST_POINTS:
         raise InputError(f"at most {_MOST_POINTS:,} points are allowed.")
+    return value
+
+
+def _space(raw: object) -> Fraction:
+    if (value := readers.not_negative(raw)) > _MOST_SPACE:
+        raise InputError(f"at most {_MOST_SPACE} centimetres fit on a page.")
     return value
 
 
@@ -37,6 +44,7 @@ class Placing:
     count: int = key(readers.whole(1, limits.EXERCISES), "How many exercises to make from this table.", 1)
     points: Fraction | None = key(_points, "What it is worth, shared evenly by its parts. Default: 1 a part.", None)
     title: str | None = key(readers.text, "A heading in place of the kind's own.", None)
+    space: Fraction | None = key(_space, "Room to work on the sheet, in centimetres. Default: to suit it.", None)
     printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)
 
 

@@ -11,14 +11,14 @@ from workbook.render.phrasebook import languages
 from workbook.working import readers
 from workbook.working.keys import key
 
-_TEXTS = ("title", "section", "intro")
+_TEXTS = ("title", "section", "intro", "course", "date", "instructions")
 
 
 def read_language(raw: object) -> str:
     return readers.one_of(*languages())(raw)
 
 
-def _markdown(raw: object) -> Markup:
+def markdown(raw: object) -> Markup:
     from workbook.working.own_markdown import read_markdown
 
     return read_markdown(raw)
@@ -29,7 +29,7 @@ class Opening:
     """The keys of an exercise that open a section before it."""
 
     section: str | None = key(readers.text, "The title of a section that starts here.", None)
-    intro: Markup | None = key(_markdown, "Markdown with maths, printed before the exercise.", None)
+    intro: Markup | None = key(markdown, "Markdown with maths, printed before the exercise.", None)
 
 
 def take_section(table: dict[str, object]) -> Section | None:

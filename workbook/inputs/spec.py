@@ -1,18 +1,20 @@
 """A spec: the keys of the whole paper, and its exercises."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
 from workbook.inputs.entry import Entry, read_entry, take_keys
-from workbook.inputs.sections import Opening, in_language, read_language, take_section
+from workbook.inputs.sections import Opening, in_language, markdown, read_language, take_section
 from workbook.inputs.toml_text import read_toml, refuse_swallowed_latex
-from workbook.paper import Section
+from workbook.markup import Markup
+from workbook.paper import Section, Setup
 from workbook.render.documents import FORMATS
+from workbook.render.overrides import overrides_in
 from workbook.render.template_folder import TEMPLATES
 from workbook.working import readers
 from workbook.working.keys import describe, key
@@ -21,13 +23,14 @@ from workbook.working.settings import Settings
 BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 STARTER_SPEC = TEMPLATES / "specs" / "starter.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
+_FORMATS = (*FORMATS, "moodle", "qti")
 _LARGEST_SEED = 10**20
 
 
 def _formats(raw: object) -> tuple[str, ...]:
     names = raw.replace(",", " ").split() if isinstance(raw, str) else raw
-    chosen = readers.list_of(readers.one_of(*FORMATS), 4 * len(FORMATS))(names)
-    return tuple(form for form in FORMATS if form in chosen)
+    chosen = readers.list_of(readers.one_of(*_FORMATS), 4 * len(_FORMATS))(names)
+    return tuple(form for form in _FORMATS if form in chosen)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +42,26 @@ class Options:
     seed: int = key(readers.whole(0, _LARGEST_SEED), "Another seed draws other numbers.", 0)
     formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
     lang: str = key(read_language, "The language of the wording.", "en")
+    paper: Literal["a4", "letter"] = key(readers.one_of("a4", "letter"), "The size of the page.", "a4")
+    course: str | None = key(readers.text, "The course, printed in the header.", None)
+    date: str | None = key(readers.text, "The date, printed in the header.", None)
+    instructions: Markup | None = key(markdown, "Markdown with maths, printed before the first exercise.", None)
+    answers_only: bool = key(readers.flag, "Whether keys leave out the working.", False)
+    templates: Path | None = key(readers.path, "A folder of templates that take the place of ours.", None)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.paper, self.course, self.date, self.instructions, self.answers_only, self.templates)
+
+
+def with_templates_in(options: Options, folder: Path) -> Options:
+    """Finds the templates, whose path starts from `folder`, and refuses a misnamed one before any work."""
+    if options.templates is None:
+        return options
+    if not (found := folder / options.templates).is_dir():
+        raise InputError(f"`templates`: there is no folder {found}. Check its name.")
+    overrides_in(found)
+    return replace(options, templates=found.resolve())
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,14 +103,16 @@ def read_spec(source: Source) -> Spec:
         table = in_language(table, wording.lang)
         refuse_swallowed_latex(table)
         options, settings = take_keys(Options(), table), take_keys(Settings(), table)
+        options = with_templates_in(options, source.path.parent)
         tables = _exercise_tables(table)
     except InputError as error:
         raise error.within(str(source.path)) from None
-    options = take_keys(options, dict(source.overrides))
+    options = with_templates_in(take_keys(options, dict(source.overrides)), Path())
     entries: list[Entry] = []
     sections: dict[int, Section] = {}
     for number, exercise in enumerate(tables, 1):
-        section, entry = _read_exercise(exercise, settings, options.lang, f"{source.path}: exercise {number}")
+        place = f"{source.path}: exercise {number}"
+        section, entry = _read_exercise(exercise, settings, options.lang, place, source.path.parent)
         if section:
             sections[len(entries) + 1] = section
         entries += [entry] * entry.placing.count
@@ -111,7 +136,7 @@ def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:
 
 
 def _read_exercise(
-    table: dict[str, object], settings: Settings, language: str, place: str
+    table: dict[str, object], settings: Settings, language: str, place: str, folder: Path
 ) -> tuple[Section | None, Entry]:
     try:
         table = in_language(table, language)
@@ -121,4 +146,4 @@ def _read_exercise(
         section = take_section(table)
     except InputError as error:
         raise error.within(place) from None
-    return section, read_entry(table, settings, place)
+    return section, read_entry(table, settings, place, folder)

@@ -1,0 +1,52 @@
+"""The files that serve a whole class: the joined sheets and the markers' table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from workbook.building.answers_file import Record
+from workbook.building.output_folder import OutputFolder
+from workbook.building.plan import Plan
+from workbook.building.seats import Seat
+from workbook.building.stored import read_document, seat_of
+from workbook.errors import InputError
+from workbook.render.markers import MarkersRow, markers_csv, markers_pdf
+
+JOINED_SHEETS, MARKERS_PDF, MARKERS_CSV = "sheets.pdf", "markers.pdf", "markers.csv"
+
+
+def class_file_names(plan: Plan) -> list[str]:
+    return [JOINED_SHEETS, MARKERS_PDF] * ("pdf" in plan.options.formats) + [MARKERS_CSV] if plan.is_class else []
+
+
+def class_files(plan: Plan, records: Sequence[Mapping[str, Any]], out: OutputFolder) -> Iterator[tuple[str, bytes]]:
+    """Yields each file after its name. The sheets must have been staged."""
+    names, options = class_file_names(plan), plan.options
+    rows = [MarkersRow(one["id"], one.get("student"), one.get("student_id"), one["markers"]) for one in records]
+    if JOINED_SHEETS in names:
+        from workbook.render.joining import joined_pdf
+
+        sheets = (out.staged(record["files"]["sheet"]["pdf"]) for record in records)
+        yield JOINED_SHEETS, joined_pdf(sheets, two_sided=True)
+        yield MARKERS_PDF, markers_pdf(plan.title, rows, options.lang, options.setup)
+    if MARKERS_CSV in names:
+        yield MARKERS_CSV, markers_csv(rows)
+
+
+def earlier_class(out: OutputFolder, name: str, header: Record, seat: Seat) -> dict[str, Any] | None:
+    """Returns the folder's answers.json, if it has one, provided that one more paper can join its class."""
+    if not (path := out.folder / name).is_file():
+        return None
+    earlier = read_document(path)
+    differing = [key for key, value in header.items() if key != "formats" and earlier.get(key) != value]
+    for record in earlier["variants"]:
+        forms = record.get("files", {}).get("sheet", {})
+        if bool(seat_of(record).student) != bool(seat.student) or any("/" not in file for file in forms.values()):
+            differing.append("roster")
+        if "markers" not in record or ("pdf" in earlier.get("formats", ()) and "pdf" not in forms):
+            differing.append("format")
+    if differing:
+        raise InputError(
+            f"{out.folder}: the papers here were built with another `{differing[0]}`. "
+            "Build the whole class again, or put this paper in another folder with -o."
+        )
+    return earlier

@@ -1,0 +1,60 @@
+"""Turns what was asked for into a plan."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from workbook.building.plan import Plan, Task, Variant
+from workbook.building.progress import SILENT, Progress
+from workbook.building.seats import find_seat, named_seats, numbered_seats
+from workbook.building.stored import load_stored
+from workbook.building.variants import draw_for_students, draw_variants
+from workbook.errors import InputError
+from workbook.inputs.roster import read_roster
+from workbook.inputs.spec import load_spec
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Plain data, from which any process makes the same plan. `path` is a spec or an answers.json."""
+
+    path: Path
+    overrides: Mapping[str, object]
+    roster: Path | None = None
+    student: str | None = None
+
+
+def plan_of(order: Order, progress: Progress = SILENT) -> Plan:
+    return _reprint(order) if order.path.suffix.lower() == ".json" else _drawn(order, progress)
+
+
+def _reprint(order: Order) -> Plan:
+    if drawing := [name for name in ("variants", "seed") if name in order.overrides] + ["roster"] * bool(order.roster):
+        raise InputError(f"{order.path}: a reprint draws nothing. Leave out --{drawing[0]}, or build from the spec.")
+    plan = load_stored(order.path, order.overrides)
+    if order.student is None:
+        return plan
+    return replace(plan, variants=(plan.variants[find_seat([one.seat for one in plan.variants], order.student)],))
+
+
+def _drawn(order: Order, progress: Progress) -> Plan:
+    if order.roster and "variants" in order.overrides:
+        raise InputError("a roster gives one variant to each student. Leave out --variants.")
+    spec = load_spec(order.path, order.overrides)
+    students = read_roster(order.roster) if order.roster else []
+    seats = named_seats(students) if students else numbered_seats(spec.options.variants)
+    chosen = range(len(seats)) if order.student is None else [find_seat(seats, order.student)]
+    if students:
+        draws = draw_for_students(spec.entries, [students[index] for index in chosen], spec.options.seed, progress)
+    else:
+        draws = draw_variants(spec.entries, chosen[-1] + 1, spec.options.seed, progress)
+    variants = []
+    for index, row in zip(chosen, draws.variants[-len(chosen) :], strict=True):
+        numbered = enumerate(zip(spec.entries, row, strict=True), 1)
+        variants.append(Variant(seats[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered)))
+    notes = draws.notes
+    if len(chosen) > 1 and not any(entry.is_drawn for entry in spec.entries):
+        notes += (
+            f"{order.path}: every number is given, so the variants are all the same. Leave keys out to draw them.",
+        )
+    return Plan(order.path, spec.title, spec.options, tuple(variants), bool(students) or len(seats) > 1, notes)

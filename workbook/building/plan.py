@@ -1,0 +1,59 @@
+"""What a build is to print, with every number settled: from a spec's draws, or from answers.json."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from workbook.building.seats import Seat
+from workbook.inputs.entry import Entry
+from workbook.inputs.spec import Options
+from workbook.paper import Document, Section
+from workbook.render.documents import FORMATS
+
+_DOCUMENTS: tuple[Document, ...] = ("sheet", "key")
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """One exercise of a paper. `keys` are complete, and `stored` is its record in the answers.json that it is from."""
+
+    entry: Entry
+    keys: Any
+    opens: Section | None = None
+    stored: Mapping[str, Any] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    seat: Seat
+    tasks: tuple[Task, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """With `is_class`, papers go in `sheets/` and `keys/`, even if only one of them is being built."""
+
+    path: Path
+    title: str
+    options: Options
+    variants: tuple[Variant, ...]
+    is_class: bool
+    notes: tuple[str, ...] = ()
+
+    @property
+    def paper_formats(self) -> list[str]:
+        return [form for form in self.options.formats if form in FORMATS]
+
+    @property
+    def quiz_formats(self) -> list[str]:
+        return [form for form in self.options.formats if form not in FORMATS]
+
+    def file_names(self, seat: Seat) -> dict[Document, dict[str, str]]:
+        return {
+            document: {
+                form: f"{document}s/{seat.file_stem}.{form}" if self.is_class else f"{document}.{form}"
+                for form in self.paper_formats
+            }
+            for document in _DOCUMENTS
+        }

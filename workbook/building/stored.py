@@ -1,0 +1,151 @@
+"""Reads answers.json back into each variant's entries and keys. Nothing is drawn."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeVar
+
+from workbook import limits
+from workbook.building.answers_file import FORMAT
+from workbook.building.plan import Plan, Task, Variant
+from workbook.building.seats import Seat
+from workbook.decoding import read_text
+from workbook.errors import InputError
+from workbook.inputs.entry import read_entry, take_keys
+from workbook.inputs.sections import take_section
+from workbook.inputs.spec import Options, with_templates_in
+from workbook.working import readers
+from workbook.working.keys import as_given, left_out
+from workbook.working.settings import Settings
+
+T = TypeVar("T")
+_CODE = re.compile(r"[0-9]{2,5}|[a-z0-9]{8}")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_CURE = "Restore the file from a copy, or build again from the spec."
+_PLACING = ("kind", "title", "section", "intro", "figures", "space", "points")
+
+
+def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Plan:
+    """Returns the build that wrote `path`: each variant's seat, and each exercise's entry, keys and stored record."""
+    document = read_document(path)
+    try:
+        options = with_templates_in(_options(document, path.parent), path.parent)
+    except InputError as error:
+        raise error.within(str(path)) from None
+    # An exercise that every variant has is read once, so that it is also worked once.
+    known: dict[str, Task] = {}
+    variants = []
+    for record in document["variants"]:
+        seat, tasks = seat_of(record), []
+        for number, stored in enumerate(record["exercises"], 1):
+            if (text := json.dumps(stored)) not in known:
+                known[text] = _task(stored, path.parent, f"{path}: {seat}, exercise {number}")
+            tasks.append(known[text])
+        variants.append(Variant(seat, tuple(tasks)))
+    is_class = [variant.seat for variant in variants] != [Seat("01")]
+    options = with_templates_in(take_keys(options, dict(overrides or {})), Path())
+    return Plan(path, document["title"], options, tuple(variants), is_class)
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """Returns the file's JSON, once it is known to have the shape of a build's."""
+    try:
+        document = _parsed(read_text(path, limits.ANSWERS_BYTES))
+        if (version := _field(document, "format", int)) > FORMAT:
+            raise InputError(f"this has format {version}, from a newer workbook. Upgrade workbook to read it.")
+        _field(document, "title", str)
+        variants = _records(document, "variants", limits.VARIANTS)
+        for record in variants:
+            _records(record, "exercises", limits.EXERCISES)
+            for forms in _field(record, "files", dict, {}).values():
+                _require(isinstance(forms, dict) and all(isinstance(name, str) for name in forms.values()), "files")
+            _require(all(isinstance(text, str) for text in _field(record, "markers", dict, {}).values()), "markers")
+        _require(len({seat_of(record).code for record in variants}) == len(variants), "id")
+    except InputError as error:
+        raise error.within(str(path)) from None
+    return dict(document)
+
+
+def seat_of(record: Mapping[str, Any]) -> Seat:
+    # The code goes into a file's name.
+    _require(_CODE.fullmatch(code := _field(record, "id", str)), "id")
+    return Seat(code, _field(record, "student", str, "") or None, _field(record, "student_id", str, "") or None)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        document = json.loads(text)
+        _require(not _SURROGATE.search(json.dumps(document, ensure_ascii=False)), "\\u")
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: the JSON is damaged or cut short. {_CURE}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"a value is too long or too deeply nested. {_CURE}") from None
+    return document
+
+
+def _options(document: Mapping[str, Any], folder: Path) -> Options:
+    table = _field(document, "setup", dict, {}) | {
+        name: document[name] for name in ("seed", "lang", "formats") if name in document
+    }
+    if forms := list(_field(document["variants"][0], "files", dict, {}).get("sheet", ())):
+        table.setdefault("formats", forms)
+    if "templates" in table:
+        _inside(folder, table["templates"], "templates")
+    return take_keys(Options(), table)
+
+
+def _task(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
+    try:
+        table = _field(stored, "given", dict) | {name: stored[name] for name in _PLACING if name in stored}
+        parts = _records(stored, "parts", None)
+        _field(stored, "answers", dict)
+        if "points" not in table:
+            shares = sum((readers.number(part.get("points", 1)) for part in parts), Fraction())
+            table["points"] = shares.limit_denominator()
+        # An answers.json that has been parted from its folder still names the original.
+        for name, copy in _field(stored, "copies", dict, {}).items():
+            if _inside(folder, copy, "copies").is_file():
+                table[name] = copy
+        written = _field(stored, "written", dict, {})
+        opens = take_section(table)
+    except InputError as error:
+        raise error.within(place) from None
+    entry = read_entry(table, Settings(), place, folder)
+    if missing := left_out(entry.asked):
+        raise InputError(f"{entry.place}: `given` lacks `{missing[0]}`, and a reprint draws nothing. {_CURE}")
+    # `given` says what is asked. `written` only says how it looks, and counts while it asks the same.
+    with suppress(InputError):
+        if written and as_given((printed := read_entry(table | written, Settings(), place, folder)).asked) == as_given(
+            entry.asked
+        ):
+            entry = printed
+    return Task(entry, entry.asked, opens, stored)
+
+
+def _inside(folder: Path, name: Any, field: str) -> Path:
+    _require(isinstance(name, str) and not (path := PureWindowsPath(name)).anchor and ".." not in path.parts, field)
+    return Path(folder, name)
+
+
+def _records(record: object, name: str, most: int | None) -> list[dict[str, Any]]:
+    items = _field(record, name, list)
+    _require((most is None or 0 < len(items) <= most) and all(isinstance(item, dict) for item in items), name)
+    return items
+
+
+def _field(record: Any, name: str, kind: type[T], default: T | None = None) -> T:
+    _require(isinstance(record, dict), name)
+    value: Any = default if record.get(name) is None else record[name]
+    _require(isinstance(value, kind), name)
+    found: T = value
+    return found
+
+
+def _require(holds: object, name: str) -> None:
+    if not holds:
+        raise InputError(
+            f"`{name}` is missing or damaged, so this is not an answers.json as a build writes it. {_CURE}"
+        )

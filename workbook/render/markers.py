@@ -1,0 +1,119 @@
+"""The markers' table: a row for each variant, with the final answer to each part."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from workbook.notation.plain import to_plain
+from workbook.paper import Paper, Setup
+from workbook.render.formulas import shown
+from workbook.render.phrasebook import Phrasebook, phrasebook
+from workbook.render.view import Line, Text
+from workbook.render.widths import text_width
+from workbook.spreadsheet import as_csv
+from workbook.steps import Chain, Inline, phrase
+
+# In ems of the table's type, on a page turned sideways.
+_PAGE_WIDTH, _WIDEST_COLUMN, _PADDING = 88.0, 18.0, 1.2
+# Capitals and bold type are wider than the estimate.
+_SLACK = 1.1
+# Typst holds a whole document in memory.
+_ROWS_AT_ONCE = 300
+
+
+@dataclass(frozen=True, slots=True)
+class MarkersRow:
+    code: str
+    student: str | None
+    student_id: str | None
+    answers: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Column:
+    heading: str
+    cells: tuple[str, ...]
+
+    @property
+    def width(self) -> float:
+        return min(_SLACK * max(map(text_width, {self.heading, *self.cells})), _WIDEST_COLUMN) + _PADDING
+
+
+def final_answers(paper: Paper) -> dict[str, str]:
+    """Returns each part's answer by its label, as the key prints it but in plain text."""
+    book = phrasebook(paper.language)
+    return {
+        label: _final(part.statement, book)
+        for exercise in paper.exercises
+        for label, part in zip(exercise.labels, exercise.solution.parts, strict=True)
+    }
+
+
+def markers_csv(rows: Sequence[MarkersRow]) -> bytes:
+    columns = [*_owners(rows, "variant", "student", "id"), *_parts(rows)]
+    return as_csv(zip(*((column.heading, *column.cells) for column in columns), strict=True))
+
+
+def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Setup) -> bytes:
+    from workbook.render.joining import joined_pdf
+    from workbook.render.pdf import Typst, compiled
+
+    book = phrasebook(language)
+    heading, *owners = (
+        _in_one_line(book.line(phrase(f"class.{name}"))) for name in ("markers", "variant", "student", "id")
+    )
+    files = []
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        batch = rows[start : start + _ROWS_AT_ONCE]
+        tables = list(_side_by_side(_owners(batch, *owners), _parts(batch)))
+        values = {"title": title, "heading": heading, "tables": tables, "size": setup.size}
+        written = Typst().fill("markers", templates=setup.templates, **values)
+        files.append(compiled(written.text, written.own_templates))
+    return files[0] if len(files) == 1 else joined_pdf(files)
+
+
+def _final(statement: Inline, book: Phrasebook) -> str:
+    if isinstance(statement, Chain) and statement.links and statement.links[-1].relation in ("=", "≈"):
+        # A spreadsheet reads a number only with the keyboard's minus sign.
+        return re.sub(r"^−(?=[\d.]+$)", "-", to_plain(statement.sides[-1]))
+    return _in_one_line(book.line(statement))
+
+
+def _in_one_line(line: Line) -> str:
+    pieces = []
+    for run in line.runs:
+        if isinstance(run, Text) or run.meaning is None:
+            pieces.append(run.text if isinstance(run, Text) else run.latex)
+        else:
+            chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
+            pieces += [to_plain(chain.lead), *(f" {link.relation} {to_plain(link.side)}" for link in chain.links)]
+    return " ".join("".join(pieces).split())
+
+
+def _owners(rows: Sequence[MarkersRow], *headings: str) -> list[_Column]:
+    columns = zip(*((row.code, row.student or "", row.student_id or "") for row in rows), strict=True)
+    return [_Column(heading, cells) for heading, cells in zip(headings, columns, strict=True) if any(cells)]
+
+
+def _parts(rows: Sequence[MarkersRow]) -> list[_Column]:
+    # A drawn exercise can have more parts on one paper than on another.
+    labels = sorted({label for row in rows for label in row.answers}, key=_in_order)
+    return [_Column(label, tuple(row.answers.get(label, "") for row in rows)) for label in labels]
+
+
+def _in_order(label: str) -> tuple[int, str, int, str]:
+    letters = label.lstrip("0123456789")
+    number = label.removesuffix(letters)
+    return len(number), number, len(letters), letters
+
+
+def _side_by_side(owners: list[_Column], parts: Sequence[_Column]) -> Iterator[list[_Column]]:
+    """Yields tables that each fit the page and start with whose row it is."""
+    table, room = owners, _PAGE_WIDTH - sum(column.width for column in owners)
+    used = 0.0
+    for column in parts:
+        if used and used + column.width > room:
+            yield table
+            table, used = owners, 0.0
+        table, used = [*table, column], used + column.width
+    yield table

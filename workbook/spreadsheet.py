@@ -1,0 +1,28 @@
+"""Writes a CSV file that a spreadsheet opens as it was meant: in Unicode, with no cell run or turned into a date."""
+
+import csv
+import re
+from collections.abc import Iterable
+from io import StringIO
+
+# Past 11 digits a spreadsheet shows a whole number as 1.2E+11, and saves it so.
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?")
+_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_DATE_WORDS = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|[ap]m|(?<=\d)[et](?=[-+\d])"
+)
+_CONVERTED = re.compile(rf"(?=\D*\d)(?:\([\d.]+\)|(?:[-+\d\s/.,:%$€£¥年月日]|{_DATE_WORDS})++)", re.IGNORECASE)
+
+
+def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    """The byte order mark is what tells Excel that the file is UTF-8."""
+    text = StringIO()
+    csv.writer(text).writerows(map(guarded, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def guarded(cell: str) -> str:
+    """Puts an apostrophe before text that would be taken for a formula, a date or another number, such as `007`."""
+    is_at_risk = _FORMULA.match(cell) or _CONVERTED.fullmatch(cell)
+    return f"'{cell}" if is_at_risk and not _PLAIN_NUMBER.fullmatch(cell) else cell
