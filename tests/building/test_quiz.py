@@ -161,6 +161,7 @@ def test_the_exact_and_the_carried_value_are_both_right(mode):
         ("sin(2x)", lambda x: 2 * math.cos(2 * x), lambda x: math.cos(2 * x)),
         ("ln(x - 50)", lambda x: math.exp(-math.log(x - 50)), lambda x: 1 / x),
         ("x + e^(-20x)", lambda x: 1 - 20 * math.exp(-20 * x), lambda x: 1),
+        ("x^2 + b", lambda x: 2 * x, lambda x: x**2),
         ("3x", lambda x: 3, lambda x: 3 * x),
     ],
 )

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from workbook import limits
 from workbook.expr import Apply, Call, Expr, Name, Number, Series, terms_of, variables_of
+from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.domain import sorted_variables
@@ -83,7 +84,7 @@ def _telling_point(
         here = scope.extended(place)
         try:
             # The derivative of ln(x − 5) has a value at points where the function has none.
-            evaluate(lead, here)
+            _require_value(lead, here)
             sizes = _sizes(formula, here)
             flaws = _flaws(formula, here, least) + sum(abs(x) in used or x == int(x) for x in place.values())
         except Undecidable:
@@ -113,6 +114,12 @@ def _candidates(names: Sequence[Name], scope: Scope, used: set[int | Fraction]) 
     for size in sorted(used, reverse=True)[:_LANDMARKS]:
         for sign in (1, -1):
             yield {name: sign * (size + Fraction(13 + 4 * index, 10)) for index, name in enumerate(names)}
+
+
+def _require_value(tree: Expr, scope: Scope) -> None:
+    """A constant that the answer has lost, as b in ax² + b, is still free here, and the judge tries values for it."""
+    if (judgement := Judge(scope).compare(tree, tree)).verdict is not Verdict.HOLDS:
+        raise Undecidable(judgement.reason)
 
 
 def _flaws(formula: Expr, scope: Scope, least: Fraction) -> int:
