@@ -1,4 +1,4 @@
-"""An instructor's own writing, as data. It is printed as it was written, and is never judged."""
+"""An instructor's own writing, as data. It is proofread, and then printed as it was written."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -42,10 +42,15 @@ class Tabular:
 
 @dataclass(frozen=True, slots=True)
 class Markup:
-    """Markdown, and what it says."""
+    """Markdown, and what it says. `versions` has it by language, where the instructor gave several."""
 
     source: str
     blocks: tuple[Passage | Latex | Tabular, ...]
+    versions: tuple[tuple[str, "Markup"], ...] = ()
+
+    def in_language(self, language: str) -> "Markup":
+        return dict(self.versions).get(language, self)
 
 
 BULLET = "•"
+LANGUAGES = ("en", "zh")

@@ -1,4 +1,4 @@
-"""Reports the `printed` values of a spec that match under neither rounding mode."""
+"""Reports the slips in a spec: in its own texts, and `printed` values that match under neither rounding mode."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -15,6 +15,7 @@ from workbook.proofread.causes import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans
 from workbook.replay.descents import conventions, followed, plan_of
+from workbook.replay.own_texts import SpecTexts
 from workbook.replay.printed import Printed, Values, by_address, read_answer, read_printed
 from workbook.rounding import write_exact
 from workbook.working.keys import left_out
@@ -34,10 +35,15 @@ class _Slip:
 
 def replay(path: Path, text: str) -> Proofread:
     """Raises InputError for a spec that cannot be read or worked."""
-    spec = read_spec(Source(path, text, {}))
+    try:
+        own = SpecTexts(text)
+    except InputError as error:
+        raise error.within(str(path)) from None
+    spec = read_spec(Source(path, own.with_slips_marked(), {}))
+    writing = own.proofread(spec)
     entries = {entry.place: entry for entry in spec.entries}.values()
     tables, ignored = value_places(text)["exercise"], ignored_spans(text)
-    findings, unchecked, checked = list[Finding](), list[Unchecked](), 0
+    findings, unchecked, checked = list(writing.findings), list(writing.unchecked), writing.checked
     for entry, places in zip(entries, tables if isinstance(tables, list) else [tables], strict=True):
         if not entry.placing.printed:
             continue
@@ -58,6 +64,7 @@ def replay(path: Path, text: str) -> Proofread:
                 findings.append(
                     Finding(line, column, slip.rule, written, slip.expected, slip.message, slip.cause, source)
                 )
+    findings.sort(key=lambda finding: finding.line)
     return Proofread(tuple(findings), checked, tuple(unchecked))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import cast
 
 from markdown_it import MarkdownIt
@@ -12,6 +12,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from workbook import limits
 from workbook.errors import InputError
 from workbook.markup import BULLET, Alignment, Latex, Markup, Passage, Stretch, Style, Tabular, Words
+from workbook.proofread.document import proofread
+from workbook.proofread.findings import Finding
 from workbook.working import readers
 from workbook.working.own_latex import read_latex
 
@@ -29,14 +31,37 @@ _STYLES: dict[tuple[bool, bool], Style] = {
 }
 _DISPLAY = re.compile(r"(?<![\\`])\$\$[^$]+\$\$")
 _DISPLAYED = "math_inline_double"
+# A comment that has a line to itself takes the line with it, so that it splits no paragraph or table.
+_COMMENT = re.compile(r"(`[^`\n]*`)|^[ \t]*<!--(?:(?!<!--|-->).)*+-->[ \t]*\n|<!--(?:(?!<!--|-->).)*+-->", re.M | re.S)
 
 
 def read_markdown(raw: object) -> Markup:
-    """A reader for any key that holds Markdown. A kind may add the result to a passage, as a block."""
-    source = readers.text(raw)
+    """A reader for any key that holds Markdown. It refuses a slip. A kind may add the result to a passage."""
+    markup = parse_markdown(readers.text(raw))
+    if slip := _first_slip(markup.source):
+        raise refusal(slip, slip.line, slip.column)
+    return markup
+
+
+def refusal(slip: Finding, line: int, column: int) -> InputError:
+    return InputError(
+        f"line {line}, column {column} of the text has a slip: {slip.message}. Correct it or, if it is false on "
+        f"purpose, put <!-- workbook: ignore --> on that line, inside the quotes.\n    {slip.source.strip()[:200]}"
+    )
+
+
+@lru_cache(maxsize=1024)
+def _first_slip(source: str) -> Finding | None:
+    return next(iter(proofread(source, ".md").findings), None)
+
+
+@lru_cache(maxsize=1024)
+def parse_markdown(source: str) -> Markup:
+    """Reads Markdown without proofreading it, as a wrong option needs."""
     if len(source) > limits.MARKDOWN_CHARACTERS:
         raise InputError(f"at most {limits.MARKDOWN_CHARACTERS:,} characters are allowed. Shorten the text.")
-    text = _OPENS_BEFORE_A_SIGN.sub(rf"\g<0>{_FILLER}", _CLOSES_AFTER_A_SIGN.sub(_FILLER, source))
+    text = _COMMENT.sub(lambda found: found[1] or "", source)
+    text = _OPENS_BEFORE_A_SIGN.sub(rf"\g<0>{_FILLER}", _CLOSES_AFTER_A_SIGN.sub(_FILLER, text))
     # A display's line that starts with a sign must not open a list.
     tokens = _parser().parse(_DISPLAY.sub(lambda display: display[0].replace("\n", " "), text))
     if any(child.level > limits.NESTING for token in tokens for child in token.children or ()):
