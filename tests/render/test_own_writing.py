@@ -10,7 +10,7 @@ from workbook.render.chinese import words
 from workbook.working.own_markdown import read_markdown
 
 EXERCISE = 'kind = "derivative"\nf = "x^2"\n'
-INTRO = r"""Take *care*: $1 + 1 = 3$ costs \$5, <b>not</b> [a](b) `$x$`, and $\|w\|^2 < θ²$.
+INTRO = r"""Take *care*: $1 + 1 = 2$ costs \$5, <b>not</b> [a](b) `$x$`, and $\|w\|^2 < θ²$.
 
 $$
 \begin{align} a &= \frac12 \\
@@ -37,7 +37,7 @@ def test_an_intro_is_on_sheet_and_key_and_its_formulas_are_not_counted(tmp_path)
     assert result.equalities == plain
     for name in ("sheet.md", "key.md"):
         html = MarkdownIt().enable("table").render((result.folder / name).read_text(encoding="utf-8"))
-        assert html.index("<h2>Rules</h2>") < html.index("<em>care</em>: $1 + 1 = 3$") < html.index("<h3>1.")
+        assert html.index("<h2>Rules</h2>") < html.index("<em>care</em>: $1 + 1 = 2$") < html.index("<h3>1.")
         assert "&lt;b&gt;not&lt;/b&gt; [a](b) <code>$x$</code>" in html
         assert re.search(r"<ul>\s*<li>\s*<p>first</p>\s*<ol>\s*<li>inner", html)
         assert "<td><code>a|b</code></td>" in html

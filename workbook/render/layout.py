@@ -135,11 +135,12 @@ def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...
 
 def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
     parts = zip(exercise.letters, exercise.solution.parts, strict=True)
+    answers = [_lettered(letter, book, part.statement, large=True) for letter, part in parts]
+    # Short parts share a line, as many as fit without one being broken.
+    room = _ANSWER_LINE if all(line_width(line) <= LINE_WIDTH / 2.5 for line in answers) else 0
     lines: list[Line] = []
-    for letter, part in parts:
-        line = _lettered(letter, book, part.statement, large=True)
-        # Parts share a line only where none of them would be broken.
-        if lines and line_width(longer := _between(Line((Text(GAP),)), [lines[-1], line])) <= _ANSWER_LINE:
+    for line in answers:
+        if lines and line_width(longer := _between(Line((Text(GAP),)), [lines[-1], line])) <= room:
             lines[-1] = longer
         else:
             lines.append(line)
