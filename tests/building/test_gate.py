@@ -29,6 +29,16 @@ from workbook.render import mathml
 right = mathml.to_typst
 mathml.to_typst = lambda latex: right(latex).replace({!r}, "", 1)
 """
+ON_THE_WAY_TO_MATHML = """
+from workbook.render import html_maths
+right = html_maths.to_mathml
+html_maths.to_mathml = lambda latex, **how: right(latex, **how).replace(">(<", "><", 1)
+"""
+ON_THE_WAY_TO_WORD = """
+import mathml2omml
+right = mathml2omml.convert
+mathml2omml.convert = lambda mathml: right(mathml).replace(">(<", "><", 1)
+"""
 
 
 def run(folder, fault, *arguments):
@@ -45,16 +55,17 @@ def assert_stopped(folder, fault, form):
     assert not (folder / "build").exists()
 
 
-@pytest.mark.parametrize("form", ["md", "tex", "pdf"])
+@pytest.mark.parametrize("form", ["md", "tex", "pdf", "html", "docx"])
 def test_a_printer_that_drops_brackets_stops_the_build(tmp_path, form):
     assert_stopped(tmp_path, IN_THE_PRINTER, form)
 
 
-@pytest.mark.parametrize("form", ["md", "tex", "pdf"])
+@pytest.mark.parametrize("form", ["md", "tex", "pdf", "html", "docx"])
 def test_a_template_that_drops_brackets_stops_the_build(tmp_path, form):
     pieces = shutil.copytree(TEMPLATES, tmp_path / "templates") / form / "pieces.jinja"
     faulty = '<% filter replace("(", "") | replace(")", "") %><< piece >><% endfilter %>'
-    pieces.write_text(pieces.read_text().replace("<< piece >>", faulty))
+    shown = '<< piece if piece.kind == "aligned" else table(piece, sticks) >>' if form == "docx" else "<< piece >>"
+    pieces.write_text(pieces.read_text().replace(shown, faulty.replace("<< piece >>", shown)))
     assert_stopped(tmp_path, IN_THE_TEMPLATES, form)
 
 
@@ -127,3 +138,8 @@ def test_a_title_is_never_taken_for_maths(tmp_path, title):
     plain = workbook.build(spec, tmp_path / "plain", formats="md")
     spec.write_text(f"title = {quoted}\n" + SPEC.replace("{", f"{{ title = {quoted},"))
     assert workbook.build(spec, tmp_path / "titled", formats="md,tex,pdf").equalities == plain.equalities > 0
+
+
+@pytest.mark.parametrize(("fault", "form"), [(ON_THE_WAY_TO_MATHML, "html"), (ON_THE_WAY_TO_WORD, "docx")])
+def test_a_converter_that_drops_a_bracket_stops_the_build(tmp_path, fault, form):
+    assert_stopped(tmp_path, fault, form)

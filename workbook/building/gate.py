@@ -17,6 +17,7 @@ from workbook.proofread.statements import EQUALITIES
 from workbook.render.formulas import shown
 from workbook.render.html_marks import count_mathml, marks_of_html
 from workbook.render.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
+from workbook.render.word_marks import count_omml, marks_of_word
 from workbook.render.written import Span, Written
 from workbook.steps import Chain, Role
 from workbook.working.verify import verify_sides
@@ -36,6 +37,7 @@ class _Setting:
 _SETTINGS = {
     "pdf": _Setting("PDF", marks_of_typst, count_delimiters),
     "html": _Setting("web page", marks_of_html, count_mathml),
+    "docx": _Setting("Word file", marks_of_word, count_omml),
 }
 
 

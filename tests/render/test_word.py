@@ -1,0 +1,92 @@
+import time
+from dataclasses import replace
+from io import BytesIO
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
+
+import docx
+import pytest
+
+import workbook
+from workbook.errors import InputError
+from workbook.paper import Setup
+from workbook.render.documents import finished, write
+from workbook.render.word_marks import marks_of_word
+from workbook.render.word_maths import to_omml
+
+HOSTILE = 'O\'Brien & <w:b/> "李喆"'
+
+
+def packed(paper, document="key"):
+    return finished(write(paper, document, "docx"), "docx")
+
+
+def equation(latex):
+    return fromstring(f'<a xmlns:m="m" xmlns:w="w">{to_omml(latex)}</a>')[0]
+
+
+def test_headings_tables_and_equations_are_words_own(make):
+    document = docx.Document(BytesIO(packed(make.paper(make.ordinary()))))
+    assert [p.text[:2] for p in document.paragraphs if p.style.name == "Heading 1"] == ["1."]
+    assert document.element.xpath("//w:tblHeader")
+    assert document.element.xpath("//m:f[m:num//m:t = '7'][m:den//m:t = '13']")
+    assert document.sections[0].footer._element.xpath("//w:fldSimple[@w:instr = 'PAGE']")
+
+
+def test_a_sheet_holds_no_answer(make):
+    document = docx.Document(BytesIO(packed(make.paper(make.ordinary()), "sheet")))
+    assert not {"13", "0.6667"} & set(document.element.xpath("//m:t/text()"))
+
+
+def test_users_text_stays_text(make):
+    paper = replace(make.paper(title=HOSTILE), student=HOSTILE, setup=Setup("letter", course=HOSTILE))
+    document = docx.Document(BytesIO(packed(paper, "sheet")))
+    assert sum(HOSTILE in paragraph.text for paragraph in document.paragraphs) == 3
+    assert document.core_properties.title == HOSTILE
+    assert document.sections[0].page_width.inches == 8.5
+
+
+def test_the_bytes_do_not_depend_on_the_time(make, monkeypatch):
+    first = packed(make.paper(make.unwieldy()))
+    monkeypatch.setattr(time, "time", lambda: 1e9)
+    assert packed(make.paper(make.unwieldy())) == first
+
+
+def test_a_figure_is_inside_with_its_description(tmp_path):
+    (tmp_path / "quiz.toml").write_text('formats = ["docx"]\nexercise = [{ kind = "descent", f = "x^2" }]')
+    workbook.build(tmp_path / "quiz.toml", tmp_path / "out")
+    with ZipFile(key := tmp_path / "out" / "key.docx") as package:
+        assert package.read("word/media/image1.png").startswith(b"\x89PNG")
+    (description,) = docx.Document(str(key)).element.xpath("//wp:docPr/@descr")
+    assert len(description.split()) > 3
+
+
+def test_a_template_that_is_not_xml_is_named(make, tmp_path):
+    (tmp_path / "docx").mkdir()
+    (tmp_path / "docx" / "styles.jinja").write_text("<w:style>")
+    with pytest.raises(InputError, match=r"styles\.jinja.*not well-formed"):
+        packed(replace(make.paper(), setup=Setup(templates=tmp_path)))
+
+
+@pytest.mark.parametrize(
+    ("latex", "path"),
+    [
+        ("(x - 1)^2", "{m}sSup/{m}e/{m}r[{m}t='(']"),
+        (r"\left(\frac12\right)^2", "{m}sSup/{m}e/{m}d/{m}e/{m}f"),
+        (r"\|v\|_2", "{m}sSub/{m}e/{m}d"),
+        (r"\hat{y}", "{m}acc/{m}accPr/{m}chr[@{m}val='\u0302']"),
+        (r"\bar{g}", "{m}acc/{m}accPr/{m}chr[@{m}val='\u0305']"),
+        (r"\sqrt{2}", "{m}rad/{m}radPr/{m}degHide"),
+        (r"\sum_j x_j", "{m}nary/{m}naryPr/{m}supHide"),
+        (r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}", "{m}d/{m}e/{m}m/{m}mr"),
+    ],
+)
+def test_a_formula_keeps_its_structure(latex, path):
+    assert equation(latex).find(path) is not None
+
+
+@pytest.mark.parametrize(
+    ("latex", "marks"), [(r"\sqrt[3]{8} = 2", "38=2"), ("[0, 1)", "01)"), ("|1 - |x||^2 (-3)", "1-2(-3)")]
+)
+def test_marks_come_in_reading_order(latex, marks):
+    assert marks_of_word(to_omml(latex)) == marks
