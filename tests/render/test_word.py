@@ -11,6 +11,8 @@ import workbook
 from workbook.errors import InputError
 from workbook.paper import Setup
 from workbook.render.documents import finished, write
+from workbook.render.view import Aligned, Row
+from workbook.render.word import Word
 from workbook.render.word_marks import marks_of_word
 from workbook.render.word_maths import to_omml
 
@@ -90,3 +92,9 @@ def test_a_formula_keeps_its_structure(latex, path):
 )
 def test_marks_come_in_reading_order(latex, marks):
     assert marks_of_word(to_omml(latex)) == marks
+
+
+def test_a_row_too_long_for_libreoffice_breaks_before_a_relation():
+    terms = " + ".join(["1000"] * 6)
+    row = Row("s", rf"= {terms} = \left({terms} = 1\right)")
+    assert Word().display(Aligned((row,), (), (), oversized=False, tall=False)).count("<w:tr>") == 2

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterator
 from html import escape
 
 from markupsafe import Markup
@@ -24,6 +25,9 @@ _INDENT, _CELL_PADDING, _NARROWEST_REASON = 200, 240, 900
 _ROWS_KEPT_TOGETHER = 3
 _STYLES = {"plain": "", "bold": "<w:b/>", "italic": "<w:i/>", "bold-italic": "<w:b/><w:i/>"}
 _STYLES["code"] = '<w:rStyle w:val="Code"/>'
+_NESTING_OR_RELATION = re.compile(
+    r"(?P<opens>[{(]|\\left\b|\\begin\b)|(?P<closes>[})]|\\right\b|\\end\b)|(?P<relation> (?:=|\\approx)(?= ))"
+)
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -61,15 +65,17 @@ class Word(Dialect):
 
     def display(self, block: Aligned) -> str:
         """A table with no rules: unlike one equation array, it breaks across pages and aligns in LibreOffice too."""
-        left, right = (max(latex_width(getattr(row, side)) for row in block.rows) * _EM for side in ("left", "right"))
         room = TEXT_WIDTH - 2 * _INDENT
+        left = max(latex_width(row.left) for row in block.rows) * _EM
+        steps = [step for row in block.rows for step in _within(row, (room - left) / _CELL_EM)]
+        right = max(latex_width(step.right) for step in steps) * _EM
         scale = min(1, room / (left + right)) if block.oversized else 1
         widths = [int(left * scale) + _INDENT]
         if any(row.right and row.reason for row in block.rows):
             widths.append(min(int(right) + _INDENT, room - widths[0] - _NARROWEST_REASON))
         widths.append(TEXT_WIDTH - _INDENT - sum(widths))
-        rows = "".join(self._row(row, widths) for row in block.rows)
-        if len(block.rows) <= _ROWS_KEPT_TOGETHER:
+        rows = "".join(self._row(step, widths) for step in steps)
+        if len(steps) <= _ROWS_KEPT_TOGETHER:
             rows = rows.replace('"Step"/>', '"Step"/><w:keepNext/>')
         if scale < 1:
             rows = rows.replace(FONT, f'{FONT}<w:sz w:val="{max(2, int(_TYPE_SIZE * scale))}"/>')
@@ -91,6 +97,20 @@ class Word(Dialect):
         else:
             cells += _cell(_displayed(row.right, "left"), "Step", widths[1:])
         return f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{cells}</w:tr>"
+
+
+def _within(row: Row, ems: float) -> Iterator[Row]:
+    """Breaks a long row before its last relations, since LibreOffice would cut off its end."""
+    depth, places = 0, []
+    for mark in _NESTING_OR_RELATION.finditer(row.right):
+        depth += bool(mark["opens"]) - bool(mark["closes"])
+        if mark["relation"] and not depth:
+            places.append(mark.start())
+    if not places or latex_width(row.right) <= ems:
+        yield row
+        return
+    yield from _within(Row(row.left, row.right[: places[-1]]), ems)
+    yield Row("", row.right[places[-1] :].lstrip(), row.reason)
 
 
 def _displayed(latex: str, side: str) -> str:

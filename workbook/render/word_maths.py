@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
-import mathml2omml  # type: ignore[import-untyped]
+import mathml2omml
 
 from workbook.errors import InputError
 from workbook.render.html_maths import to_mathml
