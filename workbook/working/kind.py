@@ -1,6 +1,6 @@
 """A kind of exercise: its keys, how it draws, and how it is worked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Generic, TypeVar
@@ -21,6 +21,24 @@ def _as_asked(asked: Keys) -> Keys:
     return asked
 
 
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """How a student may have come to the part at index `part`.
+
+    `earlier` has their own answer to each part before it, shaped like the key's, or None where they gave none.
+    Without an earlier answer the method goes on from its own result, with the same `mistake` if there is one.
+    """
+
+    part: int
+    earlier: Sequence[Answer | None]
+    settings: Settings
+    mistake: str | None = None
+
+
+def _no_rework(given: object, attempt: Attempt) -> None:
+    return None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Kind(Generic[Keys]):
     """`keys` is a frozen dataclass of `key` fields, and `example` is TOML to paste under `kind = …`.
@@ -28,6 +46,10 @@ class Kind(Generic[Keys]):
     `settle` fills the defaults that follow from other keys and raises InputError where keys disagree. It runs
     before a draw, when keys may still be DRAWN, and again after. `draw` fills what is left out, or returns None to
     reject its own attempt. It uses no randomness but `random`, and the order of no set.
+
+    `rework` returns the answer that an attempt comes to, with no write-up. It returns None where the mistake has no
+    place in that part, or where an earlier answer makes the part impossible or trivial. Each of `mistakes` is worded
+    by the phrase `mistakes.<name>`.
     """
 
     name: str
@@ -37,6 +59,8 @@ class Kind(Generic[Keys]):
     draw: Callable[[Keys, Random], Keys | None]
     work: Callable[[Keys, Working], Answers]
     settle: Callable[[Keys], Keys] = _as_asked
+    rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
+    mistakes: tuple[str, ...] = ()
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, table, also))
