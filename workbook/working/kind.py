@@ -1,5 +1,7 @@
 """A kind of exercise: its keys, how it draws, and how it is worked."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
