@@ -26,7 +26,7 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
         tree = parse(text, words)
         if applied := next((node for node in tree.walk() if isinstance(node, Apply) and node.arguments[1:]), None):
             raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
-        tree = _powers_of_e(as_products(tree, lambda name: False))
+        tree = with_powers_of_e(as_products(tree, lambda name: False))
     except ParseError as error:
         raise InputError(_pointing_at(text, error)) from None
     return tree if keep_brackets else ungrouped(tree)
@@ -59,8 +59,8 @@ def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
     return rewrite(tree)
 
 
-def _powers_of_e(tree: Expr) -> Expr:
-    tree = tree.map(_powers_of_e)
+def with_powers_of_e(tree: Expr) -> Expr:
+    tree = tree.map(with_powers_of_e)
     return Power(E, tree.arguments[0]) if isinstance(tree, Call) and tree.function == "exp" else tree
 
 

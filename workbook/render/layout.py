@@ -165,7 +165,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
             case Table():
                 pieces += gridded(block, book)
             case Markup():
-                pieces += pieces_of(block)
+                pieces += pieces_of(block.in_language(book.language))
             case Figure():
                 pieces.append(pictured(block, book))
             case Code(text):

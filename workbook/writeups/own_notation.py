@@ -8,7 +8,7 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import CONSTANTS, INFINITY, TRANSPOSE, Apply, Dots, Expr, Limit, Name, Power, Series, ungrouped
 from workbook.notation.cursor import ParseError
-from workbook.notation.formula import _powers_of_e, as_products
+from workbook.notation.formula import with_powers_of_e, as_products
 from workbook.notation.parser import parse
 from workbook.notation.plain import to_plain
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
@@ -58,7 +58,7 @@ class Vocabulary:
                 known = [to_plain(other) for other in (*self.names, *parameters)]
                 advice = f" {suggestion(typed, known)}" if known else ""
                 raise InputError(f"`{typed}` is not in `values` or in an earlier formula.{advice}")
-        return ungrouped(_powers_of_e(tree))
+        return ungrouped(with_powers_of_e(tree))
 
     def _parsed(self, text: str) -> Expr:
         if len(text) > limits.FORMULA_CHARACTERS:
