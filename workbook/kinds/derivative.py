@@ -1,19 +1,23 @@
 """Differentiates a function of one variable, rule by rule."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from random import Random
 
 from workbook import limits
 from workbook.expr import Expr, Name
 from workbook.methods.derivative_rules import is_standard, require_rules, rewrite
+from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
 from workbook.steps import Answer
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.calculus_question import Posed
+from workbook.writeups.calculus_rework import Slopes
 from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, written
 
@@ -42,9 +46,12 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     f = RULES[asked.rule or random.choice(HARDER_RULES)](x, random) if is_drawn(asked.f) else asked.f
     if f is None:
         return None
+    slopes = Slopes(f, [x], asked.order)
     if is_drawn(asked.at):
-        return fill(asked, f=f, at=draw_point(f, [x], random, asked.order)[0])
-    return fill(asked, f=f) if asked.at is None or suits(f, {x: asked.at}, asked.order) else None
+        return fill(asked, f=f, at=slopes.telling_point(lambda: draw_point(f, [x], random, asked.order))[0])
+    if asked.at is not None and (not suits(f, {x: asked.at}, asked.order) or slopes.hides_a_mistake([asked.at])):
+        return None
+    return fill(asked, f=f)
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -76,6 +83,11 @@ def work(given: Keys, working: Working) -> Answers:
     return answers
 
 
+def rework(given: Keys, tried: Attempt) -> Answer | None:
+    found = Slopes(given.f, [given.variable], given.order).rework(None if given.at is None else [given.at], tried)
+    return found[0] if found else None
+
+
 KIND = Kind(
     name="derivative",
     summary="Differentiate a function, with each rule named and shown.",
@@ -84,4 +96,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=MISTAKES,
 )

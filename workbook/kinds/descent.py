@@ -24,6 +24,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups import descent_report as report
+from workbook.writeups.descent_rework import Course
 from workbook.writeups.figures import descent_figure
 from workbook.writeups.iteration import Iteration, free_name, rate_name
 
@@ -31,7 +32,9 @@ _WHOLE: Batch = (0,)
 _DRAWN_STEPS = 3
 _STEPS_TRIED = 12
 _STEPS_AHEAD = 40
+_LET_THROUGH = 0.02
 _UNITS = tuple(map(Fraction, ("1", "0.1", "20", "0.001", "1000")))
+_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
 _NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 
 
@@ -87,7 +90,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
             return None if is_drawn(asked.start) else fill(keys, rate=rate)
         # On a quadratic the given rate decides whether the run diverges, wherever it starts.
         if _goes_downhill(shape, trial) or (shape.is_quadratic and not is_drawn(asked.rate)):
-            return fill(keys, rate=rate)
+            keys = fill(keys, rate=rate)
+            # Some functions hide a mistake from every start, so now and then one is let through.
+            hides = is_drawn(asked.start) and _course(keys).hides_a_mistake()
+            return None if hides and random.random() > _LET_THROUGH else keys
     return None
 
 
@@ -228,6 +234,15 @@ def _diverges(shape: Surface, descent: Descent, last: Step) -> bool:
     return attempt(descent, last.after, [_WHOLE] * _STEPS_AHEAD).ending is Ending.OVERFLOW
 
 
+def _course(given: Keys) -> Course:
+    assert given.variables
+    shape = surface(given.f, given.variables)
+    is_coupled = any(slope.depends_on(x) for place, slope in enumerate(shape.partials) for x in shape.variables[:place])
+    absent = {"factor-lost": not shape.is_quadratic, "in-turn": not is_coupled}
+    mistakes = [name for name in _MISTAKES if not absent.get(name)]
+    return Course(Descent(shape.slope, given.rate), State(given.start), [_WHOLE] * given.steps, mistakes)
+
+
 KIND = Kind(
     name="descent",
     summary="Gradient descent on a function of one or several variables.",
@@ -236,4 +251,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=lambda given, tried: _course(given).rework(tried),
+    mistakes=_MISTAKES,
 )

@@ -1,5 +1,7 @@
 """Finds each partial derivative of a function, its gradient, and the gradient's value at a point."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -7,15 +9,17 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Gradient, Name, point
 from workbook.methods.derivative_rules import require_rules
+from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined, sorted_variables
 from workbook.methods.drawn_functions import draw_surface
 from workbook.notation.plain import to_plain
 from workbook.steps import Answer, listing
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.calculus_question import Posed
+from workbook.writeups.calculus_rework import Slopes
 from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.points import Coordinate, draw_point, read_point, written
 
@@ -62,7 +66,10 @@ def _variables_of(f: Expr) -> tuple[Name, ...]:
 def draw(asked: Keys, random: Random) -> Keys:
     assert asked.variables
     f = draw_surface(asked.variables, random) if is_drawn(asked.f) else asked.f
-    return fill(asked, f=f, at=draw_point(f, asked.variables, random) if is_drawn(asked.at) else None)
+    if not is_drawn(asked.at):
+        return fill(asked, f=f)
+    slopes = Slopes(f, asked.variables)
+    return fill(asked, f=f, at=slopes.telling_point(lambda: draw_point(f, slopes.variables, random)))
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -95,6 +102,11 @@ def work(given: Keys, working: Working) -> Answers:
     return answers
 
 
+def rework(given: Keys, tried: Attempt) -> Answer | None:
+    assert given.variables
+    return Slopes(given.f, given.variables).rework(given.at, tried)
+
+
 KIND = Kind(
     name="gradient",
     summary="Find the partial derivatives, the gradient, and its value at a point.",
@@ -103,4 +115,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=MISTAKES,
 )

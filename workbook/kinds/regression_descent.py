@@ -8,6 +8,7 @@ from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.descent import Step
 from workbook.methods.descent_run import Run, gradient_grows
+from workbook.methods.descent_variations import MISTAKES
 from workbook.methods.linear_loss import COUNT, LOSSES, SAMPLE, Model, X, Y
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Inline, Link, listing
@@ -230,4 +231,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=lambda given, tried: given.course().rework(tried),
+    mistakes=MISTAKES,
 )

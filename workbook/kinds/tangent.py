@@ -1,25 +1,30 @@
 """Finds the tangent to a curve at a point."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from workbook.expr import Expr, Name, Product, as_expr, terms_of, total
+from workbook.expr import Expr, Name, Product, as_expr, terms_of, total, variables_of
 from workbook.judge.evaluator import evaluate
 from workbook.methods.derivative_rules import require_rules
 from workbook.methods.derivative_table import standing_for, unused
+from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
 from workbook.methods.plotting import as_float, curve
 from workbook.methods.polynomials import polynomial, require_one_variable
 from workbook.methods.symbolic import has_decimals, tidy
 from workbook.rounding import is_huge, write_exact, write_fraction
-from workbook.steps import Figure, Panel, Trace
+from workbook.steps import Answer, Figure, Panel, Trace
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.calculus_question import Posed
+from workbook.writeups.calculus_rework import Slopes
 from workbook.writeups.differentiation import Differentiator
+from workbook.writeups.earlier_answers import formulas_in
 from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, value_at, written
 
 _REACH = 2
@@ -45,7 +50,7 @@ def settle(asked: Keys) -> Keys:
 def draw(asked: Keys, random: Random) -> Keys | None:
     x = asked.variable
     if not is_drawn(asked.f):
-        return fill(asked, at=draw_point(asked.f, [x], random)[0])
+        return fill(asked, at=Slopes(asked.f, [x]).telling_point(lambda: draw_point(asked.f, [x], random))[0])
     a, b, c = (random.choice((-1, 1)) * random.randint(1, most) for most in (3, 7, 9))
     keys = fill(asked, f=polynomial([a, b, c], x), at=Fraction(random.choice((-3, -2, -1, 1, 2, 3))))
     return keys if keys.at != Fraction(-b, 2 * a) and suits(keys.f, {x: keys.at}) else None
@@ -82,6 +87,24 @@ def work(given: Keys, working: Working) -> Answers:
     return {"slope": slope.answers[0], "line": line}
 
 
+def rework(given: Keys, tried: Attempt) -> Answer | None:
+    x, at, slopes = given.variable, written(given.at), Slopes(given.f, [given.variable])
+    if tried.part and (own := tried.earlier[0]) is not None:
+        slope = formulas_in(own)
+        if tried.mistake or len(slope) != 1 or variables_of(slope[0]):
+            return None
+        # A level line needs no working.
+        if slope == [_ZERO] and slopes.values([given.at], None) != [0]:
+            return None
+    elif not (values := slopes.values([given.at], tried.mistake)):
+        return None
+    elif not tried.part:
+        return values[0]
+    else:
+        slope = [written(values[0])]
+    return given.f.substitute({x: at}) + slope[0] * (x - at)
+
+
 def _figure(working: Working, given: Keys, line: Expr, level: Expr, y: Name) -> Figure | None:
     x, place = given.variable, (evaluate(written(given.at)), evaluate(level))
     if any(map(is_huge, place)):
@@ -103,4 +126,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=MISTAKES,
 )

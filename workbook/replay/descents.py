@@ -6,7 +6,7 @@ from typing import Any
 
 from workbook.methods.descent import Batch, Descent, State, Step, Vector
 from workbook.methods.descent_run import attempt
-from workbook.methods.descent_variations import InTurn, OverVisited
+from workbook.methods.descent_variations import varied
 from workbook.methods.linear_loss import LOSSES
 from workbook.methods.surface import surface
 from workbook.replay.printed import Address, Printed, Values, by_address
@@ -36,6 +36,16 @@ class Plan:
             }
         )
 
+    def mistaken(self, mistake: str) -> Values:
+        seen: set[int] = set()
+
+        def vary(step: int) -> Descent:
+            descent = varied(self.descent, mistake, self.start, self.batches[step], seen)
+            seen.update(self.batches[step])
+            return descent or self.descent
+
+        return self.values(vary)
+
 
 @dataclass(frozen=True, slots=True)
 class Convention:
@@ -57,7 +67,6 @@ def plan_of(kind: str, keys: Any, carried_places: int | None) -> Plan | None:
 
 def conventions(keys: Any, plan: Plan) -> Iterator[Convention]:
     descent, size = plan.descent, len(plan.start.point)
-    parts = descent.slope, descent.rate, descent.averaged, descent.carried_places
     if isinstance(keys, RegressionKeys):
         yield from _other_keys(keys, descent.carried_places)
     usual = plan.values()
@@ -65,18 +74,15 @@ def conventions(keys: Any, plan: Plan) -> Iterator[Convention]:
     start = by_address({"path": [plan.start.point]})
     yield Convention("if its rows are counted from the start, which `path` leaves out", {**usual, **later, **start})
     if size > 1:
-        in_turn = replace(plan, descent=InTurn(*parts))
-        yield Convention("if the weights are updated one after another, not all at once", in_turn.values())
+        yield Convention("if the weights are updated one after another, not all at once", plan.mistaken("in-turn"))
     if isinstance(keys, RegressionKeys) and keys.intercept:
         rotated = {(*address[:-1], (address[-1] - 1) % size): value for address, value in usual.items()}
         yield Convention("if the intercept is written last, not first", rotated)
     if plan.start.cache and descent.averaged:
-        seen: set[int] = set()
-        counts = [seen.update(batch) or len(seen) for batch in plan.batches]  # type: ignore[func-returns-value]
-        over_visited = plan.values(lambda step: OverVisited(*parts, counts[step]))
-        yield Convention("if SAG averages over the samples visited so far, not over all", over_visited)
-    uphill = replace(plan, descent=replace(descent, rate=-descent.rate))
-    yield Convention("if the gradient is added, not subtracted", uphill.values())
+        yield Convention("if SAG averages over the samples visited so far, not over all", plan.mistaken("sag-seen"))
+    if plan.start.cache:
+        yield Convention("if SAG keeps a sample's first gradient when it is visited again", plan.mistaken("sag-stale"))
+    yield Convention("if the gradient is added, not subtracted", plan.mistaken("gradient-added"))
 
 
 def _other_keys(keys: RegressionKeys, carried_places: int | None) -> Iterator[Convention]:

@@ -10,10 +10,12 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.methods.descent import Batch, Descent, State, dot
 from workbook.methods.descent_draws import draw_order, draw_rate, round_numbers_below
+from workbook.methods.descent_variations import MISTAKES
 from workbook.methods.linear_loss import LOSSES, sample_slope
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.writeups.descent_report import require_affordable
+from workbook.writeups.descent_rework import Course
 
 T = TypeVar("T")
 Rows = tuple[tuple[Fraction, ...], ...]
@@ -86,6 +88,10 @@ class Keys:
     def descent(self, carried_places: int | None = None) -> Descent:
         loss = LOSSES[self.loss]
         return Descent(sample_slope(self.design, self.y, loss), self.rate, loss.averaged, carried_places)
+
+    def course(self) -> Course:
+        absent = "factor-lost" if LOSSES[self.loss].halved else "factor-added"
+        return Course(self.descent(), self.first_state, self.batches, [name for name in MISTAKES if name != absent])
 
 
 def settle(asked: Keys) -> Keys:
@@ -180,7 +186,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if is_drawn(asked.rate):
         keys = replace(keys, rate=draw_rate(random, _curvature(keys)))
     avoidable = all(map(any, keys.design)) if is_drawn(asked.y) else is_drawn(asked.x) and all(asked.y)
-    return None if avoidable and _stalls(keys) else keys
+    if avoidable and _stalls(keys):
+        return None
+    # Given data can hide a mistake whatever else is drawn.
+    return None if is_drawn(asked.x) and is_drawn(asked.y) and keys.course().hides_a_mistake() else keys
 
 
 def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Rows | None:

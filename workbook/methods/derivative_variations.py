@@ -1,0 +1,47 @@
+"""The known mistakes of differentiation. Each changes one rule, wherever that rule is used."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+from workbook.expr import Derivative, Expr, Name, Product, as_expr
+from workbook.methods.derivative_rules import INNER, Rewrite, is_standard, rewrite
+from workbook.methods.symbolic import partial, tidy
+
+_VARIATIONS: dict[str, tuple[str, Callable[..., Expr]]] = {
+    "product-of-derivatives": ("product", lambda u, v: _times(Derivative(u), Derivative(v))),
+    "inner-lost": ("chain", lambda inner, _, slope: slope.substitute({INNER: inner})),
+    "quotient-sign": ("quotient", lambda u, v: (_times(Derivative(u), v) + _times(u, Derivative(v))) / v**2),
+    "quotient-order": ("quotient", lambda u, v: (_times(u, Derivative(v)) - _times(Derivative(u), v)) / v**2),
+}
+MISTAKES = tuple(_VARIATIONS)
+
+
+def varied(right: Rewrite, x: Name, mistake: str) -> Rewrite | None:
+    """Returns one use of a rule with the mistake in it, or None if it has no place there."""
+    rule, formula = _VARIATIONS[mistake]
+    if right.rule != rule or (rule == "chain" and partial(right.named[0], x) == as_expr(1)):
+        return None
+    return replace(right, formula=formula(*right.named))
+
+
+@lru_cache(maxsize=1024)
+def derivative(f: Expr, x: Name, order: int = 1, mistake: str | None = None) -> Expr | None:
+    """Returns the derivative as the mistake leaves it, or None if no rule on the way has a place for the mistake."""
+    slipped = False
+
+    def differentiate(piece: Expr) -> Expr:
+        nonlocal slipped
+        if mistake is None or is_standard(piece, x):
+            return partial(piece, x)
+        wrong = varied(right := rewrite(piece, x), x, mistake)
+        slipped = slipped or wrong is not None
+        return (wrong or right).filled(differentiate)
+
+    for count in range(order):
+        f = differentiate(tidy(f) if count else f)
+    return f if slipped or mistake is None else None
+
+
+def _times(left: Expr, right: Expr) -> Expr:
+    return Product((left, right), "·")

@@ -1,0 +1,86 @@
+"""Reworks a derivative and its value at a point, from a student's own formula or with a known mistake."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbook.expr import Expr, Name, as_expr, variables_of
+from workbook.judge.comparison import Judge, Verdict
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.methods.derivative_variations import MISTAKES, derivative
+from workbook.methods.symbolic import tidy
+from workbook.steps import Answer
+from workbook.values import as_fraction, is_exact
+from workbook.working.kind import Attempt
+from workbook.writeups.earlier_answers import formulas_in
+from workbook.writeups.points import Coordinate, written
+
+_POINTS_TRIED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Slopes:
+    """The derivatives of `f`, one for each variable."""
+
+    f: Expr
+    variables: Sequence[Name]
+    order: int = 1
+
+    def rework(self, at: Sequence[Coordinate] | None, tried: Attempt) -> Sequence[Coordinate] | None:
+        """Part 0 is the formulas, and part 1 their values."""
+        if tried.part == 0:
+            formulas = self._formulas(tried.mistake)
+            return formulas and list(map(tidy, formulas))
+        assert at is not None
+        if (earlier := tried.earlier[0]) is None:
+            return self.values(at, tried.mistake)
+        return None if tried.mistake or self._is_trivial(earlier) else self._at(formulas_in(earlier), at)
+
+    def values(self, at: Sequence[Coordinate], mistake: str | None) -> list[Coordinate] | None:
+        formulas = self._formulas(mistake)
+        return self._at(formulas, at) if formulas else None
+
+    def hides_a_mistake(self, at: Sequence[Coordinate]) -> bool:
+        """Whether a mistake in the formulas would give the right values."""
+        wrong = [values for mistake in MISTAKES if (values := self.values(at, mistake))]
+        return bool(wrong) and self.values(at, None) in wrong
+
+    def telling_point(self, draw: Callable[[], tuple[Fraction, ...]]) -> tuple[Fraction, ...]:
+        """Draws until no mistake is hidden. A few functions hide one at every point, so the last draw stands."""
+        points = (draw() for _ in range(_POINTS_TRIED))
+        return next((at for at in points if not self.hides_a_mistake(at)), None) or draw()
+
+    def _formulas(self, mistake: str | None) -> list[Expr] | None:
+        found = [derivative(self.f, x, self.order, mistake) for x in self.variables]
+        if all(formula is None for formula in found):
+            return None
+        right = (formula or derivative(self.f, x, self.order) for x, formula in zip(self.variables, found, strict=True))
+        return [formula for formula in right if formula is not None]
+
+    def _is_trivial(self, earlier: Answer) -> bool:
+        own = formulas_in(earlier)
+        if len(own) != len(self.variables) or any(
+            set(variables_of(formula)) - {*self.f.names(), *self.variables} for formula in own
+        ):
+            return True
+        return all(map(self._is_constant, own)) and not all(map(self._is_constant, self._formulas(None) or ()))
+
+    def _is_constant(self, formula: Expr) -> bool:
+        """Also knows a constant in disguise, such as x − x + 3."""
+        if not any(map(formula.depends_on, self.variables)):
+            return True
+        moved = formula.substitute({x: x + as_expr(1) / (7 + place) for place, x in enumerate(self.variables)})
+        return Judge().compare(formula, moved).verdict is Verdict.HOLDS
+
+    def _at(self, formulas: Sequence[Expr], at: Sequence[Coordinate]) -> list[Coordinate] | None:
+        place = dict(zip(self.variables, map(written, at), strict=True))
+        try:
+            return [_value(formula.substitute(place)) for formula in formulas]
+        except Undecidable:
+            return None
+
+
+def _value(tree: Expr) -> Coordinate:
+    # A student's formula is never simplified, since that can take without limit.
+    return tree if variables_of(tree) or not is_exact(value := evaluate(tree)) else as_fraction(value)

@@ -1,0 +1,28 @@
+"""Turns a student's earlier answer into something that a method can go on from."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from workbook.expr import Expr, variables_of
+from workbook.judge.evaluator import evaluate
+from workbook.rounding import write_exact
+from workbook.steps import Answer
+from workbook.values import Scalar, entries_of
+
+
+def formulas_in(answer: Answer) -> list[Expr]:
+    """Returns the entries of an answer, row by row. A word has none."""
+    if isinstance(answer, Expr):
+        return [answer]
+    if isinstance(answer, int | Fraction | Decimal):
+        return [write_exact(Fraction(answer))]
+    return [] if isinstance(answer, str) else [formula for item in answer for formula in formulas_in(item)]
+
+
+def numbers_in(answer: Answer) -> tuple[Scalar, ...]:
+    """Returns the values of an answer's entries, or raises Undecidable. A word or a formula in letters has none."""
+    if isinstance(answer, Expr):
+        return () if variables_of(answer) else tuple(entries_of(evaluate(answer)))
+    if isinstance(answer, int | Fraction | Decimal):
+        return (Fraction(answer),)
+    return () if isinstance(answer, str) else tuple(number for item in answer for number in numbers_in(item))
