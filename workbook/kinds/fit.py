@@ -1,20 +1,30 @@
 """Fits a linear model to a table of data, and measures its error."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
 from random import Random
 
+from workbook import limits
+from workbook.errors import InputError
 from workbook.expr import Name, call, transpose
-from workbook.methods.regression import root
+from workbook.methods.least_squares import ONES_FORGOTTEN
+from workbook.methods.measures import ROOT_FORGOTTEN
+from workbook.methods.regression import residuals, root
 from workbook.steps import Answer, Inline, Paragraph
 from workbook.values import vector
 from workbook.working.keys import fill
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.data_figures import descent_figure, fit_figure
 from workbook.writeups.data_keys import Model, Source, draw_curve, require_consistent
 from workbook.writeups.data_report import as_answer, describe, introduce, show_code, stated, term_names, weight_letter
-from workbook.writeups.data_study import Fitted, fit, load, shortened
+from workbook.writeups.data_study import Fitted, Study, fit, load, shortened
+from workbook.writeups.roots import rmse_from
+from workbook.writeups.their_numbers import their_numbers
 
 _X, _Y, _D, _LAMBDA, _N, _DISTANCE = map(Name, ("X", "y", "D", "lambda", "n", "d"))
 _SSE, _SAE, _MSE, _RMSE, _MAE = map(Name, ("SSE", "SAE", "MSE", "RMSE", "MAE"))
@@ -58,6 +68,42 @@ def work(given: Keys, working: Working) -> Answers:
     working.figure(working.steps, lambda: fit_figure(study, fitted))
     show_code(working, given, study, [fitted])
     return answers
+
+
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    name, saved = (None, _MSE, _RMSE, _MAE)[attempt.part], isinstance(given.data, Path) and given.data.stat().st_mtime
+    study, fitted = _fitted(given, saved)
+    their_weights = their_numbers(attempt, 0) if name else None
+    their_mse = their_numbers(attempt, 1) if name == _RMSE else None
+    weights, errors = their_weights or list(fitted.weights), fitted.errors
+    if attempt.mistake == ROOT_FORGOTTEN and name != _RMSE:
+        return None
+    if attempt.mistake == ONES_FORGOTTEN:
+        if their_weights or their_mse or not given.intercept:
+            return None
+        try:
+            weights = [Fraction(0), *_fitted(replace(given, intercept=False), saved)[1].weights]
+        except InputError:
+            return None
+    if name is None:
+        answers = [as_answer(weight, exact=fitted.is_exact) for weight in weights]
+        return answers if len(answers) > 1 else answers[0]
+    if tuple(weights) != fitted.weights and not their_mse:
+        if len(weights) != len(fitted.weights) or not any(weights[given.intercept :]):
+            return None
+        errors = residuals(fitted.problem, fitted.scaling.line(weights), study.split.test or study.split.train)
+    count = len(errors.units)
+    if name == _RMSE:
+        mse = their_mse[0] if their_mse else shortened(errors.squared / count)
+        return rmse_from(mse, fitted.errors.squared / count, attempt)
+    return as_answer((errors.squared if name == _MSE else errors.absolute) / count, exact=fitted.run is None)
+
+
+@lru_cache(maxsize=limits.EXERCISES)
+def _fitted(given: Keys, saved: float) -> tuple[Study, Fitted]:
+    """Every part of every paper starts from the same fit, until the data file is `saved` again."""
+    study = load(given, [given])
+    return study, fit(study, given, study.features)
 
 
 def _explain_method(working: Working, fitted: Fitted, theta: Name) -> None:
@@ -126,4 +172,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=(ROOT_FORGOTTEN, ONES_FORGOTTEN),
 )

@@ -1,20 +1,31 @@
 """Works an expression of sums, multiples, products, transposes, powers and inverses of matrices."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, transpose
+from workbook.methods.matrix_mistakes import MATRIX_MISTAKES
 from workbook.methods.matrix_plan import Node, Values
-from workbook.steps import Figure
+from workbook.steps import Answer, Figure
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.arrows import ORIGIN, arrows_figure
 from workbook.writeups.matrix_expression import show_operations, show_wide_result, state_matrices, stated
-from workbook.writeups.matrix_keys import Matrices, draw_matrices, expression, read_matrices, worked_out
+from workbook.writeups.matrix_keys import (
+    Matrices,
+    as_answer,
+    draw_matrices,
+    expression,
+    read_matrices,
+    reworked,
+    worked_out,
+)
 
 _OPERATIONS = ("sum", "difference", "scale", "transpose", "product", "inverse")
 
@@ -70,8 +81,14 @@ def work(given: Keys, working: Working) -> Answers:
     show_wide_result(working, find, result)
     if node.shape == (2, 1) and node.operation in ("sum", "difference"):
         working.figure(working.steps, lambda: _tip_to_tail(working, node, values))
-    working.part(find, stated(working, find, result), result.entries if result.shape[1] == 1 else result.rows)
+    working.part(find, stated(working, find, result), as_answer(result))
     return {"result": result.rows}
+
+
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    [node], values = worked_out(given.matrices, expression(given.find))
+    result = reworked(node, values, attempt.mistake)
+    return as_answer(result) if result else None
 
 
 def _tip_to_tail(working: Working, node: Node, values: Values) -> Figure | None:
@@ -90,4 +107,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=MATRIX_MISTAKES,
 )

@@ -1,20 +1,32 @@
 """Tests a law of matrix algebra by working out both of its sides."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from random import Random
 
 from workbook.errors import InputError
 from workbook.expr import Expr, Group, Name, transpose
+from workbook.methods.matrix_mistakes import MATRIX_MISTAKES
 from workbook.methods.matrix_plan import IDENTITY
 from workbook.rounding import write_exact
-from workbook.steps import Link, Phrase
+from workbook.steps import Answer, Link, Phrase
 from workbook.values import Array
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.matrix_expression import shape_phrase, show_operations, show_wide_result, state_matrices, stated
-from workbook.writeups.matrix_keys import Matrices, draw_matrices, expression, read_matrices, worked_out
+from workbook.writeups.matrix_keys import (
+    Matrices,
+    as_answer,
+    draw_matrices,
+    expression,
+    read_matrices,
+    reworked,
+    worked_out,
+)
+from workbook.writeups.their_numbers import their_numbers
 
 _LAWS = ("commutative", "associative", "identity", "transpose")
 
@@ -86,7 +98,7 @@ def work(given: Keys, working: Working) -> Answers:
             working.steps.say("as-given", matrix=tree)
         show_operations(working, node.innermost_first(), values)
         show_wide_result(working, tree, result)
-        working.part(tree, stated(working, tree, result), result.entries if result.shape[1] == 1 else result.rows)
+        working.part(tree, stated(working, tree, result), as_answer(result))
     first, second = map(values.of, nodes)
     equal = first == second
     working.steps.heading("compare")
@@ -97,6 +109,24 @@ def work(given: Keys, working: Working) -> Answers:
     working.part(working.phrase("prompt"), statement, equal, ("yes", "no"))
     working.remarks.say("example" if equal else "counterexample")
     return {"left": first.rows, "right": second.rows, "equal": equal}
+
+
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    nodes, values = worked_out(given.matrices, expression(given.left), expression(given.right))
+    results = [reworked(node, values, attempt.mistake) for node in nodes]
+    if attempt.part < len(nodes):
+        return as_answer(result) if (result := results[attempt.part]) else None
+    sides = []
+    for part, node in enumerate(nodes):
+        theirs = their_numbers(attempt, part)
+        if theirs and not any(theirs) and any(values.of(node).entries):
+            return None
+        sides.append((node.shape, theirs or (results[part] or values.of(node)).entries))
+    equal = sides[0] == sides[1]
+    # A mistake is made in working out a side, and only shows here if it turns the verdict on sides left blank.
+    if attempt.mistake and equal == rework(given, replace(attempt, mistake=None)):
+        return None
+    return equal
 
 
 def _comparison(working: Working, first: Array, second: Array) -> Phrase:
@@ -117,4 +147,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=MATRIX_MISTAKES,
 )

@@ -1,5 +1,7 @@
 """Measures predictions by SSE, MSE, RMSE and MAE."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,15 +12,16 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Series, as_expr, call, total
 from workbook.judge.evaluator import evaluate
-from workbook.methods.measures import errors_of, losses_of, outlier_in, power_sum
+from workbook.methods.measures import ROOT_FORGOTTEN, errors_of, losses_of, outlier_in, power_sum, root_taken
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Chain, Inline, Link
 from workbook.values import Exact, column
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
-from workbook.writeups.roots import concluded, root
+from workbook.writeups.roots import concluded, rmse_from
+from workbook.writeups.their_numbers import their_numbers
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
 _PREDICTED = Name("y", accent="hat")
@@ -67,7 +70,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     # Errors of one size make RMSE equal MAE, and errors of one sign hide a forgotten absolute value.
     if count > 1 and (len(set(map(abs, errors))) == 1 or min(errors) * max(errors) > 0):
         return None
-    if (outlier_in(errors) is not None) != asked.outlier:
+    # An MSE of 1 is its own root.
+    if (outlier_in(errors) is not None) != asked.outlier or losses_of(errors).mse == 1:
         return None
     if is_drawn(asked.predicted):
         least = 16 if asked.outlier else 5
@@ -92,7 +96,7 @@ def work(given: Keys, working: Working) -> Answers:
     for name, sides in (
         (_SSE, [squares, *added[2], sse]),
         (_MSE, [*mean(_SSE, sse), mse]),
-        (_RMSE, [root(_MSE, 2), root(mse, 2)]),
+        (_RMSE, [root_taken(_MSE, 2), root_taken(mse, 2)]),
         (_MAE, [*mean(sizes, *added[1], sizes_sum), write_exact(losses.mae)]),
     ):
         line, links, answer = _measured(working, name, sides)
@@ -103,6 +107,18 @@ def work(given: Keys, working: Working) -> Answers:
     if (place := outlier_in(errors)) is not None:
         _remark_on_outlier(working, errors, place)
     return answers
+
+
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    losses, name = losses_of(errors_of(given.actual, given.predicted)), (_SSE, _MSE, _RMSE, _MAE)[attempt.part]
+    if attempt.mistake and name != _RMSE:
+        return None
+    if name in (_SSE, _MAE):
+        return losses.sse if name == _SSE else losses.mae
+    mse = (their_numbers(attempt, 0) or [Fraction(losses.sse)])[0] / len(given.actual)
+    if name == _MSE:
+        return mse if mse > 0 or mse == losses.mse else None
+    return rmse_from((their_numbers(attempt, 1) or [mse])[0], losses.mse, attempt)
 
 
 def _measured(working: Working, name: Name, sides: Sequence[Expr]) -> tuple[Chain, list[Link], Answer]:
@@ -136,7 +152,7 @@ def _remark_on_outlier(working: Working, errors: list[Exact], place: int) -> Non
     working.remarks.say("outlier", sample=place + 1, rmse=rmse, mae=mae)
     squares, sizes = (write_exact(power_sum(rest, p)) / len(rest) for p in (2, 1))
     working.remarks.show(
-        _measured(working, rmse, [root(squares, 2), root(write_exact(losses.mse), 2)])[0],
+        _measured(working, rmse, [root_taken(squares, 2), root_taken(write_exact(losses.mse), 2)])[0],
         _measured(working, mae, [sizes, write_exact(losses.mae)])[0],
     )
     working.remarks.say("moved", comparison=working.claim(_RMSE - rmse, Link(">", _MAE - mae)))
@@ -150,4 +166,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=(ROOT_FORGOTTEN,),
 )

@@ -1,5 +1,7 @@
 """Finds p-norms of a vector."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -7,16 +9,16 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import INFINITY, Expr, Name, Series, as_expr, call, total
-from workbook.methods.measures import power_sum
-from workbook.rounding import write_each, write_exact, write_fraction
+from workbook.methods.measures import ROOT_FORGOTTEN, power_sum, root_taken
+from workbook.rounding import write_each, write_exact
 from workbook.steps import Answer, listing
 from workbook.values import column, vector
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.arrows import ORIGIN, arrows_figure
-from workbook.writeups.roots import concluded, root
+from workbook.writeups.roots import concluded
 
 _X, _I = Name("x"), Name("i")
 _USUAL_ORDERS: tuple[Fraction | str, ...] = (Fraction(1), Fraction(2))
@@ -59,8 +61,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     size = asked.size or 3
     most = 20 if size == 2 else 9
     entries = random.choices([x for x in range(-most, most + 1) if x], k=size)
-    # With no negative entry, forgetting the absolute values would go unnoticed.
-    return fill(asked, vector=tuple(map(Fraction, entries))) if min(entries) < 0 else None
+    # Entries of one sign hide forgotten absolute values, and entries of one size make every norm a multiple of it.
+    if min(entries) > 0 or max(entries) < 0 or len(set(map(abs, entries))) == 1:
+        return None
+    return fill(asked, vector=tuple(map(Fraction, entries)))
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -83,7 +87,14 @@ def work(given: Keys, working: Working) -> Answers:
     return {"norms": norms}
 
 
-def _sides(entries: tuple[Fraction, ...], p: Fraction | str) -> tuple[str, list[Expr]]:
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    p = given.p[attempt.part]
+    if attempt.mistake and p in (1, "inf"):
+        return None
+    return concluded(_sides(given.vector, p, attempt.mistake)[1][-1], attempt.settings.decimals)[1]
+
+
+def _sides(entries: tuple[Fraction, ...], p: Fraction | str, mistake: str | None = None) -> tuple[str, list[Expr]]:
     """Returns the phrase that gives the rule, and the sides up to the exact value."""
     written, sizes = list(map(write_exact, entries)), [write_exact(abs(x)) for x in entries]
     bars: list[Expr] = [call("abs", x) for x in written]
@@ -96,12 +107,12 @@ def _sides(entries: tuple[Fraction, ...], p: Fraction | str) -> tuple[str, list[
 
     sums = [Series(term(_X.at(_I)), _I, as_expr(1), as_expr(len(entries))), total(list(map(term, written)))]
     if p.denominator != 1:
-        return "general", [side ** write_fraction(1 / p) for side in (*sums, total([x**order for x in sizes]))]
+        return "general", [root_taken(side, p, mistake) for side in (*sums, total([x**order for x in sizes]))]
     sums += (
         total([write_exact(power_sum([x], p.numerator)) for x in entries]),
         write_exact(power_sum(entries, p.numerator)),
     )
-    return {1: "sum", 2: "length"}.get(p.numerator, "general"), [root(side, p.numerator) for side in sums]
+    return {1: "sum", 2: "length"}.get(p.numerator, "general"), [root_taken(side, p, mistake) for side in sums]
 
 
 KIND = Kind(
@@ -112,4 +123,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=(ROOT_FORGOTTEN,),
 )

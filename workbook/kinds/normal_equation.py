@@ -1,5 +1,7 @@
 """Fits a linear model by the normal equation, in exact fractions."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,19 +11,20 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Product, as_expr, point, total, transpose
-from workbook.methods.least_squares import Column, NormalSystem, normal_system, require_enough_samples
+from workbook.methods.least_squares import ONES_FORGOTTEN, Column, NormalSystem, normal_system, require_enough_samples
 from workbook.methods.least_squares_draw import Wanted, draw_data
-from workbook.methods.matrices import dot, transposed
+from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dot, transposed
 from workbook.rounding import as_printed, write_each, write_exact, write_fraction, write_rounded
-from workbook.steps import Chain, Inline, Link, Relation
+from workbook.steps import Answer, Chain, Inline, Link, Relation
 from workbook.values import Array, Exact, column, matrix
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.quantity import fits
 from workbook.working.record import Working
 from workbook.writeups.figures import fitted_line_figure
 from workbook.writeups.matrix_work import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
+from workbook.writeups.their_numbers import their_numbers
 from workbook.writeups.weights import weight_name
 
 Samples = tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
@@ -166,6 +169,22 @@ def work(given: Keys, working: Working) -> Answers:
     return {"theta": model.weights, "residuals": residuals}
 
 
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    system = normal_system(given.columns, given.y, intercept=given.intercept, ridge=given.ridge)
+    weights: Sequence[Fraction] | None
+    if attempt.part and (weights := their_numbers(attempt, 0)):
+        # Both mistakes are made on the way to the weights. With no slope, there is nothing left to multiply.
+        is_trivial = not any(weights[given.intercept :]) and tuple(weights) != system.solve()
+        if attempt.mistake or is_trivial or len(weights) != len(system.moments):
+            return None
+    elif not (weights := system.mistaken(attempt.mistake) if attempt.mistake else system.solve()):
+        return None
+    if not attempt.part:
+        return _bare_if_single(weights)
+    rows = zip(*[[1] * len(given.y)] * given.intercept, *given.columns, strict=True)
+    return _bare_if_single([dot(weights, row) - target for row, target in zip(rows, given.y, strict=True)])
+
+
 def _model(working: Working, system: NormalSystem) -> _Model:
     theta, weights = weight_name(working.settings, _TAKEN), system.solve()
     count = len(weights) - system.intercept
@@ -303,4 +322,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=(DETERMINANT_FORGOTTEN, ONES_FORGOTTEN),
 )

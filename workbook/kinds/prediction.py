@@ -1,5 +1,7 @@
 """Predicts with a linear model whose weights are known."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -7,12 +9,12 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Name, total
-from workbook.methods.measures import predict
+from workbook.methods.measures import BIAS_FORGOTTEN, predict
 from workbook.rounding import write_exact
-from workbook.steps import listing
+from workbook.steps import Answer, listing
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.matrix_work import sum_of_products
 from workbook.writeups.weights import weight_name
@@ -72,6 +74,12 @@ def work(given: Keys, working: Working) -> Answers:
     return {"predictions": predictions}
 
 
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    if attempt.mistake and not given.bias:
+        return None
+    return predict(given.weights, given.bias, given.x[attempt.part], attempt.mistake)
+
+
 KIND = Kind(
     name="prediction",
     summary="Predict with a linear model, given its weights and bias.",
@@ -80,4 +88,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=(BIAS_FORGOTTEN,),
 )

@@ -6,11 +6,12 @@ from fractions import Fraction
 from math import lcm
 
 from workbook.errors import InputError
-from workbook.methods.matrices import dependent_columns, diagonal, dot
+from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dependent_columns, determinant, diagonal, dot
 from workbook.methods.progress import tracked
 from workbook.values import Array, Exact, matrix
 
 Column = Sequence[Exact]
+ONES_FORGOTTEN = "ones-forgotten"
 
 
 class SingularError(ArithmeticError):
@@ -55,6 +56,15 @@ class NormalSystem:
     def solve(self) -> tuple[Fraction, ...]:
         """Returns the weights, intercept first, of a system that has one solution."""
         return solve_exactly(self.coefficients.rows, self.moments)
+
+    def mistaken(self, mistake: str) -> tuple[Fraction, ...] | None:
+        """Returns the weights that a mistake leads to, or None where it has no place."""
+        if mistake == DETERMINANT_FORGOTTEN and len(self.moments) > 1:
+            factor = determinant(self.coefficients)
+            return tuple(factor * weight for weight in self.solve())
+        if mistake == ONES_FORGOTTEN and self.intercept:
+            return Fraction(0), *solve_exactly([row[1:] for row in self.coefficients.rows[1:]], self.moments[1:])
+        return None
 
 
 def solve_exactly(square: Sequence[Column], right: Column) -> tuple[Fraction, ...]:

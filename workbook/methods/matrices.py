@@ -8,6 +8,8 @@ from operator import mul
 
 from workbook.values import Array, Exact, matrix
 
+DETERMINANT_FORGOTTEN = "determinant-forgotten"
+
 
 @dataclass(frozen=True, slots=True)
 class Stage:

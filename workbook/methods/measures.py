@@ -4,12 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from workbook.expr import Expr, call
 from workbook.methods.matrices import dot
+from workbook.rounding import write_fraction
 from workbook.values import Exact
 
+BIAS_FORGOTTEN, ROOT_FORGOTTEN = "bias-forgotten", "root-forgotten"
 
-def predict(weights: Sequence[Exact], bias: Exact, features: Sequence[Exact]) -> Exact:
-    return dot(weights, features) + bias
+
+def predict(weights: Sequence[Exact], bias: Exact, features: Sequence[Exact], mistake: str | None = None) -> Exact:
+    return dot(weights, features) + (0 if mistake == BIAS_FORGOTTEN else bias)
+
+
+def root_taken(radicand: Expr, degree: Exact, mistake: str | None = None) -> Expr:
+    """Returns the root that ends a norm or an RMSE."""
+    if degree == 1 or mistake == ROOT_FORGOTTEN:
+        return radicand
+    if degree.denominator != 1:
+        return radicand ** write_fraction(1 / Fraction(degree))
+    return call("sqrt", radicand) if degree == 2 else call("root", radicand, degree.numerator)
 
 
 def power_sum(entries: Sequence[Exact], p: int) -> Exact:

@@ -10,10 +10,12 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Power, Product
 from workbook.methods.matrices import determinant
+from workbook.methods.matrix_mistakes import hidden_mistakes, mistaken
 from workbook.methods.matrix_plan import ANY_SQUARE, IDENTITY, SINGLE, Misfit, Node, Planner, Shape, Values, sized
 from workbook.notation.calculator import to_calculator
 from workbook.notation.formula import read_formula
 from workbook.notation.plain import to_plain
+from workbook.steps import Answer
 from workbook.values import Array, Exact, matrix
 from workbook.working import readers
 from workbook.working.keys import Reader
@@ -23,6 +25,7 @@ Matrices = Mapping[Name, tuple[tuple[Exact, ...], ...]]
 _NUMBERED = re.compile(r"([A-Za-z]+)(\d+)")
 _RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z][A-Za-z0-9]*")
 _SMALL_DETERMINANTS = (1, 2, 4, 5)
+_REDRAWS = 20
 
 
 def named(read: Reader[T]) -> Callable[[object], dict[Name, T]]:
@@ -126,12 +129,30 @@ def draw_matrices(trees: Sequence[Expr], size: int | None, random: Random) -> Ma
     if size and nodes[0].shape[0] not in (size, 1):
         return None
     inverts = any(step.operation == "inverse" for node in nodes for step in node.innermost_first())
-    drawn = {name: _draw_entries(shape, random, invertible=inverts) for name, shape in shapes.items()}
-    try:
-        worked_out(drawn, *trees)
-    except InputError:
-        return None
-    return drawn
+    hiding: list[tuple[int, Matrices]] = []
+    for _ in range(_REDRAWS):
+        drawn = {name: _draw_entries(shape, random, invertible=inverts) for name, shape in shapes.items()}
+        try:
+            nodes, values = worked_out(drawn, *trees)
+        except InputError:
+            return None
+        if not (hidden := sum(hidden_mistakes(node, values) for node in nodes)):
+            return drawn
+        hiding.append((hidden, drawn))
+    # Some expressions, such as AB + BA, hide a mistake whatever their entries.
+    return min(hiding, key=lambda pair: pair[0])[1]
+
+
+def reworked(node: Node, values: Values, mistake: str | None) -> Array | None:
+    """Returns the value that a student comes to, or None if their mistake would change nothing."""
+    if mistake is None:
+        return values.of(node)
+    theirs = mistaken(node, values, mistake)
+    return None if theirs == values.of(node) else theirs
+
+
+def as_answer(a: Array) -> Answer:
+    return a.entries if a.shape[1] == 1 else a.rows
 
 
 def _draw_entries(shape: Shape, random: Random, *, invertible: bool) -> tuple[tuple[Exact, ...], ...]:

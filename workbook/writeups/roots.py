@@ -1,22 +1,44 @@
 """Writes a root exactly, and the value that ends its line."""
 
-from workbook.expr import Expr, call
+from __future__ import annotations
+
+from fractions import Fraction
+from math import isqrt
+
+from workbook.expr import Call, Expr, Number, call
 from workbook.judge.evaluator import evaluate
+from workbook.methods.measures import root_taken
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Link
 from workbook.values import Scalar, is_exact
+from workbook.working.kind import Attempt
 from workbook.working.quantity import Quantity
 
+_LARGEST_FACTORED = 10**6
 
-def root(radicand: Expr, degree: int) -> Expr:
-    return radicand if degree == 1 else call("sqrt", radicand) if degree == 2 else call("root", radicand, degree)
+
+def simplified(exact: Expr) -> Expr:
+    """Takes the square factors out of a whole number's square root, so that √450 is 15√2."""
+    match exact:
+        case Call("sqrt", (Number(value=whole),)) if whole.denominator == 1 and 0 < whole <= _LARGEST_FACTORED:
+            outside = next(k for k in range(isqrt(int(whole)), 0, -1) if whole % (k * k) == 0)
+            if 1 < outside * outside < whole:
+                return outside * call("sqrt", int(whole) // outside**2)
+    return exact
 
 
 def concluded(exact: Expr, places: int) -> tuple[list[Link], Answer]:
     """Returns the links `= √14 ≈ 3.7417` or `= 5`, and the exact answer."""
     value: Scalar = evaluate(exact)
-    quantity = Quantity(value, places)
+    exact, quantity = simplified(exact), Quantity(value, places)
     links = [Link("=", write_exact(value) if is_exact(value) else exact)]
     if not quantity.fits_places:
         links.append(Link("≈", quantity.result()))
     return links, value if is_exact(value) else exact
+
+
+def rmse_from(theirs: Fraction, right: Fraction, attempt: Attempt) -> Answer | None:
+    """Goes on from a student's MSE. A 0 or a 1 is its own root, so it leaves no work to reward and no mistake."""
+    if theirs < 0 or (theirs in (0, 1) and (attempt.mistake or theirs != right)):
+        return None
+    return concluded(root_taken(write_exact(theirs), 2, attempt.mistake), attempt.settings.decimals)[1]
