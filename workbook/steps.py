@@ -158,7 +158,7 @@ class DataFile:
 
 Block: TypeAlias = Paragraph | Subheading | Display | Table | Figure | Code | DataFile | Markup
 # A Decimal stands for a value that has no short exact form. A str is a word, such as "minimum".
-Answer: TypeAlias = "int | Fraction | Decimal | Expr | bool | str | Sequence[Answer]"
+Answer: TypeAlias = int | Fraction | Decimal | Expr | bool | str | Sequence["Answer"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,5 @@
 """Differentiates a function of one variable, rule by rule."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from random import Random
 

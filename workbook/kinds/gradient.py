@@ -1,7 +1,5 @@
 """Finds each partial derivative of a function, its gradient, and the gradient's value at a point."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from random import Random
 

@@ -1,7 +1,5 @@
 """Finds the tangent to a curve at a point."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random

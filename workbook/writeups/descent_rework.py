@@ -1,7 +1,5 @@
 """Takes a descent onward from a student's own points, rightly or with a known mistake."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
