@@ -12,7 +12,7 @@ from workbook.steps import Chain, Figure
 
 PictureForm = Literal["svg", "png", "pdf"]
 # The form in which each format of document takes its figures.
-PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg"}
+PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg", "html": "svg", "docx": "png"}
 
 
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
