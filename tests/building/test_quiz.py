@@ -248,3 +248,39 @@ def test_a_formula_that_is_spelled_wrongly_stops_the_export(monkeypatch):
     monkeypatch.setattr(QuizHtml, "display", lambda self, block: display(self, block).replace("-2", "-7"))
     with pytest.raises(VerificationError):
         questions(MATRIX)
+
+
+def wrong_values(gap):
+    return {float(answer.partition(":")[0]): feedback for right, answer, feedback in gap[2] if not right}
+
+
+def test_moodle_names_a_kinds_mistakes_and_canvas_takes_only_the_right_values():
+    made = questions(MATRIX)
+    found = [wrong_values(gap) for gap in gaps(*texts(made))]
+    assert [list(values) for values in found] == [[4], [-2], [-3], [1]]
+    assert found[0][4] == "A likely cause: the inverse was not divided by the determinant."
+    assert [exact for item in canvas(made)[1:2] for exact, _ in margins(item)] == [-2, 1, 1.5, -0.5]
+
+
+def test_a_mistake_that_leaves_an_entry_right_is_not_named_there():
+    made = questions('kind = "matrix"\nmatrices = { A = [[2, 1], [0, 3]] }\nfind = "A^2"', lang="zh")
+    found = [wrong_values(gap) for gap in gaps(*texts(made))]
+    assert [list(values) for values in found] == [[], [1], [], []]
+    assert "行乘列" in found[1][1]
+
+
+def test_a_mistake_in_a_formula_is_named_by_its_value_at_the_point():
+    [text] = texts(questions('kind = "derivative"\nf = "sin(3x)"'))
+    [gap], x = gaps(text), float(re.search(r"at \\\(x = ([-\d.]+)", text)[1])
+    assert list(wrong_values(gap)) == [pytest.approx(math.cos(3 * x), abs=1e-4)]
+
+
+def test_a_mistake_is_named_whether_it_is_made_once_or_all_along():
+    table = 'kind = "descent"\nf = "x^2"\nstart = 1\nrate = 0.1\nsteps = 2'
+    assert {0.96, 1.44} <= wrong_values(gaps(*texts(questions(table)))[1]).keys()
+
+
+def test_a_question_counts_the_equalities_that_it_states():
+    [[question]] = questions('kind = "prediction"\nweights = [2]\nbias = 5\nx = [[3]]')
+    # The two given values, ŷ = 2 × 3 + 5 = 6 + 5 = 11, and the answer.
+    assert question.equalities == 2 + 3 + 1

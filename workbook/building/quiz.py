@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from workbook import limits
 from workbook.building.gate import hold
 from workbook.building.quiz_gaps import gaps_of
+from workbook.building.quiz_mistakes import mistaken_answers, with_mistakes
 from workbook.building.quiz_points import Unaskable
 from workbook.errors import InputError, WorkbookError, suggestion
 from workbook.inputs.entry import Entry
@@ -98,7 +99,7 @@ def _question(task: _Task) -> Question:
     asks, omitted = [], []
     values: list[Block] = []
     needs_format = False
-    for letter, part, modes in zip(exercise.letters, solution.parts, answers, strict=True):
+    for index, (letter, part, modes) in enumerate(zip(exercise.letters, solution.parts, answers, strict=True)):
         try:
             gaps = gaps_of(part, modes, solution, decimals, task.language)
         except Unaskable as reason:
@@ -106,6 +107,8 @@ def _question(task: _Task) -> Question:
             continue
         if gaps is None:
             continue
+        for mistake, answer in mistaken_answers(entry, task.keys, solution.parts[:index]):
+            gaps = with_mistakes(gaps, answer, _advice(mistake, task.language), decimals)
         label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
         prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
         asks.append(Ask(letter, _fragment("prompt", line=book.line(*label, prompt)).html, gaps.rows))
@@ -126,6 +129,12 @@ def _question(task: _Task) -> Question:
 _shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)
 
 
+@cache
+def _advice(mistake: str, language: str) -> str:
+    note = phrase("quiz.mistake", note=phrase(f"mistakes.{mistake}"))
+    return _fragment("prompt", line=phrasebook(language).line(note)).html
+
+
 def _with_text(question: Question, exercise: Exercise, book: Phrasebook) -> Question:
     problem, solution = worked(exercise, book), exercise.solution
     given = solution.data_files(worked=False)
@@ -141,5 +150,5 @@ def _fragment(template: str, data: Sequence[DataFile] = (), **values: object) ->
     from workbook.render.quiz_html import QuizHtml, formulas_in
 
     written = QuizHtml().fill(template, data=data, **values)
-    hold(formulas_in(written.generated), written.spans)
-    return Fragment(written.text.strip(), (*written.files.items(), *((file.name, file.content) for file in data)))
+    files = (*written.files.items(), *((file.name, file.content) for file in data))
+    return Fragment(written.text.strip(), files, hold(formulas_in(written.generated), written.spans))

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 from workbook.building.quiz_points import AtPoint, Unaskable, at_a_point
 from workbook.expr import Expr, Matrix, Tuple, point
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
 from workbook.render.answer_words import in_language, word_of
 from workbook.render.quiz_view import Gap, Menu, Numeric
 from workbook.rounding import write_exact
@@ -27,6 +29,21 @@ class Gaps:
     rows: tuple[tuple[Gap, ...], ...]
     hint: Phrase | None = None
     at: AtPoint | None = None
+
+    def numbers(self, answer: Answer) -> list[list[Fraction]] | None:
+        """Returns what a student with this answer would type in each gap, or None if it does not fit them."""
+        grid = _rows(answer)
+        if any(isinstance(entry, str) for row in grid for entry in row):
+            return None
+        try:
+            if self.at:
+                typed = _numbers(evaluate(_as_tree(grid), self.at.scope))
+            else:
+                typed = [[number_of(entry) for entry in row if not isinstance(entry, str)] for row in grid]
+        except Undecidable:
+            return None
+        fits = list(map(len, typed)) == list(map(len, self.rows))
+        return typed if fits and all(abs(value) < _LARGEST for row in typed for value in row) else None
 
 
 def gaps_of(part: Part, answers: Sequence[Answer], solution: Solution, decimals: int, language: str) -> Gaps | None:

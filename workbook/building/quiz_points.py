@@ -42,6 +42,7 @@ class AtPoint:
     value: Value
     places: int
     has_angles: bool
+    scope: Scope
 
 
 def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> AtPoint | None:
@@ -63,7 +64,7 @@ def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> 
     line = working.evaluation(lead, formula)
     verify_sides(line, line.sides)
     has_angles = any(isinstance(node, Call) and node.function in TRIGONOMETRIC for node in formula.walk())
-    return AtPoint(settings, line, evaluate(formula, working.scope), places, has_angles)
+    return AtPoint(settings, line, evaluate(formula, working.scope), places, has_angles, working.scope)
 
 
 def _is_general(node: Expr, scope: Scope) -> bool:

@@ -74,18 +74,23 @@ def work(given: Keys, working: Working) -> Answers:
         working.question.say("matrix.identity-is", I=IDENTITY)
     working.steps.say("rule")
     answers: list[Answer] = []
+    found: set[Expr] = set()
     for tree in find:
         plan = Planner(given.shapes, strict=True).plan(tree)
         working.steps.close()
         for top in plan.operands if isinstance(plan, Misfit) else (plan,):
             for node in top.innermost_first():
-                if (node.operands or node is plan) and node.shape != ANY_SQUARE:
+                if node.tree in found and node is plan:
+                    working.steps.say("found", matrix=tree, shape=shape_phrase(node.shape))
+                elif node.tree not in found and (node.operands or node is plan) and node.shape != ANY_SQUARE:
+                    # A multiple of I has whatever shape its neighbour needs, so it is never taken as known.
+                    found |= {node.tree} if names_in(node.tree) else set()
                     _say(working, node.operation if node.operands else "name", node, shape=shape_phrase(node.shape))
         if isinstance(plan, Misfit):
             _say(working, f"no-{plan.operation}", plan)
             statement = working.phrase("undefined", matrix=tree)
         else:
-            statement = working.phrase("is", matrix=tree, shape=shape_phrase(plan.shape))
+            statement = working.phrase("answer", matrix=tree, rows=plan.shape[0], columns=plan.shape[1])
         answers.append("undefined" if isinstance(plan, Misfit) else plan.shape)
         working.part(working.phrase("prompt", matrix=tree), statement, answers[-1], ("undefined",))
     return {"shapes": answers}

@@ -19,6 +19,7 @@ class Fragment:
 
     html: str = ""
     files: tuple[tuple[str, bytes], ...] = ()
+    equalities: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,11 @@ class Question:
     text: Fragment = Fragment()
     feedback: Fragment = Fragment()
     variant: str = ""
+
+    @property
+    def equalities(self) -> int:
+        """How many the gate verified in its text and its worked solution."""
+        return self.text.equalities + self.feedback.equalities
 
 
 @dataclass(frozen=True, slots=True)

@@ -166,7 +166,7 @@ def _by_formula(working: Working, subject: Expr, square: Array) -> Scaled:
 
 def _by_row_operations(working: Working, subject: Expr, a: Array, stages: Sequence[Stage]) -> None:
     steps, before = working.steps, beside_identity(a)
-    steps.say("matrices.row-operations", matrix=subject, R=_ROW.at(Name("i")), i=Name("i"))
+    steps.say("matrices.row-operations", matrix=subject, R=_ROW.at(Name("i")), i=Name("i"), first=_AUGMENTED.at(0))
     steps.show(working.notation(_AUGMENTED.at(0), "=", write_matrix(before)))
     for stage in stages:
         _show_stage(working, stage, before)
