@@ -117,3 +117,30 @@ def test_the_polynomial_study_has_scikit_learns_converged_errors():
     answers = solve("model-comparison", data=CURVE, models=models, figures=False).answers
     assert floats(answers["mse"]) == pytest.approx([3.0750025766, 1.0987392142, 1.0508466764, 1.0515567511, 1.1457116])
     assert answers["zeros"] == [0, 0, 0, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("models", "blocks"),
+    [
+        ([{"degree": 1}, {"degree": 10}, {"degree": 4, "standardize": True, "lasso": 0.1}], 1),
+        ([{"degree": 2}, {"degree": 2}], 1),
+        ([{"method": "sgd", "epochs": 2}, {"method": "sgd", "ridge": 2, "epochs": 3}, {"intercept": False}], 2),
+    ],
+)
+def test_the_code_loops_over_like_models_and_prints_each_error(models, blocks, tmp_path, monkeypatch):
+    solved = solve("model-comparison", data=CURVE, models=models, test_size=0.3, figures=False)
+    [file] = solved.exercise.solution.data_files(worked=False)
+    (tmp_path / file.name).write_bytes(file.content)
+    monkeypatch.chdir(tmp_path)
+    code, printed = solved.exercise.solution.remarks[-1].text, []
+    exec(code, {"print": lambda _theta, mse: printed.append(mse)})
+    assert printed == pytest.approx(floats(solved.answers["mse"]))
+    assert code.count("print") == blocks
+
+
+def test_a_key_says_nothing_of_what_the_models_lack():
+    compared = str(solve("model-comparison", data=CURVE, models=[{"degree": 2}, {"degree": 2, "ridge": 1}]))
+    assert not [word for word in ("Lasso", "zero weights", "dash", "alpha=0.0", "several") if word in compared]
+    fitted = str(solve("fit", data=CURVE, method="minibatch", standardize=True))
+    assert not [word for word in ("shrink", "diverge", "sample of", "test rows") if word in fitted]
+    assert fitted.index("digits") < fitted.index("import numpy")

@@ -6,7 +6,7 @@ from sklearn.metrics import mean_absolute_error, mean_squared_error
 
 from workbook import solve
 from workbook.errors import InputError
-from workbook.expr import Expr
+from workbook.expr import Expr, call
 from workbook.judge.evaluator import evaluate
 
 A, B, U = np.array([[1, 2], [3, 4]]), np.array([[0, 1], [5, -2]]), np.array([[1], [-2]])
@@ -96,3 +96,14 @@ def test_two_products_name_their_entries_differently():
     key = solve("normal-equation", samples=8, features=2).render("md")
     assert "s_{1, 1}" in key
     assert "t_{1, 1}" in key
+
+
+def test_a_shape_is_found_once_and_stated_as_it_is_asked_for():
+    key = str(solve("shapes", shapes={"A": [5, 2], "B": [2, 5], "C": [5, 3]}, find=["AB", "(AB)C"]))
+    assert key.count("The inner sizes agree") == 2
+    assert "(5, 3)" in " ".join(key.split())
+
+
+def test_a_root_is_simplified():
+    [_, length] = solve("norm", vector=[-15, -15]).exercise.solution.parts
+    assert length.answer == 15 * call("sqrt", 2)

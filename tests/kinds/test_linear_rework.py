@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from workbook.expr import Expr
-from workbook.kinds import fit, matrix, matrix_law, metrics, norm, normal_equation, prediction
+from workbook.expr import Expr, Name, as_expr
+from workbook.kinds import custom, fit, matrix, matrix_law, metrics, norm, normal_equation, prediction
 from workbook.render.phrasebook import phrasebook
 from workbook.working.accepted import number_of
 from workbook.working.kind import Attempt
@@ -19,6 +19,12 @@ PAIR = {"A": [[1, 2], [3, 4]], "B": [[0, 1], [1, 0]]}
 ERRORS = {"actual": [3, 6, 9], "predicted": [2, 4, 6]}
 LINE = {"x": [1, 2, 3], "y": [3, 4, 8]}
 LAW = {"matrices": PAIR, "left": "AB", "right": "BA"}
+OWN = {
+    "prompt": "Find them.",
+    "values": {"a": 2, "v": [1, 2]},
+    "formulas": ["u = a v", "s = u_1 + u_2", "t = 12/(s - 1)", "f(x) = s x", "c = a + 1"],
+    "ask": ["u", "s", "t", "f", "c"],
+}
 
 
 def numbers(answer):
@@ -55,6 +61,11 @@ def rework(module, table, earlier=(), mistake=None):
         (normal_equation, LINE, [], "ones-forgotten", [0, 35 / 14]),
         (normal_equation, LINE, [(1, 2)], None, [0, 1, -1]),
         (normal_equation, LINE, [None], "determinant-forgotten", [12, 26, 37]),
+        (custom, OWN, [(1, 3)], None, [4]),
+        (custom, OWN, [(1, 3), None], None, [4]),
+        (custom, OWN, [(1, 3), 7], None, [2]),
+        (custom, OWN, [(0, 0), 7], None, [2]),
+        (custom, OWN, [(0, 0), 0, None, None], None, [3]),
         (fit, {}, [None, 9], None, [3]),
         (fit, {}, [None, 9], "root-forgotten", [9]),
     ],
@@ -79,10 +90,16 @@ def test_a_part_follows_from_earlier_answers_and_a_mistake(module, table, earlie
         (normal_equation, LINE, [(1, 2)], "ones-forgotten"),
         (normal_equation, {**LINE, "intercept": False}, [], "ones-forgotten"),
         (fit, {}, [(0, 0)], None),
+        (custom, OWN, [(0, 0)], None),
+        (custom, OWN, [None, 1], None),
     ],
 )
 def test_trivial_values_and_misplaced_mistakes_lead_nowhere(module, table, earlier, mistake):
     assert rework(module, table, earlier, mistake) is None
+
+
+def test_a_function_takes_the_students_own_coefficient():
+    assert number_of(rework(custom, OWN, [None, 7, None]).substitute({Name("x"): as_expr(10)})) == 70
 
 
 def test_a_fit_is_measured_with_the_students_weights(tmp_path):

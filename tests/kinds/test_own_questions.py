@@ -8,11 +8,8 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
-from workbook.expr import Name
-from workbook.kinds import custom
 from workbook.markup import LANGUAGES
 from workbook.render.phrasebook import languages
-from workbook.working.settings import Settings
 
 PAGE = (Path(__file__).parents[2] / "docs/own-questions.md").read_text(encoding="utf-8")
 LOGISTIC, SYSTEM, CHOICE = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
@@ -73,11 +70,6 @@ def test_functions_derivatives_and_vectors(formulas, expected):
 def test_a_function_is_answered_as_a_formula():
     solution = solved(["f(x) = a x^2", "h(x) = f'(x)"], values={"a": 3})
     assert json.loads(solution.render("json"))["answers"] == {"h": "6*x"}
-
-
-def test_a_replaced_result_is_carried_forward():
-    keys = custom.KIND.read({"prompt": "?", "values": {"a": 3}, "formulas": ["u = a^2", "v = u + a"]})
-    assert custom.results_of(keys, Settings(), {Name("u"): 6})[Name("v")] == 9
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """An instructor's own question: a prompt, values that are fixed or drawn, and formulas that we work and verify."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -17,7 +19,7 @@ from workbook.rounding import write_each, write_exact
 from workbook.steps import Answer, listing
 from workbook.values import entries_of, is_exact
 from workbook.working.keys import DRAWN, key, read_keys
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.own_markdown import parse_markdown, refusal
 from workbook.working.quantity import Quantity
 from workbook.working.record import Working
@@ -25,6 +27,7 @@ from workbook.working.settings import Settings
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.own_formulas import Plan, Step, Values, plan_of, value_of, work_formulas
 from workbook.writeups.own_notation import free_names, names_behind
+from workbook.writeups.own_rework import follow
 from workbook.writeups.own_texts import Text, listed, marked_up, read_text, read_words, versions_of
 from workbook.writeups.own_values import Drawn, Recipe, as_value, choose_values, describe, read_values
 from workbook.writeups.own_working import as_answer, function_answer, show_step
@@ -87,12 +90,12 @@ def asked_steps(keys: Keys) -> dict[str, Step]:
     return asked
 
 
-def results_of(given: Keys, settings: Settings, replaced: Values | None = None) -> Values:
-    """Returns every value and result. Those after a name in `replaced` follow from the value that it has there."""
+def results_of(given: Keys, settings: Settings) -> Values:
+    """Returns every value and result."""
     plan = plan_for(given)
     values = dict(zip(plan.names, map(as_value, (given.values or {}).values()), strict=True))
     try:
-        return work_formulas(plan, values, carried_places(settings), replaced)
+        return work_formulas(plan, values, carried_places(settings))
     except Undecidable as error:
         raise InputError(f"with {describe(values, plan)}, {error}. Add a condition, or use more `decimals`.") from None
 
@@ -204,6 +207,10 @@ def work(given: Keys, working: Working) -> Answers:
     return answers
 
 
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    return follow(plan_for(given), results_of(given, attempt.settings), list(asked_steps(given).values()), attempt)
+
+
 def _is_stated(name: Name, given: Keys, plan: Plan) -> bool:
     return all(
         any(name in names_behind(plan.vocabulary.formula(text)) for text in placeholders_in(words))
@@ -241,4 +248,5 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
 )

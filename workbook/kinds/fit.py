@@ -53,7 +53,7 @@ def work(given: Keys, working: Working) -> Answers:
     working.question.say("question" if given.intercept else "question-no-intercept", theta=theta)
     working.question.say("data.rounding", count=working.settings.decimals)
 
-    _explain_method(working, fitted, theta)
+    _explain_method(working, fitted, theta, tested=bool(given.test_size))
     _tabulate_weights(working, fitted, theta)
     weights = [as_answer(weight, exact=fitted.is_exact) for weight in fitted.weights]
     working.hold(theta, vector(fitted.weights))
@@ -106,7 +106,7 @@ def _fitted(given: Keys, saved: float) -> tuple[Study, Fitted]:
     return study, fit(study, given, study.features)
 
 
-def _explain_method(working: Working, fitted: Fitted, theta: Name) -> None:
+def _explain_method(working: Working, fitted: Fitted, theta: Name, *, tested: bool) -> None:
     model, steps = fitted.model, working.steps
     steps.heading("weights")
     steps.say("design", X=_X, y=_Y, rows=len(fitted.problem.rows), count=len(fitted.weights))
@@ -114,6 +114,8 @@ def _explain_method(working: Working, fitted: Fitted, theta: Name) -> None:
         steps.say("ones")
     if model.standardize:
         steps.say("scaled")
+        if tested:
+            steps.say("scaled-test")
     if model.lasso:
         steps.say("lasso", count=fitted.weights[model.intercept :].count(Fraction(0)))
         return

@@ -69,6 +69,8 @@ def work(given: Keys, working: Working) -> Answers:
         working.question.add(Paragraph((*opening, *describe(fitted))))
     working.question.close()
     working.question.say("question")
+    if has_lasso := any(fitted.model.lasso for fitted in fits):
+        working.question.say("count-zeros")
     working.question.say("data.rounding", count=working.settings.decimals)
 
     _tabulate_weights(working, fits, labels)
@@ -79,7 +81,8 @@ def work(given: Keys, working: Working) -> Answers:
     if given.test_size:
         columns["training-error"] = [stated(working, _MSE, _mean_square(fitted.training_errors)) for fitted in fits]
     columns["test-error" if given.test_size else "error"] = [stated(working, _MSE, error) for error in errors]
-    columns["zeros"] = zeros
+    if has_lasso:
+        columns["zeros"] = zeros
     working.steps.heading("errors")
     working.steps.say("mean-square")
     working.steps.table(map(working.phrase, columns), zip(*columns.values(), strict=True))
@@ -119,6 +122,8 @@ def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence
     rows: list[list[Inline]] = [[name, *(column.get(term, "–") for column in columns)] for term, name in names.items()]
     working.steps.heading("weights")
     working.steps.say("fit-each")
+    if any(len(column) < len(names) for column in columns):
+        working.steps.say("dashes")
     working.steps.table([working.phrase("data.column"), *labels], rows)
 
 
@@ -134,8 +139,9 @@ def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fractio
     for sign, numbers in signs.items():
         if numbers:
             working.steps.say(sign, number=listing(numbers), count=len(numbers), best=best + 1)
-    if any(fitted.model.ridge or fitted.model.lasso for fitted in fits):
-        working.steps.say("penalties")
+    penalties = [name for name in ("ridge", "lasso") if any(getattr(fitted.model, name) for fitted in fits)]
+    for wording in ["penalties", *penalties] if penalties else ():
+        working.steps.say(wording)
 
 
 KIND = Kind(

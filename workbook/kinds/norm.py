@@ -61,8 +61,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     size = asked.size or 3
     most = 20 if size == 2 else 9
     entries = random.choices([x for x in range(-most, most + 1) if x], k=size)
-    # Entries of one sign hide forgotten absolute values, and entries of one size make every norm a multiple of it.
-    if min(entries) > 0 or max(entries) < 0 or len(set(map(abs, entries))) == 1:
+    # Positive entries hide forgotten absolute values, and entries of one size make every norm a multiple of it.
+    if min(entries) > 0 or len(set(map(abs, entries))) == 1:
         return None
     return fill(asked, vector=tuple(map(Fraction, entries)))
 

@@ -15,6 +15,7 @@ from workbook.methods.regression import Problem, Scaling
 METHODS = ("full", "sgd", "minibatch", "sag")
 # A loss that ends this many times higher than it began is divergence, and not a stochastic method's noise.
 _DIVERGED = 10
+_LOSSES_KEPT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,14 +108,18 @@ def descend(land: Landscape, schedule: Schedule, epochs: int) -> list[Fraction]:
     return list(map(Fraction, theta.tolist()))
 
 
-def losses(land: Landscape, schedule: Schedule, steps: int) -> Sequence[float]:
-    """Returns the loss at the start and after each step, for as long as it has not diverged."""
+def losses(land: Landscape, schedule: Schedule, epochs: int) -> Sequence[tuple[float, float]]:
+    """Returns (epochs done, loss) at the start and at even intervals, for as long as the loss has not diverged."""
     import numpy as np
 
-    found = [land.loss(np.zeros(len(land.shrink)))]
+    count, found = len(land.targets), [(0.0, land.loss(np.zeros(len(land.shrink))))]
+    steps = -(-count // schedule.batch(count))
+    stride = -(-steps * epochs // _LOSSES_KEPT)
     with np.errstate(all="ignore"):
-        for theta in islice(points(land, schedule), steps):
-            if not (loss := land.loss(theta)) <= _DIVERGED * found[0]:
+        for done, theta in enumerate(islice(points(land, schedule), steps * epochs), 1):
+            if done % stride and done < steps * epochs:
+                continue
+            if not (loss := land.loss(theta)) <= _DIVERGED * found[0][1]:
                 break
-            found.append(loss)
+            found.append((done / steps, loss))
     return found

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from workbook.methods.long_descent import METHODS, losses
 from workbook.methods.regression import residuals
-from workbook.steps import Figure, Inline, Panel, Point, Trace, phrase
+from workbook.steps import Figure, Inline, Panel, Phrase, Point, Trace, phrase
 from workbook.writeups.data_study import Fitted, Run, Study
 
-_MOST_DOTS, _CURVE_POINTS, _STEPS_SHOWN, _PANELS_IN_A_ROW = 400, 160, 100, 3
+_MOST_DOTS, _CURVE_POINTS, _PANELS_IN_A_ROW = 400, 160, 3
+_MOST_EPOCHS, _ROWS_VISITED = 20, 5000
 
 
 def fit_figure(study: Study, fit: Fitted) -> Figure:
@@ -17,12 +18,14 @@ def fit_figure(study: Study, fit: Fitted) -> Figure:
     zero = Trace(((min(across), 0.0), (max(across), 0.0)))
     errors = Panel(phrase("data.prediction"), phrase("data.residual"), (*dots, zero))
     alt = "fit.figure-curve" if len(fit.features) == 1 else "fit.figure-predictions"
-    return Figure((_panel(study, fit, None), errors), phrase(alt))
+    return Figure((_panel(study, fit, None), errors), _caption(study, alt))
 
 
 def comparison_figure(study: Study, fits: Sequence[Fitted], numbers: range) -> Figure:
     panels = (_panel(study, fits[k], phrase("model-comparison.model", number=k + 1)) for k in numbers)
-    return Figure(tuple(panels), phrase("model-comparison.figure"))
+    single = [len(fits[k].features) == 1 for k in numbers]
+    alt = "curves" if all(single) else "mixed" if any(single) else "predictions"
+    return Figure(tuple(panels), _caption(study, f"model-comparison.figure-{alt}"))
 
 
 def rows_of_panels(count: int) -> list[range]:
@@ -30,10 +33,22 @@ def rows_of_panels(count: int) -> list[range]:
 
 
 def descent_figure(run: Run) -> Figure:
-    paths = {method: losses(run.land, replace(run.schedule, method=method), _STEPS_SHOWN) for method in METHODS}
-    traces = tuple(Trace(tuple(enumerate(path)), label=phrase(f"data.{method}")) for method, path in paths.items())
-    panel = Panel(phrase("data.step"), phrase("data.loss"), traces, logarithmic=min(map(min, paths.values())) > 0)
-    return Figure((panel,), phrase("fit.figure-descents", steps=_STEPS_SHOWN))
+    """Plots against epochs, which cost the same in each method. Step for step, their lines would coincide."""
+    rows = len(run.land.targets)
+    epochs = max(1, min(_MOST_EPOCHS, _ROWS_VISITED // rows))
+    # A batch of one row, or of all of them, is one of the other methods.
+    methods = [method for method in METHODS if method != "minibatch" or 1 < run.schedule.batch_size < rows]
+    paths = {method: losses(run.land, replace(run.schedule, method=method), epochs) for method in methods}
+    traces = tuple(Trace(tuple(path), label=phrase(f"data.{method}")) for method, path in paths.items())
+    positive = all(loss > 0 for path in paths.values() for _, loss in path)
+    caption = phrase("fit.figure-descents", count=epochs)
+    if any(path[-1][0] < epochs for path in paths.values()):
+        caption = phrase("fit.figure-diverges", caption=caption)
+    return Figure((Panel(phrase("data.epoch"), phrase("data.loss"), traces, logarithmic=positive),), caption)
+
+
+def _caption(study: Study, key: str) -> Phrase:
+    return phrase("data.thinned", caption=phrase(key)) if len(study.target.units) > _MOST_DOTS else phrase(key)
 
 
 def _samples(study: Study) -> list[Sequence[int]]:

@@ -65,5 +65,10 @@ def as_answer(value: Fraction, *, exact: bool) -> Answer:
 
 
 def show_code(working: Working, source: Source, study: Study, fits: Sequence[Fitted]) -> None:
+    # A note on the working would be lost if it came last, after the code.
+    if working.used_long_operands:
+        working.remarks.say("rounding.long-operands")
+        working.remarks.close()
+        working.used_long_operands = False
     working.remarks.say("data.code")
     working.remarks.add(code_for(source, study, fits))
