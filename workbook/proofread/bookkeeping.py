@@ -112,7 +112,8 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
     is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or Holds(rounded=True) in outcomes
     decimals = [found for entry in entries_written(written) if (found := numeral(entry)) and found.is_decimal]
     slack = max((found.unit for found in decimals if is_rounded or found.places >= 3), default=Fraction(0))
-    is_sure = ledger.is_sure(ledger.reached_by([written]), setting.position)
+    has_unit = any(unit.families for unit in setting.statement.sides[reach].units.values())
+    is_sure = not has_unit and ledger.is_sure(ledger.reached_by([written]), setting.position)
     for place, name in enumerate(names):
         share = [_share(lead, whole, place, len(names)) for whole in (value, *others)]
         if share[0] is None:

@@ -10,12 +10,16 @@ from workbook.proofread.ledger import names_behind
 from workbook.proofread.numerals import is_result
 from workbook.proofread.roles import defined_by
 from workbook.proofread.rules import decide
+from workbook.proofread.rules.inequality import INEQUALITIES
 from workbook.proofread.statements import EQUALITIES
+from workbook.proofread.units import with_scales
+
+_JUDGED = EQUALITIES | INEQUALITIES
 
 
 @dataclass(frozen=True, slots=True)
 class Decided:
-    """`outcomes` has None for a relation that is no equality, and Fails only where a slip accounts for it."""
+    """`outcomes` has None for a relation that is not judged, and Fails only where a slip accounts for it."""
 
     outcomes: list[Outcome | None]
     slips: list[Slip]
@@ -23,7 +27,7 @@ class Decided:
 
 def decide_chain(setting: Setting) -> Decided:
     relations = setting.statement.relations
-    outcomes = [_link(setting, place) if sign.text in EQUALITIES else None for place, sign in enumerate(relations)]
+    outcomes = [_link(setting, place) if sign.text in _JUDGED else None for place, sign in enumerate(relations)]
     slips: list[Slip] = []
     explained = -1
     for place, outcome in enumerate(outcomes):
@@ -42,7 +46,7 @@ def decide_chain(setting: Setting) -> Decided:
 
 def _link(setting: Setting, place: int) -> Outcome:
     left, right = setting.trees[place : place + 2]
-    if place == 0 and defined_by(left, setting.ledger):
+    if place == 0 and setting.statement.relations[0].text in EQUALITIES and defined_by(left, setting.ledger):
         return _restated(setting, left, right)
     if left is None or right is None:
         side = setting.statement.sides[place + (left is not None)]
@@ -52,7 +56,7 @@ def _link(setting: Setting, place: int) -> Outcome:
 
 
 def _decided(claim: Claim) -> Outcome:
-    outcome = decide(claim)
+    outcome = decide(with_scales(claim))
     could_be_a_slip = isinstance(outcome, Fails) and not (outcome.doubt and claim.stands_alone)
     return (could_be_a_slip and excused(claim, decide)) or outcome
 
@@ -80,11 +84,14 @@ def _is_detour(setting: Setting, place: int) -> bool:
     before, side, after = (set(variables_of(tree)) if tree else set() for tree in setting.trees[place - 1 : place + 2])
     reached = setting.ledger.reached_by(tree for tree in setting.trees[place - 1 : place] if tree)
     behind = {name for entry in reached.values() for name in names_behind(entry.meaning)}
-    return side <= before | after | behind and _agree(setting, place - 1, place + 1)
+    signs = {sign.text for sign in setting.statement.relations[place - 1 : place + 1]}
+    return signs <= EQUALITIES and side <= before | after | behind and _agree(setting, place - 1, place + 1)
 
 
 def _agree(setting: Setting, first: int, second: int) -> bool:
     left, right = setting.trees[first], setting.trees[second]
     return (
-        left is not None and right is not None and isinstance(decide(Claim(setting, first, second, left, right)), Holds)
+        left is not None
+        and right is not None
+        and isinstance(decide(with_scales(Claim(setting, first, second, left, right))), Holds)
     )

@@ -36,7 +36,10 @@ class Setting:
         return self.statement.region.start
 
     def nearby_says(self, name: str, *, sentences: int = 2) -> bool:
-        """Whether a cue is in the statement's own sentence or, by default, in the one on either side."""
+        return bool(cue(name).search(self.nearby_text(sentences)))
+
+    def nearby_text(self, sentences: int = 2) -> str:
+        """Returns the statement's own sentence and, by default, the one on either side."""
         start, end = self.statement.span
         before = _SENTENCE_END.split(self.text[max(self.ledger.began, start - _LONGEST_SENTENCE) : start])
         after = _SENTENCE_END.split(_HEADING.split(self.text[start : end + _LONGEST_SENTENCE])[0])
@@ -47,7 +50,7 @@ class Setting:
         )
         reach = sentences - 1 + (self.statement.region.display and sentences == 1)
         parts = [*worded[0][::-1][:reach], before[-1], after[0], *worded[1][:reach]]
-        return bool(cue(name).search(" ".join(parts)))
+        return " ".join(parts)
 
     def follows(self, name: str) -> bool:
         """Whether a cue is the last word before the formula."""

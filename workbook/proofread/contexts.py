@@ -1,9 +1,24 @@
 """What the text round a false-looking equality can say to excuse it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from workbook.expr import PI, TRANSPOSE, Call, E, Expr, Name, Number, Power, Product, Quotient, Series, variables_of
+from workbook.expr import (
+    PI,
+    TRANSPOSE,
+    Call,
+    E,
+    Expr,
+    Name,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Series,
+    Sum,
+    variables_of,
+)
 from workbook.judge.comparison import paired
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -11,7 +26,9 @@ from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.conventions import other_readings
 from workbook.proofread.cues import numbers_in
 from workbook.proofread.ledger import readings
+from workbook.proofread.numerals import numeral
 from workbook.proofread.roles import operation_of
+from workbook.proofread.units import unit_readings
 from workbook.values import is_exact
 
 Decide = Callable[[Claim], Outcome]
@@ -20,6 +37,9 @@ _I = Name("i")
 
 def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
     """Returns None when nothing accounts for the failure of a claim."""
+    for other in (*unit_readings(claim), *_sloppy_readings(claim)):
+        if isinstance(outcome := decide(other), Holds):
+            return outcome
     for other in other_readings(claim):
         # A numeral in another base may be worked out on one side and converted on the other.
         for mixed in (other, replace(other, left=claim.left), replace(other, right=claim.right)):
@@ -29,6 +49,19 @@ def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
         return Holds()
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     return next((Silent(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
+
+
+def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
+    """Yields what a calculator's user means by `3 × 4 = 12 + 5 = 17`, and a reader by `pages 10-12 = 3 pages`."""
+    setting, left, start = claim.setting, claim.left, claim.right
+    while claim.second < len(setting.trees) - 1 and isinstance(start, Sum | Product | Quotient):
+        start = start.children[0]
+        if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
+            yield replace(claim, right=start)
+    match left:
+        case Sum((Number() as low, Neg(Number() as high))) if setting.statement.region.tokens:
+            if low.span[1] + 1 == high.span[0] and low.value < high.value:
+                yield from (replace(claim, left=high - low + extra) for extra in (0, 1))
 
 
 def _is_congruence(claim: Claim) -> bool:
@@ -64,6 +97,14 @@ def _is_shape(claim: Claim, nodes: list[Expr]) -> bool:
     is_plain = not any(isinstance(node, Quotient) or (isinstance(node, Number) and node.places) for node in nodes)
     last = claim.right.children[0] if len(claim.right.children) == 1 else claim.right
     return is_plain and isinstance(last, Product) and last.mark == "×" and claim.setting.nearby_says("shape")
+
+
+def _adds_things(claim: Claim, nodes: list[Expr]) -> bool:
+    """In `3 pens + 2 pads = $22`, each word stands for a price."""
+    sides = claim.setting.statement.sides
+    things, result = sides[claim.first].units.values(), sides[claim.second].units.values()
+    are_labels = isinstance(claim.left, Sum) and len(things) == len(claim.left.terms)
+    return are_labels and not any(unit.families for unit in things) and any(unit.families for unit in result)
 
 
 def _is_redefined(claim: Claim, nodes: list[Expr]) -> bool:
@@ -107,6 +148,7 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_denied, "the text round it says that something is false"),
     (_is_other_arithmetic, "the example is not in ordinary arithmetic"),
     (_is_shape, "× may give a shape here"),
+    (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),
     (_has_variable_constant, "e or π may be a variable here"),
     (_is_complex, "complex numbers are not checked"),

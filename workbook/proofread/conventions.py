@@ -43,7 +43,7 @@ def _logarithm_to(base: int) -> Rewrite:
 
 
 def _in_degrees(tree: Expr) -> Expr:
-    if not isinstance(tree, Call) or tree.names():
+    if not isinstance(tree, Call) or tree.depends_on(PI):
         return tree
     if tree.function in TRIGONOMETRIC:
         return Call(tree.function, (tree.arguments[0] * PI / 180,))

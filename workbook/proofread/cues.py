@@ -13,8 +13,8 @@ _LONGEST_NUMBER = 30
 @cache
 def cue(name: str) -> re.Pattern[str]:
     """Returns a pattern for any wording of a cue, in any language."""
-    english, *others = ("|".join(_table()[name].get(language, ["(?!)"])) for language in _LANGUAGES)
-    number = "|".join([rf"\d{{1,{_LONGEST_NUMBER}}}", *sorted(_table()["numbers"], key=len, reverse=True)])
+    english, *others = ("|".join(table(name).get(language, ["(?!)"])) for language in _LANGUAGES)
+    number = "|".join([rf"\d{{1,{_LONGEST_NUMBER}}}", *sorted(table("numbers"), key=len, reverse=True)])
     pattern = "|".join([rf"(?<![a-z])(?:{english})(?![a-z])", *others])
     return re.compile(pattern.replace("#", f"({number})"), re.IGNORECASE)
 
@@ -22,10 +22,15 @@ def cue(name: str) -> re.Pattern[str]:
 def numbers_in(name: str, text: str) -> list[int]:
     """Returns the number that each wording of a cue gives in the text, such as the 7 of "modulo seven"."""
     words = (next(filter(None, found.groups()), "").lower() for found in cue(name).finditer(text))
-    known = _table()["numbers"] | _table()[name].get("implied", {})
+    known = table("numbers") | table(name).get("implied", {})
     return list(dict.fromkeys(int(word) if word.isdigit() else known[word] for word in words if word))
 
 
+def table(name: str) -> dict[str, Any]:
+    found: dict[str, Any] = _tables()[name]
+    return found
+
+
 @cache
-def _table() -> dict[str, Any]:
+def _tables() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))

@@ -13,9 +13,10 @@ from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.readers import read
+from workbook.proofread.readers.prose import with_prose
 from workbook.proofread.readers.reading import Reading
 from workbook.proofread.roles import read_sides
-from workbook.proofread.statements import Statement, statements_of
+from workbook.proofread.statements import EQUALITIES, Statement, statements_of
 
 _LOOK_AHEAD = 3
 _LONGEST_QUOTE = 80
@@ -24,7 +25,7 @@ _LINE_OPENING = re.compile(r"^[\s*_#>•\-\d.]{0,12}", re.MULTILINE)
 
 def proofread(text: str, suffix: str, differentiate: Differentiate | None = None) -> Proofread:
     """Checks a document whose lines end in newlines. `suffix`, such as ".tex", says how it is read."""
-    reading = read(text, suffix)
+    reading = with_prose(read(text, suffix))
     statements, ledger, lines = statements_of(reading), Ledger(text), _Lines(text)
     breaks, ignored = _breaks(reading) if statements else deque(), ignored_spans(text)
     findings: list[Finding] = []
@@ -43,6 +44,8 @@ def proofread(text: str, suffix: str, differentiate: Differentiate | None = None
         if not is_ignored:
             findings += map(lines.finding, decided.slips)
         for place, outcome in enumerate(decided.outcomes):
+            if statement.relations[place].text not in EQUALITIES:
+                continue
             if outcome is not None and (is_ignored or isinstance(outcome, Silent)):
                 reason = outcome.reason if isinstance(outcome, Silent) else "it is marked `workbook: ignore`"
                 unchecked.append(lines.unchecked(statement, place, reason))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
 
 from workbook.expr import Expr, Name, Number, Quotient, Sum
 from workbook.judge import arrays
@@ -116,12 +117,13 @@ class Precision:
 
 
 def _is_whole_part(entry: Mismatch) -> bool:
-    """Whether a whole number is a quotient without its remainder, or a large value rounded."""
+    """Whether a whole number is a quotient rounded either way, or a large value rounded."""
     printed = numeral(entry.right_tree) if entry.right_tree else None
     value = as_fraction(entry.left)
     if printed is None or printed.is_decimal or abs(value) < (1 if isinstance(entry.left_tree, Quotient) else 10):
         return False
-    return printed.value in (int(value), round_to(value, 0))
+    rounds_up = isinstance(entry.left_tree, Quotient) and entry.left_tree.span[1] and printed.value == ceil(value)
+    return bool(rounds_up) or printed.value in (int(value), round_to(value, 0))
 
 
 def _slack_of_terms(side: Expr, printed: list[tuple[Numeral, Scalar]]) -> Fraction:

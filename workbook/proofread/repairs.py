@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from workbook.expr import Expr, Neg, Number, Power, Product, Sum
+from workbook.expr import Expr, Neg, Number, Power, Product, Sum, variables_of
 
 _MOST_TRIES = 400
 
@@ -22,7 +22,7 @@ def swapped(tree: Expr, old: Expr, new: Expr) -> Expr:
 
 
 def small_repair(side: Expr, is_right: Callable[[Expr], bool]) -> Repair | None:
-    """Tries each sign, each product the other way round, and each digit of each number."""
+    """Tries each sign, each product the other way round, each digit of each number, and a lost term."""
     for old, new in islice(_changes(side), _MOST_TRIES):
         if is_right(mended := swapped(side, old, new)):
             return Repair(old, new, mended)
@@ -45,3 +45,7 @@ def _changes(side: Expr) -> Iterator[tuple[Expr, Expr]]:
             for place, digit in enumerate(node.digits):
                 others = "0123456789".replace(digit, "") if digit != "." else ""
                 yield from ((node, Number(node.digits[:place] + other + node.digits[place + 1 :])) for other in others)
+    if len(letters := variables_of(side)) == 1:
+        powers = [letters[0], letters[0] ** 2, letters[0] ** 3]
+        lost = [power if size == 1 else size * power for power in powers for size in range(1, 10)]
+        yield from ((side, side + signed) for term in lost for signed in (term, Neg(term)))

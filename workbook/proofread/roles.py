@@ -1,5 +1,8 @@
 """Tells the equalities that claim something from those that define, assign or update."""
 
+from dataclasses import replace
+from functools import cache
+
 from workbook.expr import (
     CONSTANTS,
     TRANSPOSE,
@@ -12,21 +15,28 @@ from workbook.expr import (
     Product,
     Sum,
     Tuple,
+    as_expr,
     ungrouped,
 )
 from workbook.notation.formula import as_products
 from workbook.notation.tokens import Kind
+from workbook.proofread.ellipses import with_ellipses_filled
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import with_mixed_numbers
 from workbook.proofread.statements import Side, Statement
 from workbook.scope import Function
 
 _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
+_AXES = {
+    name: tuple(as_expr(int(place == axis)) for place in range(3))
+    for axis, letter in enumerate("ijk")
+    for name in (Name(letter), Name("e").at(axis + 1))
+}
 
 
 def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
     """Returns each side's tree, having decided which names before brackets are functions."""
-    trees = [(tree := _tree(side)) and with_mixed_numbers(tree) for side in statement.sides]
+    trees = [(tree := _tree(side)) and _in_full(tree, side, ledger) for side in statement.sides]
     nodes = [node for tree in trees if tree for node in tree.walk()]
     applied = [node for node in nodes if isinstance(node, Apply)]
     if not applied:
@@ -36,6 +46,7 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
     }
     heads = {trees[0].function} if isinstance(trees[0], Apply) and _are_parameters(trees[0].arguments) else set()
 
+    @cache
     def is_function(name: Name) -> bool:
         uses = [node for node in applied if node.function == name]
         if ledger.is_function(name) or name in heads - bare:
@@ -83,6 +94,19 @@ def as_function(lead: Apply, body: Expr) -> Function | None:
         return Function(tuple(parameters), ungrouped(body))
     parts = sorted((name for name in names if name.sub and name.text == parameters[0].text), key=repr)
     return Function(tuple(parts), ungrouped(body)) if parts and len(parameters) == 1 else None
+
+
+def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
+    """Spells out shorthand: mixed numbers, ellipses, and the basis vectors e₁ or i, j, k with an accent."""
+    marks = {token.text for token in side.tokens}
+    tree = with_mixed_numbers(tree) if r"\frac" in marks else tree
+    tree = with_ellipses_filled(tree) if "…" in marks else tree
+    if marks.isdisjoint((r"\vec", r"\hat", r"\mathbf")) or isinstance(tree, Name):
+        return tree
+    axes = {
+        name: _AXES.get(replace(name, accent="")) for name in tree.names() if name.accent and name not in ledger.entries
+    }
+    return tree.substitute({name: Tuple(axis, span=name.span) for name, axis in axes.items() if axis})
 
 
 def _tree(side: Side) -> Expr | None:

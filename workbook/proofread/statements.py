@@ -13,6 +13,7 @@ from workbook.notation.tokens import Kind, Token, tokenize
 from workbook.proofread.cues import cue
 from workbook.proofread.decoration import undecorated
 from workbook.proofread.digits import with_whole_numbers
+from workbook.proofread.quantities import Unit, without_units
 from workbook.proofread.readers.reading import Reading, Region
 
 EQUALITIES = frozenset({"=", "≈"})
@@ -41,11 +42,24 @@ class Side:
         return self.tokens[0].start, self.tokens[-1].end
 
     @cached_property
+    def _bare(self) -> tuple[list[Token], dict[int, Unit]]:
+        return without_units(self.tokens)
+
+    @property
+    def units(self) -> dict[int, Unit]:
+        """Each unit, by the place where its number ends."""
+        return self._bare[1]
+
+    @property
+    def bare_end(self) -> int:
+        return self._bare[0][-1].end
+
+    @cached_property
     def parsed(self) -> Expr | ParseError:
         if self.tokens and self.span[1] - self.span[0] > limits.FORMULA_CHARACTERS:
             return ParseError("it is too long", self.span[0])
         try:
-            return parse_tokens(self.tokens)
+            return parse_tokens(self._bare[0])
         except ParseError as error:
             return error
         except RecursionError:
@@ -92,7 +106,9 @@ def statements_in(text: str, region: Region, words: frozenset[str] = frozenset()
     """Returns the statements of one formula. `words` are names not to split into letters."""
     statements: list[Statement] = []
     open_one: Statement | None = None
-    for row in _rows(undecorated(with_whole_numbers(tokenize(text, region.start, region.end, words), text))):
+    for row in _rows(
+        undecorated(with_whole_numbers(region.tokens or tokenize(text, region.start, region.end, words), text))
+    ):
         owners: list[Statement] = []
         for clause in _clauses(row, text):
             if not owners and open_one and _continues(open_one, clause):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from workbook.expr import Expr, Neg, Number, Product
+from workbook.expr import Expr, Neg, Number, Product, Sum
 from workbook.judge.comparison import Judge, Verdict
 from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
@@ -55,4 +55,6 @@ def _cause(repair: Repair) -> str:
         return f"{repair.old.digits} should be {repair.new.digits}"
     if isinstance(repair.old, Product) and isinstance(repair.new, Product):
         return "the factors are in the wrong order"
+    if isinstance(repair.new, Sum):
+        return "a term looks lost"
     return "a sign looks lost" if isinstance(repair.new, Neg) else "a minus sign does not belong"

@@ -37,7 +37,7 @@ def _inline(text: str, start: int) -> Region | None:
     before_amount = text[end + 1 : end + 2].isdigit()
     if loose or before_amount or not content.isascii():
         bare = _MARKUP.sub(" ", content)
-        if content[0].isdigit() and bare == content and (before_amount or (loose and _WORD.search(bare))):
+        if content.lstrip(".")[:1].isdigit() and bare == content and (before_amount or (loose and _WORD.search(bare))):
             return None
         if _PROSE.search(bare) and (loose or before_amount or "=" not in bare):
             return None

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from workbook.notation.tokens import Token
+
 _NOT_NEWLINE = re.compile(r"[^\n]")
 
 
@@ -15,6 +17,8 @@ class Region:
     end: int
     closes: int
     display: bool
+    # An equation in prose comes ready in tokens, since only its reader knows which words are units.
+    tokens: list[Token] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,9 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
     setting = claim.setting
     if claim.stands_alone and numeral(claim.left) and numeral(claim.right):
         return "two bare numbers claim no calculation"
+    has_words = any(side.units for side in setting.statement.sides[:2])
+    if claim.first == 0 and numeral(claim.left) and has_words:
+        return "its first number may be a label, or in another unit"
     if claim.is_rough and not (is_result(claim.left) or is_result(claim.right)):
         return "≈ between two calculations promises no digits"
     if not entries:
@@ -110,4 +113,4 @@ def _explained(claim: Claim, precision: Precision, comparison: Comparison) -> Sl
 
 def _quoted(tree: Expr) -> str:
     text = to_plain(tree)
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE // 2]} … {text[-_LONGEST_QUOTE // 4 :]}"

@@ -1,0 +1,237 @@
+"""Finds equations in plain prose, which have no delimiters: `25 men + 15 women = 40 people`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.notation.vocabulary import FUNCTIONS, SUBSCRIPTS, SUPERSCRIPTS
+from workbook.proofread.cues import cue
+from workbook.proofread.readers.reading import Reading, Region
+
+_LINE_WITH_A_SIGN = re.compile(r"^[^\n=≈＝]*+[=≈＝][^\n]*", re.MULTILINE)
+_BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?![-+*/×=])")
+_WORD = r"(?:[A-Za-zÀ-ÖØ-öø-ž]+(?:['’][a-z]+|-[A-Za-z]{2,})*)"
+_ITEM = re.compile(
+    rf"""
+      (?P<unclear>[=<>!+\-*/]=|=>|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}|\\[A-Za-z]+|[A-Za-z]\w*[_.][A-Za-z]\w+)
+    | (?P<number>(?:\d+(?:,\d+)*(?:\.\d+)?|\.\d+)(?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?)
+    | (?P<function>(?:{"|".join(FUNCTIONS)})(?=\())
+    | (?P<letter>[A-Za-z](?:_?\d{{1,2}}(?![\d.,]\d|\d))?(?![A-Za-zÀ-ž'’]|-[A-Za-z]{{2}}|\.[a-z]\.)|[α-ωΑ-Ω])
+    | (?P<word>\({_WORD}(?<=[a-z]{{2}})(?:[ ]{_WORD})*\)|{_WORD}|[一-鿿]+)
+    | (?P<sign>[=≈＝])
+    | (?P<emphasis>(?<![\d)])\*\*|\*\*(?![\d(])|__)
+    | (?P<operator>\*\*|[-+−–*×·⋅/÷^＋－])
+    | (?P<open>[(\[（]) | (?P<close>[)\]）])
+    | (?P<mark>\\?[$%]|[€£¥￥％‰°¢√…]|\.\.\.|[{"".join(SUPERSCRIPTS | SUBSCRIPTS)}½⅓⅔¼¾]+|(?<=[\d)])!(?=[ ]*[-+*×/=)]))
+    | (?P<comma>,)
+    | (?P<unclear_too>[<>≤≥≠±&#@{{}}_\\]|\|(?=\S))
+    | (?P<stop>\S)
+    """,
+    re.VERBOSE,
+)
+_UNCLEAR = "?"
+_LONGEST_UNIT = 7
+_LONGEST_OPERATOR = 24
+_ENDS_OPERAND = ("number", "letter", "close", "mark")
+_Item = tuple[str, int, int]
+
+
+def with_prose(reading: Reading) -> Reading:
+    """Adds a region, already in tokens, for each equation outside the delimited maths."""
+    pieces: list[str] = []
+    end = 0
+    for region in reading.regions:
+        pieces += reading.text[end : region.opens], "@" * (region.closes - region.opens)
+        end = region.closes
+    text = "".join([*pieces, reading.text[end:]])
+    found = []
+    for line in _LINE_WITH_A_SIGN.finditer(text):
+        start = bullet.end() if (bullet := _BULLET.match(text, *line.span())) else line.start()
+        items = [(item.lastgroup or "", *item.span()) for item in _ITEM.finditer(text, start, line.end())]
+        for tokens in _Line(text, [item for item in items if item[0] != "emphasis"]).runs():
+            if _is_equation(tokens):
+                first, last = tokens[0].start, tokens[-1].end
+                found.append(Region(first, first, last, last, display=False, tokens=tokens))
+    return replace(reading, regions=sorted([*reading.regions, *found], key=lambda region: region.opens))
+
+
+def _is_equation(run: list[Token]) -> bool:
+    """A run with no arithmetic counts only when it gives a letter a value. Most others are code or options."""
+    signs = {token.text for token in run if token.kind is Kind.SYMBOL}
+    if signs.isdisjoint(("=", "≈")):
+        return False
+    numbers = sum(token.kind is Kind.NUMBER for token in run)
+    return numbers > 1 or (run[0].kind is Kind.NAME and _UNCLEAR not in signs and run[-1].text != "=")
+
+
+class _Line:
+    """Cuts a line into runs of maths. Words between a number and the next operator are that number's unit."""
+
+    def __init__(self, text: str, items: list[_Item]) -> None:
+        self.text, self.items = text, items
+        self.run: list[Token] = []
+        self.remarks = self._unpaired_brackets()
+
+    def runs(self) -> Iterator[list[Token]]:
+        index, depth = 0, 0
+        while index < len(self.items):
+            kind, start, _ = self.items[index]
+            after = index + 1
+            ends_run = kind == "stop" or index in self.remarks or (kind == "comma" and not depth)
+            if self._is_word(index):
+                after = next(
+                    (i for i in range(index, len(self.items)) if not self._goes_with_words(i)), len(self.items)
+                )
+                if not self._take_words(index, after):
+                    yield self._finished()
+                    depth = 0
+                    if self._ends_with_operator_word(start, after):
+                        self._add_unclear(self.items[after - 1][2] - 1, self.items[after - 1][2])
+            elif ends_run:
+                yield self._finished()
+                depth = 0
+            else:
+                if self._starts_afresh(index):
+                    yield self._finished()
+                depth += (kind == "open") - (kind == "close")
+                after = self._take_maths(index)
+            index = after
+        yield self._finished()
+
+    def kind(self, index: int) -> str:
+        return self.items[index][0] if 0 <= index < len(self.items) else "stop"
+
+    def source(self, index: int) -> str:
+        return self.text[slice(*self.items[index][1:])] if 0 <= index < len(self.items) else ""
+
+    def touches(self, index: int) -> bool:
+        """Whether an item follows the one before with no space."""
+        return 0 < index < len(self.items) and self.items[index - 1][2] == self.items[index][1]
+
+    def _is_word(self, index: int) -> bool:
+        """A lone letter is a word in `a day` and `5 m`, and a variable in `2x` and `a + b`."""
+        if self.source(index) == "/":
+            return self.kind(index - 1) in ("number", "mark") and self.kind(index + 1) == "word"
+        if self.kind(index) != "letter":
+            return self.kind(index) == "word"
+        if self._is_times(index) or self.touches(index) or len(self.source(index)) > 1:
+            return False
+        follows_number = self.kind(index - 1) == "number" and bool(cue("unit-letter").fullmatch(self.source(index)))
+        is_article = self.source(index) in "aAI" and self.kind(index - 1) not in ("operator", "sign", "open")
+        return follows_number or (is_article and self.kind(index + 1) in ("word", "number", "mark"))
+
+    def _goes_with_words(self, index: int) -> bool:
+        if self.source(index) == "/":
+            return self.kind(index + 1) in ("word", "letter")
+        is_under_slash = self.source(index - 1) == "/" and self.kind(index) == "letter"
+        is_raised = self.kind(index) == "mark" and self.source(index) in "²³" and self.touches(index)
+        return self._is_word(index) or is_under_slash or is_raised
+
+    def _is_times(self, index: int) -> bool:
+        letter = self.source(index)
+        follows = self.kind(index - 1) in ("number", "close", "mark", "word")
+        starts_number = len(letter) > 1 or self.kind(index + 1) in ("number", "mark")
+        spaced_bracket = self.kind(index + 1) == "open" and not self.touches(index) and not self.touches(index + 1)
+        return (
+            letter[:1] in ("x", "X")
+            and "_" not in letter
+            and bool(self.run)
+            and follows
+            and (starts_number or spaced_bracket)
+        )
+
+    def _take_words(self, first: int, after: int) -> bool:
+        """Adds words as an operator or a unit, and returns whether the run goes on past them."""
+        start, end = self.items[first][1], self.items[after - 1][2]
+        words = self.text[start:end]
+        if not self.run or self.kind(first - 1) not in _ENDS_OPERAND:
+            if self.run and self.kind(first - 1) in ("operator", "open"):
+                self._add_unclear(start, end)
+            return False
+        is_share = self.source(first - 1)[-1] in "%％" or self.source(first - 2) == "/"
+        for name, sign in (("times", "×"), ("plus", "+"), ("minus", "-"), ("over", "/"), ("of", "×")):
+            if (
+                cue(name).fullmatch(words)
+                and self.kind(after) in ("number", "mark", "open")
+                and (is_share or name != "of")
+            ):
+                self.run.append(Token(Kind.SYMBOL, sign, start, end))
+                return True
+        if cue("remainder").match(words) or (
+            self.kind(after) == "number"
+            and self.kind(after + 1) == "word"
+            and after == first + 1
+            and cue("measure").fullmatch(words)
+        ):
+            self._add_unclear(start, end)
+            return False
+        self.run.append(Token(Kind.TEXT, words, start, end))
+        leads_on = self.kind(after) in ("operator", "sign") or (
+            self.kind(after) == "close" and after not in self.remarks
+        )
+        is_unit = after - first <= _LONGEST_UNIT and not cue("clause").search(words)
+        return is_unit and (leads_on or self._is_times(after))
+
+    def _ends_with_operator_word(self, start: int, after: int) -> bool:
+        end = self.items[after - 1][2]
+        words = cue("operator-word").finditer(self.text, max(start, end - _LONGEST_OPERATOR), end)
+        return self.kind(after) in ("number", "mark", "open") and any(found.end() == end for found in words)
+
+    def _starts_afresh(self, index: int) -> bool:
+        """A space ends a run in `(1) 2 + 3` and in `= 7 (3 + 4)`."""
+        if not self.run or self.touches(index):
+            return False
+        pair = self.kind(index - 1), self.kind(index)
+        has_sign = any(token.text == "=" for token in self.run)
+        is_label = pair == ("close", "number") and len(self.run) <= 3
+        return is_label or (has_sign and pair in (("number", "open"), ("mark", "open")))
+
+    def _take_maths(self, index: int) -> int:
+        kind, start, end = self.items[index]
+        is_fraction = kind == "number" and self.source(index + 1) == "/" and self.kind(index + 2) == "number"
+        if kind.startswith("unclear"):
+            self._add_unclear(start, end)
+        elif self._is_times(index):
+            self.run += [Token(Kind.SYMBOL, "×", start, start + 1), *tokenize(self.text, start + 1, end)]
+        elif is_fraction and self.touches(index + 1) and self.touches(index + 2) and self._binds_tightly(index):
+            self.run.append(Token(Kind.SYMBOL, r"\frac", start, start))
+            for _, first, last in (self.items[index], self.items[index + 2]):
+                braces = Token(Kind.SYMBOL, "{", first, first), Token(Kind.SYMBOL, "}", last, last)
+                self.run += [braces[0], *tokenize(self.text, first, last), braces[1]]
+            return index + 3
+        else:
+            is_negative = self.source(index) in "-−–" and self.touches(index + 1) and not self.touches(index)
+            if kind == "operator" and not self.run and index and not is_negative:
+                # The left operand is a word, or something else that was not read.
+                self._add_unclear(start, start)
+            self.run += tokenize(self.text, start, end)
+        return index + 1
+
+    def _binds_tightly(self, index: int) -> bool:
+        """Whether a fraction is one number: in `1 1/2`, and in `6 / 2/3`."""
+        sign = self.source(index - 1)
+        return self.kind(index - 1) == "number" or sign == "÷" or (sign == "/" and not self.touches(index))
+
+    def _add_unclear(self, start: int, end: int) -> None:
+        self.run.append(Token(Kind.SYMBOL, _UNCLEAR, start, end))
+
+    def _finished(self) -> list[Token]:
+        run, self.run = self.run, []
+        return run
+
+    def _unpaired_brackets(self) -> set[int]:
+        """Returns the brackets that belong to the sentence: those with no partner, and those round an equation."""
+        opened: list[int] = []
+        loose: set[int] = set()
+        for index, (kind, _, _) in enumerate(self.items):
+            if kind == "open":
+                opened.append(index)
+            elif kind == "close" and opened:
+                opened.pop()
+            elif kind == "close":
+                loose.add(index)
+            elif kind in ("sign", "stop"):
+                loose.update(opened)
+                opened.clear()
+        return loose | set(opened)

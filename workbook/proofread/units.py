@@ -1,0 +1,79 @@
+"""Reads a claim with its units in play, so that `50 cents × 4 = $2` and `18/24 = 75%` are right."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from workbook.expr import Call, Expr, Number, Product, Quotient, Sum, total
+from workbook.proofread.claims import Claim
+from workbook.proofread.numerals import is_result
+from workbook.proofread.quantities import Unit, conversions
+from workbook.rounding import write_exact
+
+_PERCENT = Unit(Fraction(1, 100), ("scale",))
+_BINARY_PREFIXES = (1024, 1024**2, 1024**3)
+
+
+def with_scales(claim: Claim) -> Claim:
+    """Returns the first reading: a percent sign or a word such as million counts, and other units are labels."""
+    if not (units := _units(claim)):
+        return claim
+    has_function = any(isinstance(node, Call) for side in (claim.left, claim.right) for node in side.walk())
+    counted = {"scale", "angle"} if has_function else {"scale"}
+    units = {place: unit for place, unit in units.items() if counted & set(unit.families)}
+    return _converted(claim, units) if units else claim
+
+
+def unit_readings(claim: Claim) -> Iterator[Claim]:
+    if not (units := _units(claim)):
+        return
+    yield claim
+    yield _converted(claim, units)
+    yield replace(claim, left=_scaled(claim.left, units))
+    yield replace(claim, right=_scaled(claim.right, units))
+    if isinstance(claim.left, Sum) and units.get(claim.left.span[1]) == _PERCENT:
+        # A price "+ 10%" rises by a tenth of itself.
+        *price, change = claim.left.terms
+        yield replace(claim, left=total(price) * (1 + _scaled(change, units)))
+    # A unit that only one side names may have been converted on the way: 4 × 15 = 1 hour.
+    sides = claim.setting.statement.sides
+    families = [
+        {family for unit in sides[place].units.values() for family in unit.families}
+        for place in (claim.first, claim.second)
+    ]
+    lone = [unit for unit in units.values() if set(unit.families) - (families[0] & families[1])]
+    ratios = {ratio for unit in lone for ratio in conversions(unit, claim.setting.nearby_text())}
+    ratios |= {Fraction(size) for size in _BINARY_PREFIXES if "data" in families[0] | families[1]}
+    for ratio in sorted(ratios):
+        yield replace(claim, left=claim.left / write_exact(ratio))
+        yield replace(claim, left=claim.left * write_exact(ratio))
+
+
+def _units(claim: Claim) -> dict[int, Unit]:
+    sides = claim.setting.statement.sides
+    return sides[claim.first].units | sides[claim.second].units
+
+
+def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
+    """A printed result stays as it is, and the calculation is brought into its unit."""
+    left = _scaled(claim.left, units)
+    if not is_result(claim.right):
+        return replace(claim, left=left, right=_scaled(claim.right, units))
+    unit = units.get(claim.setting.statement.sides[claim.second].bare_end)
+    return replace(claim, left=left / unit.factor if unit and unit.size != 1 else left)
+
+
+def _scaled(tree: Expr, units: dict[int, Unit]) -> Expr:
+    """Multiplies each number by its unit. One after a bracket or a stacked fraction belongs to all of that."""
+    unit = units.get(tree.span[1])
+    is_owner = not tree.children or all(child.span[1] != tree.span[1] for child in tree.children)
+    if unit and unit.size != 1 and (is_owner or _is_slashed_fraction(tree)):
+        return Product((tree, unit.factor), "×", span=tree.span)
+    return tree.map(lambda child: _scaled(child, units))
+
+
+def _is_slashed_fraction(tree: Expr) -> bool:
+    match tree:
+        case Quotient(Number() as top, Number() as bottom):
+            return top.span[1] + 1 == bottom.span[0]
+    return False
