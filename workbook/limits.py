@@ -81,3 +81,10 @@ OWN_DRAWS = 10_000
 OWN_DRAW_NODES = 300_000
 # The variants whose filled-in texts `check` reads.
 OWN_DRAWS_CHECKED = 100
+
+# The lines of working among which a student looks for a slip.
+SLIP_LINES = 30
+
+# One of a student's answers, and the rows in a table of them.
+RESPONSE_CHARACTERS = 4_000
+RESPONSE_ROWS = 20_000

@@ -20,6 +20,8 @@ class Role(Enum):
     CLAIM = "claim"
     # Introduces notation or an update rule, so there is nothing to decide. Prefer a claim in a scope.
     DEFINITION = "definition"
+    # Set for a student to find: its last relation must be false, and the others must hold.
+    SLIP = "slip"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Reads a finished document back as the checker would, and holds each formula to what it was meant to say.
 
 The chains have been judged already. So a side that reads back as the same formula is true, and only a claim that
-reads differently goes to the judge again.
+reads differently goes to the judge again. So does a slip that is set on purpose, which must still be false.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -82,7 +82,7 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
         raise _fault(latex, f"cannot be read ({error.reason})") from None
     if list(map(outline, trees)) == list(map(outline, visible.sides)):
         return
-    if meant.role is not Role.CLAIM or not visible.links:
+    if meant.role is Role.DEFINITION or not visible.links:
         raise _fault(latex, "does not read as the formula that was meant")
     verify_sides(meant, trees)
 

@@ -24,7 +24,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups import descent_report as report
-from workbook.writeups.descent_rework import Course
+from workbook.writeups.descent_rework import SURFACE_MISTAKES, Course, course_on
 from workbook.writeups.figures import descent_figure
 from workbook.writeups.iteration import Iteration, free_name, rate_name
 
@@ -34,7 +34,6 @@ _STEPS_TRIED = 12
 _STEPS_AHEAD = 40
 _LET_THROUGH = 0.02
 _UNITS = tuple(map(Fraction, ("1", "0.1", "20", "0.001", "1000")))
-_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
 _NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 
 
@@ -236,11 +235,7 @@ def _diverges(shape: Surface, descent: Descent, last: Step) -> bool:
 
 def _course(given: Keys) -> Course:
     assert given.variables
-    shape = surface(given.f, given.variables)
-    is_coupled = any(slope.depends_on(x) for place, slope in enumerate(shape.partials) for x in shape.variables[:place])
-    absent = {"factor-lost": not shape.is_quadratic, "in-turn": not is_coupled}
-    mistakes = [name for name in _MISTAKES if not absent.get(name)]
-    return Course(Descent(shape.slope, given.rate), State(given.start), [_WHOLE] * given.steps, mistakes)
+    return course_on(surface(given.f, given.variables), given.rate, given.start, given.steps)
 
 
 KIND = Kind(
@@ -252,5 +247,5 @@ KIND = Kind(
     draw=draw,
     work=work,
     rework=lambda given, tried: _course(given).rework(tried),
-    mistakes=_MISTAKES,
+    mistakes=SURFACE_MISTAKES,
 )

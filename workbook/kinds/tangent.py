@@ -92,7 +92,7 @@ def rework(given: Keys, tried: Attempt) -> Answer | None:
         if tried.mistake or len(slope) != 1 or variables_of(slope[0]):
             return None
         # A level line needs no working.
-        if slope == [_ZERO] and slopes.values([given.at], None) != [0]:
+        if slope == [_ZERO] and slopes.values([given.at], None) != [Fraction(0)]:
             return None
     elif not (values := slopes.values([given.at], tried.mistake)):
         return None

@@ -22,9 +22,13 @@ def verify(solution: Solution) -> None:
 
 def verify_sides(chain: Chain, sides: Sequence[Expr]) -> None:
     """Judges a chain's relations between `sides`: its own, or those read back from its printed text."""
-    if chain.role is not Role.CLAIM:
+    if chain.role is Role.DEFINITION:
         return
     relations = tuple(link.relation for link in chain.links)
+    if chain.role is Role.SLIP:
+        _confirm(sides[:-1], relations[:-1], chain.places, chain.scope)
+        _refute(sides[-2], relations[-1], sides[-1], chain)
+        return
     if not sides[-1].names():
         _confirm(sides, relations, chain.places, chain.scope)
         return
@@ -79,6 +83,14 @@ def _confirm(sides: Sequence[Expr], relations: Sequence[str], places: int, scope
                 f"the line {to_plain(left)[:300]} {relation} {to_plain(right)[:300]} {fault}, so nothing was "
                 "written. This is a fault in workbook: please report it with your spec."
             )
+
+
+def _refute(left: Expr, relation: str, right: Expr, chain: Chain) -> None:
+    if Judge(chain.scope).decide(left, relation, right, chain.places).verdict is not Verdict.WRONG:
+        raise VerificationError(
+            f"the line {to_plain(left)[:300]} {relation} {to_plain(right)[:300]} is set as a slip but cannot be shown "
+            "to be false, so nothing was written. This is a fault in workbook: please report it with your spec."
+        )
 
 
 def _places_of_result(side: Expr) -> int:

@@ -21,6 +21,9 @@ T = TypeVar("T")
 Rows = tuple[tuple[Fraction, ...], ...]
 _SAMPLES, _FEATURES = limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND
 _STEPS_TRIED = 6
+_FEW_SAMPLES = 4
+# Answers this close may round alike at the usual four places.
+_ROUNDING_MARGIN = Fraction(3, 10_000)
 
 
 def _flat(rows: tuple[tuple[T, ...], ...]) -> tuple[T | tuple[T, ...], ...]:
@@ -188,8 +191,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     avoidable = all(map(any, keys.design)) if is_drawn(asked.y) else is_drawn(asked.x) and all(asked.y)
     if avoidable and _stalls(keys):
         return None
+    # With many samples or a given rate, every step may be too short for that margin.
+    margin = _ROUNDING_MARGIN if is_drawn(asked.rate) and samples <= _FEW_SAMPLES else 0
     # Given data can hide a mistake whatever else is drawn.
-    return None if is_drawn(asked.x) and is_drawn(asked.y) and keys.course().hides_a_mistake() else keys
+    return None if is_drawn(asked.x) and is_drawn(asked.y) and keys.course().hides_a_mistake(margin) else keys
 
 
 def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Rows | None:

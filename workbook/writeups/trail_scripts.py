@@ -1,0 +1,159 @@
+"""For each kind that has known mistakes, the lines in which a student works it.
+
+Each takes the kind's keys, which are declared a layer above, and the exercise as that kind poses it.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from workbook.expr import Expr, Name, Product, as_expr, call, point, total, transpose
+from workbook.judge.evaluator import evaluate
+from workbook.methods.descent import Vector
+from workbook.methods.domain import where_differentiable
+from workbook.methods.least_squares import ONES_FORGOTTEN, normal_system
+from workbook.methods.linear_loss import LOSSES, Model, Y
+from workbook.methods.measures import errors_of, predict, root_taken
+from workbook.methods.surface import surface
+from workbook.methods.symbolic import tidy
+from workbook.notation.outline import outline
+from workbook.rounding import write_exact
+from workbook.scope import Scope
+from workbook.steps import Solution, phrase
+from workbook.values import Value, column, matrix
+from workbook.writeups import regression_keys
+from workbook.writeups.descent_rework import course_on
+from workbook.writeups.matrix_keys import expression, reworked, worked_out
+from workbook.writeups.points import written
+from workbook.writeups.trail import Trail
+from workbook.writeups.trail_calculus import differentiate, substitute
+from workbook.writeups.trail_descents import descend
+from workbook.writeups.trail_matrices import operate
+from workbook.writeups.weights import weight_name
+
+_A, _B, _C, _S, _X = map(Name, "ABCSX")
+
+
+def regression(trail: Trail, given: regression_keys.Keys, posed: Solution) -> None:
+    model, j = Model(Name("w"), len(given.rows[0]), given.intercept, LOSSES[given.loss]), as_expr(1)
+
+    def slope(sample: int, at: Vector) -> tuple[Expr, Mapping[Name, Value]]:
+        names, values = [*model.weights, *model.inputs(j), Y.at(j)], [*at, *given.rows[sample], given.y[sample]]
+        return model.sample_gradient(model.weights, j), dict(zip(names, values, strict=True))
+
+    descend(trail, given.course(), _names_asked(posed), slope, has_samples=True)
+
+
+def descent(trail: Trail, given: Any, posed: Solution) -> None:
+    shape = surface(given.f, given.variables)
+
+    def slope(_sample: int, at: Vector) -> tuple[Expr, Mapping[Name, Value]]:
+        return point(shape.partials), dict(zip(shape.variables, at, strict=True))
+
+    descend(
+        trail, course_on(shape, given.rate, given.start, given.steps), _names_asked(posed), slope, has_samples=False
+    )
+
+
+def derivative(trail: Trail, given: Any, posed: Solution) -> None:
+    f, x = given.f, given.variable
+    _keep_to_the_domain(trail, f, [x], given.order)
+    for _ in range(given.order):
+        f = differentiate(trail, f, x)
+    if given.at is not None:
+        substitute(trail, phrase("trail.finding", what=posed.parts[1].prompt), f, {x: given.at})
+
+
+def gradient(trail: Trail, given: Any, posed: Solution) -> None:
+    _keep_to_the_domain(trail, given.f, given.variables)
+    partials = [differentiate(trail, given.f, x) for x in given.variables]
+    if given.at:
+        place = dict(zip(given.variables, given.at, strict=True))
+        for x, formula in zip(given.variables, partials, strict=True):
+            substitute(trail, phrase("trail.partial", x=x), formula, place)
+
+
+def tangent(trail: Trail, given: Any, posed: Solution) -> None:
+    x = given.variable
+    _keep_to_the_domain(trail, given.f, [x])
+    slope = written(substitute(trail, phrase("trail.slope"), differentiate(trail, given.f, x), {x: given.at}))
+    height = written(substitute(trail, phrase("trail.height"), given.f, {x: given.at}))
+    line = height + Product((slope, x - written(given.at)), "·")
+    sides = [tidy(line)] if outline(tidy(line)) != outline(line) else []
+    trail.state(phrase("trail.tangent"), trail.working.claim(line, *sides))
+
+
+def matrix_expression(trail: Trail, given: Any, posed: Solution) -> None:
+    operate(trail, *worked_out(given.matrices, expression(given.find)))
+
+
+def matrix_law(trail: Trail, given: Any, posed: Solution) -> None:
+    operate(trail, *worked_out(given.matrices, expression(given.left), expression(given.right)))
+
+
+def norm(trail: Trail, given: Any, posed: Solution) -> None:
+    sizes: list[Expr] = [call("abs", write_exact(entry)) for entry in given.vector]
+    trail.working.mean(Name("x"), column(given.vector))
+    for number, (p, part) in enumerate(zip(given.p, posed.parts, strict=True), 1):
+        assert isinstance(part.prompt, Expr)
+        if p in (1, "inf"):
+            trail.let(phrase("trail.norm"), part.prompt, total(sizes) if p == 1 else call("max", *sizes))
+            continue
+        powers = trail.let(phrase("trail.powers"), _S.at(number), total([size ** write_exact(p) for size in sizes]))
+        wrong = partial(_root, powers, p)
+        trail.let(phrase("trail.norm"), part.prompt, root_taken(_S, p), {_S: powers}, wrong=wrong)
+
+
+def metrics(trail: Trail, given: Any, posed: Solution) -> None:
+    sse, mse, rmse, mae = _names_asked(posed)
+    errors = list(map(write_exact, errors_of(given.actual, given.predicted)))
+    squares = trail.let(phrase("trail.squares"), sse, total([error**2 for error in errors]))
+    mean = trail.let(phrase("trail.mean-square"), mse, _S / len(errors), {_S: squares})
+    trail.let(phrase("trail.root-mean-square"), rmse, root_taken(_S, 2), {_S: mean}, wrong=partial(_root, mean, 2))
+    trail.let(phrase("trail.mean-size"), mae, total([call("abs", error) for error in errors]) / len(errors))
+
+
+def prediction(trail: Trail, given: Any, posed: Solution) -> None:
+    for number, (name, row) in enumerate(zip(_names_asked(posed), given.x, strict=True), 1):
+        terms = [Product((write_exact(w), write_exact(x)), "×") for w, x in zip(given.weights, row, strict=True)]
+        formula = total([*terms, write_exact(given.bias)])
+        wrong = partial(predict, given.weights, given.bias, row)
+        trail.let(phrase("trail.prediction", sample=number), name, formula, wrong=wrong)
+
+
+def normal_equation(trail: Trail, given: Any, posed: Solution) -> None:
+    system = normal_system(given.columns, given.y, intercept=given.intercept, ridge=given.ridge)
+    rows = matrix([*[[1] * len(given.y)] * given.intercept, *given.columns])
+    design, y = matrix(zip(*rows.rows, strict=True)), column(given.y)
+    gram = trail.let(phrase("trail.finding", what=transpose(_X) * _X), _A, _A * _B, {_A: rows, _B: design})
+    if given.ridge:
+        penalty = evaluate(_A - _B, Scope({_A: system.coefficients, _B: gram}))
+        gram = trail.let(phrase("trail.penalty"), _A.at(1), _A + _B, {_A: gram, _B: penalty})
+    moments = trail.let(phrase("trail.finding", what=transpose(_X) * Y), _B, _A * _B, {_A: rows, _B: y})
+
+    def unscaled(mistake: str) -> Value | None:
+        [node], values = worked_out({_A: system.coefficients.rows}, _A**-1)
+        return reworked(node, values, mistake)
+
+    def through_the_origin(mistake: str) -> Value | None:
+        weights = system.mistaken(mistake) if mistake == ONES_FORGOTTEN else None
+        return column(weights) if weights else None
+
+    inverse = trail.let(phrase("trail.inverse"), _C, _A**-1, {_A: gram}, wrong=unscaled)
+    theta = weight_name(trail.working.settings, ("A", "B", "C", "X", "x", "y", "r", "j", "D", "I", "T", "lambda"))
+    weights = trail.let(phrase("trail.weights"), theta, _A * _B, {_A: inverse, _B: moments}, wrong=through_the_origin)
+    trail.let(phrase("trail.residuals"), Name("r"), _A * _B - _C, {_A: design, _B: weights, _C: y})
+
+
+def _root(value: Value, degree: Fraction | int, mistake: str) -> Value:
+    return evaluate(root_taken(_S, degree, mistake), Scope({_S: value}))
+
+
+def _names_asked(posed: Solution) -> list[Name]:
+    return [part.prompt for part in posed.parts if isinstance(part.prompt, Name)]
+
+
+def _keep_to_the_domain(trail: Trail, f: Expr, variables: Sequence[Name], order: int = 1) -> None:
+    for name, meaning in where_differentiable(f, variables, order).items():
+        trail.working.mean(name, meaning)
