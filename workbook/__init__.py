@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from workbook.check_report import Checked, CheckedFile
     from workbook.checking import check
     from workbook.errors import InputError, VerificationError, WorkbookError
+    from workbook.grading import grade
+    from workbook.marking.marks import MarkedPart, MarkedStudent
+    from workbook.marking.reports import Graded
     from workbook.proofread.findings import Finding, Unchecked
     from workbook.publish import Built, build
     from workbook.solving import Solved, solve
@@ -16,13 +19,17 @@ __all__ = [
     "Checked",
     "CheckedFile",
     "Finding",
+    "Graded",
     "InputError",
+    "MarkedPart",
+    "MarkedStudent",
     "Solved",
     "Unchecked",
     "VerificationError",
     "WorkbookError",
     "build",
     "check",
+    "grade",
     "solve",
 ]
 
@@ -37,6 +44,10 @@ _MODULES = {
     "CheckedFile": "check_report",
     "Finding": "proofread.findings",
     "Unchecked": "proofread.findings",
+    "grade": "grading",
+    "Graded": "marking.reports",
+    "MarkedPart": "marking.marks",
+    "MarkedStudent": "marking.marks",
     "InputError": "errors",
     "VerificationError": "errors",
     "WorkbookError": "errors",

@@ -135,6 +135,34 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
 
 
 @main.command()
+@click.argument("folder", metavar="DIR")
+@click.argument("responses")
+@click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), default="text", show_default=True)
+@click.option("-o", "--output", metavar="DIR", help="Also write a gradebook, a summary and feedback pages here.")
+@click.option(
+    "--carry/--no-carry", default=True, help="Whether an error carried forward earns points.  [default: carry]"
+)
+@click.option("--force", is_flag=True, help="Overwrite reports that were edited.")
+def grade(folder: str, responses: str, form: str, output: str | None, carry: bool, force: bool) -> None:
+    """Mark students' answers against a build.
+
+    DIR is the build's folder, and RESPONSES is its responses.csv filled in, or any CSV or XLSX with those columns.
+    """
+    from workbook import grading
+
+    graded = grading.grade(folder, responses, carry=carry)
+    if output is not None:
+        click.echo(f"Wrote {len(graded.write(output, force=force)):,} files in {output}", err=True)
+    # As bytes, so that Windows leaves a CSV's line ends alone.
+    report = graded.render(form)
+    click.echo(report.encode() if form == "csv" else report, nl=form != "csv")
+    for note in graded.notes:
+        click.echo(f"Note: {note}", err=True)
+    if form != "text" and (count := len(graded.unreadable)):
+        click.echo(f"Note: {count:,} of the answers cannot be read. `--format text` lists them.", err=True)
+
+
+@main.command()
 @click.argument("file", type=click.Path(path_type=Path), default="quiz.toml")
 def new(file: Path) -> None:
     """Write a commented starter spec, by default quiz.toml."""

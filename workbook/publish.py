@@ -14,6 +14,7 @@ from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
 from workbook.building.press import Press, Printed, available_cores
 from workbook.building.progress import Progress
+from workbook.building.responses_file import RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
 from workbook.inputs.entry import take_keys
 from workbook.inputs.spec import BUNDLED_SPEC
@@ -97,7 +98,13 @@ def build(
         for name, content in class_files(plan, records, out):
             out.stage(name, content)
         out.stage(ANSWERS_FILE, f"{to_json(answers_header(plan) | {'variants': records})}\n".encode())
-        notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in out.commit()]
+        if holds_responses(out):
+            notes.append(f"{folder / RESPONSES_FILE} has been filled in or edited, so it is kept as it is.")
+        else:
+            out.stage(RESPONSES_FILE, empty_responses(records))
+            written.append(RESPONSES_FILE)
+        edited = [name for name in out.commit() if name != RESPONSES_FILE]
+        notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in edited]
     files, equalities = tuple(folder / name for name in written), sum(one.equalities for one in printed)
     return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))
 

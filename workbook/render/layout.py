@@ -54,6 +54,9 @@ def page_of(paper: Paper, document: Document) -> Page:
     known = {label: text for label, text in labelled.items() if text}
     unfilled = ["name"] * (not paper.student) + ["date"] * (not setup.date and not paper.student)
     lay_out = _posed if not is_key else _answered if setup.answers_only else worked
+    preface: list[Block] = [setup.instructions] if setup.instructions else []
+    if is_key:
+        preface = [Paragraph((phrase("marking.tolerance"),))]
     return Page(
         title=paper.title,
         language=paper.language,
@@ -66,7 +69,7 @@ def page_of(paper: Paper, document: Document) -> Page:
         size=setup.size,
         course=_between(dot, (book.line(text) for text in (setup.course, setup.date) if text)),
         student=_between(dot, (book.word("filled", label=phrase(f"page.{key}"), text=known[key]) for key in known)),
-        instructions=_pieces([setup.instructions] if setup.instructions and not is_key else [], book),
+        instructions=_pieces(preface, book),
     )
 
 

@@ -1,0 +1,193 @@
+import csv
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import workbook
+from workbook.cli import main
+
+SPEC = """
+figures = false
+exercise = [
+  { kind = "regression-descent", x = [1, 2, 3], y = [2, 4, 6], rate = 0.1, steps = 3 },
+  { kind = "derivative", f = "x^2 sin(x)" },
+  { kind = "matrix", matrices = { A = [[1, 2], [3, 4]], B = [[0, 1], [1, 0]] }, find = "AB" },
+  { kind = "matrix", matrices = { A = [[1, 2], [3, 4]] }, find = "A^-1" },
+  { kind = "descent", f = "x^2 + y^2", start = [1, 3], rate = 0.1, steps = 2 },
+  { kind = "tangent", f = "x^2", at = 3 },
+  { kind = "stationary-points", f = "x^3 - 3x" },
+  { kind = "shapes", shapes = { A = [5, 2], B = [2, 3] }, find = ["AB", "BA"] },
+  { kind = "derivation", of = "normal-equation" },
+  { kind = "derivation", of = "loss-gradient" },
+  { kind = "norm", vector = [1, -2, 3] },
+  { kind = "matrix", matrices = { A = [[1, 2], [3, 4]] }, find = "3A" },
+]
+"""
+CASES = {
+    ("1a", "right"): [
+        "0.9333",
+        "14/15",
+        "0,9333",
+        "０．９３３３",
+        "w_1 = 0.9333",
+        "≈ 0.9334",
+        r"$\frac{14}{15}$",
+        "=14/15",
+    ],
+    ("1a", "wrong"): ["0.93", "0.933", "0.9335", "1", "(1, 2)", "0.1*28/3"],
+    ("1a", "unreadable"): [
+        "1,234",
+        "2-Jan",
+        "1/2/2027",
+        "1月2日",
+        "46389",
+        "idk",
+        "1/0",
+        "9^9^9^9",
+        "1e999999999",
+        "1 1/2",
+    ],
+    ("2", "right"): ["2x sin x + x² cos x", "f'(x) = x(2sin(x) + x*cos(x))", "X^2cos(x)+2xsin(x)"],
+    ("2", "wrong"): ["d/dx(x^2 sin(x))", "(x^2 sin x)'", "f'(x)", "2x cos x", "2"],
+    ("2", "unreadable"): ["no idea", "__import__('os')", "(" * 3000],
+    ("3", "right"): [
+        "[[2,1],[4,3]]",
+        "[2 1; 4 3]",
+        "2,1;4,3",
+        "(2, 1), (4, 3)",
+        r"\begin{pmatrix}2&1\\4&3\end{pmatrix}",
+    ],
+    ("3", "wrong"): ["A*B", "[[1,2],[3,4]]*[[0,1],[1,0]]", "[[2,4],[1,3]]", "[[1*0+2*1,1],[4,3]]"],
+    ("4", "right"): ["-1/2 [[4,-2],[-3,1]]", "[[-2, 1], [1,5, -0,5]]", "[[-4,2],[3,-1]]/2"],
+    ("5a", "right"): [
+        "(0,8; 2,4)",
+        "(0,8, 2,4)",
+        "0.8 2.4",
+        "x = 0.8, y = 2.4",
+        "（0.8，2.4）",
+        "[[0.8],[2.4]]",
+        "(0.8, 2.4)^T",
+    ],
+    ("5a", "unreadable"): ["(0,8,2,4)", "y = 2.4, x = 0.8"],
+    ("6b", "right"): ["y = 6x - 9", "y - 9 = 6(x - 3)", "3(2x-3)", "6x - y = 9"],
+    ("7a", "right"): ["x = -1 and x = 1", "-1, 1"],
+    ("7b", "right"): ["Max, min", "极大值点、极小值点", "a maximum at x = -1 and a minimum at x = 1"],
+    ("7b", "wrong"): ["min, max", "none"],
+    ("7b", "unreadable"): ["not max, min"],
+    ("8a", "right"): ["5x3", "5 × 3", "[5, 3]"],
+    ("8a", "wrong"): ["3x5", "undefined"],
+    ("8b", "right"): ["Not defined", "无定义"],
+    ("8b", "wrong"): ["2x2"],
+    ("9a", "right"): ["X^T(X theta - y)/m"],
+    ("9b", "right"): [r"\theta = (X^TX)^{-1}X^Ty"],
+    ("9b", "wrong"): ["theta", "X^T y (X^T X)^-1", "(X X^T)^-1 X^T y"],
+    ("10b", "right"): [r"\frac{1}{m}\sum_{i=1}^{m} (x_i^T\theta - y_i) x_i"],
+    ("10b", "wrong"): [r"\sum_{j=1}^{m} (\theta^T x_j - y_j) x_j"],
+    ("11a", "wrong"): ["1+2+3"],
+    ("11b", "right"): ["√14", "sqrt(14) ≈ 3.7417"],
+    ("11b", "wrong"): ["sqrt(1+4+9)"],
+    ("12", "wrong"): ["3*[[1,2],[3,4]]", "3A"],
+}
+
+
+def built(folder, spec=SPEC, **options):
+    (folder / "quiz.toml").write_text(spec, encoding="utf-8")
+    return workbook.build(folder / "quiz.toml", folder / "out", formats="md", **options)
+
+
+def saved(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("paper")).folder
+
+
+@pytest.fixture
+def class_of_three(tmp_path):
+    roster = saved(tmp_path / "roster.csv", [["id", "name"], ["007", "=Ann<b>"], ["8", "Bo"], ["9", "Bo"]])
+    return built(tmp_path, 'exercise = [{ kind = "norm", vector = [3, 4] }]', roster=roster).folder
+
+
+@pytest.mark.parametrize(("label", "verdict"), CASES)
+def test_each_form_gets_its_verdict(paper, tmp_path, label, verdict):
+    cells = CASES[label, verdict]
+    graded = workbook.grade(paper, saved(tmp_path / "in.csv", [["variant", label], *(["1", cell] for cell in cells)]))
+    found = {part.response: part.verdict for one in graded.students for part in one.parts if part.label == label}
+    assert found == dict.fromkeys(cells, verdict)
+
+
+@pytest.mark.parametrize(
+    ("cells", "verdicts"),
+    [
+        # Each step is w ← (8w + 14)/15.
+        (["0.9333", "1.3411", "1.6486"], "right wrong carried"),
+        (["1", "1.4667", "1.7156"], "wrong carried carried"),
+        (["1", "1.4311", "1.6966"], "wrong right right"),
+        (["2", "2", "2"], "wrong wrong wrong"),
+        (["", "1.3411", "1.7"], "blank wrong wrong"),
+    ],
+)
+def test_errors_are_carried_forward(paper, tmp_path, cells, verdicts):
+    responses = saved(tmp_path / "in.csv", [["1A", "Q1(b)", "1.c"], cells])
+    [student] = workbook.grade(paper, responses).students
+    assert [part.verdict for part in student.parts[:3]] == verdicts.split()
+    assert student.score == verdicts.count("right") + verdicts.count("carried")
+    assert workbook.grade(paper, responses, carry=False).students[0].score == verdicts.count("right")
+
+
+def test_digits_that_were_not_written_down_are_allowed_for(tmp_path):
+    # Each step multiplies by −9: 0.123449 leads to −1.111041, and 0.1234 to −1.1106.
+    folder = built(tmp_path, 'exercise = [{ kind = "descent", f = "x^2", start = 1, rate = 5, steps = 2 }]').folder
+    rows = [["1a", "1b"], ["0.1234", "-1.1110"], ["0.1234", "-1.1120"]]
+    graded = workbook.grade(folder, saved(tmp_path / "in.csv", rows))
+    assert [one.parts[1].verdict for one in graded.students] == ["carried", "wrong"]
+
+
+def test_rows_and_columns_that_do_not_fit_are_reported(class_of_three, tmp_path):
+    rows = [
+        ["1A", "Student", "ID", "time"],
+        ["7", "", "7", "9:00"],
+        ["1", "", "007", ""],
+        ["7", "Bo", "", ""],
+        ["7", "Cy"],
+    ]
+    graded = workbook.grade(class_of_three, saved(tmp_path / "in.csv", rows))
+    assert [(one.student_id, one.score) for one in graded.students] == [("007", 1), ("007", 0)]
+    for words in ("no column `1b`", "fits 2 students", "(`Cy`) is an unknown", "rows 2, 3", "Bo (9) has no row"):
+        assert any(words in note for note in graded.notes), words
+
+
+def test_reports_keep_students_text_as_text(class_of_three, tmp_path):
+    responses = saved(tmp_path / "in.csv", [["id", "1a", "1b"], ["007", "<script>", "25"], ["8", "7", "5"]])
+    arguments = ["grade", str(class_of_three), str(responses), "--format", "json", "-o", str(tmp_path / "marks")]
+    result = json.loads(CliRunner().invoke(main, arguments).stdout)
+    assert [part["share_right"] for part in result["parts"]] == [0.5, 0.5]
+    assert [mistake["students"] for mistake in result["mistakes"]] == [1]
+    assert ",'=Ann<b>,'007,0,2,,0,1a" in (tmp_path / "marks/gradebook.csv").read_text(encoding="utf-8")
+    pages = [path.read_text(encoding="utf-8") for path in (tmp_path / "marks").rglob("*.html")]
+    assert len(pages) == 3 and sum("&lt;script&gt;" in page for page in pages) == 2
+    assert not any("<script>" in page or "<b>" in page for page in pages)
+
+
+def test_reports_never_replace_a_build(class_of_three):
+    graded = workbook.grade(class_of_three, class_of_three / "responses.csv")
+    assert not graded.notes and {part.verdict for one in graded.students for part in one.parts} == {"blank"}
+    with pytest.raises(workbook.InputError, match="own folder"):
+        graded.write(class_of_three)
+
+
+@pytest.mark.parametrize("force", [False, True])
+def test_a_rebuild_renews_empty_responses_and_keeps_filled_ones(tmp_path, force):
+    spec = 'exercise = [{ kind = "norm" }]'
+    responses = built(tmp_path, spec).folder / "responses.csv"
+    built(tmp_path, spec, variants=2, force=force)
+    assert responses.read_text(encoding="utf-8-sig") == "variant,student,id,1a,1b\n'01,,,,\n'02,,,,\n"
+    filled = saved(responses, [["variant", "1a"], ["01", "7"]]).read_bytes()
+    for _ in range(2):
+        assert any("kept" in note for note in built(tmp_path, spec, force=force).notes)
+        assert responses.read_bytes() == filled

@@ -1,0 +1,1 @@
+"""Turns students' responses into marks and reports."""

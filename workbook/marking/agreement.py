@@ -1,0 +1,97 @@
+"""Decides whether a response agrees with an answer: words alike, numbers within tolerance, formulas by the judge."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from workbook.expr import TRANSPOSE, Expr, Series, variables_of
+from workbook.judge.comparison import Judge, Test, Verdict, same
+from workbook.judge.failures import Undecidable
+from workbook.marking.grid import Entry, Grid, places_of, tree_of, value_of
+from workbook.rounding import as_printed
+from workbook.scope import Scope
+from workbook.values import as_fraction
+from workbook.working.accepted import windows
+
+# An answer that needs no rounding is held to this many places, however few were asked for.
+_EXACT_PLACES = 4
+# A formula's rounded coefficients may move its value by this many in their last place.
+_COEFFICIENT_UNITS = 3
+
+
+def agrees(
+    response: Grid, answers: Sequence[Grid], places: int, scope: Callable[[], Scope], slack: Sequence[Fraction] = ()
+) -> bool:
+    """`answers` are one answer under each rounding mode, and `slack` widens the tolerance of each entry.
+
+    Raises Undecidable when the response cannot be judged.
+    """
+    fitting = [answer.entries for answer in answers if response.fits(answer) and answer.is_words == response.is_words]
+    return bool(fitting) and all(
+        _entry_agrees(entry, twins, places, scope, slack[index] if slack else 0)
+        for index, (entry, *twins) in enumerate(zip(response.entries, *fitting, strict=True))
+    )
+
+
+def is_cut_short(response: Grid, key: Grid, places: int) -> bool:
+    """Whether the response is the key's answer, rounded to fewer places than were asked for."""
+    if not response.fits(key) or any(grid.is_words or grid.is_formula for grid in (response, key)):
+        return False
+    written = max(map(places_of, response.entries))
+    pairs = zip(numbers_of(response), numbers_of(key), strict=True)
+    return 0 < written < places and all(given == as_printed(value, written) for given, value in pairs)
+
+
+def numbers_of(grid: Grid) -> list[Fraction]:
+    return [value_of(entry) for entry in grid.entries if not isinstance(entry, str)]
+
+
+def _entry_agrees(
+    entry: Entry, twins: Sequence[Entry], places: int, scope: Callable[[], Scope], slack: Fraction | int
+) -> bool:
+    if isinstance(entry, str) or entry in twins:
+        return entry in twins
+    answers = [twin for twin in dict.fromkeys(twins) if not isinstance(twin, str)]
+    if any(isinstance(side, Expr) and variables_of(side) for side in (entry, *answers)):
+        return any(_is_same_formula(tree_of(entry), tree_of(answer), places, scope) for answer in answers)
+    given, values = value_of(entry), [value_of(answer) for answer in answers]
+    if given in values:
+        return True
+    if places < _EXACT_PLACES and not slack and all(as_printed(value, places) == value for value in values):
+        places = _EXACT_PLACES
+    return any(abs(given - window.centre) <= window.tolerance + slack for window in windows(values, places))
+
+
+def _is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], Scope]) -> bool:
+    test = _roughly(places) if places_of(given) >= max(places, _EXACT_PLACES - 1) else same
+    series = next((node for node in answer.walk() if isinstance(node, Series)), None)
+    if series:
+        given = _indexed_like(given, series)
+    has_matrices = TRANSPOSE in answer.names()
+    verdict = Verdict.UNKNOWN if series or has_matrices else Judge().compare(answer, given, test).verdict
+    if verdict is not Verdict.UNKNOWN:
+        return verdict is Verdict.HOLDS
+    # The scope also defines what is asked for, and naming that is no answer.
+    if not {name.text for name in variables_of(given)} <= {name.text for name in answer.names()} | _indices(series):
+        return False
+    judgement = Judge(scope()).compare(answer, given, test)
+    if judgement.verdict is Verdict.UNKNOWN and not (has_matrices and "matrix" in judgement.reason):
+        raise Undecidable(judgement.reason)
+    return judgement.verdict is Verdict.HOLDS
+
+
+def _indices(series: Series | None) -> set[str]:
+    return {series.index.text} if series else set()
+
+
+def _indexed_like(tree: Expr, series: Series) -> Expr:
+    """A sum over i is the same as a sum over j."""
+    if isinstance(tree, Series):
+        return Series(
+            tree.body.substitute({tree.index: series.index}), series.index, tree.first, tree.last, tree.operator
+        )
+    return tree.map(lambda child: _indexed_like(child, series))
+
+
+def _roughly(places: int) -> Test:
+    share = Fraction(_COEFFICIENT_UNITS, 10**places)
+    return lambda a, b: abs(as_fraction(a) - as_fraction(b)) <= share * max(1, abs(as_fraction(a)))

@@ -1,0 +1,114 @@
+"""Every answer, the key's or a student's, in one form: rows of trees or words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeAlias
+
+from workbook.expr import Expr, Matrix, Number, Tuple, variables_of
+from workbook.marking.words import as_words
+from workbook.notation.formula import read_formula
+from workbook.render.answer_words import word_of
+from workbook.rounding import write_fraction
+from workbook.steps import Answer
+from workbook.working.accepted import number_of
+
+# The key's numbers are Fractions, and a student's stay as they were written.
+Entry: TypeAlias = Fraction | Expr | str
+_RATIONAL = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A `flat` grid is a list or a lone entry. It is stored as one row, and also serves as a column."""
+
+    rows: tuple[tuple[Entry, ...], ...]
+    flat: bool = True
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for row in self.rows for entry in row]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def trees(self) -> list[Expr]:
+        return [entry for entry in self.entries if isinstance(entry, Expr)]
+
+    @property
+    def is_words(self) -> bool:
+        return isinstance(self.rows[0][0], str)
+
+    @property
+    def is_formula(self) -> bool:
+        return any(map(variables_of, self.trees))
+
+    def fits(self, other: "Grid") -> bool:
+        return self.shape == other.shape or ((self.flat or other.flat) and self.shape == other.shape[::-1])
+
+
+def grid_of(answer: Answer) -> Grid:
+    match answer:
+        case bool() | str():
+            return Grid(((word_of(answer),),))
+        case int() | Fraction() | Decimal():
+            return Grid(((Fraction(answer),),))
+        case Matrix(rows):
+            return Grid(rows, flat=False)
+        case Tuple(items):
+            return Grid((items,))
+        case Expr():
+            return Grid(((answer,),))
+    rows = tuple(tuple(grid_of(item).entries) for item in answer)
+    if any(isinstance(item, list | tuple) for item in answer):
+        return Grid(rows, flat=False)
+    return Grid((tuple(row[0] for row in rows) or ("none",),))
+
+
+@lru_cache(maxsize=4096)
+def stored_grid(text: str, names: frozenset[str]) -> Grid:
+    """Reads a part's answer in answers.json. `names` are the words in it that are not products of letters."""
+    items = text.removeprefix("(").removesuffix(")").split(", ")
+    if all(map(_RATIONAL.fullmatch, items)):
+        return Grid((tuple(map(Fraction, items)),))
+    if len(text) == 1:
+        return grid_of(text if text.isupper() else read_formula(text))
+    return grid_of(as_words(text) or read_formula(text, names))
+
+
+def tree_of(entry: Fraction | Expr) -> Expr:
+    return entry if isinstance(entry, Expr) else write_fraction(entry)
+
+
+def value_of(entry: Fraction | Expr) -> Fraction:
+    return entry if isinstance(entry, Fraction) else number_of(entry)
+
+
+def places_of(entry: Entry) -> int:
+    """Returns the most decimal places that a numeral in the entry has."""
+    nodes = entry.walk() if isinstance(entry, Expr) else ()
+    return max((node.places for node in nodes if isinstance(node, Number)), default=0)
+
+
+def shaped_like(model: Answer, entries: Iterator[Entry]) -> Answer:
+    """Returns the entries in the types and nesting that a kind uses for `model`."""
+    match model:
+        case bool():
+            return next(entries) == "yes"
+        case Matrix() | Tuple():
+            return model.map(lambda _: _tree(next(entries)))
+        case Expr():
+            return _tree(next(entries))
+        case str() | int() | Fraction() | Decimal():
+            return entry if isinstance(entry := next(entries), str) else value_of(entry)
+    return [shaped_like(item, entries) for item in model]
+
+
+def _tree(entry: Entry) -> Expr:
+    assert not isinstance(entry, str)
+    return tree_of(entry)

@@ -1,0 +1,103 @@
+"""One exercise of one paper, as the marker sees it. It is reworked or solved only when that is needed."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from workbook.building.plan import Task
+from workbook.errors import InputError
+from workbook.judge.failures import Undecidable
+from workbook.marking.grid import Grid, grid_of, stored_grid
+from workbook.rounding import Mode
+from workbook.scope import EMPTY, Scope
+from workbook.steps import Answer, Chain, Solution
+from workbook.working.accepted import in_both_modes
+from workbook.working.kind import Attempt
+
+Earlier = Sequence[Answer | None]
+
+
+class Question:
+    def __init__(self, task: Task) -> None:
+        assert task.stored is not None
+        self._task, self._given = task, task.stored["given"]
+        parts = task.stored["parts"]
+        if not all(isinstance(part.get(field), str) for part in parts for field in ("label", "answer")):
+            raise InputError(f"{task.entry.place}: `parts` is damaged. Build again from the spec.")
+        self.labels: list[str] = [part["label"] for part in parts]
+        self.answers: list[str] = [part["answer"] for part in parts]
+        self.worth = (task.entry.placing.points or Fraction()) / max(len(parts), 1)
+        self.places, self.mistakes = task.entry.settings.decimals, task.entry.kind.mistakes
+        own = task.entry.settings.rounding
+        self.modes: tuple[Mode, Mode] = own, "carried" if own == "exact" else "exact"
+        self._models: dict[tuple[int, Mode], Answer] = {}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The names of several letters in the answers, which are not to be read as products."""
+        return frozenset(re.findall(r"[A-Za-z]{2,}", " ".join(self.answers)))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Whatever a response may name without being mere prose."""
+        return frozenset(["I", *re.findall("[A-Za-z]+", json.dumps([self._given, self.answers]))])
+
+    @cached_property
+    def given_arrays(self) -> frozenset[tuple[str, ...]]:
+        """The entries of each matrix that the question states."""
+        return frozenset(tuple(_numbers(rows)) for rows in self._given.get("matrices", {}).values())
+
+    def key(self, part: int) -> Grid:
+        return stored_grid(self.answers[part], self.words)
+
+    def scope(self, part: int) -> Scope:
+        """What the names in a part's formula stand for: matrices, counts, or numbers in a narrow domain."""
+        statement = self._solution.parts[part].statement
+        return statement.scope if isinstance(statement, Chain) else EMPTY
+
+    def model(self, part: int, mode: Mode) -> Answer:
+        """Returns the right answer under a rounding mode, in the kind's own types."""
+        if (part, mode) not in self._models:
+            answer = self._rework(part, [None] * part, mode, None)
+            if answer is None:
+                answer = self._solution.parts[part].answer if mode == self.modes[0] else self._both_modes[part][-1]
+            self._models[part, mode] = answer
+        return self._models[part, mode]
+
+    def reworked(self, part: int, earlier: Earlier, mode: Mode, mistake: str | None = None) -> Grid | None:
+        answer = self._rework(part, earlier, mode, mistake)
+        return None if answer is None else grid_of(answer)
+
+    def _rework(self, part: int, earlier: Earlier, mode: Mode, mistake: str | None) -> Answer | None:
+        entry = self._task.entry
+        # A student's value may lead outside a domain or past a limit, and then nothing follows from it.
+        with suppress(InputError, Undecidable, ArithmeticError):
+            attempt = Attempt(part, earlier, replace(entry.settings, rounding=mode), mistake)
+            return entry.kind.rework(self._task.keys, attempt)
+        return None
+
+    @cached_property
+    def _solution(self) -> Solution:
+        entry = self._task.entry
+        solution = entry.kind.solve(self._task.keys, replace(entry.settings, figures=False))
+        if len(solution.parts) != len(self.labels):
+            raise InputError(f"{entry.place}: `parts` does not match `given`. Build again from the spec.")
+        return solution
+
+    @cached_property
+    def _both_modes(self) -> list[tuple[Answer, ...]]:
+        entry = self._task.entry
+        return in_both_modes(entry.kind, self._task.keys, entry.settings, self._solution)
+
+
+def _numbers(given: object) -> Iterator[str]:
+    if isinstance(given, list):
+        for item in given:
+            yield from _numbers(item)
+    else:
+        with suppress(ValueError):
+            yield str(Fraction(str(given)))

@@ -1,0 +1,92 @@
+"""Tells an answer from the question typed back: a derivative, product or sum that is still to be done."""
+
+from collections.abc import Collection
+from fractions import Fraction
+
+from workbook.expr import (
+    TRANSPOSE,
+    Call,
+    Derivative,
+    Expr,
+    Gradient,
+    Limit,
+    Matrix,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Series,
+    Sum,
+    Tuple,
+    variables_of,
+)
+from workbook.marking.grid import Grid, grid_of, tree_of, value_of
+from workbook.rounding import write_fraction
+from workbook.working.accepted import number_of
+
+_TASKS = ("norm", "det", "max", "min")
+
+
+def has_operator(grid: Grid, key: Grid) -> bool:
+    """Whether it leaves a derivative, a limit, a series or work on whole matrices to be done."""
+    allowed = {type(node) for tree in key.trees for node in tree.walk()}
+    return any(
+        isinstance(node, Derivative | Gradient | Limit | Series | Matrix | Tuple) and type(node) not in allowed
+        for tree in grid.trees
+        for node in tree.walk()
+    )
+
+
+def has_arithmetic(grid: Grid) -> bool:
+    """Whether a number is left as `1·5 + 2·7` or `√(1 + 4)`. `1 + √2` and `2.5 × 10⁶` are finished."""
+    return any(_is_pending(node) for tree in grid.trees if not variables_of(tree) for node in tree.walk())
+
+
+def multiplied_out(grid: Grid, givens: Collection[tuple[str, ...]]) -> Grid:
+    """Works `(1, 2)ᵀ`, and a factor taken out of a matrix as in an inverse, unless that matrix is one of `givens`."""
+    factor: Expr
+    match grid.entries:
+        case [Power(Tuple() as inner, exponent)] if exponent == TRANSPOSE:
+            return grid_of(inner)
+        case [Product((factor, Matrix() | Tuple() as array))] if _is_rational(factor):
+            pass
+        case [Neg(Product((size, Matrix() | Tuple() as array)))] if _is_rational(size):
+            factor = Neg(size)
+        case [Quotient(Matrix() | Tuple() as array, bottom)] if _is_rational(bottom):
+            factor = 1 / bottom
+        case _:
+            return grid
+    inside = grid_of(array)
+    if not all(map(_is_rational, inside.trees)) or has_arithmetic(inside):
+        return grid
+    if tuple(str(value_of(tree)) for tree in inside.trees) in givens:
+        return grid
+    scale: Fraction = number_of(factor)
+    return grid_of(array.map(lambda entry: write_fraction(scale * number_of(tree_of(entry)))))
+
+
+def _is_pending(node: Expr) -> bool:
+    match node:
+        case Sum(terms):
+            return sum(map(_is_rational, terms)) > 1
+        case Product(factors):
+            return sum(_is_rational(factor) and not _is_power_of_ten(factor) for factor in factors) > 1
+        case Power():
+            return _is_rational(node) and not _is_power_of_ten(node)
+        case Call(function):
+            return function in _TASKS or _is_rational(node)
+    return False
+
+
+def _is_rational(tree: Expr) -> bool:
+    match tree:
+        case Power(base, Number(digits) | Neg(Number(digits))):
+            return digits.isdigit() and _is_rational(base)
+        case Number() | Neg() | Sum() | Product() | Quotient() | Call("abs"):
+            return all(map(_is_rational, tree.children))
+    return False
+
+
+def _is_power_of_ten(tree: Expr) -> bool:
+    return isinstance(tree, Power) and tree.base == Number("10")

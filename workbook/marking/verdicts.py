@@ -1,0 +1,186 @@
+"""Marks one student's answers to one exercise, in order, so that each part can follow from their earlier ones."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from workbook.expr import Series, variables_of
+from workbook.judge.failures import Undecidable
+from workbook.marking.agreement import agrees, is_cut_short, numbers_of
+from workbook.marking.cells import Reading, Unreadable, read_cell
+from workbook.marking.grid import Grid, grid_of, places_of, shaped_like
+from workbook.marking.marks import Verdict
+from workbook.marking.question import Earlier, Question
+from workbook.marking.unworked import has_arithmetic, has_operator, multiplied_out
+from workbook.steps import Answer, Phrase, phrase
+
+# Digits that a student kept to themselves are looked for in this many earlier parts, and this near the answer.
+_PARTS_BACK, _NEAR_UNITS = 8, 200
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`grid` is what later parts go on from, and is None where the key's own answer serves or nothing can."""
+
+    verdict: Verdict
+    note: Phrase | None = None
+    mistake: str | None = None
+    grid: Grid | None = None
+
+
+def mark_exercise(question: Question, cells: Sequence[str], printed: Sequence[str]) -> list[Outcome]:
+    """`printed` has each part's answer as the key prints it."""
+    outcomes: list[Outcome] = []
+    for part, cell in enumerate(cells):
+        try:
+            outcome = _Part(question, part, outcomes).mark(cell, printed[part])
+        except Unreadable as error:
+            outcome = Outcome("unreadable", phrase(f"marking.{error.reason}"))
+        except Undecidable:
+            outcome = Outcome("unreadable", phrase("marking.no-value"))
+        outcomes.append(outcome)
+    return outcomes
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    question: Question
+    index: int
+    before: Sequence[Outcome]
+
+    def mark(self, cell: str, printed: str) -> Outcome:
+        question = self.question
+        if not cell.strip(" \u200b\ufeff"):
+            return Outcome("blank")
+        if cell == question.answers[self.index]:
+            return Outcome("right")
+        key = question.key(self.index)
+        is_as_printed = cell.removeprefix("'") == printed
+        try:
+            reading = read_cell(cell, key, question.words)
+            outcome = self._judged(self._with_known_names(reading, cell, key), key)
+        except Unreadable:
+            if not is_as_printed:
+                raise
+            return Outcome("right")
+        if is_as_printed and outcome.verdict != "right":
+            return Outcome("right")
+        if outcome.verdict == "wrong" and reading.doubt:
+            raise Unreadable(reading.doubt)
+        return outcome
+
+    def _with_known_names(self, reading: Reading, cell: str, key: Grid) -> Reading:
+        """Letters that the question never uses are prose, a unit or another notation: not for a machine to mark."""
+        if has_operator(reading.grid, key) or not self._has_strange_names(reading.grid):
+            return reading
+        # Phones capitalise the first letter.
+        if self._has_strange_names((lowered := read_cell(cell.lower(), key, self.question.words)).grid):
+            raise Unreadable
+        return lowered
+
+    def _has_strange_names(self, grid: Grid) -> bool:
+        if not (used := {name.text for tree in grid.trees for name in variables_of(tree)}):
+            return False
+        indices = {node.index.text for tree in grid.trees for node in tree.walk() if isinstance(node, Series)}
+        return not used <= self.question.names | indices
+
+    def _judged(self, reading: Reading, key: Grid) -> Outcome:
+        question = self.question
+        grid = multiplied_out(reading.grid, question.given_arrays)
+        if has_operator(grid, key):
+            return Outcome("wrong", phrase("marking.unworked"))
+        if not (grid.is_formula or grid.is_words):
+            # What has no value is for a person to see, even where its form would earn nothing.
+            numbers_of(grid)
+        if not reading.rearranged and has_arithmetic(grid) and not has_arithmetic(key):
+            return Outcome("wrong", phrase("marking.unworked"))
+        # Among matrices a column is not a row, and a list stands for a column.
+        is_turned = bool(question.given_arrays) and key.flat and not grid.flat and grid.shape[1] > 1
+        if is_turned or not grid.fits(key):
+            return self._wrong(grid, key, None)
+        if self._agrees(grid, [key]):
+            return Outcome("right", grid=grid)
+        usable = grid if grid.is_words == key.is_words and (key.is_formula or not grid.is_formula) else None
+        if usable and not (key.is_formula or key.is_words):
+            other = grid_of(question.model(self.index, question.modes[1]))
+            if self._agrees(grid, [key, other]):
+                return Outcome("right", grid=grid)
+        if any(outcome.grid for outcome in self.before) and self._follows(grid, None):
+            if any(outcome.verdict in ("wrong", "carried") for outcome in self.before):
+                return Outcome("carried", phrase("marking.carried"), grid=usable)
+            # Going on from one's own rounded right answers is a mixture of the two rounding modes.
+            return Outcome("right", grid=usable)
+        return self._wrong(grid, key, usable)
+
+    def _wrong(self, grid: Grid, key: Grid, usable: Grid | None) -> Outcome:
+        if is_cut_short(grid, key, self.question.places):
+            return Outcome("wrong", phrase("marking.few-places", count=self.question.places), grid=usable)
+        for mistake in self.question.mistakes:
+            with suppress(Undecidable):
+                if self._follows(grid, mistake):
+                    return Outcome("wrong", phrase(f"mistakes.{mistake}"), mistake, usable)
+        return Outcome("wrong", grid=usable)
+
+    def _agrees(self, grid: Grid, answers: Sequence[Grid], slack: Sequence[Fraction] = ()) -> bool:
+        return agrees(grid, answers, self.question.places, lambda: self.question.scope(self.index), slack)
+
+    def _follows(self, grid: Grid, mistake: str | None) -> bool:
+        """Whether the method, with this mistake if any, leads from the student's earlier answers to `grid`."""
+        question, earlier = self.question, self._earlier()
+        if mistake and any(answer is not None for answer in earlier):
+            # A mistake may first show in this part, though it was made all along.
+            starts = [earlier, [None] * self.index]
+        else:
+            starts = [earlier]
+        for start in starts:
+            if (exact := question.reworked(self.index, start, "exact", mistake)) is None:
+                continue
+            if self._agrees(grid, [exact]):
+                return True
+            if self._is_near(grid, exact):
+                carried = question.reworked(self.index, start, "carried", mistake) or exact
+                slack = self._slack(exact, earlier, mistake) if start is earlier else ()
+                if self._agrees(grid, [exact, carried], slack):
+                    return True
+        return False
+
+    def _is_near(self, grid: Grid, answer: Grid) -> bool:
+        """Whether rounding alone could explain the gap."""
+        if not grid.fits(answer) or any(one.is_words or one.is_formula for one in (grid, answer)):
+            return False
+        share = Fraction(_NEAR_UNITS, 10**self.question.places)
+        return all(abs(a - b) <= share * max(1, abs(b)) for a, b in zip(*map(numbers_of, (grid, answer)), strict=True))
+
+    def _earlier(self) -> list[Answer | None]:
+        grids = (
+            outcome.grid or (self.question.key(part) if outcome.verdict == "right" else None)
+            for part, outcome in enumerate(self.before)
+        )
+        return [grid and self._as_answer(part, grid) for part, grid in enumerate(grids)]
+
+    def _as_answer(self, part: int, grid: Grid) -> Answer:
+        return shaped_like(self.question.model(part, self.question.modes[0]), iter(grid.entries))
+
+    def _slack(self, centre: Grid, earlier: Earlier, mistake: str | None) -> list[Fraction]:
+        """Returns how far each entry can move if the student went on with more digits than they wrote down."""
+        values = numbers_of(centre)
+        slack = [Fraction()] * len(values)
+        for part, nudged in self._nudged():
+            start = [*earlier[:part], self._as_answer(part, nudged), *earlier[part + 1 :]]
+            moved = self.question.reworked(self.index, start, "exact", mistake)
+            if moved and moved.fits(centre) and not moved.is_words:
+                slack = [so_far + abs(a - b) for so_far, a, b in zip(slack, numbers_of(moved), values, strict=True)]
+        return slack
+
+    def _nudged(self) -> Iterator[tuple[int, Grid]]:
+        """Yields each recent answer with one rounded entry moved by half of its last place."""
+        for part in range(max(0, self.index - _PARTS_BACK), self.index):
+            if (grid := self.before[part].grid) is None or grid.is_words or grid.is_formula:
+                continue
+            values = numbers_of(grid)
+            for place, entry in enumerate(grid.entries):
+                if written := places_of(entry):
+                    # A spreadsheet drops trailing zeros, so a short decimal still stands for the places asked for.
+                    half = Fraction(1, 2 * 10 ** max(written, self.question.places))
+                    yield part, replace(grid, rows=((*values[:place], values[place] + half, *values[place + 1 :]),))
