@@ -32,7 +32,7 @@ def test_the_checker_finds_the_one_slip_on_the_sheet_and_none_in_the_key(keys, f
     for variant, sheet, answer_key in zip(variants, sheets, answer_keys, strict=True):
         [finding] = check(sheet).findings
         above = "\n".join(sheet.read_text().splitlines()[: finding.line])
-        assert int(re.findall(r"Line (\d+),", above)[-1]) == variant["exercises"][0]["answers"]["step"]
+        assert re.findall(r"Line (\d+),", above)[-1] == variant["exercises"][0]["answers"]["step"]
         assert check(answer_key).findings == ()
 
 

@@ -127,13 +127,13 @@ def settle(asked: Keys) -> Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    kind, places = find_kind(asked.of), list[Slip]()
+    kind: Kind[Keys] = find_kind(asked.of)
+    places: list[Slip] = []
     is_open = bool(set(left_out(asked)) - {"mistake", "step"})
     for attempt in range(_ATTEMPTS if is_open else 1):
         # The other kind must not take our own two keys for ones that it has to draw.
         keys: Keys = _with_several_lines(fill(asked, mistake="", step=0), random)
         keys = kind.complete(kind.settle(keys), random)
-        keys = replace(keys, mistake=asked.mistake, step=asked.step)
         posed = _posed(keys, Settings())
         # A draw is not told the settings, so it prefers a slip that shows with hardly any decimals.
         settings = Settings(decimals=1) if is_open and attempt < _ATTEMPTS // 2 else Settings()
