@@ -77,10 +77,14 @@ class Claim:
     second: int
     left: Expr
     right: Expr
+    # Read as ≈, whatever its sign.
+    loosened: bool = False
 
     @property
     def is_rough(self) -> bool:
-        return any(relation.text == "≈" for relation in self.setting.statement.relations[self.first : self.second])
+        return self.loosened or any(
+            relation.text == "≈" for relation in self.setting.statement.relations[self.first : self.second]
+        )
 
     @property
     def stands_alone(self) -> bool:

@@ -1,5 +1,6 @@
 """What the text round a false-looking equality can say to excuse it."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from workbook.expr import (
     Call,
     E,
     Expr,
+    Group,
+    Matrix,
     Name,
     Neg,
     Number,
@@ -26,13 +29,15 @@ from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.conventions import other_readings
 from workbook.proofread.cues import numbers_in
 from workbook.proofread.ledger import readings
-from workbook.proofread.numerals import numeral
+from workbook.proofread.numerals import is_result, numeral
 from workbook.proofread.roles import operation_of
-from workbook.proofread.units import unit_readings
+from workbook.proofread.units import unit_readings, with_scales
 from workbook.values import is_exact
 
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")
+_DEGREES_IN_A_TURN = 360
+_QUESTION_MARK = re.compile(r"\s*[?？]")
 
 
 def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
@@ -54,6 +59,8 @@ def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
     """Yields what a calculator's user means by `3 × 4 = 12 + 5 = 17`, and a reader by `pages 10-12 = 3 pages`."""
     setting, left, start = claim.setting, claim.left, claim.right
+    if is_result(start) and setting.nearby_says("rounding", sentences=1):
+        yield replace(with_scales(claim), loosened=True)
     while claim.second < len(setting.trees) - 1 and isinstance(start, Sum | Product | Quotient):
         start = start.children[0]
         if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
@@ -66,6 +73,8 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
 
 def _is_congruence(claim: Claim) -> bool:
     moduli = [modulus for modulus in numbers_in("modulus", claim.setting.example_text()) if modulus > 1]
+    if any("angle" in unit.families for unit in claim.setting.statement.sides[claim.second].units.values()):
+        moduli.append(_DEGREES_IN_A_TURN)
     if not moduli:
         return False
     scope = next(readings(claim.setting.ledger.reached_by((claim.left, claim.right))))
@@ -79,7 +88,8 @@ def _is_congruence(claim: Claim) -> bool:
 
 
 def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
-    return claim.setting.nearby_says("denial")
+    setting = claim.setting
+    return setting.nearby_says("denial") or bool(_QUESTION_MARK.match(setting.text, setting.statement.region.closes))
 
 
 def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
@@ -90,6 +100,21 @@ def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
         setting.example_says("other-arithmetic")
         or ((has_letters or is_binary) and setting.example_says("boolean"))
         or (has_letters and bool(numbers_in("modulus", setting.example_text())))
+    )
+
+
+def _is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
+    factors = claim.left.factors if isinstance(claim.left, Product) else ()
+    if factors and all(isinstance(factor, Group) for factor in factors) and isinstance(claim.right, Group):
+        return claim.setting.example_says("cycles")
+    return bool(factors) and isinstance(claim.right, Matrix) and claim.setting.example_says("entry-by-entry")
+
+
+def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
+    return (
+        claim.is_rough
+        and any(isinstance(node, Call | Power) for node in nodes)
+        and claim.setting.nearby_says("estimate")
     )
 
 
@@ -147,6 +172,8 @@ def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
 _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_denied, "the text round it says that something is false"),
     (_is_other_arithmetic, "the example is not in ordinary arithmetic"),
+    (_is_other_product, "its product may not be the usual one"),
+    (_is_estimate, "it is an estimate"),
     (_is_shape, "× may give a shape here"),
     (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),

@@ -104,7 +104,7 @@ class Precision:
     def _rounded_operands(self, side: Expr, result_places: int) -> list[Number]:
         """Givens such as 0.1 are exact. An operand was rounded if the text showed that, or its length suggests it."""
         least = _ROUNDED_LOOKING_PLACES - 1 if self.rough else max(_ROUNDED_LOOKING_PLACES, result_places)
-        least = min(least, max(result_places, 1)) if self.has_hidden_digits() else least
+        least = 1 if self.has_hidden_digits() else least
         return [
             node
             for entry in entries_written(side)

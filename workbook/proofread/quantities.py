@@ -53,8 +53,13 @@ def without_units(tokens: list[Token]) -> tuple[list[Token], dict[int, Unit]]:
 def conversions(unit: Unit, prose: str) -> set[Fraction]:
     """Returns what a number in this unit is multiplied by to be in each related unit that the prose names."""
     words = (word for run in _WORDS.findall(prose) for word in ([run] if run.isascii() else _unspaced().findall(run)))
-    named = filter(None, (_known(word) for word in words if len(word) > 1 or not word.isalpha() or not word.isascii()))
+    named = filter(None, (_known(word) for word in words if _is_unit_name(word)))
     return {unit.size / size for family, size in named if family in unit.families and family != "scale"} - {Fraction(1)}
+
+
+def _is_unit_name(word: str) -> bool:
+    """In a sentence, a lone letter and "in" are seldom units."""
+    return word != "in" and not (len(word) == 1 and word.isascii() and word.isalpha())
 
 
 def _known(word: str) -> tuple[str, Fraction] | None:
@@ -104,7 +109,10 @@ def _unit(wording: str) -> Unit:
 def _split(wording: str) -> list[str]:
     """Chinese has no spaces, so its units are found by the longest match from the left."""
     words = []
-    for word in _WORDS.findall(wording)[:5]:
+    found = _WORDS.findall(wording)[:5]
+    for word in found:
+        if word == "in" and len(found) > 1:
+            break
         words += [word] if word.isascii() else _unspaced().findall(word[:6]) or [word]
     return words
 

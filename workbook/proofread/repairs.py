@@ -11,6 +11,7 @@ _MOST_TRIES = 400
 
 @dataclass(frozen=True, slots=True)
 class Repair:
+    side: Expr
     old: Expr
     new: Expr
     mended: Expr
@@ -25,7 +26,7 @@ def small_repair(side: Expr, is_right: Callable[[Expr], bool]) -> Repair | None:
     """Tries each sign, each product the other way round, each digit of each number, and a lost term."""
     for old, new in islice(_changes(side), _MOST_TRIES):
         if is_right(mended := swapped(side, old, new)):
-            return Repair(old, new, mended)
+            return Repair(side, old, new, mended)
     return None
 
 

@@ -10,6 +10,7 @@ from workbook.expr import (
     Call,
     Derivative,
     Expr,
+    Group,
     Name,
     Power,
     Product,
@@ -27,6 +28,7 @@ from workbook.proofread.statements import Side, Statement
 from workbook.scope import Function
 
 _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
+_PROBABILITY = Name("P")
 _AXES = {
     name: tuple(as_expr(int(place == axis)) for place in range(3))
     for axis, letter in enumerate("ijk")
@@ -100,6 +102,7 @@ def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
     """Spells out shorthand: mixed numbers, ellipses, and the basis vectors e₁ or i, j, k with an accent."""
     marks = {token.text for token in side.tokens}
     tree = with_mixed_numbers(tree) if r"\frac" in marks else tree
+    tree = _with_events_named(tree) if "P" in marks and not ledger.is_function(_PROBABILITY) else tree
     tree = with_ellipses_filled(tree) if "…" in marks else tree
     if marks.isdisjoint((r"\vec", r"\hat", r"\mathbf")) or isinstance(tree, Name):
         return tree
@@ -107,6 +110,14 @@ def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
         name: _AXES.get(replace(name, accent="")) for name in tree.names() if name.accent and name not in ledger.entries
     }
     return tree.substitute({name: Tuple(axis, span=name.span) for name, axis in axes.items() if axis})
+
+
+def _with_events_named(tree: Expr) -> Expr:
+    """Makes a name of P(A), so that it can be given a value."""
+    match tree:
+        case Apply(function, (Name(event) as argument,), 0) if function == _PROBABILITY and event.isupper():
+            return Name(function.text, Group(argument), span=tree.span)
+    return tree.map(_with_events_named)
 
 
 def _tree(side: Side) -> Expr | None:

@@ -15,6 +15,7 @@ from workbook.proofread.decoration import undecorated
 from workbook.proofread.digits import with_whole_numbers
 from workbook.proofread.quantities import Unit, without_units
 from workbook.proofread.readers.reading import Reading, Region
+from workbook.proofread.shorthand import respelled
 
 EQUALITIES = frozenset({"=", "≈"})
 _RELATIONS = EQUALITIES | {"≠", "<", "≤", ">", "≥", "←", "→", ":=", r"\in", r"\equiv", r"\sim", r"\propto", "∈", "≡"}
@@ -106,9 +107,8 @@ def statements_in(text: str, region: Region, words: frozenset[str] = frozenset()
     """Returns the statements of one formula. `words` are names not to split into letters."""
     statements: list[Statement] = []
     open_one: Statement | None = None
-    for row in _rows(
-        undecorated(with_whole_numbers(region.tokens or tokenize(text, region.start, region.end, words), text))
-    ):
+    tokens = region.tokens or tokenize(text, region.start, region.end, words)
+    for row in _rows(undecorated(respelled(with_whole_numbers(tokens, text), text))):
         owners: list[Statement] = []
         for clause in _clauses(row, text):
             if not owners and open_one and _continues(open_one, clause):

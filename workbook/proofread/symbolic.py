@@ -1,6 +1,7 @@
 """What the rules on formulas with letters share: trying several readings, and saying what belongs."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from workbook.expr import Expr, Neg, Number, Product, Sum
 from workbook.judge.comparison import Judge, Verdict
@@ -26,8 +27,15 @@ def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Silent | Judge:
     return failed or Silent(reason)
 
 
-def repair_of(side: Expr, goal: Expr, judge: Judge) -> Repair | None:
-    return small_repair(side, lambda mended: judge.compare(goal, mended).verdict is Verdict.HOLDS)
+def repair_of(claim: Claim, judge: Judge) -> Repair | None:
+    """Tries the right side and then, in a lone equality, the left."""
+    pairs = [(claim.right, claim.left), *[(claim.left, claim.right)] * claim.stands_alone]
+    repairs = (small_repair(side, partial(_equals, judge, goal)) for side, goal in pairs)
+    return next(filter(None, repairs), None)
+
+
+def _equals(judge: Judge, goal: Expr, side: Expr) -> bool:
+    return judge.compare(goal, side).verdict is Verdict.HOLDS
 
 
 def failure(
@@ -37,7 +45,10 @@ def failure(
 
     def explain() -> Slip:
         side, other = claim.right, claim.left
-        repair = repair_of(side, other, judge)
+        repair = repair_of(claim, judge)
+        if repair and repair.side is claim.left:
+            # Where the left can be worked out, it is the question, and the right is the answer to mend.
+            repair, (side, other) = (None, (side, other)) if cure(other) else (repair, (other, side))
         expected = repair.mended if repair else cure(other) or other
         message = f"{to_plain(other)} is not {to_plain(side)}"
         if expected is not other:

@@ -1,6 +1,6 @@
 """wrong-algebra: a step of a chain changes the value of a formula."""
 
-from workbook.expr import Derivative, Group, Limit, Number, variables_of
+from workbook.expr import Derivative, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
 from workbook.judge.comparison import Judge, Verdict
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import readings
@@ -21,21 +21,28 @@ def algebraic_step(claim: Claim) -> Outcome:
         return outcome
     if claim.is_rough:
         return Silent("≈ between two formulas promises no digits")
-    same_letters = set(variables_of(claim.left)) == set(variables_of(claim.right))
-    simplifies = (lead := claim.setting.trees[0]) is not None and differentiates(lead)
-    is_step = (
-        same_letters
-        and (not claim.stands_alone or _rewrites(claim, outcome))
-        and (simplifies or repair_of(claim.right, claim.left, outcome))
-    )
-    # A limit that comes to a formula in its own letters is being worked out, not constrained.
-    letters = set(variables_of(claim.right))
-    is_limit = isinstance(claim.left, Limit) and bool(letters) and letters <= set(variables_of(claim.left))
-    return failure(claim, "wrong-algebra", outcome, "" if is_step or is_limit else _EQUATION)
+    return failure(claim, "wrong-algebra", outcome, "" if _is_step(claim, outcome) else _EQUATION)
+
+
+def _is_step(claim: Claim, judge: Judge) -> bool:
+    setting, left = claim.setting, claim.left
+    letters, own = set(variables_of(claim.right)), set(variables_of(left))
+    if isinstance(left, Limit):
+        # A limit that comes to a formula in its own letters is being worked out, not constrained.
+        return bool(letters) and letters <= own
+    if isinstance(left, Series) and letters and letters == own - {left.index}:
+        return repair_of(claim, judge) is not None
+    is_last = claim.second == len(setting.trees) - 1
+    if letters != own or (is_last and setting.nearby_says("equating", sentences=1)):
+        return False
+    if claim.stands_alone and not _rewrites(claim, judge):
+        return False
+    lead = setting.trees[0]
+    return (lead is not None and differentiates(lead)) or repair_of(claim, judge) is not None
 
 
 def _rewrites(claim: Claim, judge: Judge) -> bool:
-    """Whether a lone equality is no equation: nothing solves it, or its sentence says that brackets are worked."""
+    """Whether a lone equality is no equation: nothing solves it, or brackets are being worked."""
     bracketed = [any(isinstance(node, Group) for node in side.walk()) for side in (claim.left, claim.right)]
     is_alone = not any(later.region is claim.setting.statement.region for later in claim.setting.upcoming)
     if bracketed[0] == bracketed[1] or not is_alone or claim.setting.nearby_says("solving", sentences=1):
@@ -43,4 +50,5 @@ def _rewrites(claim: Claim, judge: Judge) -> bool:
     gap = claim.left - Group(claim.right)
     if all(judge.compare(Derivative(gap, name), _ZERO).verdict is Verdict.HOLDS for name in variables_of(gap)):
         return True
-    return claim.setting.nearby_says("rewriting", sentences=1)
+    is_expansion = isinstance(claim.left, Product | Power) and len(terms_of(claim.right)) > 2
+    return is_expansion or claim.setting.nearby_says("rewriting", sentences=1)

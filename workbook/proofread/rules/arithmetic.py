@@ -67,6 +67,8 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
         return ""
     if not setting.ledger.is_sure(entries, setting.position) or any(entry.others for entry in entries.values()):
         return "a name in it may have another value by now"
+    if setting.nearby_says("equating", sentences=1) or setting.nearby_says("change", sentences=1):
+        return "its sentence may give a name in it another value"
     line_end = setting.text.find("\n", setting.statement.span[1])
     for later in setting.upcoming:
         soon = claim.stands_alone or later.region.start < line_end or line_end < 0

@@ -1,0 +1,61 @@
+"""Respells ways of writing numbers and operations that the parser does not know, as ones that it does."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+from workbook.notation.tokens import Kind, Token, tokenize
+
+_DIGITS = r"\d{1,30}"
+_BLOCK = rf"\\(?:overline|bar)\s*\{{?({_DIGITS})\}}?|\\dot\s*\{{?(\d)\}}?(?:(\d{{0,30}})\\dot\s*\{{?(\d)\}}?)?"
+_REPEATING = re.compile(rf"({_DIGITS})\.(\d{{0,30}})(?:{_BLOCK})")
+_RUNNING_ON = re.compile(rf"({_DIGITS}\.{_DIGITS})\s*(?:…|\.\.\.|\\[lc]?dots)(?!\s*(?:[\d(+]|\\cdot\b|\\times))")
+_IN_A_BASE = re.compile(rf"(?:({_DIGITS})|\(({_DIGITS})\))_(?:(\d)|\{{(\d\d?)\}})")
+_CHOOSE = re.compile(r"\{([^{}]{1,40})\\choose([^{}]{1,40})\}")
+_INNER_PRODUCT = re.compile(r"\\langle([^,()]{1,40}),([^,()]{1,40}?)(?:\\right)?\\rangle")
+_UPRIGHT_UNIT = re.compile(r"\\mathrm\s*\{([A-Za-z/\\,~ ]{1,12})\}")
+_MAY_HAVE_ANY = re.compile(r"\d[.…_]|\)_|\\(?:choose|langle|mathrm)")
+
+
+def respelled(tokens: list[Token], text: str) -> list[Token]:
+    if not tokens or not _MAY_HAVE_ANY.search(text, tokens[0].start, tokens[-1].end):
+        return tokens
+    result: list[Token] = []
+    for token in tokens:
+        if result and token.start < result[-1].end:
+            continue
+        previous = result[-1] if result else None
+        follows_number = previous is not None and previous.kind is Kind.NUMBER
+        if follows_number and (unit := _UPRIGHT_UNIT.match(text, token.start)) and unit[1] not in ("e", "i", "d"):
+            result.append(Token(Kind.TEXT, unit[1], *unit.span()))
+            continue
+        is_script = previous is not None and (previous.text in ("^", "_") or token.start == token.end)
+        found = () if is_script else ((pattern.match(text, token.start), spell) for pattern, spell in _SPELLINGS)
+        match = next(((match, spelling) for match, spell in found if match and (spelling := spell(match))), None)
+        result += [token] if match is None else _standing_for(match[1], *match[0].span())
+    return result
+
+
+def _standing_for(spelling: str, start: int, end: int) -> list[Token]:
+    return [token._replace(start=start, end=end) for token in tokenize(spelling)]
+
+
+def _repeating(found: re.Match[str]) -> str:
+    whole, fixed, *parts = found.groups("")
+    block = "".join(parts)
+    value = Fraction(f"{whole}.{fixed}0") + Fraction(int(block), (10 ** len(block) - 1) * 10 ** len(fixed))
+    return rf"{{\frac{{{value.numerator}}}{{{value.denominator}}}}}"
+
+
+def _in_a_base(found: re.Match[str]) -> str | None:
+    digits, base = found[1] or found[2], int(found[3] or found[4])
+    return str(int(digits, base)) if int(max(digits)) < base and 1 < base <= 36 else None
+
+
+_SPELLINGS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str | None]]] = [
+    (_REPEATING, _repeating),
+    (_RUNNING_ON, lambda found: found[1]),
+    (_IN_A_BASE, _in_a_base),
+    (_CHOOSE, lambda found: rf"\binom{{{found[1]}}}{{{found[2]}}}"),
+    (_INNER_PRODUCT, lambda found: None if re.search(r"\d", found[0]) else f"(({found[1]}) · ({found[2]}))"),
+]
