@@ -1,12 +1,15 @@
 """Marks a table of students' responses against a build."""
 
+import json
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE
 from workbook.building.responses_file import in_label_order
-from workbook.building.stored import load_stored, read_document
+from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
 from workbook.marking.marks import MarkedPart, MarkedStudent
 from workbook.marking.question import Question
@@ -24,15 +27,16 @@ def grade(build: str | PathLike[str], responses: str | PathLike[str], *, carry: 
     path = Path(build, ANSWERS_FILE) if Path(build).is_dir() else Path(build)
     if path.suffix != ".json" or not path.is_file():
         raise InputError(f"{build}: there is no {ANSWERS_FILE} here. Name the folder that `workbook build` wrote.")
-    plan, records = load_stored(path), read_document(path)["variants"]
-    # Papers share the task of an exercise that is the same on each, and so share its reworking.
-    questions = {id(task): Question(task) for variant in plan.variants for task in variant.tasks}
-    labels = in_label_order(label for question in questions.values() for label in question.labels)
-    rows, notes = read_responses(Path(responses), [variant.seat for variant in plan.variants], labels)
-    language, earning, students = plan.options.lang, ("right", "carried") if carry else ("right",), []
+    document = read_document(path)
+    records, language = document["variants"], str(document.get("lang", "en"))
+    seats = list(map(seat_of, records))
+    papers = _papers(records, path)
+    labels = in_label_order(label for paper in papers for question in paper for label in question.labels)
+    rows, notes = read_responses(Path(responses), seats, labels)
+    earning, students = ("right", "carried") if carry else ("right",), []
     for row in rows:
-        variant, as_printed, parts = plan.variants[row.paper], records[row.paper].get("markers") or {}, []
-        for question in (questions[id(task)] for task in variant.tasks):
+        as_printed, parts = records[row.paper].get("markers") or {}, []
+        for question in papers[row.paper]:
             cells = [row.cells.get(label, "") for label in question.labels]
             printed = [as_printed.get(*pair) for pair in zip(question.labels, question.answers, strict=True)]
             outcomes = mark_exercise(question, cells, printed)
@@ -42,5 +46,18 @@ def grade(build: str | PathLike[str], responses: str | PathLike[str], *, carry: 
                 parts.append(
                     MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
                 )
-        students.append(MarkedStudent(variant.seat.code, row.student, row.student_id, row.number, tuple(parts)))
-    return Graded(plan.title, language, tuple(students), tuple(notes))
+        students.append(MarkedStudent(seats[row.paper].code, row.student, row.student_id, row.number, tuple(parts)))
+    return Graded(document["title"], language, tuple(students), tuple(notes))
+
+
+def _papers(records: Sequence[Mapping[str, Any]], path: Path) -> list[list[Question]]:
+    """Returns each variant's questions. One that is the same on several papers is shared, and so is its reworking."""
+    known: dict[str, Question] = {}
+    papers: list[list[Question]] = []
+    for record in records:
+        papers.append([])
+        for number, stored in enumerate(record["exercises"], 1):
+            if (text := json.dumps(stored)) not in known:
+                known[text] = Question(stored, path.parent, f"{path}: {seat_of(record)}, exercise {number}")
+            papers[-1].append(known[text])
+    return papers

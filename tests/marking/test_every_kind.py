@@ -1,12 +1,12 @@
+import json
 import tomllib
 from decimal import Decimal
 from random import Random
 
 import pytest
 
-from workbook.building.answers_file import exercise_record, write_blank
+from workbook.building.answers_file import exercise_record, to_json, write_blank
 from workbook.building.exercises import work_exercise
-from workbook.building.plan import Task
 from workbook.inputs.entry import read_entry
 from workbook.kinds import find_kind, kind_names
 from workbook.marking.question import Question
@@ -29,7 +29,7 @@ def papers(name, mode, folder, draws=3):
         entry = read_entry(table, Settings(rounding=mode, figures=False), "test", folder)
         keys = entry.kind.complete(entry.asked, Random(seed))
         exercise = work_exercise(entry, keys, 1)
-        yield entry, keys, exercise, Question(Task(entry, keys, stored=exercise_record(exercise)))
+        yield entry, keys, exercise, Question(json.loads(to_json(exercise_record(exercise))), folder, "test")
 
 
 def verdicts(question, cells):

@@ -2,39 +2,62 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
+from workbook import limits
 from workbook.building.plan import Task
+from workbook.building.stored import _task
 from workbook.errors import InputError
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid, grid_of, stored_grid
 from workbook.rounding import Mode
 from workbook.scope import EMPTY, Scope
 from workbook.steps import Answer, Chain, Solution
+from workbook.working import readers
 from workbook.working.accepted import in_both_modes
 from workbook.working.kind import Attempt
+from workbook.working.settings import Settings
 
 Earlier = Sequence[Answer | None]
 
 
 class Question:
-    def __init__(self, task: Task) -> None:
-        assert task.stored is not None
-        self._task, self._given = task, task.stored["given"]
-        parts = task.stored["parts"]
-        if not all(isinstance(part.get(field), str) for part in parts for field in ("label", "answer")):
-            raise InputError(f"{task.entry.place}: `parts` is damaged. Build again from the spec.")
-        self.labels: list[str] = [part["label"] for part in parts]
-        self.answers: list[str] = [part["answer"] for part in parts]
-        self.worth = (task.entry.placing.points or Fraction()) / max(len(parts), 1)
-        self.places, self.mistakes = task.entry.settings.decimals, task.entry.kind.mistakes
-        own = task.entry.settings.rounding
-        self.modes: tuple[Mode, Mode] = own, "carried" if own == "exact" else "exact"
+    """`stored` is its record in the answers.json in `folder`, and `place` starts each message about it."""
+
+    def __init__(self, stored: Mapping[str, Any], folder: Path, place: str) -> None:
+        self._stored, self._folder, self._place = stored, folder, place
         self._models: dict[tuple[int, Mode], Answer] = {}
+        try:
+            self._given, parts = dict(stored["given"]), stored["parts"]
+            self.labels = [str(part["label"]) for part in parts]
+            self.answers = [str(part["answer"]) for part in parts]
+            # A part's own share is a float, in which a third is not exact.
+            total = stored.get("points", sum(part["points"] for part in parts))
+            self.worth = readers.number(total).limit_denominator() / len(parts)
+            self.places = readers.whole(0, limits.DECIMALS)(self._given.get("decimals", Settings().decimals))
+        except (InputError, LookupError, TypeError, ValueError, ZeroDivisionError):
+            raise InputError(f"{place}: `given` or `parts` is damaged. Build again from the spec.") from None
+
+    @cached_property
+    def _task(self) -> Task:
+        """Reading the keys costs more than marking a right answer does, and how they look plays no part."""
+        return _task({**self._stored, "written": {}}, self._folder, self._place)
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return self._task.entry.kind.mistakes
+
+    @property
+    def modes(self) -> tuple[Mode, Mode]:
+        """The rounding mode that was asked for, and the other."""
+        own = self._task.entry.settings.rounding
+        return own, "carried" if own == "exact" else "exact"
 
     @cached_property
     def words(self) -> frozenset[str]:
