@@ -15,8 +15,8 @@ from workbook.proofread.ledger import Ledger
 from workbook.proofread.readers import read
 from workbook.proofread.readers.prose import with_prose
 from workbook.proofread.readers.reading import Reading
-from workbook.proofread.roles import read_sides
 from workbook.proofread.statements import EQUALITIES, Statement, statements_of
+from workbook.proofread.tables.checker import Tables, TableStart, with_tables
 
 _LOOK_AHEAD = 3
 _LONGEST_QUOTE = 80
@@ -26,18 +26,25 @@ _LINE_OPENING = re.compile(r"^[\s*_#>•\-\d.]{0,12}", re.MULTILINE)
 def proofread(text: str, suffix: str, differentiate: Differentiate | None = None) -> Proofread:
     """Checks a document whose lines end in newlines. `suffix`, such as ".tex", says how it is read."""
     reading = with_prose(read(text, suffix))
-    statements, ledger, lines = statements_of(reading), Ledger(text), _Lines(text)
+    statements, ledger, lines = with_tables(statements_of(reading), reading.text), Ledger(text), _Lines(text)
     breaks, ignored = _breaks(reading) if statements else deque(), ignored_spans(text)
     findings: list[Finding] = []
-    unchecked, checked = [], 0
+    unchecked: list[Unchecked] = []
+    checked, tables = 0, Tables(reading.text, statements, ledger)
     for index, statement in enumerate(statements):
         while breaks and breaks[0][0] <= statement.region.start:
             position, is_section = breaks.popleft()
             ledger.begin_example(position) if is_section else ledger.pass_title(position)
+        if isinstance(statement, TableStart):
+            table = tables.check(index, statement.grid, ignored)
+            findings += map(lines.finding, table.slips)
+            unchecked += (Unchecked(*lines.place(at), heading, reason) for at, heading, reason in table.doubts)
+            checked += table.checked
+            continue
         if not statement.relations and len(statement.sides[0].tokens) > 8:
             continue
         upcoming = statements[index + 1 : index + 1 + _LOOK_AHEAD]
-        setting = Setting(reading.text, statement, read_sides(statement, ledger), ledger, upcoming, differentiate)
+        setting = Setting(reading.text, statement, tables.read_sides(statement), ledger, upcoming, differentiate)
         decided = decide_chain(setting)
         region = statement.region
         is_ignored = any(start < max(region.closes, statement.span[1]) and region.opens < end for start, end in ignored)

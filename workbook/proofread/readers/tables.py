@@ -1,0 +1,98 @@
+"""Finds tables, as the places of their cells: Markdown pipes, `tabular` and `array`, and tab-separated lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbook.expr import Span
+
+_RULED_LINE = re.compile(r"\n[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*(?=\n)")
+_PIPED_LINES = re.compile(r"(?:\n[^\n|]*\|[^\n]*)+")
+_TABBED_LINES = re.compile(r"(?:^[^\t\n]*\t[^\n]*\n?){2,}", re.MULTILINE)
+# The bars of |x| part no cells.
+_PIPE = re.compile(r"\\.|\$(?=\S)[^$\n]{1,200}(?<=[^\s|])\$(?!\d)|\$\|[^$\n]{1,200}\|\$|(?P<mark>\|)")
+_TAB = re.compile(r"(?P<mark>\t)")
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_BEGIN = re.compile(
+    rf"\\begin\{{(?:(?P<maths>array)|tabular|longtable|tabular[x*]\}}\s*\{{[^{{}}]*)\}}\s*(?:\[\w\])?\s*{_GROUP}"
+)
+_TEX_MARK = re.compile(r"\\(?:begin|end)\b|\\\\(?:\[[^\]\n]{1,12}\])?|\\tabularnewline|\\.|&")
+_RULES = re.compile(
+    r"(?:\s|\\(?:hline|(?:top|mid|bottom)rule|endhead|addlinespace)|\\(?:cline|cmidrule(?:\(\w*\))?)\{[^{}]*\})*"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Rows of equal length. `is_maths` says that the cells are formulas without delimiters of their own."""
+
+    span: Span
+    rows: tuple[tuple[Span, ...], ...]
+    is_maths: bool = False
+
+
+def find_grids(text: str) -> list[Grid]:
+    grids = [*_piped(text), *_typeset(text), *_tabbed(text)]
+    is_even = (grid for grid in grids if len(grid.rows) > 1 and len({len(row) for row in grid.rows}) == 1)
+    return [grid for grid in is_even if len(grid.rows[0]) > 1]
+
+
+def _piped(text: str) -> Iterator[Grid]:
+    end = 0
+    for rule in _RULED_LINE.finditer(text) if "|" in text else ():
+        if rule.start() >= end and (body := _PIPED_LINES.match(text, rule.end())):
+            start, end = text.rfind("\n", 0, rule.start()) + 1, body.end()
+            lines = [(start, rule.start()), *_lines(text, body.start() + 1, end)]
+            yield Grid((start, end), tuple(_between_pipes(text, line) for line in lines))
+
+
+def _between_pipes(text: str, line: Span) -> tuple[Span, ...]:
+    cells = _split(text, line, _PIPE)
+    first, last = (start == end for start, end in (cells[0], cells[-1]))
+    return cells[first : len(cells) - last]
+
+
+def _tabbed(text: str) -> Iterator[Grid]:
+    for found in _TABBED_LINES.finditer(text) if "\t" in text else ():
+        rows = tuple(_split(text, line, _TAB) for line in _lines(text, *found.span()))
+        # Indented lines have nothing before their first tab.
+        if any(row[0][0] < row[0][1] for row in rows[1:]):
+            yield Grid(found.span(), rows)
+
+
+def _typeset(text: str) -> Iterator[Grid]:
+    for begin in _BEGIN.finditer(text):
+        rows: list[tuple[Span, ...]] = []
+        row: list[Span] = []
+        start = begin.end()
+        for mark in _TEX_MARK.finditer(text, start):
+            if mark[0] == r"\begin":
+                break
+            if mark[0] != "&" and not mark[0].startswith(("\\\\", r"\end", r"\tabular")):
+                continue
+            rules = _RULES.match(text, start, mark.start())
+            row.append(_trimmed(text, rules.end() if rules else start, mark.start()))
+            start = mark.end()
+            if mark[0] != "&":
+                rows += [tuple(row)] if any(first < last for first, last in row) else []
+                row = []
+            if mark[0] == r"\end":
+                yield Grid((begin.start(), start), tuple(rows), bool(begin["maths"]))
+                break
+
+
+def _lines(text: str, start: int, end: int) -> Iterator[Span]:
+    for line in text[start:end].removesuffix("\n").split("\n"):
+        yield start, start + len(line)
+        start += len(line) + 1
+
+
+def _split(text: str, line: Span, pattern: re.Pattern[str]) -> tuple[Span, ...]:
+    marks = [found.start() for found in pattern.finditer(text, *line) if found["mark"]]
+    return tuple(_trimmed(text, a + 1, b) for a, b in zip([line[0] - 1, *marks], [*marks, line[1]], strict=True))
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    content = text[start:end]
+    start += len(content) - len(content.lstrip())
+    return start, start + len(content.strip())

@@ -1,0 +1,144 @@
+"""wrong-cell: a cell is not what its heading, or the recurrence that links the rows, makes it."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from workbook.expr import Expr, Name, Number
+from workbook.judge.failures import Undecidable
+from workbook.notation.calculator import to_calculator
+from workbook.notation.plain import to_plain
+from workbook.proofread.claims import Slip
+from workbook.proofread.ledger import Entry, Ledger, readings
+from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
+from workbook.proofread.precision import Comparison, Precision
+from workbook.proofread.tables.layout import Cell, Table
+from workbook.proofread.tables.links import Links, Place, Working
+from workbook.rounding import write_each
+from workbook.values import Array, Value, as_fraction
+
+_SURELY_GIVEN_PLACES = 1
+_MAY_BE_CUT_PLACES = 3
+
+
+@dataclass(slots=True)
+class Verdicts:
+    """`slips` are by cell. The `doubted` columns mostly disagree with their formulas, and so were misread."""
+
+    slips: dict[Place, Slip] = field(default_factory=dict)
+    cures: dict[Place, Value] = field(default_factory=dict)
+    agreeing: set[Place] = field(default_factory=set)
+    doubted: set[int] = field(default_factory=set)
+    has_rounding: bool = False
+
+
+def wrong_cells(links: Links, means: dict[Name, Entry]) -> Verdicts:
+    """A 0.4 is taken as exact in a table whose work is all exact, and otherwise as perhaps rounded."""
+    workings = {
+        (column, row): found
+        for column in range(len(links.table.columns))
+        for row, found in enumerate(links.workings(column))
+        if found
+    }
+    strict = _Recount(links.table, links.ledger, workings, means, is_strict=True).verdicts()
+    if not strict.cures or (len(strict.slips) == 1 and not strict.has_rounding and not strict.doubted):
+        return strict
+    return _Recount(links.table, links.ledger, workings, means, is_strict=False).verdicts()
+
+
+def cell_slip(cell: Cell, value: Value, formula: str) -> Slip:
+    models = iter(entries_written(cell.tree))
+    expected = write_each(value, lambda entry: written_like(entry, next(models, cell.tree)))
+    message = f"{' '.join(formula.split())} is {to_plain(expected)} here, not {to_plain(cell.tree)}"
+    tree = found.tree if (found := numeral(cell.tree)) else cell.tree
+    return Slip("wrong-cell", tree.span, to_calculator(expected), message)
+
+
+@dataclass(frozen=True, slots=True)
+class _Recount:
+    table: Table
+    ledger: Ledger
+    workings: dict[Place, list[Working]]
+    means: dict[Name, Entry]
+    is_strict: bool
+
+    def verdicts(self) -> Verdicts:
+        found = Verdicts()
+        failing: dict[Place, tuple[Working, Comparison]] = {}
+        for place in sorted(self.workings, key=lambda place: place[::-1]):
+            if tried := self._tried(place, {}):
+                if tried[1].mismatches:
+                    failing[place], found.cures[place] = tried, tried[1].left
+                else:
+                    found.agreeing.add(place)
+                    found.has_rounding |= not tried[1].exact
+        # A cell that draws on a wrong one is never a second finding, and it bears the cure out if it agrees with it.
+        later = {
+            place
+            for place in failing
+            if any(operand in failing for working in self.workings[place] for operand in working.operands.values())
+        }
+        for place in later:
+            if (tried := self._tried(place, found.cures)) and not tried[1].mismatches:
+                found.agreeing.add(place)
+        found.cures = {place: cure for place, cure in found.cures.items() if place not in found.agreeing}
+        right, wrong = (Counter(column for column, _ in places) for places in (found.agreeing, found.cures))
+        for column, count in wrong.items():
+            is_borne_out = count == right[column] == 1 and len(found.agreeing) > 2
+            if count * 2 > right[column] and not is_borne_out:
+                found.doubted.add(column)
+        for place, (working, comparison) in failing.items():
+            cell = self._cell(place)
+            # When a given is misprinted, every cell of its row that uses it fails.
+            is_repeat = any(row == place[1] for _, row in found.slips)
+            if cell and not (place in later or place[0] in found.doubted or cell.shows_working or is_repeat):
+                found.slips[place] = cell_slip(cell, comparison.left, working.written)
+        return found
+
+    def _cell(self, place: Place) -> Cell | None:
+        return self.table.columns[place[0]].cells[place[1]]
+
+    def _tried(self, place: Place, cures: dict[Place, Value]) -> tuple[Working, Comparison] | None:
+        """Returns a working that agrees with the cell, or else the first that has a value."""
+        cell, failure = self._cell(place), None
+        for working in self.workings[place] if cell else ():
+            entries = self.ledger.reached_by([working.tree])
+            entries |= {name: entry for name, entry in self.means.items() if working.tree.depends_on(name)}
+            entries |= {name: self._operand(operand, cures) for name, operand in working.operands.items()}
+            for scope in readings(entries) if cell else ():
+                try:
+                    assert cell
+                    precision = Precision(scope, entries, self.ledger, rough=False)
+                    comparison = precision.compare(working.tree, cell.tree)
+                    if comparison.mismatches and (rounded := self._as_rounded(place, cell, comparison.left)):
+                        comparison = replace(precision, rough=True).compare(working.tree, rounded)
+                except Undecidable:
+                    continue
+                if not comparison.mismatches:
+                    return working, comparison
+                failure = failure or (working, comparison)
+        return failure
+
+    def _operand(self, place: Place, cures: dict[Place, Value]) -> Entry:
+        cell = self._cell(place)
+        assert cell
+        is_given = self.is_strict or (place[0] == 0 and place not in self.workings)
+        slack = Fraction(0) if is_given and cell.places <= _SURELY_GIVEN_PLACES else cell.half_unit
+        slack *= 1 + (cell.places >= _MAY_BE_CUT_PLACES)
+        return Entry(cures.get(place, cell.value), 0, slack=slack)
+
+    def _as_rounded(self, place: Place, cell: Cell, value: Value) -> Expr | None:
+        """Returns the cell as the rounded number that it may be: 1 among four-place decimals, or 22,000 for e¹⁰."""
+        printed = numeral(cell.tree)
+        if printed is None or printed.is_decimal or isinstance(value, Array):
+            return None
+        places = min(
+            (other.places for other in self.table.columns[place[0]].cells if other and other.places), default=0
+        )
+        is_whole = as_fraction(value).denominator == 1
+        if printed.size >= (10_000 if is_whole else 100) or not (places or is_whole):
+            return cell.tree
+        if not places or not is_result(cell.tree):
+            return None
+        padded = Number(f"{printed.size}.{'0' * places}")
+        return -padded if printed.value < 0 else padded

@@ -1,0 +1,69 @@
+"""Reads headings and recurrences so that x, xᵢ and x⁽ⁱ⁾ are one name, and x_{k+1} is that name a row on."""
+
+from collections.abc import Callable
+from dataclasses import field
+
+from workbook.expr import Apply, Expr, Name, Neg, Number, Sum, immutable, ungrouped
+from workbook.notation.formula import as_products
+from workbook.notation.tokens import Kind, Token
+from workbook.proofread.statements import Side
+
+INDICES = frozenset(map(Name, "ijknt"))
+_ONE = Number("1")
+
+
+@immutable
+class Shifted(Expr):
+    """`base`, this many rows on, provided that `index` grows by `step` from row to row."""
+
+    base: Expr
+    rows: int
+    index: Name = field(compare=False)
+    step: Expr = field(compare=False, default=_ONE)
+
+
+def unshifted(tree: Expr) -> tuple[Expr, int]:
+    return (tree.base, tree.rows) if isinstance(tree, Shifted) else (tree, 0)
+
+
+def parsed(tokens: list[Token]) -> Expr | None:
+    """Reads Δt as one name, and P(X = x) as P(x)."""
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and joined[-1].text == "Delta" and token.kind is Kind.NAME:
+            joined[-1] = token._replace(text=f"Δ{token.text}", start=joined[-1].start)
+        elif token.text == "=" and len(joined) > 2 and joined[-2].text == "(" and joined[-1].text.isupper():
+            joined.pop()
+        else:
+            joined.append(token)
+    side = Side(joined)
+    return side.tree if joined and not side.units else None
+
+
+def by_row(tree: Expr, is_function: Callable[[Name], bool], has_formula: Callable[[Name], bool]) -> Expr:
+    """A function that `has_formula` is worked out at t + Δt. Any other is looked up in the next row."""
+
+    def rewrite(node: Expr) -> Expr:
+        match node:
+            case Name(text, sub, upper, accent):
+                for index, bare in ((upper, Name(text, sub, None, accent)), (sub, Name(text, None, upper, accent))):
+                    if index in INDICES:
+                        return bare
+                    if (moved := _moved(bare, index)) and moved.index in INDICES and moved.step == _ONE:
+                        return moved
+            case Apply(function, (argument,), 0) if not has_formula(function):
+                if isinstance(argument, Sum) and (moved := _moved(function(argument.terms[0]), argument)):
+                    return moved
+        return node.map(rewrite)
+
+    return rewrite(ungrouped(as_products(tree, is_function)))
+
+
+def _moved(base: Expr, index: Expr | None) -> Shifted | None:
+    match index:
+        case Sum((Name() as name, term)):
+            sign, step = (-1, term.inner) if isinstance(term, Neg) else (1, term)
+            if step in (Number("2"), Number("3")) and name in INDICES - {Name("t")} and isinstance(step, Number):
+                return Shifted(base, sign * int(step.digits), name)
+            return Shifted(base, sign, name, step)
+    return None

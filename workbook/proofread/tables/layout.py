@@ -1,0 +1,150 @@
+"""Turns a grid into columns, each with a heading and values. A table laid out in rows is turned first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbook.expr import Apply, Expr, Name, Span, Sum, variables_of
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.proofread.ledger import Ledger
+from workbook.proofread.numerals import entries_written, numeral, with_mixed_numbers
+from workbook.proofread.readers.reading import Region
+from workbook.proofread.readers.tables import Grid
+from workbook.proofread.statements import EQUALITIES, statements_in
+from workbook.proofread.tables import wording
+from workbook.proofread.tables.formulas import by_row, parsed
+from workbook.values import Value
+
+_LONGEST_CELL = 200
+_STYLED = re.compile(r"\*\*(.+)\*\*|\*([^*]+)\*|\\(?:textbf|emph|textit)\{(.+)\}", re.DOTALL)
+_DELIMITED = re.compile(r"(?<!\\)\$([^$]+)\$|\\\((.+?)\\\)", re.DOTALL)
+_LABELLED = re.compile(
+    r"(?:[A-Za-z][a-z]{3,}(?: [a-z]{2,})*|[一-鿿]+|\\text\{[^{}]*\})[:,]?\s*"
+    r"(?:[(（]([^()]+)[)）]|(?<=[\s一-鿿}])([^-+*/×·÷−\s].*))"
+)
+_DIGIT = re.compile(r"\d|\\pi|π")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A cell that `shows_working` is an equality, which the other rules judge."""
+
+    tree: Expr
+    value: Value
+    shows_working: bool
+
+    @property
+    def places(self) -> int:
+        return max((n.places for n in map(numeral, entries_written(self.tree)) if n and n.is_decimal), default=0)
+
+    @property
+    def half_unit(self) -> Fraction:
+        decimals = (n for n in map(numeral, entries_written(self.tree)) if n and n.is_decimal)
+        return min((found.unit for found in decimals), default=Fraction(0)) / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """`sides` are those of the heading: one for x², and two for ŷ = 2x + 1. A cell that is not a value is None."""
+
+    heading: Span
+    label: str
+    sides: tuple[Expr, ...]
+    cells: tuple[Cell | None, ...]
+    total: Cell | None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: tuple[Column, ...]
+    functions: frozenset[Name]
+    is_turned: bool
+
+    def normal(self, tree: Expr, ledger: Ledger) -> Expr:
+        return by_row(tree, lambda name: name in self.functions or ledger.is_function(name), ledger.is_function)
+
+    def headed(self, tree: Expr) -> int | None:
+        """Returns the place of the one column with this heading."""
+        places = [place for place, column in enumerate(self.columns) if tree in column.sides]
+        return places[0] if len(places) == 1 else None
+
+
+def tables_in(text: str, grid: Grid, ledger: Ledger) -> Iterator[Table]:
+    """Yields the grid as it stands and turned, unless most of the headings would then be numbers."""
+    cells = {span: _cell(text, span, grid.is_maths) for row in grid.rows for span in row}
+    for is_turned, (head, *body) in ((False, grid.rows), (True, tuple(zip(*grid.rows, strict=True)))):
+        if not any(cells.values()) or all(cells[span] for span in head[1:]):
+            continue
+        totals: Sequence[Span] = ()
+        while body and any(wording.SUMMARY.search(text, *span) or _is_total(text, span) for span in body[-1]):
+            totals = body[-1] if _is_total(text, body[-1][0]) else totals
+            body.pop()
+        if any(wording.SUMMARY.search(text, *row[0]) for row in body):
+            continue
+        headings = [_heading(text, span, grid.is_maths) for span in head]
+        bare = {tree for sides in headings for tree in sides}
+        applied = {node.function for tree in bare for node in tree.walk() if isinstance(node, Apply)}
+        reader = Table((), frozenset(name for name in applied - bare if _is_applied(name, bare)), is_turned)
+        columns = (
+            Column(
+                span,
+                text[slice(*span)],
+                tuple(reader.normal(tree, ledger) for tree in headings[place]),
+                tuple(cells[row[place]] for row in body),
+                cells[totals[place]] if totals else None,
+            )
+            for place, span in enumerate(head)
+        )
+        yield Table(tuple(columns), reader.functions, is_turned)
+
+
+def _is_applied(name: Name, headings: set[Expr]) -> bool:
+    return any(isinstance(tree, Apply) and tree.function == name for tree in headings)
+
+
+def _is_total(text: str, span: Span) -> bool:
+    return bool(wording.TOTAL.fullmatch(text, *span))
+
+
+def _heading(text: str, span: Span, is_maths: bool) -> list[Expr]:
+    if span[1] - span[0] > _LONGEST_CELL or wording.INEXACT.search(text, *span):
+        return []
+    span = _unstyled(text, span)
+    formulas = [] if is_maths else list(_DELIMITED.finditer(text, *span))
+    if len(formulas) > 1:
+        return []
+    found = formulas[0] if formulas else _LABELLED.fullmatch(text, *span)
+    sides = _sides(text, _inside(found) if found else span)
+    return [tree for tree in sides if tree and variables_of(tree)]
+
+
+def _cell(text: str, span: Span, is_maths: bool) -> Cell | None:
+    if span[1] - span[0] > _LONGEST_CELL or not _DIGIT.search(text, *span):
+        return None
+    span = _unstyled(text, span)
+    found = None if is_maths else _DELIMITED.fullmatch(text, *span)
+    *working, tree = _sides(text, _inside(found) if found else span) or [None]
+    # 10–20 is a range, and 2027-01-02 a date.
+    if tree is None or isinstance(tree, Sum) or any(name.text != "pi" for name in tree.names()):
+        return None
+    try:
+        return Cell(tree, evaluate(with_mixed_numbers(tree)), bool(working) or with_mixed_numbers(tree) != tree)
+    except Undecidable:
+        return None
+
+
+def _sides(text: str, span: Span) -> list[Expr | None]:
+    statements = statements_in(text, Region(span[0], *span, span[1], display=False))
+    if len(statements) != 1 or any(sign.text not in EQUALITIES for sign in statements[0].relations):
+        return []
+    return [parsed(side.tokens) for side in statements[0].sides]
+
+
+def _unstyled(text: str, span: Span) -> Span:
+    return _inside(found) if (found := _STYLED.fullmatch(text, *span)) else span
+
+
+def _inside(found: re.Match[str]) -> Span:
+    return found.span(found.lastindex or 0)

@@ -1,0 +1,129 @@
+"""A data table's columns, for the sums over samples that follow it."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from workbook.expr import Apply, Expr, Name, Number, Series, as_expr
+from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.proofread.ledger import Entry, Ledger
+from workbook.proofread.statements import Side
+from workbook.proofread.tables import wording
+from workbook.proofread.tables.formulas import INDICES
+from workbook.proofread.tables.layout import Column, Table
+from workbook.values import Exact, is_exact
+
+_COUNTS = tuple(map(Name, "nmN"))
+_ROUNDED_MEAN = Fraction(1, 20)
+_I = Name("i")
+
+
+@dataclass(frozen=True, slots=True)
+class Samples:
+    """`columns` are the full ones, by heading. With `weights`, a row may stand for many samples."""
+
+    columns: dict[Expr, Column]
+    count: int
+    weights: tuple[Column, ...]
+    position: int
+    is_sure: bool = True
+
+    def means(self, ledger: Ledger) -> dict[Name, Entry]:
+        """The author may work with a rounded mean, and one that was stated is the one in use."""
+        means = {}
+        for name, column in self.columns.items():
+            if isinstance(name, Name) and not name.accent:
+                bar, mean = replace(name, accent="bar"), Fraction(sum(_values(column)), self.count)
+                stated = ledger.entries.get(bar)
+                if stated and is_exact(value := stated.meaning) and isinstance(value, int | Fraction) and value != mean:
+                    is_near = abs(value - mean) <= _ROUNDED_MEAN
+                    means[bar] = replace(stated, slack=Fraction(abs(value - mean) * is_near), doubtful=not is_near)
+                else:
+                    slack = _ROUNDED_MEAN if 100 % mean.denominator else Fraction(0)
+                    is_sure = self.is_sure and not self.weights
+                    means[bar] = Entry(_plain(mean), self.position, slack=slack, doubtful=not is_sure)
+        return means
+
+    def entries(self, ledger: Ledger, *, is_sure: bool) -> dict[Name, Entry]:
+        found = {name: Entry(self.count, self.position, doubtful=not is_sure) for name in _COUNTS}
+        found = {name: entry for name, entry in found.items() if name not in ledger.entries and not self.weights}
+        for heading, column in self.columns.items():
+            for row, cell in enumerate(filter(None, column.cells), 1):
+                slack = cell.half_unit * (cell.places > 1)
+                found[_name(heading).at(row)] = Entry(cell.value, self.position, slack=slack, doubtful=not is_sure)
+        return found | self.means(ledger)
+
+    def with_bounds(self, side: Side) -> Side:
+        """Reads a bare Σ, or Σᵢ, as the sum over every row."""
+        tokens: list[Token] = []
+        rest = side.tokens
+        while rest:
+            token, *rest = rest
+            tokens.append(token)
+            if token.text not in (r"\sum", "Sigma") or not rest:
+                continue
+            texts = [following.text for following in rest[:5]]
+            length = 0 if texts[0] not in "_^" else 4 if texts[1:2] + texts[3:4] == ["{", "}"] else 2
+            index = texts[length // 2] if length and len(texts) > length else "i"
+            if texts[0] != "^" and Name(index) in INDICES and len(texts) > length and texts[length] != "^":
+                bounds = tokenize(f"_{{{index}=1}}^{{{self.count}}}")
+                tokens[-1] = token._replace(kind=Kind.SYMBOL, text=r"\sum")
+                tokens += (bound._replace(start=token.end, end=token.end) for bound in bounds)
+                rest = rest[length:]
+        return Side(tokens)
+
+    def over_rows(self, tree: Expr, table: Table, ledger: Ledger) -> Expr:
+        """Gives an index to each column's name in a sum over all the rows."""
+        if not isinstance(tree, Series):
+            return tree.map(lambda child: self.over_rows(child, table, ledger))
+        stated = ledger.entries.get(tree.last) if isinstance(tree.last, Name) else None
+        is_all = tree.last == as_expr(self.count) or (
+            tree.last in _COUNTS and (not stated or stated.meaning == self.count)
+        )
+        if not is_all or tree.first != Number("1") or any(isinstance(node, Series) for node in tree.body.walk()):
+            return tree
+
+        def indexed(node: Expr) -> Expr:
+            heading = table.normal(node, ledger) if isinstance(node, Name | Apply) else None
+            if heading in self.columns and heading not in INDICES and heading is not None:
+                return replace(_name(heading).at(tree.index), span=node.span)
+            return node.map(indexed)
+
+        body = indexed(tree.body)
+        return (
+            tree if body == tree.body and not self.used_by(body) else replace(tree, body=body, last=as_expr(self.count))
+        )
+
+    def used_by(self, tree: Expr) -> list[Column]:
+        names = {replace(name, sub=None) for name in tree.names() if name.sub in INDICES}
+        return [column for heading, column in self.columns.items() if _name(heading) in names]
+
+
+def samples_of(table: Table, position: int) -> Samples | None:
+    columns: dict[Expr, Column] = {
+        side: column
+        for column in table.columns
+        for side in column.sides[:1]
+        if isinstance(side, Apply) or (isinstance(side, Name) and not side.sub and side != _I and len(side.text) == 1)
+        if table.headed(side) is not None and 1 < len(column.cells) == len(_values(column))
+    }
+    names = [_name(heading) for heading in columns]
+    if not columns or len(set(names)) < len(names):
+        return None
+    weights = tuple(column for column in table.columns if wording.WEIGHT.search(column.label))
+    return Samples(columns, len(table.columns[0].cells), weights, position)
+
+
+def _name(heading: Expr) -> Name:
+    """The cells under P(x) are P₁, P₂ and so on."""
+    if isinstance(heading, Apply):
+        return replace(heading.function, text=heading.function.text + "′" * heading.primes)
+    assert isinstance(heading, Name)
+    return heading
+
+
+def _values(column: Column) -> list[Exact]:
+    return [cell.value for cell in column.cells if cell and isinstance(cell.value, int | Fraction)]
+
+
+def _plain(value: Fraction) -> Exact:
+    return value.numerator if value.denominator == 1 else value
