@@ -1,4 +1,4 @@
-"""Times the marking of 300 students' answers to the class set. About one answer in five is wrong."""
+"""Times the marking of 300 students' answers to ten drawn exercises. About one answer in five is wrong."""
 
 import json
 import re
@@ -14,6 +14,21 @@ from workbook.spreadsheet import as_csv
 
 STUDENTS = 300
 SHARE_WRONG = 0.2
+SPEC = """
+figures = false
+exercise = [
+  { kind = "derivative", rule = "product" },
+  { kind = "derivative", rule = "chain" },
+  { kind = "gradient" },
+  { kind = "norm" },
+  { kind = "matrix", operation = "product" },
+  { kind = "matrix", operation = "inverse", size = 2 },
+  { kind = "normal-equation", samples = 3 },
+  { kind = "regression-descent", method = "full", steps = 3 },
+  { kind = "regression-descent", method = "sag", steps = 3 },
+  { kind = "metrics" },
+]
+"""
 
 
 def answered(printed: str, random: Random) -> str:
@@ -27,7 +42,8 @@ def answered(printed: str, random: Random) -> str:
 def main() -> None:
     random = Random(0)
     with TemporaryDirectory() as folder:
-        workbook.build(Path(__file__).with_name("class-set.toml"), folder, formats="md", variants=STUDENTS, jobs=None)
+        (spec := Path(folder, "set.toml")).write_text(SPEC, encoding="utf-8")
+        workbook.build(spec, folder, formats="md", variants=STUDENTS, jobs=None)
         variants = json.loads(Path(folder, "answers.json").read_bytes())["variants"]
         labels = sorted({label for variant in variants for label in variant["markers"]})
         rows = ([one["id"], *(answered(one["markers"].get(label, ""), random) for label in labels)] for one in variants)

@@ -35,9 +35,9 @@ def snapshot(folder):
 
 def test_one_variant_is_a_sheet_a_key_and_answers(spec):
     built = workbook.build(spec, formats="md")
-    documents, figures = built.files[:3], built.files[3:]
+    documents, figures = [*built.files[:3], built.files[-1]], built.files[3:-1]
     assert [path.as_posix() for path in documents] == [
-        f"build/quiz/{n}" for n in ("sheet.md", "key.md", "answers.json")
+        f"build/quiz/{n}" for n in ("sheet.md", "key.md", "answers.json", "responses.csv")
     ]
     assert {path.parent.as_posix() for path in figures} == {"build/quiz/key-figures"}
     [variant] = variants_in(built.folder)

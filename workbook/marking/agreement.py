@@ -7,7 +7,7 @@ from workbook.expr import TRANSPOSE, Expr, Series, variables_of
 from workbook.judge.comparison import Judge, Test, Verdict, same
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Entry, Grid, places_of, tree_of, value_of
-from workbook.rounding import as_printed
+from workbook.rounding import as_printed, is_huge
 from workbook.scope import Scope
 from workbook.values import as_fraction
 from workbook.working.accepted import windows
@@ -16,6 +16,8 @@ from workbook.working.accepted import windows
 _EXACT_PLACES = 4
 # A formula's rounded coefficients may move its value by this many in their last place.
 _COEFFICIENT_UNITS = 3
+# No tolerance is this wide, short of scientific notation.
+_FAR = 1
 
 
 def agrees(
@@ -50,12 +52,14 @@ def _entry_agrees(
 ) -> bool:
     if isinstance(entry, str) or entry in twins:
         return entry in twins
-    answers = [twin for twin in dict.fromkeys(twins) if not isinstance(twin, str)]
+    answers = [twin for twin in twins if not isinstance(twin, str)]
     if any(isinstance(side, Expr) and variables_of(side) for side in (entry, *answers)):
         return any(_is_same_formula(tree_of(entry), tree_of(answer), places, scope) for answer in answers)
     given, values = value_of(entry), [value_of(answer) for answer in answers]
     if given in values:
         return True
+    if all(abs(given - value) > _FAR + slack and not is_huge(value) for value in values):
+        return False
     if places < _EXACT_PLACES and not slack and all(as_printed(value, places) == value for value in values):
         places = _EXACT_PLACES
     return any(abs(given - window.centre) <= window.tolerance + slack for window in windows(values, places))

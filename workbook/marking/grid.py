@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from workbook.expr import Expr, Matrix, Number, Tuple, variables_of
@@ -18,17 +18,19 @@ from workbook.working.accepted import number_of
 
 # The key's numbers are Fractions, and a student's stay as they were written.
 Entry: TypeAlias = Fraction | Expr | str
+# A wrong response is compared with every known mistake.
+_number_of = lru_cache(maxsize=256)(number_of)
 _RATIONAL = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Grid:
     """A `flat` grid is a list or a lone entry. It is stored as one row, and also serves as a column."""
 
     rows: tuple[tuple[Entry, ...], ...]
     flat: bool = True
 
-    @property
+    @cached_property
     def entries(self) -> list[Entry]:
         return [entry for row in self.rows for entry in row]
 
@@ -44,7 +46,7 @@ class Grid:
     def is_words(self) -> bool:
         return isinstance(self.rows[0][0], str)
 
-    @property
+    @cached_property
     def is_formula(self) -> bool:
         return any(map(variables_of, self.trees))
 
@@ -73,9 +75,9 @@ def grid_of(answer: Answer) -> Grid:
 @lru_cache(maxsize=4096)
 def stored_grid(text: str, names: frozenset[str]) -> Grid:
     """Reads a part's answer in answers.json. `names` are the words in it that are not products of letters."""
-    items = text.removeprefix("(").removesuffix(")").split(", ")
-    if all(map(_RATIONAL.fullmatch, items)):
-        return Grid((tuple(map(Fraction, items)),))
+    rows = [row.split(", ") for row in text.strip("()[]").split("], [")]
+    if all(_RATIONAL.fullmatch(item) for row in rows for item in row):
+        return Grid(tuple(tuple(map(Fraction, row)) for row in rows), flat=not text.startswith("[["))
     if len(text) == 1:
         return grid_of(text if text.isupper() else read_formula(text))
     return grid_of(as_words(text) or read_formula(text, names))
@@ -86,7 +88,7 @@ def tree_of(entry: Fraction | Expr) -> Expr:
 
 
 def value_of(entry: Fraction | Expr) -> Fraction:
-    return entry if isinstance(entry, Fraction) else number_of(entry)
+    return entry if isinstance(entry, Fraction) else _number_of(entry)
 
 
 def places_of(entry: Entry) -> int:

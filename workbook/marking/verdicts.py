@@ -106,7 +106,7 @@ class _Part:
             other = grid_of(question.model(self.index, question.modes[1]))
             if self._agrees(grid, [key, other]):
                 return Outcome("right", grid=grid)
-        if any(outcome.grid for outcome in self.before) and self._follows(grid, None):
+        if any(outcome.grid for outcome in self.before) and self._follows(grid, self._earlier(), None):
             if any(outcome.verdict in ("wrong", "carried") for outcome in self.before):
                 return Outcome("carried", phrase("marking.carried"), grid=usable)
             # Going on from one's own rounded right answers is a mixture of the two rounding modes.
@@ -116,18 +116,19 @@ class _Part:
     def _wrong(self, grid: Grid, key: Grid, usable: Grid | None) -> Outcome:
         if is_cut_short(grid, key, self.question.places):
             return Outcome("wrong", phrase("marking.few-places", count=self.question.places), grid=usable)
+        earlier = self._earlier() if self.question.mistakes else []
         for mistake in self.question.mistakes:
             with suppress(Undecidable):
-                if self._follows(grid, mistake):
+                if self._follows(grid, earlier, mistake):
                     return Outcome("wrong", phrase(f"mistakes.{mistake}"), mistake, usable)
         return Outcome("wrong", grid=usable)
 
     def _agrees(self, grid: Grid, answers: Sequence[Grid], slack: Sequence[Fraction] = ()) -> bool:
         return agrees(grid, answers, self.question.places, lambda: self.question.scope(self.index), slack)
 
-    def _follows(self, grid: Grid, mistake: str | None) -> bool:
+    def _follows(self, grid: Grid, earlier: Earlier, mistake: str | None) -> bool:
         """Whether the method, with this mistake if any, leads from the student's earlier answers to `grid`."""
-        question, earlier = self.question, self._earlier()
+        question = self.question
         if mistake and any(answer is not None for answer in earlier):
             # A mistake may first show in this part, though it was made all along.
             starts = [earlier, [None] * self.index]
