@@ -5,6 +5,12 @@ import pytest
 from workbook.proofread.document import proofread
 
 RIGHT = [
+    r"Let $n = pq$ and $n' = p$. With $w = (a, b)$, the swap gives $w' = (b, a)$.",
+    r"$\sigma = (134)(2) = (134)$, $(2 \cdot 3) = (12)$ and $\left(\frac{3}{7}\right) = -1$",
+    r"$\frac{\partial}{\partial a} (a^T X a) = 2Xa$",
+    r"\begin{align} g &= 2(x + 1) = 0 \\ &= 2x + 2 = 0 \end{align}",
+    r"$H = rK = r^3 K$",
+    r"Put $x = 1$ and $y = 1$. One may as well use the line $x + y = 1$.",
     r"In floating point, $0.1 + 0.2 = 0.30000000000000004$.",
     r"With integer division, $7/2 = 3$ and $-7/2 = -4$, and $1/2 = 0$.",
     r"$17 \div 5 = 3$ remainder $2$; 17 ÷ 5 = 3 R 2; 17 ÷ 5 = 3……2",

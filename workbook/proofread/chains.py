@@ -85,7 +85,14 @@ def _is_detour(setting: Setting, place: int) -> bool:
     reached = setting.ledger.reached_by(tree for tree in setting.trees[place - 1 : place] if tree)
     behind = {name for entry in reached.values() for name in names_behind(entry.meaning)}
     signs = {sign.text for sign in setting.statement.relations[place - 1 : place + 1]}
-    return signs <= EQUALITIES and side <= before | after | behind and _agree(setting, place - 1, place + 1)
+    # Rows that each end in "= 0" have a bare number between two forms of one formula.
+    is_condition = bool(before) and not side and not reached
+    return (
+        signs <= EQUALITIES
+        and not is_condition
+        and side <= before | after | behind
+        and _agree(setting, place - 1, place + 1)
+    )
 
 
 def _agree(setting: Setting, first: int, second: int) -> bool:

@@ -35,6 +35,10 @@ class Setting:
     def position(self) -> int:
         return self.statement.region.start
 
+    @property
+    def is_prose(self) -> bool:
+        return self.statement.region.opens == self.statement.region.start
+
     def nearby_says(self, name: str, *, sentences: int = 2) -> bool:
         return bool(cue(name).search(self.nearby_text(sentences)))
 

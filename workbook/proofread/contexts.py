@@ -66,7 +66,7 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
         if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
             yield replace(claim, right=start)
     match left:
-        case Sum((Number() as low, Neg(Number() as high))) if setting.statement.region.tokens:
+        case Sum((Number() as low, Neg(Number() as high))) if setting.is_prose:
             if low.span[1] + 1 == high.span[0] and low.value < high.value:
                 yield from (replace(claim, left=high - low + extra) for extra in (0, 1))
 
@@ -104,10 +104,25 @@ def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
-    factors = claim.left.factors if isinstance(claim.left, Product) else ()
-    if factors and all(isinstance(factor, Group) for factor in factors) and isinstance(claim.right, Group):
-        return claim.setting.example_says("cycles")
-    return bool(factors) and isinstance(claim.right, Matrix) and claim.setting.example_says("entry-by-entry")
+    is_product = isinstance(claim.left, Product) and isinstance(claim.right, Matrix)
+    return is_product and claim.setting.example_says("entry-by-entry")
+
+
+def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
+    """Brackets that arithmetic has no need of mark a cycle (123), an ideal (6) or a Legendre symbol (2/5)."""
+
+    def is_needless(side: Expr) -> bool:
+        groups = side.factors if isinstance(side, Product) and not side.mark else (side,)
+        return all(isinstance(group, Group) and isinstance(group.inner, Number | Name) for group in groups)
+
+    if claim.setting.is_prose:
+        return False
+    is_symbol = isinstance(claim.left, Group) and isinstance(claim.left.inner, Quotient)
+    if is_symbol and (value := numeral(claim.right)) and value.size <= 1 and not value.is_decimal:
+        return True
+    is_bracketed = any(isinstance(node, Group) for node in claim.left.walk())
+    is_ideal = isinstance(claim.left, Group) and is_needless(claim.left)
+    return is_ideal or (is_bracketed and is_needless(claim.right))
 
 
 def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
@@ -173,6 +188,7 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_denied, "the text round it says that something is false"),
     (_is_other_arithmetic, "the example is not in ordinary arithmetic"),
     (_is_other_product, "its product may not be the usual one"),
+    (_has_telling_brackets, "its brackets may mean more than grouping"),
     (_is_estimate, "it is an estimate"),
     (_is_shape, "× may give a shape here"),
     (_adds_things, "its words may stand for amounts"),

@@ -1,6 +1,7 @@
 """Guesses which letters are matrices and vectors, when the text does not say."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations, islice
 
 from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
@@ -38,9 +39,10 @@ def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> 
     for subset in islice(subsets, _MOST_GUESSES):
         reading = scope.extended(known | dict.fromkeys(subset, upright))
         yield reading
-        for name in capitals if symmetric else ():
-            half = Name(f"half{name.text}", name.sub)
-            yield reading.extended({half: square, name: half + transpose(half)})
+        halves = {name: replace(name, text=f"half{name.text}") for name in capitals if symmetric}
+        for chosen in [[name] for name in halves] + [list(halves)] * (len(halves) > 1):
+            doubled = {name: halves[name] + transpose(halves[name]) for name in chosen}
+            yield reading.extended({**dict.fromkeys(halves.values(), square), **doubled})
 
 
 def _size_names(shaped: Shaped) -> list[Name]:

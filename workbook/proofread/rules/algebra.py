@@ -1,6 +1,8 @@
 """wrong-algebra: a step of a chain changes the value of a formula."""
 
-from workbook.expr import Derivative, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
+from collections import Counter
+
+from workbook.expr import Derivative, Expr, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
 from workbook.judge.comparison import Judge, Verdict
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import readings
@@ -8,7 +10,7 @@ from workbook.proofread.rules.derivative import differentiates
 from workbook.proofread.symbolic import failure, judged, repair_of
 from workbook.scope import Function, Scope
 
-_ZERO = Number("0")
+_ZERO, _ONE = Number("0"), Number("1")
 _EQUATION = "it may be an equation to solve"
 
 
@@ -38,7 +40,15 @@ def _is_step(claim: Claim, judge: Judge) -> bool:
     if claim.stands_alone and not _rewrites(claim, judge):
         return False
     lead = setting.trees[0]
-    return (lead is not None and differentiates(lead)) or repair_of(claim, judge) is not None
+    if lead is not None and differentiates(lead):
+        return True
+    # Nobody writes a step that changes nothing, so `2x + 1 = 3x + 1` is an equation with no slip in it.
+    repair = repair_of(claim, judge)
+    return repair is not None and _leaves(repair.mended) != _leaves(claim.right if repair.side is left else left)
+
+
+def _leaves(tree: Expr) -> Counter[Expr]:
+    return Counter(node for node in tree.walk() if not node.children and node != _ONE)
 
 
 def _rewrites(claim: Claim, judge: Judge) -> bool:

@@ -16,6 +16,7 @@ from workbook.scope import Function, Shaped
 from workbook.values import Array
 
 _LONGEST_QUOTE = 90
+_USUAL_UNKNOWNS = frozenset(map(Name, "xyz"))
 
 
 def arithmetic(claim: Claim) -> Outcome | None:
@@ -75,11 +76,10 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
         if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
             return "a name in it is given a value afterwards"
     follows = setting.follows("consequence")
+    are_unknowns = len(entries) == 1 or (claim.stands_alone and entries.keys() <= _USUAL_UNKNOWNS)
     is_tail = claim.second == len(setting.trees) - 1 and (claim.stands_alone or not isinstance(setting.trees[0], Name))
     return (
-        "it may be an equation to solve"
-        if _are_numbers(entries) and is_tail and len(entries) == 1 and not follows
-        else ""
+        "it may be an equation to solve" if _are_numbers(entries) and is_tail and are_unknowns and not follows else ""
     )
 
 

@@ -27,6 +27,7 @@ from workbook.scope import Function, Meaning, Scope, Shaped
 from workbook.values import Scalar
 
 _X, _ZERO = Name("x"), Number("0")
+_USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 
 def derivative(claim: Claim) -> Outcome | None:
@@ -71,7 +72,8 @@ def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -
             for variable in candidates:
                 reading = Scope({**scope.meanings, **stand_ins}, variable or (_X if stand_ins else None))
                 if uses_matrices(sides, reading):
-                    yield from shaped_readings(sides, reading, symmetric=claim.setting.example_says("symmetric"))
+                    # Authors take the matrix of a quadratic form to be symmetric, often without saying so.
+                    yield from shaped_readings(sides, reading, symmetric=True)
                 else:
                     yield reading
 
@@ -85,6 +87,11 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
         return "a name in it may mean something else by now"
     if unknown and not all(_is_used_one_way(name, (left, right)) for name in unknown):
         return "the function is not defined in this example"
+    functions = [name for name, entry in formulas.items() if isinstance(entry.meaning, Function)]
+    if not all(_is_used_one_way(name, (left, left)) for name in functions if name in names_in(left)):
+        return "a letter in it may be part of a longer name"
+    if _is_primed_name(left, formulas):
+        return "a prime may only make a new name"
     bodies = [_body(entry.meaning) for entry in formulas.values()]
     known = {*entries, *(name for tree in (left, *bodies) for name in names_in(tree))}
     variables = [node.variable for node in left.walk() if isinstance(node, Derivative) and node.variable]
@@ -102,6 +109,14 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if (is_zero or of_a_name or not _is_one_derivative(left)) and not _is_constant(left, scope):
         return "it may be a condition, or the value at one point"
     return ""
+
+
+def _is_primed_name(tree: Expr, formulas: dict[Name, Entry]) -> bool:
+    """After y = x² the y′ is a derivative. After n = pq the n′ is just another number."""
+    match tree:
+        case Derivative(Name() as name, None) if name in formulas and isinstance(formulas[name].meaning, Expr):
+            return _USUAL_VARIABLES.isdisjoint(_body(formulas[name].meaning).names())
+    return False
 
 
 def _is_constant(tree: Expr, scope: Scope) -> bool:
