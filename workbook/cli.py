@@ -150,7 +150,7 @@ def grade(folder: str, responses: str, form: str, output: str | None, carry: boo
     """
     from workbook import grading
 
-    graded = grading.grade(folder, responses, carry=carry)
+    graded = grading.grade(folder, responses, carry=carry, jobs=None)
     if output is not None:
         click.echo(f"Wrote {len(graded.write(output, force=force)):,} files in {output}", err=True)
     # As bytes, so that Windows leaves a CSV's line ends alone.

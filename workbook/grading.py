@@ -2,26 +2,45 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE
+from workbook.building.press import available_cores
 from workbook.building.responses_file import in_label_order
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
 from workbook.marking.marks import MarkedPart, MarkedStudent
 from workbook.marking.question import Question
 from workbook.marking.reports import Graded, worded
-from workbook.marking.responses import read_responses
+from workbook.marking.responses import Row, read_responses
 from workbook.marking.verdicts import mark_exercise
 
+_ROWS_FOR_A_WORKER, _ROWS_AT_ONCE = 50, 25
 
-def grade(build: str | PathLike[str], responses: str | PathLike[str], *, carry: bool = True) -> Graded:
+
+@dataclass(frozen=True, slots=True)
+class _Script:
+    """One student's answers, with their paper's questions and its answers as the key prints them."""
+
+    row: Row
+    code: str
+    questions: Sequence[Question]
+    printed: Mapping[str, str]
+
+
+def grade(
+    build: str | PathLike[str], responses: str | PathLike[str], *, carry: bool = True, jobs: int | None = 1
+) -> Graded:
     """Marks `responses`, a CSV or XLSX file, against the folder that a build wrote, or its answers.json.
 
     Without `carry`, a part that follows from an earlier wrong answer is still `carried`, but earns nothing.
+    `jobs` is the most processes to use, as for `build`.
     Raises InputError if either file cannot be used. Nothing is written until `Graded.write` is called.
     """
     path = Path(build, ANSWERS_FILE) if Path(build).is_dir() else Path(build)
@@ -33,21 +52,31 @@ def grade(build: str | PathLike[str], responses: str | PathLike[str], *, carry: 
     papers = _papers(records, path)
     labels = in_label_order(label for paper in papers for question in paper for label in question.labels)
     rows, notes = read_responses(Path(responses), seats, labels)
-    earning, students = ("right", "carried") if carry else ("right",), []
-    for row in rows:
-        as_printed, parts = records[row.paper].get("markers") or {}, []
-        for question in papers[row.paper]:
-            cells = [row.cells.get(label, "") for label in question.labels]
-            printed = [as_printed.get(*pair) for pair in zip(question.labels, question.answers, strict=True)]
-            outcomes = mark_exercise(question, cells, printed)
-            for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
-                points = question.worth if outcome.verdict in earning else Fraction()
-                note = worded(outcome.note, language) if outcome.note else None
-                parts.append(
-                    MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
-                )
-        students.append(MarkedStudent(seats[row.paper].code, row.student, row.student_id, row.number, tuple(parts)))
-    return Graded(document["title"], language, tuple(students), tuple(notes))
+    scripts = [
+        _Script(row, seats[row.paper].code, papers[row.paper], records[row.paper].get("markers") or {}) for row in rows
+    ]
+    mark = partial(_marked, language=language, carry=carry)
+    if (workers := min(jobs or available_cores(), len(rows) // _ROWS_FOR_A_WORKER)) > 1:
+        with ProcessPoolExecutor(workers) as pool:
+            students = tuple(pool.map(mark, scripts, chunksize=_ROWS_AT_ONCE))
+    else:
+        students = tuple(map(mark, scripts))
+    return Graded(document["title"], language, students, tuple(notes))
+
+
+def _marked(script: _Script, language: str, carry: bool) -> MarkedStudent:
+    row, earning, parts = script.row, ("right", "carried") if carry else ("right",), []
+    for question in script.questions:
+        cells = [row.cells.get(label, "") for label in question.labels]
+        printed = [script.printed.get(*pair) for pair in zip(question.labels, question.answers, strict=True)]
+        outcomes = mark_exercise(question, cells, printed)
+        for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
+            points = question.worth if outcome.verdict in earning else Fraction()
+            note = worded(outcome.note, language) if outcome.note else None
+            parts.append(
+                MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
+            )
+    return MarkedStudent(script.code, row.student, row.student_id, row.number, tuple(parts))
 
 
 def _papers(records: Sequence[Mapping[str, Any]], path: Path) -> list[list[Question]]:
