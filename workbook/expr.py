@@ -6,14 +6,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
 Span = tuple[int, int]
 Change = Callable[["Expr"], "Expr"]
 Mark = Literal["", "·", "×"]
+_Class = TypeVar("_Class")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def immutable(cls: type[_Class]) -> type[_Class]:
+    """A dataclass that is frozen for mypy alone. Guarding it at run time would make it three times as slow to build."""
+    return dataclass(slots=True, unsafe_hash="__hash__" not in vars(cls))(cls)
+
+
+@immutable
 class Expr:
     """A node. `span` is its place in the source when it was parsed, and plays no part in equality."""
 
@@ -36,7 +43,7 @@ class Expr:
 
     def names(self) -> list[Name]:
         """Returns the names in the tree, once each, in reading order. A function's own name is not one."""
-        return list(dict.fromkeys(node for node in self.walk() if isinstance(node, Name)))
+        return list({node: None for node in self.walk() if type(node) is Name})
 
     def depends_on(self, name: Name) -> bool:
         return any(node == name for node in self.walk())
@@ -76,7 +83,7 @@ class Expr:
         return Neg(self)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Number(Expr):
     """An unsigned numeral that keeps its digits: `3.1140`, or `2.44e-4`."""
 
@@ -98,7 +105,7 @@ def _value_of(digits: str) -> int | Fraction:
     return int(digits) if digits.isdigit() else Fraction(digits)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Name(Expr):
     """A letter or a word. Greek is spelled out, `upper` is an index as in x⁽ʲ⁾, and `e` and `pi` are names too."""
 
@@ -130,12 +137,12 @@ class Name(Expr):
         return Apply(self, tuple(map(as_expr, arguments)), primes)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Dots(Expr):
     """An ellipsis."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Wrapper(Expr):
     inner: Expr
 
@@ -165,7 +172,7 @@ class Emphasis(_Wrapper):
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Sum(Expr):
     terms: tuple[Expr, ...]
 
@@ -177,7 +184,7 @@ class Sum(Expr):
         return Sum(tuple(map(change, self.terms)), span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Product(Expr):
     """Factors joined by `mark`. With none they stand side by side, wherever that reads rightly."""
 
@@ -192,7 +199,7 @@ class Product(Expr):
         return Product(tuple(map(change, self.factors)), self.mark, span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Quotient(Expr):
     top: Expr
     bottom: Expr
@@ -205,7 +212,7 @@ class Quotient(Expr):
         return Quotient(change(self.top), change(self.bottom), span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Power(Expr):
     """A power. On a matrix, the exponent `T` is the transpose."""
 
@@ -220,7 +227,7 @@ class Power(Expr):
         return Power(change(self.base), change(self.exponent), span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call(Expr):
     """A standard function. `log` may have a base second, `root` has its degree second, and `norm` may have p."""
 
@@ -235,7 +242,7 @@ class Call(Expr):
         return Call(self.function, tuple(map(change, self.arguments)), span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Apply(Expr):
     """A name before brackets: f(x), or f′(2) with one prime. `as_products` turns x(x + 1) into a product."""
 
@@ -251,7 +258,7 @@ class Apply(Expr):
         return Apply(self.function, tuple(map(change, self.arguments)), self.primes, span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Derivative(Expr):
     """A derivative. A prime does not name its variable, so `variable` is then None."""
 
@@ -268,7 +275,7 @@ class Derivative(Expr):
         return Derivative(change(self.body), self.variable, self.order, self.partial, span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Gradient(Expr):
     """∇f, ∇f(1, 3), or the gradient of a formula with respect to the vector `variable`."""
 
@@ -283,7 +290,7 @@ class Gradient(Expr):
         return Gradient(change(self.body), self.variable, span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Series(Expr):
     """A sum, or a product, over `index` from `first` to `last`."""
 
@@ -302,7 +309,7 @@ class Series(Expr):
         return Series(body, self.index, first, last, self.operator, span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Limit(Expr):
     """The limit as `variable` tends to `target`, from both sides unless that is infinite."""
 
@@ -322,7 +329,7 @@ class Limit(Expr):
         return Limit(self.body.substitute(free), self.variable, self.target.substitute(replacements), span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tuple(Expr):
     """A point or vector written along the line. It serves as a row or a column, whichever fits."""
 
@@ -336,7 +343,7 @@ class Tuple(Expr):
         return Tuple(tuple(map(change, self.items)), span=self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Matrix(Expr):
     rows: tuple[tuple[Expr, ...], ...]
 

@@ -16,11 +16,15 @@ _LONGEST_DECIMAL = 12
 
 def round_to(value: Scalar, places: int) -> Fraction:
     """Rounds to a decimal place, which is negative for tens and hundreds."""
-    exact = value if is_exact(value) else as_fraction(value)
-    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
-    top, bottom = abs(exact.numerator) * up, exact.denominator * down
-    units = (2 * top + bottom) // (2 * bottom) * down
-    return Fraction(-units if exact.numerator < 0 else units, up)
+    return Fraction(_units(value, places) * 10 ** max(-places, 0), 10 ** max(places, 0))
+
+
+def _units(value: Scalar, places: int) -> int:
+    """Returns the rounded value in units of that place."""
+    top, bottom = (value if is_exact(value) else as_fraction(value)).as_integer_ratio()
+    top, bottom = (top * 10**places, bottom) if places >= 0 else (top, bottom * 10**-places)
+    units: int = (2 * abs(top) + bottom) // (2 * bottom)
+    return -units if top < 0 else units
 
 
 def significant(value: Scalar, digits: int) -> Decimal:
@@ -54,9 +58,9 @@ def places_needed(value: Exact) -> int | None:
 def write_rounded(value: Scalar, places: int) -> Expr:
     """Writes a value to `places`, keeping trailing zeros."""
     if not is_huge(value):
-        return _decimal(round_to(value, places), places)
+        return _decimal(_units(value, places), places)
     rounded = significant(value, places + 1)
-    mantissa = _decimal(abs(Fraction(rounded)) / 10 ** rounded.adjusted(), places)
+    mantissa = _decimal(_units(abs(Fraction(rounded)) / 10 ** rounded.adjusted(), places), places)
     size = Product((mantissa, Power(Number("10"), as_expr(rounded.adjusted()))), "×")
     return Neg(size) if value < 0 else size
 
@@ -70,8 +74,9 @@ def write_fraction(value: Exact) -> Expr:
 
 def write_exact(value: Exact) -> Expr:
     """Writes a value as a decimal when that ends soon, and otherwise as a fraction."""
-    places = places_needed(value)
-    return write_fraction(value) if places is None or places > _LONGEST_DECIMAL else _decimal(value, places)
+    if value.denominator == 1 or (places := places_needed(value)) is None or places > _LONGEST_DECIMAL:
+        return write_fraction(value)
+    return _decimal(_units(value, places), places)
 
 
 def write_each(value: Value, write: Callable[[Scalar], Expr] = write_exact) -> Expr:
@@ -83,7 +88,7 @@ def write_each(value: Value, write: Callable[[Scalar], Expr] = write_exact) -> E
     return Matrix(tuple(tuple(map(write, row)) for row in value.rows))
 
 
-def _decimal(value: Exact, places: int) -> Expr:
-    digits = str(abs(value.numerator) * 10**places // value.denominator).zfill(places + 1)
+def _decimal(units: int, places: int) -> Expr:
+    digits = str(abs(units)).zfill(places + 1)
     size = Number(f"{digits[:-places]}.{digits[-places:]}" if places else digits)
-    return Neg(size) if value.numerator < 0 else size
+    return Neg(size) if units < 0 else size

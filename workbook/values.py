@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 Exact: TypeAlias = int | Fraction
@@ -72,8 +72,13 @@ def reals() -> Any:
 
 def as_real(value: Scalar) -> Scalar:
     if type(value) is Fraction:
-        return reals().mpf(value.numerator) / value.denominator
+        return _real_ratio(value.numerator, value.denominator, reals().prec)
     return reals().mpf(value)
+
+
+@lru_cache(maxsize=1024)
+def _real_ratio(top: int, bottom: int, _precision: int) -> Scalar:
+    return reals().mpf(top) / bottom
 
 
 def as_fraction(value: Scalar) -> Fraction:

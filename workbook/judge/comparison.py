@@ -2,10 +2,9 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
 
-from workbook.expr import Expr
+from workbook.expr import Expr, immutable
 from workbook.judge.arrays import Identity, aligned, is_scalar
 from workbook.judge.evaluator import Evaluator, NeedsWhole
 from workbook.judge.failures import Misfit, OutOfRange, Undecidable, Undefined
@@ -25,7 +24,7 @@ class Verdict(Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Judgement:
     """`left` and `right` are the sides' values at the last point tried. `sampled` says that they had variables."""
 

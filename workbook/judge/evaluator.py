@@ -76,6 +76,8 @@ class Evaluator:
         self.budget -= 1
         if self.budget < 0:
             raise Undecidable("it takes too much work")
+        if type(tree) is Number:
+            return tree.value
         if (rule := _RULES.get(type(tree))) is None:
             raise Undecidable("part of it is left out or cannot be read")
         return rule(self, tree)
@@ -111,7 +113,7 @@ class Evaluator:
             return self.value(meaning)
         if isinstance(meaning, Function):
             return self.value(meaning.body)
-        return self._sample(name, meaning) if isinstance(meaning, Shaped | Whole | Near) else meaning
+        return self._sample(name, meaning) if isinstance(meaning, (Shaped, Whole, Near)) else meaning
 
     def _prefers(self, indexed: Name, general: Name) -> bool:
         """Whether x₂ is to be looked up for x_j. It is, unless x_j has a formula and x₂ has no meaning."""
@@ -283,7 +285,6 @@ def _is_count(meaning: object) -> bool:
 
 
 _RULES: dict[type[Expr], Callable[[Evaluator, Any], Value]] = {
-    Number: lambda _, tree: tree.value,
     Name: Evaluator.name,
     Neg: lambda self, tree: arrays.negate(self.value(tree.inner)),
     Group: lambda self, tree: self.value(tree.inner),

@@ -32,10 +32,7 @@ class Sampler:
         self.used = False
 
     def number(self, name: Name) -> Fraction:
-        least, width, sign = _REGIONS[self.trial % len(_REGIONS)]
-        noise = self._noise(name)
-        size = Fraction(least * _GRAIN + width * (_GRAIN // 16 + noise % (_GRAIN - _GRAIN // 8)), _GRAIN)
-        return size if self.positive or sign > 0 or (sign == 0 and noise // _GRAIN % 2) else -size
+        return _number(self._noise(name), self.trial % len(_REGIONS), self.positive)
 
     def near(self, name: Name, place: Near) -> Fraction:
         return place.centre + place.radius * Fraction(2 * (self._noise(name) % _GRAIN) + 1 - _GRAIN, _GRAIN + 1)
@@ -51,6 +48,13 @@ class Sampler:
     def _noise(self, name: Name, salt: int = 0) -> int:
         self.used = True
         return _noise(name, self.trial, salt)
+
+
+@lru_cache(maxsize=1 << 12)
+def _number(noise: int, region: int, positive: bool) -> Fraction:
+    least, width, sign = _REGIONS[region]
+    size = Fraction(least * _GRAIN + width * (_GRAIN // 16 + noise % (_GRAIN - _GRAIN // 8)), _GRAIN)
+    return size if positive or sign > 0 or (sign == 0 and noise // _GRAIN % 2) else -size
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,16 +1,16 @@
 """Arithmetic on numbers: exact where it can be, and carrying a slope where a derivative is being taken."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from workbook import limits
+from workbook.expr import immutable
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.values import Scalar, as_real, is_exact
 
 _EXACT = (int, Fraction)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Dual:
     """A value with its slope. `level` keeps nested derivatives apart: the parts have lower levels only."""
 
@@ -30,7 +30,8 @@ def plain(number: Scalar) -> Scalar:
 
 
 def top_level(a: Scalar, b: Scalar) -> int:
-    return max(a.level if type(a) is Dual else 0, b.level if type(b) is Dual else 0)
+    level = a.level if type(a) is Dual else 0
+    return b.level if type(b) is Dual and b.level > level else level
 
 
 def add(a: Scalar, b: Scalar) -> Scalar:

@@ -26,6 +26,8 @@ from workbook.expr import (
 )
 from workbook.notation.vocabulary import HYPERBOLIC, OPERATOR_LIKE, TRIGONOMETRIC
 
+_LEAVES = (Number, Name)
+
 
 class Printer(ABC):
     """Subclasses supply the spelling of each construct and nothing else."""
@@ -37,21 +39,22 @@ class Printer(ABC):
     bare_arguments = True
 
     def write(self, tree: Expr) -> str:
+        # Nine nodes in ten are one of these, and a `match` is slow to get to them.
+        if type(tree) is Number:
+            return self.number(tree)
+        if type(tree) is Name:
+            return self.name(tree)
+        if type(tree) is Product:
+            return "".join(self.factors(tree))
+        if type(tree) is Neg:
+            return self.minus + self.wrap(tree.inner, type(tree.inner) is Sum or self.starts_with_minus(tree.inner))
+        if type(tree) is Sum:
+            return " ".join(self.terms(tree.terms))
         match tree:
-            case Number():
-                return self.number(tree)
-            case Name():
-                return self.name(tree)
-            case Sum(terms):
-                return " ".join(self.terms(terms))
-            case Product():
-                return "".join(self.factors(tree))
-            case Neg(inner):
-                return self.minus + self.wrap(inner, isinstance(inner, Sum) or self.starts_with_minus(inner))
             case Quotient(top, bottom):
                 if self.stacks_fractions:
                     return self.fraction(self.write(top), self.write(bottom))
-                above = self.wrap(top, isinstance(top, Sum | Quotient) or self.is_open_ended(top))
+                above = self.wrap(top, isinstance(top, (Sum, Quotient)) or self.is_open_ended(top))
                 return self.fraction(above, self.wrap(bottom, not self.is_one_factor(bottom)))
             case Power():
                 return self.raised(tree)
@@ -62,11 +65,11 @@ class Printer(ABC):
             case Apply(function, arguments, primes):
                 return self.name(function) + self.primes(primes) + self.listed(arguments)
             case Derivative(body, None, order):
-                return self.wrap(body, not isinstance(body, Name | Group)) + self.primes(order)
+                return self.wrap(body, not isinstance(body, (Name, Group))) + self.primes(order)
             case Derivative(body, Name() as variable, order, partial):
                 return self.leibniz(body, variable, order, partial)
             case Gradient(body, variable):
-                return self.nabla(variable) + self.wrap(body, not isinstance(body, Name | Apply | Group))
+                return self.nabla(variable) + self.wrap(body, not isinstance(body, (Name, Apply, Group)))
             case Series(body):
                 return self.series(tree, self.wrap(body, isinstance(body, Sum) or self.starts_with_minus(body)))
             case Limit(body):
@@ -98,7 +101,7 @@ class Printer(ABC):
         written, before = [], None
         for position, (mark, factor) in enumerate(pairs):
             first, last = position == 0, position == len(pairs) - 1
-            bracketed = (
+            bracketed = type(factor) not in _LEAVES and (
                 isinstance(factor, Sum)
                 or (self.starts_with_minus(factor) and not (first and leading and not _is_negated_twice(factor)))
                 or (not last and _reaches_right(factor))
@@ -122,20 +125,20 @@ class Printer(ABC):
         return pairs
 
     def starts_with_minus(self, tree: Expr) -> bool:
-        while isinstance(tree, Product | Emphasis) or (isinstance(tree, Quotient) and not self.stacks_fractions):
+        while isinstance(tree, (Product, Emphasis)) or (isinstance(tree, Quotient) and not self.stacks_fractions):
             tree = tree.children[0]
         return isinstance(tree, Neg)
 
     def joiner(self, left: Expr, mark: Mark, right: Expr) -> str:
         start, end = _leftmost(right), _rightmost(left)
         is_operator = isinstance(start, Call) and start.function in OPERATOR_LIKE
-        needs_mark = (
+        needs_mark = not mark and (
             isinstance(start, Number)
             or (isinstance(start, Quotient) and not isinstance(end, Name))
             or (self.ends_bare(end) and not is_operator)
             or (isinstance(start, Tuple) and isinstance(end, Name))
         )
-        if needs_mark and not mark:
+        if needs_mark:
             mark = "×" if isinstance(end, Number) and isinstance(right, Number) else "·"
         return self.times(mark, end, start)
 
@@ -143,7 +146,7 @@ class Printer(ABC):
         base, exponent = tree.base, tree.exponent
         if self.bare_arguments and isinstance(base, Call) and _has_inner_power(tree):
             return self.operator_call(base, exponent)
-        plain = isinstance(base, Name | Group | Tuple | Matrix | Apply) or (
+        plain = isinstance(base, (Name, Group, Tuple, Matrix, Apply)) or (
             isinstance(base, Number) and not _is_scientific(base)
         )
         fenced = isinstance(base, Call) and (not self.bare_arguments or base.function in ("abs", "norm"))
@@ -173,9 +176,7 @@ class Printer(ABC):
 
     def is_one_factor(self, tree: Expr) -> bool:
         return not (
-            isinstance(tree, Sum | Product | Quotient | Neg | Series | Limit)
-            or _is_leibniz(tree)
-            or _is_scientific(tree)
+            isinstance(tree, (Sum, Product, Quotient, Neg, Series, Limit)) or _is_leibniz(tree) or _is_scientific(tree)
         )
 
     def wrap(self, tree: Expr, needed: bool) -> str:
@@ -216,7 +217,7 @@ class Printer(ABC):
         top, bottom = sign.strip(), sign + self.name(variable)
         if order > 1:
             top, bottom = self.power(top, Number(str(order))), self.power(bottom, Number(str(order)))
-        if isinstance(body, Name | Apply):
+        if isinstance(body, (Name, Apply)):
             return self.fraction(top + " " * (sign != sign.strip()) + self.write(body), bottom)
         return f"{self.fraction(top, bottom)} {self.wrap(body, not isinstance(body, Group))}"
 
@@ -253,20 +254,20 @@ def _is_negated_twice(tree: Expr) -> bool:
 
 
 def _leftmost(tree: Expr) -> Expr:
-    while isinstance(tree, Product | Emphasis) or (isinstance(tree, Power) and isinstance(tree.base, Number | Call)):
+    while isinstance(tree, (Product, Emphasis)) or (isinstance(tree, Power) and isinstance(tree.base, (Number, Call))):
         tree = tree.children[0]
     return tree
 
 
 def _rightmost(tree: Expr) -> Expr:
-    while isinstance(tree, Product | Neg | Emphasis):
+    while isinstance(tree, (Product, Neg, Emphasis)):
         tree = tree.children[-1]
     return tree
 
 
 def _reaches_right(tree: Expr) -> bool:
     """Whether the tree would take in a factor written after it, as Σ does."""
-    return isinstance(_rightmost(tree), Series | Limit)
+    return isinstance(_rightmost(tree), (Series, Limit))
 
 
 def _is_leibniz(tree: Expr) -> bool:

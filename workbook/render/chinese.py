@@ -8,22 +8,23 @@ from workbook.render.view import Line, Run, Text
 _HAN = "\u2e80-\u2fdf\u3040-\u9fff\uf900-\ufaff"
 WIDE = f"{_HAN}\u3000-\u303f\uff00-\uffef"
 _OPENING, _CLOSING = "（《〈【「『“‘", "，。、；：？！）》〉】」』”’"
-_IS_HAN, _IS_WIDE = re.compile(f"[{_HAN}]"), re.compile(f"[{WIDE}]")
-_WORD = re.compile(rf"[{_OPENING}(\[]*(?:[{WIDE}]|[^ {WIDE}]+)[{_CLOSING})\],.;:]* *| +")
+# These ranges are slow to compile, so that waits for their first use.
+_IS_HAN, _IS_WIDE = f"[{_HAN}]", f"[{WIDE}]"
+_WORD = rf"[{_OPENING}(\[]*(?:[{WIDE}]|[^ {WIDE}]+)[{_CLOSING})\],.;:]* *| +"
 
 
 def has_han(text: str) -> bool:
-    return bool(_IS_HAN.search(text))
+    return not text.isascii() and bool(re.search(_IS_HAN, text))
 
 
 def has_wide(text: str) -> bool:
     """Counts full-width punctuation too."""
-    return bool(_IS_WIDE.search(text))
+    return not text.isascii() and bool(re.search(_IS_WIDE, text))
 
 
 def words(text: str) -> list[str]:
     """Splits text at each place where a line may end. A word keeps the spaces after it."""
-    return _WORD.findall(text)
+    return re.findall(_WORD, text)
 
 
 def closes(text: str) -> bool:
@@ -33,6 +34,8 @@ def closes(text: str) -> bool:
 
 def spaced(line: Line, spell: Callable[[Run], str], space: str) -> str:
     """Spells a line, with `space` wherever maths or code touches a Chinese character."""
+    if "".join([run.text for run in line.runs if type(run) is Text]).isascii():
+        return "".join(map(spell, line.runs))
     pieces = []
     for index, run in enumerate(line.runs):
         if index and (_touches(line.runs[index - 1], -1, run) or _touches(run, 0, line.runs[index - 1])):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from workbook.errors import InputError, suggestion
@@ -36,8 +36,10 @@ def write(paper: Paper, document: Document, form: str) -> Written:
     return write_all(paper, document, [form])[form]
 
 
-def write_all(paper: Paper, document: Document, forms: Iterable[str]) -> dict[str, Written]:
+def write_all(paper: Paper, document: Document, forms: Collection[str]) -> dict[str, Written]:
     """Lays a document out once, and writes it in each format."""
+    if not forms:
+        return {}
     page = page_of(paper, document)
     # Each document has its own folder of figures, so that handing out a sheet's gives none of the key's away.
     values = {"page": page, "figures": f"{document}-figures", "templates": paper.setup.templates}

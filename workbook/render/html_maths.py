@@ -1,4 +1,4 @@
-"""Turns LaTeX into MathML that is well-formed XML, for web pages and on the way to Word."""
+"""Turns LaTeX into MathML that is well-formed XML, for web pages and on the way to Word and Typst."""
 
 import re
 from functools import lru_cache
@@ -16,8 +16,13 @@ _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 def to_mathml(latex: str, *, large: bool = False) -> str:
     """A `large` formula has the full-size fractions and sums of a display, but can still stand in a line."""
     try:
-        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=large)
+        return converted(latex, large=large)
     except LatexError as error:
         raise InputError(f"The formula `{latex}` cannot be set: {error}. Correct its LaTeX.") from None
+
+
+def converted(latex: str, *, large: bool = False) -> str:
+    """Raises LatexError, for a caller that has its own words for it."""
+    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=large)
     mathml = mathml.replace('<math display="block">', '<math displaystyle="true">', 1)
     return _ENTITY.sub(lambda match: html5[match[1]], mathml)

@@ -225,7 +225,8 @@ def _styled(line: Line, style: Literal["bold", "italic"]) -> Line:
 
 
 def _between(separator: Line, lines: Iterable[Line]) -> Line:
-    return joined(run for index, line in enumerate(lines) for run in (separator + line if index else line).runs)
+    runs = [run for line in lines for run in separator.runs + line.runs]
+    return joined(runs[len(separator.runs) :])
 
 
 def _points(points: Fraction, book: Phrasebook) -> Line:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from workbook.notation.plain import to_plain
 from workbook.paper import Paper, Setup
-from workbook.render.formulas import shown
 from workbook.render.phrasebook import Phrasebook, phrasebook
-from workbook.render.view import Line, Text
+from workbook.render.plain_line import plain_line
 from workbook.render.widths import text_width
 from workbook.spreadsheet import as_csv
 from workbook.steps import Chain, Inline, phrase
@@ -60,7 +59,7 @@ def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Se
 
     book = phrasebook(language)
     heading, *owners = (
-        _in_one_line(book.line(phrase(f"class.{name}"))) for name in ("markers", "variant", "student", "id")
+        plain_line(book.line(phrase(f"class.{name}"))) for name in ("markers", "variant", "student", "id")
     )
     files = []
     for start in range(0, len(rows), _ROWS_AT_ONCE):
@@ -76,18 +75,7 @@ def _final(statement: Inline, book: Phrasebook) -> str:
     if isinstance(statement, Chain) and statement.links and statement.links[-1].relation in ("=", "≈"):
         # A spreadsheet reads a number only with the keyboard's minus sign.
         return re.sub(r"^−(?=[\d.]+$)", "-", to_plain(statement.sides[-1]))
-    return _in_one_line(book.line(statement))
-
-
-def _in_one_line(line: Line) -> str:
-    pieces = []
-    for run in line.runs:
-        if isinstance(run, Text) or run.meaning is None:
-            pieces.append(run.text if isinstance(run, Text) else run.latex)
-        else:
-            chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
-            pieces += [to_plain(chain.lead), *(f" {link.relation} {to_plain(link.side)}" for link in chain.links)]
-    return " ".join("".join(pieces).split())
+    return plain_line(book.line(statement))
 
 
 def _owners(rows: Sequence[MarkersRow], *headings: str) -> list[_Column]:

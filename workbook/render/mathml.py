@@ -4,16 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from html.entities import html5
 from xml.etree.ElementTree import Element, fromstring
 
-from math_core import LatexError, LatexToMathML
+from math_core import LatexError
 
 from workbook.errors import InputError
 from workbook.notation.stencil import as_pattern, cut, filled, numbered
+from workbook.render.html_maths import converted
 
-_CONVERTER = LatexToMathML(fancy_error=False)
-_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 _BOLD_NUMERAL = re.compile("[𝟎-𝟗]+(?:\\.[𝟎-𝟗]+)?")
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧\u2063")
@@ -46,8 +44,7 @@ def _translated(stencil: str) -> str:
 @lru_cache(maxsize=1024)
 def as_written(latex: str) -> str:
     """Translates LaTeX that is known to be valid. Its digits need not be whole numerals, as in `\\frac12`."""
-    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
-    return _walk(fromstring(_ENTITY.sub(lambda match: html5[match[1]], mathml)))
+    return _walk(fromstring(converted(latex)))
 
 
 def string(text: str) -> str:

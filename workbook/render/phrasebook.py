@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Formatter
 from typing import Any
 
@@ -18,7 +18,7 @@ from workbook.steps import Chain, Inline, Listing, Phrase
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=[\w ])")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Phrasebook:
     """`wordings` has a dotted key for each phrase, and for each of its `one` and `other` forms."""
 
@@ -27,36 +27,35 @@ class Phrasebook:
 
     def line(self, *items: Inline, large: bool = False) -> Line:
         """Words the items one after another. With `large`, fractions keep their full size."""
-        if len(items) == 1 and isinstance(item := items[0], Expr | Chain):
-            return Line((Maths(inline_latex(item, large), item),))
-        return joined(run for item in items for run in self._runs(item, large))
+        runs: list[Run] = []
+        for item in items:
+            self._add(item, runs, large)
+        return joined(runs)
 
     def word(self, key: str, /, **arguments: Inline) -> Line:
         """Words one of the page's own phrases."""
-        return self.line(Phrase(f"page.{key}", arguments))
+        return self.line(Phrase(f"page.{key}", arguments)) if arguments else _fixed_word(self, key)
 
-    def _runs(self, item: Inline, large: bool) -> Iterator[Run]:
-        match item:
-            case Expr() | Chain():
-                yield Maths(inline_latex(item, large), item)
-            case Listing(items, conjoined):
-                sort = "clause-" if any(map(self._is_clause, items)) else ""
-                for position, inner in enumerate(items):
-                    if position:
-                        link = "and" if conjoined and position == len(items) - 1 else "comma"
-                        yield from self.word(sort + link).runs
-                    yield from self._runs(inner, large)
-            case Phrase(key, arguments):
-                for literal, placeholder in _pieces(self._wording(item)):
-                    if literal.text:
-                        yield literal
-                    if placeholder is None:
-                        continue
-                    if placeholder not in arguments:
-                        raise VerificationError(f"The phrase `{key}` has {{{placeholder}}}, which nothing fills.")
-                    yield from self._runs(arguments[placeholder], large)
-            case _:
-                yield Text(str(item))
+    def _add(self, item: Inline, runs: list[Run], large: bool) -> None:
+        if isinstance(item, Phrase):
+            for literal, placeholder in _pieces(self._wording(item)):
+                runs.append(literal)
+                if placeholder is None:
+                    continue
+                if placeholder not in item.arguments:
+                    raise VerificationError(f"The phrase `{item.key}` has {{{placeholder}}}, which nothing fills.")
+                self._add(item.arguments[placeholder], runs, large)
+        elif isinstance(item, (Expr, Chain)):
+            runs.append(Maths(inline_latex(item, large), item))
+        elif isinstance(item, Listing):
+            sort = "clause-" if any(map(self._is_clause, item.items)) else ""
+            for position, inner in enumerate(item.items):
+                if position:
+                    link = "and" if item.conjoined and position == len(item.items) - 1 else "comma"
+                    runs += self.word(sort + link).runs
+                self._add(inner, runs, large)
+        else:
+            runs.append(Text(str(item)))
 
     def _is_clause(self, item: Inline) -> bool:
         """Tells a statement from a mere name or value: it has an equation, or words about a formula."""
@@ -65,11 +64,17 @@ class Phrasebook:
         return isinstance(item, Chain) and bool(item.links) and not item.bare
 
     def _wording(self, phrase: Phrase) -> str:
+        if phrase.key in self.wordings:
+            return self.wordings[phrase.key]
         form = "one" if phrase.arguments.get("count") == 1 else "other"
-        for key in (phrase.key, f"{phrase.key}.{form}"):
-            if key in self.wordings:
-                return self.wordings[key]
+        if (key := f"{phrase.key}.{form}") in self.wordings:
+            return self.wordings[key]
         raise VerificationError(f"The phrase `{phrase.key}` is missing from phrases/{self.language}.toml.")
+
+
+@lru_cache(maxsize=256)
+def _fixed_word(book: Phrasebook, key: str) -> Line:
+    return book.line(Phrase(f"page.{key}"))
 
 
 def joined(runs: Iterable[Run]) -> Line:

@@ -4,11 +4,10 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
-from workbook.notation.plain import PlainPrinter
-from workbook.render.formulas import shown
 from workbook.render.phrasebook import Phrasebook
-from workbook.render.view import Picture, Run, Text
-from workbook.steps import Chain, Figure
+from workbook.render.plain_line import plain_line
+from workbook.render.view import Picture
+from workbook.steps import Figure
 
 PictureForm = Literal["svg", "png", "pdf"]
 # The form in which each format of document takes its figures.
@@ -17,7 +16,7 @@ PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg"
 
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
     caption = book.line(figure.alt)
-    alt = "".join(sign if sign.isprintable() else " " for run in caption.runs for sign in _plain(run))
+    alt = "".join(sign if sign.isprintable() else " " for sign in plain_line(caption))
     return Picture(figure, caption, alt, book.language, digest(repr(figure).encode()))
 
 
@@ -30,13 +29,3 @@ def drawn(picture: Picture, form: PictureForm) -> bytes:
 
 def digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:16]
-
-
-def _plain(run: Run) -> str:
-    if isinstance(run, Text):
-        return run.text
-    if run.meaning is None:
-        return run.latex
-    chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
-    write = PlainPrinter().write
-    return write(chain.lead) + "".join(f" {link.relation} {write(link.side)}" for link in chain.links)

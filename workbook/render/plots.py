@@ -15,14 +15,13 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.patches import FancyArrowPatch
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from rendercv_fonts import path_of
 
 from workbook.errors import InputError
-from workbook.notation.plain import to_plain
 from workbook.render.phrasebook import phrasebook
-from workbook.render.view import Maths
-from workbook.steps import Chain, Contours, Figure, Inline, Panel, Point, Trace
+from workbook.render.plain_line import plain_line
+from workbook.render.plot_scales import draw_scales
+from workbook.steps import Contours, Figure, Inline, Panel, Point, Trace
 
 Form = Literal["svg", "png", "pdf"]
 # Inches.
@@ -61,8 +60,7 @@ def draw(figure: Figure, language: str, form: Form) -> bytes:
             left, across = index * cell + _LEFT, cell - _LEFT - _RIGHT
             axes = canvas.add_axes((left / width, bottom / height, across / width, _PLOT_HEIGHT / height))
             handles = _draw_panel(axes, panel, language)
-            axes.yaxis.set_label_coords((0.2 - _LEFT) / across, 0.5)
-            axes.xaxis.set_label_coords(0.5, -0.26 / _PLOT_HEIGHT)
+            _label_axes(axes, panel, language, across)
             if handles:
                 centre = left + across / 2 if len(figure.panels) == 1 else (index + 0.55) * cell
                 canvas.legend(
@@ -109,8 +107,6 @@ def _settings() -> Any:
         "axes.spines.right": False,
         "axes.titlesize": 9,
         "axes.titley": 1.0,
-        "xtick.labelsize": 8,
-        "ytick.labelsize": 8,
         "legend.frameon": False,
         "legend.borderaxespad": 0,
         "legend.borderpad": 0,
@@ -120,8 +116,7 @@ def _settings() -> Any:
 
 
 def _worded(label: Inline, language: str) -> str:
-    runs = phrasebook(language).line(label).runs
-    text = " ".join("".join(_plain(run) if isinstance(run, Maths) else run.text for run in runs).split())
+    text = plain_line(phrasebook(language).line(label))
     for character in text:
         if ord(character) not in _glyphs():
             raise InputError(
@@ -129,14 +124,6 @@ def _worded(label: Inline, language: str) -> str:
                 "Replace it, or set `figures = false`."
             )
     return text
-
-
-def _plain(maths: Maths) -> str:
-    if not isinstance(chain := maths.meaning, Chain):
-        return maths.latex if chain is None else to_plain(chain)
-    if chain.bare:
-        return to_plain(chain.sides[-1])
-    return to_plain(chain.lead) + "".join(f" {link.relation} {to_plain(link.side)}" for link in chain.links)
 
 
 def _cell_width(figure: Figure) -> float:
@@ -158,20 +145,10 @@ def _legend_shape(panel: Panel, width: float, language: str) -> tuple[int, int]:
 
 def _draw_panel(axes: Axes, panel: Panel, language: str) -> list[Any]:
     """Returns what stands for each labelled trace in the legend."""
-    axes.set_xlabel(_worded(panel.x_label, language))
-    y_label = _worded(panel.y_label, language)
-    # A lone symbol is hard to read on its side.
-    axes.set_ylabel(y_label, rotation=0 if len(y_label) <= 2 else 90)
     if panel.title is not None:
         axes.set_title(_worded(panel.title, language))
     if panel.logarithmic:
         axes.set_yscale("log", nonpositive="mask")
-        axes.yaxis.set_minor_locator(NullLocator())
-    whole = all(x % 1 == 0 for trace in panel.traces for x, _ in trace.points) and not panel.contours
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
-    axes.yaxis.set_major_locator(LogLocator(numticks=6) if panel.logarithmic else MaxNLocator(5, steps=[1, 2, 5, 10]))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(FuncFormatter(_tick))
     if panel.contours:
         _draw_contours(axes, panel.contours)
     dashes, greys, markers = cycle(_DASHES), cycle(_GREYS), cycle(_MARKERS)
@@ -195,25 +172,21 @@ def _draw_panel(axes: Axes, panel: Panel, language: str) -> list[Any]:
         handles += [handle] * (trace.label is not None)
     if panel.y_range and panel.y_range[0] < panel.y_range[1]:
         axes.set_ylim(*panel.y_range)
-    if panel.logarithmic and axes.get_ylim()[1] < 100 * axes.get_ylim()[0]:
-        # Powers of ten alone could leave one tick, which gives no scale.
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     if panel.equal_axes:
         axes.set_aspect("equal", adjustable="box" if panel.contours or panel.y_range else "datalim")
-    if any(trace.style == "arrows" for trace in panel.traces):
-        axes.grid(color="0.88", linewidth=0.5)
-        axes.set_axisbelow(True)
     for trace in panel.traces:
         if trace.style == "path" and trace.points:
             _number_steps(axes, trace.points)
+    draw_scales(axes, panel)
     return handles
 
 
-def _tick(value: float, _position: int) -> str:
-    """Writes the whole value, where matplotlib would put a shared factor in a corner that has no room."""
-    mantissa, exponent = f"{value:.9e}".split("e")
-    short = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
-    return (f"{value + 0:.10g}" if -4 < int(exponent) < 5 else short).replace("-", "−")
+def _label_axes(axes: Axes, panel: Panel, language: str, width: float) -> None:
+    x_label, y_label = _worded(panel.x_label, language), _worded(panel.y_label, language)
+    centred: dict[str, Any] = {"transform": axes.transAxes, "ha": "center", "rotation_mode": "anchor"}
+    axes.text(0.5, -0.26 / _PLOT_HEIGHT, x_label, va="top", **centred)
+    # A lone symbol is hard to read on its side.
+    axes.text((0.2 - _LEFT) / width, 0.5, y_label, va="bottom", rotation=0 if len(y_label) <= 2 else 90, **centred)
 
 
 def _draw_trace(axes: Axes, trace: Trace, points: list[Point], look: dict[str, Any]) -> Any:

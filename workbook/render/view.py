@@ -1,9 +1,9 @@
 """A document laid out for no format in particular: what the templates are given. Widths are in ems."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Literal, TypeAlias
 
-from workbook.expr import Expr
+from workbook.expr import Expr, immutable
 from workbook.markup import Alignment, Style
 from workbook.steps import Chain, Figure
 
@@ -13,13 +13,13 @@ GAP = "\N{EM SPACE}"
 TIE = "\N{NO-BREAK SPACE}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Text:
     text: str
     style: Style = "plain"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Maths:
     """An instructor's own formula has no `meaning`."""
 
@@ -30,7 +30,7 @@ class Maths:
 Run: TypeAlias = Text | Maths
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Line:
     runs: tuple[Run, ...] = ()
 
@@ -41,7 +41,7 @@ class Line:
         return Line(self.runs + other.runs)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Prose:
     """A paragraph. One that `leads` stays on the page of what follows it."""
 
@@ -50,7 +50,7 @@ class Prose:
     leads: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Row:
     """LaTeX on each side of the alignment point. With no `right`, the reason takes its place."""
 
@@ -59,7 +59,7 @@ class Row:
     reason: Line = Line()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reasoned:
     """A chain as it is shown, and the wording of each link's reason."""
 
@@ -67,7 +67,7 @@ class Reasoned:
     reasons: tuple[Line, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Aligned:
     """Displayed maths. It is `oversized` when no way of breaking it surely keeps it within the margins.
 
@@ -82,7 +82,7 @@ class Aligned:
     tall: bool
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Column:
     """With no `width`, a column is as wide as its cells, which is about `estimate`."""
 
@@ -91,7 +91,7 @@ class Column:
     width: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Grid:
     """A table. A `blank` one has cells for the student to fill in, and a `short` one stays on one page.
 
@@ -108,7 +108,7 @@ class Grid:
     even: bool
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Picture:
     """A figure. `alt` is its caption as plain text. Pictures with one `language` and `identity` look the same."""
 
@@ -120,7 +120,7 @@ class Picture:
     identity: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Verbatim:
     """Lines of Python."""
 
@@ -128,7 +128,7 @@ class Verbatim:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Item:
     """A paragraph inside `depth` lists. With no `marker`, it goes on with the item above."""
 
@@ -138,7 +138,7 @@ class Item:
     marker: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Formula:
     """An instructor's own displayed formula."""
 
@@ -149,7 +149,7 @@ class Formula:
 Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim | Item | Formula
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Problem:
     """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
 
@@ -170,7 +170,7 @@ class Problem:
     remarks: tuple[Piece, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Page:
     """A whole document. `fields` label the lines that a student signs, and `details` go under the title.
 

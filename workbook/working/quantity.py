@@ -1,9 +1,8 @@
 """A named value, and the ways in which a line of working writes it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from workbook.expr import Expr
+from workbook.expr import Expr, immutable
 from workbook.rounding import is_huge, write_each, write_exact, write_fraction, write_rounded
 from workbook.values import Exact, Scalar, Value, entries_of, is_exact
 
@@ -11,7 +10,7 @@ _SHORT_FRACTION = 10**5
 _SPARE_PLACES = 2
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Quantity:
     """`write` spells each entry. Without it, a value is exact while that is short, and else rounded.
 
