@@ -5,6 +5,10 @@ import pytest
 from workbook.proofread.document import proofread
 
 RIGHT = [
+    r"$\cos \pi/3 = 1/2$ and $(KA)^T = K A^T$",
+    r"$\frac{d}{dx} (x^2 + y^2) = \frac{d}{dx} (4x)$ and $\frac{d}{dx} (y^2) = 2y$",
+    r"With the tangent we approximate $\sqrt{4.5} \approx 2.125$.",
+    "In all 10 x 10 +\n3 x 3 = 109 boxes.",
     r"Let $n = pq$ and $n' = p$. With $w = (a, b)$, the swap gives $w' = (b, a)$.",
     r"$\sigma = (134)(2) = (134)$, $(2 \cdot 3) = (12)$ and $\left(\frac{3}{7}\right) = -1$",
     r"$\frac{\partial}{\partial a} (a^T X a) = 2Xa$",

@@ -87,6 +87,8 @@ def _is_detour(setting: Setting, place: int) -> bool:
     signs = {sign.text for sign in setting.statement.relations[place - 1 : place + 1]}
     # Rows that each end in "= 0" have a bare number between two forms of one formula.
     is_condition = bool(before) and not side and not reached
+    if not setting.ledger.is_sure(reached, setting.position) or any(entry.others for entry in reached.values()):
+        return False
     return (
         signs <= EQUALITIES
         and not is_condition

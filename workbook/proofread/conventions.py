@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from workbook.expr import INFINITY, PI, Call, Expr, Neg, Number, Product, Sum, as_expr
+from workbook.expr import INFINITY, PI, Call, Expr, Neg, Number, Product, Quotient, Sum, as_expr
 from workbook.notation.vocabulary import INVERSES, TRIGONOMETRIC
 from workbook.proofread.claims import Claim
 from workbook.proofread.cues import numbers_in
@@ -23,6 +23,7 @@ def _rewrites(claim: Claim) -> Iterator[Rewrite]:
     text = claim.setting.example_text()
     yield from (_logarithm_to(base) for base in dict.fromkeys([2, 10, *numbers_in("base", text)]))
     yield _in_degrees
+    yield _slash_inside
     yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
     yield lambda tree: _as_product(tree, claim.setting.text)
     if claim.setting.example_says("other-norm"):
@@ -48,6 +49,14 @@ def _in_degrees(tree: Expr) -> Expr:
     if tree.function in TRIGONOMETRIC:
         return Call(tree.function, (tree.arguments[0] * PI / 180,))
     return tree * 180 / PI if tree.function in _ANGLE_VALUED else tree
+
+
+def _slash_inside(tree: Expr) -> Expr:
+    """Reads `cos π/3` as the cosine of a third of π."""
+    match tree:
+        case Quotient(Call(function, (argument,)) as top, bottom) if top.span[1] == argument.span[1]:
+            return Call(function, (argument / bottom,))
+    return tree
 
 
 def _pi_as(value: Expr) -> Rewrite:

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
 from workbook.scope import Function, Meaning, Scope, Shaped, Whole
 
-_SIZE, _IDENTITY = Name("size"), Name("I")
+_SIZE, _IDENTITY, _CONSTANT = Name("size"), Name("I"), Name("K")
 _MOST_GUESSES = 32
 
 
@@ -25,7 +25,7 @@ def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> 
         name for meaning in scope.meanings.values() if isinstance(meaning, Shaped) for name in _size_names(meaning)
     }
     square, upright = Shaped(_SIZE, _SIZE), Shaped(_SIZE, Number("1"))
-    capitals = [name for name in free if name.text[0].isupper() and name not in sizes]
+    capitals = [name for name in free if name.text[0].isupper() and name not in sizes and name != _CONSTANT]
     transposed = {node.base for node in nodes if isinstance(node, Power) and _is_transpose(node)}
     vectors = [name for name in free if name not in capitals and (name in transposed or name.accent in ("bold", "vec"))]
     rest = [name for name in free if name not in {*capitals, *vectors, *sizes}]

@@ -11,6 +11,7 @@ from workbook.proofread.readers.reading import Reading, Region
 
 _LINE_WITH_A_SIGN = re.compile(r"^[^\n=≈＝]*+[=≈＝][^\n]*", re.MULTILINE)
 _BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?![-+*/×=])")
+_LEFT_HANGING = re.compile(r"[\w)] ?[+×/] *\n\Z")
 _WORD = r"(?:[A-Za-zÀ-ÖØ-öø-ž]+(?:['’][a-z]+|-[A-Za-z]{2,})*)"
 _ITEM = re.compile(
     rf"""
@@ -50,6 +51,8 @@ def with_prose(reading: Reading) -> Reading:
     for line in _LINE_WITH_A_SIGN.finditer(text):
         start = bullet.end() if (bullet := _BULLET.match(text, *line.span())) else line.start()
         items = [(item.lastgroup or "", *item.span()) for item in _ITEM.finditer(text, start, line.end())]
+        if _LEFT_HANGING.search(text, max(0, start - 8), start):
+            items.insert(0, ("unclear", start, start))
         for tokens in _Line(text, [item for item in items if item[0] != "emphasis"]).runs():
             if _is_equation(tokens):
                 first, last = tokens[0].start, tokens[-1].end

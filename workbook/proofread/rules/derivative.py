@@ -26,7 +26,7 @@ from workbook.proofread.symbolic import failure, judged
 from workbook.scope import Function, Meaning, Scope, Shaped
 from workbook.values import Scalar
 
-_X, _ZERO = Name("x"), Number("0")
+_X, _Y, _ZERO = Name("x"), Name("y"), Number("0")
 _USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 
@@ -90,6 +90,15 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     functions = [name for name, entry in formulas.items() if isinstance(entry.meaning, Function)]
     if not all(_is_used_one_way(name, (left, left)) for name in functions if name in names_in(left)):
         return "a letter in it may be part of a longer name"
+    if _subject(left) is None and any(name in left.names() for name in functions):
+        return "a function in it has no argument"
+    if _is_one_derivative(right) or not (_is_one_derivative(left) or claim.first):
+        return "it may be an equation whose sides are being differentiated"
+    is_total = isinstance(left, Derivative) and not left.partial and left.variable not in (None, _Y)
+    if is_total and _subject(left) is None and left.depends_on(_Y):
+        return "y may depend on the variable"
+    if any(isinstance(node, Gradient) and node.variable and node.variable.text.isupper() for node in left.walk()):
+        return "its variable may be a matrix"
     if _is_primed_name(left, formulas):
         return "a prime may only make a new name"
     bodies = [_body(entry.meaning) for entry in formulas.values()]
@@ -102,7 +111,7 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if any(not any(tree.depends_on(variable) for tree in (left, *bodies)) for variable in variables):
         return "a letter in it may depend on the variable"
     if _free_letters(right):
-        return "" if _is_one_derivative(left) or claim.first else "it may be a differential equation"
+        return ""
     is_zero = all(entry == _ZERO for entry in entries_written(right))
     of_a_name = _subject(left) is not None
     scope = Scope({name: entry.meaning for name, entry in formulas.items()})
