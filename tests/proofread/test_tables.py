@@ -63,8 +63,25 @@ CELLS = [
     ("样本如下：\n\nx\ty\txy\n1\t3\t3\n2\t5\t10\n4\t6\t24\n合计\t14\t37\n", "24", "28"),
     (piped("$x$;$|x - 3|$", "1;2", "2;1", "7;4"), "4", "-4"),
     (piped("Group;Yes;No;Total", "A;12;30;42", "B;25;33;58", "Total;37;63;100"), "63", "73"),
+    (piped("$x$;$f(x)$", "1;1", "2;4", "3;9", "4;16") + "where $f(x) = x^2$.", "9", "8"),
+    (piped(r"$y$;$\hat y$;$e = y - \hat y$;$e^2$", "4;3;1;1", "3;5;-2;4", "9;6;3;9"), "-2", "2"),
+    (
+        "$B_{n+1} = 1.05 B_n$"
+        + piped("Year $n$;Balance $B_n$", r"0;\$100.00", r"1;\$105.00", r"2;\$110.25", r"3;\$115.76"),
+        "110.25",
+        "110.00",
+    ),
+    (
+        r"\begin{tabular}{ccc} \multicolumn{3}{c}{Areas} \\ $a$ & $b$ & $ab$ \\ 2 & 3 & 6 \\ 4 & 5 & 20 \\ "
+        r"\multicolumn{2}{r}{Total} & \textbf{26} \end{tabular}",
+        "26",
+        "28",
+    ),
 ]
 SUMS = [
+    (r"$3 \sum xy - \sum x \sum y = 3$", "= 3", "= 5"),
+    (r"Then $\bar x = 3$.", "3", "4"),
+    (r"With $\hat y = x + 1$, $\sum (y - \hat y)^2 = 17$", "17", "15"),
     (r"$\sum_{i=1}^{n} x_i y_i = 28$", "28", "26"),
     (r"$\sum_{i=1}^{3} x_i^2 = 41$", "41", "81"),
     (r"$\sum x_i y_i = 28$", "28", "29"),
@@ -74,6 +91,13 @@ SUMS = [
 ]
 SILENT = [
     piped(r"$x$;$\sin x$", "0;0", "30;0.5", "90;1"),
+    r"$$\left[\begin{array}{cc} x & 2x \\ 1 & 2 \\ 2 & 4 \\ 3 & 7 \end{array}\right]$$",
+    piped(r"$x$;$\hat y = 0.67x + 1.33$", "1;2.00", "2;2.67", "10;8.00"),
+    "$w = 0.67$, $b = 1.33$" + piped(r"$x$;$\hat y = wx + b$", "1;2.00", "2;2.67", "10;8.00"),
+    DATA + r"Another class has $\bar x = 5$.",
+    DATA + r"With the slope, $b = \frac{\sum y - m \sum x}{n} = 2.79$.",
+    DATA + r"$\sum_{i=1}^3 \sum_{j=1}^3 x_i y_j = 81$",
+    "<!-- workbook: ignore -->" + piped("$x$;$x^2$", "2;4", "3;6", "4;16"),
     piped("$a$;$b$;$a + b$", "0;0;0", "0;1;1", "1;0;1", "1;1;1"),
     "We work modulo 7." + piped("$x$;$2x$", "1;2", "2;4", "3;6", "4;1"),
     "We fit $y = 2x + 1$ to the data." + piped("$x$;$y$", "1;3", "2;5", "3;8", "4;9"),

@@ -12,11 +12,14 @@ _TABBED_LINES = re.compile(r"(?:^[^\t\n]*\t[^\n]*\n?){2,}", re.MULTILINE)
 # The bars of |x| part no cells.
 _PIPE = re.compile(r"\\.|\$(?=\S)[^$\n]{1,200}(?<=[^\s|])\$(?!\d)|\$\|[^$\n]{1,200}\|\$|(?P<mark>\|)")
 _TAB = re.compile(r"(?P<mark>\t)")
+_TAB_AFTER_TEXT = re.compile(r"\t(?<=\S\t)")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _BEGIN = re.compile(
     rf"\\begin\{{(?:(?P<maths>array)|tabular|longtable|tabular[x*]\}}\s*\{{[^{{}}]*)\}}\s*(?:\[\w\])?\s*{_GROUP}"
 )
 _TEX_MARK = re.compile(r"\\(?:begin|end)\b|\\\\(?:\[[^\]\n]{1,12}\])?|\\tabularnewline|\\.|&")
+_BRACKET = re.compile(r"(?:[(\[|]|\\\{|\\[lL]?[vV]ert)\s*\Z")
+_SPANNING = re.compile(rf"\\multicolumn\{{(\d\d?)\}}{_GROUP}\{{(.*)\}}", re.DOTALL)
 _RULES = re.compile(
     r"(?:\s|\\(?:hline|(?:top|mid|bottom)rule|endhead|addlinespace)|\\(?:cline|cmidrule(?:\(\w*\))?)\{[^{}]*\})*"
 )
@@ -53,7 +56,7 @@ def _between_pipes(text: str, line: Span) -> tuple[Span, ...]:
 
 
 def _tabbed(text: str) -> Iterator[Grid]:
-    for found in _TABBED_LINES.finditer(text) if "\t" in text else ():
+    for found in _TABBED_LINES.finditer(text) if _TAB_AFTER_TEXT.search(text) else ():
         rows = tuple(_split(text, line, _TAB) for line in _lines(text, *found.span()))
         # Indented lines have nothing before their first tab.
         if any(row[0][0] < row[0][1] for row in rows[1:]):
@@ -62,6 +65,9 @@ def _tabbed(text: str) -> Iterator[Grid]:
 
 def _typeset(text: str) -> Iterator[Grid]:
     for begin in _BEGIN.finditer(text):
+        # Between brackets, an array is a matrix or a set of cases.
+        if begin["maths"] and _BRACKET.search(text, max(0, begin.start() - 20), begin.start()):
+            continue
         rows: list[tuple[Span, ...]] = []
         row: list[Span] = []
         start = begin.end()
@@ -71,10 +77,14 @@ def _typeset(text: str) -> Iterator[Grid]:
             if mark[0] != "&" and not mark[0].startswith(("\\\\", r"\end", r"\tabular")):
                 continue
             rules = _RULES.match(text, start, mark.start())
-            row.append(_trimmed(text, rules.end() if rules else start, mark.start()))
+            cell = _trimmed(text, rules.end() if rules else start, mark.start())
+            wide = _SPANNING.fullmatch(text, *cell)
+            row += [wide.span(2), *[(cell[1], cell[1])] * (int(wide[1]) - 1)] if wide else [cell]
             start = mark.end()
             if mark[0] != "&":
-                rows += [tuple(row)] if any(first < last for first, last in row) else []
+                # A title across the top is no row of headings.
+                filled = sum(first < last for first, last in row)
+                rows += [tuple(row)] if filled > (0 if rows else 1) else []
                 row = []
             if mark[0] == r"\end":
                 yield Grid((begin.start(), start), tuple(rows), bool(begin["maths"]))

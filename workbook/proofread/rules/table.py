@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 
 from workbook.expr import Expr, Name, Number
 from workbook.judge.failures import Undecidable
@@ -19,6 +20,7 @@ from workbook.values import Array, Value, as_fraction
 
 _SURELY_GIVEN_PLACES = 1
 _MAY_BE_CUT_PLACES = 3
+_ROUNDED_COEFFICIENT = Fraction(1, 200)
 
 
 @dataclass(slots=True)
@@ -54,6 +56,15 @@ def cell_slip(cell: Cell, value: Value, formula: str) -> Slip:
     return Slip("wrong-cell", tree.span, to_calculator(expected), message)
 
 
+def _is_long(meaning: object) -> bool:
+    """Whether a number has two or more decimal places, and is no round one such as 0.25 or 0.05."""
+    return isinstance(meaning, Fraction) and 20 % meaning.denominator != 0
+
+
+def _as_fitted(entry: Entry) -> Entry:
+    return replace(entry, slack=entry.slack or _ROUNDED_COEFFICIENT) if _is_long(entry.meaning) else entry
+
+
 @dataclass(frozen=True, slots=True)
 class _Recount:
     table: Table
@@ -78,10 +89,13 @@ class _Recount:
             for place in failing
             if any(operand in failing for working in self.workings[place] for operand in working.operands.values())
         }
-        for place in later:
-            if (tried := self._tried(place, found.cures)) and not tried[1].mismatches:
-                found.agreeing.add(place)
-        found.cures = {place: cure for place, cure in found.cures.items() if place not in found.agreeing}
+        # The second round is for a column that draws on one to its right.
+        for place in [place for place in failing if place in later] * 2:
+            if place in found.cures and (tried := self._tried(place, found.cures)):
+                found.cures[place] = tried[1].left
+                if not tried[1].mismatches:
+                    found.agreeing.add(place)
+                    del found.cures[place]
         right, wrong = (Counter(column for column, _ in places) for places in (found.agreeing, found.cures))
         for column, count in wrong.items():
             is_borne_out = count == right[column] == 1 and len(found.agreeing) > 2
@@ -101,14 +115,18 @@ class _Recount:
     def _tried(self, place: Place, cures: dict[Place, Value]) -> tuple[Working, Comparison] | None:
         """Returns a working that agrees with the cell, or else the first that has a value."""
         cell, failure = self._cell(place), None
-        for working in self.workings[place] if cell else ():
+        if cell is None:
+            return None
+        for working in self.workings[place]:
             entries = self.ledger.reached_by([working.tree])
+            is_fitted = self._is_fitted(place, working, entries)
+            if is_fitted:
+                entries = {name: _as_fitted(entry) for name, entry in entries.items()}
             entries |= {name: entry for name, entry in self.means.items() if working.tree.depends_on(name)}
             entries |= {name: self._operand(operand, cures) for name, operand in working.operands.items()}
-            for scope in readings(entries) if cell else ():
+            for scope in readings(entries):
                 try:
-                    assert cell
-                    precision = Precision(scope, entries, self.ledger, rough=False)
+                    precision = Precision(scope, entries, self.ledger, False, partial(bool, is_fitted))
                     comparison = precision.compare(working.tree, cell.tree)
                     if comparison.mismatches and (rounded := self._as_rounded(place, cell, comparison.left)):
                         comparison = replace(precision, rough=True).compare(working.tree, rounded)
@@ -119,11 +137,19 @@ class _Recount:
                 failure = failure or (working, comparison)
         return failure
 
+    def _is_fitted(self, place: Place, working: Working, entries: dict[Name, Entry]) -> bool:
+        """Whether the formula is like ŷ = 0.67x + 1.33, whose cells may come from unrounded coefficients."""
+        numbers = [node.value for node in working.tree.walk() if isinstance(node, Number)]
+        long = sum(map(_is_long, [*numbers, *(entry.meaning for entry in entries.values())]))
+        is_prediction = any(name.accent == "hat" for name in self.table.columns[place[0]].sides[0].names())
+        return long > (not is_prediction)
+
     def _operand(self, place: Place, cures: dict[Place, Value]) -> Entry:
         cell = self._cell(place)
         assert cell
         is_given = self.is_strict or (place[0] == 0 and place not in self.workings)
-        slack = Fraction(0) if is_given and cell.places <= _SURELY_GIVEN_PLACES else cell.half_unit
+        is_exact = (is_given and cell.places <= _SURELY_GIVEN_PLACES) or not cell.places
+        slack = Fraction(0) if is_exact else self.table.columns[place[0]].rounding_of(cell)
         slack *= 1 + (cell.places >= _MAY_BE_CUT_PLACES)
         return Entry(cures.get(place, cell.value), 0, slack=slack)
 

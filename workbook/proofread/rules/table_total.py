@@ -12,7 +12,7 @@ from workbook.values import as_fraction, is_exact
 
 def wrong_totals(table: Table, verdicts: Verdicts) -> tuple[int, list[Slip]]:
     """Returns how many totals are right, and the slip. Not every Total is a sum, so a slip needs more evidence."""
-    right, wrong = 0, []
+    right, exact, unexplained, wrong = 0, 0, 0, []
     for place, column in enumerate(table.columns):
         values = [as_fraction(cell.value) for cell in column.cells if cell and is_exact(cell.value)]
         total = column.total
@@ -26,13 +26,16 @@ def wrong_totals(table: Table, verdicts: Verdicts) -> tuple[int, list[Slip]]:
         printed, stated = numeral(total.tree), as_fraction(total.value)
         if abs(sum(values) - stated) <= slack or (printed and printed.stands_for(sum(values), slack)):
             right += 1
-        elif not 0 <= min(values) <= stated <= max(values):
+            exact += sum(values) == stated or is_formula
+        elif 0 <= min(values) <= stated <= max(values):
             # Within the range of its column, it would be an overall rate or the end of a running sum.
+            unexplained += 1
+        else:
             wrong.append((cell_slip(total, sum(values), "the sum"), is_worked, is_formula))
     if len(wrong) != 1:
         return right, []
     slip, is_worked, is_formula = wrong[0]
-    is_sure = is_worked or right > 1 or (not table.is_turned and (right or is_formula))
+    is_sure = is_worked or exact > 1 + unexplained or (not table.is_turned and (exact > unexplained or is_formula))
     return right, [slip] if is_sure else []
 
 

@@ -1,28 +1,20 @@
-"""Checks each table where it stands among the statements, and lends its data to the sums that follow."""
+"""Puts tables among a document's statements. What checks them is loaded only when there is one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from workbook.expr import Expr, Name, Series, Span
-from workbook.proofread.claims import Slip
-from workbook.proofread.cues import cue
-from workbook.proofread.ledger import Entry, Ledger
+from workbook.expr import Expr, Span
+from workbook.proofread.ledger import Ledger
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid, find_grids
 from workbook.proofread.roles import read_sides
-from workbook.proofread.rules.table import wrong_cells
-from workbook.proofread.rules.table_total import wrong_totals
 from workbook.proofread.statements import Statement
-from workbook.proofread.tables import wording
-from workbook.proofread.tables.layout import Table, tables_in
-from workbook.proofread.tables.links import Links, stated_links
-from workbook.proofread.tables.samples import Samples, samples_of
+
+if TYPE_CHECKING:
+    from workbook.proofread.tables.recounter import CheckedTable, Recounter
 
 _MOST_CELLS = 2000
-_MOST_SAMPLES = 60
-_MOST_STATEMENTS = 40
-_NEARBY = 400
-_EXCUSES = ("boolean", "other-arithmetic", "modulus")
 
 
 @dataclass
@@ -30,15 +22,6 @@ class TableStart(Statement):
     """Holds a table's place among the statements."""
 
     grid: Grid = field(kw_only=True)
-
-
-@dataclass(slots=True)
-class CheckedTable:
-    """`doubts` are the columns left unchecked: where each heading starts, its text, and the reason."""
-
-    slips: list[Slip] = field(default_factory=list)
-    checked: int = 0
-    doubts: list[tuple[int, str, str]] = field(default_factory=list)
 
 
 def with_tables(statements: list[Statement], text: str) -> list[Statement]:
@@ -50,95 +33,13 @@ def with_tables(statements: list[Statement], text: str) -> list[Statement]:
 class Tables:
     def __init__(self, text: str, statements: list[Statement], ledger: Ledger) -> None:
         self._text, self._statements, self._ledger = text, statements, ledger
-        self._data: tuple[Table, Samples] | None = None
-        self._entered: dict[Name, Entry] = {}
+        self._recounter: Recounter | None = None
 
-    def check(self, index: int, grid: Grid, ignored: Sequence[Span]) -> CheckedTable:
-        """Checks the table that is statement number `index`."""
-        text, ledger, result = self._text, self._ledger, CheckedTable()
-        start, end = grid.span
-        recent = self._statements[max(0, index - _MOST_STATEMENTS) : index]
-        before = [statement for statement in recent if statement.region.start >= ledger.began]
-        nearby = text[max(ledger.began, start - _NEARBY) : end] + text[end : end + _NEARBY].split("\n#")[0]
-        earlier, self._data = self._current(), None
-        self._withdraw()
-        for table in tables_in(text, grid, ledger):
-            samples = samples_of(table, end)
-            stated = stated_links(text, before, table, ledger)
-            links = Links(table, stated, ledger, is_observed=bool(wording.OBSERVED.search(nearby)))
-            verdicts = wrong_cells(links, samples.means(ledger) if samples else {})
-            right, totals = wrong_totals(table, verdicts)
-            slips = [*verdicts.slips.values(), *(() if result.slips else totals)]
-            doubted = dict.fromkeys(sorted(verdicts.doubted), "too many of its cells differ, so it may be misread")
-            if slips and (excuse := _excuse(table, nearby, grid, ignored)):
-                slips, doubted = [], doubted | {column: excuse for column, _ in verdicts.slips}
-            result.slips += slips
-            result.checked += right + len(slips) + sum(column not in doubted for column, _ in verdicts.agreeing)
-            result.doubts += ((table.columns[at].heading[0], table.columns[at].label, doubted[at]) for at in doubted)
-            if samples and samples.count <= _MOST_SAMPLES and not self._data:
-                is_sure = not verdicts.slips and _counts_from_one(table) and not _clash(earlier, samples)
-                self._data = table, replace(samples, is_sure=is_sure)
-        if self._data:
-            self._enter(self._data[1].entries(ledger, is_sure=False))
-        return result
+    def check(self, index: int, grid: Grid, ignored: Sequence[Span]) -> "CheckedTable":
+        from workbook.proofread.tables.recounter import Recounter
+
+        self._recounter = self._recounter or Recounter(self._text, self._statements, self._ledger)
+        return self._recounter.check(index, grid, ignored)
 
     def read_sides(self, statement: Statement) -> list[Expr | None]:
-        """Reads a statement's sides. A table's values can fault a sum over its rows, and only confirm another line."""
-        if (samples := self._current()) is None or self._data is None:
-            return read_sides(statement, self._ledger)
-        ledger, table, position = self._ledger, self._data[0], statement.region.start
-        self._withdraw()
-        bounded = replace(statement, sides=[samples.with_bounds(side) for side in statement.sides])
-        trees = [tree and samples.over_rows(tree, table, ledger) for tree in read_sides(bounded, ledger)]
-        sums = [node for tree in trees if tree for node in tree.walk() if isinstance(node, Series)]
-        used = [samples.used_by(node.body) for node in sums]
-        if not sums or not all(used):
-            self._enter(samples.entries(ledger, is_sure=False))
-            return read_sides(statement, ledger)
-        is_weighed = all(not samples.weights or any(column in samples.weights for column in each) for each in used)
-        since = self._text[max(ledger.began, table.columns[0].heading[0] - _NEARBY) : position]
-        is_sure = samples.is_sure and is_weighed and not wording.EXCERPT.search(since)
-        self._enter(samples.entries(ledger, is_sure=is_sure))
-        return trees
-
-    def _current(self) -> Samples | None:
-        return self._data[1] if self._data and self._data[1].position > self._ledger.began else None
-
-    def _enter(self, entries: dict[Name, Entry]) -> None:
-        """A value that the text itself gives comes first, though a rounded mean gains its slack."""
-        known = self._ledger.entries
-        self._entered = {name: entry for name, entry in entries.items() if name not in known}
-        known.update({name: entry for name, entry in entries.items() if name not in known or name.accent == "bar"})
-
-    def _withdraw(self) -> None:
-        for name, entry in self._entered.items():
-            if (known := self._ledger.entries.get(name)) and known.position == entry.position:
-                self._ledger.forget(name)
-        self._entered = {}
-
-
-def _excuse(table: Table, nearby: str, grid: Grid, ignored: Sequence[Span]) -> str | None:
-    if any(start < grid.span[1] and grid.span[0] < end for start, end in ignored):
-        return "it is marked `workbook: ignore`"
-    is_truth_table = all(cell.value in (0, 1) for column in table.columns for cell in column.cells if cell)
-    if is_truth_table or any(cue(name).search(nearby) for name in _EXCUSES):
-        return "the table may not be in ordinary arithmetic"
-    return "the text round it says that something is false" if cue("denial").search(nearby) else None
-
-
-def _counts_from_one(table: Table) -> bool:
-    """Whether x₁ is in the first row, and no row is left out."""
-    indices = (table.columns[place] for name in "ijk" if (place := table.headed(Name(name))) is not None)
-    return all(cell and cell.value == row for column in indices for row, cell in enumerate(column.cells, 1))
-
-
-def _clash(earlier: Samples | None, samples: Samples) -> bool:
-    """After two tables with other values under one heading, a sum may be over either."""
-    if earlier is None:
-        return False
-    shared = earlier.columns.keys() & samples.columns.keys()
-    return (not earlier.is_sure and bool(shared)) or any(
-        [cell and cell.value for cell in earlier.columns[heading].cells]
-        != [cell and cell.value for cell in samples.columns[heading].cells]
-        for heading in shared
-    )
+        return self._recounter.read_sides(statement) if self._recounter else read_sides(statement, self._ledger)

@@ -27,6 +27,11 @@ def unshifted(tree: Expr) -> tuple[Expr, int]:
 
 
 def parsed(tokens: list[Token]) -> Expr | None:
+    side = Side(simplified(tokens))
+    return side.tree if tokens and not side.units else None
+
+
+def simplified(tokens: list[Token]) -> list[Token]:
     """Reads Δt as one name, and P(X = x) as P(x)."""
     joined: list[Token] = []
     for token in tokens:
@@ -36,8 +41,7 @@ def parsed(tokens: list[Token]) -> Expr | None:
             joined.pop()
         else:
             joined.append(token)
-    side = Side(joined)
-    return side.tree if joined and not side.units else None
+    return joined
 
 
 def by_row(tree: Expr, is_function: Callable[[Name], bool], has_formula: Callable[[Name], bool]) -> Expr:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
-from workbook.expr import Apply, Expr, Name, Span, Sum, variables_of
+from workbook.expr import PI, Apply, Expr, Name, Span, Sum
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.ledger import Ledger
-from workbook.proofread.numerals import entries_written, numeral, with_mixed_numbers
+from workbook.proofread.numerals import Numeral, entries_written, numeral, with_mixed_numbers
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid
 from workbook.proofread.statements import EQUALITIES, statements_in
@@ -24,6 +25,7 @@ _LABELLED = re.compile(
     r"(?:[A-Za-z][a-z]{3,}(?: [a-z]{2,})*|[一-鿿]+|\\text\{[^{}]*\})[:,]?\s*"
     r"(?:[(（]([^()]+)[)）]|(?<=[\s一-鿿}])([^-+*/×·÷−\s].*))"
 )
+_MONEY = re.compile(r"(?:\\?\$|[€£¥￥])([\d,.]+)")
 _DIGIT = re.compile(r"\d|\\pi|π")
 
 
@@ -45,7 +47,9 @@ class Cell:
         return min((found.unit for found in decimals), default=Fraction(0)) / 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(
+    frozen=True,
+)
 class Column:
     """`sides` are those of the heading: one for x², and two for ŷ = 2x + 1. A cell that is not a value is None."""
 
@@ -54,6 +58,17 @@ class Column:
     sides: tuple[Expr, ...]
     cells: tuple[Cell | None, ...]
     total: Cell | None
+
+    @cached_property
+    def _longest(self) -> Numeral | None:
+        printed = (found for cell in self.cells if cell and (found := numeral(cell.tree)) and found.is_decimal)
+        return max(printed, key=lambda found: (found.figures, found.places), default=None)
+
+    def rounding_of(self, cell: Cell) -> Fraction:
+        """Returns how far a cell may be from its true value. Beside 1.4167, a 1.5 is 1.5000."""
+        own, longest = numeral(cell.tree), self._longest
+        is_short = own and longest and own.figures < longest.figures and own.places < longest.places
+        return longest.unit / 2 if longest and is_short else cell.half_unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,14 +132,14 @@ def _heading(text: str, span: Span, is_maths: bool) -> list[Expr]:
         return []
     found = formulas[0] if formulas else _LABELLED.fullmatch(text, *span)
     sides = _sides(text, _inside(found) if found else span)
-    return [tree for tree in sides if tree and variables_of(tree)]
+    return [tree for tree in sides if tree and tree.names() not in ([], [PI])]
 
 
 def _cell(text: str, span: Span, is_maths: bool) -> Cell | None:
     if span[1] - span[0] > _LONGEST_CELL or not _DIGIT.search(text, *span):
         return None
     span = _unstyled(text, span)
-    found = None if is_maths else _DELIMITED.fullmatch(text, *span)
+    found = _MONEY.fullmatch(text, *span) or _DELIMITED.fullmatch(text, *span)
     *working, tree = _sides(text, _inside(found) if found else span) or [None]
     # 10–20 is a range, and 2027-01-02 a date.
     if tree is None or isinstance(tree, Sum) or any(name.text != "pi" for name in tree.names()):

@@ -1,14 +1,16 @@
 """A data table's columns, for the sums over samples that follow it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbook.expr import Apply, Expr, Name, Number, Series, as_expr
 from workbook.notation.tokens import Kind, Token, tokenize
 from workbook.proofread.ledger import Entry, Ledger
+from workbook.proofread.numerals import numeral
 from workbook.proofread.statements import Side
 from workbook.proofread.tables import wording
-from workbook.proofread.tables.formulas import INDICES
+from workbook.proofread.tables.formulas import INDICES, simplified
 from workbook.proofread.tables.layout import Column, Table
 from workbook.values import Exact, is_exact
 
@@ -43,19 +45,21 @@ class Samples:
                     means[bar] = Entry(_plain(mean), self.position, slack=slack, doubtful=not is_sure)
         return means
 
-    def entries(self, ledger: Ledger, *, is_sure: bool) -> dict[Name, Entry]:
-        found = {name: Entry(self.count, self.position, doubtful=not is_sure) for name in _COUNTS}
-        found = {name: entry for name, entry in found.items() if name not in ledger.entries and not self.weights}
+    def entries(self, ledger: Ledger, *, is_sure: bool, bounds: Iterable[Expr] = ()) -> dict[Name, Entry]:
+        """The count is n, and also m or N where that bounds a sum. Elsewhere m is as likely a slope."""
+        counts = [name for name in _COUNTS if name in (_COUNTS[0], *bounds) and not self.weights]
+        found = {name: Entry(self.count, self.position, doubtful=not is_sure) for name in counts}
         for heading, column in self.columns.items():
             for row, cell in enumerate(filter(None, column.cells), 1):
-                slack = cell.half_unit * (cell.places > 1)
+                is_worked = bool(_name(heading).accent or column.sides[1:]) or _name(heading).text in "erz"
+                slack = cell.half_unit * (cell.places > 1 or is_worked)
                 found[_name(heading).at(row)] = Entry(cell.value, self.position, slack=slack, doubtful=not is_sure)
         return found | self.means(ledger)
 
     def with_bounds(self, side: Side) -> Side:
         """Reads a bare Σ, or Σᵢ, as the sum over every row."""
         tokens: list[Token] = []
-        rest = side.tokens
+        rest = simplified(side.tokens)
         while rest:
             token, *rest = rest
             tokens.append(token)
@@ -64,6 +68,7 @@ class Samples:
             texts = [following.text for following in rest[:5]]
             length = 0 if texts[0] not in "_^" else 4 if texts[1:2] + texts[3:4] == ["{", "}"] else 2
             index = texts[length // 2] if length and len(texts) > length else "i"
+            index = "i" if Name(index) in self.columns and Name(index) not in INDICES else index
             if texts[0] != "^" and Name(index) in INDICES and len(texts) > length and texts[length] != "^":
                 bounds = tokenize(f"_{{{index}=1}}^{{{self.count}}}")
                 tokens[-1] = token._replace(kind=Kind.SYMBOL, text=r"\sum")
@@ -79,19 +84,35 @@ class Samples:
         is_all = tree.last == as_expr(self.count) or (
             tree.last in _COUNTS and (not stated or stated.meaning == self.count)
         )
-        if not is_all or tree.first != Number("1") or any(isinstance(node, Series) for node in tree.body.walk()):
+        if not is_all or tree.first != Number("1"):
             return tree
+        series = tree
 
-        def indexed(node: Expr) -> Expr:
-            heading = table.normal(node, ledger) if isinstance(node, Name | Apply) else None
-            if heading in self.columns and heading not in INDICES and heading is not None:
-                return replace(_name(heading).at(tree.index), span=node.span)
-            return node.map(indexed)
+        def indexed(node: Expr, *, unfolds: bool = True) -> Expr:
+            if isinstance(node, Series):
+                return self.over_rows(node, table, ledger)
+            if isinstance(node, Name | Apply):
+                heading, names = table.normal(node, ledger), node.names()
+                indices = {index for name in names for index in (name.sub, name.upper) if index in INDICES}
+                if indices <= {series.index} and heading in self.columns and heading not in INDICES:
+                    return replace(_name(heading).at(series.index), span=node.span)
+            if isinstance(node, Name) and node.accent == "hat" and replace(node, accent="") in self.columns:
+                # A prediction differs from row to row, whatever value it was last given.
+                known = ledger.entries.get(node)
+                formula = known.meaning if known and unfolds else None
+                return indexed(formula, unfolds=False) if isinstance(formula, Expr) else node.at(series.index)
+            return node.map(lambda child: indexed(child, unfolds=unfolds))
 
         body = indexed(tree.body)
-        return (
-            tree if body == tree.body and not self.used_by(body) else replace(tree, body=body, last=as_expr(self.count))
-        )
+        return replace(tree, body=body, last=as_expr(self.count)) if self.used_by(body) else tree
+
+    def mean_stated(self, trees: list[Expr | None]) -> Expr | None:
+        """Returns the working of x̄, when a statement is no more than x̄ = 2.5."""
+        match trees:
+            case [Name(accent="bar") as bar, Expr() as value] if numeral(value):
+                if (name := replace(bar, accent="")) in self.columns:
+                    return Series(name.at(_I), _I, Number("1"), as_expr(self.count)) / self.count
+        return None
 
     def used_by(self, tree: Expr) -> list[Column]:
         names = {replace(name, sub=None) for name in tree.names() if name.sub in INDICES}

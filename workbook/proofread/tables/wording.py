@@ -15,4 +15,11 @@ EXCERPT = re.compile(
     r"|remov|exclud|omit|drop|\badd(?:ed|ing)?\b|replac|correct|batch|前\s*\w\s*[行个条]|部分|去掉|剔除|增加|加入",
     re.I,
 )
+# After a table, these turn to other data.
+OTHER_DATA = re.compile(
+    r"\b(?:(?:an)?other|second|new|different|suppose|if|instead|transform\w*|cod(?:ed|ing)|only)\b|另|新的|若|如果|假设",
+    re.I,
+)
+# Straight after a table, these go on to say what its names mean.
+LEGEND = re.compile(r"(?:\W|\\end\{\w+\})*(?:where|here|with|caption|其中|这里)(?:(?!\n\n).){0,300}", re.I | re.DOTALL)
 WEIGHT = re.compile(r"freq|count|number of|prob|weight|频|人数|次数|概率|权|^\W*[fpwn](?![a-z])", re.I)
