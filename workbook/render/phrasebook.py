@@ -91,19 +91,15 @@ def joined(runs: Iterable[Run]) -> Line:
 
 
 def languages() -> list[str]:
-    return sorted({file.name.partition(".")[0] for file in (TEMPLATES / "phrases").glob("[a-z]*.toml")})
+    return sorted(file.stem for file in (TEMPLATES / "phrases").glob("[a-z]*.toml"))
 
 
 @cache
 def phrasebook(language: str) -> Phrasebook:
-    files = sorted((TEMPLATES / "phrases").glob("*.toml"))
     if language not in languages():
         raise InputError(f"There are no phrases for the language `{language}`. {suggestion(language, languages())}")
-    wordings: dict[str, str] = {}
-    for file in files:
-        if file.name.startswith(f"{language}."):
-            wordings.update(_flattened(tomllib.loads(file.read_text(encoding="utf-8"))))
-    return Phrasebook(language, wordings)
+    text = (TEMPLATES / "phrases" / f"{language}.toml").read_text(encoding="utf-8")
+    return Phrasebook(language, dict(_flattened(tomllib.loads(text))))
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
