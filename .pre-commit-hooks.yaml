@@ -1,6 +1,8 @@
 - id: workbook-check
   name: workbook check
-  description: Finds slips in the arithmetic of Markdown, LaTeX and text files.
+  description: Finds slips in the arithmetic of Markdown, LaTeX, notebooks and text files.
   entry: workbook check
   language: python
-  files: (?i)\.(md|markdown|tex|ltx|txt)$
+  files: (?i)\.(md|markdown|rmd|qmd|myst|ipynb|tex|ltx|txt)$
+  # One process sees every file, so that a chapter which another includes is reported once.
+  require_serial: true

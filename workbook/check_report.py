@@ -23,6 +23,8 @@ class CheckedFile:
     checked: int = 0
     unchecked: tuple[Unchecked, ...] = ()
     error: WorkbookError | None = None
+    # How many more slips it has, which its baseline lists.
+    known: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,8 @@ class Checked:
     """The result of a check. It prints as the command's text."""
 
     files: tuple[CheckedFile, ...]
+    # The named files that the settings leave out.
+    excluded: tuple[str, ...] = ()
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -63,12 +67,16 @@ class Checked:
     def _summary(self, show_unchecked: bool) -> str:
         read = [file for file in self.files if not file.error]
         checked, unchecked = sum(file.checked for file in read), sum(len(file.unchecked) for file in read)
+        known = sum(file.known for file in read)
+        new = "new " if known else ""
         if self.findings:
             faulty = sum(bool(file.findings) for file in read)
             files = _counted(faulty, "file") if faulty == len(read) else f"{faulty:,} of {len(read):,} files"
-            verdict = f"{_counted(len(self.findings), 'slip')} in {files}."
+            verdict = f"{_counted(len(self.findings), new + 'slip')} in {files}."
         else:
-            verdict = f"No slips found in {_counted(len(read), 'file')}."
+            verdict = f"No {new}slips found in {_counted(len(read), 'file')}."
+        verdict += f" {_counted(known, 'known slip')} in the baseline." if known else ""
+        verdict += f" {_counted(len(self.excluded), 'file')} excluded by the settings." if self.excluded else ""
         hint = " (--show-unchecked lists them)" if unchecked and not show_unchecked else ""
         failed = f" {_counted(len(self.errors), 'file')} could not be checked." if self.errors else ""
         return (
@@ -83,6 +91,8 @@ def _counted(count: int, one: str, many: str = "") -> str:
 def _record(file: CheckedFile, show_unchecked: bool) -> dict[str, object]:
     findings = [_fields(finding, "rule", "written", "expected", "message", "cause") for finding in file.findings]
     record = {"path": file.path, "checked": file.checked, "unchecked": len(file.unchecked), "findings": findings}
+    if file.known:
+        record["known"] = file.known
     if show_unchecked:
         record["unchecked_equalities"] = [_fields(item, "text", "reason") for item in file.unchecked]
     return record | ({"error": str(file.error)} if file.error else {})
@@ -109,9 +119,11 @@ def _place(file: CheckedFile, item: Finding | Unchecked) -> str:
 def _excerpt(finding: Finding) -> Iterator[str]:
     start = finding.column - 1
     end = start + len(finding.written)
-    before = _visible(finding.source[:start].lstrip()[-2 * _EXCERPT :])
+    before = _visible(finding.source[max(0, start - 2 * _EXCERPT) : start].lstrip())
     fault = _fitted(_visible(finding.source[start:end]), _EXCERPT - 2 * _AFTER)
-    after = _fitted(_visible(finding.source[end:].rstrip()), max(_AFTER, _EXCERPT - _width(before + fault)))
+    after = _fitted(
+        _visible(finding.source[end : end + 2 * _EXCERPT].rstrip()), max(_AFTER, _EXCERPT - _width(before + fault))
+    )
     before = _fitted(before[::-1], _EXCERPT - _width(fault + after))[::-1]
     yield f"{_GUTTER}{before}{fault}{after}"
     yield f"{_GUTTER}{' ' * _width(before)}{'^' * max(1, _width(fault))} {finding.cause or ''}".rstrip()

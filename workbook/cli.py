@@ -119,15 +119,19 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
 @click.option("--show-unchecked", is_flag=True, help="List the equalities that were not decided, with the reason.")
-@click.option("--stdin-format", default="md", metavar="SUFFIX", help="How `-` is read: md, tex, txt or toml.")
-def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format: str) -> None:
+@click.option("--stdin-format", default="md", metavar="SUFFIX", help="How `-` is read: md, tex, ipynb, txt or toml.")
+@click.option("--config", metavar="FILE", help="The settings.  [default: the nearest workbook.toml or pyproject.toml]")
+@click.option("--baseline", metavar="FILE", help="A file of known slips, which are not reported.")
+@click.option("--update-baseline", is_flag=True, help="Record the slips that are found in the baseline.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="The most processes to use.  [default: one a core]")
+def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format: str, **options: Any) -> None:
     """Find slips in documents and in a spec's printed values.
 
-    Folders are walked, and `-` is standard input. No file is changed.
+    Folders are walked, and `-` is standard input. No document is changed.
     """
     from workbook import checking
 
-    checked = checking.check(paths, suffix=stdin_format)
+    checked = checking.check(paths, suffix=stdin_format, progress=True, **options)
     for error in checked.errors:
         click.echo(error, err=True)
     click.echo(checked.render(form, show_unchecked=show_unchecked))

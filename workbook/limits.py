@@ -35,6 +35,13 @@ DESCENT_DIGIT_STEPS = 4_000_000
 # How far the checker looks for the end of a displayed formula.
 DISPLAY_CHARACTERS = 200_000
 DOCUMENT_BYTES = 20_000_000
+NOTEBOOK_BYTES = 100_000_000
+INCLUDE_DEPTH = 32
+# Expansions in a row that get no further in the text, and the characters that a file's macros may yield in all:
+# this many, and this many more for each of its own.
+MACRO_STEPS = 1_000
+MACRO_CHARACTERS = 200_000
+MACRO_GROWTH = 10
 # The largest formula, in numbers, letters and operations, whose derivative is worked out as the cure for a slip.
 CURE_NODES = 150
 

@@ -1,41 +1,153 @@
 """Sees through the commands that change how a formula looks and not what it says."""
 
+from collections import Counter
+from itertools import pairwise
+
 from workbook.notation.tokens import Kind, Token
 
-# Each command, with how many of its arguments are dropped. The one after those, if any, is the maths itself.
-_DECORATIONS = {
-    **dict.fromkeys([r"\nonumber", r"\notag", r"\allowdisplaybreaks", r"\displaybreak", r"\mathstrut"], 0),
-    **dict.fromkeys([r"\boxed", r"\fbox", r"\underline", r"\smash"], 0),
-    **dict.fromkeys([r"\label", r"\tag", r"\color", r"\textcolor", r"\phantom", r"\hphantom", r"\vphantom"], 1),
-    **dict.fromkeys([r"\hspace", r"\vspace", r"\overset", r"\underset", r"\stackrel"], 1),
+_CANCELS = {r"\cancel", r"\bcancel", r"\xcancel"}
+_BRACES = {r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket"}
+# A reader may take these for brackets.
+_ENCLOSING = {r"\boxed", r"\fbox", r"\underline", r"\cancelto", *_CANCELS, *_BRACES}
+# Each command, with how many of its arguments are dropped. The one after those is the maths itself.
+_WRAPPERS = {
+    **dict.fromkeys([*_ENCLOSING, r"\smash", r"\ensuremath", r"\mathclap", r"\Aboxed"], 0),
+    **dict.fromkeys([r"\textcolor", r"\overset", r"\underset", r"\stackrel"], 1),
 }
+_MARKS = {
+    **dict.fromkeys([r"\nonumber", r"\notag", r"\allowdisplaybreaks", r"\displaybreak", r"\mathstrut", r"\strut"], 0),
+    **dict.fromkeys([r"\thinspace", r"\medspace", r"\thickspace", r"\enspace", r"\negthinspace", r"\>"], 0),
+    **dict.fromkeys([r"\qedhere", r"\allowbreak", r"\xspace", r"\relax", r"\small", r"\large", r"\Large"], 0),
+    **dict.fromkeys([r"\label", r"\tag", r"\color", r"\phantom", r"\hphantom", r"\vphantom"], 1),
+    **dict.fromkeys([r"\hspace", r"\vspace", r"\mspace", r"\require"], 1),
+}
+_ARRAY, _ARRAY_END, _ROW = r"\begin{array}", r"\end{array}", "\\\\"
+_DECORATIONS = {*_WRAPPERS, *_MARKS, _ARRAY}
 _RELATIONS = {"=", "≈"}
+_LOOSE = {"+", "&", _ROW, "(", ")", "[", "]", "<", ">", "≤", "≥", ",", ".", r"\quad", r"\qquad", "", *_RELATIONS}
+_TAKE_ARGUMENTS = {"^", "_", r"\frac", r"\binom", r"\sqrt", r"\hat", r"\bar", r"\vec", r"\mathbf"}
 
 
 def undecorated(tokens: list[Token]) -> list[Token]:
+    """A decoration that can be read in two ways is left in, so that its side is not checked."""
     if not any(token.text in _DECORATIONS for token in tokens):
         return tokens
-    closers = _closing_braces(tokens)
-    dropped: set[int] = set()
+    formula = _Formula(tokens)
     for index, token in enumerate(tokens):
-        if index in dropped or token.kind is not Kind.SYMBOL or token.text not in _DECORATIONS:
+        if index in formula.dropped or token.kind is not Kind.SYMBOL:
             continue
+        if token.text in _MARKS:
+            formula.drop_mark(index)
+        elif token.text in _WRAPPERS:
+            formula.unwrap(index)
+        elif token.text == _ARRAY:
+            formula.align_array(index)
+    return [token for index, token in enumerate(tokens) if index not in formula.dropped]
+
+
+class _Formula:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.dropped: set[int] = set()
+        self.closers: dict[int, int] = {}
+        opened = []
+        for index, token in enumerate(tokens):
+            if token.kind is Kind.SYMBOL and token.text == "{":
+                opened.append(index)
+            elif token.kind is Kind.SYMBOL and token.text == "}" and opened:
+                self.closers[opened.pop()] = index
+        self.openers = {closer: opener for opener, closer in self.closers.items()}
+        self.unpaired = self._unpaired_cancels()
+
+    def text(self, index: int) -> str:
+        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+
+    def after(self, index: int) -> int:
+        """Returns the index after the argument that starts here."""
+        return self.closers.get(index, index) + 1
+
+    def top_level(self, opener: int) -> list[str]:
+        texts, index = [], opener + 1
+        while index < self.closers.get(opener, 0):
+            texts.append(self.text(index))
+            index = self.after(index)
+        return texts
+
+    def past_arguments(self, index: int, count: int) -> int:
         after = index + 1
-        after += after < len(tokens) and tokens[after].text == "·" and tokens[after].start == token.end
-        for _ in range(_DECORATIONS[token.text]):
-            after = closers.get(after, after) + 1
-        dropped.update(range(index, after))
-        # Braces round a whole equation, or round its sign, would hide the sign.
-        if after in closers and any(inner.text in _RELATIONS for inner in tokens[after : closers[after]]):
-            dropped.update((after, closers[after]))
-    return [token for index, token in enumerate(tokens) if index not in dropped]
+        after += self.text(after) == "·" and self.tokens[after].start == self.tokens[index].end
+        for _ in range(count):
+            after = self.after(after)
+        return after
 
+    def is_argument(self, index: int) -> bool:
+        is_second = index - 1 in self.openers and self.text(self.openers[index - 1] - 1) in (r"\frac", r"\binom")
+        return is_second or self.text(index - 1) in _TAKE_ARGUMENTS or self.text(index - 1) == "]"
 
-def _closing_braces(tokens: list[Token]) -> dict[int, int]:
-    closers, opened = {}, []
-    for index, token in enumerate(tokens):
-        if token.kind is Kind.SYMBOL and token.text == "{":
-            opened.append(index)
-        elif token.kind is Kind.SYMBOL and token.text == "}" and opened:
-            closers[opened.pop()] = index
-    return closers
+    def drop_mark(self, index: int) -> None:
+        self.dropped.update(range(index, self.past_arguments(index, _MARKS[self.text(index)])))
+        # The braces of `2 {\color{red} + 3}` only end the colour.
+        if self.text(index) == r"\color" and index - 1 in self.closers and not self.is_argument(index - 1):
+            before = self.text(index - 2)
+            if not before.startswith("\\") or before in _LOOSE:
+                self.dropped.update((index - 1, self.closers[index - 1]))
+
+    def unwrap(self, index: int) -> None:
+        command = self.text(index)
+        first = self.past_arguments(index, _WRAPPERS[command])
+        last = end = self.after(first)
+        if command == r"\cancelto" or (command in _BRACES and self.text(end) in ("_", "^")):
+            end = self.after(end + (command in _BRACES))
+        inside = self.top_level(first)
+        if index in self.unpaired or (command in _ENCLOSING and self._is_unclear(index, inside, end)):
+            return
+        self.dropped.update(range(index, first), range(last, end))
+        is_list = "," in inside and _RELATIONS.isdisjoint(inside)
+        if first in self.closers and not is_list and not self.is_argument(index):
+            self.dropped.update((first, last - 1))
+
+    def _is_unclear(self, index: int, inside: list[str], end: int) -> bool:
+        command, before, following = self.text(index), self.text(index - 1), self.text(end)
+        if command in _BRACES and "…" in inside:
+            return True  # Its label says how many terms there are.
+        if command in _CANCELS and (following in ("^", "_") or not _RELATIONS.isdisjoint(inside)):
+            return True
+        is_tight = (before not in _LOOSE and before != "{" and not before.startswith(r"\begin")) or (
+            following not in _LOOSE and following not in ("-", "}", *_MARKS) and not following.startswith(r"\end")
+        )
+        is_word = end < len(self.tokens) and self.tokens[end].kind is Kind.TEXT and before in _LOOSE
+        if is_tight and not is_word and _RELATIONS.isdisjoint(inside) and ("+" in inside or "-" in inside):
+            return True
+        return (before == "/" or following in ("^", "!")) and len(inside) > 1
+
+    def _unpaired_cancels(self) -> set[int]:
+        """What is cancelled in pairs changes nothing. Anything else may be kept, or struck out and replaced."""
+        unpaired: set[int] = set()
+        edges = [index for index, token in enumerate(self.tokens) if token.text in _RELATIONS or token.text == _ROW]
+        for start, end in pairwise([0, *edges, len(self.tokens)]):
+            side = range(start, end)
+            struck = {i: (self.text(i + 1), *self.top_level(i + 1)) for i in side if self.text(i) in _CANCELS}
+            counts = Counter(struck.values())
+            can_pair = any(self.text(i) in (r"\frac", "/", "-") for i in side)
+            unpaired.update(i for i, content in struck.items() if counts[content] % 2 or not can_pair)
+            replaced = [i for i in side if self.text(i) == r"\cancelto"]
+            if len(replaced) == 1 and can_pair:
+                unpaired.update(replaced)
+        return unpaired
+
+    def align_array(self, index: int) -> None:
+        """An array that only lines up its equals signs is read as `aligned` is."""
+        first = end = self.after(index + 1)
+        while end < len(self.tokens) and self.text(end) not in (_ARRAY, _ARRAY_END):
+            end += 1
+        row: list[str] = []
+        signs, depth = 0, 0
+        for text in map(self.text, range(first, end)):
+            depth += text.startswith(r"\begin") - text.startswith(r"\end")
+            if text == r"\hline" or (text in _RELATIONS and "&" in row[:-1] and row.count("=") == 0):
+                return
+            signs += text in _RELATIONS
+            if not depth:
+                row = [] if text == _ROW else [*row[-200:], text]
+        if signs and self.text(end) == _ARRAY_END and self.text(index - 1) not in ("(", "[", r"\{", "|"):
+            self.dropped.update(range(index, first), (end,))

@@ -2,6 +2,18 @@
 
 from dataclasses import dataclass
 
+RULES = (
+    "wrong-result",
+    "wrong-operand",
+    "wrong-derivative",
+    "wrong-identity",
+    "wrong-algebra",
+    "wrong-inequality",
+    "wrong-cell",
+    "wrong-replay",
+    "other-convention",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -16,6 +28,8 @@ class Finding:
     cause: str | None = None
     source: str = ""
     cell: int | None = None
+    # The formula up to the fault, by which a baseline knows the slip wherever it moves.
+    formula: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,26 +3,27 @@
 import re
 
 from workbook import limits
+from workbook.proofread.readers.lookahead import Lookahead
 from workbook.proofread.readers.reading import Region
 
 _ENVIRONMENTS = "equation|align|aligned|alignat|flalign|gather|gathered|multline|eqnarray|displaymath|math|split"
-_OPENER = re.compile(rf"\\[\\$]|\$\$?|\\[(\[]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}")
+_OPENER = re.compile(rf"\\[\\$]|\$\$?|\\[(\[]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\ensuremath\{{")
+_GROUP = re.compile(r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+(?=\})")
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _INLINE = re.compile(r"(?:[^$\\\n]++|\\text\{[^{}\n]{0,200}\}|\\.|\n(?![ \t]*\n))++(?=\$)", re.DOTALL)
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MARKUP = re.compile(r"\\[A-Za-z]+\*?(?:\s*\{[^{}]*\})?")
-_PROSE = re.compile(r"[A-Za-z]{2,}[,.]? +[A-Za-z]{3,}|[A-Za-z]{3,}[,.]? +[A-Za-z]{2,}|[一-鿿]{2}")
+_PROSE = re.compile(r"[A-Za-z]{2}[,.]? ++[A-Za-z]{3}|[A-Za-z]{3}[,.]? ++[A-Za-z]{2}|[一-鿿]{2}")
 _WORD = re.compile(r"[A-Za-z]{3,}|[一-鿿]")
 
 
 def find_maths(text: str) -> list[Region]:
     """An opener with no closer is passed over, so that it hides nothing."""
-    regions, position = [], 0
+    regions, position, ahead = [], 0, Lookahead(text)
     while opener := _OPENER.search(text, position):
         position = opener.end()
         if opener[0] in ("\\\\", r"\$"):
             continue
-        if region := _inline(text, position) if opener[0] == "$" else _delimited(text, opener):
+        if region := _inline(text, position) if opener[0] == "$" else _delimited(text, opener, ahead):
             regions.append(region)
             position = region.closes
     return regions
@@ -44,15 +45,22 @@ def _inline(text: str, start: int) -> Region | None:
     return Region(start - 1, start, end, end + 1, display=False)
 
 
-def _delimited(text: str, opener: re.Match[str]) -> Region | None:
-    closer = rf"\end{{{opener[1]}}}" if opener[1] else _CLOSERS[opener[0]]
+def _delimited(text: str, opener: re.Match[str], ahead: Lookahead) -> Region | None:
     start = opener.end()
-    end = text.find(closer, start, start + limits.DISPLAY_CHARACTERS)
-    if end < 0:
+    if opener[0] == r"\ensuremath{":
+        found = _GROUP.match(text, start, start + limits.FORMULA_CHARACTERS)
+        return found and Region(opener.start(), start, found.end(), found.end() + 1, display=False)
+    closer = rf"\end{{{opener[1]}}}" if opener[1] else _CLOSERS[opener[0]]
+    end = ahead.find(re.escape(closer), start)
+    if end == len(text) or end - start > limits.DISPLAY_CHARACTERS:
         return None
-    content = text[start:end].strip()
-    if not opener[1] and _BLANK_LINE.search(content) and r"\begin" not in content:
+    if opener[0] in (r"\(", r"\[") and ahead.find(rf"(?<!\\){re.escape(opener[0])}", start) < end:
         return None
+    # A blank line may follow the opener or come before the closer, but not stand within the formula.
+    blank_line = ahead.find(r"\n[ \t]*\n", ahead.find(r"\S", start))
+    if not opener[1] and blank_line < end and ahead.find(r"\\begin", start) > end and text[blank_line:end].strip():
+        return None
+    content = text[start:end]
     if opener[0] == "$$" and _PROSE.search(bare := _MARKUP.sub(" ", content)) and ("$" in bare or "=" not in bare):
         return None
     return Region(opener.start(), start, end, end + len(closer), display=opener[0] != r"\(")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from workbook.expr import Span
 from workbook.notation.tokens import Token
 
 _NOT_NEWLINE = re.compile(r"[^\n]")
@@ -36,6 +37,15 @@ class Reading:
 
 def blanked(text: str) -> str:
     return _NOT_NEWLINE.sub(" ", text) if "\n" in text else " " * len(text)
+
+
+def blanked_at(spans: list[Span], text: str) -> str:
+    pieces: list[str] = []
+    reached = 0
+    for start, end in spans:
+        pieces += text[reached:start], blanked(text[start:end])
+        reached = end
+    return "".join([*pieces, text[reached:]])
 
 
 def without(pattern: re.Pattern[str], text: str) -> str:

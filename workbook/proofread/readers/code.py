@@ -1,0 +1,90 @@
+"""Blanks the code and comments of Markdown and its dialects, and turns their fenced maths into dollars."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from workbook.proofread.readers.lookahead import Lookahead
+from workbook.proofread.readers.reading import blanked
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MAY_HAVE_CODE = re.compile(r"```|~~~|(?:\A|\n[ \t>]*+\n)[ >]{0,40}(?: {4}|\t)")
+_QUOTED_MATHS = re.compile(r"\$`([^`\n]+)`\$|\{math\}`([^`]{1,2000})`")
+_COLON_MATHS = re.compile(r"^:{3,}+ ?\{math\}[^\n]*\n(?:(?!:::)[^\n]*\n){0,200}:{3,}", re.MULTILINE)
+_OPENER = re.compile(r"(?<![`\\])`{1,3}(?!`)|<!--|<(pre|code|script|style)\b")
+_COMPUTED = re.compile(r"`(?:r |\{\w+\})|(?<=\})`")
+_OPERATORS = frozenset("+-*/×=^")
+_OPTION = re.compile(r"\s*:[\w-]+:")
+# Directives whose content is more Markdown.
+_PROSE_DIRECTIVE = re.compile(
+    r"\{(?:admonition|attention|caution|danger|dropdown|error|example|exercise|hint|important|margin|note|prf:\w+"
+    r"|seealso|sidebar|solution|tab-item|tab-set|tip|topic|warning|=latex|=tex)[-}]"
+)
+_DEEPEST_DIRECTIVE = 4
+
+
+def without_code(text: str, *, indented: bool) -> str:
+    text = _COLON_MATHS.sub(lambda found: "\n".join(_as_display(found[0].split("\n"))), text)
+    text = _QUOTED_MATHS.sub(_as_inline, _without_blocks(text, indented, _DEEPEST_DIRECTIVE))
+    ahead, pieces = Lookahead(text), []
+    end = 0
+    for opener in _OPENER.finditer(text):
+        if opener.start() >= end and (closes := _end_of(opener, ahead)):
+            hidden = blanked(text[opener.start() : closes])
+            pieces += text[end : opener.start()], f"@{hidden[1:]}" if _is_operand(opener, closes) else hidden
+            end = closes
+    return "".join([*pieces, text[end:]])
+
+
+def _end_of(opener: re.Match[str], ahead: Lookahead) -> int | None:
+    if opener[0][0] == "`":
+        closer, limit = opener[0], ahead.find(r"\n[ \t]*\n", opener.end())
+        found = ahead.find(f"(?<!`){closer}(?!`)", opener.end())
+    else:
+        closer, limit = f"</{opener[1]}>" if opener[1] else "-->", len(ahead.text)
+        found = ahead.find(closer, opener.end())
+    return found + len(closer) if found < limit else None
+
+
+def _is_operand(opener: re.Match[str], closes: int) -> bool:
+    """Code that stands for a value leaves a mark, so that the sum round it is not read without it."""
+    text, start = opener.string, opener.start()
+    neighbours = text[max(0, start - 2) : start].strip(" ")[-1:], text[closes : closes + 2].strip(" ")[:1]
+    return opener[0][0] == "`" and (bool(_COMPUTED.match(text, start)) or not _OPERATORS.isdisjoint(neighbours))
+
+
+def _as_inline(found: re.Match[str]) -> str:
+    return f" ${found[1]}$ " if found[1] else f"${found[2]}$".rjust(len(found[0]))
+
+
+def _as_display(lines: list[str]) -> list[str]:
+    opener, closer = ("$$".ljust(len(edge))[: len(edge)] for edge in (lines[0], lines[-1]))
+    return [opener, *(blanked(line) if _OPTION.match(line) else line for line in lines[1:-1]), closer]
+
+
+def _without_blocks(text: str, indented: bool, depth: int) -> str:
+    if not _MAY_HAVE_CODE.search(text):
+        return text
+    lines = text.split("\n")
+    for token in _blocks().parse(text):
+        if token.map and (token.type == "fence" or (indented and token.type == "code_block")):
+            block, info = lines[slice(*token.map)], token.info.strip()
+            if len(block) > 2 and info in ("math", "{math}"):
+                block = _as_display(block)
+            elif len(block) > 2 and depth and _PROSE_DIRECTIVE.match(info):
+                inner = _without_blocks("\n".join(block[1:-1]), False, depth - 1)
+                block = [blanked(block[0]), *inner.split("\n"), blanked(block[-1])]
+            else:
+                block = [blanked(line) for line in block]
+            lines[slice(*token.map)] = block
+    return "\n".join(lines)
+
+
+@cache
+def _blocks() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Only code blocks are wanted, and a run of unclosed brackets makes the rule for references slow.
+    return MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])

@@ -1,0 +1,85 @@
+"""TeX's view of a text: a stream of commands, braces and characters, from which arguments are taken."""
+
+import re
+
+from workbook.proofread.readers.tracing import Piece
+
+_PIECE = re.compile(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]]|[^\\#{}\[\]]{1,400}", re.DOTALL)
+_BRACES = {"{": 1, "}": -1}
+
+
+class Frozen(Piece):
+    """A command with its built-in meaning, whatever it has been redefined as."""
+
+    __slots__ = ()
+
+
+class TexInput:
+    def __init__(self, text: str) -> None:
+        self._source = (Piece(found[0], *found.span(), True) for found in _PIECE.finditer(text))
+        self.pending: list[Piece] = []
+        # Characters put back so far, which measures the work that expansion has cost.
+        self.spent = 0
+
+    def take(self) -> Piece | None:
+        return self.pending.pop() if self.pending else next(self._source, None)
+
+    def put_back(self, pieces: list[Piece]) -> None:
+        self.spent += sum(len(piece.text) for piece in pieces)
+        self.pending += reversed(pieces)
+
+    def character(self) -> Piece | None:
+        """Takes the next command or character, past any space."""
+        while (piece := self.take()) and not piece.text.strip():
+            pass
+        if piece is None or piece.text[0] in "\\#" or len(piece.text) == 1:
+            return piece
+        after = len(piece.text) - len(piece.text.lstrip()) + 1
+        if rest := piece.text[after:]:
+            self.pending.append(piece._replace(text=rest, start=piece.start + after * piece.copied))
+        if piece.copied:
+            return Piece(piece.text[after - 1], piece.start + after - 1, piece.start + after, True)
+        return piece._replace(text=piece.text[after - 1])
+
+    def accept(self, text: str) -> bool:
+        """Takes a character if it is the one that comes next. Otherwise even the space before it is left."""
+        passed = []
+        while piece := self.take():
+            passed.append(piece)
+            if piece.text.strip():
+                break
+        self.pending += reversed(passed)
+        return bool(passed) and passed[-1].text.lstrip().startswith(text) and bool(self.character())
+
+    def argument(self) -> tuple[list[Piece], int] | None:
+        """Returns an argument without its braces, and where it ends."""
+        piece = self.character()
+        if piece and piece.text == "}":
+            self.pending.append(piece)
+            return None
+        return piece and (self.until("}") if piece.text == "{" else ([piece], piece.end))
+
+    def optional(self) -> list[Piece] | None:
+        found = self.until("]") if self.accept("[") else None
+        return found[0] if found else None
+
+    def until(self, closer: str) -> tuple[list[Piece], int] | None:
+        inside: list[Piece] = []
+        depth = 0
+        while piece := self.take():
+            if piece.text == closer and not depth:
+                return inside, piece.end
+            inside.append(piece)
+            depth += _BRACES.get(piece.text, 0)
+            if depth < 0:
+                break
+        self.put_back(inside)
+        return None
+
+
+def pieces_of(text: str) -> tuple[Piece, ...]:
+    return tuple(Piece(found, 0, 0) for found in _PIECE.findall(text))
+
+
+def text_of(pieces: list[Piece] | None) -> str:
+    return "".join(piece.text for piece in pieces or ()).strip()

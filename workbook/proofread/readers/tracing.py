@@ -1,0 +1,76 @@
+"""Rewrites a document's text, and remembers where in the source each part of the new text came from."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from workbook.expr import Span
+
+
+class Piece(NamedTuple):
+    """New text that stands for `start` to `end` of the old. A `copied` one matches it character by character."""
+
+    text: str
+    start: int
+    end: int
+    copied: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    pieces: list[Piece]
+    offsets: list[int]
+
+    def back(self, span: Span) -> Span:
+        start, end = span
+        first, last = (max(0, bisect_right(self.offsets, at) - 1) for at in (start, max(start, end - 1)))
+        starts, ends = [], []
+        for piece, offset in zip(self.pieces[first : last + 1], self.offsets[first : last + 1], strict=True):
+            starts.append(piece.start + max(0, start - offset) if piece.copied else piece.start)
+            ends.append(min(piece.end, piece.start + end - offset) if piece.copied else piece.end)
+        return min(starts, default=0), max(ends, default=0)
+
+    def forward(self, spans: list[Span]) -> list[Span]:
+        # A macro may reorder its arguments, so what is searched is the furthest that any piece so far has reached.
+        reached = list(accumulate((piece.end for piece in self.pieces), max))
+
+        def moved(position: int) -> int:
+            index = min(bisect_right(reached, position), len(reached) - 1)
+            piece = self.pieces[index]
+            within = position - piece.start if piece.copied or position >= piece.end else 0
+            return self.offsets[index] + max(0, within)
+
+        return [(moved(start), moved(end)) for start, end in spans] if reached else []
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    text: str
+    steps: tuple[_Step, ...] = ()
+
+    def in_source(self, span: Span) -> Span:
+        for step in reversed(self.steps):
+            span = step.back(span)
+        return span
+
+    def from_source(self, spans: list[Span]) -> list[Span]:
+        """Returns the parts of the new text that stand for these parts of the source."""
+        for step in self.steps if spans else ():
+            spans = step.forward(spans)
+        return spans
+
+    def replaced_by(self, pieces: list[Piece]) -> "Traced":
+        offsets = [0, *accumulate(len(piece.text) for piece in pieces)][:-1]
+        return Traced("".join([piece.text for piece in pieces]), (*self.steps, _Step(pieces, offsets)))
+
+    def edited(self, edits: Iterable[Piece]) -> "Traced":
+        """Applies edits that are in order and do not overlap."""
+        pieces: list[Piece] = []
+        end = 0
+        for edit in edits:
+            pieces += Piece(self.text[end : edit.start], end, edit.start, copied=True), edit
+            end = edit.end
+        rest = Piece(self.text[end:], end, len(self.text), copied=True)
+        return self.replaced_by([piece for piece in (*pieces, rest) if piece.text]) if pieces else self
