@@ -5,6 +5,8 @@ import pytest
 from workbook.proofread.document import proofread
 
 RIGHT = [
+    r"Let $z = x^2 y$, $x = \sin t$ and $y = e^t$. Then $\frac{dz}{dt} = 2xy \cos t + x^2 e^t$.",
+    r"With $r = 1 + 2\sin t$ we have $r' = 2\cos t$. With $x = 3t$ and $t = 5$, still $2x(2) = 12$.",
     r"$\cos \pi/3 = 1/2$ and $(KA)^T = K A^T$",
     r"$\frac{d}{dx} (x^2 + y^2) = \frac{d}{dx} (4x)$ and $\frac{d}{dx} (y^2) = 2y$",
     r"With the tangent we approximate $\sqrt{4.5} \approx 2.125$.",

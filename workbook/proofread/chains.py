@@ -57,7 +57,7 @@ def _link(setting: Setting, place: int) -> Outcome:
 
 def _decided(claim: Claim) -> Outcome:
     outcome = decide(with_scales(claim))
-    could_be_a_slip = isinstance(outcome, Fails) and not (outcome.doubt and claim.stands_alone)
+    could_be_a_slip = isinstance(outcome, Fails) and not (claim.stands_alone and outcome.doubt)
     return (could_be_a_slip and excused(claim, decide)) or outcome
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from workbook.expr import Expr, Name, Span
@@ -116,12 +117,19 @@ class Silent:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Fails:
-    """`explain` says what is wrong. A failure with a `doubt` counts only with more evidence."""
+    """`explain` says what is wrong. A failure with a `doubt` counts only with more evidence.
+
+    Both may search for a repair, so neither is worked out until it is needed.
+    """
 
     explain: Callable[[], Slip]
-    doubt: str = ""
+    find_doubt: Callable[[], str]
+
+    @cached_property
+    def doubt(self) -> str:
+        return self.find_doubt()
 
 
 Outcome: TypeAlias = Holds | Silent | Fails

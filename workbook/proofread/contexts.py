@@ -45,14 +45,17 @@ def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
     for other in (*unit_readings(claim), *_sloppy_readings(claim)):
         if isinstance(outcome := decide(other), Holds):
             return outcome
+    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
+    if _is_complex(claim, nodes):
+        return Silent("complex numbers are not checked")
     for other in other_readings(claim):
         # A numeral in another base may be worked out on one side and converted on the other.
-        for mixed in (other, replace(other, left=claim.left), replace(other, right=claim.right)):
+        halves = replace(other, left=claim.left), replace(other, right=claim.right)
+        for mixed in (other, *(halves if other.left != claim.left and other.right != claim.right else ())):
             if isinstance(outcome := decide(mixed), Holds):
                 return outcome
     if _is_congruence(claim):
         return Holds()
-    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     return next((Silent(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
 
 
@@ -194,6 +197,5 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),
     (_has_variable_constant, "e or π may be a variable here"),
-    (_is_complex, "complex numbers are not checked"),
     (_has_upper_index, "a superscript may be an index here"),
 ]

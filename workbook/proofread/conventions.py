@@ -13,22 +13,23 @@ _ANGLE_VALUED = {INVERSES[name] for name in INVERSES if name in TRIGONOMETRIC}
 
 
 def other_readings(claim: Claim) -> Iterator[Claim]:
-    for rewrite in _rewrites(claim):
-        left, right = _everywhere(claim.left, rewrite), _everywhere(claim.right, rewrite)
-        if (left, right) != (claim.left, claim.right):
-            yield replace(claim, left=left, right=right)
+    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
+    for rewrite in _rewrites(claim, nodes):
+        if any(rewrite(node) is not node for node in nodes):
+            yield replace(claim, left=_everywhere(claim.left, rewrite), right=_everywhere(claim.right, rewrite))
 
 
-def _rewrites(claim: Claim) -> Iterator[Rewrite]:
-    text = claim.setting.example_text()
-    yield from (_logarithm_to(base) for base in dict.fromkeys([2, 10, *numbers_in("base", text)]))
-    yield _in_degrees
-    yield _slash_inside
-    yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
+def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
+    bases = [base for base in numbers_in("base", claim.setting.example_text()) if 1 < base <= 36]
+    if any(isinstance(node, Call) for node in nodes):
+        yield from (_logarithm_to(base) for base in dict.fromkeys([2, 10, *bases]))
+        yield from (_in_degrees, _slash_inside)
+        if claim.setting.example_says("other-norm"):
+            yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
+    if PI in nodes:
+        yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
     yield lambda tree: _as_product(tree, claim.setting.text)
-    if claim.setting.example_says("other-norm"):
-        yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
-    yield from (_in_base(base) for base in numbers_in("base", text) if 1 < base <= 36)
+    yield from map(_in_base, bases)
 
 
 def _everywhere(tree: Expr, rewrite: Rewrite) -> Expr:

@@ -53,7 +53,9 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
         uses = [node for node in applied if node.function == name]
         if ledger.is_function(name) or name in heads - bare:
             return True
-        if name in ledger.entries or name in CONSTANTS or (name in bare and not any(use.primes for use in uses)):
+        # After x = 3t, the x(2) is its value at 2.
+        has_value = name in ledger.entries and not isinstance(ledger.entries[name].meaning, Expr)
+        if has_value or name in CONSTANTS or (name in bare and not any(use.primes for use in uses)):
             return False
         is_usual = name.text in _USUAL_FUNCTIONS or any(use.primes for use in uses)
         return is_usual or not all(len(use.arguments) == 1 and isinstance(use.arguments[0], Sum) for use in uses)

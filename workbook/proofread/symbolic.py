@@ -39,7 +39,11 @@ def _equals(judge: Judge, goal: Expr, side: Expr) -> bool:
 
 
 def failure(
-    claim: Claim, rule: str, judge: Judge, doubt: str = "", cure: Callable[[Expr], Expr | None] = lambda _: None
+    claim: Claim,
+    rule: str,
+    judge: Judge,
+    doubt: Callable[[], str],
+    cure: Callable[[Expr], Expr | None] = lambda _: None,
 ) -> Outcome:
     """`cure` gives the right side's proper form from the left, where one small change will not do."""
 

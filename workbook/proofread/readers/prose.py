@@ -20,7 +20,7 @@ _ITEM = re.compile(
         (?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?)
     | (?P<function>(?:{"|".join(FUNCTIONS)})(?=\())
     | (?P<letter>[A-Za-z](?:_?\d{{1,2}}(?![\d.,]\d|\d))?(?![A-Za-zÀ-ž'’]|-[A-Za-z]{{2}}|\.[a-z]\.)|[α-ωΑ-Ω])
-    | (?P<word>\({_WORD}(?<=[a-z]{{2}})(?:[ ]{_WORD})*\)|{_WORD}|[一-鿿]+)
+    | (?P<word>\({_WORD}(?<=[a-z]{{2}})(?:[ ]{_WORD})*\)|{_WORD}(?:[ ](?=[A-Za-z]{{2}}){_WORD}\b(?![(.]\w))*|[一-鿿]+)
     | (?P<sign>[=≈＝])
     | (?P<emphasis>(?<![\d)])\*\*|\*\*(?![\d(])|__)
     | (?P<operator>\*\*|[-+−–*×·⋅/÷^＋－])
@@ -34,6 +34,7 @@ _ITEM = re.compile(
 )
 _UNCLEAR = "?"
 _LONGEST_UNIT = 7
+_LOOK_ROUND = 3
 _LONGEST_OPERATOR = 24
 _ENDS_OPERAND = ("number", "letter", "close", "mark")
 _Item = tuple[str, int, int]
@@ -75,6 +76,9 @@ class _Line:
     def __init__(self, text: str, items: list[_Item]) -> None:
         self.text, self.items = text, items
         self.run: list[Token] = []
+        # Padding at the end also answers for the places just before the start.
+        self.kinds = [kind for kind, _, _ in items] + ["stop"] * _LOOK_ROUND
+        self.sources = [text[start:end] for _, start, end in items] + [""] * _LOOK_ROUND
         self.remarks = self._unpaired_brackets()
 
     def runs(self) -> Iterator[list[Token]]:
@@ -103,40 +107,34 @@ class _Line:
             index = after
         yield self._finished()
 
-    def kind(self, index: int) -> str:
-        return self.items[index][0] if 0 <= index < len(self.items) else "stop"
-
-    def source(self, index: int) -> str:
-        return self.text[slice(*self.items[index][1:])] if 0 <= index < len(self.items) else ""
-
     def touches(self, index: int) -> bool:
         """Whether an item follows the one before with no space."""
         return 0 < index < len(self.items) and self.items[index - 1][2] == self.items[index][1]
 
     def _is_word(self, index: int) -> bool:
         """A lone letter is a word in `a day` and `5 m`, and a variable in `2x` and `a + b`."""
-        if self.source(index) == "/":
-            return self.kind(index - 1) in ("number", "mark") and self.kind(index + 1) == "word"
-        if self.kind(index) != "letter":
-            return self.kind(index) == "word"
-        if self._is_times(index) or self.touches(index) or len(self.source(index)) > 1:
+        if self.sources[index] == "/":
+            return self.kinds[index - 1] in ("number", "mark") and self.kinds[index + 1] == "word"
+        if self.kinds[index] != "letter":
+            return self.kinds[index] == "word"
+        if self._is_times(index) or self.touches(index) or len(self.sources[index]) > 1:
             return False
-        follows_number = self.kind(index - 1) == "number" and bool(cue("unit-letter").fullmatch(self.source(index)))
-        is_article = self.source(index) in "aAI" and self.kind(index - 1) not in ("operator", "sign", "open")
-        return follows_number or (is_article and self.kind(index + 1) in ("word", "number", "mark"))
+        follows_number = self.kinds[index - 1] == "number" and bool(cue("unit-letter").fullmatch(self.sources[index]))
+        is_article = self.sources[index] in "aAI" and self.kinds[index - 1] not in ("operator", "sign", "open")
+        return follows_number or (is_article and self.kinds[index + 1] in ("word", "number", "mark"))
 
     def _goes_with_words(self, index: int) -> bool:
-        if self.source(index) == "/":
-            return self.kind(index + 1) in ("word", "letter")
-        is_under_slash = self.source(index - 1) == "/" and self.kind(index) == "letter"
-        is_raised = self.kind(index) == "mark" and self.source(index) in "²³" and self.touches(index)
+        if self.sources[index] == "/":
+            return self.kinds[index + 1] in ("word", "letter")
+        is_under_slash = self.sources[index - 1] == "/" and self.kinds[index] == "letter"
+        is_raised = self.kinds[index] == "mark" and self.sources[index] in "²³" and self.touches(index)
         return self._is_word(index) or is_under_slash or is_raised
 
     def _is_times(self, index: int) -> bool:
-        letter = self.source(index)
-        follows = self.kind(index - 1) in ("number", "close", "mark", "word")
-        starts_number = len(letter) > 1 or self.kind(index + 1) in ("number", "mark")
-        spaced_bracket = self.kind(index + 1) == "open" and not self.touches(index) and not self.touches(index + 1)
+        letter = self.sources[index]
+        follows = self.kinds[index - 1] in ("number", "close", "mark", "word")
+        starts_number = len(letter) > 1 or self.kinds[index + 1] in ("number", "mark")
+        spaced_bracket = self.kinds[index + 1] == "open" and not self.touches(index) and not self.touches(index + 1)
         return (
             letter[:1] in ("x", "X")
             and "_" not in letter
@@ -149,54 +147,54 @@ class _Line:
         """Adds words as an operator or a unit, and returns whether the run goes on past them."""
         start, end = self.items[first][1], self.items[after - 1][2]
         words = self.text[start:end]
-        if not self.run or self.kind(first - 1) not in _ENDS_OPERAND:
-            if self.run and self.kind(first - 1) in ("operator", "open"):
+        if not self.run or self.kinds[first - 1] not in _ENDS_OPERAND:
+            if self.run and self.kinds[first - 1] in ("operator", "open"):
                 self._add_unclear(start, end)
             return False
-        is_share = self.source(first - 1)[-1] in "%％" or self.source(first - 2) == "/"
+        is_share = self.sources[first - 1][-1] in "%％" or self.sources[first - 2] == "/"
         for name, sign in (("times", "×"), ("plus", "+"), ("minus", "-"), ("over", "/"), ("of", "×")):
             if (
                 cue(name).fullmatch(words)
-                and self.kind(after) in ("number", "mark", "open")
+                and self.kinds[after] in ("number", "mark", "open")
                 and (is_share or name != "of")
             ):
                 self.run.append(Token(Kind.SYMBOL, sign, start, end))
                 return True
         if cue("remainder").match(words) or (
-            self.kind(after) == "number"
-            and self.kind(after + 1) == "word"
+            self.kinds[after] == "number"
+            and self.kinds[after + 1] == "word"
             and after == first + 1
             and cue("measure").fullmatch(words)
         ):
             self._add_unclear(start, end)
             return False
         self.run.append(Token(Kind.TEXT, words, start, end))
-        leads_on = self.kind(after) in ("operator", "sign") or (
-            self.kind(after) == "close" and after not in self.remarks
+        leads_on = self.kinds[after] in ("operator", "sign") or (
+            self.kinds[after] == "close" and after not in self.remarks
         )
-        is_unit = after - first <= _LONGEST_UNIT and not cue("clause").search(words)
+        is_unit = words.count(" ") < _LONGEST_UNIT and not cue("clause").search(words)
         return is_unit and (leads_on or self._is_times(after))
 
     def _ends_with_operator_word(self, start: int, after: int) -> bool:
         end = self.items[after - 1][2]
         words = cue("operator-word").finditer(self.text, max(start, end - _LONGEST_OPERATOR), end)
-        return self.kind(after) in ("number", "mark", "open") and any(found.end() == end for found in words)
+        return self.kinds[after] in ("number", "mark", "open") and any(found.end() == end for found in words)
 
     def _starts_afresh(self, index: int) -> bool:
         """A space ends a run in `(1) 2 + 3` and in `= 7 (3 + 4)`."""
         if not self.run or self.touches(index):
             return False
-        pair = self.kind(index - 1), self.kind(index)
+        pair = self.kinds[index - 1], self.kinds[index]
         has_sign = any(token.text == "=" for token in self.run)
         is_label = pair == ("close", "number") and len(self.run) <= 3
         return is_label or (has_sign and pair in (("number", "open"), ("mark", "open")))
 
     def _take_maths(self, index: int) -> int:
         kind, start, end = self.items[index]
-        is_fraction = kind == "number" and self.source(index + 1) == "/" and self.kind(index + 2) == "number"
+        is_fraction = kind == "number" and self.sources[index + 1] == "/" and self.kinds[index + 2] == "number"
         if kind.startswith("unclear"):
             self._add_unclear(start, end)
-        elif self._is_times(index):
+        elif kind == "letter" and self._is_times(index):
             self.run += [Token(Kind.SYMBOL, "×", start, start + 1), *tokenize(self.text, start + 1, end)]
         elif is_fraction and self.touches(index + 1) and self.touches(index + 2) and self._binds_tightly(index):
             self.run.append(Token(Kind.SYMBOL, r"\frac", start, start))
@@ -205,7 +203,7 @@ class _Line:
                 self.run += [braces[0], *tokenize(self.text, first, last), braces[1]]
             return index + 3
         else:
-            is_negative = self.source(index) in "-−–" and self.touches(index + 1) and not self.touches(index)
+            is_negative = self.sources[index] in "-−–" and self.touches(index + 1) and not self.touches(index)
             if kind == "operator" and not self.run and index and not is_negative:
                 # The left operand is a word, or something else that was not read.
                 self._add_unclear(start, start)
@@ -214,8 +212,8 @@ class _Line:
 
     def _binds_tightly(self, index: int) -> bool:
         """Whether a fraction is one number: in `1 1/2`, and in `6 / 2/3`."""
-        sign = self.source(index - 1)
-        return self.kind(index - 1) == "number" or sign == "÷" or (sign == "/" and not self.touches(index))
+        sign = self.sources[index - 1]
+        return self.kinds[index - 1] == "number" or sign == "÷" or (sign == "/" and not self.touches(index))
 
     def _add_unclear(self, start: int, end: int) -> None:
         self.run.append(Token(Kind.SYMBOL, _UNCLEAR, start, end))

@@ -23,7 +23,7 @@ def algebraic_step(claim: Claim) -> Outcome:
         return outcome
     if claim.is_rough:
         return Silent("≈ between two formulas promises no digits")
-    return failure(claim, "wrong-algebra", outcome, "" if _is_step(claim, outcome) else _EQUATION)
+    return failure(claim, "wrong-algebra", outcome, lambda: "" if _is_step(claim, outcome) else _EQUATION)
 
 
 def _is_step(claim: Claim, judge: Judge) -> bool:

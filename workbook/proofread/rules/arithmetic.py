@@ -11,6 +11,7 @@ from workbook.proofread.numerals import is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
 from workbook.proofread.roles import assigned_by
 from workbook.proofread.rules.operand import wrong_operand
+from workbook.proofread.statements import EQUALITIES
 from workbook.rounding import write_each
 from workbook.scope import Function, Shaped
 from workbook.values import Array
@@ -43,7 +44,7 @@ def arithmetic(claim: Claim) -> Outcome | None:
     precision, comparison = failure
     if all(_is_algebra(side, entries) for side in (claim.left, claim.right)):
         return None
-    return Fails(lambda: _explained(claim, precision, comparison), _doubt(claim, entries))
+    return Fails(lambda: _explained(claim, precision, comparison), lambda: _doubt(claim, entries))
 
 
 def _is_algebra(side: Expr, entries: dict[Name, Entry]) -> bool:
@@ -77,7 +78,9 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
             return "a name in it is given a value afterwards"
     follows = setting.follows("consequence")
     are_unknowns = len(entries) == 1 or (claim.stands_alone and entries.keys() <= _USUAL_UNKNOWNS)
-    is_tail = claim.second == len(setting.trees) - 1 and (claim.stands_alone or not isinstance(setting.trees[0], Name))
+    is_tail = not any(sign.text in EQUALITIES for sign in setting.statement.relations[claim.second :]) and (
+        claim.stands_alone or not isinstance(setting.trees[0], Name)
+    )
     return (
         "it may be an equation to solve" if _are_numbers(entries) and is_tail and are_unknowns and not follows else ""
     )

@@ -51,7 +51,7 @@ def derivative(claim: Claim) -> Outcome | None:
     doubt = (
         _doubt(claim, entries, unknown) if lead and any(map(differentiates, lead.walk())) else "it may be a condition"
     )
-    return failure(claim, "wrong-derivative", outcome, doubt, lambda tree: _worked_out(claim, tree, entries))
+    return failure(claim, "wrong-derivative", outcome, lambda: doubt, lambda tree: _worked_out(claim, tree, entries))
 
 
 def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:
@@ -62,11 +62,16 @@ def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -
     variables |= {name for node in taken if isinstance(node, Apply) for name in node.names()}
     shown = {name for side in sides for name in side.names()} - subjects
     primed = [node.body for node in taken if isinstance(node, Derivative) and not node.variable]
-    letters = dict.fromkeys(name for body in primed for name in variables_of(body) if name not in subjects)
+    behind = [_body(entry.meaning) for entry in ledger.reached_by(primed).values() if isinstance(entry.meaning, Expr)]
+    letters = dict.fromkeys(name for body in primed + behind for name in variables_of(body) if name not in subjects)
     # A prime does not name its variable. It is x where there is one, and may be any letter where there is none.
     candidates = [_X] if _X in letters else [None, *letters, _X] if primed else [None]
     at_a_point = not set(claim.right.names()) & (variables | set(letters))
-    for free in (shown | variables, variables | {_X} & shown, *([set()] if at_a_point else [])):
+    for free in (
+        shown | variables,
+        variables | (shown.intersection(candidates) if primed else set()),
+        *([set()] if at_a_point else []),
+    ):
         keep_shapes = {name for name in free if not isinstance(getattr(ledger.entries.get(name), "meaning", 0), Shaped)}
         for scope in readings(ledger.reached_by(sides, keep_shapes)):
             for variable in candidates:
@@ -92,7 +97,8 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
         return "a letter in it may be part of a longer name"
     if _subject(left) is None and any(name in left.names() for name in functions):
         return "a function in it has no argument"
-    if _is_one_derivative(right) or not (_is_one_derivative(left) or claim.first):
+    restates = _subject(left) is not None and any(_subject(node) == _subject(left) for node in right.walk())
+    if restates or _is_one_derivative(right) or not (_is_one_derivative(left) or claim.first):
         return "it may be an equation whose sides are being differentiated"
     is_total = isinstance(left, Derivative) and not left.partial and left.variable not in (None, _Y)
     if is_total and _subject(left) is None and left.depends_on(_Y):
@@ -115,7 +121,7 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     is_zero = all(entry == _ZERO for entry in entries_written(right))
     of_a_name = _subject(left) is not None
     scope = Scope({name: entry.meaning for name, entry in formulas.items()})
-    if (is_zero or of_a_name or not _is_one_derivative(left)) and not _is_constant(left, scope):
+    if (is_zero and of_a_name) or ((is_zero or of_a_name) and not _is_constant(left, scope)):
         return "it may be a condition, or the value at one point"
     return ""
 

@@ -24,4 +24,4 @@ def inequality(claim: Claim) -> Outcome | None:
     message = f"{to_plain(left)} is {'more' if opposite == '>' else 'less'} than {to_plain(right)}"
     is_bare = claim.stands_alone and numeral(left) and numeral(right)
     slip = Slip("wrong-inequality", (sign.start, sign.end), opposite, message)
-    return Fails(lambda: slip, "two bare numbers claim no calculation" if is_bare else "")
+    return Fails(lambda: slip, lambda: "two bare numbers claim no calculation" if is_bare else "")

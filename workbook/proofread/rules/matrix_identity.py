@@ -27,7 +27,7 @@ def matrix_identity(claim: Claim) -> Outcome | None:
         return outcome
     if claim.is_rough or symmetric or setting.example_says("special-matrix"):
         return Silent("it may hold for the special matrices of this example")
-    return failure(claim, "wrong-identity", outcome, "" if is_law else "it may be a condition on the matrices")
+    return failure(claim, "wrong-identity", outcome, lambda: "" if is_law else "it may be a condition on the matrices")
 
 
 def _is_law(left: Expr, right: Expr) -> bool:
