@@ -143,3 +143,13 @@ def test_a_title_is_never_taken_for_maths(tmp_path, title):
 @pytest.mark.parametrize(("fault", "form"), [(ON_THE_WAY_TO_MATHML, "html"), (ON_THE_WAY_TO_WORD, "docx")])
 def test_a_converter_that_drops_a_bracket_stops_the_build(tmp_path, fault, form):
     assert_stopped(tmp_path, fault, form)
+
+
+@pytest.mark.parametrize("form", ["md", "tex", "pdf"])
+def test_a_formula_that_an_own_template_adds_is_the_instructors_to_mend(tmp_path, form):
+    (page := tmp_path / "mine" / form / "page.jinja").parent.mkdir(parents=True)
+    page.write_text("$1 = 2$\n" + (TEMPLATES / form / "page.jinja").read_text(encoding="utf-8"), encoding="utf-8")
+    done = run(tmp_path, "", "build", "quiz.toml", "--format", form, "--templates", "mine")
+    assert done.returncode == 2
+    assert "page.jinja" in done.stderr and "fault in workbook" not in done.stderr
+    assert not (tmp_path / "build").exists()

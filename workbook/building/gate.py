@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from workbook.building.read_back import ReadChain, ReadSide, read_back
-from workbook.errors import VerificationError
+from workbook.errors import InputError, VerificationError
 from workbook.expr import Apply, Expr, Name
 from workbook.notation.cursor import ParseError
 from workbook.notation.outline import outline
@@ -23,6 +23,7 @@ from workbook.steps import Chain, Role
 from workbook.working.verify import verify_sides
 
 _SHOWN = 300
+_OUR_FAULT = "This is a fault in workbook: please report it with your spec."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +43,20 @@ _SETTINGS = {
 
 
 def gate(written: Written, form: str) -> int:
-    """Returns how many equalities a document states, or raises VerificationError."""
+    """Returns how many equalities a document states, or raises VerificationError.
+
+    Where the instructor's own templates had a part in the document, the fault is taken for theirs: an InputError.
+    """
     formulas = _fed_to(written, _SETTINGS[form]) if form in _SETTINGS else _found_in(written, f".{form}")
-    return hold(list(formulas), written.spans)
+    try:
+        return hold(list(formulas), written.spans)
+    except VerificationError as error:
+        if not written.own_templates:
+            raise
+        raise InputError(
+            f"{', '.join(map(str, written.own_templates))}: with these templates, {str(error).removesuffix(_OUR_FAULT)}"
+            "A template may not add, drop or change a formula. Put your own maths in an `intro` or a `custom` exercise."
+        ) from None
 
 
 def hold(formulas: Sequence[str], spans: Sequence[Span]) -> int:
@@ -116,6 +128,5 @@ def _fed_to(written: Written, setting: _Setting) -> Iterator[str]:
 
 def _fault(latex: str, fault: str) -> VerificationError:
     return VerificationError(
-        f"the printed formula `{' '.join(latex.split())[:_SHOWN]}` {fault}, so nothing was written. "
-        "This is a fault in workbook: please report it with your spec."
+        f"the printed formula `{' '.join(latex.split())[:_SHOWN]}` {fault}, so nothing was written. {_OUR_FAULT}"
     )

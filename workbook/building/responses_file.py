@@ -5,7 +5,7 @@ from typing import Any
 
 from workbook.building.output_folder import OutputFolder
 from workbook.errors import InputError
-from workbook.render.markers import _in_order
+from workbook.render.markers import label_order
 from workbook.spreadsheet import as_csv
 from workbook.tables import read_table
 
@@ -14,7 +14,7 @@ _OWNERS = ("variant", "student", "id")
 
 
 def in_label_order(labels: Iterable[str]) -> list[str]:
-    return sorted(set(labels), key=_in_order)
+    return sorted(set(labels), key=label_order)
 
 
 def empty_responses(records: Sequence[Mapping[str, Any]]) -> bytes:

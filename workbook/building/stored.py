@@ -42,7 +42,7 @@ def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Pl
         seat, tasks = seat_of(record), []
         for number, stored in enumerate(record["exercises"], 1):
             if (text := json.dumps(stored)) not in known:
-                known[text] = _task(stored, path.parent, f"{path}: {seat}, exercise {number}")
+                known[text] = task_of(stored, path.parent, f"{path}: {seat}, exercise {number}")
             tasks.append(known[text])
         variants.append(Variant(seat, tuple(tasks)))
     is_class = [variant.seat for variant in variants] != [Seat("01")]
@@ -97,7 +97,7 @@ def _options(document: Mapping[str, Any], folder: Path) -> Options:
     return take_keys(Options(), table)
 
 
-def _task(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
+def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
     try:
         table = _field(stored, "given", dict) | {name: stored[name] for name in _PLACING if name in stored}
         parts = _records(stored, "parts", None)

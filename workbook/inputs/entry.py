@@ -15,19 +15,17 @@ from workbook.working.kind import Kind
 from workbook.working.settings import Settings
 
 T = TypeVar("T")
-_MOST_POINTS = 10_000
-_MOST_SPACE = 22
 
 
 def _points(raw: object) -> Fraction:
-    if (value := readers.not_negative(raw)) > _MOST_POINTS:
-        raise InputError(f"at most {_MOST_POINTS:,} points are allowed.")
+    if (value := readers.not_negative(raw)) > limits.POINTS:
+        raise InputError(f"at most {limits.POINTS:,} points are allowed.")
     return value
 
 
 def _space(raw: object) -> Fraction:
-    if (value := readers.not_negative(raw)) > _MOST_SPACE:
-        raise InputError(f"at most {_MOST_SPACE} centimetres fit on a page.")
+    if (value := readers.not_negative(raw)) > limits.SPACE_CENTIMETRES:
+        raise InputError(f"at most {limits.SPACE_CENTIMETRES} centimetres fit on a page.")
     return value
 
 

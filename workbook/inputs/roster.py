@@ -12,10 +12,10 @@ from workbook.errors import InputError
 from workbook.tables import DateText, Table, read_table
 
 # Each list is in order of preference. Beside a column of names, `student` holds ids.
-_NAMES = ("student name", "full name", "姓名", "学生姓名", "name", "名字", "student", "学生")
-_GIVEN_NAMES = ("first name", "given name", "forename", "first", "名")
-_FAMILY_NAMES = ("last name", "family name", "surname", "last", "姓")
-_IDS = (
+NAME_TITLES = ("student name", "full name", "姓名", "学生姓名", "name", "名字", "student", "学生")
+GIVEN_NAME_TITLES = ("first name", "given name", "forename", "first", "名")
+FAMILY_NAME_TITLES = ("last name", "family name", "surname", "last", "姓")
+ID_TITLES = (
     "student id",
     "学号",
     "学生学号",
@@ -42,7 +42,7 @@ class Student:
 
 def read_roster(path: Path) -> list[Student]:
     try:
-        return _students(read_table(path, (*_NAMES, *_GIVEN_NAMES, *_FAMILY_NAMES, *_IDS)))
+        return _students(read_table(path, (*NAME_TITLES, *GIVEN_NAME_TITLES, *FAMILY_NAME_TITLES, *ID_TITLES)))
     except InputError as error:
         raise error.within(str(path)) from None
 
@@ -52,16 +52,21 @@ def tidied(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
 
 
+def unguarded(cell: str) -> str:
+    """Registrars write `="007"` or `'007` to keep the zeros."""
+    return tidied(re.sub(r"""^="(.*)"$|^'""", r"\1", cell))
+
+
 def _students(table: Table) -> list[Student]:
     if table.row_count > limits.VARIANTS:
         raise InputError(f"there are more than {limits.VARIANTS:,} students. Split the roster.")
     name_columns = _name_columns(table)
-    id_column = _column(table, _IDS)
-    if id_column is None and (spare := _column(table, ["student"])) not in (None, *name_columns):
+    id_column = column_titled(table, ID_TITLES)
+    if id_column is None and (spare := column_titled(table, ["student"])) not in (None, *name_columns):
         id_column = spare
     students, rows_of_ids, namesakes = [], dict[str, int](), Counter[str]()
     for row, number in enumerate(table.row_numbers):
-        name = _full_name([tidied(table.columns[column][row]) for column in name_columns])
+        name = full_name([tidied(table.columns[column][row]) for column in name_columns])
         id_ = None if id_column is None else _id(table, row, id_column)
         if not id_ and name in ("", _NOT_A_STUDENT):
             continue
@@ -82,8 +87,10 @@ def _students(table: Table) -> list[Student]:
 
 
 def _name_columns(table: Table) -> list[int]:
-    given, family, whole = (_column(table, titles) for titles in (_GIVEN_NAMES, _FAMILY_NAMES, _NAMES))
-    if given is not None and family is not None and whole in (None, _column(table, ["student"])):
+    given, family, whole = (
+        column_titled(table, titles) for titles in (GIVEN_NAME_TITLES, FAMILY_NAME_TITLES, NAME_TITLES)
+    )
+    if given is not None and family is not None and whole in (None, column_titled(table, ["student"])):
         return [given, family]
     if whole is None:
         raise InputError(
@@ -91,14 +98,16 @@ def _name_columns(table: Table) -> list[int]:
             "Head one column `student`, `name` or `姓名`, or two `first name` and `last name`."
         )
     # Beside a first name, a bare `name` is the family's.
-    return [given, whole] if given is not None and family is None and whole == _column(table, ["name"]) else [whole]
+    return (
+        [given, whole] if given is not None and family is None and whole == column_titled(table, ["name"]) else [whole]
+    )
 
 
-def _column(table: Table, titles: Sequence[str]) -> int | None:
+def column_titled(table: Table, titles: Sequence[str]) -> int | None:
     return next((table.find(title) for title in titles if table.matching(title)), None)
 
 
-def _full_name(parts: Sequence[str]) -> str:
+def full_name(parts: Sequence[str]) -> str:
     is_chinese = all("\u3400" <= character <= "\u9fff" for character in "".join(parts))
     return "".join(reversed(parts)) if is_chinese else " ".join(filter(None, parts))
 
@@ -110,5 +119,4 @@ def _id(table: Table, row: int, column: int) -> str | None:
             f"{table.place(row, column)}: a spreadsheet has turned the id into `{cell}`. "
             "Format the column as text, and enter the ids again."
         )
-    # Registrars write `="007"` or `'007` to keep the zeros.
-    return tidied(re.sub(r"""^="(.*)"$|^'""", r"\1", cell)) or None
+    return unguarded(cell) or None

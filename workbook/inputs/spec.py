@@ -24,7 +24,6 @@ BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 STARTER_SPEC = TEMPLATES / "specs" / "starter.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
 _FORMATS = (*FORMATS, "moodle", "qti")
-_LARGEST_SEED = 10**20
 
 
 def _formats(raw: object) -> tuple[str, ...]:
@@ -39,7 +38,7 @@ class Options:
 
     title: str | None = key(readers.text, "The paper's title. Default: the spec's file name.", None)
     variants: int = key(readers.whole(1, limits.VARIANTS), "How many different papers to make.", 1)
-    seed: int = key(readers.whole(0, _LARGEST_SEED), "Another seed draws other numbers.", 0)
+    seed: int = key(readers.whole(0, limits.SEED), "Another seed draws other numbers.", 0)
     formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
     lang: str = key(read_language, "The language of the wording.", "en")
     paper: Literal["a4", "letter"] = key(readers.one_of("a4", "letter"), "The size of the page.", "a4")

@@ -1,5 +1,6 @@
 """The kinds of exercise. Each is one module with a `KIND`, named as the kind is, and loaded when asked for."""
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -8,8 +9,9 @@ from workbook.errors import InputError, suggestion
 from workbook.working.kind import Kind
 
 
-def kind_names() -> list[str]:
-    return sorted(module.name.replace("_", "-") for module in iter_modules(__path__))
+@cache
+def kind_names() -> tuple[str, ...]:
+    return tuple(sorted(module.name.replace("_", "-") for module in iter_modules(__path__)))
 
 
 def find_kind(name: str) -> Kind[Any]:

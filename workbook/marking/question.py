@@ -12,7 +12,7 @@ from typing import Any
 
 from workbook import limits
 from workbook.building.plan import Task
-from workbook.building.stored import _task
+from workbook.building.stored import task_of
 from workbook.errors import InputError
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid, grid_of, stored_grid
@@ -47,7 +47,7 @@ class Question:
     @cached_property
     def _task(self) -> Task:
         """Reading the keys costs more than marking a right answer does, and how they look plays no part."""
-        return _task({**self._stored, "written": {}}, self._folder, self._place)
+        return task_of({**self._stored, "written": {}}, self._folder, self._place)
 
     @property
     def mistakes(self) -> tuple[str, ...]:

@@ -10,7 +10,15 @@ from pathlib import Path
 from workbook import limits
 from workbook.building.seats import Seat
 from workbook.errors import InputError
-from workbook.inputs.roster import _FAMILY_NAMES, _GIVEN_NAMES, _IDS, _NAMES, _column, _full_name, tidied
+from workbook.inputs.roster import (
+    FAMILY_NAME_TITLES,
+    GIVEN_NAME_TITLES,
+    ID_TITLES,
+    NAME_TITLES,
+    column_titled,
+    full_name,
+    unguarded,
+)
 from workbook.tables import Table, read_table
 
 _VARIANTS = ("variant", "卷号", "paper", "version")
@@ -30,7 +38,7 @@ class Row:
 def read_responses(path: Path, seats: Sequence[Seat], labels: Sequence[str]) -> tuple[list[Row], list[str]]:
     """Returns the rows that have a paper, and what the instructor should know about the rest."""
     try:
-        table = read_table(path, (*labels, *_VARIANTS, *_NAMES, *_IDS))
+        table = read_table(path, (*labels, *_VARIANTS, *NAME_TITLES, *ID_TITLES))
         if table.row_count > limits.RESPONSE_ROWS:
             raise InputError(f"there are more than {limits.RESPONSE_ROWS:,} rows. Split the table.")
         columns = _part_columns(table, labels)
@@ -61,10 +69,10 @@ def _part_columns(table: Table, labels: Sequence[str]) -> dict[str, int]:
 
 
 def _matched(table: Table, seats: Sequence[Seat], columns: Mapping[str, int]) -> tuple[list[Row], list[str]]:
-    ids, codes, names = (_owners(table, titles) for titles in (_IDS, _VARIANTS, _NAMES))
+    ids, codes, names = (_owners(table, titles) for titles in (ID_TITLES, _VARIANTS, NAME_TITLES))
     if not any(names):
-        halves = zip(_owners(table, _GIVEN_NAMES), _owners(table, _FAMILY_NAMES), strict=True)
-        names = list(map(_full_name, halves))
+        halves = zip(_owners(table, GIVEN_NAME_TITLES), _owners(table, FAMILY_NAME_TITLES), strict=True)
+        names = list(map(full_name, halves))
     is_shared = len(seats) == 1 and not seats[0].student
     if not is_shared and table.row_count and not any([*ids, *codes, *names]):
         raise InputError("nothing says whose each row is. Add a column `id`, `variant` or `student`.")
@@ -88,12 +96,8 @@ def _matched(table: Table, seats: Sequence[Seat], columns: Mapping[str, int]) ->
 
 
 def _owners(table: Table, titles: Sequence[str]) -> list[str]:
-    column = _column(table, titles)
-    return [""] * table.row_count if column is None else list(map(_unguarded, table.columns[column]))
-
-
-def _unguarded(cell: str) -> str:
-    return tidied(re.sub(r"""^="(.*)"$|^'""", r"\1", cell))
+    column = column_titled(table, titles)
+    return [""] * table.row_count if column is None else list(map(unguarded, table.columns[column]))
 
 
 def _finder(texts: Sequence[str | None]) -> Callable[[str], list[int]]:
@@ -105,7 +109,7 @@ def _finder(texts: Sequence[str | None]) -> Callable[[str], list[int]]:
     exact, loosely = defaultdict(list), defaultdict(list)
     for index, text in enumerate(texts):
         if text:
-            exact[_unguarded(text)].append(index)
+            exact[unguarded(text)].append(index)
             loosely[loose(text)].append(index)
     return lambda text: exact.get(text) or loosely.get(loose(text), []) if text else []
 

@@ -85,11 +85,11 @@ def _owners(rows: Sequence[MarkersRow], *headings: str) -> list[_Column]:
 
 def _parts(rows: Sequence[MarkersRow]) -> list[_Column]:
     # A drawn exercise can have more parts on one paper than on another.
-    labels = sorted({label for row in rows for label in row.answers}, key=_in_order)
+    labels = sorted({label for row in rows for label in row.answers}, key=label_order)
     return [_Column(label, tuple(row.answers.get(label, "") for row in rows)) for label in labels]
 
 
-def _in_order(label: str) -> tuple[int, str, int, str]:
+def label_order(label: str) -> tuple[int, str, int, str]:
     letters = label.lstrip("0123456789")
     number = label.removesuffix(letters)
     return len(number), number, len(letters), letters
