@@ -31,7 +31,7 @@ def _is_step(claim: Claim, judge: Judge) -> bool:
     letters, own = set(variables_of(claim.right)), set(variables_of(left))
     if isinstance(left, Limit):
         # A limit that comes to a formula in its own letters is being worked out, not constrained.
-        return bool(letters) and letters <= own and not isinstance(claim.right, Limit)
+        return bool(letters) and letters <= own - {left.variable} and not isinstance(claim.right, Limit)
     if isinstance(left, Series) and letters and letters == own - {left.index}:
         return repair_of(claim, judge) is not None
     is_last = claim.second == len(setting.trees) - 1

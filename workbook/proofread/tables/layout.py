@@ -9,12 +9,12 @@ from functools import cached_property
 from workbook.expr import PI, Apply, Expr, Name, Span, Sum
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
+from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral, with_mixed_numbers
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid
 from workbook.proofread.statements import EQUALITIES, statements_in
-from workbook.proofread.tables import wording
 from workbook.proofread.tables.formulas import by_row, parsed
 from workbook.values import Value
 
@@ -93,10 +93,10 @@ def tables_in(text: str, grid: Grid, ledger: Ledger) -> Iterator[Table]:
         if not any(cells.values()) or all(cells[span] for span in head[1:]):
             continue
         totals: Sequence[Span] = ()
-        while body and any(wording.SUMMARY.search(text, *span) or _is_total(text, span) for span in body[-1]):
+        while body and any(cue("table-summary").search(text, *span) or _is_total(text, span) for span in body[-1]):
             totals = body[-1] if _is_total(text, body[-1][0]) else totals
             body.pop()
-        if any(wording.SUMMARY.search(text, *row[0]) for row in body):
+        if any(cue("table-summary").search(text, *row[0]) for row in body):
             continue
         headings = [_heading(text, span, grid.is_maths) for span in head]
         bare = {tree for sides in headings for tree in sides}
@@ -120,11 +120,11 @@ def _is_applied(name: Name, headings: set[Expr]) -> bool:
 
 
 def _is_total(text: str, span: Span) -> bool:
-    return bool(wording.TOTAL.fullmatch(text, *span))
+    return bool(cue("table-total").fullmatch(text, *span))
 
 
 def _heading(text: str, span: Span, is_maths: bool) -> list[Expr]:
-    if span[1] - span[0] > _LONGEST_CELL or wording.INEXACT.search(text, *span):
+    if span[1] - span[0] > _LONGEST_CELL or cue("table-inexact").search(text, *span):
         return []
     span = _unstyled(text, span)
     formulas = [] if is_maths else list(_DELIMITED.finditer(text, *span))

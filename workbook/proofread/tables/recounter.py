@@ -14,7 +14,6 @@ from workbook.proofread.roles import read_sides
 from workbook.proofread.rules.table import wrong_cells
 from workbook.proofread.rules.table_total import wrong_totals
 from workbook.proofread.statements import EQUALITIES, Statement
-from workbook.proofread.tables import wording
 from workbook.proofread.tables.layout import Table, tables_in
 from workbook.proofread.tables.links import Links, stated_links
 from workbook.proofread.tables.samples import Samples, samples_of
@@ -47,7 +46,7 @@ class Recounter:
         start, end = grid.span
         recent = self._statements[max(0, index - _MOST_STATEMENTS) : index]
         before = [statement for statement in recent if statement.region.start >= ledger.began]
-        if legend := wording.LEGEND.match(text, end):
+        if legend := cue("table-legend").match(text, end):
             following = takewhile(lambda later: later.region.start < legend.end(), self._statements[index:])
             before += [statement for statement in following if end <= statement.region.start]
         nearby = text[max(ledger.began, start - _NEARBY) : end] + text[end : end + _NEARBY].split("\n#")[0]
@@ -56,7 +55,7 @@ class Recounter:
         for table in tables_in(text, grid, ledger):
             samples = samples_of(table, end)
             stated = stated_links(text, before, table, ledger)
-            links = Links(table, stated, ledger, is_observed=bool(wording.OBSERVED.search(nearby)))
+            links = Links(table, stated, ledger, is_observed=bool(cue("table-observed").search(nearby)))
             verdicts = wrong_cells(links, samples.means(ledger) if samples else {})
             right, totals = wrong_totals(table, verdicts)
             slips = [*verdicts.slips.values(), *(() if result.slips else totals)]
@@ -81,8 +80,8 @@ class Recounter:
         self._withdraw()
         size = ledger.entries.get(Name("n"))
         since = self._text[max(ledger.began, table.columns[0].heading[0] - _NEARBY) : position]
-        has_moved_on = wording.OTHER_DATA.search(self._text, samples.position, position)
-        if (size and size.meaning != samples.count) or wording.EXCERPT.search(since) or has_moved_on:
+        has_moved_on = cue("table-other-data").search(self._text, samples.position, position)
+        if (size and size.meaning != samples.count) or cue("table-excerpt").search(since) or has_moved_on:
             samples = replace(samples, is_sure=False)
         bounded = replace(statement, sides=[samples.with_bounds(side) for side in statement.sides])
         written = read_sides(bounded, ledger)

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from workbook.expr import Apply, Expr, Name, Number, Series, as_expr
 from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import numeral
 from workbook.proofread.statements import Side
-from workbook.proofread.tables import wording
 from workbook.proofread.tables.formulas import INDICES, simplified
 from workbook.proofread.tables.layout import Column, Table
 from workbook.values import Exact, is_exact
@@ -130,7 +130,7 @@ def samples_of(table: Table, position: int) -> Samples | None:
     names = [_name(heading) for heading in columns]
     if not columns or len(set(names)) < len(names):
         return None
-    weights = tuple(column for column in table.columns if wording.WEIGHT.search(column.label))
+    weights = tuple(column for column in table.columns if cue("table-weight").search(column.label))
     return Samples(columns, len(table.columns[0].cells), weights, position)
 
 
