@@ -1,8 +1,11 @@
+import tomllib
 from fractions import Fraction as F
+from random import Random
 
 import pytest
 
 from workbook.inputs.entry import read_entry
+from workbook.kinds import find_kind, kind_names
 from workbook.working.accepted import in_both_modes, windows
 from workbook.working.settings import Settings
 
@@ -31,3 +34,13 @@ def test_the_stated_mode_comes_first(mode, expected):
     entry = read_entry(table, Settings(decimals=1, rounding=mode))
     solution = entry.kind.solve(entry.asked, entry.settings)
     assert in_both_modes(entry.kind, entry.asked, entry.settings, solution)[1] == tuple([F(x)] for x in expected)
+
+
+@pytest.mark.parametrize("name", [name for name in kind_names() if not find_kind(name).carries])
+def test_a_kind_that_carries_nothing_has_the_same_answers_in_both_modes(name):
+    kind = find_kind(name)
+    keys = kind.complete(kind.read(tomllib.loads(kind.example)), Random(1))
+    exact, carried = (
+        kind.solve(keys, Settings(decimals=2, rounding=mode, figures=False)) for mode in ("exact", "carried")
+    )
+    assert [part.answer for part in exact.parts] == [part.answer for part in carried.parts]

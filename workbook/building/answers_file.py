@@ -26,6 +26,7 @@ _LONGEST_EXACT = 200
 _DIGITS = 20
 # Past this a number is surely too long, and `str` might refuse it.
 _MOST_BITS = 4 * _LONGEST_EXACT
+_on_one_line = json.JSONEncoder(ensure_ascii=False).encode
 
 Record = dict[str, object]
 
@@ -127,7 +128,7 @@ def to_json(value: object, indent: str = "") -> str:
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], Mapping):
         return "[\n" + ",\n".join(inner + to_json(item, inner) for item in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False)
+    return _on_one_line(value)
 
 
 def write_answer(answer: Answer) -> object:

@@ -4,7 +4,6 @@ import gc
 import os
 import signal
 import sys
-from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -45,13 +44,15 @@ class Printed:
 
 
 class Press:
-    """Holds what the variants share: the plan, and the exercises that all of them have, which are worked once."""
+    """Holds the plan and the first variant's exercises, so that those which other variants share are worked once.
+
+    Forked workers inherit them, along with every module that working them has loaded.
+    """
 
     def __init__(self, order: Order, plan: Plan, progress: Progress = SILENT) -> None:
         self._order, self.plan = order, plan
-        uses = Counter(_which(*pair) for variant in plan.variants for pair in enumerate(variant.tasks, 1))
-        fixed = [pair for pair in enumerate(plan.variants[0].tasks, 1) if uses[_which(*pair)] == len(plan.variants)]
-        self._fixed = {number: _worked(number, task) for number, task in progress.track(fixed, len(fixed), "Working")}
+        first = list(enumerate(plan.variants[0].tasks, 1))
+        self._first = {_which(*pair): _worked(*pair) for pair in progress.track(first, len(first), "Working")}
 
     def __reduce__(self) -> tuple[Callable[[Order], "Press"], tuple[Order]]:
         # A forked worker inherits the press. A spawned one is sent the order, and makes the same press.
@@ -60,7 +61,7 @@ class Press:
     def print_variant(self, index: int) -> Printed:
         plan, options = self.plan, self.plan.options
         seat, tasks = plan.variants[index].seat, plan.variants[index].tasks
-        exercises = tuple(self._fixed.get(number) or _worked(number, task) for number, task in enumerate(tasks, 1))
+        exercises = tuple(self._first.get(_which(*pair)) or _worked(*pair) for pair in enumerate(tasks, 1))
         paper = Paper(plan.title, seat.code, exercises, options.lang, seat.student, seat.student_id, options.setup)
         names, files, equalities = plan.file_names(seat), {}, 0
         questions: tuple[Question, ...] = ()
@@ -102,7 +103,7 @@ class Press:
         from multiprocessing import get_context
 
         if method == "fork":
-            self._draw_shared_figures()
+            self._draw_first_figures()
         pool = ProcessPoolExecutor(workers, get_context(method), _start_worker, (self,))
         try:
             yield from pool.map(_print_in_worker, indices)
@@ -111,10 +112,10 @@ class Press:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _draw_shared_figures(self) -> None:
-        """Forked workers inherit what has been drawn, so they need not each draw the given exercises' figures."""
+    def _draw_first_figures(self) -> None:
+        """Forked workers inherit what has been drawn, so they need not each load matplotlib or draw a shared figure."""
         options = self.plan.options
-        for solution in (exercise.solution for exercise in self._fixed.values()):
+        for solution in (exercise.solution for exercise in self._first.values()):
             for block in solution.question + solution.aids + solution.steps + solution.remarks:
                 if isinstance(block, Figure):
                     picture = pictured(block, phrasebook(options.lang))

@@ -249,4 +249,5 @@ KIND = Kind(
     draw=draw,
     work=work,
     rework=rework,
+    carries=True,
 )

@@ -248,4 +248,5 @@ KIND = Kind(
     work=work,
     rework=lambda given, tried: _course(given).rework(tried),
     mistakes=SURFACE_MISTAKES,
+    carries=True,
 )

@@ -204,4 +204,5 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    carries=True,
 )

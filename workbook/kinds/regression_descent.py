@@ -233,4 +233,5 @@ KIND = Kind(
     work=work,
     rework=lambda given, tried: given.course().rework(tried),
     mistakes=MISTAKES,
+    carries=True,
 )

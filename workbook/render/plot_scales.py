@@ -1,6 +1,6 @@
 """Draws a plot's ticks and grid. Matplotlib's own are five artists a tick, which is half the cost of a figure."""
 
-from typing import Any
+from typing import Any, Final
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -12,7 +12,8 @@ from matplotlib.transforms import ScaledTranslation
 from workbook.steps import Panel
 
 # Matplotlib's numbers for the markers that are ticks.
-_LEFTWARDS, _DOWNWARDS = 0, 3
+_LEFTWARDS: Final = 0
+_DOWNWARDS: Final = 3
 # Inches.
 _TO_LABEL = 7 / 72
 _OUTSIDE: dict[str, Any] = {"clip_on": False, "zorder": 1.5}

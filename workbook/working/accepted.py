@@ -36,7 +36,7 @@ def in_both_modes(kind: Kind[Any], keys: Any, settings: Settings, solution: Solu
     """Returns each part's answer in `solution`, and then under the other rounding mode if that has one."""
     other = replace(settings, rounding="carried" if settings.rounding == "exact" else "exact", figures=False)
     try:
-        parts = kind.solve(keys, other).parts
+        parts = kind.solve(keys, other).parts if kind.carries else solution.parts
     except InputError:
         # A run may be workable in one mode only, as when it magnifies every rounding error.
         parts = ()

@@ -52,6 +52,8 @@ class Kind(Generic[Keys]):
     `rework` returns the answer that an attempt comes to, with no write-up. It returns None where the mistake has no
     place in that part, or where an earlier answer makes the part impossible or trivial. Each of `mistakes` is worded
     by the phrase `mistakes.<name>`.
+
+    A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
     """
 
     name: str
@@ -63,6 +65,7 @@ class Kind(Generic[Keys]):
     settle: Callable[[Keys], Keys] = _as_asked
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
     mistakes: tuple[str, ...] = ()
+    carries: bool = False
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, table, also))
