@@ -43,6 +43,7 @@ CASES = [
     (".md", '<p align="center"><b>$2 &times; 3&nbsp;&#43; 1 = ◆$</b></p>', "7", "8"),
     (".md", "So 2<sup>3</sup> + <b>1</b> = ◆.", "9", "24"),
     (".md", "Tea is $5, cake is $7, and $5 + 7 = ◆$.", "12", "13"),
+    (".md", r"$a = 6\;\;\; b = 3 \hspace{1cm} c = 1$, so $a + b + c = ◆$.", "10", "3"),
     (".md", "So {math}`2 + 2 = ◆`.", "4", "5"),
     (".md", "```{math}\n:label: a=b\n\n2 + 2 = ◆\n```", "4", "5"),
     (".md", ":::{math}\n:label: sum\n2 + 2 = ◆\n:::", "4", "5"),
@@ -75,6 +76,8 @@ def test_a_slip_is_found_at_its_place_in_the_source(suffix, text, right, wrong):
         r"$\frac{\cancel{6}^{2}}{\cancel{3}} = 2$ and $2 + 2 = \cancel{5}\,4$",
         r"$10 - \underbrace{3 + 4}_{7} = 3$ and $10 - \underbrace{3 + 4}_{7} = 11$",
         r"$\underbrace{2 + 2 + \cdots + 2}_{7} = 14$",
+        r"$\frac1{\color{red}1+1} = 0.5$, ${\color{red}-2}^2 = 4$ and $\textcolor{red}{-2}^2 = 4$",
+        r"$2\;\;(3+1) = 8$ and $\num{1,250} \times 2 = 2.5$ and $\num{1,250} \times 2 = 2500$",
         r"$10 + 2 = 1\underline{2}$",
         r"$\begin{array}{cc} 3 & (2+2) = 4 \end{array}$",
         "\\end{x}\n\\end{document}\n$1+1=3$",
@@ -87,6 +90,11 @@ def test_what_cannot_be_read_with_certainty_is_not_called_wrong(text):
 def test_a_slip_in_a_macros_body_is_placed_at_its_use():
     [finding] = proofread("\\def\\total{7}\n$2 + 3 = \\total$", ".tex").findings
     assert (finding.line, finding.column, finding.written, finding.expected) == (2, 10, r"\total", "5")
+
+
+def test_an_ignore_mark_covers_its_own_line_when_macros_change_the_length():
+    text = "\\def\\k{1+1+1+1+1+1+1+1+1+1+1+1}\n$\\k=3$\n$\\k=4$ % workbook: ignore\n$\\k=5$"
+    assert [finding.line for finding in proofread(text, ".tex").findings] == [2, 4]
 
 
 def notebook(*cells):

@@ -81,15 +81,18 @@ class _Formula:
         return after
 
     def is_argument(self, index: int) -> bool:
-        is_second = index - 1 in self.openers and self.text(self.openers[index - 1] - 1) in (r"\frac", r"\binom")
-        return is_second or self.text(index - 1) in _TAKE_ARGUMENTS or self.text(index - 1) == "]"
+        follows = self.text(self.openers.get(index - 1, index - 1) - 1)
+        return (
+            follows in (r"\frac", r"\binom") or self.text(index - 1) in _TAKE_ARGUMENTS or self.text(index - 1) == "]"
+        )
 
     def drop_mark(self, index: int) -> None:
         self.dropped.update(range(index, self.past_arguments(index, _MARKS[self.text(index)])))
         # The braces of `2 {\color{red} + 3}` only end the colour.
         if self.text(index) == r"\color" and index - 1 in self.closers and not self.is_argument(index - 1):
             before = self.text(index - 2)
-            if not before.startswith("\\") or before in _LOOSE:
+            is_base = self.text(self.after(index - 1)) in ("^", "!")
+            if not is_base and (not before.startswith("\\") or before in _LOOSE):
                 self.dropped.update((index - 1, self.closers[index - 1]))
 
     def unwrap(self, index: int) -> None:
@@ -103,7 +106,8 @@ class _Formula:
             return
         self.dropped.update(range(index, first), range(last, end))
         is_list = "," in inside and _RELATIONS.isdisjoint(inside)
-        if first in self.closers and not is_list and not self.is_argument(index):
+        is_base = self.text(end) in ("^", "!") and len(inside) > 1
+        if first in self.closers and not is_list and not is_base and not self.is_argument(index):
             self.dropped.update((first, last - 1))
 
     def _is_unclear(self, index: int, inside: list[str], end: int) -> bool:

@@ -152,6 +152,7 @@ def _rows(tokens: list[Token]) -> Iterator[list[_Placed]]:
 def _clauses(row: list[_Placed], text: str) -> Iterator[list[_Placed]]:
     """Splits a row at commas, gaps, words and columns, and drops the remarks among them."""
     clause: list[_Placed] = []
+    has_relation = False
     for index, (token, depth) in enumerate(row):
         following = row[index + 1][0] if index + 1 < len(row) else None
         if depth and token.text not in _GAPS and token.text != "\\\\":
@@ -163,7 +164,7 @@ def _clauses(row: list[_Placed], text: str) -> Iterator[list[_Placed]]:
             ends = False
         elif token.text == "&" or token.text in _GAPS:
             joins = following is not None and (following.text in _OPERATORS or following.text in _RELATIONS)
-            if depth or joins or _dangles(clause) or (token.text == "&" and not _has_relation(clause)):
+            if depth or joins or _dangles(clause) or (token.text == "&" and not has_relation):
                 continue
             ends = True
         else:
@@ -171,9 +172,10 @@ def _clauses(row: list[_Placed], text: str) -> Iterator[list[_Placed]]:
             ends = (token.text in _SEPARATORS and not in_number) or (token.text == "." and _ends_sentence(following))
         if not ends:
             clause.append((token, depth))
+            has_relation = has_relation or _is_relation(token, depth)
         elif clause:
             yield clause
-            clause = []
+            clause, has_relation = [], False
     if clause:
         yield clause
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from workbook.proofread.readers.escapes import unescaped
+from workbook.proofread.readers.gaps import with_plain_gaps
 from workbook.proofread.readers.latex import read_latex, typeset_latex
 from workbook.proofread.readers.macros import Surroundings, expanded
 from workbook.proofread.readers.markdown import read_markdown, typeset_markdown
@@ -46,5 +47,5 @@ def read_expanded(cells: Iterable[str], suffix: str, surroundings: Surroundings)
     if form is not _LATEX:
         document = unescaped(document)
     document, _ = expanded(document, surroundings.macros, surroundings.load, scoped=form is _LATEX)
-    document = with_plain_quantities(document)
+    document = with_plain_gaps(with_plain_quantities(document))
     return form.read(document.text), document

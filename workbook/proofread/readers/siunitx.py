@@ -4,8 +4,10 @@ import re
 
 from workbook.proofread.readers.tracing import Piece, Traced
 
+# The package reads 1,250 as a decimal and its author may not, so that is left unread.
 _QUANTITY = re.compile(
-    r"\\(?P<command>num|ang|(?P<has_unit>SI|qty))\{\s*(?P<number>[-+]?[\d.,][\d., ]{0,60}(?:[eE][-+]?\d+)?)\}"
+    r"\\(?P<command>num|ang|(?P<has_unit>SI|qty))\{\s*(?![-+]?[1-9]\d{0,2},\d{3}[,.}])"
+    r"(?P<number>[-+]?[\d.,][\d., ]{0,60}(?:[eE][-+]?\d+)?)\}"
     r"(?(has_unit)\s*\{(?P<unit>[^{}]{0,100})\})"
     r"|\\(?:si|unit)\{(?P<only_unit>[^{}]{0,100})\}"
 )
@@ -24,5 +26,5 @@ def _edits(found: re.Match[str]) -> list[Piece]:
     if not found["number"]:
         return [Piece(written, *found.span())]
     start, end = found.span("number")
-    number = Piece(found["number"].replace(" ", ""), start, end)
+    number = Piece(found["number"].replace(" ", "").replace(",", "."), start, end)
     return [Piece(" ", found.start(), start), number, Piece(written or " ", end, found.end())]

@@ -1,0 +1,14 @@
+r"""Writes each wide space as \quad, which parts two equations that stand side by side."""
+
+import re
+
+from workbook.proofread.readers.tracing import Piece, Traced
+
+_WIDE_SPACE = re.compile(
+    r"(?<!\\)(?:(?:\\[;: ] *+){3,}+(?!\\text|\\mathrm)|(?:\\, *+){4,}+|\\hfill(?![A-Za-z])"
+    r"|\\hspace\*?\{(?:[\d.]{1,6} ?(?:em|cm|in)|[1-9]\d ?(?:pt|mm|px))\})"
+)
+
+
+def with_plain_gaps(document: Traced) -> Traced:
+    return document.edited(Piece(r"\quad ", *found.span()) for found in _WIDE_SPACE.finditer(document.text))
