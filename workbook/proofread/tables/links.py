@@ -92,6 +92,8 @@ class Links:
                 return name
             if isinstance(node, Name) and self.table.headed(node) is not None:
                 raise Undecidable("a cell is not worked out from itself")
+            if isinstance(node, Name) and self._varies(node):
+                raise Undecidable("a name that changes from row to row has no column")
             if isinstance(node, Name) and len(unfolded) < _MOST_UNFOLDED and (formula := self._definition(node)):
                 unfolded.append(node)
                 return bind(formula)
@@ -114,6 +116,11 @@ class Links:
             if (column := self.table.headed(heading)) is not None and (column, place_row) != target:
                 return column, place_row
         return None
+
+    def _varies(self, name: Name) -> bool:
+        """Whether the text has given a name several values, so that its last is right for one row at most."""
+        entry = self.ledger.entries.get(name)
+        return entry is not None and entry.earlier is not None
 
     def _definition(self, name: Name) -> Expr | None:
         """Returns the formula of a name that heads no column, or the value of one that the ledger lacks, as Δt."""
