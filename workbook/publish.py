@@ -38,7 +38,6 @@ class Built:
             f"Built {_counted(self.variants, 'variant')} of {_counted(self.exercises, 'exercise')}: "
             f"{_counted(len(self.files), 'file')} in {self.folder}"
         )
-        # Equalities are counted in keys, and a build of quiz files alone has none.
         return f"{built}\nVerified {_counted(self.equalities, 'equality', 'equalities')}." if self.equalities else built
 
 

@@ -131,7 +131,9 @@ def test_maths_in_a_reason_is_held_too():
         gate(Written(text % "x^{2}", (span,)), "md")
 
 
-@pytest.mark.parametrize("title", ["$1 = 2$ or $$5$$", r"[1 = 2] \(3\) \[4\]", r'50% `a` "$" <!-- \begin{align} \ '])
+@pytest.mark.parametrize(
+    "title", ["θ ≤ −1", "$1 = 2$ or $$5$$", r"[1 = 2] \(3\) \[4\]", r'50% `a` "$" <!-- \begin{align} \ ']
+)
 def test_a_title_is_never_taken_for_maths(tmp_path, title):
     spec, quoted = tmp_path / "quiz.toml", json.dumps(title)
     spec.write_text(SPEC)

@@ -17,6 +17,6 @@ def work_exercise(entry: Entry, keys: Any, number: int) -> Exercise:
     # Figures change how an exercise looks, and not what it asks.
     settings = {name: value for name, value in as_given(entry.settings).items() if name != "figures"}
     points = Fraction(len(solution.parts)) if entry.placing.points is None else entry.placing.points
-    space = None if entry.placing.space is None else float(entry.placing.space)
+    space = entry.kind.space if entry.placing.space is None else float(entry.placing.space)
     given = as_given(keys) | settings
     return Exercise(number, entry.kind.name, given, solution, points, entry.placing.title, space=space)

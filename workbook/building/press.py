@@ -80,6 +80,7 @@ class Press:
                 from workbook.building.quiz import questions_of
 
                 questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
+                equalities = equalities or sum(question.equalities for question in questions)
         except WorkbookError as error:
             raise error.within(f"{plan.path}: {seat}" if seat.student else str(plan.path)) from None
         changes = tuple(

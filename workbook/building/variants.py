@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -42,7 +42,7 @@ def draw_variants(entries: Sequence[Entry], variants: int, seed: int, progress: 
         picks = [pool.pick(on_paper) for on_paper in taken]
         twins.append(picks)
         columns.append([pool.found[pick] for pick in picks])
-        if (distinct := len(set(picks))) < variants:
+        if (distinct := len(set(picks))) < variants and not entry.kind.only_shuffles:
             notes.append(
                 f"{entry.place}: only {distinct:,} different draws were found for {variants:,} variants, "
                 "so they repeat evenly. Fix fewer keys to get more."
@@ -71,13 +71,16 @@ def draw_for_students(
             row[number] = pool.found[pick]
         variants.append(row)
         papers.append(tuple(picks))
-    return Draws(variants, (*dict.fromkeys(notes), *_repeats(list(identities), papers, students)))
+    drawn = {number: entries[number] for number in identities}
+    return Draws(variants, (*dict.fromkeys(notes), *_repeats(drawn, papers, students)))
 
 
-def _repeats(drawn: Sequence[int], papers: Sequence[tuple[str, ...]], students: Sequence[Student]) -> list[str]:
+def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], students: Sequence[Student]) -> list[str]:
     sharing = [sum(n for n in Counter(picks).values() if n > 1) for picks in zip(*papers, strict=True)]
     counts = [
-        f"exercise {index + 1} ({count:,} students)" for index, count in zip(drawn, sharing, strict=True) if count
+        f"exercise {index + 1} ({count:,} students)"
+        for (index, entry), count in zip(drawn.items(), sharing, strict=True)
+        if count and not entry.kind.only_shuffles
     ]
     if not counts:
         return []

@@ -117,7 +117,11 @@ def read_spec(source: Source) -> Spec:
         entries += [entry] * entry.placing.count
         if len(entries) > limits.EXERCISES:
             raise InputError(f"{source.path}: there are more than {limits.EXERCISES} exercises. Split the spec.")
-    title = source.path.stem if options.title is None else options.title
+    title = (
+        source.path.stem.encode(errors="surrogateescape").decode(errors="replace")
+        if options.title is None
+        else options.title
+    )
     return Spec(source, title, options, tuple(entries), sections)
 
 

@@ -101,4 +101,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    only_shuffles=True,
+    space=0,
 )

@@ -247,5 +247,6 @@ KIND: Kind[Keys] = _OfAnother(
     keys=Keys,
     settle=settle,
     draw=draw,
+    space=0,
     work=work,
 )

@@ -54,6 +54,7 @@ class Kind(Generic[Keys]):
     by the phrase `mistakes.<name>`.
 
     A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
+    One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
     """
 
     name: str
@@ -66,6 +67,8 @@ class Kind(Generic[Keys]):
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
     mistakes: tuple[str, ...] = ()
     carries: bool = False
+    only_shuffles: bool = False
+    space: float | None = None
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, table, also))

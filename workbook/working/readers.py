@@ -1,5 +1,6 @@
 """Turns the values of a spec, or of a Python call, into typed ones."""
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import CONSTANTS, INFINITY, Expr, Name, Tuple, variables_of
+from workbook.expr import CONSTANTS, INFINITY, Expr, Name, Product, Tuple, variables_of
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
@@ -20,6 +21,7 @@ from workbook.values import Array, Value, is_exact
 from workbook.working.keys import Reader
 
 T = TypeVar("T")
+_CHOSEN_MARK = re.compile(r"[·⋅∙×]|\\cdot|\\times")
 _LARGEST = 10**limits.NUMBER_DIGITS
 
 
@@ -75,7 +77,11 @@ def flag(raw: object) -> bool:
 def text(raw: object) -> str:
     if isinstance(raw, Sequence | dict) and not isinstance(raw, str):
         raise InputError(f"text in quotes is needed, not {_shown(raw)}.")
-    return str(raw)
+    try:
+        # Python keeps an argument's bytes as surrogates where the locale cannot read them.
+        return str(raw).encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise InputError("the text is not in UTF-8. Set the terminal to UTF-8, or put the text in the spec.") from None
 
 
 def path(raw: object) -> Path:
@@ -101,6 +107,9 @@ def one_of(*choices: str) -> Reader[str]:
 def formula(raw: object) -> Expr:
     """Reads a formula whose constant parts all have a value, so that `9^9^9` never reaches SymPy."""
     tree = read_formula(raw) if isinstance(raw, str) else write_exact(number(raw))
+    # A star is how a keyboard, and `given`, spell any product. A dot or a cross was chosen, and is printed.
+    if isinstance(raw, str) and "*" in raw and not _CHOSEN_MARK.search(raw):
+        tree = _unmarked(tree)
     if tree.depends_on(INFINITY):
         raise InputError("infinity is not a number that can be worked with.")
     pending = [tree]
@@ -111,6 +120,11 @@ def formula(raw: object) -> Expr:
         elif node.children:
             _value(node)
     return tree
+
+
+def _unmarked(tree: Expr) -> Expr:
+    tree = tree.map(_unmarked)
+    return Product(tree.factors, span=tree.span) if isinstance(tree, Product) else tree
 
 
 def constant(raw: object) -> Expr:

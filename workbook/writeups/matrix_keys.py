@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Power, Product
+from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Neg, Number, Power, Product, Sum
 from workbook.methods.matrices import determinant
 from workbook.methods.matrix_mistakes import hidden_mistakes, mistaken
 from workbook.methods.matrix_plan import ANY_SQUARE, IDENTITY, SINGLE, Misfit, Node, Planner, Shape, Values, sized
@@ -67,7 +67,7 @@ def expression(written: Expr | str, names: Iterable[Name] = ()) -> Expr:
     tree = read_formula(_RUN.sub(split, written), frozenset(name.text for name in names), keep_brackets=True)
     if sum(1 for _ in tree.walk()) > 3 * limits.MATRIX_OPERATIONS:
         raise InputError(f"the expression is too long. Split it into parts of {limits.MATRIX_OPERATIONS} operations.")
-    return _side_by_side(tree)
+    return _signed_factor(_side_by_side(tree))
 
 
 def names_in(*trees: Expr) -> list[Name]:
@@ -184,6 +184,16 @@ def _holds_only_numbers(node: Node, arrays: Mapping[Name, Array]) -> bool:
 
 def _spelled(name: str) -> str:
     return f"{found[1]}_{{{found[2]}}}" if (found := _NUMBERED.fullmatch(name)) else name
+
+
+def _signed_factor(tree: Expr) -> Expr:
+    """A leading `-3A` is one multiple, and not the negative of another."""
+    match tree:
+        case Neg(Product((Number() as size, *rest))):
+            return Product((Neg(size), *rest))
+        case Sum((first, *rest)):
+            return Sum((_signed_factor(first), *rest))
+    return tree
 
 
 def _side_by_side(tree: Expr) -> Expr:
