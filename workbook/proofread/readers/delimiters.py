@@ -9,6 +9,7 @@ from workbook.proofread.readers.reading import Region
 _ENVIRONMENTS = "equation|align|aligned|alignat|flalign|gather|gathered|multline|eqnarray|displaymath|math|split"
 _OPENER = re.compile(rf"\\[\\$]|\$\$?|\\[(\[]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\ensuremath\{{")
 _GROUP = re.compile(r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+(?=\})")
+_EQUATION = re.compile(r".(?:=|\\approx)", re.DOTALL)
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _INLINE = re.compile(r"(?:[^$\\\n]++|\\text\{[^{}\n]{0,200}\}|\\.|\n(?![ \t]*\n))++(?=\$)", re.DOTALL)
 _MARKUP = re.compile(r"\\[A-Za-z]+\*?(?:\s*\{[^{}]*\})?")
@@ -49,7 +50,10 @@ def _delimited(text: str, opener: re.Match[str], ahead: Lookahead) -> Region | N
     start = opener.end()
     if opener[0] == r"\ensuremath{":
         found = _GROUP.match(text, start, start + limits.FORMULA_CHARACTERS)
-        return found and Region(opener.start(), start, found.end(), found.end() + 1, display=False)
+        # Most hold a single sign that stands in running text.
+        if found is None or not _EQUATION.search(found[0]):
+            return None
+        return Region(opener.start(), start, found.end(), found.end() + 1, display=False)
     closer = rf"\end{{{opener[1]}}}" if opener[1] else _CLOSERS[opener[0]]
     end = ahead.find(re.escape(closer), start)
     if end == len(text) or end - start > limits.DISPLAY_CHARACTERS:
