@@ -33,7 +33,7 @@ def main() -> None:
         while build.poll() is None:
             peak = max(peak, megabytes(build.pid))
             with suppress(subprocess.TimeoutExpired):
-                build.wait(0.2)
+                build.wait(0.5)
         print(f"{STUDENTS} students: {perf_counter() - start:.1f} s, {peak:.0f} MB at the peak")
     sys.exit(build.returncode)
 

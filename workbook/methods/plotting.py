@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from workbook.expr import Call, Expr, Group, Name, Neg, Power, Product, Quotient, Sum
+from workbook.expr import Call, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.scope import Scope
@@ -110,12 +110,20 @@ def _compile(tree: Expr, variables: tuple[Name, ...]) -> _Compiled:
             return parts[0]
         case Neg():
             return lambda place: -parts[0](place)
+        case Sum((_, _)):
+            # Pairs are the usual case, and need no list.
+            return lambda place: parts[0](place) + parts[1](place)
+        case Product((_, _)):
+            return lambda place: parts[0](place) * parts[1](place)
         case Sum():
             return lambda place: sum([part(place) for part in parts])
         case Product():
             return lambda place: math.prod([part(place) for part in parts])
         case Quotient():
             return lambda place: parts[0](place) / parts[1](place)
+        case Power(_, Number(digits)) if digits in ("2", "3", "4"):
+            count = int(digits)
+            return lambda place: math.pow(parts[0](place), count)
         case Power():
             return lambda place: _power(parts[0](place), parts[1](place), lambda: _judged_at(tree, variables, place))
         case Call(name, (_,)) if name in _FUNCTIONS:
