@@ -1,7 +1,7 @@
 """Sets up .venv beside this file, then runs the tests or a `workbook` command in it.
 
 python run.py build    builds the bundled workbook; any other `workbook` command works too
-python run.py test     runs the tests; further arguments go to pytest
+python run.py test     runs the tests on every core, or runs pytest with any further arguments
 """
 
 import os
@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int | str:
     try:
         set_up(for_tests=for_tests)
         if for_tests:
-            return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+            return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or ["--numprocesses=auto"])], cwd=ROOT)
         return subprocess.call([PYTHON, "-m", "workbook", *arguments])
     except (subprocess.CalledProcessError, OSError) as error:
         return f"Setting up .venv failed: {error}\nIt needs Python's venv module, and access to PyPI."
