@@ -82,6 +82,8 @@ RIGHT = [
 ]
 # Each is right with the first value in its place, and has one slip with the second.
 TWINS = [
+    (r"$(\lg x)' = \frac{1}{x \ln @}$", "10", "2"),
+    (r"$\left[\frac{u(x)}{v(x)}\right]' = \frac{u'(x) v(x) @ u(x) v'(x)}{v^2(x)}$", "-", "+"),
     (r"A match begins at $i - (n @ 1) - n + 1 = i - 2n$.", "+", "-"),
     (r"$\sum_{k=1}^{10} k^2 = @$", "385", "358"),
     (r"$\prod_{k=1}^{4} k = @$", "24", "25"),

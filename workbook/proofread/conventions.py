@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from workbook.expr import INFINITY, PI, Call, Expr, Neg, Number, Product, Quotient, Sum, as_expr
+from workbook.expr import INFINITY, PI, Call, Derivative, Expr, Neg, Number, Product, Quotient, Sum, as_expr
 from workbook.notation.vocabulary import INVERSES, TRIGONOMETRIC
 from workbook.proofread.claims import Claim
 from workbook.proofread.cues import numbers_in
@@ -22,7 +22,9 @@ def other_readings(claim: Claim) -> Iterator[Claim]:
 def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
     bases = [base for base in numbers_in("base", claim.setting.example_text()) if 1 < base <= 36]
     if any(isinstance(node, Call) for node in nodes):
-        yield from (_logarithm_to(base) for base in dict.fromkeys([2, 10, *bases]))
+        # Computer scientists write lg for base 2, but in calculus it is base 10.
+        unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")
+        yield from (_logarithm_to(base, unmarked) for base in dict.fromkeys([2, 10, *bases]))
         yield from (_in_degrees, _slash_inside)
         if claim.setting.example_says("other-norm"):
             yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
@@ -36,9 +38,9 @@ def _everywhere(tree: Expr, rewrite: Rewrite) -> Expr:
     return rewrite(tree.map(lambda child: _everywhere(child, rewrite)))
 
 
-def _logarithm_to(base: int) -> Rewrite:
+def _logarithm_to(base: int, spellings: tuple[str, ...]) -> Rewrite:
     def rewrite(tree: Expr) -> Expr:
-        unmarked = isinstance(tree, Call) and tree.function in ("log", "lg") and len(tree.arguments) == 1
+        unmarked = isinstance(tree, Call) and tree.function in spellings and len(tree.arguments) == 1
         return Call("log", (*tree.children, as_expr(base))) if unmarked else tree
 
     return rewrite

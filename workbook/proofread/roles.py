@@ -12,6 +12,7 @@ from workbook.expr import (
     Expr,
     Group,
     Name,
+    Number,
     Power,
     Product,
     Sum,
@@ -43,6 +44,9 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
     applied = [node for node in nodes if isinstance(node, Apply)]
     if not applied:
         return trees
+    heads_seen = {node.function for node in applied}
+    trees = [tree and _with_powers_of_functions(tree, heads_seen) for tree in trees]
+    nodes = [node for tree in trees if tree for node in tree.walk()]
     bare = {node for node in nodes if isinstance(node, Name)} - {
         node.body for node in nodes if isinstance(node, Derivative)
     }
@@ -112,6 +116,14 @@ def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
         name: _AXES.get(replace(name, accent="")) for name in tree.names() if name.accent and name not in ledger.entries
     }
     return tree.substitute({name: Tuple(axis, span=name.span) for name, axis in axes.items() if axis})
+
+
+def _with_powers_of_functions(tree: Expr, functions: set[Name]) -> Expr:
+    """Reads v²(x) as the square of v(x), where v(x) is written too."""
+    match tree:
+        case Product((Power(Name() as name, Number() as power), Group(Name() as argument)), "") if name in functions:
+            return Power(Apply(name, (argument,), span=tree.span), power, span=tree.span)
+    return tree.map(lambda child: _with_powers_of_functions(child, functions))
 
 
 def _with_events_named(tree: Expr) -> Expr:
