@@ -72,7 +72,8 @@ def _statements(stencil: str) -> list[tuple[list[tuple[str, slice]], tuple[str, 
     ]
 
 
-@lru_cache(maxsize=8192)
+# Trees are large, and each is needed only until its heads and outline are known.
+@lru_cache(maxsize=256)
 def _parsed(stencil: str) -> Expr:
     return parse(numbered(stencil))
 

@@ -20,11 +20,19 @@ def pictured(figure: Figure, book: Phrasebook) -> Picture:
     return Picture(figure, caption, alt, book.language, digest(repr(figure).encode()))
 
 
-@lru_cache(maxsize=512)
 def drawn(picture: Picture, form: PictureForm) -> bytes:
     from workbook.render.plots import draw
 
-    return draw(picture.figure, picture.language, form)
+    files = _files_of(picture.identity, picture.language)
+    if form not in files:
+        files[form] = draw(picture.figure, picture.language, form)
+    return files[form]
+
+
+@lru_cache(maxsize=256)
+def _files_of(identity: str, language: str) -> dict[PictureForm, bytes]:
+    """Keeps what has been drawn, but not the figure's points, which take more room."""
+    return {}
 
 
 def digest(content: bytes) -> str:
