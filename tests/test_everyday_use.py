@@ -74,3 +74,18 @@ def test_an_argument_that_the_locale_could_not_read_is_taken_as_utf8(tmp_path):
 def test_a_spec_may_have_a_name_that_is_not_utf8(tmp_path):
     folder = built(tmp_path, NORM, name=os.fsdecode(b"quiz\xca.toml")).folder
     assert json.loads((folder / "answers.json").read_bytes())["title"] == "quiz\ufffd"
+
+
+def test_a_roster_pasted_from_a_terminal_or_a_chat_has_only_its_students(tmp_path):
+    (roster := tmp_path / "class.csv").write_text("student\n---\n\x1b[32mAda Lovelace\x1b[0m\nEmmy Noether\n```\n")
+    answers = json.loads((built(tmp_path, NORM, roster=roster).folder / "answers.json").read_bytes())
+    assert [variant["student"] for variant in answers["variants"]] == ["Ada Lovelace", "Emmy Noether"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_students_who_share_papers_are_marked_in_the_order_of_their_rows(tmp_path, jobs):
+    folder = built(tmp_path, NORM, variants=3).folder
+    rows = [f"0{1 + row % 3},S{row},{7 + row % 2},5" for row in range(100)]
+    (responses := tmp_path / "responses.csv").write_text("\n".join(["variant,student,1a,1b", *rows]))
+    marked = [(student.student, student.score) for student in workbook.grade(folder, responses, jobs=jobs).students]
+    assert marked == [(f"S{row}", 2 - row % 2) for row in range(100)]

@@ -147,14 +147,15 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
     "--carry/--no-carry", default=True, help="Whether an error carried forward earns points.  [default: carry]"
 )
 @click.option("--force", is_flag=True, help="Overwrite reports that were edited.")
-def grade(folder: str, responses: str, form: str, output: str | None, carry: bool, force: bool) -> None:
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="The most processes to use.  [default: one a core]")
+def grade(folder: str, responses: str, form: str, output: str | None, force: bool, **options: Any) -> None:
     """Mark students' answers against a build.
 
     DIR is the build's folder, and RESPONSES is its responses.csv filled in, or any CSV or XLSX with those columns.
     """
     from workbook import grading
 
-    graded = grading.grade(folder, responses, carry=carry, jobs=None)
+    graded = grading.grade(folder, responses, progress=True, **options)
     if output is not None:
         click.echo(f"Wrote {len(graded.write(output, force=force)):,} files in {output}", err=True)
     # As bytes, so that Windows leaves a CSV's line ends alone.

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from workbook.books.workers import in_order
 from workbook.building.answers_file import ANSWERS_FILE
-from workbook.building.press import available_cores
+from workbook.building.progress import Progress
 from workbook.building.responses_file import in_label_order
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
@@ -21,7 +22,8 @@ from workbook.marking.reports import Graded, worded
 from workbook.marking.responses import Row, read_responses
 from workbook.marking.verdicts import mark_exercise
 
-_ROWS_FOR_A_WORKER, _ROWS_AT_ONCE = 50, 25
+# Marking a student's row takes about as long as checking this much text.
+_BYTES_FOR_A_ROW = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,12 @@ class _Script:
 
 
 def grade(
-    build: str | PathLike[str], responses: str | PathLike[str], *, carry: bool = True, jobs: int | None = 1
+    build: str | PathLike[str],
+    responses: str | PathLike[str],
+    *,
+    carry: bool = True,
+    jobs: int | None = 1,
+    progress: bool = False,
 ) -> Graded:
     """Marks `responses`, a CSV or XLSX file, against the folder that a build wrote, or its answers.json.
 
@@ -53,15 +60,14 @@ def grade(
     labels = in_label_order(label for paper in papers for question in paper for label in question.labels)
     rows, notes = read_responses(Path(responses), seats, labels)
     scripts = [
-        _Script(row, seats[row.paper].code, papers[row.paper], records[row.paper].get("markers") or {}) for row in rows
+        _Script(row, seats[row.paper].code, papers[row.paper], records[row.paper].get("markers") or {})
+        # Rows with the same paper go to a worker together, and share its reworking.
+        for row in sorted(rows, key=attrgetter("paper"))
     ]
     mark = partial(_marked, language=language, carry=carry)
-    if (workers := min(jobs or available_cores(), len(rows) // _ROWS_FOR_A_WORKER)) > 1:
-        with ProcessPoolExecutor(workers) as pool:
-            students = tuple(pool.map(mark, scripts, chunksize=_ROWS_AT_ONCE))
-    else:
-        students = tuple(map(mark, scripts))
-    return Graded(document["title"], language, students, tuple(notes))
+    marked = in_order(mark, scripts, len(scripts) * _BYTES_FOR_A_ROW, jobs)
+    students = sorted(Progress(wanted=progress).track(marked, len(scripts), "Marking"), key=attrgetter("row"))
+    return Graded(document["title"], language, tuple(students), tuple(notes))
 
 
 def _marked(script: _Script, language: str, carry: bool) -> MarkedStudent:

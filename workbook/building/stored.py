@@ -78,7 +78,7 @@ def seat_of(record: Mapping[str, Any]) -> Seat:
 def _parsed(text: str) -> Any:
     try:
         document = json.loads(text)
-        _require(not _SURROGATE.search(json.dumps(document, ensure_ascii=False)), "\\u")
+        _require("\\u" not in text or not _SURROGATE.search(json.dumps(document, ensure_ascii=False)), "\\u")
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: the JSON is damaged or cut short. {_CURE}") from None
     except (ValueError, RecursionError):

@@ -27,6 +27,8 @@ ID_TITLES = (
     "sis user id",
 )
 _SHORTENED_NUMBER = re.compile(r"\d[.,]\d+e\+?\d+", re.IGNORECASE)
+# A terminal's colour codes, control characters other than white space, and characters of no width.
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 # Canvas puts this row among the students of its gradebook.
 _NOT_A_STUDENT = "Points Possible"
 
@@ -49,7 +51,7 @@ def read_roster(path: Path) -> list[Student]:
 
 def tidied(text: str) -> str:
     """Returns one spelling for text that looks the same, whichever program saved it."""
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
+    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
 
 
 def unguarded(cell: str) -> str:
@@ -68,7 +70,8 @@ def _students(table: Table) -> list[Student]:
     for row, number in enumerate(table.row_numbers):
         name = full_name([tidied(table.columns[column][row]) for column in name_columns])
         id_ = None if id_column is None else _id(table, row, id_column)
-        if not id_ and name in ("", _NOT_A_STUDENT):
+        # A rule of dashes, or a code fence, names nobody.
+        if not id_ and (name == _NOT_A_STUDENT or not name.strip("`~-=_* ")):
             continue
         if not name:
             raise InputError(

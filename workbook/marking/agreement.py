@@ -7,6 +7,7 @@ from workbook.expr import TRANSPOSE, Expr, Series, variables_of
 from workbook.judge.comparison import Judge, Test, Verdict, same
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Entry, Grid, places_of, tree_of, value_of
+from workbook.notation.outline import outline
 from workbook.rounding import as_printed, is_huge
 from workbook.scope import Scope
 from workbook.values import as_fraction
@@ -66,6 +67,8 @@ def _entry_agrees(
 
 
 def _is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], Scope]) -> bool:
+    if outline(given) == outline(answer):
+        return True
     test = _roughly(places) if places_of(given) >= max(places, _EXACT_PLACES - 1) else same
     series = next((node for node in answer.walk() if isinstance(node, Series)), None)
     if series:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -33,6 +33,7 @@ class Question:
     def __init__(self, stored: Mapping[str, Any], folder: Path, place: str) -> None:
         self._stored, self._folder, self._place = stored, folder, place
         self._models: dict[tuple[int, Mode], Answer] = {}
+        self._reworked: dict[Hashable, Grid | None] = {}
         try:
             self._given, parts = dict(stored["given"]), stored["parts"]
             self.labels = [str(part["label"]) for part in parts]
@@ -52,6 +53,11 @@ class Question:
     @property
     def mistakes(self) -> tuple[str, ...]:
         return self._task.entry.kind.mistakes
+
+    @property
+    def carries(self) -> bool:
+        """Whether the answers depend on the rounding mode."""
+        return self._task.entry.kind.carries
 
     @property
     def modes(self) -> tuple[Mode, Mode]:
@@ -92,8 +98,11 @@ class Question:
         return self._models[part, mode]
 
     def reworked(self, part: int, earlier: Earlier, mode: Mode, mistake: str | None = None) -> Grid | None:
-        answer = self._rework(part, earlier, mode, mistake)
-        return None if answer is None else grid_of(answer)
+        # Students who share a paper mostly come to a part from the same answers.
+        if (asked := (part, _frozen(earlier), mode, mistake)) not in self._reworked:
+            answer = self._rework(part, earlier, mode, mistake)
+            self._reworked[asked] = None if answer is None else grid_of(answer)
+        return self._reworked[asked]
 
     def _rework(self, part: int, earlier: Earlier, mode: Mode, mistake: str | None) -> Answer | None:
         entry = self._task.entry
@@ -115,6 +124,10 @@ class Question:
     def _both_modes(self) -> list[tuple[Answer, ...]]:
         entry = self._task.entry
         return in_both_modes(entry.kind, self._task.keys, entry.settings, self._solution)
+
+
+def _frozen(answer: Any) -> Any:
+    return tuple(map(_frozen, answer)) if isinstance(answer, list | tuple) else answer
 
 
 def _numbers(given: object) -> Iterator[str]:

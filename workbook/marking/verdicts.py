@@ -102,7 +102,7 @@ class _Part:
         if self._agrees(grid, [key]):
             return Outcome("right", grid=grid)
         usable = grid if grid.is_words == key.is_words and (key.is_formula or not grid.is_formula) else None
-        if usable and not (key.is_formula or key.is_words):
+        if usable and not (key.is_formula or key.is_words) and question.carries:
             other = grid_of(question.model(self.index, question.modes[1]))
             if self._agrees(grid, [key, other]):
                 return Outcome("right", grid=grid)
@@ -140,9 +140,9 @@ class _Part:
             if self._agrees(grid, [exact]):
                 return True
             if self._is_near(grid, exact):
-                carried = question.reworked(self.index, start, "carried", mistake) or exact
+                carried = question.reworked(self.index, start, "carried", mistake) if question.carries else None
                 slack = self._slack(exact, earlier, mistake) if start is earlier else ()
-                if self._agrees(grid, [exact, carried], slack):
+                if self._agrees(grid, [exact, carried or exact], slack):
                     return True
         return False
 
