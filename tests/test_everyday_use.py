@@ -77,9 +77,10 @@ def test_a_spec_may_have_a_name_that_is_not_utf8(tmp_path):
 
 
 def test_a_roster_pasted_from_a_terminal_or_a_chat_has_only_its_students(tmp_path):
-    (roster := tmp_path / "class.csv").write_text("student\n---\n\x1b[32mAda Lovelace\x1b[0m\nEmmy Noether\n```\n")
+    names = [f"Student number {number}" for number in range(15)]
+    (roster := tmp_path / "class.csv").write_text("\n".join(["student", "---", "\x1b[32mAda\x1b[0m", *names, "```"]))
     answers = json.loads((built(tmp_path, NORM, roster=roster).folder / "answers.json").read_bytes())
-    assert [variant["student"] for variant in answers["variants"]] == ["Ada Lovelace", "Emmy Noether"]
+    assert [variant["student"] for variant in answers["variants"]] == ["Ada", *names]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

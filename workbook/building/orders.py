@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from workbook import limits
 from workbook.building.plan import Plan, Task, Variant
 from workbook.building.progress import SILENT, Progress
 from workbook.building.seats import find_seat, named_seats, numbered_seats
@@ -44,6 +45,11 @@ def _drawn(order: Order, progress: Progress) -> Plan:
     students = read_roster(order.roster) if order.roster else []
     seats = named_seats(students) if students else numbered_seats(spec.options.variants)
     chosen = range(len(seats)) if order.student is None else [find_seat(seats, order.student)]
+    if (count := len(spec.entries)) * len(seats) > limits.EXERCISES_IN_ALL:
+        raise InputError(
+            f"{order.path}: {len(seats):,} papers of {count:,} exercises make more than {limits.EXERCISES_IN_ALL:,} "
+            "in all. Make fewer variants, or split the spec."
+        )
     if students:
         draws = draw_for_students(spec.entries, [students[index] for index in chosen], spec.options.seed, progress)
     else:

@@ -14,6 +14,7 @@ from workbook.judge.scalars import subtract
 from workbook.methods.descent import Batch, Descent, Result, State, Step, Vector, dot
 from workbook.values import DIGITS, Scalar, as_fraction, as_real, is_exact, reals
 
+_STEPS_PROBED = 1_000
 _LARGEST = 10**limits.DESCENT_EXPONENT
 _ANSWER_DIGITS = 20
 # In bits. Two precisions agree to 22 digits, or both give less than 10⁻⁴⁰, as for a gradient that has died away.
@@ -68,6 +69,14 @@ def attempt(descent: Descent, start: State, batches: Sequence[Batch]) -> Run:
 
 def run(descent: Descent, start: State, batches: Sequence[Batch]) -> Run:
     """Runs with as many digits as make every value right, or raises InputError."""
+    most_digits = min(limits.DESCENT_DIGITS, limits.DESCENT_DIGIT_STEPS // max(len(batches), 1))
+    if len(batches) > 10 * _STEPS_PROBED:
+        # A chaotic run gives itself away early, and is refused without being taken to its end several times.
+        _settled(descent, start, batches[:_STEPS_PROBED], most_digits)
+    return _settled(descent, start, batches, most_digits)
+
+
+def _settled(descent: Descent, start: State, batches: Sequence[Batch], most_digits: int) -> Run:
     coarse, digits = attempt(descent, start, batches), DIGITS
     if all(is_exact(entry) for step in coarse.steps for result in step.results for entry in _both(result)):
         return coarse
@@ -77,7 +86,7 @@ def run(descent: Descent, start: State, batches: Sequence[Batch]) -> Run:
             fine = attempt(descent, start, batches)
             if (noise := _noise(coarse, fine)) is not None:
                 return replace(fine, noise=noise)
-        if 2 * digits > min(limits.DESCENT_DIGITS, limits.DESCENT_DIGIT_STEPS // len(batches)):
+        if 2 * digits > most_digits:
             raise InputError(
                 f"this run magnifies every rounding error, so {digits:,} digits do not fix where it ends. "
                 'Give fewer `steps` or a smaller `rate`, or set `rounding = "carried"`.'

@@ -1,0 +1,35 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import workbook
+from workbook import limits
+from workbook.errors import InputError
+from workbook.methods import descent_run
+
+
+def test_the_manual_lists_every_limit_with_its_value():
+    page = (Path(__file__).parent.parent / "docs" / "limits.md").read_text(encoding="utf-8")
+    listed = {name: int(value.replace(",", "")) for value, name in re.findall(r"\| ([\d,]+) \| `([A-Z_]+)` \|", page)}
+    assert listed == {name: value for name, value in vars(limits).items() if name.isupper()}
+
+
+def test_too_many_exercises_in_all_are_refused(tmp_path):
+    (spec := tmp_path / "quiz.toml").write_text('exercise = [{ kind = "norm", count = 500 }]')
+    with pytest.raises(InputError, match="10,000 papers of 500 exercises"):
+        workbook.build(spec, tmp_path / "out", variants=10_000)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_long_chaotic_descent_is_refused_from_its_first_steps(monkeypatch):
+    lengths, attempt = [], descent_run.attempt
+
+    def counted(descent, start, batches):
+        lengths.append(len(batches))
+        return attempt(descent, start, batches)
+
+    monkeypatch.setattr(descent_run, "attempt", counted)
+    with pytest.raises(InputError, match="magnifies every rounding error"):
+        workbook.solve("descent", f="x^4 - 3x^2", start=1.1, rate=0.3, steps=100_000)
+    assert max(lengths) <= 1_000
