@@ -63,11 +63,27 @@ class Check:
         files = [f"{mkdtemp(dir=scratch)}/text.md" for _ in texts]
         for file, text in zip(files, texts, strict=True):
             Path(file).write_text(text, encoding="utf-8")
-        ours, checker = self.arguments or ("check", "--format", "json", *files), shlex.split(options.checker)
-        return Race([*WORKBOOK, *ours], [*checker, *files], [*checker, *files[:3]])
+        return checking_race(options.checker, files, self.arguments)
 
 
-ROWS: dict[str, Build | Check] = {
+def checking_race(checker: str, files: list[str], arguments: tuple[str, ...] = ()) -> Race:
+    ours, peer = arguments or ("check", "--format", "json", *files), shlex.split(checker)
+    return Race([*WORKBOOK, *ours], [*peer, *files], [*peer, *files[:3]])
+
+
+@dataclass(frozen=True)
+class CheckFiles:
+    work: str = "`check` on the named files"
+    goal: str = "none"
+
+    def needs(self) -> tuple[str, ...]:
+        return ("checker", "files")
+
+    def race(self, options: argparse.Namespace, scratch: Path) -> Race:
+        return checking_race(options.checker, options.files)
+
+
+ROWS: dict[str, Build | Check | CheckFiles] = {
     "pdf": Build("30 variants, PDF sheets and keys", 10, "pdf", 30),
     "md": Build("30 variants, Markdown", 6, "md", 30),
     "moodle": Build("30 variants, Moodle XML", 6, "moodle", 30),
@@ -77,6 +93,7 @@ ROWS: dict[str, Build | Check] = {
     "bigbench": Check("`check` on BIG-Bench traces", 50, "bigbench-mistakes.jsonl"),
     "line": Check("`check` on one line", 2),
     "help": Check("`--help`, beside the peer on one line", 2, arguments=("--help",)),
+    "files": CheckFiles(),
 }
 
 
@@ -111,9 +128,11 @@ def read_options() -> argparse.Namespace:
     )
     parser.add_argument("--checker", metavar="COMMAND", help="the other checker; the files are added")
     parser.add_argument("--data", type=Path, metavar="DIR", help="holds the .jsonl sets, with a `text` on each line")
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="by default, all")
+    parser.add_argument("--files", nargs="+", metavar="FILE", help="documents of your own, for the row `files`")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, help="by default, all")
     parser.add_argument("--runs", type=int, default=1, help="the median of this many runs is shown, after a warm-up")
     options = parser.parse_args()
+    options.rows = options.rows or [name for name in ROWS if name != "files" or options.files]
     if options.runs < 1:
         parser.error("--runs must be 1 or more")
     for name in options.rows:
