@@ -4,6 +4,7 @@ python run.py build    builds the bundled workbook; any other `workbook` command
 python run.py test     runs the tests on every core, or runs pytest with any further arguments
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -27,6 +28,8 @@ def set_up(*, for_tests: bool) -> None:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     install = ["install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]" if for_tests else "."]
     subprocess.run([PYTHON, "-m", "pip", *install], cwd=ROOT, check=True)
+    # pip compiles nothing for an editable install, and Python may be set not to keep bytecode.
+    compileall.compile_dir(ROOT / "workbook", quiet=2)
     stamp.write_bytes(wanted)
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from workbook import limits
 from workbook.books.project import Projects
 from workbook.books.settings import HAS_EXERCISES, Settings, SettingsFinder
-from workbook.books.workers import in_order
 from workbook.building.progress import Progress
 from workbook.check_report import Checked, CheckedFile
 from workbook.decoding import read_stream, read_text, with_newlines
@@ -18,6 +17,7 @@ from workbook.expr import Expr, Name
 from workbook.proofread.document import proofread
 from workbook.proofread.readers import LATEX_SUFFIXES, NOTEBOOK_SUFFIX, SUFFIXES
 from workbook.proofread.readers.macros import Surroundings
+from workbook.workers import in_order
 
 StrPath = str | os.PathLike[str]
 _SPEC_SUFFIX = ".toml"

@@ -1,5 +1,6 @@
 """The command line: arguments in, text out. Each command imports what it needs, so that `--help` is quick."""
 
+import atexit
 import gc
 import io
 import os
@@ -32,6 +33,8 @@ class _Commands(click.Group):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         # Trees are many, small and free of cycles, so the collector's usual pace only costs time.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        # The last collection, of everything that SymPy loaded, would take a quarter of a second.
+        atexit.register(gc.freeze)
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from workbook.books.workers import in_order
 from workbook.building.answers_file import ANSWERS_FILE
 from workbook.building.progress import Progress
 from workbook.building.responses_file import in_label_order
@@ -21,6 +20,7 @@ from workbook.marking.question import Question
 from workbook.marking.reports import Graded, worded
 from workbook.marking.responses import Row, read_responses
 from workbook.marking.verdicts import mark_exercise
+from workbook.workers import in_order
 
 # Marking a student's row takes about as long as checking this much text.
 _BYTES_FOR_A_ROW = 2_000

@@ -12,7 +12,7 @@ from workbook.building.class_files import class_file_names, class_files, earlier
 from workbook.building.orders import Order, plan_of
 from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
-from workbook.building.press import Press, Printed, available_cores
+from workbook.building.press import Press, Printed
 from workbook.building.progress import Progress
 from workbook.building.responses_file import RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
@@ -82,7 +82,7 @@ def build(
         if earlier:
             # The paper joins a class, so it is written in the class's formats.
             plan = replace(plan, options=take_keys(plan.options, {"formats": earlier.get("formats")}))
-        printed = _stage_papers(Press(order, plan, shown), out, jobs or available_cores(), shown)
+        printed = _stage_papers(Press(order, plan, shown), out, jobs, shown)
         notes = [*plan.notes, *_changes(plan, printed)]
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)
@@ -108,7 +108,7 @@ def build(
     return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))
 
 
-def _stage_papers(press: Press, out: OutputFolder, jobs: int, shown: Progress) -> list[Printed]:
+def _stage_papers(press: Press, out: OutputFolder, jobs: int | None, shown: Progress) -> list[Printed]:
     """Returns the variants without their files, which would fill the memory."""
     plan, done = press.plan, []
     documents = (forms for variant in plan.variants for forms in plan.file_names(variant.seat).values())

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from workbook import check
-from workbook.books import workers
+from workbook import check, workers
 from workbook.cli import main
 from workbook.errors import InputError
 

@@ -1,11 +1,9 @@
 """Makes each variant's documents, in this process or in several."""
 
 import gc
-import os
-import signal
-import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from workbook.building.answers_file import Record, changed_answers, variant_record
@@ -20,13 +18,13 @@ from workbook.render.documents import finished, write_all
 from workbook.render.phrasebook import phrasebook
 from workbook.render.pictures import PICTURE_FORMS, drawn, pictured
 from workbook.steps import Figure
+from workbook.workers import in_processes, start_method, worker_count
 
 if TYPE_CHECKING:
     from workbook.building.quiz import Question
 
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
-_MOST_WORKERS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,28 +88,16 @@ class Press:
         )
         return Printed(files, variant_record(paper, tasks, names), equalities, questions, changes)
 
-    def print_all(self, jobs: int) -> Generator[Printed, None, None]:
+    def print_all(self, jobs: int | None) -> Generator[Printed, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""
         indices = range(len(self.plan.variants))
-        # Typst's threads do not survive a fork, and a child that needs them would wait for ever.
-        method = "fork" if sys.platform == "linux" and "typst" not in sys.modules else "spawn"
-        workers = min(jobs, _MOST_WORKERS, len(indices) // _VARIANTS_PER_WORKER[method])
+        workers = worker_count(jobs, len(indices) // _VARIANTS_PER_WORKER[start_method()])
         if workers < 2:
             yield from map(self.print_variant, indices)
             return
-
-        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        if method == "fork":
+        if start_method() == "fork":
             self._draw_first_figures()
-        pool = ProcessPoolExecutor(workers, get_context(method), _start_worker, (self,))
-        try:
-            yield from pool.map(_print_in_worker, indices)
-        except BrokenProcessPool:
-            raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
+        yield from in_processes(_print_in_worker, indices, workers, prepare=partial(_take_up, self))
 
     def _draw_first_figures(self) -> None:
         """Forked workers inherit what has been drawn, so they need not each load matplotlib or draw a shared figure."""
@@ -122,10 +108,6 @@ class Press:
                     picture = pictured(block, phrasebook(options.lang))
                     for form in self.plan.paper_formats:
                         drawn(picture, PICTURE_FORMS[form])
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _worked(number: int, task: Task) -> Exercise:
@@ -144,26 +126,11 @@ def _from_order(order: Order) -> Press:
 _workers_press: Press
 
 
-def _start_worker(press: Press) -> None:
-    from threading import Thread
-
+def _take_up(press: Press) -> None:
     global _workers_press
     _workers_press = press
     gc.freeze()
     gc.disable()
-    # Ctrl-C reaches every process of the build, and it is the parent's to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A killed build cannot stop its workers, which would live on and hold the folder's lock."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _print_in_worker(index: int) -> Printed:

@@ -65,6 +65,9 @@ def eliminate(a: Array) -> Iterator[Stage]:
 
 
 def determinant(a: Array) -> Exact:
+    match a.rows:
+        case ((p, q), (r, s)):
+            return Fraction(p * s - q * r)
     stages = list(eliminate(a))
     if len(stages) < len(a.rows):
         return 0

@@ -12,7 +12,7 @@ _DECIMAL_COMMA = re.compile(rf"(?<![\d.])(?<!\d,)(?:\d{{1,3}}(?:\.\d{{3}})+|\d+)
 _SURELY_DECIMAL = re.compile(
     rf"(?<![\d.,])(?:0{_COMMA}\d|\d{{1,3}}\.\d{{3}}{_COMMA}\d|\d+{_COMMA}(?:\d{{1,2}}|\d{{4,}})(?![.,]?\d))"
 )
-_MAY_BE_SEPARATED = re.compile(r"\d(?:[,~ \u2009\u202f\xa0]|\{,|\\[,;: ])")
+_MAY_BE_SEPARATED = re.compile(r"\d(?:[,~ \u2009\u202f\xa0]|\{,\}|\\[,;: ])(?:\\!)?\s?\d")
 _BRACKETS = {"(": 1, "[": 1, r"\{": 1, r"\langle": 1, ")": -1, "]": -1, r"\}": -1, r"\rangle": -1}
 
 
