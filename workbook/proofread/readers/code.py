@@ -28,8 +28,8 @@ _DEEPEST_DIRECTIVE = 4
 def without_code(text: str, *, indented: bool) -> str:
     text = _COLON_MATHS.sub(lambda found: "\n".join(_as_display(found[0].split("\n"))), text)
     text = _QUOTED_MATHS.sub(_as_inline, _without_blocks(text, indented, _DEEPEST_DIRECTIVE))
-    ahead, pieces = Lookahead(text), []
-    end = 0
+    pieces: list[str] = []
+    ahead, end = Lookahead(text), 0
     for opener in _OPENER.finditer(text):
         if opener.start() >= end and (closes := _end_of(opener, ahead)):
             hidden = blanked(text[opener.start() : closes])

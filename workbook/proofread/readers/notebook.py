@@ -29,4 +29,4 @@ def _source(number: int, cell: dict[str, object]) -> str:
     lines = source if isinstance(source, list) else [source]
     if not all(isinstance(line, str) for line in lines):
         raise InputError(f"cell {number}: its source is not text. {_CURE}")
-    return with_newlines("".join(lines))
+    return with_newlines("".join(map(str, lines)))
