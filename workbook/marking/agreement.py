@@ -101,4 +101,4 @@ def _indexed_like(tree: Expr, series: Series) -> Expr:
 
 def _roughly(places: int) -> Test:
     share = Fraction(_COEFFICIENT_UNITS, 10**places)
-    return lambda a, b: abs(as_fraction(a) - as_fraction(b)) <= share * max(1, abs(as_fraction(a)))
+    return lambda a, b: abs(as_fraction(a) - as_fraction(b)) <= max(share, share * abs(as_fraction(a)))

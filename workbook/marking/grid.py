@@ -66,10 +66,10 @@ def grid_of(answer: Answer) -> Grid:
             return Grid((items,))
         case Expr():
             return Grid(((answer,),))
-    rows = tuple(tuple(grid_of(item).entries) for item in answer)
+    lines = tuple(tuple(grid_of(item).entries) for item in answer)
     if any(isinstance(item, list | tuple) for item in answer):
-        return Grid(rows, flat=False)
-    return Grid((tuple(row[0] for row in rows) or ("none",),))
+        return Grid(lines, flat=False)
+    return Grid((tuple(line[0] for line in lines) or ("none",),))
 
 
 @lru_cache(maxsize=4096)

@@ -158,7 +158,7 @@ class _Part:
             outcome.grid or (self.question.key(part) if outcome.verdict == "right" else None)
             for part, outcome in enumerate(self.before)
         )
-        return [grid and self._as_answer(part, grid) for part, grid in enumerate(grids)]
+        return [self._as_answer(part, grid) if grid else None for part, grid in enumerate(grids)]
 
     def _as_answer(self, part: int, grid: Grid) -> Answer:
         return shaped_like(self.question.model(part, self.question.modes[0]), iter(grid.entries))
