@@ -35,7 +35,12 @@ class _Commands(click.Group):
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         # The last collection, of everything that SymPy loaded, would take a quarter of a second.
         atexit.register(gc.freeze)
-        return super().main(*arguments, **options)
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:
+            # The help is printed before any command is invoked.
+            click.echo(_unwritten(error), err=True)
+            sys.exit(InputError.status)
 
     def invoke(self, ctx: click.Context) -> Any:
         on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -50,11 +55,15 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(_PIPE_CLOSED)
         except OSError as error:
-            message, status = f"{error.filename or 'output'}: {error.strerror or error}.", InputError.status
+            message, status = _unwritten(error), InputError.status
         finally:
             signal.signal(signal.SIGTERM, on_terminate)
         click.echo(message, err=True)
         raise click.exceptions.Exit(status)
+
+
+def _unwritten(error: OSError) -> str:
+    return f"{error.filename or 'output'}: {error.strerror or error}."
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from workbook.building.gate import gate
-from workbook.errors import InputError, VerificationError
+from workbook.errors import InputError
 from workbook.markup import Markup, Passage, Words
 from workbook.paper import Setup
 from workbook.render.documents import finished, write
@@ -113,7 +113,7 @@ def test_a_style_changes_the_pdf(own):
 
 
 def test_a_formula_that_a_template_adds_is_stopped(own):
-    with pytest.raises(VerificationError):
+    with pytest.raises(InputError, match="page.jinja"):
         gate(write(own("md/page.jinja", example("jinja") + "$1 + 1 = 3$"), "key", "md"), "md")
 
 

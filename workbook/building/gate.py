@@ -109,9 +109,7 @@ def _functions(side: ReadSide, tree: Expr, meant: Chain) -> frozenset[Name]:
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:
     reading = read(written.generated, suffix)
-    # In LaTeX a sign within text, such as the θ of a title, is set as maths, but it is no formula.
-    formulas = (region for region in reading.regions if not reading.text.endswith(r"\ensuremath{", 0, region.start))
-    return (reading.text[region.start : region.end] for region in formulas)
+    return (reading.text[region.start : region.end] for region in reading.regions)
 
 
 def _fed_to(written: Written, setting: _Setting) -> Iterator[str]:

@@ -8,7 +8,7 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import CONSTANTS, INFINITY, TRANSPOSE, Apply, Dots, Expr, Limit, Name, Power, Series, ungrouped
 from workbook.notation.cursor import ParseError
-from workbook.notation.formula import with_powers_of_e, as_products
+from workbook.notation.formula import as_products, with_powers_of_e
 from workbook.notation.parser import parse
 from workbook.notation.plain import to_plain
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
