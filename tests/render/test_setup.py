@@ -113,7 +113,7 @@ def test_a_style_changes_the_pdf(own):
 
 
 def test_a_formula_that_a_template_adds_is_stopped(own):
-    with pytest.raises(InputError, match="page.jinja"):
+    with pytest.raises(InputError, match=r"page\.jinja"):
         gate(write(own("md/page.jinja", example("jinja") + "$1 + 1 = 3$"), "key", "md"), "md")
 
 
