@@ -14,21 +14,7 @@ from workbook.spreadsheet import as_csv
 
 STUDENTS = 300
 SHARE_WRONG = 0.2
-SPEC = """
-figures = false
-exercise = [
-  { kind = "derivative", rule = "product" },
-  { kind = "derivative", rule = "chain" },
-  { kind = "gradient" },
-  { kind = "norm" },
-  { kind = "matrix", operation = "product" },
-  { kind = "matrix", operation = "inverse", size = 2 },
-  { kind = "normal-equation", samples = 3 },
-  { kind = "regression-descent", method = "full", steps = 3 },
-  { kind = "regression-descent", method = "sag", steps = 3 },
-  { kind = "metrics" },
-]
-"""
+SPEC = Path(__file__).with_name("class-set.toml")
 
 
 def answered(printed: str, random: Random) -> str:
@@ -42,8 +28,7 @@ def answered(printed: str, random: Random) -> str:
 def main() -> None:
     random = Random(0)
     with TemporaryDirectory() as folder:
-        (spec := Path(folder, "set.toml")).write_text(SPEC, encoding="utf-8")
-        workbook.build(spec, folder, formats="md", variants=STUDENTS, jobs=None)
+        workbook.build(SPEC, folder, formats="md", variants=STUDENTS, jobs=None)
         variants = json.loads(Path(folder, "answers.json").read_bytes())["variants"]
         labels = sorted({label for variant in variants for label in variant["markers"]})
         rows = ([one["id"], *(answered(one["markers"].get(label, ""), random) for label in labels)] for one in variants)
