@@ -71,3 +71,43 @@ def test_each_known_mistake_is_named(name, mode, tmp_path):
                     assert outcome.verdict == "wrong" and outcome.mistake in cells, (cell, question.answers)
                     named += 1
     assert named
+
+
+LINE = {"kind": "regression-descent", "x": [1, 2, 3], "y": [2, 4, 6], "rate": "0.1"}
+SAG = LINE | {"method": "sag", "order": [1, 2, 1]}
+PAIR = {"kind": "matrix", "matrices": {"A": [[1, 2], [3, 4]], "B": [[0, 1], [5, 2]]}}
+
+
+@pytest.mark.parametrize(
+    ("table", "cells", "mistake"),
+    [
+        (LINE | {"steps": 1}, ["-0.9333"], "gradient-added"),
+        (LINE | {"steps": 1}, ["2.8"], "mean-lost"),
+        (LINE | {"steps": 1, "loss": "mean"}, ["0.9333"], "factor-lost"),
+        (LINE | {"steps": 1}, ["1.8667"], "factor-added"),
+        # The intercept moves to 0.4, and the slope's gradient is then (0.4 × 6 − 28)/3.
+        (LINE | {"steps": 1, "intercept": True}, ["(0.4, 0.8533)"], "in-turn"),
+        # 1/15 + 0.1 × (2 + 116/15)/2
+        (SAG, ["1/15", "0.5533"], "sag-seen"),
+        # 88/225 + 0.1 × (2 + 116/15)/3
+        (SAG, ["1/15", "88/225", "0.7156"], "sag-stale"),
+        ({"kind": "derivative", "f": "x^2 sin x"}, ["2x cos x"], "product-of-derivatives"),
+        ({"kind": "derivative", "f": "sin(3x)"}, ["cos(3x)"], "inner-lost"),
+        ({"kind": "derivative", "f": "sin(x)/x"}, ["(x cos x + sin x)/x^2"], "quotient-sign"),
+        ({"kind": "derivative", "f": "sin(x)/x"}, ["(sin x - x cos x)/x^2"], "quotient-order"),
+        (PAIR | {"find": "AB"}, ["[[0, 2], [15, 8]]"], "entrywise-product"),
+        (PAIR | {"find": "AB"}, ["[[3, 4], [11, 18]]"], "reversed-product"),
+        (PAIR | {"find": "A^-1"}, ["[[4, -2], [-3, 1]]"], "determinant-forgotten"),
+        ({"kind": "norm", "vector": [3, 4], "p": 2}, ["25"], "root-forgotten"),
+        ({"kind": "metrics", "actual": [3, 6, 9], "predicted": [2, 4, 6]}, ["14", "14/3", "14/3"], "root-forgotten"),
+        # Through the origin the slope is 34/14.
+        ({"kind": "normal-equation", "x": [1, 2, 3], "y": [3, 5, 7]}, ["(0, 17/7)"], "ones-forgotten"),
+        ({"kind": "normal-equation", "x": [1, 2, 3], "y": [3, 5, 7]}, ["17/7"], "ones-forgotten"),
+        ({"kind": "prediction", "weights": [2], "bias": 5, "x": [[3]]}, ["6"], "bias-forgotten"),
+    ],
+)
+def test_a_mistake_worked_out_on_paper_gets_its_own_name(table, cells, mistake, tmp_path):
+    entry = read_entry(table, Settings(figures=False), "test", tmp_path)
+    question = Question(json.loads(to_json(exercise_record(work_exercise(entry, entry.asked, 1)))), tmp_path, "test")
+    outcome = mark_exercise(question, cells, [""] * len(cells))[len(cells) - 1]
+    assert (outcome.verdict, outcome.mistake) == ("wrong", mistake)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from workbook.expr import Series, variables_of
+from workbook.expr import Number, Series, variables_of
 from workbook.judge.failures import Undecidable
 from workbook.marking.agreement import agrees, is_cut_short, numbers_of
 from workbook.marking.cells import Reading, Unreadable, read_cell
@@ -97,6 +97,9 @@ class _Part:
             return Outcome("wrong", phrase("marking.unworked"))
         # Among matrices a column is not a row, and a list stands for a column.
         is_turned = bool(question.given_arrays) and key.flat and not grid.flat and grid.shape[1] > 1
+        if key.flat and 1 in grid.shape and len(grid.entries) == len(key.entries) - 1 and not grid.is_words:
+            # Whoever forgets the intercept gives one weight too few, which is the same as an intercept of 0.
+            return self._wrong(Grid(((Number("0"), *grid.entries),)), key, None)
         if is_turned or not grid.fits(key):
             return self._wrong(grid, key, None)
         if self._agrees(grid, [key]):
