@@ -61,7 +61,7 @@ def test_no_name_steers_a_path_or_a_spreadsheet():
 
 
 def test_shared_numbers_are_reported():
-    Path("quiz.toml").write_text('exercise = [{ kind = "derivation" }]')
+    Path("quiz.toml").write_text('exercise = [{ kind = "derivation", loss = "sum", samples = 9, features = 2 }]')
     assert "share their numbers with another in exercise 1" in build([f"S{n}," for n in range(5)]).notes[0]
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import sympy as sp
 
 from workbook.expr import Derivative, Expr, Name, Product, Series, Tuple, as_expr, total, transpose
+from workbook.methods.linear_loss import Loss
 
 Symbolic = Any
 X, Y, D, M, N, J, K, LAMBDA = map(Name, ("X", "y", "D", "m", "n", "j", "k", "lambda"))
@@ -50,6 +51,7 @@ class SumDerivation:
     """The lines from the loss, as a sum over the samples, to one partial derivative and then the gradient."""
 
     shapes: tuple[Shape, ...]
+    stacked_shapes: tuple[Shape, ...]
     residual: Expr
     loss: Expr
     in_residuals: Expr
@@ -61,16 +63,16 @@ class SumDerivation:
 
 
 @cache
-def derive_normal_equation(weights: Name, *, ridge: bool) -> MatrixDerivation:
+def derive_normal_equation(weights: Name, form: Loss, *, ridge: bool) -> MatrixDerivation:
     m, n, penalty = sp.symbols("m n lambda", positive=True)
     x, y = sp.MatrixSymbol("X", m, n + 1), sp.MatrixSymbol("y", m, 1)
     theta, d = sp.MatrixSymbol("theta", n + 1, 1), sp.MatrixSymbol("D", n + 1, n + 1)
     writer = _Writer({m: M, n: N, penalty: LAMBDA, x: X, theta: weights, y: Y, d: D}, last=(y, d))
-    write, residuals, scale = writer.write, x * theta - y, 1 / (2 * m)
+    write, residuals, scale = writer.write, x * theta - y, _scale(form, m)
     penalties = [penalty * theta.T * d * theta] * ridge
 
     def scaled(factor: Symbolic, *terms: Expr) -> Expr:
-        return write(factor) * total([*terms])
+        return total([*terms]) if factor == 1 else write(factor) * total([*terms])
 
     expanded = sp.MatAdd((residuals.T * residuals).expand(), *penalties).doit()
     # A term is 1 × 1, so it equals its transpose: each is turned to open with θᵀ where it can.
@@ -105,34 +107,42 @@ def derive_normal_equation(weights: Name, *, ridge: bool) -> MatrixDerivation:
 
 
 @cache
-def derive_loss_gradient(weights: Name) -> SumDerivation:
+def derive_loss_gradient(weights: Name, form: Loss) -> SumDerivation:
     m, n, i, j, k = sp.symbols("m n i j k", integer=True, positive=True)
     theta, x = sp.MatrixSymbol("theta", n + 1, 1), sp.MatrixSymbol("x", n + 1, 1)
-    y, weight = sp.MatrixSymbol("y", 1, 1), sp.Symbol("weight")
+    y, design, weight = sp.MatrixSymbol("y", 1, 1), sp.MatrixSymbol("X", m, n + 1), sp.Symbol("weight")
     r, feature = sp.Function("r")(j, weight), sp.Function("feature")(j)
     names = {m: M, n: N, j: J, r: RESIDUAL, theta: weights, weight: weights.at(K), x: SAMPLE, y: TARGET}
-    writer = _Writer(names | {feature: FEATURE}, last=(y, feature))
+    writer = _Writer(names | {feature: FEATURE, design: X}, last=(y, feature))
     write, residual, samples = writer.write, theta.T * x - y, (j, 1, m)
 
-    loss = sp.Sum(r**2, samples) / (2 * m)
-    chained = loss.diff(weight)
+    squares, scale = sp.Sum(r**2, samples), _scale(form, m)
+    loss = scale * squares
     # SymPy answers by cases, and the first is the one in which θ_k is among the weights.
     thetas, xs = sp.IndexedBase("theta"), sp.IndexedBase("x")
     by_cases = sp.Sum(thetas[i] * xs[i], (i, 0, n)).diff(thetas[k]).doit()
     residual_partial = by_cases.args[0].expr.xreplace({xs[k]: feature})
-    partial = write(sp.factor_terms(chained.xreplace({r.diff(weight): residual_partial})))
+    # `factor_terms` leaves a sum's own constant inside it when there is a fraction in front.
+    substituted = squares.diff(weight).xreplace({r.diff(weight): residual_partial})
+    partial = write(scale * sp.factor_terms(substituted))
     spelled_out = {RESIDUAL: write(residual)}
     return SumDerivation(
         shapes=tuple(map(writer.shape, (theta, x, theta.T, theta.T * x))),
+        stacked_shapes=tuple(map(writer.shape, (design, design * theta))),
         residual=write(residual),
         loss=write(loss).substitute(spelled_out),
         in_residuals=write(loss),
-        termwise=write(sp.Sum(sp.Derivative(r**2, weight), samples) / (2 * m)),
-        chained=write(chained),
+        termwise=write(scale * sp.Sum(sp.Derivative(r**2, weight), samples)),
+        chained=write(loss.diff(weight)),
         residual_partial=write(residual_partial),
         partial=partial,
         gradient=partial.substitute(spelled_out | {FEATURE: write(residual.diff(theta))}),
     )
+
+
+def _scale(form: Loss, samples: Symbolic) -> Symbolic:
+    """Returns the factor in front of the sum of squares."""
+    return sp.Rational(form.factor, 2) / (samples if form.averaged else 1)
 
 
 def _factors(term: Symbolic) -> list[Symbolic]:
@@ -171,7 +181,9 @@ class _Writer:
         top, bottom = sp.fraction(formula)
         if bottom == 1:
             return Product(tuple(map(self.write, sorted(formula.args, key=self._place_in_product))))
-        return 1 / self.write(bottom) if top == 1 else 1 / self.write(bottom) * self.write(top)
+        number, rest = top.as_coeff_Mul()
+        fraction = self.write(number) / self.write(bottom)
+        return fraction if rest == 1 else fraction * self.write(rest)
 
     def shape(self, formula: Symbolic) -> Shape:
         return Shape(self.write(formula), *(self.write(sp.sympify(size)) for size in formula.shape))

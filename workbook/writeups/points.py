@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import TypeAlias, TypeVar, cast
+from typing import TypeAlias
 
 from workbook import limits
 from workbook.errors import InputError
@@ -17,13 +17,12 @@ from workbook.scope import Near
 from workbook.steps import Chain, Link
 from workbook.values import as_fraction, is_exact, vector
 from workbook.working import readers
-from workbook.working.keys import DRAWN, Reader
 from workbook.working.quantity import Quantity
 from workbook.working.record import Working
+from workbook.writeups.drawn_keys import or_drawn
 
 # A tree only where no fraction will do, as for π/2.
 Coordinate: TypeAlias = Fraction | Expr
-T = TypeVar("T")
 _LONGEST_EXACT = 10**30
 
 
@@ -37,11 +36,11 @@ class ValueAt:
 
 
 def read_coordinate(raw: object) -> Coordinate:
-    return _or_drawn(_coordinate, raw)
+    return or_drawn(_coordinate)(raw)
 
 
 def read_point(raw: object) -> tuple[Coordinate, ...]:
-    return _or_drawn(readers.list_of(_coordinate, limits.VARIABLES), raw)
+    return or_drawn(readers.list_of(_coordinate, limits.VARIABLES))(raw)
 
 
 def written(coordinate: Coordinate) -> Expr:
@@ -85,10 +84,6 @@ def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapp
         results.append(Link("=" if quantity.fits_places else "≈", quantity.result()))
     line = working.claim(lead, point(substituted), *results)
     return ValueAt(line, working.claim(lead, *results) if results else line, answers)
-
-
-def _or_drawn(read: Reader[T], raw: object) -> T:
-    return cast(T, DRAWN) if isinstance(raw, str) and raw.strip().lower() == "drawn" else read(raw)
 
 
 def _coordinate(raw: object) -> Coordinate:
