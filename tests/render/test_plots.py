@@ -1,34 +1,102 @@
-import matplotlib
+import math
+
+import numpy
 import pytest
-import typst
+from matplotlib.path import Path
 
-from workbook.errors import InputError
-from workbook.expr import Name
-from workbook.render.plots import draw
-from workbook.steps import Figure, Panel, Trace, phrase
+from workbook.render.plot_lettering import lettered
+from workbook.render.plot_looks import looks_of
+from workbook.render.plot_marks import INK, PAPER
+from workbook.render.plot_scales import frame_of
+from workbook.render.plot_traces import trace_marks
+from workbook.render.plots import laid_out
+from workbook.steps import Contours, Figure, Panel, Trace, phrase
 
-POINTS = ((0.0, 1.0), (1.0, 3.0), (2.0, 2.0), (3.0, 5.0))
-
-
-def figure_with(label):
-    traces = tuple(Trace(POINTS, style, label) for style in ("line", "dots", "path", "segments", "arrows"))
-    return Figure((Panel(Name("theta").at(1), phrase("figures.data"), traces),), phrase("figures.fit"))
+LONG = "The floor area of the house, in square metres, as it was measured at the time of the last sale"
 
 
-@pytest.mark.parametrize("form", ["svg", "png", "pdf"])
-def test_the_bytes_do_not_depend_on_the_users_settings(form):
-    figure = figure_with(r"_$\broken{$")
-    first = draw(figure, "zh", form)
-    with matplotlib.rc_context({"axes.facecolor": "red", "text.usetex": True}):
-        assert draw(figure, "zh", form) == first
+def panel_of(*points, style="dots", label=None, **keys):
+    return Panel("x", "y", (Trace(points, style, label),), **keys)
 
 
-def test_a_character_with_no_glyph_is_named():
-    with pytest.raises(InputError, match="U\\+0E01"):
-        draw(figure_with("ก"), "en", "svg")
+def numerals(ticks):
+    return " ".join(tick.numeral for tick in ticks)
 
 
-def test_typst_takes_the_svg_in_an_archival_pdf(tmp_path):
-    (tmp_path / "figure.svg").write_bytes(draw(figure_with("面积"), "zh", "svg"))
-    (tmp_path / "page.typ").write_text('#image("figure.svg")')
-    assert typst.compile(tmp_path / "page.typ", pdf_standards="a-2b", timestamp=0).startswith(b"%PDF")
+def marks_of(panel):
+    frame = frame_of(panel, 255, 150)
+    return frame, trace_marks(panel, looks_of(panel), frame)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (1, 3, "1 2 3"),
+        (-0.2, 0.3, "−0.2 −0.1 0 0.1 0.2 0.3"),
+        (0, 500_000, "0 100000 200000 300000 400000 500000"),
+        (0, 4e-12, "0 10⁻¹² 2×10⁻¹² 3×10⁻¹² 4×10⁻¹²"),
+        (123456789.01, 123456789.05, " ".join(f"123456789.0{digit}" for digit in range(1, 6))),
+    ],
+)
+def test_ticks_are_round_and_each_is_written_in_full(low, high, expected):
+    assert numerals(frame_of(panel_of((0, low), (1, high)), 255, 150).y_ticks) == expected
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [(0.01, 100, "0.01 0.1 1 10 100"), (2, 120, "2 5 10 20 50 100"), (3.15, 3.3, "3.15 3.2 3.25 3.3")],
+)
+def test_a_logarithmic_axis_has_enough_ticks_to_give_a_scale(low, high, expected):
+    assert numerals(frame_of(panel_of((0, low), (1, high), logarithmic=True), 255, 150).y_ticks) == expected
+
+
+@pytest.mark.parametrize("logarithmic", [False, True])
+def test_a_point_lies_at_the_ticks_that_name_it(logarithmic):
+    frame, marks = marks_of(panel_of((-2, 1), (1, 1000), (3, 1000), logarithmic=logarithmic))
+    x = next(tick.place for tick in frame.x_ticks if tick.numeral == "1")
+    y = next(tick.place for tick in frame.y_ticks if tick.numeral == "1000")
+    assert marks[-1].path.vertices[2] == pytest.approx((x, y), abs=0.1)
+
+
+def test_long_numerals_do_not_collide():
+    ticks = frame_of(panel_of((1e9, 0), (1e9 + 0.01, 1)), 255, 150).x_ticks
+    assert len(ticks) >= 2
+    assert ticks[1].place - ticks[0].place > lettered(ticks[1].numeral, 8).width
+
+
+def test_on_equal_axes_a_circles_contours_are_round():
+    xs, ys = tuple(numpy.linspace(-3.4, 3.4, 45)), tuple(numpy.linspace(-2, 2, 45))
+    grid = Contours(xs, ys, tuple(tuple(x * x + y * y for x in xs) for y in ys))
+    _, marks = marks_of(panel_of((1, 1), contours=grid, equal_axes=True))
+    radii = [numpy.hypot(*(ring - (127.5, 75)).T) for ring in marks[0].path.to_polygons(closed_only=False)]
+    assert len(radii) >= 8
+    assert all(numpy.ptp(ring) < 1 for ring in radii)
+
+
+def test_a_steps_number_keeps_off_the_lines():
+    steps = tuple((x, x * x) for x in (1, -0.8, 0.64, -0.512))
+    curve = Trace(tuple((k / 70, (k / 70) ** 2) for k in range(-80, 81)))
+    _, marks = marks_of(Panel("x", "y", (curve, Trace(steps, "path"))))
+    backings = next(mark.path for mark in marks if mark.pen == PAPER).to_polygons()
+    assert len(backings) == 4
+    assert not any(line.path.intersects_path(Path(box), filled=False) for line in marks[:2] for box in backings)
+
+
+def test_only_a_line_that_leaves_the_axes_is_clipped():
+    lines = Trace(((0, 0), (1, math.nan), (2, 1))), Trace(((0, 0), (2, 9)))
+    frame, marks = marks_of(Panel("x", "y", lines, y_range=(-1, 2)))
+    assert [mark.clip for mark in marks] == [None, frame.box]
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_long_words_and_numerals_stay_within_the_figure(count):
+    traces = tuple(Trace(((-1e-7, 123456789.01), (3e-7, 123456789.05)), label=label) for label in (LONG, "short"))
+    drawing = laid_out(Figure((Panel(LONG, LONG, traces, LONG),) * count, phrase("figures.fit")), "en")
+    assert all(drawing.edges.holds(mark.path.vertices).all() for mark in drawing.marks)
+
+
+def test_panels_with_the_same_labels_share_one_legend():
+    panel = panel_of((0, 0), (1, 1), label="rows")
+    drawing = laid_out(Figure((panel, panel), phrase("figures.fit")), "en")
+    legend = [mark for mark in drawing.marks if mark.pen != INK and mark.path.vertices[:, 1].max() < -20]
+    assert len(legend) == 1

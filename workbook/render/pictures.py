@@ -1,4 +1,4 @@
-"""Lays figures out, and draws each distinct one once in each form."""
+"""Captions figures, and draws each distinct one once in each form."""
 
 from functools import lru_cache
 from hashlib import sha256
@@ -21,12 +21,17 @@ def pictured(figure: Figure, book: Phrasebook) -> Picture:
 
 
 def drawn(picture: Picture, form: PictureForm) -> bytes:
-    from workbook.render.plots import draw
-
     files = _files_of(picture.identity, picture.language)
     if form not in files:
         files[form] = draw(picture.figure, picture.language, form)
     return files[form]
+
+
+def draw(figure: Figure, language: str, form: PictureForm) -> bytes:
+    from workbook.render.plot_files import as_pdf, as_png, as_svg
+    from workbook.render.plots import laid_out
+
+    return {"svg": as_svg, "png": as_png, "pdf": as_pdf}[form](laid_out(figure, language))
 
 
 @lru_cache(maxsize=256)

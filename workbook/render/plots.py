@@ -1,233 +1,144 @@
-"""Draws a figure with matplotlib: in greys, and to the same bytes every time."""
+"""Lays a figure out: its panels side by side, each with its axes and labels, over one legend."""
 
 import math
-from dataclasses import replace
-from functools import cache
-from io import BytesIO
-from itertools import cycle, pairwise
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Sequence
 
-import matplotlib
-import numpy
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Canvas
-from matplotlib.font_manager import fontManager
-from matplotlib.ft2font import FT2Font
-from matplotlib.patches import FancyArrowPatch
-from rendercv_fonts import path_of
+from matplotlib.path import Path
 
-from workbook.errors import InputError
 from workbook.render.phrasebook import phrasebook
 from workbook.render.plain_line import plain_line
-from workbook.render.plot_scales import draw_scales
-from workbook.steps import Contours, Figure, Inline, Panel, Point, Trace
+from workbook.render.plot_lettering import DIGIT_HEIGHT, NUMERALS, WORDS, Lettering, fitted, lettered
+from workbook.render.plot_looks import Look, looks_of
+from workbook.render.plot_marks import INK, Box, Drawing, Mark, Pen, joined, moved, segments
+from workbook.render.plot_scales import Frame, frame_of
+from workbook.render.plot_traces import trace_marks
+from workbook.steps import Figure, Inline, Panel
 
-Form = Literal["svg", "png", "pdf"]
-# Inches.
-_LONE_WIDTH, _FULL_WIDTH, _PLOT_HEIGHT = 4.4, 6.2, 2.1
-_LEFT, _RIGHT, _BELOW, _ABOVE, _LINE, _LETTER = 0.68, 0.14, 0.46, 0.1, 0.2, 0.068
-_HANDLE, _UNDER_LEGEND = 0.6, 0.06
-_DASHES = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
-_GREYS = ("0", "0.25", "0.1", "0.45")
-_MARKERS = (("o", "0.15"), ("s", "white"), ("^", "0.6"), ("D", "white"))
-_MOST_NUMBERED, _MOST_ARROWS, _MANY_DOTS, _MOST_DOTS = 7, 30, 60, 2000
-_CROWD = 25
-# Past this, the arithmetic of an axis overflows.
-_LARGEST = 1e150
-_UNDATED: dict[str, dict[str, None]] = {
-    "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
-    "png": {"Software": None},
-    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
-}
+# Points. The axes of every panel stand on y = 0.
+_HEIGHT, _LONE_WIDTH, _FULL_WIDTH = 150, 255, 446
+_TICK, _TO_NUMERAL, _TO_LABEL, _EDGE, _BESIDE_AXES, _ABOVE_AXES = 3.5, 6.0, 9.0, 3.0, 10.0, 7.0
+_NUMERALS_BASELINE, _LABEL_BASELINE, _LINE = -13.0, -26.0, 13.0
+_SAMPLE, _TO_WORDS, _BETWEEN_ENTRIES = 18.0, 5.0, 13.0
+_AXES = Pen(0, 0.8)
+
+_Entry = tuple[Look, Lettering]
 
 
-def size(figure: Figure, language: str) -> tuple[float, float]:
-    """Returns the width and height in inches at which the figure's text is 9 points."""
-    legend = max(_legend_shape(panel, _cell_width(figure), language)[0] for panel in figure.panels)
-    height = _LINE * legend + _BELOW + _PLOT_HEIGHT + _ABOVE + _LINE * any(panel.title for panel in figure.panels)
-    return _cell_width(figure) * len(figure.panels), height + _UNDER_LEGEND * bool(legend)
-
-
-def draw(figure: Figure, language: str, form: Form) -> bytes:
-    """Returns the image file. Legends go under the axes, where they cover nothing."""
-    width, height = size(figure, language)
-    cell = _cell_width(figure)
-    bottom = height - _PLOT_HEIGHT - _ABOVE - _LINE * any(panel.title for panel in figure.panels)
-    with matplotlib.rc_context(_settings()):
-        canvas = Canvas(figsize=(width, height))
-        for index, panel in enumerate(figure.panels):
-            left, across = index * cell + _LEFT, cell - _LEFT - _RIGHT
-            axes = canvas.add_axes((left / width, bottom / height, across / width, _PLOT_HEIGHT / height))
-            handles = _draw_panel(axes, panel, language)
-            _label_axes(axes, panel, language, across)
-            if handles:
-                centre = left + across / 2 if len(figure.panels) == 1 else (index + 0.55) * cell
-                canvas.legend(
-                    handles,
-                    _labels(panel, language),
-                    loc="upper center",
-                    bbox_to_anchor=(centre / width, (bottom - _BELOW) / height),
-                    ncols=_legend_shape(panel, cell, language)[1],
-                )
-        image = BytesIO()
-        canvas.savefig(image, format=form, dpi=200, metadata=_UNDATED[form])
-    return image.getvalue()
-
-
-@cache
-def _font_files() -> tuple[Path, Path]:
-    # DejaVu has the subscripts and accents that Noto Sans SC lacks.
-    dejavu = Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf"
-    return Path(path_of["Noto Sans"]) / "NotoSansSC-Regular.ttf", dejavu
-
-
-@cache
-def _glyphs() -> frozenset[int]:
-    return frozenset(code for file in _font_files() for code in FT2Font(str(file)).get_charmap())
-
-
-@cache
-def _settings() -> Any:
-    """Returns matplotlib's own defaults, so that a user's matplotlibrc changes nothing, and then ours."""
-    # Names of our own, so that an installed font of the same family is never taken instead.
-    families = []
-    for file in _font_files():
-        known = len(fontManager.ttflist)
-        fontManager.addfont(file)
-        families.append(f"workbook {file.stem}")
-        fontManager.ttflist[known:] = [replace(fontManager.ttflist[known], name=families[-1])]
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if "backend" not in key}
-    return defaults | {
-        "font.family": families,
-        "font.size": 9,
-        "text.parse_math": False,
-        "svg.hashsalt": "workbook",
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.titlesize": 9,
-        "axes.titley": 1.0,
-        "legend.frameon": False,
-        "legend.borderaxespad": 0,
-        "legend.borderpad": 0,
-        "legend.labelspacing": 0.3,
-        "legend.columnspacing": 1.2,
-    }
+def laid_out(figure: Figure, language: str) -> Drawing:
+    y_labels = [_worded(panel.y_label, language) for panel in figure.panels]
+    frames = _frames(figure.panels, y_labels)
+    marks: list[Mark] = []
+    labels: dict[tuple[Look, str], None] = {}
+    right = 0.0
+    for panel, frame, y_label in zip(figure.panels, frames, y_labels, strict=True):
+        looks, left = looks_of(panel), right + _left_margin(frame, y_label)
+        texts = joined([*_numerals(frame), *_labels(panel, frame, y_label, language)])
+        marks += (_shifted(mark, left) for mark in (_axes(frame), *trace_marks(panel, looks, frame), Mark(texts, INK)))
+        for trace, look in zip(panel.traces, looks, strict=True):
+            if trace.label is not None:
+                labels[look, _worded(trace.label, language)] = None
+        right = left + frame.x.length + _right_margin(frame)
+    # The legend goes under the axes, where it covers nothing.
+    start = _left_margin(frames[0], y_labels[0])
+    room = right - 2 * _EDGE
+    rows = _rows([(look, fitted(label, room - _SAMPLE - _TO_WORDS)) for look, label in labels], room)
+    baseline = _LABEL_BASELINE - 3 * bool(rows)
+    width = max(map(_row_width, rows), default=0)
+    for row in rows:
+        baseline -= _LINE
+        marks += _legend_row(row, min((start + right - _BESIDE_AXES - width) / 2, right - _EDGE - width), baseline)
+    top = _HEIGHT + _ABOVE_AXES + _LINE * any(panel.title is not None for panel in figure.panels)
+    return Drawing(tuple(marks), Box(0, math.floor(baseline - WORDS / 2), math.ceil(right), top))
 
 
 def _worded(label: Inline, language: str) -> str:
-    text = plain_line(phrasebook(language).line(label))
-    for character in text:
-        if ord(character) not in _glyphs():
-            raise InputError(
-                f"the figures' fonts have no character `{character}` (U+{ord(character):04X}), which is in `{text}`. "
-                "Replace it, or set `figures = false`."
-            )
-    return text
+    return plain_line(phrasebook(language).line(label))
 
 
-def _cell_width(figure: Figure) -> float:
-    return _LONE_WIDTH if len(figure.panels) == 1 else _FULL_WIDTH / len(figure.panels)
+def _frames(panels: Sequence[Panel], y_labels: Sequence[str]) -> list[Frame]:
+    """Several panels share out what their margins leave of a page's width."""
+    frames = [frame_of(panel, _LONE_WIDTH, _HEIGHT) for panel in panels]
+    if len(panels) == 1:
+        return frames
+    margins = sum(map(_left_margin, frames, y_labels)) + _BESIDE_AXES * len(panels)
+    width = max((_FULL_WIDTH - margins) / len(panels), _HEIGHT / 2)
+    return [frame_of(panel, width, _HEIGHT) for panel in panels]
 
 
-def _labels(panel: Panel, language: str) -> list[str]:
-    return [_worded(trace.label, language) for trace in panel.traces if trace.label is not None]
+def _stands_upright(y_label: str) -> bool:
+    """A lone symbol is hard to read on its side."""
+    return lettered(y_label, WORDS).width <= 2 * WORDS
 
 
-def _legend_shape(panel: Panel, width: float, language: str) -> tuple[int, int]:
-    """Returns the legend's rows and columns. A Chinese character is about two letters wide."""
-    if not (labels := _labels(panel, language)):
-        return 0, 1
-    widest = max(len(label) + sum(character >= "\u2e80" for character in label) for label in labels)
-    rows = math.ceil(len(labels) / max(1, int((width - _LEFT / 2) / (widest * _LETTER + _HANDLE))))
-    return rows, math.ceil(len(labels) / rows)
+def _left_margin(frame: Frame, y_label: str) -> float:
+    numerals = max((lettered(tick.numeral, NUMERALS).width for tick in frame.y_ticks), default=0)
+    label = lettered(y_label, WORDS).width if _stands_upright(y_label) else WORDS
+    first = (lettered(tick.numeral, NUMERALS).width / 2 - tick.place for tick in frame.x_ticks[:1])
+    return _EDGE + max([label + _TO_LABEL + numerals + _TO_NUMERAL, *first])
 
 
-def _draw_panel(axes: Axes, panel: Panel, language: str) -> list[Any]:
-    """Returns what stands for each labelled trace in the legend."""
+def _right_margin(frame: Frame) -> float:
+    ends = (tick.place + lettered(tick.numeral, NUMERALS).width / 2 for tick in frame.x_ticks[-1:])
+    return max([_BESIDE_AXES, *(end + _EDGE - frame.x.length for end in ends)])
+
+
+def _axes(frame: Frame) -> Mark:
+    overlap = -_AXES.width / 2
+    ends = [(overlap, 0, frame.x.length, 0), (0, overlap, 0, frame.y.length)]
+    ends += [(tick.place, 0, tick.place, -_TICK) for tick in frame.x_ticks]
+    ends += [(0, tick.place, -_TICK, tick.place) for tick in frame.y_ticks]
+    return Mark(segments(ends), _AXES)
+
+
+def _numerals(frame: Frame) -> list[Path]:
+    numerals = [lettered(tick.numeral, NUMERALS).centred(tick.place, _NUMERALS_BASELINE) for tick in frame.x_ticks]
+    for tick in frame.y_ticks:
+        numeral = lettered(tick.numeral, NUMERALS)
+        numerals.append(moved(numeral.path, -_TO_NUMERAL - numeral.width, tick.place - NUMERALS * DIGIT_HEIGHT / 2))
+    return numerals
+
+
+def _labels(panel: Panel, frame: Frame, y_label: str, language: str) -> list[Path]:
+    middle, room, edge = frame.x.length / 2, frame.x.length + 2 * _BESIDE_AXES, _EDGE - _left_margin(frame, y_label)
+    labels = [fitted(_worded(panel.x_label, language), room).centred(middle, _LABEL_BASELINE)]
+    if _stands_upright(y_label):
+        labels.append(moved(lettered(y_label, WORDS).path, edge, _HEIGHT / 2 - WORDS / 4))
+    else:
+        labels.append(fitted(y_label, _HEIGHT + _ABOVE_AXES).upwards(edge + WORDS * 0.9, _HEIGHT / 2))
     if panel.title is not None:
-        axes.set_title(_worded(panel.title, language))
-    if panel.logarithmic:
-        axes.set_yscale("log", nonpositive="mask")
-    if panel.contours:
-        _draw_contours(axes, panel.contours)
-    dashes, greys, markers = cycle(_DASHES), cycle(_GREYS), cycle(_MARKERS)
-    handles = []
-    for trace in panel.traces:
-        points = [(x, y) if abs(x) < _LARGEST and abs(y) < _LARGEST else (math.nan,) * 2 for x, y in trace.points]
-        look: dict[str, Any]
-        if trace.style in ("line", "arrows"):
-            look = {"linestyle": next(dashes), "color": next(greys), "linewidth": 1.2}
-        elif trace.style == "segments":
-            look = {"linestyle": (0, (2, 1)), "color": "0.4", "linewidth": 0.9}
-        else:
-            marker, fill = next(markers)
-            look = {"marker": marker, "markerfacecolor": fill, "color": "0.15", "markeredgewidth": 0.6, "zorder": 3}
-            look |= {"markersize": 4 if len(points) < _MANY_DOTS else 2.5, "linewidth": 0.8}
-            if trace.style == "dots" and len(points) >= _CROWD:
-                # A fitted curve must show through them.
-                look |= {"color": "0.45", "markerfacecolor": "white" if fill == "white" else "0.55", "zorder": 1.5}
-            look["linestyle"] = "-" if trace.style == "path" else "none"
-        handle = _draw_trace(axes, trace, [(x, y) for x, y in points], look)
-        handles += [handle] * (trace.label is not None)
-    if panel.y_range and panel.y_range[0] < panel.y_range[1]:
-        axes.set_ylim(*panel.y_range)
-    if panel.equal_axes:
-        axes.set_aspect("equal", adjustable="box" if panel.contours or panel.y_range else "datalim")
-    for trace in panel.traces:
-        if trace.style == "path" and trace.points:
-            _number_steps(axes, trace.points)
-    draw_scales(axes, panel)
-    return handles
+        labels.append(fitted(_worded(panel.title, language), room).centred(middle, _HEIGHT + _ABOVE_AXES))
+    return labels
 
 
-def _label_axes(axes: Axes, panel: Panel, language: str, width: float) -> None:
-    x_label, y_label = _worded(panel.x_label, language), _worded(panel.y_label, language)
-    centred: dict[str, Any] = {"transform": axes.transAxes, "ha": "center", "rotation_mode": "anchor"}
-    axes.text(0.5, -0.26 / _PLOT_HEIGHT, x_label, va="top", **centred)
-    # A lone symbol is hard to read on its side.
-    axes.text((0.2 - _LEFT) / width, 0.5, y_label, va="bottom", rotation=0 if len(y_label) <= 2 else 90, **centred)
+def _shifted(mark: Mark, by: float) -> Mark:
+    clip = mark.clip and Box(mark.clip.left + by, mark.clip.bottom, mark.clip.right + by, mark.clip.top)
+    return Mark(moved(mark.path, by, 0), mark.pen, clip)
 
 
-def _draw_trace(axes: Axes, trace: Trace, points: list[Point], look: dict[str, Any]) -> Any:
-    pairs = list(zip(points[::2], points[1::2], strict=False))
-    if trace.style in ("segments", "arrows"):
-        points = [end for pair in pairs[:: len(pairs) // _MOST_DOTS + 1] for end in (*pair, (math.nan, math.nan))]
-    elif trace.style == "dots":
-        # More would only overprint, and swell the file.
-        points = points[:: len(points) // _MOST_DOTS + 1]
-    (line,) = axes.plot([x for x, _ in points], [y for _, y in points], **look)
-    arrows = {"arrows": pairs, "path": list(pairwise(points[:_MOST_ARROWS]))}.get(trace.style, [])
-    for tail, tip in arrows:
-        if math.dist(tail, tip) > 0 and (trace.style == "arrows" or _apart(axes, tail, tip)):
-            scale = 15 if trace.style == "arrows" else 10
-            head = FancyArrowPatch(tail, tip, arrowstyle="-|>", mutation_scale=scale, linewidth=0, color=look["color"])
-            head.shrinkA, head.shrinkB = 0, 2 * (trace.style == "path")
-            axes.add_artist(head)
-    return line
+def _rows(entries: Sequence[_Entry], room: float) -> list[Sequence[_Entry]]:
+    """Breaks the legend into the fewest rows that fit, with as many entries in each."""
+    rows: list[Sequence[_Entry]] = []
+    for count in range(1, len(entries) + 1):
+        each = math.ceil(len(entries) / count)
+        rows = [entries[start : start + each] for start in range(0, len(entries), each)]
+        if all(_row_width(row) <= room for row in rows):
+            break
+    return rows
 
 
-def _apart(axes: Axes, first: Point, second: Point) -> bool:
-    """Whether there is room between two points for an arrowhead or a number."""
-    (left, right), (low, high) = axes.get_xlim(), axes.get_ylim()
-    return math.hypot(1.6 * (first[0] - second[0]) / (right - left), (first[1] - second[1]) / (high - low)) > 0.075
+def _row_width(row: Sequence[_Entry]) -> float:
+    return sum(_sample_width(look) + _TO_WORDS + words.width for look, words in row) + _BETWEEN_ENTRIES * (len(row) - 1)
 
 
-def _number_steps(axes: Axes, points: tuple[Point, ...]) -> None:
-    """Numbers the start, the end, and as many steps between as have room."""
-    numbered: list[Point] = []
-    for number in (0, len(points) - 1, *range(1, min(len(points), _MOST_NUMBERED))):
-        place = points[number]
-        if math.hypot(*place) < _LARGEST and all(_apart(axes, place, other) for other in numbered):
-            numbered.append(place)
-            label = axes.annotate(str(number), place, (-4, 5), textcoords="offset points", ha="right", fontsize=8)
-            label.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.3})
+def _sample_width(look: Look) -> float:
+    return _SAMPLE if look.line else _SAMPLE / 3
 
 
-def _draw_contours(axes: Axes, grid: Contours) -> None:
-    heights = numpy.ma.masked_invalid(numpy.array(grid.heights, dtype=float))
-    if heights.count():
-        # Each level encloses a share of the area, so the rings are evenly spread however steep the function is.
-        levels = numpy.unique(numpy.quantile(heights.compressed(), numpy.linspace(0.1, 0.95, 8) ** 2))
-        if len(levels) > 1:
-            axes.contour(grid.xs, grid.ys, heights, levels, colors="0.65", linewidths=0.6, linestyles="solid")
+def _legend_row(row: Sequence[_Entry], left: float, baseline: float) -> list[Mark]:
+    marks, texts = [], []
+    for look, words in row:
+        right = left + _sample_width(look)
+        marks += look.sample(left, right, baseline + WORDS / 3)
+        texts.append(moved(words.path, right + _TO_WORDS, baseline))
+        left = right + _TO_WORDS + words.width + _BETWEEN_ENTRIES
+    return [*marks, Mark(joined(texts), INK)]

@@ -1,0 +1,84 @@
+"""What a figure is laid out as: outlines to stroke or fill. Lengths are in points, and y runs upwards."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy
+from matplotlib.path import Path
+from numpy.typing import ArrayLike, NDArray
+
+# One row for each point. A row of nan breaks a line.
+Places = NDArray[numpy.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def corners(self) -> Places:
+        left, bottom, right, top = self.left, self.bottom, self.right, self.top
+        return numpy.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+    def holds(self, places: Places) -> NDArray[numpy.bool_]:
+        xs, ys = places.T
+        inside: NDArray[numpy.bool_] = (self.left <= xs) & (xs <= self.right) & (self.bottom <= ys) & (ys <= self.top)
+        return inside
+
+
+@dataclass(frozen=True, slots=True)
+class Pen:
+    """`grey` and `fill` run from 0, black, to 1. A pen with no `width` only fills."""
+
+    grey: float = 0
+    width: float = 0
+    dashes: tuple[float, ...] = ()
+    fill: float | None = None
+    round_ends: bool = False
+
+
+INK, PAPER = Pen(fill=0), Pen(fill=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    path: Path
+    pen: Pen
+    clip: Box | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    """Later marks cover earlier ones."""
+
+    marks: tuple[Mark, ...]
+    edges: Box
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.edges.right - self.edges.left, self.edges.top - self.edges.bottom
+
+
+def segments(ends: ArrayLike) -> Path:
+    """Takes the points in pairs."""
+    places = numpy.asarray(ends, dtype=float).reshape(-1, 2)
+    return Path(places, numpy.tile([Path.MOVETO, Path.LINETO], len(places) // 2))
+
+
+def polygons(corners: Places) -> Path:
+    """`corners[i]` are those of one polygon."""
+    count, sides, _ = corners.shape
+    codes = [Path.MOVETO, *[Path.LINETO] * (sides - 1), Path.CLOSEPOLY]
+    return Path(corners[:, [*range(sides), 0]].reshape(-1, 2), numpy.tile(codes, count))
+
+
+def moved(path: Path, x: float, y: float) -> Path:
+    return Path(numpy.add(path.vertices, (x, y)), path.codes)
+
+
+def joined(paths: Iterable[Path]) -> Path:
+    """One path costs much less than several, both to write and to typeset."""
+    return Path.make_compound_path(*paths)
