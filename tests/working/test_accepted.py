@@ -1,4 +1,6 @@
+import json
 import tomllib
+from decimal import Decimal
 from fractions import Fraction as F
 from random import Random
 
@@ -6,7 +8,7 @@ import pytest
 
 from workbook.inputs.entry import read_entry
 from workbook.kinds import find_kind, kind_names
-from workbook.working.accepted import in_both_modes, windows
+from workbook.working.accepted import answers_under, in_both_modes, windows
 from workbook.working.settings import Settings
 
 
@@ -44,3 +46,27 @@ def test_a_kind_that_carries_nothing_has_the_same_answers_in_both_modes(name):
         kind.solve(keys, Settings(decimals=2, rounding=mode, figures=False)) for mode in ("exact", "carried")
     )
     assert [part.answer for part in exact.parts] == [part.answer for part in carried.parts]
+
+
+@pytest.mark.parametrize("mode", ["exact", "carried"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        *({"kind": "regression-descent", "method": method} for method in ("full", "sgd", "minibatch", "sag")),
+        {"kind": "regression-descent", "method": "sag", "intercept": True, "steps": 40},
+        {"kind": "descent", "f": "x^2 + sin(x y) + y^2", "rate": "0.1", "steps": 15},
+        {"kind": "descent", "f": "x^4", "start": 3, "rate": 1, "steps": 30},
+        *({"kind": name} | tomllib.loads(find_kind(name).example) for name in ("custom", "learning-rate")),
+    ],
+)
+def test_answers_with_no_write_up_are_those_of_the_verified_key(table, mode):
+    entry = read_entry(json.loads(json.dumps(table), parse_float=Decimal), Settings(rounding=mode, figures=False))
+    keys = entry.kind.complete(entry.asked, Random(1))
+    verified = [part.answer for part in entry.kind.solve(keys, entry.settings).parts]
+    assert answers_under(entry.kind, keys, entry.settings, len(verified)) == verified
+
+
+def test_a_chaotic_run_has_only_its_carried_answers():
+    table = {"kind": "descent", "f": "x^4 - 2x^2", "start": "0.3", "rate": "0.49", "steps": 20_000}
+    entry = read_entry(table, Settings(figures=False))
+    assert answers_under(entry.kind, entry.asked, entry.settings, 5) is None

@@ -16,7 +16,10 @@ from workbook.inputs.entry import Entry
 from workbook.paper import Exercise, Paper, Section
 from workbook.render.layout import worked
 from workbook.render.phrasebook import Phrasebook, phrasebook
+from workbook.render.quiz_html import QuizHtml, formulas_in
 from workbook.render.quiz_view import Ask, Fragment, Numeric, Pool, Question
+from workbook.render.view import Piece
+from workbook.render.written import Written
 from workbook.steps import Block, DataFile, Display, Inline, Paragraph, Table, listing, phrase
 from workbook.working.accepted import in_both_modes
 
@@ -107,11 +110,11 @@ def _question(task: _Task) -> Question:
             continue
         if gaps is None:
             continue
-        for mistake, answer in mistaken_answers(entry, task.keys, solution.parts[:index]):
-            gaps = with_mistakes(gaps, answer, _advice(mistake, task.language), decimals)
+        mistaken = mistaken_answers(entry, task.keys, solution.parts[:index])
+        rows = with_mistakes(gaps, ((_advice(mistake, book), answer) for mistake, answer in mistaken))
         label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
         prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
-        asks.append(Ask(letter, _fragment("prompt", line=book.line(*label, prompt)).html, gaps.rows))
+        asks.append(Ask(letter, _verified(QuizHtml().inline(book.line(*label, prompt))).html, rows))
         if gaps.at and gaps.at.settings:
             values += [Paragraph((phrase("quiz.value", point=listing(gaps.at.settings)),)), Display((gaps.at.line,))]
         else:
@@ -130,9 +133,9 @@ _shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)
 
 
 @cache
-def _advice(mistake: str, language: str) -> str:
+def _advice(mistake: str, book: Phrasebook) -> str:
     note = phrase("quiz.mistake", note=phrase(f"mistakes.{mistake}"))
-    return _fragment("prompt", line=phrasebook(language).line(note)).html
+    return _verified(QuizHtml().inline(book.line(note))).html
 
 
 def _with_text(question: Question, exercise: Exercise, book: Phrasebook) -> Question:
@@ -141,14 +144,15 @@ def _with_text(question: Question, exercise: Exercise, book: Phrasebook) -> Ques
     rest = [file for file in solution.data_files(worked=True) if file not in given]
     return replace(
         question,
-        text=_fragment("passage", given, pieces=problem.intro + problem.question),
-        feedback=_fragment("passage", rest, pieces=problem.working + problem.answer + problem.remarks),
+        text=_passage(problem.intro + problem.question, given),
+        feedback=_passage(problem.working + problem.answer + problem.remarks, rest),
     )
 
 
-def _fragment(template: str, data: Sequence[DataFile] = (), **values: object) -> Fragment:
-    from workbook.render.quiz_html import QuizHtml, formulas_in
+def _passage(pieces: Sequence[Piece], data: Sequence[DataFile]) -> Fragment:
+    return _verified(QuizHtml().fill("passage", pieces=pieces, data=data), data)
 
-    written = QuizHtml().fill(template, data=data, **values)
+
+def _verified(written: Written, data: Sequence[DataFile] = ()) -> Fragment:
     files = (*written.files.items(), *((file.name, file.content) for file in data))
     return Fragment(written.text.strip(), files, hold(formulas_in(written.generated), written.spans))

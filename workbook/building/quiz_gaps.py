@@ -27,6 +27,7 @@ class Gaps:
     """`hint` says what to type where the sheet would take something else."""
 
     rows: tuple[tuple[Gap, ...], ...]
+    places: int
     hint: Phrase | None = None
     at: AtPoint | None = None
 
@@ -43,7 +44,7 @@ class Gaps:
         except Undecidable:
             return None
         fits = list(map(len, typed)) == list(map(len, self.rows))
-        return typed if fits and all(abs(value) < _LARGEST for row in typed for value in row) else None
+        return typed if fits and all(_is_held(value) for row in typed for value in row) else None
 
 
 def gaps_of(part: Part, answers: Sequence[Answer], solution: Solution, decimals: int, language: str) -> Gaps | None:
@@ -60,13 +61,13 @@ def gaps_of(part: Part, answers: Sequence[Answer], solution: Solution, decimals:
         key = "quiz.at-radians" if at.has_angles else "quiz.at"
         hint = phrase(key, point=listing(at.settings), count=at.places) if at.settings else None
         rows = tuple(tuple(_numeric([value], at.places) for value in row) for row in _numbers(at.value))
-        return Gaps(rows, hint, at)
+        return Gaps(rows, at.places, hint, at)
     grids = [grid for grid in grids if list(map(len, grid)) == list(map(len, grids[0]))]
     rows = tuple(
         tuple(_gap(entries, part, decimals, language) for entries in zip(*twins, strict=True))
         for twins in zip(*grids, strict=True)
     )
-    return Gaps(rows, hint)
+    return Gaps(rows, decimals, hint)
 
 
 def _rows(answer: Answer) -> list[list[Entry]]:
@@ -103,6 +104,10 @@ def _gap(entries: Sequence[Entry], part: Part, decimals: int, language: str) -> 
 
 
 def _numeric(values: Sequence[Fraction], places: int) -> Gap:
-    if abs(values[0]) >= _LARGEST:
+    if not _is_held(values[0]):
         raise Unaskable("the answer is too large for a quiz to hold")
-    return Numeric(windows([value for value in values if abs(value) < _LARGEST], places))
+    return Numeric(windows(list(filter(_is_held, values)), places))
+
+
+def _is_held(value: Fraction) -> bool:
+    return abs(value.numerator) < _LARGEST * value.denominator

@@ -1,7 +1,6 @@
 """Gives a quiz's gaps the wrong values that a kind's known mistakes lead to."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +8,7 @@ from workbook.building.quiz_gaps import Gaps
 from workbook.inputs.entry import Entry
 from workbook.render.quiz_view import Gap, Mistake, Numeric
 from workbook.steps import Answer, Part
-from workbook.working.accepted import windows
+from workbook.working.accepted import window
 from workbook.working.kind import Attempt
 
 
@@ -22,22 +21,26 @@ def mistaken_answers(entry: Entry, keys: Any, before: Sequence[Part]) -> Iterato
                 yield mistake, answer
 
 
-def with_mistakes(gaps: Gaps, answer: Answer, feedback: str, decimals: int) -> Gaps:
-    if (typed := gaps.numbers(answer)) is None:
-        return gaps
-    places = gaps.at.places if gaps.at else decimals
-    rows = tuple(
-        tuple(_with_value(gap, value, feedback, places) for gap, value in zip(*pair, strict=True))
-        for pair in zip(gaps.rows, typed, strict=True)
+def with_mistakes(gaps: Gaps, mistaken: Iterable[tuple[str, Answer]]) -> tuple[tuple[Gap, ...], ...]:
+    """Returns the rows of gaps. `mistaken` has the feedback for each wrong answer, and that answer."""
+    typed = [(feedback, numbers) for feedback, answer in mistaken if (numbers := gaps.numbers(answer))]
+    return tuple(
+        tuple(
+            _with_values(gap, [(feedback, numbers[row][column]) for feedback, numbers in typed], gaps.places)
+            for column, gap in enumerate(line)
+        )
+        for row, line in enumerate(gaps.rows)
     )
-    return replace(gaps, rows=rows)
 
 
-def _with_value(gap: Gap, value: Fraction, feedback: str, places: int) -> Gap:
+def _with_values(gap: Gap, values: Iterable[tuple[str, Fraction]], places: int) -> Gap:
     """Leaves out a value that could be taken for the right one, or for a mistake that is already there."""
     if not isinstance(gap, Numeric):
         return gap
-    [window], taken = windows([value], places), (*gap.right, *(mistake.window for mistake in gap.mistakes))
-    if any(abs(window.centre - other.centre) <= window.tolerance + other.tolerance for other in taken):
-        return gap
-    return replace(gap, mistakes=(*gap.mistakes, Mistake(window, feedback)))
+    taken, mistakes = list(gap.right), []
+    for feedback, value in values:
+        wrong = window(value, places)
+        if not any(other.admits(wrong.centre, wrong.tolerance) for other in taken):
+            taken.append(wrong)
+            mistakes.append(Mistake(wrong, feedback))
+    return Numeric(gap.right, tuple(mistakes))

@@ -63,7 +63,7 @@ def _entry_agrees(
         return False
     if places < _EXACT_PLACES and not slack and all(as_printed(value, places) == value for value in values):
         places = _EXACT_PLACES
-    return any(abs(given - window.centre) <= window.tolerance + slack for window in windows(values, places))
+    return any(window.admits(given, slack) for window in windows(values, places))
 
 
 def _is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], Scope]) -> bool:

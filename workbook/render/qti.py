@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from html import escape
@@ -19,11 +19,12 @@ _FILES = f"%24IMS-CC-FILEBASE%24/{_FOLDER}/"
 # Canvas is reported to turn a smaller answer into zero.
 _SMALLEST = Fraction(1, 10_000)
 _LONGEST_TITLE = 250
+# Stands for the quiz's identifier until that is known. No text can hold it.
+_UNNAMED = "\0"
 
 
 @dataclass(frozen=True, slots=True)
 class _Item:
-    title: str
     html: str
     feedback: str
     menu: Menu | None
@@ -46,11 +47,12 @@ def qti_zip(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
     questions = [question for pool in pools for question in pool.questions]
     files = {f"{_FOLDER}/{name}": data for q in questions for name, data in q.text.files + q.feedback.files}
     # Canvas overwrites what it has imported under the same identifier, so another quiz must have another.
-    quiz = "q" + sha256(repr((title, groups)).encode()).hexdigest()[:24]
+    assessment = filled("qti/assessment", quiz=_UNNAMED, title=title, groups=groups, numeral=numeral)
+    quiz = "q" + sha256(assessment).hexdigest()[:24]
     points = round(sum(group.drawn * group.points for group in groups), 2)
     members = {
         "imsmanifest.xml": filled("qti/manifest", quiz=quiz, files=files),
-        f"{quiz}/{quiz}.xml": filled("qti/assessment", quiz=quiz, title=title, groups=groups, numeral=numeral),
+        f"{quiz}/{quiz}.xml": assessment.replace(_UNNAMED.encode(), quiz.encode()),
         f"{quiz}/assessment_meta.xml": filled("qti/settings", quiz=quiz, title=title, points=points),
     }
     with ZipFile(buffer := BytesIO(), "w") as package:
@@ -69,21 +71,20 @@ def cautions(pools: Sequence[Pool]) -> Iterator[str]:
 
 def _groups(pool: Pool, book: Phrasebook) -> Iterator[_Group]:
     """Yields a group for each part. A part that never varies has all its entries asked, and any other has one."""
-    parts: defaultdict[str, dict[Question, Ask]] = defaultdict(dict)
-    for question in {replace(question, variant=""): question for question in pool.questions[::-1]}.values():
+    parts: defaultdict[str, list[tuple[Question, Ask]]] = defaultdict(list)
+    for question in {(question.text, question.feedback): question for question in pool.questions}.values():
         for ask in question.asks:
-            parts[ask.letter][question] = ask
+            parts[ask.letter].append((question, ask))
     for letter in sorted(parts, key=lambda letter: (len(letter), letter)):
-        asks = list(parts[letter].items())[::-1]
+        # Students see an item's title, so it does not name the variant.
+        title, asks = worded(book, "exercise", number=f"{pool.number}{letter}"), parts[letter]
         items = tuple(item for question, ask in asks for item in _items(question, ask, book))
         drawn = len(items) if len(asks) == 1 else 1
         points = round(float(pool.questions[0].points / len(parts) / drawn), 6)
-        yield _Group(worded(book, "exercise", number=f"{pool.number}{letter}"), items, drawn, points)
+        yield _Group(title, items, drawn, points)
 
 
 def _items(question: Question, ask: Ask, book: Phrasebook) -> Iterator[_Item]:
-    # Students see an item's title, so it does not name the variant.
-    title = worded(book, "exercise", number=f"{question.number}{ask.letter}")
     feedback = question.feedback.html.replace(FILES, _FILES)
     for row, gaps in enumerate(ask.rows, 1):
         for column, gap in enumerate(gaps, 1):
@@ -91,7 +92,7 @@ def _items(question: Question, ask: Ask, book: Phrasebook) -> Iterator[_Item]:
             if len(ask.gaps) > 1:
                 which = worded(book, "cell" if len(ask.rows) > 1 else "entry", row=row, column=column, size=len(gaps))
                 html += f"\n<p><strong>{escape(which)}</strong></p>"
-            yield _Item(title, html, feedback, gap if isinstance(gap, Menu) else None, _windows(gap))
+            yield _Item(html, feedback, gap if isinstance(gap, Menu) else None, _windows(gap))
 
 
 def _windows(gap: Gap) -> tuple[Window, ...]:

@@ -10,7 +10,8 @@ from workbook.render.alignment import aligned_rows, within_maths
 from workbook.render.html import Html
 from workbook.render.pictures import digest, drawn
 from workbook.render.quiz_view import FILES
-from workbook.render.view import Aligned, Maths, Picture, Text
+from workbook.render.view import Aligned, Line, Maths, Picture, Text
+from workbook.render.written import Written
 
 _FORMULA = re.compile(r"\\\((?:\\displaystyle )?(.*?)\\\)", re.DOTALL)
 # MathJax finds no delimiter whose signs are in different elements.
@@ -19,6 +20,10 @@ _DELIMITER_SIGN = re.compile(r"[\\$]")
 
 class QuizHtml(Html):
     folder = "quiz"
+
+    def inline(self, line: Line) -> Written:
+        """Writes a line on its own, which takes no template."""
+        return Written(self.line(line), tuple(self._spans))
 
     def text(self, run: Text) -> str:
         return _DELIMITER_SIGN.sub(r"<span>\g<0></span>", super().text(run)).replace("@@", "@&#64;")

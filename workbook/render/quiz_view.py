@@ -94,7 +94,7 @@ def numeral(value: Fraction) -> str:
     """Writes a decimal that ends, exactly, in a form that PHP and Ruby both read."""
     places = places_needed(value)
     assert places is not None
-    number = Decimal(f"{value * 10**places}e-{places}")
+    number = Decimal(f"{value.numerator * 10**places // value.denominator}e-{places}")
     if len(plain := f"{number:f}") <= _LONGEST_PLAIN:
         return plain
     mantissa, exponent = f"{number:e}".split("e")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from workbook.errors import InputError
@@ -12,7 +13,7 @@ from workbook.judge.evaluator import evaluate
 from workbook.rounding import as_printed, is_huge, significant
 from workbook.steps import Answer, Solution
 from workbook.values import as_fraction
-from workbook.working.kind import Kind
+from workbook.working.kind import Attempt, Kind
 from workbook.working.settings import Settings
 
 # With fewer places than this, one unit in the last is too much to forgive.
@@ -28,34 +29,47 @@ class Window:
     centre: Fraction
     tolerance: Fraction
 
-    def admits(self, value: Fraction) -> bool:
-        return abs(value - self.centre) <= self.tolerance
+    def admits(self, value: Fraction, slack: Fraction | int = 0) -> bool:
+        return abs(value - self.centre) <= self.tolerance + slack
 
 
 def in_both_modes(kind: Kind[Any], keys: Any, settings: Settings, solution: Solution) -> list[tuple[Answer, ...]]:
     """Returns each part's answer in `solution`, and then under the other rounding mode if that has one."""
-    other = replace(settings, rounding="carried" if settings.rounding == "exact" else "exact", figures=False)
+    own = [part.answer for part in solution.parts]
+    twins = answers_under(kind, keys, in_other_mode(settings), len(own)) if kind.carries else None
+    return list(zip(own, twins, strict=True)) if twins else [(answer,) for answer in own]
+
+
+def in_other_mode(settings: Settings) -> Settings:
+    return replace(settings, rounding="carried" if settings.rounding == "exact" else "exact")
+
+
+def answers_under(kind: Kind[Any], keys: Any, settings: Settings, parts: int) -> list[Answer] | None:
+    """Returns each part's right answer, with no write-up where the kind can rework them all.
+
+    Returns None if these settings do not give that many parts, as when a run magnifies every rounding error.
+    """
     try:
-        parts = kind.solve(keys, other).parts if kind.carries else solution.parts
+        reworked = (kind.rework(keys, Attempt(part, [None] * part, settings)) for part in range(parts))
+        if len(answers := [answer for answer in reworked if answer is not None]) < parts:
+            answers = [part.answer for part in kind.solve(keys, replace(settings, figures=False)).parts]
     except InputError:
-        # A run may be workable in one mode only, as when it magnifies every rounding error.
-        parts = ()
-    if len(parts) != len(solution.parts):
-        return [(part.answer,) for part in solution.parts]
-    return [(part.answer, twin.answer) for part, twin in zip(solution.parts, parts, strict=True)]
+        return None
+    return answers if len(answers) == parts else None
 
 
 def number_of(answer: int | Fraction | Decimal | Expr) -> Fraction:
     """Raises Undecidable for a formula that has a free variable."""
+    if isinstance(answer, Fraction):
+        return answer
     return as_fraction(evaluate(answer)) if isinstance(answer, Expr) else Fraction(answer)
 
 
 def windows(values: Sequence[Fraction], places: int) -> tuple[Window, ...]:
     """Returns windows that admit each value, to `places` or more. The first is centred on what the key prints."""
-    first, *others = (_window(value, places) for value in dict.fromkeys(values))
-    near = _NEAR_UNITS * _unit(first.centre, places) if places >= _FORGIVING_FROM else 0
-    apart = []
-    for other in others:
+    first, apart = window(values[0], places), []
+    for other in (window(value, places) for value in values[1:] if value != values[0]):
+        near = _NEAR_UNITS * _unit(first.centre, places) if places >= _FORGIVING_FROM else 0
         if (distance := abs(other.centre - first.centre)) <= near:
             first = Window(first.centre, max(first.tolerance, distance + other.tolerance))
         else:
@@ -63,11 +77,16 @@ def windows(values: Sequence[Fraction], places: int) -> tuple[Window, ...]:
     return first, *apart
 
 
-def _window(value: Fraction, places: int) -> Window:
-    centre, unit = as_printed(value, places), _unit(value, places)
-    return Window(centre, unit if centre != value and places >= _FORGIVING_FROM else unit / 2)
+def window(value: Fraction, places: int) -> Window:
+    centre = as_printed(value, places)
+    return Window(centre, _unit(value, places, halved=centre == value or places < _FORGIVING_FROM))
 
 
-def _unit(value: Fraction, places: int) -> Fraction:
+def _unit(value: Fraction, places: int, *, halved: bool = False) -> Fraction:
     """One in the last place that is printed."""
-    return Fraction(10) ** ((significant(value, places + 1).adjusted() if is_huge(value) else 0) - places)
+    return _power_of_ten((significant(value, places + 1).adjusted() if is_huge(value) else 0) - places, halved)
+
+
+@lru_cache(maxsize=256)
+def _power_of_ten(exponent: int, halved: bool) -> Fraction:
+    return Fraction(10) ** exponent / (2 if halved else 1)

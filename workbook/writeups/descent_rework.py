@@ -1,14 +1,17 @@
 """Takes a descent onward from a student's own points, rightly or with a known mistake."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise, repeat
 
+from workbook.expr import Expr, Name
 from workbook.judge.failures import Undecidable
 from workbook.methods.descent import Batch, Descent, State, Step, Vector
-from workbook.methods.descent_run import Run, attempt
+from workbook.methods.descent_run import Ending, Run, attempt, run
 from workbook.methods.descent_variations import varied
-from workbook.methods.surface import Surface
+from workbook.methods.surface import Surface, surface
 from workbook.rounding import round_to
 from workbook.steps import Answer
 from workbook.values import Exact, as_fraction
@@ -23,72 +26,113 @@ SURFACE_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
 
 @dataclass(frozen=True)
 class Course:
-    """A descent as it was set, with nothing rounded, and the mistakes that its function and loss have a place for."""
+    """A descent as it was set, with nothing rounded, and the mistakes that its function and loss have a place for.
+
+    It remembers each leg that it has walked, since the parts of an exercise and its students retrace the same ones.
+    """
 
     descent: Descent
     start: State
     batches: Sequence[Batch]
     mistakes: Sequence[str]
+    _legs: dict[Hashable, Step | None] = field(default_factory=dict, compare=False, repr=False)
+    _lengths: dict[int | None, int] = field(default_factory=dict, compare=False, repr=False)
 
     def rework(self, tried: Attempt) -> Answer | None:
+        """Raises InputError if the key itself could not be worked in this rounding mode."""
         if tried.mistake and tried.mistake not in self.mistakes:
             return None
         descent = replace(self.descent, carried_places=carried_places(tried.settings))
-        numbers = shown_steps(len(self.batches))
-        if len(numbers) < len(self.batches):
-            # A run that overflows is asked about only as far as it gets.
-            numbers = shown_steps(len(attempt(descent, self.start, self.batches).steps))
+        if len(numbers := self._steps_asked(descent, tried.part + 1)) <= tried.part:
+            return None
         try:
-            own = {
-                n: numbers_in(a) for n, a in zip(numbers[: tried.part], tried.earlier, strict=False) if a is not None
-            }
+            own = {n: numbers_in(a) for n, a in zip(numbers[:-1], tried.earlier, strict=False) if a is not None}
         except Undecidable:
             return None
+        if not own and not tried.mistake:
+            # This is a right answer, so its digits are confirmed as the key's are.
+            right = run(descent, self.start, self.batches[: numbers[-1]])
+            return right.answer(right.steps[-1].point.kept) if right.ending is Ending.FINISHED else None
         if any(len(point) != len(self.start.point) for point in own.values()):
             return None
-        point = self._follow(descent, numbers[tried.part], own, tried)
+        # SAG's cache carries a stale gradient past the student's own point. Any other mistake ends there.
+        since = 0 if tried.mistake == "sag-stale" else max(own, default=0)
+        if tried.mistake and not any(self._variations(descent, tried.mistake, since, numbers[-1])):
+            return None
+        point = self._follow(descent, numbers, own, tried)
         return None if point is None else Run(()).answer(point)
 
     def hides_a_mistake(self, margin: Exact = 0) -> bool:
         """Whether a mistake in one of the first steps would give that step's right answer, to within `margin`."""
-        seen: set[int] = set()
-        for step in attempt(self.descent, self.start, self.batches[:_STEPS_TRIED]).steps:
-            for mistake in self.mistakes:
-                other = varied(self.descent, mistake, step.before, step.batch, seen)
-                wrong = attempt(other, step.before, [step.batch]).steps if other else ()
-                if wrong and _distance(wrong[0].point.kept, step.point.kept) <= margin:
+        steps = attempt(self.descent, self.start, self.batches[:_STEPS_TRIED]).steps
+        for mistake in self.mistakes:
+            for step, other in zip(steps, self._variations(self.descent, mistake, 0, len(steps)), strict=True):
+                wrong = _taken(other, step.before, step.batch) if other else None
+                if wrong and _distance(wrong.point.kept, step.point.kept) <= margin:
                     return True
-            seen.update(step.batch)
         return False
 
-    def _follow(self, descent: Descent, last: int, own: dict[int, Vector], tried: Attempt) -> Vector | None:
-        state, seen, places = self.start, set[int](), tried.settings.decimals
-        strayed = slipped = False
-        for number, batch in enumerate(self.batches[:last], 1):
-            other = varied(descent, tried.mistake, state, batch, seen) if tried.mistake else None
-            if not (taken := attempt(other or descent, state, [batch]).steps):
-                return None
-            state, slipped = taken[0].after, slipped or other is not None
+    def _steps_asked(self, descent: Descent, parts: int) -> list[int]:
+        """Returns the step that each of the first parts asks for."""
+        if (numbers := shown_steps(len(self.batches))[:parts]) == list(range(1, parts + 1)):
+            return numbers
+        # A long run that overflows is asked about only as far as it gets.
+        if descent.carried_places not in self._lengths:
+            self._lengths[descent.carried_places] = len(attempt(descent, self.start, self.batches).steps)
+        return shown_steps(self._lengths[descent.carried_places])[:parts]
+
+    def _variations(self, descent: Descent, mistake: str, after: int, last: int) -> Iterator[Descent | None]:
+        """Yields the descent that makes the mistake in each of these steps, or None where it has no place."""
+        seen = set[int]().union(*self.batches[:after])
+        for batch in self.batches[after:last]:
+            yield varied(descent, mistake, self.start, batch, seen)
             seen.update(batch)
-            if number in own:
-                strayed = strayed or _rounded(own[number], places) != _rounded(state.point, places)
-                # SAG's cache carries a stale gradient past the student's own point.
-                slipped = slipped and tried.mistake == "sag-stale"
-                state = State(own[number], state.cache)
-        if (tried.mistake and not slipped) or (strayed and _is_trivial(taken[0], places)):
+
+    def _follow(self, descent: Descent, numbers: list[int], own: dict[int, Vector], tried: Attempt) -> Vector | None:
+        state, places, departures = self.start, tried.settings.decimals, []
+        for after, last in pairwise([0, *numbers]):
+            if (leg := (descent.carried_places, tried.mistake, after, state)) not in self._legs:
+                self._legs[leg] = self._last_step(descent, tried.mistake, state, after, last)
+            if (step := self._legs[leg]) is None:
+                return None
+            state = step.after
+            if last in own:
+                departures.append((own[last], state.point))
+                state = State(own[last], state.cache)
+        assert step
+        if departures and _is_trivial(step, places) and not all(_round_alike(*pair, places) for pair in departures):
             return None
         return state.point
 
+    def _last_step(self, descent: Descent, mistake: str | None, state: State, after: int, last: int) -> Step | None:
+        others = self._variations(descent, mistake, after, last) if mistake else repeat(None)
+        step = None
+        for batch, other in zip(self.batches[after:last], others, strict=False):
+            if (step := _taken(other or descent, state, batch)) is None:
+                break
+            state = step.after
+        return step
+
 
 def course_on(shape: Surface, rate: Exact, start: Vector, steps: int) -> Course:
-    is_coupled = any(slope.depends_on(x) for place, slope in enumerate(shape.partials) for x in shape.variables[:place])
+    return _course_on(shape.f, shape.variables, rate, start, steps)
+
+
+@lru_cache(maxsize=16)
+def _course_on(f: Expr, variables: tuple[Name, ...], rate: Exact, start: Vector, steps: int) -> Course:
+    shape = surface(f, variables)
+    is_coupled = any(slope.depends_on(x) for place, slope in enumerate(shape.partials) for x in variables[:place])
     absent = {"factor-lost": not shape.is_quadratic, "in-turn": not is_coupled}
     mistakes = [name for name in SURFACE_MISTAKES if not absent.get(name)]
     return Course(Descent(shape.slope, rate), State(start), [(0,)] * steps, mistakes)
 
 
+def _taken(descent: Descent, state: State, batch: Batch) -> Step | None:
+    return next(iter(attempt(descent, state, [batch]).steps), None)
+
+
 def _is_trivial(step: Step, places: int) -> bool:
-    stays = _rounded(step.point.kept, places) == _rounded(step.before.point, places)
+    stays = _round_alike(step.point.kept, step.before.point, places)
     return stays or not any(any(result.kept) for result in step.sample_gradients)
 
 
@@ -96,5 +140,5 @@ def _distance(first: Vector, second: Vector) -> Fraction:
     return max(abs(as_fraction(a) - as_fraction(b)) for a, b in zip(first, second, strict=True))
 
 
-def _rounded(point: Vector, places: int) -> Vector:
-    return tuple(round_to(entry, places) for entry in point)
+def _round_alike(first: Vector, second: Vector, places: int) -> bool:
+    return all(round_to(a, places) == round_to(b, places) for a, b in zip(first, second, strict=True))
