@@ -2,10 +2,12 @@ from fractions import Fraction
 
 import pytest
 
+from workbook import solve
 from workbook.expr import Name
 from workbook.methods.descent import Descent, State
 from workbook.methods.descent_run import attempt
 from workbook.methods.surface import surface
+from workbook.steps import Figure
 from workbook.writeups.figures import descent_figure, fitted_line_figure
 
 X, Y = Name("x"), Name("y")
@@ -30,3 +32,11 @@ def test_a_diverging_or_long_run_says_that_only_its_opening_is_shown(rate):
 def test_residuals_join_the_data_to_the_line():
     figure = fitted_line_figure((X, Y), [1, 2, 3], [2, 3, 7], -1, Fraction(5, 2))
     assert figure.panels[0].traces[2].points == ((1, 2), (1, 1.5), (2, 3), (2, 4), (3, 7), (3, 6.5))
+
+
+def test_a_polynomial_in_years_is_drawn_true(tmp_path):
+    (tmp_path / "years.csv").write_text("year,y\n" + "\n".join(f"{2010 + k},{k**8}" for k in range(-6, 7)))
+    solution = solve("fit", data=str(tmp_path / "years.csv"), degree=8).exercise.solution
+    figure = next(block for block in solution.steps + solution.remarks if isinstance(block, Figure))
+    years, heights = zip(*figure.panels[0].traces[-1].points, strict=True)
+    assert heights == pytest.approx([(year - 2010) ** 8 for year in years], abs=0.01)

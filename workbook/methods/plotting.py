@@ -59,6 +59,24 @@ def curve(tree: Expr, variable: Name, low: float, high: float) -> tuple[Point, .
     return tuple(broken)
 
 
+def polynomial_curve(coefficients: Sequence[Fraction], low: float, high: float) -> tuple[Point, ...]:
+    """Returns points from `low` to `high`. The coefficients begin with the constant.
+
+    Far from zero, as with years, the terms cancel to less than a float's error. So the polynomial is first rewritten,
+    exactly, in a variable that runs from −1 to 1.
+    """
+    middle, reach = (low + high) / 2, (high - low) / 2
+    shifted = list(coefficients)
+    for lowest in range(len(shifted) - 1):
+        for power in reversed(range(lowest, len(shifted) - 1)):
+            shifted[power] += Fraction(middle) * shifted[power + 1]
+    scaled = [as_float(coefficient * Fraction(reach) ** power) for power, coefficient in enumerate(shifted)]
+    return tuple(
+        (middle + reach * t, sum(coefficient * t**power for power, coefficient in enumerate(scaled)))
+        for t in _spaced(-1, 1, _CURVE_POINTS)
+    )
+
+
 def contours(tree: Expr, variables: Sequence[Name], x_range: Range, y_range: Range) -> Contours:
     """Returns the heights of a function of two variables on a grid."""
     f = function_of(tree, variables)

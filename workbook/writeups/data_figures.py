@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbook.methods.long_descent import METHODS, losses
+from workbook.methods.plotting import polynomial_curve
 from workbook.methods.regression import residuals
 from workbook.steps import Figure, Inline, Panel, Phrase, Point, Trace, phrase
 from workbook.writeups.data_study import Fitted, Run, Study
 
-_MOST_DOTS, _CURVE_POINTS, _PANELS_IN_A_ROW = 400, 160, 3
+_MOST_DOTS, _PANELS_IN_A_ROW = 400, 3
 _MOST_EPOCHS, _ROWS_VISITED = 20, 5000
 
 
@@ -79,9 +80,7 @@ def _panel(study: Study, fit: Fitted, title: Inline | None) -> Panel:
     if not single:
         diagonal = Trace(((low, low), (high, high)))
         return Panel(phrase("data.prediction"), study.target.name, (*_dots(study, groups), diagonal), title)
-    coefficients = list(map(float, (fit.line.offset, *fit.line.slopes)))
-    grid = (low + (high - low) * k / _CURVE_POINTS for k in range(_CURVE_POINTS + 1))
-    curve = Trace(tuple((x, sum(c * x**power for power, c in enumerate(coefficients))) for x in grid))
+    curve = Trace(polynomial_curve((fit.line.offset, *fit.line.slopes), low, high))
     margin = (max(ys) - min(ys)) / 5 or 1
     view = (min(ys) - margin, max(ys) + margin)
     return Panel(fit.features[0].name, study.target.name, (*_dots(study, groups), curve), title, y_range=view)

@@ -14,6 +14,8 @@ _MOST_STEPS = 200
 # A run that gets this many times its first step away from the start would shrink the early steps to a dot.
 _FURTHEST = 8
 _LARGEST = 1e100
+# How many times as wide as it is high a lone panel is drawn. Contours of that shape fill it.
+_SHAPE = 1.7
 
 
 def descent_figure(shape: Surface, name: Name, run: Run) -> Figure | None:
@@ -67,9 +69,9 @@ def _on_curve(shape: Surface, name: Name, view: Range, steps: tuple[Point, ...])
 def _on_contours(shape: Surface, ranges: Sequence[Range], steps: tuple[Point, ...]) -> Panel:
     # On equal scales each step crosses its contour at a right angle.
     (left, right), (low, high) = ranges
-    reach = max((right - left) / 1.7, high - low) / 2
+    reach = max((right - left) / _SHAPE, high - low) / 2
     x, y = (left + right) / 2, (low + high) / 2
-    grid = contours(shape.f, shape.variables, (x - 1.7 * reach, x + 1.7 * reach), (y - reach, y + reach))
+    grid = contours(shape.f, shape.variables, (x - _SHAPE * reach, x + _SHAPE * reach), (y - reach, y + reach))
     across, up = shape.variables
     return Panel(across, up, (Trace(steps, "path", phrase("figures.steps")),), contours=grid, equal_axes=True)
 
