@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import workbook
 from workbook.building.output_folder import open_output
 from workbook.errors import InputError
 
@@ -23,7 +24,7 @@ def write(folder, files, force=False):
 
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and ".workbook" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
 
 
 @pytest.fixture
@@ -61,16 +62,72 @@ def test_force_never_replaces_a_folder(folder):
         write(folder, {"sheets": "a file"}, force=True)
 
 
+def snapshots(monkeypatch, folder, action):
+    """Returns the folder as a kill would leave it before each rename or removal of an action."""
+    copies = []
+
+    def after_a_copy(change):
+        def changing(*arguments, **options):
+            copies.append(folder.with_name(f"{folder.name}-{len(copies)}"))
+            shutil.copytree(folder, copies[-1], ignore=shutil.ignore_patterns("lock"))
+            return change(*arguments, **options)
+
+        return changing
+
+    with monkeypatch.context() as patch:
+        for name in ("replace", "unlink"):
+            patch.setattr(Path, name, after_a_copy(getattr(Path, name)))
+        action(folder)
+    return copies
+
+
+def reopen(folder):
+    with open_output(folder):
+        pass
+
+
+def test_no_kill_mixes_two_builds_or_loses_a_file(tmp_path, monkeypatch):
+    old, new = ({name: draw for name in ("answers.json", "keys/01.md", "sheets/01.md", f"{draw}.svg")} for draw in "ab")
+    write(folder := tmp_path / "out", old)
+    (folder / "keys/01.md").write_text("edited")
+    (folder / "keys/mine.md").write_text("mine")
+    old, new = contents(folder), new | {"keys/mine.md": "mine"}
+    ours = {name: text for name, text in new.items() if text != "mine"}
+    killed = snapshots(monkeypatch, folder, lambda folder: write(folder, ours, force=True))
+    assert len(killed) > 8
+    killed_twice = []
+    for copy in killed:
+        shutil.copytree(copy, again := copy.with_name(f"{copy.name}-again"))
+        killed_twice += snapshots(monkeypatch, again, reopen)
+    for copy in killed + killed_twice:
+        left = contents(copy)
+        assert left.items() <= old.items() or left.items() <= new.items()
+        assert "answers.json" not in left or left in (old, new)
+        reopen(copy)
+        assert contents(copy) == old
+
+
+def test_grade_and_a_reprint_say_that_a_build_was_killed(tmp_path, monkeypatch):
+    (spec := tmp_path / "quiz.toml").write_text('formats = ["md"]\nexercise = [{ kind = "norm" }]')
+    old = contents(workbook.build(spec, tmp_path / "out").folder)
+    killed = snapshots(monkeypatch, tmp_path / "out", lambda folder: workbook.build(spec, folder, seed=1))
+    with pytest.raises(InputError, match="killed"):
+        workbook.grade(killed[-1], killed[-1] / "responses.csv")
+    assert contents(killed[-1]) == old
+    for copy in killed[:-1]:
+        with pytest.raises(InputError, match="killed"):
+            workbook.build(copy / "answers.json", tmp_path / "reprint")
+        assert contents(copy) == old
+
+
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
-def test_a_commit_that_is_stopped_or_killed_at_any_move_is_undone(folder, tmp_path, monkeypatch, failure):
+def test_a_commit_that_is_stopped_at_any_move_is_undone(folder, monkeypatch, failure):
     replace = Path.replace
     for stop in count():
-        moves, killed = count(), tmp_path / f"killed-{stop}"
+        moves = count()
 
-        def failing(source, target, moves=moves, stop=stop, killed=killed):
+        def failing(source, target, moves=moves, stop=stop):
             if next(moves) == stop:
-                # A kill would leave the folder as it is at this moment.
-                shutil.copytree(folder, killed, ignore=shutil.ignore_patterns("lock"))
                 raise failure
             return replace(source, target)
 
@@ -79,11 +136,19 @@ def test_a_commit_that_is_stopped_or_killed_at_any_move_is_undone(folder, tmp_pa
             write(folder, SECOND)
             break
         assert contents(folder) == FIRST
-        with open_output(killed):
-            assert contents(killed) == FIRST
-        write(killed, SECOND)
-        assert contents(killed) == SECOND
     assert stop > 3
+    assert contents(folder) == SECOND
+
+
+def test_a_file_may_change_the_case_of_its_name(tmp_path):
+    write(tmp_path, {"Data.csv": "1"})
+    write(tmp_path, {"data.csv": "1"})
+    assert contents(tmp_path) == {"data.csv": "1"}
+
+
+def test_a_read_only_file_is_replaced(folder):
+    (folder / "key.md").chmod(0o444)
+    write(folder, SECOND)
     assert contents(folder) == SECOND
 
 

@@ -1,20 +1,25 @@
 """Replaces a build's files all together or not at all, and touches no others.
 
-New files gather in `.workbook/new`. Their manifest is written as `pending.json`, the files that they replace move to
-`.workbook/old`, the new ones move in, and renaming `pending.json` to `manifest.json` completes the build. Whoever
-finds `pending.json`, whether this build as it fails or the next one after a kill, moves everything back.
+New files gather in `.workbook/new`, and their manifest is written as `pending.json`. Every file that must go moves to
+`.workbook/old`, and only then do the new ones move in. So a kill can leave files missing, but never a sheet beside
+another draw's key. Renaming `pending.json` to `manifest.json` completes the build. Whoever finds `pending.json`,
+whether this build as it fails or the next command after a kill, moves everything back.
 """
 
 import json
 import shutil
-from collections.abc import Collection, Iterable, Iterator, KeysView
+import stat
+from collections.abc import Collection, Iterable, Iterator, KeysView, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import file_digest, sha256
+from os.path import lexists
 from pathlib import Path, PureWindowsPath
 
+from workbook.building.answers_file import ANSWERS_FILE
 from workbook.errors import InputError
 
 _RECORDS = ".workbook"
+_PENDING = "pending.json"
 _NAMES_SHOWN = 5
 
 
@@ -24,6 +29,7 @@ def open_output(folder: Path, *, force: bool = False) -> Iterator["OutputFolder"
     from filelock import FileLock, Timeout
 
     records = folder / _RECORDS
+    created: list[Path] = []
     try:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder}: this is a file. Name a folder for the output.")
@@ -36,27 +42,40 @@ def open_output(folder: Path, *, force: bool = False) -> Iterator["OutputFolder"
                 yield output
             finally:
                 output.restore()
-                if created and not output.is_committed:
+                if created and not (records / "manifest.json").exists():
+                    # Windows refuses this, and removes the file itself when the lock is released.
                     with suppress(OSError):
                         (records / "lock").unlink()
-                        for path in created:
-                            path.rmdir()
     except Timeout:
         raise InputError(f"{folder}: another build is writing here. Wait for it, or choose another folder.") from None
     except OSError as error:
-        raise InputError(
-            f"{folder}: the output cannot be written ({error.strerror or error}). "
-            "Check that the folder is writable, has room and has no file open in another program."
-        ) from None
+        raise _unwritable(folder, error) from None
+    finally:
+        _remove_if_empty(created)
+
+
+def refuse_half_replaced(folder: Path) -> None:
+    """Stops whoever is about to read a folder in which a build was killed: the class may hold either draw's papers."""
+    if lexists(folder / _RECORDS / _PENDING):
+        with open_output(folder):
+            raise InputError(
+                f"{folder}: a build was killed as it replaced the files here, so the earlier ones have been put back. "
+                "If those are the papers that you want, repeat this command. If not, build again first."
+            )
+
+
+def is_inside(name: str) -> bool:
+    """Whether a relative path stays in its folder on every system. A Windows path splits at both kinds of slash."""
+    path = PureWindowsPath(name)
+    return not path.anchor and ".." not in path.parts
 
 
 class OutputFolder:
     def __init__(self, folder: Path, force: bool) -> None:
-        self.is_committed = False
         self.folder, self._force = folder, force
         records = folder / _RECORDS
         self._new, self._old = records / "new", records / "old"
-        self._manifest, self._pending = records / "manifest.json", records / "pending.json"
+        self._manifest, self._pending = records / "manifest.json", records / _PENDING
         self._ours = _read_manifest(self._manifest)
         self._staged: dict[str, str] = {}
 
@@ -66,19 +85,10 @@ class OutputFolder:
 
     def claim(self, names: Iterable[str]) -> None:
         """Refuses to go on if writing these files would lose someone's work."""
-        present = [name for name in names if (path := self.folder / name).exists() or path.is_symlink()]
-        if folders := [name for name in present if (self.folder / name).is_dir()]:
-            raise InputError(f"{self.folder / folders[0]}: a folder is where a file must go. Move it away.")
-        if not self._force and (at_risk := [name for name in present if not self._is_ours(name)]):
-            shown = [f"{name} ({'edited' if name in self._ours else 'not from a build'})" for name in at_risk]
-            more = f" and {len(shown) - _NAMES_SHOWN:,} more" if len(shown) > _NAMES_SHOWN else ""
-            raise InputError(
-                f"{self.folder}: this build would overwrite {', '.join(shown[:_NAMES_SHOWN])}{more}. "
-                "Move what you want to keep, choose another folder with -o, or overwrite with --force."
-            )
+        self._refuse_to_lose(self._present(names))
 
     def stage(self, name: str, content: bytes) -> None:
-        (self._new / name).parent.mkdir(parents=True, exist_ok=True)
+        _make_parents(self._new, [name])
         (self._new / name).write_bytes(content)
         self._staged[name] = sha256(content).hexdigest()
 
@@ -89,53 +99,94 @@ class OutputFolder:
 
     def keep_earlier(self, dropped: Collection[str]) -> None:
         """Makes the last build's other files part of this one."""
-        for name in self._ours:
-            if name not in self._staged and name not in dropped and self._is_ours(name):
+        for name, digest in self._present(self._ours.keys() - self._staged.keys() - set(dropped)).items():
+            if digest == self._ours[name]:
                 self.stage(name, (self.folder / name).read_bytes())
 
     def commit(self) -> list[str]:
         """Puts the staged files in place. Returns the stale files that were edited, and so are kept."""
-        self.claim(name for name, digest in self._staged.items() if _digest(self.folder / name) != digest)
-        stale = [name for name in self._ours if name not in self._staged and (self.folder / name).exists()]
-        edited = {name for name in stale if not self._is_ours(name)}
+        replaced = {name: found for name, found in self._present(self._staged).items() if found != self._staged[name]}
+        self._refuse_to_lose(replaced)
+        stale = self._present(self._ours.keys() - self._staged.keys())
+        edited = {name for name, digest in stale.items() if digest != self._ours[name]}
         self._pending.write_text(json.dumps(self._staged, indent=1, sort_keys=True), encoding="utf-8", newline="\n")
-        for name, digest in self._staged.items():
-            if _digest(target := self.folder / name) != digest:
-                if target.exists() or target.is_symlink():
-                    _move(target, self._old / name)
-                _move(self._new / name, target)
-        for name in stale:
-            if name not in edited:
-                _move(self.folder / name, self._old / name)
+        _move_out(self.folder, self._old, replaced.keys() | stale.keys() - edited)
+        _move_in(self._new, self.folder, self._staged)
         self._pending.replace(self._manifest)
-        self.is_committed = True
-        self._remove_empty_folders(stale)
+        _remove_if_empty(_parents(self.folder, stale))
         return sorted(edited)
 
     def restore(self) -> None:
         """Undoes a commit that did not finish, and clears away what was staged."""
         if self._pending.exists():
             pending = _read_manifest(self._pending)
-            for name, digest in pending.items():
-                if not (self._new / name).exists() and _digest(self.folder / name) == digest:
-                    _move(self.folder / name, self._new / name)
-            for path in list(self._old.rglob("*")):
-                if not path.is_dir() and not (target := self.folder / path.relative_to(self._old)).exists():
-                    _move(path, target)
+            moved = self._present(name for name in pending if not lexists(self._new / name))
+            _move_out(self.folder, self._new, [name for name, digest in moved.items() if digest == pending[name]])
+            earlier = [path.relative_to(self._old).as_posix() for path in self._old.rglob("*") if not path.is_dir()]
+            _move_in(self._old, self.folder, earlier)
             self._pending.unlink()
-            self._remove_empty_folders(pending)
+            _remove_if_empty(_parents(self.folder, pending))
         for scratch in (self._new, self._old):
             if scratch.exists():
-                shutil.rmtree(scratch)
+                shutil.rmtree(scratch, onerror=_remove_read_only)
 
-    def _is_ours(self, name: str) -> bool:
-        return name in self._ours and _digest(self.folder / name) == self._ours[name]
+    def _present(self, names: Iterable[str]) -> dict[str, str | None]:
+        """Returns the digest of each name that is in the folder, or None if it is not a plain file."""
+        return {name: _digest(path) for name in sorted(names) if lexists(path := self.folder / name)}
 
-    def _remove_empty_folders(self, names: Iterable[str]) -> None:
-        # In reverse order a folder comes before the one that holds it.
-        for parent in sorted({parent for name in names for parent in Path(name).parents[:-1]}, reverse=True):
-            with suppress(OSError):
-                (self.folder / parent).rmdir()
+    def _refuse_to_lose(self, present: Mapping[str, str | None]) -> None:
+        at_risk = [name for name, digest in present.items() if digest is None or digest != self._ours.get(name)]
+        if folders := [name for name in at_risk if (self.folder / name).is_dir()]:
+            raise InputError(f"{self.folder / folders[0]}: a folder is where a file must go. Move it away.")
+        if at_risk and not self._force:
+            shown = [f"{name} ({'edited' if name in self._ours else 'not from a build'})" for name in at_risk]
+            more = f" and {len(shown) - _NAMES_SHOWN:,} more" if len(shown) > _NAMES_SHOWN else ""
+            raise InputError(
+                f"{self.folder}: this build would overwrite {', '.join(shown[:_NAMES_SHOWN])}{more}. "
+                "Move what you want to keep, choose another folder with -o, or overwrite with --force."
+            )
+
+
+def _move_out(folder: Path, scratch: Path, names: Collection[str]) -> None:
+    _make_parents(scratch, names)
+    for name in _answers_first(names):
+        (folder / name).replace(scratch / name)
+
+
+def _move_in(scratch: Path, folder: Path, names: Collection[str]) -> None:
+    _make_parents(folder, names)
+    for name in reversed(_answers_first(names)):
+        # Asked only now, because where letter case is ignored a stale `Data.csv` was `data.csv` too.
+        if not lexists(folder / name):
+            (scratch / name).replace(folder / name)
+
+
+def _answers_first(names: Iterable[str]) -> list[str]:
+    """Since answers.json is the first to leave and the last to arrive, a folder that has it has all its papers."""
+    return sorted(names, key=lambda name: name != ANSWERS_FILE)
+
+
+def _parents(top: Path, names: Iterable[str]) -> list[Path]:
+    """Returns the folders below `top` that hold these files, each before the one that holds it."""
+    nearest = {Path(parent) for parent in {name.rpartition("/")[0] for name in names} if parent}
+    return [top / path for path in sorted(nearest.union(*(path.parents[:-1] for path in nearest)), reverse=True)]
+
+
+def _make_parents(top: Path, names: Iterable[str]) -> None:
+    for parent in {name.rpartition("/")[0] for name in names}:
+        (top / parent).mkdir(parents=True, exist_ok=True)
+
+
+def _remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _remove_read_only(_function: object, path: str, _error: object) -> None:
+    """Windows deletes no file that is marked read-only."""
+    Path(path).chmod(stat.S_IRWXU)
+    Path(path).unlink()
 
 
 def _read_manifest(path: Path) -> dict[str, str]:
@@ -146,21 +197,20 @@ def _read_manifest(path: Path) -> dict[str, str]:
         return {}
     if not isinstance(listed, dict):
         return {}
-    # A Windows path splits at both kinds of slash.
-    return {
-        name: digest
-        for name, digest in listed.items()
-        if isinstance(digest, str) and not (relative := PureWindowsPath(name)).anchor and ".." not in relative.parts
-    }
+    return {name: digest for name, digest in listed.items() if isinstance(digest, str) and is_inside(name)}
 
 
 def _digest(path: Path) -> str | None:
-    if path.is_symlink() or not path.is_file():
+    if not stat.S_ISREG(path.lstat().st_mode):
         return None
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
 
 
-def _move(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    source.replace(target)
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    culprit = Path(error.filename or folder)
+    return InputError(
+        f"{folder if _RECORDS in culprit.parts else culprit}: the output cannot be written "
+        f"({error.strerror or error}). "
+        "Check that the folder is writable, has room and has no file open in another program."
+    )

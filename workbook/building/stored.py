@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.building.answers_file import FORMAT
+from workbook.building.output_folder import is_inside, refuse_half_replaced
 from workbook.building.plan import Plan, Task, Variant
 from workbook.building.seats import Seat
 from workbook.decoding import read_text
@@ -52,6 +53,7 @@ def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Pl
 
 def read_document(path: Path) -> dict[str, Any]:
     """Returns the file's JSON, once it is known to have the shape of a build's."""
+    refuse_half_replaced(path.parent)
     try:
         document = _parsed(read_text(path, limits.ANSWERS_BYTES))
         if (version := _field(document, "format", int)) > FORMAT:
@@ -126,7 +128,7 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
 
 
 def _inside(folder: Path, name: Any, field: str) -> Path:
-    _require(isinstance(name, str) and not (path := PureWindowsPath(name)).anchor and ".." not in path.parts, field)
+    _require(isinstance(name, str) and is_inside(name), field)
     return Path(folder, name)
 
 
