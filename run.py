@@ -4,8 +4,12 @@ python run.py build    builds the bundled workbook; any other `workbook` command
 python run.py test     runs the tests on every core, or runs pytest with any further arguments
 """
 
+# So that an older Python gets as far as the message about its age.
+from __future__ import annotations
+
 import compileall
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -41,9 +45,12 @@ def main(arguments: list[str]) -> int | str:
     for_tests = arguments[0] == "test"
     try:
         set_up(for_tests=for_tests)
+        # Ctrl-C reaches the command too. `call` would kill it before it had tidied up.
+        signal.signal(signal.SIGINT, lambda *_: None)
         if for_tests:
             return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or ["--numprocesses=auto"])], cwd=ROOT)
-        return subprocess.call([PYTHON, "-m", "workbook", *arguments])
+        # With -P, a `random.py` in the user's folder is not taken for Python's own.
+        return subprocess.call([PYTHON, "-P", "-m", "workbook", *arguments])
     except (subprocess.CalledProcessError, OSError) as error:
         return f"Setting up .venv failed: {error}\nIt needs Python's venv module, and access to PyPI."
     except KeyboardInterrupt:

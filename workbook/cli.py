@@ -1,21 +1,25 @@
 """The command line: arguments in, text out. Each command imports what it needs, so that `--help` is quick."""
 
 import atexit
+import errno
 import gc
 import io
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
-from workbook.errors import InputError, WorkbookError
+from workbook.errors import InputError, WorkbookError, unencodable
 
 # What a shell reports for a program that was ended by Ctrl-C, or by a closed pipe.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 _FORMATS_HELP = "Any of md, tex, pdf, html, docx, moodle and qti.  [default: md,tex,pdf]"
@@ -24,46 +28,77 @@ _lang = click.option("--lang", metavar="CODE", help="The language of the wording
 
 
 class _Commands(click.Group):
-    """Ends every failure with one message and its exit status."""
+    """Sets the process up, and ends every failure with one message and its exit status."""
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        # Maths needs Unicode even where the locale, or a pipe on Windows, says otherwise.
+        if not (arguments or "args" in options):
+            _leave_ascii_locale()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+                # Files and pipes get UTF-8 everywhere. A terminal can show only its own encoding.
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
         # Trees are many, small and free of cycles, so the collector's usual pace only costs time.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         # The last collection, of everything that SymPy loaded, would take a quarter of a second.
         atexit.register(gc.freeze)
-        try:
-            return super().main(*arguments, **options)
-        except OSError as error:
-            # The help is printed before any command is invoked.
-            click.echo(_unwritten(error), err=True)
-            sys.exit(InputError.status)
+        return super().main(*arguments, **options)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # The help and the version are printed from here.
+        with _reported():
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
+        with _reported():
             return super().invoke(ctx)
-        except WorkbookError as error:
-            message, status = str(error), error.status
-        except KeyboardInterrupt:
-            message, status = "Interrupted.", _INTERRUPTED
-        except BrokenPipeError:
-            # Python flushes standard output as it exits, and would fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(_PIPE_CLOSED)
-        except OSError as error:
-            message, status = _unwritten(error), InputError.status
-        finally:
-            signal.signal(signal.SIGTERM, on_terminate)
-        click.echo(message, err=True)
-        raise click.exceptions.Exit(status)
 
 
-def _unwritten(error: OSError) -> str:
-    return f"{error.filename or 'output'}: {error.strerror or error}."
+def _leave_ascii_locale() -> None:
+    """With its UTF-8 mode off in the C locale, Python can name no file but in ASCII. Only a new start changes that."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+        return
+    except WorkbookError as error:
+        message, status = str(error), error.status
+    except KeyboardInterrupt:
+        message, status = "Interrupted.", _INTERRUPTED
+    except MemoryError:
+        message, status = "there is not enough memory. Try a smaller input, or --jobs 1.", InputError.status
+    except UnicodeEncodeError as error:
+        message, status = str(unencodable(error)), InputError.status
+    except OSError as error:
+        message, status = f"{error.filename or 'output'}: {error.strerror or error}.", InputError.status
+        if error.errno in _CLOSED_PIPE_ERRORS and not error.filename:
+            message, status = "", _PIPE_CLOSED
+    finally:
+        signal.signal(signal.SIGTERM, on_terminate)
+    _write_or_drop(sys.stdout, "")
+    _write_or_drop(sys.stderr, message and f"{message}\n")
+    raise click.exceptions.Exit(status)
+
+
+def _write_or_drop(stream: TextIO | None, text: str) -> None:
+    if stream is None:
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError:
+        # Python flushes the stream as it exits, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _showing(job: str, *, wanted: bool = True) -> AbstractContextManager[None]:
+    from workbook.building.progress import Progress
+
+    return Progress(wanted=wanted).showing(job)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -97,9 +132,10 @@ def build(spec: str | None, output: str | None, formats: tuple[str, ...], **opti
     With no SPEC, builds the bundled linear-regression workbook. Options override the spec.
     With an answers.json as SPEC, prints the same papers again.
     """
-    from workbook import publish
+    with _showing("Building"):
+        from workbook import publish
 
-    built = publish.build(spec, output, formats=",".join(formats) if formats else None, progress=True, **options)
+        built = publish.build(spec, output, formats=",".join(formats) if formats else None, progress=True, **options)
     for note in built.notes:
         click.echo(f"Note: {note}", err=True)
     click.echo(built)
@@ -120,11 +156,13 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
       workbook solve derivative f="sin(x) ln(x)"
       workbook solve descent f="x^2" start=1 rate=0.4 steps=4
     """
-    from workbook import solving
-    from workbook.inputs.toml_text import read_assignments
+    with _showing("Solving"):
+        from workbook import solving
+        from workbook.inputs.toml_text import read_assignments
 
-    keys = read_assignments(assignments) | {name: value for name, value in options.items() if value is not None}
-    click.echo(solving.solve(kind, **keys).render(form).rstrip("\n"))
+        keys = read_assignments(assignments) | {name: value for name, value in options.items() if value is not None}
+        solution = solving.solve(kind, **keys).render(form)
+    click.echo(solution.rstrip("\n"))
 
 
 @main.command()
@@ -141,12 +179,15 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
 
     Folders are walked, and `-` is standard input. No document is changed.
     """
-    from workbook import checking
+    # The line of progress must not run over what is being typed.
+    with _showing("Checking", wanted=not ("-" in paths and os.isatty(0))):
+        from workbook import checking
 
-    checked = checking.check(paths, suffix=stdin_format, progress=True, **options)
+        checked = checking.check(paths, suffix=stdin_format, progress=True, **options)
+        report = checked.render(form, show_unchecked=show_unchecked)
     for error in checked.errors:
         click.echo(error, err=True)
-    click.echo(checked.render(form, show_unchecked=show_unchecked))
+    click.echo(report)
     raise click.exceptions.Exit(checked.status)
 
 
@@ -165,13 +206,15 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
 
     DIR is the build's folder, and RESPONSES is its responses.csv filled in, or any CSV or XLSX with those columns.
     """
-    from workbook import grading
+    with _showing("Marking"):
+        from workbook import grading
 
-    graded = grading.grade(folder, responses, progress=True, **options)
-    if output is not None:
-        click.echo(f"Wrote {len(graded.write(output, force=force)):,} files in {output}", err=True)
+        graded = grading.grade(folder, responses, progress=True, **options)
+        written = [] if output is None else graded.write(output, force=force)
+        report = graded.render(form)
+    if written:
+        click.echo(f"Wrote {len(written):,} files in {output}", err=True)
     # As bytes, so that Windows leaves a CSV's line ends alone.
-    report = graded.render(form)
     click.echo(report.encode() if form == "csv" else report, nl=form != "csv")
     for note in graded.notes:
         click.echo(f"Note: {note}", err=True)
@@ -183,13 +226,20 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
 @click.argument("file", type=click.Path(path_type=Path), default="quiz.toml")
 def new(file: Path) -> None:
     """Write a commented starter spec, by default quiz.toml."""
-    from workbook.inputs.spec import STARTER_SPEC
+    from workbook.render.template_folder import TEMPLATES
 
-    if file.exists():
+    if os.path.lexists(file):
         raise InputError(f"{file}: this exists already, and is left as it is. Choose another name.")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("xb") as spec:
-        spec.write(STARTER_SPEC.read_bytes())
+    starter = (TEMPLATES / "specs" / "starter.toml").read_bytes()
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch(exist_ok=False)
+        with ExitStack() as on_failure:
+            on_failure.callback(file.unlink)
+            file.write_bytes(starter)
+            on_failure.pop_all()
+    except OSError as error:
+        raise InputError(f"{file}: this cannot be written ({error.strerror}). Choose another name or folder.") from None
     quoted = f'"{file}"' if " " in str(file) else file
     click.echo(f"Wrote {file}. Edit it, then run: workbook build {quoted}")
 

@@ -23,6 +23,14 @@ class VerificationError(WorkbookError):
     status = 3
 
 
+def unencodable(error: UnicodeEncodeError) -> InputError:
+    """A name that the locale cannot spell, or one whose bytes the locale could not read."""
+    around = error.object[max(error.start - 30, 0) : error.end + 30].strip().encode(errors="replace").decode()
+    return InputError(
+        f"`{around}` cannot be written in {error.encoding}. Use a UTF-8 locale and UTF-8 names, or names in ASCII."
+    )
+
+
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """Returns a sentence with the nearest known word, or with all of them when none is near."""
     from difflib import get_close_matches

@@ -87,7 +87,7 @@ def reopen(folder):
 
 
 def test_no_kill_mixes_two_builds_or_loses_a_file(tmp_path, monkeypatch):
-    old, new = ({name: draw for name in ("answers.json", "keys/01.md", "sheets/01.md", f"{draw}.svg")} for draw in "ab")
+    old, new = (dict.fromkeys(("answers.json", "keys/01.md", "sheets/01.md", f"{draw}.svg"), draw) for draw in "ab")
     write(folder := tmp_path / "out", old)
     (folder / "keys/01.md").write_text("edited")
     (folder / "keys/mine.md").write_text("mine")

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from workbook.building.answers_file import Record
+from workbook.building.answers_file import Record, to_json
 from workbook.building.output_folder import OutputFolder
 from workbook.building.plan import Plan
 from workbook.building.seats import Seat
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
+from workbook.methods.progress import stage, tracked
 from workbook.render.markers import MarkersRow, markers_csv, markers_pdf
 
 JOINED_SHEETS, MARKERS_PDF, MARKERS_CSV = "sheets.pdf", "markers.pdf", "markers.csv"
+_NOT_QUOTED = ("instructions", "templates")
 
 
 def class_file_names(plan: Plan) -> list[str]:
@@ -25,9 +27,11 @@ def class_files(plan: Plan, records: Sequence[Mapping[str, Any]], out: OutputFol
     if JOINED_SHEETS in names:
         from workbook.render.joining import joined_pdf
 
-        sheets = (out.staged(record["files"]["sheet"]["pdf"]) for record in records)
+        sheets = (out.staged(record["files"]["sheet"]["pdf"]) for record in tracked(records, "Joining"))
         yield JOINED_SHEETS, joined_pdf(sheets, two_sided=True)
-        yield MARKERS_PDF, markers_pdf(plan.title, rows, options.lang, options.setup)
+        with stage("Setting the markers' table"):
+            table = markers_pdf(plan.title, rows, options.lang, options.setup)
+        yield MARKERS_PDF, table
     if MARKERS_CSV in names:
         yield MARKERS_CSV, markers_csv(rows)
 
@@ -37,16 +41,34 @@ def earlier_class(out: OutputFolder, name: str, header: Record, seat: Seat) -> d
     if not (path := out.folder / name).is_file():
         return None
     earlier = read_document(path)
-    differing = [key for key, value in header.items() if key != "formats" and earlier.get(key) != value]
-    for record in earlier["variants"]:
-        forms = record.get("files", {}).get("sheet", {})
-        if bool(seat_of(record).student) != bool(seat.student) or any("/" not in file for file in forms.values()):
-            differing.append("roster")
-        if "markers" not in record or ("pdf" in earlier.get("formats", ()) and "pdf" not in forms):
-            differing.append("format")
-    if differing:
+    if difference := next(_differences(earlier, header, seat), None):
         raise InputError(
-            f"{out.folder}: the papers here were built with another `{differing[0]}`. "
-            "Build the whole class again, or put this paper in another folder with -o."
+            f"{out.folder}: the papers here were built with {difference}. "
+            "Give the same, or build the whole class again, or put this paper in another folder with -o."
         )
     return earlier
+
+
+def _differences(earlier: Mapping[str, Any], header: Record, seat: Seat) -> Iterator[str]:
+    before, now = _settings(earlier), _settings(header)
+    for name in before | now:
+        if (stored := before.get(name)) != now.get(name):
+            if stored is None:
+                yield f"no `{name}`"
+            else:
+                yield f"another `{name}`" + ("" if name in _NOT_QUOTED else f", {to_json(stored)}")
+    for record in earlier["variants"]:
+        forms = record.get("files", {}).get("sheet", {})
+        if bool(seat_of(record).student) != bool(seat.student):
+            yield "no roster" if seat.student else "a roster"
+        if any("/" not in file for file in forms.values()):
+            yield "one variant"
+        if "markers" not in record or ("pdf" in earlier.get("formats", ()) and "pdf" not in forms):
+            yield "another `format`"
+
+
+def _settings(header: Mapping[str, Any]) -> dict[str, object]:
+    """Returns what the papers of a class must share, under the spec's keys."""
+    setup = header.get("setup")
+    shared = {name: header.get(name) for name in ("format", "title", "seed", "lang")}
+    return shared | (setup if isinstance(setup, dict) else {})

@@ -1,44 +1,73 @@
-"""A progress bar that appears on a terminal once a build has taken a while."""
+"""A line on the terminal that says how far a job has got, once it has taken a while.
 
+A thread draws it, so it keeps moving through work that counts nothing. That thread imports nothing and takes no lock
+that a worker needs, since the process may fork at any moment. This is why the line is not drawn by rich.
+"""
+
+import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from workbook.methods.progress import listening
+from workbook.methods.progress import Stage, counted, watched
+
+if TYPE_CHECKING:
+    from threading import Event
 
 T = TypeVar("T")
-_QUIET_SECONDS = 0.7
-_REDRAW_SECONDS = 0.1
+_QUIET_SECONDS = 1.5
+_REDRAW_SECONDS = 0.2
+_BAR_COLUMNS = 20
 
 
 class Progress:
     def __init__(self, *, wanted: bool) -> None:
-        self._next_draw = monotonic() + _QUIET_SECONDS if wanted and sys.stderr.isatty() else float("inf")
+        self._is_shown = wanted and sys.stderr is not None and sys.stderr.isatty()
+
+    @contextmanager
+    def showing(self, job: str) -> Iterator[None]:
+        """Shows the stages of what the block does, or else `job`. The line is wiped when the block ends."""
+        if not self._is_shown or watched.get() is not None:
+            yield
+            return
+        from threading import Event, Thread
+
+        stages, finished = list[Stage](), Event()
+        drawing = Thread(target=_draw, args=(sys.stderr.fileno(), job, stages, finished), daemon=True)
+        drawing.start()
+        watched.set(stages)
+        try:
+            yield
+        finally:
+            watched.set(None)
+            finished.set()
+            drawing.join()
 
     def track(self, items: Iterable[T], total: int, stage: str) -> Iterator[T]:
-        """Yields the items, and counts each as done when the next is asked for. A long item shows its own stages."""
-        with ExitStack() as shown:
-            bar = None
-
-            def draw(stage: str, done: int, total: int) -> None:
-                nonlocal bar
-                if done == total or monotonic() < self._next_draw:
-                    return
-                if bar is None:
-                    from rich import console, progress
-
-                    # No refreshing thread, which would not survive the fork that starts the workers.
-                    bar = progress.Progress(console=console.Console(stderr=True), transient=True, auto_refresh=False)
-                    shown.enter_context(bar).add_task(stage)
-                bar.update(bar.task_ids[0], description=stage, completed=done, total=total, refresh=True)
-                self._next_draw = monotonic() + _REDRAW_SECONDS
-
-            for done, item in enumerate(items, 1):
-                with listening(draw):
-                    yield item
-                draw(stage, done, total)
+        with self.showing(stage):
+            yield from counted(items, total, stage)
 
 
 SILENT = Progress(wanted=False)
+
+
+def _draw(terminal: int, job: str, stages: list[Stage], finished: "Event") -> None:
+    start, line = monotonic(), ""
+    # A terminal that has gone away is no reason to stop the work.
+    with suppress(OSError):
+        while not finished.wait(_REDRAW_SECONDS if line else _QUIET_SECONDS):
+            columns = os.get_terminal_size(terminal).columns or 80
+            line = f"{monotonic() - start:3.0f} s  {_described(stages.copy()) or job}".ljust(len(line))[: columns - 1]
+            os.write(terminal, f"\r{line}".encode())
+        if line:
+            os.write(terminal, f"\r{' ' * len(line)}\r".encode())
+
+
+def _described(stages: Sequence[Stage]) -> str:
+    """Gives a bar to the outermost stage that has several items, and a count to those inside it."""
+    if not (several := [stage for stage in stages if stage.total > 1]):
+        return stages[-1].name if stages else ""
+    bar = "#" * (_BAR_COLUMNS * several[0].done // several[0].total)
+    return f"[{bar:<{_BAR_COLUMNS}}] " + ": ".join(f"{one.name} {one.done:,}/{one.total:,}" for one in several)

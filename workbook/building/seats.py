@@ -14,6 +14,8 @@ _LETTERS = "bcdfghjkmnpqrstvwxz"
 _SIGNS = _LETTERS + "23456789"
 _CODE_LENGTH = 8
 _LONGEST_HINT = 30
+# Latin letters that Unicode does not take apart into a plain letter and an accent.
+_RESPELLED = str.maketrans("øłđðħıŧŋəɗɓƙ", "olddhitnedbk") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +27,8 @@ class Seat:
     @property
     def file_stem(self) -> str:
         """The code makes it unique and no device's name. Letters and digits of the id and name help to find it."""
-        plain = unicodedata.normalize("NFKD", f"{self.student_id or ''} {self.student or ''}")
-        hint = "-".join(re.findall("[a-z0-9]+", plain.encode("ascii", "ignore").decode().lower()))
+        plain = unicodedata.normalize("NFKD", f"{self.student_id or ''} {self.student or ''}").casefold()
+        hint = "-".join(re.findall("[a-z0-9]+", plain.translate(_RESPELLED).encode("ascii", "ignore").decode()))
         return f"{hint[:_LONGEST_HINT].rstrip('-')}-{self.code}".lstrip("-")
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, unencodable
 from workbook.kinds import find_kind, kind_names
 from workbook.working import readers
 from workbook.working.keys import anchored, describe, key, left_out, read_keys
@@ -70,6 +70,8 @@ def read_entry(table: Mapping[str, object], settings: Settings, place: str = "",
         placing = take_keys(Placing(), rest)
         settings = take_keys(settings, rest)
         asked = anchored(kind.read(rest, (*describe(Placing), *describe(Settings))), folder)
+    except UnicodeEncodeError as error:
+        raise unencodable(error).within(place) from None
     except InputError as error:
         raise (error.within(place) if place else error) from None
     return Entry(place, kind, asked, settings, placing)

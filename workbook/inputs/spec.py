@@ -21,7 +21,6 @@ from workbook.working.keys import describe, key
 from workbook.working.settings import Settings
 
 BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
-STARTER_SPEC = TEMPLATES / "specs" / "starter.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
 _FORMATS = (*FORMATS, "moodle", "qti")
 
