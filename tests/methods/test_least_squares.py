@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import sympy
 
-from workbook.methods.least_squares import normal_system
+from workbook.methods.least_squares import SingularError, normal_system, solve_exactly
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -16,6 +17,19 @@ def test_weights_are_scikit_learns(intercept, ridge):
     model = Ridge(alpha=float(ridge), fit_intercept=intercept).fit(hundredths[:-1].T / 100, hundredths[-1] / 100)
     weights = normal_system(features, targets, intercept=intercept, ridge=ridge).solve()
     assert list(map(float, weights)) == pytest.approx([*[model.intercept_] * intercept, *model.coef_])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_equations_are_solved_as_sympy_solves_them(seed):
+    random, size = np.random.default_rng(seed), seed % 5 + 1
+    tops, bottoms = random.integers(-1, 3, (size, size + 1)).tolist(), random.integers(1, 4, (size, size + 1)).tolist()
+    rows = [list(map(Fraction, *pair)) for pair in zip(tops, bottoms, strict=True)]
+    square, right = [row[:-1] for row in rows], [row[-1] for row in rows]
+    if sympy.Matrix(square).det():
+        assert list(solve_exactly(square, right)) == list(sympy.Matrix(square).solve(sympy.Matrix(right)))
+    else:
+        with pytest.raises(SingularError):
+            solve_exactly(square, right)
 
 
 def test_an_ill_conditioned_polynomial_is_recovered_exactly():

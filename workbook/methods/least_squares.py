@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
+from operator import floordiv
 
 from workbook.errors import InputError
 from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dependent_columns, determinant, diagonal, dot
@@ -69,16 +70,30 @@ class NormalSystem:
 
 def solve_exactly(square: Sequence[Column], right: Column) -> tuple[Fraction, ...]:
     """Solves linear equations, or raises SingularError."""
-    from sympy.polys.domains import ZZ
-    from sympy.polys.matrices import DomainMatrix
+    # Whole numbers are far quicker to eliminate than fractions, and short ones than long ones. So the right side keeps
+    # a denominator of its own, and each column gives up its common factor.
+    rows, scales = zip(*map(_in_whole_numbers, square), strict=True)
+    sides, bottom = _in_whole_numbers([side * scale for side, scale in zip(right, scales, strict=True)])
+    factors = [gcd(*column) or 1 for column in zip(*rows, strict=True)]
+    triangle = _triangle([[*map(floordiv, row, factors), side] for row, side in zip(rows, sides, strict=True)])
+    # The last pivot is the determinant, or its negative, so by Cramer's rule each unknown times it is whole.
+    last, tops = triangle[-1][0], list[int]()
+    for pivot, *row, side in reversed(triangle):
+        tops.insert(0, (side * last - dot(row, tops)) // pivot)
+    return tuple(Fraction(top, last * bottom * factor) for top, factor in zip(tops, factors, strict=True))
 
-    # Scaling an equation keeps its solution, and whole numbers are far quicker to eliminate than fractions.
-    equations = zip(square, right, strict=True)
-    augmented = DomainMatrix.from_list([_in_whole_numbers((*row, side))[0] for row, side in equations], ZZ)
-    reduced, bottom, pivots = augmented.rref_den()
-    if list(pivots) != list(range(len(right))):
-        raise SingularError
-    return tuple(Fraction(int(top), int(bottom)) for top in reduced[:, -1:].to_list_flat())
+
+def _triangle(rows: list[list[int]]) -> list[list[int]]:
+    """Bareiss's elimination, whose divisions are all exact. Each row that it returns starts at its pivot."""
+    triangle, previous = [], 1
+    for _ in tracked(range(len(rows)), "Solving"):
+        if (place := next((i for i, row in enumerate(rows) if row[0]), None)) is None:
+            raise SingularError
+        triangle.append(rows.pop(place))
+        pivot, *lead = triangle[-1]
+        rows = [[(pivot * x - first * y) // previous for x, y in zip(rest, lead, strict=True)] for first, *rest in rows]
+        previous = pivot
+    return triangle
 
 
 def normal_system(features: Sequence[Column], targets: Column, *, intercept: bool, ridge: Exact = 0) -> NormalSystem:
