@@ -7,11 +7,13 @@ from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
-from workbook import solve
+from workbook import limits, solve
 from workbook.errors import InputError, VerificationError
 from workbook.inputs.entry import read_entry
 from workbook.methods.dataset import Variable
 from workbook.methods.regression import Problem, best_fit, confirm_optimal
+from workbook.notation.calculator import to_calculator
+from workbook.rounding import round_to
 from workbook.steps import Code
 from workbook.working.settings import Settings
 
@@ -53,6 +55,7 @@ def test_a_fit_agrees_with_scikit_learn(seed, tmp_path):
     [
         {},
         {"degree": 10},
+        {"degree": 2, "data": {"curve": "x/10^7", "range": [0, 10**7]}},
         {"degree": 3, "lasso": 0.1, "standardize": True},
         {"degree": 2, "ridge": 3, "intercept": False},
         *(
@@ -62,7 +65,7 @@ def test_a_fit_agrees_with_scikit_learn(seed, tmp_path):
     ],
 )
 def test_the_keys_own_code_gives_its_numbers(keys, tmp_path, monkeypatch):
-    solved = solve("fit", data=CURVE, test_size=0.2, figures=False, **keys)
+    solved = solve("fit", test_size=0.2, figures=False, **{"data": CURVE} | keys)
     [file] = solved.exercise.solution.data_files(worked=False)
     [code] = [block for block in solved.exercise.solution.remarks if isinstance(block, Code)]
     (tmp_path / file.name).write_bytes(file.content)
@@ -88,10 +91,69 @@ def test_a_fit_that_cannot_be_made_is_explained(text, keys, message, tmp_path):
         solve("fit", data=saved(tmp_path, text), **keys)
 
 
+def descended_in_fractions(rows, method, rate, epochs, ridge):
+    """Each method as the question words it, with batches of 2 and the seed 0."""
+    random, count = np.random.RandomState(0), len(rows)
+    design, targets = np.array([[Fraction(1), Fraction(x)] for x, _ in rows]), np.array([Fraction(y) for _, y in rows])
+    theta, stored = design[0] * 0, design * 0
+    for _ in range(epochs):
+        order = random.randint(count, size=count) if method == "sag" else random.permutation(count)
+        size = {"full": count, "minibatch": 2}.get(method, 1)
+        for batch in (order[start : start + size] for start in range(0, count, size)):
+            stored[batch] = design[batch] * (design[batch] @ theta - targets[batch])[:, None]
+            used = stored if method == "sag" else stored[batch]
+            theta = theta - rate * (used.sum(axis=0) / len(used) + Fraction(ridge, count) * theta * [0, 1])
+    return theta, design @ theta - targets
+
+
+def numbers_printed(solved):
+    return {
+        to_calculator(chain.lead): Fraction(to_calculator(chain.sides[-1]))
+        for chain in solved.exercise.solution.chains()
+        if to_calculator(chain.lead) in ("theta_0", "theta_1", "SSE")
+    }
+
+
+@pytest.mark.parametrize("method", ["full", "sgd", "minibatch", "sag"])
+@pytest.mark.parametrize(("decimals", "ridge"), [(2, 0), (4, 3), (15, 1)])
+def test_a_descents_printed_digits_are_true_where_floats_have_too_few(method, decimals, ridge, tmp_path):
+    rows = [("1.1", "208500.3"), ("2.3", "181500.7"), ("0.7", "523500"), ("3.9", "140000"), ("1.7", "250000.9")]
+    path = saved(tmp_path, "x,y\n" + "\n".join(map(",".join, rows)))
+    keys = {"method": method, "rate": 0.05, "epochs": 20, "batch_size": 2, "ridge": ridge, "decimals": decimals}
+    theta, errors = descended_in_fractions(rows, method, Fraction(1, 20), 20, ridge)
+    true = {"theta_0": theta[0], "theta_1": theta[1], "SSE": errors @ errors}
+    printed = numbers_printed(solve("fit", data=path, figures=False, **keys))
+    assert printed == {name: round_to(value, decimals) for name, value in true.items()}
+
+
+def test_a_descent_that_lands_on_a_tie_rounds_away_from_zero(tmp_path):
+    # One step gives the intercept 0.1 × 1.15 = 0.115, whose float is a little less.
+    path = saved(tmp_path, "x,y\n1,1.15\n2,1.15\n4,1.15")
+    solved = solve("fit", data=path, method="full", rate=0.1, epochs=1, decimals=2, figures=False)
+    assert numbers_printed(solved)["theta_0"] == Fraction("0.12")
+
+
+def test_a_descent_is_never_said_to_reach_the_optimum_exactly(tmp_path):
+    keys = {"method": "full", "rate": 0.2, "epochs": 3000, "intercept": False, "figures": False}
+    solved = solve("fit", data=saved(tmp_path, "x,y\n1,2\n2,4"), **keys)
+    assert {part.statement.links[-1].relation for part in solved.exercise.solution.parts} == {"≈"}
+
+
+def test_a_descent_too_long_to_confirm_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "FIT_DESCENT_ENTRIES", 30_000)
+    with pytest.raises(InputError, match="in doubt"):
+        solve("fit", data=CURVE, method="sgd", decimals=15)
+
+
+def test_a_difference_too_small_to_print_is_no_sign_of_overfitting():
+    models = [{"degree": 10, "standardize": True, "ridge": ridge} for ridge in (1, 1.000001)]
+    assert "overfitting" not in str(solve("model-comparison", data=CURVE, models=models, test_size=0.9, figures=False))
+
+
 def test_weights_that_are_not_optimal_are_refused():
     x, y = Variable("x", [1, 2, 3], 0), Variable("y", [2, 4, 7], 0)
     problem = Problem([x], y, range(3), True, False, Fraction(0), Fraction(0))
-    line, scaling = best_fit(problem)
+    line, scaling, _ = best_fit(problem)
     with pytest.raises(VerificationError):
         confirm_optimal(problem, replace(line, offset=line.offset - 2, slopes=(line.slopes[0] + 1,)), scaling)
 

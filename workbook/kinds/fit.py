@@ -15,13 +15,22 @@ from workbook.methods.least_squares import ONES_FORGOTTEN
 from workbook.methods.measures import ROOT_FORGOTTEN
 from workbook.methods.regression import residuals, root
 from workbook.steps import Answer, Inline, Paragraph
-from workbook.values import vector
+from workbook.values import Value, vector
 from workbook.working.keys import fill
 from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.data_figures import descent_figure, fit_figure
 from workbook.writeups.data_keys import Model, Source, draw_curve, require_consistent
-from workbook.writeups.data_report import as_answer, describe, introduce, show_code, stated, term_names, weight_letter
+from workbook.writeups.data_report import (
+    as_answer,
+    describe,
+    hedged,
+    introduce,
+    show_code,
+    stated,
+    term_names,
+    weight_letter,
+)
 from workbook.writeups.data_study import Fitted, Study, fit, load, shortened
 from workbook.writeups.roots import rmse_from
 from workbook.writeups.their_numbers import their_numbers
@@ -47,23 +56,23 @@ def draw(asked: Keys, random: Random) -> Keys:
 
 def work(given: Keys, working: Working) -> Answers:
     study, theta = load(given, [given]), weight_letter(working)
-    fitted = fit(study, given, study.features)
+    fitted = fit(study, given, study.features, working.settings.decimals)
     introduce(working, given, study)
     working.question.add(Paragraph(tuple(describe(fitted))))
     working.question.say("question" if given.intercept else "question-no-intercept", theta=theta)
     working.question.say("data.rounding", count=working.settings.decimals)
 
     _explain_method(working, fitted, theta, tested=bool(given.test_size))
-    _tabulate_weights(working, fitted, theta)
+    held = _tabulate_weights(working, fitted, theta)
     weights = [as_answer(weight, exact=fitted.is_exact) for weight in fitted.weights]
-    working.hold(theta, vector(fitted.weights))
-    working.part(theta, working.stated(theta), weights if len(weights) > 1 else weights[0])
+    working.hold(theta, vector(held))
+    statement = hedged(working.stated(theta), exact=not fitted.run)
+    working.part(theta, statement, weights if len(weights) > 1 else weights[0])
     answers: dict[str, Answer] = {"theta": weights}
     if run := fitted.run:
-        distance = root(sum(((a - b) ** 2 for a, b in zip(fitted.weights, fitted.optimum, strict=True)), Fraction(0)))
-        working.steps.say("distance", distance=stated(working, _DISTANCE, distance, bare=False))
+        working.steps.say("distance", distance=stated(working, _DISTANCE, fitted.distance, bare=False, exact=False))
         working.figure(working.steps, lambda: descent_figure(run))
-        answers["distance"] = as_answer(distance, exact=False)
+        answers["distance"] = as_answer(fitted.distance, exact=False)
     answers |= _measure(working, fitted, tested=bool(given.test_size))
     working.figure(working.steps, lambda: fit_figure(study, fitted))
     show_code(working, given, study, [fitted])
@@ -72,7 +81,7 @@ def work(given: Keys, working: Working) -> Answers:
 
 def rework(given: Keys, attempt: Attempt) -> Answer | None:
     name, saved = (None, _MSE, _RMSE, _MAE)[attempt.part], isinstance(given.data, Path) and given.data.stat().st_mtime
-    study, fitted = _fitted(given, saved)
+    study, fitted = _fitted(given, attempt.settings.decimals, saved)
     their_weights = their_numbers(attempt, 0) if name else None
     their_mse = their_numbers(attempt, 1) if name == _RMSE else None
     weights, errors = their_weights or list(fitted.weights), fitted.errors
@@ -82,7 +91,10 @@ def rework(given: Keys, attempt: Attempt) -> Answer | None:
         if their_weights or their_mse or not given.intercept:
             return None
         try:
-            weights = [Fraction(0), *_fitted(replace(given, intercept=False), saved)[1].weights]
+            weights = [
+                Fraction(0),
+                *_fitted(replace(given, intercept=False), attempt.settings.decimals, saved)[1].weights,
+            ]
         except InputError:
             return None
     if name is None:
@@ -92,18 +104,17 @@ def rework(given: Keys, attempt: Attempt) -> Answer | None:
         if len(weights) != len(fitted.weights) or not any(weights[given.intercept :]):
             return None
         errors = residuals(fitted.problem, fitted.scaling.line(weights), study.split.test or study.split.train)
-    count = len(errors.units)
     if name == _RMSE:
-        mse = their_mse[0] if their_mse else shortened(errors.squared / count)
-        return rmse_from(mse, fitted.errors.squared / count, attempt)
-    return as_answer((errors.squared if name == _MSE else errors.absolute) / count, exact=fitted.run is None)
+        mse = their_mse[0] if their_mse else shortened(errors.mean_square)
+        return rmse_from(mse, fitted.errors.mean_square, attempt)
+    return as_answer(errors.mean_square if name == _MSE else errors.mean_absolute, exact=fitted.run is None)
 
 
 @lru_cache(maxsize=limits.EXERCISES)
-def _fitted(given: Keys, saved: float) -> tuple[Study, Fitted]:
+def _fitted(given: Keys, places: int, saved: float) -> tuple[Study, Fitted]:
     """Every part of every paper starts from the same fit, until the data file is `saved` again."""
     study = load(given, [given])
-    return study, fit(study, given, study.features)
+    return study, fit(study, given, study.features, places)
 
 
 def _explain_method(working: Working, fitted: Fitted, theta: Name, *, tested: bool) -> None:
@@ -126,7 +137,8 @@ def _explain_method(working: Working, fitted: Fitted, theta: Name, *, tested: bo
     steps.show(working.notation(gram * theta, "=", transpose(_X) * _Y))
 
 
-def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> None:
+def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> list[Value]:
+    """Returns the weights as the table has them."""
     intercept, scaling = fitted.model.intercept, fitted.scaling
     names = [theta.at(k + (not intercept)) for k in range(len(fitted.weights))]
     columns: dict[str, list[Inline]] = {"data.weight": list(names), "data.column": term_names(fitted)}
@@ -136,29 +148,31 @@ def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> None:
             columns[heading] = [*["–"] * intercept, *cells]
     if fitted.run:
         columns["best"] = [stated(working, name, value) for name, value in zip(names, fitted.optimum, strict=True)]
-    columns["value"] = [stated(working, name, value) for name, value in zip(names, fitted.weights, strict=True)]
+    columns["value"] = [
+        stated(working, *pair, exact=not fitted.run) for pair in zip(names, fitted.weights, strict=True)
+    ]
     working.steps.table(map(working.phrase, columns), zip(*columns.values(), strict=True))
+    return [working.quantity(name).value for name in names]
 
 
 def _measure(working: Working, fitted: Fitted, *, tested: bool) -> dict[str, Answer]:
-    count, squared, absolute = len(fitted.errors.units), fitted.errors.squared, fitted.errors.absolute
+    errors, exact = fitted.errors, not fitted.run
     working.steps.heading("errors")
     working.steps.say(
         "sums-test" if tested else "sums-all",
-        n=working.given(_N, count),
-        squared=stated(working, _SSE, squared, bare=False),
-        absolute=stated(working, _SAE, absolute, bare=False),
+        n=working.given(_N, len(errors.units)),
+        squared=stated(working, _SSE, errors.squared, bare=False, exact=exact),
+        absolute=stated(working, _SAE, errors.absolute, bare=False, exact=exact),
     )
-    working.steps.show(
-        working.let(_MSE, _SSE / _N), working.let(_RMSE, call("sqrt", _MSE)), working.let(_MAE, _SAE / _N)
-    )
-    answers = {
-        "mse": as_answer(squared / count, exact=fitted.run is None),
-        "rmse": as_answer(root(shortened(squared / count)), exact=False),
-        "mae": as_answer(absolute / count, exact=fitted.run is None),
-    }
-    for name, answer in zip((_MSE, _RMSE, _MAE), answers.values(), strict=True):
-        working.part(name, working.stated(name), answer)
+    answers: dict[str, Answer] = {}
+    for name, formula, answer in (
+        (_MSE, _SSE / _N, as_answer(errors.mean_square, exact=exact)),
+        (_RMSE, call("sqrt", _MSE), as_answer(root(shortened(errors.mean_square)), exact=False)),
+        (_MAE, _SAE / _N, as_answer(errors.mean_absolute, exact=exact)),
+    ):
+        working.steps.show(hedged(working.let(name, formula), exact=exact))
+        working.part(name, hedged(working.stated(name), exact=exact), answer)
+        answers[name.text.lower()] = answer
     return answers
 
 

@@ -10,8 +10,8 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Name
-from workbook.methods.regression import Residuals
-from workbook.steps import Inline, Paragraph, listing
+from workbook.rounding import as_printed
+from workbook.steps import Chain, Inline, Paragraph, listing
 from workbook.working import readers
 from workbook.working.keys import fill, key, read_keys
 from workbook.working.kind import Answers, Kind
@@ -59,7 +59,7 @@ def draw(asked: Keys, random: Random) -> Keys:
 
 def work(given: Keys, working: Working) -> Answers:
     study = load(given, given.models)
-    fits = [_fit(study, model, number) for number, model in enumerate(given.models, 1)]
+    fits = [_fit(study, model, number, working.settings.decimals) for number, model in enumerate(given.models, 1)]
     labels = [working.phrase("model", number=number) for number in range(1, len(fits) + 1)]
     introduce(working, given, study)
     for label, fitted in zip(labels, fits, strict=True):
@@ -74,13 +74,17 @@ def work(given: Keys, working: Working) -> Answers:
     working.question.say("data.rounding", count=working.settings.decimals)
 
     _tabulate_weights(working, fits, labels)
-    errors = [_mean_square(fitted.errors) for fitted in fits]
+    errors = [fitted.errors.mean_square for fitted in fits]
     zeros = [fitted.weights[fitted.model.intercept :].count(Fraction(0)) for fitted in fits]
     answers = [as_answer(error, exact=fitted.run is None) for error, fitted in zip(errors, fits, strict=True)]
     columns: dict[str, Sequence[Inline]] = {"heading": labels}
     if given.test_size:
-        columns["training-error"] = [stated(working, _MSE, _mean_square(fitted.training_errors)) for fitted in fits]
-    columns["test-error" if given.test_size else "error"] = [stated(working, _MSE, error) for error in errors]
+        columns["training-error"] = [
+            _stated(working, _MSE, fitted, fitted.training_errors.mean_square) for fitted in fits
+        ]
+    columns["test-error" if given.test_size else "error"] = [
+        _stated(working, _MSE, *pair) for pair in zip(fits, errors, strict=True)
+    ]
     if has_lasso:
         columns["zeros"] = zeros
     working.steps.heading("errors")
@@ -90,8 +94,8 @@ def work(given: Keys, working: Working) -> Answers:
     for numbers in rows_of_panels(len(fits)):
         working.figure(working.steps, partial(comparison_figure, study, fits, numbers))
 
-    for number, (error, answer) in enumerate(zip(errors, answers, strict=True), 1):
-        working.part(_MSE.at(number), stated(working, _MSE.at(number), error, bare=False), answer)
+    for number, (fitted, error, answer) in enumerate(zip(fits, errors, answers, strict=True), 1):
+        working.part(_MSE.at(number), _stated(working, _MSE.at(number), fitted, error, bare=False), answer)
     for label, count, fitted in zip(labels, zeros, fits, strict=True):
         if fitted.model.lasso:
             working.part(
@@ -101,15 +105,15 @@ def work(given: Keys, working: Working) -> Answers:
     return {"mse": answers, "zeros": zeros}
 
 
-def _fit(study: Study, model: Model, number: int) -> Fitted:
+def _fit(study: Study, model: Model, number: int, places: int) -> Fitted:
     try:
-        return fit(study, model, study.choices[number - 1])
+        return fit(study, model, study.choices[number - 1], places)
     except InputError as error:
         raise error.within(f"model {number}") from None
 
 
-def _mean_square(errors: Residuals) -> Fraction:
-    return errors.squared / len(errors.units)
+def _stated(working: Working, name: Name, fitted: Fitted, value: Fraction, *, bare: bool = True) -> Chain:
+    return stated(working, name, value, bare=bare, exact=not fitted.run)
 
 
 def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence[Inline]) -> None:
@@ -118,7 +122,9 @@ def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence
     for fitted in fits:
         terms: list[object] = [*[None] * fitted.model.intercept, *fitted.terms]
         names.update(zip(terms, term_names(fitted), strict=True))
-        columns.append({term: stated(working, theta, w) for term, w in zip(terms, fitted.weights, strict=True)})
+        columns.append(
+            {term: _stated(working, theta, fitted, w) for term, w in zip(terms, fitted.weights, strict=True)}
+        )
     rows: list[list[Inline]] = [[name, *(column.get(term, "–") for column in columns)] for term, name in names.items()]
     working.steps.heading("weights")
     working.steps.say("fit-each")
@@ -130,7 +136,10 @@ def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence
 def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fraction], *, tested: bool) -> None:
     best = errors.index(min(errors))
     working.steps.say("best-tested" if tested else "best-untested", number=best + 1)
-    training = [_mean_square(fitted.training_errors) for fitted in fits]
+    # A difference that the table does not show is no sign of anything.
+    places = working.settings.decimals
+    errors = [as_printed(error, places) for error in errors]
+    training = [as_printed(fitted.training_errors.mean_square, places) for fitted in fits]
     simpler = [k for k, fitted in enumerate(fits) if len(fitted.weights) < len(fits[best].weights)]
     signs = {
         "underfits": [k + 1 for k in simpler if training[k] > training[best] * _MUCH_LARGER],

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
@@ -89,9 +89,9 @@ def _height(curve: Expr, variable: Name, x: float) -> float:
 
 
 def _of_floats(name: str, values: Sequence[float]) -> Variable:
-    decimals = [Decimal(repr(value)) for value in values]
+    decimals, whole = [Decimal(repr(value)) for value in values], Context(prec=MAX_PREC)
     places = max(0, *(-int(value.as_tuple().exponent) for value in decimals))
-    return Variable(name, [int(Fraction(value) * 10**places) for value in decimals], places)
+    return Variable(name, [int(value.scaleb(places, whole)) for value in decimals], places)
 
 
 def as_csv(variables: Sequence[Variable]) -> bytes:
@@ -114,5 +114,5 @@ def _heading(name: str) -> str:
 def _numerals(units: Sequence[int], places: int) -> list[str]:
     if not places:
         return list(map(str, units))
-    padded = (str(unit).zfill(places + 1 + (unit < 0)) for unit in units)
+    padded = map(f"%.{places + 1}d".__mod__, units)
     return [f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".") for digits in padded]

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import isqrt, lcm
+from operator import mul
 
 from workbook.errors import InputError, VerificationError
 from workbook.methods.dataset import Variable
@@ -55,20 +57,28 @@ class Scaling:
         return Line((weights[0] if self.intercept else _ZERO) - dot(slopes, self.centres), slopes)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Residuals:
     """Prediction minus target, for each row: `units` / `scale`."""
 
     units: Sequence[int]
     scale: int
 
-    @property
+    @cached_property
     def squared(self) -> Fraction:
         return Fraction(dot(self.units, self.units), self.scale**2)
 
-    @property
+    @cached_property
     def absolute(self) -> Fraction:
         return Fraction(sum(map(abs, self.units)), self.scale)
+
+    @property
+    def mean_square(self) -> Fraction:
+        return self.squared / len(self.units)
+
+    @property
+    def mean_absolute(self) -> Fraction:
+        return self.absolute / len(self.units)
 
 
 def root(value: Fraction) -> Fraction:
@@ -83,11 +93,14 @@ def residuals(problem: Problem, line: Line, rows: Sequence[int]) -> Residuals:
     scale = lcm(line.offset.denominator, *(factor.denominator for factor in factors))
     start, whole = int(line.offset * scale), [int(factor * scale) for factor in factors]
     table = zip(*(variable.at(rows) for variable in variables), strict=True)
-    return Residuals([start + int(dot(whole, row)) for row in table], scale)
+    return Residuals([sum(map(mul, whole, row), start) for row in table], scale)
 
 
-def best_fit(problem: Problem) -> tuple[Line, Scaling]:
-    """Returns the optimum. Standardising only reweighs the penalties, so it is solved in the data's own units."""
+def best_fit(problem: Problem) -> tuple[Line, Scaling, Residuals]:
+    """Returns the optimum, and its residuals on the training rows.
+
+    Standardising only reweighs the penalties, so it is solved in the data's own units.
+    """
     count, columns = len(problem.rows), [column.at(problem.rows) for column in problem.columns]
     system = normal_system(columns, problem.target.at(problem.rows), intercept=True)
     scales = [1, *(column.scale for column in problem.columns)]
@@ -116,8 +129,7 @@ def best_fit(problem: Problem) -> tuple[Line, Scaling]:
         )
         raise
     line = Line((total / count if problem.intercept else _ZERO) - dot(slopes, means), slopes)
-    confirm_optimal(problem, line, scaling)
-    return line, scaling
+    return line, scaling, confirm_optimal(problem, line, scaling)
 
 
 def _scaling(problem: Problem, means: Sequence[Fraction], variances: Sequence[Fraction]) -> Scaling:
@@ -131,8 +143,8 @@ def _scaling(problem: Problem, means: Sequence[Fraction], variances: Sequence[Fr
     return Scaling(problem.intercept, tuple(means), tuple(map(root, variances)), tuple(variances))
 
 
-def confirm_optimal(problem: Problem, line: Line, scaling: Scaling) -> None:
-    """Checks the optimality conditions exactly, from the rows themselves and with none of the solver's sums."""
+def confirm_optimal(problem: Problem, line: Line, scaling: Scaling) -> Residuals:
+    """Checks the optimality conditions exactly, from the residuals that it returns and none of the solver's sums."""
     errors = residuals(problem, line, problem.rows)
     total = Fraction(sum(errors.units), errors.scale)
     holds = not (problem.intercept and total)
@@ -146,3 +158,4 @@ def confirm_optimal(problem: Problem, line: Line, scaling: Scaling) -> None:
             "the fitted weights fail their optimality conditions, so nothing was written. "
             "This is a fault in workbook: please report it with your spec."
         )
+    return errors

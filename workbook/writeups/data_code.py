@@ -104,8 +104,8 @@ def _estimator(model: Model) -> str:
     elif model.ridge:
         name, options = "Ridge", [f"alpha={float(model.ridge)!r}", 'solver="svd"']
     else:
-        # Its default tolerance drops small singular values, which a high power needs.
-        name, options = "LinearRegression", ["tol=0"] * (model.degree > 2)
+        # From scikit-learn 1.9 its default drops small singular values, which powers or unequal units bring.
+        name, options = "LinearRegression", ["tol=0"]
     options += ["fit_intercept=False"] * (not model.intercept)
     return f"{name}({', '.join(options)})"
 

@@ -1,6 +1,7 @@
 """What the questions and keys of fitted models have in common."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from workbook.expr import Name
@@ -12,7 +13,7 @@ from workbook.writeups.data_keys import Source
 from workbook.writeups.data_study import Fitted, Study, shortened
 from workbook.writeups.weights import weight_name
 
-_DIGITS = 20
+_DIGITS, _SOUND_DIGITS = 20, 40
 
 
 def weight_letter(working: Working) -> Name:
@@ -54,9 +55,16 @@ def term_names(fit: Fitted) -> list[Inline]:
     return [*[phrase("data.intercept")] * fit.model.intercept, *terms]
 
 
-def stated(working: Working, name: Name, value: Fraction, *, bare: bool = True) -> Chain:
-    working.hold(name, shortened(value))
-    return working.stated(name, bare=bare)
+def stated(working: Working, name: Name, value: Fraction, *, bare: bool = True, exact: bool = True) -> Chain:
+    """Gives a name its value, and states it. A descent's is not `exact`: its last digits, which hide a tie, are cut."""
+    working.hold(name, shortened(value) if exact else Fraction(significant(value, _SOUND_DIGITS)))
+    return hedged(working.stated(name, bare=bare), exact=exact)
+
+
+def hedged(chain: Chain, *, exact: bool) -> Chain:
+    """A descent that ends at 2, as far as its digits go, has only come near 2. So its numbers all follow ≈."""
+    links = (link if exact or link.side.names() else replace(link, relation="≈") for link in chain.links)
+    return replace(chain, links=tuple(links))
 
 
 def as_answer(value: Fraction, *, exact: bool) -> Answer:

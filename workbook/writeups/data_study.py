@@ -10,15 +10,24 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.methods.dataset import Split, Variable, as_csv, generate, split_rows
 from workbook.methods.least_squares import require_enough_samples
-from workbook.methods.long_descent import Landscape, Schedule, descend, landscape
+from workbook.methods.long_descent import (
+    Landscape,
+    Schedule,
+    descend,
+    descend_in_long_decimals,
+    descend_in_other_units,
+    landscape,
+)
+from workbook.methods.matrices import dot
 from workbook.methods.progress import tracked
-from workbook.methods.regression import Line, Problem, Residuals, Scaling, best_fit, residuals
-from workbook.rounding import significant
+from workbook.methods.regression import Line, Problem, Residuals, Scaling, best_fit, residuals, root
+from workbook.rounding import as_printed, significant
 from workbook.tables import read_table
 from workbook.writeups.data_keys import Columns, Curve, Model, Source
 
 _EPOCHS, _BATCH_SIZE = 100, 16
 _KEPT_DIGITS = 45
+_MARGIN, _LAST_BIT = 16, Fraction(1, 2**53)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +68,11 @@ class Fitted:
     def terms(self) -> list[tuple[Variable, int]]:
         """The feature and the power of each weight after the intercept."""
         return [(feature, power) for feature in self.features for power in range(1, self.model.degree + 1)]
+
+    @property
+    def distance(self) -> Fraction:
+        """How far the weights are from the optimum."""
+        return root(sum(((a - b) ** 2 for a, b in zip(self.weights, self.optimum, strict=True)), Fraction(0)))
 
     @property
     def is_exact(self) -> bool:
@@ -128,22 +142,48 @@ def _require_workable(model: Model, features: Sequence[Variable], target: Variab
         raise InputError("the columns have too many digits to fit exactly. Round them, use fewer, or lower `degree`.")
 
 
-def fit(study: Study, model: Model, features: tuple[Variable, ...]) -> Fitted:
+def fit(study: Study, model: Model, features: tuple[Variable, ...], places: int) -> Fitted:
+    """A descent's results are right to `places`. Any other's are exact."""
     rows, test = study.split.train, study.split.test
     columns = [feature.raised(power) for feature in features for power in range(1, model.degree + 1)]
     if not (model.ridge or model.lasso):
         require_enough_samples(len(rows), len(columns) + model.intercept)
     problem = Problem(columns, study.target, rows, model.intercept, model.standardize, model.ridge, model.lasso)
-    line, scaling = best_fit(problem)
-    weights = optimum = tuple(map(shortened, scaling.weights(line)))
-    errors, run = residuals(problem, line, rows), None
-    if model.method != "normal":
-        land = landscape(problem, scaling)
-        rate = model.rate or land.safe_rate(model.method)
-        schedule = Schedule(model.method, rate, model.batch_size or _BATCH_SIZE, model.shuffle_seed or 0)
-        run = Run(land, schedule, model.epochs or _EPOCHS)
-        weights = tuple(descend(land, schedule, run.epochs))
-        line = scaling.line(weights)
-        errors = residuals(problem, line, rows)
-    tested = residuals(problem, line, test) if test else errors
-    return Fitted(model, features, problem, scaling, line, weights, optimum, errors, tested, run)
+    best, scaling, best_errors = best_fit(problem)
+    optimum = tuple(map(shortened, scaling.weights(best)))
+
+    def fitted(weights: Sequence[Fraction], run: Run | None) -> Fitted:
+        line = scaling.line(weights) if run else best
+        errors = residuals(problem, line, rows) if run else best_errors
+        tested = residuals(problem, line, test) if test else errors
+        return Fitted(model, features, problem, scaling, line, tuple(weights), optimum, errors, tested, run)
+
+    if model.method == "normal":
+        return fitted(optimum, None)
+    land = landscape(problem, scaling)
+    rate, epochs = model.rate or land.safe_rate(model.method), model.epochs or _EPOCHS
+    schedule = Schedule(model.method, rate, model.batch_size or _BATCH_SIZE, model.shuffle_seed or 0)
+    in_floats = fitted(descend(land, schedule, epochs), Run(land, schedule, epochs))
+    if _is_settled(in_floats, descend_in_other_units(land, schedule, epochs), places):
+        return in_floats
+    return fitted(descend_in_long_decimals(problem, scaling, schedule, epochs), in_floats.run)
+
+
+def _is_settled(fitted: Fitted, other_weights: Sequence[Fraction], places: int) -> bool:
+    """Whether every printed result would stand, were rounding errors many times the gap between two runs."""
+    problem, scaling = fitted.problem, fitted.scaling
+    # The most that a change of 1 in each weight moves a prediction.
+    reaches = [Fraction(1)] * problem.intercept + [
+        max(abs(Fraction(end(column.units), column.scale) - centre) for end in (min, max)) / spread or Fraction(1)
+        for column, centre, spread in zip(problem.columns, scaling.centres, scaling.spreads, strict=True)
+    ]
+    gaps = [abs(a - b) + abs(a) * _LAST_BIT for a, b in zip(fitted.weights, other_weights, strict=True)]
+    shift = Fraction(significant(_MARGIN * dot(gaps, reaches), 3))
+    doubts = [shift / reach for reach in reaches]
+    results = [*zip(fitted.weights, doubts, strict=True), (fitted.distance, sum(doubts, Fraction(0)))]
+    for errors in (fitted.training_errors, fitted.errors):
+        results.append((errors.mean_square, shift * (2 * errors.mean_absolute + shift)))
+    errors, count = fitted.errors, len(fitted.errors.units)
+    results += [(errors.squared, count * results[-1][1]), (errors.absolute, count * shift)]
+    results += [(errors.mean_absolute, shift), (root(errors.mean_square), shift)]
+    return all(as_printed(value - doubt, places) == as_printed(value + doubt, places) for value, doubt in results)
