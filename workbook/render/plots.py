@@ -33,7 +33,7 @@ def laid_out(figure: Figure, language: str) -> Drawing:
     for panel, frame, y_label in zip(figure.panels, frames, y_labels, strict=True):
         looks, left = looks_of(panel), right + _left_margin(frame, y_label)
         texts = joined([*_numerals(frame), *_labels(panel, frame, y_label, language)])
-        marks += (_shifted(mark, left) for mark in (_axes(frame), *trace_marks(panel, looks, frame), Mark(texts, INK)))
+        marks += (_shifted(mark, left) for mark in (*trace_marks(panel, looks, frame), _axes(frame), Mark(texts, INK)))
         for trace, look in zip(panel.traces, looks, strict=True):
             if trace.label is not None:
                 labels[look, _worded(trace.label, language)] = None
