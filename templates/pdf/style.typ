@@ -1,50 +1,64 @@
 // How the PDF looks. The layout assumes lines of at least 44 ems.
+//
+// Typst reuses what it has set for an earlier variant only under the very same rules, and it goes through all the
+// rules for each glyph. So `document-style` sets few, and none that holds a variant's own words.
 
-#let fonts = ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif", "Noto Sans SC", "Noto Sans")
+#let fonts = (
+  "New Computer Modern", "New Computer Modern Math", "Libertinus Serif",
+  "Noto Sans SC", "Noto Sans", "Noto Sans JP", "Noto Sans KR",
+)
 #let rule = 0.5pt + luma(90)
 
+// Typst makes a second pass, with the page numbers that it found in the first. Blank pages serve for the first.
+// A document with more pages than these takes a third.
+#let after-first-pass(body) = context if query(<footer>) == () { colbreak() * 15 } else { body }
+
 #let document-style(language, footer, page-word, page-suffix, paper, body) = {
+  [#metadata(footer)<footer>]
   let chinese = language == "zh"
   // Chinese has its own full-width quotation marks, dashes and ellipsis, and needs more room between its lines.
   let own-signs = if chinese { ((name: "Noto Sans SC", covers: regex("[“”‘—…]")),) } else { () }
-  set text(lang: language)
+  set page(paper: paper, margin: (x: 2cm, top: 1.8cm, bottom: 2.2cm), footer: context text(9pt, {
+    query(<footer>).map(found => found.value).join()
+    h(2em) + h(1fr) + box[#page-word #here().page() #page-suffix]
+  }))
+  set text(10.5pt, lang: language, font: own-signs + fonts)
   set par(leading: 0.85em) if chinese
-  set page(paper: paper, margin: (x: 2cm, top: 1.8cm, bottom: 2.2cm), footer: context {
-    set text(9pt)
-    grid(columns: (1fr, auto), column-gutter: 2em, footer, [#page-word #counter(page).display() #page-suffix])
-  })
-  set text(10.5pt, font: own-signs + fonts, overhang: false)
   set par(spacing: if chinese { 1.25em } else { 1.1em })
-  show math.equation.where(block: true): set par(leading: 0.8em)
-  set math.mat(row-gap: 0.45em, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
-  show math.equation.where(block: true): set block(breakable: true, inset: (left: 1.2em))
-  show math.equation.where(block: true): set align(left)
-  show raw: set text(font: ("DejaVu Sans Mono", ..fonts))
-  show heading: set text(12pt)
-  show heading: set block(above: 1.9em, below: 0.9em)
-  body
+  after-first-pass(body)
 }
 
 // Pushes the neighbouring lines apart to make way for a fraction or a matrix.
 #let tall(formula) = box(text(top-edge: "bounds", bottom-edge: "bounds", formula))
+#let cells = math.mat.with(delim: none, row-gap: 0.45em, column-gap: 0.9em)
+#let steps(sticky: false, breakable: false, formula) = block(sticky: sticky, breakable: breakable, inset: (left: 1.2em), {
+  set par(leading: 0.8em)
+  if breakable { show math.equation: set block(breakable: true); formula } else { formula }
+})
 #let reason(words) = box(text(9.5pt, font: fonts, fill: luma(70), words))
-#let exercise(title, points) = heading(level: 2)[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]
+// A paragraph that stays on the page of what follows it.
+#let lead(words) = block(sticky: true, par(words))
+#let exercise(title, points) = block(sticky: true, breakable: false, width: 100%, above: 22.8pt, below: 10.8pt,
+  heading(level: 2, text(12pt)[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]),
+)
 #let section(title) = block(above: 2.4em, below: 1em, sticky: true, heading(text(15pt, title)))
 #let list-item(depth, marker, body) = block(above: 0.9em, inset: (left: 1.8em * depth))[
-  #h(-1.8em)#box(width: 1.8em, inset: (right: 0.5em), align(right, marker))#body
+  #h(-1.8em)#box(width: 1.8em, inset: (right: 0.5em), align(right, text(overhang: false, marker)))#body
 ]
 #let answer-line = box(width: 1fr, stroke: (bottom: rule), baseline: 2pt)
 #let blank(prompt) = [#prompt #answer-line]
-#let blanks(columns, ..prompts) = grid(
-  columns: columns, column-gutter: 1.5em, row-gutter: 1.9em, align: bottom, ..prompts.pos().map(blank),
-)
+#let blanks(columns, ..prompts) = for (index, row) in prompts.pos().chunks(columns.len()).enumerate() {
+  let lines = grid(columns: columns, column-gutter: 1.5em, align: bottom, ..row.map(blank))
+  block(breakable: false, above: if index > 0 { 1.9em } else { auto }, lines)
+}
 #let answer(sticky, body) = block(sticky: sticky, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
 #let illustration(sticky: false, picture, caption) = block(sticky: sticky, breakable: false, width: 100%, align(center, {
   block(below: 0.6em, picture)
-  block(width: 88%, text(9.5pt, caption))
+  block(width: 88%, text(9.5pt, overhang: false, caption))
 }))
-#let code(lines) = block(width: 100%, stroke: (left: rule), inset: (left: 8pt, y: 3pt), raw(lines, block: true))
+#let typed(..arguments) = { show raw: set text(font: ("DejaVu Sans Mono", ..fonts)); raw(..arguments) }
+#let code(lines) = block(width: 100%, stroke: (left: rule), inset: (left: 8pt, y: 3pt), typed(lines, block: true))
 
 // Shrinks what is too large for the page, by its type size so that it can still break across pages.
 #let fit(height: none, body) = layout(size => {
@@ -56,7 +70,7 @@
 // Typst sets a cell three times to size it, so an even table is given its sizes. Its widths are
 // estimates, and a cell may reach into its neighbour's padding rather than wrap.
 #let slack(side) = (left: if side == left { 0.6em } else { -2em }, right: if side == right { 0.6em } else { -2em })
-#let data-table(blank, even, sides, ..arguments) = align(center, table(
+#let data-table(blank, even, sides, ..arguments) = align(center, text(overhang: false, table(
   align: sides.map(side => side + horizon),
   rows: if not even { auto } else if blank { (1.9em, 2.4em) } else { 1.6em },
   inset: if even { sides.map(slack) } else { (x: 0.55em, y: if blank { 0.85em } else { 0.45em }) },
@@ -64,4 +78,4 @@
   ..if not blank { (table.hline(y: 0, stroke: 0.8pt), table.hline(y: 1, stroke: rule)) },
   ..arguments,
   ..if not blank { (table.hline(stroke: 0.8pt),) },
-))
+)))

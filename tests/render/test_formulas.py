@@ -35,7 +35,7 @@ def test_a_row_that_starts_between_factors_has_a_sign():
         (r"\hat{y}_j", "attach(accent(y, hat), br: j)"),
         (r"\overline{ab}", "overline(a b)"),
         (r"\sum_{j}^{m}", "attach(∑, b: j, t: m)"),
-        (r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}", r"lr(\[ mat(delim: #none, align: #center, 1, 2; 3, 4) \])"),
+        (r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}", r"lr(\[ cells(1, 2; 3, 4) \])"),
     ],
 )
 def test_structure_is_carried_over(latex, typst):

@@ -190,6 +190,6 @@ def _table(node: Element) -> str:
     rows = [[wrapper.format(_argument(cell)) for cell in row] for row in node]
     styles = [cell.get("style", "") for cell in node[0]] if rows else []
     if any("text-align: right" in style for style in styles[:1]):
-        return f"mat(delim: #none, {'; '.join(' & '.join(row) for row in rows)})"
-    align = "left" if any("text-align: left" in style for style in styles) else "center"
-    return f"mat(delim: #none, align: #{align}, {'; '.join(', '.join(row) for row in rows)})"
+        return f"cells({'; '.join(' & '.join(row) for row in rows)})"
+    align = "align: #left, " if any("text-align: left" in style for style in styles) else ""
+    return f"cells({align}{'; '.join(', '.join(row) for row in rows)})"

@@ -20,7 +20,7 @@ from workbook.render.template_folder import TEMPLATES
 from workbook.render.view import GAP, Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.widths import is_tall
 
-_STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});", "code": "#raw({});"}
+_STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});", "code": "#typed({});"}
 _STYLES["bold-italic"] = "#strong(emph({}));"
 _BESIDE_CHINESE = "#h(0.25em, weak: true);"
 _BOLD = re.compile(r"\\mathbf\{(.*)\}")
