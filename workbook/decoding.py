@@ -1,21 +1,26 @@
 """Reads a user's text file, whichever way their editor saved it."""
 
+import os
+import re
 from pathlib import Path
 from typing import BinaryIO
 
 from workbook.errors import InputError
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
+# ASCII says nothing of the encoding, and its letters would outvote a few words of Chinese. It is left out in pairs,
+# which keeps UTF-16 aligned, and never straight after another byte, whose character it may complete.
+_SILENT = re.compile(rb"\A[\x01-\x7f]++|(?<=[\x01-\x7f])(?:[\x01-\x7f]{2})++")
 
 
 def read_text(path: Path, most_bytes: int) -> str:
     """Returns a file's text, with every line ending as a newline. The caller puts the file's name on an error."""
     try:
-        if path.is_dir():
-            raise InputError("this is a folder. Name a file in it.")
         with path.open("rb") as file:
             return read_stream(file, most_bytes)
     except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112 - `Path.is_dir` raises on a name that is too long
+            raise InputError("this is a folder. Name a file in it.") from None
         raise InputError(f"the file cannot be read ({error.strerror}). Check its name and folder.") from None
 
 
@@ -25,7 +30,7 @@ def read_stream(file: BinaryIO, most_bytes: int) -> str:
     data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
         raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
-    encoding = chardet.detect(data, max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(_SILENT.sub(b"", data), max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]
     unreadable = InputError("the file is not plain text. Save it as text, in UTF-8.")
     if encoding is None:
         raise unreadable
