@@ -1,23 +1,26 @@
 """Reads the checker's settings from workbook.toml, or from [tool.workbook] in pyproject.toml."""
 
+# Paths are kept as text, since `Path` is slow over thousands of files.
+# ruff: noqa: PTH113, PTH114, PTH118, PTH120
+
 import os
-import re
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
 from workbook.proofread.findings import RULES
+from workbook.proofread.patterns import lazy
 
-HAS_EXERCISES = re.compile(r"(?m)^[ \t]*(\[\[?[ \t]*exercise[ \t]*\]|exercise[ \t]*=[ \t]*\[\s*\{)")
+HAS_EXERCISES = lazy(r"(?m)^[ \t]*(\[\[?[ \t]*exercise[ \t]*\]|exercise[ \t]*=[ \t]*\[\s*\{)")
 _OWN_FILE, _SHARED_FILE = "workbook.toml", "pyproject.toml"
 _KEYS = ("exclude", "select", "ignore", "baseline")
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(NamedTuple):
     """Patterns and the baseline are relative to `folder`, where the settings file is."""
 
     folder: Path = Path()
@@ -27,7 +30,7 @@ class Settings:
 
     def excludes(self, path: Path) -> bool:
         """A pattern with no slash matches a name at any depth. One that matches a folder covers its files."""
-        if not self.exclude or not (path := absolute(path)).is_relative_to(self.folder):
+        if not (path := absolute(path)).is_relative_to(self.folder):
             return False
         inner = path.relative_to(self.folder)
         paths = [f"/{part.as_posix()}" for part in (inner, *inner.parents[:-1])]
@@ -45,21 +48,34 @@ class SettingsFinder:
     """Gives each file the settings that were named, or else the nearest ones above it in its repository."""
 
     def __init__(self, named: Path | None) -> None:
-        self._named = named and _read(named)
-        if named and not self._named:
+        self.named = named and _read(named)
+        if named and not self.named:
             raise InputError(f"{named}: this has no settings for the checker. Its keys are {', '.join(_KEYS)}.")
-        self._found: dict[Path, Settings] = {}
+        self._real_folder = cache(self.real)
+        self._above = cache(self._nearest)
+        self.of = cache(self._of)
 
-    def of(self, path: Path) -> Settings:
-        return self._named or self._above(absolute(path).parent)
+    def excludes(self, path: str) -> bool:
+        settings = self.of(path)
+        return bool(settings.exclude) and settings.excludes(Path(path))
 
-    def _above(self, folder: Path) -> Settings:
-        if folder not in self._found:
-            files = (folder / name for name in (_OWN_FILE, _SHARED_FILE))
-            own = next(filter(None, map(_read, filter(os.path.isfile, files))), None)
-            is_top = folder == folder.parent or os.path.lexists(folder / ".git")
-            self._found[folder] = own or (Settings() if is_top else self._above(folder.parent))
-        return self._found[folder]
+    def real(self, path: str) -> str:
+        """Does what `os.path.realpath` does, but looks at each folder only once."""
+        folder, name = os.path.split(path)
+        if name in ("", os.curdir, os.pardir) or os.path.islink(path):
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name)
+
+    def _of(self, path: str) -> Settings:
+        return self.named or self._above(self._real_folder(os.path.dirname(path.rstrip("/") or path)))
+
+    def _nearest(self, folder: str) -> Settings:
+        for name in (_OWN_FILE, _SHARED_FILE):
+            if os.path.isfile(file := os.path.join(folder, name)) and (own := _read(Path(file))):
+                return own
+        parent = os.path.dirname(folder)
+        is_top = folder == parent or os.path.lexists(os.path.join(folder, ".git"))
+        return Settings() if is_top else self._above(parent)
 
 
 def absolute(path: Path) -> Path:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbook.expr import Span
-from workbook.notation.tokens import Kind, Token
+from workbook.notation.tokens import END, NUMBER, SYMBOL, Token
 
 
 class ParseError(Exception):
@@ -16,11 +16,12 @@ class ParseError(Exception):
 
 
 class Cursor:
+    """`symbol` is the text of the `next` token when that is a symbol, and otherwise empty."""
+
     def __init__(self, tokens: Sequence[Token]) -> None:
         end = tokens[-1].end if tokens else 0
-        self.tokens = [*tokens, Token(Kind.END, "", end, end)]
-        self.index = 0
-        self.next = self.tokens[0]
+        self.tokens = [*tokens, Token(END, "", end, end)]
+        self.move_to(0)
 
     @property
     def previous(self) -> Token:
@@ -35,35 +36,34 @@ class Cursor:
         return self.tokens[min(self.index + ahead, len(self.tokens) - 1)]
 
     def move_to(self, index: int) -> None:
-        self.index, self.next = index, self.tokens[index]
+        self.index = index
+        self.next = token = self.tokens[index]
+        self.symbol = token.text if token.kind is SYMBOL else ""
 
     def take(self) -> Token:
         token = self.next
-        if token.kind is Kind.END:
+        if token.kind is END:
             raise self.error("the formula ends too soon")
-        self.index += 1
-        self.next = self.tokens[self.index]
+        self.move_to(self.index + 1)
         return token
 
-    def at(self, symbol: str) -> bool:
-        return self.next.text == symbol and self.next.kind is Kind.SYMBOL
-
     def accept(self, symbol: str) -> bool:
-        if self.next.text != symbol or self.next.kind is not Kind.SYMBOL:
+        if self.symbol != symbol:
             return False
-        self.take()
+        self.move_to(self.index + 1)
         return True
 
     def expect(self, symbol: str) -> None:
-        if not self.accept(symbol):
+        if self.symbol != symbol:
             raise self.error(f"`{symbol}` is missing")
+        self.move_to(self.index + 1)
 
     def split_first_digit(self) -> None:
-        """Makes the next digit a token of its own, as TeX does in `\\frac12`."""
-        kind, text, start, end = self.next
-        if kind is Kind.NUMBER and len(text) > 1 and text[:2].isdigit():
-            rest = Token(kind, text[1:], min(start + 1, end), end)
-            self.tokens[self.index : self.index + 1] = Token(kind, text[0], start, rest.start), rest
+        """Makes the first digit of the number ahead a token of its own, as TeX does in `\\frac12`."""
+        token, text = self.next, self.next.text
+        if len(text) > 1 and text[:2].isdigit():
+            rest = Token(NUMBER, text[1:], min(token.start + 1, token.end), token.end)
+            self.tokens[self.index : self.index + 1] = Token(NUMBER, text[0], token.start, rest.start), rest
             self.move_to(self.index)
 
     def since(self, start: int) -> Span:

@@ -8,7 +8,7 @@ from workbook.errors import InputError, suggestion
 from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Power, Product, Tuple, ungrouped
 from workbook.notation.cursor import ParseError
 from workbook.notation.parser import parse
-from workbook.notation.tokens import Kind, tokenize
+from workbook.notation.tokens import FUNCTION, tokenize
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
 
 _WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
@@ -70,7 +70,7 @@ def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
         raise ParseError(f"`{found[0]}` is not a number", found.start())
     for found in _WORD_BEFORE_BRACKET.finditer(text):
         last = tokenize(found[0])[-1]
-        if found[0] not in {*words, "sum", "prod"} and last.kind is not Kind.FUNCTION and last.text not in GREEK:
+        if found[0] not in {*words, "sum", "prod"} and last.kind is not FUNCTION and last.text not in GREEK:
             advice = suggestion(found[0], sorted(FUNCTIONS))
             raise ParseError(f"`{found[0]}` is not a known function. {advice}", found.start())
 

@@ -1,8 +1,7 @@
 """How tokens bind: sums, products, powers, indices and brackets. What could be meant in two ways is an error."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from workbook import limits
@@ -25,9 +24,10 @@ from workbook.expr import (
 )
 from workbook.notation.cursor import Cursor, ParseError
 from workbook.notation.leibniz import as_leibniz
-from workbook.notation.tokens import Kind, Token
+from workbook.notation.tokens import END, FUNCTION, NAME, NUMBER, TEXT, Token
 from workbook.notation.vocabulary import COMBINING
 
+_SIGNS, _MULTIPLYING, _POSTFIX = {"+", "-"}, {"·", "×", "/"}, {"'", "^", "!", "_", "("}
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}"}
 _COMBINED: dict[str, Any] = {mark: name for name, mark in COMBINING.items()}
 
@@ -35,45 +35,49 @@ _COMBINED: dict[str, Any] = {mark: name for name, mark in COMBINING.items()}
 class Grammar(Cursor, ABC):
     # What reads the construct that each symbol opens.
     readers: ClassVar[Mapping[str, Callable[[Any], Expr]]]
-    depth = 0
-    # The bar that would close the absolute value or norm being read.
-    fence = ""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        Cursor.__init__(self, tokens)
+        self.depth = 0
+        # The bar that would close the absolute value or norm being read.
+        self.fence = ""
 
     @abstractmethod
     def function(self) -> Expr: ...
 
     def sum(self) -> Expr:
         start = self.next.start
-        terms = [self.signed(self.product)]
-        while self.at("+") or self.at("-"):
+        tree = self.signed(self.product) if self.symbol in _SIGNS else self.product()
+        if self.symbol not in _SIGNS:
+            return tree
+        terms = [tree]
+        while self.symbol in _SIGNS:
             sign = self.take()
             term = self.signed(self.product)
             terms.append(Neg(term, span=self.since(sign.start)) if sign.text == "-" else term)
-        return terms[0] if len(terms) == 1 else Sum(tuple(terms), span=self.since(start))
+        return Sum(tuple(terms), span=self.since(start))
 
     def signed(self, read: Callable[[], Expr]) -> Expr:
-        start = self.next.start
-        if self.accept("-"):
-            return Neg(self.nested(lambda: self.signed(read)), span=self.since(start))
-        self.accept("+")
+        if self.symbol in _SIGNS and (sign := self.take()).text == "-":
+            return Neg(self.nested(self.signed, read), span=self.since(sign.start))
         return read()
 
-    def nested(self, read: Callable[[], Expr]) -> Expr:
+    def nested(self, read: Callable[..., Expr], *arguments: object) -> Expr:
         self.depth += 1
         if self.depth > limits.NESTING:
             raise self.error(f"it is nested more than {limits.NESTING} deep")
-        tree = read()
+        tree = read(*arguments)
         self.depth -= 1
         return tree
 
     def product(self) -> Expr:
         start = self.next.start
         tree = self.run()
-        while self.next.kind is Kind.SYMBOL and self.next.text in ("·", "×", "/"):
+        while self.symbol in _MULTIPLYING:
             if self.accept("/"):
                 tree = self.divided(tree, start)
                 continue
-            mark: Mark = "·" if self.next.text == "·" else "×"
+            mark: Mark = "·" if self.symbol == "·" else "×"
             factors = [tree]
             while self.accept(mark):
                 factors.append(self.signed(self.run))
@@ -91,7 +95,7 @@ class Grammar(Cursor, ABC):
             below = Product((bottom, self.name()))
             if operator := as_leibniz(top, below):
                 return self.differentiated(*operator, start)
-        elif isinstance(top, Number) and isinstance(bottom, Number) and (self.at("(") or not self.touching):
+        elif isinstance(top, Number) and isinstance(bottom, Number) and (self.symbol == "(" or not self.touching):
             return Product((quotient, self.run()), span=self.since(start))
         raise self.error("it is not clear how much is under the `/`: add brackets")
 
@@ -100,33 +104,32 @@ class Grammar(Cursor, ABC):
         start = self.next.start
         factors = [self.factor()]
         while self.starts_factor():
-            if self.next.kind is Kind.NUMBER and self.previous.kind is Kind.NUMBER:
+            if self.next.kind is NUMBER and self.previous.kind is NUMBER:
                 raise self.error("two numbers have no sign between them")
             factors.append(self.factor())
         return factors[0] if len(factors) == 1 else Product(tuple(factors), span=self.since(start))
 
     def starts_factor(self) -> bool:
-        kind, text = self.next[:2]
-        if kind is Kind.SYMBOL:
-            return text in self.readers and text != self.fence and text != "…"
-        return kind is not Kind.END and kind is not Kind.TEXT
+        if symbol := self.symbol:
+            return symbol in self.readers and symbol != self.fence and symbol != "…"
+        return self.next.kind is not END and self.next.kind is not TEXT
 
     def factor(self, *, applied: bool = True) -> Expr:
         start = self.next.start
         tree = self.atom()
-        while self.next.kind is Kind.SYMBOL:
-            if primes := self.primes():
+        while self.symbol in _POSTFIX:
+            if self.symbol in "'^" and (primes := self.primes()):
                 tree = Derivative(tree, order=primes, span=self.since(start))
-            elif self.at("^"):
+            elif self.symbol == "^":
                 tree = self.raised(tree, start)
             elif self.accept("!"):
-                if self.at("!"):
+                if self.symbol == "!":
                     raise self.error("a double factorial is not supported")
                 tree = Call("factorial", (tree,), span=self.since(start))
-            elif self.at("_") and isinstance(tree, Power) and isinstance(tree.base, Name) and not tree.base.sub:
+            elif self.symbol == "_" and isinstance(tree, Power) and isinstance(tree.base, Name) and not tree.base.sub:
                 self.take()
                 tree = Power(tree.base.at(self.subscript()), tree.exponent, span=self.since(start))
-            elif self.at("(") and applied and (head := _as_head(tree)):
+            elif self.symbol == "(" and applied and (head := _as_head(tree)):
                 tree = Apply(head[0], self.arguments(), head[1], span=self.since(start))
             else:
                 break
@@ -145,17 +148,17 @@ class Grammar(Cursor, ABC):
 
     def raised(self, base: Expr, start: int) -> Expr:
         self.expect("^")
-        braced = self.at("{")
+        braced = self.symbol == "{"
         exponent = self.exponent()
         if braced and isinstance(base, Name) and isinstance(exponent, Group) and base.upper is None:
-            return replace(base, upper=exponent.inner, span=self.since(start))
-        unclear = not braced and self.previous.kind is Kind.NUMBER and self.touching and self.next.kind is Kind.NAME
+            return Name(base.text, base.sub, exponent.inner, base.accent, span=self.since(start))
+        unclear = not braced and self.previous.kind is NUMBER and self.touching and self.next.kind is NAME
         if unclear and base == E:
             raise self.error("it is not clear how much is in the exponent: add brackets")
         return Power(base, exponent, span=self.since(start))
 
     def exponent(self) -> Expr:
-        return self.nested(lambda: self.braced() if self.at("{") else self.signed(self.tower))
+        return self.nested(lambda: self.braced() if self.symbol == "{" else self.signed(self.tower))
 
     def tower(self) -> Expr:
         start = self.next.start
@@ -163,34 +166,39 @@ class Grammar(Cursor, ABC):
         return Power(tree, self.exponent(), span=self.since(start)) if self.accept("^") else tree
 
     def atom(self) -> Expr:
-        kind, text, start, end = self.next
-        if kind is Kind.NUMBER:
-            mantissa, _, exponent = text.partition("e")
-            if max(len(mantissa), abs(int(exponent[:9] or 0))) > limits.NUMBER_DIGITS:
+        token, text = self.next, self.next.text
+        if token.kind is NUMBER:
+            if ("e" in text or len(text) > limits.NUMBER_DIGITS) and _is_too_long(text):
                 raise self.error(f"the number has more than {limits.NUMBER_DIGITS} digits")
-            self.take()
-            return Number(text, span=(start, end))
-        if kind is Kind.NAME:
+            self.move_to(self.index + 1)
+            return Number(text, span=(token.start, token.end))
+        if token.kind is NAME:
             return self.name()
-        if kind is Kind.FUNCTION:
+        if self.symbol in self.readers:
+            return self.nested(self.readers[text], self)
+        if token.kind is FUNCTION:
             return self.function()
-        if kind is Kind.SYMBOL and text in self.readers:
-            return self.nested(lambda: self.readers[text](self))
-        if kind is Kind.END:
+        if token.kind is END:
             raise self.error("the formula ends too soon")
         raise self.error(f"`{text}` is not known" if text.startswith("\\") else f"`{text}` is not expected here")
 
     def name(self) -> Name:
         token = self.take()
-        if token.kind is not Kind.NAME:
+        if token.kind is not NAME:
             raise ParseError("a variable is expected here", token.start)
-        accent: Any = _COMBINED[self.take().text] if self.next.text in _COMBINED else ""
+        accent: Any = _COMBINED[self.take().text] if self.symbol in _COMBINED else ""
         sub: Expr | None = None
-        if self.accept("_"):
+        if self.symbol == "_":
+            self.take()
             sub = self.subscript()
-        elif self.next.kind is Kind.NUMBER and self.takes_bare_index(token):
+        elif self.next.kind is NUMBER and self.takes_bare_index(token):
             sub = self.atom()
-        return Name(token.text, sub, accent=accent, span=self.since(token.start))
+        return Name(token.text, sub, None, accent, span=self.since(token.start))
+
+    def bare_name(self) -> Name:
+        """Takes the next token as a whole name, so that what follows is no index of it."""
+        token = self.take()
+        return Name(token.text, span=token.span)
 
     def takes_bare_index(self, name: Token) -> bool:
         """Whether the number ahead is an index, as in the x1 of calculator text. `\\pi2` and `2^x3` are not that."""
@@ -206,14 +214,14 @@ class Grammar(Cursor, ABC):
                 items.append(self.nested(self.label))
             self.expect("}")
             return items[0] if len(items) == 1 else Tuple(tuple(items), span=self.since(start))
-        if self.next.kind is Kind.NAME or self.next.kind is Kind.TEXT:
-            return Name(self.take().text, span=self.previous[2:])
+        if self.next.kind is NAME or self.next.kind is TEXT:
+            return self.bare_name()
         return self.nested(self.atom)
 
     def label(self) -> Expr:
         """Reads an index, or a word such as the `max` of x_{max}."""
-        if self.next.kind in (Kind.TEXT, Kind.FUNCTION) and self.peek().text in ("}", ","):
-            return Name(self.take().text, span=self.previous[2:])
+        if self.next.kind in (TEXT, FUNCTION) and self.peek().text in ("}", ","):
+            return self.bare_name()
         return self.sum()
 
     def enclosed(self, closer: str) -> tuple[Expr, ...]:
@@ -227,10 +235,10 @@ class Grammar(Cursor, ABC):
         return tuple(items)
 
     def single(self, closer: str) -> Expr:
-        first, *rest = self.enclosed(closer)
-        if rest:
-            raise ParseError("`,` is not expected here", first.span[1])
-        return first
+        items = self.enclosed(closer)
+        if len(items) > 1:
+            raise ParseError("`,` is not expected here", items[0].span[1])
+        return items[0]
 
     def braced(self) -> Expr:
         self.expect("{")
@@ -238,17 +246,16 @@ class Grammar(Cursor, ABC):
 
     def argument(self) -> Expr:
         """Reads the argument of a TeX command: a group, or one character."""
-        self.split_first_digit()
-        if self.next.kind is Kind.NAME:
-            return Name(self.take().text, span=self.previous[2:])
-        return self.atom()
+        if self.next.kind is NUMBER:
+            self.split_first_digit()
+        return self.bare_name() if self.next.kind is NAME else self.atom()
 
     def arguments(self) -> tuple[Expr, ...]:
         closer = CLOSERS[self.take().text]
         return self.nested(lambda: Tuple(self.enclosed(closer))).children
 
     def differentiated(self, body: Expr | None, variables: list[tuple[Name, int]], partial: bool, start: int) -> Expr:
-        if isinstance(body, Name) and self.at("(") and self.lists_several():
+        if isinstance(body, Name) and self.symbol == "(" and self.lists_several():
             body = Apply(body, self.arguments(), span=self.since(body.span[0]))
         tree = body or self.operand()
         for variable, order in reversed(variables):
@@ -265,6 +272,11 @@ class Grammar(Cursor, ABC):
     def operand(self) -> Expr:
         """Reads what d/dx or ∇ acts on: a bracket alone, or else the run of factors."""
         return self.factor() if self.next.text in CLOSERS else self.run()
+
+
+def _is_too_long(number: str) -> bool:
+    mantissa, _, exponent = number.partition("e")
+    return max(len(mantissa), abs(int(exponent[:9] or 0))) > limits.NUMBER_DIGITS
 
 
 def _as_head(tree: Expr) -> tuple[Name, int] | None:

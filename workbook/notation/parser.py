@@ -24,7 +24,7 @@ from workbook.expr import (
 from workbook.notation.cursor import ParseError
 from workbook.notation.grammar import CLOSERS, Grammar
 from workbook.notation.leibniz import as_leibniz
-from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.notation.tokens import END, NAME, Token, tokenize
 from workbook.notation.vocabulary import COMBINING, FUNCTIONS, HYPERBOLIC, INVERSES, TRIGONOMETRIC
 
 _FENCES = {"|": ("|", "abs"), "‖": ("‖", "norm"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
@@ -43,7 +43,7 @@ def parse_tokens(tokens: Sequence[Token]) -> Expr:
     """Reads one side of a relation."""
     parser = _Parser(tokens)
     tree = parser.sum()
-    if parser.next.kind is not Kind.END:
+    if parser.next.kind is not END:
         raise parser.error(f"`{parser.next.text}` is not expected here")
     if len(tokens) > _TALLEST and _height(tree) > _TALLEST:
         raise ParseError(f"it is nested more than {limits.NESTING} deep", tokens[0].start)
@@ -60,7 +60,7 @@ def _height(tree: Expr) -> int:
 class _Parser(Grammar):
     def accented(self) -> Expr:
         token = self.take()
-        if self.next.kind is Kind.NAME:
+        if self.next.kind is NAME:
             inner: Expr = Name(self.take().text)
         else:
             inner = self.argument()
@@ -98,15 +98,15 @@ class _Parser(Grammar):
     def function(self) -> Expr:
         token = self.take()
         name, base, power = token.text, None, None
-        if name == "log" and self.at("{") and self.peek().text == "_":
+        if name == "log" and self.symbol == "{" and self.peek().text == "_":
             self.move_to(self.index + 2)
             base = self.subscript()
             self.expect("}")
         if name == "log" and self.touching and self.next.text in ("2", "10") and self.peek().text == "(":
             base = self.atom() if token.end - token.start == len(name) else None
-        while self.at("_") or self.at("^"):
+        while self.symbol == "_" or self.symbol == "^":
             if self.accept("^"):
-                power = self.nested(lambda: self.braced() if self.at("{") else self.signed(self.argument))
+                power = self.nested(lambda: self.braced() if self.symbol == "{" else self.signed(self.argument))
             elif name == "log" and self.accept("_"):
                 base = self.subscript()
             else:
@@ -127,11 +127,11 @@ class _Parser(Grammar):
 
     def bare_argument(self) -> Expr:
         """Reads the `2x` of `sin 2x`. It ends at a bracket, another function, or a power of e."""
-        if self.at("{"):
+        if self.symbol == "{":
             return self.braced()
         start = self.next.start
         factors = [self.factor(applied=False)]
-        while self.next.kind is Kind.NAME and self.next.text != "e" and not isinstance(factors[0], Call):
+        while self.next.kind is NAME and self.next.text != "e" and not isinstance(factors[0], Call):
             factors.append(self.factor(applied=False))
         return factors[0] if len(factors) == 1 else Product(tuple(factors), span=self.since(start))
 
@@ -141,9 +141,6 @@ class _Parser(Grammar):
         if operator := as_leibniz(top, bottom):
             return self.differentiated(*operator, start)
         return Quotient(top, bottom, span=self.since(start))
-
-    def partial_sign(self) -> Expr:
-        return Name(self.take().text, span=self.previous[2:])
 
     def gradient(self) -> Expr:
         start = self.take().start
@@ -155,7 +152,7 @@ class _Parser(Grammar):
     def series(self) -> Expr:
         token = self.take()
         operator: Literal["sum", "prod"] = "sum" if token.text == r"\sum" else "prod"
-        if self.at("("):
+        if self.symbol == "(":
             match self.arguments():
                 case (body, Name() as index, first, final):
                     return Series(body, index, first, final, operator, span=self.since(token.start))
@@ -168,7 +165,7 @@ class _Parser(Grammar):
         first = self.single("}")
         if last is None:
             self.expect("^")
-            last = self.braced() if self.at("{") else self.argument()
+            last = self.braced() if self.symbol == "{" else self.argument()
         body = self.product()
         return Series(body, index, first, last, operator, span=self.since(token.start))
 
@@ -183,7 +180,7 @@ class _Parser(Grammar):
         for token in self.tokens[self.index :]:
             if token.text == r"\lim":
                 break
-            if token.kind is Kind.NAME and token.text == variable.text:
+            if token.kind is NAME and token.text == variable.text:
                 raise self.error("it is not clear how much is in the limit: add brackets")
         return Limit(body, variable, target, span=self.since(start))
 
@@ -199,7 +196,7 @@ class _Parser(Grammar):
         return Call("binom", (self.argument(), self.argument()), span=self.since(start))
 
     def dots(self) -> Expr:
-        return Dots(span=self.take()[2:])
+        return Dots(span=self.take().span)
 
     def matrix(self) -> Expr:
         token = self.take()
@@ -214,7 +211,7 @@ class _Parser(Grammar):
             while self.accept("&"):
                 row.append(self.sum())
             rows.append(tuple(row))
-            if not self.at(closer):
+            if self.symbol != closer:
                 self.expect("\\\\")
                 self.skip_row_spacing()
         self.fence = outer
@@ -222,7 +219,7 @@ class _Parser(Grammar):
         return Call("det", (tree,), span=tree.span) if "vmatrix" in token.text else tree
 
     def skip_row_spacing(self) -> None:
-        if self.at("[") and self.touching:
+        if self.symbol == "[" and self.touching:
             while self.take().text != "]":
                 pass
 
@@ -238,7 +235,7 @@ _Parser.readers = {
     **dict.fromkeys(_ACCENTS, _Parser.accented),
     **dict.fromkeys([rf"\begin{{{name}}}" for name in _MATRICES], _Parser.matrix),
     "{": _Parser.braced,
-    "∂": _Parser.partial_sign,
+    "∂": _Parser.bare_name,
     "∇": _Parser.gradient,
     "…": _Parser.dots,
     r"\frac": _Parser.fraction,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple
 
+from workbook.expr import Span, immutable
 from workbook.notation.vocabulary import COMBINING, FUNCTIONS, GREEK, SPELLINGS, SUBSCRIPTS, SUPERSCRIPTS
 
 
@@ -18,7 +18,12 @@ class Kind(Enum):
     END = "end"
 
 
-class Token(NamedTuple):
+# An enum's members are slow to look up through their class, and these are compared for every token.
+NUMBER, NAME, FUNCTION, SYMBOL, TEXT, END = Kind
+
+
+@immutable
+class Token:
     """`text` is the one spelling that the parser knows: `×` for `\\times`, `theta` for θ."""
 
     kind: Kind
@@ -26,21 +31,28 @@ class Token(NamedTuple):
     start: int
     end: int
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
-_PATTERN = re.compile(
-    rf"""
-      (?P<space>[\s~\u200b\u2061\u2062]+ | \\[,;:!\ ] | \\(?:left|right)\s*\.(?!\d)
-        | \\(?:left|right|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits)(?![A-Za-z]))
-    | (?P<number>(?:[0-9０-９]+(?:[.．][0-9０-９]+)? | \.[0-9]+) (?:[eE][-+−]?[0-9]+(?![0-9]|\.[0-9]|\^))?)
+    def at(self, start: int, end: int) -> "Token":
+        return Token(self.kind, self.text, start, end)
+
+
+_LEXEME = re.compile(
+    rf"""[ ]?(?:
+      (?P<number>(?:[0-9０-９]+(?:[.．][0-9０-９]+)? | \.[0-9]+) (?:[eE][-+−]?[0-9]+(?![0-9]|\.[0-9]|\^))?)
     | (?P<letters>[A-Za-z]+)
-    | \\(?:text(?:rm|it|bf|sf|normal)?|mbox|mathrm|mathit|mathsf|operatorname\*?)\s*
-        \{{(?P<text>(?:[^{{}}\\]|\\[^A-Za-z])*)\}}
+    | (?P<space>[\s~\u200b\u2061\u2062]+ | \\[,;:!\ ] | \\(?:left|right)\s*\.(?!\d)
+        | \\(?:left|right|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits)(?![A-Za-z]))
+    | (?P<upright>\\(?:text(?:rm|it|bf|sf|normal)?|mbox|mathrm|mathit|mathsf|operatorname\*?)\s*
+        \{{(?:[^{{}}\\]|\\[^A-Za-z])*\}})
     | (?P<environment>\\(?:begin|end)\s*\{{[A-Za-z]+\*?\}})
     | (?P<command>\\(?:[A-Za-z]+|.))
     | (?P<raised>[{"".join(SUPERSCRIPTS)}]+)
     | (?P<lowered>[{"".join(SUBSCRIPTS)}]+)
     | (?P<symbol>\*\*|<=|>=|!=(?!\s)|:=|\.\.\.|.)
-    """,
+    )""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -95,80 +107,95 @@ _NARROW = str.maketrans("０１２３４５６７８９．−E", "0123456789.-e"
 _KNOWN = {*FUNCTIONS, *GREEK, *SPELLINGS, "inf"}
 # Inside a run of letters, short names such as `xi` and `tg` are more likely products, and `asin` is a·sin.
 _INSIDE = [word for word in {*FUNCTIONS, *GREEK} if len(word) > 2 or word in ("ln", "lg", "pi")]
-_PIECE = re.compile("|".join([*sorted(_INSIDE, key=lambda word: (-len(word), word)), "."]))
+_PIECE = "|".join([*sorted(_INSIDE, key=len, reverse=True), "."])
 _LONGEST_PRODUCT = 3
+# Calculator text has these operators as plain words, each before its own sign.
+_OPERATOR_WORDS = {"sum": "(", "prod": "(", "lim": "_"}
 
 
 def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset[str] = frozenset()) -> list[Token]:
     """Returns the tokens of `text[start:end]`, and never fails. `words` are names not to split, such as MSE."""
     tokens: list[Token] = []
-    for match in _PATTERN.finditer(text, start, len(text) if end is None else end):
-        group = match.lastgroup
-        if group == "space":
-            continue
-        found, (first, last) = match[0], match.span()
-        if group == "number":
-            tokens.append(Token(Kind.NUMBER, found.translate(_NARROW), first, last))
-        elif group == "letters" and found in ("sum", "prod") and text.startswith("(", last):
-            tokens.append(Token(Kind.SYMBOL, f"\\{found}", first, last))
-        elif group == "letters" and found == "lim" and text.startswith("_", last):
-            tokens.append(Token(Kind.SYMBOL, r"\lim", first, last))
-        elif group == "letters":
-            for piece in (found,) if found in words else _pieces(found):
-                tokens.append(_word(piece, first, first + len(piece)))
-                first += len(piece)
-        elif group == "text":
-            tokens.append(_upright(match, first, last))
-        elif group == "raised":
-            tokens.extend(_script("^", "".join(SUPERSCRIPTS[mark] for mark in found), first))
-        elif group == "lowered":
-            tokens.extend(_script("_", "".join(SUBSCRIPTS[mark] for mark in found), first))
-        elif group == "environment":
-            tokens.append(Token(Kind.SYMBOL, "".join(found.split()), first, last))
-        elif found in _LETTERS:
-            tokens.append(Token(Kind.NAME, _LETTERS[found], first, last))
-        elif found in _ACCENTED:
-            letter, accent = _ACCENTED[found]
-            tokens += Token(Kind.NAME, letter, first, last), Token(Kind.SYMBOL, COMBINING[accent], last, last)
-        elif found == "″":
-            tokens += [Token(Kind.SYMBOL, "'", first, last)] * 2
-        elif found in _VULGAR:
-            tokens += Token(Kind.SYMBOL, r"\frac", first, first), Token(Kind.NUMBER, _VULGAR[found], first, last)
-        elif group == "command" and found[1:] in _KNOWN and found not in (r"\sqrt", r"\binom", r"\inf"):
-            tokens.append(_word(found[1:], first, last))
-        else:
-            tokens.append(Token(Kind.SYMBOL, _SYMBOLS.get(found, found), first, last))
+    for match in _LEXEME.finditer(text, start, len(text) if end is None else end):
+        if match.lastgroup == "letters":
+            word = match["letters"]
+            if word in _OPERATOR_WORDS and text.startswith(_OPERATOR_WORDS[word], match.end()):
+                tokens.append(Token(SYMBOL, f"\\{word}", *match.span("letters")))
+                continue
+            if word in words:
+                tokens.append(_word(word, *match.span("letters")))
+                continue
+        offset = match.start()
+        for token in _read(match[0]):
+            tokens.append(Token(token.kind, token.text, offset + token.start, offset + token.end))
     return tokens
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
+def _read(lexeme: str) -> tuple[Token, ...]:
+    """Returns the tokens of one match of `_LEXEME`, placed within it. A few spellings make up most of any text."""
+    match = _LEXEME.match(lexeme)
+    assert match and match.lastgroup
+    return tuple(_tokens_of(match.lastgroup, match[match.lastgroup], *match.span(match.lastgroup)))
+
+
+def _tokens_of(group: str, found: str, first: int, last: int) -> Iterator[Token]:
+    if group == "number":
+        yield Token(NUMBER, found.translate(_NARROW), first, last)
+    elif group == "letters":
+        for piece in _pieces(found):
+            yield _word(piece, first, first + len(piece))
+            first += len(piece)
+    elif group == "upright":
+        yield _upright(found, first, last)
+    elif group == "raised":
+        yield from _script("^", "".join(SUPERSCRIPTS[mark] for mark in found), first)
+    elif group == "lowered":
+        yield from _script("_", "".join(SUBSCRIPTS[mark] for mark in found), first)
+    elif group == "environment":
+        yield Token(SYMBOL, "".join(found.split()), first, last)
+    elif found in _LETTERS:
+        yield Token(NAME, _LETTERS[found], first, last)
+    elif found in _ACCENTED:
+        letter, accent = _ACCENTED[found]
+        yield from (Token(NAME, letter, first, last), Token(SYMBOL, COMBINING[accent], last, last))
+    elif found == "″":
+        yield from [Token(SYMBOL, "'", first, last)] * 2
+    elif found in _VULGAR:
+        yield from (Token(SYMBOL, r"\frac", first, first), Token(NUMBER, _VULGAR[found], first, last))
+    elif group == "command" and found[1:] in _KNOWN and found not in (r"\sqrt", r"\binom", r"\inf"):
+        yield _word(found[1:], first, last)
+    elif group != "space":
+        yield Token(SYMBOL, _SYMBOLS.get(found, found), first, last)
+
+
 def _pieces(letters: str) -> tuple[str, ...]:
     """Splits `wx` and `xsinx` into their factors, and leaves a word such as `gradient` whole."""
-    if letters in _KNOWN:
+    if len(letters) == 1 or letters in _KNOWN:
         return (letters,)
     if letters.lower() in FUNCTIONS and len(letters) > 2:
         return (letters.lower(),)
-    pieces = tuple(_PIECE.findall(letters))
+    pieces = tuple(re.findall(_PIECE, letters))
     lone = sum(len(piece) == 1 for piece in pieces)
     return pieces if lone <= _LONGEST_PRODUCT - (lone < len(pieces)) else (letters,)
 
 
 def _word(word: str, start: int, end: int) -> Token:
     word = SPELLINGS.get(word, word)
-    return Token(Kind.FUNCTION if word in FUNCTIONS else Kind.NAME, word, start, end)
+    return Token(FUNCTION if word in FUNCTIONS else NAME, word, start, end)
 
 
-def _upright(match: re.Match[str], start: int, end: int) -> Token:
+def _upright(command: str, start: int, end: int) -> Token:
     """Reads `\\mathrm{MSE}` as one name. `\\text` is prose unless it holds one word in capitals."""
-    content = match["text"]
+    content = command.partition("{")[2][:-1]
     is_word = content.isascii() and content.isalpha()
-    is_prose = match[0].startswith((r"\text", r"\mbox")) and not content.isupper()
-    return _word(content, start, end) if is_word and not is_prose else Token(Kind.TEXT, content, start, end)
+    is_prose = command.startswith((r"\text", r"\mbox")) and not content.isupper()
+    return _word(content, start, end) if is_word and not is_prose else Token(TEXT, content, start, end)
 
 
 def _script(mark: str, plain: str, start: int) -> Iterator[Token]:
-    yield Token(Kind.SYMBOL, mark, start, start)
-    yield Token(Kind.SYMBOL, "{", start, start)
+    yield Token(SYMBOL, mark, start, start)
+    yield Token(SYMBOL, "{", start, start)
     for token in tokenize(plain):
-        yield token._replace(start=start + token.start, end=start + token.end)
-    yield Token(Kind.SYMBOL, "}", start + len(plain), start + len(plain))
+        yield token.at(start + token.start, start + token.end)
+    yield Token(SYMBOL, "}", start + len(plain), start + len(plain))

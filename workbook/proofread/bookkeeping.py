@@ -1,22 +1,23 @@
 """Enters in the ledger what a statement says about its names."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from workbook.expr import CONSTANTS, Apply, Expr, Name, Number, Power, Product, Tuple, ungrouped
 from workbook.judge import arrays
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
-from workbook.proofread.claims import Fails, Holds, Outcome, Setting
+from workbook.proofread.claims import Fails, Holds, Outcome
 from workbook.proofread.ledger import Entry, Ledger, names_in, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral
 from workbook.proofread.roles import as_function, defined_by, operation_of
+from workbook.proofread.setting import Setting
 from workbook.proofread.statements import EQUALITIES, Side
 from workbook.scope import Function, Meaning, Shaped
 from workbook.values import Array, Value, entries_of
 
 _ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
 _MOST_OTHERS = 4
+_ROUNDED = Holds(rounded=True)
 
 
 def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
@@ -109,7 +110,7 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
     written, value = values[-1]
     slipped = any(isinstance(outcome, Fails) for outcome in outcomes)
     others = [other for _, other in values[:-1] if slipped and other != value]
-    is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or Holds(rounded=True) in outcomes
+    is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or _ROUNDED in outcomes
     decimals = [found for entry in entries_written(written) if (found := numeral(entry)) and found.is_decimal]
     slack = max((found.unit for found in decimals if is_rounded or found.places >= 3), default=Fraction(0))
     has_unit = any(unit.families for unit in setting.statement.sides[reach].units.values())
@@ -120,7 +121,7 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
             ledger.forget(name)
             continue
         entry = Entry(share[0], setting.position, tuple(x for x in share[1:] if x is not None), slack, not is_sure)
-        entry = replace(entry, transposed=isinstance(lead, Power))
+        entry = entry._replace(transposed=isinstance(lead, Power))
         ledger.record(name, _with_other_cases(name, entry, setting))
 
 
@@ -129,9 +130,9 @@ def _with_other_cases(name: Name, entry: Entry, setting: Setting) -> Entry:
     known = setting.ledger.entries.get(name)
     if not known or len(setting.trees) > 2 or isinstance(known.meaning, Function | Shaped | Expr):
         return entry
-    if "\n" in setting.text[known.position : setting.position]:
-        return replace(entry, others=known.others) if known.meaning == entry.meaning else entry
-    return replace(entry, others=(known.meaning, *known.others)[:_MOST_OTHERS])
+    if setting.text.find("\n", known.position, setting.position) >= 0:
+        return entry._replace(others=known.others) if known.meaning == entry.meaning else entry
+    return entry._replace(others=(known.meaning, *known.others)[:_MOST_OTHERS])
 
 
 def _share(lead: Expr, value: Value, place: int, count: int) -> Meaning:
@@ -148,7 +149,7 @@ def _note_results(setting: Setting, outcomes: list[Outcome | None]) -> None:
     for tree, outcome, sign in zip(setting.trees[1:], outcomes, setting.statement.relations, strict=True):
         for found in filter(None, map(numeral, entries_written(tree) if tree else ())):
             setting.ledger.results.append(found.value)
-            if sign.text == "≈" or outcome == Holds(rounded=True):
+            if sign.text == "≈" or outcome == _ROUNDED:
                 setting.ledger.rounded.add(found.size)
 
 

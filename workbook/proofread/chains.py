@@ -1,24 +1,23 @@
 """Decides each link of a chain, and places the blame so that one slip gives one finding."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbook.expr import CONSTANTS, Apply, Expr, Matrix, Name, variables_of
-from workbook.notation.cursor import ParseError
-from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Setting, Silent, Slip
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
 from workbook.proofread.contexts import excused
 from workbook.proofread.ledger import names_behind
 from workbook.proofread.numerals import is_result
 from workbook.proofread.roles import defined_by
 from workbook.proofread.rules import decide
 from workbook.proofread.rules.inequality import INEQUALITIES
+from workbook.proofread.setting import Setting
 from workbook.proofread.statements import EQUALITIES
 from workbook.proofread.units import with_scales
 
 _JUDGED = EQUALITIES | INEQUALITIES
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
+class Decided(NamedTuple):
     """`outcomes` has None for a relation that is not judged, and Fails only where a slip accounts for it."""
 
     outcomes: list[Outcome | None]
@@ -49,9 +48,7 @@ def _link(setting: Setting, place: int) -> Outcome:
     if place == 0 and setting.statement.relations[0].text in EQUALITIES and defined_by(left, setting.ledger):
         return _restated(setting, left, right)
     if left is None or right is None:
-        side = setting.statement.sides[place + (left is not None)]
-        reason = side.parsed.reason if isinstance(side.parsed, ParseError) and side.tokens else "a side is missing"
-        return Silent(f"it cannot be read: {reason}")
+        return Silent(f"it cannot be read: {setting.statement.sides[place + (left is not None)].problem}")
     return _decided(Claim(setting, place, place + 1, left, right))
 
 

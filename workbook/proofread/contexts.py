@@ -1,8 +1,6 @@
 """What the text round a false-looking equality can say to excuse it."""
 
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from workbook.expr import (
     PI,
@@ -27,9 +25,9 @@ from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.conventions import other_readings
-from workbook.proofread.cues import numbers_in
 from workbook.proofread.ledger import readings
 from workbook.proofread.numerals import is_result, numeral
+from workbook.proofread.patterns import lazy
 from workbook.proofread.roles import operation_of
 from workbook.proofread.units import unit_readings, with_scales
 from workbook.values import is_exact
@@ -37,7 +35,7 @@ from workbook.values import is_exact
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")
 _DEGREES_IN_A_TURN = 360
-_QUESTION_MARK = re.compile(r"\s*[?？]")
+_QUESTION_MARK = lazy(r"\s*[?？]")
 
 
 def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
@@ -50,7 +48,7 @@ def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
         return Silent("complex numbers are not checked")
     for other in other_readings(claim):
         # A numeral in another base may be worked out on one side and converted on the other.
-        halves = replace(other, left=claim.left), replace(other, right=claim.right)
+        halves = other._replace(left=claim.left), other._replace(right=claim.right)
         for mixed in (other, *(halves if other.left != claim.left and other.right != claim.right else ())):
             if isinstance(outcome := decide(mixed), Holds):
                 return outcome
@@ -63,19 +61,19 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
     """Yields what a calculator's user means by `3 × 4 = 12 + 5 = 17`, and a reader by `pages 10-12 = 3 pages`."""
     setting, left, start = claim.setting, claim.left, claim.right
     if is_result(start) and setting.nearby_says("rounding", sentences=1):
-        yield replace(with_scales(claim), loosened=True)
+        yield with_scales(claim)._replace(loosened=True)
     while claim.second < len(setting.trees) - 1 and isinstance(start, Sum | Product | Quotient):
         start = start.children[0]
         if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
-            yield replace(claim, right=start)
+            yield claim._replace(right=start)
     match left:
         case Sum((Number() as low, Neg(Number() as high))) if setting.is_prose:
             if low.span[1] + 1 == high.span[0] and low.value < high.value:
-                yield from (replace(claim, left=high - low + extra) for extra in (0, 1))
+                yield from (claim._replace(left=high - low + extra) for extra in (0, 1))
 
 
 def _is_congruence(claim: Claim) -> bool:
-    moduli = [modulus for modulus in numbers_in("modulus", claim.setting.example_text()) if modulus > 1]
+    moduli = [modulus for modulus in claim.setting.example_numbers("modulus") if modulus > 1]
     if any("angle" in unit.families for unit in claim.setting.statement.sides[claim.second].units.values()):
         moduli.append(_DEGREES_IN_A_TURN)
     if not moduli:
@@ -102,7 +100,7 @@ def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
     return (
         setting.example_says("other-arithmetic")
         or ((has_letters or is_binary) and setting.example_says("boolean"))
-        or (has_letters and bool(numbers_in("modulus", setting.example_text())))
+        or (has_letters and bool(setting.example_numbers("modulus")))
     )
 
 

@@ -1,12 +1,10 @@
 """Other things that the same notation can mean. A line that is right under any of them is left alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from workbook.expr import INFINITY, PI, Call, Derivative, Expr, Neg, Number, Product, Quotient, Sum, as_expr
 from workbook.notation.vocabulary import INVERSES, TRIGONOMETRIC
 from workbook.proofread.claims import Claim
-from workbook.proofread.cues import numbers_in
 
 Rewrite = Callable[[Expr], Expr]
 _ANGLE_VALUED = {INVERSES[name] for name in INVERSES if name in TRIGONOMETRIC}
@@ -16,11 +14,11 @@ def other_readings(claim: Claim) -> Iterator[Claim]:
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     for rewrite in _rewrites(claim, nodes):
         if any(rewrite(node) is not node for node in nodes):
-            yield replace(claim, left=_everywhere(claim.left, rewrite), right=_everywhere(claim.right, rewrite))
+            yield claim._replace(left=_everywhere(claim.left, rewrite), right=_everywhere(claim.right, rewrite))
 
 
 def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
-    bases = [base for base in numbers_in("base", claim.setting.example_text()) if 1 < base <= 36]
+    bases = [base for base in claim.setting.example_numbers("base") if 1 < base <= 36]
     if any(isinstance(node, Call) for node in nodes):
         # Computer scientists write lg for base 2, but in calculus it is base 10.
         unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")

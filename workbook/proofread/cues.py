@@ -1,29 +1,54 @@
 """The words of prose that change how maths is read. They are data, in cues.toml."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-_LANGUAGES = ("en", "zh", "symbols")
+from workbook.expr import Span
+
 _LONGEST_NUMBER = 30
+_BLOCK = 400
+_LONGEST_WORDING = 60
+
+
+class Cues:
+    """Finds the cues in one text. Each block is searched once for a cue, however many statements ask about it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._blocks: dict[tuple[str, int], list[tuple[int, re.Match[str]]]] = {}
+
+    def found(self, name: str, span: Span) -> list[re.Match[str]]:
+        """Returns the wordings that start within the span."""
+        start, end = span
+        blocks = range(start - start % _BLOCK, end, _BLOCK)
+        return [found for block in blocks for at, found in self._in_block(name, block) if start <= at < end]
+
+    def numbers(self, name: str, span: Span) -> list[int]:
+        """Returns the number that each wording gives, such as the 7 of "modulo seven"."""
+        words = (next(filter(None, found.groups()), "") for found in self.found(name, span))
+        known = table("numbers") | table(name).get("implied", {})
+        return list(dict.fromkeys(int(word) if word.isdigit() else known[word] for word in words if word))
+
+    def _in_block(self, name: str, block: int) -> list[tuple[int, re.Match[str]]]:
+        if (wordings := self._blocks.get((name, block))) is None:
+            # A search that ignores case takes several times as long as lowering the text does.
+            first = max(0, block - _LONGEST_WORDING)
+            lowered = self.text[first : block + _BLOCK + _LONGEST_WORDING].lower()
+            placed = ((first + found.start(), found) for found in cue(name, re.NOFLAG).finditer(lowered))
+            wordings = self._blocks[name, block] = [pair for pair in placed if block <= pair[0] < block + _BLOCK]
+        return wordings
 
 
 @cache
-def cue(name: str) -> re.Pattern[str]:
+def cue(name: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
     """Returns a pattern for any wording of a cue, in any language."""
-    english, *others = ("|".join(table(name).get(language, ["(?!)"])) for language in _LANGUAGES)
+    wordings = table(name)
+    english = [rf"(?<![a-z])(?:{'|'.join(wordings['en'])})(?![a-z])"] if "en" in wordings else []
+    pattern = "|".join([*english, *wordings.get("zh", []), *wordings.get("symbols", [])])
     number = "|".join([rf"\d{{1,{_LONGEST_NUMBER}}}", *sorted(table("numbers"), key=len, reverse=True)])
-    pattern = "|".join([rf"(?<![a-z])(?:{english})(?![a-z])", *others])
-    return re.compile(pattern.replace("#", f"({number})"), re.IGNORECASE)
-
-
-def numbers_in(name: str, text: str) -> list[int]:
-    """Returns the number that each wording of a cue gives in the text, such as the 7 of "modulo seven"."""
-    words = (next(filter(None, found.groups()), "").lower() for found in cue(name).finditer(text))
-    known = table("numbers") | table(name).get("implied", {})
-    return list(dict.fromkeys(int(word) if word.isdigit() else known[word] for word in words if word))
+    return re.compile(pattern.replace("#", f"({number})"), flags)
 
 
 def table(name: str) -> dict[str, Any]:
@@ -33,4 +58,6 @@ def table(name: str) -> dict[str, Any]:
 
 @cache
 def _tables() -> dict[str, Any]:
+    import tomllib
+
     return tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))

@@ -3,12 +3,13 @@
 from collections import Counter
 from itertools import pairwise
 
-from workbook.notation.tokens import Kind, Token
+from workbook.notation.tokens import SYMBOL, TEXT, Token
 
 _CANCELS = {r"\cancel", r"\bcancel", r"\xcancel"}
+_STRIKING = {*_CANCELS, r"\cancelto"}
 _BRACES = {r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket"}
 # A reader may take these for brackets.
-_ENCLOSING = {r"\boxed", r"\fbox", r"\underline", r"\cancelto", *_CANCELS, *_BRACES}
+_ENCLOSING = {r"\boxed", r"\fbox", r"\underline", *_STRIKING, *_BRACES}
 # Each command, with how many of its arguments are dropped. The one after those is the maths itself.
 _WRAPPERS = {
     **dict.fromkeys([*_ENCLOSING, r"\smash", r"\ensuremath", r"\mathclap", r"\Aboxed"], 0),
@@ -30,11 +31,11 @@ _TAKE_ARGUMENTS = {"^", "_", r"\frac", r"\binom", r"\sqrt", r"\hat", r"\bar", r"
 
 def undecorated(tokens: list[Token]) -> list[Token]:
     """A decoration that can be read in two ways is left in, so that its side is not checked."""
-    if not any(token.text in _DECORATIONS for token in tokens):
+    if _DECORATIONS.isdisjoint(texts := [token.text for token in tokens]):
         return tokens
-    formula = _Formula(tokens)
+    formula = _Formula(tokens, texts)
     for index, token in enumerate(tokens):
-        if index in formula.dropped or token.kind is not Kind.SYMBOL:
+        if token.text not in _DECORATIONS or index in formula.dropped or token.kind is not SYMBOL:
             continue
         if token.text in _MARKS:
             formula.drop_mark(index)
@@ -46,18 +47,18 @@ def undecorated(tokens: list[Token]) -> list[Token]:
 
 
 class _Formula:
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], texts: list[str]) -> None:
         self.tokens = tokens
         self.dropped: set[int] = set()
         self.closers: dict[int, int] = {}
         opened = []
         for index, token in enumerate(tokens):
-            if token.kind is Kind.SYMBOL and token.text == "{":
+            if token.kind is SYMBOL and token.text == "{":
                 opened.append(index)
-            elif token.kind is Kind.SYMBOL and token.text == "}" and opened:
+            elif token.kind is SYMBOL and token.text == "}" and opened:
                 self.closers[opened.pop()] = index
         self.openers = {closer: opener for opener, closer in self.closers.items()}
-        self.unpaired = self._unpaired_cancels()
+        self.unpaired = set() if _STRIKING.isdisjoint(texts) else self._unpaired_cancels()
 
     def text(self, index: int) -> str:
         return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
@@ -119,7 +120,7 @@ class _Formula:
         is_tight = (before not in _LOOSE and before != "{" and not before.startswith(r"\begin")) or (
             following not in _LOOSE and following not in ("-", "}", *_MARKS) and not following.startswith(r"\end")
         )
-        is_word = end < len(self.tokens) and self.tokens[end].kind is Kind.TEXT and before in _LOOSE
+        is_word = end < len(self.tokens) and self.tokens[end].kind is TEXT and before in _LOOSE
         if is_tight and not is_word and _RELATIONS.isdisjoint(inside) and ("+" in inside or "-" in inside):
             return True
         return (before == "/" or following in ("^", "!")) and len(inside) > 1

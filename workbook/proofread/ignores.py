@@ -2,17 +2,22 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from workbook.expr import Span
+from workbook.proofread.patterns import lazy
 
-_MARK = re.compile(r"workbook:\s*ignore", re.IGNORECASE)
-_FILE_MARK = re.compile(rf"{_MARK.pattern}-file", re.IGNORECASE)
-_ONLY_A_COMMENT = re.compile(r"\W*")
-_NEXT_LINE = re.compile(r"\s*[^\n]*")
+IGNORED = "it is marked `workbook: ignore`"
+_MARK = lazy(r"workbook:\s*ignore", re.IGNORECASE)
+_FILE_MARK = lazy(rf"{_MARK.pattern}-file", re.IGNORECASE)
+_ONLY_A_COMMENT = lazy(r"\W*")
+_NEXT_LINE = lazy(r"\s*[^\n]*")
 
 
 def ignored_spans(text: str) -> list[Span]:
     """A mark covers its own line, or the next line with text when it stands alone."""
+    if "workbook:" not in text.lower():
+        return []
     if _FILE_MARK.search(text):
         return [(0, len(text))]
     spans, line_end = [], 0
@@ -26,6 +31,7 @@ def ignored_spans(text: str) -> list[Span]:
     return spans
 
 
-def overlaps(spans: list[Span], span: Span) -> bool:
+def overlaps(spans: Sequence[Span], span: Span) -> bool:
+    """`spans` are in order."""
     first = bisect_right(spans, span[0], key=lambda ignored: ignored[1])
     return first < len(spans) and spans[first][0] < span[1]

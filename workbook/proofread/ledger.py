@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from workbook.expr import Apply, Expr, Name
 from workbook.scope import Function, Meaning, Scope, Shaped
@@ -16,8 +16,7 @@ _MEMORY = 2500
 _PARAGRAPHS_FOR_A_VARIABLE = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """A name's meaning as written. `others` are as good: the recomputed value after a slip, or another case.
 
     `slack` is how far a rounded value may be from the true one. A `doubtful` meaning can confirm a line, but never
@@ -36,14 +35,14 @@ class Entry:
 
 
 class Ledger:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, redefined: Iterable[str] = ()) -> None:
         self._text = text
         self.entries: dict[Name, Entry] = {}
         # The latest printed results, oldest first, and those of them that were seen to be rounded.
         self.results: deque[Exact] = deque(maxlen=_RECENT_RESULTS)
         self.rounded: set[Exact] = set()
         # Operations that the text has defined anew, and names whose superscripts are indices.
-        self.redefined: set[str] = set()
+        self.redefined = set(redefined)
         self.indexed_above: set[Name] = set()
         self.began = 0
 
@@ -57,7 +56,7 @@ class Ledger:
     def pass_title(self, position: int) -> None:
         """A line that only looks like a title ends the values, but a function or a shape outlives one."""
         kept = {
-            name: replace(entry, titles_since=1)
+            name: entry._replace(titles_since=1)
             for name, entry in self.entries.items()
             if isinstance(entry.meaning, Function | Shaped) and not entry.titles_since
         }
@@ -69,14 +68,14 @@ class Ledger:
         changes = (
             earlier and not isinstance(earlier.meaning, Function | Shaped | Expr) and earlier.meaning != entry.meaning
         )
-        self.entries[name] = replace(entry, earlier=earlier.meaning) if earlier and changes else entry
+        self.entries[name] = entry._replace(earlier=earlier.meaning) if earlier and changes else entry
 
     def forget(self, name: Name) -> None:
         self.entries.pop(name, None)
 
     def doubt(self, name: Name) -> None:
         if name in self.entries:
-            self.entries[name] = replace(self.entries[name], doubtful=True)
+            self.entries[name] = self.entries[name]._replace(doubtful=True)
 
     def is_function(self, name: Name) -> bool:
         return name in self.entries and isinstance(self.entries[name].meaning, Function)
@@ -84,8 +83,10 @@ class Ledger:
     def reached_by(self, trees: Iterable[Expr], free: Iterable[Name] = ()) -> dict[Name, Entry]:
         """Returns the entries that the trees use, directly or through definitions, but for the `free` names."""
         reached: dict[Name, Entry] = {}
+        if not self.entries:
+            return reached
         pending, skipped = [name for tree in trees for name in names_in(tree)], set(free)
-        while pending and self.entries:
+        while pending:
             name = pending.pop()
             if name in skipped:
                 continue
@@ -128,8 +129,8 @@ def readings(entries: dict[Name, Entry]) -> Iterator[Scope]:
 
 def names_in(tree: Expr) -> list[Name]:
     """Returns the names of a tree, those of its functions too."""
-    nodes = (node.function if isinstance(node, Apply) else node for node in tree.walk())
-    return list(dict.fromkeys(node for node in nodes if isinstance(node, Name)))
+    nodes = [node.function if type(node) is Apply else node for node in tree.walk()]
+    return list({node: None for node in nodes if type(node) is Name})
 
 
 def names_behind(meaning: Meaning) -> list[Name]:

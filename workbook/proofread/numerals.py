@@ -1,7 +1,7 @@
 """Printed numbers: which sides are nothing else, and what range of values each stands for."""
 
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from workbook.expr import Emphasis, Expr, Group, Matrix, Neg, Number, Power, Product, Quotient, Sum, Tuple
 from workbook.rounding import is_huge, places_needed, round_to, write_exact, write_fraction, write_rounded
@@ -13,8 +13,7 @@ _USUAL_PLACES = 4
 _NOISE = Fraction(1, 10**25)
 
 
-@dataclass(frozen=True, slots=True)
-class Numeral:
+class Numeral(NamedTuple):
     """A signed number as printed. `places` is where its last digit is: 4 for 0.6667, and −6 for 1.20 × 10⁸."""
 
     tree: Expr

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
 
-from workbook.proofread.claims import Slip
+from workbook.proofread.claims import Doubt, Slip
 from workbook.proofread.findings import Finding, Unchecked
 from workbook.proofread.readers import CELL_BREAK
 from workbook.proofread.readers.tracing import Traced
-from workbook.proofread.statements import Statement
 
 _LONGEST_QUOTE = 80
 
@@ -38,20 +37,17 @@ class Places:
     def _quote(self, start: int, end: int) -> str:
         return " ".join(self.source[slice(*self._traced.in_source((start, end)))].split())
 
-    def finding(self, slip: Slip, opens: int) -> Finding:
-        """`opens` is where the statement that holds the slip starts."""
-        start, end = self._traced.in_source(slip.span)
+    def finding(self, slip: Slip, opens: int, offset: int) -> Finding:
+        """`opens` is where the statement that holds the slip starts. Both count from `offset`."""
+        first, last = offset + slip.span[0], offset + slip.span[1]
+        start, end = self._traced.in_source((first, last))
         cell, line, column, source = self._place(start)
-        formula = self._quote(max(min(opens, slip.span[0]), slip.span[0] - _LONGEST_QUOTE), slip.span[1])
+        formula = self._quote(max(min(offset + opens, first), first - _LONGEST_QUOTE), last)
         written = self.source[start:end]
         return Finding(line, column, slip.rule, written, slip.expected, slip.message, slip.cause, source, cell, formula)
 
-    def unchecked(self, statement: Statement, place: int, reason: str) -> Unchecked:
-        sign, (left, right) = statement.relations[place], statement.sides[place : place + 2]
-        start = max(left.span[0] if left.tokens else sign.start, sign.start - _LONGEST_QUOTE)
-        end = min(right.span[1] if right.tokens else sign.end, sign.end + _LONGEST_QUOTE)
-        return self.doubt(sign.start, self._quote(start, end), reason)
-
-    def doubt(self, position: int, text: str, reason: str) -> Unchecked:
-        cell, line, column, _ = self._place(self._traced.in_source((position, position))[0])
-        return Unchecked(line, column, text, reason, cell)
+    def unchecked(self, doubt: Doubt, offset: int) -> Unchecked:
+        (first, last), (start, end), reason = doubt
+        cell, line, column, _ = self._place(self._traced.in_source((offset + first, offset + first))[0])
+        quote = self._quote(offset + max(start, first - _LONGEST_QUOTE), offset + min(end, last + _LONGEST_QUOTE))
+        return Unchecked(line, column, quote, reason, cell)

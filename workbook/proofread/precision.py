@@ -1,9 +1,9 @@
 """Decides whether two numeric sides agree to the precision that is printed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
+from typing import NamedTuple
 
 from workbook.expr import Expr, Name, Number, Quotient, Sum
 from workbook.judge import arrays
@@ -23,8 +23,7 @@ _MOST_WIDENED = 40
 _ROUGH_SHARE = Fraction(1, 100)
 
 
-@dataclass(frozen=True, slots=True)
-class Mismatch:
+class Mismatch(NamedTuple):
     """One entry that differs, with the tree that wrote it on each side when that side is written out."""
 
     left: Scalar
@@ -33,16 +32,14 @@ class Mismatch:
     right_tree: Expr | None
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(NamedTuple):
     left: Value
     right: Value
     exact: bool
     mismatches: tuple[Mismatch, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Precision:
+class Precision(NamedTuple):
     """`entries` are the names in play, and `rough` is whether the sign is ≈."""
 
     scope: Scope

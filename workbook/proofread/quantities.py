@@ -1,24 +1,27 @@
 """Takes units, money signs and percent signs off the numbers of a side, and remembers what they were."""
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from workbook.expr import PI, Expr
-from workbook.notation.tokens import Kind, Token
+from workbook.notation.tokens import NUMBER, SYMBOL, TEXT, Token
 from workbook.proofread.cues import table
+from workbook.proofread.patterns import lazy
 from workbook.rounding import write_exact
 
 _MONEY = {"$", r"\$", "€", "£", "¥", "￥", r"\pounds", r"\euro"}
 _SIGNS = {"%", r"\%", "％", "‰", "°", "¢", r"\degree", r"\percent"}
+_UNIT_SIGNS = _MONEY | _SIGNS
+_UNIT_MARKS = {*_UNIT_SIGNS, r"\circ"}
 _AFTER_A_UNIT = {"+", "-", "·", "×", "/", ")", "]", "}", ""}
-_WORDS = re.compile(r"/|[^\W\d_]+|[%％‰°¢$]")
+_WORDS = lazy(r"/|[^\W\d_]+|[%％‰°¢$]")
 _DEGREE = "degree"
+_DEGREE_SIGNS = (["^", r"\circ"], ["^", "{", r"\circ", "}"])
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+class Unit(NamedTuple):
     """`size` is in the first unit of each family. A `scale`, such as % or million, is part of the number itself."""
 
     size: Fraction
@@ -31,7 +34,7 @@ class Unit:
 
 def without_units(tokens: list[Token]) -> tuple[list[Token], dict[int, Unit]]:
     """Returns the bare tokens, and each unit by the place where its number ends."""
-    if not any(t.kind is Kind.TEXT or t.text in _MONEY or t.text in _SIGNS or t.text == r"\circ" for t in tokens):
+    if not [token for token in tokens if token.kind is TEXT or token.text in _UNIT_MARKS]:
         return tokens, {}
     bare: list[Token] = []
     words: dict[int, str] = {}
@@ -39,7 +42,7 @@ def without_units(tokens: list[Token]) -> tuple[list[Token], dict[int, Unit]]:
     while index < len(tokens):
         token, after = tokens[index], index + 1
         following = tokens[after] if after < len(tokens) else None
-        if token.text in _MONEY and following and following.kind is Kind.NUMBER:
+        if token.text in _MONEY and following and following.kind is NUMBER:
             words[following.end] = "$ "
         elif bare and _ends_operand(bare[-1]) and (found := _unit_at(tokens, index)):
             wording, after = found
@@ -67,22 +70,22 @@ def _known(word: str) -> tuple[str, Fraction] | None:
 
 
 def _ends_operand(token: Token) -> bool:
-    return token.kind is Kind.NUMBER or token.text in (")", "}", "pi")
+    return token.kind is NUMBER or token.text in (")", "}", "pi")
 
 
 def _unit_at(tokens: list[Token], index: int) -> tuple[str, int] | None:
     """Returns a unit's words and the index after them. Words before another number are no unit."""
-    texts = [token.text for token in tokens[index : index + 4]]
-    if tokens[index].kind is Kind.SYMBOL and texts[0] in _SIGNS | _MONEY:
-        return texts[0].lstrip("\\"), index + 1
-    for degrees in (["^", r"\circ"], ["^", "{", r"\circ", "}"]):
-        if texts[: len(degrees)] == degrees:
+    first = tokens[index]
+    if first.kind is SYMBOL and first.text in _UNIT_SIGNS:
+        return first.text.lstrip("\\"), index + 1
+    for degrees in _DEGREE_SIGNS if first.text == "^" else ():
+        if [token.text for token in tokens[index : index + len(degrees)]] == degrees:
             return _DEGREE, index + len(degrees)
     after, wording = index, ""
-    while after < len(tokens) and tokens[after].kind is Kind.TEXT:
+    while after < len(tokens) and tokens[after].kind is TEXT:
         wording += tokens[after].text
         after += 1
-        ahead = [token.text if token.kind is not Kind.TEXT else "words" for token in tokens[after : after + 2]]
+        ahead = [token.text if token.kind is not TEXT else "words" for token in tokens[after : after + 2]]
         after += 2 * (ahead in (["^", "2"], ["^", "3"]))
         if ahead == ["/", "words"]:
             wording, after = f"{wording}/", after + 1

@@ -1,16 +1,15 @@
 """Looks for the one small change that would make a side right."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from workbook.expr import Expr, Neg, Number, Power, Product, Sum, variables_of
 
 _MOST_TRIES = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Repair:
+class Repair(NamedTuple):
     side: Expr
     old: Expr
     new: Expr

@@ -21,7 +21,7 @@ from workbook.expr import (
     ungrouped,
 )
 from workbook.notation.formula import as_products
-from workbook.notation.tokens import Kind
+from workbook.notation.tokens import NAME
 from workbook.proofread.ellipses import with_ellipses_filled
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import with_mixed_numbers
@@ -138,7 +138,7 @@ def _tree(side: Side) -> Expr | None:
     """Reads a run of capitals that is a whole side, such as MSE, as one name."""
     tokens = side.tokens
     is_acronym = len(tokens) == 3 and tokens[2].end - tokens[0].start == 3
-    if is_acronym and all(token.kind is Kind.NAME and token.text.isupper() for token in tokens):
+    if is_acronym and all(token.kind is NAME and token.text.isupper() for token in tokens):
         word = "".join(token.text for token in tokens)
         if word[0] not in "ABP":
             return Name(word, span=side.span)

@@ -4,17 +4,19 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.notation.tokens import NUMBER, TEXT, Token, tokenize
+from workbook.proofread.patterns import lazy
 
 _DIGITS = r"\d{1,30}"
 _BLOCK = rf"\\(?:overline|bar)\s*\{{?({_DIGITS})\}}?|\\dot\s*\{{?(\d)\}}?(?:(\d{{0,30}})\\dot\s*\{{?(\d)\}}?)?"
-_REPEATING = re.compile(rf"({_DIGITS})\.(\d{{0,30}})(?:{_BLOCK})")
-_RUNNING_ON = re.compile(rf"({_DIGITS}\.{_DIGITS})\s*(?:…|\.\.\.|\\[lc]?dots)(?!\s*(?:[\d(+]|\\cdot\b|\\times))")
-_IN_A_BASE = re.compile(rf"(?:({_DIGITS})|\(({_DIGITS})\))_(?:(\d)|\{{(\d\d?)\}})")
-_CHOOSE = re.compile(r"\{([^{}]{1,40})\\choose([^{}]{1,40})\}")
-_INNER_PRODUCT = re.compile(r"\\langle([^,()]{1,40}),([^,()]{1,40}?)(?:\\right)?\\rangle")
-_UPRIGHT_UNIT = re.compile(r"\\mathrm\s*\{([A-Za-z/\\,~ ]{1,12})\}")
-_MAY_HAVE_ANY = re.compile(r"\d[.…_]|\)_|\\(?:choose|langle|mathrm)")
+_REPEATING = lazy(rf"({_DIGITS})\.(\d{{0,30}})(?:{_BLOCK})")
+_RUNNING_ON = lazy(rf"({_DIGITS}\.{_DIGITS})\s*(?:…|\.\.\.|\\[lc]?dots)(?!\s*(?:[\d(+]|\\cdot\b|\\times))")
+_IN_A_BASE = lazy(rf"(?:({_DIGITS})|\(({_DIGITS})\))_(?:(\d)|\{{(\d\d?)\}})")
+_CHOOSE = lazy(r"\{([^{}]{1,40})\\choose([^{}]{1,40})\}")
+_INNER_PRODUCT = lazy(r"\\langle([^,()]{1,40}),([^,()]{1,40}?)(?:\\right)?\\rangle")
+_UPRIGHT_UNIT = lazy(r"\\mathrm\s*\{([A-Za-z/\\,~ ]{1,12})\}")
+_MAY_HAVE_ANY = lazy(r"[\d.)](?:_|\\(?:overline|bar|dot)|\s*(?:…|\.\.\.|\\[lc]?dots))|\\(?:choose|langle|mathrm)")
+_OPENING = ("(", "{", r"\langle")
 
 
 def respelled(tokens: list[Token], text: str) -> list[Token]:
@@ -25,19 +27,21 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
         if result and token.start < result[-1].end:
             continue
         previous = result[-1] if result else None
-        follows_number = previous is not None and previous.kind is Kind.NUMBER
+        follows_number = previous is not None and previous.kind is NUMBER
         if follows_number and (unit := _UPRIGHT_UNIT.match(text, token.start)) and unit[1] not in ("e", "i", "d"):
-            result.append(Token(Kind.TEXT, unit[1], *unit.span()))
+            result.append(Token(TEXT, unit[1], *unit.span()))
             continue
         is_script = previous is not None and (previous.text in ("^", "_") or token.start == token.end)
-        found = () if is_script else ((pattern.match(text, token.start), spell) for pattern, spell in _SPELLINGS)
-        match = next(((match, spelling) for match, spell in found if match and (spelling := spell(match))), None)
-        result += [token] if match is None else _standing_for(match[1], *match[0].span())
+        may_open = not is_script and (token.kind is NUMBER or token.text in _OPENING)
+        result += _spelled_from(token, text) if may_open else [token]
     return result
 
 
-def _standing_for(spelling: str, start: int, end: int) -> list[Token]:
-    return [token._replace(start=start, end=end) for token in tokenize(spelling)]
+def _spelled_from(token: Token, text: str) -> list[Token]:
+    for pattern, spell in _SPELLINGS:
+        if (found := pattern.match(text, token.start)) and (spelling := spell(found)):
+            return [new.at(*found.span()) for new in tokenize(spelling)]
+    return [token]
 
 
 def _repeating(found: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 """Reads a claim with its units in play, so that `50 cents × 4 = $2` and `18/24 = 75%` are right."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from workbook.expr import Call, Expr, Number, Product, Quotient, Sum, total
@@ -16,7 +15,8 @@ _BINARY_PREFIXES = (1024, 1024**2, 1024**3)
 
 def with_scales(claim: Claim) -> Claim:
     """Returns the first reading: a percent sign or a word such as million counts, and other units are labels."""
-    if not (units := _units(claim)):
+    units = _units(claim)
+    if not any("scale" in unit.families or "angle" in unit.families for unit in units.values()):
         return claim
     has_function = any(isinstance(node, Call) for side in (claim.left, claim.right) for node in side.walk())
     counted = {"scale", "angle"} if has_function else {"scale"}
@@ -29,12 +29,12 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
         return
     yield claim
     yield _converted(claim, units)
-    yield replace(claim, left=_scaled(claim.left, units))
-    yield replace(claim, right=_scaled(claim.right, units))
+    yield claim._replace(left=_scaled(claim.left, units))
+    yield claim._replace(right=_scaled(claim.right, units))
     if isinstance(claim.left, Sum) and units.get(claim.left.span[1]) == _PERCENT:
         # A price "+ 10%" rises by a tenth of itself.
         *price, change = claim.left.terms
-        yield replace(claim, left=total(price) * (1 + _scaled(change, units)))
+        yield claim._replace(left=total(price) * (1 + _scaled(change, units)))
     # A unit that only one side names may have been converted on the way: 4 × 15 = 1 hour.
     sides = claim.setting.statement.sides
     families = [
@@ -45,8 +45,8 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
     ratios = {ratio for unit in lone for ratio in conversions(unit, claim.setting.nearby_text())}
     ratios |= {Fraction(size) for size in _BINARY_PREFIXES if "data" in families[0] | families[1]}
     for ratio in sorted(ratios):
-        yield replace(claim, left=claim.left / write_exact(ratio))
-        yield replace(claim, left=claim.left * write_exact(ratio))
+        yield claim._replace(left=claim.left / write_exact(ratio))
+        yield claim._replace(left=claim.left * write_exact(ratio))
 
 
 def _units(claim: Claim) -> dict[int, Unit]:
@@ -58,9 +58,9 @@ def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
     """A printed result stays as it is, and the calculation is brought into its unit."""
     left = _scaled(claim.left, units)
     if not is_result(claim.right):
-        return replace(claim, left=left, right=_scaled(claim.right, units))
+        return claim._replace(left=left, right=_scaled(claim.right, units))
     unit = units.get(claim.setting.statement.sides[claim.second].bare_end)
-    return replace(claim, left=left / unit.factor if unit and unit.size != 1 else left)
+    return claim._replace(left=left / unit.factor if unit and unit.size != 1 else left)
 
 
 def _scaled(tree: Expr, units: dict[int, Unit]) -> Expr:

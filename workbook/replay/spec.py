@@ -13,7 +13,7 @@ from workbook.inputs.spec import Source, read_spec
 from workbook.inputs.toml_places import value_places
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
-from workbook.proofread.ignores import ignored_spans
+from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
 from workbook.replay.descents import conventions, followed, plan_of
 from workbook.replay.own_texts import SpecTexts
 from workbook.replay.printed import Printed, Values, by_address, read_answer, read_printed
@@ -53,8 +53,8 @@ def replay(path: Path, text: str) -> Proofread:
             raise error.within(entry.place) from None
         reasons = {value.place.start: "the judge cannot tell it from the answer" for value in undecided}
         for value in table:
-            if any(start <= value.place.start < end for start, end in ignored):
-                reasons[value.place.start] = "it is marked `workbook: ignore`"
+            if overlaps(ignored, (value.place.start, value.place.start + 1)):
+                reasons[value.place.start] = IGNORED
             if reason := reasons.get(value.place.start):
                 unchecked.append(Unchecked(*_located(text, value)[:3], reason))
         checked += len(table) - len(reasons)

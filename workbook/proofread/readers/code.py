@@ -4,21 +4,22 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.lookahead import Lookahead
 from workbook.proofread.readers.reading import blanked
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_MAY_HAVE_CODE = re.compile(r"```|~~~|(?:\A|\n[ \t>]*+\n)[ >]{0,40}(?: {4}|\t)")
-_QUOTED_MATHS = re.compile(r"\$`([^`\n]+)`\$|\{math\}`([^`]{1,2000})`")
-_COLON_MATHS = re.compile(r"^:{3,}+ ?\{math\}[^\n]*\n(?:(?!:::)[^\n]*\n){0,200}:{3,}", re.MULTILINE)
-_OPENER = re.compile(r"(?<![`\\])`{1,3}(?!`)|<!--|<(pre|code|script|style)\b")
-_COMPUTED = re.compile(r"`(?:r |\{\w+\})|(?<=\})`")
+_MAY_HAVE_CODE = lazy(r"```|~~~|(?:\A|\n[ \t>]*+\n)[ >]{0,40}(?: {4}|\t)")
+_QUOTED_MATHS = lazy(r"\$`([^`\n]+)`\$|\{math\}`([^`]{1,2000})`")
+_COLON_MATHS = lazy(r"^:{3,}+ ?\{math\}[^\n]*\n(?:(?!:::)[^\n]*\n){0,200}:{3,}", re.MULTILINE)
+_OPENER = lazy(r"(?<![`\\])`{1,3}(?!`)|<!--|<(pre|code|script|style)\b")
+_COMPUTED = lazy(r"`(?:r |\{\w+\})|(?<=\})`")
 _OPERATORS = frozenset("+-*/×=^")
-_OPTION = re.compile(r"\s*:[\w-]+:")
+_OPTION = lazy(r"\s*:[\w-]+:")
 # Directives whose content is more Markdown.
-_PROSE_DIRECTIVE = re.compile(
+_PROSE_DIRECTIVE = lazy(
     r"\{(?:admonition|attention|caution|danger|dropdown|error|example|exercise|hint|important|margin|note|prf:\w+"
     r"|seealso|sidebar|solution|tab-item|tab-set|tip|topic|warning|=latex|=tex)[-}]"
 )

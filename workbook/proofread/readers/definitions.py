@@ -1,14 +1,13 @@
 """Reads the commands that define a macro."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbook.proofread.readers.tex_input import Frozen, TexInput, pieces_of, text_of
 from workbook.proofread.readers.tracing import Piece
 
 
-@dataclass(frozen=True, slots=True)
-class Macro:
+class Macro(NamedTuple):
     """With a `default`, the first argument is optional. A `starred` macro may be followed by a star."""
 
     body: tuple[Piece, ...]

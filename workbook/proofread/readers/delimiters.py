@@ -3,18 +3,19 @@
 import re
 
 from workbook import limits
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.lookahead import Lookahead
 from workbook.proofread.readers.reading import Region
 
 _ENVIRONMENTS = "equation|align|aligned|alignat|flalign|gather|gathered|multline|eqnarray|displaymath|math|split"
-_OPENER = re.compile(rf"\\[\\$]|\$\$?|\\[(\[]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\ensuremath\{{")
-_GROUP = re.compile(r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+(?=\})")
-_EQUATION = re.compile(r".(?:=|\\approx)", re.DOTALL)
+_OPENER = lazy(rf"\\[\\$]|\$\$?|\\[(\[]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\ensuremath\{{")
+_GROUP = lazy(r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+(?=\})")
+_EQUATION = lazy(r".(?:=|\\approx)", re.DOTALL)
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_INLINE = re.compile(r"(?:[^$\\\n]++|\\text\{[^{}\n]{0,200}\}|\\.|\n(?![ \t]*\n))++(?=\$)", re.DOTALL)
-_MARKUP = re.compile(r"\\[A-Za-z]+\*?(?:\s*\{[^{}]*\})?")
-_PROSE = re.compile(r"[A-Za-z]{2}[,.]? ++[A-Za-z]{3}|[A-Za-z]{3}[,.]? ++[A-Za-z]{2}|[一-鿿]{2}")
-_WORD = re.compile(r"[A-Za-z]{3,}|[一-鿿]")
+_INLINE = lazy(r"(?:[^$\\\n]++|\\text\{[^{}\n]{0,200}\}|\\.|\n(?![ \t]*\n))++(?=\$)", re.DOTALL)
+_MARKUP = lazy(r"\\[A-Za-z]+\*?(?:\s*\{[^{}]*\})?")
+_PROSE = lazy(r"[A-Za-z]{2}[,.]? ++[A-Za-z]{3}|[A-Za-z]{3}[,.]? ++[A-Za-z]{2}|[一-鿿]{2}")
+_WORD = lazy(r"[A-Za-z]{3,}|[一-鿿]")
 
 
 def find_maths(text: str) -> list[Region]:

@@ -1,10 +1,9 @@
 r"""Writes each wide space as \quad, which parts two equations that stand side by side."""
 
-import re
-
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.tracing import Piece, Traced
 
-_WIDE_SPACE = re.compile(
+_WIDE_SPACE = lazy(
     r"(?<!\\)(?:(?:\\[;: ] *+){3,}+(?!\\text|\\mathrm)|(?:\\, *+){4,}+|\\hfill(?![A-Za-z])"
     r"|\\hspace\*?\{(?:[\d.]{1,6} ?(?:em|cm|in)|[1-9]\d ?(?:pt|mm|px))\})"
 )

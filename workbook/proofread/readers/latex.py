@@ -2,11 +2,12 @@
 
 import re
 
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.delimiters import find_maths
 from workbook.proofread.readers.reading import Reading, blanked, blanked_at
 
 # An escaped backslash or percent sign is matched first, so that it opens no comment.
-_NOT_TYPESET = re.compile(
+_NOT_TYPESET = lazy(
     r"(?P<kept>\\[\\%])|%[^\n]*"
     r"|\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?)\}.*?(?:\\end\{(?P=name)\}|\Z)"
     r"|\\(?:verb\*?|lstinline)(?P<mark>[^\w\s{])[^\n]{0,500}?(?P=mark)"
@@ -14,11 +15,11 @@ _NOT_TYPESET = re.compile(
     re.DOTALL,
 )
 # \iff and the tests that take arguments have no \fi, and a conditional that is only being defined opens nothing.
-_CONDITIONAL = re.compile(
+_CONDITIONAL = lazy(
     r"\\(?:newif|let\s*\\[A-Za-z@]+\s*=?)\s*\\[A-Za-z@]+"
     r"|\\(?P<word>if0|if(?!f\b|thenelse|toggle|bool|str|def(?!ined))[A-Za-z@]*|(?:else|fi)(?![A-Za-z]))"
 )
-SECTION = re.compile(
+SECTION = lazy(
     r"\\(?:part|chapter|(?:sub)*section|paragraph|exercise|problem|question|input|include|subfile)(?![A-Za-z])"
     r"|\\begin\{(?:example|exercise|problem|question|theorem|lemma|proposition|definition)"
 )

@@ -1,10 +1,10 @@
 """Expands an author's macros as TeX would, within a budget."""
 
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from workbook import limits
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.definitions import DEFINERS, UNREADABLE, Macro, Macros
 from workbook.proofread.readers.latex import SECTION
 from workbook.proofread.readers.tex_input import Frozen, TexInput, text_of
@@ -13,20 +13,19 @@ from workbook.proofread.readers.tracing import Piece, Traced
 # Is given a command such as \input, the name after it and the macros so far. Returns what that file defines.
 Load = Callable[[str, str, Macros], Macros]
 _LOADERS = {r"\input", r"\include", r"\subfile", r"\usepackage", r"\RequirePackage", r"\documentclass"}
-_COMMAND = re.compile(r"\\[A-Za-z@]+")
-_FILE_NAME = re.compile(r"[^\s,]+(?: [^\s,]+)*")
+_COMMAND = lazy(r"\\[A-Za-z@]+")
+_FILE_NAME = lazy(r"[^\s,]+(?: [^\s,]+)*")
 # However a style sets these, they keep their place in the document's structure.
 _STRUCTURE = {r"\begin", r"\end", r"\item", r"\par", r"\label", r"\tag", r"\text", r"\left", r"\right", *_LOADERS}
 _BUILT_IN_ARGUMENTS = {rf"\{size}{name}": 2 for size in ("", "d", "t") for name in ("frac", "binom")} | {r"\sqrt": 1}
 _OPENS, _CLOSES = {"{", r"\begin", r"\begingroup"}, {"}", r"\end", r"\endgroup"}
 
 
-@dataclass(frozen=True, slots=True)
-class Surroundings:
+class Surroundings(NamedTuple):
     """What other files tell a document: the macros at its start, and those of each file that it loads."""
 
-    macros: Macros = field(default_factory=dict)
-    loaded: Mapping[tuple[str, str], Macros] = field(default_factory=dict)
+    macros: Macros
+    loaded: Mapping[tuple[str, str], Macros]
 
     def load(self, command: str, name: str, _: Macros) -> Macros:
         return self.loaded.get((command, name), {})

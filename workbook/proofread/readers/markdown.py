@@ -2,15 +2,16 @@
 
 import re
 
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.code import without_code
 from workbook.proofread.readers.delimiters import find_maths
 from workbook.proofread.readers.reading import Reading, blanked, without
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w\"'-]+:.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = lazy(r"\A---[ \t]*\n[\w\"'-]+:.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 # A definition under `header-includes` is kept, for the macro that it gives.
-_METADATA = re.compile(r"(\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n]*)|[^\n]")
-_QUOTE_MARKS = re.compile(r"^(?: {0,3}>)+", re.MULTILINE)
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]|^[^\n$\\]++\n(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
+_METADATA = lazy(r"(\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n]*)|[^\n]")
+_QUOTE_MARKS = lazy(r"^(?: {0,3}>)+", re.MULTILINE)
+_HEADING = lazy(r"^ {0,3}#{1,6}[ \t]|^[^\n$\\]++\n(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 
 
 def typeset_markdown(text: str) -> str:

@@ -2,13 +2,14 @@
 
 import re
 
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.code import without_code
 from workbook.proofread.readers.delimiters import find_maths
 from workbook.proofread.readers.reading import Reading
 
 # A short line by itself that does not end as a sentence or a lead-in does.
-_TITLE = re.compile(r"(?<=\n\n)(?=\w)[^\n$=\\]{2,50}(?<=[\w)）])(?=\n\n)")
-_HEADING = re.compile(r"^#{1,3}[ \t]", re.MULTILINE)
+_TITLE = lazy(r"(?<=\n\n)(?=\w)[^\n$=\\]{2,50}(?<=[\w)）])(?=\n\n)")
+_HEADING = lazy(r"^#{1,3}[ \t]", re.MULTILINE)
 
 
 def typeset_plain(text: str) -> str:

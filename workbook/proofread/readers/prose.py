@@ -2,76 +2,93 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import pairwise
 
-from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.expr import Span
+from workbook.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, tokenize
 from workbook.notation.vocabulary import FUNCTIONS, SUBSCRIPTS, SUPERSCRIPTS
 from workbook.proofread.cues import cue
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.reading import Reading, Region
 
-_LINE_WITH_A_SIGN = re.compile(r"^[^\n=≈＝]*+[=≈＝][^\n]*", re.MULTILINE)
-_BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?![-+*/×=])")
-_LEFT_HANGING = re.compile(r"[\w)] ?[+×/] *\n\Z")
+_LINE_WITH_A_SIGN = lazy(r"^[^\n=≈＝]*+[=≈＝][^\n]*", re.MULTILINE)
+_SIGN = lazy("[=≈＝]")
+_SENTENCE_END = lazy(r"[.。](?:(?<=[a-z\d)]\.) (?=[A-Z])|(?<=。)(?=[^\W\d]))")
+_BULLET = lazy(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?![-+*/×=])")
+_LEFT_HANGING = lazy(r"[\w)] ?[+×/] *\n\Z")
 _WORD = r"(?:[A-Za-zÀ-ÖØ-öø-ž]+(?:['’][a-z]+|-[A-Za-z]{2,})*)"
-_ITEM = re.compile(
-    rf"""
-      (?P<unclear>[=<>!+\-*/]=|=>|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}|\\[A-Za-z]+|[A-Za-z]\w*[_.][A-Za-z]\w+)
+_ITEM = lazy(
+    rf"""[ ]?(?:
+      \s+  # This and the marks of emphasis have no name, and are passed over.
+    | (?P<unclear>[=<>!+\-*/]=|=>|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}|\\[A-Za-z]+
+        |[A-Za-z]\w*[_.][A-Za-z]\w+)
     | (?P<number>(?:\d{{1,3}}(?:\.\d{{3}})+,\d+|\d+(?:,\d+)*(?:\.\d+)?|\.\d+)
         (?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?)
-    | (?P<function>(?:{"|".join(FUNCTIONS)})(?=\())
+    | (?P<function>(?=[a-z]++\()(?:{"|".join(FUNCTIONS)})(?=\())
     | (?P<letter>[A-Za-z](?:_?\d{{1,2}}(?![\d.,]\d|\d))?(?![A-Za-zÀ-ž'’]|-[A-Za-z]{{2}}|\.[a-z]\.)|[α-ωΑ-Ω])
     | (?P<word>\({_WORD}(?<=[a-z]{{2}})(?:[ ]{_WORD})*\)|{_WORD}(?:[ ](?=[A-Za-z]{{2}}){_WORD}\b(?![(.]\w))*|[一-鿿]+)
     | (?P<sign>[=≈＝])
-    | (?P<emphasis>(?<![\d)])\*\*|\*\*(?![\d(])|__)
+    | (?:(?<![\d)])\*\*|\*\*(?![\d(])|__)
     | (?P<operator>\*\*|[-+−–*×·⋅/÷^＋－])
     | (?P<open>[(\[（]) | (?P<close>[)\]）])
     | (?P<mark>\\?[$%]|[€£¥￥％‰°¢√…]|\.\.\.|[{"".join(SUPERSCRIPTS | SUBSCRIPTS)}½⅓⅔¼¾]+|(?<=[\d)])!(?=[ ]*[-+*×/=)]))
     | (?P<comma>,)
-    | (?P<unclear_too>[<>≤≥≠±&#@{{}}_\\]|\|(?=\S))
+    | (?P<unclear_too>@+|[<>≤≥≠±&#{{}}_\\]|\|(?=\S))
     | (?P<stop>\S)
-    """,
+    )""",
     re.VERBOSE,
 )
 _UNCLEAR = "?"
 _LONGEST_UNIT = 7
 _LOOK_ROUND = 3
 _LONGEST_OPERATOR = 24
+_MAY_BE_WORDS = ("word", "letter", "operator")
+_STARTS_OPERAND = ("number", "mark", "open")
+_OPERATOR_WORDS = {"times": "×", "plus": "+", "minus": "-", "over": "/", "of": "×"}
 _ENDS_OPERAND = ("number", "letter", "close", "mark")
 _Item = tuple[str, int, int]
 
 
-def with_prose(reading: Reading) -> Reading:
-    """Adds a region, already in tokens, for each equation outside the delimited maths."""
+def equations_in_prose(reading: Reading) -> Iterator[Region]:
+    """Yields a region, already in tokens, for each equation outside the delimited maths."""
     pieces: list[str] = []
     end = 0
     for region in reading.regions:
         pieces += reading.text[end : region.opens], "@" * (region.closes - region.opens)
         end = region.closes
     text = "".join([*pieces, reading.text[end:]])
-    found = []
-    for line in _LINE_WITH_A_SIGN.finditer(text):
+    for line in _LINE_WITH_A_SIGN.finditer(text) if _SIGN.search(text) else ():
         start = bullet.end() if (bullet := _BULLET.match(text, *line.span())) else line.start()
-        items = [(item.lastgroup or "", *item.span()) for item in _ITEM.finditer(text, start, line.end())]
-        if _LEFT_HANGING.search(text, max(0, start - 8), start):
-            items.insert(0, ("unclear", start, start))
-        for tokens in _Line(text, [item for item in items if item[0] != "emphasis"]).runs():
-            if _is_equation(tokens):
-                first, last = tokens[0].start, tokens[-1].end
-                found.append(Region(first, first, last, last, display=False, tokens=tokens))
-    return replace(reading, regions=sorted([*reading.regions, *found], key=lambda region: region.opens))
+        edges = [start, *(stop.end() for stop in _SENTENCE_END.finditer(text, start, line.end())), line.end()]
+        for sentence in pairwise(edges):
+            if _SIGN.search(text, *sentence):
+                yield from _equations_in(text, sentence)
+
+
+def _equations_in(text: str, sentence: Span) -> Iterator[Region]:
+    start = sentence[0]
+    items = [
+        (kind, *item.span(kind)) for item in _ITEM.finditer(text, *sentence) if (kind := item.lastgroup) is not None
+    ]
+    if _LEFT_HANGING.search(text, max(0, start - 8), start):
+        items.insert(0, ("unclear", start, start))
+    for tokens in _Sentence(text, items).runs():
+        if len(tokens) > 1 and _is_equation(tokens):
+            first, last = tokens[0].start, tokens[-1].end
+            yield Region(first, first, last, last, False, tokens)
 
 
 def _is_equation(run: list[Token]) -> bool:
     """A run with no arithmetic counts only when it gives a letter a value. Most others are code or options."""
-    signs = {token.text for token in run if token.kind is Kind.SYMBOL}
+    signs = {token.text for token in run if token.kind is SYMBOL}
     if signs.isdisjoint(("=", "≈")):
         return False
-    numbers = sum(token.kind is Kind.NUMBER for token in run)
-    return numbers > 1 or (run[0].kind is Kind.NAME and _UNCLEAR not in signs and run[-1].text != "=")
+    numbers = [token.kind for token in run].count(NUMBER)
+    return numbers > 1 or (run[0].kind is NAME and _UNCLEAR not in signs and run[-1].text != "=")
 
 
-class _Line:
-    """Cuts a line into runs of maths. Words between a number and the next operator are that number's unit."""
+class _Sentence:
+    """Cuts a sentence into runs of maths. Words between a number and the next operator are that number's unit."""
 
     def __init__(self, text: str, items: list[_Item]) -> None:
         self.text, self.items = text, items
@@ -87,10 +104,10 @@ class _Line:
             kind, start, _ = self.items[index]
             after = index + 1
             ends_run = kind == "stop" or index in self.remarks or (kind == "comma" and not depth)
-            if self._is_word(index):
-                after = next(
-                    (i for i in range(index, len(self.items)) if not self._goes_with_words(i)), len(self.items)
-                )
+            if kind in _MAY_BE_WORDS and self._is_word(index):
+                after = index
+                while self._goes_with_words(after):
+                    after += 1
                 if not self._take_words(index, after):
                     yield self._finished()
                     depth = 0
@@ -100,7 +117,7 @@ class _Line:
                 yield self._finished()
                 depth = 0
             else:
-                if self._starts_afresh(index):
+                if kind in ("number", "open") and self._starts_afresh(index):
                     yield self._finished()
                 depth += (kind == "open") - (kind == "close")
                 after = self._take_maths(index)
@@ -152,13 +169,9 @@ class _Line:
                 self._add_unclear(start, end)
             return False
         is_share = self.sources[first - 1][-1] in "%％" or self.sources[first - 2] == "/"
-        for name, sign in (("times", "×"), ("plus", "+"), ("minus", "-"), ("over", "/"), ("of", "×")):
-            if (
-                cue(name).fullmatch(words)
-                and self.kinds[after] in ("number", "mark", "open")
-                and (is_share or name != "of")
-            ):
-                self.run.append(Token(Kind.SYMBOL, sign, start, end))
+        for name, sign in _OPERATOR_WORDS.items() if self.kinds[after] in _STARTS_OPERAND else ():
+            if cue(name).fullmatch(words) and (is_share or name != "of"):
+                self.run.append(Token(SYMBOL, sign, start, end))
                 return True
         if cue("remainder").match(words) or (
             self.kinds[after] == "number"
@@ -168,26 +181,28 @@ class _Line:
         ):
             self._add_unclear(start, end)
             return False
-        self.run.append(Token(Kind.TEXT, words, start, end))
+        self.run.append(Token(TEXT, words, start, end))
         leads_on = self.kinds[after] in ("operator", "sign") or (
             self.kinds[after] == "close" and after not in self.remarks
         )
-        is_unit = words.count(" ") < _LONGEST_UNIT and not cue("clause").search(words)
-        return is_unit and (leads_on or self._is_times(after))
+        may_be_unit = (leads_on or self._is_times(after)) and words.count(" ") < _LONGEST_UNIT
+        return may_be_unit and not cue("clause").search(words)
 
     def _ends_with_operator_word(self, start: int, after: int) -> bool:
+        if self.kinds[after] not in _STARTS_OPERAND:
+            return False
         end = self.items[after - 1][2]
         words = cue("operator-word").finditer(self.text, max(start, end - _LONGEST_OPERATOR), end)
-        return self.kinds[after] in ("number", "mark", "open") and any(found.end() == end for found in words)
+        return any(found.end() == end for found in words)
 
     def _starts_afresh(self, index: int) -> bool:
         """A space ends a run in `(1) 2 + 3` and in `= 7 (3 + 4)`."""
         if not self.run or self.touches(index):
             return False
         pair = self.kinds[index - 1], self.kinds[index]
-        has_sign = any(token.text == "=" for token in self.run)
         is_label = pair == ("close", "number") and len(self.run) <= 3
-        return is_label or (has_sign and pair in (("number", "open"), ("mark", "open")))
+        is_bracket = pair in (("number", "open"), ("mark", "open"))
+        return is_label or (is_bracket and any(token.text == "=" for token in self.run))
 
     def _take_maths(self, index: int) -> int:
         kind, start, end = self.items[index]
@@ -195,20 +210,22 @@ class _Line:
         if kind.startswith("unclear"):
             self._add_unclear(start, end)
         elif kind == "letter" and self._is_times(index):
-            self.run += [Token(Kind.SYMBOL, "×", start, start + 1), *tokenize(self.text, start + 1, end)]
+            self.run += [Token(SYMBOL, "×", start, start + 1), *tokenize(self.text, start + 1, end)]
         elif is_fraction and self.touches(index + 1) and self.touches(index + 2) and self._binds_tightly(index):
-            self.run.append(Token(Kind.SYMBOL, r"\frac", start, start))
+            self.run.append(Token(SYMBOL, r"\frac", start, start))
             for _, first, last in (self.items[index], self.items[index + 2]):
-                braces = Token(Kind.SYMBOL, "{", first, first), Token(Kind.SYMBOL, "}", last, last)
+                braces = Token(SYMBOL, "{", first, first), Token(SYMBOL, "}", last, last)
                 self.run += [braces[0], *tokenize(self.text, first, last), braces[1]]
             return index + 3
         else:
-            is_negative = self.sources[index] in "-−–" and self.touches(index + 1) and not self.touches(index)
-            if kind == "operator" and not self.run and index and not is_negative:
+            if kind == "operator" and not self.run and index and not self._is_negative(index):
                 # The left operand is a word, or something else that was not read.
                 self._add_unclear(start, start)
             self.run += tokenize(self.text, start, end)
         return index + 1
+
+    def _is_negative(self, index: int) -> bool:
+        return self.sources[index] in "-−–" and self.touches(index + 1) and not self.touches(index)
 
     def _binds_tightly(self, index: int) -> bool:
         """Whether a fraction is one number: in `1 1/2`, and in `6 / 2/3`."""
@@ -216,7 +233,7 @@ class _Line:
         return self.kinds[index - 1] == "number" or sign == "÷" or (sign == "/" and not self.touches(index))
 
     def _add_unclear(self, start: int, end: int) -> None:
-        self.run.append(Token(Kind.SYMBOL, _UNCLEAR, start, end))
+        self.run.append(Token(SYMBOL, _UNCLEAR, start, end))
 
     def _finished(self) -> list[Token]:
         run, self.run = self.run, []

@@ -1,16 +1,17 @@
 """What a reader makes of a document."""
 
 import re
-from dataclasses import dataclass
+from bisect import bisect_left
+from typing import NamedTuple
 
 from workbook.expr import Span
 from workbook.notation.tokens import Token
+from workbook.proofread.patterns import lazy
 
-_NOT_NEWLINE = re.compile(r"[^\n]")
+_NOT_NEWLINE = lazy(r"[^\n]")
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
+class Region(NamedTuple):
     """A formula: its content from `start` to `end`, and with its delimiters from `opens` to `closes`."""
 
     opens: int
@@ -22,8 +23,7 @@ class Region:
     tokens: list[Token] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """`text` is the document with code and comments blanked, so every offset is the document's own.
 
     Names are forgotten at each of `sections`. A line that only looks like a title is one of `titles`.
@@ -33,6 +33,19 @@ class Reading:
     regions: list[Region]
     sections: list[int]
     titles: tuple[int, ...] = ()
+
+    def between(self, start: int, end: int) -> "Reading":
+        """Returns a part of the text as a document of its own."""
+        first, last = (bisect_left(self.regions, edge, key=lambda region: region.opens) for edge in (start, end))
+        regions = [
+            Region(found.opens - start, found.start - start, found.end - start, found.closes - start, found.display)
+            for found in self.regions[first:last]
+        ]
+        sections, titles = (
+            [place - start for place in places[bisect_left(places, start) : bisect_left(places, end)]]
+            for places in (self.sections, self.titles)
+        )
+        return Reading(self.text[start:end], regions, sections, tuple(titles))
 
 
 def blanked(text: str) -> str:

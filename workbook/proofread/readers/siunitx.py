@@ -2,16 +2,17 @@
 
 import re
 
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.tracing import Piece, Traced
 
 # The package reads 1,250 as a decimal and its author may not, so that is left unread.
-_QUANTITY = re.compile(
+_QUANTITY = lazy(
     r"\\(?P<command>num|ang|(?P<has_unit>SI|qty))\{\s*(?![-+]?[1-9]\d{0,2},\d{3}[,.}])"
     r"(?P<number>[-+]?[\d.,][\d., ]{0,60}(?:[eE][-+]?\d+)?)\}"
     r"(?(has_unit)\s*\{(?P<unit>[^{}]{0,100})\})"
     r"|\\(?:si|unit)\{(?P<only_unit>[^{}]{0,100})\}"
 )
-_PREFIX = re.compile(r"\\(kilo|centi|milli|micro|nano|mega|giga|deci)\s*\\")
+_PREFIX = lazy(r"\\(kilo|centi|milli|micro|nano|mega|giga|deci)\s*\\")
 _SIGNS = {r"\percent": r"\%", r"\%": r"\%", r"\degree": r"^\circ "}
 
 

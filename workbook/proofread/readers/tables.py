@@ -2,31 +2,31 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbook.expr import Span
+from workbook.proofread.patterns import lazy
 
-_RULED_LINE = re.compile(r"\n[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*(?=\n)")
-_PIPED_LINES = re.compile(r"(?:\n[^\n|]*\|[^\n]*)+")
-_TABBED_LINES = re.compile(r"(?:^[^\t\n]*\t[^\n]*\n?){2,}", re.MULTILINE)
+_RULED_LINE = lazy(r"\n[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*(?=\n)")
+_PIPED_LINES = lazy(r"(?:\n[^\n|]*\|[^\n]*)+")
+_TABBED_LINES = lazy(r"(?:^[^\t\n]*\t[^\n]*\n?){2,}", re.MULTILINE)
 # The bars of |x| part no cells.
-_PIPE = re.compile(r"\\.|\$(?=\S)[^$\n]{1,200}(?<=[^\s|])\$(?!\d)|\$\|[^$\n]{1,200}\|\$|(?P<mark>\|)")
-_TAB = re.compile(r"(?P<mark>\t)")
-_TAB_AFTER_TEXT = re.compile(r"\t(?<=\S\t)")
+_PIPE = lazy(r"\\.|\$(?=\S)[^$\n]{1,200}(?<=[^\s|])\$(?!\d)|\$\|[^$\n]{1,200}\|\$|(?P<mark>\|)")
+_TAB = lazy(r"(?P<mark>\t)")
+_TAB_AFTER_TEXT = lazy(r"\t(?<=\S\t)")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_BEGIN = re.compile(
+_BEGIN = lazy(
     rf"\\begin\{{(?:(?P<maths>array)|tabular|longtable|tabular[x*]\}}\s*\{{[^{{}}]*)\}}\s*(?:\[\w\])?\s*{_GROUP}"
 )
-_TEX_MARK = re.compile(r"\\(?:begin|end)\b|\\\\(?:\[[^\]\n]{1,12}\])?|\\tabularnewline|\\.|&")
-_BRACKET = re.compile(r"(?:[(\[|]|\\\{|\\[lL]?[vV]ert)\s*\Z")
-_SPANNING = re.compile(rf"\\multicolumn\{{(\d\d?)\}}{_GROUP}\{{(.*)\}}", re.DOTALL)
-_RULES = re.compile(
+_TEX_MARK = lazy(r"\\(?:begin|end)\b|\\\\(?:\[[^\]\n]{1,12}\])?|\\tabularnewline|\\.|&")
+_BRACKET = lazy(r"(?:[(\[|]|\\\{|\\[lL]?[vV]ert)\s*\Z")
+_SPANNING = lazy(rf"\\multicolumn\{{(\d\d?)\}}{_GROUP}\{{(.*)\}}", re.DOTALL)
+_RULES = lazy(
     r"(?:\s|\\(?:hline|(?:top|mid|bottom)rule|endhead|addlinespace)|\\(?:cline|cmidrule(?:\(\w*\))?)\{[^{}]*\})*"
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Grid:
+class Grid(NamedTuple):
     """Rows of equal length. `is_maths` says that the cells are formulas without delimiters of their own."""
 
     span: Span

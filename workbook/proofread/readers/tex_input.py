@@ -2,9 +2,10 @@
 
 import re
 
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.tracing import Piece
 
-_PIECE = re.compile(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]]|[^\\#{}\[\]]{1,400}", re.DOTALL)
+_PIECE = lazy(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]]|[^\\#{}\[\]]{1,400}", re.DOTALL)
 _BRACES = {"{": 1, "}": -1}
 
 

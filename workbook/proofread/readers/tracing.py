@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -18,8 +17,7 @@ class Piece(NamedTuple):
     copied: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class _Step:
+class _Step(NamedTuple):
     pieces: list[Piece]
     offsets: list[int]
 
@@ -45,8 +43,7 @@ class _Step:
         return [(moved(start), moved(end)) for start, end in spans] if reached else []
 
 
-@dataclass(frozen=True, slots=True)
-class Traced:
+class Traced(NamedTuple):
     text: str
     steps: tuple[_Step, ...] = ()
 

@@ -1,7 +1,7 @@
 """wrong-cell: a cell is not what its heading, or the recurrence that links the rows, makes it."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 
@@ -62,7 +62,7 @@ def _is_long(meaning: object) -> bool:
 
 
 def _as_fitted(entry: Entry) -> Entry:
-    return replace(entry, slack=entry.slack or _ROUNDED_COEFFICIENT) if _is_long(entry.meaning) else entry
+    return entry._replace(slack=entry.slack or _ROUNDED_COEFFICIENT) if _is_long(entry.meaning) else entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +129,7 @@ class _Recount:
                     precision = Precision(scope, entries, self.ledger, False, partial(bool, is_fitted))
                     comparison = precision.compare(working.tree, cell.tree)
                     if comparison.mismatches and (rounded := self._as_rounded(place, cell, comparison.left)):
-                        comparison = replace(precision, rough=True).compare(working.tree, rounded)
+                        comparison = precision._replace(rough=True).compare(working.tree, rounded)
                 except Undecidable:
                     continue
                 if not comparison.mismatches:

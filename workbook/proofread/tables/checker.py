@@ -1,7 +1,6 @@
 """Puts tables among a document's statements. What checks them is loaded only when there is one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from workbook.expr import Expr, Span
@@ -17,16 +16,17 @@ if TYPE_CHECKING:
 _MOST_CELLS = 2000
 
 
-@dataclass
 class TableStart(Statement):
     """Holds a table's place among the statements."""
 
-    grid: Grid = field(kw_only=True)
+    def __init__(self, grid: Grid) -> None:
+        start, end = grid.span
+        super().__init__(Region(start, start, end, end, display=True), [], [])
+        self.grid = grid
 
 
 def with_tables(statements: list[Statement], text: str) -> list[Statement]:
-    grids = [grid for grid in find_grids(text) if len(grid.rows) * len(grid.rows[0]) <= _MOST_CELLS]
-    starts = [TableStart(Region(g.span[0], *g.span, g.span[1], display=True), grid=g) for g in grids]
+    starts = [TableStart(grid) for grid in find_grids(text) if len(grid.rows) * len(grid.rows[0]) <= _MOST_CELLS]
     return sorted([*starts, *statements], key=lambda statement: statement.region.start) if starts else statements
 
 

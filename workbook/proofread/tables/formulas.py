@@ -5,7 +5,7 @@ from dataclasses import field
 
 from workbook.expr import Apply, Expr, Name, Neg, Number, Sum, immutable, ungrouped
 from workbook.notation.formula import as_products
-from workbook.notation.tokens import Kind, Token
+from workbook.notation.tokens import NAME, Token
 from workbook.proofread.statements import Side
 
 INDICES = frozenset(map(Name, "ijknt"))
@@ -35,8 +35,8 @@ def simplified(tokens: list[Token]) -> list[Token]:
     """Reads Δt as one name, and P(X = x) as P(x)."""
     joined: list[Token] = []
     for token in tokens:
-        if joined and joined[-1].text == "Delta" and token.kind is Kind.NAME:
-            joined[-1] = token._replace(text=f"Δ{token.text}", start=joined[-1].start)
+        if joined and joined[-1].text == "Delta" and token.kind is NAME:
+            joined[-1] = Token(NAME, f"Δ{token.text}", joined[-1].start, token.end)
         elif token.text == "=" and len(joined) > 2 and joined[-2].text == "(" and joined[-1].text.isupper():
             joined.pop()
         else:

@@ -12,6 +12,7 @@ from workbook.judge.failures import Undecidable
 from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral, with_mixed_numbers
+from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid
 from workbook.proofread.statements import EQUALITIES, statements_in
@@ -19,14 +20,14 @@ from workbook.proofread.tables.formulas import by_row, parsed
 from workbook.values import Value
 
 _LONGEST_CELL = 200
-_STYLED = re.compile(r"\*\*(.+)\*\*|\*([^*]+)\*|\\(?:textbf|emph|textit)\{(.+)\}", re.DOTALL)
-_DELIMITED = re.compile(r"(?<!\\)\$([^$]+)\$|\\\((.+?)\\\)", re.DOTALL)
-_LABELLED = re.compile(
+_STYLED = lazy(r"\*\*(.+)\*\*|\*([^*]+)\*|\\(?:textbf|emph|textit)\{(.+)\}", re.DOTALL)
+_DELIMITED = lazy(r"(?<!\\)\$([^$]+)\$|\\\((.+?)\\\)", re.DOTALL)
+_LABELLED = lazy(
     r"(?:[A-Za-z][a-z]{3,}(?: [a-z]{2,})*|[一-鿿]+|\\text\{[^{}]*\})[:,]?\s*"
     r"(?:[(（]([^()]+)[)）]|(?<=[\s一-鿿}])([^-+*/×·÷−\s].*))"
 )
-_MONEY = re.compile(r"(?:\\?\$|[€£¥￥])([\d,.]+)")
-_DIGIT = re.compile(r"\d|\\pi|π")
+_MONEY = lazy(r"(?:\\?\$|[€£¥￥])([\d,.]+)")
+_DIGIT = lazy(r"\d|\\pi|π")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,7 @@ class Cell:
         return min((found.unit for found in decimals), default=Fraction(0)) / 2
 
 
-@dataclass(
-    frozen=True,
-)
+@dataclass(frozen=True)
 class Column:
     """`sides` are those of the heading: one for x², and two for ŷ = 2x + 1. A cell that is not a value is None."""
 

@@ -1,12 +1,13 @@
 """Checks each table where it stands among the statements, and lends its data to the sums that follow."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 
 from workbook.expr import Expr, Name, Series, Span
-from workbook.proofread.claims import Slip
+from workbook.proofread.claims import Doubt, Slip
 from workbook.proofread.cues import cue
+from workbook.proofread.ignores import IGNORED, overlaps
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import numeral
 from workbook.proofread.readers.tables import Grid
@@ -27,11 +28,11 @@ _EXCUSES = ("boolean", "other-arithmetic", "modulus")
 
 @dataclass(slots=True)
 class CheckedTable:
-    """`doubts` are the columns left unchecked: where each heading starts, its text, and the reason."""
+    """`doubts` are the columns left unchecked."""
 
     slips: list[Slip] = field(default_factory=list)
     checked: int = 0
-    doubts: list[tuple[int, str, str]] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 class Recounter:
@@ -47,7 +48,8 @@ class Recounter:
         recent = self._statements[max(0, index - _MOST_STATEMENTS) : index]
         before = [statement for statement in recent if statement.region.start >= ledger.began]
         if legend := cue("table-legend").match(text, end):
-            following = takewhile(lambda later: later.region.start < legend.end(), self._statements[index:])
+            last = bisect_left(self._statements, legend.end(), index, key=lambda later: later.region.start)
+            following = self._statements[index:last]
             before += [statement for statement in following if end <= statement.region.start]
         nearby = text[max(ledger.began, start - _NEARBY) : end] + text[end : end + _NEARBY].split("\n#")[0]
         earlier, self._data = self._current(start), None
@@ -64,7 +66,7 @@ class Recounter:
                 slips, doubted = [], doubted | {column: excuse for column, _ in verdicts.slips}
             result.slips += slips
             result.checked += right + len(slips) + sum(column not in doubted for column, _ in verdicts.agreeing)
-            result.doubts += ((table.columns[at].heading[0], table.columns[at].label, doubted[at]) for at in doubted)
+            result.doubts += (Doubt(heading := table.columns[at].heading, heading, doubted[at]) for at in doubted)
             if samples and samples.count <= _MOST_SAMPLES and not self._data:
                 is_sure = not (verdicts.slips or totals) and _counts_from_one(table) and not _clash(earlier, samples)
                 self._data = table, replace(samples, is_sure=is_sure)
@@ -83,7 +85,7 @@ class Recounter:
         has_moved_on = cue("table-other-data").search(self._text, samples.position, position)
         if (size and size.meaning != samples.count) or cue("table-excerpt").search(since) or has_moved_on:
             samples = replace(samples, is_sure=False)
-        bounded = replace(statement, sides=[samples.with_bounds(side) for side in statement.sides])
+        bounded = Statement(statement.region, list(map(samples.with_bounds, statement.sides)), statement.relations)
         written = read_sides(bounded, ledger)
         trees = [tree and samples.over_rows(tree, table, ledger) for tree in written]
         if statement.relations[0].text in EQUALITIES and (mean := samples.mean_stated(trees)):
@@ -124,8 +126,8 @@ def _sums_in(trees: list[Expr | None]) -> list[Series]:
 
 
 def _excuse(table: Table, nearby: str, grid: Grid, ignored: Sequence[Span]) -> str | None:
-    if any(start < grid.span[1] and grid.span[0] < end for start, end in ignored):
-        return "it is marked `workbook: ignore`"
+    if overlaps(ignored, grid.span):
+        return IGNORED
     is_truth_table = all(cell.value in (0, 1) for column in table.columns for cell in column.cells if cell)
     if is_truth_table or any(cue(name).search(nearby) for name in _EXCUSES):
         return "the table may not be in ordinary arithmetic"

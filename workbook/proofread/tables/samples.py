@@ -1,11 +1,13 @@
 """A data table's columns, for the sums over samples that follow it."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 
 from workbook.expr import Apply, Expr, Name, Number, Series, as_expr
-from workbook.notation.tokens import Kind, Token, tokenize
+from workbook.notation.tokens import SYMBOL, Token, tokenize
 from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import numeral
@@ -38,7 +40,7 @@ class Samples:
                 stated = ledger.entries.get(bar)
                 if stated and is_exact(value := stated.meaning) and isinstance(value, int | Fraction) and value != mean:
                     is_near = abs(value - mean) <= _ROUNDED_MEAN
-                    means[bar] = replace(stated, slack=Fraction(abs(value - mean) * is_near), doubtful=not is_near)
+                    means[bar] = stated._replace(slack=Fraction(abs(value - mean) * is_near), doubtful=not is_near)
                 else:
                     slack = _ROUNDED_MEAN if 100 % mean.denominator else Fraction(0)
                     is_sure = self.is_sure and not self.weights
@@ -59,21 +61,22 @@ class Samples:
     def with_bounds(self, side: Side) -> Side:
         """Reads a bare Σ, or Σᵢ, as the sum over every row."""
         tokens: list[Token] = []
-        rest = simplified(side.tokens)
+        rest = deque(simplified(side.tokens))
         while rest:
-            token, *rest = rest
+            token = rest.popleft()
             tokens.append(token)
             if token.text not in (r"\sum", "Sigma") or not rest:
                 continue
-            texts = [following.text for following in rest[:5]]
+            texts = [following.text for following in islice(rest, 5)]
             length = 0 if texts[0] not in "_^" else 4 if texts[1:2] + texts[3:4] == ["{", "}"] else 2
             index = texts[length // 2] if length and len(texts) > length else "i"
             index = "i" if Name(index) in self.columns and Name(index) not in INDICES else index
             if texts[0] != "^" and Name(index) in INDICES and len(texts) > length and texts[length] != "^":
                 bounds = tokenize(f"_{{{index}=1}}^{{{self.count}}}")
-                tokens[-1] = token._replace(kind=Kind.SYMBOL, text=r"\sum")
-                tokens += (bound._replace(start=token.end, end=token.end) for bound in bounds)
-                rest = rest[length:]
+                tokens[-1] = Token(SYMBOL, r"\sum", *token.span)
+                tokens += (bound.at(token.end, token.end) for bound in bounds)
+                for _ in range(length):
+                    rest.popleft()
         return Side(tokens)
 
     def over_rows(self, tree: Expr, table: Table, ledger: Ledger) -> Expr:

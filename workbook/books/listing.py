@@ -1,0 +1,134 @@
+"""Lists the documents to check: those that are named, those in folders, and those that a LaTeX file includes."""
+
+# Paths are kept as text: `Path` is slow over thousands of files, and raises on a name that is too long.
+# ruff: noqa: PTH112, PTH116, PTH122
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from workbook import limits
+from workbook.books.settings import Settings, SettingsFinder
+from workbook.decoding import read_stream
+from workbook.errors import InputError, WorkbookError
+from workbook.proofread.readers import LATEX_SUFFIXES, SUFFIXES
+from workbook.proofread.readers.macros import Surroundings
+
+if TYPE_CHECKING:
+    from workbook.books.project import Projects
+
+SPEC_SUFFIX = ".toml"
+KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX}
+_STANDARD_INPUT = "-"
+
+
+class Document(NamedTuple):
+    """Its file is read unless `text` is given. `error` is why there is nothing to read."""
+
+    name: str
+    suffix: str
+    size: int = 0
+    text: str | None = None
+    error: WorkbookError | None = None
+    is_named: bool = True
+    surroundings: Surroundings | None = None
+
+
+class Listing:
+    """Has each file once, with its settings. `excluded` are the named files that their settings leave out."""
+
+    def __init__(self, finder: SettingsFinder) -> None:
+        self.documents: list[Document] = []
+        self.settings: list[Settings] = []
+        self.excluded: list[str] = []
+        self._finder = finder
+        self._seen: set[str] = set()
+
+    def add(self, document: Document, settings: Settings) -> None:
+        self.documents.append(document)
+        self.settings.append(settings)
+
+    def add_named(self, name: str, input_suffix: str) -> None:
+        if name == _STANDARD_INPUT:
+            self.add(_standard_input(input_suffix), self._finder.of(name))
+            return
+        if self._finder.excludes(name):
+            self.excluded.append(name)
+        if not os.path.isdir(name):
+            self._add_file(name, is_named=True)
+            return
+        refusals: list[OSError] = []
+        for path in _documents_in(name, refusals):
+            self._add_file(path, is_named=False)
+        for refusal in refusals:
+            if not self._finder.excludes(refusal.filename):
+                error = InputError(f"the folder cannot be read ({refusal.strerror}). Check its permissions.")
+                self.add(Document(refusal.filename, "", error=error), self._finder.of(refusal.filename))
+
+    def _add_file(self, name: str, *, is_named: bool) -> None:
+        """A LaTeX file is followed by those that it includes."""
+        if not self._is_new(name):
+            return
+        suffix, size = os.path.splitext(name)[1].lower(), _size(name)
+        document = Document(name, suffix, size, is_named=is_named)
+        if suffix not in LATEX_SUFFIXES or not size:
+            self.add(document, self._finder.of(name))
+            return
+        (_, own), *included = self._projects.files_of(Path(name))
+        self.add(document._replace(surroundings=own), self._finder.of(name))
+        for file, surroundings in included:
+            if self._is_new(inner := str(file) if Path(name).is_absolute() else os.path.relpath(file)):
+                self.add(
+                    document._replace(name=inner, size=_size(inner), surroundings=surroundings), self._finder.of(inner)
+                )
+
+    def _is_new(self, name: str) -> bool:
+        """Whether a file is to be checked, and has not been met under any name."""
+        if self._finder.excludes(name) or (real := self._finder.real(name)) in self._seen:
+            return False
+        self._seen.add(real)
+        return True
+
+    @cached_property
+    def _projects(self) -> "Projects":
+        from workbook.books.project import Projects
+
+        return Projects()
+
+
+def _size(name: str) -> int:
+    """Anything but a plain file counts as empty. Its trouble is reported when it is read."""
+    try:
+        status = os.stat(name)
+    except (OSError, ValueError):
+        return 0
+    return status.st_size if stat.S_ISREG(status.st_mode) else 0
+
+
+def _documents_in(top: str, refusals: list[OSError]) -> Iterator[str]:
+    for folder, inner, names in os.walk(top, onerror=refusals.append):
+        inner[:] = sorted(name for name in inner if not _is_skipped(folder, name))
+        for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+            # Reading a named pipe would wait for ever.
+            if path.suffix.lower() in KNOWN_SUFFIXES and not path.is_fifo():
+                yield str(path)
+
+
+def _is_skipped(folder: str, name: str) -> bool:
+    if name.startswith(".") or name == "node_modules":
+        return True
+    return any(os.path.lexists(f"{folder}/{name}/{mark}") for mark in ("pyvenv.cfg", "conda-meta"))
+
+
+def _standard_input(suffix: str) -> Document:
+    try:
+        if sys.stdin is None:
+            raise InputError("standard input is closed. Name a file.")
+        text = read_stream(sys.stdin.buffer, limits.DOCUMENT_BYTES)
+    except InputError as error:
+        return Document(_STANDARD_INPUT, suffix, error=error)
+    return Document(_STANDARD_INPUT, suffix, len(text), text)

@@ -1,0 +1,119 @@
+"""Cuts a formula's tokens into rows, and each row into clauses, at what stands outside every bracket."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workbook.notation.tokens import NAME, SYMBOL, TEXT, Token
+from workbook.proofread.cues import cue
+from workbook.proofread.patterns import lazy
+
+OPERATORS = {"+", "-", "·", "×", "/"}
+_RELATIONS = {"=", "≈", "≠", "<", "≤", ">", "≥", "←", "→", ":=", r"\in", r"\equiv", r"\sim", r"\propto", "∈", "≡"}
+_RELATIONS |= {r"\coloneqq", r"\triangleq", r"\simeq", r"\cong", r"\doteq", r"\ll", r"\gg", r"\mapsto", r"\subset"}
+_SEPARATORS = {",", ";", "；", "。", r"\implies", r"\iff", r"\therefore", r"\because", "⇒", "⟹", "⇔", "∴"}
+_SEPARATORS |= {
+    rf"\{length}{way}arrow" for length in ("", "Long") for way in ("Right", "right", "Leftright", "leftright")
+}
+_GAPS = {r"\quad", r"\qquad"}
+_MAY_PART = {*_RELATIONS, *_SEPARATORS, *_GAPS, "&", "."}
+_ALIGNMENTS = ("align", "aligned", "alignat", "alignedat", "gather", "gathered", "split", "eqnarray", "equation")
+_LAYOUT = {
+    rf"\{edge}{{{name}{star}}}"
+    for edge in ("begin", "end")
+    for name in (*_ALIGNMENTS, "multline")
+    for star in ("", "*")
+}
+_OPENERS, _CLOSERS = {"(", "[", "{", r"\{", r"\langle"}, {")", "]", "}", r"\}", r"\rangle"}
+_GROUPED_DIGITS = lazy(r"\d,\d")
+
+
+class Clause(NamedTuple):
+    """`relations[i]` stands between `pieces[i]` and `pieces[i + 1]`. A piece may be empty."""
+
+    pieces: list[list[Token]]
+    relations: list[Token]
+
+
+def rows_of(tokens: list[Token], text: str) -> Iterator[list[Clause]]:
+    row: list[Token] = []
+    # The places in the row of the tokens that may relate two sides, or end a clause.
+    joints: list[int] = []
+    depth, skip_to = 0, ""
+    for index, token in enumerate(tokens):
+        symbol = token.text if token.kind is SYMBOL else ""
+        if skip_to:
+            skip_to = "" if symbol == skip_to else skip_to
+            continue
+        if not symbol or symbol in _MAY_PART:
+            if not depth and (symbol or token.kind is TEXT):
+                joints.append(len(row))
+            elif symbol in _GAPS:
+                continue
+        elif symbol in _OPENERS:
+            depth += 1
+        elif symbol in _CLOSERS:
+            depth -= depth > 0
+        elif symbol in _LAYOUT:
+            skip_to = "}" if symbol.startswith((r"\begin{alignat", r"\begin{alignedat")) else ""
+            continue
+        elif symbol == "\\\\" and not depth:
+            yield _clauses(row, joints, text)
+            row, joints = [], []
+            following = tokens[index + 1 : index + 2]
+            skip_to = "]" if following and following[0].text == "[" and following[0].start == token.end else ""
+            continue
+        elif symbol.startswith((r"\begin", r"\end")):
+            depth += 1 if symbol.startswith(r"\begin") else -(depth > 0)
+        row.append(token)
+    yield _clauses(row, joints, text)
+
+
+def _clauses(row: list[Token], joints: list[int], text: str) -> list[Clause]:
+    """Splits a row at commas, gaps, words and columns, and drops the remarks among them."""
+    clauses: list[Clause] = []
+    piece: list[Token] = []
+    clause, reached = Clause([piece], []), 0
+    for index in joints:
+        token = row[index]
+        piece += row[reached:index]
+        reached = index + 1
+        if _is_relation(token):
+            clause.relations.append(token)
+            clause.pieces.append(piece := [])
+            continue
+        following = row[reached] if reached < len(row) else None
+        is_empty = not piece and not clause.relations
+        if token.kind is TEXT:
+            is_remark = is_empty and index > 0 and not (following and _is_relation(following))
+            ends = is_remark or _is_connective(token) or (following is None and token.text.lstrip()[:1] in "(.,（")
+        elif token.text == "&" or token.text in _GAPS:
+            joins = following is not None and (following.text in OPERATORS or following.text in _RELATIONS)
+            dangles = piece[-1].text in OPERATORS if piece else not is_empty
+            if joins or dangles or (token.text == "&" and not clause.relations):
+                continue
+            ends = True
+        elif token.text == ".":
+            ends = following is None or following.kind is TEXT or following.text in _GAPS or following.text == "&"
+        else:
+            ends = not (token.text == "," and _GROUPED_DIGITS.match(text, token.start - 1) and _is_grouping(row, index))
+        if not ends:
+            piece.append(token)
+        elif not is_empty:
+            clauses.append(clause)
+            clause = Clause([piece := []], [])
+    piece += row[reached:]
+    return [*clauses, clause] if piece or clause.relations else clauses
+
+
+def _is_relation(token: Token) -> bool:
+    return token.text in _RELATIONS and token.kind is SYMBOL
+
+
+def _is_grouping(row: list[Token], index: int) -> bool:
+    """Whether a comma between digits may be part of a number. It is not in `x=1,2y=4`."""
+    after = row[index + 1 : index + 3]
+    return len(after) < 2 or after[1].kind is not NAME or len(after[0].text) == 3
+
+
+def _is_connective(token: Token) -> bool:
+    return bool(cue("connective").match(token.text.strip(" ,.;:，")) or not token.text.strip(" ,.;:，。"))

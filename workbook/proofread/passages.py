@@ -1,0 +1,105 @@
+"""Judges a run of a document's sections, from top to bottom."""
+
+from collections import deque
+from typing import NamedTuple
+
+from workbook.expr import Span
+from workbook.proofread.bookkeeping import enter
+from workbook.proofread.chains import Decided, decide_chain
+from workbook.proofread.claims import Doubt, Fails, Silent, Slip
+from workbook.proofread.cues import Cues, cue
+from workbook.proofread.ignores import IGNORED, overlaps
+from workbook.proofread.ledger import Ledger
+from workbook.proofread.patterns import lazy
+from workbook.proofread.readers.prose import equations_in_prose
+from workbook.proofread.readers.reading import Reading
+from workbook.proofread.roles import operation_of
+from workbook.proofread.setting import Differentiate, Setting
+from workbook.proofread.statements import EQUALITIES, Statement, statements_of
+from workbook.proofread.tables.checker import Tables, TableStart, with_tables
+
+_LOOK_AHEAD = 3
+_LONGEST_MENTION = 8
+_UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
+_LINE_OPENING = lazy(r"\n[\s*_#>•\-\d.]{0,12}")
+
+
+class Passage(NamedTuple):
+    """Its places count from `offset` in the document. `redefined` are the operations that earlier text defines anew."""
+
+    reading: Reading
+    offset: int
+    ignored: list[Span]
+    redefined: frozenset[str] = frozenset()
+
+
+class Judged:
+    """Each slip comes with the place where its statement starts. `faulted` are the operations in those statements."""
+
+    def __init__(self, redefined: set[str]) -> None:
+        self.slips: list[tuple[Slip, int]] = []
+        self.doubts: list[Doubt] = []
+        self.checked = 0
+        self.redefined = redefined
+        self.faulted: set[str | None] = set()
+
+
+def judge(passage: Passage, differentiate: Differentiate | None) -> Judged:
+    reading, text = passage.reading, passage.reading.text
+    regions = sorted([*reading.regions, *equations_in_prose(reading)], key=lambda region: region.opens)
+    statements = with_tables(statements_of(text, regions), text)
+    ledger, cues = Ledger(text, passage.redefined), Cues(text)
+    judged, tables = Judged(ledger.redefined), Tables(text, statements, ledger)
+    breaks = _breaks(reading) if statements else deque()
+    for index, statement in enumerate(statements):
+        while breaks and breaks[0][0] <= statement.region.start:
+            position, is_section = breaks.popleft()
+            ledger.begin_example(position) if is_section else ledger.pass_title(position)
+        if isinstance(statement, TableStart):
+            table = tables.check(index, statement.grid, passage.ignored)
+            judged.slips += ((slip, slip.span[0]) for slip in table.slips)
+            judged.doubts += table.doubts
+            judged.checked += table.checked
+        elif statement.relations or len(statement.sides[0].tokens) <= _LONGEST_MENTION:
+            upcoming = statements[index + 1 : index + 1 + _LOOK_AHEAD]
+            setting = Setting(cues, statement, tables.read_sides(statement), ledger, upcoming, differentiate)
+            decided = decide_chain(setting)
+            if decided.slips and _is_qualified(statement, upcoming):
+                doubted = Silent("a command that is not known follows it")
+                decided = Decided([doubted if isinstance(link, Fails) else link for link in decided.outcomes], [])
+            _tally(judged, setting, decided, passage.ignored)
+            enter(setting, decided.outcomes)
+    return judged
+
+
+def _tally(judged: Judged, setting: Setting, decided: Decided, ignored: list[Span]) -> None:
+    statement, region = setting.statement, setting.statement.region
+    is_ignored = bool(ignored) and overlaps(ignored, (region.opens, max(region.closes, statement.span[1])))
+    if decided.slips and not is_ignored:
+        judged.slips += ((slip, statement.span[0]) for slip in decided.slips)
+        judged.faulted.update(operation_of(node) for tree in setting.trees if tree for node in tree.walk())
+    for place, (sign, outcome) in enumerate(zip(statement.relations, decided.outcomes, strict=True)):
+        if sign.text not in EQUALITIES:
+            continue
+        if is_ignored or isinstance(outcome, Silent):
+            left, right = statement.sides[place].tokens or [sign], statement.sides[place + 1].tokens or [sign]
+            reason = outcome.reason if isinstance(outcome, Silent) else IGNORED
+            judged.doubts.append(Doubt(sign.span, (left[0].start, right[-1].end), reason))
+        else:
+            judged.checked += 1
+
+
+def _is_qualified(statement: Statement, upcoming: list[Statement]) -> bool:
+    """Whether a remark with an unknown command follows in the same formula. It could name a modulus, say."""
+    if not upcoming or upcoming[0].region is not statement.region or upcoming[0].relations:
+        return False
+    remark = upcoming[0].sides[0]
+    return any(_UNKNOWN_COMMAND.fullmatch(token.text) for token in remark.tokens) and remark.tree is None
+
+
+def _breaks(reading: Reading) -> deque[tuple[int, bool]]:
+    """Returns where each example begins, and whether that is certain."""
+    openings = (found.end() for found in _LINE_OPENING.finditer(reading.text))
+    examples = [position for position in openings if cue("new-example").match(reading.text, position)]
+    certain = [(position, True) for position in (*reading.sections, *examples)]
+    return deque(sorted([*certain, *((position, False) for position in reading.titles)]))

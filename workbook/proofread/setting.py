@@ -1,0 +1,84 @@
+"""A statement where it stands, and what the prose round it says."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from workbook.expr import Expr, Name, Span
+from workbook.proofread.cues import Cues, cue
+from workbook.proofread.ledger import Ledger
+from workbook.proofread.patterns import lazy
+from workbook.proofread.statements import Statement
+
+# Works out a derivative, in order to suggest a cure. It is lent from above, so that nothing here loads SymPy.
+Differentiate: TypeAlias = Callable[[Expr, Name], Expr | None]
+_SENTENCE_END = lazy(r"[.!?。！？\n](?:(?<=[.!?])(?:\$|\\\])*\s|(?<=[。！？])|(?<=\n)[ \t]*\n)")
+_HEADING = lazy(r"\n#|\\(?:sub)*section")
+_WORD = lazy(r"(?<!\\)\b[A-Za-z]{2}|[一-鿿]")
+_LONGEST_WORD = 30
+_LONGEST_SENTENCE = 400
+_LONGEST_EXAMPLE = 4000
+
+
+class Setting:
+    """`trees` are the statement's sides, with None for one that cannot be read."""
+
+    def __init__(
+        self,
+        cues: Cues,
+        statement: Statement,
+        trees: Sequence[Expr | None],
+        ledger: Ledger,
+        upcoming: Sequence[Statement],
+        differentiate: Differentiate | None,
+    ) -> None:
+        self.text, self.position = cues.text, statement.region.start
+        self.statement, self.trees, self.ledger = statement, trees, ledger
+        self.upcoming, self.differentiate, self._cues = upcoming, differentiate, cues
+
+    @property
+    def is_prose(self) -> bool:
+        return self.statement.region.opens == self.position
+
+    def nearby_says(self, name: str, *, sentences: int = 2) -> bool:
+        return any(self._cues.found(name, span) for span in self._nearby(sentences))
+
+    def nearby_text(self) -> str:
+        return " ".join(self.text[start:end] for start, end in self._nearby(2))
+
+    def example_says(self, name: str) -> bool:
+        return bool(self._cues.found(name, self._example))
+
+    def example_numbers(self, name: str) -> list[int]:
+        return self._cues.numbers(name, self._example)
+
+    def follows(self, name: str) -> bool:
+        """Whether a cue is the last word before the formula."""
+        opens = self.statement.region.opens
+        before = self.text[max(0, opens - _LONGEST_WORD) : opens].rstrip(" ,:，：\n")
+        is_first = not self.text[self.position : self.statement.span[0]].strip()
+        return is_first and any(found.end() == len(before) for found in cue(name).finditer(before))
+
+    def _nearby(self, sentences: int) -> list[Span]:
+        """Returns the statement's own sentence and, when `sentences` is 2, the one on either side."""
+        own, neighbours = self._sentences
+        # The sentence of a display runs on across the blank lines round it.
+        return [own, *neighbours] if sentences > 1 or self.statement.region.display else [own]
+
+    @cached_property
+    def _sentences(self) -> tuple[Span, list[Span]]:
+        start = self.statement.span[0]
+        *earlier, (opening, _) = self._split(min(start, max(self.ledger.began, start - _LONGEST_SENTENCE)), start)
+        (_, closing), *later = self._split(start, self._example[1])
+        worded = ((span for span in spans if _WORD.search(self.text, *span)) for spans in (earlier[::-1], later))
+        return (opening, closing), [span for spans in worded if (span := next(spans, None))]
+
+    @cached_property
+    def _example(self) -> Span:
+        start, end = self.statement.span
+        heading = _HEADING.search(self.text, end, end + _LONGEST_SENTENCE)
+        return max(self.ledger.began, start - _LONGEST_EXAMPLE), heading.start() if heading else end + _LONGEST_SENTENCE
+
+    def _split(self, start: int, end: int) -> list[Span]:
+        edges = [start, *(edge for stop in _SENTENCE_END.finditer(self.text, start, end) for edge in stop.span()), end]
+        return list(zip(edges[::2], edges[1::2], strict=True))
