@@ -35,9 +35,9 @@ right = html_maths.to_mathml
 html_maths.to_mathml = lambda latex, **how: right(latex, **how).replace(">(<", "><", 1)
 """
 ON_THE_WAY_TO_WORD = """
-import mathml2omml
-right = mathml2omml.convert
-mathml2omml.convert = lambda mathml: right(mathml).replace(">(<", "><", 1)
+from workbook.render import word_maths
+right = word_maths.as_written
+word_maths.as_written = lambda latex: right(latex).replace("(", "", 1)
 """
 
 

@@ -11,10 +11,10 @@ import workbook
 from workbook.errors import InputError
 from workbook.paper import Setup
 from workbook.render.documents import finished, write
-from workbook.render.view import Aligned, Row
+from workbook.render.view import Aligned, Line, Row, Text
 from workbook.render.word import Word
 from workbook.render.word_marks import marks_of_word
-from workbook.render.word_maths import to_omml
+from workbook.render.word_maths import as_written, to_omml
 
 HOSTILE = 'O\'Brien & <w:b/> "李喆"'
 
@@ -74,6 +74,18 @@ def test_a_template_that_is_not_xml_is_named(make, tmp_path):
     ("latex", "path"),
     [
         ("(x - 1)^2", "{m}sSup/{m}e/{m}r[{m}t='(']"),
+        (r"\underline{x y}", "{m}bar/{m}barPr/{m}pos[@{m}val='bot']"),
+        (r"\overbrace{x + y}", "{m}groupChr/{m}groupChrPr/{m}vertJc"),
+        (r"\int f", "{m}nary/{m}e/{m}r[{m}t='f']"),
+        (r"\sum_j x_j = 1", "{m}r[{m}t='=1']"),
+        (
+            r"\begin{cases} 1 & x > 0 \\ 0 \end{cases}",
+            "{m}d/{m}e/{m}m/{m}mPr/{m}mcs/{m}mc/{m}mcPr/{m}mcJc[@{m}val='left']",
+        ),
+        (r"\begin{matrix} 1 & 2 \\ 3 \end{matrix}", "{m}m/{m}mr[2]/{m}e[2]"),
+        (r"\textbf{so}", "{m}r/{w}rPr/{w}b"),
+        (r"\mathbf{12.5} + 3", "{m}r[{m}t='𝟏𝟐.𝟓']"),
+        ("(1, 2)", "{m}r[{m}t='(1']"),
         (r"\left(\frac12\right)^2", "{m}sSup/{m}e/{m}d/{m}e/{m}f"),
         (r"\|v\|_2", "{m}sSub/{m}e/{m}d"),
         (r"\hat{y}", "{m}acc/{m}accPr/{m}chr[@{m}val='\u0302']"),
@@ -98,3 +110,33 @@ def test_a_row_too_long_for_libreoffice_breaks_before_a_relation():
     terms = " + ".join(["1000"] * 6)
     row = Row("s", rf"= {terms} = \left({terms} = 1\right)")
     assert Word().display(Aligned((row,), (), (), oversized=False, tall=False)).count("<w:tr>") == 2
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\frac{12}{3.5} + \sqrt[3]{27} x_{10}^2", "2 \\, 3 - (4, 5)", r"\sum_{j=1}^{12} 7j"]
+)
+def test_a_formula_from_a_stencil_is_the_one_that_is_converted_whole(latex):
+    assert to_omml(latex) == as_written(latex)
+
+
+def test_every_part_has_a_type_and_every_link_a_part(tmp_path):
+    (tmp_path / "quiz.toml").write_text('formats = ["docx"]\nexercise = [{ kind = "descent", f = "x^2" }]')
+    workbook.build(tmp_path / "quiz.toml", tmp_path / "out")
+    document = docx.Document(str(key := tmp_path / "out" / "key.docx"))
+    with ZipFile(key) as package:
+        parts = {f"/{name}" for name in package.namelist() if not name.endswith((".rels", "[Content_Types].xml"))}
+    assert {part.partname for part in document.part.package.parts} == parts
+    assert set(document.element.xpath("//@r:id | //@r:embed")) == {"footer1", "image1"} <= set(document.part.rels)
+    [shape] = document.inline_shapes
+    image = document.part.related_parts["image1"].image
+    assert (shape.width, shape.height) == pytest.approx((image.width, image.height), rel=0.001)
+
+
+def test_word_does_not_open_it_in_compatibility_mode(make):
+    settings = docx.Document(BytesIO(packed(make.paper()))).settings.element
+    assert settings.xpath("//w:compatSetting[@w:name = 'compatibilityMode']/@w:val") == ["15"]
+
+
+def test_no_column_has_a_negative_width():
+    row = Row(" + ".join(["1000"] * 30), "= 1", Line((Text("why"),)))
+    assert 'w:w="-' not in Word().display(Aligned((row,), (), (), oversized=True, tall=False))

@@ -12,7 +12,7 @@ from workbook.render.dialect import Dialect
 from workbook.render.pictures import drawn
 from workbook.render.view import Aligned, Grid, Line, Maths, Picture, Row, Text
 from workbook.render.widths import latex_width
-from workbook.render.word_maths import FONT, to_omml
+from workbook.render.word_maths import as_written, resized, to_omml
 from workbook.render.word_package import packaged
 
 __all__ = ["Word", "packaged"]
@@ -50,7 +50,7 @@ class Word(Dialect):
         return to_omml(run.latex)
 
     def own_maths(self, latex: str, *, displayed: bool) -> str:
-        return _displayed(latex, "center") if displayed else to_omml(latex)
+        return _displayed(as_written(latex), "center") if displayed else as_written(latex)
 
     def code(self, text: str) -> str:
         return "<w:r><w:br/></w:r>".join(self.text(Text(line, "code")) for line in text.split("\n"))
@@ -72,13 +72,13 @@ class Word(Dialect):
         scale = min(1, room / (left + right)) if block.oversized else 1
         widths = [int(left * scale) + _INDENT]
         if any(row.right and row.reason for row in block.rows):
-            widths.append(min(int(right) + _INDENT, room - widths[0] - _NARROWEST_REASON))
-        widths.append(TEXT_WIDTH - _INDENT - sum(widths))
+            widths.append(max(_INDENT, min(int(right) + _INDENT, room - widths[0] - _NARROWEST_REASON)))
+        widths.append(max(_INDENT, TEXT_WIDTH - _INDENT - sum(widths)))
         rows = "".join(self._row(step, widths) for step in steps)
         if len(steps) <= _ROWS_KEPT_TOGETHER:
             rows = rows.replace('"Step"/>', '"Step"/><w:keepNext/>')
         if scale < 1:
-            rows = rows.replace(FONT, f'{FONT}<w:sz w:val="{max(2, int(_TYPE_SIZE * scale))}"/>')
+            rows = resized(rows, max(2, int(_TYPE_SIZE * scale)))
         columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         return (
             f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblCellMar>'
@@ -89,13 +89,13 @@ class Word(Dialect):
     def _row(self, row: Row, widths: list[int]) -> str:
         # The display is noted as a whole, so a reason's formulas are not noted again.
         reason = "".join(self.maths(run) if isinstance(run, Maths) else self.run(run) for run in row.reason.runs)
-        cells = _cell(_displayed(row.left, "right"), "Step", widths[:1], "right")
+        cells = _cell(_side(row.left, "right"), "Step", widths[:1], "right")
         if not row.right:
             cells += _cell(reason, "Reason", widths[1:])
         elif reason:
-            cells += _cell(_displayed(row.right, "left"), "Step", widths[1:2]) + _cell(reason, "Reason", widths[2:])
+            cells += _cell(_side(row.right, "left"), "Step", widths[1:2]) + _cell(reason, "Reason", widths[2:])
         else:
-            cells += _cell(_displayed(row.right, "left"), "Step", widths[1:])
+            cells += _cell(_side(row.right, "left"), "Step", widths[1:])
         return f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{cells}</w:tr>"
 
 
@@ -113,8 +113,12 @@ def _within(row: Row, ems: float) -> Iterator[Row]:
     yield Row("", row.right[places[-1] :].lstrip(), row.reason)
 
 
-def _displayed(latex: str, side: str) -> str:
-    return latex and f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{to_omml(latex)}</m:oMathPara>'
+def _side(latex: str, side: str) -> str:
+    return latex and _displayed(to_omml(latex), side)
+
+
+def _displayed(omml: str, side: str) -> str:
+    return f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{omml}</m:oMathPara>'
 
 
 def _cell(content: str, style: str, widths: list[int], side: str = "left") -> str:

@@ -1,151 +1,206 @@
-"""Turns LaTeX into Word's own equations (OMML), by way of MathML.
+"""Turns LaTeX into Word's own equations (OMML), by way of MathML Core.
 
-The converter guesses which brackets pair up, and drops scripts when it does. So they are paired here first. Word and
-LibreOffice also need a few things spelled out that the converter leaves unsaid.
+LibreOffice turns an equation into its own formula language, and several choices here are for its sake.
 """
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from xml.etree.ElementTree import Element, fromstring, tostring
-
-import mathml2omml
+from html import escape
+from xml.etree.ElementTree import Element, fromstring
 
 from workbook.errors import InputError
+from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
 from workbook.render.html_maths import to_mathml
+from workbook.render.word_brackets import FENCES, SCRIPTS, paired
 
-_PAIRS = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
-_NO_FENCE = "\N{INVISIBLE SEPARATOR}"
-_FENCES = {*_PAIRS, *_PAIRS.values(), _NO_FENCE}
-_ROWS = ("math", "mrow", "mtd", "msqrt", "mstyle", "mpadded", "mphantom")
-_SCRIPTS = ("msub", "msup", "msubsup")
+_FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
+_TO_BOLD = str.maketrans("0123456789", "𝟎𝟏𝟐𝟑𝟒𝟓𝟔𝟕𝟖𝟗")
+_BOLD_SLOT = re.compile(f"{SLOT.translate(_TO_BOLD)}([𝟎-𝟗]+)")
+_ROWS = ("math", "mrow", "mtd", "mstyle", "mpadded", "none")
 _PRIMES = ("′", "″", "‴", "⁗")
-_LARGE = set("∑∏∐⋃⋂⋁⋀⨁⨂∫∬∭∮")
 _ACCENTS = {"ˆ": "\u0302", "^": "\u0302", "¯": "\u0305", "˜": "\u0303", "~": "\u0303", "˙": "\u0307", "¨": "\u0308"}
-_ACCENTS |= {"ˇ": "\u030c", "˘": "\u0306", "\u0332": "\u0305", "‾": "\u0305", "→": "\u20d7", "\u20d7": "\u20d7"}
-# The converter knows few accents. Each is passed to it as a tilde that carries the real one along.
-_CARRIED_ACCENT = re.compile('\u0303"/></m:accPr><m:e><m:r><m:rPr><m:nor/></m:rPr><m:t>\ue000(.)</m:t></m:r>')
-_EMPTY_LIMIT = re.compile(r"</m:naryPr>(?:<m:sub></m:sub>|<m:sub>(?:(?!</m:sub>).)*</m:sub><m:sup></m:sup>)")
-FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
-_MENDS = {
-    "<m:box><m:e>": "",
-    "</m:e></m:box>": "",
-    "<m:rad><m:e>": '<m:rad><m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/><m:e>',
-    "<m:e></m:e>": "<m:e><m:r><m:t>\N{ZERO WIDTH SPACE}</m:t></m:r></m:e>",
-}
+_ACCENTS |= {"ˇ": "\u030c", "˘": "\u0306", "´": "\u0301", "`": "\u0300", "˚": "\u030a", "→": "\u20d7"}
+_RULES, _SPANS = set("\u0332\u0305‾_"), set("⏞⏟⎴⎵⏜⏝")
+# LibreOffice drops any other sign that is set as a large operator.
+_SUMS, _INTEGRALS = set("∑∏∐"), set("∫∬∭∮")
+_ENDS_A_TERM = set("=≈≠<>≤≥←→+−,;")
+_LIMITS = {"msub": ["sub"], "msup": ["sup"], "msubsup": ["sub", "sup"]}
+_LIMITS |= {"munder": ["sub"], "mover": ["sup"], "munderover": ["sub", "sup"]}
+_SCRIPTED = {"msub": "sSub", "msup": "sSup", "msubsup": "sSubSup"}
+# These mean something else to LibreOffice, unless they are set as text.
+_AS_TEXT = {*FENCES, *'%#&∣_^~`"'}
+
+
+def _run(text: str) -> str:
+    return f"<m:r><w:rPr>{_FONT}</w:rPr><m:t>{escape(text, quote=False)}</m:t></m:r>"
+
+
+def _words(text: str, style: str = "") -> str:
+    """Text is upright. LibreOffice slants all else, and takes some names for its own commands."""
+    letters = f'<m:t xml:space="preserve">{escape(text, quote=False)}</m:t>'
+    return text and f"<m:r><m:rPr><m:nor/></m:rPr><w:rPr>{_FONT}{style}</w:rPr>{letters}</m:r>"
+
+
+# Word shows an empty place as a dotted box, and LibreOffice marks a sign with nothing on one side as an error.
+_BLANK = _words("\N{ZERO WIDTH SPACE}")
+# Word keeps a stretch of arithmetic in one run, which is far shorter. LibreOffice would take `1,2` for one number.
+_SEAM = f"</m:t></m:r><m:r><w:rPr>{_FONT}</w:rPr><m:t>"
+_NEEDLESS_SEAM = re.compile(rf"{_SEAM}(?:(?<=[(),+−=≈×⋅]{_SEAM})(?=[(),+−=≈×⋅0-9])|(?<=[0-9]{_SEAM})(?=[()+−=≈×⋅]))")
 
 
 @lru_cache(maxsize=8192)
 def to_omml(latex: str) -> str:
-    maths = fromstring(to_mathml(latex, large=True))
-    _prepare(maths)
-    try:
-        omml: str = mathml2omml.convert(tostring(maths, encoding="unicode"))
-    except RuntimeError as error:
-        raise InputError(f"The formula `{latex}` cannot be set in Word: {error}. Write it another way.") from None
-    for wrong, right in _MENDS.items():
-        omml = omml.replace(wrong, right)
-    omml = _EMPTY_LIMIT.sub(_hidden_limit, _CARRIED_ACCENT.sub(r'\1"/></m:accPr><m:e>', omml))
-    return omml.replace("<m:t>", f'<w:rPr>{FONT}</w:rPr><m:t xml:space="preserve">')
+    stencil, numerals = cut(latex)
+    pattern, emboldened = _pattern(stencil)
+    for slot in emboldened:
+        numerals[slot] = numerals[slot].translate(_TO_BOLD)
+    return filled(pattern, numerals)
 
 
-def _hidden_limit(limits: re.Match[str]) -> str:
-    """Word shows an empty limit as a dotted box."""
-    side = "sup" if limits[0].endswith("<m:sup></m:sup>") else "sub"
-    return f'<m:{side}Hide m:val="1"/>{limits[0]}'
+def as_written(latex: str) -> str:
+    """Converts any LaTeX. An instructor's digits need not be whole numerals, as in `\\frac 12`."""
+    return f"<m:oMath>{_NEEDLESS_SEAM.sub('', _walk(fromstring(to_mathml(latex, large=True))))}</m:oMath>"
 
 
-def _node(tag: str, *children: Element, **attributes: str) -> Element:
-    node = Element(tag, attributes)
-    node.extend(children)
-    return node
+def resized(omml: str, half_points: int) -> str:
+    return omml.replace("</w:rPr><m:t", f'<w:sz w:val="{half_points}"/></w:rPr><m:t')
 
 
-def _words(text: str) -> Element:
-    node = Element("mtext")
-    node.text = text
-    return node
+@lru_cache(maxsize=8192)
+def _pattern(stencil: str) -> tuple[str, frozenset[int]]:
+    """Also returns the slots that are bold, which MathML spells with other digits."""
+    omml = as_written(numbered(stencil))
+    emboldened = frozenset(map(int, _BOLD_SLOT.findall(omml)))
+    return as_pattern(_BOLD_SLOT.sub(lambda slot: f"{SLOT}{int(slot[1])}", omml)), emboldened
 
 
-def _prepare(node: Element) -> None:
-    if node.tag == "mtext":
-        node.text, node[:] = "".join(node.itertext()), []
-    elif node.tag == "mi" and (len(node.text or "") > 1 or node.get("mathvariant") == "normal"):
-        # LibreOffice slants all else, and takes some names for its own commands.
-        node.tag = "mtext"
-    elif node.tag == "mspace":
-        width = float(size[0]) if (size := re.match(r"[\d.]+(?=em)", node.get("width", ""))) else 0
-        node.tag, node.text = "mtext", "\N{EM SPACE}" * round(width) or "\N{THIN SPACE}" * (width > 0)
-    elif node.tag == "mo":
-        if node.text == "\N{FUNCTION APPLICATION}":
-            node.tag, node.text = "mtext", "\N{THIN SPACE}" * ("lspace" in node.attrib)
-        elif node.text in _FENCES or node.text in ("%", "#", "&", "∣") or (node.text or "").isalpha():
-            node.tag = "mtext"
-    elif node.tag == "mfrac" and node.get("linethickness") == "0":
-        node.set("linethickness", "0pt")
-    elif node.tag == "mover" and node.get("accent") == "true" and (accent := _ACCENTS.get(node[1].text or "")):
-        node[0] = _node("mrow", _words("\ue000" + accent), node[0])
-        node[1].text = "~"
-    elif node.tag == "msup" and node[1].text in _PRIMES:
-        # A prime is raised already, and as a script LibreOffice shrinks it to a speck.
-        node.tag, node[1].tag = "mrow", "mn"
-    elif node.tag in _ROWS:
-        node[:] = _paired(node)
-    for child in node:
-        _prepare(child)
-    if node.tag in (*_ROWS, "mfenced"):
-        node[:] = _with_operands([child for child in node if child.tag != "mtext" or child.text])
-    elif node.tag in _SCRIPTS:
-        for child in node:
-            if child.tag == "mo" and child.text not in _LARGE:
-                child.tag = "mtext"
+def _walk(node: Element) -> str:
+    match tag := node.tag:
+        case "mi" | "mn" | "mo":
+            return _token(tag, node.text or "", node.get("mathvariant") == "normal", "lspace" in node.attrib)
+        case _ if tag in _ROWS:
+            return _row(paired(node))
+        case "mfenced" if node.get("short"):
+            # LibreOffice draws a short pair that may grow as thin as bars.
+            return _run("(") + _row(paired(node)) + _run(")")
+        case "mfenced":
+            ends = _setting("begChr", node.get("open", "")) + _setting("endChr", node.get("close", ""))
+            return _element("d", ends, _contents(node))
+        case "msup" if node[1].text in _PRIMES:
+            # A prime is raised already, and as a script LibreOffice shrinks it to a speck.
+            return _walk(node[0]) + _run(node[1].text or "")
+        case _ if tag in SCRIPTS:
+            return _element(_SCRIPTED[tag], "", "".join(map(_place, ["e", *_LIMITS[tag]], node)))
+        case "mfrac":
+            bar = _setting("type", "noBar") if re.fullmatch(r"0[a-z]*", node.get("linethickness", "")) else ""
+            return _element("f", bar, _place("num", node[0]) + _place("den", node[1]))
+        case "mtext" | "ms":
+            return _words("".join(node.itertext()), "<w:b/>" * (node.find(".//b") is not None))
+        case "mspace":
+            ems = float(size[0]) if (size := re.match(r"[\d.]+(?=em)", node.get("width", ""))) else 0
+            return _words("\N{EM SPACE}" * round(ems) or "\N{THIN SPACE}" * (ems > 0))
+        case "msqrt":
+            return _element("rad", _setting("degHide"), "<m:deg/>" + _contents(node))
+        case "mroot":
+            return _element("rad", "", _place("deg", node[1]) + _place("e", node[0]))
+        case "munder" | "mover" | "munderover":
+            return _stacked(node)
+        case "mtable":
+            return _table(node)
+        case "mphantom":
+            return _element("phant", _setting("show", "0"), _contents(node))
+        case "mmultiscripts" if len(node) == 4 and node[1].tag == "mprescripts":
+            return _element("sPre", "", _place("sub", node[2]) + _place("sup", node[3]) + _place("e", node[0]))
+    raise InputError(f"A formula needs MathML's <{tag}>, which cannot be set in Word. Write it another way.")
 
 
-def _with_operands(row: list[Element]) -> list[Element]:
-    """LibreOffice marks a sign with nothing on one side as an error, as in a row that opens with `=`."""
-    blank = "\N{ZERO WIDTH SPACE}"
-    if row and row[0].tag == "mo" and row[0].text not in ("−", "+"):
-        row.insert(0, _words(blank))
-    if row and row[-1].tag == "mo":
-        row.append(_words(blank))
-    return row
+@lru_cache(maxsize=4096)
+def _token(tag: str, text: str, is_upright: bool, is_spaced: bool) -> str:
+    if text == "\N{FUNCTION APPLICATION}":
+        return _words("\N{THIN SPACE}" * is_spaced)
+    text = text.strip("\u2062\u2063\u2064")
+    is_word = len(text) > 1 if tag == "mi" else tag == "mo" and text.isalpha()
+    return _words(text) if is_word or is_upright or text in _AS_TEXT or not text else _run(text)
 
 
-def _fenced(opening: str | None, inside: list[Element], closing: str | None) -> Element:
-    ends = [(sign or "").replace(_NO_FENCE, "") for sign in (opening, closing)]
-    return _node("mfenced", _node("mrow", *inside), open=ends[0], close=ends[1], separators="")
+def _row(nodes: Sequence[Element]) -> str:
+    shown = [(node, omml) for node, omml in _pieces(nodes) if omml]
+    if not shown:
+        return ""
+    first, last = shown[0][0], shown[-1][0]
+    before = _BLANK if _is_sign(first) and first.text not in ("−", "+") else ""
+    return before + "".join([omml for _, omml in shown]) + (_BLANK if _is_sign(last) else "")
 
 
-def _bracketed(opening: Element, inside: list[Element], closing: Element) -> Element:
-    if opening.text != "(" or opening.get("minsize"):
-        return _fenced(opening.text, inside, closing.text)
-    # LibreOffice draws a short pair that may grow as thin as bars. The converter leaves a numeral as it is.
-    opening.tag = closing.tag = "mn"
-    return _node("mrow", opening, _node("mrow", *inside), closing)
-
-
-def _paired(row: Element) -> list[Element]:
-    """Returns a row's children, with each pair of brackets and what it holds as one."""
-    children = list(row)
-    if len(children) > 1 and row.tag == "mrow" and _stretches(children[0]) and _stretches(children[-1]):
-        return [_fenced(children[0].text, children[1:-1], children[-1].text)]
-    done: list[Element] = []
-    opened: list[int] = []
-    for child in children:
-        sign = child[0] if child.tag in _SCRIPTS else child
-        if sign.tag == "mo" and opened and _PAIRS[done[opened[-1]].text or ""] == sign.text and not _opens(sign):
-            start = opened.pop()
-            group = _bracketed(done[start], done[start + 1 :], sign)
-            done[start:] = [group if sign is child else _node(child.tag, group, *child[1:])]
+def _pieces(nodes: Sequence[Element]) -> Iterator[tuple[Element, str]]:
+    """Yields each node with its OMML. A sum or an integral takes in the term that follows it."""
+    index = 0
+    while index < len(nodes):
+        node, index = nodes[index], index + 1
+        sign = (node[0] if node.tag in _LIMITS else node).text or ""
+        if node.tag == "mtext" or (sign not in _SUMS and sign not in _INTEGRALS):
+            yield node, _walk(node)
             continue
-        if child.tag == "mo" and child.text in _PAIRS:
-            opened.append(len(done))
-        done.append(child)
-    return done
+        ends = (place for place in range(index + 1, len(nodes)) if nodes[place].text in _ENDS_A_TERM)
+        end = next(ends, len(nodes))
+        yield Element("mrow"), _large(node, sign, nodes[index:end])
+        index = end
 
 
-def _opens(sign: Element) -> bool:
-    return sign.get("form") == "prefix"
+def _large(node: Element, sign: str, term: Sequence[Element]) -> str:
+    limits = dict(zip(_LIMITS.get(node.tag, ()), node[1:], strict=True))
+    settings = _setting("chr", sign) + _setting("limLoc", "undOvr" if sign in _SUMS else "subSup")
+    settings += "".join(_setting(f"{side}Hide") for side in ("sub", "sup") if side not in limits)
+    places = "".join(_place(side, limits[side]) if side in limits else f"<m:{side}/>" for side in ("sub", "sup"))
+    return _element("nary", settings, f"{places}<m:e>{_row(term) or _BLANK}</m:e>")
 
 
-def _stretches(node: Element) -> bool:
-    return node.tag == "mo" and node.text in _FENCES and node.get("stretchy") != "false" and not node.get("minsize")
+def _is_sign(node: Element) -> bool:
+    text = node.text or ""
+    return node.tag == "mo" and text not in _AS_TEXT and text.isprintable() and not text.isalpha()
+
+
+def _stacked(node: Element) -> str:
+    base, side = _place("e", node[0]), "top" if node.tag == "mover" else "bot"
+    mark = node[1].text or "" if node[1].tag == "mo" and len(node) == 2 else ""
+    if mark in _RULES:
+        return _element("bar", _setting("pos", side), base)
+    if mark in _SPANS:
+        upright = _setting("vertJc", "bot") if side == "top" else ""
+        return _element("groupChr", _setting("chr", mark) + _setting("pos", side) + upright, base)
+    if len(mark) == 1 and node.get("accent") == "true":
+        return _element("acc", _setting("chr", _ACCENTS.get(mark, mark)), base)
+    for limit, script in zip(_LIMITS[node.tag], node[1:], strict=True):
+        omml = _element("limLow" if limit == "sub" else "limUpp", "", base + _place("lim", script))
+        base = f"<m:e>{omml}</m:e>"
+    return omml
+
+
+def _table(node: Element) -> str:
+    widest = max(node, key=len)
+    sides = [re.search(r"text-align: (left|right)", cell.get("style", "")) for cell in widest]
+    columns = "".join(
+        _element("mc", _setting("count") + _setting("mcJc", side[1] if side else "center"), "") for side in sides
+    )
+    # Word needs every row to be full.
+    rows = ("".join(map(_contents, row)) + f"<m:e>{_BLANK}</m:e>" * (len(widest) - len(row)) for row in node)
+    return _element("m", f"<m:mcs>{columns}</m:mcs>" * any(sides), "".join(f"<m:mr>{row}</m:mr>" for row in rows))
+
+
+def _place(name: str, node: Element) -> str:
+    """Fills one of an element's places. A sign that stands alone there has no operands, so it is text."""
+    omml = _words(node.text or "") if node.tag == "mo" else _row([node])
+    return f"<m:{name}>{omml or _BLANK}</m:{name}>"
+
+
+def _contents(node: Element) -> str:
+    return f"<m:e>{_row(paired(node)) or _BLANK}</m:e>"
+
+
+def _element(name: str, settings: str, places: str) -> str:
+    return f"<m:{name}>{settings and f'<m:{name}Pr>{settings}</m:{name}Pr>'}{places}</m:{name}>"
+
+
+def _setting(name: str, value: str = "1") -> str:
+    return f'<m:{name} m:val="{escape(value)}"/>'
