@@ -284,3 +284,27 @@ def test_a_question_counts_the_equalities_that_it_states():
     [[question]] = questions('kind = "prediction"\nweights = [2]\nbias = 5\nx = [[3]]')
     # The two given values, ŷ = 2 × 3 + 5 = 6 + 5 = 11, and the answer.
     assert question.equalities == 2 + 3 + 1
+
+
+def shown_fields(made):
+    return [moodle(made).findtext(f"question/{name}/text") for name in ("questiontext", "generalfeedback")]
+
+
+def test_moodle_finds_no_emoticon_in_a_parts_label_or_an_instructors_text():
+    table = 'kind = "descent"\nf = "x^2"\nsteps = 8\nfigures = false\nsection = "A"\nintro = "Yes (y) or no (n) :)"'
+    question, feedback = shown_fields(questions(table))
+    assert not any(face in question + feedback for face in ("(h)", "(y)", "(n)", ":)"))
+    assert all(face in unescape(question) for face in ("(h)", "(y)", "(n)", ":)")) and "(h)" in unescape(feedback)
+
+
+def test_no_tag_stands_between_braces_where_moodles_maths_filter_would_escape_it():
+    intro = r"'A set {1, **2**}, a lone { and $\left\{ x \right.$'"
+    question, _ = shown_fields(questions(f"{MATRIX}\nsection = 'One'\nintro = {intro}"))
+    assert not any("<" in braced for braced in re.findall(r"\{[^}]+\}", GAP.sub("<input>", question)))
+    assert r"\(\left\{ x \right.\)" in unescape(question)
+
+
+def test_a_text_too_long_for_canvas_is_named():
+    made = questions(f"{MATRIX}\nsection = 'One'\nintro = '{'$x$ ' * 2900}'")
+    assert "exercise 1 has more text than the 16,384" in export("qti", "Quiz", "en", made).notes[0]
+    assert not export("moodle", "Quiz", "en", made).notes

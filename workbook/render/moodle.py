@@ -11,8 +11,12 @@ from workbook.render.quiz_view import Ask, Gap, Menu, Pool, Question, numeral
 from workbook.render.quiz_xml import filled, one_line, worded
 from workbook.working.accepted import Window
 
-# Moodle would take these for a gap, or for the mark that it leaves in place of one.
-_OPENS_A_GAP = re.compile(r"\{(?=\d*:|#)")
+# Moodle would take the first for a gap, or for the mark that it leaves in place of one. Its MathJax filter turns
+# every tag between a pair of braces into text.
+_TROUBLING_BRACE = re.compile(r"\{(?=\d*:|#|[^}<]*+(?:<|$))")
+# Moodle's emoticon filter is on by default, and would show the label of part (h) as a heart.
+_SMILEYS = ":-) :) :-D ;-) :-/ V-. :-P :-p B-) ^-) 8-) :o) :-( :( 8-. :-I :-X 8-o P-| 8-[ xx-P |-. }-]"
+_SMILEY = re.compile("|".join([r"\((?:[hny ]|grr|heart|martin)\)", *map(re.escape, _SMILEYS.split())]))
 # Moodle decodes the entities in a gap once before it uses the text as HTML.
 _IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", "\n": " "})
 # A category's name has at most 255 characters, and escaping lengthens it.
@@ -27,6 +31,7 @@ def moodle_xml(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
         folder=f"$course$/{name}/" if name else "$course$/",
         pools=pools,
         cloze=_cloze,
+        inert=_inert,
         pool_name=lambda pool: worded(book, "exercise", number=f"{pool.number:02}"),
         name=lambda question: worded(book, "question", number=question.number, code=question.variant),
         base64=lambda content: b64encode(content).decode(),
@@ -62,7 +67,8 @@ def _window(window: Window) -> str:
 
 
 def _inert(html: str) -> str:
-    return _OPENS_A_GAP.sub("&#123;", html)
+    """Spells as entities the signs that Moodle would act on. A browser, and so MathJax, still reads the same text."""
+    return _SMILEY.sub(lambda face: f"{face[0][:-1]}&#{ord(face[0][-1])};", _TROUBLING_BRACE.sub("&#123;", html))
 
 
 def _quoted(html: str) -> str:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from html import escape
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from workbook.render.archive import zipped
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.quiz_view import FILES, Ask, Gap, Menu, Numeric, Pool, Question, numeral
 from workbook.render.quiz_xml import filled, one_line, worded
@@ -19,6 +18,8 @@ _FILES = f"%24IMS-CC-FILEBASE%24/{_FOLDER}/"
 # Canvas is reported to turn a smaller answer into zero.
 _SMALLEST = Fraction(1, 10_000)
 _LONGEST_TITLE = 250
+# Canvas replaces a text of over 16,384 characters with an apology, after it has lengthened its links.
+_LONGEST_TEXT = 16_000
 # Stands for the quiz's identifier until that is known. No text can hold it.
 _UNNAMED = "\0"
 
@@ -55,11 +56,7 @@ def qti_zip(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
         f"{quiz}/{quiz}.xml": assessment.replace(_UNNAMED.encode(), quiz.encode()),
         f"{quiz}/assessment_meta.xml": filled("qti/settings", quiz=quiz, title=title, points=points),
     }
-    with ZipFile(buffer := BytesIO(), "w") as package:
-        for name, content in (members | files).items():
-            # A ZipInfo has a fixed date, so that the same quiz is the same bytes.
-            package.writestr(ZipInfo(name), content, ZIP_DEFLATED)
-    return buffer.getvalue()
+    return zipped(members | files)
 
 
 def cautions(pools: Sequence[Pool]) -> Iterator[str]:
@@ -67,6 +64,11 @@ def cautions(pools: Sequence[Pool]) -> Iterator[str]:
         gaps = (gap for question in pool.questions for ask in question.asks for gap in ask.gaps)
         if any(_is_tiny(window) for gap in gaps if isinstance(gap, Numeric) for window in gap.right):
             yield f"exercise {pool.number} has an answer below 0.0001, which Canvas may not keep, so 0 is accepted too."
+        if max(len(_posed(question, ask)) for question in pool.questions for ask in question.asks) > _LONGEST_TEXT:
+            yield (
+                f"exercise {pool.number} has more text than the 16,384 characters that Canvas imports, so it may "
+                "lose its question. Shorten its `intro` or its tables."
+            )
 
 
 def _groups(pool: Pool, book: Phrasebook) -> Iterator[_Group]:
@@ -88,11 +90,15 @@ def _items(question: Question, ask: Ask, book: Phrasebook) -> Iterator[_Item]:
     feedback = question.feedback.html.replace(FILES, _FILES)
     for row, gaps in enumerate(ask.rows, 1):
         for column, gap in enumerate(gaps, 1):
-            html = f"{question.text.html.replace(FILES, _FILES)}\n<p>{ask.prompt}</p>"
+            html = _posed(question, ask)
             if len(ask.gaps) > 1:
                 which = worded(book, "cell" if len(ask.rows) > 1 else "entry", row=row, column=column, size=len(gaps))
                 html += f"\n<p><strong>{escape(which)}</strong></p>"
             yield _Item(html, feedback, gap if isinstance(gap, Menu) else None, _windows(gap))
+
+
+def _posed(question: Question, ask: Ask) -> str:
+    return f"{question.text.html.replace(FILES, _FILES)}\n<p>{ask.prompt}</p>"
 
 
 def _windows(gap: Gap) -> tuple[Window, ...]:
