@@ -9,7 +9,8 @@ from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import Expr, Name, total
+from workbook.expr import Derivative, Expr, Name, Tuple, total
+from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.kinds import (
     derivative,
@@ -25,6 +26,7 @@ from workbook.kinds import (
     tangent,
 )
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
+from workbook.scope import Scope
 from workbook.steps import Link, Role, Solution
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key, left_out, read_keys
@@ -34,7 +36,7 @@ from workbook.working.settings import Settings
 from workbook.writeups import regression_keys, trail_scripts
 from workbook.writeups.trail import Slip, Trail
 
-_ATTEMPTS = 40
+_ATTEMPTS, _LARGEST_VALUE = 40, 60
 _USUAL = "regression-descent"
 _SERVED = (
     *(_USUAL, "descent", "derivative", "gradient", "tangent"),
@@ -161,19 +163,27 @@ def _with_several_lines(asked: Any, random: Random) -> Any:
     if asked.of not in ("derivative", "gradient", "tangent") or not is_drawn(asked.f):
         return asked
     variables: tuple[Name, ...] = asked.variables if asked.of == "gradient" else (asked.variable,) * 2
-    terms: list[Expr] = []
-    while len(terms) < len(variables):
-        rule = getattr(asked, "rule", None) or random.choice(HARDER_RULES)
-        if (term := RULES[rule](variables[len(terms)], random)) is not None:
-            terms.append(term)
     # Further from 0, the powers in these functions are too large to work by hand.
-    at = Fraction(random.choice((-1, 1)))
+    at, terms = Fraction(random.choice((-1, 1))), list[Expr]()
+    while len(terms) < len(variables):
+        x, rule = variables[len(terms)], getattr(asked, "rule", None) or random.choice(HARDER_RULES)
+        if (term := RULES[rule](x, random)) is not None and not (is_drawn(asked.at) and _is_unwieldy(term, x, at)):
+            terms.append(term)
     keys = fill(asked, f=total(terms), at=(at,) * len(variables) if asked.of == "gradient" else at)
     try:
         return find_kind(asked.of).settle(keys)
     except InputError:
         # The function is undefined at the point, so the kind's own draw must find one.
         return asked
+
+
+def _is_unwieldy(term: Expr, x: Name, at: Fraction) -> bool:
+    """Whether the value or the slope is so large at the point that the arithmetic would hide the calculus."""
+    try:
+        values = evaluate(Tuple((term, Derivative(term, x))), Scope({x: at})).entries
+    except Undecidable:
+        return False
+    return any(abs(value) > _LARGEST_VALUE for value in values)
 
 
 def work(given: Keys, working: Working) -> Answers:

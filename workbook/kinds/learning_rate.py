@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 
 from workbook import limits
@@ -55,6 +55,7 @@ class Parabola:
         return 1 - rate * self.curvature
 
 
+@lru_cache(maxsize=512)
 def _parabola(f: Expr) -> Parabola:
     refusal = InputError("`f` must be a quadratic in one variable, with whole numbers or fractions, such as x^2 - 4x.")
     if len(names := variables_of(f)) != 1 or any(isinstance(node, Call) and variables_of(node) for node in f.walk()):

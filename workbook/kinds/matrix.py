@@ -28,6 +28,8 @@ from workbook.writeups.matrix_keys import (
 )
 
 _OPERATIONS = ("sum", "difference", "scale", "transpose", "product", "inverse")
+# With nothing to steer them, two students get about the same work.
+_ALIKE = ("product", "inverse")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,10 @@ class Keys:
     matrices: Matrices = key(read_matrices, "A table of names, each with its rows. A flat list is a column vector.")
     find: Expr | str = key(readers.text, "What to work out, such as `AB`, `3u - v`, `(AB)^T` or `A^-1`.")
     operation: str | None = key(
-        readers.one_of(*_OPERATIONS), f"What a drawn `find` does: {', '.join(_OPERATIONS)}.", None, steers=True
+        readers.one_of(*_OPERATIONS),
+        f"What a drawn `find` does: {', '.join(_OPERATIONS)}. Else one of the last two.",
+        None,
+        steers=True,
     )
     size: int | None = key(readers.whole(2, limits.MATRIX_SIDE), "The rows of a drawn result.", None, steers=True)
 
@@ -59,16 +64,25 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         names = [Name("A"), Name("B")] if is_drawn(asked.matrices) else list(asked.matrices)
         a, b = names[0], names[1 % len(names)]
         forms = (a + b, a - b, random.choice((-3, -2, 2, 3, 4, 5)) * a, transpose(a), a * b, a**-1)
-        find = forms[_OPERATIONS.index(asked.operation or random.choice(_OPERATIONS))]
+        find = forms[
+            _OPERATIONS.index(asked.operation or random.choice(_ALIKE if is_drawn(asked.matrices) else _OPERATIONS))
+        ]
     if is_drawn(asked.matrices):
-        matrices = draw_matrices([find], asked.size or (2 if asked.operation == "product" else None), random)
-        return fill(asked, find=find, matrices=matrices) if matrices else None
+        matrices = draw_matrices([find], asked.size, random)
+        if not matrices or any(find == transpose(name) and _is_symmetric(rows) for name, rows in matrices.items()):
+            return None
+        return fill(asked, find=find, matrices=matrices)
     try:
         return settle(fill(asked, find=find))
     except InputError:
         if asked.operation:
             raise
         return None
+
+
+def _is_symmetric(rows: tuple[tuple[object, ...], ...]) -> bool:
+    """Such a matrix's transpose could be copied from the question."""
+    return len(rows) > 1 and rows == tuple(zip(*rows, strict=True))
 
 
 def work(given: Keys, working: Working) -> Answers:

@@ -29,6 +29,8 @@ from workbook.writeups.matrix_keys import (
 from workbook.writeups.their_numbers import their_numbers
 
 _LAWS = ("commutative", "associative", "identity", "transpose")
+# With nothing to steer them, two students get about the same work, and cannot know the verdict beforehand.
+_ALIKE = ("commutative", "transpose")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,12 @@ class Keys:
     matrices: Matrices = key(read_matrices, "A table of names, each with its rows. A flat list is a column vector.")
     left: Expr | str = key(readers.text, "One side, such as `(AB)^T`.")
     right: Expr | str = key(readers.text, "The other side, such as `B^T A^T`.")
-    law: str | None = key(readers.one_of(*_LAWS), f"The law that is drawn: {', '.join(_LAWS)}.", None, steers=True)
+    law: str | None = key(
+        readers.one_of(*_LAWS),
+        f"The law that is drawn: {', '.join(_LAWS)}. Else the first or the last.",
+        None,
+        steers=True,
+    )
 
 
 def settle(asked: Keys) -> Keys:
@@ -60,7 +67,8 @@ def _sides(law: str, a: Name, b: Name, c: Name) -> tuple[Expr, Expr]:
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     names = list(map(Name, "ABC") if is_drawn(asked.matrices) else asked.matrices)
-    left, right = _sides(asked.law or random.choice(_LAWS), *(names * 3)[:3])
+    is_open = all(map(is_drawn, (asked.matrices, asked.left, asked.right)))
+    left, right = _sides(asked.law or random.choice(_ALIKE if is_open else _LAWS), *(names * 3)[:3])
     if is_drawn(asked.left) != is_drawn(asked.right):
         if asked.left == right or asked.right == left:
             left, right = right, left

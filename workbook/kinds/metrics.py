@@ -12,7 +12,17 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Series, as_expr, call, total
 from workbook.judge.evaluator import evaluate
-from workbook.methods.measures import ROOT_FORGOTTEN, errors_of, losses_of, outlier_in, power_sum, root_taken
+from workbook.methods.measures import (
+    NEGATIVE_SQUARE,
+    ROOT_FORGOTTEN,
+    SIGNS_KEPT,
+    errors_of,
+    losses_of,
+    outlier_in,
+    power_sum,
+    root_taken,
+    signed_sum,
+)
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Chain, Inline, Link
 from workbook.values import Exact, column
@@ -110,15 +120,22 @@ def work(given: Keys, working: Working) -> Answers:
 
 
 def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    losses, name = losses_of(errors_of(given.actual, given.predicted)), (_SSE, _MSE, _RMSE, _MAE)[attempt.part]
-    if attempt.mistake and name != _RMSE:
+    errors, name = errors_of(given.actual, given.predicted), (_SSE, _MSE, _RMSE, _MAE)[attempt.part]
+    p = 1 if name == _MAE else 2
+    their_sse = their_numbers(attempt, 0) if name in (_MSE, _RMSE) else None
+    their_mse = their_numbers(attempt, 1) if name == _RMSE else None
+    if attempt.mistake is None or (attempt.mistake, name) == (ROOT_FORGOTTEN, _RMSE):
+        added = their_sse[0] if their_sse else power_sum(errors, p)
+    elif (signed := signed_sum(errors, p, attempt.mistake)) is None or their_sse or their_mse:
         return None
-    if name in (_SSE, _MAE):
-        return losses.sse if name == _SSE else losses.mae
-    mse = (their_numbers(attempt, 0) or [Fraction(losses.sse)])[0] / len(given.actual)
+    else:
+        added = signed
+    mean, right = Fraction(added, len(errors)), losses_of(errors).mse
+    if name == _RMSE:
+        return rmse_from(their_mse[0] if their_mse else mean, right, attempt)
     if name == _MSE:
-        return mse if mse > 0 or mse == losses.mse else None
-    return rmse_from((their_numbers(attempt, 1) or [mse])[0], losses.mse, attempt)
+        return mean if mean > 0 or mean == right else None
+    return added if name == _SSE else mean
 
 
 def _measured(working: Working, name: Name, sides: Sequence[Expr]) -> tuple[Chain, list[Link], Answer]:
@@ -167,5 +184,5 @@ KIND = Kind(
     draw=draw,
     work=work,
     rework=rework,
-    mistakes=(ROOT_FORGOTTEN,),
+    mistakes=(ROOT_FORGOTTEN, SIGNS_KEPT, NEGATIVE_SQUARE),
 )

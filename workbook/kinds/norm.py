@@ -9,7 +9,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import INFINITY, Expr, Name, Series, as_expr, call, total
-from workbook.methods.measures import ROOT_FORGOTTEN, power_sum, root_taken
+from workbook.methods.measures import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, power_sum, root_taken, signed_sum
 from workbook.rounding import write_each, write_exact
 from workbook.steps import Answer, listing
 from workbook.values import column, vector
@@ -89,7 +89,9 @@ def work(given: Keys, working: Working) -> Answers:
 
 def rework(given: Keys, attempt: Attempt) -> Answer | None:
     p = given.p[attempt.part]
-    if attempt.mistake and p in (1, "inf"):
+    if (signed := signed_sum(given.vector, p, attempt.mistake)) is not None:
+        return concluded(root_taken(write_exact(signed), Fraction(p)), attempt.settings.decimals)[1]
+    if attempt.mistake and (attempt.mistake != ROOT_FORGOTTEN or p in (1, "inf")):
         return None
     return concluded(_sides(given.vector, p, attempt.mistake)[1][-1], attempt.settings.decimals)[1]
 
@@ -124,5 +126,5 @@ KIND = Kind(
     draw=draw,
     work=work,
     rework=rework,
-    mistakes=(ROOT_FORGOTTEN,),
+    mistakes=(ROOT_FORGOTTEN, SIGNS_KEPT, NEGATIVE_SQUARE),
 )

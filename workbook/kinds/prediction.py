@@ -48,7 +48,13 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     features = features if is_drawn(asked.weights) else len(asked.weights)
     *weights, bias = map(Fraction, random.choices((-5, -4, -3, -2, 2, 3, 4, 5, 6), k=features + 1))
     x = tuple(tuple(Fraction(random.randint(1, 9)) for _ in weights) for _ in range(_DRAWN_SAMPLES))
-    return fill(asked, weights=tuple(weights), bias=bias, x=x) if len(set(x)) == len(x) else None
+    keys = fill(asked, weights=tuple(weights), bias=bias, x=x)
+    if not is_drawn(asked.x):
+        return keys
+    # A prediction that is 0, the bias alone or another's could be written down with no working.
+    plain = {0, keys.bias}
+    is_telling = len({predict(keys.weights, keys.bias, row) for row in x} - plain) == len(x)
+    return keys if is_telling or not any(keys.weights) else None
 
 
 def work(given: Keys, working: Working) -> Answers:

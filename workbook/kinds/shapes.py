@@ -1,6 +1,6 @@
 """Finds the shape of matrix expressions, or that they are undefined, from the shapes alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -55,15 +55,22 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if is_drawn(shapes):
         sides = random.sample(range(2, 10), 3)
         names = names_in(*find) or list(map(Name, "ABC"))
-        shapes = {name: (random.choice(sides), 1 if name.text.islower() else random.choice(sides)) for name in names}
+        # A square matrix hides a swap of rows and columns, so only the instructor's own expressions may get one.
+        pairs = [(rows, columns) for rows in sides for columns in sides if find or rows != columns]
+        shapes = {name: (random.choice(sides), 1) if name.text.islower() else random.choice(pairs) for name in names}
     if not find:
         a, b, c = (random.sample(list(shapes), len(shapes)) * 3)[:3]
         forms = [a * b, b * a, a * c, b + c, transpose(a) * c, b * transpose(c), Group(a * b) * c, transpose(c) * c]
         find = random.sample(list(dict.fromkeys(forms)), _DRAWN_EXPRESSIONS)
-    undefined = sum(isinstance(Planner(shapes, strict=True).plan(tree), Misfit) for tree in find)
-    if is_drawn(asked.shapes) and is_drawn(asked.find) and undefined != 1:
+    if is_drawn(asked.shapes) and is_drawn(asked.find) and not _is_telling(shapes, find):
         return None
     return fill(asked, shapes=shapes, find=tuple(find))
+
+
+def _is_telling(shapes: Mapping[Name, Shape], find: Sequence[Expr]) -> bool:
+    """Just one expression is undefined, and the others' shapes differ."""
+    found = [node.shape for node in map(Planner(shapes, strict=True).plan, find) if isinstance(node, Node)]
+    return len(found) == len(find) - 1 and len(set(found)) == len(found)
 
 
 def work(given: Keys, working: Working) -> Answers:

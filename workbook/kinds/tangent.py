@@ -23,7 +23,7 @@ from workbook.writeups.calculus_question import Posed
 from workbook.writeups.calculus_rework import Slopes
 from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.earlier_answers import formulas_in
-from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, value_at, written
+from workbook.writeups.points import Coordinate, draw_point, read_coordinate, value_at, written
 
 _REACH = 2
 _ZERO = as_expr(0)
@@ -51,7 +51,9 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         return fill(asked, at=Slopes(asked.f, [x]).telling_point(lambda: draw_point(asked.f, [x], random))[0])
     a, b, c = (random.choice((-1, 1)) * random.randint(1, most) for most in (3, 7, 9))
     keys = fill(asked, f=polynomial([a, b, c], x), at=Fraction(random.choice((-3, -2, -1, 1, 2, 3))))
-    return keys if keys.at != Fraction(-b, 2 * a) and suits(keys.f, {x: keys.at}) else None
+    # A tangent that is level, or that goes through the origin, lacks one of the line's two terms.
+    is_special = isinstance(keys.at, Fraction) and (2 * a * keys.at + b == 0 or a * keys.at**2 == c)
+    return None if is_special else keys
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -64,7 +66,7 @@ def work(given: Keys, working: Working) -> Answers:
 
     derivative = Differentiator(working, posed.letters | {f, y}).work(f(x, primes=1), given.f, x)
     steps.say("slope")
-    slope = posed.value(f(at, primes=1), [derivative], {x: given.at})
+    slope = posed.value(f(at, primes=1), [derivative], {x: given.at}, "tangent.places")
     height = value_at(working, f(at), [given.f], {x: given.at})
     steps.say("height")
     steps.show(height.line)

@@ -13,6 +13,8 @@ from workbook.rounding import write_fraction
 from workbook.values import Exact
 
 ZERO, ONE = as_expr(0), as_expr(1)
+# Stands in for h. Letters are written in alphabetical order, but a teacher writes x² + 2xh + h².
+_LAST_LETTER = Name("zz")
 
 
 def standard_limits(t: Expr) -> dict[str, tuple[Expr, Expr]]:
@@ -126,17 +128,17 @@ class Quotients:
 
     def _cancelled(self, f: Expr) -> tuple[str, list[Expr], Rewritten]:
         def write(expr: object) -> Expr:
-            return from_sympy(expr, decimals=has_decimals(f))
+            return from_sympy(expr, decimals=has_decimals(f)).substitute({_LAST_LETTER: self.h})
 
-        x, h, whole = to_sympy(self.x), to_sympy(self.h), to_sympy(f)
+        x, h, whole = to_sympy(self.x), to_sympy(_LAST_LETTER), to_sympy(f)
         is_polynomial = whole.is_polynomial(x)
         top, bottom = (whole, x**0) if is_polynomial else whole.cancel().as_numer_denom()
-        top_after, bottom_after = top.subs(x, x + h), bottom.subs(x, x + h)
+        top_after, bottom_after = (part.xreplace({x: x + h}).expand() for part in (top, bottom))
         rise = (top_after * bottom - top * bottom_after).expand()
         rest = (rise / h).expand()
-        near, limit = write(rest), write(rest.subs(h, 0))
+        near, limit = write(rest), write(rest.xreplace({h: h * 0}))
         if is_polynomial:
-            expanded = (write(top_after.expand()) - write(top.expand())) / self.h
+            expanded = (write(top_after) - write(top.expand())) / self.h
             return "expand", [expanded, write(rise) / self.h], Rewritten(near, limit)
         above, below = write(top), write(bottom)
         after = self.moved(below)

@@ -10,6 +10,7 @@ from workbook.rounding import write_fraction
 from workbook.values import Exact
 
 BIAS_FORGOTTEN, ROOT_FORGOTTEN = "bias-forgotten", "root-forgotten"
+SIGNS_KEPT, NEGATIVE_SQUARE = "signs-kept", "negative-square"
 
 
 def predict(weights: Sequence[Exact], bias: Exact, features: Sequence[Exact], mistake: str | None = None) -> Exact:
@@ -29,6 +30,15 @@ def power_sum(entries: Sequence[Exact], p: int) -> Exact:
     """Returns Σ|x|ᵖ, the p-norm before its root is taken."""
     total: Exact = sum(max(entry, -entry) ** p for entry in entries)
     return total
+
+
+def signed_sum(entries: Sequence[Exact], p: Exact | str, mistake: str | None) -> Exact | None:
+    """Returns Σ|x| or Σx² from a student who keeps the minus signs, or None where that mistake has no place."""
+    if (p, mistake) not in ((1, SIGNS_KEPT), (2, NEGATIVE_SQUARE)) or min(entries) >= 0:
+        return None
+    wrong: Exact = sum(entry if p == 1 else entry * max(entry, -entry) for entry in entries)
+    # A student would notice a sum of squares that has no root.
+    return wrong if p == 1 or wrong > 0 else None
 
 
 def errors_of(actual: Sequence[Exact], predicted: Sequence[Exact]) -> list[Exact]:

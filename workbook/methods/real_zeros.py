@@ -39,7 +39,9 @@ def _of_factor(factor: Any, x: Any) -> list[Any]:
     if factor.is_polynomial(x):
         return _of_polynomial(sympy.Poly(factor, x))
     t = sympy.Dummy(real=True)
-    inner = [atom for atom in factor.atoms(sympy.exp, sympy.log, sympy.Pow) if _is_transcendental(atom, x)]
+    # `atoms` gives a set, whose order changes from run to run. Sorted, an outer logarithm comes before one inside it.
+    atoms = sorted(factor.atoms(sympy.exp, sympy.log, sympy.Pow), key=lambda atom: (-atom.count_ops(), str(atom)))
+    inner = [atom for atom in atoms if _is_transcendental(atom, x)]
     if inner and all(isinstance(atom, sympy.log) for atom in inner):
         values = _in_terms_of(factor.xreplace({inner[0]: t}), t, x)
         return [zero for value in values for zero in real_zeros(inner[0].args[0] - sympy.exp(value), x)]

@@ -29,8 +29,13 @@ class Posed:
         if any(call.function == "log" and len(call.arguments) == 1 for call in self._calls()):
             self._working.question.say("calculus.natural-log")
 
-    def value(self, lead: Expr, formulas: Sequence[Expr], place: Mapping[Name, Coordinate]) -> ValueAt:
-        """Works the value at a point, and adds to the question what that value depends on."""
+    def value(
+        self, lead: Expr, formulas: Sequence[Expr], place: Mapping[Name, Coordinate], rounding: str = "calculus.places"
+    ) -> ValueAt:
+        """Works the value at a point, and adds to the question what that value depends on.
+
+        `rounding` is the phrase that asks for it to be rounded.
+        """
         working = self._working
         if self._constants:
             working.forget(*self._constants)
@@ -40,7 +45,7 @@ class Posed:
         if any(call.function in TRIGONOMETRIC for call in self._calls()):
             working.question.say("calculus.radians")
         if value.line.links[-1].relation == "≈":
-            working.question.say("calculus.places", count=working.settings.decimals)
+            working.question.say(rounding, count=working.settings.decimals)
         settings = (standing_for(name, written(at), working.scope) for name, at in place.items())
         working.steps.say("calculus.substitute", place=listing(settings))
         working.steps.show(value.line)

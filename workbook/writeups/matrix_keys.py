@@ -1,8 +1,11 @@
 """Reads and draws named matrices, and the expressions that use their names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import islice, product
 from random import Random
 from typing import TypeVar
 
@@ -24,8 +27,9 @@ T = TypeVar("T")
 Matrices = Mapping[Name, tuple[tuple[Exact, ...], ...]]
 _NUMBERED = re.compile(r"([A-Za-z]+)(\d+)")
 _RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z][A-Za-z0-9]*")
-_SMALL_DETERMINANTS = (1, 2, 4, 5)
-_REDRAWS = 20
+# Each gives an inverse in short decimals. With ±1 there would be nothing to divide.
+_SMALL_DETERMINANTS = (2, 4, 5)
+_REDRAWS, _LAYOUTS_TRIED, _USUAL_WORK = 20, 300, 10
 
 
 def named(read: Reader[T]) -> Callable[[object], dict[Name, T]]:
@@ -119,16 +123,9 @@ def is_mixed(arrays: Mapping[Name, Array]) -> bool:
 
 def draw_matrices(trees: Sequence[Expr], size: int | None, random: Random) -> Matrices | None:
     """Draws small whole entries for which the expressions are defined. `size` is the rows of the first one's value."""
-    names = names_in(*trees)
-    sides = [size] if size and len(names) == 1 else sorted({2, 3, size or 2})
-    shapes = {name: (random.choice(sides), 1 if name.text.islower() else random.choice(sides)) for name in names}
-    plans = [Planner(shapes).plan(tree) for tree in trees]
-    nodes = [node for node in plans if isinstance(node, Node)]
-    if not names or len(nodes) < len(plans) or len({node.shape for node in nodes} - {ANY_SQUARE}) > 1:
+    if not (layouts := _even_layouts(tuple(trees), size)):
         return None
-    if size and nodes[0].shape[0] not in (size, 1):
-        return None
-    inverts = any(step.operation == "inverse" for node in nodes for step in node.innermost_first())
+    shapes, inverts = random.choice(layouts)
     hiding: list[tuple[int, Matrices]] = []
     for _ in range(_REDRAWS):
         drawn = {name: _draw_entries(shape, random, invertible=inverts) for name, shape in shapes.items()}
@@ -141,6 +138,31 @@ def draw_matrices(trees: Sequence[Expr], size: int | None, random: Random) -> Ma
         hiding.append((hidden, drawn))
     # Some expressions, such as AB + BA, hide a mistake whatever their entries.
     return min(hiding, key=lambda pair: pair[0])[1]
+
+
+@lru_cache(maxsize=256)
+def _even_layouts(trees: tuple[Expr, ...], size: int | None) -> list[tuple[dict[Name, Shape], bool]]:
+    """Returns shapes that fit the expressions and all take the same work, and whether that has an inverse in it."""
+    names = names_in(*trees)
+    sides = [size] if size and len(names) == 1 else list(dict.fromkeys((size or 2, 2, 3)))
+    options = [list(product(sides, [1] if name.text.islower() else sides)) for name in names]
+    by_work = defaultdict(list)
+    for chosen in islice(product(*options), _LAYOUTS_TRIED if names else 0):
+        shapes = dict(zip(names, chosen, strict=True))
+        nodes = [node for node in map(Planner(shapes).plan, trees) if isinstance(node, Node)]
+        if len(nodes) < len(trees) or len({node.shape for node in nodes} - {ANY_SQUARE}) > 1:
+            continue
+        if not size or nodes[0].shape[0] in (size, 1):
+            steps = [step for node in nodes for step in node.innermost_first()]
+            by_work[sum(map(_work, steps))].append((shapes, any(step.operation == "inverse" for step in steps)))
+    # The amount of work that the most shapes share gives the most variety.
+    return by_work[min(by_work, key=lambda work: (-len(by_work[work]), abs(work - _USUAL_WORK)), default=0)]
+
+
+def _work(step: Node) -> int:
+    """About how many pairs of numbers an operation combines."""
+    terms = step.operands[0].shape[1] if step.operation in ("product", "inverse") else bool(step.operands)
+    return step.shape[0] * step.shape[1] * terms
 
 
 def reworked(node: Node, values: Values, mistake: str | None) -> Array | None:

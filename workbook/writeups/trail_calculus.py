@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from workbook.expr import Expr, Name, variables_of
+from workbook.expr import Expr, Name, Sum, variables_of
 from workbook.methods.derivative_rules import is_standard, rewrite
 from workbook.methods.derivative_table import Notation
 from workbook.methods.derivative_variations import MISTAKES, derivative, varied
@@ -34,11 +34,20 @@ def differentiate(trail: Trail, f: Expr, x: Name) -> Expr:
         result = trail.equate(phrase("trail.derivative", x=x), lead, result, wrong)
         about = phrase("trail.simplify")
     simplified = tidy(result)
-    if outline(simplified) != outline(result):
+    if not only_reorders(result, simplified):
         trail.state(about, trail.working.claim(result, simplified))
     elif is_assembled:
         trail.state(about, trail.working.claim(result))
     return simplified
+
+
+def only_reorders(first: Expr, second: Expr) -> bool:
+    """Whether the two have the same terms, so that a line from one to the other would say nothing."""
+
+    def terms(tree: Expr) -> list[str]:
+        return [text for term in tree.terms for text in terms(term)] if isinstance(tree, Sum) else [outline(tree)]
+
+    return sorted(terms(first)) == sorted(terms(second))
 
 
 def substitute(trail: Trail, about: Phrase, formula: Expr, place: Mapping[Name, Coordinate]) -> Coordinate:

@@ -8,16 +8,15 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from workbook.expr import Expr, Name, Product, as_expr, call, point, total, transpose
+from workbook.expr import INFINITY, Expr, Name, Product, as_expr, call, point, total, transpose
 from workbook.judge.evaluator import evaluate
 from workbook.methods.descent import Vector
 from workbook.methods.domain import where_differentiable
 from workbook.methods.least_squares import ONES_FORGOTTEN, normal_system
 from workbook.methods.linear_loss import LOSSES, Model, Y
-from workbook.methods.measures import errors_of, predict, root_taken
+from workbook.methods.measures import errors_of, predict, root_taken, signed_sum
 from workbook.methods.surface import surface
 from workbook.methods.symbolic import tidy
-from workbook.notation.outline import outline
 from workbook.rounding import write_exact
 from workbook.scope import Scope
 from workbook.steps import Solution, phrase
@@ -27,7 +26,7 @@ from workbook.writeups.descent_rework import course_on
 from workbook.writeups.matrix_keys import expression, reworked, worked_out
 from workbook.writeups.points import written
 from workbook.writeups.trail import Trail
-from workbook.writeups.trail_calculus import differentiate, substitute
+from workbook.writeups.trail_calculus import differentiate, only_reorders, substitute
 from workbook.writeups.trail_descents import descend
 from workbook.writeups.trail_matrices import operate
 from workbook.writeups.weights import weight_name
@@ -80,7 +79,7 @@ def tangent(trail: Trail, given: Any, posed: Solution) -> None:
     slope = written(substitute(trail, phrase("trail.slope"), differentiate(trail, given.f, x), {x: given.at}))
     height = written(substitute(trail, phrase("trail.height"), given.f, {x: given.at}))
     line = height + Product((slope, x - written(given.at)), "·")
-    sides = [tidy(line)] if outline(tidy(line)) != outline(line) else []
+    sides = [] if only_reorders(line, tidy(line)) else [tidy(line)]
     trail.state(phrase("trail.tangent"), trail.working.claim(line, *sides))
 
 
@@ -94,24 +93,34 @@ def matrix_law(trail: Trail, given: Any, posed: Solution) -> None:
 
 def norm(trail: Trail, given: Any, posed: Solution) -> None:
     sizes: list[Expr] = [call("abs", write_exact(entry)) for entry in given.vector]
-    trail.working.mean(Name("x"), column(given.vector))
     for number, (p, part) in enumerate(zip(given.p, posed.parts, strict=True), 1):
-        assert isinstance(part.prompt, Expr)
+        # ‖x‖ is what it is, so only a name of the student's own can go on from a wrong sum.
+        about = phrase("trail.finding", what=part.prompt)
+        name = Name("L").at(INFINITY if p == "inf" else write_exact(p))
+        signed = partial(signed_sum, given.vector, p)
         if p in (1, "inf"):
-            trail.let(phrase("trail.norm"), part.prompt, total(sizes) if p == 1 else call("max", *sizes))
+            trail.let(about, name, total(sizes) if p == 1 else call("max", *sizes), wrong=signed)
             continue
-        powers = trail.let(phrase("trail.powers"), _S.at(number), total([size ** write_exact(p) for size in sizes]))
+        bases = map(write_exact, given.vector) if p == 2 else sizes
+        added = total([base ** write_exact(p) for base in bases])
+        powers = trail.let(phrase("trail.powers"), _S.at(number), added, wrong=signed)
         wrong = partial(_root, powers, p)
-        trail.let(phrase("trail.norm"), part.prompt, root_taken(_S, p), {_S: powers}, wrong=wrong)
+        trail.let(about, name, root_taken(_S, p), {_S: powers}, wrong=wrong)
 
 
 def metrics(trail: Trail, given: Any, posed: Solution) -> None:
     sse, mse, rmse, mae = _names_asked(posed)
-    errors = list(map(write_exact, errors_of(given.actual, given.predicted)))
-    squares = trail.let(phrase("trail.squares"), sse, total([error**2 for error in errors]))
+    errors = list(map(write_exact, values := errors_of(given.actual, given.predicted)))
+
+    def signed_mean(mistake: str) -> Value | None:
+        return None if (signed := signed_sum(values, 1, mistake)) is None else Fraction(signed, len(values))
+
+    added = total([error**2 for error in errors])
+    squares = trail.let(phrase("trail.squares"), sse, added, wrong=partial(signed_sum, values, 2))
     mean = trail.let(phrase("trail.mean-square"), mse, _S / len(errors), {_S: squares})
     trail.let(phrase("trail.root-mean-square"), rmse, root_taken(_S, 2), {_S: mean}, wrong=partial(_root, mean, 2))
-    trail.let(phrase("trail.mean-size"), mae, total([call("abs", error) for error in errors]) / len(errors))
+    sizes = total([call("abs", error) for error in errors])
+    trail.let(phrase("trail.mean-size"), mae, sizes / len(errors), wrong=signed_mean)
 
 
 def prediction(trail: Trail, given: Any, posed: Solution) -> None:

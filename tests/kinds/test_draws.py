@@ -1,0 +1,79 @@
+from math import prod
+
+import pytest
+
+from workbook import solve
+from workbook.building.variants import draw_variants
+from workbook.inputs.entry import read_entry
+from workbook.notation.calculator import to_calculator
+from workbook.working.settings import Settings
+
+
+def draws(kind, count=60, **keys):
+    return [given for [given] in draw_variants([read_entry({"kind": kind, **keys}, Settings())], count, 0).variants]
+
+
+def shapes_of(given):
+    return [(len(rows), len(rows[0])) for rows in given.matrices.values()]
+
+
+@pytest.mark.parametrize(("operation", "entries"), [("sum", 6), ("scale", 6), ("transpose", 6), ("inverse", 4)])
+def test_every_student_has_as_many_entries_to_work(operation, entries):
+    assert {prod(shapes_of(given)[0]) for given in draws("matrix", operation=operation)} == {entries}
+
+
+def test_every_product_takes_as_many_multiplications_in_differing_shapes():
+    layouts = {tuple(shapes_of(given)) for given in draws("matrix", operation="product")}
+    assert len(layouts) > 1
+    assert {prod(left) * right[1] for left, right in layouts} == {12}
+
+
+def test_a_transpose_cannot_be_copied_from_the_question():
+    squares = [rows for given in draws("matrix", operation="transpose", size=2) for rows in given.matrices.values()]
+    assert all(rows[0][1] != rows[1][0] for rows in squares)
+
+
+def test_an_unsteered_law_is_about_as_often_true_as_false():
+    assert 20 <= sum(to_calculator(given.right) == "B*A" for given in draws("matrix-law")) <= 40
+
+
+def test_no_drawn_shape_is_square():
+    assert all(rows != columns for given in draws("shapes", 20) for rows, columns in given.shapes.values())
+
+
+def test_predictions_are_neither_zero_nor_alike():
+    for given in draws("prediction", 200):
+        values = {given.bias + sum(w * x for w, x in zip(given.weights, row, strict=True)) for row in given.x}
+        assert len(values - {0}) == 3
+
+
+@pytest.mark.parametrize("of", ["norm", "metrics"])
+def test_the_slip_is_not_always_on_one_line(of):
+    assert len({given.step for given in draws("find-the-slip", 30, of=of)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("keys", "mistake", "written", "right"),
+    [
+        ({"of": "norm", "vector": [4, -1]}, "signs-kept", "3", 5),
+        ({"of": "norm", "vector": [4, -1]}, "negative-square", "15", 17),
+        ({"of": "metrics", "actual": [1, 5], "predicted": [6, 4]}, "signs-kept", "2", 3),
+        ({"of": "metrics", "actual": [1, 5], "predicted": [6, 4]}, "negative-square", "24", 26),
+    ],
+)
+def test_a_kept_minus_sign_is_a_slip(keys, mistake, written, right):
+    solved = solve("find-the-slip", mistake=mistake, **keys)
+    assert f"≠ {written}\n" in str(solved)
+    assert solved.answers["value"] == right
+
+
+def test_a_student_is_shown_no_line_that_only_reorders_terms():
+    assert "simplifying" not in str(solve("find-the-slip", of="derivative", f="(6x^3 - 5) e^x"))
+
+
+def test_first_principles_multiplies_out_in_a_teachers_order():
+    assert "x² + 2x h + h²" in str(solve("first-principles", f="x^2"))
+
+
+def test_a_tangents_question_says_which_value_is_rounded():
+    assert "Round the slope" in " ".join(str(solve("tangent", f="e^x", at=1, figures=False)).split())
