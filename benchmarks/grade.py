@@ -1,44 +1,82 @@
-"""Times the marking of 300 students' answers to ten drawn exercises. About one answer in five is wrong."""
+"""Times the marking of a class on ten drawn exercises, in each format and from Python.
 
-import json
+Run it as `python benchmarks/grade.py [STUDENTS] [PAPERS]`. By default 300 students have a paper each.
+"""
+
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import workbook
+from workbook.building.answers_file import write_blank
+from workbook.building.plan import Task
+from workbook.building.stored import load_stored
+from workbook.marking.grid import grid_of, shaped_like, stored_grid
 from workbook.spreadsheet import as_csv
+from workbook.steps import Answer
+from workbook.working.kind import Attempt
 
-STUDENTS = 300
-SHARE_WRONG = 0.2
 SPEC = Path(__file__).with_name("class-set.toml")
+# The share of answers with a known mistake, with a wrong digit, and left blank. Later parts go on from a wrong one.
+MISTAKEN, MISTYPED, BLANK = 0.12, 0.1, 0.03
 
 
-def answered(printed: str, random: Random) -> str:
-    """Returns the key's answer as it is typed, perhaps with its first digit changed."""
-    typed = printed.replace("−", "-").replace(", ", " , ")
-    if random.random() < SHARE_WRONG:
-        return re.sub("[0-9]", lambda digit: str(int(digit[0]) % 9 + 1), typed, count=1)
-    return typed
+def answers(task: Task, random: Random) -> Iterator[tuple[str, str]]:
+    """Yields each part's label and what a student types there."""
+    assert task.stored
+    kind, earlier = task.entry.kind, list[Answer | None]()
+    for index, part in enumerate(task.stored["parts"]):
+        mistake = random.choice(kind.mistakes) if kind.mistakes and random.random() < MISTAKEN else None
+        attempts = (Attempt(index, earlier, task.entry.settings, made) for made in (mistake, None))
+        answer = next((found for tried in attempts if (found := kind.rework(task.keys, tried)) is not None), None)
+        typed = re.sub(
+            r"(?<![\d^])\d+(/\d+|\.\d{5,})", in_decimals, part["answer"] if answer is None else write_blank(answer)
+        )
+        if random.random() < MISTYPED:
+            typed = re.sub("[0-9]", lambda digit: str(int(digit[0]) % 9 + 1), typed, count=1)
+        own = stored_grid(typed, frozenset())
+        earlier.append(shaped_like(answer, iter(own.entries)) if answer and own.fits(grid_of(answer)) else None)
+        yield part["label"], "" if random.random() < BLANK else typed.replace("*", " ")
 
 
-def main() -> None:
-    random = Random(0)
-    with TemporaryDirectory() as folder:
-        workbook.build(SPEC, folder, formats="md", variants=STUDENTS, jobs=None)
-        variants = json.loads(Path(folder, "answers.json").read_bytes())["variants"]
-        labels = sorted({label for variant in variants for label in variant["markers"]})
-        rows = ([one["id"], *(answered(one["markers"].get(label, ""), random) for label in labels)] for one in variants)
-        responses = Path(folder, "responses.csv")
-        responses.write_bytes(as_csv([["variant", *labels], *rows]))
-        start = perf_counter()
-        command = [sys.executable, "-m", "workbook", "grade", folder, str(responses), "--format", "json"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        print(f"{STUDENTS} students, {len(labels)} parts each: {perf_counter() - start:.1f} s")
+def in_decimals(number: re.Match[str]) -> str:
+    value = Fraction(number[0])
+    return f"{Decimal(value.numerator) / value.denominator:.4f}"
+
+
+def responses(build: Path, students: int) -> bytes:
+    random, papers = Random(0), load_stored(build / "answers.json").variants
+    rows = [
+        {"variant": paper.seat.code, "student": f"Student {number}"}
+        | {label: typed for task in paper.tasks for label, typed in answers(task, random)}
+        for number in range(students)
+        for paper in [papers[number % len(papers)]]
+    ]
+    headings = list({heading: None for row in rows for heading in row})
+    return as_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)])
+
+
+def main(students: int = 300, papers: int | None = None) -> None:
+    with TemporaryDirectory() as name:
+        build, table = Path(name, "build"), Path(name, "responses.csv")
+        workbook.build(SPEC, build, formats="md", variants=papers or students, jobs=None)
+        table.write_bytes(responses(build, students))
+        grade = [sys.executable, "-m", "workbook", "grade", str(build), str(table)]
+        commands = {form: [*grade, "--format", form] for form in ("text", "csv", "json")}
+        commands["feedback pages"] = [*grade, "-o", str(Path(name, "marks"))]
+        commands["Python"] = [sys.executable, "-c", "import sys, workbook; workbook.grade(*sys.argv[1:])", *grade[-2:]]
+        for job, command in commands.items():
+            start = perf_counter()
+            subprocess.run(command, check=True, capture_output=True)
+            print(f"{students:,} students, {job}: {perf_counter() - start:.2f} s")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -1,39 +1,27 @@
 """Marks a table of students' responses against a build."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE
 from workbook.building.progress import Progress
 from workbook.building.responses_file import in_label_order
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
-from workbook.marking.marks import MarkedPart, MarkedStudent
-from workbook.marking.question import Question
-from workbook.marking.reports import Graded, worded
-from workbook.marking.responses import Row, read_responses
-from workbook.marking.verdicts import mark_exercise
+from workbook.marking.marker import Marker, Script
+from workbook.marking.marks import MarkedStudent
+from workbook.marking.question import labels_of
+from workbook.marking.reports import Graded
+from workbook.marking.responses import read_responses
+from workbook.methods.progress import counted
 from workbook.workers import in_order
 
 # Marking a student's row takes about as long as checking this much text.
 _BYTES_FOR_A_ROW = 2_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Script:
-    """One student's answers, with their paper's questions and its answers as the key prints them."""
-
-    row: Row
-    code: str
-    questions: Sequence[Question]
-    printed: Mapping[str, str]
+# Each process keeps one marker, and so what it has worked out, from one batch of rows to the next.
+_marker = lru_cache(maxsize=1)(Marker)
 
 
 def grade(
@@ -53,46 +41,27 @@ def grade(
     path = Path(build, ANSWERS_FILE) if Path(build).is_dir() else Path(build)
     if path.suffix != ".json" or not path.is_file():
         raise InputError(f"{build}: there is no {ANSWERS_FILE} here. Name the folder that `workbook build` wrote.")
-    document = read_document(path)
-    records, language = document["variants"], str(document.get("lang", "en"))
-    seats = list(map(seat_of, records))
-    papers = _papers(records, path)
-    labels = in_label_order(label for paper in papers for question in paper for label in question.labels)
-    rows, notes = read_responses(Path(responses), seats, labels)
-    scripts = [
-        _Script(row, seats[row.paper].code, papers[row.paper], records[row.paper].get("markers") or {})
-        # Rows with the same paper go to a worker together, and share its reworking.
-        for row in sorted(rows, key=attrgetter("paper"))
-    ]
-    mark = partial(_marked, language=language, carry=carry)
-    marked = in_order(mark, scripts, len(scripts) * _BYTES_FOR_A_ROW, jobs)
-    students = sorted(Progress(wanted=progress).track(marked, len(scripts), "Marking"), key=attrgetter("row"))
+    with Progress(wanted=progress).showing("Reading"):
+        document = read_document(path)
+        records, language = document["variants"], str(document.get("lang", "en"))
+        seats = list(map(seat_of, records))
+        places = [f"{path}: {seat}" for seat in seats]
+        labels = in_label_order(
+            label
+            for record, place in zip(records, places, strict=True)
+            for number, stored in enumerate(record["exercises"], 1)
+            for label in labels_of(stored, f"{place}, exercise {number}")
+        )
+        rows, notes = read_responses(Path(responses), seats, labels)
+        scripts = [Script(row, records[row.paper], places[row.paper]) for row in sorted(rows, key=attrgetter("paper"))]
+        marked = in_order(partial(_marked, path.parent, language, carry), scripts, len(rows) * _BYTES_FOR_A_ROW, jobs)
+        try:
+            students = sorted(counted(marked, len(rows), "Marking"), key=attrgetter("row"))
+        finally:
+            # The build's data files may change before the next call.
+            _marker.cache_clear()
     return Graded(document["title"], language, tuple(students), tuple(notes))
 
 
-def _marked(script: _Script, language: str, carry: bool) -> MarkedStudent:
-    row, earning, parts = script.row, ("right", "carried") if carry else ("right",), []
-    for question in script.questions:
-        cells = [row.cells.get(label, "") for label in question.labels]
-        printed = [script.printed.get(*pair) for pair in zip(question.labels, question.answers, strict=True)]
-        outcomes = mark_exercise(question, cells, printed)
-        for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
-            points = question.worth if outcome.verdict in earning else Fraction()
-            note = worded(outcome.note, language) if outcome.note else None
-            parts.append(
-                MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
-            )
-    return MarkedStudent(script.code, row.student, row.student_id, row.number, tuple(parts))
-
-
-def _papers(records: Sequence[Mapping[str, Any]], path: Path) -> list[list[Question]]:
-    """Returns each variant's questions. One that is the same on several papers is shared, and so is its reworking."""
-    known: dict[str, Question] = {}
-    papers: list[list[Question]] = []
-    for record in records:
-        papers.append([])
-        for number, stored in enumerate(record["exercises"], 1):
-            if (text := json.dumps(stored)) not in known:
-                known[text] = Question(stored, path.parent, f"{path}: {seat_of(record)}, exercise {number}")
-            papers[-1].append(known[text])
-    return papers
+def _marked(folder: Path, language: str, carry: bool, script: Script) -> MarkedStudent:
+    return _marker(folder, language, carry).mark(script)

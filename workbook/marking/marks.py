@@ -2,9 +2,24 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from math import lcm
 from typing import Literal
 
+from workbook.marking.grid import Grid
+from workbook.steps import Phrase
+
 Verdict = Literal["right", "carried", "wrong", "blank", "unreadable"]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`grid` is what later parts go on from, and is None where the key's own answer serves or nothing can."""
+
+    verdict: Verdict
+    note: Phrase | None = None
+    mistake: str | None = None
+    grid: Grid | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +36,7 @@ class MarkedPart:
     mistake: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class MarkedStudent:
     """One row of the responses. `row` is its number in the spreadsheet."""
 
@@ -31,10 +46,16 @@ class MarkedStudent:
     row: int
     parts: tuple[MarkedPart, ...]
 
-    @property
+    @cached_property
     def score(self) -> Fraction:
-        return sum((part.points for part in self.parts), Fraction())
+        return _sum([part.points for part in self.parts])
 
-    @property
+    @cached_property
     def total(self) -> Fraction:
-        return sum((part.worth for part in self.parts), Fraction())
+        return _sum([part.worth for part in self.parts])
+
+
+def _sum(points: list[Fraction]) -> Fraction:
+    """Adding fractions one by one would take longer than the rest of a report."""
+    common = lcm(*(share.denominator for share in points))
+    return Fraction(sum(share.numerator * common // share.denominator for share in points), common)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,12 @@ from workbook.building.stored import task_of
 from workbook.errors import InputError
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid, grid_of, stored_grid
+from workbook.marking.marks import Outcome
 from workbook.rounding import Mode
 from workbook.scope import EMPTY, Scope
 from workbook.steps import Answer, Chain, Solution
 from workbook.working import readers
-from workbook.working.accepted import in_both_modes
+from workbook.working.accepted import in_both_modes, other_mode
 from workbook.working.kind import Attempt
 from workbook.working.settings import Settings
 
@@ -34,16 +35,21 @@ class Question:
         self._stored, self._folder, self._place = stored, folder, place
         self._models: dict[tuple[int, Mode], Answer] = {}
         self._reworked: dict[Hashable, Grid | None] = {}
+        # How each run of answers was marked. Students who share a question mostly give the same ones.
+        self.outcomes: dict[Hashable, Outcome] = {}
+        self.labels = labels_of(stored, place)
         try:
             self._given, parts = dict(stored["given"]), stored["parts"]
-            self.labels = [str(part["label"]) for part in parts]
             self.answers = [str(part["answer"]) for part in parts]
             # A part's own share is a float, in which a third is not exact.
             total = stored.get("points", sum(part["points"] for part in parts))
-            self.worth = readers.number(total).limit_denominator() / len(parts)
+            self.worth = _share(total, len(parts))
             self.places = readers.whole(0, limits.DECIMALS)(self._given.get("decimals", Settings().decimals))
         except (InputError, LookupError, TypeError, ValueError, ZeroDivisionError):
-            raise InputError(f"{place}: `given` or `parts` is damaged. Build again from the spec.") from None
+            raise _damaged(place) from None
+
+    def is_of(self, stored: Mapping[str, Any]) -> bool:
+        return stored is self._stored or stored == self._stored
 
     @cached_property
     def _task(self) -> Task:
@@ -63,7 +69,7 @@ class Question:
     def modes(self) -> tuple[Mode, Mode]:
         """The rounding mode that was asked for, and the other."""
         own = self._task.entry.settings.rounding
-        return own, "carried" if own == "exact" else "exact"
+        return own, other_mode(own)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -124,6 +130,25 @@ class Question:
     def _both_modes(self) -> list[tuple[Answer, ...]]:
         entry = self._task.entry
         return in_both_modes(entry.kind, self._task.keys, entry.settings, self._solution)
+
+
+def labels_of(stored: Mapping[str, Any], place: str) -> list[str]:
+    try:
+        labels = [str(part["label"]) for part in stored["parts"]]
+    except (LookupError, TypeError):
+        labels = []
+    if not labels:
+        raise _damaged(place)
+    return labels
+
+
+def _damaged(place: str) -> InputError:
+    return InputError(f"{place}: `given` or `parts` is damaged. Build again from the spec.")
+
+
+@lru_cache(maxsize=256, typed=True)
+def _share(points: Hashable, parts: int) -> Fraction:
+    return readers.number(points).limit_denominator() / parts
 
 
 def _frozen(answer: Any) -> Any:

@@ -15,11 +15,11 @@ from workbook.building.seats import Seat
 from workbook.errors import InputError, suggestion
 from workbook.marking.marks import MarkedPart, MarkedStudent, Verdict
 from workbook.marking.summary import CommonMistake, PartSummary, common_mistakes, part_summaries
-from workbook.render.phrasebook import phrasebook
-from workbook.render.view import Text
+from workbook.marking.wording import worded
+from workbook.methods.progress import counted
 from workbook.rounding import round_to
 from workbook.spreadsheet import as_csv
-from workbook.steps import Inline, Phrase, phrase
+from workbook.steps import Inline, phrase
 
 _VERDICTS: tuple[str, ...] = get_args(Verdict)
 _MISTAKES_SHOWN, _LONGEST_SHOWN = 10, 60
@@ -64,7 +64,7 @@ class Graded:
         with open_output(folder, force=force) as out:
             out.stage("gradebook.csv", self._gradebook())
             out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
-            for student in self.students:
+            for student in counted(self.students, len(self.students), "Writing feedback"):
                 stem = Seat(student.variant, student.student, student.student_id).file_stem
                 name = f"feedback/{stem}.html"
                 out.stage(
@@ -154,14 +154,10 @@ class Graded:
 
         from workbook.render.templating import rendered
 
-        tables = [(escape(title), [list(map(escape, row)) for row in rows]) for title, rows in sections]
+        tables = [(escape(title), rows) for title, rows in sections]
         texts = {"title": self.title, "subtitle": subtitle, "language": self.language}
         values = {name: escape(text) for name, text in texts.items()}
         return rendered("marks/page.jinja", (), sections=tables, **values).encode()
-
-
-def worded(note: Phrase, language: str) -> str:
-    return "".join(run.text if isinstance(run, Text) else run.latex for run in phrasebook(language).line(note).runs)
 
 
 def _number(points: Fraction) -> int | float:

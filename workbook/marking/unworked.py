@@ -26,16 +26,16 @@ from workbook.rounding import write_fraction
 from workbook.working.accepted import number_of
 
 _TASKS = ("norm", "det", "max", "min")
+_OPERATORS = {Derivative, Gradient, Limit, Series, Matrix, Tuple}
 
 
 def has_operator(grid: Grid, key: Grid) -> bool:
     """Whether it leaves a derivative, a limit, a series or work on whole matrices to be done."""
-    allowed = {type(node) for tree in key.trees for node in tree.walk()}
-    return any(
-        isinstance(node, Derivative | Gradient | Limit | Series | Matrix | Tuple) and type(node) not in allowed
-        for tree in grid.trees
-        for node in tree.walk()
-    )
+    return bool((used := _operators(grid)) and used - _operators(key))
+
+
+def _operators(grid: Grid) -> set[type[Expr]]:
+    return {type(node) for tree in grid.trees for node in tree.walk()} & _OPERATORS
 
 
 def has_arithmetic(grid: Grid) -> bool:

@@ -1,6 +1,6 @@
 """Marks one student's answers to one exercise, in order, so that each part can follow from their earlier ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,37 +10,34 @@ from workbook.judge.failures import Undecidable
 from workbook.marking.agreement import agrees, is_cut_short, numbers_of
 from workbook.marking.cells import Reading, Unreadable, read_cell
 from workbook.marking.grid import Grid, grid_of, places_of, shaped_like
-from workbook.marking.marks import Verdict
+from workbook.marking.marks import Outcome
 from workbook.marking.question import Earlier, Question
 from workbook.marking.unworked import has_arithmetic, has_operator, multiplied_out
-from workbook.steps import Answer, Phrase, phrase
+from workbook.steps import Answer, phrase
 
 # Digits that a student kept to themselves are looked for in this many earlier parts, and this near the answer.
 _PARTS_BACK, _NEAR_UNITS = 8, 200
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """`grid` is what later parts go on from, and is None where the key's own answer serves or nothing can."""
-
-    verdict: Verdict
-    note: Phrase | None = None
-    mistake: str | None = None
-    grid: Grid | None = None
-
-
 def mark_exercise(question: Question, cells: Sequence[str], printed: Sequence[str]) -> list[Outcome]:
     """`printed` has each part's answer as the key prints it."""
     outcomes: list[Outcome] = []
+    so_far: Hashable = ()
     for part, cell in enumerate(cells):
-        try:
-            outcome = _Part(question, part, outcomes).mark(cell, printed[part])
-        except Unreadable as error:
-            outcome = Outcome("unreadable", phrase(f"marking.{error.reason}"))
-        except Undecidable:
-            outcome = Outcome("unreadable", phrase("marking.no-value"))
-        outcomes.append(outcome)
+        # A date is a kind of text of its own.
+        if (so_far := (so_far, cell, type(cell), printed[part])) not in question.outcomes:
+            question.outcomes[so_far] = _outcome(_Part(question, part, outcomes), cell, printed[part])
+        outcomes.append(question.outcomes[so_far])
     return outcomes
+
+
+def _outcome(part: "_Part", cell: str, printed: str) -> Outcome:
+    try:
+        return part.mark(cell, printed)
+    except Unreadable as error:
+        return Outcome("unreadable", phrase(f"marking.{error.reason}"))
+    except Undecidable:
+        return Outcome("unreadable", phrase("marking.no-value"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +50,13 @@ class _Part:
         question = self.question
         if not cell.strip(" \u200b\ufeff"):
             return Outcome("blank")
-        if cell == question.answers[self.index]:
+        # A spreadsheet's guard before a sign is no part of the answer.
+        typed = cell.removeprefix("'")
+        is_as_printed = typed == printed
+        # The printed answer may be rounded, so it is read if a later part can go on from it.
+        if typed == question.answers[self.index] or (is_as_printed and self.index == len(question.labels) - 1):
             return Outcome("right")
         key = question.key(self.index)
-        is_as_printed = cell.removeprefix("'") == printed
         try:
             reading = read_cell(cell, key, question.words)
             outcome = self._judged(self._with_known_names(reading, cell, key), key)

@@ -19,9 +19,8 @@ def as_option(text: str) -> str | None:
 
 def as_words(text: str) -> tuple[str, ...]:
     """Returns nothing unless all the rest is filler, so that `does not converge` is never `converges`."""
-    meanings, pattern = _vocabulary()
-    text = _folded(text)
-    if re.search(r"[\w?]", pattern.sub("", text)):
+    meanings, pattern, only_words = _vocabulary()
+    if not only_words.fullmatch(text := _folded(text)):
         return ()
     return tuple(word for found in pattern.findall(text) if (word := meanings.get(found)))
 
@@ -31,8 +30,8 @@ def _folded(text: str) -> str:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, str], re.Pattern[str]]:
-    """Returns the word that each spelling stands for, which is empty for filler, and a pattern that finds them."""
+def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
+    """Returns the word that each spelling stands for (none for filler), and patterns for one and for a text of them."""
     meanings: dict[str, str] = {}
     for language in languages():
         wordings = phrasebook(language).wordings
@@ -42,4 +41,5 @@ def _vocabulary() -> tuple[dict[str, str], re.Pattern[str]]:
             meanings |= dict.fromkeys(map(_folded, [*spellings(word), *others]), word)
     longest_first = sorted(filter(None, meanings), key=len, reverse=True)
     whole = (rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word.isascii() else word for word in longest_first)
-    return meanings, re.compile("|".join([_PLACE, *whole]))
+    one = "|".join([_PLACE, *whole])
+    return meanings, re.compile(one), re.compile(rf"(?:(?>{one}|[^\w?]))*+")

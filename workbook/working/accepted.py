@@ -10,7 +10,7 @@ from typing import Any
 from workbook.errors import InputError
 from workbook.expr import Expr
 from workbook.judge.evaluator import evaluate
-from workbook.rounding import as_printed, is_huge, significant
+from workbook.rounding import Mode, as_printed, is_huge, significant
 from workbook.steps import Answer, Solution
 from workbook.values import as_fraction
 from workbook.working.kind import Attempt, Kind
@@ -36,12 +36,13 @@ class Window:
 def in_both_modes(kind: Kind[Any], keys: Any, settings: Settings, solution: Solution) -> list[tuple[Answer, ...]]:
     """Returns each part's answer in `solution`, and then under the other rounding mode if that has one."""
     own = [part.answer for part in solution.parts]
-    twins = answers_under(kind, keys, in_other_mode(settings), len(own)) if kind.carries else None
+    other = replace(settings, rounding=other_mode(settings.rounding))
+    twins = answers_under(kind, keys, other, len(own)) if kind.carries else None
     return list(zip(own, twins, strict=True)) if twins else [(answer,) for answer in own]
 
 
-def in_other_mode(settings: Settings) -> Settings:
-    return replace(settings, rounding="carried" if settings.rounding == "exact" else "exact")
+def other_mode(mode: Mode) -> Mode:
+    return "carried" if mode == "exact" else "exact"
 
 
 def answers_under(kind: Kind[Any], keys: Any, settings: Settings, parts: int) -> list[Answer] | None:

@@ -1,0 +1,61 @@
+"""Marks whole papers, one student after another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from workbook.marking.marks import MarkedPart, MarkedStudent
+from workbook.marking.question import Question
+from workbook.marking.responses import Row
+from workbook.marking.verdicts import mark_exercise
+from workbook.marking.wording import worded
+
+_NOTHING = Fraction()
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """One student's answers, and their paper's record in answers.json. `place` starts each message about it."""
+
+    row: Row
+    record: Mapping[str, Any]
+    place: str
+
+
+class Marker:
+    """Holds only the last paper's questions, so memory does not grow with the class.
+
+    Whatever the next paper shares with it is not worked again, so students with the same paper should come together.
+    """
+
+    def __init__(self, folder: Path, language: str, carry: bool) -> None:
+        self._folder, self._language = folder, language
+        self._earning = ("right", "carried") if carry else ("right",)
+        self._questions: list[Question] = []
+
+    def mark(self, script: Script) -> MarkedStudent:
+        self._turn_to(script)
+        row, markers, parts = script.row, script.record.get("markers") or {}, []
+        for question in self._questions:
+            cells = [row.cells.get(label, "") for label in question.labels]
+            printed = list(map(markers.get, question.labels, question.answers))
+            outcomes = mark_exercise(question, cells, printed)
+            for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
+                points = question.worth if outcome.verdict in self._earning else _NOTHING
+                note = worded(outcome.note, self._language) if outcome.note else None
+                parts.append(
+                    MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
+                )
+        return MarkedStudent(script.record["id"], row.student, row.student_id, row.number, tuple(parts))
+
+    def _turn_to(self, script: Script) -> None:
+        exercises = script.record["exercises"]
+        self._questions = [
+            held
+            if held and held.is_of(stored)
+            else Question(stored, self._folder, f"{script.place}, exercise {number}")
+            for number, (stored, held) in enumerate(zip_longest(exercises, self._questions[: len(exercises)]), 1)
+        ]

@@ -1,0 +1,17 @@
+"""Words the marker's notes and headings as plain text."""
+
+from functools import lru_cache
+
+from workbook.render.phrasebook import phrasebook
+from workbook.render.view import Text
+from workbook.steps import Inline, Phrase
+
+
+def worded(note: Phrase, language: str) -> str:
+    return _worded(note.key, language, *note.arguments.items())
+
+
+@lru_cache(maxsize=1024)
+def _worded(key: str, language: str, *arguments: tuple[str, Inline]) -> str:
+    runs = phrasebook(language).line(Phrase(key, dict(arguments))).runs
+    return "".join(run.text if isinstance(run, Text) else run.latex for run in runs)
