@@ -65,13 +65,35 @@ def test_a_failed_check_and_an_interruption_have_their_own_status(monkeypatch, f
     assert run("build").exit_code == status
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
-def test_a_closed_pipe_is_silent():
+@pytest.mark.parametrize("argument", ["kinds", "--help"])
+def test_a_closed_pipe_is_silent(argument):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([sys.executable, "-m", "workbook", "kinds"], stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([sys.executable, "-m", "workbook", argument], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_full_disk_leaves_no_starter_spec(monkeypatch):
+    def write_bytes(path, content):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_bytes)
+    result = run("new")
+    assert (result.exit_code, list(Path().iterdir())) == (2, [])
+    assert "quiz.toml: this cannot be written (No space left on device)" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are always Unicode")
+def test_chinese_names_work_in_an_ascii_locale():
+    Path("数 据.csv").write_text("x,y\n1,2\n2,4\n3,7\n")
+    Path("测 验.toml").write_text('figures = false\nexercise = [{ kind = "fit", data = "数 据.csv" }]', "utf-8")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "workbook", "build", "测 验.toml", "--format", "md"]
+    assert "build/测 验" in subprocess.check_output(command, env=ascii_only, encoding="utf-8")
+    # A script cannot be started again, so it is told what is wrong.
+    script = [sys.executable, "-c", "import sys, workbook; workbook.build(sys.argv[1])", "测 验.toml"]
+    assert b"cannot be written in ascii" in subprocess.run(script, env=ascii_only, capture_output=True).stderr
 
 
 def test_a_spec_is_validated_before_any_heavy_import():

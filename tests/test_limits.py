@@ -33,3 +33,18 @@ def test_a_long_chaotic_descent_is_refused_from_its_first_steps(monkeypatch):
     with pytest.raises(InputError, match="magnifies every rounding error"):
         workbook.solve("descent", f="x^4 - 3x^2", start=1.1, rate=0.3, steps=100_000)
     assert max(lengths) <= 1_000
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("a." * 100_000 + "a = 1", "nested more than 64 deep"),
+        ("seed = 1." + "1" * 100_000, "more than 400 digits"),
+        (f"title = '{'a' * 2_001}'", "`title`: at most 2,000 characters"),
+    ],
+    ids=["key", "decimal", "title"],
+)
+def test_a_spec_is_refused_before_it_gets_costly(tmp_path, line, message):
+    (spec := tmp_path / "quiz.toml").write_text(line + '\nexercise = [{ kind = "norm" }]')
+    with pytest.raises(InputError, match=message):
+        workbook.build(spec, tmp_path / "out")

@@ -2,6 +2,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from workbook import limits
 from workbook.errors import InputError
 from workbook.tables import read_table
 
@@ -10,6 +11,23 @@ def table_of(tmp_path, text, encoding="utf-8", expected=()):
     path = tmp_path / "data.csv"
     path.write_bytes(text.encode(encoding))
     return read_table(path, expected)
+
+
+def workbook_of(tmp_path, rows):
+    cells = "".join(f'<row r="{number}">{row}</row>' for number, row in rows.items())
+    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    links = '<Relationships><Relationship Id="a" Type="{}" Target="{}"/></Relationships>'
+    with ZipFile(tmp_path / "data.xlsx", "w") as book:
+        book.writestr("_rels/.rels", links.format(f"{schema}/officeDocument", "xl/workbook.xml"))
+        book.writestr("xl/_rels/workbook.xml.rels", links.format(f"{schema}/worksheet", "worksheets/a.xml"))
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets><sheet name="a" r:id="a"/></sheets></workbook>'
+        )
+        book.writestr(
+            "xl/styles.xml", '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>'
+        )
+        book.writestr("xl/worksheets/a.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+    return read_table(tmp_path / "data.xlsx")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
@@ -77,20 +95,7 @@ def test_a_workbook_keeps_row_numbers_text_and_dates(tmp_path):
         5: text("B5", "007") + '<c r="C5"><v>1.234</v></c><c r="D5" s="1"><v>45293</v></c>',
         7: text("B7", "1,5") + '<c r="C7"><v>1E-5</v></c>',
     }
-    cells = "".join(f'<row r="{number}">{row}</row>' for number, row in rows.items())
-    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    links = '<Relationships><Relationship Id="a" Type="{}" Target="{}"/></Relationships>'
-    with ZipFile(tmp_path / "data.xlsx", "w") as book:
-        book.writestr("_rels/.rels", links.format(f"{schema}/officeDocument", "xl/workbook.xml"))
-        book.writestr("xl/_rels/workbook.xml.rels", links.format(f"{schema}/worksheet", "worksheets/a.xml"))
-        book.writestr(
-            "xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets><sheet name="a" r:id="a"/></sheets></workbook>'
-        )
-        book.writestr(
-            "xl/styles.xml", '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>'
-        )
-        book.writestr("xl/worksheets/a.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
-    table = read_table(tmp_path / "data.xlsx")
+    table = workbook_of(tmp_path, rows)
     assert table.columns[0] == ("007", "1,5")
     assert table.numbers(table.find("x")) == ([123400, 1], 5)
     with pytest.raises(InputError, match=r"row 5, column `half`: the cell holds a date or time \(2024-01-02\)"):
@@ -101,3 +106,29 @@ def test_a_broken_workbook_is_refused(tmp_path):
     (tmp_path / "data.xlsx").write_text("x,y")
     with pytest.raises(InputError, match="not a readable spreadsheet"):
         read_table(tmp_path / "data.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("a\n" + "\n" * 20, "20 rows"), ("a\n" + "," * 50, "50 cells"), ("a" + ",a" * 9 + "\n1" * 6, "50 cells")],
+)
+def test_empty_rows_and_cells_count_towards_the_limits(tmp_path, monkeypatch, text, message):
+    monkeypatch.setattr(limits, "TABLE_ROWS", 20)
+    monkeypatch.setattr(limits, "TABLE_CELLS", 50)
+    with pytest.raises(InputError, match=f"more than {message}"):
+        table_of(tmp_path, text)
+
+
+@pytest.mark.parametrize("first", [1, 1048575])
+def test_a_cell_in_a_sheets_far_corner_is_refused(tmp_path, first):
+    column = "A" if first == 1 else "XFD"
+    with pytest.raises(InputError, match="more than 25,000,000 cells"):
+        workbook_of(
+            tmp_path, {first: f'<c r="{column}{first}"><v>1</v></c>', 1048576: '<c r="XFD1048576"><v>1</v></c>'}
+        )
+
+
+def test_a_workbook_is_measured_unzipped(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_UNZIPPED_BYTES", 100)
+    with pytest.raises(InputError, match="unzips to more than 100 bytes"):
+        workbook_of(tmp_path, {})

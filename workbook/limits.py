@@ -23,7 +23,14 @@ MARKDOWN_CHARACTERS = 20_000
 LIST_DEPTH = 4
 # Commands and braces in one of an instructor's own formulas.
 OWN_FORMULA_COMMANDS = 800
+# A title, a section's title, a course or a date.
+HEADING_CHARACTERS = 2_000
+
+# A roster, a data set or a table of responses. Its empty rows and cells count, and a workbook is a ZIP file.
 TABLE_BYTES = 100_000_000
+TABLE_UNZIPPED_BYTES = 500_000_000
+TABLE_ROWS = 2_000_000
+TABLE_CELLS = 25_000_000
 
 # What the judge spends on one side of an equality before it answers "unknown".
 JUDGE_OPERATIONS = 200_000

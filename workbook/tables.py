@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
 from itertools import chain, islice, zip_longest
@@ -142,6 +143,7 @@ def read_table(path: Path, expected: Collection[str] = ()) -> Table:
                 f"row {number} has {_span(cells)} cells, but row {rows[start][0]} has {width}. "
                 "Give every column a name, and put quotes round a cell that has the separator in it."
             )
+    _require_size(len(body), len(body) * max(len(cells) for _, cells in rows))
     columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
     columns += [("",) * len(body)] * (width - len(columns))
     names = list(islice(chain(titles, [""] * len(columns)), len(columns)))
@@ -149,6 +151,19 @@ def read_table(path: Path, expected: Collection[str] = ()) -> Table:
     header = tuple(" ".join(names[index].split()) or f"column {place}" for place, index in enumerate(kept, 1))
     numbers = tuple(number for number, _ in body)
     return Table(header, tuple(columns[index] for index in kept), numbers, has_header, usual_mark, is_sheet)
+
+
+def _require_size(rows: int, cells: int) -> None:
+    if rows > limits.TABLE_ROWS:
+        raise _too_large(f"{limits.TABLE_ROWS:,} rows")
+    if cells > limits.TABLE_CELLS:
+        raise _too_large(f"{limits.TABLE_CELLS:,} cells")
+
+
+def _too_large(most: str) -> InputError:
+    return InputError(
+        f"the table has more than {most}, counting empty ones. Split it, or copy only the cells in use to a new file."
+    )
 
 
 def _folded(name: str) -> str:
@@ -223,6 +238,7 @@ def _text_rows(path: Path) -> tuple[list[_Row], str | None]:
     number = 0
     try:
         delimiter = declared[1] if declared else max(_DELIMITERS, key=regularity)
+        _require_size(lines := text.count("\n"), lines + text.count(delimiter))
         # Blanks after a closing quote are harmless, but strict reading, which catches an open quote, refuses them.
         text = re.sub(rf'" +(?=[{re.escape(delimiter)}\n]|\Z)', '"', text) if '" ' in text else text
         reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -238,19 +254,30 @@ def _text_rows(path: Path) -> tuple[list[_Row], str | None]:
 
 
 def _sheet_rows(path: Path) -> list[_Row]:
+    from zipfile import BadZipFile, ZipFile
+
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         if path.stat().st_size > limits.TABLE_BYTES:
             raise InputError(f"the file has more than {limits.TABLE_BYTES:,} bytes. Split it.")
+        # The old XLS is not zipped, and what else is wrong with a file is for the reader to say.
+        with suppress(BadZipFile), ZipFile(path) as zipped:
+            if sum(member.file_size for member in zipped.infolist()) > limits.TABLE_UNZIPPED_BYTES:
+                raise InputError(f"the file unzips to more than {limits.TABLE_UNZIPPED_BYTES:,} bytes. Split it.")
         with CalamineWorkbook.from_path(path) as book:
             for name in book.sheet_names:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                last_row, last_column = sheet.end or (0, 0)
+                _require_size(last_row + 1, (last_row + 1) * (last_column + 1))
                 if rows := list(_filled(sheet.to_python(skip_empty_area=False))):
                     return rows
     except OSError as error:
         raise InputError(f"the file cannot be read ({error.strerror or error}). Check its name and folder.") from None
-    except CalamineError:
+    except CalamineError as error:
+        # The reader's own limit is above ours. One stray cell far from the rest is enough to reach it.
+        if "Cell limit" in str(error):
+            raise _too_large(f"{limits.TABLE_CELLS:,} cells") from None
         raise InputError("the file is not a readable spreadsheet. Save it again as XLSX, with no password.") from None
     return []
 

@@ -60,6 +60,11 @@ def test_no_name_steers_a_path_or_a_spreadsheet():
     assert (rows[3]["student"], rows[5]["student"], rows[0]["2"]) == ("'=1+1", "李喆", "0.6667")
 
 
+def test_a_file_name_keeps_every_latin_letter():
+    build(["Søren Łęcki-Weiß Æ,7"])
+    assert [name[:-12] for name in snapshot("out", "keys")] == ["keys/7-soren-lecki-weiss-ae"]
+
+
 def test_shared_numbers_are_reported():
     Path("quiz.toml").write_text('exercise = [{ kind = "derivation", loss = "sum", samples = 9, features = 2 }]')
     assert "share their numbers with another in exercise 1" in build([f"S{n}," for n in range(5)]).notes[0]
@@ -80,7 +85,9 @@ def test_one_student_joins_the_class_as_a_whole_build_would_have_it():
     [
         ({"student": "Bo"}, "2 students are called `Bo`. Give --student one of 1, 2"),
         ({"student": "Cy"}, "no student `Cy`"),
-        ({"student": "1", "seed": 5}, "another `seed`"),
+        ({"student": "1", "seed": 5}, "another `seed`, 0"),
+        ({"student": "1", "course": "MATH 2"}, 'another `course`, "MATH 101"'),
+        ({"student": "1", "date": "4 March"}, "no `date`"),
         ({"variants": 3}, "Leave out --variants"),
     ],
 )

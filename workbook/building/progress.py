@@ -62,7 +62,7 @@ def _draw(terminal: int, job: str, stages: list[Stage], finished: "Event") -> No
             line = f"{monotonic() - start:3.0f} s  {_described(stages.copy()) or job}".ljust(len(line))[: columns - 1]
             os.write(terminal, f"\r{line}".encode())
         if line:
-            os.write(terminal, f"\r{' ' * len(line)}\r".encode())
+            os.write(terminal, f"\r{' ' * (columns - 1)}\r".encode())
 
 
 def _described(stages: Sequence[Stage]) -> str:

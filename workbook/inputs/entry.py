@@ -17,6 +17,12 @@ from workbook.working.settings import Settings
 T = TypeVar("T")
 
 
+def heading(raw: object) -> str:
+    if len(text := readers.text(raw)) > limits.HEADING_CHARACTERS:
+        raise InputError(f"at most {limits.HEADING_CHARACTERS:,} characters are allowed. Shorten the text.")
+    return text
+
+
 def _points(raw: object) -> Fraction:
     if (value := readers.not_negative(raw)) > limits.POINTS:
         raise InputError(f"at most {limits.POINTS:,} points are allowed.")
@@ -41,7 +47,7 @@ class Placing:
 
     count: int = key(readers.whole(1, limits.EXERCISES), "How many exercises to make from this table.", 1)
     points: Fraction | None = key(_points, "What it is worth, shared evenly by its parts. Default: 1 a part.", None)
-    title: str | None = key(readers.text, "A heading in place of the kind's own.", None)
+    title: str | None = key(heading, "A heading in place of the kind's own.", None)
     space: Fraction | None = key(_space, "Room to work on the sheet, in centimetres. Default: to suit it.", None)
     printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)
 

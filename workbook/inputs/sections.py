@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbook.errors import InputError
-from workbook.inputs.entry import take_keys
+from workbook.inputs.entry import heading, take_keys
 from workbook.markup import Markup
 from workbook.paper import Section
 from workbook.render.phrasebook import languages
@@ -28,7 +28,7 @@ def markdown(raw: object) -> Markup:
 class Opening:
     """The keys of an exercise that open a section before it."""
 
-    section: str | None = key(readers.text, "The title of a section that starts here.", None)
+    section: str | None = key(heading, "The title of a section that starts here.", None)
     intro: Markup | None = key(markdown, "Markdown with maths, printed before the exercise.", None)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
-from workbook.inputs.entry import Entry, read_entry, take_keys
+from workbook.inputs.entry import Entry, heading, read_entry, take_keys
 from workbook.inputs.sections import Opening, in_language, markdown, read_language, take_section
 from workbook.inputs.toml_text import read_toml, refuse_swallowed_latex
 from workbook.markup import Markup
@@ -35,14 +35,14 @@ def _formats(raw: object) -> tuple[str, ...]:
 class Options:
     """The keys of a whole build."""
 
-    title: str | None = key(readers.text, "The paper's title. Default: the spec's file name.", None)
+    title: str | None = key(heading, "The paper's title. Default: the spec's file name.", None)
     variants: int = key(readers.whole(1, limits.VARIANTS), "How many different papers to make.", 1)
     seed: int = key(readers.whole(0, limits.SEED), "Another seed draws other numbers.", 0)
     formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
     lang: str = key(read_language, "The language of the wording.", "en")
     paper: Literal["a4", "letter"] = key(readers.one_of("a4", "letter"), "The size of the page.", "a4")
-    course: str | None = key(readers.text, "The course, printed in the header.", None)
-    date: str | None = key(readers.text, "The date, printed in the header.", None)
+    course: str | None = key(heading, "The course, printed in the header.", None)
+    date: str | None = key(heading, "The date, printed in the header.", None)
     instructions: Markup | None = key(markdown, "Markdown with maths, printed before the first exercise.", None)
     answers_only: bool = key(readers.flag, "Whether keys leave out the working.", False)
     templates: Path | None = key(readers.path, "A folder of templates that take the place of ours.", None)
@@ -64,7 +64,7 @@ def with_templates_in(options: Options, folder: Path) -> Options:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A spec's text and the options that override it: plain data, from which any process reads the same spec."""
+    """A spec's text, and the options that override it."""
 
     path: Path
     text: str
@@ -78,7 +78,6 @@ class Spec:
     `sections` are listed by the number of the exercise that opens them.
     """
 
-    source: Source
     title: str
     options: Options
     entries: tuple[Entry, ...]
@@ -116,12 +115,9 @@ def read_spec(source: Source) -> Spec:
         entries += [entry] * entry.placing.count
         if len(entries) > limits.EXERCISES:
             raise InputError(f"{source.path}: there are more than {limits.EXERCISES} exercises. Split the spec.")
-    title = (
-        source.path.stem.encode(errors="surrogateescape").decode(errors="replace")
-        if options.title is None
-        else options.title
-    )
-    return Spec(source, title, options, tuple(entries), sections)
+    # A file's name may hold bytes that are not text.
+    name = source.path.stem.encode(errors="surrogateescape").decode(errors="replace")
+    return Spec(name if options.title is None else options.title, options, tuple(entries), sections)
 
 
 def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:

@@ -11,6 +11,8 @@ from workbook.errors import InputError
 _LATEX_CURE = "Put text that has backslashes in single quotes, as in f = '\\tan x'."
 # In double quotes TOML reads `\tan x` as a tab and `an x`, which is a formula too, and the wrong one.
 _SWALLOWED_COMMAND = re.compile(r"[\f\x08]|\r(?=[a-z])|\t(?=an|heta|imes|frac|ext|op|au|ilde)|\n(?=abla)")
+# tomllib needs time and memory as the square of the parts in `a.b.c`.
+_DEEP_KEY = re.compile(rf"(?:\.[A-Za-z0-9_-]++){{{limits.NESTING}}}")
 _CURES = (
     (r"[“”‘’]", "Use straight quotes, not curly ones."),
     (r'".*\\', _LATEX_CURE),
@@ -28,14 +30,23 @@ class _NotToml(InputError):
 
 
 def read_toml(text: str) -> dict[str, object]:
+    if _DEEP_KEY.search(text):
+        raise InputError(f"a key is nested more than {limits.NESTING} deep. Check its dots.")
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text, parse_float=_decimal)
     except tomllib.TOMLDecodeError as error:
         raise _NotToml(_explained(str(error), text)) from None
     except (ValueError, InvalidOperation):
         raise InputError(f"a number has more than {limits.NUMBER_DIGITS} digits. Use a shorter one.") from None
     except RecursionError:
         raise InputError("lists are nested too deeply. Check the brackets.") from None
+
+
+def _decimal(text: str) -> Decimal:
+    # Only what would take long to make a fraction of is stopped here. The reader of a key names that key.
+    if len(text) > 10 * limits.NUMBER_DIGITS:
+        raise ValueError(text)
+    return Decimal(text)
 
 
 def refuse_swallowed_latex(table: dict[str, object]) -> None:

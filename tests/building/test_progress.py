@@ -1,0 +1,54 @@
+import os
+import sys
+
+import pytest
+
+from workbook.building import progress
+from workbook.building.progress import Progress
+from workbook.methods.progress import stage, tracked
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal")
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    """Returns a `Progress` on a terminal, and a function that reads that terminal up to a given text."""
+    screen, device = os.openpty()
+
+    def read_until(text):
+        shown = ""
+        while text not in shown:
+            shown += os.read(screen, 1).decode()
+        return shown
+
+    def attach():
+        monkeypatch.setattr(sys, "stderr", stream)
+        return Progress(wanted=True), read_until
+
+    with os.fdopen(device, "w") as stream:
+        yield attach
+    os.close(screen)
+
+
+def test_each_stage_of_a_long_job_is_shown_and_then_wiped(terminal, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0.01)
+    monkeypatch.setattr(progress, "_REDRAW_SECONDS", 0.01)
+    shown, read_until = terminal()
+    with shown.showing("Solving"):
+        read_until(" s  Solving")
+        with stage("Joining"):
+            read_until(" s  Joining")
+        for paper in shown.track("ab", 2, "Building"):
+            for column in tracked("xyz", "Fitting"):
+                if paper + column == "bz":
+                    read_until("[##########          ] Building 1/2: Fitting 2/3")
+    print("Done", file=sys.stderr, flush=True)
+    assert read_until("Done").endswith(f"\r{' ' * 79}\rDone")
+
+
+def test_a_short_job_shows_nothing(terminal, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 600)
+    shown, read_until = terminal()
+    assert list(shown.track("ab", 2, "Building")) == ["a", "b"]
+    print("Done", file=sys.stderr, flush=True)
+    assert read_until("Done") == "Done"
