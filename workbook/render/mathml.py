@@ -8,27 +8,36 @@ from xml.etree.ElementTree import Element, fromstring
 
 from math_core import LatexError
 
-from workbook.errors import InputError
-from workbook.notation.stencil import as_pattern, cut, filled, numbered
+from workbook.errors import InputError, VerificationError
+from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
 from workbook.render.html_maths import converted
+from workbook.render.typst_shapes import shape_of_latex, shape_of_typst
 
 _BOLD_NUMERAL = re.compile("[𝟎-𝟗]+(?:\\.[𝟎-𝟗]+)?")
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
-_FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧\u2063")
+_FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧⟮⟯\u2063")
 _LIMITS_MOVE = set("∑∏∐⋃⋂⋁⋀⨁⨂")
-_WORDS_WITH_LIMITS = {"lim", "min", "max", "inf", "sup"}
+_WORDS_WITH_LIMITS = {"lim", "lim inf", "lim sup", "min", "max", "arg min", "arg max", "inf", "sup", "gcd", "Pr"}
 _ACCENTS = {"ˆ": "hat", "^": "hat", "¯": "macron", "˜": "tilde", "~": "tilde", "\u20d7": "arrow", "→": "arrow"}
 _ACCENTS |= {"˙": "dot", "¨": "dot.double", "ˇ": "caron", "˘": "breve", "´": "acute", "`": "grave", "˚": "circle"}
+_ACCENTS |= {"\u0302": "hat", "←": "arrow.l", "↔": "arrow.l.r", "\u20db": "dot.triple", "\u20dc": "dot.quad"}
 _SPANS = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket"}
 _SPANS |= {"⏜": "overparen", "⏝": "underparen"}
 _RULES = set("\u0332\u0305‾_")
 _CORNERS = {"msub": ["br"], "msup": ["tr"], "msubsup": ["br", "tr"]}
 _STACKS = {"munder": ["b"], "mover": ["t"], "munderover": ["b", "t"]}
+_TYPEFACES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono", "u": "underline"}
+# math-core pads `\mathbin` and `\mathrel` by these amounts.
+_CLASSES = {"0.2222em": "binary", "0.2778em": "relation"}
+_LENGTH = re.compile(r"(-?[\d.]+)(r?em|ex)")
+_EMS_IN_AN_EX = 0.43
+_CHARACTER = re.compile(".[\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f]*")
 _EMPTY = '""'
 
 
 @lru_cache(maxsize=8192)
 def to_typst(latex: str) -> str:
+    """Translates what our own printer wrote, and makes sure that it still says the same."""
     stencil, numerals = cut(latex)
     try:
         return filled(_translated(stencil), numerals)
@@ -38,7 +47,13 @@ def to_typst(latex: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _translated(stencil: str) -> str:
-    return as_pattern(as_written(numbered(stencil)))
+    source = as_written(latex := numbered(stencil))
+    if shape_of_typst(source) != shape_of_latex(latex):
+        raise VerificationError(
+            f"a formula of the form `{stencil.replace(SLOT, '□')}` was changed on its way to the PDF, "
+            "so nothing was written. This is a fault in workbook: please report it with your spec."
+        )
+    return as_pattern(source)
 
 
 @lru_cache(maxsize=1024)
@@ -75,21 +90,24 @@ def _argument(node: Element) -> str:
 def _body(node: Element) -> str:
     text = node.text or ""
     match node.tag:
-        case "mi" | "mn" if _BOLD_NUMERAL.fullmatch(text):
-            # Typst would space bold digits as separate symbols.
-            return f"bold({unicodedata.normalize('NFKC', text)})"
+        case "mi" | "mn" if numeral := _BOLD_NUMERAL.search(text):
+            # Typst would space bold digits as separate symbols, and a stencil's slots must stay plain digits.
+            before, after = (_leaf("mi", part) for part in (text[: numeral.start()], text[numeral.end() :]))
+            return f"{before} bold({unicodedata.normalize('NFKC', numeral[0])}) {after}".strip()
         case "mi":
             return _identifier(text, upright=node.get("mathvariant") == "normal")
         case "mn":
-            return text if re.fullmatch(r"\d+(\.\d+)?", text, re.ASCII) else _ordinary(text)
+            return text if re.fullmatch(r"\d+(\.\d+)?", text, re.ASCII) else string(text)
         case "mo":
             return _operator(node)
-        case "mtext" | "ms":
-            words = _ordinary("".join(node.itertext()))
-            return f"bold({words})" if node.find(".//b") is not None else words
+        case "mtext":
+            return _words(node)
         case "mspace":
-            width = node.get("width", "")
-            return f"#h({width})" if re.fullmatch(r"-?[\d.]+(em|pt|cm|mm|in)", width) else ""
+            # A negative space is a margin.
+            length = _LENGTH.search(node.get("width") or node.get("style", ""))
+            return f"#h({float(length[1]) * (_EMS_IN_AN_EX if length[2] == 'ex' else 1):g}em)" if length else ""
+        case "mpadded":
+            return _padded(node)
         case "mfrac" if re.fullmatch(r"0[a-z]*", node.get("linethickness", "")):
             return f"vec(delim: #none, {_argument(node[0])}, {_argument(node[1])})"
         case "mfrac":
@@ -98,8 +116,8 @@ def _body(node: Element) -> str:
             return f"sqrt({_row(list(node)) or _EMPTY})"
         case "mroot":
             return f"root({_argument(node[1])}, {_argument(node[0])})"
-        case "msub" if "".join(node[0].itertext()) in _WORDS_WITH_LIMITS:
-            return _attached(f"op({string(''.join(node[0].itertext()))}, limits: #true)", ["b"], node[1:])
+        case "msub" if (name := _name(node[0])) in _WORDS_WITH_LIMITS:
+            return _attached(f"op({string(name)}, limits: #true)", ["b"], node[1:])
         case "msub" | "msup" | "msubsup":
             return _attached(_argument(node[0]), _CORNERS[node.tag], node[1:])
         case "munder" | "mover" | "munderover":
@@ -110,9 +128,7 @@ def _body(node: Element) -> str:
             return _table(node)
         case "mphantom":
             return f"std.hide({_row(list(node)) or _EMPTY})"
-        case "semantics":
-            return _walk(node[0])
-        case "math" | "mrow" | "mstyle" | "mpadded" | "mtd" | "none":
+        case "math" | "mrow" | "mtd":
             return _row(list(node))
     raise InputError(f"A formula needs MathML's <{node.tag}>, which cannot be set in a PDF. Write it another way.")
 
@@ -122,9 +138,36 @@ def _row(nodes: Sequence[Element]) -> str:
     # A row that opens with an indent and a sign continues a sum, so the sign is not a unary one.
     if len(nodes) > 1 and nodes[0].get("width") and nodes[1].text in ("+", "−"):
         parts[1] = f'class("binary", {parts[1]})'
+    is_fenced = len(nodes) > 2 and _stretches(nodes[0]) and _stretches(nodes[-1])
+    for index in range(1, len(nodes) - 1) if is_fenced else ():
+        if nodes[index].get("stretchy") == "true" and not nodes[index].get("minsize"):
+            parts[index] = f"mid({parts[index]})"
+    text = ""
+    for part in filter(None, parts):
+        # Beside a string, Typst prints the space.
+        text += part if not text or text[-1] == '"' or part[0] == '"' else f" {part}"
     # An ellipsis arrives as three dots.
-    text = " ".join(filter(None, parts)).replace("· · ·", "⋯").replace(r"\. \. \.", "…")
-    return f"lr({text})" if len(nodes) > 2 and _stretches(nodes[0]) and _stretches(nodes[-1]) else text
+    text = text.replace(r"\· \· \·", "⋯").replace(r"\. \. \.", "…")
+    return f"lr({text})" if is_fenced else text
+
+
+def _name(operator: Element) -> str:
+    return " ".join("".join(operator.itertext()).replace("\N{FUNCTION APPLICATION}", " ").split())
+
+
+def _padded(node: Element) -> str:
+    if node.get("width") == "0" and node.find("mphantom") is not None:
+        return ""
+    padding = _LENGTH.search(node.get("style", ""))
+    body, role = _row(list(node)), _CLASSES.get(padding[0]) if padding else None
+    return f'class("{role}", {body})' if role and body else body
+
+
+def _words(node: Element) -> str:
+    words = string("".join(node.itertext()))
+    for tag in (part.tag for part in node.iter() if part.tag in _TYPEFACES):
+        words = f"{_TYPEFACES[tag]}({words})"
+    return words
 
 
 def _stretches(node: Element) -> bool:
@@ -136,29 +179,32 @@ def _identifier(text: str, *, upright: bool) -> str:
         return f"upright({_symbol(text)})" if upright else _symbol(text)
     if len(names := text.split()) > 1 and "".join(names).isascii():
         return f"op({string(' '.join(names))}, limits: #true)"
-    if text.isascii():
-        return f"op({string(text)})" if text.isalpha() else _ordinary(text)
-    return " ".join(map(_symbol, text))
+    if text.isascii() and text.isalpha():
+        return f"op({string(text)})"
+    return string(text) if text and (text.isascii() or any(map(str.isnumeric, text))) else _symbols(text)
 
 
-def _ordinary(text: str) -> str:
-    return f'class("normal", {string(text)})'
+def _symbols(text: str) -> str:
+    return " ".join(map(_symbol, _CHARACTER.findall(text)))
 
 
 def _symbol(character: str) -> str:
-    return character if character.isalnum() or not character.isascii() else f"\\{character}"
+    """Escapes all but letters and signs, since Typst pairs every kind of bracket and reads √ as a function."""
+    if len(character) > 1:
+        return f"#symbol({string(character)})"
+    return character if character.isalnum() or character in "−×⋅≈′∑∂∇" else f"\\{character}"
 
 
 def _operator(node: Element) -> str:
     text = (node.text or "").strip(_INVISIBLE)
     if len(text) != 1:
-        return f"op({string(text)})" if text.isalpha() else " ".join(map(_symbol, text))
+        return f"op({string(text)})" if text.isalpha() else _symbols(text)
     sign = _symbol(text)
     if size := node.get("minsize"):
         return f"stretch({sign}, size: #{size})"
     if text in "|‖" and (form := node.get("form")) in ("prefix", "postfix"):
         return f'class("{"opening" if form == "prefix" else "closing"}", {sign})'
-    if text in "|‖" and node.get("lspace") == "0" and node.get("stretchy") == "false":
+    if node.get("rspace") == "0" and (text == "," or (text in "|‖" and node.get("stretchy") == "false")):
         return f'class("normal", {sign})'
     return sign
 
@@ -176,6 +222,9 @@ def _stacked(node: Element) -> str:
         return f"{'overline' if node.tag == 'mover' else 'underline'}({base})"
     if mark in _ACCENTS and node.get("accent") == "true":
         return f"accent({base}, {_ACCENTS[mark]})"
+    if node[0].tag == "mo" and node[1].find("mspace[@width='3.5em']") is not None:
+        # This is how math-core writes `\xrightarrow`, which is as long as its label.
+        base = f"stretch({base})"
     return _attached(base if node[0].text in _LIMITS_MOVE else f"limits({base})", _STACKS[node.tag], node[1:])
 
 
@@ -186,10 +235,33 @@ def _multiscripts(node: Element) -> str:
 
 
 def _table(node: Element) -> str:
+    rows = list(node)
+    # A `\\` at the end leaves an empty row.
+    if len(rows) > 1 and not any(len(cell) for cell in rows[-1]):
+        rows.pop()
     wrapper = "display({})" if node.get("displaystyle") == "true" else "{}"
-    rows = [[wrapper.format(_argument(cell)) for cell in row] for row in node]
-    styles = [cell.get("style", "") for cell in node[0]] if rows else []
-    if any("text-align: right" in style for style in styles[:1]):
-        return f"cells({'; '.join(' & '.join(row) for row in rows)})"
-    align = "align: #left, " if any("text-align: left" in style for style in styles) else ""
-    return f"cells({align}{'; '.join(', '.join(row) for row in rows)})"
+    # Straight after a `#` and its expression, a semicolon would only end that.
+    return f"cells({_rules(rows)}{' ; '.join(_table_row(row, wrapper) for row in rows)})"
+
+
+def _table_row(row: Element, wrapper: str) -> str:
+    """Within a column, what comes before `&` is set flush right, and what comes after it flush left."""
+    columns: list[str] = []
+    for cell in row:
+        body, style = wrapper.format(_argument(cell)), cell.get("style", "")
+        if columns and "padding-left: 0;" in style:
+            # The two sides of an aligned equation make one column.
+            columns[-1] += f" {body}"
+        else:
+            columns.append(f"{body} &" if "align: right" in style else f"& {body}" if "align: left" in style else body)
+    return ", ".join(columns) or _EMPTY
+
+
+def _rules(rows: Sequence[Element]) -> str:
+    """Keeps the rules between cells. With a frame around them, Typst would draw these through the entries."""
+    styles = [[cell.get("style", "") for cell in row] for row in rows]
+    columns = max(map(len, styles), default=0)
+    across = {index for index, row in enumerate(styles) if index and "border-top" in "".join(row)}
+    down = {index for row in styles for index, style in enumerate(row[: columns - 1], 1) if "border-right" in style}
+    hline, vline = ("".join(f"{place}, " for place in sorted(places)) for places in (across, down))
+    return f"augment: #(hline: ({hline}), vline: ({vline})), " if hline or vline else ""

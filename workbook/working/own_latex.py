@@ -19,7 +19,6 @@ _REFUSED = re.compile(
     r"|(?:end)?csname|if(?!f$)\w*|(?:eq)?ref|label|tag|nonumber|notag)|\^\^"
 )
 _DISPLAY_ENVIRONMENT = re.compile(r"\\(begin|end) *\{(align|gather|equation|multline)\*?\}")
-_HAS_ROWS = re.compile(r"\\(?:begin|substack)")
 # math-core knows these names, but LaTeX or GitHub does not.
 _STANDARD = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "NZQRC"}
 _STANDARD |= {rf"\arg{end}": rf"\mathop{{\arg\{end}}}" for end in ("min", "max")}
@@ -56,7 +55,7 @@ def _checked(latex: str, displayed: bool) -> str:
     latex = _SCRIPT_RUN.sub(_as_script, latex)
     # These would open a display inside a display.
     latex = _DISPLAY_ENVIRONMENT.sub(lambda it: f"\\{it[1]}{{{'aligned' if it[2] == 'align' else 'gathered'}}}", latex)
-    if displayed and r"\\" in latex and not _HAS_ROWS.search(latex):
+    if displayed and r"\\" in latex and r"\begin" not in latex:
         name = "aligned" if re.search(r"(?<!\\)&", latex) else "gathered"
         latex = rf"\begin{{{name}}} {latex} \end{{{name}}}"
     try:
@@ -65,7 +64,7 @@ def _checked(latex: str, displayed: bool) -> str:
         raise InputError(f"{str(error).partition(': ')[2].rstrip('.')}. Correct its LaTeX.") from None
     if max(accumulate(-1 if closes else 1 for closes in _TAG.findall(mathml))) > limits.NESTING:
         raise InputError(f"it is nested more than {limits.NESTING} deep. Split it.")
-    if "<menclose" in mathml:
+    if "<menclose" in mathml or "<s>" in mathml:
         raise InputError("a box or a stroke cannot be set in every format. Leave it out.")
     return latex
 
