@@ -18,6 +18,8 @@ _PAGE_WIDTH, _WIDEST_COLUMN, _PADDING = 88.0, 18.0, 1.2
 _SLACK = 1.1
 # Typst holds a whole document in memory.
 _ROWS_AT_ONCE = 300
+# Unlike a hyphen, it does not follow a letter or a digit.
+_MINUS = re.compile(r"(?<!\w)-")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +41,13 @@ class _Column:
 
 
 def final_answers(paper: Paper) -> dict[str, str]:
-    """Returns each part's answer by its label, as the key prints it but in plain text."""
+    """Returns each part's answer by its label, as the key prints it but in plain text.
+
+    Its minus signs are the keyboard's, since a spreadsheet reads no other.
+    """
     book = phrasebook(paper.language)
     return {
-        label: _final(part.statement, book)
+        label: _final(part.statement, book).replace("−", "-")
         for exercise in paper.exercises
         for label, part in zip(exercise.labels, exercise.solution.parts, strict=True)
     }
@@ -64,7 +69,7 @@ def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Se
     files = []
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch = rows[start : start + _ROWS_AT_ONCE]
-        tables = list(_side_by_side(_owners(batch, *owners), _parts(batch)))
+        tables = list(_side_by_side(_owners(batch, *owners), list(map(_with_minus_signs, _parts(batch)))))
         values = {"title": title, "heading": heading, "tables": tables, "size": setup.size}
         written = Typst().fill("markers", templates=setup.templates, **values)
         files.append(compiled(written.text, written.own_templates))
@@ -73,8 +78,7 @@ def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Se
 
 def _final(statement: Inline, book: Phrasebook) -> str:
     if isinstance(statement, Chain) and statement.links and statement.links[-1].relation in ("=", "≈"):
-        # A spreadsheet reads a number only with the keyboard's minus sign.
-        return re.sub(r"^−(?=[\d.]+$)", "-", to_plain(statement.sides[-1]))
+        return to_plain(statement.sides[-1])
     return plain_line(book.line(statement))
 
 
@@ -87,6 +91,10 @@ def _parts(rows: Sequence[MarkersRow]) -> list[_Column]:
     # A drawn exercise can have more parts on one paper than on another.
     labels = sorted({label for row in rows for label in row.answers}, key=label_order)
     return [_Column(label, tuple(row.answers.get(label, "") for row in rows)) for label in labels]
+
+
+def _with_minus_signs(column: _Column) -> _Column:
+    return _Column(column.heading, tuple(_MINUS.sub("−", cell) for cell in column.cells))
 
 
 def label_order(label: str) -> tuple[int, str, int, str]:

@@ -1,0 +1,68 @@
+"""Compiling and joining PDFs, and the markers' table."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pypdfium2
+import pytest
+
+from workbook.errors import InputError
+from workbook.paper import Setup
+from workbook.render.documents import finished, write
+from workbook.render.joining import joined_pdf
+from workbook.render.markers import MarkersRow, final_answers, markers_pdf
+from workbook.render.mathml import string
+from workbook.render.pdf import compiled
+from workbook.steps import Part
+
+
+def pages(pdf):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)]
+
+
+@pytest.mark.parametrize("count", [3, 20])
+def test_every_page_has_its_number_and_its_own_variant(count):
+    for variant in ("first", "second"):
+        style = f'#show: document-style.with("en", [{variant}], [Page], [], "a4")\n'
+        found = pages(compiled(style + "#pagebreak()".join([" x "] * count)))
+        assert [page.split() for page in found] == [["x", variant, "Page", str(n + 1)] for n in range(count)]
+
+
+def test_a_cached_layout_changes_no_byte(make):
+    paper = make.paper(make.ordinary())
+    first = finished(write(paper, "key", "pdf"), "pdf")
+    assert finished(write(replace(paper, variant="08"), "key", "pdf"), "pdf") != first
+    assert finished(write(paper, "key", "pdf"), "pdf") == first
+
+
+def test_threads_may_compile_and_join_at_once():
+    def made(number):
+        return joined_pdf([compiled(f"#lorem({200 + number})")] * 2)
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(made, range(8))) == list(map(made, range(8)))
+
+
+def test_a_string_holds_no_markup():
+    text = r"a\"b\n\u{41}#panic()$x$*c*//d\\"
+    assert pages(compiled(f"#{string(text)}")) == [text]
+
+
+@pytest.mark.parametrize(("source", "code"), [("\ue000", "E000"), ("$x\u0e31$", "0E31")])
+def test_a_character_that_cannot_be_shown_is_named(source, code):
+    with pytest.raises(InputError, match=rf"U\+{code}"):
+        compiled(source)
+
+
+def test_a_title_too_long_for_a_pdf_is_explained():
+    with pytest.raises(InputError, match="longer than 32767"):
+        compiled(f'#set document(title: "{"x" * 40_000}")')
+
+
+def test_the_markers_files_each_have_one_kind_of_minus(make):
+    parts = tuple(Part(make.tree("w"), make.chain("w", side), make.tree(side)) for side in ("-2", "(1, -2)", "x - 1"))
+    answers = final_answers(make.paper(make.exercise(parts=parts)))
+    assert list(answers.values()) == ["-2", "(1, -2)", "x - 1"]
+    row = MarkersRow("01", "Jo-Ann", None, {**answers, "2": "non-zero"})
+    [page] = pages(markers_pdf("Quiz", [row], "en", Setup()))
+    assert page.splitlines()[-1] == "01 Jo-Ann −2 (1, −2) x − 1 non-zero"
