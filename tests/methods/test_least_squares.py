@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 import sympy
 
-from workbook.methods.least_squares import SingularError, normal_system, solve_exactly
+from workbook.methods.least_squares import normal_system, solve_exactly
+from workbook.methods.matrices import SingularError, determinant, inverted
+from workbook.values import matrix
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -25,7 +27,9 @@ def test_equations_are_solved_as_sympy_solves_them(seed):
     tops, bottoms = random.integers(-1, 3, (size, size + 1)).tolist(), random.integers(1, 4, (size, size + 1)).tolist()
     rows = [list(map(Fraction, *pair)) for pair in zip(tops, bottoms, strict=True)]
     square, right = [row[:-1] for row in rows], [row[-1] for row in rows]
+    assert determinant(matrix(square)) == sympy.Matrix(square).det()
     if sympy.Matrix(square).det():
+        assert inverted(matrix(square)).entries == list(sympy.Matrix(square).inv())
         assert list(solve_exactly(square, right)) == list(sympy.Matrix(square).solve(sympy.Matrix(right)))
     else:
         with pytest.raises(SingularError):

@@ -19,7 +19,7 @@ def inverted(rows):
     working.mean(A, matrix(rows))
     inverse = matrix_work.show_inverse(working, A, matrix(rows))
     verify(working.finish({}))
-    return np.array(inverse.value.rows, dtype=float)
+    return float(inverse.factor) * np.array(inverse.inner.rows, dtype=float)
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def settle(asked: Keys) -> Keys:
 def draw(asked: Keys, random: Random) -> Keys | None:
     keys = fill(asked, of=random.choice(_TOPICS), loss=random.choice(list(LOSSES)), features=random.randint(2, 12))
     # Far more samples than weights, so that no two sizes in the table are equal by chance.
-    keys = fill(keys, samples=(keys.features or 0) + random.randint(10, 400))
+    keys = fill(keys, samples=min((keys.features or 0) + random.randint(10, 400), limits.SHAPE_SIDE))
     return None if keys.has_too_few_samples else keys
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import lcm
 from random import Random
 
 from workbook import limits
@@ -20,6 +19,7 @@ from workbook.methods.measures import (
     losses_of,
     outlier_in,
     power_sum,
+    require_addable,
     root_taken,
     signed_sum,
 )
@@ -66,9 +66,7 @@ def settle(asked: Keys) -> Keys:
             raise InputError(f"`samples` is {asked.samples}, but `{name}` has {count}. Leave `samples` out.")
     if asked.outlier and next(iter(counts.values()), asked.samples or _DRAWN_SAMPLES) < 3:
         raise InputError("an outlier needs 3 samples or more. Add samples, or leave `outlier` out.")
-    values = [value for name in counts for value in getattr(asked, name)]
-    if lcm(*(value.denominator for value in values)) >= 10**limits.NUMBER_DIGITS:
-        raise InputError("the fractions have too many digits to be added exactly. Round them to decimals.")
+    require_addable(value for name in counts for value in getattr(asked, name))
     return asked
 
 

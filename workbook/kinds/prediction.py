@@ -9,7 +9,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Name, total
-from workbook.methods.measures import BIAS_FORGOTTEN, predict
+from workbook.methods.measures import BIAS_FORGOTTEN, predict, require_addable
 from workbook.rounding import write_exact
 from workbook.steps import Answer, listing
 from workbook.working import readers
@@ -40,6 +40,8 @@ def settle(asked: Keys) -> Keys:
             f"`x` is {len(asked.x)} × {len(asked.x[0])}, but `weights` is {len(asked.weights)} × 1. "
             "Give each sample a row with one entry for each weight, as in x = [[1, 2]] for two weights."
         )
+    for row in (*(() if is_drawn(asked.x) else asked.x), () if is_drawn(asked.weights) else asked.weights):
+        require_addable(row)
     return asked
 
 

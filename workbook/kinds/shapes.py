@@ -15,7 +15,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups.matrix_expression import shape_phrase
-from workbook.writeups.matrix_keys import expression, named, names_in
+from workbook.writeups.matrix_keys import expression, named, names_in, names_to_draw
 
 _DRAWN_EXPRESSIONS = 4
 
@@ -54,7 +54,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     shapes = asked.shapes
     if is_drawn(shapes):
         sides = random.sample(range(2, 10), 3)
-        names = names_in(*find) or list(map(Name, "ABC"))
+        names = names_to_draw(*find) or list(map(Name, "ABC"))
         # A square matrix hides a swap of rows and columns, so only the instructor's own expressions may get one.
         pairs = [(rows, columns) for rows in sides for columns in sides if find or rows != columns]
         shapes = {name: (random.choice(sides), 1) if name.text.islower() else random.choice(pairs) for name in names}

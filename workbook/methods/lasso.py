@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from workbook.errors import InputError, VerificationError
-from workbook.methods.least_squares import SingularError, solve_exactly
+from workbook.methods.least_squares import solve_exactly
+from workbook.methods.matrices import SingularError
 
 _ROUNDS_PER_WEIGHT = 20
 

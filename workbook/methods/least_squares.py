@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import gcd, lcm
-from operator import floordiv
 
 from workbook.errors import InputError
-from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dependent_columns, determinant, diagonal, dot
+from workbook.methods.matrices import (
+    DETERMINANT_FORGOTTEN,
+    dependent_columns,
+    determinant,
+    diagonal,
+    dot,
+    in_whole_numbers,
+    over,
+    solutions,
+)
 from workbook.methods.progress import tracked
 from workbook.values import Array, Exact, matrix
 
 Column = Sequence[Exact]
 ONES_FORGOTTEN = "ones-forgotten"
-
-
-class SingularError(ArithmeticError):
-    """The equations have no single solution."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +49,9 @@ class NormalSystem:
         if self.ridge:
             return
         require_enough_samples(self.samples, len(self.moments))
-        if dependent := dependent_columns(self.gram):
+        if not determinant(self.gram):
             labels = [*["the intercept's column of ones"] * self.intercept, *names]
-            *others, last = (labels[place] for place in dependent)
+            *others, last = (labels[place] for place in dependent_columns(self.gram))
             raise InputError(
                 f"XᵀX is singular, because {last} {_relation(others)}, so the best weights are not unique. "
                 "Change or drop that column, or set `ridge`, such as `ridge = 1`."
@@ -70,40 +73,17 @@ class NormalSystem:
 
 def solve_exactly(square: Sequence[Column], right: Column) -> tuple[Fraction, ...]:
     """Solves linear equations, or raises SingularError."""
-    # Whole numbers are far quicker to eliminate than fractions, and short ones than long ones. So the right side keeps
-    # a denominator of its own, and each column gives up its common factor.
-    rows, scales = zip(*map(_in_whole_numbers, square), strict=True)
-    sides, bottom = _in_whole_numbers([side * scale for side, scale in zip(right, scales, strict=True)])
-    factors = [gcd(*column) or 1 for column in zip(*rows, strict=True)]
-    triangle = _triangle([[*map(floordiv, row, factors), side] for row, side in zip(rows, sides, strict=True)])
-    # The last pivot is the determinant, or its negative, so by Cramer's rule each unknown times it is whole.
-    last, tops = triangle[-1][0], list[int]()
-    for pivot, *row, side in reversed(triangle):
-        tops.insert(0, (side * last - dot(row, tops)) // pivot)
-    return tuple(Fraction(top, last * bottom * factor) for top, factor in zip(tops, factors, strict=True))
-
-
-def _triangle(rows: list[list[int]]) -> list[list[int]]:
-    """Bareiss's elimination, whose divisions are all exact. Each row that it returns starts at its pivot."""
-    triangle, previous = [], 1
-    for _ in tracked(range(len(rows)), "Solving"):
-        if (place := next((i for i, row in enumerate(rows) if row[0]), None)) is None:
-            raise SingularError
-        triangle.append(rows.pop(place))
-        pivot, *lead = triangle[-1]
-        rows = [[(pivot * x - first * y) // previous for x, y in zip(rest, lead, strict=True)] for first, *rest in rows]
-        previous = pivot
-    return triangle
+    [solution] = solutions(square, [right])
+    return solution
 
 
 def normal_system(features: Sequence[Column], targets: Column, *, intercept: bool, ridge: Exact = 0) -> NormalSystem:
     """Forms the equations from a column for each feature. The intercept is not penalised."""
-    columns = [_in_whole_numbers(column) for column in (*[[1] * len(targets)] * intercept, *features, targets)]
+    columns = [in_whole_numbers(column) for column in (*[[1] * len(targets)] * intercept, *features, targets)]
     size, sums = len(columns) - 1, {}
     for i, (left, left_scale) in enumerate(tracked(columns[:size], "Fitting")):
         for j, (right, right_scale) in enumerate(columns[i:], i):
-            total, scale = dot(left, right), left_scale * right_scale
-            sums[i, j] = sums[j, i] = total if scale == 1 else Fraction(total, scale)
+            sums[i, j] = sums[j, i] = over(dot(left, right), left_scale * right_scale)
     gram = matrix([sums[i, j] for j in range(size)] for i in range(size))
     return NormalSystem(gram, tuple(sums[i, size] for i in range(size)), ridge, intercept, len(targets))
 
@@ -115,12 +95,6 @@ def require_enough_samples(samples: int, weights: int) -> None:
             f"sample{'s' * (samples != 1)}: with fewer rows than columns, the columns of X are dependent. "
             f"Give at least {weights} samples, or set `ridge`, such as `ridge = 1`."
         )
-
-
-def _in_whole_numbers(values: Column) -> tuple[list[int], int]:
-    """Returns the values times their common denominator, and that denominator."""
-    scale = lcm(*{value.denominator for value in values})
-    return [value.numerator * (scale // value.denominator) for value in values], scale
 
 
 def _relation(others: Sequence[str]) -> str:

@@ -1,14 +1,19 @@
-"""Exact matrix arithmetic as it is done by hand: products, and Gauss–Jordan elimination stage by stage."""
+"""Exact matrix arithmetic in whole numbers, and Gauss–Jordan elimination stage by stage as it is done by hand."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
-from operator import mul
+from math import gcd, lcm, prod
+from operator import floordiv, mul
 
+from workbook.methods.progress import tracked
 from workbook.values import Array, Exact, matrix
 
 DETERMINANT_FORGOTTEN = "determinant-forgotten"
+
+
+class SingularError(ArithmeticError):
+    """The equations have no single solution."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +36,23 @@ def dot(left: Sequence[Exact], right: Sequence[Exact]) -> Exact:
     return total
 
 
+def in_whole_numbers(values: Sequence[Exact]) -> tuple[list[int], int]:
+    """Returns the values times their common denominator, and that denominator. Fractions are far slower."""
+    scale = lcm(*{value.denominator for value in values})
+    return [value.numerator * (scale // value.denominator) for value in values], scale
+
+
+def over(top: Exact, bottom: int) -> Exact:
+    return top if bottom == 1 else Fraction(top, bottom)
+
+
 def transposed(a: Array) -> Array:
     return matrix(zip(*a.rows, strict=True))
 
 
 def product(left: Array, right: Array) -> Array:
-    columns = transposed(right).rows
-    return matrix([dot(row, column) for column in columns] for row in left.rows)
+    rows, columns = map(in_whole_numbers, left.rows), list(map(in_whole_numbers, transposed(right).rows))
+    return matrix([over(dot(row, column), a * b) for column, b in columns] for row, a in rows)
 
 
 def diagonal(entries: Sequence[Exact]) -> Array:
@@ -65,13 +80,43 @@ def eliminate(a: Array) -> Iterator[Stage]:
 
 
 def determinant(a: Array) -> Exact:
-    match a.rows:
-        case ((p, q), (r, s)):
-            return Fraction(p * s - q * r)
-    stages = list(eliminate(a))
-    if len(stages) < len(a.rows):
+    rows, scales = zip(*map(in_whole_numbers, a.rows), strict=True)
+    try:
+        return over(_triangle(list(rows))[-1][0], prod(scales))
+    except SingularError:
         return 0
-    return prod(stage.pivot if stage.found == stage.column else -stage.pivot for stage in stages)
+
+
+def solutions(square: Sequence[Sequence[Exact]], rights: Iterable[Sequence[Exact]]) -> list[tuple[Fraction, ...]]:
+    """Solves linear equations for each of several right sides, or raises SingularError."""
+    # Short numbers are far quicker to eliminate than long ones. So each right side keeps a denominator of its own, and
+    # each column gives up its common factor.
+    rows, scales = zip(*map(in_whole_numbers, square), strict=True)
+    sides, bottoms = zip(*(in_whole_numbers(list(map(mul, right, scales))) for right in rights), strict=True)
+    factors = [gcd(*column) or 1 for column in zip(*rows, strict=True)]
+    triangle = _triangle([[*map(floordiv, row, factors), *more] for row, *more in zip(rows, *sides, strict=True)])
+    # The last pivot is the determinant, so by Cramer's rule each unknown times it is whole.
+    last, found = triangle[-1][0], []
+    for place, bottom in enumerate(bottoms, -len(bottoms)):
+        tops: list[int] = []
+        for pivot, *row in reversed(triangle):
+            tops.insert(0, (row[place] * last - sum(map(mul, row, tops))) // pivot)
+        found.append(tuple(Fraction(top, last * bottom * factor) for top, factor in zip(tops, factors, strict=True)))
+    return found
+
+
+def _triangle(rows: list[list[int]]) -> list[list[int]]:
+    """Bareiss's elimination, whose divisions are all exact. Each row that it returns starts at its pivot."""
+    triangle, previous = [], 1
+    for _ in tracked(range(len(rows)), "Solving"):
+        if (place := next((i for i, row in enumerate(rows) if row[0]), None)) is None:
+            raise SingularError
+        # A change of sign makes up for moving a row past an odd number of others.
+        triangle.append([-entry for entry in rows.pop(place)] if place % 2 else rows.pop(place))
+        pivot, *lead = triangle[-1]
+        rows = [[(pivot * x - first * y) // previous for x, y in zip(rest, lead, strict=True)] for first, *rest in rows]
+        previous = pivot
+    return triangle
 
 
 def dependent_columns(a: Array) -> tuple[int, ...]:
@@ -92,5 +137,7 @@ def scaled(factor: Exact, a: Array) -> Array:
 
 def inverted(a: Array) -> Array | None:
     """Returns the inverse of a square matrix, or None if it is singular."""
-    size, stages = len(a.rows), list(eliminate(beside_identity(a)))
-    return matrix(row[size:] for row in stages[-1].result.rows) if len(stages) == size else None
+    try:
+        return transposed(matrix(solutions(a.rows, diagonal([1] * len(a.rows)).rows)))
+    except SingularError:
+        return None

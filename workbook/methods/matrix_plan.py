@@ -10,7 +10,7 @@ from workbook.errors import InputError
 from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
-from workbook.methods.matrices import diagonal, entrywise, inverted, product, scaled, transposed
+from workbook.methods.matrices import diagonal, entrywise, in_whole_numbers, inverted, product, scaled, transposed
 from workbook.notation.plain import to_plain
 from workbook.values import Array, Exact, Scalar, is_exact, matrix
 
@@ -19,6 +19,7 @@ Operation = Literal["name", "number", "identity", "sum", "difference", "scale", 
 IDENTITY = Name("I")
 # The shape of I, and of its multiples, until a neighbour fixes it.
 ANY_SQUARE, SINGLE = (0, 0), (1, 1)
+_LARGEST = 10**limits.NUMBER_DIGITS
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -164,12 +165,13 @@ class Values:
         if (node.tree, node.shape) not in self._known:
             value = apply(node, *map(self.of, node.operands))
             if any(max(abs(x.numerator), x.denominator) >= _LARGEST for x in value.entries):
-                raise InputError(f"{to_plain(node.tree)[:80]} has too many digits to work by hand. Round the entries.")
+                raise _too_many_digits(node)
             self._known[node.tree, node.shape] = value
         return self._known[node.tree, node.shape]
 
 
-_LARGEST = 10**limits.NUMBER_DIGITS
+def _too_many_digits(node: Node) -> InputError:
+    return InputError(f"{to_plain(node.tree)[:80]} has too many digits to work by hand. Round the entries.")
 
 
 def apply(node: Node, *operands: Array) -> Array:
@@ -187,6 +189,10 @@ def apply(node: Node, *operands: Array) -> Array:
             return product(*operands)
         case "transpose":
             return transposed(*operands)
+    # The inverse has about as many digits as all the rows together, and finding that out would take long.
+    rows = (in_whole_numbers(row)[0] for row in operands[0].rows)
+    if 4 * sum(max(map(abs, row)).bit_length() for row in rows) > limits.JUDGE_BITS:
+        raise _too_many_digits(node)
     if (inverse := inverted(*operands)) is None:
         raise InputError(
             f"{to_plain(node.operands[0].tree)} is singular: its determinant is 0, so it has no inverse. "

@@ -1,9 +1,12 @@
 """Predictions of a linear model, the sizes of their errors, and the sums inside a norm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import lcm
 
+from workbook import limits
+from workbook.errors import InputError
 from workbook.expr import Expr, call
 from workbook.methods.matrices import dot
 from workbook.rounding import write_fraction
@@ -11,6 +14,15 @@ from workbook.values import Exact
 
 BIAS_FORGOTTEN, ROOT_FORGOTTEN = "bias-forgotten", "root-forgotten"
 SIGNS_KEPT, NEGATIVE_SQUARE = "signs-kept", "negative-square"
+_LARGEST = 10**limits.NUMBER_DIGITS
+
+
+def require_addable(values: Iterable[Exact]) -> None:
+    """Refuses fractions whose sums would be too long to print."""
+    common = 1
+    for value in values:
+        if (common := lcm(common, value.denominator)) >= _LARGEST:
+            raise InputError("the fractions have too many digits to be added exactly. Round them to decimals.")
 
 
 def predict(weights: Sequence[Exact], bias: Exact, features: Sequence[Exact], mistake: str | None = None) -> Exact:

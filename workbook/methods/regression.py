@@ -10,8 +10,8 @@ from operator import mul
 from workbook.errors import InputError, VerificationError
 from workbook.methods.dataset import Variable
 from workbook.methods.lasso import solve_lasso
-from workbook.methods.least_squares import SingularError, normal_system, solve_exactly
-from workbook.methods.matrices import dot
+from workbook.methods.least_squares import normal_system, solve_exactly
+from workbook.methods.matrices import SingularError, dot
 from workbook.methods.progress import tracked
 
 _ROOT_DIGITS = 50

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count, pairwise
 from math import ceil, floor
+from textwrap import shorten
 
 from workbook.errors import InputError
 from workbook.expr import Call, Expr, Name, Power, Quotient, Tuple, variables_of
@@ -95,8 +96,8 @@ def _zeros(tree: Expr, x: Name, decimals: bool) -> list[Expr]:
         return [from_sympy(zero, decimals=decimals) for zero in real_zeros(expr, to_sympy(x))]
     except Unsolved:
         raise InputError(
-            f"{to_plain(tree)[:80]} = 0 cannot be solved exactly by factorising, so a stationary point could be "
-            "missed. Choose an `f` whose derivative factorises."
+            f"{shorten(to_plain(tree), 80, placeholder=' …')} = 0 cannot be solved exactly by factorising, so a "
+            "stationary point could be missed. Choose an `f` whose derivative factorises."
         ) from None
 
 

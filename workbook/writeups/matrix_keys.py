@@ -86,6 +86,13 @@ def names_in(*trees: Expr) -> list[Name]:
     return list(dict.fromkeys(name for tree in trees for name in used(tree)))
 
 
+def names_to_draw(*trees: Expr) -> list[Name]:
+    """Returns those names, if they are no more than a spec could give."""
+    if len(names := names_in(*trees)) > limits.MATRICES:
+        raise InputError(f"{len(names)} matrices are named, and the most is {limits.MATRICES}. Use fewer.")
+    return names
+
+
 def arrays_of(matrices: Matrices) -> dict[Name, Array]:
     # Whole numbers are much quicker to multiply as int.
     return {
@@ -143,7 +150,7 @@ def draw_matrices(trees: Sequence[Expr], size: int | None, random: Random) -> Ma
 @lru_cache(maxsize=256)
 def _even_layouts(trees: tuple[Expr, ...], size: int | None) -> list[tuple[dict[Name, Shape], bool]]:
     """Returns shapes that fit the expressions and all take the same work, and whether that has an inverse in it."""
-    names = names_in(*trees)
+    names = names_to_draw(*trees)
     sides = [size] if size and len(names) == 1 else list(dict.fromkeys((size or 2, 2, 3)))
     options = [list(product(sides, [1] if name.text.islower() else sides)) for name in names]
     by_work = defaultdict(list)

@@ -1,13 +1,13 @@
 """Writes up a matrix product entry by entry, and an inverse by formula or by row operations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, count
 from math import lcm, prod
 
 from workbook.expr import Dots, Expr, Matrix, Name, Product, Tuple, as_expr, call, total
-from workbook.methods.matrices import Stage, beside_identity, eliminate, product, transposed
+from workbook.methods.matrices import Stage, beside_identity, determinant, eliminate, inverted, product, transposed
 from workbook.rounding import write_each, write_exact, write_fraction
 from workbook.scope import EMPTY
 from workbook.steps import Chain, Inline, Link, listing
@@ -28,10 +28,6 @@ class Scaled:
 
     factor: Exact
     inner: Array
-
-    @property
-    def value(self) -> Array:
-        return self.inner.map(lambda entry: self.factor * entry)
 
     @property
     def tree(self) -> Expr:
@@ -106,9 +102,8 @@ def show_inverse(working: Working, subject: Expr, a: Array) -> Scaled | None:
 
     Returns None, having said so, when the inverse is too long to print.
     """
-    size = len(a.rows)
-    stages = list(eliminate(beside_identity(a)))
-    entries = matrix(row[size:] for row in stages[-1].result.rows)
+    size, entries = len(a.rows), inverted(a)
+    assert entries
     denominator = lcm(*(entry.denominator for entry in entries.entries))
     inverse = Scaled(Fraction(1, denominator), entries.map(lambda entry: entry * denominator))
     if not fits_a_line(inverse.inner) or _digits(denominator) > _DIGITS_IN_A_ROW // 2:
@@ -120,11 +115,12 @@ def show_inverse(working: Working, subject: Expr, a: Array) -> Scaled | None:
         return Scaled(1, entries)
     if size == 2:
         return _by_formula(working, subject, a)
-    if size <= _LARGEST_ELIMINATED and all(fits_a_line(stage.result) for stage in stages):
+    stages = list(eliminate(beside_identity(a))) if size <= _LARGEST_ELIMINATED else []
+    if stages and all(fits_a_line(stage.result) for stage in stages):
         _by_row_operations(working, subject, a, stages)
     else:
         working.steps.say("matrices.row-operations-left-out", matrix=subject)
-        working.steps.show(working.claim(call("det", subject), write_exact(prod(_signed_pivots(stages)))))
+        working.steps.show(working.claim(call("det", subject), write_exact(determinant(a))))
     working.steps.show(working.claim(subject**-1, inverse.tree))
     return inverse
 
@@ -152,12 +148,12 @@ def _by_formula(working: Working, subject: Expr, square: Array) -> Scaled:
     working.steps.say("matrices.two-by-two", determinant=a * d - b * c)
     working.steps.show(Chain(Matrix(((a, b), (c, d))) ** -1, (Link("=", formula),)))
     (p, q), (r, s) = square.rows
-    determinant = p * s - q * r
-    inverse = Scaled(1 / Fraction(determinant), matrix(((s, -q), (-r, p))))
+    divisor = determinant(square)
+    inverse = Scaled(1 / Fraction(divisor), matrix(((s, -q), (-r, p))))
     working.steps.say("matrices.here")
     working.steps.show(
         working.claim(
-            call("det", subject), sum_of_products([p], [s]) - sum_of_products([q], [r]), write_exact(determinant)
+            call("det", subject), sum_of_products([p], [s]) - sum_of_products([q], [r]), write_exact(divisor)
         ),
         working.claim(subject**-1, inverse.tree),
     )
@@ -171,7 +167,7 @@ def _by_row_operations(working: Working, subject: Expr, a: Array, stages: Sequen
     for stage in stages:
         _show_stage(working, stage, before)
         before = stage.result
-    pivots = _signed_pivots(stages)
+    pivots = [factor for stage in stages for factor in (*[-1] * (stage.found != stage.column), stage.pivot)]
     swapped = any(stage.found != stage.column for stage in stages)
     steps.say("matrices.read-off-swapped" if swapped else "matrices.read-off")
     factors = Product(tuple(map(write_fraction, pivots)), "×")
@@ -199,10 +195,6 @@ def _show_stage(working: Working, stage: Stage, before: Array) -> None:
         "matrices.column", column=stage.column + 1, pivot=write_fraction(stage.pivot), operations=listing(said)
     )
     working.steps.show(Chain(after, (Link("=", write_each(stage.result, write_fraction)),), scope))
-
-
-def _signed_pivots(stages: Iterable[Stage]) -> list[Exact]:
-    return [factor for stage in stages for factor in (*[-1] * (stage.found != stage.column), stage.pivot)]
 
 
 def _sums_fit(left: Array, right: Array) -> bool:

@@ -1,0 +1,23 @@
+import pytest
+
+from workbook import solve
+from workbook.errors import InputError
+
+UNLIKE = [f"1/{10**390 + k}" for k in range(64)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "message"),
+    [
+        ("prediction", {"x": [UNLIKE[:12]]}, "too many digits"),
+        ("prediction", {"weights": UNLIKE[:12]}, "too many digits"),
+        ("metrics", {"actual": UNLIKE}, "too many digits"),
+        ("matrix", {"matrices": {"A": [UNLIKE[k::8] for k in range(8)]}, "find": "A^-1"}, "too many digits"),
+        ("matrix", {"find": "ABCDFGHJKLMNP"}, "13 matrices"),
+        ("shapes", {"find": ["ABCDFGH", "JKLMNP"]}, "13 matrices"),
+        ("stationary-points", {"f": " + ".join(f"{k}0001 x^{k}" for k in range(1, 10))}, "… = 0 cannot be solved"),
+    ],
+)
+def test_what_is_too_large_to_work_is_refused(kind, keys, message):
+    with pytest.raises(InputError, match=message):
+        solve(kind, **keys)
