@@ -105,3 +105,14 @@ def test_draws_rework_to_the_key_and_no_mistake_does(name, keys, rounding):
             for mistake in kind.mistakes:
                 wrong = kind.rework(given, Attempt(part, earlier, settings, mistake))
                 assert wrong is None or not same(wrong, answer), (given, part, mistake)
+
+
+def test_a_very_long_descent_looks_for_mistakes_only_in_its_first_steps():
+    keys = {"f": "x^2", "start": 1, "rate": 0.25, "steps": 1001}
+    assert rework("descent", keys, [None, None], "gradient-added") == point(Fraction(3, 2) ** 3)
+    assert rework("descent", keys, [None] * 3, "factor-lost") is None
+    assert rework("descent", keys, [None, None, None, point(8)]) == point(4)
+
+
+def test_a_part_beyond_the_end_of_a_run_has_no_answer():
+    assert rework("descent", {"f": "x^4", "start": 3, "rate": 1, "steps": 30}, [None] * 11, "gradient-added") is None

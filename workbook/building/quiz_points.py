@@ -1,8 +1,11 @@
 """Turns a formula, which no quiz can mark, into its value at a point."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, partial
+from operator import itemgetter
 
 from workbook import limits
 from workbook.expr import Apply, Call, Expr, Name, Number, Series, terms_of, variables_of
@@ -80,25 +83,20 @@ def _numbers_in(solution: Solution) -> set[int | Fraction]:
 def _telling_point(
     formula: Expr, lead: Expr, names: Sequence[Name], scope: Scope, used: set[int | Fraction], places: int
 ) -> Mapping[Name, Fraction]:
-    least, found = Fraction(_NOTICEABLE, 10**places), []
+    flaws_at = partial(_flaws, formula, lead, scope, used, Fraction(_NOTICEABLE, 10**places))
+    flawed = []
     for place in _candidates(names, scope, used):
-        here = scope.extended(place)
-        try:
-            # The derivative of ln(x − 5) has a value at points where the function has none.
-            _require_value(lead, here)
-            sizes = _sizes(formula, here)
-            flaws = _flaws(formula, here, least) + sum(abs(x) in used or x == int(x) for x in place.values())
-        except Undecidable:
-            continue
-        if max(sizes) < least and any(map(formula.depends_on, names)):
-            continue
-        flaws += max(sizes) > _LARGEST_TYPED
-        if not flaws:
-            return place
-        found.append((flaws, place))
-    if not found:
+        with suppress(Undecidable):
+            if not any(flaws_at(place)):
+                return place
+            flawed.append(place)
+    counted = []
+    for place in flawed:
+        with suppress(Undecidable):
+            counted.append((sum(flaws_at(place)), place))
+    if not counted:
         raise Unaskable("no point was found at which its formula's value would tell it from a wrong one")
-    return min(found, key=lambda pair: pair[0])[1]
+    return min(counted, key=itemgetter(0))[1]
 
 
 def _candidates(names: Sequence[Name], scope: Scope, used: set[int | Fraction]) -> Iterator[dict[Name, Fraction]]:
@@ -123,11 +121,21 @@ def _require_value(tree: Expr, scope: Scope) -> None:
         raise Undecidable(judgement.reason)
 
 
-def _flaws(formula: Expr, scope: Scope, least: Fraction) -> int:
-    """Counts the pieces that a student could drop or get wrong, and still have this value."""
-    varying = [node for node in formula.walk() if variables_of(node)]
-    neutral = sum(size in (0, 1) for node in varying for size in _sizes(node, scope))
-    return neutral + sum(max(_sizes(term, scope)) < least for term in terms_of(formula) if variables_of(term))
+def _flaws(
+    formula: Expr, lead: Expr, scope: Scope, used: set[int | Fraction], least: Fraction, place: Mapping[Name, Fraction]
+) -> Iterator[bool]:
+    """Yields whether a point has each flaw, the quickest to find first. Raises Undecidable if it is of no use."""
+    yield from (abs(x) in used or x == int(x) for x in place.values())
+    here = scope.extended(place)
+    sizes = cache(partial(_sizes, scope=here))
+    if max(sizes(formula)) < least and any(map(formula.depends_on, place)):
+        raise Undecidable("the value is too small to tell from 0")
+    yield max(sizes(formula)) > _LARGEST_TYPED
+    # These are pieces that a student could drop or get wrong, and still have this value.
+    yield from (max(sizes(term)) < least for term in terms_of(formula) if variables_of(term))
+    yield from (size in (0, 1) for node in formula.walk() if variables_of(node) for size in sizes(node))
+    # The derivative of ln(x − 5) has a value at points where the function has none.
+    _require_value(lead, here)
 
 
 def _sizes(tree: Expr, scope: Scope) -> list[Fraction]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from workbook.expr import Derivative, Expr, Name, Product, as_expr
+from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.derivative_rules import INNER, Rewrite, is_standard, rewrite
 from workbook.methods.symbolic import partial, tidy
 
@@ -15,12 +16,14 @@ _VARIATIONS: dict[str, tuple[str, Callable[..., Expr]]] = {
     "quotient-order": ("quotient", lambda u, v: (_times(u, Derivative(v)) - _times(Derivative(u), v)) / v**2),
 }
 MISTAKES = tuple(_VARIATIONS)
+# Every mistake goes through the same rules.
+_rewrite = lru_cache(maxsize=256)(rewrite)
 
 
 def varied(right: Rewrite, x: Name, mistake: str) -> Rewrite | None:
     """Returns one use of a rule with the mistake in it, or None if it has no place there."""
     rule, formula = _VARIATIONS[mistake]
-    if right.rule != rule or (rule == "chain" and partial(right.named[0], x) == as_expr(1)):
+    if right.rule != rule or (rule == "chain" and _has_unit_slope(right.named[0], x)):
         return None
     return replace(right, formula=formula(*right.named))
 
@@ -34,13 +37,17 @@ def derivative(f: Expr, x: Name, order: int = 1, mistake: str | None = None) -> 
         nonlocal slipped
         if mistake is None or is_standard(piece, x):
             return partial(piece, x)
-        wrong = varied(right := rewrite(piece, x), x, mistake)
+        wrong = varied(right := _rewrite(piece, x), x, mistake)
         slipped = slipped or wrong is not None
         return (wrong or right).filled(differentiate)
 
     for count in range(order):
         f = differentiate(tidy(f) if count else f)
     return f if slipped or mistake is None else None
+
+
+def _has_unit_slope(inner: Expr, x: Name) -> bool:
+    return Judge().compare(Derivative(inner, x), as_expr(1)).verdict is Verdict.HOLDS
 
 
 def _times(left: Expr, right: Expr) -> Expr:

@@ -21,6 +21,10 @@ _STYLES = {"plain": "{}", "bold": "<strong>{}</strong>", "italic": "<em>{}</em>"
 _STYLES["bold-italic"] = "<strong><em>{}</em></strong>"
 
 
+def styled(text: str, style: str) -> str:
+    return _STYLES[style].format(escape(text))
+
+
 class Html(Dialect):
     folder = "html"
 
@@ -28,7 +32,7 @@ class Html(Dialect):
         return spaced(line, self.run, "\N{THIN SPACE}")
 
     def text(self, run: Text) -> str:
-        return _STYLES[run.style].format(escape(run.text))
+        return styled(run.text, run.style)
 
     def maths(self, run: Maths) -> str:
         return to_mathml(run.latex)

@@ -1,13 +1,14 @@
 """Spells a passage for a quiz: HTML whose maths is LaTeX for MathJax, and whose figures are files beside it."""
 
 import re
+from functools import lru_cache
 from html import escape, unescape
 from urllib.parse import quote
 
 from markupsafe import Markup
 
 from workbook.render.alignment import aligned_rows, within_maths
-from workbook.render.html import Html
+from workbook.render.html import Html, styled
 from workbook.render.pictures import digest, drawn
 from workbook.render.quiz_view import FILES
 from workbook.render.view import Aligned, Line, Maths, Picture, Text
@@ -26,7 +27,7 @@ class QuizHtml(Html):
         return Written(self.line(line), tuple(self._spans))
 
     def text(self, run: Text) -> str:
-        return _DELIMITER_SIGN.sub(r"<span>\g<0></span>", super().text(run)).replace("@@", "@&#64;")
+        return _undelimited(run.text, run.style)
 
     def maths(self, run: Maths) -> str:
         return _delimited(run.latex)
@@ -50,6 +51,11 @@ class QuizHtml(Html):
 def formulas_in(html: str) -> list[str]:
     """Returns the LaTeX that MathJax will be given."""
     return [unescape(latex) for latex in _FORMULA.findall(html)]
+
+
+@lru_cache(maxsize=4096)
+def _undelimited(text: str, style: str) -> str:
+    return _DELIMITER_SIGN.sub(r"<span>\g<0></span>", styled(text, style)).replace("@@", "@&#64;")
 
 
 def _delimited(latex: str) -> str:

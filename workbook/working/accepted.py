@@ -30,7 +30,10 @@ class Window:
     tolerance: Fraction
 
     def admits(self, value: Fraction, slack: Fraction | int = 0) -> bool:
-        return abs(value - self.centre) <= self.tolerance + slack
+        """|value − centre| ≤ tolerance + slack, in whole numbers, which is several times quicker."""
+        (v, v_unit), (c, c_unit) = value.as_integer_ratio(), self.centre.as_integer_ratio()
+        (t, t_unit), (s, s_unit) = self.tolerance.as_integer_ratio(), slack.as_integer_ratio()
+        return abs(v * c_unit - c * v_unit) * t_unit * s_unit <= (t * s_unit + s * t_unit) * v_unit * c_unit
 
 
 def in_both_modes(kind: Kind[Any], keys: Any, settings: Settings, solution: Solution) -> list[tuple[Answer, ...]]:

@@ -1,7 +1,7 @@
 """Takes a descent onward from a student's own points, rightly or with a known mistake."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, repeat
@@ -21,6 +21,8 @@ from workbook.writeups.earlier_answers import numbers_in
 from workbook.writeups.iteration import shown_steps
 
 _STEPS_TRIED = 6
+# Each mistake costs a whole run, so in a longer one they are looked for only in the first steps.
+_LONGEST_MISTAKEN = 1_000
 SURFACE_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
 
 
@@ -28,7 +30,7 @@ SURFACE_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
 class Course:
     """A descent as it was set, with nothing rounded, and the mistakes that its function and loss have a place for.
 
-    It remembers each leg that it has walked, since the parts of an exercise and its students retrace the same ones.
+    It remembers each leg across steps that are not asked for, since its parts and its students retrace the same ones.
     """
 
     descent: Descent
@@ -42,7 +44,9 @@ class Course:
         """Raises InputError if the key itself could not be worked in this rounding mode."""
         if tried.mistake and tried.mistake not in self.mistakes:
             return None
-        descent = replace(self.descent, carried_places=carried_places(tried.settings))
+        if tried.mistake and len(self.batches) > _LONGEST_MISTAKEN and not self._is_early(tried.part + 1):
+            return None
+        descent = Descent(self.descent.slope, self.descent.rate, self.descent.averaged, carried_places(tried.settings))
         if len(numbers := self._steps_asked(descent, tried.part + 1)) <= tried.part:
             return None
         try:
@@ -72,10 +76,14 @@ class Course:
                     return True
         return False
 
+    def _is_early(self, parts: int) -> bool:
+        """Whether no step is skipped before this many parts have been asked."""
+        return shown_steps(len(self.batches))[parts - 1 : parts] == [parts]
+
     def _steps_asked(self, descent: Descent, parts: int) -> list[int]:
         """Returns the step that each of the first parts asks for."""
-        if (numbers := shown_steps(len(self.batches))[:parts]) == list(range(1, parts + 1)):
-            return numbers
+        if self._is_early(parts):
+            return list(range(1, parts + 1))
         # A long run that overflows is asked about only as far as it gets.
         if descent.carried_places not in self._lengths:
             self._lengths[descent.carried_places] = len(attempt(descent, self.start, self.batches).steps)
@@ -89,20 +97,33 @@ class Course:
             seen.update(batch)
 
     def _follow(self, descent: Descent, numbers: list[int], own: dict[int, Vector], tried: Attempt) -> Vector | None:
-        state, places, departures = self.start, tried.settings.decimals, []
-        for after, last in pairwise([0, *numbers]):
-            if (leg := (descent.carried_places, tried.mistake, after, state)) not in self._legs:
-                self._legs[leg] = self._last_step(descent, tried.mistake, state, after, last)
-            if (step := self._legs[leg]) is None:
-                return None
-            state = step.after
-            if last in own:
-                departures.append((own[last], state.point))
-                state = State(own[last], state.cache)
-        assert step
-        if departures and _is_trivial(step, places) and not all(_round_alike(*pair, places) for pair in departures):
+        # Only SAG's cache depends on what came before the student's last point.
+        since, places = 0 if self.start.cache else max(own, default=0), tried.settings.decimals
+        if not (last := self._walk(descent, tried.mistake, numbers, own, since).get(numbers[-1])):
             return None
-        return state.point
+        if own and _is_trivial(last, places):
+            steps = self._walk(descent, tried.mistake, numbers, own, 0)
+            if not all(n in steps and _round_alike(point, steps[n].after.point, places) for n, point in own.items()):
+                return None
+        return last.after.point
+
+    def _walk(
+        self, descent: Descent, mistake: str | None, numbers: list[int], own: dict[int, Vector], since: int
+    ) -> dict[int, Step]:
+        """Returns those of the numbered steps after `since` that can be taken, each from the student's own point."""
+        state, steps = self.start, {}
+        for after, last in pairwise([since, *(number for number in numbers if number > since)]):
+            state = State(own[after], state.cache) if after in own else state
+            if last == after + 1:
+                step = self._last_step(descent, mistake, state, after, last)
+            else:
+                if (leg := (descent.carried_places, mistake, after, state)) not in self._legs:
+                    self._legs[leg] = self._last_step(descent, mistake, state, after, last)
+                step = self._legs[leg]
+            if step is None:
+                break
+            steps[last], state = step, step.after
+        return steps
 
     def _last_step(self, descent: Descent, mistake: str | None, state: State, after: int, last: int) -> Step | None:
         others = self._variations(descent, mistake, after, last) if mistake else repeat(None)
