@@ -10,6 +10,8 @@ from workbook.scope import Function, Meaning, Scope, Shaped
 from workbook.values import Array, Exact
 
 _RECENT_RESULTS = 24
+# Each line may lean on every name before it, so an endless example must forget its oldest.
+_MOST_NAMES = 500
 # A value this many characters back may have been replaced in the prose since.
 _MEMORY = 2500
 # A name whose value has already changed, as a weight's does at each step, is trusted for less.
@@ -69,6 +71,8 @@ class Ledger:
             earlier and not isinstance(earlier.meaning, Function | Shaped | Expr) and earlier.meaning != entry.meaning
         )
         self.entries[name] = entry._replace(earlier=earlier.meaning) if earlier and changes else entry
+        if len(self.entries) > _MOST_NAMES:
+            self.forget(next(iter(self.entries)))
 
     def forget(self, name: Name) -> None:
         self.entries.pop(name, None)

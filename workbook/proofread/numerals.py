@@ -27,31 +27,35 @@ class Numeral(NamedTuple):
 
     @property
     def unit(self) -> Fraction:
-        return Fraction(10) ** -self.places
+        return Fraction(1, 10**self.places) if self.places > 0 else Fraction(10**-self.places)
 
     @property
     def figures(self) -> int:
         return len(str(int(self.size / self.unit)))
+
+    @property
+    def rough_unit(self) -> Fraction:
+        """After ≈, the zeros that end a whole number are no figures."""
+        digits = "1" if self.is_decimal or not self.value else str(self.size)
+        return self.unit * Fraction(10) ** (len(digits) - len(digits.rstrip("0")))
 
     def stands_for(self, value: Scalar, slack: Exact = 0, *, roughly: bool = False) -> bool:
         """Whether the value rounds or truncates to this. A whole number does that only `roughly`, after ≈."""
         gap = as_fraction(value) - self.value
         if not (self.is_decimal or roughly):
             return abs(gap) <= slack
-        unit = self.unit
-        if roughly and not self.is_decimal and self.value:
-            digits = str(abs(self.value))
-            unit *= 10 ** (len(digits) - len(digits.rstrip("0")))
         if roughly:
-            return abs(gap) < unit + slack
+            return abs(gap) < self.rough_unit + slack
+        unit = self.unit
         outward = gap if self.value > 0 else -gap if self.value < 0 else abs(gap)
         return -unit / 2 - slack <= outward < unit + slack
 
 
 def numeral(tree: Expr) -> Numeral | None:
     match tree:
-        case Number(digits):
-            return Numeral(tree, tree.value, tree.places, not digits.isdigit())
+        case Number():
+            is_whole = tree.digits.isdigit()
+            return Numeral(tree, tree.value, 0 if is_whole else tree.places, not is_whole)
         case Neg(inner) if size := numeral(inner):
             return Numeral(tree, -size.value, size.places, size.is_decimal)
         case Group(inner) | Emphasis(inner):

@@ -101,16 +101,11 @@ class Precision(NamedTuple):
     def _rounded_operands(self, side: Expr, result_places: int) -> list[Number]:
         """Givens such as 0.1 are exact. An operand was rounded if the text showed that, or its length suggests it."""
         least = _ROUNDED_LOOKING_PLACES - 1 if self.rough else max(_ROUNDED_LOOKING_PLACES, result_places)
-        least = 1 if self.has_hidden_digits() else least
-        return [
-            node
-            for entry in entries_written(side)
-            if not numeral(entry)
-            for node in entry.walk()
-            if isinstance(node, Number)
-            and node.places > 0
-            and (node.places >= least or node.value in self.ledger.rounded)
-        ]
+        nodes = (node for entry in entries_written(side) if not numeral(entry) for node in entry.walk())
+        decimals = [node for node in nodes if isinstance(node, Number) and node.places > 0]
+        if decimals and self.has_hidden_digits():
+            return decimals
+        return [node for node in decimals if node.places >= least or node.value in self.ledger.rounded]
 
 
 def _is_whole_part(entry: Mismatch) -> bool:

@@ -1,12 +1,20 @@
 """Looks for the one small change that would make a side right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 from workbook.expr import Expr, Neg, Number, Power, Product, Sum, variables_of
+from workbook.judge.comparison import Judge, Verdict
+from workbook.judge.evaluator import Evaluator
+from workbook.judge.sampling import Sampler
+from workbook.proofread.leeway import Leeway
+from workbook.scope import Scope
 
 _MOST_TRIES = 400
+# A share that is far more than the noise in a real number, and far less than a slip.
+_NOISE = Fraction(1, 2**64)
 
 
 class Repair(NamedTuple):
@@ -21,15 +29,23 @@ def swapped(tree: Expr, old: Expr, new: Expr) -> Expr:
     return new if tree is old else tree.map(lambda child: swapped(child, old, new))
 
 
-def small_repair(side: Expr, is_right: Callable[[Expr], bool]) -> Repair | None:
-    """Tries each sign, each product the other way round, each digit of each number, and a lost term."""
-    for old, new in islice(_changes(side), _MOST_TRIES):
-        if is_right(mended := swapped(side, old, new)):
+def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
+    """Tries each sign, each product the other way round, each digit of each number, and a lost term.
+
+    Only a change that is right at one point goes to the judge, who tries several.
+    """
+    judge, at_a_point = Judge(scope, positive=True), Evaluator(scope, Sampler(0, positive=True)).run
+    leeway = Leeway(side, goal, at_a_point, lambda value: (1 + abs(value)) * _NOISE)
+    for old, new in islice(_changes(side, leeway), _MOST_TRIES):
+        if leeway.knows(old) and not leeway.allows(old, leeway.value(new)):
+            continue
+        mended = swapped(side, old, new)
+        if leeway.allows(side, leeway.value(mended)) and judge.compare(goal, mended).verdict is Verdict.HOLDS:
             return Repair(side, old, new, mended)
     return None
 
 
-def _changes(side: Expr) -> Iterator[tuple[Expr, Expr]]:
+def _changes(side: Expr, leeway: Leeway) -> Iterator[tuple[Expr, Expr]]:
     nodes = list(side.walk())
     for node in nodes:
         if isinstance(node, Neg):
@@ -46,6 +62,13 @@ def _changes(side: Expr) -> Iterator[tuple[Expr, Expr]]:
                 others = "0123456789".replace(digit, "") if digit != "." else ""
                 yield from ((node, Number(node.digits[:place] + other + node.digits[place + 1 :])) for other in others)
     if len(letters := variables_of(side)) == 1:
-        powers = [letters[0], letters[0] ** 2, letters[0] ** 3]
-        lost = [power if size == 1 else size * power for power in powers for size in range(1, 10)]
-        yield from ((side, side + signed) for term in lost for signed in (term, Neg(term)))
+        for power in (letters[0], letters[0] ** 2, letters[0] ** 3):
+            for size in _sizes(leeway.shortfall, leeway.value(power)):
+                term = power if size == 1 else size * power
+                yield from ((side, side + signed) for signed in (term, Neg(term)))
+
+
+def _sizes(shortfall: Fraction | None, power: Fraction | None) -> list[int]:
+    """Returns the coefficients that a lost term may have."""
+    nearest = round(abs(shortfall / power)) if shortfall is not None and power else None
+    return [size for size in range(1, 10) if nearest in (size, None)]

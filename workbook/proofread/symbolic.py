@@ -1,7 +1,7 @@
 """What the rules on formulas with letters share: trying several readings, and saying what belongs."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property
 
 from workbook.expr import Expr, Neg, Number, Product, Sum
 from workbook.judge.comparison import Judge, Verdict
@@ -12,44 +12,46 @@ from workbook.proofread.repairs import Repair, small_repair
 from workbook.scope import Scope
 
 
-def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Silent | Judge:
-    """Holds under any reading. When it fails under each that can be tried, returns the judge of the first."""
-    failed, reason = None, "its letters have no reading that fits"
+class Refuted:
+    """A claim that fails in this scope."""
+
+    def __init__(self, claim: Claim, scope: Scope, judge: Judge) -> None:
+        self.claim, self.scope, self.judge = claim, scope, judge
+
+    @cached_property
+    def repair(self) -> Repair | None:
+        """Tries the right side and then, in a lone equality, the left."""
+        left, right = self.claim.left, self.claim.right
+        found = small_repair(right, left, self.scope)
+        return found or (small_repair(left, right, self.scope) if self.claim.stands_alone else None)
+
+
+def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Silent | Refuted:
+    """Holds under any reading. When it fails under each that can be tried, the first is the one to repair it in."""
+    refuted, reason = None, "its letters have no reading that fits"
     for scope in scopes:
         judge = Judge(scope, positive=True)
         judgement = judge.compare(claim.left, claim.right)
         if judgement.verdict is Verdict.HOLDS:
             return Holds()
         if judgement.verdict is Verdict.WRONG and not judgement.reason:
-            failed = failed or judge
+            refuted = refuted or Refuted(claim, scope, judge)
         else:
             reason = judgement.reason
-    return failed or Silent(reason)
-
-
-def repair_of(claim: Claim, judge: Judge) -> Repair | None:
-    """Tries the right side and then, in a lone equality, the left."""
-    pairs = [(claim.right, claim.left), *[(claim.left, claim.right)] * claim.stands_alone]
-    repairs = (small_repair(side, partial(_equals, judge, goal)) for side, goal in pairs)
-    return next(filter(None, repairs), None)
-
-
-def _equals(judge: Judge, goal: Expr, side: Expr) -> bool:
-    return judge.compare(goal, side).verdict is Verdict.HOLDS
+    return refuted or Silent(reason)
 
 
 def failure(
-    claim: Claim,
+    refuted: Refuted,
     rule: str,
-    judge: Judge,
     doubt: Callable[[], str],
     cure: Callable[[Expr], Expr | None] = lambda _: None,
 ) -> Outcome:
     """`cure` gives the right side's proper form from the left, where one small change will not do."""
 
     def explain() -> Slip:
+        claim, repair = refuted.claim, refuted.repair
         side, other = claim.right, claim.left
-        repair = repair_of(claim, judge)
         if repair and repair.side is claim.left:
             # Where the left can be worked out, it is the question, and the right is the answer to mend.
             repair, (side, other) = (None, (side, other)) if cure(other) else (repair, (other, side))

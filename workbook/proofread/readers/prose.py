@@ -93,6 +93,7 @@ class _Sentence:
     def __init__(self, text: str, items: list[_Item]) -> None:
         self.text, self.items = text, items
         self.run: list[Token] = []
+        self.has_sign = False
         # Padding at the end also answers for the places just before the start.
         self.kinds = [kind for kind, _, _ in items] + ["stop"] * _LOOK_ROUND
         self.sources = [text[start:end] for _, start, end in items] + [""] * _LOOK_ROUND
@@ -202,7 +203,7 @@ class _Sentence:
         pair = self.kinds[index - 1], self.kinds[index]
         is_label = pair == ("close", "number") and len(self.run) <= 3
         is_bracket = pair in (("number", "open"), ("mark", "open"))
-        return is_label or (is_bracket and any(token.text == "=" for token in self.run))
+        return is_label or (is_bracket and self.has_sign)
 
     def _take_maths(self, index: int) -> int:
         kind, start, end = self.items[index]
@@ -222,6 +223,7 @@ class _Sentence:
                 # The left operand is a word, or something else that was not read.
                 self._add_unclear(start, start)
             self.run += tokenize(self.text, start, end)
+            self.has_sign |= self.sources[index] in ("=", "＝")
         return index + 1
 
     def _is_negative(self, index: int) -> bool:
@@ -236,7 +238,7 @@ class _Sentence:
         self.run.append(Token(SYMBOL, _UNCLEAR, start, end))
 
     def _finished(self) -> list[Token]:
-        run, self.run = self.run, []
+        run, self.run, self.has_sign = self.run, [], False
         return run
 
     def _unpaired_brackets(self) -> set[int]:

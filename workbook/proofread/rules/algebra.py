@@ -7,7 +7,7 @@ from workbook.judge.comparison import Judge, Verdict
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import readings
 from workbook.proofread.rules.derivative import differentiates
-from workbook.proofread.symbolic import failure, judged, repair_of
+from workbook.proofread.symbolic import Refuted, failure, judged
 from workbook.scope import Function, Scope
 
 _ZERO, _ONE = Number("0"), Number("1")
@@ -19,31 +19,31 @@ def algebraic_step(claim: Claim) -> Outcome:
     entries = claim.setting.ledger.reached_by((claim.left, claim.right))
     functions = Scope({name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Function)})
     outcome = judged(claim, [functions, *(readings(entries) if entries else ())])
-    if not isinstance(outcome, Judge):
+    if not isinstance(outcome, Refuted):
         return outcome
     if claim.is_rough:
         return Silent("≈ between two formulas promises no digits")
-    return failure(claim, "wrong-algebra", outcome, lambda: "" if _is_step(claim, outcome) else _EQUATION)
+    return failure(outcome, "wrong-algebra", lambda: "" if _is_step(claim, outcome) else _EQUATION)
 
 
-def _is_step(claim: Claim, judge: Judge) -> bool:
+def _is_step(claim: Claim, refuted: Refuted) -> bool:
     setting, left = claim.setting, claim.left
     letters, own = set(variables_of(claim.right)), set(variables_of(left))
     if isinstance(left, Limit):
         # A limit that comes to a formula in its own letters is being worked out, not constrained.
         return bool(letters) and letters <= own - {left.variable} and not isinstance(claim.right, Limit)
     if isinstance(left, Series) and letters and letters == own - {left.index}:
-        return repair_of(claim, judge) is not None
+        return refuted.repair is not None
     is_last = claim.second == len(setting.trees) - 1
     if letters != own or (is_last and setting.nearby_says("equating", sentences=1)):
         return False
-    if claim.stands_alone and not _rewrites(claim, judge):
+    if claim.stands_alone and not _rewrites(claim, refuted.judge):
         return False
     lead = setting.trees[0]
     if lead is not None and differentiates(lead):
         return True
     # Nobody writes a step that changes nothing, so `2x + 1 = 3x + 1` is an equation with no slip in it.
-    repair = repair_of(claim, judge)
+    repair = refuted.repair
     return repair is not None and _leaves(repair.mended) != _leaves(claim.right if repair.side is left else left)
 
 

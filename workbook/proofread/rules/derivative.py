@@ -22,7 +22,7 @@ from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import Entry, names_in, readings
 from workbook.proofread.numerals import entries_written
 from workbook.proofread.shapes import shaped_readings, uses_matrices
-from workbook.proofread.symbolic import failure, judged
+from workbook.proofread.symbolic import Refuted, failure, judged
 from workbook.scope import Function, Meaning, Scope, Shaped
 from workbook.values import Scalar
 
@@ -46,12 +46,12 @@ def derivative(claim: Claim) -> Outcome | None:
     if unknown and (_subject(claim.left) in unknown or not differentiates(claim.left)):
         return Silent("the function is not defined in this example")
     outcome = judged(claim, _readings(claim, taken, stand_ins))
-    if not isinstance(outcome, Judge):
+    if not isinstance(outcome, Refuted):
         return outcome
     doubt = (
         _doubt(claim, entries, unknown) if lead and any(map(differentiates, lead.walk())) else "it may be a condition"
     )
-    return failure(claim, "wrong-derivative", outcome, lambda: doubt, lambda tree: _worked_out(claim, tree, entries))
+    return failure(outcome, "wrong-derivative", lambda: doubt, lambda tree: _worked_out(claim, tree, entries))
 
 
 def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:

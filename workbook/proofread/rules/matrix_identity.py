@@ -1,10 +1,9 @@
 """wrong-identity: a law of transposes or inverses, or a step of matrix algebra, fails on seeded matrices."""
 
 from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, variables_of
-from workbook.judge.comparison import Judge
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.shapes import shaped_readings, uses_matrices
-from workbook.proofread.symbolic import failure, judged
+from workbook.proofread.symbolic import Refuted, failure, judged
 from workbook.scope import Function, Scope, Shaped
 
 _INVERSE = Neg(Number("1"))
@@ -23,11 +22,11 @@ def matrix_identity(claim: Claim) -> Outcome | None:
         reading for scope in (declared, general) for reading in shaped_readings(sides, scope, symmetric=symmetric)
     )
     outcome = judged(claim, scopes)
-    if not isinstance(outcome, Judge):
+    if not isinstance(outcome, Refuted):
         return outcome
     if claim.is_rough or symmetric or setting.example_says("special-matrix"):
         return Silent("it may hold for the special matrices of this example")
-    return failure(claim, "wrong-identity", outcome, lambda: "" if is_law else "it may be a condition on the matrices")
+    return failure(outcome, "wrong-identity", lambda: "" if is_law else "it may be a condition on the matrices")
 
 
 def _is_law(left: Expr, right: Expr) -> bool:

@@ -1,15 +1,17 @@
 """wrong-operand: the result is right, and a number that went into it is not the one that the text had."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from workbook.expr import Expr, Group, Name
 from workbook.judge.arrays import is_scalar
-from workbook.judge.evaluator import evaluate
+from workbook.judge.evaluator import Evaluator, evaluate
 from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.claims import Claim, Slip
+from workbook.proofread.leeway import Leeway
 from workbook.proofread.numerals import Numeral, is_result, numeral, written_like
 from workbook.proofread.precision import Precision
 from workbook.proofread.repairs import swapped
@@ -63,8 +65,11 @@ def _misquoted_name(claim: Claim, precision: Precision, numbers: Expr, formula: 
 
 def _replacement(precision: Precision, side: Expr, goal: Expr, values: Iterable[Exact]) -> tuple[Numeral, Exact] | None:
     operands = [found for node in side.walk() if not isinstance(node, Group) and (found := numeral(node))]
+    leeway = Leeway(side, goal, Evaluator(precision.scope).run, lambda value: _reach(side, goal, value))
     for value in values:
         for operand in operands[:_MOST_OPERANDS]:
+            if not leeway.allows(operand.tree, value):
+                continue
             mended = swapped(side, operand.tree, write_fraction(as_fraction(value)))
             try:
                 if operand.tree is not side and not precision.compare(mended, goal, widen=False).mismatches:
@@ -72,6 +77,12 @@ def _replacement(precision: Precision, side: Expr, goal: Expr, values: Iterable[
             except Undecidable:
                 continue
     return None
+
+
+def _reach(side: Expr, goal: Expr, value: Fraction) -> Fraction:
+    """Returns more than any rounding can put between two sides that agree."""
+    printed = filter(None, map(numeral, (side, goal)))
+    return max((max(found.rough_unit, Fraction(not found.is_decimal)) for found in printed), default=abs(value))
 
 
 def _value(name: Name, precision: Precision) -> Scalar:
