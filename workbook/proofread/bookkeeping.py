@@ -49,9 +49,11 @@ def _note_notation(setting: Setting, outcomes: list[Outcome | None]) -> None:
         return
     if isinstance(lead, Power) and isinstance(lead.base, Name) and lead.exponent in (Number("0"), Number("1")):
         ledger.indexed_above.add(lead.base)
+    if not (operation := operation_of(lead)):
+        return
     is_general = all(isinstance(child, Name) and child not in ledger.entries for child in map(ungrouped, lead.children))
     body = setting.trees[1]
-    if (operation := operation_of(lead)) and is_general and (body is None or body.names()):
+    if is_general and (body is None or body.names()):
         is_stated = setting.statement.relations[0].text != "=" or setting.nearby_says("definition", sentences=1)
         if is_stated and setting.statement.relations[0].text in _ASSIGNING:
             ledger.redefined.add(operation)

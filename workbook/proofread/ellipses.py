@@ -1,16 +1,18 @@
 """Fills in what an ellipsis leaves out of a sum or a product, when its terms allow one pattern only."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from workbook.expr import Dots, Expr, Name, Neg, Number, Product, Series, Sum, as_expr, ungrouped
+from workbook.proofread.ledger import names_in
 
 _INDEX = Name("index")
 _MOST_TERMS = 2100
 _MOST_TERMS_WITH_LETTERS = 30
 
 
-def with_ellipses_filled(tree: Expr) -> Expr:
-    tree = tree.map(with_ellipses_filled)
+def with_ellipses_filled(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
+    tree = tree.map(lambda child: with_ellipses_filled(child, is_function))
     if not isinstance(tree, Sum | Product):
         return tree
     items = tree.children
@@ -18,8 +20,8 @@ def with_ellipses_filled(tree: Expr) -> Expr:
     if len(gaps) != 1 or not 1 < gaps[0] < len(items) - 1:
         return tree
     before, after = items[: gaps[0]], items[gaps[0] + 1 :]
-    filled = _written_out(before, after)
-    if filled and (len(filled) <= _MOST_TERMS_WITH_LETTERS or not tree.names()):
+    has_letters = tree.names() or not all(map(is_function, names_in(tree)))
+    if filled := _written_out(before, after, _MOST_TERMS_WITH_LETTERS if has_letters else _MOST_TERMS):
         return Sum(filled, span=tree.span) if isinstance(tree, Sum) else Product(filled, "·", span=tree.span)
     counts_up = all(item == as_expr(place) for place, item in enumerate(before, 1))
     if counts_up and len(after) == 1 and isinstance(last := ungrouped(after[0]), Name | Sum):
@@ -27,7 +29,7 @@ def with_ellipses_filled(tree: Expr) -> Expr:
     return tree
 
 
-def _written_out(before: tuple[Expr, ...], after: tuple[Expr, ...]) -> tuple[Expr, ...] | None:
+def _written_out(before: tuple[Expr, ...], after: tuple[Expr, ...], most: int) -> tuple[Expr, ...] | None:
     """Every term must have one shape, with each of its numbers in a progression, and signs steady or alternating."""
     shown = [_unsigned(item) for item in (*before, *after)]
     columns = [[node.value for node in item.walk() if isinstance(node, Number)] for item in shown]
@@ -43,7 +45,7 @@ def _written_out(before: tuple[Expr, ...], after: tuple[Expr, ...]) -> tuple[Exp
     count = len(moving[0][0])
     signs = [isinstance(item, Neg) for item in (*before, *after)]
     places = [*range(len(before)), *range(count - len(after), count)]
-    if any(sign != signs[place % 2] for sign, place in zip(signs, places, strict=True)):
+    if count > most or any(sign != signs[place % 2] for sign, place in zip(signs, places, strict=True)):
         return None
     rows = ([run[0][k] if run else first for run, first in zip(runs, columns[0], strict=True)] for k in range(count))
     terms = (_filled(shown[0], row) for row in rows)

@@ -50,7 +50,7 @@ def judge(passage: Passage, differentiate: Differentiate | None) -> Judged:
     statements = with_tables(statements_of(text, regions), text)
     ledger, cues = Ledger(text, passage.redefined), Cues(text)
     judged, tables = Judged(ledger.redefined), Tables(text, statements, ledger)
-    breaks = _breaks(reading) if statements else deque()
+    breaks = _breaks(reading, statements[-1].region.start if statements else 0)
     for index, statement in enumerate(statements):
         while breaks and breaks[0][0] <= statement.region.start:
             position, is_section = breaks.popleft()
@@ -97,9 +97,9 @@ def _is_qualified(statement: Statement, upcoming: list[Statement]) -> bool:
     return any(_UNKNOWN_COMMAND.fullmatch(token.text) for token in remark.tokens) and remark.tree is None
 
 
-def _breaks(reading: Reading) -> deque[tuple[int, bool]]:
-    """Returns where each example begins, and whether that is certain."""
-    openings = (found.end() for found in _LINE_OPENING.finditer(reading.text))
+def _breaks(reading: Reading, end: int) -> deque[tuple[int, bool]]:
+    """Returns where each example before `end` begins, and whether that is certain."""
+    openings = (found.end() for found in _LINE_OPENING.finditer(reading.text, 0, end))
     examples = [position for position in openings if cue("new-example").match(reading.text, position)]
     certain = [(position, True) for position in (*reading.sections, *examples)]
     return deque(sorted([*certain, *((position, False) for position in reading.titles)]))

@@ -30,6 +30,8 @@ from workbook.scope import Function
 
 _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
 _PROBABILITY = Name("P")
+_ACCENTS = (r"\vec", r"\hat", r"\mathbf")
+_SHORTHAND = {r"\frac", "P", "…", *_ACCENTS}
 _AXES = {
     name: tuple(as_expr(int(place == axis)) for place in range(3))
     for axis, letter in enumerate("ijk")
@@ -40,8 +42,7 @@ _AXES = {
 def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
     """Returns each side's tree, having decided which names before brackets are functions."""
     trees = [(tree := _tree(side)) and _in_full(tree, side, ledger) for side in statement.sides]
-    nodes = [node for tree in trees if tree for node in tree.walk()]
-    applied = [node for node in nodes if isinstance(node, Apply)]
+    applied = [node for tree in trees if tree for node in tree.walk() if type(node) is Apply]
     if not applied:
         return trees
     heads_seen = {node.function for node in applied}
@@ -106,11 +107,12 @@ def as_function(lead: Apply, body: Expr) -> Function | None:
 
 def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
     """Spells out shorthand: mixed numbers, ellipses, and the basis vectors e₁ or i, j, k with an accent."""
-    marks = {token.text for token in side.tokens}
+    if not (marks := _SHORTHAND.intersection([token.text for token in side.tokens])):
+        return tree
     tree = with_mixed_numbers(tree) if r"\frac" in marks else tree
     tree = _with_events_named(tree) if "P" in marks and not ledger.is_function(_PROBABILITY) else tree
-    tree = with_ellipses_filled(tree) if "…" in marks else tree
-    if marks.isdisjoint((r"\vec", r"\hat", r"\mathbf")) or isinstance(tree, Name):
+    tree = with_ellipses_filled(tree, ledger.is_function) if "…" in marks else tree
+    if marks.isdisjoint(_ACCENTS) or isinstance(tree, Name):
         return tree
     axes = {
         name: _AXES.get(replace(name, accent="")) for name in tree.names() if name.accent and name not in ledger.entries

@@ -1,7 +1,5 @@
 """Takes the Markdown cells out of a Jupyter notebook."""
 
-import json
-
 from workbook.decoding import with_newlines
 from workbook.errors import InputError
 
@@ -10,6 +8,8 @@ _CURE = "Open it in Jupyter and save it again."
 
 def markdown_cells(text: str) -> dict[int, str]:
     """Returns each Markdown cell by its number among all the cells."""
+    import json
+
     try:
         notebook = json.loads(text)
     except json.JSONDecodeError as error:

@@ -27,6 +27,7 @@ from workbook.scope import Function, Meaning, Scope, Shaped
 from workbook.values import Scalar
 
 _X, _Y, _ZERO = Name("x"), Name("y"), Number("0")
+_DIFFERENTIATING = {Derivative, Gradient, Apply}
 _USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 
@@ -34,7 +35,7 @@ def derivative(claim: Claim) -> Outcome | None:
     """Takes each link that has a derivative in it."""
     setting, sides = claim.setting, (claim.left, claim.right)
     lead = setting.trees[0]
-    taken = [node for side in sides for node in side.walk() if differentiates(node)]
+    taken = [node for side in sides for node in side.walk() if type(node) in _DIFFERENTIATING and differentiates(node)]
     if not taken:
         return None
     entries = setting.ledger.reached_by(sides)

@@ -31,9 +31,9 @@ def matrix_identity(claim: Claim) -> Outcome | None:
 
 def _is_law(left: Expr, right: Expr) -> bool:
     """Whether the transpose or inverse of a bracket is being opened up, as in (AB)ᵀ = BᵀAᵀ."""
-    letters = [{name for name in variables_of(side) if name != TRANSPOSE} for side in (left, right)]
     match left:
         case Power(Group(inner), exponent) if exponent in (TRANSPOSE, _INVERSE) and not isinstance(inner, Name):
+            letters = [{name for name in variables_of(side) if name != TRANSPOSE} for side in (left, right)]
             has_matrix = any(name.text[0].isupper() for name in letters[0])
             return has_matrix and letters[0] == letters[1]
     return False
