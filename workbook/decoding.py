@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from workbook.errors import InputError
 
+_FIRST_BYTES = 50_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
 # ASCII says nothing of the encoding, and its letters would outvote a few words of Chinese. It is left out in pairs,
 # which keeps UTF-16 aligned, and never straight after another byte, whose character it may complete.
@@ -27,7 +28,10 @@ def read_text(path: Path, most_bytes: int) -> str:
 def read_stream(file: BinaryIO, most_bytes: int) -> str:
     import chardet
 
-    data = file.read(most_bytes + 1)
+    # Asking for the limit at once would set that much memory aside for the smallest file.
+    data = file.read(_FIRST_BYTES)
+    if len(data) == _FIRST_BYTES <= most_bytes:
+        data += file.read(most_bytes + 1 - _FIRST_BYTES)
     if len(data) > most_bytes:
         raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
     encoding = chardet.detect(_SILENT.sub(b"", data), max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]

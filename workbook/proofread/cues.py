@@ -33,7 +33,6 @@ class Cues:
 
     def _in_block(self, name: str, block: int) -> list[tuple[int, re.Match[str]]]:
         if (wordings := self._blocks.get((name, block))) is None:
-            # A search that ignores case takes several times as long as lowering the text does.
             first = max(0, block - _LONGEST_WORDING)
             lowered = self.text[first : block + _BLOCK + _LONGEST_WORDING].lower()
             placed = ((first + found.start(), found) for found in cue(name, re.NOFLAG).finditer(lowered))
@@ -43,7 +42,10 @@ class Cues:
 
 @cache
 def cue(name: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
-    """Returns a pattern for any wording of a cue, in any language."""
+    """Returns a pattern for any wording of a cue, in any language.
+
+    A search is several times as quick with no flag, in text that has been put in lower case.
+    """
     wordings = table(name)
     english = [rf"(?<![a-z])(?:{'|'.join(wordings['en'])})(?![a-z])"] if "en" in wordings else []
     pattern = "|".join([*english, *wordings.get("zh", []), *wordings.get("symbols", [])])

@@ -15,8 +15,10 @@ _MONEY = {"$", r"\$", "€", "£", "¥", "￥", r"\pounds", r"\euro"}
 _SIGNS = {"%", r"\%", "％", "‰", "°", "¢", r"\degree", r"\percent"}
 _UNIT_SIGNS = _MONEY | _SIGNS
 _UNIT_MARKS = {*_UNIT_SIGNS, r"\circ"}
+_UNIT_OPENINGS = {*_UNIT_SIGNS, "^"}
 _AFTER_A_UNIT = {"+", "-", "·", "×", "/", ")", "]", "}", ""}
 _WORDS = lazy(r"/|[^\W\d_]+|[%％‰°¢$]")
+_AMOUNT = lazy(r"[\d$]")
 _DEGREE = "degree"
 _DEGREE_SIGNS = (["^", r"\circ"], ["^", "{", r"\circ", "}"])
 
@@ -41,10 +43,10 @@ def without_units(tokens: list[Token]) -> tuple[list[Token], dict[int, Unit]]:
     index = 0
     while index < len(tokens):
         token, after = tokens[index], index + 1
-        following = tokens[after] if after < len(tokens) else None
-        if token.text in _MONEY and following and following.kind is NUMBER:
-            words[following.end] = "$ "
-        elif bare and _ends_operand(bare[-1]) and (found := _unit_at(tokens, index)):
+        may_be_unit = token.kind is TEXT or token.text in _UNIT_OPENINGS
+        if token.text in _MONEY and after < len(tokens) and tokens[after].kind is NUMBER:
+            words[tokens[after].end] = "$ "
+        elif may_be_unit and bare and _ends_operand(bare[-1]) and (found := _unit_at(tokens, index)):
             wording, after = found
             words[bare[-1].end] = f"{words.get(bare[-1].end, '')}{wording} "
         else:
@@ -90,7 +92,7 @@ def _unit_at(tokens: list[Token], index: int) -> tuple[str, int] | None:
         if ahead == ["/", "words"]:
             wording, after = f"{wording}/", after + 1
     following = tokens[after].text if after < len(tokens) else ""
-    is_unit = after > index and following in _AFTER_A_UNIT and not re.search(r"[\d$]", wording)
+    is_unit = after > index and following in _AFTER_A_UNIT and not _AMOUNT.search(wording)
     return (wording, after) if is_unit else None
 
 

@@ -11,10 +11,10 @@ from workbook.proofread.readers.reading import blanked
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_MAY_HAVE_CODE = lazy(r"```|~~~|(?:\A|\n[ \t>]*+\n)[ >]{0,40}(?: {4}|\t)")
+_MAY_HAVE_CODE = lazy(r"```|~~~|\n[ \t>]*+\n[ >]{0,40}(?: {4}|\t)")
 _QUOTED_MATHS = lazy(r"\$`([^`\n]+)`\$|\{math\}`([^`]{1,2000})`")
 _COLON_MATHS = lazy(r"^:{3,}+ ?\{math\}[^\n]*\n(?:(?!:::)[^\n]*\n){0,200}:{3,}", re.MULTILINE)
-_OPENER = lazy(r"(?<![`\\])`{1,3}(?!`)|<!--|<(pre|code|script|style)\b")
+_OPENER = lazy(r"`(?<![`\\]`)`{0,2}(?!`)|<!--|<(pre|code|script|style)\b")
 _COMPUTED = lazy(r"`(?:r |\{\w+\})|(?<=\})`")
 _OPERATORS = frozenset("+-*/×=^")
 _OPTION = lazy(r"\s*:[\w-]+:")
@@ -27,7 +27,8 @@ _DEEPEST_DIRECTIVE = 4
 
 
 def without_code(text: str, *, indented: bool) -> str:
-    text = _COLON_MATHS.sub(lambda found: "\n".join(_as_display(found[0].split("\n"))), text)
+    if ":::" in text:
+        text = _COLON_MATHS.sub(lambda found: "\n".join(_as_display(found[0].split("\n"))), text)
     text = _QUOTED_MATHS.sub(_as_inline, _without_blocks(text, indented, _DEEPEST_DIRECTIVE))
     pieces: list[str] = []
     ahead, end = Lookahead(text), 0
@@ -66,7 +67,7 @@ def _as_display(lines: list[str]) -> list[str]:
 
 
 def _without_blocks(text: str, indented: bool, depth: int) -> str:
-    if not _MAY_HAVE_CODE.search(text):
+    if not _MAY_HAVE_CODE.search(f"\n\n{text}"):
         return text
     lines = text.split("\n")
     for token in _blocks().parse(text):

@@ -4,8 +4,8 @@ from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.tracing import Piece, Traced
 
 _WIDE_SPACE = lazy(
-    r"(?<!\\)(?:(?:\\[;: ] *+){3,}+(?!\\text|\\mathrm)|(?:\\, *+){4,}+|\\hfill(?![A-Za-z])"
-    r"|\\hspace\*?\{(?:[\d.]{1,6} ?(?:em|cm|in)|[1-9]\d ?(?:pt|mm|px))\})"
+    r"\\(?<!\\\\)(?:[;: ] *+(?:\\[;: ] *+){2,}+(?!\\text|\\mathrm)|, *+(?:\\, *+){3,}+|hfill(?![A-Za-z])"
+    r"|hspace\*?\{(?:[\d.]{1,6} ?(?:em|cm|in)|[1-9]\d ?(?:pt|mm|px))\})"
 )
 
 

@@ -21,7 +21,7 @@ _ITEM = lazy(
     rf"""[ ]?(?:
       \s+  # This and the marks of emphasis have no name, and are passed over.
     | (?P<unclear>[=<>!+\-*/]=|=>|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}|\\[A-Za-z]+
-        |[A-Za-z]\w*[_.][A-Za-z]\w+)
+        |[A-Za-z](?=[^\W_]*+[_.])\w*[_.][A-Za-z]\w+)
     | (?P<number>(?:\d{{1,3}}(?:\.\d{{3}})+,\d+|\d+(?:,\d+)*(?:\.\d+)?|\.\d+)
         (?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?)
     | (?P<function>(?=[a-z]++\()(?:{"|".join(FUNCTIONS)})(?=\())
@@ -70,7 +70,7 @@ def _equations_in(text: str, sentence: Span) -> Iterator[Region]:
     items = [
         (kind, *item.span(kind)) for item in _ITEM.finditer(text, *sentence) if (kind := item.lastgroup) is not None
     ]
-    if _LEFT_HANGING.search(text, max(0, start - 8), start):
+    if text[start - 1] == "\n" and _LEFT_HANGING.search(text, max(0, start - 8), start):
         items.insert(0, ("unclear", start, start))
     for tokens in _Sentence(text, items).runs():
         if len(tokens) > 1 and _is_equation(tokens):
@@ -187,14 +187,14 @@ class _Sentence:
             self.kinds[after] == "close" and after not in self.remarks
         )
         may_be_unit = (leads_on or self._is_times(after)) and words.count(" ") < _LONGEST_UNIT
-        return may_be_unit and not cue("clause").search(words)
+        return may_be_unit and not cue("clause", re.NOFLAG).search(words.lower())
 
     def _ends_with_operator_word(self, start: int, after: int) -> bool:
         if self.kinds[after] not in _STARTS_OPERAND:
             return False
         end = self.items[after - 1][2]
-        words = cue("operator-word").finditer(self.text, max(start, end - _LONGEST_OPERATOR), end)
-        return any(found.end() == end for found in words)
+        words = self.text[max(start, end - _LONGEST_OPERATOR) : end].lower()
+        return any(found.end() == len(words) for found in cue("operator-word", re.NOFLAG).finditer(words))
 
     def _starts_afresh(self, index: int) -> bool:
         """A space ends a run in `(1) 2 + 3` and in `= 7 (3 + 4)`."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workbook.expr import Span
 from workbook.proofread.patterns import lazy
 
-_RULED_LINE = lazy(r"\n[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*(?=\n)")
+_RULED_LINE = lazy(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+(?=\n)")
 _PIPED_LINES = lazy(r"(?:\n[^\n|]*\|[^\n]*)+")
 _TABBED_LINES = lazy(r"(?:^[^\t\n]*\t[^\n]*\n?){2,}", re.MULTILINE)
 # The bars of |x| part no cells.
