@@ -15,7 +15,7 @@ UNLIKE = [f"1/{10**390 + k}" for k in range(64)]
         ("matrix", {"matrices": {"A": [UNLIKE[k::8] for k in range(8)]}, "find": "A^-1"}, "too many digits"),
         ("matrix", {"find": "ABCDFGHJKLMNP"}, "13 matrices"),
         ("shapes", {"find": ["ABCDFGH", "JKLMNP"]}, "13 matrices"),
-        ("stationary-points", {"f": " + ".join(f"{k}0001 x^{k}" for k in range(1, 10))}, "… = 0 cannot be solved"),
+        ("stationary-points", {"f": " + ".join(f"{k}0001 x^{k}" for k in range(1, 11))}, "… = 0 cannot be solved"),
     ],
 )
 def test_what_is_too_large_to_work_is_refused(kind, keys, message):

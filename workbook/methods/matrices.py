@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm, prod
-from operator import floordiv, mul
+from operator import attrgetter, floordiv, mul
 
 from workbook.methods.progress import tracked
 from workbook.values import Array, Exact, matrix
 
 DETERMINANT_FORGOTTEN = "determinant-forgotten"
+_denominator = attrgetter("denominator")
 
 
 class SingularError(ArithmeticError):
@@ -38,8 +39,8 @@ def dot(left: Sequence[Exact], right: Sequence[Exact]) -> Exact:
 
 def in_whole_numbers(values: Sequence[Exact]) -> tuple[list[int], int]:
     """Returns the values times their common denominator, and that denominator. Fractions are far slower."""
-    scale = lcm(*{value.denominator for value in values})
-    return [value.numerator * (scale // value.denominator) for value in values], scale
+    scale = lcm(*set(map(_denominator, values)))
+    return list(map(int, values)) if scale == 1 else [v.numerator * (scale // v.denominator) for v in values], scale
 
 
 def over(top: Exact, bottom: int) -> Exact:

@@ -1,7 +1,7 @@
 """Fits a linear model to columns of data in exact arithmetic, and confirms the fit from its residuals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import isqrt, lcm
@@ -97,10 +97,12 @@ def residuals(problem: Problem, line: Line, rows: Sequence[int]) -> Residuals:
 
 
 def best_fit(problem: Problem) -> tuple[Line, Scaling, Residuals]:
-    """Returns the optimum, and its residuals on the training rows.
+    """Returns the optimum, and its residuals on the training rows in the order of the table.
 
     Standardising only reweighs the penalties, so it is solved in the data's own units.
     """
+    # Exact sums are the same in any order, and the rows are far quicker to fetch in their own.
+    problem = problem if isinstance(problem.rows, range) else replace(problem, rows=sorted(problem.rows))
     count, columns = len(problem.rows), [column.at(problem.rows) for column in problem.columns]
     system = normal_system(columns, problem.target.at(problem.rows), intercept=True)
     scales = [1, *(column.scale for column in problem.columns)]
