@@ -36,8 +36,8 @@ html_maths.to_mathml = lambda latex, **how: right(latex, **how).replace(">(<", "
 """
 ON_THE_WAY_TO_WORD = """
 from workbook.render import word_maths
-right = word_maths.as_written
-word_maths.as_written = lambda latex: right(latex).replace("(", "", 1)
+right = word_maths.to_omml
+word_maths.to_omml = lambda latex: right(latex).replace("(", "", 1)
 """
 
 

@@ -24,7 +24,7 @@ def packed(paper, document="key"):
 
 
 def equation(latex):
-    return fromstring(f'<a xmlns:m="m" xmlns:w="w">{to_omml(latex)}</a>')[0]
+    return fromstring(f'<a xmlns:m="m" xmlns:w="w">{as_written(latex)}</a>')[0]
 
 
 def test_headings_tables_and_equations_are_words_own(make):
@@ -113,7 +113,7 @@ def test_a_row_too_long_for_libreoffice_breaks_before_a_relation():
 
 
 @pytest.mark.parametrize(
-    "latex", [r"\frac{12}{3.5} + \sqrt[3]{27} x_{10}^2", "2 \\, 3 - (4, 5)", r"\sum_{j=1}^{12} 7j"]
+    "latex", [r"\frac{12}{3.5} + \sqrt[3]{27} x_{10}^2", r"\mathbf{23} - (4, 5)", r"\sum_{j=1}^{12} 7j"]
 )
 def test_a_formula_from_a_stencil_is_the_one_that_is_converted_whole(latex):
     assert to_omml(latex) == as_written(latex)

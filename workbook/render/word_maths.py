@@ -10,16 +10,16 @@ from html import escape
 from xml.etree.ElementTree import Element, fromstring
 
 from workbook.errors import InputError
-from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
 from workbook.render.html_maths import to_mathml
 from workbook.render.word_brackets import FENCES, SCRIPTS, paired
+from workbook.render.xml_shapes import shape_of_omml
+from workbook.render.xml_stencils import by_stencil
 
 _FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
-_TO_BOLD = str.maketrans("0123456789", "𝟎𝟏𝟐𝟑𝟒𝟓𝟔𝟕𝟖𝟗")
-_BOLD_SLOT = re.compile(f"{SLOT.translate(_TO_BOLD)}([𝟎-𝟗]+)")
 _ROWS = ("math", "mrow", "mtd", "mstyle", "mpadded", "none")
 _PRIMES = ("′", "″", "‴", "⁗")
 _ACCENTS = {"ˆ": "\u0302", "^": "\u0302", "¯": "\u0305", "˜": "\u0303", "~": "\u0303", "˙": "\u0307", "¨": "\u0308"}
+_ACCENTS |= {"←": "\u20d6", "↔": "\u20e1"}
 _ACCENTS |= {"ˇ": "\u030c", "˘": "\u0306", "´": "\u0301", "`": "\u0300", "˚": "\u030a", "→": "\u20d7"}
 _RULES, _SPANS = set("\u0332\u0305‾_"), set("⏞⏟⎴⎵⏜⏝")
 # LibreOffice drops any other sign that is set as a large operator.
@@ -49,30 +49,16 @@ _SEAM = f"</m:t></m:r><m:r><w:rPr>{_FONT}</w:rPr><m:t>"
 _NEEDLESS_SEAM = re.compile(rf"{_SEAM}(?:(?<=[(),+−=≈×⋅]{_SEAM})(?=[(),+−=≈×⋅0-9])|(?<=[0-9]{_SEAM})(?=[()+−=≈×⋅]))")
 
 
-@lru_cache(maxsize=8192)
-def to_omml(latex: str) -> str:
-    stencil, numerals = cut(latex)
-    pattern, emboldened = _pattern(stencil)
-    for slot in emboldened:
-        numerals[slot] = numerals[slot].translate(_TO_BOLD)
-    return filled(pattern, numerals)
-
-
 def as_written(latex: str) -> str:
     """Converts any LaTeX. An instructor's digits need not be whole numerals, as in `\\frac 12`."""
     return f"<m:oMath>{_NEEDLESS_SEAM.sub('', _walk(fromstring(to_mathml(latex, large=True))))}</m:oMath>"
 
 
+to_omml = by_stencil(as_written, shape_of_omml, "Word file")
+
+
 def resized(omml: str, half_points: int) -> str:
     return omml.replace("</w:rPr><m:t", f'<w:sz w:val="{half_points}"/></w:rPr><m:t')
-
-
-@lru_cache(maxsize=8192)
-def _pattern(stencil: str) -> tuple[str, frozenset[int]]:
-    """Also returns the slots that are bold, which MathML spells with other digits."""
-    omml = as_written(numbered(stencil))
-    emboldened = frozenset(map(int, _BOLD_SLOT.findall(omml)))
-    return as_pattern(_BOLD_SLOT.sub(lambda slot: f"{SLOT}{int(slot[1])}", omml)), emboldened
 
 
 def _walk(node: Element) -> str:
