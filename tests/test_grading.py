@@ -5,7 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 import workbook
+from workbook import workers
 from workbook.cli import main
+from workbook.errors import InputError
 
 SPEC = """
 figures = false
@@ -191,3 +193,39 @@ def test_a_rebuild_renews_empty_responses_and_keeps_filled_ones(tmp_path, force)
     for _ in range(2):
         assert any("kept" in note for note in built(tmp_path, spec, force=force).notes)
         assert responses.read_bytes() == filled
+
+
+@pytest.mark.parametrize("method", [workers.start_method(), "spawn"])
+def test_several_processes_give_the_same_report(tmp_path, monkeypatch, method):
+    spec = 'figures = false\nexercise = [{ kind = "regression-descent" }, { kind = "norm", vector = [3, 4] }]'
+    folder = built(tmp_path, spec, variants=3).folder
+    rows = [["variant", "student", "1a", "1b", "2b"], *([n % 3 + 1, f"S{n}", n / 10, "1/3", n] for n in range(30))]
+    responses = saved(tmp_path / "in.csv", rows)
+    alone = workbook.grade(folder, responses)
+    monkeypatch.setattr(workers, "start_method", lambda: method)
+    monkeypatch.setattr(workers, "worker_count", lambda jobs, worthwhile: jobs)
+    assert workbook.grade(folder, responses, jobs=2).render("json") == alone.render("json")
+    assert [one.student for one in alone.students if one.parts[-1].verdict == "right"] == ["S5"]
+
+
+def test_a_folder_that_is_built_again_is_marked_afresh(tmp_path):
+    responses = saved(tmp_path / "in.csv", [["1a"], ["7.0"]])
+    for vector, verdict in (("[3, 4]", "right"), ("[3, 5]", "wrong")):
+        folder = built(tmp_path, f'exercise = [{{ kind = "norm", vector = {vector} }}]').folder
+        assert workbook.grade(folder, responses).students[0].parts[0].verdict == verdict
+
+
+def test_the_same_answer_is_marked_by_what_each_student_wrote_before_it(paper, tmp_path):
+    rows = [["1a", "1b"], ["1", "1.4667"], ["0.9333", "1.4667"], ["1", "1.4667"]]
+    graded = workbook.grade(paper, saved(tmp_path / "in.csv", rows))
+    assert [one.parts[1].verdict for one in graded.students] == ["carried", "wrong", "carried"]
+
+
+@pytest.mark.parametrize("parts", [[], [{}], [{"label": "1a"}], 3])
+def test_a_damaged_record_is_named(tmp_path, parts):
+    stored = built(tmp_path, 'exercise = [{ kind = "norm" }]').folder / "answers.json"
+    document = json.loads(stored.read_bytes())
+    document["variants"][0]["exercises"][0]["parts"] = parts
+    stored.write_text(json.dumps(document))
+    with pytest.raises(InputError, match="exercise 1: `given` or `parts` is damaged"):
+        workbook.grade(stored, saved(tmp_path / "in.csv", [["1a"], ["1"]]))
