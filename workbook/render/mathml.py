@@ -32,15 +32,16 @@ _CLASSES = {"0.2222em": "binary", "0.2778em": "relation"}
 _LENGTH = re.compile(r"(-?[\d.]+)(r?em|ex)")
 _EMS_IN_AN_EX = 0.43
 _CHARACTER = re.compile(".[\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f]*")
+# Variants share the stencil of one side more often than that of a whole chain. No relation within a side has spaces.
+_SIDE = re.compile(r" (?=(?:=|\\approx) )")
 _EMPTY = '""'
 
 
 @lru_cache(maxsize=8192)
 def to_typst(latex: str) -> str:
     """Translates what our own printer wrote, and makes sure that it still says the same."""
-    stencil, numerals = cut(latex)
     try:
-        return filled(_translated(stencil), numerals)
+        return " ".join([filled(_translated(stencil), numerals) for stencil, numerals in map(cut, _SIDE.split(latex))])
     except LatexError as error:
         raise InputError(f"The formula `{latex}` cannot be set in a PDF: {error}. Correct its LaTeX.") from None
 

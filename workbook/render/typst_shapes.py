@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from workbook.notation.vocabulary import GREEK
 
-_LATEX_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\sqrt\[|\\[A-Za-z]+|\\.|\S")
+# A run of plain characters is one token, but a script with no braces is only its first.
+_LATEX_TOKEN = re.compile(r"(?<![\^_])[^\\{}^_\]]+|\\(?:begin|end)\{\w+\}|\\sqrt\[|\\[A-Za-z]+|\\.|\S")
 _SIGNS = "times× cdot⋅ approx≈ neq≠ leq≤ geq≥ leftarrow← to→ infty∞ partial∂ nabla∇ sum∑ prod∏ dots…"
 _FENCES = "lvert| rvert| lVert‖ rVert‖ lfloor⌊ rfloor⌋ lceil⌈ rceil⌉"
 _UNPRINTED = "left right Bigl Bigr quad mathrm mathbf mathcal boldsymbol begin{aligned} end{aligned}"
@@ -18,7 +19,7 @@ _LATEX_PRINTS = {
     **{f"\\{entry[:-1]}": entry[-1] for entry in f"{_SIGNS} {_FENCES}".split()},
     **{f"\\{name}": letter for name, letter in GREEK.items()},
     **{f"\\{name}": "" for name in _UNPRINTED.split()},
-    **{r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")", r"\\": ";", "-": "−", "'": "′"},
+    **{r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")", r"\\": ";"},
 }
 # Each `%s` is an argument.
 _LATEX_FORMS = {
@@ -31,12 +32,12 @@ _LATEX_FORMS = {
 # Settings are matched only to be passed over.
 _TYPST_TOKEN = re.compile(
     r'#h\([^)]*\)|, (?:size|limits): #[\w.]+|delim: #none, |(?<=class\()"\w+", '
-    r'|("(?:[^"\\]|\\.)*"|, \w+: |#?[a-z]+\(|\\.|\S)'
+    r'|("(?:[^"\\]|\\.)*"|, \w+: |#?[a-z]+\(|\\.|\d+|\S)'
 )
 _TYPST_SCRIPTS = {", br: ": "_", ", b: ": "_", ", tr: ": "^", ", t: ": "^"}
 _ONLY_A_LOOK = {"attach", "limits", "lr", "cells", "class", "op", "upright", "bold", "display", "stretch", "#symbol"}
 _RAISED_PRIMES = re.compile(r"\^\{(′+)\}")
-_LOOKS_ALIKE = str.maketrans({"⋯": "…", " ": "", "\N{VARIATION SELECTOR-1}": ""})
+_LOOKS_ALIKE = str.maketrans({"-": "−", "'": "′", "⋯": "…", " ": "", "\N{VARIATION SELECTOR-1}": ""})
 
 
 def shape_of_latex(latex: str) -> str:
