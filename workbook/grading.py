@@ -18,8 +18,8 @@ from workbook.marking.responses import read_responses
 from workbook.methods.progress import counted
 from workbook.workers import in_order
 
-# Marking a student's row takes about as long as checking this much text.
-_BYTES_FOR_A_ROW = 2_000
+# Each takes about as long as checking this much text: a row, the first row with a paper, and a worker's imports.
+_BYTES_FOR_A_ROW, _BYTES_FOR_A_PAPER, _BYTES_FOR_IMPORTS = 1_000, 4_000, 200_000
 # Each process keeps one marker, and so what it has worked out, from one batch of rows to the next.
 _marker = lru_cache(maxsize=1)(Marker)
 
@@ -54,7 +54,8 @@ def grade(
         )
         rows, notes = read_responses(Path(responses), seats, labels)
         scripts = [Script(row, records[row.paper], places[row.paper]) for row in sorted(rows, key=attrgetter("paper"))]
-        marked = in_order(partial(_marked, path.parent, language, carry), scripts, len(rows) * _BYTES_FOR_A_ROW, jobs)
+        size = len(rows) * _BYTES_FOR_A_ROW + len({row.paper for row in rows}) * _BYTES_FOR_A_PAPER - _BYTES_FOR_IMPORTS
+        marked = in_order(partial(_marked, path.parent, language, carry), scripts, size, jobs)
         try:
             students = sorted(counted(marked, len(rows), "Marking"), key=attrgetter("row"))
         finally:

@@ -308,3 +308,8 @@ def test_a_text_too_long_for_canvas_is_named():
     made = questions(f"{MATRIX}\nsection = 'One'\nintro = '{'$x$ ' * 2900}'")
     assert "exercise 1 has more text than the 16,384" in export("qti", "Quiz", "en", made).notes[0]
     assert not export("moodle", "Quiz", "en", made).notes
+
+
+def test_what_is_not_a_character_leaves_the_xml_well_formed():
+    made = questions(MATRIX + '\nsection = "One"\nintro = "left\\uFFFFright"')
+    assert "left right" in texts(made)[0] and "left right" in canvas(made)[1].findtext(".//{*}mattext")

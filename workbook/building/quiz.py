@@ -74,11 +74,11 @@ def export(form: str, title: str, language: str, questions_by_variant: Sequence[
     if form == "moodle":
         from workbook.render.moodle import moodle_xml
 
-        name, content = "moodle.xml", moodle_xml(title, pools, phrasebook(language))
+        name, content = "moodle.xml", moodle_xml(title, pools, language)
     else:
         from workbook.render.qti import cautions, qti_zip
 
-        name, content = "qti.zip", qti_zip(title, pools, phrasebook(language))
+        name, content = "qti.zip", qti_zip(title, pools, language)
         notes += cautions(pools)
     return Exported(name, content, tuple(f"{name}: {note}" for note in notes))
 

@@ -15,8 +15,8 @@ from workbook.building.seats import Seat
 from workbook.errors import InputError, suggestion
 from workbook.marking.marks import MarkedPart, MarkedStudent, Verdict
 from workbook.marking.summary import CommonMistake, PartSummary, common_mistakes, part_summaries
-from workbook.marking.wording import worded
 from workbook.methods.progress import counted
+from workbook.render.plain_words import worded
 from workbook.rounding import round_to
 from workbook.spreadsheet import as_csv
 from workbook.steps import Inline, phrase

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from html import escape
 from math import lcm
 
-from workbook.render.phrasebook import Phrasebook
+from workbook.render.plain_words import worded
 from workbook.render.quiz_view import Ask, Gap, Menu, Pool, Question, numeral
-from workbook.render.quiz_xml import filled, one_line, worded
+from workbook.render.quiz_xml import filled, one_line
+from workbook.steps import phrase
 from workbook.working.accepted import Window
 
 # Moodle would take the first for a gap, or for the mark that it leaves in place of one. Its MathJax filter turns
@@ -23,7 +24,7 @@ _IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", 
 _LONGEST_TITLE = 50
 
 
-def moodle_xml(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
+def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
     # One slash would start a subcategory, and Moodle strips whatever looks like a tag.
     name = escape(one_line(title)[:_LONGEST_TITLE], quote=False).strip("/ ").replace("/", "//")
     return filled(
@@ -32,8 +33,8 @@ def moodle_xml(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
         pools=pools,
         cloze=_cloze,
         inert=_inert,
-        pool_name=lambda pool: worded(book, "exercise", number=f"{pool.number:02}"),
-        name=lambda question: worded(book, "question", number=question.number, code=question.variant),
+        pool_name=lambda pool: worded(phrase("quiz.exercise", number=f"{pool.number:02}"), language),
+        name=lambda question: worded(phrase("quiz.question", number=question.number, code=question.variant), language),
         base64=lambda content: b64encode(content).decode(),
     )
 

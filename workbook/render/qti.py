@@ -8,9 +8,10 @@ from hashlib import sha256
 from html import escape
 
 from workbook.render.archive import zipped
-from workbook.render.phrasebook import Phrasebook
+from workbook.render.plain_words import worded
 from workbook.render.quiz_view import FILES, Ask, Gap, Menu, Numeric, Pool, Question, numeral
-from workbook.render.quiz_xml import filled, one_line, worded
+from workbook.render.quiz_xml import filled, one_line
+from workbook.steps import phrase
 from workbook.working.accepted import Window
 
 _FOLDER = "files"
@@ -42,9 +43,9 @@ class _Group:
     points: float
 
 
-def qti_zip(title: str, pools: Sequence[Pool], book: Phrasebook) -> bytes:
+def qti_zip(title: str, pools: Sequence[Pool], language: str) -> bytes:
     title = one_line(title)[:_LONGEST_TITLE]
-    groups = [group for pool in pools for group in _groups(pool, book)]
+    groups = [group for pool in pools for group in _groups(pool, language)]
     questions = [question for pool in pools for question in pool.questions]
     files = {f"{_FOLDER}/{name}": data for q in questions for name, data in q.text.files + q.feedback.files}
     # Canvas overwrites what it has imported under the same identifier, so another quiz must have another.
@@ -71,7 +72,7 @@ def cautions(pools: Sequence[Pool]) -> Iterator[str]:
             )
 
 
-def _groups(pool: Pool, book: Phrasebook) -> Iterator[_Group]:
+def _groups(pool: Pool, language: str) -> Iterator[_Group]:
     """Yields a group for each part. A part that never varies has all its entries asked, and any other has one."""
     parts: defaultdict[str, list[tuple[Question, Ask]]] = defaultdict(list)
     for question in {(question.text, question.feedback): question for question in pool.questions}.values():
@@ -79,20 +80,21 @@ def _groups(pool: Pool, book: Phrasebook) -> Iterator[_Group]:
             parts[ask.letter].append((question, ask))
     for letter in sorted(parts, key=lambda letter: (len(letter), letter)):
         # Students see an item's title, so it does not name the variant.
-        title, asks = worded(book, "exercise", number=f"{pool.number}{letter}"), parts[letter]
-        items = tuple(item for question, ask in asks for item in _items(question, ask, book))
+        title, asks = worded(phrase("quiz.exercise", number=f"{pool.number}{letter}"), language), parts[letter]
+        items = tuple(item for question, ask in asks for item in _items(question, ask, language))
         drawn = len(items) if len(asks) == 1 else 1
         points = round(float(pool.questions[0].points / len(parts) / drawn), 6)
         yield _Group(title, items, drawn, points)
 
 
-def _items(question: Question, ask: Ask, book: Phrasebook) -> Iterator[_Item]:
+def _items(question: Question, ask: Ask, language: str) -> Iterator[_Item]:
     feedback = question.feedback.html.replace(FILES, _FILES)
     for row, gaps in enumerate(ask.rows, 1):
         for column, gap in enumerate(gaps, 1):
             html = _posed(question, ask)
             if len(ask.gaps) > 1:
-                which = worded(book, "cell" if len(ask.rows) > 1 else "entry", row=row, column=column, size=len(gaps))
+                key = "quiz.cell" if len(ask.rows) > 1 else "quiz.entry"
+                which = worded(phrase(key, row=row, column=column, size=len(gaps)), language)
                 html += f"\n<p><strong>{escape(which)}</strong></p>"
             yield _Item(html, feedback, gap if isinstance(gap, Menu) else None, _windows(gap))
 

@@ -4,19 +4,13 @@ from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from workbook.render.phrasebook import Phrasebook
 from workbook.render.template_folder import TEMPLATES
-from workbook.render.view import Text
-from workbook.steps import Inline, Phrase
 
 
 def filled(template: str, **values: object) -> bytes:
-    return _environment().get_template(f"{template}.xml.jinja").render(**values).encode()
-
-
-def worded(book: Phrasebook, key: str, **arguments: Inline) -> str:
-    """Words one of the quiz's phrases that has no maths."""
-    return "".join(run.text for run in book.line(Phrase(f"quiz.{key}", arguments)).runs if isinstance(run, Text))
+    xml = _environment().get_template(f"{template}.xml.jinja").render(**values)
+    # XML cannot hold these two, which are not characters.
+    return xml.replace("\ufffe", " ").replace("\uffff", " ").encode()
 
 
 def one_line(text: str) -> str:

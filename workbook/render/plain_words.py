@@ -1,4 +1,4 @@
-"""Words the marker's notes and headings as plain text."""
+"""Words a phrase as plain text, for a marker's note or a quiz's title."""
 
 from functools import lru_cache
 
