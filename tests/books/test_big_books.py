@@ -98,3 +98,18 @@ def test_several_processes_give_the_same_report(monkeypatch, platform):
     monkeypatch.setattr(workers, "_BYTES_PER_WORKER", {"fork": 1, "spawn": 1})
     monkeypatch.setattr(workers, "sys", type("System", (), {"platform": platform, "modules": workers.sys.modules}))
     assert check(".", jobs=2).render("json") == alone
+
+
+def test_a_baseline_that_cannot_be_written_is_left_whole(monkeypatch):
+    Path("slip.md").write_text("$2 + 2 = 5$\n")
+    check("slip.md", baseline="known.json", update_baseline=True)
+    before = {path: path.read_bytes() for path in Path().glob("*known*")}
+
+    def fill_the_disk(path, *_, **__):
+        path.write_bytes(b"{")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    with pytest.raises(InputError, match="No space left"):
+        check("slip.md", baseline="known.json", update_baseline=True)
+    assert {path: path.read_bytes() for path in Path().glob("*known*")} == before

@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from workbook.books.settings import absolute
 from workbook.check_report import CheckedFile
 from workbook.decoding import read_text
 from workbook.errors import InputError
-from workbook.proofread.findings import Finding
 
 _CURE = "Write it with `workbook check PATH --update-baseline`."
 
@@ -36,16 +36,25 @@ class Baseline:
         kept = (
             k for k in self._known.elements() if k.path not in checked and os.path.lexists(self.path.parent / k.path)
         )
-        self._known = Counter([*kept, *(self._key(file, finding) for file in files for finding in file.findings)])
+        self._known = Counter([*kept, *(key for file in files for key in self._keys(file))])
         slips = [known._asdict() for known in sorted(self._known.elements())]
         text = json.dumps({"slips": slips}, ensure_ascii=False, indent=2)
-        self.path.write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace", newline="\n")
+        # A full disk or an interruption must not cost the entries that are there.
+        target = Path(os.path.realpath(self.path))
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            draft.write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace", newline="\n")
+            draft.replace(target)
+        except OSError as error:
+            raise InputError(f"{self.path}: the baseline cannot be written ({error.strerror}).") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
     def without_known(self, file: CheckedFile) -> CheckedFile:
         """Each entry excuses one slip, so a copy of a known slip is new."""
         new = []
-        for finding in file.findings:
-            key = self._key(file, finding)
+        for finding, key in zip(file.findings, self._keys(file), strict=True):
             self._known[key] -= 1
             if self._known[key] < 0:
                 new.append(finding)
@@ -54,8 +63,9 @@ class Baseline:
     def _name(self, file: CheckedFile) -> str:
         return Path(os.path.relpath(absolute(Path(file.path)), absolute(self.path).parent)).as_posix()
 
-    def _key(self, file: CheckedFile, finding: Finding) -> _Known:
-        return _Known(self._name(file), finding.rule, "".join((finding.formula or finding.message).split()))
+    def _keys(self, file: CheckedFile) -> list[_Known]:
+        name = self._name(file) if file.findings else ""
+        return [_Known(name, found.rule, "".join((found.formula or found.message).split())) for found in file.findings]
 
 
 def _read(path: Path) -> Counter[_Known]:

@@ -117,13 +117,17 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
     """Returns the tokens of `text[start:end]`, and never fails. `words` are names not to split, such as MSE."""
     tokens: list[Token] = []
     for match in _LEXEME.finditer(text, start, len(text) if end is None else end):
-        if match.lastgroup == "letters":
-            word = match["letters"]
+        group = match.lastgroup
+        if group == "number":
+            tokens.append(Token(NUMBER, match[group].translate(_NARROW), *match.span(group)))
+            continue
+        if group == "letters":
+            word = match[group]
             if word in _OPERATOR_WORDS and text.startswith(_OPERATOR_WORDS[word], match.end()):
-                tokens.append(Token(SYMBOL, f"\\{word}", *match.span("letters")))
+                tokens.append(Token(SYMBOL, f"\\{word}", *match.span(group)))
                 continue
             if word in words:
-                tokens.append(_word(word, *match.span("letters")))
+                tokens.append(_word(word, *match.span(group)))
                 continue
         offset = match.start()
         for token in _read(match[0]):
@@ -133,16 +137,14 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
 
 @lru_cache(maxsize=8192)
 def _read(lexeme: str) -> tuple[Token, ...]:
-    """Returns the tokens of one match of `_LEXEME`, placed within it. A few spellings make up most of any text."""
+    """Returns the tokens of a lexeme that is no number, placed within it. A few such make up most of any text."""
     match = _LEXEME.match(lexeme)
     assert match and match.lastgroup
     return tuple(_tokens_of(match.lastgroup, match[match.lastgroup], *match.span(match.lastgroup)))
 
 
 def _tokens_of(group: str, found: str, first: int, last: int) -> Iterator[Token]:
-    if group == "number":
-        yield Token(NUMBER, found.translate(_NARROW), first, last)
-    elif group == "letters":
+    if group == "letters":
         for piece in _pieces(found):
             yield _word(piece, first, first + len(piece))
             first += len(piece)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from workbook.expr import Span
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans, overlaps
-from workbook.proofread.passages import Judged, Passage, judge
+from workbook.proofread.passages import Judged, Passage, judge_passage
 from workbook.proofread.places import Places
 from workbook.proofread.readers import NOTEBOOK_SUFFIX
 from workbook.proofread.readers.expansion import read_expanded
@@ -36,10 +36,12 @@ def proofread(
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
     checked, redefined = 0, frozenset[str]()
-    for passage, judged in zip(passages, share(partial(judge, differentiate=differentiate), passages), strict=True):
+    for passage, judged in zip(
+        passages, share(partial(judge_passage, differentiate=differentiate), passages), strict=True
+    ):
         # An operation that was defined anew is all that a heading does not make the checker forget.
         if judged.faulted & redefined:
-            judged = judge(passage._replace(redefined=redefined), differentiate)
+            judged = judge_passage(passage._replace(redefined=redefined), differentiate)
         redefined |= judged.redefined
         findings += (places.finding(slip, opens, passage.offset) for slip, opens in judged.slips)
         unchecked += (places.unchecked(doubt, passage.offset) for doubt in judged.doubts)

@@ -44,7 +44,7 @@ class Judged:
         self.faulted: set[str | None] = set()
 
 
-def judge(passage: Passage, differentiate: Differentiate | None) -> Judged:
+def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Judged:
     reading, text = passage.reading, passage.reading.text
     regions = sorted([*reading.regions, *equations_in_prose(reading)], key=lambda region: region.opens)
     statements = with_tables(statements_of(text, regions), text)

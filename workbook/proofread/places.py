@@ -13,26 +13,36 @@ from workbook.proofread.readers.tracing import Traced
 _LONGEST_QUOTE = 80
 
 
+class Lines:
+    """The lines of a text, which are split only once a place in it is asked for."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def at(self, position: int) -> tuple[int, int, str]:
+        """Returns the line and column, counted from 1, and the whole line."""
+        lines, starts = self._split
+        number = bisect_right(starts, position)
+        return number, position - starts[number - 1] + 1, lines[number - 1]
+
+    @cached_property
+    def _split(self) -> tuple[list[str], list[int]]:
+        lines = self._text.split("\n")
+        return lines, [0, *accumulate(len(line) + 1 for line in lines[:-1])]
+
+
 class Places:
     """A document that is not a notebook is one cell, whose number is None."""
 
     def __init__(self, cells: Mapping[int | None, str], traced: Traced) -> None:
         self.source, self._traced, self._numbers = CELL_BREAK.join(cells.values()), traced, list(cells)
-        self._first_lines = [0, *accumulate((cell + CELL_BREAK).count("\n") for cell in cells.values())]
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self.source.split("\n")
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self._lines[:-1])]
+        self._lines = Lines(self.source)
+        self._lines_before = [0, *accumulate((cell + CELL_BREAK).count("\n") for cell in cells.values())]
 
     def _place(self, position: int) -> tuple[int | None, int, int, str]:
-        line = bisect_right(self._starts, position) - 1
-        cell = bisect_right(self._first_lines, line) - 1
-        column = position - self._starts[line] + 1
-        return self._numbers[cell], line - self._first_lines[cell] + 1, column, self._lines[line]
+        line, column, source = self._lines.at(position)
+        cell = bisect_right(self._lines_before, line - 1) - 1
+        return self._numbers[cell], line - self._lines_before[cell], column, source
 
     def _quote(self, start: int, end: int) -> str:
         return " ".join(self.source[slice(*self._traced.in_source((start, end)))].split())

@@ -16,6 +16,7 @@ from workbook.inputs.toml_places import value_places
 from workbook.inputs.toml_text import read_toml
 from workbook.proofread.document import proofread
 from workbook.proofread.findings import Finding, Proofread, Unchecked
+from workbook.proofread.places import Lines
 from workbook.writeups.placeholders import Filled
 
 # A wrong option is false on purpose. A custom question's texts are read once their values are in them.
@@ -26,7 +27,7 @@ _MARK = " <!-- workbook: ignore-file -->"
 
 class SpecTexts:
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text, self._lines = text, Lines(text)
         table, places = read_toml(text), value_places(text)
         self._places = _tables(places)
         fixed = list(_versions(table, places, "instructions"))
@@ -89,9 +90,8 @@ class SpecTexts:
         def located(item: Finding | Unchecked, length: int) -> tuple[int, int, str, str]:
             inner = starts[item.line - 1] + item.column - 1
             first, last = offsets[filled.origin(inner)], offsets[filled.origin(inner + length, closing=True)]
-            opening = text.rfind("\n", 0, first) + 1
-            source = text[opening:].partition("\n")[0]
-            return text.count("\n", 0, first) + 1, first - opening + 1, text[first:last], source
+            line, column, source = self._lines.at(first)
+            return line, column, text[first:last], source
 
         findings, unchecked = [], []
         for finding in result.findings:

@@ -1,5 +1,6 @@
 """Reports the slips in a spec: in its own texts, and `printed` values that match under neither rounding mode."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from workbook.inputs.toml_places import value_places
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
+from workbook.proofread.places import Lines
 from workbook.replay.descents import conventions, followed, plan_of
 from workbook.replay.own_texts import SpecTexts
 from workbook.replay.printed import Printed, Values, by_address, read_answer, read_printed
@@ -42,7 +44,7 @@ def replay(path: Path, text: str) -> Proofread:
     spec = read_spec(Source(path, own.with_slips_marked(), {}))
     writing = own.proofread(spec)
     entries = {entry.place: entry for entry in spec.entries}.values()
-    tables, ignored = value_places(text)["exercise"], ignored_spans(text)
+    tables, ignored, lines = value_places(text)["exercise"], ignored_spans(text), Lines(text)
     findings, unchecked, checked = list(writing.findings), list(writing.unchecked), writing.checked
     for entry, places in zip(entries, tables if isinstance(tables, list) else [tables], strict=True):
         if not entry.placing.printed:
@@ -56,11 +58,11 @@ def replay(path: Path, text: str) -> Proofread:
             if overlaps(ignored, (value.place.start, value.place.start + 1)):
                 reasons[value.place.start] = IGNORED
             if reason := reasons.get(value.place.start):
-                unchecked.append(Unchecked(*_located(text, value)[:3], reason))
+                unchecked.append(Unchecked(*_located(text, lines, value)[:3], reason))
         checked += len(table) - len(reasons)
         for slip in slips:
             if slip.printed.place.start not in reasons:
-                line, column, written, source = _located(text, slip.printed)
+                line, column, written, source = _located(text, lines, slip.printed)
                 findings.append(
                     Finding(line, column, slip.rule, written, slip.expected, slip.message, slip.cause, source)
                 )
@@ -68,13 +70,12 @@ def replay(path: Path, text: str) -> Proofread:
     return Proofread(tuple(findings), checked, tuple(unchecked))
 
 
-def _located(text: str, value: Printed) -> tuple[int, int, str, str]:
+def _located(text: str, lines: Lines, value: Printed) -> tuple[int, int, str, str]:
     """Returns a value's line, column and text, without its quotes, and its whole line."""
     quoted = text[value.place]
     start = value.place.stop - len(quoted.lstrip("\"' \n"))
-    opening, closing = text.rfind("\n", 0, start) + 1, text.find("\n", start)
-    source = text[opening:] if closing < 0 else text[opening:closing]
-    return text.count("\n", 0, start) + 1, start - opening + 1, quoted.strip("\"' \n"), source
+    line, column, source = lines.at(start)
+    return line, column, quoted.strip("\"' \n"), source
 
 
 def _replay_exercise(
@@ -140,12 +141,13 @@ def _explained(
             yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {tried[0].how}")
             return
     onward = [followed(plan, table) for plan in plans] or [_at_the_point(entry, table)]
+    times_printed = Counter(value.number.value for value in table if value.number)
+    repeated = {number for number, count in times_printed.items() if count > 1}
     for value in wrong:
         if not _reproduces([value], *onward):
             cure = value.cure(right[value.address])
             written = value.cure(value.content)
-            seen = {other.number.value for other in table if other.number and other is not value}
-            cause = likely_cause(written, cure, seen) if value.number else None
+            cause = likely_cause(written, cure, repeated) if value.number else None
             yield _Slip(value, "wrong-replay", cure, f"{value.label} is {cure}, not {written}", cause)
 
 

@@ -1,6 +1,7 @@
 """Rewrites a document's text, and remembers where in the source each part of the new text came from."""
 
-from bisect import bisect_right
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
@@ -23,12 +24,15 @@ class _Step(NamedTuple):
 
     def back(self, span: Span) -> Span:
         start, end = span
-        first, last = (max(0, bisect_right(self.offsets, at) - 1) for at in (start, max(start, end - 1)))
-        starts, ends = [], []
-        for piece, offset in zip(self.pieces[first : last + 1], self.offsets[first : last + 1], strict=True):
-            starts.append(piece.start + max(0, start - offset) if piece.copied else piece.start)
-            ends.append(min(piece.end, piece.start + end - offset) if piece.copied else piece.end)
-        return min(starts, default=0), max(ends, default=0)
+        first = max(0, bisect_right(self.offsets, start) - 1)
+        least, most = sys.maxsize, 0
+        for index in range(first, max(first + 1, bisect_left(self.offsets, end, first))):
+            _, opens, closes, copied = self.pieces[index]
+            if copied:
+                offset = self.offsets[index]
+                opens, closes = opens + max(0, start - offset), min(closes, opens + end - offset)
+            least, most = min(least, opens), max(most, closes)
+        return least, most
 
     def forward(self, spans: list[Span]) -> list[Span]:
         # A macro may reorder its arguments, so what is searched is the furthest that any piece so far has reached.
