@@ -107,7 +107,7 @@ def test_draws_give_the_same_answers_when_pasted_back(worked, kind, rounding, la
     ("kind", "keys", "message"),
     [
         ("first-principles", {"f": "x^x"}, "cannot be worked"),
-        ("first-principles", {"f": "(x + 1)^500"}, "too high"),
+        ("first-principles", {"f": "(x + 1)^500"}, "the most is degree"),
         ("tangent", {"f": "1/x", "at": 0}, "no value"),
         ("tangent", {"f": "t^2", "at": 0}, "`variable`"),
         ("stationary-points", {"f": "sin x"}, "infinitely many"),

@@ -15,6 +15,9 @@ UNLIKE = [f"1/{10**390 + k}" for k in range(64)]
         ("matrix", {"matrices": {"A": [UNLIKE[k::8] for k in range(8)]}, "find": "A^-1"}, "too many digits"),
         ("matrix", {"find": "ABCDFGHJKLMNP"}, "13 matrices"),
         ("shapes", {"find": ["ABCDFGH", "JKLMNP"]}, "13 matrices"),
+        ("first-principles", {"f": "x^25"}, "the most is degree 24"),
+        ("first-principles", {"f": "a x^12"}, "degree 12 with 2 letters"),
+        ("first-principles", {"f": "a + b + c + d + k + x"}, "5 different letters"),
         ("stationary-points", {"f": " + ".join(f"{k}0001 x^{k}" for k in range(1, 11))}, "… = 0 cannot be solved"),
     ],
 )

@@ -161,7 +161,7 @@ def _shapes(working: Working, given: Keys, shapes: Sequence[Shape], asked: Seque
         rows, columns = evaluate(Tuple((shape.rows, shape.columns)), scope).entries
         cells.append(Chain(general, (Link("=", Product((as_expr(rows), as_expr(columns)), "×")),), scope))
         if shape.of in asked:
-            statement = working.phrase("shapes.answer", matrix=shape.of, rows=rows, columns=columns)
+            statement = working.phrase("shape-is", matrix=shape.of, rows=rows, columns=columns)
             working.part(working.phrase("shape-prompt", matrix=shape.of), statement, (rows, columns))
     working.aids.table(header, ((shape.of, None) for shape in shapes))
     working.steps.heading("shapes")

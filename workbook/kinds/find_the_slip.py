@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
 from random import Random
 from typing import Any
 
@@ -35,6 +36,7 @@ from workbook.working.record import Working
 from workbook.working.settings import Settings
 from workbook.writeups import regression_keys, trail_scripts
 from workbook.writeups.trail import Slip, Trail
+from workbook.writeups.trail_scripts import Prompts
 
 _ATTEMPTS, _LARGEST_VALUE = 40, 60
 _USUAL = "regression-descent"
@@ -97,7 +99,7 @@ class _Prediction(prediction.Keys, Keys): ...
 class _NormalEquation(normal_equation.Keys, Keys): ...
 
 
-_SCRIPTS: dict[str, tuple[type[Keys], Callable[[Trail, Any, Solution], None]]] = {
+_SCRIPTS: dict[str, tuple[type[Keys], Callable[[Trail, Any, Prompts], None]]] = {
     _USUAL: (_Regression, trail_scripts.regression),
     "descent": (_Descent, trail_scripts.descent),
     "derivative": (_Derivative, trail_scripts.derivative),
@@ -136,10 +138,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         # The other kind must not take our own two keys for ones that it has to draw.
         keys: Keys = _with_several_lines(fill(asked, mistake="", step=0), random)
         keys = kind.complete(kind.settle(keys), random)
-        posed = _posed(keys, Settings())
+        prompts = _prompts(cache(partial(_posed, keys, Settings())))
         # A draw is not told the settings, so it prefers a slip that shows with hardly any decimals.
         settings = Settings(decimals=1) if is_open and attempt < _ATTEMPTS // 2 else Settings()
-        places = _trail(keys, posed, settings).places
+        places = _trail(keys, prompts, settings).places
         fitting = [
             slip
             for slip in places
@@ -151,7 +153,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         for mistake in random.sample(mistakes, len(mistakes)):
             slip = random.choice([slip for slip in fitting if slip.mistake == mistake])
             with suppress(InputError):
-                if _trail(keys, posed, Settings(), slip).places:
+                if _trail(keys, prompts, Settings(), slip).places:
                     return replace(keys, mistake=slip.mistake, step=slip.line)
     raise _no_place(places)
 
@@ -189,9 +191,10 @@ def _is_unwieldy(term: Expr, x: Name, at: Fraction) -> bool:
 def work(given: Keys, working: Working) -> Answers:
     settings = working.settings
     posed, slip = _posed(given, settings), Slip(given.step, given.mistake)
-    trail = _trail(given, posed, settings, slip)
+    prompts = _prompts(lambda: posed)
+    trail = _trail(given, prompts, settings, slip)
     if slip not in trail.places:
-        raise _no_place(_trail(given, posed, settings).places)
+        raise _no_place(_trail(given, prompts, settings).places)
 
     working.question.say("set")
     working.question.close()
@@ -231,10 +234,14 @@ def _posed(given: Keys, settings: Settings) -> Solution:
     return working.finish(find_kind(given.of).work(given, working))
 
 
-def _trail(given: Keys, posed: Solution, settings: Settings, slip: Slip | None = None) -> Trail:
+def _prompts(posed: Callable[[], Solution]) -> Prompts:
+    return lambda: [part.prompt for part in posed().parts]
+
+
+def _trail(given: Keys, prompts: Prompts, settings: Settings, slip: Slip | None = None) -> Trail:
     trail = Trail(Working(given.of, _carried(settings)), find_kind(given.of).mistakes, slip)
     try:
-        _SCRIPTS[given.of][1](trail, given, posed)
+        _SCRIPTS[given.of][1](trail, given, prompts)
     except Undecidable as error:
         raise InputError(
             f"the working cannot go on after the slip: {error}. Give another `step` or `mistake`."

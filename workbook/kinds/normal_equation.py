@@ -13,7 +13,7 @@ from workbook.errors import InputError
 from workbook.expr import Expr, Name, Product, as_expr, point, total, transpose
 from workbook.methods.least_squares import ONES_FORGOTTEN, Column, NormalSystem, normal_system, require_enough_samples
 from workbook.methods.least_squares_draw import Wanted, draw_data
-from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dot, transposed
+from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dot, plain, transposed
 from workbook.rounding import as_printed, write_each, write_exact, write_fraction, write_rounded
 from workbook.steps import Answer, Chain, Inline, Link, Relation
 from workbook.values import Array, Exact, column, matrix
@@ -137,8 +137,7 @@ class _Model:
 
 
 def work(given: Keys, working: Working) -> Answers:
-    # Whole numbers are much quicker to multiply as int.
-    *columns, targets = ([v.numerator if v.denominator == 1 else v for v in c] for c in (*given.columns, given.y))
+    *columns, targets = (list(map(plain, values)) for values in (*given.columns, given.y))
     system = normal_system(columns, targets, intercept=given.intercept, ridge=given.ridge)
     model = _model(working, system)
     design = transposed(matrix([*[[1] * len(targets)] * given.intercept, *columns]))

@@ -43,6 +43,11 @@ def in_whole_numbers(values: Sequence[Exact]) -> tuple[list[int], int]:
     return list(map(int, values)) if scale == 1 else [v.numerator * (scale // v.denominator) for v in values], scale
 
 
+def plain(value: Exact) -> Exact:
+    """Returns a whole number as an int, which is much quicker to multiply."""
+    return value.numerator if value.denominator == 1 else value
+
+
 def over(top: Exact, bottom: int) -> Exact:
     return top if bottom == 1 else Fraction(top, bottom)
 

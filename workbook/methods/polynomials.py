@@ -38,8 +38,14 @@ def size(tree: Expr) -> int:
 def require_workable(f: Expr) -> None:
     """Refuses what SymPy could take minutes to expand or factorise."""
     letters = len(variables_of(f))
-    if size(f) > limits.FORMULA_BY_HAND or letters > _MOST_LETTERS or _degree(f) * letters > limits.DEGREE_BY_HAND:
-        raise InputError("`f` is too long, or its powers too high, to multiply out by hand. Use a simpler function.")
+    degree = limits.DEGREE_BY_HAND // (letters or 1)
+    for is_past, most in (
+        (size(f) > limits.FORMULA_BY_HAND, f"{limits.FORMULA_BY_HAND} numbers, letters and operations"),
+        (letters > _MOST_LETTERS, f"{_MOST_LETTERS} different letters"),
+        (_degree(f) > degree, f"degree {degree}" + f" with {letters} letters" * (letters > 1)),
+    ):
+        if is_past:
+            raise InputError(f"`f` is too large to multiply out by hand: the most is {most}. Use a simpler function.")
 
 
 def require_one_variable(f: Expr, x: Name) -> None:

@@ -12,7 +12,7 @@ from typing import TypeVar
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Neg, Number, Power, Product, Sum
-from workbook.methods.matrices import determinant
+from workbook.methods.matrices import determinant, plain
 from workbook.methods.matrix_mistakes import hidden_mistakes, mistaken
 from workbook.methods.matrix_plan import ANY_SQUARE, IDENTITY, SINGLE, Misfit, Node, Planner, Shape, Values, sized
 from workbook.notation.calculator import to_calculator
@@ -94,10 +94,7 @@ def names_to_draw(*trees: Expr) -> list[Name]:
 
 
 def arrays_of(matrices: Matrices) -> dict[Name, Array]:
-    # Whole numbers are much quicker to multiply as int.
-    return {
-        name: matrix(rows).map(lambda x: x.numerator if x.denominator == 1 else x) for name, rows in matrices.items()
-    }
+    return {name: matrix(rows).map(plain) for name, rows in matrices.items()}
 
 
 def worked_out(matrices: Matrices, *trees: Expr) -> tuple[list[Node], Values]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
@@ -92,10 +93,8 @@ def names_behind(tree: Expr) -> set[Name]:
 
 
 def require_short(tree: Expr) -> None:
-    if any(
-        count >= limits.OWN_FORMULA_NODES
-        for count, _ in zip(range(limits.OWN_FORMULA_NODES + 1), tree.walk(), strict=False)
-    ):
+    # Functions written into each other can make a tree far too large to count to its end.
+    if next(islice(tree.walk(), limits.OWN_FORMULA_NODES, None), None):
         raise InputError(f"it comes to more than {limits.OWN_FORMULA_NODES} numbers, letters and operations. Split it.")
 
 

@@ -15,6 +15,7 @@ from workbook.errors import InputError, suggestion
 from workbook.expr import Expr, Name
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.failures import OutOfRange, Undecidable, Undefined
+from workbook.methods.matrices import plain
 from workbook.notation.plain import to_plain
 from workbook.rounding import write_each
 from workbook.scope import Scope
@@ -100,7 +101,7 @@ def _drawn(table: Mapping[str, object]) -> Drawn:
 
 def as_value(fixed: Fixed) -> Value:
     if not isinstance(fixed, tuple):
-        return fixed.numerator if fixed.denominator == 1 else fixed
+        return plain(fixed)
     if isinstance(fixed[0], tuple):
         return matrix(map(as_value, row) for row in fixed if isinstance(row, tuple))
     return vector(map(as_value, fixed))

@@ -1,9 +1,9 @@
 """For each kind that has known mistakes, the lines in which a student works it.
 
-Each takes the kind's keys, which are declared a layer above, and the exercise as that kind poses it.
+Each takes the kind's keys, which are declared a layer above, and the prompts of the exercise's parts.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -19,11 +19,12 @@ from workbook.methods.surface import surface
 from workbook.methods.symbolic import tidy
 from workbook.rounding import write_exact
 from workbook.scope import Scope
-from workbook.steps import Solution, phrase
+from workbook.steps import Inline, phrase
 from workbook.values import Value, column, matrix
 from workbook.writeups import regression_keys
 from workbook.writeups.descent_rework import course_on
 from workbook.writeups.matrix_keys import expression, reworked, worked_out
+from workbook.writeups.matrix_work import sum_of_products
 from workbook.writeups.points import written
 from workbook.writeups.trail import Trail
 from workbook.writeups.trail_calculus import differentiate, only_reorders, substitute
@@ -32,39 +33,39 @@ from workbook.writeups.trail_matrices import operate
 from workbook.writeups.weights import weight_name
 
 _A, _B, _C, _S, _X = map(Name, "ABCSX")
+# Finding the prompts takes the whole exercise, worked, so it is put off until a script needs them.
+Prompts = Callable[[], Sequence[Inline]]
 
 
-def regression(trail: Trail, given: regression_keys.Keys, posed: Solution) -> None:
+def regression(trail: Trail, given: regression_keys.Keys, asked: Prompts) -> None:
     model, j = Model(Name("w"), len(given.rows[0]), given.intercept, LOSSES[given.loss]), as_expr(1)
 
     def slope(sample: int, at: Vector) -> tuple[Expr, Mapping[Name, Value]]:
         names, values = [*model.weights, *model.inputs(j), Y.at(j)], [*at, *given.rows[sample], given.y[sample]]
         return model.sample_gradient(model.weights, j), dict(zip(names, values, strict=True))
 
-    descend(trail, given.course(), _names_asked(posed), slope, has_samples=True)
+    descend(trail, given.course(), _names(asked), slope, has_samples=True)
 
 
-def descent(trail: Trail, given: Any, posed: Solution) -> None:
+def descent(trail: Trail, given: Any, asked: Prompts) -> None:
     shape = surface(given.f, given.variables)
 
     def slope(_sample: int, at: Vector) -> tuple[Expr, Mapping[Name, Value]]:
         return point(shape.partials), dict(zip(shape.variables, at, strict=True))
 
-    descend(
-        trail, course_on(shape, given.rate, given.start, given.steps), _names_asked(posed), slope, has_samples=False
-    )
+    descend(trail, course_on(shape, given.rate, given.start, given.steps), _names(asked), slope, has_samples=False)
 
 
-def derivative(trail: Trail, given: Any, posed: Solution) -> None:
+def derivative(trail: Trail, given: Any, asked: Prompts) -> None:
     f, x = given.f, given.variable
     _keep_to_the_domain(trail, f, [x], given.order)
     for _ in range(given.order):
         f = differentiate(trail, f, x)
     if given.at is not None:
-        substitute(trail, phrase("trail.finding", what=posed.parts[1].prompt), f, {x: given.at})
+        substitute(trail, phrase("trail.finding", what=asked()[1]), f, {x: given.at})
 
 
-def gradient(trail: Trail, given: Any, posed: Solution) -> None:
+def gradient(trail: Trail, given: Any, asked: Prompts) -> None:
     _keep_to_the_domain(trail, given.f, given.variables)
     partials = [differentiate(trail, given.f, x) for x in given.variables]
     if given.at:
@@ -73,7 +74,7 @@ def gradient(trail: Trail, given: Any, posed: Solution) -> None:
             substitute(trail, phrase("trail.partial", x=x), formula, place)
 
 
-def tangent(trail: Trail, given: Any, posed: Solution) -> None:
+def tangent(trail: Trail, given: Any, asked: Prompts) -> None:
     x = given.variable
     _keep_to_the_domain(trail, given.f, [x])
     slope = written(substitute(trail, phrase("trail.slope"), differentiate(trail, given.f, x), {x: given.at}))
@@ -83,19 +84,19 @@ def tangent(trail: Trail, given: Any, posed: Solution) -> None:
     trail.state(phrase("trail.tangent"), trail.working.claim(line, *sides))
 
 
-def matrix_expression(trail: Trail, given: Any, posed: Solution) -> None:
+def matrix_expression(trail: Trail, given: Any, asked: Prompts) -> None:
     operate(trail, *worked_out(given.matrices, expression(given.find)))
 
 
-def matrix_law(trail: Trail, given: Any, posed: Solution) -> None:
+def matrix_law(trail: Trail, given: Any, asked: Prompts) -> None:
     operate(trail, *worked_out(given.matrices, expression(given.left), expression(given.right)))
 
 
-def norm(trail: Trail, given: Any, posed: Solution) -> None:
+def norm(trail: Trail, given: Any, asked: Prompts) -> None:
     sizes: list[Expr] = [call("abs", write_exact(entry)) for entry in given.vector]
-    for number, (p, part) in enumerate(zip(given.p, posed.parts, strict=True), 1):
+    for number, (p, prompt) in enumerate(zip(given.p, asked(), strict=True), 1):
         # ‖x‖ is what it is, so only a name of the student's own can go on from a wrong sum.
-        about = phrase("trail.finding", what=part.prompt)
+        about = phrase("trail.finding", what=prompt)
         name = Name("L").at(INFINITY if p == "inf" else write_exact(p))
         signed = partial(signed_sum, given.vector, p)
         if p in (1, "inf"):
@@ -108,8 +109,8 @@ def norm(trail: Trail, given: Any, posed: Solution) -> None:
         trail.let(about, name, root_taken(_S, p), {_S: powers}, wrong=wrong)
 
 
-def metrics(trail: Trail, given: Any, posed: Solution) -> None:
-    sse, mse, rmse, mae = _names_asked(posed)
+def metrics(trail: Trail, given: Any, asked: Prompts) -> None:
+    sse, mse, rmse, mae = _names(asked)
     errors = list(map(write_exact, values := errors_of(given.actual, given.predicted)))
 
     def signed_mean(mistake: str) -> Value | None:
@@ -123,15 +124,14 @@ def metrics(trail: Trail, given: Any, posed: Solution) -> None:
     trail.let(phrase("trail.mean-size"), mae, sizes / len(errors), wrong=signed_mean)
 
 
-def prediction(trail: Trail, given: Any, posed: Solution) -> None:
-    for number, (name, row) in enumerate(zip(_names_asked(posed), given.x, strict=True), 1):
-        terms = [Product((write_exact(w), write_exact(x)), "×") for w, x in zip(given.weights, row, strict=True)]
-        formula = total([*terms, write_exact(given.bias)])
+def prediction(trail: Trail, given: Any, asked: Prompts) -> None:
+    for number, (name, row) in enumerate(zip(_names(asked), given.x, strict=True), 1):
+        formula = sum_of_products(given.weights, row) + write_exact(given.bias)
         wrong = partial(predict, given.weights, given.bias, row)
         trail.let(phrase("trail.prediction", sample=number), name, formula, wrong=wrong)
 
 
-def normal_equation(trail: Trail, given: Any, posed: Solution) -> None:
+def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
     system = normal_system(given.columns, given.y, intercept=given.intercept, ridge=given.ridge)
     rows = matrix([*[[1] * len(given.y)] * given.intercept, *given.columns])
     design, y = matrix(zip(*rows.rows, strict=True)), column(given.y)
@@ -159,8 +159,8 @@ def _root(value: Value, degree: Fraction | int, mistake: str) -> Value:
     return evaluate(root_taken(_S, degree, mistake), Scope({_S: value}))
 
 
-def _names_asked(posed: Solution) -> list[Name]:
-    return [part.prompt for part in posed.parts if isinstance(part.prompt, Name)]
+def _names(asked: Prompts) -> list[Name]:
+    return [prompt for prompt in asked() if isinstance(prompt, Name)]
 
 
 def _keep_to_the_domain(trail: Trail, f: Expr, variables: Sequence[Name], order: int = 1) -> None:
