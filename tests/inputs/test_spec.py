@@ -73,3 +73,8 @@ def test_what_is_not_a_text_file_is_refused(tmp_path, name, message):
     (tmp_path / "zip").write_bytes(b"PK\x03\x04" + bytes(range(256)))
     with pytest.raises(InputError, match=message):
         load_spec(tmp_path / name, {})
+
+
+def test_a_file_name_from_macos_gives_the_same_title():
+    source = Source(Path("re\u0301vision.toml"), 'exercise = [{ kind = "norm" }]', {})
+    assert read_spec(source).title == "r\u00e9vision"

@@ -120,9 +120,8 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
         raise InputError(f"{entry.place}: `given` lacks `{missing[0]}`, and a reprint draws nothing. {_CURE}")
     # `given` says what is asked. `written` only says how it looks, and counts while it asks the same.
     with suppress(InputError):
-        if written and as_given((printed := read_entry(table | written, Settings(), place, folder)).asked) == as_given(
-            entry.asked
-        ):
+        printed = read_entry(table | written, Settings(), place, folder) if written else None
+        if printed and as_given(printed.asked) == as_given(entry.asked):
             entry = printed
     return Task(entry, entry.asked, opens, stored)
 

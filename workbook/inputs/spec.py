@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
+from unicodedata import normalize
 
 from workbook import limits
 from workbook.decoding import read_text
@@ -115,8 +116,8 @@ def read_spec(source: Source) -> Spec:
         entries += [entry] * entry.placing.count
         if len(entries) > limits.EXERCISES:
             raise InputError(f"{source.path}: there are more than {limits.EXERCISES} exercises. Split the spec.")
-    # A file's name may hold bytes that are not text.
-    name = source.path.stem.encode(errors="surrogateescape").decode(errors="replace")
+    # A file's name may hold bytes that are not text, and macOS may part its accents from their letters.
+    name = normalize("NFC", source.path.stem.encode(errors="surrogateescape").decode(errors="replace"))
     return Spec(name if options.title is None else options.title, options, tuple(entries), sections)
 
 
