@@ -18,6 +18,7 @@ UNLIKE = [f"1/{10**390 + k}" for k in range(64)]
         ("first-principles", {"f": "x^25"}, "the most is degree 24"),
         ("first-principles", {"f": "a x^12"}, "degree 12 with 2 letters"),
         ("first-principles", {"f": "a + b + c + d + k + x"}, "5 different letters"),
+        ("fit", {"method": "sgd", "epochs": 40_000}, "Lower `epochs` to 33,333 or less"),
         ("stationary-points", {"f": " + ".join(f"{k}0001 x^{k}" for k in range(1, 11))}, "… = 0 cannot be solved"),
     ],
 )

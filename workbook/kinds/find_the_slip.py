@@ -29,6 +29,7 @@ from workbook.kinds import (
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
 from workbook.scope import Scope
 from workbook.steps import Link, Role, Solution
+from workbook.values import is_exact
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key, left_out, read_keys
 from workbook.working.kind import Answers, Kind
@@ -180,12 +181,12 @@ def _with_several_lines(asked: Any, random: Random) -> Any:
 
 
 def _is_unwieldy(term: Expr, x: Name, at: Fraction) -> bool:
-    """Whether the value or the slope is so large at the point that the arithmetic would hide the calculus."""
+    """Whether the value or the slope is so long at the point that the arithmetic would hide the calculus."""
     try:
         values = evaluate(Tuple((term, Derivative(term, x))), Scope({x: at})).entries
     except Undecidable:
         return False
-    return any(abs(value) > _LARGEST_VALUE for value in values)
+    return any(max(abs(value), value.denominator if is_exact(value) else 1) > _LARGEST_VALUE for value in values)
 
 
 def work(given: Keys, working: Working) -> Answers:

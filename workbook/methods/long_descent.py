@@ -122,12 +122,10 @@ def descend(land: Landscape, schedule: Schedule, epochs: int) -> list[Fraction]:
     """Returns the final weights in floating point."""
     import numpy as np
 
-    count = len(land.targets)
-    if (
-        schedule.steps_an_epoch(count) * epochs > limits.FIT_STEPS
-        or _entries(land, schedule, epochs) > limits.FIT_DESCENT_ENTRIES
-    ):
-        raise InputError(f"{epochs:,} epochs over {count:,} rows would take too long. Lower `epochs`.")
+    if epochs > (most := _most_epochs(land, schedule, limits.FIT_DESCENT_ENTRIES)):
+        raise InputError(
+            f"{epochs:,} epochs over {len(land.targets):,} rows take too long. Lower `epochs` to {most:,} or less."
+        )
     unstable = schedule.method == "full" and float(schedule.rate) * land.curvature() > 2
     with np.errstate(all="ignore"):
         theta = _last(land, schedule, epochs, "Descending")
@@ -151,7 +149,7 @@ def descend_in_long_decimals(problem: Problem, scaling: Scaling, schedule: Sched
     """Repeats a run whose floats cannot settle a printed digit."""
     with localcontext(Context(prec=_LONG_DIGITS)) as context:
         land = landscape(problem, scaling, context.divide)
-        if _entries(land, schedule, epochs) * _LONG_COST > limits.FIT_DESCENT_ENTRIES:
+        if epochs > _most_epochs(land, schedule, limits.FIT_DESCENT_ENTRIES // _LONG_COST):
             raise InputError(
                 "floating point leaves a printed digit of the descent in doubt, and the run is too long to repeat "
                 "with more digits. Lower `decimals` or `epochs`, or give the target in larger units."
@@ -159,10 +157,11 @@ def descend_in_long_decimals(problem: Problem, scaling: Scaling, schedule: Sched
         return list(map(Fraction, _last(land, schedule, epochs, "Repeating with more digits").tolist()))
 
 
-def _entries(land: Landscape, schedule: Schedule, epochs: int) -> int:
-    """About how many products a run takes. Full descent goes through the rows once, and then needs only XᵀX."""
+def _most_epochs(land: Landscape, schedule: Schedule, products: int) -> int:
     count, width = map(int, land.design.shape)
-    return (count + epochs) * width**2 // 2 if schedule.method == "full" else epochs * count * width
+    # Full descent goes through the rows once, and then needs only XᵀX.
+    affordable = products // (width * width) - count if schedule.method == "full" else products // (count * width)
+    return min(affordable, limits.FIT_STEPS // schedule.steps_an_epoch(count))
 
 
 def _last(land: Landscape, schedule: Schedule, epochs: int, stage: str) -> Any:

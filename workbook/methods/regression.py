@@ -12,7 +12,7 @@ from workbook.methods.dataset import Variable
 from workbook.methods.lasso import solve_lasso
 from workbook.methods.least_squares import normal_system, solve_exactly
 from workbook.methods.matrices import SingularError, dot
-from workbook.methods.progress import tracked
+from workbook.methods.progress import counted, tracked
 
 _ROOT_DIGITS = 50
 _ZERO, _ONE = Fraction(0), Fraction(1)
@@ -92,7 +92,7 @@ def residuals(problem: Problem, line: Line, rows: Sequence[int]) -> Residuals:
     factors = [slope / variable.scale for slope, variable in zip((*line.slopes, -_ONE), variables, strict=True)]
     scale = lcm(line.offset.denominator, *(factor.denominator for factor in factors))
     start, whole = int(line.offset * scale), [int(factor * scale) for factor in factors]
-    table = zip(*(variable.at(rows) for variable in variables), strict=True)
+    table = counted(zip(*(variable.at(rows) for variable in variables), strict=True), len(rows), "Measuring")
     return Residuals([sum(map(mul, whole, row), start) for row in table], scale)
 
 
