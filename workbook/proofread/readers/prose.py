@@ -72,10 +72,9 @@ def _equations_in(text: str, sentence: Span) -> Iterator[Region]:
     ]
     if text[start - 1] == "\n" and _LEFT_HANGING.search(text, max(0, start - 8), start):
         items.insert(0, ("unclear", start, start))
-    for tokens in _Sentence(text, items).runs():
-        if len(tokens) > 1 and _is_equation(tokens):
-            first, last = tokens[0].start, tokens[-1].end
-            yield Region(first, first, last, last, False, tokens)
+    for tokens in filter(_is_equation, _Sentence(text, items).cut()):
+        first, last = tokens[0].start, tokens[-1].end
+        yield Region(first, first, last, last, display=False, tokens=tokens)
 
 
 def _is_equation(run: list[Token]) -> bool:
@@ -92,38 +91,39 @@ class _Sentence:
 
     def __init__(self, text: str, items: list[_Item]) -> None:
         self.text, self.items = text, items
+        self.runs: list[list[Token]] = []
         self.run: list[Token] = []
         self.has_sign = False
         # Padding at the end also answers for the places just before the start.
         self.kinds = [kind for kind, _, _ in items] + ["stop"] * _LOOK_ROUND
         self.sources = [text[start:end] for _, start, end in items] + [""] * _LOOK_ROUND
-        self.remarks = self._unpaired_brackets()
+        self.remarks = self._unpaired_brackets() if "open" in self.kinds or "close" in self.kinds else set()
 
-    def runs(self) -> Iterator[list[Token]]:
+    def cut(self) -> list[list[Token]]:
         index, depth = 0, 0
         while index < len(self.items):
             kind, start, _ = self.items[index]
             after = index + 1
-            ends_run = kind == "stop" or index in self.remarks or (kind == "comma" and not depth)
             if kind in _MAY_BE_WORDS and self._is_word(index):
                 after = index
                 while self._goes_with_words(after):
                     after += 1
                 if not self._take_words(index, after):
-                    yield self._finished()
+                    self._end_run()
                     depth = 0
                     if self._ends_with_operator_word(start, after):
                         self._add_unclear(self.items[after - 1][2] - 1, self.items[after - 1][2])
-            elif ends_run:
-                yield self._finished()
+            elif kind == "stop" or index in self.remarks or (kind == "comma" and not depth):
+                self._end_run()
                 depth = 0
             else:
                 if kind in ("number", "open") and self._starts_afresh(index):
-                    yield self._finished()
+                    self._end_run()
                 depth += (kind == "open") - (kind == "close")
                 after = self._take_maths(index)
             index = after
-        yield self._finished()
+        self._end_run()
+        return self.runs
 
     def touches(self, index: int) -> bool:
         """Whether an item follows the one before with no space."""
@@ -208,7 +208,7 @@ class _Sentence:
     def _take_maths(self, index: int) -> int:
         kind, start, end = self.items[index]
         is_fraction = kind == "number" and self.sources[index + 1] == "/" and self.kinds[index + 2] == "number"
-        if kind.startswith("unclear"):
+        if kind in ("unclear", "unclear_too"):
             self._add_unclear(start, end)
         elif kind == "letter" and self._is_times(index):
             self.run += [Token(SYMBOL, "×", start, start + 1), *tokenize(self.text, start + 1, end)]
@@ -237,9 +237,10 @@ class _Sentence:
     def _add_unclear(self, start: int, end: int) -> None:
         self.run.append(Token(SYMBOL, _UNCLEAR, start, end))
 
-    def _finished(self) -> list[Token]:
-        run, self.run, self.has_sign = self.run, [], False
-        return run
+    def _end_run(self) -> None:
+        if len(self.run) > 1:
+            self.runs.append(self.run)
+        self.run, self.has_sign = [], False
 
     def _unpaired_brackets(self) -> set[int]:
         """Returns the brackets that belong to the sentence: those with no partner, and those round an equation."""
