@@ -27,7 +27,7 @@ from workbook.writeups.data_keys import Columns, Curve, Model, Source
 
 _EPOCHS, _BATCH_SIZE = 100, 16
 _KEPT_DIGITS = 45
-_MARGIN, _LAST_BIT = 16, Fraction(1, 2**53)
+_MARGIN, _LAST_BIT = 32, Fraction(1, 2**53)
 
 
 @dataclass(frozen=True, slots=True)
