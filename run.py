@@ -32,6 +32,9 @@ def set_up(*, for_tests: bool) -> None:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     install = ["install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]" if for_tests else "."]
     subprocess.run([PYTHON, "-m", "pip", *install], cwd=ROOT, check=True)
+    # pip names this folder in UTF-8, which older Pythons read in the locale's encoding. A relative path is ASCII.
+    for link in ENVIRONMENT.glob("**/site-packages/*math_workbook.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
     # pip compiles nothing for an editable install, and Python may be set not to keep bytecode.
     compileall.compile_dir(ROOT / "workbook", quiet=2)
     stamp.write_bytes(wanted)
