@@ -92,7 +92,7 @@ def test_chinese_names_work_in_an_ascii_locale():
     command = [sys.executable, "-m", "workbook", "build", "测 验.toml", "--format", "md"]
     assert "build/测 验" in subprocess.check_output(command, env=ascii_only, encoding="utf-8")
     # A script cannot be started again, so it is told what is wrong.
-    script = [sys.executable, "-c", "import sys, workbook; workbook.build(sys.argv[1])", "测 验.toml"]
+    script = [sys.executable, "-c", r"import workbook; workbook.solve('fit', data='\u6570.csv')"]
     assert b"cannot be written in ascii" in subprocess.run(script, env=ascii_only, capture_output=True).stderr
 
 
