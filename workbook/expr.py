@@ -3,28 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Literal
+
+from workbook.frozen import Frozen
 
 Span = tuple[int, int]
 Change = Callable[["Expr"], "Expr"]
 Mark = Literal["", "·", "×"]
-_Class = TypeVar("_Class")
 
 
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def immutable(cls: type[_Class]) -> type[_Class]:
-    """A dataclass that is frozen for mypy alone. Guarding it at run time would make it three times as slow to build."""
-    return dataclass(slots=True, unsafe_hash="__hash__" not in vars(cls))(cls)
+class Place(Frozen, eq=False, gc=False):
+    """Where a node was in its source. All places are equal, so that they play no part in comparing trees."""
+
+    span: Span
+
+    def __eq__(self, other: object) -> bool:
+        return True
+
+    # A constant with no Python call behind it, since every node that is hashed asks for it.
+    __hash__ = (0).__hash__
 
 
-@immutable
-class Expr:
-    """A node. `span` is its place in the source when it was parsed, and plays no part in equality."""
+_NOWHERE = Place((0, 0))
 
-    span: Span = field(default=(0, 0), compare=False, repr=False, kw_only=True)
+
+class Expr(Frozen, kw_only=True, cache_hash=True, gc=False):
+    """A node. One that was parsed has its `place`."""
+
+    place: Place = _NOWHERE
+
+    def __repr__(self) -> str:
+        names: tuple[str, ...] = type(self).__match_args__
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
+    @property
+    def span(self) -> Span:
+        return self.place.span
 
     @property
     def children(self) -> tuple[Expr, ...]:
@@ -83,7 +99,6 @@ class Expr:
         return Neg(self)
 
 
-@immutable
 class Number(Expr):
     """An unsigned numeral that keeps its digits: `3.1140`, or `2.44e-4`."""
 
@@ -105,7 +120,6 @@ def _value_of(digits: str) -> int | Fraction:
     return int(digits) if digits.isdigit() else Fraction(digits)
 
 
-@immutable
 class Name(Expr):
     """A letter or a word. Greek is spelled out, `upper` is an index as in x⁽ʲ⁾, and `e` and `pi` are names too."""
 
@@ -113,11 +127,6 @@ class Name(Expr):
     sub: Expr | None = None
     upper: Expr | None = None
     accent: Literal["", "hat", "bar", "tilde", "vec", "bold", "cal"] = ""
-
-    def __hash__(self) -> int:
-        # Names are looked up all the time, and most are a letter with at most a numeral below it.
-        sub = self.sub
-        return hash(self.text) if sub is None else hash((self.text, sub.digits if type(sub) is Number else sub))
 
     def at(self, index: Expr | int) -> Name:
         return Name(self.text, as_expr(index), self.upper, self.accent)
@@ -131,18 +140,16 @@ class Name(Expr):
         if self.sub is None and self.upper is None:
             return self
         sub, upper = (index and index.substitute(replacements) for index in (self.sub, self.upper))
-        return Name(self.text, sub, upper, self.accent, span=self.span)
+        return Name(self.text, sub, upper, self.accent, place=self.place)
 
     def __call__(self, *arguments: Expr | int, primes: int = 0) -> Apply:
         return Apply(self, tuple(map(as_expr, arguments)), primes)
 
 
-@immutable
 class Dots(Expr):
     """An ellipsis."""
 
 
-@immutable
 class _Wrapper(Expr):
     inner: Expr
 
@@ -151,28 +158,21 @@ class _Wrapper(Expr):
         return (self.inner,)
 
     def map(self, change: Change) -> Expr:
-        return type(self)(change(self.inner), span=self.span)
+        return type(self)(change(self.inner), place=self.place)
 
 
 class Neg(_Wrapper):
     """A minus sign. As a later term of a sum it is subtraction."""
 
-    __slots__ = ()
-
 
 class Group(_Wrapper):
     """Brackets that are written whether or not they are needed, as in (AB)C."""
-
-    __slots__ = ()
 
 
 class Emphasis(_Wrapper):
     """A value set in bold."""
 
-    __slots__ = ()
 
-
-@immutable
 class Sum(Expr):
     terms: tuple[Expr, ...]
 
@@ -181,10 +181,9 @@ class Sum(Expr):
         return self.terms
 
     def map(self, change: Change) -> Expr:
-        return Sum(tuple(map(change, self.terms)), span=self.span)
+        return Sum(tuple(map(change, self.terms)), place=self.place)
 
 
-@immutable
 class Product(Expr):
     """Factors joined by `mark`. With none they stand side by side, wherever that reads rightly."""
 
@@ -196,10 +195,9 @@ class Product(Expr):
         return self.factors
 
     def map(self, change: Change) -> Expr:
-        return Product(tuple(map(change, self.factors)), self.mark, span=self.span)
+        return Product(tuple(map(change, self.factors)), self.mark, place=self.place)
 
 
-@immutable
 class Quotient(Expr):
     top: Expr
     bottom: Expr
@@ -209,10 +207,9 @@ class Quotient(Expr):
         return self.top, self.bottom
 
     def map(self, change: Change) -> Expr:
-        return Quotient(change(self.top), change(self.bottom), span=self.span)
+        return Quotient(change(self.top), change(self.bottom), place=self.place)
 
 
-@immutable
 class Power(Expr):
     """A power. On a matrix, the exponent `T` is the transpose."""
 
@@ -224,10 +221,9 @@ class Power(Expr):
         return self.base, self.exponent
 
     def map(self, change: Change) -> Expr:
-        return Power(change(self.base), change(self.exponent), span=self.span)
+        return Power(change(self.base), change(self.exponent), place=self.place)
 
 
-@immutable
 class Call(Expr):
     """A standard function. `log` may have a base second, `root` has its degree second, and `norm` may have p."""
 
@@ -239,10 +235,9 @@ class Call(Expr):
         return self.arguments
 
     def map(self, change: Change) -> Expr:
-        return Call(self.function, tuple(map(change, self.arguments)), span=self.span)
+        return Call(self.function, tuple(map(change, self.arguments)), place=self.place)
 
 
-@immutable
 class Apply(Expr):
     """A name before brackets: f(x), or f′(2) with one prime. `as_products` turns x(x + 1) into a product."""
 
@@ -255,10 +250,9 @@ class Apply(Expr):
         return self.arguments
 
     def map(self, change: Change) -> Expr:
-        return Apply(self.function, tuple(map(change, self.arguments)), self.primes, span=self.span)
+        return Apply(self.function, tuple(map(change, self.arguments)), self.primes, place=self.place)
 
 
-@immutable
 class Derivative(Expr):
     """A derivative. A prime does not name its variable, so `variable` is then None."""
 
@@ -272,10 +266,9 @@ class Derivative(Expr):
         return (self.body,)
 
     def map(self, change: Change) -> Expr:
-        return Derivative(change(self.body), self.variable, self.order, self.partial, span=self.span)
+        return Derivative(change(self.body), self.variable, self.order, self.partial, place=self.place)
 
 
-@immutable
 class Gradient(Expr):
     """∇f, ∇f(1, 3), or the gradient of a formula with respect to the vector `variable`."""
 
@@ -287,10 +280,9 @@ class Gradient(Expr):
         return (self.body,)
 
     def map(self, change: Change) -> Expr:
-        return Gradient(change(self.body), self.variable, span=self.span)
+        return Gradient(change(self.body), self.variable, place=self.place)
 
 
-@immutable
 class Series(Expr):
     """A sum, or a product, over `index` from `first` to `last`."""
 
@@ -306,10 +298,9 @@ class Series(Expr):
 
     def map(self, change: Change) -> Expr:
         body, first, last = change(self.body), change(self.first), change(self.last)
-        return Series(body, self.index, first, last, self.operator, span=self.span)
+        return Series(body, self.index, first, last, self.operator, place=self.place)
 
 
-@immutable
 class Limit(Expr):
     """The limit as `variable` tends to `target`, from both sides unless that is infinite."""
 
@@ -322,14 +313,13 @@ class Limit(Expr):
         return self.target, self.body
 
     def map(self, change: Change) -> Expr:
-        return Limit(change(self.body), self.variable, change(self.target), span=self.span)
+        return Limit(change(self.body), self.variable, change(self.target), place=self.place)
 
     def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
         free = {name: tree for name, tree in replacements.items() if name != self.variable}
-        return Limit(self.body.substitute(free), self.variable, self.target.substitute(replacements), span=self.span)
+        return Limit(self.body.substitute(free), self.variable, self.target.substitute(replacements), place=self.place)
 
 
-@immutable
 class Tuple(Expr):
     """A point or vector written along the line. It serves as a row or a column, whichever fits."""
 
@@ -340,10 +330,9 @@ class Tuple(Expr):
         return self.items
 
     def map(self, change: Change) -> Expr:
-        return Tuple(tuple(map(change, self.items)), span=self.span)
+        return Tuple(tuple(map(change, self.items)), place=self.place)
 
 
-@immutable
 class Matrix(Expr):
     rows: tuple[tuple[Expr, ...], ...]
 
@@ -352,7 +341,7 @@ class Matrix(Expr):
         return tuple(entry for row in self.rows for entry in row)
 
     def map(self, change: Change) -> Expr:
-        return Matrix(tuple(tuple(map(change, row)) for row in self.rows), span=self.span)
+        return Matrix(tuple(tuple(map(change, row)) for row in self.rows), place=self.place)
 
 
 E = Name("e")
