@@ -1,28 +1,26 @@
 """One variant of a sheet: what the renderers are given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Literal
 
+from workbook.frozen import Frozen
 from workbook.markup import Markup
 from workbook.steps import Solution
 
 Document = Literal["sheet", "key"]
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Frozen):
     """What is printed before an exercise, on the sheet and in the key."""
 
     title: str | None
     intro: Markup | None
 
 
-@dataclass(frozen=True, slots=True)
-class Exercise:
+class Exercise(Frozen):
     """A verified exercise. `given` is in the form of a spec, and `title` is the instructor's own, if any."""
 
     number: int
@@ -46,8 +44,7 @@ class Exercise:
         return [f"{self.number}{letter}" for letter in self.letters]
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
+class Setup(Frozen):
     """How every paper of a build looks. A file in `templates` takes the place of ours with the same name."""
 
     size: Literal["a4", "letter"] = "a4"
@@ -58,8 +55,7 @@ class Setup:
     templates: Path | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Paper:
+class Paper(Frozen):
     title: str
     variant: str
     exercises: tuple[Exercise, ...]

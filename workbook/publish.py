@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from workbook.building.press import Press, Printed
 from workbook.building.progress import Progress
 from workbook.building.responses_file import RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
+from workbook.frozen import replace
 from workbook.inputs.entry import take_keys
 from workbook.inputs.spec import BUNDLED_SPEC
 

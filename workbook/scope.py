@@ -1,21 +1,21 @@
 """What the names in a formula stand for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from msgspec import field
+
 from workbook.expr import Apply, Expr, Name
+from workbook.frozen import Frozen
 from workbook.values import Exact, Value
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(Frozen):
     parameters: tuple[Name, ...]
     body: Expr
 
 
-@dataclass(frozen=True, slots=True)
-class Shaped:
+class Shaped(Frozen):
     """Any matrix of this shape. The judge tries seeded entries, except where `entry(row, column)` fixes one."""
 
     rows: Expr
@@ -23,16 +23,14 @@ class Shaped:
     entry: Callable[[int, int], Exact | None] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Whole:
+class Whole(Frozen):
     """Any whole number in this range, such as a count of samples."""
 
     least: int = 2
     most: int = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Near:
+class Near(Frozen):
     """Any real number within `radius` of `centre`, for a variable whose domain is narrow."""
 
     centre: Exact
@@ -43,8 +41,7 @@ class Near:
 Meaning: TypeAlias = Value | Expr | Function | Shaped | Whole | Near
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Scope:
+class Scope(Frozen, eq=False):
     """Names with their meanings. Any other name is a free variable. Primes differentiate by `variable`."""
 
     meanings: Mapping[Name, Meaning] = field(default_factory=dict)

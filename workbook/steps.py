@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
+from msgspec import field
+
 from workbook.expr import Expr
+from workbook.frozen import Frozen
 from workbook.markup import Markup
 from workbook.scope import EMPTY, Scope
 
@@ -24,15 +26,13 @@ class Role(Enum):
     SLIP = "slip"
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Frozen):
     relation: Relation
     side: Expr
     reason: Phrase | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Chain:
+class Chain(Frozen, eq=False):
     """Sides joined by relations, each of which must hold in `scope`.
 
     Two sides joined by ≈ agree when rounded to `places`. With `bare`, as in a table's cell, only the last
@@ -51,16 +51,14 @@ class Chain:
         return self.lead, *(link.side for link in self.links)
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Frozen):
     """A key in the phrase file, such as `derivative.question`, and what fills its `{placeholders}`."""
 
     key: str
     arguments: Mapping[str, Inline] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(Frozen):
     """Items in a sentence: "a, b and c" when `conjoined`, and "a, b, c" otherwise."""
 
     items: tuple[Inline, ...]
@@ -71,27 +69,23 @@ class Listing:
 Inline: TypeAlias = Expr | Chain | Phrase | Listing | int | str
 
 
-@dataclass(frozen=True, slots=True)
-class Paragraph:
+class Paragraph(Frozen):
     sentences: tuple[Phrase, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Subheading:
+class Subheading(Frozen):
     """A short line that opens a stage of the working, such as "Step 2, sample 3"."""
 
     text: Phrase
 
 
-@dataclass(frozen=True, slots=True)
-class Display:
+class Display(Frozen):
     """Chains set on their own lines, aligned at their first relations."""
 
     chains: tuple[Chain, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Frozen):
     """A table. None is a cell for the student to fill in."""
 
     header: tuple[Inline, ...]
@@ -101,8 +95,7 @@ class Table:
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Trace:
+class Trace(Frozen):
     """Points, and how they are drawn. Each further line or set of dots of a panel gets its own dash or marker.
 
     A `path` is numbered steps joined by arrows. `segments` and `arrows` take the points in pairs. A nan breaks a line.
@@ -113,8 +106,7 @@ class Trace:
     label: Inline | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Contours:
+class Contours(Frozen):
     """`heights[i][j]` is the height at `(xs[j], ys[i])`."""
 
     xs: tuple[float, ...]
@@ -122,8 +114,7 @@ class Contours:
     heights: tuple[tuple[float, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Panel:
+class Panel(Frozen):
     x_label: Inline
     y_label: Inline
     traces: tuple[Trace, ...]
@@ -134,23 +125,20 @@ class Panel:
     equal_axes: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
+class Figure(Frozen):
     """Panels side by side. `alt` says what they show, in words alone, and is also the caption."""
 
     panels: tuple[Panel, ...]
     alt: Phrase
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(Frozen):
     """Python for the reader to run."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class DataFile:
+class DataFile(Frozen):
     """A table that is written beside the sheet. `name` is a safe file name that differs whenever the content does."""
 
     name: str
@@ -163,8 +151,7 @@ Block: TypeAlias = Paragraph | Subheading | Display | Table | Figure | Code | Da
 Answer: TypeAlias = int | Fraction | Decimal | Expr | bool | str | Sequence["Answer"]
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Frozen):
     """A blank that a student fills in. The sheet prints `prompt` before it, and the key prints `statement`.
 
     `choices` are the words that a student may give, as they stand in `answer`: see render/answer_words.py.
@@ -176,8 +163,7 @@ class Part:
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Solution:
+class Solution(Frozen):
     """One exercise, worked. `aids` are for the sheet alone, and `remarks` follow the answer in the key."""
 
     title: Phrase

@@ -1,10 +1,11 @@
 """What a formula evaluates to: an exact number, a many-digit real, or an array of them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
+
+from workbook.frozen import Frozen
 
 Exact: TypeAlias = int | Fraction
 # An exact number, or an mpmath real where no fraction will do. mpmath has no types to name.
@@ -12,8 +13,7 @@ Scalar: TypeAlias = Any
 DIGITS = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Array:
+class Array(Frozen):
     """A matrix. A `flat` one was written as a tuple: it is stored as a column and also serves as a row."""
 
     rows: tuple[tuple[Scalar, ...], ...]

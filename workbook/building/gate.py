@@ -5,11 +5,11 @@ reads differently goes to the judge again. So does a slip that is set on purpose
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from workbook.building.read_back import ReadChain, ReadSide, read_back
 from workbook.errors import InputError, VerificationError
 from workbook.expr import Apply, Expr, Name
+from workbook.frozen import Frozen
 from workbook.notation.cursor import ParseError
 from workbook.notation.outline import outline
 from workbook.proofread.readers import read
@@ -26,8 +26,7 @@ _SHOWN = 300
 _OUR_FAULT = "This is a fault in workbook: please report it with your spec."
 
 
-@dataclass(frozen=True, slots=True)
-class _Setting:
+class _Setting(Frozen):
     """A format whose maths is made from LaTeX: what one of its formulas prints, and how much maths a source holds."""
 
     name: str

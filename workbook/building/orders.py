@@ -1,7 +1,6 @@
 """Turns what was asked for into a plan."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbook import limits
@@ -11,12 +10,12 @@ from workbook.building.seats import find_seat, named_seats, numbered_seats
 from workbook.building.stored import load_stored
 from workbook.building.variants import draw_for_students, draw_variants
 from workbook.errors import InputError
+from workbook.frozen import Frozen, replace
 from workbook.inputs.roster import read_roster
 from workbook.inputs.spec import load_spec
 
 
-@dataclass(frozen=True, slots=True)
-class Order:
+class Order(Frozen):
     """Plain data, from which any process makes the same plan. `path` is a spec or an answers.json."""
 
     path: Path

@@ -1,11 +1,11 @@
 """What a build is to print, with every number settled: from a spec's draws, or from answers.json."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from workbook.building.seats import Seat
+from workbook.frozen import Frozen
 from workbook.inputs.entry import Entry
 from workbook.inputs.spec import Options
 from workbook.paper import Document, Section
@@ -14,8 +14,7 @@ from workbook.render.documents import FORMATS
 _DOCUMENTS: tuple[Document, ...] = ("sheet", "key")
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(Frozen):
     """One exercise of a paper. `keys` are complete, and `stored` is its record in the answers.json that it is from."""
 
     entry: Entry
@@ -24,14 +23,12 @@ class Task:
     stored: Mapping[str, Any] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Variant:
+class Variant(Frozen):
     seat: Seat
     tasks: tuple[Task, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Frozen):
     """With `is_class`, papers go in `sheets/` and `keys/`, even if only one of them is being built."""
 
     path: Path

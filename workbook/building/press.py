@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from workbook.building.orders import Order, plan_of
 from workbook.building.plan import Plan, Task
 from workbook.building.progress import SILENT, Progress
 from workbook.errors import WorkbookError
+from workbook.frozen import Frozen, replace
 from workbook.paper import Exercise, Paper
 from workbook.render.documents import finished, write_all
 from workbook.render.phrasebook import phrasebook
@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
 
 
-@dataclass(frozen=True, slots=True)
-class Printed:
+class Printed(Frozen):
     """One variant as plain data: its files by name, its record in answers.json, and its key's equalities.
 
     `changes` say where a reprint's answers differ from the stored ones.

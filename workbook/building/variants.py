@@ -3,12 +3,12 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from workbook.building.progress import SILENT, Progress
 from workbook.errors import InputError, WorkbookError
+from workbook.frozen import Frozen
 from workbook.inputs.entry import Entry
 from workbook.inputs.roster import Student
 from workbook.working.keys import as_given
@@ -20,8 +20,7 @@ _NAMES_SHOWN = 6
 _TWICE = "there are too few different draws, so a paper has the same one twice."
 
 
-@dataclass(frozen=True, slots=True)
-class Draws:
+class Draws(Frozen):
     """`variants[k][n]` is the complete keys of exercise n in variant k. `notes` say where draws repeat."""
 
     variants: list[list[Any]]

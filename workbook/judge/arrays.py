@@ -1,9 +1,9 @@
 """Arithmetic on any values: numbers, tuples, matrices and the identity."""
 
-from dataclasses import dataclass
 from functools import reduce
 
 from workbook.expr import Mark
+from workbook.frozen import Frozen
 from workbook.judge import functions, scalars
 from workbook.judge.failures import Misfit, Undecidable, Undefined
 from workbook.values import Array, Scalar, Value, entries_of, matrix, vector
@@ -11,8 +11,7 @@ from workbook.values import Array, Scalar, Value, entries_of, matrix, vector
 _HIGHEST_POWER = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(Frozen):
     """A multiple of I, which takes whatever size fits."""
 
     scale: Scalar = 1

@@ -4,7 +4,8 @@ import operator
 from collections.abc import Callable
 from enum import Enum
 
-from workbook.expr import Expr, immutable
+from workbook.expr import Expr
+from workbook.frozen import Frozen
 from workbook.judge.arrays import Identity, aligned, is_scalar
 from workbook.judge.evaluator import Evaluator, NeedsWhole
 from workbook.judge.failures import Misfit, OutOfRange, Undecidable, Undefined
@@ -24,8 +25,7 @@ class Verdict(Enum):
     UNKNOWN = "unknown"
 
 
-@immutable
-class Judgement:
+class Judgement(Frozen):
     """`left` and `right` are the sides' values at the last point tried. `sampled` says that they had variables."""
 
     verdict: Verdict

@@ -3,15 +3,14 @@
 from fractions import Fraction
 
 from workbook import limits
-from workbook.expr import immutable
+from workbook.frozen import Frozen
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.values import Scalar, as_real, is_exact
 
 _EXACT = (int, Fraction)
 
 
-@immutable
-class Dual:
+class Dual(Frozen):
     """A value with its slope. `level` keeps nested derivatives apart: the parts have lower levels only."""
 
     level: int

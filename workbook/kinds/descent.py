@@ -1,6 +1,6 @@
 """Gradient descent on a function of one or several variables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, pairwise
 from random import Random
@@ -8,6 +8,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Gradient, Name, Neg, point, total
+from workbook.frozen import replace
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.methods.descent import Batch, Descent, State, Step
 from workbook.methods.descent_draws import draw_rate, round_numbers_below

@@ -1,11 +1,12 @@
 """Finds each partial derivative of a function, its gradient, and the gradient's value at a point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Gradient, Name, point
+from workbook.frozen import replace
 from workbook.methods.derivative_rules import require_rules
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined, sorted_variables

@@ -1,9 +1,9 @@
 """Fits a linear model by full, stochastic, mini-batch or stochastic average gradient descent."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from workbook.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
+from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.descent import Step

@@ -1,7 +1,6 @@
 """The rules of differentiation. Each rewrites one derivative in terms of the derivatives of smaller pieces."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from workbook.errors import InputError
 from workbook.expr import (
@@ -20,6 +19,7 @@ from workbook.expr import (
     total,
     variables_of,
 )
+from workbook.frozen import Frozen
 from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.symbolic import partial, tidy
 from workbook.notation.plain import to_plain
@@ -31,8 +31,7 @@ _CONSTANT_ONLY = frozenset({"factorial", "binom", "floor", "ceil", "sign", "max"
 INNER = Name("inner")
 
 
-@dataclass(frozen=True, slots=True)
-class Rewrite:
+class Rewrite(Frozen):
     """`formula` holds a Derivative for each piece. `named` are what the rule's letters stand for."""
 
     rule: str

@@ -1,10 +1,10 @@
 """The general statements that a key cites: the rules in letters, and the table of standard derivatives."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
 from workbook.expr import Call, Derivative, E, Expr, Group, Name, Power, call
+from workbook.frozen import Frozen
 from workbook.methods.symbolic import partial
 from workbook.scope import Function, Meaning, Scope
 from workbook.steps import Chain, Link
@@ -12,8 +12,7 @@ from workbook.steps import Chain, Link
 _PAIRS = (("u", "v"), ("p", "q"), ("r", "s"))
 
 
-@dataclass(frozen=True, slots=True)
-class Notation:
+class Notation(Frozen):
     """How derivatives by `variable` are written, and which letters the exercise has already taken."""
 
     variable: Name

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from workbook.frozen import Frozen
 from workbook.judge.scalars import add, bits, divide, multiply
 from workbook.rounding import round_to
 from workbook.values import Exact, Scalar, as_real, is_exact, reals
@@ -19,24 +20,21 @@ _EXACT_BITS = 1000
 _SMALLEST_MAGNITUDE = -30_000
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(Frozen):
     """`cache` has SAG's stored gradient for each sample, and is empty for the other methods."""
 
     point: Vector
     cache: tuple[Vector, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Frozen):
     """A vector as its formula gives it, and as the next line uses it."""
 
     computed: Vector
     kept: Vector
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Frozen):
     before: State
     batch: Batch
     sample_gradients: tuple[Result, ...]

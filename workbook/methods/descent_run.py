@@ -1,7 +1,6 @@
 """Runs a descent to its end, and confirms at a second precision whatever is not exact."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -9,6 +8,7 @@ from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.frozen import Frozen, replace
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.judge.scalars import subtract
 from workbook.methods.descent import Batch, Descent, Result, State, Step, Vector, dot
@@ -33,8 +33,7 @@ class Ending(Enum):
     UNDEFINED = "undefined"
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Frozen):
     """The steps that could be taken, and why the next could not. `noise` has the values that stand for 0."""
 
     steps: tuple[Step, ...]

@@ -1,11 +1,11 @@
 """The squared loss of a linear model: its formulas, from SymPy, and its gradient in numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
 from workbook.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
+from workbook.frozen import Frozen
 from workbook.judge.scalars import multiply, subtract
 from workbook.methods.descent import Slope, Vector, dot
 from workbook.values import Exact
@@ -13,8 +13,7 @@ from workbook.values import Exact
 SAMPLE, COUNT, X, Y = Name("j"), Name("m"), Name("x"), Name("y")
 
 
-@dataclass(frozen=True, slots=True)
-class Loss:
+class Loss(Frozen):
     halved: bool
     averaged: bool
 
@@ -31,8 +30,7 @@ LOSSES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Model:
+class Model(Frozen):
     """A linear model's formulas. Several weights are numbered, and the intercept is number 0."""
 
     symbol: Name

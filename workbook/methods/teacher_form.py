@@ -1,7 +1,6 @@
 """Writes SymPy's formulas in a teacher's order and form: 3x² − 2x + 1, 7ˣ ln 7, 1/(2√x)."""
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -10,6 +9,7 @@ import sympy
 
 from workbook.errors import InputError
 from workbook.expr import PI, Call, E, Expr, Name, Neg, Number, Power, Product, Quotient, Sum, call
+from workbook.frozen import Frozen
 from workbook.methods.domain import natural_order
 from workbook.methods.sympy_input import SYMPY_FUNCTIONS, Held, Written
 from workbook.notation.formula import read_formula
@@ -22,8 +22,7 @@ _LOGARITHMS = ("ln", "lg", "log")
 _ONE = Number("1")
 
 
-@dataclass(frozen=True, slots=True)
-class Writer:
+class Writer(Frozen):
     decimals: bool
 
     def write(self, expr: Any) -> Expr:

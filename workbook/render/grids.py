@@ -1,9 +1,9 @@
 """Lays a table out, in several parts if it is wider than the page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workbook.expr import Expr, Tuple
+from workbook.frozen import Frozen
 from workbook.markup import Alignment
 from workbook.render.chinese import words
 from workbook.render.formulas import broken
@@ -20,8 +20,7 @@ _ROWS_WHEN_SHRUNKEN = 25
 _LINES_KEPT_TOGETHER = 12
 
 
-@dataclass(frozen=True, slots=True)
-class _Strip:
+class _Strip(Frozen):
     """One column's cells, with its header first."""
 
     cells: tuple[Line, ...]

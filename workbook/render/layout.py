@@ -1,11 +1,11 @@
 """Decides what a sheet and a key hold, and in what order, once for every format."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
 from workbook.expr import Expr, Matrix
+from workbook.frozen import replace
 from workbook.markup import Markup
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.chinese import has_wide, without_italics

@@ -3,13 +3,13 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from string import Formatter
 from typing import Any
 
 from workbook.errors import InputError, VerificationError, suggestion
 from workbook.expr import Expr
+from workbook.frozen import Frozen
 from workbook.render.formulas import inline_latex
 from workbook.render.template_folder import TEMPLATES
 from workbook.render.view import Line, Maths, Run, Text
@@ -18,8 +18,7 @@ from workbook.steps import Chain, Inline, Listing, Phrase
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=[\w ])")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Phrasebook:
+class Phrasebook(Frozen, eq=False):
     """`wordings` has a dotted key for each phrase, and for each of its `one` and `other` forms."""
 
     language: str

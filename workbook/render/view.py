@@ -3,7 +3,8 @@
 from dataclasses import field
 from typing import ClassVar, Literal, TypeAlias
 
-from workbook.expr import Expr, immutable
+from workbook.expr import Expr
+from workbook.frozen import Frozen
 from workbook.markup import Alignment, Style
 from workbook.steps import Chain, Figure
 
@@ -13,14 +14,12 @@ GAP = "\N{EM SPACE}"
 TIE = "\N{NO-BREAK SPACE}"
 
 
-@immutable
-class Text:
+class Text(Frozen):
     text: str
     style: Style = "plain"
 
 
-@immutable
-class Maths:
+class Maths(Frozen):
     """An instructor's own formula has no `meaning`."""
 
     latex: str
@@ -30,8 +29,7 @@ class Maths:
 Run: TypeAlias = Text | Maths
 
 
-@immutable
-class Line:
+class Line(Frozen):
     runs: tuple[Run, ...] = ()
 
     def __bool__(self) -> bool:
@@ -41,8 +39,7 @@ class Line:
         return Line(self.runs + other.runs)
 
 
-@immutable
-class Prose:
+class Prose(Frozen):
     """A paragraph. One that `leads` stays on the page of what follows it."""
 
     kind: ClassVar[str] = "prose"
@@ -50,8 +47,7 @@ class Prose:
     leads: bool = False
 
 
-@immutable
-class Row:
+class Row(Frozen):
     """LaTeX on each side of the alignment point. With no `right`, the reason takes its place."""
 
     left: str
@@ -59,16 +55,14 @@ class Row:
     reason: Line = Line()
 
 
-@immutable
-class Reasoned:
+class Reasoned(Frozen):
     """A chain as it is shown, and the wording of each link's reason."""
 
     chain: Chain
     reasons: tuple[Line, ...]
 
 
-@immutable
-class Aligned:
+class Aligned(Frozen):
     """Displayed maths. It is `oversized` when no way of breaking it surely keeps it within the margins.
 
     It is also `tall` when that is because a matrix has more rows than a page.
@@ -82,8 +76,7 @@ class Aligned:
     tall: bool
 
 
-@immutable
-class Column:
+class Column(Frozen):
     """With no `width`, a column is as wide as its cells, which is about `estimate`."""
 
     align: Alignment
@@ -91,8 +84,7 @@ class Column:
     width: float | None = None
 
 
-@immutable
-class Grid:
+class Grid(Frozen):
     """A table. A `blank` one has cells for the student to fill in, and a `short` one stays on one page.
 
     In an `even` one, every cell is a single line with no fraction or matrix.
@@ -108,7 +100,7 @@ class Grid:
     even: bool
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Picture:
     """A figure. `alt` is its caption as plain text. Pictures with one `language` and `identity` look the same."""
 
@@ -120,16 +112,14 @@ class Picture:
     identity: str
 
 
-@immutable
-class Verbatim:
+class Verbatim(Frozen):
     """Lines of Python."""
 
     kind: ClassVar[str] = "verbatim"
     text: str
 
 
-@immutable
-class Item:
+class Item(Frozen):
     """A paragraph inside `depth` lists. With no `marker`, it goes on with the item above."""
 
     kind: ClassVar[str] = "item"
@@ -138,8 +128,7 @@ class Item:
     marker: str
 
 
-@immutable
-class Formula:
+class Formula(Frozen):
     """An instructor's own displayed formula."""
 
     kind: ClassVar[str] = "formula"
@@ -149,8 +138,7 @@ class Formula:
 Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim | Item | Formula
 
 
-@immutable
-class Problem:
+class Problem(Frozen):
     """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
 
     Before it come the title of the `section` that it opens, if any, and an `intro`. A short one is kept whole.
@@ -170,8 +158,7 @@ class Problem:
     remarks: tuple[Piece, ...] = ()
 
 
-@immutable
-class Page:
+class Page(Frozen):
     """A whole document. `fields` label the lines that a student signs, and `details` go under the title.
 
     The `course` and date go above the title, the `student` in place of a line to sign, and the `instructions` before

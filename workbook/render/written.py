@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from workbook.expr import Expr, immutable
+from workbook.expr import Expr
+from workbook.frozen import Frozen
 from workbook.render.view import Meaning
 from workbook.steps import Chain
 
@@ -15,8 +16,7 @@ OWN_OPENS, OWN_CLOSES = "\x0e", "\x0f"
 _OWN = re.compile(f"{OWN_OPENS}[^{OWN_CLOSES}]*{OWN_CLOSES}")
 
 
-@immutable
-class Span:
+class Span(Frozen):
     """A formula as it was printed, delimiters and all, the LaTeX that it was made from, and what it is meant to say.
 
     `in_reasons` is the meaning of each formula within a display's reasons.

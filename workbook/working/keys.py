@@ -1,7 +1,7 @@
 """Declares a kind's keys, reads them from a spec, and writes them back as `given`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
+from dataclasses import MISSING, field, fields, is_dataclass
 from fractions import Fraction
 from os.path import realpath
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from workbook.errors import InputError, WorkbookError, suggestion
 from workbook.expr import Expr
+from workbook.frozen import Frozen, replace
 from workbook.notation.calculator import to_calculator
 from workbook.rounding import write_exact
 
@@ -25,8 +26,7 @@ class _Left:
 DRAWN: Any = _Left()
 
 
-@dataclass(frozen=True, slots=True)
-class KeyInfo:
+class KeyInfo(Frozen):
     read: Reader[object]
     about: str
     steers: bool

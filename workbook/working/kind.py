@@ -8,6 +8,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.steps import Answer, Solution
 from workbook.working.keys import left_out, read_keys
 from workbook.working.record import Working
@@ -23,8 +24,7 @@ def _as_asked(asked: Keys) -> Keys:
     return asked
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
+class Attempt(Frozen):
     """How a student may have come to the part at index `part`.
 
     `earlier` has their own answer to each part before it, shaped like the key's, or None where they gave none.

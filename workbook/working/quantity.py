@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from workbook.expr import Expr, immutable
+from workbook.expr import Expr
+from workbook.frozen import Frozen
 from workbook.rounding import is_huge, write_each, write_exact, write_fraction, write_rounded
 from workbook.values import Exact, Scalar, Value, entries_of, is_exact
 
@@ -10,8 +11,7 @@ _SHORT_FRACTION = 10**5
 _SPARE_PLACES = 2
 
 
-@immutable
-class Quantity:
+class Quantity(Frozen):
     """`write` spells each entry. Without it, a value is exact while that is short, and else rounded.
 
     `rounded` marks the entries that were rounded and carried on, which keep their trailing zeros.

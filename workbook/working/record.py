@@ -1,10 +1,10 @@
 """Records an exercise as a kind works it, so that what is shown cannot drift from what is computed."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from workbook.expr import Expr, Matrix, Name, Product, Tuple
+from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.rounding import round_to, write_exact

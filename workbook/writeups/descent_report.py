@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Name
+from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.descent import Batch, Descent, State, Vector
 from workbook.methods.descent_run import Ending, Run, require_clear_rounding, run

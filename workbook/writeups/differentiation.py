@@ -1,11 +1,11 @@
 """Works a derivative rule by rule, naming and showing each rule before it is used."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Call, Expr, Name, Power
+from workbook.frozen import replace
 from workbook.methods import derivative_rules
 from workbook.methods.derivative_rules import INNER, Rewrite, is_standard, reciprocals
 from workbook.methods.derivative_table import Notation, general_rule, standing_for, table_entry

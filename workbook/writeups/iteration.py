@@ -1,10 +1,10 @@
 """Writes up what all descents share: the steps shown, the update, the tables, the parts and how the run ends."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
 
 from workbook import limits
 from workbook.expr import Dots, Expr, Name, as_expr, point
+from workbook.frozen import Frozen, replace
 from workbook.steps import Answer, Chain, Inline, Link
 from workbook.values import Scalar, entries_of, vector
 from workbook.working.record import Working
@@ -32,8 +32,7 @@ def rate_name(working: Working, taken: Collection[Name]) -> Name:
     return free_name(working.settings.rate_symbol, _RATE_LETTERS, taken)
 
 
-@dataclass(frozen=True, slots=True)
-class Iteration:
+class Iteration(Frozen):
     """`symbol` names the moving point, whose entries are `coordinates`. `count` steps were taken."""
 
     working: Working

@@ -1,6 +1,6 @@
 """The keys of a regression descent: what they mean, how they must agree, and how those left out are drawn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 from random import Random
@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.frozen import replace
 from workbook.methods.descent import Batch, Descent, State, dot
 from workbook.methods.descent_draws import draw_order, draw_rate, round_numbers_below
 from workbook.methods.descent_variations import MISTAKES
