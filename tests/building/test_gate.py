@@ -96,7 +96,7 @@ def test_true_equalities_are_counted(text):
     ("text", "fault"),
     [
         (r"$2 \cdot 3 + 4 = 14$", "is false"),
-        ("$2(3 + 4 = 14$", "sides and relations"),
+        ("$2(3 + 4 = 14$", "cannot be read"),
         ("$2(3 + 4) = 14 +$", "cannot be read"),
         (r"$2(3 + 4) \approx 14$", "sides and relations"),
         ("$2(3 + 4) = 14 = 14$", "sides and relations"),

@@ -5,8 +5,10 @@ reads differently goes to the judge again. So does a slip that is set on purpose
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import starmap
 
-from workbook.building.read_back import ReadChain, ReadSide, read_back
+from workbook.building.read_back import ReadChain, ReadSide, read_back, read_side
 from workbook.errors import InputError, VerificationError
 from workbook.expr import Apply, Expr, Name
 from workbook.frozen import Frozen
@@ -80,15 +82,16 @@ def hold(formulas: Sequence[str], spans: Sequence[Span]) -> int:
 
 def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
     visible = shown(meant)
-    if found.relations != tuple([link.relation for link in visible.links]):
+    if found.relations != [link.relation for link in visible.links]:
         raise _fault(latex, "does not have the sides and relations that were meant")
     try:
         sides = [
-            (side, _functions(side, tree, meant), tree) for side, tree in zip(found.sides, visible.sides, strict=True)
+            (side, tree, side.heads and frozenset(filter(meant.scope.is_function, side.heads)))
+            for side, tree in zip(map(read_side, found.sides), visible.sides, strict=True)
         ]
-        if all(side.outline(functions) == outline(tree) for side, functions, tree in sides):
+        if all(starmap(_reads_as, sides)):
             return
-        trees = [side.tree(functions) for side, functions, _ in sides]
+        trees = [side.tree(_functions(side, tree, known)) for side, tree, known in sides]
     except ParseError as error:
         raise _fault(latex, f"cannot be read ({error.reason})") from None
     if list(map(outline, trees)) == list(map(outline, visible.sides)):
@@ -98,12 +101,14 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
     verify_sides(meant, trees)
 
 
-def _functions(side: ReadSide, tree: Expr, meant: Chain) -> frozenset[Name]:
-    """Returns the names before a bracket that are functions. A formula with no scope must say so itself."""
-    if not (heads := side.heads()) or all(map(meant.scope.is_function, heads)):
-        return heads
-    applied = [node.function for node in tree.walk() if isinstance(node, Apply)]
-    return frozenset([*filter(meant.scope.is_function, heads), *applied])
+@lru_cache(maxsize=8192)
+def _reads_as(side: ReadSide, tree: Expr, known: frozenset[Name]) -> bool:
+    return side.outline(_functions(side, tree, known)) == outline(tree)
+
+
+def _functions(side: ReadSide, tree: Expr, known: frozenset[Name]) -> frozenset[Name]:
+    """Returns the names before a bracket that are functions. Those not `known` to be must be so in the tree."""
+    return known if known == side.heads else known | {node.function for node in tree.walk() if type(node) is Apply}
 
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:

@@ -1,89 +1,92 @@
-"""Reads a printed formula with the checker's splitter and parser. Each stencil is read once."""
+"""Reads a printed formula with the checker's splitter and parser. Variants share sides, so each is read once."""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from workbook.expr import Apply, Expr, Name
+from workbook.frozen import Frozen
+from workbook.notation.cursor import ParseError
 from workbook.notation.formula import as_products
+from workbook.notation.latex import RELATIONS
 from workbook.notation.outline import outline
-from workbook.notation.parser import parse
-from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
+from workbook.notation.stencil import as_pattern, cut, filled, numbered
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
 
+_SIDES_KEPT = 8192
 # A reason, whose formulas may have braces of their own.
 _REASON = re.compile(r"(?:&& |\\\\\s*&\\qquad )\\text\{((?:\$[^$]*\$|[^$\\{}]|\\.|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}")
 _IN_REASON = re.compile(r"\\.|\$([^$]*)\$")
 # An indented row goes on with the side above it, even inside a bracket.
 _CONTINUATION = re.compile(r"(?:\\\\|\\cr)\s*&\\quad ")
+_SIGNS = {latex: sign for sign, latex in RELATIONS.items()}
+# A relation, or the end of a display's row with none after it. A matrix's rows are all on one line.
+_JOINT = re.compile(rf" (?:\\\\\n)?&?({'|'.join(map(re.escape, _SIGNS))}) | \\\\\n")
 
 
-class ReadSide(NamedTuple):
-    """A side of a statement. `functions` says which of its `heads`, the names before a bracket, are not factors."""
+class ReadChain(Frozen):
+    sides: list[str]
+    relations: list[str]
 
+
+def read_back(latex: str) -> list[ReadChain]:
+    """Returns a formula's statements, and then those of the formulas in its reasons."""
+    reasons: list[str] = []
+    if r"\text" in latex:
+        pieces = _REASON.split(latex)
+        latex, reasons = "".join(pieces[::2]), pieces[1::2]
+    first, *rest = _JOINT.split(_CONTINUATION.sub(" ", latex) if r"\quad" in latex else latex)
+    chains = [ReadChain([first], [])]
+    for sign, side in zip(rest[::2], rest[1::2], strict=True):
+        if sign:
+            chains[-1].sides.append(side)
+            chains[-1].relations.append(_SIGNS[sign])
+        else:
+            chains.append(ReadChain([side], []))
+    for reason in reasons:
+        chains += (chain for inner in _IN_REASON.findall(reason) if inner for chain in read_back(inner))
+    return chains
+
+
+class ReadSide(Frozen, eq=False):
+    """`heads` are the names before a bracket, and `functions` says which of them are not factors."""
+
+    latex: str
     stencil: str
     numerals: list[str]
-
-    def heads(self) -> frozenset[Name]:
-        """Raises ParseError if the side cannot be read."""
-        return _heads(self.stencil)
+    heads: frozenset[Name]
 
     def outline(self, functions: frozenset[Name]) -> str:
         return filled(_outline(self.stencil, functions), self.numerals)
 
     def tree(self, functions: frozenset[Name]) -> Expr:
-        latex = filled(as_pattern(numbered(self.stencil)), self.numerals)
-        return as_products(parse(latex), functions.__contains__)
+        return as_products(_parsed(self.latex), functions.__contains__)
 
 
-class ReadChain(NamedTuple):
-    sides: list[ReadSide]
-    relations: tuple[str, ...]
+@lru_cache(maxsize=_SIDES_KEPT)
+def read_side(latex: str) -> ReadSide:
+    """Raises ParseError unless the text is one whole formula."""
+    stencil, numerals = cut(latex)
+    return ReadSide(latex, stencil, numerals, _read_stencil(stencil)[1])
 
 
-def read_back(latex: str) -> list[ReadChain]:
-    """Returns a formula's statements, and then those of the formulas in its reasons."""
-    pieces = _REASON.split(latex) if r"\text" in latex else [latex]
-    stencil, numerals = cut("".join(pieces[::2]))
-    chains = [
-        ReadChain([ReadSide(side, numerals[slots]) for side, slots in sides], relations)
-        for sides, relations in _statements(stencil)
-    ]
-    for reason in pieces[1::2]:
-        chains += (chain for inner in _IN_REASON.findall(reason) if inner for chain in read_back(inner))
-    return chains
+@lru_cache(maxsize=_SIDES_KEPT)
+def _read_stencil(stencil: str) -> tuple[Expr, frozenset[Name]]:
+    tree = _parsed(numbered(stencil))
+    return tree, frozenset([node.function for node in tree.walk() if type(node) is Apply])
 
 
-@lru_cache(maxsize=8192)
-def _statements(stencil: str) -> list[tuple[list[tuple[str, slice]], tuple[str, ...]]]:
-    """Returns each statement's sides, with the slots that they hold, and its relations."""
-    text = _CONTINUATION.sub(" ", stencil)
-
-    def side_at(start: int, end: int) -> tuple[str, slice]:
-        return text[start:end], slice(text.count(SLOT, 0, start), text.count(SLOT, 0, end))
-
-    return [
-        (
-            [side_at(*side.span) if side.tokens else side_at(0, 0) for side in statement.sides],
-            tuple(sign.text for sign in statement.relations),
-        )
-        for statement in statements_in(text, Region(0, 0, len(text), len(text), display=True))
-    ]
-
-
-# Trees are large, and each is needed only until its heads and outline are known.
-@lru_cache(maxsize=256)
-def _parsed(stencil: str) -> Expr:
-    return parse(numbered(stencil))
-
-
-@lru_cache(maxsize=8192)
-def _heads(stencil: str) -> frozenset[Name]:
-    return frozenset([node.function for node in _parsed(stencil).walk() if type(node) is Apply])
-
-
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_SIDES_KEPT)
 def _outline(stencil: str, functions: frozenset[Name]) -> str:
-    tree = _parsed(stencil)
-    return as_pattern(outline(tree if functions == _heads(stencil) else as_products(tree, functions.__contains__)))
+    tree, heads = _read_stencil(stencil)
+    return as_pattern(outline(tree if functions == heads else as_products(tree, functions.__contains__)))
+
+
+def _parsed(latex: str) -> Expr:
+    statements = statements_in(latex, Region(0, 0, len(latex), len(latex), display=True))
+    sides = [side for statement in statements for side in statement.sides]
+    if len(sides) != 1:
+        raise ParseError(f"it has {len(sides)} sides where one was meant", 0)
+    if isinstance(parsed := sides[0].parsed, ParseError):
+        raise parsed
+    return parsed

@@ -1,6 +1,7 @@
 """Writes a tree as LaTeX that pdflatex, GitHub and math-core all set alike."""
 
 import re
+from functools import lru_cache
 
 from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Quotient, Series, Tuple
 from workbook.notation.printer import Printer, is_atom
@@ -126,4 +127,14 @@ def _indices(index: Expr) -> tuple[Expr, ...]:
     return index.items if isinstance(index, Tuple) else (index,)
 
 
-to_latex = LatexPrinter().write
+@lru_cache(maxsize=1 << 14)
+def to_latex(tree: Expr) -> str:
+    """Remembers each part of each tree, since a paper repeats them, and so do its variants."""
+    return LatexPrinter.write(_PRINTER, tree)
+
+
+class _Remembering(LatexPrinter):
+    write = staticmethod(to_latex)
+
+
+_PRINTER = _Remembering()

@@ -1,6 +1,5 @@
 """A document laid out for no format in particular: what the templates are given. Widths are in ems."""
 
-from dataclasses import field
 from typing import ClassVar, Literal, TypeAlias
 
 from workbook.expr import Expr
@@ -100,13 +99,12 @@ class Grid(Frozen):
     even: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Frozen):
     """A figure. `alt` is its caption as plain text. Pictures with one `language` and `identity` look the same."""
 
     kind: ClassVar[str] = "picture"
-    figure: Figure = field(compare=False)
-    caption: Line = field(compare=False)
+    figure: Figure
+    caption: Line
     alt: str
     language: str
     identity: str
