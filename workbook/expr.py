@@ -55,14 +55,15 @@ class Expr(Frozen, kw_only=True, cache_hash=True, gc=False):
         while pending:
             node = pending.pop()
             yield node
-            pending += node.children[::-1]
+            if children := node.children:
+                pending += children[::-1]
 
     def names(self) -> list[Name]:
         """Returns the names in the tree, once each, in reading order. A function's own name is not one."""
         return list({node: None for node in self.walk() if type(node) is Name})
 
     def depends_on(self, name: Name) -> bool:
-        return any(node == name for node in self.walk())
+        return name in self.walk()
 
     def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
         return self.map(lambda child: child.substitute(replacements))
@@ -352,8 +353,11 @@ CONSTANTS = frozenset({E, PI, INFINITY})
 
 
 def as_expr(value: Expr | int) -> Expr:
-    if isinstance(value, Expr):
-        return value
+    return value if isinstance(value, Expr) else _whole(value)
+
+
+@lru_cache(maxsize=1024)
+def _whole(value: int) -> Expr:
     return Number(str(value)) if value >= 0 else Neg(Number(str(-value)))
 
 

@@ -20,7 +20,7 @@ class Section(Frozen):
     intro: Markup | None
 
 
-class Exercise(Frozen):
+class Exercise(Frozen, eq=False):
     """A verified exercise. `given` is in the form of a spec, and `title` is the instructor's own, if any."""
 
     number: int

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from operator import attrgetter
+from typing import Any, Literal, TypeAlias
 
 from msgspec import field
 
@@ -48,7 +49,7 @@ class Chain(Frozen, eq=False):
 
     @property
     def sides(self) -> tuple[Expr, ...]:
-        return self.lead, *(link.side for link in self.links)
+        return self.lead, *[link.side for link in self.links]
 
 
 class Phrase(Frozen):
@@ -174,10 +175,12 @@ class Solution(Frozen):
     remarks: tuple[Block, ...]
     answers: Mapping[str, Answer]
 
-    def chains(self) -> Iterator[Chain]:
-        """Yields every chain that a sheet or a key prints."""
+    def chains(self) -> list[Chain]:
+        """Returns every chain that a sheet or a key prints."""
         statements = [part.statement for part in self.parts]
-        return _chains([self.title, *self.question, *self.aids, *self.steps, *statements, *self.remarks])
+        chains: list[Chain] = []
+        _gather_chains([self.title, *self.question, *self.aids, *self.steps, *statements, *self.remarks], chains)
+        return chains
 
     def data_files(self, *, worked: bool) -> list[DataFile]:
         """Returns the files that a sheet needs beside it or, when `worked`, that a key needs."""
@@ -193,17 +196,22 @@ def listing(items: Iterable[Inline], *, conjoined: bool = True) -> Listing:
     return Listing(tuple(items), conjoined)
 
 
-def _chains(items: Iterable[Block | Inline | None]) -> Iterator[Chain]:
+def _gather_chains(items: Iterable[Block | Inline | None], chains: list[Chain]) -> None:
     for item in items:
-        match item:
-            case Chain(links=links):
-                yield item
-                yield from _chains(link.reason for link in links)
-            case Phrase(arguments=arguments):
-                yield from _chains(arguments.values())
-            case Listing(inner) | Paragraph(inner) | Display(inner):
-                yield from _chains(inner)
-            case Subheading(text) | Figure(alt=text) | DataFile(mention=text):
-                yield from _chains([text])
-            case Table(header, rows):
-                yield from _chains([*header, *(cell for row in rows for cell in row)])
+        if type(item) is Chain:
+            chains.append(item)
+        if contents := _CONTENTS.get(type(item)):
+            _gather_chains(contents(item), chains)
+
+
+_CONTENTS: dict[type, Callable[[Any], Iterable[Inline | None]]] = {
+    Chain: lambda chain: [link.reason for link in chain.links],
+    Phrase: lambda phrase: phrase.arguments.values(),
+    Listing: attrgetter("items"),
+    Paragraph: attrgetter("sentences"),
+    Display: attrgetter("chains"),
+    Subheading: lambda heading: [heading.text],
+    Figure: lambda figure: [figure.alt],
+    DataFile: lambda file: [file.mention],
+    Table: lambda table: [cell for row in (table.header, *table.rows) for cell in row],
+}

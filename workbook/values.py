@@ -32,7 +32,7 @@ class Array(Frozen):
         return 1 in self.shape
 
     def map(self, change: Callable[[Scalar], Scalar]) -> "Array":
-        return Array(tuple(tuple(map(change, row)) for row in self.rows), self.flat)
+        return Array(tuple([tuple(map(change, row)) for row in self.rows]), self.flat)
 
 
 Value: TypeAlias = Scalar | Array
@@ -40,12 +40,12 @@ Value: TypeAlias = Scalar | Array
 
 def vector(entries: Iterable[Scalar]) -> Value:
     """Returns a tuple of values, or its one entry bare."""
-    rows = tuple((entry,) for entry in entries)
+    rows = tuple(zip(entries))
     return rows[0][0] if len(rows) == 1 else Array(rows, flat=True)
 
 
 def column(entries: Iterable[Scalar]) -> Array:
-    return Array(tuple((entry,) for entry in entries))
+    return Array(tuple(zip(entries)))
 
 
 def matrix(rows: Iterable[Iterable[Scalar]]) -> Array:

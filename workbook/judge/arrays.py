@@ -20,16 +20,19 @@ class Identity(Frozen):
         return matrix([self.scale if i == j else 0 for j in range(size)] for i in range(size))
 
 
+_NOT_NUMBERS = frozenset({Array, Identity})
+
+
 def is_scalar(value: Value) -> bool:
-    return type(value) is not Array and type(value) is not Identity
+    return type(value) not in _NOT_NUMBERS
 
 
 def scalar(value: Value) -> Scalar:
+    if type(value) not in _NOT_NUMBERS:
+        return value
     if type(value) is Array and value.shape == (1, 1):
         return value.rows[0][0]
-    if not is_scalar(value):
-        raise Misfit("a number is needed, not a matrix")
-    return value
+    raise Misfit("a number is needed, not a matrix")
 
 
 def aligned(a: Value, b: Value) -> tuple[Array, Array]:
@@ -41,7 +44,9 @@ def aligned(a: Value, b: Value) -> tuple[Array, Array]:
         b = b.sized(a.shape[0])
     elif type(b) is not Array:
         b = matrix([[b]])
-    if a.shape != b.shape and a.is_vector and b.is_vector and (a.flat or b.flat):
+    if a.shape == b.shape:
+        return a, b
+    if a.is_vector and b.is_vector and (a.flat or b.flat):
         a, b = (transposed(a), b) if a.flat else (a, transposed(b))
     if a.shape != b.shape:
         raise Misfit(f"a {_shape(a)} matrix and a {_shape(b)} matrix differ in shape")
@@ -49,7 +54,7 @@ def aligned(a: Value, b: Value) -> tuple[Array, Array]:
 
 
 def add(a: Value, b: Value) -> Value:
-    if is_scalar(a) and is_scalar(b):
+    if type(a) not in _NOT_NUMBERS and type(b) not in _NOT_NUMBERS:
         return scalars.add(a, b)
     if type(a) is not Array and type(b) is not Array:
         if type(a) is not Identity or type(b) is not Identity:
@@ -60,12 +65,12 @@ def add(a: Value, b: Value) -> Value:
 
 
 def negate(a: Value) -> Value:
-    return scalars.negate(a) if is_scalar(a) else multiply(-1, a)
+    return multiply(-1, a) if type(a) in _NOT_NUMBERS else scalars.negate(a)
 
 
 def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
-    if is_scalar(a):
-        if is_scalar(b):
+    if type(a) not in _NOT_NUMBERS:
+        if type(b) not in _NOT_NUMBERS:
             return scalars.multiply(a, b)
         if type(b) is Identity:
             return Identity(scalars.multiply(a, b.scale))

@@ -71,7 +71,7 @@ class Judge:
         self._scope = scope
         self._positive = positive
         self._evaluators: dict[int, Evaluator] = {}
-        self._values: dict[tuple[int, int], tuple[Expr, Value, bool]] = {}
+        self._values: dict[tuple[Expr, int], tuple[Value, bool]] = {}
 
     def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
         """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`."""
@@ -140,12 +140,11 @@ class Judge:
         return sampler
 
     def _value(self, tree: Expr, trial: int) -> tuple[Value, bool]:
-        # The tree is kept beside its value, so that its id cannot be reused.
-        if (id(tree), trial) not in self._values:
+        if (known := self._values.get((tree, trial))) is None:
             sampler = self._sampler(trial)
             sampler.used = False
-            self._values[id(tree), trial] = tree, self._evaluators[trial].run(tree), sampler.used
-        return self._values[id(tree), trial][1:]
+            known = self._values[tree, trial] = self._evaluators[trial].run(tree), sampler.used
+        return known
 
 
 def _gap(a: Scalar, b: Scalar) -> Scalar:

@@ -296,7 +296,7 @@ _RULES: dict[type[Expr], Callable[[Evaluator, Any], Value]] = {
     Call: Evaluator._call,
     Apply: Evaluator._apply,
     Series: Evaluator._series,
-    Tuple: lambda self, tree: Array(tuple((self.scalar(item),) for item in tree.items), flat=True),
+    Tuple: lambda self, tree: Array(tuple(zip(map(self.scalar, tree.items))), flat=True),
     Matrix: lambda self, tree: matrix(map(self.scalar, row) for row in tree.rows),
     Limit: approach.limit,
     Derivative: calculus.derivative,

@@ -5,7 +5,7 @@ from fractions import Fraction
 from workbook import limits
 from workbook.frozen import Frozen
 from workbook.judge.failures import Undecidable, Undefined
-from workbook.values import Scalar, as_real, is_exact
+from workbook.values import Scalar, as_real
 
 _EXACT = (int, Fraction)
 
@@ -69,14 +69,14 @@ def multiply(a: Scalar, b: Scalar) -> Scalar:
 
 
 def divide(a: Scalar, b: Scalar) -> Scalar:
-    if level := top_level(a, b):
+    if (type(a) is Dual or type(b) is Dual) and (level := top_level(a, b)):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         ratio = divide(u, v)
         return Dual(level, ratio, divide(subtract(du, multiply(ratio, dv)), v))
     if not b:
         raise Undefined("it divides by zero")
-    if is_exact(a) and is_exact(b):
-        ratio = Fraction(a, b)
+    if type(a) in _EXACT and type(b) in _EXACT:
+        ratio = Fraction(a, b) if type(a) is int and type(b) is int else a / b
         return _affordable(ratio.numerator if ratio.denominator == 1 else ratio)
     return _real(a) / _real(b)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from workbook.expr import Expr, Matrix
@@ -43,6 +44,8 @@ _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
 _PICTURE = 9.0
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
+# A sheet and its key share their questions, and variants share the exercises that are not drawn.
+_EXERCISES_KEPT = 64
 
 
 def page_of(paper: Paper, document: Document) -> Page:
@@ -73,6 +76,7 @@ def page_of(paper: Paper, document: Document) -> Page:
     )
 
 
+@lru_cache(maxsize=_EXERCISES_KEPT)
 def worked(exercise: Exercise, book: Phrasebook) -> Problem:
     solution = exercise.solution
     return replace(
@@ -87,6 +91,7 @@ def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
     return replace(_asked(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
 
 
+@lru_cache(maxsize=_EXERCISES_KEPT)
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
     asked = Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
@@ -108,6 +113,7 @@ def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
     return Prose(line) if fits and not any(row.reason for row in piece.rows) else None
 
 
+@lru_cache(maxsize=_EXERCISES_KEPT)
 def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     asked, solution = _asked(exercise, book), exercise.solution
     question = asked.question + _pieces(solution.aids, book)

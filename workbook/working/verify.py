@@ -24,7 +24,7 @@ def verify_sides(chain: Chain, sides: Sequence[Expr]) -> None:
     """Judges a chain's relations between `sides`: its own, or those read back from its printed text."""
     if chain.role is Role.DEFINITION:
         return
-    relations = tuple(link.relation for link in chain.links)
+    relations = tuple([link.relation for link in chain.links])
     if chain.role is Role.SLIP:
         _confirm(sides[:-1], relations[:-1], chain.places, chain.scope)
         _refute(sides[-2], relations[-1], sides[-1], chain)
@@ -76,7 +76,9 @@ def _confirm(sides: Sequence[Expr], relations: Sequence[str], places: int, scope
     judge = Judge(scope)
     for relation, left, right in zip(relations, sides[:-1], sides[1:], strict=True):
         # Digits beyond the stated places are printed too, so they must be right too.
-        judgement = judge.decide(left, relation, right, max(places, _places_of_result(right)))
+        judgement = judge.decide(
+            left, relation, right, max(places, _places_of_result(right)) if relation == "≈" else places
+        )
         if judgement.verdict is not Verdict.HOLDS:
             fault = "is false" if judgement.verdict is Verdict.WRONG else f"cannot be confirmed ({judgement.reason})"
             raise VerificationError(
