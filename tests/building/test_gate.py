@@ -8,7 +8,7 @@ import pytest
 import workbook
 from workbook.building.gate import gate
 from workbook.errors import VerificationError
-from workbook.expr import Name
+from workbook.expr import Name, Number, Sum
 from workbook.notation.formula import read_formula
 from workbook.render.template_folder import TEMPLATES
 from workbook.render.written import Span, Written
@@ -155,3 +155,9 @@ def test_a_formula_that_an_own_template_adds_is_the_instructors_to_mend(tmp_path
     assert done.returncode == 2
     assert "page.jinja" in done.stderr and "fault in workbook" not in done.stderr
     assert not (tmp_path / "build").exists()
+
+
+def test_a_side_longer_than_a_formula_that_users_may_type_is_read():
+    terms = [Number(str(count)) for count in range(1, 4001)]
+    text = "$" + " + ".join(term.digits for term in terms) + " = 8002000$"
+    assert gated(text, (Chain(Sum(tuple(terms)), (Link("=", Number("8002000")),)),)) == 1

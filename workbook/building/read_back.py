@@ -9,6 +9,7 @@ from workbook.notation.cursor import ParseError
 from workbook.notation.formula import as_products
 from workbook.notation.latex import RELATIONS
 from workbook.notation.outline import outline
+from workbook.notation.parser import parse_tokens
 from workbook.notation.stencil import as_pattern, cut, filled, numbered
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
@@ -87,6 +88,4 @@ def _parsed(latex: str) -> Expr:
     sides = [side for statement in statements for side in statement.sides]
     if len(sides) != 1:
         raise ParseError(f"it has {len(sides)} sides where one was meant", 0)
-    if isinstance(parsed := sides[0].parsed, ParseError):
-        raise parsed
-    return parsed
+    return parse_tokens(sides[0].tokens)

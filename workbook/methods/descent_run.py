@@ -12,6 +12,7 @@ from workbook.frozen import Frozen, replace
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.judge.scalars import subtract
 from workbook.methods.descent import Batch, Descent, Result, State, Step, Vector, dot
+from workbook.methods.progress import tracked
 from workbook.values import DIGITS, Scalar, as_fraction, as_real, is_exact, reals
 
 _STEPS_PROBED = 1_000
@@ -53,7 +54,7 @@ def _as_decimal(entry: Scalar) -> Decimal:
     return Decimal(reals().nstr(entry, _ANSWER_DIGITS, strip_zeros=False))
 
 
-def attempt(descent: Descent, start: State, batches: Sequence[Batch]) -> Run:
+def attempt(descent: Descent, start: State, batches: Iterable[Batch]) -> Run:
     """Runs once, at the precision in force."""
     steps: list[Step] = []
     try:
@@ -76,13 +77,13 @@ def run(descent: Descent, start: State, batches: Sequence[Batch]) -> Run:
 
 
 def _settled(descent: Descent, start: State, batches: Sequence[Batch], most_digits: int) -> Run:
-    coarse, digits = attempt(descent, start, batches), DIGITS
+    coarse, digits = attempt(descent, start, tracked(batches, "Descending")), DIGITS
     if all(is_exact(entry) for step in coarse.steps for result in step.results for entry in _both(result)):
         return coarse
     while True:
         digits *= 2
         with reals().workdps(digits):
-            fine = attempt(descent, start, batches)
+            fine = attempt(descent, start, tracked(batches, "Confirming"))
             if (noise := _noise(coarse, fine)) is not None:
                 return replace(fine, noise=noise)
         if 2 * digits > most_digits:
