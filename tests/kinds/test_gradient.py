@@ -53,7 +53,7 @@ def test_draws_fill_a_thousand_variants():
     ("keys", "message"),
     [
         ({"f": "x y", "at": [1]}, r"one number for each variable \(x, y\)"),
-        ({"f": "x y", "variables": ["x", "x"]}, "names x twice"),
+        ({"f": "x y", "variables": ["x", "x"]}, "x is named twice"),
         ({"f": "3"}, "0 variables"),
         ({"f": "ln(x - y)", "at": [1, 2]}, "no value at x = 1, y = 2"),
     ],

@@ -28,6 +28,7 @@ from workbook.writeups import descent_report as report
 from workbook.writeups.descent_rework import SURFACE_MISTAKES, Course, course_on
 from workbook.writeups.figures import descent_figure
 from workbook.writeups.iteration import Iteration, free_name, rate_name
+from workbook.writeups.variables import require_one_each, usual_variables, variables_key
 
 _WHOLE: Batch = (0,)
 _DRAWN_STEPS = 3
@@ -41,11 +42,7 @@ _NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     f: Expr = key(readers.formula, "The function to minimise.")
-    variables: tuple[Name, ...] | None = key(
-        readers.list_of(readers.name, limits.VARIABLES),
-        "The variables, in order. By default those of `f`, sorted.",
-        None,
-    )
+    variables: tuple[Name, ...] | None = variables_key()
     start: tuple[Fraction, ...] = key(
         readers.list_of(readers.number, limits.VARIABLES), "The starting point: a number for each variable."
     )
@@ -55,8 +52,6 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     variables = asked.variables
-    if variables and len(set(variables)) < len(variables):
-        raise InputError("`variables` names a variable twice. List each once.")
     if not is_drawn(asked.f):
         used = tuple(sorted_variables(asked.f))
         if not used:
@@ -66,16 +61,15 @@ def settle(asked: Keys) -> Keys:
             raise InputError(f"`f` uses {to_plain(missing[0])}, which is not in `variables`. Add it there.")
         if len(variables) > limits.VARIABLES:
             raise InputError(f"`f` has {len(variables)} variables, and the most is {limits.VARIABLES}.")
-    if variables and not is_drawn(asked.start) and len(asked.start) != len(variables):
-        names = ", ".join(map(to_plain, variables))
-        raise InputError(f"`start` needs one number for each variable ({names}), but has {len(asked.start)}.")
+    if variables and not is_drawn(asked.start):
+        require_one_each("start", asked.start, variables)
     if variables and not is_drawn(asked.steps):
         report.require_affordable(asked.steps, len(variables))
     return replace(asked, variables=variables)
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    variables = asked.variables or _default_variables(2 if is_drawn(asked.start) else len(asked.start))
+    variables = asked.variables or usual_variables(2 if is_drawn(asked.start) else len(asked.start))
     keys = replace(fill(asked, steps=_DRAWN_STEPS), variables=variables)
     if is_drawn(asked.f):
         return _draw_bowl(keys, variables, random)
@@ -111,10 +105,6 @@ def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
     if not shape.is_quadratic and random.random() < 0.2:
         unit /= 10
     return tuple(centre + random.choice(_NONZERO) * unit for centre in centres)
-
-
-def _default_variables(count: int) -> tuple[Name, ...]:
-    return tuple(map(Name, "xyz"[:count])) if count <= 3 else tuple(map(Name("x").at, range(1, count + 1)))
 
 
 def _draw_bowl(keys: Keys, variables: tuple[Name, ...], random: Random) -> Keys | None:

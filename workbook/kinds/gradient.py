@@ -11,7 +11,6 @@ from workbook.methods.derivative_rules import require_rules
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined, sorted_variables
 from workbook.methods.drawn_functions import draw_surface
-from workbook.notation.plain import to_plain
 from workbook.steps import Answer, listing
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
@@ -21,16 +20,13 @@ from workbook.writeups.calculus_question import Posed
 from workbook.writeups.calculus_rework import Slopes
 from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.points import Coordinate, draw_point, read_point, written
+from workbook.writeups.variables import require_one_each, usual_variables, variables_key
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     f: Expr = key(readers.formula, "The function.")
-    variables: tuple[Name, ...] | None = key(
-        readers.list_of(readers.name, limits.VARIABLES),
-        "The variables, in order. By default, those of `f`, sorted.",
-        None,
-    )
+    variables: tuple[Name, ...] | None = variables_key()
     at: tuple[Coordinate, ...] | None = key(
         read_point, 'Where to evaluate the gradient: a number for each variable, or "drawn".', None
     )
@@ -38,21 +34,16 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     at = None if is_drawn(asked.at) else asked.at
-    variables = asked.variables or (_letters(len(at) if at else 2) if is_drawn(asked.f) else _variables_of(asked.f))
-    if repeated := [name for name in variables if variables.count(name) > 1]:
-        raise InputError(f"`variables` names {to_plain(repeated[0])} twice. Name each variable once.")
-    if at and len(at) != len(variables):
-        names = ", ".join(map(to_plain, variables))
-        raise InputError(f"`at` needs one number for each variable ({names}), but it has {len(at)}.")
+    variables = asked.variables or (
+        usual_variables(len(at) if at else 2) if is_drawn(asked.f) else _variables_of(asked.f)
+    )
+    if at:
+        require_one_each("at", at, variables)
     if not is_drawn(asked.f):
         require_rules(asked.f, variables)
         if at:
             require_defined(asked.f, dict(zip(variables, at, strict=True)))
     return replace(asked, variables=variables)
-
-
-def _letters(count: int) -> tuple[Name, ...]:
-    return tuple(map(Name, "xyz"[:count]) if count <= 3 else map(Name("x").at, range(1, count + 1)))
 
 
 def _variables_of(f: Expr) -> tuple[Name, ...]:
