@@ -75,7 +75,8 @@ def build(
     more = {"date": date, "answers_only": answers_only, "templates": None if templates is None else Path(templates)}
     overrides = {name: value for name, value in (asked | more).items() if value is not None}
     order = Order(path, overrides, None if roster is None else Path(roster), None if student is None else str(student))
-    plan = plan_of(order, shown)
+    press = Press(order)
+    plan = plan_of(order, jobs, meanwhile=press.rehearse)
     with open_output(folder, force=force) as out:
         earlier = None
         if student is not None and plan.is_class:
@@ -83,7 +84,8 @@ def build(
         if earlier:
             # The paper joins a class, so it is written in the class's formats.
             plan = replace(plan, options=take_keys(plan.options, {"formats": earlier.get("formats")}))
-        printed = _stage_papers(Press(order, plan, shown), out, jobs, shown)
+        press.load(plan)
+        printed = _stage_papers(press, out, jobs, shown)
         notes = [*plan.notes, *_changes(plan, printed)]
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)

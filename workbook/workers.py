@@ -1,10 +1,12 @@
 """Shares work among processes, when there is enough of it to pay for starting them."""
 
+import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from workbook.errors import WorkbookError
 
@@ -14,6 +16,7 @@ Result = TypeVar("Result")
 _BYTES_PER_WORKER = {"fork": 30_000, "spawn": 400_000}
 _MOST_WORKERS = 16
 _CHUNKS_PER_WORKER = 16
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def start_method() -> str:
@@ -32,42 +35,57 @@ def in_order(
 ) -> Generator[Result, None, None]:
     """Does many small tasks, which are `size` bytes of text in all."""
     workers = worker_count(jobs, min(len(tasks), size // _BYTES_PER_WORKER[start_method()]))
-    if workers < 2:
-        yield from map(work, tasks)
-    else:
-        yield from in_processes(work, tasks, workers, chunk=1 + len(tasks) // (workers * _CHUNKS_PER_WORKER))
+    with in_processes(work, tasks, workers, chunked=True) as results:
+        yield from results
 
 
+@contextmanager
 def in_processes(
-    work: Callable[[Task], Result],
-    tasks: Sequence[Task],
-    workers: int,
-    *,
-    chunk: int = 1,
-    prepare: Callable[[], None] | None = None,
-) -> Generator[Result, None, None]:
-    """Yields the results in the order of the tasks. Each worker calls `prepare` first."""
+    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int, *, chunked: bool = False
+) -> Iterator[Iterator[Result]]:
+    """Sets the workers going, and gives the results in the order of the tasks. A lone worker is this process.
+
+    A forked worker inherits `work`, and a spawned one is sent it once.
+    """
+    if workers < 2:
+        yield map(work, tasks)
+        return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(workers, get_context(start_method()), _start_worker, (prepare,))
+    pool = ProcessPoolExecutor(workers, get_context(start_method()), _start_worker, (work,))
     try:
-        yield from pool.map(work, tasks, chunksize=chunk)
+        yield pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
     except BrokenProcessPool:
         raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(prepare: Callable[[], None] | None) -> None:
+def collect_rarely() -> None:
+    """Records are many, small and free of cycles, so the collector's usual pace only costs time."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+_work: Callable[[Any], Any]
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
     from threading import Thread
 
+    global _work
+    _work = work
     # A worker writes nothing, so Ctrl-C may end it at once, with no traceback.
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.SIG_DFL)
     Thread(target=_exit_with_parent, daemon=True).start()
-    if prepare:
-        prepare()
+    collect_rarely()
+    # Collecting what was inherited would copy every page that it is on.
+    gc.freeze()
+
+
+def _work_on(task: object) -> Any:
+    return _work(task)
 
 
 def _exit_with_parent() -> None:

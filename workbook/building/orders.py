@@ -1,18 +1,23 @@
 """Turns what was asked for into a plan."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from workbook import limits
 from workbook.building.plan import Plan, Task, Variant
-from workbook.building.progress import SILENT, Progress
 from workbook.building.seats import find_seat, named_seats, numbered_seats
 from workbook.building.stored import load_stored
-from workbook.building.variants import draw_for_students, draw_variants
+from workbook.building.variants import Each, draw_for_students, draw_variants
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
 from workbook.inputs.roster import read_roster
 from workbook.inputs.spec import load_spec
+from workbook.methods.progress import counted
+from workbook.workers import in_processes, start_method, worker_count
+
+_DRAWS_PER_WORKER = 100
+_ALL_GIVEN = "every number is given, so the variants are all the same. Leave keys out to draw them."
 
 
 class Order(Frozen):
@@ -24,8 +29,9 @@ class Order(Frozen):
     student: str | None = None
 
 
-def plan_of(order: Order, progress: Progress = SILENT) -> Plan:
-    return _reprint(order) if order.path.suffix.lower() == ".json" else _drawn(order, progress)
+def plan_of(order: Order, jobs: int | None = 1, meanwhile: Callable[[Plan], None] = lambda _: None) -> Plan:
+    """If other processes do the drawing, this one calls `meanwhile` with a plan of the first paper alone."""
+    return _reprint(order) if order.path.suffix.lower() == ".json" else _drawn(order, jobs, meanwhile)
 
 
 def _reprint(order: Order) -> Plan:
@@ -37,7 +43,7 @@ def _reprint(order: Order) -> Plan:
     return replace(plan, variants=(plan.variants[find_seat([one.seat for one in plan.variants], order.student)],))
 
 
-def _drawn(order: Order, progress: Progress) -> Plan:
+def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) -> Plan:
     if order.roster and "variants" in order.overrides:
         raise InputError("a roster gives one variant to each student. Leave out --variants.")
     spec = load_spec(order.path, order.overrides)
@@ -49,17 +55,28 @@ def _drawn(order: Order, progress: Progress) -> Plan:
             f"{order.path}: {len(seats):,} papers of {count:,} exercises make more than {limits.EXERCISES_IN_ALL:,} "
             "in all. Make fewer variants, or split the spec."
         )
-    if students:
-        draws = draw_for_students(spec.entries, [students[index] for index in chosen], spec.options.seed, progress)
-    else:
-        draws = draw_variants(spec.entries, chosen[-1] + 1, spec.options.seed, progress)
-    variants = []
-    for index, row in zip(chosen, draws.variants[-len(chosen) :], strict=True):
-        numbered = enumerate(zip(spec.entries, row, strict=True), 1)
-        variants.append(Variant(seats[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered)))
-    notes = draws.notes
-    if len(chosen) > 1 and not any(entry.is_drawn for entry in spec.entries):
-        notes += (
-            f"{order.path}: every number is given, so the variants are all the same. Leave keys out to draw them.",
-        )
-    return Plan(order.path, spec.title, spec.options, tuple(variants), bool(students) or len(seats) > 1, notes)
+
+    def planned(chosen: Sequence[int], each: Each) -> Plan:
+        if students:
+            draws = draw_for_students(spec.entries, [students[index] for index in chosen], spec.options.seed, each)
+        else:
+            draws = draw_variants(spec.entries, chosen[-1] + 1, spec.options.seed, each)
+        variants = []
+        for index, row in zip(chosen, draws.variants[-len(chosen) :], strict=True):
+            numbered = enumerate(zip(spec.entries, row, strict=True), 1)
+            variants.append(Variant(seats[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered)))
+        notes = draws.notes
+        if len(chosen) > 1 and not drawn:
+            notes += (f"{order.path}: {_ALL_GIVEN}",)
+        return Plan(order.path, spec.title, spec.options, tuple(variants), bool(students) or len(seats) > 1, notes)
+
+    def shared(draw: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
+        # A spawned worker would take longer to start than to draw.
+        workers = worker_count(jobs, len(chosen) * drawn // _DRAWS_PER_WORKER) if start_method() == "fork" else 1
+        with in_processes(draw, tasks, workers, chunked=True) as results:
+            if workers > 1:
+                meanwhile(planned(chosen[:1], map))
+            return list(counted(results, len(tasks), "Drawing"))
+
+    drawn = sum(entry.is_drawn for entry in spec.entries)
+    return planned(chosen, shared)

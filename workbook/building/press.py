@@ -1,8 +1,8 @@
 """Makes each variant's documents, in this process or in several."""
 
-import gc
-from collections.abc import Callable, Generator
-from functools import partial
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from workbook.building.answers_file import Record, changed_answers, variant_record
@@ -10,14 +10,12 @@ from workbook.building.exercises import work_exercise
 from workbook.building.gate import gate
 from workbook.building.orders import Order, plan_of
 from workbook.building.plan import Plan, Task
-from workbook.building.progress import SILENT, Progress
+from workbook.building.seats import Seat
 from workbook.errors import WorkbookError
 from workbook.frozen import Frozen, replace
+from workbook.methods.progress import tracked
 from workbook.paper import Exercise, Paper
 from workbook.render.documents import finished, write_all
-from workbook.render.phrasebook import phrasebook
-from workbook.render.pictures import PICTURE_FORMS, drawn, pictured
-from workbook.steps import Figure
 from workbook.workers import in_processes, start_method, worker_count
 
 if TYPE_CHECKING:
@@ -41,28 +39,35 @@ class Printed(Frozen):
 
 
 class Press:
-    """Holds the plan and the first variant's exercises, so that those which other variants share are worked once.
+    """Prints a plan's variants. It keeps the first one's exercises, so that those that others share are worked once."""
 
-    Forked workers inherit them, along with every module that working them has loaded.
-    """
-
-    def __init__(self, order: Order, plan: Plan, progress: Progress = SILENT) -> None:
-        self._order, self.plan = order, plan
-        first = list(enumerate(plan.variants[0].tasks, 1))
-        self._first = {_which(*pair): _worked(*pair) for pair in progress.track(first, len(first), "Working")}
+    def __init__(self, order: Order) -> None:
+        self._order = order
+        self._first: dict[int, tuple[Task, Exercise]] = {}
 
     def __reduce__(self) -> tuple[Callable[[Order], "Press"], tuple[Order]]:
         # A forked worker inherits the press. A spawned one is sent the order, and makes the same press.
         return _from_order, (self._order,)
 
+    def load(self, plan: Plan) -> None:
+        self.plan = plan
+        for number, task in enumerate(tracked(plan.variants[0].tasks, "Working"), 1):
+            self._first[number] = task, self._exercise(number, task)
+
+    def rehearse(self, plan: Plan) -> None:
+        """Lays the first paper out, so that forked workers inherit the libraries, templates and figures it needs."""
+        self.load(plan)
+        paper = self._paper(0)
+        for document, forms in plan.file_names(plan.variants[0].seat).items():
+            with self._naming(plan.variants[0].seat):
+                write_all(paper, document, forms)
+
     def print_variant(self, index: int) -> Printed:
-        plan, options = self.plan, self.plan.options
-        seat, tasks = plan.variants[index].seat, plan.variants[index].tasks
-        exercises = tuple(self._first.get(_which(*pair)) or _worked(*pair) for pair in enumerate(tasks, 1))
-        paper = Paper(plan.title, seat.code, exercises, options.lang, seat.student, seat.student_id, options.setup)
+        plan, paper = self.plan, self._paper(index)
+        seat, tasks, exercises = plan.variants[index].seat, plan.variants[index].tasks, paper.exercises
         names, files, equalities = plan.file_names(seat), {}, 0
         questions: tuple[Question, ...] = ()
-        try:
+        with self._naming(seat):
             for document, forms in names.items():
                 beside = f"{document}s/" if plan.is_class else ""
                 for exercise in exercises:
@@ -78,8 +83,6 @@ class Press:
 
                 questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
                 equalities = equalities or sum(question.equalities for question in questions)
-        except WorkbookError as error:
-            raise error.within(f"{plan.path}: {seat}" if seat.student else str(plan.path)) from None
         changes = tuple(
             f"{seat}, exercise {exercise.number} ({', '.join(changed)})"
             for exercise, task in zip(exercises, tasks, strict=True)
@@ -91,50 +94,28 @@ class Press:
         """Yields the variants in order, made by at most `jobs` processes."""
         indices = range(len(self.plan.variants))
         workers = worker_count(jobs, len(indices) // _VARIANTS_PER_WORKER[start_method()])
-        if workers < 2:
-            yield from map(self.print_variant, indices)
-            return
-        if start_method() == "fork":
-            self._draw_first_figures()
-        yield from in_processes(_print_in_worker, indices, workers, prepare=partial(_take_up, self))
+        with in_processes(self.print_variant, indices, workers) as printed:
+            yield from printed
 
-    def _draw_first_figures(self) -> None:
-        """Forked workers inherit what has been drawn, so they need not each load matplotlib or draw a shared figure."""
-        options = self.plan.options
-        for solution in (exercise.solution for exercise in self._first.values()):
-            for block in solution.question + solution.aids + solution.steps + solution.remarks:
-                if isinstance(block, Figure):
-                    picture = pictured(block, phrasebook(options.lang))
-                    for form in self.plan.paper_formats:
-                        drawn(picture, PICTURE_FORMS[form])
+    def _paper(self, index: int) -> Paper:
+        plan, options, seat = self.plan, self.plan.options, self.plan.variants[index].seat
+        exercises = tuple(starmap(self._exercise, enumerate(plan.variants[index].tasks, 1)))
+        return Paper(plan.title, seat.code, exercises, options.lang, seat.student, seat.student_id, options.setup)
 
+    def _exercise(self, number: int, task: Task) -> Exercise:
+        if (first := self._first.get(number)) and first[0].entry is task.entry and first[0].keys == task.keys:
+            return first[1]
+        return replace(work_exercise(task.entry, task.keys, number), opens=task.opens)
 
-def _worked(number: int, task: Task) -> Exercise:
-    return replace(work_exercise(task.entry, task.keys, number), opens=task.opens)
-
-
-def _which(number: int, task: Task) -> tuple[int, int, int]:
-    """Papers that share an exercise hold the very same entry and keys."""
-    return number, id(task.entry), id(task.keys)
+    @contextmanager
+    def _naming(self, seat: Seat) -> Iterator[None]:
+        try:
+            yield
+        except WorkbookError as error:
+            raise error.within(f"{self.plan.path}: {seat}" if seat.student else str(self.plan.path)) from None
 
 
 def _from_order(order: Order) -> Press:
-    return Press(order, plan_of(order))
-
-
-_workers_press: Press
-
-
-def _take_up(press: Press) -> None:
-    global _workers_press
-    _workers_press = press
-    gc.freeze()
-    gc.disable()
-
-
-def _print_in_worker(index: int) -> Printed:
-    printed = _workers_press.print_variant(index)
-    # What outlives a variant is modules and caches, which the collector need not go through again.
-    gc.collect()
-    gc.freeze()
-    return printed
+    press = Press(order)
+    press.load(plan_of(order))
+    return press

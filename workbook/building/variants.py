@@ -2,17 +2,20 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
 from random import Random
 from typing import Any
 
-from workbook.building.progress import SILENT, Progress
 from workbook.errors import InputError, WorkbookError
 from workbook.frozen import Frozen
 from workbook.inputs.entry import Entry
 from workbook.inputs.roster import Student
 from workbook.working.keys import as_given
 
+# Does some work on each task, as `map` does, though perhaps in other processes.
+Each = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 # A pool of n counts as used up after this many draws in a row that bring nothing new: 100 + 5n.
 _PATIENCE = 100
 _PATIENCE_PER_DRAW = 5
@@ -27,38 +30,47 @@ class Draws(Frozen):
     notes: tuple[str, ...]
 
 
-def draw_variants(entries: Sequence[Entry], variants: int, seed: int, progress: Progress = SILENT) -> Draws:
-    columns, notes = [], []
-    earlier: defaultdict[str, list[list[str]]] = defaultdict(list)
-    for entry in progress.track(entries, len(entries), "Drawing"):
-        if not entry.is_drawn:
-            columns.append([entry.asked] * variants)
-            continue
-        identity = _identity(entry)
-        twins = earlier[identity]
-        pool = _Pool(entry, Random(f"{seed} {len(twins)} {identity}"))
-        taken = [{twin[variant] for twin in twins} for variant in range(variants)]
-        picks = [pool.pick(on_paper) for on_paper in taken]
-        twins.append(picks)
-        columns.append([pool.found[pick] for pick in picks])
-        if (distinct := len(set(picks))) < variants and not entry.kind.only_shuffles:
-            notes.append(
-                f"{entry.place}: only {distinct:,} different draws were found for {variants:,} variants, "
-                "so they repeat evenly. Fix fewer keys to get more."
-            )
-        if any(pick in on_paper for pick, on_paper in zip(picks, taken, strict=True)):
-            notes.append(f"{entry.place}: {_TWICE}")
-    return Draws([list(row) for row in zip(*columns, strict=True)], tuple(dict.fromkeys(notes)))
+def draw_variants(entries: Sequence[Entry], variants: int, seed: int, each: Each = map) -> Draws:
+    """Twins, which are exercises with the same keys, are drawn together, so that a paper has none twice."""
+    twins: defaultdict[str, list[int]] = defaultdict(list)
+    for number, identity in _identities(entries).items():
+        twins[identity].append(number)
+
+    def draw_twins(identity: str) -> list[tuple[int, list[Any], list[str]]]:
+        columns, earlier = [], list[list[str]]()
+        for number in twins[identity]:
+            pool = _Pool(entries[number], Random(f"{seed} {len(earlier)} {identity}"))
+            taken = [{twin[variant] for twin in earlier} for variant in range(variants)]
+            earlier.append(picks := [pool.pick(on_paper) for on_paper in taken])
+            columns.append((number, [pool.found[pick] for pick in picks], _shortages(entries[number], picks, taken)))
+        return columns
+
+    rows, notes = [[entry.asked for entry in entries] for _ in range(variants)], []
+    for number, column, shortages in sorted(chain.from_iterable(each(draw_twins, list(twins))), key=itemgetter(0)):
+        notes += shortages
+        for row, keys in zip(rows, column, strict=True):
+            row[number] = keys
+    return Draws(rows, tuple(dict.fromkeys(notes)))
 
 
-def draw_for_students(
-    entries: Sequence[Entry], students: Sequence[Student], seed: int, progress: Progress = SILENT
-) -> Draws:
+def _shortages(entry: Entry, picks: Sequence[str], taken: Sequence[Collection[str]]) -> list[str]:
+    notes = []
+    if (distinct := len(set(picks))) < len(picks) and not entry.kind.only_shuffles:
+        notes.append(
+            f"{entry.place}: only {distinct:,} different draws were found for {len(picks):,} variants, "
+            "so they repeat evenly. Fix fewer keys to get more."
+        )
+    if any(pick in on_paper for pick, on_paper in zip(picks, taken, strict=True)):
+        notes.append(f"{entry.place}: {_TWICE}")
+    return notes
+
+
+def draw_for_students(entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each = map) -> Draws:
     """Each student has streams of their own, so nobody's numbers depend on who else is in the class."""
-    identities = {number: _identity(entry) for number, entry in enumerate(entries) if entry.is_drawn}
-    variants, papers, notes = [], [], []
-    for student in progress.track(students, len(students), "Drawing"):
-        row, picks = [entry.asked for entry in entries], []
+    identities = _identities(entries)
+
+    def draw_paper(student: Student) -> tuple[dict[int, Any], tuple[str, ...], list[str]]:
+        drawn, picks, notes = {}, [], []
         on_paper: defaultdict[str, list[str]] = defaultdict(list)
         for number, identity in identities.items():
             twins = on_paper[identity]
@@ -67,11 +79,13 @@ def draw_for_students(
                 notes.append(f"{entries[number].place}: {_TWICE}")
             twins.append(pick)
             picks.append(pick)
-            row[number] = pool.found[pick]
-        variants.append(row)
-        papers.append(tuple(picks))
-    drawn = {number: entries[number] for number in identities}
-    return Draws(variants, (*dict.fromkeys(notes), *_repeats(drawn, papers, students)))
+            drawn[number] = pool.found[pick]
+        return drawn, tuple(picks), notes
+
+    drawn, papers, notes = zip(*each(draw_paper, students), strict=True)
+    rows = [[keys.get(number, entry.asked) for number, entry in enumerate(entries)] for keys in drawn]
+    repeats = _repeats({number: entries[number] for number in identities}, papers, students)
+    return Draws(rows, (*dict.fromkeys(chain.from_iterable(notes)), *repeats))
 
 
 def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], students: Sequence[Student]) -> list[str]:
@@ -94,8 +108,13 @@ def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], stud
     return notes
 
 
-def _identity(entry: Entry) -> str:
-    return json.dumps([entry.kind.name, as_given(entry.asked, steering=True)], sort_keys=True)
+def _identities(entries: Sequence[Entry]) -> dict[int, str]:
+    """Returns what each drawn exercise's stream depends on, by the exercise's place."""
+    return {
+        number: json.dumps([entry.kind.name, as_given(entry.asked, steering=True)], sort_keys=True)
+        for number, entry in enumerate(entries)
+        if entry.is_drawn
+    }
 
 
 class _Pool:
