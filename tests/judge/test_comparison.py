@@ -1,7 +1,9 @@
 import pytest
 
+from workbook import limits
 from workbook.expr import Name
 from workbook.judge.comparison import Judge, Verdict
+from workbook.judge.evaluator import Evaluator
 from workbook.notation.formula import as_products
 from workbook.notation.parser import parse
 from workbook.scope import Function, Near, Scope, Shaped, Whole
@@ -81,3 +83,11 @@ def test_other_relations(left, relation, right, holds):
 @pytest.mark.parametrize("side", ["9^9^9", "1/0", "tan(pi/2)", "ln(-1)", "X X", "1 + … + 9", r"\sum_{i=1}^{10^9} i"])
 def test_what_has_no_value_or_costs_too_much_is_unknown(side):
     assert verdict(side, "=", "1") is Verdict.UNKNOWN
+
+
+def test_a_long_side_that_is_undefined_everywhere_is_not_tried_at_every_point(monkeypatch):
+    tried, run = [], Evaluator.run
+    monkeypatch.setattr(limits, "JUDGE_OPERATIONS", 1000)
+    monkeypatch.setattr(Evaluator, "run", lambda self, tree: tried.append(tree) or run(self, tree))
+    assert Judge().compare(parse(r"\frac{x}{\sum_{n=1}^{600} 0}"), one).verdict is Verdict.UNKNOWN
+    assert len(tried) == 2

@@ -1,6 +1,6 @@
 import pytest
 
-from workbook.expr import Name, Neg, Number, Product, call, transpose
+from workbook.expr import Derivative, Name, Neg, Number, Product, call, transpose
 from workbook.notation.calculator import to_calculator
 from workbook.notation.latex import to_latex
 from workbook.notation.plain import to_plain
@@ -30,3 +30,7 @@ x, A, B, two, three = Name("x"), Name("A"), Name("B"), Number("2"), Number("3")
 )
 def test_brackets_and_signs_come_out_as_a_teacher_writes_them(tree, latex, calculator, plain):
     assert (to_latex(tree), to_calculator(tree), to_plain(tree)) == (latex, calculator, plain)
+
+
+def test_a_prime_after_an_upper_index_is_no_second_superscript():
+    assert to_latex(Derivative(x.numbered(1))) == "(x^{(1)})'"

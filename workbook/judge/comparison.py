@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from enum import Enum
 
+from workbook import limits
 from workbook.expr import Expr
 from workbook.frozen import Frozen
 from workbook.judge.arrays import Identity, aligned, is_scalar
@@ -100,7 +101,7 @@ class Judge:
             return Judgement(Verdict.UNKNOWN, reason=str(error))
 
     def _compare(self, left: Expr, right: Expr, test: Test) -> Judgement:
-        agreed, judgement = 0, Judgement(Verdict.UNKNOWN)
+        agreed, wasted, judgement = 0, 0, Judgement(Verdict.UNKNOWN)
         for trial in range(TRIALS):
             try:
                 (a, varies), (b, also) = self._value(left, trial), self._value(right, trial)
@@ -111,6 +112,9 @@ class Judge:
                 if not self._sampler(trial).used or not isinstance(error, Undefined | OutOfRange):
                     raise
                 judgement = judgement if agreed else Judgement(Verdict.UNKNOWN, reason=str(error))
+                wasted += limits.JUDGE_OPERATIONS - self._evaluators[trial].budget
+                if wasted > limits.JUDGE_OPERATIONS:
+                    break
                 continue
             sampled = varies or also
             try:

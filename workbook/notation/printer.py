@@ -65,7 +65,8 @@ class Printer(ABC):
             case Apply(function, arguments, primes):
                 return self.name(function) + self.primes(primes) + self.listed(arguments)
             case Derivative(body, None, order):
-                return self.wrap(body, not isinstance(body, (Name, Group))) + self.primes(order)
+                is_bare = isinstance(body, Group) or (isinstance(body, Name) and body.upper is None)
+                return self.wrap(body, not is_bare) + self.primes(order)
             case Derivative(body, Name() as variable, order, partial):
                 return self.leibniz(body, variable, order, partial)
             case Gradient(body, variable):
