@@ -176,13 +176,13 @@ def work(given: Keys, working: Working) -> Answers:
         line = working.let(slope, formula, vector(step.sample_gradients[0].computed), carry=True)
         working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
         iteration.update(number, slope, step.point.computed)
-        iteration.part(number, run.answer(step.point.kept))
         rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
     header = (
         working.phrase("step-column"),
         working.phrase("gradient-column"),
         working.phrase("point-column", point=symbol),
     )
+    iteration.parts(run)
     iteration.tables(header, rows, known=1)
 
     report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run.steps[-1]))

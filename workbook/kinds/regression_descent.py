@@ -134,10 +134,10 @@ def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> N
         working.steps.heading(heading, step=number, samples=listing(visited), count=len(visited))
         gradient = _write_gradient(model, iteration, number, step, combined=given.method != "sgd")
         iteration.update(number, gradient, step.point.computed)
-        iteration.part(number, run.answer(step.point.kept))
         known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
         cache = [_cache_cell(iteration, step)] if step.before.cache else []
         rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
+    iteration.parts(run)
     iteration.tables(_header(given, model, working), rows, known=1 if given.method == "full" else 2)
 
 

@@ -16,7 +16,7 @@ from workbook.steps import Answer
 from workbook.values import vector
 from workbook.working.quantity import Quantity
 from workbook.working.settings import Settings
-from workbook.writeups.iteration import LARGEST, Iteration, shown_steps
+from workbook.writeups.iteration import LARGEST, Iteration, asked_steps
 
 
 def carried_places(settings: Settings) -> int | None:
@@ -49,7 +49,7 @@ def usable_run(descent: Descent, start: State, batches: Sequence[Batch], places:
     if not result.steps:
         reason = result.reason or f"it gives a value beyond 10^{limits.DESCENT_EXPONENT}"
         raise InputError(f"step 1 cannot be worked out: {reason}. Give a smaller `rate` or another `start`.")
-    for number in shown_steps(len(result.steps)):
+    for number in asked_steps(len(result.steps)):
         require_clear_rounding(result.steps[number - 1], number, places)
     return result
 

@@ -18,7 +18,7 @@ from workbook.values import Exact, as_fraction
 from workbook.working.kind import Attempt
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.earlier_answers import numbers_in
-from workbook.writeups.iteration import shown_steps
+from workbook.writeups.iteration import asked_steps
 
 _STEPS_TRIED = 6
 # Each mistake costs a whole run, so in a longer one they are looked for only in the first steps.
@@ -78,7 +78,7 @@ class Course:
 
     def _is_early(self, parts: int) -> bool:
         """Whether no step is skipped before this many parts have been asked."""
-        return shown_steps(len(self.batches))[parts - 1 : parts] == [parts]
+        return asked_steps(len(self.batches))[parts - 1 : parts] == [parts]
 
     def _steps_asked(self, descent: Descent, parts: int) -> list[int]:
         """Returns the step that each of the first parts asks for."""
@@ -87,7 +87,7 @@ class Course:
         # A long run that overflows is asked about only as far as it gets.
         if descent.carried_places not in self._lengths:
             self._lengths[descent.carried_places] = len(attempt(descent, self.start, self.batches).steps)
-        return shown_steps(self._lengths[descent.carried_places])[:parts]
+        return asked_steps(self._lengths[descent.carried_places])[:parts]
 
     def _variations(self, descent: Descent, mistake: str, after: int, last: int) -> Iterator[Descent | None]:
         """Yields the descent that makes the mistake in each of these steps, or None where it has no place."""

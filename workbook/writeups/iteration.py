@@ -5,19 +5,28 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from workbook import limits
 from workbook.expr import Dots, Expr, Name, as_expr, point
 from workbook.frozen import Frozen, replace
-from workbook.steps import Answer, Chain, Inline, Link
+from workbook.methods.descent_run import Run
+from workbook.steps import Chain, Inline, Link
 from workbook.values import Scalar, entries_of, vector
 from workbook.working.record import Working
 
 _MOST_SHOWN, _FIRST_SHOWN, _LAST_SHOWN = 12, 3, 2
+_MOST_ASKED = 100
 _RATE_LETTERS = ("eta", "alpha", "gamma", "rho")
 LARGEST = as_expr(10) ** limits.DESCENT_EXPONENT
 
 
 def shown_steps(count: int) -> list[int]:
     """Returns the numbers of the steps that are written out."""
-    if count <= _MOST_SHOWN:
-        return list(range(1, count + 1))
+    return list(range(1, count + 1)) if count <= _MOST_SHOWN else _ends(count)
+
+
+def asked_steps(count: int) -> list[int]:
+    """Returns the numbers of the steps that are parts. Nobody fills in a blank for each step of a very long run."""
+    return list(range(1, count + 1)) if count <= _MOST_ASKED else _ends(count)
+
+
+def _ends(count: int) -> list[int]:
     return [*range(1, _FIRST_SHOWN + 1), *range(count - _LAST_SHOWN + 1, count + 1)]
 
 
@@ -63,7 +72,7 @@ class Iteration(Frozen):
     def ask(self, asked: int) -> None:
         """Ends the question with what is wanted and how to round."""
         question, settings = self.working.question, self.working.settings
-        if len(self.shown) < self.count:
+        if len(asked_steps(self.count)) < self.count:
             question.say("descent.ask-some", point=self.symbol, first=_FIRST_SHOWN, last=_LAST_SHOWN)
         else:
             question.say("descent.ask", point=self.symbol, count=asked)
@@ -85,13 +94,18 @@ class Iteration(Frozen):
         return True
 
     def update(self, number: int, gradient: Name, values: Sequence[Scalar]) -> None:
-        """Shows the move against the gradient, and makes the new point a part."""
+        """Shows the move against the gradient."""
         formula = self.point(number - 1) - self.rate * gradient
         self.working.steps.show(self.working.let(self.point(number), formula, vector(values), carry=True))
         self._split(number)
 
-    def part(self, number: int, answer: Answer) -> None:
-        self.working.part(self.point(number), self.working.stated(self.point(number)), answer)
+    def parts(self, run: Run) -> None:
+        """Makes a part of each point that is asked for, once the steps that are shown have been written."""
+        for number in asked_steps(self.count):
+            name, result = self.point(number), run.steps[number - 1].point
+            if number not in self.shown:
+                self.working.hold(name, vector(result.computed), carry=True)
+            self.working.part(name, self.working.stated(name), run.answer(result.kept))
 
     def rule(self, gradient: Expr) -> Chain:
         return self.working.notation(self.symbol, "←", self.symbol - self.rate * gradient)
