@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from workbook.check_report import Checked, CheckedFile
 from workbook.decoding import read_text, with_newlines
 from workbook.errors import InputError, WorkbookError
 from workbook.expr import Expr, Name
+from workbook.frozen import replace
 from workbook.proofread.document import PASSAGE_CHARACTERS, Share, proofread
 from workbook.proofread.passages import Judged, Passage
 from workbook.proofread.readers import NOTEBOOK_SUFFIX

@@ -1,20 +1,19 @@
 """An instructor's own writing, as data. It is proofread, and then printed as it was written."""
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from workbook.frozen import Frozen
 
 Style = Literal["plain", "bold", "italic", "bold-italic", "code"]
 Alignment = Literal["left", "center", "right"]
 
 
-@dataclass(frozen=True, slots=True)
-class Words:
+class Words(Frozen):
     text: str
     style: Style = "plain"
 
 
-@dataclass(frozen=True, slots=True)
-class Latex:
+class Latex(Frozen):
     """A formula on one line, with no delimiters and no unknown or unsafe command. As a block, it is displayed."""
 
     source: str
@@ -23,8 +22,7 @@ class Latex:
 Stretch: TypeAlias = tuple[Words | Latex, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(Frozen):
     """A paragraph inside `depth` lists. The first of an item has a `marker`: a bullet, or a number such as `2.`."""
 
     runs: Stretch
@@ -32,16 +30,14 @@ class Passage:
     marker: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Tabular:
+class Tabular(Frozen):
     """The first row is the header."""
 
     alignments: tuple[Alignment, ...]
     rows: tuple[tuple[Stretch, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Markup:
+class Markup(Frozen):
     """Markdown, and what it says. `versions` has it by language, where the instructor gave several."""
 
     source: str

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from io import StringIO
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
+from workbook.frozen import Frozen
 from workbook.numerals import marks_of, proven_mark, scaled
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -29,8 +29,7 @@ class DateText(str):
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Frozen):
     """Cells as trimmed text, by column. `usual_mark` is the decimal mark to assume when no cell shows which it is."""
 
     header: tuple[str, ...]

@@ -4,7 +4,6 @@ import math
 import pickle
 import re
 from base64 import b64decode
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from html import unescape
@@ -20,6 +19,7 @@ from workbook.building.exercises import work_exercise
 from workbook.building.quiz import QUIZ_FORMATS, export, questions_of
 from workbook.building.variants import draw_variants
 from workbook.errors import VerificationError
+from workbook.frozen import replace
 from workbook.inputs.spec import Source, read_spec
 from workbook.kinds import find_kind, kind_names
 from workbook.paper import Paper

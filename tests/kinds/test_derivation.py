@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 from workbook import check, solve
 from workbook.errors import InputError, VerificationError
+from workbook.frozen import replace
 from workbook.methods import matrix_calculus
 from workbook.notation.calculator import to_calculator
 from workbook.steps import Table

@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -11,6 +10,7 @@ import sympy
 from workbook import solve
 from workbook.errors import InputError, VerificationError
 from workbook.expr import Derivative, Product
+from workbook.frozen import replace
 from workbook.kinds.derivative import KIND
 from workbook.methods import derivative_rules
 from workbook.methods.drawn_functions import RULES

@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from workbook import build, check, solve
 from workbook.errors import InputError, VerificationError
 from workbook.expr import as_expr
+from workbook.frozen import replace
 from workbook.steps import Chain, Link, Role
 from workbook.working.verify import verify_sides
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from workbook import limits, solve
 from workbook.errors import InputError, VerificationError
+from workbook.frozen import replace
 from workbook.inputs.entry import read_entry
 from workbook.methods.dataset import Variable
 from workbook.methods.regression import Problem, best_fit, confirm_optimal

@@ -1,6 +1,5 @@
 import re
 import unicodedata
-from dataclasses import replace
 
 import pytest
 from rich.cells import cell_len
@@ -8,6 +7,7 @@ from rich.cells import cell_len
 from workbook import build
 from workbook.building import press
 from workbook.errors import InputError
+from workbook.frozen import replace
 from workbook.render.documents import write_solution
 from workbook.solving import Solved
 from workbook.steps import Code, DataFile, Figure, Panel, Paragraph, Trace, phrase

@@ -2,13 +2,13 @@
 
 import html
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from markdown_it import MarkdownIt
 
 from workbook.errors import InputError, VerificationError
+from workbook.frozen import replace
 from workbook.render.documents import finished, write, write_solution
 from workbook.render.phrasebook import phrasebook
 from workbook.steps import Display, Paragraph, Table, listing, phrase

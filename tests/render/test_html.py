@@ -1,11 +1,11 @@
 import re
 from base64 import b64decode
-from dataclasses import replace
 from html import unescape
 
 import pytest
 
 import workbook
+from workbook.frozen import replace
 from workbook.paper import Setup
 from workbook.render.documents import write
 from workbook.render.html_marks import marks_of_html

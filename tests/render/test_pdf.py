@@ -1,12 +1,12 @@
 """Compiling and joining PDFs, and the markers' table."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pypdfium2
 import pytest
 
 from workbook.errors import InputError
+from workbook.frozen import replace
 from workbook.paper import Setup
 from workbook.render.documents import finished, write
 from workbook.render.joining import joined_pdf

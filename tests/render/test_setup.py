@@ -1,7 +1,6 @@
 """Named papers, the page's set-up, and an instructor's own templates."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from workbook.building.gate import gate
 from workbook.errors import InputError
+from workbook.frozen import replace
 from workbook.markup import Markup, Passage, Words
 from workbook.paper import Setup
 from workbook.render.documents import finished, write

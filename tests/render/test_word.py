@@ -1,5 +1,4 @@
 import time
-from dataclasses import replace
 from io import BytesIO
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
@@ -9,6 +8,7 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
+from workbook.frozen import replace
 from workbook.paper import Setup
 from workbook.render.documents import finished, write
 from workbook.render.view import Aligned, Line, Row, Text

@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from workbook.errors import VerificationError
 from workbook.expr import Name
+from workbook.frozen import replace
 from workbook.values import matrix
 from workbook.working.record import Working
 from workbook.working.settings import Settings

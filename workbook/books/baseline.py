@@ -4,7 +4,6 @@ import json
 import os
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from workbook.books.settings import absolute
 from workbook.check_report import CheckedFile
 from workbook.decoding import read_text
 from workbook.errors import InputError
+from workbook.frozen import replace
 
 _CURE = "Write it with `workbook check PATH --update-baseline`."
 

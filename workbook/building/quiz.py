@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
@@ -12,6 +12,7 @@ from workbook.building.quiz_gaps import gaps_of
 from workbook.building.quiz_mistakes import mistaken_answers, with_mistakes
 from workbook.building.quiz_points import Unaskable
 from workbook.errors import InputError, WorkbookError, suggestion
+from workbook.frozen import Frozen, replace
 from workbook.inputs.entry import Entry
 from workbook.paper import Exercise, Paper, Section
 from workbook.render.layout import worked
@@ -28,8 +29,7 @@ __all__ = ["QUIZ_FORMATS", "Exported", "Question", "export", "questions_of"]
 QUIZ_FORMATS = ("moodle", "qti")
 
 
-@dataclass(frozen=True, slots=True)
-class Exported:
+class Exported(Frozen):
     """A file, and what its importer should be told is not in it."""
 
     name: str

@@ -1,13 +1,13 @@
 """Turns a part of an exercise into gaps that each take one number or one word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
 from workbook.building.quiz_points import AtPoint, Unaskable, at_a_point
 from workbook.expr import Expr, Matrix, Tuple, point
+from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.render.answer_words import in_language, word_of
@@ -22,8 +22,7 @@ Entry: TypeAlias = int | Fraction | Decimal | Expr | str
 _LARGEST = 10**300
 
 
-@dataclass(frozen=True, slots=True)
-class Gaps:
+class Gaps(Frozen):
     """`hint` says what to type where the sheet would take something else."""
 
     rows: tuple[tuple[Gap, ...], ...]

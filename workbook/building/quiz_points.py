@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from operator import itemgetter
 
 from workbook import limits
 from workbook.expr import Apply, Call, Expr, Name, Number, Series, terms_of, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -36,8 +36,7 @@ class Unaskable(Exception):
     """Why a quiz cannot mark a part, worded to follow "because"."""
 
 
-@dataclass(frozen=True, slots=True)
-class AtPoint:
+class AtPoint(Frozen):
     """`settings` are the lines `x = 1.3`, and `line` works the value out."""
 
     settings: tuple[Chain, ...]

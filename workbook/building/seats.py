@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import sha256
 
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.inputs.roster import Student, tidied
 
 # With no vowels a code spells no word, and a letter first keeps a spreadsheet from reading a number in it.
@@ -18,8 +18,7 @@ _LONGEST_HINT = 30
 _RESPELLED = str.maketrans("øłđðħıŧŋəɗɓƙ", "olddhitnedbk") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 
 
-@dataclass(frozen=True, slots=True)
-class Seat:
+class Seat(Frozen):
     code: str
     student: str | None = None
     student_id: str | None = None

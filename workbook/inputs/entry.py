@@ -1,13 +1,14 @@
 """One `[[exercise]]` table of a spec."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, unencodable
+from workbook.frozen import Frozen, replace
 from workbook.kinds import find_kind, kind_names
 from workbook.working import readers
 from workbook.working.keys import anchored, describe, key, left_out, read_keys
@@ -52,8 +53,7 @@ class Placing:
     printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Frozen):
     """`asked` is the kind's keys, some perhaps still to be drawn, and `place` starts each message about them."""
 
     place: str

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.tables import DateText, Table, read_table
 
 # Each list is in order of preference. Beside a column of names, `student` holds ids.
@@ -33,8 +33,7 @@ _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _NOT_A_STUDENT = "Points Possible"
 
 
-@dataclass(frozen=True, slots=True)
-class Student:
+class Student(Frozen):
     """`identity` is all that their numbers depend on: the id, or else the name and how many namesakes came before."""
 
     name: str

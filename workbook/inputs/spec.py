@@ -1,7 +1,7 @@
 """A spec: the keys of the whole paper, and its exercises."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
@@ -9,6 +9,7 @@ from unicodedata import normalize
 from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
+from workbook.frozen import Frozen, replace
 from workbook.inputs.entry import Entry, heading, read_entry, take_keys
 from workbook.inputs.sections import Opening, in_language, markdown, read_language, take_section
 from workbook.inputs.toml_text import read_toml, refuse_swallowed_latex
@@ -63,8 +64,7 @@ def with_templates_in(options: Options, folder: Path) -> Options:
     return replace(options, templates=found.resolve())
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Frozen):
     """A spec's text, and the options that override it."""
 
     path: Path
@@ -72,8 +72,7 @@ class Source:
     overrides: Mapping[str, object]
 
 
-@dataclass(frozen=True, slots=True)
-class Spec:
+class Spec(Frozen):
     """`entries` has one item for each exercise on the paper, so a table with a `count` is there several times.
 
     `sections` are listed by the number of the exercise that opens them.

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import Call, Expr, Name
+from workbook.frozen import replace
 from workbook.judge.failures import Undecidable
 from workbook.markup import Markup
 from workbook.notation.plain import to_plain

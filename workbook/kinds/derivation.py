@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Derivative, Dots, Expr, Gradient, Group, Name, Product, Tuple, as_expr, call, total, transpose
+from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.methods.linear_loss import LOSSES, Loss
 from workbook.scope import Near, Scope, Shaped, Whole

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from random import Random
@@ -11,6 +11,7 @@ from typing import Any
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import Derivative, Expr, Name, Tuple, total
+from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.kinds import (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Name, call, transpose
+from workbook.frozen import replace
 from workbook.methods.least_squares import ONES_FORGOTTEN
 from workbook.methods.measures import ROOT_FORGOTTEN
 from workbook.methods.regression import residuals, root

@@ -1,6 +1,6 @@
 """Compares learning rates on a parabola, and derives the rate from which descent no longer converges."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
 from random import Random
@@ -8,6 +8,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Call, Derivative, Expr, Name, Product, Tuple, as_expr, terms_of, total, variables_of
+from workbook.frozen import Frozen, replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -44,8 +45,7 @@ class Keys:
     steps: int = key(readers.whole(1, limits.STEPS_COMPARED), "How many steps to take at each rate.")
 
 
-@dataclass(frozen=True, slots=True)
-class Parabola:
+class Parabola(Frozen):
     x: Name
     curvature: Fraction
     lowest: Fraction

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, transpose
+from workbook.frozen import replace
 from workbook.methods.matrix_mistakes import MATRIX_MISTAKES
 from workbook.methods.matrix_plan import Node, Values
 from workbook.steps import Answer, Figure

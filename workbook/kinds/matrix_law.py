@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from workbook.errors import InputError
 from workbook.expr import Expr, Group, Name, transpose
+from workbook.frozen import replace
 from workbook.methods.matrix_mistakes import MATRIX_MISTAKES
 from workbook.methods.matrix_plan import IDENTITY
 from workbook.rounding import write_exact

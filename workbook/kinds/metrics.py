@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Series, as_expr, call, total
+from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.methods.measures import (
     NEGATIVE_SQUARE,

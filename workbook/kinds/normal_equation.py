@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 from random import Random
@@ -11,6 +11,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Product, as_expr, point, total, transpose
+from workbook.frozen import Frozen, replace
 from workbook.methods.least_squares import ONES_FORGOTTEN, Column, NormalSystem, normal_system, require_enough_samples
 from workbook.methods.least_squares_draw import Wanted, draw_data
 from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dot, plain, transposed
@@ -118,8 +119,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return fill(asked, x=_flat_if_single(list(zip(*data.columns, strict=True))), y=tuple(map(Fraction, data.targets)))
 
 
-@dataclass(frozen=True, slots=True)
-class _Model:
+class _Model(Frozen):
     """`inputs` has the feature that each weight multiplies, and None for the intercept."""
 
     theta: Name

@@ -1,12 +1,13 @@
 """Finds the shape of matrix expressions, or that they are undefined, from the shapes alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Group, Name, transpose
+from workbook.frozen import replace
 from workbook.methods.matrix_plan import ANY_SQUARE, IDENTITY, Misfit, Node, Planner, Shape
 from workbook.notation.plain import to_plain
 from workbook.steps import Answer, Phrase, listing

@@ -1,10 +1,11 @@
 """Finds where a derivative is zero, and classifies each point by the sign on either side."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
 from workbook.expr import Expr, Name, as_expr
+from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.methods.derivative_rules import require_rules
 from workbook.methods.derivative_table import standing_for, unused

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Neg, Number, Quotient, as_expr
+from workbook.frozen import Frozen, replace
 from workbook.marking.grid import Grid, grid_of
 from workbook.marking.words import as_option, as_words
 from workbook.notation.formula import read_formula
@@ -45,8 +45,7 @@ class Unreadable(Exception):
         self.reason = reason
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Frozen):
     """`doubt` is why another reading may have been meant, in which case this one must not be called wrong."""
 
     grid: Grid

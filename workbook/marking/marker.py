@@ -1,12 +1,12 @@
 """Marks whole papers, one student after another."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from workbook.frozen import Frozen
 from workbook.marking.marks import MarkedPart, MarkedStudent
 from workbook.marking.question import Question
 from workbook.marking.responses import Row
@@ -16,8 +16,7 @@ from workbook.render.plain_words import worded
 _NOTHING = Fraction()
 
 
-@dataclass(frozen=True, slots=True)
-class Script:
+class Script(Frozen):
     """One student's answers, and their paper's record in answers.json. `place` starts each message about it."""
 
     row: Row

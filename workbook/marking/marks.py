@@ -6,14 +6,14 @@ from functools import cached_property
 from math import lcm
 from typing import Literal
 
+from workbook.frozen import Frozen
 from workbook.marking.grid import Grid
 from workbook.steps import Phrase
 
 Verdict = Literal["right", "carried", "wrong", "blank", "unreadable"]
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Frozen):
     """`grid` is what later parts go on from, and is None where the key's own answer serves or nothing can."""
 
     verdict: Verdict

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -14,6 +13,7 @@ from workbook import limits
 from workbook.building.plan import Task
 from workbook.building.stored import task_of
 from workbook.errors import InputError
+from workbook.frozen import replace
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid, grid_of, stored_grid
 from workbook.marking.marks import Outcome

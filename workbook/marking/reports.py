@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 from typing import get_args
+
+from msgspec.structs import asdict
 
 from workbook import limits
 from workbook.building.answers_file import ANSWERS_FILE

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from workbook import limits
 from workbook.building.seats import Seat
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.inputs.roster import (
     FAMILY_NAME_TITLES,
     GIVEN_NAME_TITLES,
@@ -24,8 +24,7 @@ from workbook.tables import Table, read_table
 _VARIANTS = ("variant", "卷号", "paper", "version")
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Frozen):
     """`paper` is the index of its variant, and `cells` are by part label."""
 
     number: int

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from workbook.building.responses_file import in_label_order
+from workbook.frozen import Frozen
 from workbook.marking.marks import MarkedStudent
 
 
-@dataclass(frozen=True, slots=True)
-class PartSummary:
+class PartSummary(Frozen):
     """`counts` has the number of students with each verdict."""
 
     label: str
@@ -20,8 +19,7 @@ class PartSummary:
         return self.counts["right"] / sum(self.counts.values())
 
 
-@dataclass(frozen=True, slots=True)
-class CommonMistake:
+class CommonMistake(Frozen):
     mistake: str
     note: str
     students: int

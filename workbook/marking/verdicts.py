@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbook.expr import Number, Series, variables_of
+from workbook.frozen import Frozen, replace
 from workbook.judge.failures import Undecidable
 from workbook.marking.agreement import agrees, is_cut_short, numbers_of
 from workbook.marking.cells import Reading, Unreadable, read_cell
@@ -40,8 +40,7 @@ def _outcome(part: "_Part", cell: str, printed: str) -> Outcome:
         return Outcome("unreadable", phrase("marking.no-value"))
 
 
-@dataclass(frozen=True, slots=True)
-class _Part:
+class _Part(Frozen):
     question: Question
     index: int
     before: Sequence[Outcome]

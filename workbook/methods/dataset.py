@@ -12,6 +12,7 @@ from math import ceil
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.progress import tracked
@@ -45,8 +46,7 @@ class Variable:
         return self.units if rows == range(len(self.units)) else [self.units[row] for row in rows]
 
 
-@dataclass(frozen=True, slots=True)
-class Split:
+class Split(Frozen):
     """Rows, counted from 0. `test` is empty when nothing is held out."""
 
     train: Sequence[int]

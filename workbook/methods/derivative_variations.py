@@ -1,10 +1,10 @@
 """The known mistakes of differentiation. Each changes one rule, wherever that rule is used."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 
 from workbook.expr import Derivative, Expr, Name, Product, as_expr
+from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.derivative_rules import INNER, Rewrite, is_standard, rewrite
 from workbook.methods.symbolic import partial, tidy

@@ -1,9 +1,10 @@
 """The known mistakes of a descent, some of which are conventions in other books. Each changes one stage of a step."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
+from workbook.frozen import replace
 from workbook.judge.scalars import divide, multiply
 from workbook.methods.descent import Batch, Descent, Result, State, Step, Vector
 from workbook.values import Exact

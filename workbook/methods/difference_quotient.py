@@ -6,6 +6,7 @@ from fractions import Fraction
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Call, E, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, call, total
+from workbook.frozen import Frozen
 from workbook.methods.polynomials import exact_value, size
 from workbook.methods.symbolic import from_sympy, has_decimals, to_sympy
 from workbook.notation.plain import to_plain
@@ -27,16 +28,14 @@ def standard_limits(t: Expr) -> dict[str, tuple[Expr, Expr]]:
     }
 
 
-@dataclass(frozen=True, slots=True)
-class Rewritten:
+class Rewritten(Frozen):
     """`near` equals the quotient, and `limit` is the same formula once h has gone to 0."""
 
     near: Expr
     limit: Expr
 
 
-@dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(Frozen):
     rule: str
     piece: Expr
     sides: tuple[Expr, ...]

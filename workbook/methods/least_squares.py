@@ -1,10 +1,10 @@
 """Least squares and ridge regression, solved exactly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.methods.matrices import (
     DETERMINANT_FORGOTTEN,
     dependent_columns,
@@ -22,8 +22,7 @@ Column = Sequence[Exact]
 ONES_FORGOTTEN = "ones-forgotten"
 
 
-@dataclass(frozen=True, slots=True)
-class NormalSystem:
+class NormalSystem(Frozen):
     """The equations (XᵀX + λD)θ = Xᵀy. `gram` is XᵀX, `penalised` is D, and `moments` is Xᵀy."""
 
     gram: Array

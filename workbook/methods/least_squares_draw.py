@@ -1,9 +1,9 @@
 """Draws small data sets whose least-squares or ridge weights are pleasant to find by hand."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
+from workbook.frozen import Frozen
 from workbook.methods.least_squares import Column, NormalSystem, normal_system
 from workbook.methods.matrices import determinant, dot
 from workbook.values import Exact
@@ -18,8 +18,7 @@ _FEW_SAMPLES, _FEW_WEIGHTS = 6, 3
 _ATTEMPTS, _COLUMN_ATTEMPTS, _CANDIDATES = 150, 40, 30
 
 
-@dataclass(frozen=True, slots=True)
-class Wanted:
+class Wanted(Frozen):
     """The size of a data set, and whichever of its halves is fixed."""
 
     samples: int
@@ -42,8 +41,7 @@ class Wanted:
         return self.samples > (self.intercept if self.ridge else self.weights)
 
 
-@dataclass(frozen=True, slots=True)
-class Data:
+class Data(Frozen):
     columns: tuple[Column, ...]
     targets: Column
 

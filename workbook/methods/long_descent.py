@@ -1,7 +1,6 @@
 """The four descents on a whole data set, in floats or in long decimals. The loss is (‖Xθ − y‖² + λθᵀDθ)/2m."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Context, localcontext
 from fractions import Fraction
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.frozen import Frozen, replace
 from workbook.methods.dataset import Variable
 from workbook.methods.progress import tracked
 from workbook.methods.regression import Problem, Scaling
@@ -26,8 +26,7 @@ _X_UNIT, _Y_UNIT = Fraction(7, 10), Fraction(13, 10)
 Divide = Callable[[int, int], Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
+class Schedule(Frozen):
     method: str
     rate: Fraction
     batch_size: int
@@ -40,8 +39,7 @@ class Schedule:
         return -(-rows // self.batch(rows))
 
 
-@dataclass(frozen=True, slots=True)
-class Landscape:
+class Landscape(Frozen):
     """NumPy arrays: X, y, and the diagonal of λD/m."""
 
     design: Any

@@ -1,11 +1,11 @@
 """Exact matrix arithmetic in whole numbers, and Gauss–Jordan elimination stage by stage as it is done by hand."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm, prod
 from operator import attrgetter, floordiv, mul
 
+from workbook.frozen import Frozen
 from workbook.methods.progress import tracked
 from workbook.values import Array, Exact, matrix
 
@@ -17,8 +17,7 @@ class SingularError(ArithmeticError):
     """The equations have no single solution."""
 
 
-@dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(Frozen):
     """The row operations that clear one column, and the matrix after them. Rows and columns count from 0.
 
     Row `found` is swapped into row `column` and divided by `pivot`. Then, for each (row, multiple) in `multiples`,

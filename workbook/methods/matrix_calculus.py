@@ -4,13 +4,13 @@ Importing this module loads SymPy.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import sympy as sp
 
 from workbook.expr import Derivative, Expr, Name, Product, Series, Tuple, as_expr, total, transpose
+from workbook.frozen import Frozen
 from workbook.methods.linear_loss import Loss
 
 Symbolic = Any
@@ -18,15 +18,13 @@ X, Y, D, M, N, J, K, LAMBDA = map(Name, ("X", "y", "D", "m", "n", "j", "k", "lam
 SAMPLE, FEATURE, TARGET, RESIDUAL = Name("x", J), Name("x", Tuple((J, K))), Y.at(J), Name("r", J)
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(Frozen):
     of: Expr
     rows: Expr
     columns: Expr
 
 
-@dataclass(frozen=True, slots=True)
-class MatrixDerivation:
+class MatrixDerivation(Frozen):
     """The lines from the loss to its minimum. The normal equation is `coefficients` θ = `moments`."""
 
     shapes: tuple[Shape, ...]
@@ -46,8 +44,7 @@ class MatrixDerivation:
     solution: Shape
 
 
-@dataclass(frozen=True, slots=True)
-class SumDerivation:
+class SumDerivation(Frozen):
     """The lines from the loss, as a sum over the samples, to one partial derivative and then the gradient."""
 
     shapes: tuple[Shape, ...]
@@ -150,8 +147,7 @@ def _factors(term: Symbolic) -> list[Symbolic]:
     return list(term.as_coeff_matrices()[1])
 
 
-@dataclass(frozen=True, slots=True)
-class _Writer:
+class _Writer(Frozen):
     """Writes SymPy's matrix algebra in a teacher's order. What holds a symbol of `last` goes later, in that order."""
 
     names: Mapping[Symbolic, Name]

@@ -1,13 +1,13 @@
 """Breaks a matrix expression into single operations, finds each one's shape, and works out its value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from operator import add, sub
 from typing import Literal
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
+from workbook.frozen import Frozen, replace
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.matrices import diagonal, entrywise, in_whole_numbers, inverted, product, scaled, transposed
@@ -22,8 +22,7 @@ ANY_SQUARE, SINGLE = (0, 0), (1, 1)
 _LARGEST = 10**limits.NUMBER_DIGITS
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Node:
+class Node(Frozen, eq=False):
     """One operation, which gives `tree`. A `scale` has its factor first, and a `number` has its value in `number`."""
 
     operation: Operation
@@ -46,8 +45,7 @@ class Node:
         return list(found.values())
 
 
-@dataclass(frozen=True, slots=True)
-class Misfit:
+class Misfit(Frozen):
     """An operation whose operands have the wrong shapes. The operations within them are sound."""
 
     operation: Literal["sum", "product", "square"]
@@ -65,8 +63,7 @@ class Misfit:
         return f"{to_plain(self.tree)} is undefined: {shapes}. {rule}"
 
 
-@dataclass(frozen=True, slots=True)
-class Planner:
+class Planner(Frozen):
     """Unless `strict`, a 1 × 1 matrix such as uᵀv also serves as a number."""
 
     shapes: Mapping[Name, Shape]

@@ -1,13 +1,13 @@
 """Predictions of a linear model, the sizes of their errors, and the sums inside a norm."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, call
+from workbook.frozen import Frozen
 from workbook.methods.matrices import dot
 from workbook.rounding import write_fraction
 from workbook.values import Exact
@@ -57,8 +57,7 @@ def errors_of(actual: Sequence[Exact], predicted: Sequence[Exact]) -> list[Exact
     return [guess - truth for truth, guess in zip(actual, predicted, strict=True)]
 
 
-@dataclass(frozen=True, slots=True)
-class Losses:
+class Losses(Frozen):
     sse: Exact
     mse: Fraction
     mae: Fraction

@@ -1,13 +1,14 @@
 """Fits a linear model to columns of data in exact arithmetic, and confirms the fit from its residuals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import isqrt, lcm
 from operator import mul
 
 from workbook.errors import InputError, VerificationError
+from workbook.frozen import Frozen, replace
 from workbook.methods.dataset import Variable
 from workbook.methods.lasso import solve_lasso
 from workbook.methods.least_squares import normal_system, solve_exactly
@@ -18,8 +19,7 @@ _ROOT_DIGITS = 50
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Frozen):
     """`rows` are the training rows. The penalties mean what `alpha` does in scikit-learn's Ridge and Lasso."""
 
     columns: Sequence[Variable]
@@ -31,16 +31,14 @@ class Problem:
     lasso: Fraction
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Frozen):
     """The prediction `offset` + Σ slope × column, in the data's own units."""
 
     offset: Fraction
     slopes: tuple[Fraction, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Scaling:
+class Scaling(Frozen):
     """The model sees (column − centre) / spread. A spread that is irrational has 50 digits, and `squares` are exact."""
 
     intercept: bool

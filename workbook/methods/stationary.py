@@ -1,6 +1,5 @@
 """Finds where a derivative is zero, and a number on each side at which its sign can be read."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count, pairwise
 from math import ceil, floor
@@ -8,6 +7,7 @@ from textwrap import shorten
 
 from workbook.errors import InputError
 from workbook.expr import Call, Expr, Name, Power, Quotient, Tuple, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.comparison import same
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable, Undefined
@@ -22,8 +22,7 @@ _SMOOTH = ("exp", "arctan", "sinh", "cosh", "tanh")
 _NATURES = {(False, True): "minimum", (True, False): "maximum"}
 
 
-@dataclass(frozen=True, slots=True)
-class Stationary:
+class Stationary(Frozen):
     """The derivative keeps one sign from each of `probes` up to `place`. `rising` says which."""
 
     place: Expr
@@ -35,8 +34,7 @@ class Stationary:
         return _NATURES.get(self.rising, "neither")
 
 
-@dataclass(frozen=True, slots=True)
-class Survey:
+class Survey(Frozen):
     """`rejected` are zeros of the factors that are not inside the domain."""
 
     factored: Expr

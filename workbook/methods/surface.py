@@ -1,10 +1,10 @@
 """A function to descend on: its partials, and its gradient in numbers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 from workbook.expr import Derivative, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.methods.descent import Vector
 from workbook.methods.domain import where_differentiable
@@ -13,8 +13,7 @@ from workbook.scope import Meaning, Scope
 from workbook.values import Scalar
 
 
-@dataclass(frozen=True, slots=True)
-class Surface:
+class Surface(Frozen):
     """`degree` is a bound on that of a polynomial, and None for any other function.
 
     `domain` says where to try each variable whose domain is narrow.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Power, Product, Tuple, ungrouped
+from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Place, Power, Product, Tuple, ungrouped
 from workbook.notation.cursor import ParseError
 from workbook.notation.parser import parse
 from workbook.notation.tokens import FUNCTION, tokenize
@@ -39,22 +39,22 @@ def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
         """Returns the name and the rest. In x(x + 1)², the power belongs to the bracket alone."""
         match node:
             case Apply(name, arguments, primes) if not is_function(name):
-                head = Derivative(name, order=primes, span=name.span) if primes else name
+                head = Derivative(name, order=primes, place=name.place) if primes else name
                 items, span = tuple(map(rewrite, arguments)), (name.span[1], node.span[1])
-                return head, Tuple(items, span=span) if len(items) > 1 else Group(items[0], span=span)
+                return head, Tuple(items, place=Place(span)) if len(items) > 1 else Group(items[0], place=Place(span))
             case Power(base, exponent) if pair := split(base):
-                return pair[0], Power(pair[1], rewrite(exponent), span=(pair[1].span[0], node.span[1]))
+                return pair[0], Power(pair[1], rewrite(exponent), place=Place((pair[1].span[0], node.span[1])))
             case Derivative(body, None, order) if pair := split(body):
-                return pair[0], Derivative(pair[1], order=order, span=(pair[1].span[0], node.span[1]))
+                return pair[0], Derivative(pair[1], order=order, place=Place((pair[1].span[0], node.span[1])))
             case Call("factorial", (body,)) if pair := split(body):
-                return pair[0], Call("factorial", (pair[1],), span=(pair[1].span[0], node.span[1]))
+                return pair[0], Call("factorial", (pair[1],), place=Place((pair[1].span[0], node.span[1])))
         return None
 
     def rewrite(node: Expr) -> Expr:
         if isinstance(node, Product) and not node.mark:
             factors = (part for factor in node.factors for part in split(factor) or (rewrite(factor),))
-            return Product(tuple(factors), span=node.span)
-        return Product(pair, span=node.span) if (pair := split(node)) else node.map(rewrite)
+            return Product(tuple(factors), place=node.place)
+        return Product(pair, place=node.place) if (pair := split(node)) else node.map(rewrite)
 
     return rewrite(tree)
 

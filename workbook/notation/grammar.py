@@ -16,6 +16,7 @@ from workbook.expr import (
     Name,
     Neg,
     Number,
+    Place,
     Power,
     Product,
     Quotient,
@@ -54,12 +55,12 @@ class Grammar(Cursor, ABC):
         while self.symbol in _SIGNS:
             sign = self.take()
             term = self.signed(self.product)
-            terms.append(Neg(term, span=self.since(sign.start)) if sign.text == "-" else term)
-        return Sum(tuple(terms), span=self.since(start))
+            terms.append(Neg(term, place=Place(self.since(sign.start))) if sign.text == "-" else term)
+        return Sum(tuple(terms), place=Place(self.since(start)))
 
     def signed(self, read: Callable[[], Expr]) -> Expr:
         if self.symbol in _SIGNS and (sign := self.take()).text == "-":
-            return Neg(self.nested(self.signed, read), span=self.since(sign.start))
+            return Neg(self.nested(self.signed, read), place=Place(self.since(sign.start)))
         return read()
 
     def nested(self, read: Callable[..., Expr], *arguments: object) -> Expr:
@@ -81,12 +82,12 @@ class Grammar(Cursor, ABC):
             factors = [tree]
             while self.accept(mark):
                 factors.append(self.signed(self.run))
-            tree = Product(tuple(factors), mark, span=self.since(start))
+            tree = Product(tuple(factors), mark, place=Place(self.since(start)))
         return tree
 
     def divided(self, top: Expr, start: int) -> Expr:
         bottom = self.signed(self.factor)
-        quotient = Quotient(top, bottom, span=self.since(start))
+        quotient = Quotient(top, bottom, place=Place(self.since(start)))
         if operator := as_leibniz(top, bottom):
             return self.differentiated(*operator, start)
         if not self.starts_factor():
@@ -96,7 +97,7 @@ class Grammar(Cursor, ABC):
             if operator := as_leibniz(top, below):
                 return self.differentiated(*operator, start)
         elif isinstance(top, Number) and isinstance(bottom, Number) and (self.symbol == "(" or not self.touching):
-            return Product((quotient, self.run()), span=self.since(start))
+            return Product((quotient, self.run()), place=Place(self.since(start)))
         raise self.error("it is not clear how much is under the `/`: add brackets")
 
     def run(self) -> Expr:
@@ -107,7 +108,7 @@ class Grammar(Cursor, ABC):
             if self.next.kind is NUMBER and self.previous.kind is NUMBER:
                 raise self.error("two numbers have no sign between them")
             factors.append(self.factor())
-        return factors[0] if len(factors) == 1 else Product(tuple(factors), span=self.since(start))
+        return factors[0] if len(factors) == 1 else Product(tuple(factors), place=Place(self.since(start)))
 
     def starts_factor(self) -> bool:
         if symbol := self.symbol:
@@ -119,18 +120,18 @@ class Grammar(Cursor, ABC):
         tree = self.atom()
         while self.symbol in _POSTFIX:
             if self.symbol in "'^" and (primes := self.primes()):
-                tree = Derivative(tree, order=primes, span=self.since(start))
+                tree = Derivative(tree, order=primes, place=Place(self.since(start)))
             elif self.symbol == "^":
                 tree = self.raised(tree, start)
             elif self.accept("!"):
                 if self.symbol == "!":
                     raise self.error("a double factorial is not supported")
-                tree = Call("factorial", (tree,), span=self.since(start))
+                tree = Call("factorial", (tree,), place=Place(self.since(start)))
             elif self.symbol == "_" and isinstance(tree, Power) and isinstance(tree.base, Name) and not tree.base.sub:
                 self.take()
-                tree = Power(tree.base.at(self.subscript()), tree.exponent, span=self.since(start))
+                tree = Power(tree.base.at(self.subscript()), tree.exponent, place=Place(self.since(start)))
             elif self.symbol == "(" and applied and (head := _as_head(tree)):
-                tree = Apply(head[0], self.arguments(), head[1], span=self.since(start))
+                tree = Apply(head[0], self.arguments(), head[1], place=Place(self.since(start)))
             else:
                 break
         return tree
@@ -151,11 +152,11 @@ class Grammar(Cursor, ABC):
         braced = self.symbol == "{"
         exponent = self.exponent()
         if braced and isinstance(base, Name) and isinstance(exponent, Group) and base.upper is None:
-            return Name(base.text, base.sub, exponent.inner, base.accent, span=self.since(start))
+            return Name(base.text, base.sub, exponent.inner, base.accent, place=Place(self.since(start)))
         unclear = not braced and self.previous.kind is NUMBER and self.touching and self.next.kind is NAME
         if unclear and base == E:
             raise self.error("it is not clear how much is in the exponent: add brackets")
-        return Power(base, exponent, span=self.since(start))
+        return Power(base, exponent, place=Place(self.since(start)))
 
     def exponent(self) -> Expr:
         return self.nested(lambda: self.braced() if self.symbol == "{" else self.signed(self.tower))
@@ -163,7 +164,7 @@ class Grammar(Cursor, ABC):
     def tower(self) -> Expr:
         start = self.next.start
         tree = self.atom()
-        return Power(tree, self.exponent(), span=self.since(start)) if self.accept("^") else tree
+        return Power(tree, self.exponent(), place=Place(self.since(start))) if self.accept("^") else tree
 
     def atom(self) -> Expr:
         token, text = self.next, self.next.text
@@ -171,7 +172,7 @@ class Grammar(Cursor, ABC):
             if ("e" in text or len(text) > limits.NUMBER_DIGITS) and _is_too_long(text):
                 raise self.error(f"the number has more than {limits.NUMBER_DIGITS} digits")
             self.move_to(self.index + 1)
-            return Number(text, span=(token.start, token.end))
+            return Number(text, place=Place((token.start, token.end)))
         if token.kind is NAME:
             return self.name()
         if self.symbol in self.readers:
@@ -193,12 +194,12 @@ class Grammar(Cursor, ABC):
             sub = self.subscript()
         elif self.next.kind is NUMBER and self.takes_bare_index(token):
             sub = self.atom()
-        return Name(token.text, sub, None, accent, span=self.since(token.start))
+        return Name(token.text, sub, None, accent, place=Place(self.since(token.start)))
 
     def bare_name(self) -> Name:
         """Takes the next token as a whole name, so that what follows is no index of it."""
         token = self.take()
-        return Name(token.text, span=token.span)
+        return Name(token.text, place=Place(token.span))
 
     def takes_bare_index(self, name: Token) -> bool:
         """Whether the number ahead is an index, as in the x1 of calculator text. `\\pi2` and `2^x3` are not that."""
@@ -213,7 +214,7 @@ class Grammar(Cursor, ABC):
             while self.accept(","):
                 items.append(self.nested(self.label))
             self.expect("}")
-            return items[0] if len(items) == 1 else Tuple(tuple(items), span=self.since(start))
+            return items[0] if len(items) == 1 else Tuple(tuple(items), place=Place(self.since(start)))
         if self.next.kind is NAME or self.next.kind is TEXT:
             return self.bare_name()
         return self.nested(self.atom)
@@ -256,10 +257,10 @@ class Grammar(Cursor, ABC):
 
     def differentiated(self, body: Expr | None, variables: list[tuple[Name, int]], partial: bool, start: int) -> Expr:
         if isinstance(body, Name) and self.symbol == "(" and self.lists_several():
-            body = Apply(body, self.arguments(), span=self.since(body.span[0]))
+            body = Apply(body, self.arguments(), place=Place(self.since(body.span[0])))
         tree = body or self.operand()
         for variable, order in reversed(variables):
-            tree = Derivative(tree, variable, order, partial, span=self.since(start))
+            tree = Derivative(tree, variable, order, partial, place=Place(self.since(start)))
         return tree
 
     def lists_several(self) -> bool:

@@ -15,11 +15,11 @@ def as_leibniz(top: Expr, bottom: Expr) -> tuple[Expr | None, list[tuple[Name, i
         return None
     first, *rest = top.factors if isinstance(top, Product) else (top,)
     if isinstance(first, Apply) and first.function == sign:
-        rest = [Group(point(first.arguments), span=first.span), *rest]
+        rest = [Group(point(first.arguments), place=first.place), *rest]
         first = sign
     if _with_order(first) != (sign, sum(order for _, order in variables)):
         return None
-    body = None if not rest else rest[0] if len(rest) == 1 else Product(tuple(rest), span=top.span)
+    body = None if not rest else rest[0] if len(rest) == 1 else Product(tuple(rest), place=top.place)
     return body, variables, sign == _SIGNS[1]
 
 

@@ -15,6 +15,7 @@ from workbook.expr import (
     Name,
     Neg,
     Number,
+    Place,
     Power,
     Product,
     Quotient,
@@ -69,7 +70,9 @@ class _Parser(Grammar):
                 return inner
             raise ParseError(f"`{token.text}` is read only on a letter", token.start)
         sub = self.subscript() if inner.sub is None and self.accept("_") else inner.sub
-        return Name(inner.text, sub, inner.upper, inner.accent or _ACCENTS[token.text], span=self.since(token.start))
+        return Name(
+            inner.text, sub, inner.upper, inner.accent or _ACCENTS[token.text], place=Place(self.since(token.start))
+        )
 
     def bracketed(self) -> Expr:
         opener = self.take()
@@ -80,10 +83,10 @@ class _Parser(Grammar):
             if len(rows) > 1 or isinstance(items[0], Tuple):
                 return self.rectangular(rows, opener.start)
         if len(items) == 1:
-            return Group(items[0], span=span)
+            return Group(items[0], place=Place(span))
         if opener.text == r"\{":
             raise ParseError("a set is not supported", opener.start)
-        return Tuple(items, span=span)
+        return Tuple(items, place=Place(span))
 
     def fenced(self) -> Expr:
         opener = self.take()
@@ -93,7 +96,7 @@ class _Parser(Grammar):
             function, arguments = ("norm", inner.arguments) if inner.span[0] == opener.end else ("abs", arguments)
         if function == "norm" and self.accept("_"):
             arguments += (self.subscript(),)
-        return Call(function, arguments, span=self.since(opener.start))
+        return Call(function, arguments, place=Place(self.since(opener.start)))
 
     def function(self) -> Expr:
         token = self.take()
@@ -122,8 +125,8 @@ class _Parser(Grammar):
         least, most = FUNCTIONS[name]
         if not least <= len(arguments) <= most:
             raise ParseError(f"`{name}` cannot take {len(arguments)} arguments", token.start)
-        tree = Call(name, arguments, span=self.since(token.start))
-        return Power(tree, power, span=tree.span) if power else tree
+        tree = Call(name, arguments, place=Place(self.since(token.start)))
+        return Power(tree, power, place=tree.place) if power else tree
 
     def bare_argument(self) -> Expr:
         """Reads the `2x` of `sin 2x`. It ends at a bracket, another function, or a power of e."""
@@ -133,21 +136,21 @@ class _Parser(Grammar):
         factors = [self.factor(applied=False)]
         while self.next.kind is NAME and self.next.text != "e" and not isinstance(factors[0], Call):
             factors.append(self.factor(applied=False))
-        return factors[0] if len(factors) == 1 else Product(tuple(factors), span=self.since(start))
+        return factors[0] if len(factors) == 1 else Product(tuple(factors), place=Place(self.since(start)))
 
     def fraction(self) -> Expr:
         start = self.take().start
         top, bottom = self.argument(), self.argument()
         if operator := as_leibniz(top, bottom):
             return self.differentiated(*operator, start)
-        return Quotient(top, bottom, span=self.since(start))
+        return Quotient(top, bottom, place=Place(self.since(start)))
 
     def gradient(self) -> Expr:
         start = self.take().start
         variable = self.subscript() if self.accept("_") else None
         if variable is not None and not isinstance(variable, Name):
             raise ParseError("a variable is expected under ∇", start)
-        return Gradient(self.factor(), variable, span=self.since(start))
+        return Gradient(self.factor(), variable, place=Place(self.since(start)))
 
     def series(self) -> Expr:
         token = self.take()
@@ -155,7 +158,7 @@ class _Parser(Grammar):
         if self.symbol == "(":
             match self.arguments():
                 case (body, Name() as index, first, final):
-                    return Series(body, index, first, final, operator, span=self.since(token.start))
+                    return Series(body, index, first, final, operator, place=Place(self.since(token.start)))
             raise ParseError(f"write {operator}(term, index, first, last)", token.start)
         last = self.exponent() if self.accept("^") else None
         self.expect("_")
@@ -167,7 +170,7 @@ class _Parser(Grammar):
             self.expect("^")
             last = self.braced() if self.symbol == "{" else self.argument()
         body = self.product()
-        return Series(body, index, first, last, operator, span=self.since(token.start))
+        return Series(body, index, first, last, operator, place=Place(self.since(token.start)))
 
     def limit(self) -> Expr:
         start = self.take().start
@@ -182,21 +185,25 @@ class _Parser(Grammar):
                 break
             if token.kind is NAME and token.text == variable.text:
                 raise self.error("it is not clear how much is in the limit: add brackets")
-        return Limit(body, variable, target, span=self.since(start))
+        return Limit(body, variable, target, place=Place(self.since(start)))
 
     def root(self) -> Expr:
         token = self.take()
         degree = self.single("]") if self.accept("[") else None
         radicand = self.atom() if token.end - token.start == 1 else self.argument()
         span = self.since(token.start)
-        return Call("root", (radicand, degree), span=span) if degree else Call("sqrt", (radicand,), span=span)
+        return (
+            Call("root", (radicand, degree), place=Place(span))
+            if degree
+            else Call("sqrt", (radicand,), place=Place(span))
+        )
 
     def binomial(self) -> Expr:
         start = self.take().start
-        return Call("binom", (self.argument(), self.argument()), span=self.since(start))
+        return Call("binom", (self.argument(), self.argument()), place=Place(self.since(start)))
 
     def dots(self) -> Expr:
-        return Dots(span=self.take().span)
+        return Dots(place=Place(self.take().span))
 
     def matrix(self) -> Expr:
         token = self.take()
@@ -216,7 +223,7 @@ class _Parser(Grammar):
                 self.skip_row_spacing()
         self.fence = outer
         tree = self.rectangular(tuple(rows), token.start)
-        return Call("det", (tree,), span=tree.span) if "vmatrix" in token.text else tree
+        return Call("det", (tree,), place=tree.place) if "vmatrix" in token.text else tree
 
     def skip_row_spacing(self) -> None:
         if self.symbol == "[" and self.touching:
@@ -226,7 +233,7 @@ class _Parser(Grammar):
     def rectangular(self, rows: tuple[tuple[Expr, ...], ...], start: int) -> Expr:
         if len({len(row) for row in rows}) != 1:
             raise ParseError("the rows of the matrix differ in length", start)
-        return Matrix(rows, span=self.since(start))
+        return Matrix(rows, place=Place(self.since(start)))
 
 
 _Parser.readers = {

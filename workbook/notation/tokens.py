@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 
-from workbook.expr import Span, immutable
+from workbook.expr import Span
+from workbook.frozen import Frozen
 from workbook.notation.vocabulary import COMBINING, FUNCTIONS, GREEK, SPELLINGS, SUBSCRIPTS, SUPERSCRIPTS
 
 
@@ -22,8 +23,7 @@ class Kind(Enum):
 NUMBER, NAME, FUNCTION, SYMBOL, TEXT, END = Kind
 
 
-@immutable
-class Token:
+class Token(Frozen):
     """`text` is the one spelling that the parser knows: `×` for `\\times`, `theta` for θ."""
 
     kind: Kind

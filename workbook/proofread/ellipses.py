@@ -22,10 +22,10 @@ def with_ellipses_filled(tree: Expr, is_function: Callable[[Name], bool]) -> Exp
     before, after = items[: gaps[0]], items[gaps[0] + 1 :]
     has_letters = tree.names() or not all(map(is_function, names_in(tree)))
     if filled := _written_out(before, after, _MOST_TERMS_WITH_LETTERS if has_letters else _MOST_TERMS):
-        return Sum(filled, span=tree.span) if isinstance(tree, Sum) else Product(filled, "·", span=tree.span)
+        return Sum(filled, place=tree.place) if isinstance(tree, Sum) else Product(filled, "·", place=tree.place)
     counts_up = all(item == as_expr(place) for place, item in enumerate(before, 1))
     if counts_up and len(after) == 1 and isinstance(last := ungrouped(after[0]), Name | Sum):
-        return Series(_INDEX, _INDEX, as_expr(1), last, "sum" if isinstance(tree, Sum) else "prod", span=tree.span)
+        return Series(_INDEX, _INDEX, as_expr(1), last, "sum" if isinstance(tree, Sum) else "prod", place=tree.place)
     return tree
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from workbook.frozen import Frozen
+
 RULES = (
     "wrong-result",
     "wrong-operand",
@@ -43,8 +45,7 @@ class Unchecked:
     cell: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Proofread:
+class Proofread(Frozen):
     findings: tuple[Finding, ...] = ()
     checked: int = 0
     unchecked: tuple[Unchecked, ...] = ()

@@ -111,5 +111,5 @@ def with_mixed_numbers(tree: Expr) -> Expr:
     match tree:
         case Product((Number(whole), Quotient(Number(top), Number(bottom))) as parts, ""):
             if f"{whole}{top}{bottom}".isdigit() and int(top) < int(bottom):
-                return Sum(parts, span=tree.span)
+                return Sum(parts, place=tree.place)
     return tree.map(with_mixed_numbers)

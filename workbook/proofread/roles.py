@@ -1,6 +1,5 @@
 """Tells the equalities that claim something from those that define, assign or update."""
 
-from dataclasses import replace
 from functools import cache
 
 from workbook.expr import (
@@ -13,6 +12,7 @@ from workbook.expr import (
     Group,
     Name,
     Number,
+    Place,
     Power,
     Product,
     Sum,
@@ -20,6 +20,7 @@ from workbook.expr import (
     as_expr,
     ungrouped,
 )
+from workbook.frozen import replace
 from workbook.notation.formula import as_products
 from workbook.notation.tokens import NAME
 from workbook.proofread.ellipses import with_ellipses_filled
@@ -117,14 +118,14 @@ def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
     axes = {
         name: _AXES.get(replace(name, accent="")) for name in tree.names() if name.accent and name not in ledger.entries
     }
-    return tree.substitute({name: Tuple(axis, span=name.span) for name, axis in axes.items() if axis})
+    return tree.substitute({name: Tuple(axis, place=name.place) for name, axis in axes.items() if axis})
 
 
 def _with_powers_of_functions(tree: Expr, functions: set[Name]) -> Expr:
     """Reads v²(x) as the square of v(x), where v(x) is written too."""
     match tree:
         case Product((Power(Name() as name, Number() as power), Group(Name() as argument)), "") if name in functions:
-            return Power(Apply(name, (argument,), span=tree.span), power, span=tree.span)
+            return Power(Apply(name, (argument,), place=tree.place), power, place=tree.place)
     return tree.map(lambda child: _with_powers_of_functions(child, functions))
 
 
@@ -132,7 +133,7 @@ def _with_events_named(tree: Expr) -> Expr:
     """Makes a name of P(A), so that it can be given a value."""
     match tree:
         case Apply(function, (Name(event) as argument,), 0) if function == _PROBABILITY and event.isupper():
-            return Name(function.text, Group(argument), span=tree.span)
+            return Name(function.text, Group(argument), place=tree.place)
     return tree.map(_with_events_named)
 
 
@@ -143,7 +144,7 @@ def _tree(side: Side) -> Expr | None:
     if is_acronym and all(token.kind is NAME and token.text.isupper() for token in tokens):
         word = "".join(token.text for token in tokens)
         if word[0] not in "ABP":
-            return Name(word, span=side.span)
+            return Name(word, place=Place(side.span))
     return side.tree
 
 

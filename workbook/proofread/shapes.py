@@ -1,10 +1,10 @@
 """Guesses which letters are matrices and vectors, when the text does not say."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import combinations, islice
 
 from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
+from workbook.frozen import replace
 from workbook.scope import Function, Meaning, Scope, Shaped, Whole
 
 _SIZE, _IDENTITY, _CONSTANT = Name("size"), Name("I"), Name("K")

@@ -68,7 +68,7 @@ def _scaled(tree: Expr, units: dict[int, Unit]) -> Expr:
     unit = units.get(tree.span[1])
     is_owner = not tree.children or all(child.span[1] != tree.span[1] for child in tree.children)
     if unit and unit.size != 1 and (is_owner or _is_slashed_fraction(tree)):
-        return Product((tree, unit.factor), "×", span=tree.span)
+        return Product((tree, unit.factor), "×", place=tree.place)
     return tree.map(lambda child: _scaled(child, units))
 
 

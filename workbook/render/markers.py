@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
+from workbook.frozen import Frozen
 from workbook.notation.plain import to_plain
 from workbook.paper import Paper, Setup
 from workbook.render.phrasebook import Phrasebook, phrasebook
@@ -22,16 +22,14 @@ _ROWS_AT_ONCE = 300
 _MINUS = re.compile(r"(?<!\w)-")
 
 
-@dataclass(frozen=True, slots=True)
-class MarkersRow:
+class MarkersRow(Frozen):
     code: str
     student: str | None
     student_id: str | None
     answers: Mapping[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class _Column:
+class _Column(Frozen):
     heading: str
     cells: tuple[str, ...]
 

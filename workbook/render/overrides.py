@@ -1,16 +1,15 @@
 """Reads the files with which an instructor replaces our templates."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from workbook.errors import InputError, suggestion
+from workbook.frozen import Frozen
 from workbook.render.template_folder import TEMPLATES
 
 PDF_STYLE = "pdf/style.typ"
 
 
-@dataclass(frozen=True, slots=True)
-class Override:
+class Override(Frozen):
     """`name` is that of our template, such as `md/page.jinja`."""
 
     name: str

@@ -4,7 +4,6 @@ import os
 import re
 import threading
 import unicodedata
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path as File
 
@@ -17,6 +16,7 @@ from matplotlib.textpath import TextToPath
 from rendercv_fonts import path_of
 
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.render.plot_marks import joined, moved
 
 # Points.
@@ -28,8 +28,7 @@ _RUNS = re.compile(f"([{SUPERSCRIPTS}]+)|([₀-₉]+)|([^{SUPERSCRIPTS}₀-₉]+
 _LOADED_SIZE = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Lettering:
+class Lettering(Frozen):
     """The path starts at the origin, on its baseline."""
 
     path: Path

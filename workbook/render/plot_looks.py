@@ -1,11 +1,11 @@
 """Gives each trace a look that tells it from the others in grey print, and draws points in that look."""
 
-from dataclasses import dataclass
 from itertools import cycle
 
 import numpy
 from matplotlib.path import Path
 
+from workbook.frozen import Frozen
 from workbook.render.plot_marks import Mark, Pen, Places, polygons, segments
 from workbook.steps import Panel, Point
 
@@ -25,8 +25,7 @@ _SHAPES = ((_ROUND, 0.15), (_SQUARE, 1), (_TRIANGLE, 0.6), (_DIAMOND, 1))
 _CROWD, _MANY_DOTS = 25, 60
 
 
-@dataclass(frozen=True, slots=True)
-class Marker:
+class Marker(Frozen):
     """`corners` are for a marker one point across. A round one has none, and is all of its `grey`."""
 
     corners: tuple[Point, ...]
@@ -43,8 +42,7 @@ class Marker:
         return Mark(segments(ends), Pen(self.grey, self.size, round_ends=True))
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
+class Look(Frozen):
     """A `crowd` of dots is paler and goes under the lines, since a fitted curve must show through it."""
 
     line: Pen | None

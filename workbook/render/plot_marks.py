@@ -1,18 +1,18 @@
 """What a figure is laid out as: outlines to stroke or fill. Lengths are in points, and y runs upwards."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy
 from matplotlib.path import Path
 from numpy.typing import ArrayLike, NDArray
 
+from workbook.frozen import Frozen
+
 # One row for each point. A row of nan breaks a line.
 Places = NDArray[numpy.float64]
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(Frozen):
     left: float
     bottom: float
     right: float
@@ -29,8 +29,7 @@ class Box:
         return inside
 
 
-@dataclass(frozen=True, slots=True)
-class Pen:
+class Pen(Frozen):
     """`grey` and `fill` run from 0, black, to 1. A pen with no `width` only fills."""
 
     grey: float = 0
@@ -43,15 +42,13 @@ class Pen:
 INK, PAPER = Pen(fill=0), Pen(fill=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(Frozen):
     path: Path
     pen: Pen
     clip: Box | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Drawing:
+class Drawing(Frozen):
     """Later marks cover earlier ones."""
 
     marks: tuple[Mark, ...]

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import count, pairwise, takewhile
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
+from workbook.frozen import Frozen, replace
 from workbook.render.plot_lettering import NUMERALS, SUPERSCRIPTS, lettered
 from workbook.render.plot_marks import Box, Places
 from workbook.steps import Panel, Trace
@@ -23,14 +23,12 @@ _MARGIN, _FEWEST_TICKS, _MOST_STEPS = 0.05, 3, 7.5
 _RAISE = str.maketrans("0123456789-", SUPERSCRIPTS)
 
 
-@dataclass(frozen=True, slots=True)
-class Tick:
+class Tick(Frozen):
     place: float
     numeral: str
 
 
-@dataclass(frozen=True, slots=True)
-class Scale:
+class Scale(Frozen):
     """Lays a range along `length` points. The ends of a logarithmic one are exponents of ten."""
 
     low: float
@@ -58,8 +56,7 @@ class Scale:
         return replace(self, low=middle - reach, high=middle + reach)
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(Frozen):
     """A panel's two axes, which meet at the origin of its places."""
 
     x: Scale

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from html import escape
 
+from workbook.frozen import Frozen
 from workbook.render.archive import zipped
 from workbook.render.plain_words import worded
 from workbook.render.quiz_view import FILES, Ask, Gap, Menu, Numeric, Pool, Question, numeral
@@ -25,16 +25,14 @@ _LONGEST_TEXT = 16_000
 _UNNAMED = "\0"
 
 
-@dataclass(frozen=True, slots=True)
-class _Item:
+class _Item(Frozen):
     html: str
     feedback: str
     menu: Menu | None
     windows: tuple[Window, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class _Group:
+class _Group(Frozen):
     """Canvas draws `drawn` of the items, and each is worth `points`."""
 
     title: str

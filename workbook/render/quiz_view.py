@@ -1,10 +1,10 @@
 """A quiz laid out for no importer in particular, as plain data."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
+from workbook.frozen import Frozen
 from workbook.rounding import places_needed
 from workbook.working.accepted import Window
 
@@ -13,8 +13,7 @@ FILES = "@@PLUGINFILE@@/"
 _LONGEST_PLAIN = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Fragment:
+class Fragment(Frozen):
     """HTML, and the names and contents of the files that it links to."""
 
     html: str = ""
@@ -22,22 +21,19 @@ class Fragment:
     equalities: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Mistake:
+class Mistake(Frozen):
     """A wrong value that earns nothing but its own `feedback`, which is HTML. Canvas would mark it right."""
 
     window: Window
     feedback: str
 
 
-@dataclass(frozen=True, slots=True)
-class Numeric:
+class Numeric(Frozen):
     right: tuple[Window, ...]
     mistakes: tuple[Mistake, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Menu:
+class Menu(Frozen):
     """Words to choose from, and the index of the right one."""
 
     options: tuple[str, ...]
@@ -47,8 +43,7 @@ class Menu:
 Gap: TypeAlias = Numeric | Menu
 
 
-@dataclass(frozen=True, slots=True)
-class Ask:
+class Ask(Frozen):
     """A part of an exercise. `prompt` is HTML, and only a matrix has more than one row of gaps."""
 
     letter: str
@@ -60,8 +55,7 @@ class Ask:
         return [gap for row in self.rows for gap in row]
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Frozen):
     """One variant of an exercise. `omitted` has the letter of each part that cannot be marked, and the reason."""
 
     number: int
@@ -79,8 +73,7 @@ class Question:
         return self.text.equalities + self.feedback.equalities
 
 
-@dataclass(frozen=True, slots=True)
-class Pool:
+class Pool(Frozen):
     """The variants of one exercise."""
 
     questions: tuple[Question, ...]

@@ -1,9 +1,10 @@
 """Reruns a descent as a book may have: by another convention, or onward from its own slips."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
+from workbook.frozen import Frozen, replace
 from workbook.methods.descent import Batch, Descent, State, Step, Vector
 from workbook.methods.descent_run import attempt
 from workbook.methods.descent_variations import varied
@@ -13,8 +14,7 @@ from workbook.replay.printed import Address, Printed, Values, by_address
 from workbook.writeups.regression_keys import Keys as RegressionKeys
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Frozen):
     descent: Descent
     start: State
     batches: Sequence[Batch]
@@ -47,8 +47,7 @@ class Plan:
         return self.values(vary)
 
 
-@dataclass(frozen=True, slots=True)
-class Convention:
+class Convention(Frozen):
     """`how` ends the sentence "the whole table is right …". `setting` is the key's value, where a key selects it."""
 
     how: str

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import reduce
 from operator import getitem
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from workbook import limits
 from workbook.building.variants import draw_variants
 from workbook.errors import WorkbookError
+from workbook.frozen import replace
 from workbook.inputs.entry import Entry
 from workbook.inputs.spec import Spec
 from workbook.inputs.toml_places import value_places

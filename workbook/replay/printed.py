@@ -1,7 +1,6 @@
 """The values under `printed`: which answer each stands for, and whether it agrees with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -9,6 +8,7 @@ from typing import Any, TypeAlias
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import Expr, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.comparison import Judge, Verdict, same
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -30,8 +30,7 @@ _DECIMAL_ERROR = Fraction(1, 10**14)
 _ROUNDED_LOOKING_PLACES = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Printed:
+class Printed(Frozen):
     """One value of the spec. It is a `number` when it is a numeral and nothing more."""
 
     address: Address

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from workbook.errors import InputError, WorkbookError
 from workbook.expr import Expr
+from workbook.frozen import Frozen, replace
 from workbook.inputs.entry import Entry
 from workbook.inputs.spec import Source, read_spec
 from workbook.inputs.toml_places import value_places
@@ -26,8 +26,7 @@ from workbook.writeups.descent_report import carried_places
 _MOST_CARRIED_RUNS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class _Slip:
+class _Slip(Frozen):
     printed: Printed
     rule: str
     expected: str

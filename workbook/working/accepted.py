@@ -1,7 +1,6 @@
 """The values that count as right for a part: under both rounding modes, and within a tolerance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import Any
 
 from workbook.errors import InputError
 from workbook.expr import Expr
+from workbook.frozen import Frozen, replace
 from workbook.judge.evaluator import evaluate
 from workbook.rounding import Mode, as_printed, is_huge, significant
 from workbook.steps import Answer, Solution
@@ -22,8 +22,7 @@ _FORGIVING_FROM = 3
 _NEAR_UNITS = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Frozen):
     """The numbers within `tolerance` of `centre`. Both are decimals that end."""
 
     centre: Fraction

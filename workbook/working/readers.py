@@ -124,7 +124,7 @@ def formula(raw: object) -> Expr:
 
 def _unmarked(tree: Expr) -> Expr:
     tree = tree.map(_unmarked)
-    return Product(tree.factors, span=tree.span) if isinstance(tree, Product) else tree
+    return Product(tree.factors, place=tree.place) if isinstance(tree, Product) else tree
 
 
 def constant(raw: object) -> Expr:

@@ -1,10 +1,10 @@
 """Reworks a derivative and its value at a point, from a student's own formula or with a known mistake."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from workbook.expr import Expr, Name, as_expr, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -19,8 +19,7 @@ from workbook.writeups.points import Coordinate, written
 _POINTS_TRIED = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Slopes:
+class Slopes(Frozen):
     """The derivatives of `f`, one for each variable."""
 
     f: Expr

@@ -1,8 +1,8 @@
 """Figures of fits: the data with the model, the residuals, and the loss of the four descents."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from workbook.frozen import replace
 from workbook.methods.long_descent import METHODS, losses
 from workbook.methods.plotting import polynomial_curve
 from workbook.methods.regression import residuals

@@ -1,10 +1,10 @@
 """What the questions and keys of fitted models have in common."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from workbook.expr import Name
+from workbook.frozen import replace
 from workbook.rounding import significant, write_exact
 from workbook.steps import Answer, Chain, DataFile, Inline, Phrase, listing, phrase
 from workbook.working.record import Working

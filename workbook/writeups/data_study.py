@@ -1,13 +1,13 @@
 """Loads an exercise's data and fits its models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.frozen import Frozen
 from workbook.methods.dataset import Split, Variable, as_csv, generate, split_rows
 from workbook.methods.least_squares import require_enough_samples
 from workbook.methods.long_descent import (
@@ -30,8 +30,7 @@ _KEPT_DIGITS = 45
 _MARGIN, _LAST_BIT = 32, Fraction(1, 2**53)
 
 
-@dataclass(frozen=True, slots=True)
-class Study:
+class Study(Frozen):
     """`choices` has each model's features. The file that goes with the sheet has `features`, and then `target`."""
 
     features: tuple[Variable, ...]
@@ -42,15 +41,13 @@ class Study:
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Frozen):
     land: Landscape
     schedule: Schedule
     epochs: int
 
 
-@dataclass(frozen=True, slots=True)
-class Fitted:
+class Fitted(Frozen):
     """`errors` are on the test rows, or on all rows when there is no split. `run` is None for an exact fit."""
 
     model: Model

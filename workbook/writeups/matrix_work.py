@@ -1,12 +1,12 @@
 """Writes up a matrix product entry by entry, and an inverse by formula or by row operations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, count
 from math import lcm, prod
 
 from workbook.expr import Dots, Expr, Matrix, Name, Product, Tuple, as_expr, call, total
+from workbook.frozen import Frozen
 from workbook.methods.matrices import Stage, beside_identity, determinant, eliminate, inverted, product, transposed
 from workbook.rounding import write_each, write_exact, write_fraction
 from workbook.scope import EMPTY
@@ -22,8 +22,7 @@ _ROW, _AUGMENTED = Name("R"), Name("M")
 _ENTRY_LETTERS = "stpqgh"
 
 
-@dataclass(frozen=True, slots=True)
-class Scaled:
+class Scaled(Frozen):
     """A matrix with a factor left outside, so that fractions are put off until the end."""
 
     factor: Exact

@@ -1,12 +1,12 @@
 """An instructor's named formulas: read once into a plan, and then worked from any values."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Apply, Derivative, Expr, Gradient, Name, Number, point, total, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Misfit, OutOfRange, Undecidable
 from workbook.methods.derivative_rules import require_rules
@@ -21,8 +21,7 @@ Values = Mapping[Name, Value]
 _LARGEST = 10**limits.DESCENT_EXPONENT
 
 
-@dataclass(frozen=True, slots=True)
-class Slope:
+class Slope(Frozen):
     """A derivative of one of the instructor's functions, such as f′(x) = 2ax."""
 
     lead: Expr
@@ -30,8 +29,7 @@ class Slope:
     parameters: tuple[Name, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Frozen):
     """`worked` is `written` with its functions written out and its derivatives taken.
 
     `numbers` are the names that were taken for plain numbers on the way.
@@ -50,8 +48,7 @@ class Step:
         return self.name(*self.parameters) if self.parameters else self.name
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Frozen):
     """`names` are those of the values, in order."""
 
     vocabulary: Vocabulary

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import islice
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import CONSTANTS, INFINITY, TRANSPOSE, Apply, Dots, Expr, Limit, Name, Power, Series, ungrouped
+from workbook.frozen import Frozen, replace
 from workbook.notation.cursor import ParseError
 from workbook.notation.formula import as_products, with_powers_of_e
 from workbook.notation.parser import parse
@@ -20,8 +20,7 @@ _LABEL = re.compile(r"_([A-Za-z]{2,})")
 _IDENTITY = Name("I")
 
 
-@dataclass(frozen=True, slots=True)
-class Vocabulary:
+class Vocabulary(Frozen):
     """`words` are read whole, as `loss` is. `names` have a meaning so far, and `functions` are among them."""
 
     words: frozenset[str]

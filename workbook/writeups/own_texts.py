@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import TypeAlias
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
+from workbook.frozen import replace
 from workbook.markup import LANGUAGES, Markup
 from workbook.working import readers
 

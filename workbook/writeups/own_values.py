@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
@@ -13,6 +12,7 @@ from typing import TypeAlias
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import Expr, Name
+from workbook.frozen import Frozen
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.failures import OutOfRange, Undecidable, Undefined
 from workbook.methods.matrices import plain
@@ -32,8 +32,7 @@ _RELATIONS |= {r"\geq": "≥", r"\ge": "≥", **{sign: sign for sign in "≠≤�
 _RELATION = re.compile(r"(!=|[<>=]=|[≠≤≥<>=]|\\[nlg]eq?(?![a-z]))")
 
 
-@dataclass(frozen=True, slots=True)
-class Drawn:
+class Drawn(Frozen):
     """One of `options` or, with none, of `count` numbers from `start`. With a `size`, each entry is drawn so."""
 
     size: tuple[int, ...]
@@ -113,8 +112,7 @@ def _as_fixed(value: Value) -> Fixed:
     return tuple(map(Fraction, value.entries)) if value.flat else tuple(tuple(map(Fraction, r)) for r in value.rows)
 
 
-@dataclass(frozen=True, slots=True)
-class Condition:
+class Condition(Frozen):
     """It holds when all the comparisons of one alternative do. One that is `early` needs no formula's result."""
 
     text: str

@@ -1,9 +1,8 @@
 """Writes out the working of an instructor's formulas, one after another."""
 
-from dataclasses import replace
-
 from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Matrix, Name, Tuple, variables_of
+from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.methods.domain import where_defined
 from workbook.methods.symbolic import tidy

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 
 from workbook.errors import InputError
 from workbook.expr import Expr, Matrix, Neg, Number, Tuple
+from workbook.frozen import Frozen
 from workbook.notation.latex import to_latex
 from workbook.notation.vocabulary import GREEK, OPERATOR_LIKE
 from workbook.proofread.readers import read
@@ -23,8 +23,7 @@ _BEFORE_LETTER = re.compile(rf"\s*{_LETTER}")
 _NEARBY = 80
 
 
-@dataclass(frozen=True, slots=True)
-class Filled:
+class Filled(Frozen):
     """`swaps` has, for each placeholder, where it starts and ends in the template and then in `text`."""
 
     text: str

@@ -1,7 +1,6 @@
 """A point at which a derivative is wanted: reading it, drawing it, and working out the value there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import TypeAlias
@@ -9,6 +8,7 @@ from typing import TypeAlias
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name, Number, Power, Product, Quotient, point, variables_of
+from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.methods.domain import require_defined, require_value, where_differentiable
 from workbook.methods.symbolic import has_decimals, tidy
@@ -26,8 +26,7 @@ Coordinate: TypeAlias = Fraction | Expr
 _LONGEST_EXACT = 10**30
 
 
-@dataclass(frozen=True, slots=True)
-class ValueAt:
+class ValueAt(Frozen):
     """`line` shows the substitution, and `statement` only the result."""
 
     line: Chain

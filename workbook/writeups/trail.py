@@ -1,13 +1,13 @@
 """Records a calculation line by line. One line may be made wrong, and those after it go on from the wrong result."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Expr, Name
+from workbook.frozen import Frozen, replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.rounding import significant
@@ -20,14 +20,12 @@ _TELLING_UNITS = 2
 _TELLING_SHARE = Fraction(1, 50)
 
 
-@dataclass(frozen=True, slots=True)
-class Slip:
+class Slip(Frozen):
     line: int
     mistake: str
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Frozen):
     """`right` is the line as it should be, given those before it, and `answer` is its result."""
 
     about: Phrase

@@ -1,10 +1,10 @@
 """The lines of a descent as a student writes them: each gradient, what they combine to, and the move."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from workbook.expr import Expr, Name, as_expr, total
+from workbook.frozen import replace
 from workbook.methods.descent import Batch, Descent, State, Step, Vector
 from workbook.methods.descent_run import attempt
 from workbook.methods.descent_variations import varied

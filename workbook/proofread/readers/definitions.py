@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from workbook.proofread.readers.tex_input import Frozen, TexInput, pieces_of, text_of
+from workbook.proofread.readers.tex_input import Inert, TexInput, pieces_of, text_of
 from workbook.proofread.readers.tracing import Piece
 
 
@@ -18,7 +18,7 @@ class Macro(NamedTuple):
 
 Macros = Mapping[str, Macro]
 # What cannot be expanded becomes a command that the parser does not know, even if its name is a built-in one.
-UNREADABLE = Macro((Frozen(r"\unreadable", 0, 0),))
+UNREADABLE = Macro((Inert(r"\unreadable", 0, 0),))
 _ARGUMENT_COUNTS = tuple("0123456789")
 
 
@@ -52,7 +52,7 @@ def _expanded_def(source: TexInput, macros: Macros) -> Macro:
 def _let(source: TexInput, macros: Macros) -> Macro:
     source.accept("=")
     meaning = text_of(_argument(source))
-    return macros.get(meaning) or Macro((Frozen(meaning, 0, 0),))
+    return macros.get(meaning) or Macro((Inert(meaning, 0, 0),))
 
 
 def _operator(source: TexInput, _: Macros) -> Macro:

@@ -7,7 +7,7 @@ from workbook import limits
 from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.definitions import DEFINERS, UNREADABLE, Macro, Macros
 from workbook.proofread.readers.latex import SECTION
-from workbook.proofread.readers.tex_input import Frozen, TexInput, text_of
+from workbook.proofread.readers.tex_input import Inert, TexInput, text_of
 from workbook.proofread.readers.tracing import Piece, Traced
 
 # Is given a command such as \input, the name after it and the macros so far. Returns what that file defines.
@@ -58,7 +58,7 @@ class _Expander:
             name = piece.text
             if piece.start > reached:
                 reached, stalled = piece.start, 0
-            if name in self.macros and not isinstance(piece, Frozen):
+            if name in self.macros and not isinstance(piece, Inert):
                 stalled += 1
                 if stalled > limits.MACRO_STEPS:
                     self.macros[name] = UNREADABLE

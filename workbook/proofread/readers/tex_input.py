@@ -9,7 +9,7 @@ _PIECE = lazy(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]]|[^\\#{}\[\]]{1,400}", re.D
 _BRACES = {"{": 1, "}": -1}
 
 
-class Frozen(Piece):
+class Inert(Piece):
     """A command with its built-in meaning, whatever it has been redefined as."""
 
     __slots__ = ()

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from workbook.expr import Expr, Name, Number
+from workbook.frozen import Frozen
 from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
@@ -65,8 +66,7 @@ def _as_fitted(entry: Entry) -> Entry:
     return entry._replace(slack=entry.slack or _ROUNDED_COEFFICIENT) if _is_long(entry.meaning) else entry
 
 
-@dataclass(frozen=True, slots=True)
-class _Recount:
+class _Recount(Frozen):
     table: Table
     ledger: Ledger
     workings: dict[Place, list[Working]]

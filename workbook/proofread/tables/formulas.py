@@ -1,9 +1,8 @@
 """Reads headings and recurrences so that x, xᵢ and x⁽ⁱ⁾ are one name, and x_{k+1} is that name a row on."""
 
 from collections.abc import Callable
-from dataclasses import field
 
-from workbook.expr import Apply, Expr, Name, Neg, Number, Sum, immutable, ungrouped
+from workbook.expr import Apply, Expr, Name, Neg, Number, Sum, ungrouped
 from workbook.notation.formula import as_products
 from workbook.notation.tokens import NAME, Token
 from workbook.proofread.statements import Side
@@ -12,14 +11,20 @@ INDICES = frozenset(map(Name, "ijknt"))
 _ONE = Number("1")
 
 
-@immutable
-class Shifted(Expr):
+class Shifted(Expr, eq=False):
     """`base`, this many rows on, provided that `index` grows by `step` from row to row."""
 
     base: Expr
     rows: int
-    index: Name = field(compare=False)
-    step: Expr = field(compare=False, default=_ONE)
+    index: Name
+    step: Expr = _ONE
+
+    # The same cell is meant whichever letter counts the rows.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Shifted and (self.base, self.rows) == (other.base, other.rows)
+
+    def __hash__(self) -> int:
+        return hash((self.base, self.rows))
 
 
 def unshifted(tree: Expr) -> tuple[Expr, int]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from workbook.expr import PI, Apply, Expr, Name, Span, Sum
+from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.cues import cue
@@ -30,8 +31,7 @@ _MONEY = lazy(r"(?:\\?\$|[€£¥￥])([\d,.]+)")
 _DIGIT = lazy(r"\d|\\pi|π")
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(Frozen):
     """A cell that `shows_working` is an equality, which the other rules judge."""
 
     tree: Expr
@@ -70,8 +70,7 @@ class Column:
         return longest.unit / 2 if longest and is_short else cell.half_unit
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Frozen):
     columns: tuple[Column, ...]
     functions: frozenset[Name]
     is_turned: bool

@@ -1,9 +1,9 @@
 """The formulas that give a table's cells, and the cells that each one draws on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from workbook.expr import Apply, Expr, Name
+from workbook.frozen import Frozen
 from workbook.judge import arrays
 from workbook.judge.comparison import same
 from workbook.judge.evaluator import evaluate
@@ -19,8 +19,7 @@ _UPDATES = ("←", ":=")
 _MOST_UNFOLDED = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Frozen):
     """`lead` is `body`. `written` is the body as the author had it."""
 
     lead: Expr
@@ -28,8 +27,7 @@ class Link:
     written: str
 
 
-@dataclass(frozen=True, slots=True)
-class Working:
+class Working(Frozen):
     """A link for one cell. In `tree`, each of the `operands` has a name of its own."""
 
     tree: Expr

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from workbook.expr import Expr, Name, Series, Span
+from workbook.expr import Expr, Name, Place, Series, Span
+from workbook.frozen import replace
 from workbook.proofread.claims import Doubt, Slip
 from workbook.proofread.cues import cue
 from workbook.proofread.ignores import IGNORED, overlaps
@@ -91,7 +92,7 @@ class Recounter:
         if statement.relations[0].text in EQUALITIES and (mean := samples.mean_stated(trees)):
             if isinstance(bar := trees[0], Name) and trees[1] and (stated := numeral(trees[1])):
                 ledger.record(bar, Entry(stated.value, position))
-            trees[0] = replace(mean, span=statement.sides[0].span)
+            trees[0] = replace(mean, place=Place(statement.sides[0].span))
         used = [samples.used_by(node.body) for node in _sums_in(trees)]
         if not used or not all(used):
             self._enter(samples.entries(ledger, is_sure=False))

@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 
 from workbook.expr import Apply, Expr, Name, Number, Series, as_expr
+from workbook.frozen import Frozen, replace
 from workbook.notation.tokens import SYMBOL, Token, tokenize
 from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Entry, Ledger
@@ -21,8 +21,7 @@ _ROUNDED_MEAN = Fraction(1, 20)
 _I = Name("i")
 
 
-@dataclass(frozen=True, slots=True)
-class Samples:
+class Samples(Frozen):
     """`columns` are the full ones, by heading. With `weights`, a row may stand for many samples."""
 
     columns: dict[Expr, Column]
@@ -98,7 +97,7 @@ class Samples:
                 heading, names = table.normal(node, ledger), node.names()
                 indices = {index for name in names for index in (name.sub, name.upper) if index in INDICES}
                 if indices <= {series.index} and heading in self.columns and heading not in INDICES:
-                    return replace(_name(heading).at(series.index), span=node.span)
+                    return replace(_name(heading).at(series.index), place=node.place)
             if isinstance(node, Name) and node.accent == "hat" and replace(node, accent="") in self.columns:
                 # A prediction differs from row to row, whatever value it was last given.
                 known = ledger.entries.get(node)
