@@ -8,12 +8,13 @@ from pathlib import Path
 from workbook import limits
 from workbook.books.listing import KNOWN_SUFFIXES, SPEC_SUFFIX, Document, Listing
 from workbook.books.settings import HAS_EXERCISES, Settings, SettingsFinder
-from workbook.building.progress import Progress
+from workbook.building.progress import showing
 from workbook.check_report import Checked, CheckedFile
 from workbook.decoding import read_text, with_newlines
 from workbook.errors import InputError, WorkbookError
 from workbook.expr import Expr, Name
 from workbook.frozen import replace
+from workbook.methods.progress import counted
 from workbook.proofread.document import PASSAGE_CHARACTERS, Share, proofread
 from workbook.proofread.passages import Judged, Passage
 from workbook.proofread.readers import NOTEBOOK_SUFFIX
@@ -58,7 +59,8 @@ def check(
     baselines = [Path(baseline) if baseline else own.baseline for own in listing.settings]
     if update_baseline and not any(baselines):
         raise InputError("there is no baseline to update. Name one with --baseline FILE, or in workbook.toml.")
-    results = _check_all(listing.documents, jobs, Progress(wanted=progress))
+    with showing("Checking", wanted=progress):
+        results = _check_all(listing.documents, jobs)
     files = [
         (_without_rules(file, own.switched_off), path)
         for file, own, path in zip(results, listing.settings, baselines, strict=True)
@@ -67,12 +69,12 @@ def check(
     return Checked(_without_known(files, update_baseline), tuple(listing.excluded))
 
 
-def _check_all(documents: list[Document], jobs: int | None, progress: Progress) -> list[CheckedFile | None]:
+def _check_all(documents: list[Document], jobs: int | None) -> list[CheckedFile | None]:
     """Shares the short documents among the cores, and then the passages of each long one."""
     short = [document for document in documents if not _is_long(document)]
     size = sum(document.size for document in short)
-    checked = iter(list(progress.track(in_order(_check, short, size, jobs), len(short), "Checking")))
-    share = partial(_shared, jobs, progress)
+    checked = iter(list(counted(in_order(_check, short, size, jobs), len(short), "Checking")))
+    share = partial(_shared, jobs)
     return [_check(document, share) if _is_long(document) else next(checked) for document in documents]
 
 
@@ -81,11 +83,9 @@ def _is_long(document: Document) -> bool:
     return document.size > _LONG and document.suffix != NOTEBOOK_SUFFIX
 
 
-def _shared(
-    jobs: int | None, progress: Progress, judge: Callable[[Passage], Judged], passages: list[Passage]
-) -> Iterator[Judged]:
+def _shared(jobs: int | None, judge: Callable[[Passage], Judged], passages: list[Passage]) -> Iterator[Judged]:
     size = sum(len(passage.reading.text) for passage in passages)
-    return progress.track(in_order(judge, passages, size, jobs), len(passages), "Checking")
+    return counted(in_order(judge, passages, size, jobs), len(passages), "Checking")
 
 
 def _without_rules(file: CheckedFile, rules: frozenset[str]) -> CheckedFile:

@@ -15,12 +15,12 @@ from typing import Any, TextIO
 import click
 
 from workbook.errors import InputError, WorkbookError, unencodable
+from workbook.workers import collect_rarely
 
 # What a shell reports for a program that was ended by Ctrl-C, or by a closed pipe.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 _FORMATS_HELP = "Any of md, tex, pdf, html, docx, moodle and qti.  [default: md,tex,pdf]"
 _seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
@@ -37,8 +37,7 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 # Files and pipes get UTF-8 everywhere. A terminal can show only its own encoding.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-        # Trees are many, small and free of cycles, so the collector's usual pace only costs time.
-        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        collect_rarely()
         # The last collection, of everything that SymPy loaded, would take a quarter of a second.
         atexit.register(gc.freeze)
         return super().main(*arguments, **options)
@@ -96,9 +95,9 @@ def _write_or_drop(stream: TextIO | None, text: str) -> None:
 
 
 def _showing(job: str, *, wanted: bool = True) -> AbstractContextManager[None]:
-    from workbook.building.progress import Progress
+    from workbook.building.progress import showing
 
-    return Progress(wanted=wanted).showing(job)
+    return showing(job, wanted=wanted)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -135,7 +134,7 @@ def build(spec: str | None, output: str | None, formats: tuple[str, ...], **opti
     with _showing("Building"):
         from workbook import publish
 
-        built = publish.build(spec, output, formats=",".join(formats) if formats else None, progress=True, **options)
+        built = publish.build(spec, output, formats=",".join(formats) if formats else None, **options)
     for note in built.notes:
         click.echo(f"Note: {note}", err=True)
     click.echo(built)
@@ -183,7 +182,7 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
     with _showing("Checking", wanted=not ("-" in paths and os.isatty(0))):
         from workbook import checking
 
-        checked = checking.check(paths, suffix=stdin_format, progress=True, **options)
+        checked = checking.check(paths, suffix=stdin_format, **options)
         report = checked.render(form, show_unchecked=show_unchecked)
     for error in checked.errors:
         click.echo(error, err=True)
@@ -209,7 +208,7 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
     with _showing("Marking"):
         from workbook import grading
 
-        graded = grading.grade(folder, responses, progress=True, **options)
+        graded = grading.grade(folder, responses, **options)
         written = [] if output is None else graded.write(output, force=force)
         report = graded.render(form)
     if written:

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from workbook.building.answers_file import ANSWERS_FILE
-from workbook.building.progress import Progress
+from workbook.building.output_folder import refuse_half_replaced
+from workbook.building.progress import showing
 from workbook.building.responses_file import in_label_order
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
@@ -39,9 +40,10 @@ def grade(
     Raises InputError if either file cannot be used. Nothing is written until `Graded.write` is called.
     """
     path = Path(build, ANSWERS_FILE) if Path(build).is_dir() else Path(build)
+    refuse_half_replaced(path.parent)
     if path.suffix != ".json" or not path.is_file():
         raise InputError(f"{build}: there is no {ANSWERS_FILE} here. Name the folder that `workbook build` wrote.")
-    with Progress(wanted=progress).showing("Reading"):
+    with showing("Marking", wanted=progress):
         document = read_document(path)
         records, language = document["variants"], str(document.get("lang", "en"))
         seats = list(map(seat_of, records))

@@ -13,12 +13,13 @@ from workbook.building.orders import Order, plan_of
 from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
 from workbook.building.press import Press, Printed
-from workbook.building.progress import Progress
+from workbook.building.progress import showing
 from workbook.building.responses_file import RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
 from workbook.frozen import replace
 from workbook.inputs.entry import take_keys
 from workbook.inputs.spec import BUNDLED_SPEC
+from workbook.methods.progress import counted
 
 _CHANGES_SHOWN = 10
 
@@ -68,24 +69,28 @@ def build(
     a script that uses more than one needs an `if __name__ == "__main__":` guard. The other keywords override the spec.
     Raises InputError or VerificationError, and then changes no file.
     """
-    shown = Progress(wanted=progress)
     path = BUNDLED_SPEC if spec is None else Path(spec)
     folder = Path("build", path.stem.strip(".") or "workbook") if output is None else Path(output)
     asked = {"formats": formats, "variants": variants, "seed": seed, "lang": lang, "paper": paper, "course": course}
     more = {"date": date, "answers_only": answers_only, "templates": None if templates is None else Path(templates)}
     overrides = {name: value for name, value in (asked | more).items() if value is not None}
     order = Order(path, overrides, None if roster is None else Path(roster), None if student is None else str(student))
+    with showing("Building", wanted=progress):
+        return _build(order, folder, force, jobs)
+
+
+def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
     press = Press(order)
     plan = plan_of(order, jobs, meanwhile=press.rehearse)
     with open_output(folder, force=force) as out:
         earlier = None
-        if student is not None and plan.is_class:
+        if order.student is not None and plan.is_class:
             earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
         if earlier:
             # The paper joins a class, so it is written in the class's formats.
             plan = replace(plan, options=take_keys(plan.options, {"formats": earlier.get("formats")}))
         press.load(plan)
-        printed = _stage_papers(press, out, jobs, shown)
+        printed = _stage_papers(press, out, jobs)
         notes = [*plan.notes, *_changes(plan, printed)]
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)
@@ -111,16 +116,16 @@ def build(
     return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))
 
 
-def _stage_papers(press: Press, out: OutputFolder, jobs: int | None, shown: Progress) -> list[Printed]:
+def _stage_papers(press: Press, out: OutputFolder, jobs: int | None) -> list[Printed]:
     """Returns the variants without their files, which would fill the memory."""
     plan, done = press.plan, []
     documents = (forms for variant in plan.variants for forms in plan.file_names(variant.seat).values())
-    out.claim([*(name for forms in documents for name in forms.values()), *class_file_names(plan)])
+    out.claim(claimed := {*(name for forms in documents for name in forms.values()), *class_file_names(plan)})
     with closing(press.print_all(jobs)) as printing:
-        for printed in shown.track(printing, len(plan.variants), "Building"):
+        for printed in counted(printing, len(plan.variants), "Building"):
             # Variants share figures and data files, whose names differ whenever their content does.
             fresh = [name for name in printed.files if name not in out.staged_names]
-            out.claim(fresh)
+            out.claim(name for name in fresh if name not in claimed)
             for name in fresh:
                 out.stage(name, printed.files[name])
             done.append(replace(printed, files={}))

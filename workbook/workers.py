@@ -26,7 +26,9 @@ def start_method() -> str:
 
 def worker_count(jobs: int | None, worthwhile: int) -> int:
     """`jobs` is the most processes to use, or None for one a core."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     return min(jobs or cores, _MOST_WORKERS, worthwhile)
 
 
@@ -50,16 +52,28 @@ def in_processes(
     if workers < 2:
         yield map(work, tasks)
         return
+    import pickle
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(workers, get_context(start_method()), _start_worker, (work,))
+    sent = work if start_method() == "fork" else pickle.dumps(work)
+    pool = ProcessPoolExecutor(workers, get_context(start_method()), _start_worker, (sent,))
     try:
-        yield pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
+        # Workers inherit the mask, and so print no traceback for a Ctrl-C that comes as they start.
+        _hold_interrupts(True)
+        results = pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
+        _hold_interrupts(False)
+        yield results
     except BrokenProcessPool:
         raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
     finally:
+        _hold_interrupts(False)
         pool.shutdown(cancel_futures=True)
+
+
+def _hold_interrupts(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def collect_rarely() -> None:
@@ -70,16 +84,19 @@ def collect_rarely() -> None:
 _work: Callable[[Any], Any]
 
 
-def _start_worker(work: Callable[[Any], Any]) -> None:
+def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
+    import pickle
     from threading import Thread
 
     global _work
-    _work = work
     # A worker writes nothing, so Ctrl-C may end it at once, with no traceback.
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.SIG_DFL)
+    _hold_interrupts(False)
     Thread(target=_exit_with_parent, daemon=True).start()
     collect_rarely()
+    # Unpickling may do long work, so it waits until the worker can be ended quietly.
+    _work = pickle.loads(work) if isinstance(work, bytes) else work
     # Collecting what was inherited would copy every page that it is on.
     gc.freeze()
 

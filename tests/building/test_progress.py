@@ -4,15 +4,15 @@ import sys
 import pytest
 
 from workbook.building import progress
-from workbook.building.progress import Progress
-from workbook.methods.progress import stage, tracked
+from workbook.building.progress import showing
+from workbook.methods.progress import counted, stage, tracked
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal")
 
 
 @pytest.fixture
 def terminal(monkeypatch):
-    """Returns a `Progress` on a terminal, and a function that reads that terminal up to a given text."""
+    """Returns a function that attaches a terminal, and returns one that reads it up to a given text."""
     screen, device = os.openpty()
 
     def read_until(text):
@@ -23,7 +23,7 @@ def terminal(monkeypatch):
 
     def attach():
         monkeypatch.setattr(sys, "stderr", stream)
-        return Progress(wanted=True), read_until
+        return read_until
 
     with os.fdopen(device, "w") as stream:
         yield attach
@@ -33,12 +33,12 @@ def terminal(monkeypatch):
 def test_each_stage_of_a_long_job_is_shown_and_then_wiped(terminal, monkeypatch):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0.01)
     monkeypatch.setattr(progress, "_REDRAW_SECONDS", 0.01)
-    shown, read_until = terminal()
-    with shown.showing("Solving"):
+    read_until = terminal()
+    with showing("Solving"):
         read_until(" s  Solving")
         with stage("Joining"):
             read_until(" s  Joining")
-        for paper in shown.track("ab", 2, "Building"):
+        for paper in counted("ab", 2, "Building"):
             for column in tracked("xyz", "Fitting"):
                 if paper + column == "bz":
                     read_until("[##########          ] Building 1/2: Fitting 2/3")
@@ -48,7 +48,8 @@ def test_each_stage_of_a_long_job_is_shown_and_then_wiped(terminal, monkeypatch)
 
 def test_a_short_job_shows_nothing(terminal, monkeypatch):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 600)
-    shown, read_until = terminal()
-    assert list(shown.track("ab", 2, "Building")) == ["a", "b"]
+    read_until = terminal()
+    with showing("Building"):
+        assert list(counted("ab", 2, "Building")) == ["a", "b"]
     print("Done", file=sys.stderr, flush=True)
     assert read_until("Done") == "Done"

@@ -9,7 +9,7 @@ from workbook.notation.parser import parse
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
 from workbook.render import mathml
 from workbook.render.mathml import as_written, to_typst
-from workbook.render.pdf import compiled
+from workbook.render.typesetter import compiled
 from workbook.render.typst_shapes import shape_of_latex, shape_of_typst
 from workbook.working.own_latex import read_latex
 

@@ -12,7 +12,7 @@ from workbook.render.documents import finished, write
 from workbook.render.joining import joined_pdf
 from workbook.render.markers import MarkersRow, final_answers, markers_pdf
 from workbook.render.mathml import string
-from workbook.render.pdf import compiled
+from workbook.render.typesetter import compiled
 from workbook.steps import Part
 
 

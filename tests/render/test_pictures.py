@@ -12,8 +12,8 @@ from PIL import Image
 from workbook.errors import InputError
 from workbook.expr import Name
 from workbook.render.mathml import string
-from workbook.render.pdf import compiled
 from workbook.render.pictures import digest, draw
+from workbook.render.typesetter import compiled
 from workbook.steps import Contours, Figure, Panel, Trace, phrase
 
 POINTS = ((0.0, 1.0), (1.0, 3.0), (2.0, 2.0), (3.0, 5.0))

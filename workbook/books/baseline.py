@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbook import limits
-from workbook.books.settings import absolute
+from workbook.books.settings import absolute, relative
 from workbook.check_report import CheckedFile
 from workbook.decoding import read_text
 from workbook.errors import InputError
@@ -61,7 +61,7 @@ class Baseline:
         return replace(file, findings=tuple(new), known=len(file.findings) - len(new))
 
     def _name(self, file: CheckedFile) -> str:
-        return Path(os.path.relpath(absolute(Path(file.path)), absolute(self.path).parent)).as_posix()
+        return Path(relative(absolute(Path(file.path)), absolute(self.path).parent)).as_posix()
 
     def _keys(self, file: CheckedFile) -> list[_Known]:
         name = self._name(file) if file.findings else ""

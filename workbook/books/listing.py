@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from workbook import limits
-from workbook.books.settings import Settings, SettingsFinder
+from workbook.books.settings import Settings, SettingsFinder, relative
 from workbook.decoding import read_stream
 from workbook.errors import InputError, WorkbookError
 from workbook.proofread.readers import LATEX_SUFFIXES, SUFFIXES
@@ -81,7 +81,7 @@ class Listing:
         (_, own), *included = self._projects.files_of(Path(name))
         self.add(document._replace(surroundings=own), self._finder.of(name))
         for file, surroundings in included:
-            if self._is_new(inner := str(file) if Path(name).is_absolute() else os.path.relpath(file)):
+            if self._is_new(inner := str(file) if Path(name).is_absolute() else relative(file, Path())):
                 self.add(
                     document._replace(name=inner, size=_size(inner), surroundings=surroundings), self._finder.of(inner)
                 )

@@ -82,6 +82,12 @@ def absolute(path: Path) -> Path:
     return Path(os.path.realpath(path.parent), path.name)
 
 
+def relative(path: Path, folder: Path) -> str:
+    """Returns the way to a file from a folder. On Windows there is none to another drive."""
+    is_near = path.absolute().drive.lower() == folder.absolute().drive.lower()
+    return os.path.relpath(path, folder) if is_near else str(path)
+
+
 def _read(path: Path) -> Settings | None:
     try:
         text = read_text(path, limits.SPEC_BYTES)

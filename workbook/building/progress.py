@@ -6,51 +6,39 @@ that a worker needs, since the process may fork at any moment. This is why the l
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from workbook.methods.progress import Stage, counted, watched
+from workbook.methods.progress import Stage, watched
 
 if TYPE_CHECKING:
     from threading import Event
 
-T = TypeVar("T")
 _QUIET_SECONDS = 1.5
 _REDRAW_SECONDS = 0.2
 _BAR_COLUMNS = 20
 
 
-class Progress:
-    def __init__(self, *, wanted: bool) -> None:
-        self._is_shown = wanted and sys.stderr is not None and sys.stderr.isatty()
+@contextmanager
+def showing(job: str, *, wanted: bool = True) -> Iterator[None]:
+    """Shows the stages of what the block does, or else `job`. The line is wiped when the block ends."""
+    if not wanted or sys.stderr is None or not sys.stderr.isatty() or watched.get() is not None:
+        yield
+        return
+    from threading import Event, Thread
 
-    @contextmanager
-    def showing(self, job: str) -> Iterator[None]:
-        """Shows the stages of what the block does, or else `job`. The line is wiped when the block ends."""
-        if not self._is_shown or watched.get() is not None:
-            yield
-            return
-        from threading import Event, Thread
-
-        stages, finished = list[Stage](), Event()
-        drawing = Thread(target=_draw, args=(sys.stderr.fileno(), job, stages, finished), daemon=True)
-        drawing.start()
-        watched.set(stages)
-        try:
-            yield
-        finally:
-            watched.set(None)
-            finished.set()
-            drawing.join()
-
-    def track(self, items: Iterable[T], total: int, stage: str) -> Iterator[T]:
-        with self.showing(stage):
-            yield from counted(items, total, stage)
-
-
-SILENT = Progress(wanted=False)
+    stages, finished = list[Stage](), Event()
+    drawing = Thread(target=_draw, args=(sys.stderr.fileno(), job, stages, finished), daemon=True)
+    drawing.start()
+    watched.set(stages)
+    try:
+        yield
+    finally:
+        watched.set(None)
+        finished.set()
+        drawing.join()
 
 
 def _draw(terminal: int, job: str, stages: list[Stage], finished: "Event") -> None:

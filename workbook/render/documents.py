@@ -21,7 +21,7 @@ SOLUTION_FORMATS = ("text", "md", "tex")
 def finished(written: Written, form: str) -> bytes:
     """Returns the file that a source stands for."""
     if form == "pdf":
-        from workbook.render.pdf import compiled
+        from workbook.render.typesetter import compiled
 
         return compiled(written.text, written.own_templates)
     if form == "docx":

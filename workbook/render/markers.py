@@ -58,7 +58,8 @@ def markers_csv(rows: Sequence[MarkersRow]) -> bytes:
 
 def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Setup) -> bytes:
     from workbook.render.joining import joined_pdf
-    from workbook.render.pdf import Typst, compiled
+    from workbook.render.pdf import Typst
+    from workbook.render.typesetter import compiled
 
     book = phrasebook(language)
     heading, *owners = (
