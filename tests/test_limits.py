@@ -26,7 +26,7 @@ def test_a_long_chaotic_descent_is_refused_from_its_first_steps(monkeypatch):
     lengths, attempt = [], descent_run.attempt
 
     def counted(descent, start, batches):
-        lengths.append(len(batches))
+        lengths.append(len(batches := list(batches)))
         return attempt(descent, start, batches)
 
     monkeypatch.setattr(descent_run, "attempt", counted)

@@ -64,8 +64,8 @@ def test_descents_worked_by_hand(keys, earlier, mistake, expected):
 
 
 def test_a_long_descent_goes_on_across_the_steps_that_are_not_asked_for():
-    keys = {"f": "x^2", "start": 1, "rate": 0.25, "steps": 20}
-    assert rework("descent", keys, [None, None, point(2**20)]) == point(16)
+    keys = {"f": "x^2", "start": 1, "rate": 0.25, "steps": 120}
+    assert rework("descent", keys, [None, None, point(2**120)]) == point(16)
 
 
 @pytest.mark.parametrize(

@@ -152,3 +152,10 @@ def test_draws_keep_what_is_given_and_go_downhill(table):
 def test_a_thousand_draws_differ():
     asked, random = KIND.read({}), Random(0)
     assert len({KIND.complete(asked, random) for _ in range(1100)}) >= 1000
+
+
+@pytest.mark.parametrize(("steps", "asked"), [(13, range(1, 14)), (100, range(1, 101)), (101, [1, 2, 3, 100, 101])])
+def test_each_step_is_a_part_even_where_its_working_is_left_out(steps, asked):
+    solved = descend(f="x^2", start=1, rate=0.25, steps=steps)
+    assert [part.answer for part in solved.exercise.solution.parts] == [[Fraction(1, 2**number)] for number in asked]
+    assert "Step 4." not in words(solved)
