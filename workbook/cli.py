@@ -38,6 +38,8 @@ class _Commands(click.Group):
                 # Files and pipes get UTF-8 everywhere. A terminal can show only its own encoding.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
         collect_rarely()
+        # NumPy's threads spin while they wait, on cores that the workers need.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # The last collection, of everything that SymPy loaded, would take a quarter of a second.
         atexit.register(gc.freeze)
         return super().main(*arguments, **options)

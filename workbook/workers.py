@@ -25,11 +25,12 @@ def start_method() -> str:
 
 
 def worker_count(jobs: int | None, worthwhile: int) -> int:
-    """`jobs` is the most processes to use, or None for one a core."""
+    """`jobs` is the most processes to use, or None for one a core. Returns 0 where this process alone will do."""
     cores = os.cpu_count() or 1
     if sys.platform == "linux":
         cores = len(os.sched_getaffinity(0))
-    return min(jobs or cores, _MOST_WORKERS, worthwhile)
+    count = min(jobs or cores, _MOST_WORKERS, worthwhile)
+    return count if count > 1 else 0
 
 
 def in_order(
@@ -45,11 +46,11 @@ def in_order(
 def in_processes(
     work: Callable[[Task], Result], tasks: Sequence[Task], workers: int, *, chunked: bool = False
 ) -> Iterator[Iterator[Result]]:
-    """Sets the workers going, and gives the results in the order of the tasks. A lone worker is this process.
+    """Sets the workers going, and gives the results in the order of the tasks. With none, this process works.
 
     A forked worker inherits `work`, and a spawned one is sent it once.
     """
-    if workers < 2:
+    if not workers:
         yield map(work, tasks)
         return
     import pickle

@@ -25,15 +25,23 @@ def class_files(plan: Plan, records: Sequence[Mapping[str, Any]], out: OutputFol
     names, options = class_file_names(plan), plan.options
     rows = [MarkersRow(one["id"], one.get("student"), one.get("student_id"), one["markers"]) for one in records]
     if JOINED_SHEETS in names:
-        from workbook.render.joining import joined_pdf
+        from concurrent.futures import ThreadPoolExecutor
 
-        sheets = (out.staged(record["files"]["sheet"]["pdf"]) for record in tracked(records, "Joining"))
-        yield JOINED_SHEETS, joined_pdf(sheets, two_sided=True)
-        with stage("Setting the markers' table"):
-            table = markers_pdf(plan.title, rows, options.lang, options.setup)
-        yield MARKERS_PDF, table
+        # Typst and PDFium each let other threads run.
+        with ThreadPoolExecutor(1) as beside:
+            table = beside.submit(markers_pdf, plan.title, rows, options.lang, options.setup)
+            yield JOINED_SHEETS, _joined_sheets(records, out)
+            with stage("Setting the markers' table"):
+                yield MARKERS_PDF, table.result()
     if MARKERS_CSV in names:
         yield MARKERS_CSV, markers_csv(rows)
+
+
+def _joined_sheets(records: Sequence[Mapping[str, Any]], out: OutputFolder) -> bytes:
+    from workbook.render.joining import joined_pdf
+
+    sheets = (out.staged(record["files"]["sheet"]["pdf"]) for record in tracked(records, "Joining"))
+    return joined_pdf(sheets, two_sided=True)
 
 
 def earlier_class(out: OutputFolder, name: str, header: Record, seat: Seat) -> dict[str, Any] | None:

@@ -16,7 +16,7 @@ from workbook.inputs.spec import load_spec
 from workbook.methods.progress import counted
 from workbook.workers import in_processes, start_method, worker_count
 
-_DRAWS_PER_WORKER = 100
+_DRAWS_PER_WORKER, _DRAWS_MEANWHILE = 100, 1_000
 _ALL_GIVEN = "every number is given, so the variants are all the same. Leave keys out to draw them."
 
 
@@ -50,9 +50,9 @@ def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) ->
     students = read_roster(order.roster) if order.roster else []
     seats = named_seats(students) if students else numbered_seats(spec.options.variants)
     chosen = range(len(seats)) if order.student is None else [find_seat(seats, order.student)]
-    if (count := len(spec.entries)) * len(seats) > limits.EXERCISES_IN_ALL:
+    if (size := len(spec.entries)) * len(seats) > limits.EXERCISES_IN_ALL:
         raise InputError(
-            f"{order.path}: {len(seats):,} papers of {count:,} exercises make more than {limits.EXERCISES_IN_ALL:,} "
+            f"{order.path}: {len(seats):,} papers of {size:,} exercises make more than {limits.EXERCISES_IN_ALL:,} "
             "in all. Make fewer variants, or split the spec."
         )
 
@@ -71,10 +71,12 @@ def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) ->
         return Plan(order.path, spec.title, spec.options, tuple(variants), bool(students) or len(seats) > 1, notes)
 
     def shared(draw: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
+        count = len(chosen) * drawn
         # A spawned worker would take longer to start than to draw.
-        workers = worker_count(jobs, len(chosen) * drawn // _DRAWS_PER_WORKER) if start_method() == "fork" else 1
-        with in_processes(draw, tasks, workers, chunked=True) as results:
-            if workers > 1:
+        workers = worker_count(jobs, count // _DRAWS_PER_WORKER) if start_method() == "fork" else 0
+        # Drawing is mostly the shorter of the two jobs, so it leaves a core to the other.
+        with in_processes(draw, tasks, min(workers, 1 + count // _DRAWS_MEANWHILE), chunked=True) as results:
+            if workers:
                 meanwhile(planned(chosen[:1], map))
             return list(counted(results, len(tasks), "Drawing"))
 
