@@ -43,11 +43,12 @@ def _key_rows(keys: type) -> list[tuple[str, str, str]]:
     """Returns each key's name, what happens when it is left out, and its meaning."""
     defaults, rows = as_given(keys(), steering=True), []
     for name, (info, default) in describe(keys).items():
+        about = info.about.removeprefix("Required. ")
         if name in defaults:
             absent = f"default {json.dumps(defaults[name], ensure_ascii=False)}"
         else:
-            absent = "drawn if left out" if default is DRAWN else "optional"
-        rows.append((name, f"{absent}; steers the draw" if info.steers else absent, info.about))
+            absent = "drawn if left out" if default is DRAWN else "optional" if about == info.about else "required"
+        rows.append((name, f"{absent}; steers the draw" if info.steers else absent, about))
     return rows
 
 

@@ -60,6 +60,7 @@ CURE_NODES = 150
 # The degree that a formula reaches when it is multiplied out by hand, for first principles or stationary points.
 DEGREE_BY_HAND = 24
 # Numbers, letters and operations in such a formula, and in the difference quotient that it leads to.
+LETTERS_BY_HAND = 5
 FORMULA_BY_HAND = 80
 QUOTIENT_BY_HAND = 600
 RATES_COMPARED = 6
@@ -82,7 +83,7 @@ MODELS = 8
 CURVE_SAMPLES = 100_000
 # The bits in one row of a model's columns, and in all its rows.
 FIT_BITS = 16_000
-FIT_ROW_BITS = 1_000_000_000
+FIT_ROW_BITS = 400_000_000
 # A descent's steps, and its epochs × rows × weights.
 FIT_STEPS = 2_000_000
 FIT_DESCENT_ENTRIES = 5_000_000_000

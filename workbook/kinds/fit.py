@@ -33,8 +33,8 @@ from workbook.writeups.data_report import (
     weight_letter,
 )
 from workbook.writeups.data_study import Fitted, Study, fit, load, shortened
+from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.roots import rmse_from
-from workbook.writeups.their_numbers import their_numbers
 
 _X, _Y, _D, _LAMBDA, _N, _DISTANCE = map(Name, ("X", "y", "D", "lambda", "n", "d"))
 _SSE, _SAE, _MSE, _RMSE, _MAE = map(Name, ("SSE", "SAE", "MSE", "RMSE", "MAE"))

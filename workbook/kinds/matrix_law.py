@@ -17,6 +17,7 @@ from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
+from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.matrix_expression import shape_phrase, show_operations, show_wide_result, state_matrices, stated
 from workbook.writeups.matrix_keys import (
     Matrices,
@@ -27,7 +28,6 @@ from workbook.writeups.matrix_keys import (
     reworked,
     worked_out,
 )
-from workbook.writeups.their_numbers import their_numbers
 
 _LAWS = ("commutative", "associative", "identity", "transpose")
 # With nothing to steer them, two students get about the same work, and cannot know the verdict beforehand.

@@ -31,8 +31,8 @@ from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
+from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.roots import concluded, rmse_from
-from workbook.writeups.their_numbers import their_numbers
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
 _PREDICTED = Name("y", accent="hat")

@@ -23,9 +23,9 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.quantity import fits
 from workbook.working.record import Working
+from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.figures import fitted_line_figure
 from workbook.writeups.matrix_work import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
-from workbook.writeups.their_numbers import their_numbers
 from workbook.writeups.weights import weight_name
 
 Samples = tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]

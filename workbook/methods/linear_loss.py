@@ -8,7 +8,7 @@ from workbook.expr import Expr, Name, Product, Series, Tuple, as_expr, point, to
 from workbook.frozen import Frozen
 from workbook.judge.scalars import multiply, subtract
 from workbook.methods.descent import Slope, Vector, dot
-from workbook.values import Exact
+from workbook.methods.matrices import plain
 
 SAMPLE, COUNT, X, Y = Name("j"), Name("m"), Name("x"), Name("y")
 
@@ -91,17 +91,12 @@ def _derived(features: int, intercept: bool, halved: bool) -> tuple[int, tuple[i
 
 def sample_slope(rows: Sequence[Sequence[Fraction]], targets: Sequence[Fraction], loss: Loss) -> Slope:
     """Returns the gradient of one sample's loss, for rows that include the intercept's 1."""
-    inputs = [tuple(map(_plain, row)) for row in rows]
+    inputs = [tuple(map(plain, row)) for row in rows]
     directions = [tuple(loss.factor * entry for entry in row) for row in inputs]
-    outputs = list(map(_plain, targets))
+    outputs = list(map(plain, targets))
 
     def slope(sample: int, weights: Vector) -> Vector:
         residual = subtract(dot(weights, inputs[sample]), outputs[sample])
         return tuple(multiply(residual, entry) for entry in directions[sample])
 
     return slope
-
-
-def _plain(value: Fraction) -> Exact:
-    # Arithmetic with an int is several times quicker.
-    return value.numerator if value.denominator == 1 else value

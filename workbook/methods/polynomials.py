@@ -11,8 +11,6 @@ from workbook.notation.plain import to_plain
 from workbook.rounding import write_exact
 from workbook.values import Exact
 
-_MOST_LETTERS = 5
-
 
 def polynomial(coefficients: Sequence[Exact], x: Expr) -> Expr:
     """The highest power comes first."""
@@ -41,7 +39,7 @@ def require_workable(f: Expr) -> None:
     degree = limits.DEGREE_BY_HAND // (letters or 1)
     for is_past, most in (
         (size(f) > limits.FORMULA_BY_HAND, f"{limits.FORMULA_BY_HAND} numbers, letters and operations"),
-        (letters > _MOST_LETTERS, f"{_MOST_LETTERS} different letters"),
+        (letters > limits.LETTERS_BY_HAND, f"{limits.LETTERS_BY_HAND} different letters"),
         (_degree(f) > degree, f"degree {degree}" + f" with {letters} letters" * (letters > 1)),
     ):
         if is_past:

@@ -5,9 +5,11 @@ from fractions import Fraction
 
 from workbook.expr import Expr, variables_of
 from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
 from workbook.rounding import write_exact
 from workbook.steps import Answer
-from workbook.values import Scalar, entries_of
+from workbook.values import Scalar, as_fraction, entries_of
+from workbook.working.kind import Attempt
 
 
 def formulas_in(answer: Answer) -> list[Expr]:
@@ -26,3 +28,12 @@ def numbers_in(answer: Answer) -> tuple[Scalar, ...]:
     if isinstance(answer, int | Fraction | Decimal):
         return (Fraction(answer),)
     return () if isinstance(answer, str) else tuple(number for item in answer for number in numbers_in(item))
+
+
+def their_numbers(attempt: Attempt, part: int) -> list[Fraction] | None:
+    """Returns the entries of their answer to `part`, row by row, or None if they gave no numbers."""
+    answer = attempt.earlier[part] if part < len(attempt.earlier) else None
+    try:
+        return None if answer is None else list(map(as_fraction, numbers_in(answer))) or None
+    except Undecidable:
+        return None

@@ -11,9 +11,9 @@ from workbook.steps import Answer
 from workbook.values import Array, Value, as_fraction, entries_of
 from workbook.working.kind import Attempt
 from workbook.writeups.descent_report import carried_places
+from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.own_formulas import Plan, Step, Values, value_of, work_formulas
 from workbook.writeups.own_working import as_answer
-from workbook.writeups.their_numbers import their_numbers
 
 
 def follow(plan: Plan, right: Values, asked: Sequence[Step], attempt: Attempt) -> Answer | None:
