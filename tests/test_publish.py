@@ -5,7 +5,8 @@ import sys
 import pytest
 
 import workbook
-from workbook.kinds import kind_names
+from workbook.catalogue import example
+from workbook.kinds import find_kind, kind_names
 
 SPEC = """
 title = "Quiz"
@@ -63,6 +64,17 @@ def test_several_processes_write_the_same_bytes_as_one(spec, tmp_path, method, v
     code = f"import workbook{', typst' if method == 'spawn' else ''}\n"
     code += f"workbook.build('quiz.toml', 'shared', formats='{formats}', variants={variants}, jobs=2)"
     subprocess.run([sys.executable, "-c", code], check=True)
+    assert snapshot(tmp_path / "shared") == snapshot(alone.folder)
+
+
+def test_every_kind_is_drawn_alike_in_another_process(tmp_path):
+    own = [example(find_kind(name)) for name in ("choice", "custom")]
+    drawn = [f'[[exercise]]\nkind = "{name}"' for name in kind_names() if name not in ("choice", "custom")]
+    (spec := tmp_path / "all.toml").write_text("\n".join(["figures = false", *own, *drawn]), encoding="utf-8")
+    alone = workbook.build(spec, tmp_path / "alone", formats="md", variants=4)
+    code = "import workbook, workbook.building.orders as orders\norders._DRAWS_PER_WORKER = 1\n"
+    code += "workbook.build('all.toml', 'shared', formats='md', variants=4, jobs=2)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path)
     assert snapshot(tmp_path / "shared") == snapshot(alone.folder)
 
 

@@ -21,6 +21,10 @@ class _Left:
     def __repr__(self) -> str:
         return "DRAWN"
 
+    def __reduce__(self) -> str:
+        # Keys come back from workers, and this is told by its identity.
+        return "DRAWN"
+
 
 # The value of a key that was left out and has no default, until a draw fills it.
 DRAWN: Any = _Left()
