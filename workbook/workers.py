@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
+from threading import Thread
 from typing import Any, TypeVar
 
 from workbook.errors import WorkbookError
@@ -59,10 +60,12 @@ def in_processes(
 
     sent = work if start_method() == "fork" else pickle.dumps(work)
     pool = ProcessPoolExecutor(workers, get_context(start_method()), _start_worker, (sent,))
+    watcher = None
     try:
         # Workers inherit the mask, and so print no traceback for a Ctrl-C that comes as they start.
         _hold_interrupts(True)
         results = pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
+        watcher = _end_together(pool)
         _hold_interrupts(False)
         yield results
     except BrokenProcessPool:
@@ -70,6 +73,29 @@ def in_processes(
     finally:
         _hold_interrupts(False)
         pool.shutdown(cancel_futures=True)
+        if watcher:
+            watcher.join()
+
+
+def _end_together(pool: Any) -> Thread:
+    """Once one worker has ended, ends the others, so that nobody is left to write to the pool's pipe.
+
+    Otherwise the pool waits for ever for the rest of a result whose worker was killed as it sent it.
+    Python has no public way to reach the pipe or the workers.
+    """
+    from multiprocessing.connection import wait
+
+    pool._result_queue._writer.close()
+    processes = list(pool._processes.values())
+
+    def watch() -> None:
+        wait([process.sentinel for process in processes])
+        for process in processes:
+            process.kill()
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    return watcher
 
 
 def _hold_interrupts(held: bool) -> None:
@@ -87,7 +113,6 @@ _work: Callable[[Any], Any]
 
 def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
     import pickle
-    from threading import Thread
 
     global _work
     # A worker writes nothing, so Ctrl-C may end it at once, with no traceback.

@@ -1,0 +1,39 @@
+"""Workers that are killed at the worst moment."""
+
+import subprocess
+import sys
+
+import pytest
+
+# The worker sends the start of a long message and dies, as one does that is killed while it sends a result.
+SCRIPT = """
+import os, signal, struct, sys
+from multiprocessing.connection import Connection
+from workbook import workers
+from workbook.errors import WorkbookError
+
+def cut_short(connection, message):
+    connection._send(struct.pack("!i", 10**6) + b"the start")
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def work(task):
+    if task == 3:
+        Connection._send_bytes = cut_short
+    return task
+
+if __name__ == "__main__":
+    workers.start_method = lambda: sys.argv[1]
+    try:
+        with workers.in_processes(work, range(8), 2) as results:
+            list(results)
+    except WorkbookError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it cuts a POSIX pipe short")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_worker_killed_as_it_sends_a_result_is_not_waited_for(tmp_path, method):
+    (script := tmp_path / "script.py").write_text(SCRIPT)
+    run = subprocess.run([sys.executable, script, method], capture_output=True, text=True, timeout=30, check=True)
+    assert "a worker process was ended" in run.stdout
