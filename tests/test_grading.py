@@ -229,3 +229,20 @@ def test_a_damaged_record_is_named(tmp_path, parts):
     stored.write_text(json.dumps(document))
     with pytest.raises(InputError, match="exercise 1: `given` or `parts` is damaged"):
         workbook.grade(stored, saved(tmp_path / "in.csv", [["1a"], ["1"]]))
+
+
+@pytest.mark.parametrize("label", ["1d", "1e"])
+def test_parts_that_ask_for_other_steps_are_not_marked_as_todays(tmp_path, label):
+    spec = 'exercise = [{ kind = "descent", f = "x^2", start = 1, rate = 0.1, steps = 13 }]'
+    stored = built(tmp_path, spec).folder / "answers.json"
+    document = json.loads(stored.read_bytes())
+    parts = document["variants"][0]["exercises"][0]["parts"]
+    parts[3:] = [parts[11] | {"label": "1d"}, parts[12] | {"label": "1e"}]
+    del document["variants"][0]["markers"]
+    stored.write_text(json.dumps(document))
+    # These are 0.8⁴ and 0.8⁵, where the paper asked for 0.8¹² and 0.8¹³.
+    responses = saved(tmp_path / "in.csv", [[label], [{"1d": "0.4096", "1e": "0.3277"}[label]]])
+    with pytest.raises(InputError, match=r"exercise 1.*has 5 parts, where this version of workbook sets 13"):
+        workbook.grade(stored, responses)
+    [note] = workbook.build(stored, tmp_path / "again").notes
+    assert "13 parts where the old one had 5" in note

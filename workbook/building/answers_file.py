@@ -71,6 +71,8 @@ def changed_answers(exercise: Exercise, task: Task) -> list[str]:
     now: dict[str, object] = {name: write_answer(answer) for name, answer in exercise.solution.answers.items()}
     now |= zip(exercise.labels, (write_blank(part.answer) for part in exercise.solution.parts), strict=True)
     before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in task.stored["parts"]}
+    if (had := len(task.stored["parts"])) != (has := len(exercise.labels)):
+        return [f"the new sheet has {has} parts where the old one had {had}"]
     return [name for name, answer in before.items() if now.get(name) != answer]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbook import limits
+from workbook.building.answers_file import write_blank
 from workbook.building.plan import Task
 from workbook.building.stored import task_of
 from workbook.errors import InputError
@@ -98,8 +99,12 @@ class Question:
         """Returns the right answer under a rounding mode, in the kind's own types."""
         if (part, mode) not in self._models:
             answer = self._rework(part, [None] * part, mode, None)
-            if answer is None:
-                answer = self._solution.parts[part].answer if mode == self.modes[0] else self._both_modes[part][-1]
+            if mode != self.modes[0]:
+                self.model(part, self.modes[0])
+                answer = self._both_modes[part][-1] if answer is None else answer
+            elif answer is None or write_blank(answer) != self.answers[part]:
+                # The stored part may ask for something else. If so, the whole solution refuses it.
+                answer = self._solution.parts[part].answer
             self._models[part, mode] = answer
         return self._models[part, mode]
 
@@ -123,7 +128,10 @@ class Question:
         entry = self._task.entry
         solution = entry.kind.solve(self._task.keys, replace(entry.settings, figures=False))
         if len(solution.parts) != len(self.labels):
-            raise InputError(f"{entry.place}: `parts` does not match `given`. Build again from the spec.")
+            raise InputError(
+                f"{entry.place}: the paper has {len(self.labels)} parts, where this version of workbook sets "
+                f"{len(solution.parts)}, so it could mark them wrongly. Grade with the version that built the paper."
+            )
         return solution
 
     @cached_property
