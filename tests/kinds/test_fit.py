@@ -14,7 +14,7 @@ from workbook.methods.dataset import Variable
 from workbook.methods.regression import Problem, best_fit, confirm_optimal
 from workbook.notation.calculator import to_calculator
 from workbook.rounding import round_to
-from workbook.steps import Code
+from workbook.steps import Code, Table
 from workbook.working.settings import Settings
 
 CURVE = {"curve": "0.5x^2 + x + 2", "range": [-3, 3], "samples": 100, "noise": 1, "seed": 666}
@@ -206,3 +206,16 @@ def test_a_key_says_nothing_of_what_the_models_lack():
     fitted = str(solve("fit", data=CURVE, method="minibatch", standardize=True))
     assert not [word for word in ("shrink", "diverge", "sample of", "test rows") if word in fitted]
     assert fitted.index("digits") < fitted.index("import numpy")
+
+
+@pytest.mark.parametrize("kind", ["fit", "model-comparison"])
+@pytest.mark.parametrize("degree", [2, 7])
+def test_the_tables_weights_rebuild_a_model_of_years(kind, degree, tmp_path):
+    years, sales = np.arange(2000, 2020), np.random.RandomState(1).randint(10, 60, 20)
+    data = saved(tmp_path, "year,sales\n" + "".join(f"{x},{y}\n" for x, y in zip(years, sales, strict=True)))
+    keys = {"degree": degree} if kind == "fit" else {"models": [{"degree": degree}]}
+    steps = solve(kind, data=data, figures=False, **keys).exercise.solution.steps
+    table = next(block for block in steps if isinstance(block, Table))
+    weights = [Fraction(to_calculator(row[-1].sides[-1]).replace("*10^", "e")) for row in table.rows]
+    rebuilt = [sum(weight * int(year) ** power for power, weight in enumerate(weights)) for year in years]
+    assert floats(rebuilt) == pytest.approx(np.polynomial.Polynomial.fit(years, sales, degree)(years), abs=0.4)

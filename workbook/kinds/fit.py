@@ -27,8 +27,10 @@ from workbook.writeups.data_report import (
     describe,
     hedged,
     introduce,
+    note_finer_weights,
     show_code,
     stated,
+    stated_weights,
     term_names,
     weight_letter,
 )
@@ -149,10 +151,10 @@ def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> list[Val
             columns[heading] = [*["–"] * intercept, *cells]
     if fitted.run:
         columns["best"] = [stated(working, name, value) for name, value in zip(names, fitted.optimum, strict=True)]
-    columns["value"] = [
-        stated(working, *pair, exact=not fitted.run) for pair in zip(names, fitted.weights, strict=True)
-    ]
+    weights = stated_weights(working, names, fitted)
+    columns["value"] = list(weights)
     working.steps.table(map(working.phrase, columns), zip(*columns.values(), strict=True))
+    note_finer_weights(working, weights)
     return [working.quantity(name).value for name in names]
 
 

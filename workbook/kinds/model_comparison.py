@@ -18,7 +18,17 @@ from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups.data_figures import comparison_figure, rows_of_panels
 from workbook.writeups.data_keys import Model, Source, draw_curve, require_consistent
-from workbook.writeups.data_report import as_answer, describe, introduce, show_code, stated, term_names, weight_letter
+from workbook.writeups.data_report import (
+    as_answer,
+    describe,
+    introduce,
+    note_finer_weights,
+    show_code,
+    stated,
+    stated_weights,
+    term_names,
+    weight_letter,
+)
 from workbook.writeups.data_study import Fitted, Study, fit, load
 
 _MSE = Name("MSE")
@@ -122,15 +132,14 @@ def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence
     for fitted in fits:
         terms: list[object] = [*[None] * fitted.model.intercept, *fitted.terms]
         names.update(zip(terms, term_names(fitted), strict=True))
-        columns.append(
-            {term: _stated(working, theta, fitted, w) for term, w in zip(terms, fitted.weights, strict=True)}
-        )
+        columns.append(dict(zip(terms, stated_weights(working, [theta] * len(terms), fitted), strict=True)))
     rows: list[list[Inline]] = [[name, *(column.get(term, "–") for column in columns)] for term, name in names.items()]
     working.steps.heading("weights")
     working.steps.say("fit-each")
     if any(len(column) < len(names) for column in columns):
         working.steps.say("dashes")
     working.steps.table([working.phrase("data.column"), *labels], rows)
+    note_finer_weights(working, (cell for column in columns for cell in column.values()))
 
 
 def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fraction], *, tested: bool) -> None:

@@ -1,12 +1,12 @@
 """What the questions and keys of fitted models have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from workbook.expr import Name
 from workbook.frozen import replace
-from workbook.rounding import significant, write_exact
-from workbook.steps import Answer, Chain, DataFile, Inline, Phrase, listing, phrase
+from workbook.rounding import as_printed, significant, write_exact, write_rounded
+from workbook.steps import Answer, Chain, DataFile, Inline, Link, Phrase, listing, phrase
 from workbook.working.record import Working
 from workbook.writeups.data_code import code_for
 from workbook.writeups.data_keys import Source
@@ -14,6 +14,8 @@ from workbook.writeups.data_study import Fitted, Study, shortened
 from workbook.writeups.weights import weight_name
 
 _DIGITS, _SOUND_DIGITS = 20, 40
+# Rounding one weight may move a prediction by this share of the targets' range.
+_UNNOTICED = Fraction(1, 1000)
 
 
 def weight_letter(working: Working) -> Name:
@@ -59,6 +61,31 @@ def stated(working: Working, name: Name, value: Fraction, *, bare: bool = True, 
     """Gives a name its value, and states it. A descent's is not `exact`: its last digits, which hide a tie, are cut."""
     working.hold(name, shortened(value) if exact else Fraction(significant(value, _SOUND_DIGITS)))
     return hedged(working.stated(name, bare=bare), exact=exact)
+
+
+def stated_weights(working: Working, names: Sequence[Name], fit: Fitted) -> list[Chain]:
+    """Returns a table's cells. A weight has more places if its column is too large to rebuild the model without."""
+    cells = [stated(working, *pair, exact=not fit.run) for pair in zip(names, fit.weights, strict=True)]
+    # A descent's further digits are not confirmed.
+    if fit.run:
+        return cells
+    target = fit.problem.target
+    allowed = _UNNOTICED * Fraction(max(target.units) - min(target.units) or target.scale, target.scale)
+    return list(map(_finer, cells, fit.weights, [allowed / reach for reach in fit.reaches]))
+
+
+def _finer(cell: Chain, weight: Fraction, allowed: Fraction) -> Chain:
+    places, allowed = cell.places, max(allowed, abs(weight) / 10**_SOUND_DIGITS)
+    while abs(as_printed(weight, places) - weight) > allowed:
+        places += 1
+    if places == cell.places:
+        return cell
+    return replace(cell, links=(Link("≈", write_rounded(weight, places)),), places=places)
+
+
+def note_finer_weights(working: Working, cells: Iterable[Chain]) -> None:
+    if any(cell.places > working.settings.decimals for cell in cells):
+        working.steps.say("data.finer-weights")
 
 
 def hedged(chain: Chain, *, exact: bool) -> Chain:

@@ -72,6 +72,15 @@ class Fitted(Frozen):
         return root(sum(((a - b) ** 2 for a, b in zip(self.weights, self.optimum, strict=True)), Fraction(0)))
 
     @property
+    def reaches(self) -> list[Fraction]:
+        """The most that a change of 1 in each weight moves a prediction."""
+        problem, scaling = self.problem, self.scaling
+        return [Fraction(1)] * problem.intercept + [
+            max(abs(Fraction(end(column.units), column.scale) - centre) for end in (min, max)) / spread or Fraction(1)
+            for column, centre, spread in zip(problem.columns, scaling.centres, scaling.spreads, strict=True)
+        ]
+
+    @property
     def is_exact(self) -> bool:
         return self.run is None and not self.model.standardize
 
@@ -168,12 +177,7 @@ def fit(study: Study, model: Model, features: tuple[Variable, ...], places: int)
 
 def _is_settled(fitted: Fitted, other_weights: Sequence[Fraction], places: int) -> bool:
     """Whether every printed result would stand, were rounding errors many times the gap between two runs."""
-    problem, scaling = fitted.problem, fitted.scaling
-    # The most that a change of 1 in each weight moves a prediction.
-    reaches = [Fraction(1)] * problem.intercept + [
-        max(abs(Fraction(end(column.units), column.scale) - centre) for end in (min, max)) / spread or Fraction(1)
-        for column, centre, spread in zip(problem.columns, scaling.centres, scaling.spreads, strict=True)
-    ]
+    reaches = fitted.reaches
     gaps = [abs(a - b) + abs(a) * _LAST_BIT for a, b in zip(fitted.weights, other_weights, strict=True)]
     shift = Fraction(significant(_MARGIN * dot(gaps, reaches), 3))
     doubts = [shift / reach for reach in reaches]
