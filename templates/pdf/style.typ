@@ -52,7 +52,9 @@
   let lines = grid(columns: columns, column-gutter: 1.5em, align: bottom, ..row.map(blank))
   block(breakable: false, above: if index > 0 { 1.9em } else { auto }, lines)
 }
-#let answer(sticky, body) = block(sticky: sticky, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body)
+#let answer(sticky, breakable: true, body) = block(
+  sticky: sticky, breakable: breakable, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body,
+)
 #let illustration(sticky: false, picture, caption) = block(sticky: sticky, breakable: false, width: 100%, align(center, {
   block(below: 0.6em, picture)
   block(width: 88%, text(9.5pt, overhang: false, caption))

@@ -6,6 +6,7 @@ import pytest
 
 from workbook.errors import InputError
 from workbook.render.documents import finished, write
+from workbook.steps import Paragraph, Part, Table, listing
 
 TITLE = r"50% of $5 & #1_a \input{x} // b"
 CENTIMETRE = 72 / 2.54
@@ -64,3 +65,21 @@ def test_a_chinese_title_is_set(make, typeset):
 def test_a_character_with_no_glyph_is_named(make, character, code):
     with pytest.raises(InputError, match=rf"U\+{code}"):
         finished(write(make.paper(title=f"Quiz {character}"), "sheet", "pdf"), "pdf")
+
+
+def test_a_list_in_a_cell_wraps_to_keep_its_table_whole(make, typeset):
+    pair = make.tree("(-1.2345, -6.7891)")
+    table = Table(("visit", "sample", "stored", "mean", "new"), ((1, 2, listing([pair] * 3), pair, pair),))
+    assert text_of(typeset(make.paper(make.exercise(table)), "key")).count("visit") == 1
+
+
+@pytest.mark.parametrize("typeset", ["pdf"], indirect=True)
+def test_a_short_answer_and_a_questions_opening_are_not_parted_by_a_page(make, typeset):
+    question = tuple(Paragraph((make.say(word),)) for word in ("opening", "sequel"))
+    parts = tuple(Part("p", make.say(f"{word} " + "and so on " * 4), 1) for word in ("former", "middle", "latter"))
+    # Workings of many lengths put each line at the foot of some page.
+    exercises = [make.exercise(*question[1:] * (n * 5 % 7), question=question, parts=parts) for n in range(60)]
+    for page in typeset(make.paper(*exercises), "key"):
+        text = text_of([page])
+        assert text.count("former") == text.count("latter")
+        assert text.rfind("opening") <= text.rfind("sequel")

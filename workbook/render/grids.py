@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbook.expr import Expr, Tuple
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.markup import Alignment
 from workbook.render.chinese import words
 from workbook.render.formulas import broken
@@ -14,6 +14,7 @@ from workbook.steps import Chain, Inline, Table
 
 _PADDING = 1.2
 _WIDEST_TEXT, _WIDEST_FORMULA = 20.0, 28.0
+_NARROWEST_WRAPPED = 9.0
 _BLANK_NARROWEST, _BLANK_WIDEST = 4.5, 11.0
 # A shrunken table cannot run on to the next page.
 _ROWS_WHEN_SHRUNKEN = 25
@@ -31,13 +32,25 @@ class _Strip(Frozen):
 
 def gridded(table: Table, book: Phrasebook) -> list[Grid]:
     """Each part repeats the first column, which names the rows."""
-    first, *others = (_strip(cells, book) for cells in zip(table.header, *table.rows, strict=True))
+    first, *others = _narrowed([_strip(cells, book) for cells in zip(table.header, *table.rows, strict=True)])
     parts = [[first]]
     for strip in others:
         if len(parts[-1]) > 1 and _width([*parts[-1], strip]) > LINE_WIDTH:
             parts.append([first])
         parts[-1].append(strip)
     return [grid for strips in parts for grid in _grids(strips)]
+
+
+def _narrowed(strips: list[_Strip]) -> list[_Strip]:
+    """Wraps the widest column, if that is enough to keep the table whole."""
+    if (excess := _width(strips) - LINE_WIDTH) <= 0:
+        return strips
+    widest = max(strips, key=lambda strip: strip.width)
+    # Whole ems, so that the sum of the widths is not left a rounding error over the line.
+    width = float(int(widest.width - excess))
+    if width < max(_NARROWEST_WRAPPED, *map(_unbreakable_width, widest.cells)):
+        return strips
+    return [replace(strip, width=width, wraps=True) if strip is widest else strip for strip in strips]
 
 
 def wrapped_grid(rows: Sequence[tuple[Line, ...]], alignments: Sequence[Alignment]) -> Grid:

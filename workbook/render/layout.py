@@ -41,7 +41,7 @@ _ANSWER_LINE = LINE_WIDTH - 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
-_PICTURE = 9.0
+_PICTURE, _SHORT_ANSWER = 9.0, 4.0
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
 # A sheet and its key share their questions, and variants share the exercises that are not drawn.
@@ -78,11 +78,12 @@ def page_of(paper: Paper, document: Document) -> Page:
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
 def worked(exercise: Exercise, book: Phrasebook) -> Problem:
-    solution = exercise.solution
+    solution, answer = exercise.solution, _answer(exercise, book)
     return replace(
         _asked(exercise, book),
         working=_labelled(book.word("solution"), _pieces(solution.steps, book)),
-        answer=_labelled(book.word("answer"), _answer(exercise, book)),
+        answer=_labelled(book.word("answer"), answer),
+        short_answer=len(answer) > 1 and sum(map(_height, answer)) <= _SHORT_ANSWER,
         remarks=_pieces(solution.remarks, book),
     )
 
@@ -94,7 +95,11 @@ def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
 @lru_cache(maxsize=_EXERCISES_KEPT)
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
-    asked = Problem(heading, _points(exercise.points, book), _pieces(exercise.solution.question, book))
+    question = _pieces(exercise.solution.question, book)
+    if len(question) > 1 and isinstance(question[0], Prose):
+        # A heading and one opening line are not left at the foot of a page.
+        question = replace(question[0], leads=True), *question[1:]
+    asked = Problem(heading, _points(exercise.points, book), question)
     if (opens := exercise.opens) is None:
         return asked
     intro = _pieces([opens.intro] if opens.intro else [], book)

@@ -139,7 +139,8 @@ Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim | Item | Formula
 class Problem(Frozen):
     """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
 
-    Before it come the title of the `section` that it opens, if any, and an `intro`. A short one is kept whole.
+    Before it come the title of the `section` that it opens, if any, and an `intro`. A short one is kept whole,
+    and so is a short answer.
     """
 
     heading: Line
@@ -154,6 +155,7 @@ class Problem(Frozen):
     working: tuple[Piece, ...] = ()
     answer: tuple[Piece, ...] = ()
     remarks: tuple[Piece, ...] = ()
+    short_answer: bool = False
 
 
 class Page(Frozen):
