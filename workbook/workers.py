@@ -15,6 +15,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 # How much text a worker must check to repay its start.
 _BYTES_PER_WORKER = {"fork": 30_000, "spawn": 400_000}
+_ENDINGS = (signal.SIGINT, signal.SIGTERM)
 _MOST_WORKERS = 16
 _CHUNKS_PER_WORKER = 16
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -63,9 +64,13 @@ def in_processes(
     watcher = None
     try:
         # Workers inherit the mask, and so print no traceback for a Ctrl-C that comes as they start.
+        # Here, an interruption in the midst of a fork would be ignored.
         _hold_interrupts(True)
-        results = pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
-        watcher = _end_together(pool)
+        try:
+            results = pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
+        finally:
+            # A pool that breaks as it starts may overlook its newest worker, and then wait for it.
+            watcher = _end_together(pool)
         _hold_interrupts(False)
         yield results
     except BrokenProcessPool:
@@ -89,7 +94,8 @@ def _end_together(pool: Any) -> Thread:
     processes = list(pool._processes.values())
 
     def watch() -> None:
-        wait([process.sentinel for process in processes])
+        if processes:
+            wait([process.sentinel for process in processes])
         for process in processes:
             process.kill()
 
@@ -100,7 +106,7 @@ def _end_together(pool: Any) -> Thread:
 
 def _hold_interrupts(held: bool) -> None:
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, _ENDINGS)
 
 
 def collect_rarely() -> None:
@@ -116,7 +122,7 @@ def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
 
     global _work
     # A worker writes nothing, so Ctrl-C may end it at once, with no traceback.
-    for ending in (signal.SIGINT, signal.SIGTERM):
+    for ending in _ENDINGS:
         signal.signal(ending, signal.SIG_DFL)
     _hold_interrupts(False)
     Thread(target=_exit_with_parent, daemon=True).start()
