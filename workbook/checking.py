@@ -10,6 +10,7 @@ from workbook.books.listing import KNOWN_SUFFIXES, SPEC_SUFFIX, Document, Listin
 from workbook.books.settings import HAS_EXERCISES, Settings, SettingsFinder
 from workbook.building.progress import showing
 from workbook.check_report import Checked, CheckedFile
+from workbook.collector import collecting_rarely
 from workbook.decoding import read_text, with_newlines
 from workbook.errors import InputError, WorkbookError
 from workbook.expr import Expr, Name
@@ -26,6 +27,7 @@ _MOST_BYTES = {SPEC_SUFFIX: limits.SPEC_BYTES, NOTEBOOK_SUFFIX: limits.NOTEBOOK_
 _LONG = 4 * PASSAGE_CHARACTERS
 
 
+@collecting_rarely()
 def check(
     paths: StrPath | Iterable[StrPath] = (),
     *,

@@ -14,8 +14,8 @@ from typing import Any, TextIO
 
 import click
 
+from workbook.collector import collecting_rarely
 from workbook.errors import InputError, WorkbookError, unencodable
-from workbook.workers import collect_rarely
 
 # What a shell reports for a program that was ended by Ctrl-C, or by a closed pipe.
 _INTERRUPTED = 130
@@ -37,12 +37,12 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 # Files and pipes get UTF-8 everywhere. A terminal can show only its own encoding.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-        collect_rarely()
         # NumPy's threads spin while they wait, on cores that the workers need.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # The last collection, of everything that SymPy loaded, would take a quarter of a second.
         atexit.register(gc.freeze)
-        return super().main(*arguments, **options)
+        with collecting_rarely():
+            return super().main(*arguments, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # The help and the version are printed from here.

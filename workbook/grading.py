@@ -10,6 +10,7 @@ from workbook.building.output_folder import refuse_half_replaced
 from workbook.building.progress import showing
 from workbook.building.responses_file import in_label_order
 from workbook.building.stored import read_document, seat_of
+from workbook.collector import collecting_rarely
 from workbook.errors import InputError
 from workbook.marking.marker import Marker, Script
 from workbook.marking.marks import MarkedStudent
@@ -25,6 +26,7 @@ _BYTES_FOR_A_ROW, _BYTES_FOR_A_PAPER, _BYTES_FOR_IMPORTS = 1_000, 4_000, 200_000
 _marker = lru_cache(maxsize=1)(Marker)
 
 
+@collecting_rarely()
 def grade(
     build: str | PathLike[str],
     responses: str | PathLike[str],

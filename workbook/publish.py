@@ -16,6 +16,7 @@ from workbook.building.press import Press, Printed
 from workbook.building.progress import showing
 from workbook.building.responses_file import RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
+from workbook.collector import collecting_rarely
 from workbook.frozen import replace
 from workbook.inputs.entry import take_keys
 from workbook.inputs.spec import BUNDLED_SPEC
@@ -43,6 +44,7 @@ class Built:
         return f"{built}\nVerified {_counted(self.equalities, 'equality', 'equalities')}." if self.equalities else built
 
 
+@collecting_rarely()
 def build(
     spec: str | PathLike[str] | None = None,
     output: str | PathLike[str] | None = None,

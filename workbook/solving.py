@@ -8,6 +8,7 @@ from workbook.building.answers_file import exercise_record, to_json
 from workbook.building.exercises import work_exercise
 from workbook.building.gate import gate
 from workbook.building.variants import draw_variants
+from workbook.collector import collecting_rarely
 from workbook.errors import InputError
 from workbook.inputs.entry import read_entry, take_keys
 from workbook.inputs.spec import Options
@@ -57,6 +58,7 @@ class Solved:
         return written.text
 
 
+@collecting_rarely()
 def solve(kind: str, /, **keys: object) -> Solved:
     """Works one exercise from a spec's keys, such as `solve("derivative", f="sin 2x")`.
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from threading import Thread
 from typing import Any, TypeVar
 
+from workbook.collector import ALLOCATIONS_BETWEEN_COLLECTIONS
 from workbook.errors import WorkbookError
 
 Task = TypeVar("Task")
@@ -18,7 +19,6 @@ _BYTES_PER_WORKER = {"fork": 30_000, "spawn": 400_000}
 _ENDINGS = (signal.SIGINT, signal.SIGTERM)
 _MOST_WORKERS = 16
 _CHUNKS_PER_WORKER = 16
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def start_method() -> str:
@@ -109,11 +109,6 @@ def _hold_interrupts(held: bool) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, _ENDINGS)
 
 
-def collect_rarely() -> None:
-    """Records are many, small and free of cycles, so the collector's usual pace only costs time."""
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-
-
 _work: Callable[[Any], Any]
 
 
@@ -126,7 +121,7 @@ def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
         signal.signal(ending, signal.SIG_DFL)
     _hold_interrupts(False)
     Thread(target=_exit_with_parent, daemon=True).start()
-    collect_rarely()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     # Unpickling may do long work, so it waits until the worker can be ended quietly.
     _work = pickle.loads(work) if isinstance(work, bytes) else work
     # Collecting what was inherited would copy every page that it is on.
