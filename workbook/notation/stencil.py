@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count
 
 # A slot is itself a numeral, so a stencil reads as its formula does.
 SLOT = "90817263549"
 # A script's numeral stays, since its value can decide the reading, as in sin^{-1}. So does the digit of \frac12.
 _NUMERAL = re.compile(rf"(?=[0-9])((?<![\w.^])(?<![\^_]\{{)(?<!\^\{{-)[0-9]++(?:\.[0-9]+)?+(?![eE.])|{SLOT}[0-9]*)")
-_SLOTS = re.compile(SLOT)
 _NUMBERED_SLOT = re.compile(rf"{SLOT}(\d+)")
 
 
@@ -19,13 +17,15 @@ def cut(latex: str) -> tuple[str, list[str]]:
 
 def numbered(stencil: str) -> str:
     """Tells the slots apart, so that they can be followed through a translation that reorders them."""
-    places = count()
-    return _SLOTS.sub(lambda _: f"{SLOT}{next(places)}", stencil)
+    first, *rest = stencil.split(SLOT)
+    return first + "".join([f"{SLOT}{place}{after}" for place, after in enumerate(rest)])
 
 
 def as_pattern(translated: str) -> str:
     """Returns what was made from a numbered stencil, ready for `filled`."""
-    return _NUMBERED_SLOT.sub(r"{\1}", translated.replace("{", "{{").replace("}", "}}"))
+    pieces = _NUMBERED_SLOT.split(translated.replace("{", "{{").replace("}", "}}"))
+    pieces[1::2] = [f"{{{place}}}" for place in pieces[1::2]]
+    return "".join(pieces)
 
 
 def filled(pattern: str, numerals: Sequence[str]) -> str:
