@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import field
 
-from workbook.expr import Expr
+from workbook.expr import Expr, Name
 from workbook.frozen import Frozen
 from workbook.markup import Markup
 from workbook.scope import EMPTY, Scope
@@ -108,11 +108,12 @@ class Trace(Frozen):
 
 
 class Contours(Frozen):
-    """`heights[i][j]` is the height at `(xs[j], ys[i])`."""
+    """The level lines of a function of two variables, over a range of each."""
 
-    xs: tuple[float, ...]
-    ys: tuple[float, ...]
-    heights: tuple[tuple[float, ...], ...]
+    height: Expr
+    variables: tuple[Name, ...]
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
 
 
 class Panel(Frozen):

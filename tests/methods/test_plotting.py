@@ -3,7 +3,7 @@ import math
 import pytest
 
 from workbook.expr import Name, as_expr, call
-from workbook.methods.plotting import contours, curve
+from workbook.methods.plotting import curve, heights_on_grid
 
 X, Y = Name("x"), Name("y")
 
@@ -24,4 +24,21 @@ def test_a_negative_number_has_a_cube_root():
 
 
 def test_heights_go_by_row():
-    assert contours(X + 10 * Y, [X, Y], (0, 1), (2, 3)).heights[0][-1] == 21
+    assert heights_on_grid(X + 10 * Y, [X, Y], (0, 1), (2, 3)).tolist() == [[20, 21], [30, 31]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("tree", "heights"),
+    [
+        (as_expr(7), [7, 7, 7]),
+        (Y**2, [4, 4, 4]),
+        (Y / X, [-0.25, math.nan, 2]),
+        (call("ln", X) + Y, [math.nan, math.nan, 2]),
+        (X ** (as_expr(1) / 3) * Y, [-4, 0, 2]),
+        (call("max", X, Y - 2), [0, 0, 1]),
+        (call("exp", X**4) * Y, [math.nan, 2, 2 * math.e]),
+    ],
+)
+def test_a_grid_has_a_height_wherever_the_formula_has_one(tree, heights):
+    assert heights_on_grid(tree, [X, Y], (-8, 0, 1), (2,)).tolist() == [pytest.approx(heights, nan_ok=True)]

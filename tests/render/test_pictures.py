@@ -16,6 +16,7 @@ from workbook.render.pictures import digest, draw
 from workbook.render.typesetter import compiled
 from workbook.steps import Contours, Figure, Panel, Trace, phrase
 
+X = Name("x")
 POINTS = ((0.0, 1.0), (1.0, 3.0), (2.0, 2.0), (3.0, 5.0))
 STYLES = ("line", "dots", "path", "segments", "arrows")
 FORMS = ("svg", "png", "pdf")
@@ -87,7 +88,7 @@ def test_every_form_shows_the_same_picture_at_the_same_size():
     ],
 )
 def test_any_points_give_a_figure_that_fits_a_page(points, logarithmic):
-    flat = Contours((0, 1), (0, 1), ((1, 1), (1, math.nan)))
+    flat = Contours(X / X, (X, Name("y")), (0, 1), (0, 1))
     traces = tuple(Trace(points, style, " ") for style in STYLES)
     panels = Panel("", "y", traces, logarithmic=logarithmic), Panel("x", "y", traces, contours=flat)
     width, height = Image.open(BytesIO(draw(Figure(panels, phrase("figures.fit")), "en", "png"))).size

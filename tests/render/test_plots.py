@@ -4,6 +4,7 @@ import numpy
 import pytest
 from matplotlib.path import Path
 
+from workbook.expr import Name
 from workbook.render.plot_lettering import lettered
 from workbook.render.plot_looks import looks_of
 from workbook.render.plot_marks import INK, PAPER
@@ -65,8 +66,8 @@ def test_long_numerals_do_not_collide():
 
 
 def test_on_equal_axes_a_circles_contours_are_round():
-    xs, ys = tuple(numpy.linspace(-3.4, 3.4, 45)), tuple(numpy.linspace(-2, 2, 45))
-    grid = Contours(xs, ys, tuple(tuple(x * x + y * y for x in xs) for y in ys))
+    x, y = Name("x"), Name("y")
+    grid = Contours(x**2 + y**2, (x, y), (-3.4, 3.4), (-2, 2))
     _, marks = marks_of(panel_of((1, 1), contours=grid, equal_axes=True))
     radii = [numpy.hypot(*(ring - (127.5, 75)).T) for ring in marks[0].path.to_polygons(closed_only=False)]
     assert len(radii) >= 8

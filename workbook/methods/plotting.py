@@ -1,19 +1,23 @@
 """Samples a formula in floats, for figures. Nothing that is printed as a number comes from here."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
 from workbook.expr import Call, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.scope import Scope
-from workbook.steps import Contours, Point
+from workbook.steps import Point
 from workbook.values import Array, Scalar
 
 Range = tuple[float, float]
-_Compiled = Callable[[Sequence[float]], float]
-_CURVE_POINTS, _GRID_POINTS, _HALVINGS = 161, 45, 24
+# From the variables' values, which are floats or NumPy arrays of them, to the formula's.
+_Compiled = Callable[[Sequence[Any]], Any]
+# Makes a function of floats fit for those values.
+_Lift = Callable[[Callable[..., float]], Callable[..., Any]]
+_CURVE_POINTS, _HALVINGS = 161, 24
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "sqrt")},
     "ln": math.log,
@@ -35,15 +39,8 @@ def as_float(value: Scalar) -> float:
 
 def function_of(tree: Expr, variables: Sequence[Name]) -> Callable[..., float]:
     """Returns the tree as a function of one float for each variable, which gives nan where it has no value."""
-    compiled = _compile(tree, tuple(variables))
-
-    def value(*place: float) -> float:
-        try:
-            return as_float(compiled(place))
-        except (ArithmeticError, ValueError):
-            return math.nan
-
-    return value
+    compiled = _compile(tree, tuple(variables), lambda function: function)
+    return _or_nan(lambda *place: compiled(place))
 
 
 def curve(tree: Expr, variable: Name, low: float, high: float) -> tuple[Point, ...]:
@@ -77,11 +74,15 @@ def polynomial_curve(coefficients: Sequence[Fraction], low: float, high: float) 
     )
 
 
-def contours(tree: Expr, variables: Sequence[Name], x_range: Range, y_range: Range) -> Contours:
-    """Returns the heights of a function of two variables on a grid."""
-    f = function_of(tree, variables)
-    xs, ys = (_spaced(float(low), float(high), _GRID_POINTS) for low, high in (x_range, y_range))
-    return Contours(xs, ys, tuple(tuple(f(x, y) for x in xs) for y in ys))
+def heights_on_grid(tree: Expr, variables: Sequence[Name], xs: Iterable[float], ys: Iterable[float]) -> Any:
+    """Returns a function's values as a NumPy array with a row for each y, and nan where it has none."""
+    import numpy
+
+    compiled = _compile(tree, tuple(variables), lambda function: numpy.vectorize(_or_nan(function), otypes=[float]))
+    across, up = numpy.fromiter(xs, float), numpy.fromiter(ys, float)[:, None]
+    with numpy.errstate(all="ignore"):
+        heights = numpy.zeros((len(up), len(across))) + compiled((across, up))
+    return numpy.where(numpy.isfinite(heights), heights, math.nan)
 
 
 def around(values: Sequence[float], margin: float = 0.15) -> Range:
@@ -90,6 +91,16 @@ def around(values: Sequence[float], margin: float = 0.15) -> Range:
     size = max(abs(low), abs(high))
     room = (high - low) * margin if high - low > size * 1e-9 else max(size / 10, 1)
     return low - room, high + room
+
+
+def _or_nan(function: Callable[..., float]) -> Callable[..., float]:
+    def value(*arguments: float) -> float:
+        try:
+            return as_float(function(*arguments))
+        except (ArithmeticError, ValueError):
+            return math.nan
+
+    return value
 
 
 def _spaced(low: float, high: float, count: int) -> tuple[float, ...]:
@@ -115,11 +126,11 @@ def _breaks(f: Callable[..., float], left: Point, right: Point) -> bool:
     return True
 
 
-def _compile(tree: Expr, variables: tuple[Name, ...]) -> _Compiled:
+def _compile(tree: Expr, variables: tuple[Name, ...], lift: _Lift) -> _Compiled:
     if not any(map(tree.depends_on, variables)):
         constant = _judged(tree, Scope())
         return lambda place: constant
-    parts = [_compile(child, variables) for child in tree.children]
+    parts = [_compile(child, variables, lift) for child in tree.children]
     match tree:
         case Name():
             index = variables.index(tree)
@@ -141,12 +152,15 @@ def _compile(tree: Expr, variables: tuple[Name, ...]) -> _Compiled:
             return lambda place: parts[0](place) / parts[1](place)
         case Power(_, Number(digits)) if digits in ("2", "3", "4"):
             count = int(digits)
-            return lambda place: math.pow(parts[0](place), count)
+            return lambda place: math.prod([parts[0](place)] * count)
         case Power():
-            return lambda place: _power(parts[0](place), parts[1](place), lambda: _judged_at(tree, variables, place))
+            raised = lift(lambda base, power, *place: _power(base, power, lambda: _judged_at(tree, variables, place)))
+            return lambda place: raised(parts[0](place), parts[1](place), *place)
         case Call(name, (_,)) if name in _FUNCTIONS:
-            return lambda place: _FUNCTIONS[name](parts[0](place))
-    return lambda place: _judged_at(tree, variables, place)
+            function = lift(_FUNCTIONS[name])
+            return lambda place: function(parts[0](place))
+    judged = lift(lambda *place: _judged_at(tree, variables, place))
+    return lambda place: judged(*place)
 
 
 def _power(base: float, exponent: float, exactly: Callable[[], float]) -> float:

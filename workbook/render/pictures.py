@@ -1,5 +1,6 @@
 """Captions figures, and draws each distinct one once in each form."""
 
+import pickle
 from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
@@ -17,7 +18,7 @@ PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg"
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
     caption = book.line(figure.alt)
     alt = "".join(sign if sign.isprintable() else " " for sign in plain_line(caption))
-    return Picture(figure, caption, alt, book.language, digest(repr(figure).encode()))
+    return Picture(figure, caption, alt, book.language, digest(pickle.dumps(figure)))
 
 
 def drawn(picture: Picture, form: PictureForm) -> bytes:
@@ -28,10 +29,16 @@ def drawn(picture: Picture, form: PictureForm) -> bytes:
 
 
 def draw(figure: Figure, language: str, form: PictureForm) -> bytes:
-    from workbook.render.plot_files import as_pdf, as_png, as_svg
     from workbook.render.plots import laid_out
 
-    return {"svg": as_svg, "png": as_png, "pdf": as_pdf}[form](laid_out(figure, language))
+    drawing = laid_out(figure, language)
+    if form == "svg":
+        from workbook.render.plot_svg import as_svg
+
+        return as_svg(drawing)
+    from workbook.render.plot_files import as_pdf, as_png
+
+    return as_png(drawing) if form == "png" else as_pdf(drawing)
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""Paints a drawing with matplotlib's renderers, to the same bytes every time.
+"""Paints a drawing as PDF or PNG with matplotlib's renderers, to the same bytes every time.
 
 Its Figure, Axes and Text would cost ten times as much, and each backend is loaded only when its form is wanted.
 """
@@ -6,8 +6,7 @@ Its Figure, Axes and Text would cost ten times as much, and each backend is load
 # The backends have no type annotations.
 # mypy: disable-error-code="no-untyped-call, call-arg"
 
-import re
-from io import BytesIO, StringIO
+from io import BytesIO
 from typing import Any
 
 import matplotlib
@@ -16,31 +15,15 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox, IdentityTransform
 
-from workbook.render.plot_marks import PAPER, Drawing, Mark, polygons
+from workbook.render.plot_marks import GRAINS, Drawing
 
 _POINTS_PER_INCH, _PNG_DPI = 72, 200
-# Places are kept to a twentieth of a point. Anything finer would only swell the file.
-_GRAINS = 20
-_SVG_SIZE = re.compile(r'width="\w+" height="\w+"')
 # All that the renderers take from a user's matplotlibrc.
 _SETTINGS: Any = {
     key: matplotlib.rcParamsDefault[key]
     for key in matplotlib.rcParamsDefault
-    if key.startswith(("svg.", "pdf.", "path.", "agg.", "hatch."))
-} | {"svg.hashsalt": "workbook"}
-
-
-def as_svg(drawing: Drawing) -> bytes:
-    from matplotlib.backends.backend_svg import RendererSVG
-
-    # Counted in grains, every place is a whole number, which takes a third off this file and off a PDF that holds it.
-    text, (width, height) = StringIO(), drawing.size
-    undated = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-    with matplotlib.rc_context(_SETTINGS):
-        renderer = RendererSVG(width * _GRAINS, height * _GRAINS, text, metadata=undated)
-        _paint(drawing, renderer, _GRAINS)
-        renderer.finalize()
-    return _SVG_SIZE.sub(f'width="{width}pt" height="{height}pt"', text.getvalue(), count=1).encode()
+    if key.startswith(("pdf.", "path.", "agg.", "hatch."))
+}
 
 
 def as_pdf(drawing: Drawing) -> bytes:
@@ -76,15 +59,8 @@ def as_png(drawing: Drawing) -> bytes:
 
 def _paint(drawing: Drawing, renderer: RendererBase, scale: float) -> None:
     """`scale` is the number of the renderer's units in a point."""
-    corner = drawing.edges.left, drawing.edges.bottom
-
-    def on_page(places: Any) -> Any:
-        return (numpy.subtract(places, corner) * _GRAINS).round() * (scale / _GRAINS)
-
-    unmoved = IdentityTransform()
-    for mark in (Mark(polygons(drawing.edges.corners[None]), PAPER), *drawing.marks):
-        if not len(mark.path):
-            continue
+    grain, unmoved = scale / GRAINS, IdentityTransform()
+    for mark in drawing.in_grains():
         pen, context = mark.pen, renderer.new_gc()
         context.set_foreground((pen.grey, pen.grey, pen.grey, 1), isRGBA=True)
         context.set_linewidth(pen.width * scale)
@@ -93,9 +69,7 @@ def _paint(drawing: Drawing, renderer: RendererBase, scale: float) -> None:
         # Moving corners to whole pixels would deform letters and markers.
         context.set_snap(False)
         if box := mark.clip:
-            context.set_clip_rectangle(Bbox(on_page(box.corners[::2])))
-        path = Path(on_page(mark.path.vertices), mark.path.codes)
-        # Simplifying would drop the very short strokes that are dots.
-        path.should_simplify &= not pen.round_ends
-        path.simplify_threshold = scale / _GRAINS
+            context.set_clip_rectangle(Bbox(box.corners[::2] * grain))
+        path = Path(numpy.multiply(mark.path.vertices, grain), mark.path.codes)
+        path.should_simplify, path.simplify_threshold = mark.path.should_simplify, grain
         renderer.draw_path(context, path, unmoved, None if pen.fill is None else (pen.fill, pen.fill, pen.fill, 1))

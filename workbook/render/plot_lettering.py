@@ -6,6 +6,7 @@ import threading
 import unicodedata
 from functools import lru_cache
 from pathlib import Path as File
+from typing import Any
 
 import matplotlib
 import numpy
@@ -89,9 +90,9 @@ def _fonts(_process: int, _thread: int) -> tuple[FT2Font, FT2Font]:
     """
     noto = File(path_of["Noto Sans"]) / "NotoSansSC-Regular.ttf"
     dejavu = File(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf"
-    with matplotlib.rc_context():
-        # A user's matplotlibrc must not change the kerning.
-        matplotlib.rcdefaults()
+    # A user's matplotlibrc must not change the kerning.
+    defaults: Any = {key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key[:5] == "text."}
+    with matplotlib.rc_context(defaults):
         fonts = get_font([noto, dejavu]), get_font(dejavu)
     fonts[0].set_size(_LOADED_SIZE, 72)
     return fonts

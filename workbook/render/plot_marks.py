@@ -1,6 +1,6 @@
 """What a figure is laid out as: outlines to stroke or fill. Lengths are in points, and y runs upwards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy
 from matplotlib.path import Path
@@ -10,6 +10,9 @@ from workbook.frozen import Frozen
 
 # One row for each point. A row of nan breaks a line.
 Places = NDArray[numpy.float64]
+# A file keeps its places to a twentieth of a point. Anything finer would only swell it.
+GRAINS = 20
+_FEWEST_SIMPLIFIED = 128
 
 
 class Box(Frozen):
@@ -57,6 +60,22 @@ class Drawing(Frozen):
     @property
     def size(self) -> tuple[float, float]:
         return self.edges.right - self.edges.left, self.edges.top - self.edges.bottom
+
+    def in_grains(self) -> Iterator[Mark]:
+        """Yields the paper and then each mark, placed in whole grains from the corner. Pens stay in points."""
+
+        def placed(places: ArrayLike) -> Places:
+            grains: Places = (numpy.subtract(places, (self.edges.left, self.edges.bottom)) * GRAINS).round()
+            return grains
+
+        for mark in (Mark(polygons(self.edges.corners[None]), PAPER), *self.marks):
+            if len(mark.path):
+                path = Path(placed(mark.path.vertices), mark.path.codes)
+                # This is matplotlib's own rule, whatever the user's settings, but it would drop strokes that are dots.
+                is_line = path.codes is None or bool(numpy.max(path.codes) <= Path.LINETO)
+                path.should_simplify = is_line and len(path) >= _FEWEST_SIMPLIFIED and not mark.pen.round_ends
+                path.simplify_threshold = 1
+                yield Mark(path, mark.pen, mark.clip and Box(*placed(mark.clip.corners[::2]).ravel()))
 
 
 def segments(ends: ArrayLike) -> Path:

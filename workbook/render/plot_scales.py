@@ -83,7 +83,7 @@ def frame_of(panel: Panel, width: float, height: float) -> Frame:
     points = numpy.concatenate([numpy.empty((0, 2)), *(drawable(trace, panel) for trace in panel.traces)])
     xs, ys = points[~numpy.isnan(points[:, 0])].T
     if grid := panel.contours:
-        across, up = _range(numpy.array(grid.xs), 0), _range(numpy.array(grid.ys), 0)
+        across, up = _range(numpy.array(grid.x_range), 0), _range(numpy.array(grid.y_range), 0)
     else:
         across, up = _range(xs, _MARGIN), _range(numpy.log10(ys) if panel.logarithmic else ys, _MARGIN)
     if panel.y_range:

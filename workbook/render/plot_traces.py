@@ -7,6 +7,7 @@ import numpy
 from contourpy import LineType, contour_generator
 from matplotlib.path import Path
 
+from workbook.methods.plotting import heights_on_grid
 from workbook.render.plot_lettering import DIGIT_HEIGHT, NUMERALS, lettered
 from workbook.render.plot_looks import Look
 from workbook.render.plot_marks import INK, PAPER, Box, Mark, Pen, Places, joined, polygons, segments
@@ -14,6 +15,7 @@ from workbook.render.plot_scales import Frame, drawable
 from workbook.steps import Contours, Panel
 
 _CONTOURS, _GRID = Pen(0.65, 0.6), Pen(0.88, 0.5)
+_GRID_POINTS = 45
 # Each level encloses a share of the area, so the rings are evenly spread however steep the function is.
 _SHARES = numpy.linspace(0.1, 0.95, 8) ** 2
 # More would only overprint, and swell the file.
@@ -72,12 +74,12 @@ def _grid(frame: Frame) -> Mark:
 
 
 def _contours(grid: Contours, frame: Frame) -> list[Mark]:
-    heights = numpy.array(grid.heights, dtype=float)
+    xs, ys = (numpy.linspace(*ends, _GRID_POINTS) for ends in (grid.x_range, grid.y_range))
+    heights = heights_on_grid(grid.height, grid.variables, xs, ys)
     known = numpy.sort(heights[numpy.isfinite(heights)])
     if not len(known) or known[0] == known[-1]:
         return []
-    xs, ys = frame.x.places(grid.xs), frame.y.places(grid.ys)
-    tracer = contour_generator(xs, ys, heights, line_type=LineType.SeparateCode)
+    tracer = contour_generator(frame.x.places(xs), frame.y.places(ys), heights, line_type=LineType.SeparateCode)
     levels = sorted(set(known[(_SHARES * len(known)).astype(int)].tolist()))
     rings = (Path(*ring) for level in levels for ring in zip(*tracer.lines(level), strict=True))
     return [Mark(joined(rings), _CONTOURS)]

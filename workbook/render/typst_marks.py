@@ -7,7 +7,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _MARK = re.compile(r"[-+=≈()\d]+|(?<=\d)\.(?=\d)")
 # Outside a string, a bracket that is not escaped belongs to a call. Lengths are matched only to be passed over.
 _PRINTED = re.compile(rf"#h\([^)]*\)|size: #[\d.]+|({_STRING}|\\[-+=()]|[−≈]|\d[\d.]*)")
-_NOT_A_DELIMITER = re.compile(rf"{_STRING}|\\.")
+_TO_A_DELIMITER = re.compile(rf'(?:[^"\\$]++|{_STRING}|\\.|["\\])*+(\$?)')
 _COMMANDS = {r"\approx": "≈", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")"}
 _BINOMIAL = re.compile(r"\\binom|vec\(delim")
 
@@ -26,7 +26,7 @@ def marks_of_typst(source: str) -> str:
 
 def count_delimiters(source: str) -> int:
     """Counts the dollars that open or close maths."""
-    return _NOT_A_DELIMITER.sub("", source).count("$")
+    return _TO_A_DELIMITER.findall(source).count("$")
 
 
 def _marks(printed: str, formula: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from workbook.expr import Expr, Name
 from workbook.methods.descent_run import Run
-from workbook.methods.plotting import Range, around, as_float, contours, curve, function_of
+from workbook.methods.plotting import Range, around, as_float, curve, function_of
 from workbook.methods.surface import Surface
-from workbook.steps import Figure, Panel, Point, Trace, phrase
+from workbook.steps import Contours, Figure, Panel, Point, Trace, phrase
 from workbook.values import Exact
 
 _MOST_STEPS = 200
@@ -71,7 +71,7 @@ def _on_contours(shape: Surface, ranges: Sequence[Range], steps: tuple[Point, ..
     (left, right), (low, high) = ranges
     reach = max((right - left) / _SHAPE, high - low) / 2
     x, y = (left + right) / 2, (low + high) / 2
-    grid = contours(shape.f, shape.variables, (x - _SHAPE * reach, x + _SHAPE * reach), (y - reach, y + reach))
+    grid = Contours(shape.f, shape.variables, (x - _SHAPE * reach, x + _SHAPE * reach), (y - reach, y + reach))
     across, up = shape.variables
     return Panel(across, up, (Trace(steps, "path", phrase("figures.steps")),), contours=grid, equal_axes=True)
 
