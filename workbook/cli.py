@@ -1,6 +1,5 @@
 """The command line: arguments in, text out. Each command imports what it needs, so that `--help` is quick."""
 
-import atexit
 import errno
 import gc
 import io
@@ -31,7 +30,7 @@ class _Commands(click.Group):
     """Sets the process up, and ends every failure with one message and its exit status."""
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        if not (arguments or "args" in options):
+        if is_whole_process := not (arguments or "args" in options):
             _leave_ascii_locale()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -39,10 +38,13 @@ class _Commands(click.Group):
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
         # NumPy's threads spin while they wait, on cores that the workers need.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # The last collection, of everything that SymPy loaded, would take a quarter of a second.
-        atexit.register(gc.freeze)
         with collecting_rarely():
-            return super().main(*arguments, **options)
+            try:
+                return super().main(*arguments, **options)
+            finally:
+                if is_whole_process:
+                    # The last collection, of everything that SymPy loaded, would take a quarter of a second.
+                    gc.freeze()
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # The help and the version are printed from here.

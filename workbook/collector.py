@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 @contextmanager
@@ -12,7 +12,7 @@ def collecting_rarely() -> Iterator[None]:
     """Records are many, small and free of cycles, so the collector's usual pace only costs time."""
     usual = gc.get_threshold()
     # A threshold of 0 has turned the collector off.
-    gc.set_threshold(usual[0] and max(usual[0], ALLOCATIONS_BETWEEN_COLLECTIONS))
+    gc.set_threshold(usual[0] and max(usual[0], _ALLOCATIONS_BETWEEN_COLLECTIONS))
     try:
         yield
     finally:

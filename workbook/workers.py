@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from threading import Thread
 from typing import Any, TypeVar
 
-from workbook.collector import ALLOCATIONS_BETWEEN_COLLECTIONS
 from workbook.errors import WorkbookError
 
 Task = TypeVar("Task")
@@ -19,6 +18,8 @@ _BYTES_PER_WORKER = {"fork": 30_000, "spawn": 400_000}
 _ENDINGS = (signal.SIGINT, signal.SIGTERM)
 _MOST_WORKERS = 16
 _CHUNKS_PER_WORKER = 16
+# Garbage waits in every worker at once, so they collect more often than the main process.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def start_method() -> str:
@@ -121,7 +122,7 @@ def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
         signal.signal(ending, signal.SIG_DFL)
     _hold_interrupts(False)
     Thread(target=_exit_with_parent, daemon=True).start()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # Unpickling may do long work, so it waits until the worker can be ended quietly.
     _work = pickle.loads(work) if isinstance(work, bytes) else work
     # Collecting what was inherited would copy every page that it is on.

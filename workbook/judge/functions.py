@@ -6,7 +6,20 @@ from fractions import Fraction
 
 from workbook import limits
 from workbook.judge.failures import OutOfRange, Undecidable, Undefined
-from workbook.judge.scalars import Dual, add, bits, divide, multiply, negate, parts, plain, subtract, top_level, whole
+from workbook.judge.scalars import (
+    Dual,
+    add,
+    affordable,
+    bits,
+    divide,
+    multiply,
+    negate,
+    parts,
+    plain,
+    subtract,
+    top_level,
+    whole,
+)
 from workbook.values import Scalar, as_fraction, as_real, is_exact, reals
 
 _HALF = Fraction(1, 2)
@@ -22,7 +35,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         slope = 0 if _is_nil(du) or _is_nil(v) else multiply(multiply(v, power(u, subtract(v, 1))), du)
         return Dual(level, value, slope if _is_nil(dv) else add(slope, multiply(multiply(value, apply("ln", u)), dv)))
     if type(exponent) is int and 0 < exponent < _SMALL_POWER and is_exact(base):
-        return multiply(base, base ** (exponent - 1))
+        return affordable(base**exponent)
     if not base:
         if exponent < 0:
             raise Undefined("it divides by zero")

@@ -34,13 +34,15 @@ def top_level(a: Scalar, b: Scalar) -> int:
 
 
 def add(a: Scalar, b: Scalar) -> Scalar:
-    # Most slopes are 0 or 1, and a Fraction is slow to add or multiply even by those.
+    # Most slopes are 0 or 1, and a Fraction is slow to add or multiply even by those. It is slower on the right.
+    if type(a) is int:
+        a, b = b, a
     if type(b) is int and not b:
         return a
     if type(a) is int and not a:
         return b
     if type(a) in _EXACT and type(b) in _EXACT:
-        return _affordable(a + b)
+        return affordable(a + b)
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, add(u, v), add(du, dv))
@@ -56,12 +58,14 @@ def subtract(a: Scalar, b: Scalar) -> Scalar:
 
 
 def multiply(a: Scalar, b: Scalar) -> Scalar:
-    if type(a) is int and 0 <= a <= 1:
-        return b if a else 0
+    if type(a) is int:
+        if 0 <= a <= 1:
+            return b if a else 0
+        a, b = b, a
     if type(b) is int and 0 <= b <= 1:
         return a if b else 0
     if type(a) in _EXACT and type(b) in _EXACT:
-        return _affordable(a * b)
+        return affordable(a * b)
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, multiply(u, v), add(multiply(du, v), multiply(u, dv)))
@@ -77,7 +81,7 @@ def divide(a: Scalar, b: Scalar) -> Scalar:
         raise Undefined("it divides by zero")
     if type(a) in _EXACT and type(b) in _EXACT:
         ratio = Fraction(a, b) if type(a) is int and type(b) is int else a / b
-        return _affordable(ratio.numerator if ratio.denominator == 1 else ratio)
+        return affordable(ratio.numerator if ratio.denominator == 1 else ratio)
     return _real(a) / _real(b)
 
 
@@ -89,7 +93,7 @@ def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
-def _affordable(number: int | Fraction) -> int | Fraction:
+def affordable(number: int | Fraction) -> int | Fraction:
     top, bottom = number.as_integer_ratio()
     if top.bit_length() + bottom.bit_length() > limits.JUDGE_BITS:
         raise Undecidable("the number is too long to work out")

@@ -103,7 +103,7 @@ _LETTERS = {letter: name for name, letter in GREEK.items()} | {"ϵ": "epsilon", 
 _LETTERS |= {r"\top": "T", r"\intercal": "T", "⊤": "T", r"\ell": "l"}
 _ACCENTED = {"ŷ": ("y", "hat"), "ȳ": ("y", "bar"), "ḡ": ("g", "bar"), "ŵ": ("w", "hat")}
 _VULGAR = {"½": "12", "⅓": "13", "⅔": "23", "¼": "14", "¾": "34", "⅕": "15", "⅙": "16", "⅛": "18"}
-_NARROW = str.maketrans("０１２３４５６７８９．−E", "0123456789.-e")
+_NARROW = str.maketrans("０１２３４５６７８９．−", "0123456789.-")
 _KNOWN = {*FUNCTIONS, *GREEK, *SPELLINGS, "inf"}
 # Inside a run of letters, short names such as `xi` and `tg` are more likely products, and `asin` is a·sin.
 _INSIDE = [word for word in {*FUNCTIONS, *GREEK} if len(word) > 2 or word in ("ln", "lg", "pi")]
@@ -119,7 +119,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
     for match in _LEXEME.finditer(text, start, len(text) if end is None else end):
         group = match.lastgroup
         if group == "number":
-            tokens.append(Token(NUMBER, match[group].translate(_NARROW), *match.span(group)))
+            digits = match[group].lower()
+            tokens.append(Token(NUMBER, digits if digits.isascii() else digits.translate(_NARROW), *match.span(group)))
             continue
         if group == "letters":
             word = match[group]

@@ -18,7 +18,7 @@ def as_text(latex: str) -> str | None:
     """Returns the formula with spaces that cannot break, or None if it is more than arithmetic."""
     if not _WHOLE.fullmatch(latex):
         return None
-    text = _SPACED_RELATION.sub(rf"{TIE}\1{TIE}", _BINARY.sub(rf"{_THIN}\1{_THIN}", latex))
+    text = TIE.join(_SPACED_RELATION.split(_THIN.join(_BINARY.split(latex))))
     for command, sign in _SIGNS.items():
         text = text.replace(command, sign)
     return text

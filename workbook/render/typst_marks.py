@@ -4,9 +4,12 @@ import re
 from functools import lru_cache
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_MARK = re.compile(r"[-+=≈()\d]+|(?<=\d)\.(?=\d)")
+# A pattern that opens with a plain set is searched for much faster.
+_MARK = re.compile(r"[-+=≈()\d][-+=≈()\d]*+(?:\.(?<=\d\.)\d[-+=≈()\d]*+)*+", re.ASCII)
 # Outside a string, a bracket that is not escaped belongs to a call. Lengths are matched only to be passed over.
-_PRINTED = re.compile(rf"#h\([^)]*\)|size: #[\d.]+|({_STRING}|\\[-+=()]|[−≈]|\d[\d.]*)")
+_PRINTED = re.compile(
+    rf'(?s)[^#s"\\−≈0-9]*+(?:#h\([^)]*\)|size: #[0-9.]+|({_STRING}|\\[-+=()]|[−≈]|[0-9][0-9.]*+)|.|$)'
+)
 _TO_A_DELIMITER = re.compile(rf'(?:[^"\\$]++|{_STRING}|\\.|["\\])*+(\$?)')
 _COMMANDS = {r"\approx": "≈", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")"}
 _BINOMIAL = re.compile(r"\\binom|vec\(delim")

@@ -37,7 +37,7 @@ _TYPST_TOKEN = re.compile(
 _TYPST_SCRIPTS = {", br: ": "_", ", b: ": "_", ", tr: ": "^", ", t: ": "^"}
 _ONLY_A_LOOK = {"attach", "limits", "lr", "cells", "class", "op", "upright", "bold", "display", "stretch", "#symbol"}
 _RAISED_PRIMES = re.compile(r"\^\{(′+)\}")
-_LOOKS_ALIKE = str.maketrans({"-": "−", "'": "′", "⋯": "…", " ": "", "\N{VARIATION SELECTOR-1}": ""})
+_LOOKS_ALIKE = {"-": "−", "'": "′", "⋯": "…", " ": "", "\N{VARIATION SELECTOR-1}": ""}
 
 
 def shape_of_latex(latex: str) -> str:
@@ -49,7 +49,9 @@ def shape_of_typst(source: str) -> str:
 
 
 def _plain(shape: str) -> str:
-    return unicodedata.normalize("NFKC", shape.translate(_LOOKS_ALIKE))
+    for sign, alike in _LOOKS_ALIKE.items():
+        shape = shape.replace(sign, alike)
+    return unicodedata.normalize("NFKC", shape)
 
 
 def _latex_until(closer: str, tokens: Iterator[str]) -> str:

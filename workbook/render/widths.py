@@ -13,8 +13,8 @@ LINE_WIDTH = 42.0
 
 _TOKEN = re.compile(r"(?<![\^_])\d[\d.]*|\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
 _TALL = re.compile(r"\\(?:d?frac|begin|binom)")
-_BETWEEN_SIDES = re.compile(r" ?(?<!\S)(?:=|\\approx) ")
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_BETWEEN_SIDES = re.compile(r" (?:=|\\approx) ")
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _SCRIPT_SCALE = 0.75
 _SIGNS = {"+", "-", r"\times"}
 _RELATIONS = {"=", "<", ">", r"\approx", r"\neq", r"\leq", r"\geq", r"\leftarrow"}
@@ -37,14 +37,14 @@ _WIDTHS = {
 @lru_cache(maxsize=8192)
 def latex_width(latex: str) -> float:
     # Digits are all of one width.
-    return _width_of(latex.translate(_ZEROS))
+    return _width_of(latex.encode(errors="replace").translate(_ZEROS).decode())
 
 
 @lru_cache(maxsize=8192)
 def _width_of(latex: str) -> float:
     # A row's sides have each been measured already.
-    if len(sides := _BETWEEN_SIDES.split(latex)) > 1:
-        return sum(map(_width_of, sides)) + _WIDTHS["="] * (len(sides) - 1)
+    if len(sides := _BETWEEN_SIDES.split(f" {latex}")) > 1:
+        return sum(map(_width_of, map(str.lstrip, sides))) + _WIDTHS["="] * (len(sides) - 1)
     return _group_width(iter(_TOKEN.findall(latex)))
 
 
