@@ -8,6 +8,8 @@ from workbook.judge.failures import Undecidable, Undefined
 from workbook.values import Scalar, as_real
 
 _EXACT = (int, Fraction)
+# With denominators below this, making a Fraction is twice as quick as using its operators.
+_SHORT = 1 << 128
 
 
 class Dual(Frozen):
@@ -34,15 +36,14 @@ def top_level(a: Scalar, b: Scalar) -> int:
 
 
 def add(a: Scalar, b: Scalar) -> Scalar:
-    # Most slopes are 0 or 1, and a Fraction is slow to add or multiply even by those. It is slower on the right.
-    if type(a) is int:
-        a, b = b, a
+    # Most slopes are 0 or 1, and a Fraction is slow to add or multiply even by those.
     if type(b) is int and not b:
         return a
     if type(a) is int and not a:
         return b
     if type(a) in _EXACT and type(b) in _EXACT:
-        return affordable(a + b)
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        return _ratio(p * s + r * q, q * s) if q < _SHORT and s < _SHORT else affordable(a + b)
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, add(u, v), add(du, dv))
@@ -58,14 +59,13 @@ def subtract(a: Scalar, b: Scalar) -> Scalar:
 
 
 def multiply(a: Scalar, b: Scalar) -> Scalar:
-    if type(a) is int:
-        if 0 <= a <= 1:
-            return b if a else 0
-        a, b = b, a
+    if type(a) is int and 0 <= a <= 1:
+        return b if a else 0
     if type(b) is int and 0 <= b <= 1:
         return a if b else 0
     if type(a) in _EXACT and type(b) in _EXACT:
-        return affordable(a * b)
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        return _ratio(p * r, q * s) if q < _SHORT and s < _SHORT else affordable(a * b)
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, multiply(u, v), add(multiply(du, v), multiply(u, dv)))
@@ -91,6 +91,11 @@ def whole(number: Scalar) -> int | None:
 
 def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def _ratio(top: int, bottom: int) -> int | Fraction:
+    number = top if bottom == 1 else Fraction(top, bottom)
+    return number if top.bit_length() < limits.JUDGE_BITS // 2 else affordable(number)
 
 
 def affordable(number: int | Fraction) -> int | Fraction:

@@ -126,9 +126,9 @@ class Printer(ABC):
         return pairs
 
     def starts_with_minus(self, tree: Expr) -> bool:
-        while isinstance(tree, (Product, Emphasis)) or (isinstance(tree, Quotient) and not self.stacks_fractions):
+        while type(tree) in (Product, Emphasis) or (type(tree) is Quotient and not self.stacks_fractions):
             tree = tree.children[0]
-        return isinstance(tree, Neg)
+        return type(tree) is Neg
 
     def joiner(self, left: Expr, mark: Mark, right: Expr) -> str:
         start, end = _leftmost(right), _rightmost(left)
@@ -255,20 +255,20 @@ def _is_negated_twice(tree: Expr) -> bool:
 
 
 def _leftmost(tree: Expr) -> Expr:
-    while isinstance(tree, (Product, Emphasis)) or (isinstance(tree, Power) and isinstance(tree.base, (Number, Call))):
+    while type(tree) in (Product, Emphasis) or (type(tree) is Power and type(tree.base) in (Number, Call)):
         tree = tree.children[0]
     return tree
 
 
 def _rightmost(tree: Expr) -> Expr:
-    while isinstance(tree, (Product, Neg, Emphasis)):
+    while type(tree) in (Product, Neg, Emphasis):
         tree = tree.children[-1]
     return tree
 
 
 def _reaches_right(tree: Expr) -> bool:
     """Whether the tree would take in a factor written after it, as Σ does."""
-    return isinstance(_rightmost(tree), (Series, Limit))
+    return type(_rightmost(tree)) in (Series, Limit)
 
 
 def _is_leibniz(tree: Expr) -> bool:

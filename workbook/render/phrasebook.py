@@ -29,14 +29,14 @@ class Phrasebook(Frozen, eq=False):
         runs: list[Run] = []
         for item in items:
             self._add(item, runs, large)
-        return joined(runs)
+        return Line((runs[0],)) if len(runs) == 1 and type(runs[0]) is Maths else joined(runs)
 
     def word(self, key: str, /, **arguments: Inline) -> Line:
         """Words one of the page's own phrases."""
         return self.line(Phrase(f"page.{key}", arguments)) if arguments else _fixed_word(self, key)
 
     def _add(self, item: Inline, runs: list[Run], large: bool) -> None:
-        if isinstance(item, Phrase):
+        if type(item) is Phrase:
             for literal, placeholder in _pieces(self._wording(item)):
                 runs.append(literal)
                 if placeholder is None:
@@ -44,7 +44,7 @@ class Phrasebook(Frozen, eq=False):
                 if placeholder not in item.arguments:
                     raise VerificationError(f"The phrase `{item.key}` has {{{placeholder}}}, which nothing fills.")
                 self._add(item.arguments[placeholder], runs, large)
-        elif isinstance(item, (Expr, Chain)):
+        elif isinstance(item, (Chain, Expr)):
             runs.append(Maths(inline_latex(item, large), item))
         elif isinstance(item, Listing):
             sort = "clause-" if any(map(self._is_clause, item.items)) else ""
@@ -80,9 +80,9 @@ def joined(runs: Iterable[Run]) -> Line:
     """Merges neighbouring text, so that an escaper sees each stretch whole."""
     merged: list[Run] = []
     for run in runs:
-        if isinstance(run, Maths):
+        if type(run) is not Text:
             merged.append(run)
-        elif merged and isinstance(last := merged[-1], Text) and last.style == run.style:
+        elif merged and type(last := merged[-1]) is Text and last.style == run.style:
             merged[-1] = Text(last.text + run.text, run.style)
         elif run.text:
             merged.append(run)

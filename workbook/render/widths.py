@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from workbook.notation.vocabulary import GREEK
-from workbook.render.view import GAP, Line, Text
+from workbook.render.view import GAP, Line, Maths
 
 # The page templates give 17 cm to at most 11 pt type, which is 44 ems. The rest allows for a low estimate.
 LINE_WIDTH = 42.0
@@ -56,7 +56,10 @@ def text_width(text: str) -> float:
 
 
 def line_width(line: Line) -> float:
-    return sum([text_width(run.text) if isinstance(run, Text) else latex_width(run.latex) for run in line.runs])
+    width = 0.0
+    for run in line.runs:
+        width += latex_width(run.latex) if isinstance(run, Maths) else text_width(run.text)
+    return width
 
 
 def depth(latex: str) -> int:
@@ -71,7 +74,7 @@ def is_tall(latex: str) -> bool:
 
 
 def line_depth(line: Line) -> int:
-    return max((depth(run.latex) for run in line.runs if not isinstance(run, Text)), default=1)
+    return max([1, *[depth(run.latex) for run in line.runs if type(run) is Maths]])
 
 
 def _group_width(tokens: Iterator[str]) -> float:
