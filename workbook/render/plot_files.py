@@ -13,7 +13,7 @@ import matplotlib
 import numpy
 from matplotlib.backend_bases import RendererBase
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform
+from matplotlib.transforms import IdentityTransform
 
 from workbook.render.plot_marks import GRAINS, Drawing
 
@@ -68,8 +68,8 @@ def _paint(drawing: Drawing, renderer: RendererBase, scale: float) -> None:
         context.set_capstyle("round" if pen.round_ends else "butt")
         # Moving corners to whole pixels would deform letters and markers.
         context.set_snap(False)
-        if box := mark.clip:
-            context.set_clip_rectangle(Bbox(box.corners[::2] * grain))
-        path = Path(numpy.multiply(mark.path.vertices, grain), mark.path.codes)
-        path.should_simplify, path.simplify_threshold = mark.path.should_simplify, grain
+        path = Path(mark.path.places * grain, numpy.frombuffer(mark.path.codes, numpy.uint8))
+        # Simplifying would drop the very short strokes that are dots.
+        path.should_simplify &= not pen.round_ends
+        path.simplify_threshold = grain
         renderer.draw_path(context, path, unmoved, None if pen.fill is None else (pen.fill, pen.fill, pen.fill, 1))

@@ -3,10 +3,10 @@
 from itertools import cycle
 
 import numpy
-from matplotlib.path import Path
 
 from workbook.frozen import Frozen
-from workbook.render.plot_marks import Mark, Pen, Places, polygons, segments
+from workbook.render.plot_marks import Mark, Pen
+from workbook.render.plot_paths import Places, polygons, segments
 from workbook.steps import Panel, Point
 
 _LINES = (
@@ -52,7 +52,7 @@ class Look(Frozen):
     def sample(self, left: float, right: float, level: float) -> list[Mark]:
         """Returns what stands for the trace in the legend."""
         ends = numpy.array([(left, level), (right, level)])
-        line = [Mark(Path(ends), self.line)] if self.line else []
+        line = [Mark(segments(ends), self.line)] if self.line else []
         return line + ([self.marker.at(ends.mean(axis=0, keepdims=True))] if self.marker else [])
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbook.frozen import Frozen, replace
 from workbook.render.plot_lettering import NUMERALS, SUPERSCRIPTS, lettered
-from workbook.render.plot_marks import Box, Places
+from workbook.render.plot_paths import Box, Places
 from workbook.steps import Panel, Trace
 
 # Points.

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy
 from contourpy import LineType, contour_generator
-from matplotlib.path import Path
 
 from workbook.methods.plotting import heights_on_grid
 from workbook.render.plot_lettering import DIGIT_HEIGHT, NUMERALS, lettered
 from workbook.render.plot_looks import Look
-from workbook.render.plot_marks import INK, PAPER, Box, Mark, Pen, Places, joined, polygons, segments
+from workbook.render.plot_marks import INK, PAPER, Mark, Pen
+from workbook.render.plot_paths import Box, Path, Places, joined, line_through, polygons, segments, within
 from workbook.render.plot_scales import Frame, drawable
 from workbook.steps import Contours, Panel
 
@@ -43,9 +43,9 @@ def trace_marks(panel: Panel, looks: Sequence[Look], frame: Frame) -> list[Mark]
                 over.append(_heads(pairs, _HEAD, 0, look.line))
                 # The line's blunt end would show at the tip.
                 pairs[:, 1] -= _directions(pairs) * numpy.minimum(_lengths(pairs), _HEAD / 2)[:, None]
-            lines.append(_within(box, segments(pairs), look.line))
+            lines.append(Mark(within(box, segments(pairs)), look.line))
         elif look.line:
-            lines.append(_within(box, Path(places), look.line))
+            lines.append(Mark(within(box, line_through(places)), look.line))
         if look.marker:
             (under if look.crowd else over).append(look.marker.at(_thinned(places[box.holds(places)])))
         if look.line and look.marker:
@@ -59,12 +59,6 @@ def trace_marks(panel: Panel, looks: Sequence[Look], frame: Frame) -> list[Mark]
 
 def _thinned(places: Places) -> Places:
     return places[:: len(places) // (_MOST_DOTS + 1) + 1]
-
-
-def _within(box: Box, path: Path, pen: Pen) -> Mark:
-    """Clips only a line that strays, since clipping slows the typesetter."""
-    places = numpy.asarray(path.vertices)
-    return Mark(path, pen, None if (box.holds(places) | numpy.isnan(places[:, 0])).all() else box)
 
 
 def _grid(frame: Frame) -> Mark:
@@ -81,7 +75,7 @@ def _contours(grid: Contours, frame: Frame) -> list[Mark]:
         return []
     tracer = contour_generator(frame.x.places(xs), frame.y.places(ys), heights, line_type=LineType.SeparateCode)
     levels = sorted(set(known[(_SHARES * len(known)).astype(int)].tolist()))
-    rings = (Path(*ring) for level in levels for ring in zip(*tracer.lines(level), strict=True))
+    rings = (Path(ring, codes.tobytes()) for level in levels for ring, codes in zip(*tracer.lines(level), strict=True))
     return [Mark(joined(rings), _CONTOURS)]
 
 
@@ -108,7 +102,7 @@ def _step_numbers(places: Places, lines: Sequence[Mark], box: Box) -> list[Mark]
     """Numbers the start, the end, and as many steps between as have room, each on its clearest side."""
     if not len(places):
         return []
-    shown, taken = box.holds(places), _inked(lines, box)
+    shown, taken = box.holds(places), _inked(lines)
     numbered: list[Places] = []
     numerals, backings = [], []
     for number in (0, len(places) - 1, *range(1, min(len(places), _MOST_NUMBERED))):
@@ -127,13 +121,11 @@ def _step_numbers(places: Places, lines: Sequence[Mark], box: Box) -> list[Mark]
     return [Mark(polygons(numpy.reshape(backings, (-1, 4, 2))), PAPER), Mark(joined(numerals), INK)]
 
 
-def _inked(lines: Sequence[Mark], box: Box) -> Places:
+def _inked(lines: Sequence[Mark]) -> Places:
     """Returns places a few points apart along the lines."""
     samples = []
     for line in lines:
-        places = numpy.asarray(line.path.vertices)
-        places = places[box.holds(places)]
-        if len(places):
+        if len(places := line.path.places):
             along = numpy.hypot(*numpy.diff(places, axis=0, prepend=places[:1]).T).cumsum()
             stops = numpy.linspace(0, along[-1], min(int(along[-1] / _CLEAR) + 2, _MOST_DOTS))
             samples.append(numpy.column_stack([numpy.interp(stops, along, values) for values in places.T]))

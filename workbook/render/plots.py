@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from matplotlib.path import Path
-
 from workbook.render.phrasebook import phrasebook
 from workbook.render.plain_line import plain_line
 from workbook.render.plot_lettering import DIGIT_HEIGHT, NUMERALS, WORDS, Lettering, fitted, lettered
 from workbook.render.plot_looks import Look, looks_of
-from workbook.render.plot_marks import INK, Box, Drawing, Mark, Pen, joined, moved, segments
+from workbook.render.plot_marks import INK, Drawing, Mark, Pen
+from workbook.render.plot_paths import Box, Path, joined, moved, segments
 from workbook.render.plot_scales import Frame, frame_of
 from workbook.render.plot_traces import trace_marks
 from workbook.steps import Figure, Inline, Panel
@@ -33,7 +32,8 @@ def laid_out(figure: Figure, language: str) -> Drawing:
     for panel, frame, y_label in zip(figure.panels, frames, y_labels, strict=True):
         looks, left = looks_of(panel), right + _left_margin(frame, y_label)
         texts = joined([*_numerals(frame), *_labels(panel, frame, y_label, language)])
-        marks += (_shifted(mark, left) for mark in (*trace_marks(panel, looks, frame), _axes(frame), Mark(texts, INK)))
+        for mark in (*trace_marks(panel, looks, frame), _axes(frame), Mark(texts, INK)):
+            marks.append(Mark(moved(mark.path, left, 0), mark.pen))
         for trace, look in zip(panel.traces, looks, strict=True):
             if trace.label is not None:
                 labels[look, _worded(trace.label, language)] = None
@@ -108,11 +108,6 @@ def _labels(panel: Panel, frame: Frame, y_label: str, language: str) -> list[Pat
     if panel.title is not None:
         labels.append(fitted(_worded(panel.title, language), room).centred(middle, _HEIGHT + _ABOVE_AXES))
     return labels
-
-
-def _shifted(mark: Mark, by: float) -> Mark:
-    clip = mark.clip and Box(mark.clip.left + by, mark.clip.bottom, mark.clip.right + by, mark.clip.top)
-    return Mark(moved(mark.path, by, 0), mark.pen, clip)
 
 
 def _rows(entries: Sequence[_Entry], room: float) -> list[Sequence[_Entry]]:
