@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pypdfium2
 import pytest
 
+import workbook
 from workbook.errors import InputError
 from workbook.frozen import replace
 from workbook.paper import Setup
@@ -66,3 +67,12 @@ def test_the_markers_files_each_have_one_kind_of_minus(make):
     row = MarkersRow("01", "Jo-Ann", None, {**answers, "2": "non-zero"})
     [page] = pages(markers_pdf("Quiz", [row], "en", Setup()))
     assert page.splitlines()[-1] == "01 Jo-Ann −2 (1, −2) x − 1 non-zero"
+
+
+def test_an_exercise_gives_up_some_room_to_share_a_page_with_its_intro(tmp_path):
+    intro = "\\n\\n".join(f"Note {number}." for number in range(12))
+    second = f'kind = "normal-equation", samples = 3, section = "Least squares", intro = "{intro}"'
+    (tmp_path / "spec.toml").write_text(f'exercise = [{{ kind = "derivative" }}, {{ {second} }}]')
+    workbook.build(tmp_path / "spec.toml", tmp_path / "out", formats="pdf")
+    [page] = [text for text in pages((tmp_path / "out" / "sheet.pdf").read_bytes()) if "Note 11." in text]
+    assert "2. The normal equation" in page

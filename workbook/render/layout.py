@@ -124,7 +124,10 @@ def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     question = asked.question + _pieces(solution.aids, book)
     blanks = _blanks(exercise, book)
     spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
-    room = max(min(_room_for(solution.steps), spare), _LEAST_ROOM) if exercise.space is None else exercise.space
+    # The room shrinks to keep the exercise, and its intro too, on one page, but only where that can be done.
+    under_intro = spare - sum(map(_height, asked.intro))
+    most = under_intro if under_intro >= _LEAST_ROOM else spare if spare >= 0 else _MOST_ROOM
+    room = max(min(_room_for(solution.steps), most), _LEAST_ROOM) if exercise.space is None else exercise.space
     return replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
 
 
