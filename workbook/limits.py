@@ -18,7 +18,7 @@ EXERCISES_IN_ALL = 200_000
 SEED = 10**20
 POINTS = 10_000
 SPACE_CENTIMETRES = 22
-SPEC_BYTES = 5_000_000
+SPEC_BYTES = 1_000_000
 MARKDOWN_CHARACTERS = 20_000
 LIST_DEPTH = 4
 # Commands and braces in one of an instructor's own formulas.
