@@ -1,5 +1,6 @@
 import csv
 import json
+from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
@@ -246,3 +247,20 @@ def test_parts_that_ask_for_other_steps_are_not_marked_as_todays(tmp_path, label
         workbook.grade(stored, responses)
     [note] = workbook.build(stored, tmp_path / "again").notes
     assert "13 parts where the old one had 5" in note
+
+
+def test_a_very_long_descent_stores_a_part_for_each_step_and_marks_the_five_it_asks(tmp_path):
+    spec = tmp_path / "long.toml"
+    spec.write_text('exercise = [{ kind = "descent", f = "x^2", start = 1, rate = 0.25, steps = 120, points = 10 }]')
+    workbook.build(spec, tmp_path / "out", formats="md")
+    [exercise] = json.loads((tmp_path / "out" / "answers.json").read_text())["variants"][0]["exercises"]
+    parts = exercise["parts"]
+    assert [Fraction(part["answer"].strip("()")) for part in parts] == [Fraction(1, 2**n) for n in range(1, 121)]
+    assert [part["label"] for part in parts] == ["1a", "1b", "1c", *(f"1s{n}" for n in range(4, 119)), "1d", "1e"]
+    assert [part["points"] for part in parts] == [2, 2, 2, *[0] * 115, 2, 2]
+    (tmp_path / "typed.csv").write_text("variant,1a,1b,1c,1d,1e\n01,0.5,0.25,9,0,0\n")
+    graded = workbook.grade(tmp_path / "out", tmp_path / "typed.csv")
+    [student] = graded.students
+    assert [part.verdict for part in student.parts] == ["right", "right", "wrong", "right", "right"]
+    assert (student.score, student.total, graded.notes) == (8, 10, ())
+    assert workbook.build(tmp_path / "out" / "answers.json", tmp_path / "again").notes == ()

@@ -165,6 +165,13 @@ class Part(Frozen):
     choices: tuple[str, ...] = ()
 
 
+class Unasked(Frozen):
+    """The answers to the steps that a very long run does not ask for. They come after `after` steps that it does."""
+
+    after: int = 0
+    answers: Sequence[Answer] = ()
+
+
 class Solution(Frozen):
     """One exercise, worked. `aids` are for the sheet alone, and `remarks` follow the answer in the key."""
 
@@ -175,6 +182,7 @@ class Solution(Frozen):
     parts: tuple[Part, ...]
     remarks: tuple[Block, ...]
     answers: Mapping[str, Answer]
+    unasked: Unasked = Unasked()
 
     def chains(self) -> list[Chain]:
         """Returns every chain that a sheet or a key prints."""

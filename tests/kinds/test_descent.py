@@ -159,3 +159,5 @@ def test_each_step_is_a_part_even_where_its_working_is_left_out(steps, asked):
     solved = descend(f="x^2", start=1, rate=0.25, steps=steps)
     assert [part.answer for part in solved.exercise.solution.parts] == [[Fraction(1, 2**number)] for number in asked]
     assert "Step 4." not in words(solved)
+    (table,) = solved.exercise.solution.aids
+    assert [row[0] for row in table.rows if isinstance(row[0], int)] == list(asked)

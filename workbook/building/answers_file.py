@@ -70,8 +70,9 @@ def changed_answers(exercise: Exercise, task: Task) -> list[str]:
         return []
     now: dict[str, object] = {name: write_answer(answer) for name, answer in exercise.solution.answers.items()}
     now |= zip(exercise.labels, (write_blank(part.answer) for part in exercise.solution.parts), strict=True)
-    before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in task.stored["parts"]}
-    if (had := len(task.stored["parts"])) != (has := len(exercise.labels)):
+    parts = asked_parts(task.stored)
+    before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in parts}
+    if (had := len(parts)) != (has := len(exercise.labels)):
         return [f"the new sheet has {has} parts where the old one had {had}"]
     return [name for name, answer in before.items() if now.get(name) != answer]
 
@@ -107,7 +108,7 @@ def _as_written(value: Any, given: Any) -> Any:
 
 
 def exercise_record(exercise: Exercise) -> Record:
-    parts, opens = exercise.solution.parts, exercise.opens
+    opens = exercise.opens
     return {
         "kind": exercise.kind,
         **({} if exercise.title is None else {"title": exercise.title}),
@@ -115,11 +116,26 @@ def exercise_record(exercise: Exercise) -> Record:
         **({"intro": opens.intro.source} if opens and opens.intro else {}),
         "given": exercise.given,
         "answers": {name: write_answer(answer) for name, answer in exercise.solution.answers.items()},
-        "parts": [
-            {"label": label, "answer": write_blank(part.answer), "points": _as_number(exercise.points / len(parts))}
-            for label, part in zip(exercise.labels, parts, strict=True)
-        ],
+        "parts": _part_records(exercise),
     }
+
+
+def _part_records(exercise: Exercise) -> list[Record]:
+    parts, unasked = exercise.solution.parts, exercise.solution.unasked
+    records: list[Record] = [
+        {"label": label, "answer": write_blank(part.answer), "points": _as_number(exercise.points / len(parts))}
+        for label, part in zip(exercise.labels, parts, strict=True)
+    ]
+    records[unasked.after : unasked.after] = (
+        {"label": f"{exercise.number}s{step}", "answer": write_blank(answer), "points": 0, "asked": False}
+        for step, answer in enumerate(unasked.answers, unasked.after + 1)
+    )
+    return records
+
+
+def asked_parts(stored: Mapping[str, Any]) -> list[Any]:
+    """Returns those of an exercise's stored parts that have a blank on the sheet."""
+    return [part for part in stored["parts"] if "asked" not in part or part["asked"]]
 
 
 def to_json(value: object, indent: str = "") -> str:

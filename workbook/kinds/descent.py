@@ -176,14 +176,14 @@ def work(given: Keys, working: Working) -> Answers:
         line = working.let(slope, formula, vector(step.sample_gradients[0].computed), carry=True)
         working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
         iteration.update(number, slope, step.point.computed)
-        rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
+        rows.append([iteration.cell(slope), iteration.cell(iteration.point(number))])
     header = (
         working.phrase("step-column"),
         working.phrase("gradient-column"),
         working.phrase("point-column", point=symbol),
     )
     iteration.parts(run)
-    iteration.tables(header, rows, known=1)
+    iteration.tables(header, lambda number: [number], rows)
 
     report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run.steps[-1]))
     report.remark_on_rounding(iteration, descent, run)

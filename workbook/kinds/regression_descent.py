@@ -134,11 +134,15 @@ def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> N
         working.steps.heading(heading, step=number, samples=listing(visited), count=len(visited))
         gradient = _write_gradient(model, iteration, number, step, combined=given.method != "sgd")
         iteration.update(number, gradient, step.point.computed)
-        known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
         cache = [_cache_cell(iteration, step)] if step.before.cache else []
-        rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
+        rows.append([*cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
+
+    def known(number: int) -> list[Inline]:
+        visited = listing((sample + 1 for sample in run.steps[number - 1].batch), conjoined=False)
+        return [number] if given.method == "full" else [number, visited]
+
     iteration.parts(run)
-    iteration.tables(_header(given, model, working), rows, known=1 if given.method == "full" else 2)
+    iteration.tables(_header(given, model, working), known, rows)
 
 
 def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step, *, combined: bool) -> Name:

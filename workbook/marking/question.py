@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbook import limits
-from workbook.building.answers_file import write_blank
+from workbook.building.answers_file import asked_parts, write_blank
 from workbook.building.plan import Task
 from workbook.building.stored import task_of
 from workbook.errors import InputError
@@ -40,7 +40,7 @@ class Question:
         self.outcomes: dict[Hashable, Outcome] = {}
         self.labels = labels_of(stored, place)
         try:
-            self._given, parts = dict(stored["given"]), stored["parts"]
+            self._given, parts = dict(stored["given"]), asked_parts(stored)
             self.answers = [str(part["answer"]) for part in parts]
             # A part's own share is a float, in which a third is not exact.
             total = stored.get("points", sum(part["points"] for part in parts))
@@ -142,7 +142,7 @@ class Question:
 
 def labels_of(stored: Mapping[str, Any], place: str) -> list[str]:
     try:
-        labels = [str(part["label"]) for part in stored["parts"]]
+        labels = [str(part["label"]) for part in asked_parts(stored)]
     except (LookupError, TypeError):
         labels = []
     if not labels:

@@ -25,6 +25,7 @@ from workbook.steps import (
     Solution,
     Subheading,
     Table,
+    Unasked,
 )
 from workbook.values import Array, Exact, Value, entries_of
 from workbook.working.quantity import Quantity, fits
@@ -84,6 +85,7 @@ class Working:
         self.title = self.phrase("title")
         self.question, self.aids, self.steps, self.remarks = (Passage(self.phrase) for _ in range(4))
         self.used_long_operands = False
+        self.unasked = Unasked()
 
     def phrase(self, key: str, /, **arguments: Inline) -> Phrase:
         """Returns a phrase. A key with no dot is in the kind's own table."""
@@ -195,7 +197,7 @@ class Working:
         if self.used_long_operands:
             self.remarks.say("rounding.long-operands")
         question, aids, steps, remarks = (tuple(p.blocks) for p in (self.question, self.aids, self.steps, self.remarks))
-        return Solution(self.title, question, aids, steps, tuple(self._parts), remarks, answers)
+        return Solution(self.title, question, aids, steps, tuple(self._parts), remarks, answers, self.unasked)
 
     def _known_in(self, formula: Expr) -> list[Name]:
         return [name for name in formula.names() if name in self._quantities]

@@ -6,7 +6,7 @@ from workbook import limits
 from workbook.expr import Dots, Expr, Name, as_expr, point
 from workbook.frozen import Frozen, replace
 from workbook.methods.descent_run import Run
-from workbook.steps import Chain, Inline, Link
+from workbook.steps import Chain, Inline, Link, Unasked
 from workbook.values import Scalar, entries_of, vector
 from workbook.working.record import Working
 
@@ -22,7 +22,7 @@ def shown_steps(count: int) -> list[int]:
 
 
 def asked_steps(count: int) -> list[int]:
-    """Returns the numbers of the steps that are parts. Nobody fills in a blank for each step of a very long run."""
+    """Returns the numbers of the steps that have a blank. Nobody fills one in for each step of a very long run."""
     return list(range(1, count + 1)) if count <= _MOST_ASKED else _ends(count)
 
 
@@ -106,6 +106,9 @@ class Iteration(Frozen):
             if number not in self.shown:
                 self.working.hold(name, vector(result.computed), carry=True)
             self.working.part(name, self.working.stated(name), run.answer(result.kept))
+        if self.count > _MOST_ASKED:
+            between = run.steps[_FIRST_SHOWN:-_LAST_SHOWN]
+            self.working.unasked = Unasked(_FIRST_SHOWN, [run.answer(step.point.kept) for step in between])
 
     def rule(self, gradient: Expr) -> Chain:
         return self.working.notation(self.symbol, "←", self.symbol - self.rate * gradient)
@@ -113,15 +116,18 @@ class Iteration(Frozen):
     def cell(self, name: Name) -> Chain:
         return self.working.stated(name, bare=True)
 
-    def tables(self, header: Sequence[Inline], rows: Sequence[Sequence[Inline]], known: int) -> None:
-        """Adds the summary to the key, and to the sheet the same table, blank after its first `known` columns."""
-        filled: list[Sequence[Inline | None]] = list(rows)
-        blank: list[Sequence[Inline | None]] = [[*row[:known], *[None] * (len(row) - known)] for row in rows]
-        if len(self.shown) < self.count:
-            for table in filled, blank:
-                table.insert(_FIRST_SHOWN, [Dots()] * len(header))
-        self.working.steps.table(header, filled)
-        self.working.aids.table(header, blank)
+    def tables(
+        self, header: Sequence[Inline], known: Callable[[int], Sequence[Inline]], found: Sequence[Sequence[Inline]]
+    ) -> None:
+        """Adds to the key a row for each step shown, and to the sheet one for each step asked.
+
+        A step's row starts with what is `known`. The rest is blank on the sheet, and `found` in the key.
+        """
+        filled = [[*known(number), *cells] for number, cells in zip(self.shown, found, strict=True)]
+        blank = [[*known(number), *[None] * len(found[0])] for number in asked_steps(self.count)]
+        for passage, rows in (self.working.steps, filled), (self.working.aids, blank):
+            gap = [[Dots()] * len(header)] if len(rows) < self.count else []
+            passage.table(header, [*rows[:_FIRST_SHOWN], *gap, *rows[_FIRST_SHOWN:]])
 
     def rise(self, function: Callable[..., Expr]) -> Chain:
         """Returns `f(w₃) > f(w₀)`."""
