@@ -1,6 +1,7 @@
 """Fits a linear model by full, stochastic, mini-batch or stochastic average gradient descent."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from workbook.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
 from workbook.frozen import replace
@@ -27,6 +28,7 @@ _MOST_POINTS_IN_A_SENTENCE = 6
 _MOST_CACHE_ENTRIES_IN_A_CELL = 8
 _MOST_WEIGHTS_SOLVED_FOR = 5
 _MOST_TERMS_OVER_A_BAR = 5
+_course = lru_cache(maxsize=16)(Keys.course)
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -235,7 +237,7 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
-    rework=lambda given, tried: given.course().rework(tried),
+    rework=lambda given, tried: _course(given).rework(tried),
     mistakes=MISTAKES,
     carries=True,
 )

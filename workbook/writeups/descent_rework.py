@@ -1,5 +1,6 @@
 """Takes a descent onward from a student's own points, rightly or with a known mistake."""
 
+from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -20,7 +21,7 @@ from workbook.writeups.descent_report import carried_places
 from workbook.writeups.earlier_answers import numbers_in
 from workbook.writeups.iteration import asked_steps
 
-_STEPS_TRIED = 6
+_STEPS_TRIED, _STARTS_KEPT = 6, 8
 # Each mistake costs a whole run, so in a longer one they are looked for only in the first steps.
 _LONGEST_MISTAKEN = 1_000
 SURFACE_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
@@ -30,14 +31,14 @@ SURFACE_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
 class Course:
     """A descent as it was set, with nothing rounded, and the mistakes that its function and loss have a place for.
 
-    It remembers each leg across steps that are not asked for, since its parts and its students retrace the same ones.
+    It remembers each leg from one part to the next, since its parts and its students retrace the same ones.
     """
 
     descent: Descent
     start: State
     batches: Sequence[Batch]
     mistakes: Sequence[str]
-    _legs: dict[Hashable, Step | None] = field(default_factory=dict, compare=False, repr=False)
+    _legs: dict[Hashable, deque[tuple[State, Step | None]]] = field(default_factory=dict, compare=False, repr=False)
     _lengths: dict[int | None, int] = field(default_factory=dict, compare=False, repr=False)
 
     def rework(self, tried: Attempt) -> Answer | None:
@@ -114,16 +115,19 @@ class Course:
         state, steps = self.start, {}
         for after, last in pairwise([since, *(number for number in numbers if number > since)]):
             state = State(own[after], state.cache) if after in own else state
-            if last == after + 1:
-                step = self._last_step(descent, mistake, state, after, last)
-            else:
-                if (leg := (descent.carried_places, mistake, after, state)) not in self._legs:
-                    self._legs[leg] = self._last_step(descent, mistake, state, after, last)
-                step = self._legs[leg]
-            if step is None:
+            if (step := self._leg(descent, mistake, state, after, last)) is None:
                 break
             steps[last], state = step, step.after
         return steps
+
+    def _leg(self, descent: Descent, mistake: str | None, state: State, after: int, last: int) -> Step | None:
+        # Comparing a few states is much quicker than hashing one.
+        known = self._legs.setdefault((descent.carried_places, mistake, after, last), deque(maxlen=_STARTS_KEPT))
+        for start, step in known:
+            if start == state:
+                return step
+        known.appendleft((state, step := self._last_step(descent, mistake, state, after, last)))
+        return step
 
     def _last_step(self, descent: Descent, mistake: str | None, state: State, after: int, last: int) -> Step | None:
         others = self._variations(descent, mistake, after, last) if mistake else repeat(None)
