@@ -30,6 +30,7 @@ def random_formula(random, depth):
         return random.choice(["x", "x", "x^2", "3*x", "2"])
     shapes = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/(({})^2 + 1)", "sin({})", "cos({})", "({})^3"]
     shapes += ["arctan({})", "ln(({})^2 + 2)", "sqrt(({})^2 + 1)", "e^(sin({}))", "(x^2 + 1)^(cos({}))"]
+    shapes += ["1/(1 + 1/(({})^2 + 1))", "sqrt(4 + ({})^2/(x^2 + 1)^2)", "tanh({})*cosh(x)"]
     return random.choice(shapes).format(random_formula(random, depth - 1), random_formula(random, depth - 1))
 
 
@@ -59,6 +60,28 @@ def random_formula(random, depth):
         ("(x + 1)^1000", "1000*(x + 1)^999"),
         ("ln(x - 10000)", "1/(x - 10000)"),
         ("arcsin(x - 50)", "1/sqrt(1 - (x - 50)^2)"),
+        ("(2x)^x", "(ln(2*x) + 1)*(2*x)^x"),
+        ("ln(abs(x))", "1/x"),
+        ("ln(abs(cos x))", "-tan(x)"),
+        ("x abs(x)", "2*abs(x)"),
+        ("x/(1 + abs(x))", "1/(abs(x) + 1)^2"),
+        ("arctan(x/2)", "2/(x^2 + 4)"),
+        ("arctan(x) + arctan(1/x)", "0"),
+        ("arctan(2x/(1 - x^2))", "2/(x^2 + 1)"),
+        ("arcsin(x/3)", "1/sqrt(9 - x^2)"),
+        ("arccos(1/x)", "1/(abs(x)*sqrt(x^2 - 1))"),
+        ("arcsin(x/sqrt(1 + x^2))", "1/(x^2 + 1)"),
+        ("(x^2 - 1)/(x - 1)", "1"),
+        ("x/(x^2 + 1)^2", "(1 - 3*x^2)/(x^2 + 1)^3"),
+        ("1/(x + 1/x)", "(1 - x^2)/(x^2 + 1)^2"),
+        ("sqrt(x)/(sqrt(x) + 1)^2", "(1 - sqrt(x))/(2*sqrt(x)*(sqrt(x) + 1)^3)"),
+        ("x sqrt(1 - x^2)", "(1 - 2*x^2)/sqrt(1 - x^2)"),
+        ("x^2 (x + 1)^5", "x*(x + 1)^4*(7*x + 2)"),
+        ("sqrt(x sqrt(x))", "3/(4*x^(1/4))"),
+        ("ln(sec x + tan x)", "sec(x)"),
+        ("tan(x) - x", "tan(x)^2"),
+        ("sinh(x)/cosh(x)", "1/cosh(x)^2"),
+        ("(9x)^1000000", "9000000*(9*x)^999999"),
     ],
 )
 def test_the_answer_has_the_form_that_a_teacher_writes(f, expected):
@@ -72,6 +95,11 @@ def test_random_derivatives_agree_with_sympy(seed):
     for place in (sympy.Rational(3, 7), sympy.Rational(-9, 8)):
         expected = read(f).diff(X).evalf(30, subs={X: place})
         assert float(ours.evalf(30, subs={X: place})) == pytest.approx(float(expected), rel=1e-12)
+
+
+def test_the_line_before_cancelling_is_shown():
+    lines = [line.strip() for line in str(solve("derivative", f="(x^2 - 1)/(x - 1)")).splitlines()]
+    assert "= (x² − 2x + 1)/(x − 1)² = 1" in " ".join(lines)
 
 
 def test_each_rule_is_shown_with_its_parts_before_it_is_used():

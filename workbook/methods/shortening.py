@@ -7,40 +7,73 @@ from typing import Any
 
 import sympy
 
-from workbook.methods.sympy_input import product, written
+from workbook.methods.sympy_input import Held, Written, product, raised, written
 
 _MOST_TERMS = 40
 _HIGHEST_POWER = 3
+# Each function's square is a + b × the square of another.
+_SQUARES = {"sin": (1, -1, "cos"), "cos": (1, -1, "sin"), "sinh": (-1, 1, "cosh"), "cosh": (1, 1, "sinh")}
 
 
 def shortened(expr: Any) -> Any:
+    return _shortened(plain_powers(expr))
+
+
+def plain_powers(expr: Any) -> Any:
+    """Opens the brackets and bars that real numbers have no need of: |u|² is u², and |u|/u² is 1/|u|."""
+    if not expr.has(Held, written("abs")):
+        return expr
+    base, power = base_and_power(expr)
+    if isinstance(base, Held):
+        inner, inner_power = base_and_power(held := plain_powers(base.args[0]))
+        # An odd power or root keeps the sign, so a power of it is a power of its base.
+        if held.is_Pow and inner.is_Symbol and inner_power.p % 2:
+            return inner ** (inner_power * power)
+        return raised(held, power)
+    if isinstance(base, written("abs")) and power % 2 == 0:
+        return raised(plain_powers(base.args[0]), power)
+    if expr.is_Pow and isinstance(expr.base, Held):
+        return Held(plain_powers(expr.base.args[0])) ** plain_powers(expr.exp)
+    parts = list(map(plain_powers, expr.args))
+    if not expr.is_Mul:
+        return expr.func(*parts)
+    powers = dict(map(base_and_power, sympy.Mul.make_args(expr := product(parts))))
+    for base, power in powers.items():
+        if isinstance(base, written("abs")) and powers.get(base.args[0], 0) * (side := sympy.sign(power)) <= -2:
+            expr = product([expr, base ** (-2 * side), base.args[0] ** (2 * side)])
+    return expr
+
+
+def _shortened(expr: Any) -> Any:
     if expr.is_Add:
-        return _collected(sympy.Add(*map(shortened, expr.args)))
+        return collected(sympy.Add(*map(_shortened, expr.args)))
     if not expr.is_Mul:
         return expr
-    factors = [_collected(factor) if factor.is_Add else factor for factor in expr.args]
+    factors = [collected(factor) if factor.is_Add else factor for factor in expr.args]
     if any(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0 for factor in factors):
         # In a fraction, the numerator loses its own fractions, and what its terms share may cancel.
-        return product([part for factor in factors for part in _factored(factor)])
-    return _collected(product(factors))
+        return product([part for factor in factors for part in factored(factor)])
+    return collected(product(factors))
 
 
-def _collected(expr: Any) -> Any:
-    """Multiplies out, and uses sin² + cos² = 1, where that makes the formula no longer."""
-    terms = _multiplied_out(expr)
+def collected(expr: Any) -> Any:
+    """Multiplies out, and uses sin² + cos² = 1 or cosh² − sinh² = 1, where that makes the formula no longer."""
+    terms = multiplied_out(expr)
     if terms is None:
         return expr
     opened = sympy.Add(*terms)
     forms = [opened, expr]
-    for square in sorted(opened.atoms(sympy.Pow), key=_size):
-        if square.exp == 2 and isinstance(square.base, written("sin")):
-            other = written("cos")(*square.base.args) ** 2
-            if opened.has(other) and (terms := _multiplied_out(opened.xreplace({square: 1 - other}))):
+    for square in sorted(opened.atoms(sympy.Pow), key=sympy.default_sort_key):
+        if square.exp == 2 and isinstance(square.base, Written) and square.base.spelling in _SQUARES:
+            number, sign, name = _SQUARES[square.base.spelling]
+            if terms := multiplied_out(
+                opened.xreplace({square: number + sign * written(name)(*square.base.args) ** 2})
+            ):
                 forms.append(sympy.Add(*terms))
-    return min(forms, key=_size)
+    return min(forms, key=size)
 
 
-def _multiplied_out(expr: Any) -> list[Any] | None:
+def multiplied_out(expr: Any) -> list[Any] | None:
     """Returns the terms, or None when there would be too many."""
     if expr.is_Pow and expr.base.is_Add and expr.exp.is_Integer and 1 < expr.exp <= _HIGHEST_POWER:
         parts = [expr.base] * int(expr.exp)
@@ -48,7 +81,7 @@ def _multiplied_out(expr: Any) -> list[Any] | None:
         parts = expr.args
     else:
         return [expr]
-    opened = [terms for part in parts if (terms := _multiplied_out(part)) is not None]
+    opened = [terms for part in parts if (terms := multiplied_out(part)) is not None]
     if len(opened) < len(parts):
         return None
     if expr.is_Add:
@@ -59,24 +92,24 @@ def _multiplied_out(expr: Any) -> list[Any] | None:
     return [sympy.Mul(*factors) for factors in combinations(*opened)] if count <= _MOST_TERMS else None
 
 
-def _factored(expr: Any) -> list[Any]:
+def factored(expr: Any) -> list[Any]:
     """Splits a sum into what its terms share, denominators included, and the rest."""
     if not expr.is_Add or len(expr.args) > _MOST_TERMS:
         return [expr]
-    tables = [dict(map(_base_and_power, sympy.Mul.make_args(term.as_coeff_Mul()[1]))) for term in expr.args]
+    tables = [dict(map(base_and_power, sympy.Mul.make_args(term.as_coeff_Mul()[1]))) for term in expr.args]
     bases = dict.fromkeys(base for table in tables for base in table if not base.is_Rational)
     shared = sympy.Mul(*(base ** min(table.get(base, 0) for table in tables) for base in bases))
-    rest = expr if shared == 1 else _collected(sympy.Add(*(product([term, 1 / shared]) for term in expr.args)))
+    rest = expr if shared == 1 else collected(sympy.Add(*(product([term, 1 / shared]) for term in expr.args)))
     number, rest = rest.primitive()
     if rest.is_Add and all(term.as_coeff_Mul()[0] < 0 for term in rest.args):
         number, rest = -number, -rest
     return [number, shared, rest]
 
 
-def _base_and_power(factor: Any) -> tuple[Any, Any]:
-    return (factor.base, factor.exp) if factor.is_Pow and factor.exp.is_Rational else (factor, 1)
+def base_and_power(factor: Any) -> tuple[Any, Any]:
+    return (factor.base, factor.exp) if factor.is_Pow and factor.exp.is_Rational else (factor, sympy.S.One)
 
 
 @lru_cache(maxsize=8192)
-def _size(expr: Any) -> int:
-    return int(expr is not sympy.S.NegativeOne) + sum(map(_size, expr.args))
+def size(expr: Any) -> int:
+    return int(expr is not sympy.S.NegativeOne) + sum(map(size, expr.args))

@@ -3,7 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
-from workbook.expr import Expr, Name, Number
+from workbook.expr import Call, Expr, Name, Number, Power, Quotient, Sum
+
+_NESTED_FRACTION = 6
 
 
 def to_sympy(tree: Expr) -> Any:
@@ -36,7 +38,31 @@ def partial(tree: Expr, variable: Name) -> Expr:
     from workbook.methods.sympy_input import convert
 
     slope = convert(tree, as_written=True).diff(convert(variable, as_written=True))
-    return from_sympy(shortened(slope), decimals=has_decimals(tree))
+    return simplest(from_sympy(shortened(slope), decimals=has_decimals(tree)))
+
+
+@lru_cache(maxsize=8192)
+def simplest(tree: Expr) -> Expr:
+    """Returns a tidy formula over one bar and in its lowest terms, if that is simpler."""
+    if not any(type(node) in (Quotient, Power) for node in tree.walk()):
+        return tree
+    from workbook.methods.lowest_terms import other_forms
+    from workbook.methods.sympy_input import convert
+
+    forms = (from_sympy(form, decimals=has_decimals(tree)) for form in other_forms(convert(tree, as_written=True)))
+    return min([tree, *forms], key=_clumsiness)
+
+
+def _clumsiness(tree: Expr, *, in_a_fraction: bool = False) -> int:
+    """Counts the symbols, and more for a fraction within another, and for each time that a fraction has a bracket."""
+    is_fraction = isinstance(tree, Quotient)
+    if isinstance(tree, Power):
+        is_bracket = in_a_fraction and isinstance(tree.base, Sum)
+        own = 1 + (2 * int(tree.exponent.value) if is_bracket and isinstance(tree.exponent, Number) else 0)
+        return own + _clumsiness(tree.base, in_a_fraction=in_a_fraction) + _clumsiness(tree.exponent)
+    inside = (in_a_fraction or is_fraction) and not (isinstance(tree, Call) and tree.function != "sqrt")
+    own = _NESTED_FRACTION if is_fraction and in_a_fraction else 1
+    return own + sum(_clumsiness(child, in_a_fraction=inside) for child in tree.children)
 
 
 def has_decimals(tree: Expr) -> bool:

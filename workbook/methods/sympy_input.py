@@ -134,6 +134,11 @@ def _factors(tree: Expr, as_written: bool) -> Iterator[Any]:
             yield convert(tree, as_written=as_written)
 
 
+def raised(base: Any, exponent: Any) -> Any:
+    """Returns a power as it is written, held if SymPy would open it or work out a huge number."""
+    return _power(base, exponent, True)
+
+
 def _power(base: Any, exponent: Any, as_written: bool) -> Any:
     if exponent.is_Rational and exponent.q % 2 and exponent.q > 1 and base.is_number and base.is_negative:
         # As in school, an odd root of a negative number is the real one.

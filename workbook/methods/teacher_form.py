@@ -17,7 +17,7 @@ from workbook.notation.vocabulary import GREEK
 from workbook.rounding import write_exact, write_fraction
 
 _SPELLINGS = {function: name for name, function in SYMPY_FUNCTIONS.items()}
-_FUNCTION_ORDER = ("abs", "sin", "cos", "sec", "csc", "tan", "cot", "sinh", "cosh")
+_FUNCTION_ORDER = ("sin", "cos", "sec", "csc", "tan", "cot", "sinh", "cosh")
 _LOGARITHMS = ("ln", "lg", "log")
 _ONE = Number("1")
 
@@ -102,7 +102,9 @@ def _spelling(expr: Any) -> str:
 
 def _factor_order(base: Any, exponent: Any) -> tuple[Any, ...]:
     """Roots of numbers and π come first, then letters, brackets, roots, exponentials, functions and logarithms."""
-    if spelling := _spelling(base):
+    if (spelling := _spelling(base)) == "abs":
+        return 3, 1, _tie_break(base)
+    if spelling:
         place = _FUNCTION_ORDER.index(spelling) if spelling in _FUNCTION_ORDER else len(_FUNCTION_ORDER)
         return 6 + (spelling in _LOGARITHMS), place, _tie_break(base)
     if base.is_Symbol:

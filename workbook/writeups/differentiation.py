@@ -9,7 +9,7 @@ from workbook.frozen import replace
 from workbook.methods import derivative_rules
 from workbook.methods.derivative_rules import INNER, Rewrite, is_standard, reciprocals
 from workbook.methods.derivative_table import Notation, general_rule, standing_for, table_entry
-from workbook.methods.symbolic import partial, tidy
+from workbook.methods.symbolic import partial, simplest, tidy
 from workbook.notation.plain import to_plain
 from workbook.scope import Function
 from workbook.steps import Chain, Inline, Link, listing, phrase
@@ -73,6 +73,8 @@ class Differentiator:
                 links[-1] = replace(links[-1], side=result)
             else:
                 links.append(Link("=", result))
+            # `claim` drops this line if it says nothing new.
+            links.append(Link("=", result := simplest(result)))
         self._steps.show(self._working.claim(lead or self._notation.of(f), *links))
         return result
 

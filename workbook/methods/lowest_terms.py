@@ -1,0 +1,153 @@
+"""Puts a formula over one bar and cancels it. Each form has the formula's value wherever the formula has one."""
+
+from collections.abc import Iterator
+from itertools import product as combinations
+from math import lcm
+from typing import Any
+
+import sympy
+
+from workbook.methods.shortening import base_and_power, collected, factored, multiplied_out, plain_powers, size
+from workbook.methods.sympy_input import Held, Written, product, raised, written
+
+# Within these, a greatest common divisor is sure to be quick.
+_LARGEST, _MOST_GENERATORS, _HIGHEST_DEGREE = 150, 6, 30
+# Each function's top and bottom. None is 1.
+_RATIOS = {
+    "tan": ("sin", "cos"),
+    "cot": ("cos", "sin"),
+    "tanh": ("sinh", "cosh"),
+    "sec": (None, "cos"),
+    "csc": (None, "sin"),
+}
+
+
+def other_forms(expr: Any) -> Iterator[Any]:
+    """Yields forms that may be simpler. There are none unless a bracket or a function is raised to a power."""
+    powers = (node for node in sympy.preorder_traversal(expr) if node.is_Pow and node.exp.is_Rational)
+    if size(expr) > _LARGEST or all(power.base.is_Atom for power in powers):
+        return
+    ratios = [call for call in expr.atoms(Written) if call.spelling in _RATIOS]
+    used = {call.spelling for call in ratios}
+    for form in dict.fromkeys((expr, expr.xreplace({call: _opened(call) for call in ratios}))):
+        if (lowest := _closed(_cancelled(plain_powers(_over_one_bar(form))), used)) != expr:
+            yield lowest
+        yield from _signs_turned(lowest)
+
+
+def _signs_turned(expr: Any) -> Iterator[Any]:
+    """Yields (1 − x)/y for −(x − 1)/y."""
+    factors = sympy.Mul.make_args(expr)
+    for bracket in factors if expr.as_coeff_Mul()[0] < 0 else ():
+        if bracket.is_Add:
+            yield product([sympy.S.NegativeOne, -bracket, *(other for other in factors if other is not bracket)])
+
+
+def _opened(call: Any) -> Any:
+    top, bottom = (written(name)(*call.args) if name else 1 for name in _RATIOS[call.spelling])
+    return top / bottom
+
+
+def _closed(expr: Any, used: set[str]) -> Any:
+    """Writes sin/cos as tan. 1/cos becomes sec only for someone who `used` it."""
+    for name, (top, bottom) in _RATIOS.items():
+        powers = dict(map(base_and_power, sympy.Mul.make_args(expr)))
+        for base, power in powers.items():
+            if isinstance(base, written(bottom)) and power.is_Integer and power < 0:
+                ratio = written(name)(*base.args)
+                if powers.get(written(top)(*base.args)) == -power if top else name in used:
+                    expr = product([expr, _opened(ratio) ** power, ratio**-power])
+    return expr
+
+
+def _over_one_bar(expr: Any) -> Any:
+    """Returns a product of powers, whose brackets hold no fractions and no common factors."""
+    if expr.is_Add:
+        terms = [_over_one_bar(term) if _has_inner_fraction(term) else term for term in expr.args]
+        *shared, rest = factored(sympy.Add(*terms))
+        return product([*shared, *factored(collected(rest))])
+    if expr.is_Mul:
+        return product(list(map(_over_one_bar, expr.args)))
+    if not (expr.is_Pow and expr.exp.is_Rational):
+        return expr
+    if expr.exp.is_Integer:
+        return product([raised(factor, expr.exp) for factor in sympy.Mul.make_args(_over_one_bar(expr.base))])
+    radicand = expr.base.args[0] if isinstance(expr.base, Held) else expr.base
+    root = _root_of(_over_one_bar(radicand), expr.exp) if expr.exp.q == 2 else None
+    return expr if root is None else root
+
+
+def _root_of(radicand: Any, exponent: Any) -> Any:
+    """Takes the squares out of a square root, or out of a power of one. Returns None if nothing changes."""
+    outside, inside = [], []
+    for factor in sympy.Mul.make_args(radicand):
+        base, power = base_and_power(factor)
+        if factor.is_Rational and (number := raised(abs(factor), exponent)).is_Rational:
+            outside.append(number)
+            inside.append(sympy.sign(factor))
+        elif power % 2 == 0:
+            outside.append(raised(base if _is_a_sum_of_squares(base) else written("abs")(base), power * exponent))
+        else:
+            inside.append(factor)
+    # An odd power has the sign of its base, so a lone one needs no brackets.
+    base, power = base_and_power(rest := sympy.Mul(*inside))
+    if not outside and power == 1:
+        return None
+    return product([*outside, raised(base, power * exponent) if power % 2 == 1 else raised(rest, exponent)])
+
+
+def _is_a_sum_of_squares(expr: Any) -> bool:
+    factors = (factor for term in sympy.Add.make_args(expr) for factor in sympy.Mul.make_args(term))
+    return all(factor > 0 if factor.is_Rational else base_and_power(factor)[1] % 2 == 0 for factor in factors)
+
+
+def _has_inner_fraction(term: Any) -> bool:
+    brackets = (base for base, _ in map(base_and_power, sympy.Mul.make_args(term)) if base.is_Add)
+    factors = (factor for bracket in brackets for inner in bracket.args for factor in sympy.Mul.make_args(inner))
+    return any(base_and_power(factor)[1] < 0 or (factor.is_Rational and factor.q > 1) for factor in factors)
+
+
+def _cancelled(expr: Any) -> Any:
+    """Takes out what a bracket above the bar shares with one below it."""
+    for _ in range(_HIGHEST_DEGREE):
+        brackets = [pair for pair in map(base_and_power, sympy.Mul.make_args(expr)) if pair[0].is_Add]
+        above = [(base, power) for base, power in brackets if power > 0 and power.is_Integer]
+        for (top, times), (bottom, power) in combinations(above, [pair for pair in brackets if pair[1] < 0]):
+            if (split := _split(top, bottom)) and (split[2] == 1 or power.is_Integer):
+                shared, top_rest, bottom_rest = split
+                kept = [
+                    factor for factor in sympy.Mul.make_args(expr) if base_and_power(factor)[0] not in (top, bottom)
+                ]
+                kept += [shared ** (times + power), *(raised(part, times) for part in factored(top_rest))]
+                expr = product([*kept, *(raised(part, power) for part in factored(bottom_rest))])
+                break
+        else:
+            break
+    return expr
+
+
+def _split(top: Any, bottom: Any) -> tuple[Any, Any, Any] | None:
+    """Returns the factor that two sums share and what is left of each, or None if none is found."""
+    sums = [sympy.Add(*terms) for terms in map(multiplied_out, (top, bottom)) if terms]
+    if len(sums) < 2:
+        return None
+    # √x and x must be powers of one letter.
+    roots = [(power.base, power.exp.q) for one in sums for power in one.atoms(sympy.Pow) if _is_a_root(power)]
+    units = {x: (sympy.Dummy(positive=True), lcm(*(q for base, q in roots if base == x))) for x, _ in roots}
+    sums = [one.xreplace({x: unit**degree for x, (unit, degree) in units.items()}) for one in sums]
+    ring, (first, second) = sympy.sring(sums, expand=False, domain=sympy.QQ)
+    if not 0 < ring.ngens <= _MOST_GENERATORS or max(*first.degrees(), *second.degrees()) > _HIGHEST_DEGREE:
+        return None
+    if (split := first.cofactors(second))[0].is_ground:
+        return None
+    back = {unit: sympy.root(x, degree) for x, (unit, degree) in units.items()}
+    shared, top_rest, bottom_rest = (part.as_expr().xreplace(back) for part in split)
+    if bottom_rest.is_Rational:
+        # The bottom keeps its written form, and so its sign.
+        return bottom, top_rest / bottom_rest, sympy.S.One
+    content, shared = shared.primitive()
+    return shared, top_rest * content, bottom_rest * content
+
+
+def _is_a_root(power: Any) -> bool:
+    return bool(power.base.is_Symbol and power.exp.is_Rational and power.exp.q > 1)
