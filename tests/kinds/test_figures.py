@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import pytest
@@ -40,3 +41,20 @@ def test_a_polynomial_in_years_is_drawn_true(tmp_path):
     figure = next(block for block in solution.steps + solution.remarks if isinstance(block, Figure))
     years, heights = zip(*figure.panels[0].traces[-1].points, strict=True)
     assert heights == pytest.approx([(year - 2010) ** 8 for year in years], abs=0.01)
+
+
+@pytest.mark.parametrize(("f", "at"), [("tan x", "pi/3"), ("1/x", 1), ("1/x^2", 0.5), ("ln x", 0.05), ("e^(4x)", 0)])
+def test_a_tangent_is_not_flattened_by_a_pole_or_a_steep_rise_nearby(f, at):
+    [panel] = solve("tangent", f=f, at=at).exercise.solution.remarks[-1].panels
+    curve, line, _ = (trace.points for trace in panel.traces)
+    assert not any(math.isnan(y) for _, y in curve)
+    assert abs(line[-1][1] - line[0][1]) > (panel.y_range[1] - panel.y_range[0]) / 8
+
+
+@pytest.mark.parametrize(
+    ("f", "at"),
+    [("x^4 - 4x^3 + 6x^2 - 4x + 1", 1), ("x^3", 0), ("sin x", 0), ("2x + 1", 0), ("x^2", 1000), ("cos x", 2)],
+)
+def test_a_smooth_curve_is_shown_two_units_to_each_side_of_its_tangent(f, at):
+    [panel] = solve("tangent", f=f, at=at).exercise.solution.remarks[-1].panels
+    assert (panel.traces[0].points[0][0], panel.traces[0].points[-1][0]) == pytest.approx((at - 2, at + 2))

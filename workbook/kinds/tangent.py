@@ -1,5 +1,6 @@
 """Finds the tangent to a curve at a point."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -10,7 +11,7 @@ from workbook.methods.derivative_rules import require_rules
 from workbook.methods.derivative_table import standing_for, unused
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
-from workbook.methods.plotting import as_float, curve
+from workbook.methods.plotting import around, as_float, clear_reach, curve
 from workbook.methods.polynomials import polynomial, require_one_variable
 from workbook.methods.symbolic import has_decimals, tidy
 from workbook.rounding import is_huge, write_exact, write_fraction
@@ -110,12 +111,18 @@ def _figure(working: Working, given: Keys, line: Expr, level: Expr, y: Name) -> 
     if any(map(is_huge, place)):
         return None
     at, height = map(as_float, place)
+    reach = clear_reach(given.f, line, x, at, _REACH)
+    points, ends = (curve(tree, x, at - reach, at + reach) for tree in (given.f, line))
     traces = (
-        Trace(curve(given.f, x, at - _REACH, at + _REACH), label=working.phrase("curves.curve")),
-        Trace(curve(line, x, at - _REACH, at + _REACH), label=working.phrase("tangent")),
+        Trace(points, label=working.phrase("curves.curve")),
+        Trace(ends, label=working.phrase("tangent")),
         Trace(((at, height),), "dots", working.phrase("contact")),
     )
-    return Figure((Panel(x, y, traces),), working.phrase("figure"))
+    # A curve that shoots away would flatten the tangent, so its far heights are left out of view.
+    near = [up for across, up in points if abs(across - at) <= reach / 2] + [up for _, up in ends]
+    low, high = around([up for up in (height, *near) if math.isfinite(up)], 0.5)
+    view = around([up for _, up in (*points, *ends, (at, height)) if low <= up <= high], 0.05)
+    return Figure((Panel(x, y, traces, y_range=view),), working.phrase("figure"))
 
 
 KIND = Kind(

@@ -18,6 +18,7 @@ _Compiled = Callable[[Sequence[Any]], Any]
 # Makes a function of floats fit for those values.
 _Lift = Callable[[Callable[..., float]], Callable[..., Any]]
 _CURVE_POINTS, _HALVINGS = 161, 24
+_SHRINKS, _POLE_GROWTH = 120, 2.2
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "sqrt")},
     "ln": math.log,
@@ -54,6 +55,23 @@ def curve(tree: Expr, variable: Name, low: float, high: float) -> tuple[Point, .
             broken.append(((left[0] + right[0]) / 2, math.nan))
         broken.append(right)
     return tuple(broken)
+
+
+def clear_reach(tree: Expr, tangent: Expr, variable: Name, middle: float, most: float) -> float:
+    """Returns how far to each side of its tangent's point a curve can be shown, and keep clear of a pole or a gap.
+
+    Going outwards a ninth at a time, the curve's distance from the tangent more than doubles only near a pole.
+    """
+    f, line = (function_of(one, [variable]) for one in (tree, tangent))
+    widest = 0.0
+    for reach in (most * 0.9**shrinks for shrinks in reversed(range(-3, _SHRINKS))):
+        heights = [(f(x), line(x)) for x in (middle - reach, middle + reach)]
+        # The last term hides the floats' errors.
+        gaps = [abs(up - level) + 1e-9 * (1 + abs(level)) for up, level in heights]
+        if widest and not all(gap < _POLE_GROWTH * widest for gap in gaps):
+            return min(0.75 * reach, most)
+        widest = max(widest, *gaps)
+    return most
 
 
 def polynomial_curve(coefficients: Sequence[Fraction], low: float, high: float) -> tuple[Point, ...]:
