@@ -117,10 +117,17 @@ def test_lettering_is_as_wide_as_matplotlibs(text):
     assert ours.max(axis=0) == pytest.approx(theirs.max(axis=0), abs=0.1)
 
 
-def test_a_hebrew_phrase_runs_from_the_right():
+@pytest.mark.parametrize("text", ["שטח גן", "שטח 12 גן"])
+def test_a_hebrew_phrase_runs_from_the_right(text):
     # Its last letter is the only one that reaches below the line.
-    places = lettered("שטח גן", 9).path.places
+    places = lettered(text, 9).path.places
     assert places[places[:, 1].argmin(), 0] < 3
+
+
+def test_an_accent_sits_over_its_letter():
+    accented, bare = (lettered(text, 9).path.places for text in ("x\N{COMBINING MACRON}", "x"))
+    assert accented[:, 1].max() > bare[:, 1].max() + 1
+    assert accented[:, 0].max() < bare[:, 0].max() + 1
 
 
 @pytest.mark.parametrize("count", [1, 3])

@@ -1,9 +1,7 @@
-"""Shapes a run of text with HarfBuzz, and returns its outline in ems."""
+"""Shapes a run of text, and returns its outline in ems."""
 
 import unicodedata
 from functools import cache, lru_cache
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path as File
 from typing import Any
 
@@ -11,53 +9,58 @@ import numpy
 import uharfbuzz
 from rendercv_fonts import path_of
 
+from workbook.errors import InputError
 from workbook.render.plot_paths import CLOSE, CURVE, LINE, MOVE, Path, joined, moved
 
+_NOTO_SANS = File(path_of["Noto Sans"], "NotoSansSC-Regular.ttf")
+_LOADED_SIZE = 100
 
-def has_glyph(sign: str) -> bool:
-    return _font_for(sign) is not None
 
-
-def outline(text: str) -> Path:
-    """The path starts at the origin, on its baseline. Every character must have a glyph."""
-    fonts: list[Any] = []
-    for sign in text:
-        # A space or an accent stays with the letter before it, so that a phrase is shaped whole.
-        follows = fonts and (sign == " " or unicodedata.combining(sign)) and fonts[-1].get_nominal_glyph(ord(sign))
-        fonts.append(fonts[-1] if follows else _font_for(sign))
+def outline(run: str, label: str) -> Path:
+    """The path starts at the origin, on its baseline. `label` is the whole text, for a message."""
+    run, font = unicodedata.normalize("NFC", run), _noto_sans()
+    if not all(font.get_nominal_glyph(ord(sign)) and not unicodedata.combining(sign) for sign in run):
+        return _in_two_fonts(run, label)
+    shaped, em = uharfbuzz.Buffer(), font.face.upem
+    shaped.add_str(run)
+    # Left unset, the language would be the locale's, which can choose other glyphs.
+    shaped.language = "und"
+    shaped.guess_segment_properties()
+    uharfbuzz.shape(font, shaped)
     glyphs, along = [], 0.0
-    for font, signs in groupby(zip(fonts, text, strict=True), itemgetter(0)):
-        shaped, em = uharfbuzz.Buffer(), font.face.upem
-        shaped.add_str("".join([sign for _, sign in signs]))
-        # Left unset, the language would be the locale's, which can choose other glyphs.
-        shaped.language = "und"
-        shaped.guess_segment_properties()
-        uharfbuzz.shape(font, shaped)
-        for glyph, place in zip(shaped.glyph_infos, shaped.glyph_positions, strict=True):
-            glyphs.append(moved(_glyph(font, glyph.codepoint), along + place.x_offset / em, place.y_offset / em))
-            along += place.x_advance / em
+    for glyph, place in zip(shaped.glyph_infos, shaped.glyph_positions, strict=True):
+        glyphs.append(moved(_glyph(font, glyph.codepoint), along + place.x_offset / em, place.y_offset / em))
+        along += place.x_advance / em
     return joined(glyphs)
 
 
-def _font_for(sign: str) -> Any:
-    return next((font for load in (_noto_sans, _dejavu) if (font := load()).get_nominal_glyph(ord(sign))), None)
+def _in_two_fonts(run: str, label: str) -> Path:
+    """DejaVu has more letters and accents. matplotlib mixes fonts and directions, but is slow to load."""
+    import matplotlib
+    from matplotlib.font_manager import get_font
+    from matplotlib.textpath import TextToPath
+
+    dejavu = File(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    # A user's matplotlibrc must not change the kerning.
+    defaults: Any = {key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key[:5] == "text."}
+    with matplotlib.rc_context(defaults):
+        fonts = get_font([dejavu, _NOTO_SANS])
+        for sign in run:
+            if not (fonts.get_char_index(ord(sign)) or _noto_sans().get_nominal_glyph(ord(sign))):
+                raise InputError(
+                    f"the figures' fonts have no character `{sign}` (U+{ord(sign):04X}), which is in `{label}`. "
+                    "Replace it, or set `figures = false`."
+                )
+        fonts.set_size(_LOADED_SIZE, 72)
+        placed, glyphs, _ = TextToPath().get_glyphs_with_font(fonts, run)
+    paths = {name: Path(numpy.reshape(places, (-1, 2)), bytes(codes)) for name, (places, codes) in glyphs.items()}
+    whole = joined(moved(paths[name], x, y) for name, x, y, _ in placed)
+    return Path(whole.places / _LOADED_SIZE, whole.codes)
 
 
 @cache
 def _noto_sans() -> Any:
-    return _loaded(File(path_of["Noto Sans"], "NotoSansSC-Regular.ttf"))
-
-
-@cache
-def _dejavu() -> Any:
-    """Returns the font for the letters and accents that the first one lacks."""
-    import matplotlib
-
-    return _loaded(File(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
-
-
-def _loaded(file: File) -> Any:
-    return uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob(file.read_bytes())))
+    return uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob(_NOTO_SANS.read_bytes())))
 
 
 @lru_cache(maxsize=1024)

@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy
 
-from workbook.errors import InputError
 from workbook.frozen import Frozen
-from workbook.render.plot_glyphs import has_glyph, outline
+from workbook.render.plot_glyphs import outline
 from workbook.render.plot_paths import Path, joined, moved
 
 # Points.
@@ -41,7 +40,7 @@ def lettered(text: str, size: float) -> Lettering:
     for raised, lowered, ordinary in _RUNS.findall(text):
         scale = size if ordinary else size * _SCRIPT_SIZE
         baseline = size * (_RAISED if raised else _LOWERED if lowered else 0)
-        path = _outline(ordinary or unicodedata.normalize("NFKC", raised + lowered), text)
+        path = outline(ordinary or unicodedata.normalize("NFKC", raised + lowered), text)
         runs.append(moved(Path(path.places * scale, path.codes), width, baseline))
         width = float(runs[-1].places[:, 0].max(initial=width)) + size * _BETWEEN_RUNS
     return Lettering(joined(runs), width)
@@ -57,13 +56,3 @@ def fitted(text: str, room: float) -> Lettering:
     while (cut := lettered(text[:kept].rstrip() + "…", _SMALLEST)).width > room and kept:
         kept -= 1
     return cut
-
-
-def _outline(run: str, text: str) -> Path:
-    for sign in run:
-        if not has_glyph(sign):
-            raise InputError(
-                f"the figures' fonts have no character `{sign}` (U+{ord(sign):04X}), which is in `{text}`. "
-                "Replace it, or set `figures = false`."
-            )
-    return outline(run)
