@@ -11,6 +11,7 @@ from workbook import solve
 from workbook.errors import InputError, VerificationError
 from workbook.kinds.descent import KIND
 from workbook.methods.descent import Descent
+from workbook.steps import Table
 from workbook.working.settings import Settings
 
 
@@ -161,3 +162,5 @@ def test_each_step_is_a_part_even_where_its_working_is_left_out(steps, asked):
     assert "Step 4." not in words(solved)
     (table,) = solved.exercise.solution.aids
     assert [row[0] for row in table.rows if isinstance(row[0], int)] == list(asked)
+    [summary] = [block for block in solved.exercise.solution.steps if isinstance(block, Table)]
+    assert [row[0] for row in summary.rows] == [row[0] for row in table.rows]

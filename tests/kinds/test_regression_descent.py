@@ -161,3 +161,14 @@ def test_any_keys_may_be_given_and_given_reads_back(method):
 def test_a_thousand_draws_differ(method):
     asked, random = KIND.read({"method": method}), Random(0)
     assert len({KIND.complete(asked, random) for _ in range(1200)}) >= 1000
+
+
+def test_the_table_has_the_values_of_steps_whose_working_is_left_out():
+    # With one sample at x = 1 and y = 0, the gradient is w, so each step multiplies w by 0.9.
+    rows = [line.split() for line in str(fit(x=[1], y=[0], method="sag", start=1, steps=13)).splitlines()]
+    assert ["7", "1", "0.5314", "0.5314", "0.4783"] in rows
+
+
+def test_a_stochastic_run_whose_loss_has_exploded_is_said_to_have_diverged():
+    assert "has diverged" in words(fit(y=[2, 4, 7], method="sgd", rate=5, steps=60))
+    assert "has diverged" not in words(fit(y=[2, 4, 7], method="sgd", rate=0.3, order=[3]))

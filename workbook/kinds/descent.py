@@ -168,22 +168,26 @@ def work(given: Keys, working: Working) -> Answers:
     _write_gradient(working, shape, f, slope_at(*variables))
     working.steps.say("rule", rule=iteration.rule(slope_at(symbol)))
     rows: list[list[Inline]] = []
-    for number in iteration.shown:
+    for number in iteration.asked:
         step, slope = run.steps[number - 1], g.at(number - 1)
-        iteration.resume(number, step.before.point)
-        working.steps.heading("step", step=number)
-        formula = point(shape.partials).substitute(dict(zip(variables, iteration.entries(number - 1), strict=True)))
-        line = working.let(slope, formula, vector(step.sample_gradients[0].computed), carry=True)
-        working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
-        iteration.update(number, slope, step.point.computed)
-        rows.append([iteration.cell(slope), iteration.cell(iteration.point(number))])
+        if number in iteration.shown:
+            iteration.resume(number, step.before.point)
+            working.steps.heading("step", step=number)
+            place = dict(zip(variables, iteration.entries(number - 1), strict=True))
+            computed = vector(step.sample_gradients[0].computed)
+            line = working.let(slope, point(shape.partials).substitute(place), computed, carry=True)
+            working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
+            iteration.update(number, slope, step.point.computed)
+        else:
+            iteration.pass_over(number, slope, step)
+        iteration.part(number, run)
+        rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
     header = (
         working.phrase("step-column"),
         working.phrase("gradient-column"),
         working.phrase("point-column", point=symbol),
     )
-    iteration.parts(run)
-    iteration.tables(header, lambda number: [number], rows)
+    iteration.tables(header, rows, known=1)
 
     report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run.steps[-1]))
     report.remark_on_rounding(iteration, descent, run)

@@ -44,7 +44,7 @@ def work(given: Keys, working: Working) -> Answers:
     _explain(given, model, iteration)
     _write_steps(given, model, iteration, run)
 
-    report.remark_on_ending(iteration, run, _J, lambda: _diverges(given, run))
+    report.remark_on_ending(iteration, run, _J, lambda: _diverges(given, run), is_loss=True)
     report.remark_on_rounding(iteration, descent, run)
     _remark_on_least_squares(given, working)
     return _answers(run)
@@ -125,30 +125,38 @@ def _combined(model: Model) -> Name:
 def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> None:
     working = iteration.working
     rows: list[list[Inline]] = []
-    for number in iteration.shown:
+    for number in iteration.asked:
         step = run.steps[number - 1]
-        if iteration.resume(number, step.before.point) or number == 1:
-            for sample, stored in enumerate(step.before.cache, 1):
-                working.hold(_G.at(sample), vector(stored))
         visited = [sample + 1 for sample in step.batch]
-        again = bool(step.before.cache) and any(earlier.batch == step.batch for earlier in run.steps[: number - 1])
-        heading = "descent.step" if given.method == "full" else "step-again" if again else "step"
-        working.steps.heading(heading, step=number, samples=listing(visited), count=len(visited))
-        gradient = _write_gradient(model, iteration, number, step, combined=given.method != "sgd")
-        iteration.update(number, gradient, step.point.computed)
+        gradient = _G.at(visited[0]) if given.method == "sgd" else _combined(model)
+        if number in iteration.shown:
+            _open_step(given, iteration, run, number)
+            _write_gradient(model, iteration, number, step, combined=given.method != "sgd")
+            iteration.update(number, gradient, step.point.computed)
+        else:
+            for sample, result in zip(visited, step.sample_gradients, strict=True):
+                working.hold(_G.at(sample), vector(result.computed), carry=True)
+            iteration.pass_over(number, gradient, step)
+        iteration.part(number, run)
+        known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
         cache = [_cache_cell(iteration, step)] if step.before.cache else []
-        rows.append([*cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
-
-    def known(number: int) -> list[Inline]:
-        visited = listing((sample + 1 for sample in run.steps[number - 1].batch), conjoined=False)
-        return [number] if given.method == "full" else [number, visited]
-
-    iteration.parts(run)
-    iteration.tables(_header(given, model, working), known, rows)
+        rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
+    iteration.tables(_header(given, model, working), rows, known=1 if given.method == "full" else 2)
 
 
-def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step, *, combined: bool) -> Name:
-    """Shows each visited sample's gradient and what they combine to, and returns the name of that."""
+def _open_step(given: Keys, iteration: Iteration, run: Run, number: int) -> None:
+    step, working = run.steps[number - 1], iteration.working
+    if iteration.resume(number, step.before.point) or number == 1:
+        for sample, stored in enumerate(step.before.cache, 1):
+            working.hold(_G.at(sample), vector(stored))
+    visited = [sample + 1 for sample in step.batch]
+    again = bool(step.before.cache) and any(earlier.batch == step.batch for earlier in run.steps[: number - 1])
+    heading = "descent.step" if given.method == "full" else "step-again" if again else "step"
+    working.steps.heading(heading, step=number, samples=listing(visited), count=len(visited))
+
+
+def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step, *, combined: bool) -> None:
+    """Shows each visited sample's gradient, and what they combine to."""
     working = iteration.working
     for sample, result in zip(step.batch, step.sample_gradients, strict=True):
         formula = model.sample_gradient(iteration.entries(number - 1), as_expr(sample + 1))
@@ -156,7 +164,7 @@ def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step,
         working.steps.show(line)
     terms: list[Expr] = [_G.at(sample + 1) for sample in range(len(step.before.cache)) or step.batch]
     if not combined:
-        return _G.at(step.batch[0] + 1)
+        return
     formula = total(terms)
     if model.loss.averaged and len(terms) > 1:
         # A fraction's top cannot break across lines, and reads badly with fractions or vectors in it.
@@ -165,7 +173,6 @@ def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step,
         formula = formula / len(terms) if stacked else as_expr(1) / len(terms) * formula
     line = working.let(_combined(model), formula, vector(step.gradient.computed), carry=True, named=number == 1)
     working.steps.show(line)
-    return _combined(model)
 
 
 def _cache_fits(samples: int, weights: int) -> bool:

@@ -18,6 +18,9 @@ from workbook.working.quantity import Quantity
 from workbook.working.settings import Settings
 from workbook.writeups.iteration import LARGEST, Iteration, asked_steps
 
+# A sum of squares that has grown this many times over has not merely wobbled.
+_RUNAWAY = 10**6
+
 
 def carried_places(settings: Settings) -> int | None:
     return settings.decimals if settings.rounding == "carried" else None
@@ -61,7 +64,9 @@ def path_answers(result: Run) -> dict[str, Answer]:
     }
 
 
-def remark_on_ending(iteration: Iteration, result: Run, function: Name, diverges: Callable[[], bool]) -> None:
+def remark_on_ending(
+    iteration: Iteration, result: Run, function: Name, diverges: Callable[[], bool], *, is_loss: bool = False
+) -> None:
     """Says that a run diverges only where that is certain. A mere rise of the function is reported as one."""
     remarks, following = iteration.working.remarks, iteration.count + 1
     if result.ending is Ending.OVERFLOW:
@@ -72,8 +77,9 @@ def remark_on_ending(iteration: Iteration, result: Run, function: Name, diverges
     rise = iteration.rise(function)
     if diverges():
         remarks.say("descent.diverges")
-    elif Judge(rise.scope).decide(rise.lead, ">", rise.sides[-1]).verdict is Verdict.HOLDS:
-        remarks.say("descent.rises", rise=rise)
+    elif (judge := Judge(rise.scope)).decide(rise.lead, ">", rise.sides[-1]).verdict is Verdict.HOLDS:
+        has_diverged = is_loss and judge.decide(rise.lead, ">", _RUNAWAY * rise.sides[-1]).verdict is Verdict.HOLDS
+        remarks.say("descent.has-diverged" if has_diverged else "descent.rises", rise=rise)
 
 
 def remark_on_rounding(iteration: Iteration, descent: Descent, result: Run) -> None:

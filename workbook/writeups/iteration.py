@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from workbook import limits
 from workbook.expr import Dots, Expr, Name, as_expr, point
 from workbook.frozen import Frozen, replace
+from workbook.methods.descent import Step
 from workbook.methods.descent_run import Run
 from workbook.steps import Chain, Inline, Link, Unasked
 from workbook.values import Scalar, entries_of, vector
@@ -54,6 +55,10 @@ class Iteration(Frozen):
     def shown(self) -> list[int]:
         return shown_steps(self.count)
 
+    @property
+    def asked(self) -> list[int]:
+        return asked_steps(self.count)
+
     def point(self, number: int) -> Name:
         """Returns w₃, or w⁽³⁾ where a subscript would be taken for a coordinate's."""
         plain = len(self.coordinates) == 1 and self.symbol.sub is None
@@ -72,7 +77,7 @@ class Iteration(Frozen):
     def ask(self, asked: int) -> None:
         """Ends the question with what is wanted and how to round."""
         question, settings = self.working.question, self.working.settings
-        if len(asked_steps(self.count)) < self.count:
+        if len(self.asked) < self.count:
             question.say("descent.ask-some", point=self.symbol, first=_FIRST_SHOWN, last=_LAST_SHOWN)
         else:
             question.say("descent.ask", point=self.symbol, count=asked)
@@ -99,14 +104,16 @@ class Iteration(Frozen):
         self.working.steps.show(self.working.let(self.point(number), formula, vector(values), carry=True))
         self._split(number)
 
-    def parts(self, run: Run) -> None:
-        """Makes a part of each point that is asked for, once the steps that are shown have been written."""
-        for number in asked_steps(self.count):
-            name, result = self.point(number), run.steps[number - 1].point
-            if number not in self.shown:
-                self.working.hold(name, vector(result.computed), carry=True)
-            self.working.part(name, self.working.stated(name), run.answer(result.kept))
-        if self.count > _MOST_ASKED:
+    def pass_over(self, number: int, gradient: Name, step: Step) -> None:
+        """Takes a step that has a row in the table but no working."""
+        self.working.hold(gradient, vector(step.gradient.computed), carry=True)
+        self.working.hold(self.point(number), vector(step.point.computed), carry=True)
+
+    def part(self, number: int, run: Run) -> None:
+        """Makes a part of the point that a step has just reached, and keeps the answers of any unasked after it."""
+        name = self.point(number)
+        self.working.part(name, self.working.stated(name), run.answer(run.steps[number - 1].point.kept))
+        if number == _FIRST_SHOWN and self.count > _MOST_ASKED:
             between = run.steps[_FIRST_SHOWN:-_LAST_SHOWN]
             self.working.unasked = Unasked(_FIRST_SHOWN, [run.answer(step.point.kept) for step in between])
 
@@ -116,18 +123,15 @@ class Iteration(Frozen):
     def cell(self, name: Name) -> Chain:
         return self.working.stated(name, bare=True)
 
-    def tables(
-        self, header: Sequence[Inline], known: Callable[[int], Sequence[Inline]], found: Sequence[Sequence[Inline]]
-    ) -> None:
-        """Adds to the key a row for each step shown, and to the sheet one for each step asked.
-
-        A step's row starts with what is `known`. The rest is blank on the sheet, and `found` in the key.
-        """
-        filled = [[*known(number), *cells] for number, cells in zip(self.shown, found, strict=True)]
-        blank = [[*known(number), *[None] * len(found[0])] for number in asked_steps(self.count)]
-        for passage, rows in (self.working.steps, filled), (self.working.aids, blank):
-            gap = [[Dots()] * len(header)] if len(rows) < self.count else []
-            passage.table(header, [*rows[:_FIRST_SHOWN], *gap, *rows[_FIRST_SHOWN:]])
+    def tables(self, header: Sequence[Inline], rows: Sequence[Sequence[Inline]], known: int) -> None:
+        """Adds the summary to the key, and to the sheet the same table, blank after its first `known` columns."""
+        filled: list[Sequence[Inline | None]] = list(rows)
+        blank: list[Sequence[Inline | None]] = [[*row[:known], *[None] * (len(row) - known)] for row in rows]
+        if len(rows) < self.count:
+            for table in filled, blank:
+                table.insert(_FIRST_SHOWN, [Dots()] * len(header))
+        self.working.steps.table(header, filled)
+        self.working.aids.table(header, blank)
 
     def rise(self, function: Callable[..., Expr]) -> Chain:
         """Returns `f(w₃) > f(w₀)`."""
