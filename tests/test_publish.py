@@ -101,3 +101,11 @@ def test_variants_with_nothing_to_draw_are_pointed_out(spec):
 def test_the_bundled_workbook_has_every_kind(tmp_path):
     [variant] = variants_in(workbook.build(output=tmp_path, formats="md").folder)
     assert {exercise["kind"] for exercise in variant["exercises"]} == set(kind_names())
+
+
+def test_a_latex_table_that_runs_over_a_page_repeats_its_header(tmp_path):
+    (tmp_path / "long.toml").write_text('exercise = [{ kind = "descent", steps = 60, figures = false }]')
+    workbook.build(tmp_path / "long.toml", tmp_path / "out", formats="tex")
+    head, rows = (tmp_path / "out" / "sheet.tex").read_text(encoding="utf-8").split(r"\endhead")
+    assert "step & gradient" in head
+    assert rows.count(r"\hline") == 60

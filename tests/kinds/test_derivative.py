@@ -178,3 +178,7 @@ def test_a_broken_rule_is_caught(monkeypatch):
     monkeypatch.setattr(derivative_rules, "_RULES", (multiply_the_derivatives,))
     with pytest.raises(VerificationError, match="is false"):
         solve("derivative", f="sin x ln x")
+
+
+def test_a_terminal_shows_a_cube_root_as_a_power():
+    assert "f(x) = (x² + 1)^(1/3)" in " ".join(str(solve("derivative", f=r"\sqrt[3]{x^2+1}")).split())

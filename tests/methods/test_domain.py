@@ -17,7 +17,7 @@ def test_subscripts_sort_as_numbers():
 
 
 def test_a_corner_is_refused_with_its_place():
-    with pytest.raises(InputError, match=r"at x = 0\.5: there is a corner"):
+    with pytest.raises(InputError, match=r"at x = 0\.5: a part of it has a corner"):
         require_defined(read_formula("abs(2x - 1)"), {X: Fraction(1, 2)})
 
 

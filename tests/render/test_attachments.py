@@ -61,9 +61,9 @@ def test_stale_figures_go_and_an_edited_data_file_is_not_overwritten(spec, tmp_p
     assert (out / "data-1.csv").read_text() == "mine"
 
 
-def test_a_solution_has_words_in_a_terminal_and_the_picture_in_jupyter(make):
+def test_a_solution_has_its_figure_in_jupyter_and_not_even_the_caption_in_a_terminal(make):
     exercise = make.exercise(figure(3))
-    assert "Variant rising to 3" in write_solution(exercise, "text").text
+    assert not any("rising" in write_solution(exercise, form).text for form in ("text", "md", "tex"))
     assert "![Variant rising to 3](data:image/png;base64,iVBOR" in Solved(exercise, "en")._repr_markdown_()
 
 

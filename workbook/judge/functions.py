@@ -154,7 +154,7 @@ def _floor(x: Scalar) -> int:
 
 def _smooth(slope: Scalar, holds: bool) -> Scalar:
     if not holds:
-        raise Undefined("there is a corner or a jump, so no derivative")
+        raise Undefined("a part of it has a corner or a jump there, so the rules of differentiation do not apply")
     return slope
 
 

@@ -45,6 +45,8 @@ class PlainPrinter(Printer):
         first, *rest = tree.arguments
         if tree.function == "sqrt":
             return "√" + self.wrap(first, not is_atom(first))
+        if tree.function == "root":
+            return self.write(first ** (1 / rest[0]))
         if fences := _FENCES.get(tree.function):
             text = fences[0] + self.write(first) + fences[1]
             return self.subscripted(text, rest[0]) if rest else text

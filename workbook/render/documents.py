@@ -6,9 +6,11 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from workbook.errors import InputError, suggestion
+from workbook.frozen import replace
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.layout import page_of, worked
 from workbook.render.phrasebook import phrasebook
+from workbook.render.view import Picture
 from workbook.render.written import Written
 
 if TYPE_CHECKING:
@@ -49,10 +51,16 @@ def write_all(paper: Paper, document: Document, forms: Collection[str]) -> dict[
 def write_solution(exercise: Exercise, form: str, language: str = "en", *, embed: bool = False) -> Written:
     """Returns the question, working and answer. The LaTeX is a whole document.
 
-    There is no folder for figures, so each is given in words. With `embed`, Markdown holds the picture too.
+    There is no folder for figures, so they are left out, unless Markdown is to `embed` them.
     """
     problem = worked(exercise, phrasebook(language))
-    return _dialect(form, SOLUTION_FORMATS).fill("solution", problem=problem, figures=None, embed=embed)
+    if not (embed and form == "md"):
+        question, working, remarks = (
+            tuple(piece for piece in pieces if not isinstance(piece, Picture))
+            for pieces in (problem.question, problem.working, problem.remarks)
+        )
+        problem = replace(problem, question=question, working=working, remarks=remarks)
+    return _dialect(form, SOLUTION_FORMATS).fill("solution", problem=problem, figures=None)
 
 
 def _dialect(form: str, allowed: tuple[str, ...]) -> Dialect:
