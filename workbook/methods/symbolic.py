@@ -44,7 +44,7 @@ def partial(tree: Expr, variable: Name) -> Expr:
 @lru_cache(maxsize=8192)
 def simplest(tree: Expr) -> Expr:
     """Returns a tidy formula over one bar and in its lowest terms, if that is simpler."""
-    if not any(type(node) in (Quotient, Power) for node in tree.walk()):
+    if not any(type(node) is Quotient or (type(node) is Power and node.base.children) for node in tree.walk()):
         return tree
     from workbook.methods.lowest_terms import other_forms
     from workbook.methods.sympy_input import convert
