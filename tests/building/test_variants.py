@@ -6,6 +6,7 @@ import pytest
 from workbook.building.variants import draw_variants
 from workbook.errors import InputError
 from workbook.inputs.entry import Entry, Placing
+from workbook.kinds.derivative import KIND as DERIVATIVE
 from workbook.working import readers
 from workbook.working.keys import fill, key
 from workbook.working.kind import Kind
@@ -72,3 +73,11 @@ def test_the_seed_changes_the_numbers():
 def test_keys_that_no_draw_suits_are_refused_with_their_place():
     with pytest.raises(InputError, match=r"exercise 1 \(die\): no draw suits"):
         faces([die(sides=0)], 1)
+
+
+def test_an_exercise_that_also_draws_an_optional_key_is_no_twin():
+    def entry(**keys):
+        return Entry("quiz.toml", DERIVATIVE, DERIVATIVE.read({"rule": "product"} | keys), Settings(), Placing())
+
+    alone, after = (draw_variants(entries, 3, 0).variants for entries in ([entry()], [entry(at="drawn"), entry()]))
+    assert [row[0] for row in alone] == [row[1] for row in after]

@@ -12,7 +12,7 @@ from workbook.errors import InputError, WorkbookError
 from workbook.frozen import Frozen
 from workbook.inputs.entry import Entry
 from workbook.inputs.roster import Student
-from workbook.working.keys import as_given
+from workbook.working.keys import as_given, describe, is_drawn, left_out
 
 # Does some work on each task, as `map` does, though perhaps in other processes.
 Each = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
@@ -110,11 +110,14 @@ def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], stud
 
 def _identities(entries: Sequence[Entry]) -> dict[int, str]:
     """Returns what each drawn exercise's stream depends on, by the exercise's place."""
-    return {
-        number: json.dumps([entry.kind.name, as_given(entry.asked, steering=True)], sort_keys=True)
-        for number, entry in enumerate(entries)
-        if entry.is_drawn
-    }
+    return {number: _identity(entry) for number, entry in enumerate(entries) if entry.is_drawn}
+
+
+def _identity(entry: Entry) -> str:
+    # An optional key that is to be drawn is in no `given`, and yet makes another exercise.
+    declared = describe(type(entry.asked))
+    optional = {name: "drawn" for name in left_out(entry.asked) if not is_drawn(declared[name][1])}
+    return json.dumps([entry.kind.name, as_given(entry.asked, steering=True) | optional], sort_keys=True)
 
 
 class _Pool:
