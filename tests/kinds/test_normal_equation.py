@@ -121,3 +121,10 @@ def test_long_weights_are_printed_rounded_and_answered_exactly():
     solved = solve("normal-equation", x=[3], y=[10**15], intercept=False)
     assert solved.answers["theta"] == [Fraction(10**15, 3)]
     assert r"3.3333 \times 10^{14}" in solved.render("md")
+
+
+def test_draws_with_four_weights_have_distinct_rows_and_a_small_determinant():
+    for given in draws(30, features=3):
+        design = np.array([(1, *row) for row in given.x], dtype=float)
+        assert len(set(given.x)) == len(given.x)
+        assert 40 <= round(np.linalg.det(design.T @ design)) <= 400

@@ -12,9 +12,10 @@ _SLOPES = (-4, -3, -2, -1, 1, 2, 3, 4)
 _INTERCEPTS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6)
 _LARGEST_ERROR = 3
 _LARGEST_TARGET = 15
-_DETERMINANTS = range(2, 241)
+# Of XᵀX, by its size.
+_DETERMINANTS = {1: range(2, 241), 2: range(2, 241), 3: range(2, 241), 4: range(40, 401)}
 # Up to these sizes the whole exercise is done by hand, so its difficulty is kept even.
-_FEW_SAMPLES, _FEW_WEIGHTS = 6, 3
+_FEW_SAMPLES, _FEW_WEIGHTS = 6, 4
 _ATTEMPTS, _COLUMN_ATTEMPTS, _CANDIDATES = 150, 40, 30
 
 
@@ -87,7 +88,7 @@ def _at_random(wanted: Wanted, random: Random) -> Data:
 
 
 def _column(wanted: Wanted, random: Random) -> Column:
-    values = range(-3, 7) if wanted.features == 1 else range(-2, 4)
+    values = range(-3, 7) if wanted.features == 1 else range(-2, 4) if wanted.weights < _FEW_WEIGHTS else range(-1, 3)
     if wanted.features == 1 and wanted.samples <= _FEW_SAMPLES:
         return random.sample(values, wanted.samples)
     return random.choices(values, k=wanted.samples)
@@ -106,7 +107,7 @@ def _suits(wanted: Wanted, data: Data) -> bool:
         return bool(wanted.ridge or determinant(system.gram))
     # A zero in XᵀX would make one student's inverse much easier than another's.
     all_differ = len(set(zip(*data.columns, strict=True))) == wanted.samples
-    return all_differ and all(system.gram.entries) and int(determinant(system.gram)) in _DETERMINANTS
+    return all_differ and all(system.gram.entries) and int(determinant(system.gram)) in _DETERMINANTS[wanted.weights]
 
 
 def _awkwardness(wanted: Wanted, data: Data) -> tuple[bool, bool, int]:
