@@ -28,7 +28,8 @@ from workbook.notation.leibniz import as_leibniz
 from workbook.notation.tokens import END, NAME, Token, tokenize
 from workbook.notation.vocabulary import COMBINING, FUNCTIONS, HYPERBOLIC, INVERSES, TRIGONOMETRIC
 
-_FENCES = {"|": ("|", "abs"), "‖": ("‖", "norm"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
+# Unlike a plain bar, `\lvert` opens a new pair even within another.
+_FENCES = {"|": ("|", "abs"), r"\lvert": ("|", "abs"), "‖": ("‖", "norm"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _ACCENTS: dict[str, Any] = {rf"\{name}": name for name in COMBINING} | {r"\mathbf": "bold", r"\mathcal": "cal"}
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array")
 # A run such as a/b/c/… needs no brackets, but still makes a tall tree.

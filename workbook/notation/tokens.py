@@ -69,7 +69,7 @@ _SAME = {
     "]": r"］ \rbrack",
     ",": "，",
     "'": r"′ ’ \prime",
-    "|": r"\vert \lvert \rvert",
+    "|": r"\vert \rvert",
     "‖": r"∥ \| \Vert \lVert \rVert",
     "…": r"... ⋯ \dots \ldots \cdots \dotsb \dotsc",
     "∂": r"\partial",
