@@ -17,7 +17,7 @@ from workbook.methods.drawn_functions import RULES
 from workbook.notation.calculator import to_calculator
 
 X = sympy.Symbol("x")
-CLUMSY = re.compile(r"(?<![\d.])1 ?x|\+ ?-|\^\{1\}|\\frac\{1\}\{1\}|(?<![\w.}])(\d+) = \1(?![\d.])")
+CLUMSY = re.compile(r"(?<![\d.])1 ?x|\+ ?-|\^\{1\}|\\frac\{1\}\{1\}|(?<![\w.}])(?<!ln )(\d+) = \1(?![\d.])")
 
 
 def read(text):
@@ -81,6 +81,10 @@ def random_formula(random, depth):
         ("ln(sec x + tan x)", "sec(x)"),
         ("tan(x) - x", "tan(x)^2"),
         ("sinh(x)/cosh(x)", "1/cosh(x)^2"),
+        ("(1 + 1/x)^x", "(ln(1 + 1/x) - 1/(x + 1))*(1 + 1/x)^x"),
+        ("x^2 e^(-x)", "x*(2 - x)*e^(-x)"),
+        ("cot(x) sin(x)", "-sin(x)"),
+        ("-y ln(1/(1 + e^(-x))) - (1 - y) ln(1 - 1/(1 + e^(-x)))", "1/(e^(-x) + 1) - y"),
         ("(9x)^1000000", "9000000*(9*x)^999999"),
     ],
 )
@@ -97,9 +101,28 @@ def test_random_derivatives_agree_with_sympy(seed):
         assert float(ours.evalf(30, subs={X: place})) == pytest.approx(float(expected), rel=1e-12)
 
 
-def test_the_line_before_cancelling_is_shown():
-    lines = [line.strip() for line in str(solve("derivative", f="(x^2 - 1)/(x - 1)")).splitlines()]
-    assert "= (x² − 2x + 1)/(x − 1)² = 1" in " ".join(lines)
+@pytest.mark.parametrize(
+    ("f", "ending"),
+    [
+        ("(x^2 - 1)/(x - 1)", "= (x² − 2x + 1)/(x − 1)² = 1 [combine and cancel]"),
+        ("sin x/cos x", "= (cos² x + sin² x)/cos² x = 1/cos² x [since sin² x + cos² x = 1]"),
+        ("x e^x", "= x eˣ + eˣ = (x + 1)eˣ [common factor]"),
+        ("ln(cos x)", "= −(sin x)/cos x = −tan x [trigonometric identities]"),
+    ],
+)
+def test_each_last_simplification_has_its_line_and_its_reason(f, ending):
+    assert ending in " ".join(str(solve("derivative", f=f)).split())
+
+
+def test_a_value_has_no_fraction_within_a_fraction():
+    assert to_calculator(solve("derivative", f="1/(1 + e^(-x))", at=1).answers["value"]) == "e/(e + 1)^2"
+
+
+@pytest.mark.parametrize(("f", "slope"), [("abs(2abs(x) - 1)", -2), ("abs(x abs(x))", -6)])
+def test_bars_may_follow_a_factor_inside_other_bars(f, slope):
+    solved = solve("derivative", f=f, at=-3)
+    assert solved.answers["value"] == slope
+    assert r"\lvert x \rvert" in solved.render("md")
 
 
 def test_each_rule_is_shown_with_its_parts_before_it_is_used():

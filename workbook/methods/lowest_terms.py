@@ -7,7 +7,15 @@ from typing import Any
 
 import sympy
 
-from workbook.methods.shortening import base_and_power, collected, factored, multiplied_out, plain_powers, size
+from workbook.methods.shortening import (
+    base_and_power,
+    by_identity,
+    collected,
+    factored,
+    multiplied_out,
+    plain_powers,
+    size,
+)
 from workbook.methods.sympy_input import Held, Written, product, raised, written
 
 # Within these, a greatest common divisor is sure to be quick.
@@ -23,9 +31,8 @@ _RATIOS = {
 
 
 def other_forms(expr: Any) -> Iterator[Any]:
-    """Yields forms that may be simpler. There are none unless a bracket or a function is raised to a power."""
-    powers = (node for node in sympy.preorder_traversal(expr) if node.is_Pow and node.exp.is_Rational)
-    if size(expr) > _LARGEST or all(power.base.is_Atom for power in powers):
+    """Yields forms that may be simpler."""
+    if size(expr) > _LARGEST or not (_has_raised_bracket(expr) or _shares_an_exponential(expr)):
         return
     ratios = [call for call in expr.atoms(Written) if call.spelling in _RATIOS]
     used = {call.spelling for call in ratios}
@@ -33,6 +40,31 @@ def other_forms(expr: Any) -> Iterator[Any]:
         if (lowest := _closed(_cancelled(plain_powers(_over_one_bar(form))), used)) != expr:
             yield lowest
         yield from _signs_turned(lowest)
+        yield from _divided_out(lowest)
+
+
+def _has_raised_bracket(expr: Any) -> bool:
+    return any(power.exp.is_Rational and not power.base.is_Atom for power in expr.atoms(sympy.Pow))
+
+
+def _shares_an_exponential(expr: Any) -> bool:
+    shared = set.intersection(*(set(sympy.Mul.make_args(term)) for term in sympy.Add.make_args(expr)))
+    powers = (factor for factor in shared if factor.is_Pow or isinstance(factor, sympy.exp))
+    return bool(expr.is_Add) and any(power.exp.free_symbols for power in powers)
+
+
+def _divided_out(expr: Any) -> Iterator[Any]:
+    """Yields 1/(1 + u) − y for (1 − y − uy)/(1 + u), where a letter is only above the bar."""
+    powers = list(map(base_and_power, sympy.Mul.make_args(expr)))
+    tops, bottoms = ([base for base, power in powers if base.is_Add and power == side] for side in (1, -1))
+    if len(tops) == len(bottoms) == 1:
+        [top], [bottom] = tops, bottoms
+        for letter in sorted(top.free_symbols - bottom.free_symbols, key=str):
+            rest, with_letter = top.as_independent(letter, as_Add=True)
+            if (whole := _cancelled(product([*factored(with_letter), 1 / bottom]))).has(bottom) or not rest:
+                continue
+            others = (factor for factor in sympy.Mul.make_args(expr) if factor not in (top, 1 / bottom))
+            yield product([*others, rest / bottom + whole])
 
 
 def _signs_turned(expr: Any) -> Iterator[Any]:
@@ -65,7 +97,7 @@ def _over_one_bar(expr: Any) -> Any:
     if expr.is_Add:
         terms = [_over_one_bar(term) if _has_inner_fraction(term) else term for term in expr.args]
         *shared, rest = factored(sympy.Add(*terms))
-        return product([*shared, *factored(collected(rest))])
+        return product([*shared, *factored(by_identity(collected(rest)))])
     if expr.is_Mul:
         return product(list(map(_over_one_bar, expr.args)))
     if not (expr.is_Pow and expr.exp.is_Rational):

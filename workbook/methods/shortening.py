@@ -57,20 +57,25 @@ def _shortened(expr: Any) -> Any:
 
 
 def collected(expr: Any) -> Any:
-    """Multiplies out, and uses sin² + cos² = 1 or cosh² − sinh² = 1, where that makes the formula no longer."""
+    """Multiplies out, where that makes the formula no longer."""
     terms = multiplied_out(expr)
-    if terms is None:
+    return expr if terms is None else min(sympy.Add(*terms), expr, key=size)
+
+
+def by_identity(expr: Any) -> Any:
+    """Uses sin² + cos² = 1 or cosh² − sinh² = 1 in a sum, or in a product's sums, where that is shorter."""
+    if expr.is_Mul:
+        return product(list(map(by_identity, expr.args)))
+    if not expr.is_Add or (terms := multiplied_out(expr)) is None:
         return expr
-    opened = sympy.Add(*terms)
-    forms = [opened, expr]
+    forms, opened = [expr], sympy.Add(*terms)
     for square in sorted(opened.atoms(sympy.Pow), key=sympy.default_sort_key):
         if square.exp == 2 and isinstance(square.base, Written) and square.base.spelling in _SQUARES:
             number, sign, name = _SQUARES[square.base.spelling]
-            if terms := multiplied_out(
-                opened.xreplace({square: number + sign * written(name)(*square.base.args) ** 2})
-            ):
+            other = number + sign * written(name)(*square.base.args) ** 2
+            if terms := multiplied_out(opened.xreplace({square: other})):
                 forms.append(sympy.Add(*terms))
-    return min(forms, key=size)
+    return min(forms, key=lambda form: (size(form), form.is_Add))
 
 
 def multiplied_out(expr: Any) -> list[Any] | None:
@@ -107,7 +112,8 @@ def factored(expr: Any) -> list[Any]:
 
 
 def base_and_power(factor: Any) -> tuple[Any, Any]:
-    return (factor.base, factor.exp) if factor.is_Pow and factor.exp.is_Rational else (factor, sympy.S.One)
+    is_power = (factor.is_Pow or isinstance(factor, sympy.exp)) and factor.exp.is_Rational
+    return (factor.base, factor.exp) if is_power else (factor, sympy.S.One)
 
 
 @lru_cache(maxsize=8192)

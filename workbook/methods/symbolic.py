@@ -22,13 +22,29 @@ def from_sympy(expr: Any, *, decimals: bool = False) -> Expr:
     return Writer(decimals).write(expr)
 
 
-@lru_cache(maxsize=8192)
 def tidy(tree: Expr) -> Expr:
-    """Does the arithmetic, collects like terms, and multiplies out or cancels where that is shorter."""
+    """Does the arithmetic, collects like terms, and multiplies out, cancels or uses identities if that is shorter."""
+    return with_identities(gathered(tree))
+
+
+@lru_cache(maxsize=8192)
+def gathered(tree: Expr) -> Expr:
+    """Tidies by algebra alone."""
     from workbook.methods.shortening import shortened
     from workbook.methods.sympy_input import convert
 
     return from_sympy(shortened(convert(tree, as_written=True)), decimals=has_decimals(tree))
+
+
+def with_identities(tree: Expr) -> Expr:
+    """Shortens a gathered formula by sin² + cos² = 1 or cosh² − sinh² = 1, if it can."""
+    if not any(isinstance(node, Power) and isinstance(node.base, Call) for node in tree.walk()):
+        return tree
+    from workbook.methods.shortening import by_identity, shortened
+    from workbook.methods.sympy_input import convert
+
+    expr = convert(tree, as_written=True)
+    return tree if (other := by_identity(expr)) == expr else from_sympy(shortened(other), decimals=has_decimals(tree))
 
 
 @lru_cache(maxsize=8192)
@@ -38,19 +54,25 @@ def partial(tree: Expr, variable: Name) -> Expr:
     from workbook.methods.sympy_input import convert
 
     slope = convert(tree, as_written=True).diff(convert(variable, as_written=True))
-    return simplest(from_sympy(shortened(slope), decimals=has_decimals(tree)))
+    return simplest(with_identities(from_sympy(shortened(slope), decimals=has_decimals(tree))))
 
 
 @lru_cache(maxsize=8192)
 def simplest(tree: Expr) -> Expr:
-    """Returns a tidy formula over one bar and in its lowest terms, if that is simpler."""
-    if not any(type(node) is Quotient or (type(node) is Power and node.base.children) for node in tree.walk()):
+    """Returns a tidy formula over one bar, in its lowest terms or with a factor taken out, if that is simpler."""
+    if not any(map(_may_combine, tree.walk())):
         return tree
     from workbook.methods.lowest_terms import other_forms
     from workbook.methods.sympy_input import convert
 
     forms = (from_sympy(form, decimals=has_decimals(tree)) for form in other_forms(convert(tree, as_written=True)))
     return min([tree, *forms], key=_clumsiness)
+
+
+def _may_combine(node: Expr) -> bool:
+    if isinstance(node, Power):
+        return bool(node.base.children) or not isinstance(node.exponent, Number)
+    return isinstance(node, Quotient)
 
 
 def _clumsiness(tree: Expr, *, in_a_fraction: bool = False) -> int:

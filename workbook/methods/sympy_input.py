@@ -102,7 +102,7 @@ def convert(tree: Expr, *, as_written: bool) -> Any:
         case Power(base, exponent):
             return _power(inner(base), inner(exponent), as_written)
         case Call("exp", (argument,)):
-            return sympy.exp(inner(argument))
+            return _power(sympy.E, inner(argument), as_written)
         case Call("sqrt", (argument,)):
             return _power(inner(argument), sympy.S.Half, as_written)
         case Call("root", (argument, degree)):
@@ -143,6 +143,9 @@ def _power(base: Any, exponent: Any, as_written: bool) -> Any:
     if exponent.is_Rational and exponent.q % 2 and exponent.q > 1 and base.is_number and base.is_negative:
         # As in school, an odd root of a negative number is the real one.
         return (-1) ** (exponent.p % 2) * _power(-base, exponent, as_written)
+    if exponent.is_Mul:
+        # e^−(x + 1) and e^(−x − 1) must be one factor.
+        exponent = sympy.Mul(*exponent.args)
     if not as_written:
         return base**exponent
     number = base.as_coeff_Mul()[0]

@@ -9,11 +9,12 @@ from workbook.frozen import replace
 from workbook.methods import derivative_rules
 from workbook.methods.derivative_rules import INNER, Rewrite, is_standard, reciprocals
 from workbook.methods.derivative_table import Notation, general_rule, standing_for, table_entry
-from workbook.methods.symbolic import partial, simplest, tidy
+from workbook.methods.symbolic import gathered, partial
 from workbook.notation.plain import to_plain
 from workbook.scope import Function
 from workbook.steps import Chain, Inline, Link, listing, phrase
 from workbook.working.record import Working
+from workbook.writeups.simplifying import gathering_reason, simplifying
 
 # A piece whose derivative is longer than this is not written out, or deep nesting would repeat it at every level.
 _LONGEST_PIECE = 150
@@ -67,16 +68,20 @@ class Differentiator:
             links.append(Link("=", filled, phrase("reasons.above" if harder else "reasons.table")))
         if is_short or lead:
             self._spend(filled)
-            # The exponential was only a means, so the result goes back to the power that was given.
-            result = partial(f, x) if rewrite.rule == "varying-power" else tidy(filled)
+            result = gathered(self._as_the_given_power(f, rewrite) if rewrite.rule == "varying-power" else filled)
             if is_short and _reads_alike(filled, result):
                 links[-1] = replace(links[-1], side=result)
             else:
-                links.append(Link("=", result))
-            # `claim` drops this line if it says nothing new.
-            links.append(Link("=", result := simplest(result)))
+                links.append(Link("=", result, gathering_reason(filled, result)))
+            links += simplifying(self._working, result, x)
+            result = links[-1].side
         self._steps.show(self._working.claim(lead or self._notation.of(f), *links))
         return result
+
+    def _as_the_given_power(self, f: Expr, rewrite: Rewrite) -> Expr:
+        """The exponential was only a means, so its derivative is written with the power that it stood for."""
+        [exponential] = rewrite.pieces
+        return f * self._known[exponential.children[1]]
 
     def _introduce(self, f: Expr, rewrite: Rewrite, depth: int) -> None:
         notation = self._notation

@@ -11,7 +11,7 @@ from workbook.expr import Expr, Name, Number, Power, Product, Quotient, point, v
 from workbook.frozen import Frozen
 from workbook.judge.evaluator import evaluate
 from workbook.methods.domain import require_defined, require_value, where_differentiable
-from workbook.methods.symbolic import has_decimals, tidy
+from workbook.methods.symbolic import has_decimals, simplest, tidy
 from workbook.rounding import round_to, write_exact, write_fraction
 from workbook.scope import Near
 from workbook.steps import Chain, Link
@@ -104,7 +104,7 @@ def _substituted(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:
 
 def _exact_value(tree: Expr) -> Coordinate:
     if variables_of(tree) or not is_exact(value := evaluate(tree)):
-        tree = tidy(tree)
+        tree = simplest(tidy(tree))
         if variables_of(tree) or not is_exact(value := evaluate(tree)):
             return tree
     return as_fraction(value)
