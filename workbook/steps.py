@@ -87,10 +87,11 @@ class Display(Frozen):
 
 
 class Table(Frozen):
-    """A table. None is a cell for the student to fill in."""
+    """A table. None is a cell for the student to fill in, with room for `numbers_in_a_blank` numbers."""
 
     header: tuple[Inline, ...]
     rows: tuple[tuple[Inline | None, ...], ...]
+    numbers_in_a_blank: int = 1
 
 
 Point = tuple[float, float]

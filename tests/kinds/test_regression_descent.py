@@ -172,3 +172,25 @@ def test_the_table_has_the_values_of_steps_whose_working_is_left_out():
 def test_a_stochastic_run_whose_loss_has_exploded_is_said_to_have_diverged():
     assert "has diverged" in words(fit(y=[2, 4, 7], method="sgd", rate=5, steps=60))
     assert "has diverged" not in words(fit(y=[2, 4, 7], method="sgd", rate=0.3, order=[3]))
+
+
+@pytest.mark.parametrize("loss", ["sum", "half-sum"])
+@pytest.mark.parametrize(
+    "keys", [{"method": "minibatch", "order": [[1]]}, {"method": "sag", "order": [1]}, {"steps": 1}]
+)
+def test_a_lone_gradient_that_is_rounded_is_carried_on_as_the_sum(loss, keys):
+    # The gradient is −1.111 × 2.22 = −2.46642, or twice that.
+    solved = fit(x=[1.111], y=[2.22], rate=1, loss=loss, rounding="carried", decimals=2, **keys)
+    assert solved.answers["path"] == [[Fraction("4.93" if loss == "sum" else "2.47")]]
+
+
+def test_the_point_after_the_steps_left_out_is_printed_as_it_was_rounded():
+    # From 0.05, a step of 0.1 × 0.05 gives 0.045, which rounds back to 0.05.
+    assert "reach w₁₂ ≈ 0.05" in words(fit(x=[1], y=[0], start=0.05, steps=14, rounding="carried", decimals=2))
+
+
+def test_stored_vectors_have_a_column_each():
+    solved = fit(x=[1, 2, 3, 4, 5], y=[2, 4, 6, 8, 9], method="sag", intercept=True, order=[2])
+    assert all(f"stored g{index}" in words(solved) for index in "₁₂₃₄₅")
+    [table] = solved.exercise.solution.aids
+    assert table.rows[0].count(None) == 7

@@ -171,7 +171,7 @@ def work(given: Keys, working: Working) -> Answers:
     for number in iteration.asked:
         step, slope = run.steps[number - 1], g.at(number - 1)
         if number in iteration.shown:
-            iteration.resume(number, step.before.point)
+            iteration.resume(number, run)
             working.steps.heading("step", step=number)
             place = dict(zip(variables, iteration.entries(number - 1), strict=True))
             computed = vector(step.sample_gradients[0].computed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
 from workbook.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
 from workbook.frozen import replace
@@ -25,7 +26,7 @@ _G, _J = Name("g"), Name("J")
 _MEAN = Name("g", accent="bar")
 _RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
-_MOST_CACHE_ENTRIES_IN_A_CELL = 8
+_MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 24
 _MOST_WEIGHTS_SOLVED_FOR = 5
 _MOST_TERMS_OVER_A_BAR = 5
 _course = lru_cache(maxsize=16)(Keys.course)
@@ -139,14 +140,15 @@ def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> N
             iteration.pass_over(number, gradient, step)
         iteration.part(number, run)
         known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
-        cache = [_cache_cell(iteration, step)] if step.before.cache else []
+        cache = _cache_cells(given, model, iteration, step) if step.before.cache else []
         rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
     iteration.tables(_header(given, model, working), rows, known=1 if given.method == "full" else 2)
 
 
 def _open_step(given: Keys, iteration: Iteration, run: Run, number: int) -> None:
     step, working = run.steps[number - 1], iteration.working
-    if iteration.resume(number, step.before.point) or number == 1:
+    iteration.resume(number, run)
+    if number - 1 not in iteration.asked:
         for sample, stored in enumerate(step.before.cache, 1):
             working.hold(_G.at(sample), vector(stored))
     visited = [sample + 1 for sample in step.batch]
@@ -171,39 +173,44 @@ def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step,
         nested = any(isinstance(node, Quotient | Tuple) for node in working.substituted(formula).walk())
         stacked = len(terms) <= _MOST_TERMS_OVER_A_BAR and not nested
         formula = formula / len(terms) if stacked else as_expr(1) / len(terms) * formula
-    line = working.let(_combined(model), formula, vector(step.gradient.computed), carry=True, named=number == 1)
-    working.steps.show(line)
+    # A lone gradient has been rounded already, on its own line.
+    value = step.gradient.computed if len(terms) > 1 else step.gradient.kept
+    working.steps.show(working.let(_combined(model), formula, vector(value), carry=True, named=number == 1))
 
 
-def _cache_fits(samples: int, weights: int) -> bool:
-    return samples * weights <= _MOST_CACHE_ENTRIES_IN_A_CELL
+def _cache_layout(given: Keys, model: Model) -> Literal["tuple", "columns", "newest"]:
+    """A few stored numbers share a cell. Others take a column each, unless there are too many to print at each step."""
+    samples, weights = len(given.y), len(model.weights)
+    if weights == 1 and samples <= _MOST_STORED_IN_A_CELL:
+        return "tuple"
+    return "columns" if samples * weights <= _MOST_STORED_IN_A_ROW else "newest"
 
 
-def _cache_cell(iteration: Iteration, step: Step) -> Inline:
-    """Returns the stored gradients, the new one in bold, or that one alone if a cell cannot hold them all."""
-    [fresh], cache = step.batch, step.after.cache
-    if not _cache_fits(len(cache), len(cache[0])):
-        return iteration.cell(_G.at(fresh + 1))
-    cells = [iteration.cell(_G.at(sample + 1)) for sample in range(len(cache))]
+def _cache_cells(given: Keys, model: Model, iteration: Iteration, step: Step) -> Sequence[Inline]:
+    """Returns the stored gradients, with the new one in bold."""
+    [fresh], layout = step.batch, _cache_layout(given, model)
+    if layout == "newest":
+        return [iteration.cell(_G.at(fresh + 1))]
+    cells = [iteration.cell(_G.at(sample + 1)) for sample in range(len(given.y))]
     [link] = cells[fresh].links
     cells[fresh] = replace(cells[fresh], links=(replace(link, side=Emphasis(link.side)),))
-    if len(cache[0]) > 1:
-        return listing(cells, conjoined=False)
+    if layout == "columns":
+        return cells
     values = Link("≈", point([cell.sides[-1] for cell in cells]))
-    return replace(iteration.working.claim(point([cell.lead for cell in cells]), values), bare=True)
+    return [replace(iteration.working.claim(point([cell.lead for cell in cells]), values), bare=True)]
 
 
 def _header(given: Keys, model: Model, working: Working) -> Sequence[Inline]:
-    whole_cache = _cache_fits(len(given.y), len(model.weights))
-    combined = "mean-column" if model.loss.averaged else "sum-column"
-    columns = {
-        "full": ["descent.gradient-column"],
-        "sgd": ["sample-column", "descent.gradient-column"],
-        "minibatch": ["batch-column", "descent.gradient-column"],
-        "sag": ["sample-column", "cache-column" if whole_cache else "new-gradient-column", combined],
-    }[given.method]
-    last = working.phrase("descent.point-column", point=model.symbol)
-    return [*map(working.phrase, ["descent.step-column", *columns]), last]
+    step, last = working.phrase("descent.step-column"), working.phrase("descent.point-column", point=model.symbol)
+    visited = working.phrase("batch-column" if given.method == "minibatch" else "sample-column")
+    if given.method != "sag":
+        return [step, *[visited] * (given.method != "full"), working.phrase("descent.gradient-column"), last]
+    stored = {
+        "tuple": [working.phrase("cache-column")],
+        "columns": [working.phrase("stored-column", gradient=_G.at(sample + 1)) for sample in range(len(given.y))],
+        "newest": [working.phrase("new-gradient-column")],
+    }[_cache_layout(given, model)]
+    return [step, visited, *stored, working.phrase("mean-column" if model.loss.averaged else "sum-column"), last]
 
 
 def _remark_on_least_squares(given: Keys, working: Working) -> None:

@@ -32,7 +32,8 @@ class _Strip(Frozen):
 
 def gridded(table: Table, book: Phrasebook) -> list[Grid]:
     """Each part repeats the first column, which names the rows."""
-    first, *others = _narrowed([_strip(cells, book) for cells in zip(table.header, *table.rows, strict=True)])
+    least = min(_BLANK_NARROWEST * table.numbers_in_a_blank, _WIDEST_TEXT)
+    first, *others = _narrowed([_strip(cells, book, least) for cells in zip(table.header, *table.rows, strict=True)])
     parts = [[first]]
     for strip in others:
         if len(parts[-1]) > 1 and _width([*parts[-1], strip]) > LINE_WIDTH:
@@ -48,7 +49,7 @@ def _narrowed(strips: list[_Strip]) -> list[_Strip]:
     widest = max(strips, key=lambda strip: strip.width)
     # Whole ems, so that the sum of the widths is not left a rounding error over the line.
     width = float(int(widest.width - excess))
-    if width < max(_NARROWEST_WRAPPED, *map(_unbreakable_width, widest.cells)):
+    if widest.blank or width < max(_NARROWEST_WRAPPED, *map(_unbreakable_width, widest.cells)):
         return strips
     return [replace(strip, width=width, wraps=True) if strip is widest else strip for strip in strips]
 
@@ -76,7 +77,7 @@ def _unbreakable_width(cell: Line) -> float:
     return max([0, *texts, *(latex_width(run.latex) for run in cell.runs if isinstance(run, Maths))])
 
 
-def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
+def _strip(items: tuple[Inline | None, ...], book: Phrasebook, least_blank: float) -> _Strip:
     cells = tuple(Line() if item is None else _cell(item, book) for item in items)
     blank = any(item is None for item in items)
     widest = max(map(line_width, cells))
@@ -84,7 +85,7 @@ def _strip(items: tuple[Inline | None, ...], book: Phrasebook) -> _Strip:
         line_width(Line((run,))) <= _WIDEST_TEXT for cell in cells for run in cell.runs if isinstance(run, Maths)
     )
     width = _WIDEST_TEXT if wraps else widest
-    return _Strip(cells, max(width, _BLANK_NARROWEST * blank), blank, wraps)
+    return _Strip(cells, max(width, least_blank * blank), blank, wraps)
 
 
 def _cell(item: Inline, book: Phrasebook) -> Line:

@@ -41,7 +41,7 @@ _ANSWER_LINE = LINE_WIDTH - 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
-_PICTURE, _SHORT_ANSWER = 9.0, 4.0
+_PICTURE, _SHORT_ANSWER, _TITLE = 9.0, 4.0, 2.5
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
 # A sheet and its key share their questions, and variants share the exercises that are not drawn.
@@ -124,8 +124,8 @@ def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     question = asked.question + _pieces(solution.aids, book)
     blanks = _blanks(exercise, book)
     spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
-    # The room shrinks to keep the exercise, and its intro too, on one page, but only where that can be done.
-    under_intro = spare - sum(map(_height, asked.intro))
+    # The room shrinks to keep the exercise, and any title or intro, on one page, but only where that can be done.
+    under_intro = spare - sum(map(_height, asked.intro)) - _TITLE * (exercise.number == 1)
     most = under_intro if under_intro >= _LEAST_ROOM else spare if spare >= 0 else _MOST_ROOM
     room = max(min(_room_for(solution.steps), most), _LEAST_ROOM) if exercise.space is None else exercise.space
     return replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)

@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"(?<![\^_])\d[\d.]*|\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|
 _TALL = re.compile(r"\\(?:d?frac|begin|binom)")
 _BETWEEN_SIDES = re.compile(r" (?:=|\\approx) ")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_SCRIPT_SCALE = 0.75
+_SCRIPT_SCALE, _BOLD_SCALE = 0.75, 1.13
 _SIGNS = {"+", "-", r"\times"}
 _RELATIONS = {"=", "<", ">", r"\approx", r"\neq", r"\leq", r"\geq", r"\leftarrow"}
 _WIDTHS = {
@@ -24,7 +24,6 @@ _WIDTHS = {
     **dict.fromkeys((".", "'", "!", r"\lvert", r"\rvert"), 0.28),
     **dict.fromkeys((r"\left", r"\right", r"\Bigl", r"\Bigr"), 0.42),
     **dict.fromkeys((r"\hat", r"\bar", r"\tilde", r"\vec", r"\mathrm", r"\mathcal", r"\bigl", r"\bigr"), 0.1),
-    **dict.fromkeys((r"\mathbf", r"\boldsymbol"), 0.4),
     **dict.fromkeys((r"\sqrt", r"\nabla", r"\infty", r"\quad", "m", "M", "W"), 1.0),
     **dict.fromkeys((r"\cdot", "w"), 0.74),
     **dict.fromkeys((r"\partial", r"\lVert", r"\rVert", *(f"\\{letter}" for letter in GREEK)), 0.62),
@@ -108,6 +107,8 @@ def _atom_width(token: str, tokens: Iterator[str]) -> float:
         return _group_width(tokens)
     if token in ("^", "_"):
         return _SCRIPT_SCALE * _atom_width(next(tokens, " "), tokens) + 0.05
+    if token in (r"\mathbf", r"\boldsymbol"):
+        return _BOLD_SCALE * _atom_width(next(tokens, " "), tokens) + 0.2
     if token in (r"\frac", r"\dfrac", r"\binom"):
         return max(_atom_width(next(tokens, " "), tokens), _atom_width(next(tokens, " "), tokens)) + 0.3
     if token.startswith(r"\begin"):

@@ -7,7 +7,7 @@ from workbook.expr import Dots, Expr, Name, as_expr, point
 from workbook.frozen import Frozen, replace
 from workbook.methods.descent import Step
 from workbook.methods.descent_run import Run
-from workbook.steps import Chain, Inline, Link, Unasked
+from workbook.steps import Chain, Inline, Link, Table, Unasked
 from workbook.values import Scalar, entries_of, vector
 from workbook.working.record import Working
 
@@ -85,18 +85,17 @@ class Iteration(Frozen):
             question.say("descent.stop-early")
         question.say(f"descent.round-{settings.rounding}", point=self.symbol, count=settings.decimals)
 
-    def resume(self, number: int, values: Sequence[Scalar]) -> bool:
-        """Takes the run up again if the step before this one was left out, and returns whether it was."""
+    def resume(self, number: int, run: Run) -> None:
+        """Takes the run up again, if the step before this one was left out."""
         if number == 1 or number - 1 in self.shown:
-            return False
+            return
         name = self.point(number - 1)
-        self.working.hold(name, vector(values))
+        self.working.hold(name, vector(run.steps[number - 2].point.computed), carry=True)
         self._split(number - 1)
         self.working.steps.close()
         self.working.steps.say(
             "descent.skipped", first=_FIRST_SHOWN + 1, last=number - 1, point=self.working.stated(name)
         )
-        return True
 
     def update(self, number: int, gradient: Name, values: Sequence[Scalar]) -> None:
         """Shows the move against the gradient."""
@@ -131,7 +130,7 @@ class Iteration(Frozen):
             for table in filled, blank:
                 table.insert(_FIRST_SHOWN, [Dots()] * len(header))
         self.working.steps.table(header, filled)
-        self.working.aids.table(header, blank)
+        self.working.aids.add(Table(tuple(header), tuple(map(tuple, blank)), len(self.coordinates)))
 
     def rise(self, function: Callable[..., Expr]) -> Chain:
         """Returns `f(w₃) > f(w₀)`."""
