@@ -165,7 +165,9 @@ def _split(top: Any, bottom: Any) -> tuple[Any, Any, Any] | None:
         return None
     # √x and x must be powers of one letter.
     roots = [(power.base, power.exp.q) for one in sums for power in one.atoms(sympy.Pow) if _is_a_root(power)]
-    units = {x: (sympy.Dummy(positive=True), lcm(*(q for base, q in roots if base == x))) for x, _ in roots}
+    units = {
+        x: (sympy.Symbol(f"root of {x}", positive=True), lcm(*(q for base, q in roots if base == x))) for x, _ in roots
+    }
     sums = [one.xreplace({x: unit**degree for x, (unit, degree) in units.items()}) for one in sums]
     ring, (first, second) = sympy.sring(sums, expand=False, domain=sympy.QQ)
     if not 0 < ring.ngens <= _MOST_GENERATORS or max(*first.degrees(), *second.degrees()) > _HIGHEST_DEGREE:
