@@ -32,6 +32,9 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     if level := top_level(base, exponent):
         (u, du), (v, dv) = parts(base, level), parts(exponent, level)
         value = power(u, v)
+        if u is not base and not plain(u) and 0 < plain(v) < 1:
+            # The base's own slope may be 0 here, and yet the power's be anything, as with (x³)^(1/3).
+            raise Undefined("it divides by zero")
         slope = 0 if _is_nil(du) or _is_nil(v) else multiply(multiply(v, power(u, subtract(v, 1))), du)
         return Dual(level, value, slope if _is_nil(dv) else add(slope, multiply(multiply(value, apply("ln", u)), dv)))
     if type(exponent) is int and 0 < exponent < _SMALL_POWER and is_exact(base):
