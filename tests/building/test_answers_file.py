@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+import workbook
 from workbook.building.answers_file import to_json, write_answer, write_blank
 from workbook.notation.formula import read_formula
 from workbook.working.readers import number
@@ -41,3 +42,15 @@ def test_a_decimal_reads_back_to_its_value(digits):
 def test_the_layout_is_json():
     value = {"title": 'θ "1"\n', "empty": {}, "variants": [{"id": None, "path": [["1/15"], []]}]}
     assert json.loads(to_json(value)) == value
+
+
+@pytest.mark.parametrize(("stored", "notes"), [("x*e^x + e^x", 0), ("x*e^x", 1)])
+def test_a_reprint_notes_a_changed_formula_but_not_another_form_of_it(tmp_path, stored, notes):
+    (tmp_path / "spec.toml").write_text('exercise = [{ kind = "derivative", f = "x e^x" }]')
+    workbook.build(tmp_path / "spec.toml", tmp_path / "out", formats="md")
+    answers = tmp_path / "out" / "answers.json"
+    document = json.loads(answers.read_text(encoding="utf-8"))
+    [exercise] = document["variants"][0]["exercises"]
+    exercise["answers"]["derivative"] = exercise["parts"][0]["answer"] = stored
+    answers.write_text(json.dumps(document))
+    assert len(workbook.build(answers, tmp_path / "again").notes) == notes

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import is_dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -9,9 +10,12 @@ from typing import Any
 
 from workbook.building.plan import Plan, Task
 from workbook.building.sources import TEMPLATE_COPIES, copy_name, data_paths
+from workbook.errors import InputError
 from workbook.expr import Expr, variables_of
+from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.notation.calculator import to_calculator
+from workbook.notation.formula import read_formula
 from workbook.notation.latex import to_latex
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.markers import final_answers
@@ -74,7 +78,19 @@ def changed_answers(exercise: Exercise, task: Task) -> list[str]:
     before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in parts}
     if (had := len(parts)) != (has := len(exercise.labels)):
         return [f"the new sheet has {has} parts where the old one had {had}"]
-    return [name for name, answer in before.items() if now.get(name) != answer]
+    return [name for name, answer in before.items() if not _is_same(now.get(name), answer)]
+
+
+def _is_same(now: object, before: object) -> bool:
+    """Another version may write the same formula in another form."""
+    if now == before:
+        return True
+    if isinstance(now, list) and isinstance(before, list):
+        return len(now) == len(before) and all(map(_is_same, now, before))
+    with suppress(InputError):
+        if isinstance(now, str) and isinstance(before, str):
+            return Judge().compare(read_formula(now), read_formula(before)).verdict is Verdict.HOLDS
+    return False
 
 
 def _for_reprints(exercise: Exercise, task: Task) -> Record:
