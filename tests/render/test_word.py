@@ -140,3 +140,9 @@ def test_word_does_not_open_it_in_compatibility_mode(make):
 def test_no_column_has_a_negative_width():
     row = Row(" + ".join(["1000"] * 30), "= 1", Line((Text("why"),)))
     assert 'w:w="-' not in Word().display(Aligned((row,), (), (), oversized=True, tall=False))
+
+
+def test_a_large_bracket_whose_partner_is_on_another_row_is_half_a_pair():
+    row = equation(r"\Bigl((1, 2) + (3, 4)")
+    assert "(" not in "".join(row.itertext())
+    assert [end.get("{m}val") for end in row.iter("{m}endChr")].count("") == 1

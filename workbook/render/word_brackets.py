@@ -29,7 +29,14 @@ def paired(row: Element) -> list[Element]:
         if child.tag == "mo" and child.text in _PAIRS:
             opened.append(len(done))
         done.append(child)
-    return done
+    return list(map(_half_pair, done))
+
+
+def _half_pair(node: Element) -> Element:
+    """A large bracket's partner may be on another row, and LibreOffice cannot set one that stands alone."""
+    if node.tag != "mo" or node.text not in ("(", ")") or not node.get("minsize"):
+        return node
+    return _node("mfenced", [], open="(" * (node.text == "("), close=")" * (node.text == ")"), short="")
 
 
 def _fenced(opening: Element, inside: list[Element], closing: Element) -> Element:
