@@ -26,7 +26,7 @@ _G, _J = Name("g"), Name("J")
 _MEAN = Name("g", accent="bar")
 _RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
-_MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 24
+_MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 12
 _MOST_WEIGHTS_SOLVED_FOR = 5
 _MOST_TERMS_OVER_A_BAR = 5
 _course = lru_cache(maxsize=16)(Keys.course)

@@ -107,9 +107,10 @@ def _figure(working: Working, given: Keys, points: tuple[Stationary, ...], y: Na
     low, high = (dots[0][0], dots[-1][0]) if dots else (-1, 1)
     margin = 0.3 * (high - low) if len(dots) > 1 else 2
     traces = [Trace(curve(given.f, x, low - margin, high + margin), label=working.phrase("curves.curve"))]
-    for nature in dict.fromkeys(point.nature for point in points):
+    # Each nature has a trace even if it has no point, so that it has the same marker in every figure.
+    for nature in ("minimum", "maximum", "neither"):
         marked = tuple(dot for dot, point in zip(dots, points, strict=True) if point.nature == nature)
-        traces.append(Trace(marked, "dots", working.phrase(f"label-{nature}")))
+        traces.append(Trace(marked, "dots", working.phrase(f"label-{nature}") if marked else None))
     return Figure((Panel(x, y, tuple(traces)),), working.phrase("figure" if dots else "figure-none"))
 
 

@@ -42,6 +42,8 @@ _ANSWER_LINE = LINE_WIDTH - 4
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
 _PICTURE, _SHORT_ANSWER, _TITLE = 9.0, 4.0, 2.5
+# Heights are overestimated by at least this much on a full page.
+_SPARE_ESTIMATE = 1.5
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
 # A sheet and its key share their questions, and variants share the exercises that are not drawn.
@@ -125,8 +127,9 @@ def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     blanks = _blanks(exercise, book)
     spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
     # The room shrinks to keep the exercise, and any title or intro, on one page, but only where that can be done.
-    under_intro = spare - sum(map(_height, asked.intro)) - _TITLE * (exercise.number == 1)
-    most = under_intro if under_intro >= _LEAST_ROOM else spare if spare >= 0 else _MOST_ROOM
+    under_title = spare - _TITLE * (exercise.number == 1)
+    fitting = (under_title - sum(map(_height, asked.intro)), under_title + _SPARE_ESTIMATE)
+    most = next((min(height, under_title) for height in fitting if height >= _LEAST_ROOM), _MOST_ROOM)
     room = max(min(_room_for(solution.steps), most), _LEAST_ROOM) if exercise.space is None else exercise.space
     return replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
 
@@ -192,7 +195,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
     following = [*pieces[1:], None][: len(pieces)]
     return tuple(
         Prose(piece.line, leads=True)
-        if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim | Formula)
+        if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim | Formula | Picture)
         else _side_by_side(piece, book) or piece
         for piece, after in zip(pieces, following, strict=True)
     )
