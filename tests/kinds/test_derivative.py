@@ -83,6 +83,8 @@ def random_formula(random, depth):
         ("sinh(x)/cosh(x)", "1/cosh(x)^2"),
         ("(1 + 1/x)^x", "(ln(1 + 1/x) - 1/(x + 1))*(1 + 1/x)^x"),
         ("x^2 e^(-x)", "x*(2 - x)*e^(-x)"),
+        ("sin(x) cos(x)", "cos(x)^2 - sin(x)^2"),
+        ("sin(x)^2/(1 + cos x)", "sin(x)"),
         ("cot(x) sin(x)", "-sin(x)"),
         ("-y ln(1/(1 + e^(-x))) - (1 - y) ln(1 - 1/(1 + e^(-x)))", "1/(e^(-x) + 1) - y"),
         ("(9x)^1000000", "9000000*(9*x)^999999"),
@@ -106,6 +108,9 @@ def test_random_derivatives_agree_with_sympy(seed):
     [
         ("(x^2 - 1)/(x - 1)", "= (x² − 2x + 1)/(x − 1)² = 1 [combine and cancel]"),
         ("sin x/cos x", "= (cos² x + sin² x)/cos² x = 1/cos² x [since sin² x + cos² x = 1]"),
+        ("x e^(-x^2/2)", "= (1 − x²)e^(−x²/2) [common factor]"),
+        ("sinh(2x)/cosh(2x)", "[since cosh²(2x) − sinh²(2x) = 1]"),
+        ("ln(cosh x)", "= tanh x [hyperbolic identities]"),
         ("x e^x", "= x eˣ + eˣ = (x + 1)eˣ [common factor]"),
         ("ln(cos x)", "= −(sin x)/cos x = −tan x [trigonometric identities]"),
     ],
@@ -173,6 +178,7 @@ def test_drawn_working_has_nothing_clumsy(rule):
     [
         ({"f": "ln x", "at": -1}, "no value at x = −1: ln needs a number above 0"),
         ({"f": "sqrt(x)", "at": 0}, "derivative of `f` has no value at x = 0"),
+        ({"f": "(x^3)^(1/3)", "at": 0}, "derivative of `f` has no value at x = 0"),
         ({"f": "tan x", "at": "pi/2"}, "no value at x = π/2"),
         ({"f": "sqrt(-1 - x^2)"}, "no point was found"),
         ({"f": "(-2)^x"}, "Use a base above 0"),

@@ -62,10 +62,11 @@ def collected(expr: Any) -> Any:
     return expr if terms is None else min(sympy.Add(*terms), expr, key=size)
 
 
-def by_identity(expr: Any) -> Any:
+def by_identity(expr: Any, *, over_a_bar: bool = False) -> Any:
     """Uses sin² + cos² = 1 or cosh² − sinh² = 1 in a sum, or in a product's sums, where that is shorter."""
     if expr.is_Mul:
-        return product(list(map(by_identity, expr.args)))
+        over_a_bar = any(base_and_power(factor)[1] < 0 for factor in expr.args)
+        return product([by_identity(factor, over_a_bar=over_a_bar) for factor in expr.args])
     if not expr.is_Add or (terms := multiplied_out(expr)) is None:
         return expr
     forms, opened = [expr], sympy.Add(*terms)
@@ -73,8 +74,10 @@ def by_identity(expr: Any) -> Any:
         if square.exp == 2 and isinstance(square.base, Written) and square.base.spelling in _SQUARES:
             number, sign, name = _SQUARES[square.base.spelling]
             other = number + sign * written(name)(*square.base.args) ** 2
-            if terms := multiplied_out(opened.xreplace({square: other})):
-                forms.append(sympy.Add(*terms))
+            form = sympy.Add(*multiplied_out(opened.xreplace({square: other})) or [opened])
+            # Trading cos² − sin² for 2cos² − 1 gains nothing, unless something may then cancel.
+            if over_a_bar or len(sympy.Add.make_args(form)) < len(sympy.Add.make_args(opened)):
+                forms.append(form)
     return min(forms, key=lambda form: (size(form), form.is_Add))
 
 
