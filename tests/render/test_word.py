@@ -144,5 +144,5 @@ def test_no_column_has_a_negative_width():
 
 def test_a_large_bracket_whose_partner_is_on_another_row_is_half_a_pair():
     row = equation(r"\Bigl((1, 2) + (3, 4)")
-    assert "(" not in "".join(row.itertext())
+    assert "".join(row.itertext()).count("(") == 2
     assert [end.get("{m}val") for end in row.iter("{m}endChr")].count("") == 1
