@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, pairwise
 from random import Random
 
@@ -10,7 +11,7 @@ from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Gradient, Name, Neg, point, total
 from workbook.frozen import replace
 from workbook.judge.failures import Undecidable, Undefined
-from workbook.methods.descent import Batch, Descent, State, Step
+from workbook.methods.descent import Batch, Descent, State, Step, Vector
 from workbook.methods.descent_draws import draw_rate, round_numbers_below
 from workbook.methods.descent_run import Ending, Run, attempt, gradient_grows
 from workbook.methods.domain import sorted_variables
@@ -19,7 +20,7 @@ from workbook.notation.plain import to_plain
 from workbook.rounding import round_to, write_exact
 from workbook.scope import Near
 from workbook.steps import Inline, Link
-from workbook.values import as_fraction, vector
+from workbook.values import Exact, as_fraction, vector
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
@@ -79,16 +80,25 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if is_drawn(asked.start):
         keys = replace(keys, start=_draw_start(shape, random))
     for rate in [asked.rate] if not is_drawn(asked.rate) else islice(round_numbers_below(1), random.randrange(3), 30):
-        trial = attempt(Descent(shape.slope, rate), State(keys.start), [_WHOLE] * min(keys.steps, _STEPS_TRIED))
-        if not trial.steps or not any(trial.steps[0].gradient.kept):
+        moves, goes_downhill = _tried(asked.f, variables, rate, keys.start, min(keys.steps, _STEPS_TRIED))
+        if not moves:
             return None if is_drawn(asked.start) else fill(keys, rate=rate)
         # On a quadratic the given rate decides whether the run diverges, wherever it starts.
-        if _goes_downhill(shape, trial) or (shape.is_quadratic and not is_drawn(asked.rate)):
+        if goes_downhill or (shape.is_quadratic and not is_drawn(asked.rate)):
             keys = fill(keys, rate=rate)
             # Some functions hide a mistake from every start, so now and then one is let through.
             hides = is_drawn(asked.start) and _course(keys).hides_a_mistake()
             return None if hides and random.random() > _LET_THROUGH else keys
     return None
+
+
+@lru_cache(maxsize=4096)
+def _tried(f: Expr, variables: tuple[Name, ...], rate: Exact, start: Vector, steps: int) -> tuple[bool, bool]:
+    """Whether a run moves at all, and whether it goes downhill. Draws try the same few starts many times."""
+    shape = surface(f, variables)
+    trial = attempt(Descent(shape.slope, rate), State(start), [_WHOLE] * steps)
+    moves = bool(trial.steps) and any(trial.steps[0].gradient.kept)
+    return moves, moves and _goes_downhill(shape, trial)
 
 
 def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
