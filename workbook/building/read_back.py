@@ -10,7 +10,7 @@ from workbook.notation.formula import as_products
 from workbook.notation.latex import RELATIONS
 from workbook.notation.outline import outline
 from workbook.notation.parser import parse_tokens
-from workbook.notation.stencil import as_pattern, cut, filled, numbered
+from workbook.notation.stencil import as_pattern, cut, cut_numbers, filled, numbered
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
 
@@ -54,11 +54,11 @@ class ReadSide(Frozen, eq=False):
 
     latex: str
     stencil: str
-    numerals: list[str]
+    numbers: list[str]
     heads: frozenset[Name]
 
     def outline(self, functions: frozenset[Name]) -> str:
-        return filled(_outline(self.stencil, functions), self.numerals)
+        return filled(_outline(self.stencil, functions), map(_number_outline, self.numbers))
 
     def tree(self, functions: frozenset[Name]) -> Expr:
         return as_products(_parsed(self.latex), functions.__contains__)
@@ -67,8 +67,14 @@ class ReadSide(Frozen, eq=False):
 @lru_cache(maxsize=_SIDES_KEPT)
 def read_side(latex: str) -> ReadSide:
     """Raises ParseError unless the text is one whole formula."""
+    stencil, numbers = cut_numbers(latex)
+    return ReadSide(latex, stencil, numbers, _read_stencil(stencil)[1])
+
+
+@lru_cache(maxsize=_SIDES_KEPT)
+def _number_outline(latex: str) -> str:
     stencil, numerals = cut(latex)
-    return ReadSide(latex, stencil, numerals, _read_stencil(stencil)[1])
+    return filled(_outline(stencil, frozenset()), numerals)
 
 
 @lru_cache(maxsize=_SIDES_KEPT)

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, fromstring
 from math_core import LatexError
 
 from workbook.errors import InputError, VerificationError
-from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
+from workbook.notation.stencil import SLOT, as_pattern, cut, cut_numbers, filled, numbered
 from workbook.render.html_maths import converted
 from workbook.render.typst_shapes import shape_of_latex, shape_of_typst
 
@@ -41,9 +41,21 @@ _EMPTY = '""'
 def to_typst(latex: str) -> str:
     """Translates what our own printer wrote, and makes sure that it still says the same."""
     try:
-        return " ".join([filled(_translated(stencil), numerals) for stencil, numerals in map(cut, _SIDE.split(latex))])
+        return " ".join(map(_side, _SIDE.split(latex)))
     except LatexError as error:
         raise InputError(f"The formula `{latex}` cannot be set in a PDF: {error}. Correct its LaTeX.") from None
+
+
+@lru_cache(maxsize=8192)
+def _side(latex: str) -> str:
+    stencil, numbers = cut_numbers(latex)
+    return filled(_translated(stencil), map(_number, numbers))
+
+
+@lru_cache(maxsize=8192)
+def _number(latex: str) -> str:
+    stencil, numerals = cut(latex)
+    return filled(_translated(stencil), numerals)
 
 
 @lru_cache(maxsize=8192)
