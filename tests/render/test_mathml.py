@@ -10,6 +10,7 @@ from workbook.notation.vocabulary import FUNCTIONS, GREEK
 from workbook.render import mathml
 from workbook.render.mathml import as_written, to_typst
 from workbook.render.typesetter import compiled
+from workbook.render.typst_marks import count_delimiters
 from workbook.render.typst_shapes import shape_of_latex, shape_of_typst
 from workbook.working.own_latex import read_latex
 
@@ -166,3 +167,16 @@ def test_a_fraction_turned_over_stops_the_build(monkeypatch):
     monkeypatch.setattr(mathml, "as_written", lambda _: "frac(k, q)")
     with pytest.raises(VerificationError, match="changed on its way to the PDF"):
         to_typst(r"\frac{q}{k}")
+
+
+@pytest.mark.parametrize(
+    ("source", "count"),
+    [
+        ('#"5 $"; $x$', 2),
+        (r'#"a \" $"; \$ $x$', 2),
+        (r'#"a \\"; $x$ #"$"', 2),
+        (r'\\$x$ 5" $y$', 4),
+    ],
+)
+def test_a_dollar_in_a_string_or_escaped_opens_no_maths(source, count):
+    assert count_delimiters(source) == count

@@ -19,6 +19,7 @@ from workbook.proofread.statements import EQUALITIES
 from workbook.render.formulas import shown
 from workbook.render.html_marks import count_mathml, marks_of_html
 from workbook.render.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
+from workbook.render.view import Meaning
 from workbook.render.word_marks import count_omml, marks_of_word
 from workbook.render.written import Span, Written
 from workbook.steps import Chain, Role
@@ -64,20 +65,27 @@ def hold(formulas: Sequence[str], spans: Sequence[Span]) -> int:
     """Holds each formula, as LaTeX with no delimiters, to its span. Any format that can recover those may call it."""
     claims: set[Chain] = set()
     for latex, span in zip(formulas, spans, strict=False):
-        chains = read_back(latex)
-        meanings = (*(span.meaning if isinstance(span.meaning, tuple) else (span.meaning,)), *span.in_reasons)
-        if len(chains) != len(meanings):
-            raise _fault(latex, f"reads as {len(chains)} statements where {len(meanings)} were meant")
-        for found, meaning in zip(chains, meanings, strict=True):
-            meant = meaning if isinstance(meaning, Chain) else Chain(meaning, (), role=Role.DEFINITION)
-            _hold_chain(latex, found, meant)
-            if meant.role is Role.CLAIM:
-                claims.add(meant)
+        claims.update(_held_claims(latex, span.meaning, span.in_reasons))
     if len(formulas) < len(spans):
         raise _fault(spans[len(formulas)].source, "is missing from the document")
     if len(formulas) > len(spans):
         raise _fault(formulas[len(spans)], "comes from no step of the working")
     return sum(link.relation in EQUALITIES for chain in claims for link in chain.links)
+
+
+# A sheet and its key share formulas, and so do formats and variants.
+@lru_cache(maxsize=2048)
+def _held_claims(latex: str, meaning: Meaning, in_reasons: tuple[Chain | Expr, ...]) -> list[Chain]:
+    chains, meanings = read_back(latex), (*(meaning if isinstance(meaning, tuple) else (meaning,)), *in_reasons)
+    if len(chains) != len(meanings):
+        raise _fault(latex, f"reads as {len(chains)} statements where {len(meanings)} were meant")
+    claims = []
+    for found, one in zip(chains, meanings, strict=True):
+        meant = one if isinstance(one, Chain) else Chain(one, (), role=Role.DEFINITION)
+        _hold_chain(latex, found, meant)
+        if meant.role is Role.CLAIM:
+            claims.append(meant)
+    return claims
 
 
 def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:

@@ -57,7 +57,7 @@ def _place(error: BaseException, overrides: tuple[Override, ...]) -> str:
 def _spelled(context: Context, value: object) -> Markup:
     if isinstance(value, Markup):
         return value
-    return Markup(value if isinstance(value, int | float) else context["dialect"].spell(value))
+    return Markup(value if isinstance(value, (int, float)) else context["dialect"].spell(value))
 
 
 @lru_cache(maxsize=16)

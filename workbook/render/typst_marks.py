@@ -10,9 +10,7 @@ _MARK = re.compile(r"[-+=≈()\d][-+=≈()\d]*+(?:\.(?<=\d\.)\d[-+=≈()\d]*+)*+
 _PRINTED = re.compile(
     rf'(?s)[^#s"\\−≈0-9]*+(?:#h\([^)]*\)|size: #[0-9.]+|({_STRING}|\\[-+=()]|[−≈]|[0-9][0-9.]*+)|.|$)'
 )
-_TO_A_DELIMITER = re.compile(rf'(?:[^"\\$]++|{_STRING}|\\.|["\\])*+(\$?)')
 _COMMANDS = {r"\approx": "≈", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")"}
-_BINOMIAL = re.compile(r"\\binom|vec\(delim")
 
 
 @lru_cache(maxsize=8192)
@@ -29,10 +27,12 @@ def marks_of_typst(source: str) -> str:
 
 def count_delimiters(source: str) -> int:
     """Counts the dollars that open or close maths."""
-    return _TO_A_DELIMITER.findall(source).count("$")
+    parts = source.replace("\\\\", "").replace('\\"', "").replace("\\$", "").split('"')
+    # Every other part is a string, but a last quotation mark with no partner opens none.
+    return "".join(parts[:-1:2]).count("$") + parts[-1].count("$")
 
 
 def _marks(printed: str, formula: str) -> str:
     marks = "".join(_MARK.findall(printed.replace("−", "-")))
     # LaTeX does not spell out a binomial coefficient's brackets.
-    return marks.replace("(", "").replace(")", "") if _BINOMIAL.search(formula) else marks
+    return marks.replace("(", "").replace(")", "") if r"\binom" in formula or "vec(delim" in formula else marks
