@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
@@ -60,7 +61,9 @@ class Expr(Frozen, kw_only=True, cache_hash=True, gc=False):
 
     def names(self) -> list[Name]:
         """Returns the names in the tree, once each, in reading order. A function's own name is not one."""
-        return list({node: None for node in self.walk() if type(node) is Name})
+        found: dict[Name, None] = {}
+        _gather_names((self,), found)
+        return list(found)
 
     def depends_on(self, name: Name) -> bool:
         return name in self.walk()
@@ -118,7 +121,7 @@ class Number(Expr):
 
 @lru_cache(maxsize=8192)
 def _value_of(digits: str) -> int | Fraction:
-    return int(digits) if digits.isdigit() else Fraction(digits)
+    return int(digits) if digits.isdigit() else Fraction(*Decimal(digits).as_integer_ratio())
 
 
 class Name(Expr):
@@ -352,8 +355,16 @@ TRANSPOSE = Name("T")
 CONSTANTS = frozenset({E, PI, INFINITY})
 
 
+def _gather_names(trees: tuple[Expr, ...], found: dict[Name, None]) -> None:
+    for tree in trees:
+        if type(tree) is Name:
+            found[tree] = None
+        elif type(tree) is not Number:
+            _gather_names(tree.children, found)
+
+
 def as_expr(value: Expr | int) -> Expr:
-    return value if isinstance(value, Expr) else _whole(value)
+    return value if type(value) is not int and isinstance(value, Expr) else _whole(value)
 
 
 @lru_cache(maxsize=1024)

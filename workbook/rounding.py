@@ -34,7 +34,8 @@ def significant(value: Scalar, digits: int) -> Decimal:
 
 def is_huge(value: Scalar) -> bool:
     if is_exact(value):
-        return bool(abs(value.numerator) >= SCIENTIFIC_FROM * value.denominator)
+        top, bottom = value.as_integer_ratio()
+        return bool(abs(top) >= SCIENTIFIC_FROM * bottom)
     return bool(abs(value) >= SCIENTIFIC_FROM)
 
 
@@ -43,6 +44,12 @@ def as_printed(value: Scalar, places: int) -> Fraction:
     if not is_huge(value):
         return round_to(value, places)
     return Fraction(significant(value, places + 1))
+
+
+def print_alike(a: Scalar, b: Scalar, places: int) -> bool:
+    if is_huge(a) or is_huge(b):
+        return as_printed(a, places) == as_printed(b, places)
+    return _units(a, places) == _units(b, places)
 
 
 def places_needed(value: Exact) -> int | None:

@@ -11,7 +11,7 @@ from workbook.judge.arrays import Identity, aligned, is_scalar
 from workbook.judge.evaluator import Evaluator, NeedsWhole
 from workbook.judge.failures import Misfit, OutOfRange, Undecidable, Undefined
 from workbook.judge.sampling import TRIALS, Sampler
-from workbook.rounding import as_printed
+from workbook.rounding import print_alike
 from workbook.scope import EMPTY, Scope, Whole
 from workbook.values import DIGITS, Array, Scalar, Value, as_fraction, as_real, is_exact, reals
 
@@ -39,7 +39,7 @@ class Judgement(Frozen):
 def same(a: Scalar, b: Scalar) -> bool:
     """Whether two numbers are equal: exactly, or to half the digits that reals are worked to."""
     if is_exact(a) and is_exact(b):
-        return bool(a == b)
+        return bool(a.as_integer_ratio() == b.as_integer_ratio())
     a, b = as_real(a), as_real(b)
     if a == b:
         return True
@@ -79,7 +79,7 @@ class Judge:
         if relation == "=" and self._scope.unfolded(left) == right:
             return Judgement(Verdict.HOLDS)
         if relation == "≈":
-            return self.compare(left, right, lambda a, b: as_printed(a, places) == as_printed(b, places))
+            return self.compare(left, right, lambda a, b: print_alike(a, b, places))
         if order := _ORDERS.get(relation):
             return self.compare(left, right, lambda a, b: order(0 if same(a, b) else _gap(a, b), 0))
         judgement = self.compare(left, right)

@@ -1,6 +1,7 @@
 """Finds the value of a tree, given what its names stand for."""
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -38,6 +39,7 @@ from workbook.values import Array, Scalar, Value, matrix, reals
 
 _IDENTITY = Name("I")
 _LARGEST_SIDE = 50
+_VALUES = frozenset({int, Fraction, Array})
 
 
 class NeedsWhole(Undecidable):
@@ -109,6 +111,8 @@ class Evaluator:
         meaning = self.scope.meanings.get(name)
         if meaning is None:
             return self._unknown(name)
+        if type(meaning) in _VALUES:
+            return meaning
         if isinstance(meaning, Expr):
             return self.value(meaning)
         if isinstance(meaning, Function):

@@ -9,13 +9,13 @@ from workbook.judge.failures import OutOfRange, Undecidable, Undefined
 from workbook.judge.scalars import (
     Dual,
     add,
-    affordable,
     bits,
     divide,
     multiply,
     negate,
     parts,
     plain,
+    raised,
     subtract,
     top_level,
     whole,
@@ -38,7 +38,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         slope = 0 if _is_nil(du) or _is_nil(v) else multiply(multiply(v, power(u, subtract(v, 1))), du)
         return Dual(level, value, slope if _is_nil(dv) else add(slope, multiply(multiply(value, apply("ln", u)), dv)))
     if type(exponent) is int and 0 < exponent < _SMALL_POWER and is_exact(base):
-        return affordable(base**exponent)
+        return raised(base, exponent)
     if not base:
         if exponent < 0:
             raise Undefined("it divides by zero")

@@ -1,6 +1,7 @@
 """Arithmetic on numbers: exact where it can be, and carrying a slope where a derivative is being taken."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from workbook import limits
 from workbook.frozen import Frozen
@@ -51,6 +52,9 @@ def add(a: Scalar, b: Scalar) -> Scalar:
 
 
 def negate(a: Scalar) -> Scalar:
+    if type(a) is Fraction:
+        p, q = a.as_integer_ratio()
+        return _ratio(-p, q) if q < _SHORT else -a
     return Dual(a.level, negate(a.value), negate(a.slope)) if type(a) is Dual else -a
 
 
@@ -80,9 +84,16 @@ def divide(a: Scalar, b: Scalar) -> Scalar:
     if not b:
         raise Undefined("it divides by zero")
     if type(a) in _EXACT and type(b) in _EXACT:
-        ratio = Fraction(a, b) if type(a) is int and type(b) is int else a / b
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        ratio = _ratio(p * s, q * r) if q < _SHORT and -_SHORT < r < _SHORT else Fraction(a) / b
         return affordable(ratio.numerator if ratio.denominator == 1 else ratio)
     return _real(a) / _real(b)
+
+
+def raised(a: int | Fraction, count: int) -> int | Fraction:
+    """Raises to a small power above 0."""
+    p, q = a.as_integer_ratio()
+    return _ratio(p**count, q**count) if q < _SHORT else affordable(a**count)
 
 
 def whole(number: Scalar) -> int | None:
@@ -93,6 +104,8 @@ def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
+# A method and the judge make the same numbers, and so do the judge's trials from one formula to the next.
+@lru_cache(maxsize=1 << 12)
 def _ratio(top: int, bottom: int) -> int | Fraction:
     number = top if bottom == 1 else Fraction(top, bottom)
     return number if top.bit_length() < limits.JUDGE_BITS // 2 else affordable(number)

@@ -92,6 +92,8 @@ def as_given(given: Any, *, steering: bool = False) -> dict[str, object]:
 
 def _stored(value: object) -> object:
     match value:
+        case str() | int():
+            return value
         case Fraction() if value.denominator == 1:
             return value.numerator
         case Fraction():
