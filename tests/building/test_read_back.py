@@ -14,7 +14,22 @@ from workbook.render.mathml import as_written, to_typst
 NUMBERS = ["3", "0.25", "-7", "(-2)", r"\frac{1}{2}", r"-\frac{5}{3}", r"\left(-\frac{4}{9}\right)", "x", "w_1"]
 # Careless places too, where a printer at fault might put a number with no brackets.
 PLACES = [
-    *("@ + @", "@ - @", r"@ \times @", r"@ \cdot @", "@ @", "@/@", "@^2", "@!", "@'", "(@)", "(@, @)", "f(@)", "x^{@}"),
+    *(
+        "@ + @",
+        "@ - @",
+        r"@ \times @",
+        r"@ \cdot @",
+        "@ x",
+        "x @",
+        "@/@",
+        "@^2",
+        "@!",
+        "@'",
+        "(@)",
+        "(@, @)",
+        "f(@)",
+        "x^{@}",
+    ),
     *(r"\frac{@}{@}", r"\sin @", r"\sin(@)", r"\sqrt{@}", r"\lvert @ \rvert", r"\left(@\right)", r"\mathbf{(@, @)}"),
     r"\begin{pmatrix} @ & @ \\ @ & @ \end{pmatrix}",
 ]
