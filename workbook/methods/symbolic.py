@@ -51,9 +51,9 @@ def with_identities(tree: Expr) -> Expr:
 def partial(tree: Expr, variable: Name) -> Expr:
     """Returns SymPy's derivative, with every other name held fixed."""
     from workbook.methods.shortening import shortened
-    from workbook.methods.sympy_input import convert
+    from workbook.methods.sympy_input import convert, differentiated
 
-    slope = convert(tree, as_written=True).diff(convert(variable, as_written=True))
+    slope = differentiated(convert(tree, as_written=True), convert(variable, as_written=True))
     return simplest(with_identities(from_sympy(shortened(slope), decimals=has_decimals(tree))))
 
 

@@ -112,6 +112,12 @@ def convert(tree: Expr, *, as_written: bool) -> Any:
     raise InputError(f"{to_plain(tree)[:80]} is not a formula of numbers, letters and elementary functions.")
 
 
+@lru_cache(maxsize=8192)
+def differentiated(expr: Any, variable: Any) -> Any:
+    """Takes a sum term by term. Variants share terms, and SymPy is slow to ask whether a whole sum's slope is 0."""
+    return sympy.Add(*(differentiated(term, variable) for term in expr.args)) if expr.is_Add else expr.diff(variable)
+
+
 def product(factors: list[Any]) -> Any:
     """Multiplies, but keeps 2(x + 1) in its brackets, where it may yet cancel."""
     pairs = [factor.as_coeff_Mul() for factor in factors]
