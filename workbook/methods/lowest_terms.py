@@ -105,14 +105,28 @@ def _over_one_bar(expr: Any) -> Any:
     if expr.exp.is_Integer:
         return product([raised(factor, expr.exp) for factor in sympy.Mul.make_args(_over_one_bar(expr.base))])
     radicand = expr.base.args[0] if isinstance(expr.base, Held) else expr.base
-    root = _root_of(_over_one_bar(radicand), expr.exp) if expr.exp.q == 2 else None
+    root = _root_of(radicand_factors(radicand), expr.exp) if expr.exp.q == 2 else None
     return expr if root is None else root
 
 
-def _root_of(radicand: Any, exponent: Any) -> Any:
+def radicand_factors(radicand: Any) -> list[Any]:
+    """Returns powers whose product is the radicand, with its squares apart from the rest."""
+    return [part for factor in sympy.Mul.make_args(_over_one_bar(radicand)) for part in _squares_apart(factor)]
+
+
+def factored_radicand(radicand: Any) -> Any:
+    """Returns a sum as one fraction or product, or None if that shows neither a bar nor a square."""
+    if not radicand.is_Add or size(radicand) > _LARGEST:
+        return None
+    factors = radicand_factors(radicand)
+    powers = (1 if factor.is_Integer else -1 if factor.is_Rational else base_and_power(factor)[1] for factor in factors)
+    return product(factors) if any(power < 0 or power >= 2 for power in powers) else None
+
+
+def _root_of(factors: list[Any], exponent: Any) -> Any:
     """Takes the squares out of a square root, or out of a power of one. Returns None if nothing changes."""
     outside, inside = [], []
-    for factor in sympy.Mul.make_args(radicand):
+    for factor in factors:
         base, power = base_and_power(factor)
         if factor.is_Rational and (number := raised(abs(factor), exponent)).is_Rational:
             outside.append(number)
@@ -126,6 +140,28 @@ def _root_of(radicand: Any, exponent: Any) -> Any:
     if not outside and power == 1:
         return None
     return product([*outside, raised(base, power * exponent) if power % 2 == 1 else raised(rest, exponent)])
+
+
+def _squares_apart(factor: Any) -> list[Any]:
+    """Splits a power of a sum such as x⁴ − 2x² + 1 into the squares that it holds, and the rest."""
+    base, power = base_and_power(factor)
+    terms = multiplied_out(base) if base.is_Add and power.is_Integer else None
+    if not terms or not (polynomials := _polynomials([sympy.Add(*terms)])):
+        return [factor]
+    [rest], squares = polynomials, []
+    for part, times in rest.sqf_list()[1]:
+        if times > 1:
+            whole = part.clear_denoms()[1].primitive()[1]
+            rest = rest.exquo(whole ** (even := times - times % 2))
+            squares.append(whole.as_expr() ** (even * power))
+    return [*squares, *(part**power for part in factored(rest.as_expr()) if part != 1)] if squares else [factor]
+
+
+def _polynomials(sums: list[Any]) -> list[Any] | None:
+    """Returns the sums as polynomials in their letters and functions, unless they are too large."""
+    ring, polynomials = sympy.sring(sums, expand=False, domain=sympy.QQ)
+    is_small = 0 < ring.ngens <= _MOST_GENERATORS and all(max(one.degrees()) <= _HIGHEST_DEGREE for one in polynomials)
+    return polynomials if is_small else None
 
 
 def _is_a_sum_of_squares(expr: Any) -> bool:
@@ -169,9 +205,9 @@ def _split(top: Any, bottom: Any) -> tuple[Any, Any, Any] | None:
         x: (sympy.Symbol(f"root of {x}", positive=True), lcm(*(q for base, q in roots if base == x))) for x, _ in roots
     }
     sums = [one.xreplace({x: unit**degree for x, (unit, degree) in units.items()}) for one in sums]
-    ring, (first, second) = sympy.sring(sums, expand=False, domain=sympy.QQ)
-    if not 0 < ring.ngens <= _MOST_GENERATORS or max(*first.degrees(), *second.degrees()) > _HIGHEST_DEGREE:
+    if not (polynomials := _polynomials(sums)):
         return None
+    first, second = polynomials
     if (split := first.cofactors(second))[0].is_ground:
         return None
     back = {unit: sympy.root(x, degree) for x, (unit, degree) in units.items()}

@@ -69,6 +69,17 @@ def simplest(tree: Expr) -> Expr:
     return min([tree, *forms], key=_clumsiness)
 
 
+def with_radicands_factored(tree: Expr, kept: Expr) -> Expr:
+    """Writes each sum under a root as one fraction or product, but for the roots that are still in `kept`."""
+    if not (isinstance(tree, Call) and tree.function == "sqrt") or tree in kept.walk():
+        return tree.map(lambda child: with_radicands_factored(child, kept))
+    from workbook.methods.lowest_terms import factored_radicand
+    from workbook.methods.sympy_input import convert
+
+    factored = factored_radicand(convert(tree.arguments[0], as_written=True))
+    return tree if factored is None else Call("sqrt", (from_sympy(factored, decimals=has_decimals(tree)),))
+
+
 def _may_combine(node: Expr) -> bool:
     if isinstance(node, Power):
         return bool(node.base.children) or not isinstance(node.exponent, Number)

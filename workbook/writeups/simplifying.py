@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbook.expr import Call, Expr, Name, Power, Quotient, Sum, as_expr, call
-from workbook.methods.symbolic import simplest, with_identities
+from workbook.methods.symbolic import simplest, with_identities, with_radicands_factored
 from workbook.notation.vocabulary import HYPERBOLIC, TRIGONOMETRIC
 from workbook.steps import Link, Phrase, listing, phrase
 from workbook.working.record import Working
@@ -23,6 +23,8 @@ def simplifying(working: Working, gathered: Expr, x: Name) -> list[Link]:
         used = (working.claim(side, as_expr(1)) for side in dict.fromkeys(_identities(gathered, shorter, x)))
         links.append(Link("=", shorter, phrase("reasons.identity", identity=listing(used))))
     if (last := simplest(shorter)) != shorter:
+        if (squares := with_radicands_factored(shorter, last)) not in (shorter, last):
+            links.append(Link("=", squares, phrase("reasons.radicand")))
         links.append(Link("=", last, phrase(f"reasons.{_last_reason(shorter, last)}")))
     return links
 
