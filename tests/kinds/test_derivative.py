@@ -74,6 +74,17 @@ def random_formula(random, depth):
         ("arcsin(2x/(1 + x^2))", "2*(1 - x^2)/((x^2 + 1)*abs(x^2 - 1))"),
         ("sqrt(4x^2 + 4x + 1)", "2*(2*x + 1)/abs(2*x + 1)"),
         ("sqrt(1 + (x^2 - 1/(4x^2))^2)", "(4*x^4 - 1)/(2*x^3)"),
+        ("sech x", "-sech(x)*tanh(x)"),
+        ("csch(2x)", "-2*csch(2*x)*coth(2*x)"),
+        ("2 arsinh x", "2/sqrt(x^2 + 1)"),
+        ("cosec^2 x", "-2*csc(x)^2*cot(x)"),
+        ("sec^-1 x", "1/(abs(x)*sqrt(x^2 - 1))"),
+        ("arccsc(2x)", "-1/(abs(x)*sqrt(4*x^2 - 1))"),
+        ("arcsec(e^x)", "1/sqrt(e^(2*x) - 1)"),
+        ("cbrt((x - 1)^2)", "2/(3*(x - 1)^(1/3))"),
+        ("2^x/3^x", "(ln(2) - ln(3))*2^x*3^(-x)"),
+        ("price x^2 rate", "2*price*rate*x"),
+        ("d/(d x)", "-1/x^2"),
         ("(x^2 - 1)/(x - 1)", "1"),
         ("x/(x^2 + 1)^2", "(1 - 3*x^2)/(x^2 + 1)^3"),
         ("1/(x + 1/x)", "(1 - x^2)/(x^2 + 1)^2"),
@@ -121,6 +132,21 @@ def test_random_derivatives_agree_with_sympy(seed):
 )
 def test_each_last_simplification_has_its_line_and_its_reason(f, ending):
     assert ending in " ".join(str(solve("derivative", f=f)).split())
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "said"),
+    [
+        ("derivative", {"f": "1/(1 - x)", "order": 5}, "Answer. f⁽⁵⁾(x) = 120/(1 − x)⁶"),
+        ("derivative", {"f": "x^n", "order": 2}, "Answer. f″(x) = n (n − 1)xⁿ⁻²"),
+        ("derivative", {"f": "x arccot x", "at": -1}, "Here arccot u = arctan(1/u)."),
+        ("gradient", {"f": "weight^2 + bias^2"}, "(2 bias, 2 weight)"),
+        ("descent", {"f": "sin x", "start": 1, "rate": 0.5, "steps": 1}, "Angles are in radians."),
+        ("descent", {"f": "x log x", "start": 1, "rate": 0.5, "steps": 1}, "Here log is the natural logarithm."),
+    ],
+)
+def test_notation_and_conventions_are_those_of_a_textbook(kind, keys, said):
+    assert said in " ".join(str(solve(kind, **keys)).split())
 
 
 def test_a_value_has_no_fraction_within_a_fraction():

@@ -69,3 +69,36 @@ def test_a_formula_that_cannot_be_read_says_where_and_why(typed, message):
 def test_a_parsed_node_knows_its_place():
     text = r"0.92 − 0.1\times(-3.24)"
     assert [text[slice(*node.span)] for node in parse(text).walk() if not node.children] == ["0.92", "0.1", "3.24"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("cosecx", "csc(x)"),
+        ("Cosec(x)", "csc(x)"),
+        ("ctg x + arctg x", "cot(x) + arctan(x)"),
+        ("Ln(x) + LN x", "ln(x) + ln(x)"),
+        ("Ln + 1", "L n + 1"),
+        ("log10 x", "log(x, 10)"),
+        ("log2x", "log(2x)"),
+        ("∛x + cbrt x + ∜(x + 1)", "root(x, 3) + root(x, 3) + root(x + 1, 4)"),
+        ("axlnx", "a x ln(x)"),
+        ("kxyz", "k x y z"),
+        ("w_old^2", r"w_\mathrm{old}^2"),
+    ],
+)
+def test_other_spellings_are_read_as_they_are_meant(typed, meant):
+    assert read_formula(typed) == read_formula(meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("erf x", "`erf` is not a known function"),
+        ("ReLU x", "`ReLU` is not a known function"),
+        ("J(w, b) = w^2", r"leave out `J\(w, b\) =`"),
+    ],
+)
+def test_what_would_be_misread_is_refused(typed, said):
+    with pytest.raises(InputError, match=said):
+        read_formula(typed)

@@ -65,12 +65,12 @@ def apply(function: str, x: Scalar) -> Scalar:
         if function not in _SLOPES:
             raise Undecidable(f"{function} cannot be differentiated")
         return Dual(x.level, value, multiply(_SLOPES[function](x.value, value), x.slope))
+    if function in _DOMAINS and not _DOMAINS[function][0](x):
+        raise Undefined(f"{function} needs {_DOMAINS[function][1]}")
     if function in _COMPOSED:
         return _COMPOSED[function](x)
     if is_exact(x) and (function, x) in _EXACT_VALUES:
         return _EXACT_VALUES[function, x]
-    if function in _DOMAINS and not _DOMAINS[function][0](x):
-        raise Undefined(f"{function} needs {_DOMAINS[function][1]}")
     if function != "ln" and abs(x) > limits.JUDGE_BITS and function not in ("arctan", "arsinh", "arcosh", "tanh"):
         raise OutOfRange(f"the argument of {function} is too large")
     value = getattr(reals(), _MPMATH.get(function, function))(as_real(x))
@@ -178,6 +178,10 @@ _COMPOSED: dict[str, Callable[[Scalar], Scalar]] = {
     "sec": lambda x: divide(1, apply("cos", x)),
     "csc": lambda x: divide(1, apply("sin", x)),
     "coth": lambda x: divide(1, apply("tanh", x)),
+    "sech": lambda x: divide(1, apply("cosh", x)),
+    "csch": lambda x: divide(1, apply("sinh", x)),
+    "arcsec": lambda x: apply("arccos", divide(1, x)),
+    "arccsc": lambda x: apply("arcsin", divide(1, x)),
     "arccot": lambda x: apply("arctan", divide(1, x)) if x else reals().pi / 2,
 }
 _EXACT_VALUES = {
@@ -189,6 +193,7 @@ _DOMAINS: dict[str, tuple[Callable[[Scalar], bool], str]] = {
     "ln": (lambda x: x > 0, "a number above 0"),
     "arcsin": (lambda x: abs(x) <= 1, "a number from −1 to 1"),
     "arccos": (lambda x: abs(x) <= 1, "a number from −1 to 1"),
+    **dict.fromkeys(["arcsec", "arccsc"], (lambda x: abs(x) >= 1, "a number that is not between −1 and 1")),
     "arcosh": (lambda x: x >= 1, "a number from 1 up"),
     "artanh": (lambda x: abs(x) < 1, "a number between −1 and 1"),
 }
@@ -218,6 +223,10 @@ _SLOPES: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
     "cosh": lambda x, y: apply("sinh", x),
     "tanh": lambda x, y: power(apply("cosh", x), -2),
     "coth": lambda x, y: negate(power(apply("sinh", x), -2)),
+    "sech": lambda x, y: negate(multiply(y, apply("tanh", x))),
+    "csch": lambda x, y: negate(multiply(y, apply("coth", x))),
+    "arcsec": lambda x, y: power(multiply(_square(x), subtract(_square(x), 1)), -_HALF),
+    "arccsc": lambda x, y: negate(power(multiply(_square(x), subtract(_square(x), 1)), -_HALF)),
     "arcsin": lambda x, y: power(subtract(1, _square(x)), -_HALF),
     "arccos": lambda x, y: negate(power(subtract(1, _square(x)), -_HALF)),
     "arctan": lambda x, y: divide(1, add(1, _square(x))),

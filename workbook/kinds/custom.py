@@ -9,12 +9,11 @@ from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import Call, Expr, Name
+from workbook.expr import Expr, Name
 from workbook.frozen import replace
 from workbook.judge.failures import Undecidable
 from workbook.markup import Markup
 from workbook.notation.plain import to_plain
-from workbook.notation.vocabulary import TRIGONOMETRIC
 from workbook.proofread.document import proofread
 from workbook.rounding import write_each, write_exact
 from workbook.steps import Answer, listing
@@ -25,6 +24,7 @@ from workbook.working.own_markdown import parse_markdown, refusal
 from workbook.working.quantity import Quantity
 from workbook.working.record import Working
 from workbook.working.settings import Settings
+from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.own_formulas import Plan, Step, Values, plan_of, value_of, work_formulas
 from workbook.writeups.own_notation import free_names, names_behind
@@ -220,11 +220,9 @@ def _is_stated(name: Name, given: Keys, plan: Plan) -> bool:
 
 
 def _state_conventions(plan: Plan, working: Working) -> None:
-    calls = [node for step in plan.steps for node in step.written.walk() if isinstance(node, Call)]
-    if any(call.function == "log" and len(call.arguments) == 1 for call in calls):
-        working.question.say("calculus.natural-log")
-    if any(call.function in TRIGONOMETRIC for call in calls):
-        working.question.say("calculus.radians")
+    formulas = [step.written for step in plan.steps]
+    state_meanings(working, formulas)
+    state_angles(working, formulas)
     results = [working.quantity(step.name) for step in plan.steps if not step.parameters]
     if any(result.rounded for result in results):
         names = [step.name for step in plan.steps if not step.parameters]

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from random import Random
 
 from workbook import limits
-from workbook.expr import Expr, Name
+from workbook.expr import Derivative, Expr, Name
 from workbook.methods.derivative_rules import is_standard, require_rules, rewrite
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
+from workbook.scope import Function
 from workbook.steps import Answer
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
@@ -18,6 +19,8 @@ from workbook.writeups.calculus_question import Posed
 from workbook.writeups.calculus_rework import Slopes
 from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, written
+
+_MOST_PRIMES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,26 +59,32 @@ def work(given: Keys, working: Working) -> Answers:
     x, order = given.variable, given.order
     posed = Posed(working, given.f, [x], order)
     f = posed.name
-    wanted = f(x, primes=order)
+
+    def derived(count: int, argument: Expr) -> Expr:
+        return f(argument, primes=count) if count <= _MOST_PRIMES else f.numbered(count)(argument)
+
+    for count in range(_MOST_PRIMES + 1, order + 1):
+        working.mean(f.numbered(count), Function((x,), Derivative(given.f, x, count)))
+    wanted = derived(order, x)
     if order == 1 and not is_standard(given.f, x) and (rule := rewrite(given.f, x).rule) in HARDER_RULES:
         working.title = working.phrase(f"title-{rule}")
     working.question.say("question" if order == 1 else "question-higher", f=posed.definition, wanted=wanted)
     if given.at is not None:
-        working.question.say("question-value", value=f(written(given.at), primes=order))
+        working.question.say("question-value", value=derived(order, written(given.at)))
     posed.state_conventions()
 
     differentiator, result = Differentiator(working, posed.letters | {f}), given.f
     for count in range(1, order + 1):
         if count > 1:
-            working.steps.heading("again", previous=f(x, primes=count - 1))
-        result = differentiator.work(f(x, primes=count), result, x)
+            working.steps.heading("again", previous=derived(count - 1, x))
+        result = differentiator.work(derived(count, x), result, x)
     working.part(wanted, working.claim(wanted, result), result)
     if not given.f.depends_on(x) and given.f.names():
         working.remarks.say("no-variable", x=x)
 
     answers: dict[str, Answer] = {"derivative": result}
     if given.at is not None:
-        value = posed.value(f(written(given.at), primes=order), [result], {x: given.at})
+        value = posed.value(derived(order, written(given.at)), [result], {x: given.at})
         answers["value"] = value.answers[0]
         working.part(value.line.lead, value.statement, answers["value"])
     return answers

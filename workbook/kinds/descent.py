@@ -26,6 +26,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups import descent_report as report
+from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.descent_rework import SURFACE_MISTAKES, Course, course_on
 from workbook.writeups.figures import descent_figure
 from workbook.writeups.iteration import Iteration, free_name, rate_name
@@ -170,6 +171,8 @@ def work(given: Keys, working: Working) -> Answers:
     if len(variables) > 1:
         working.question.say("layout", layout=iteration.layout())
     working.question.say("start", start=iteration.start(given.start), rate=working.given(rate, given.rate))
+    state_meanings(working, [given.f])
+    state_angles(working, [given.f])
     iteration.ask(given.steps)
 
     def slope_at(*place: Expr) -> Expr:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from workbook.expr import Call, Derivative, E, Expr, Group, Name, Power, call
 from workbook.frozen import Frozen
 from workbook.methods.symbolic import partial
+from workbook.notation.vocabulary import FROM_ONE
 from workbook.scope import Function, Meaning, Scope
 from workbook.steps import Chain, Link
 
@@ -81,6 +82,6 @@ def table_entry(f: Expr, notation: Notation) -> Chain:
 @lru_cache(maxsize=1024)
 def _entry(f: Expr, notation: Notation) -> Chain:
     x = notation.variable
-    inside = Fraction(10 if isinstance(f, Call) and f.function == "arcosh" else 3, 7)
+    inside = Fraction(10 if isinstance(f, Call) and f.function in FROM_ONE else 3, 7)
     meanings = {x: inside, notation.letter("n"): 5, notation.letter("a"): 3, notation.letter("c"): 13}
     return Chain(notation.of(f), (Link("=", partial(f, x)),), Scope(meanings, x))

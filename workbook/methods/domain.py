@@ -11,6 +11,7 @@ from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
+from workbook.notation.vocabulary import FROM_ONE
 from workbook.rounding import significant, write_exact
 from workbook.scope import Meaning, Near, Scope
 from workbook.values import Scalar, as_real, is_exact
@@ -116,7 +117,7 @@ def _innermost_fault(tree: Expr, scope: Scope) -> tuple[Expr, int] | None:
         return tree.exponent, 0
     if isinstance(tree, Call) and tree.function == "log" and as_real(evaluate(tree.arguments[0], scope)) > 0:
         return tree.arguments[-1], 0
-    return (*tree.children, tree)[0], int(isinstance(tree, Call) and tree.function == "arcosh")
+    return (*tree.children, tree)[0], int(isinstance(tree, Call) and tree.function in FROM_ONE)
 
 
 def _solved(tree: Expr, target: Fraction, name: Name, point: Mapping[Name, Scalar]) -> Fraction:

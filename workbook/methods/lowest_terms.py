@@ -12,6 +12,7 @@ from workbook.methods.shortening import (
     by_identity,
     collected,
     factored,
+    is_never_negative,
     multiplied_out,
     plain_powers,
     size,
@@ -132,7 +133,7 @@ def _root_of(factors: list[Any], exponent: Any) -> Any:
             outside.append(number)
             inside.append(sympy.sign(factor))
         elif power % 2 == 0:
-            outside.append(raised(base if _is_a_sum_of_squares(base) else written("abs")(base), power * exponent))
+            outside.append(raised(base if is_never_negative(base) else written("abs")(base), power * exponent))
         else:
             inside.append(factor)
     # An odd power has the sign of its base, so a lone one needs no brackets.
@@ -162,11 +163,6 @@ def _polynomials(sums: list[Any]) -> list[Any] | None:
     ring, polynomials = sympy.sring(sums, expand=False, domain=sympy.QQ)
     is_small = 0 < ring.ngens <= _MOST_GENERATORS and all(max(one.degrees()) <= _HIGHEST_DEGREE for one in polynomials)
     return polynomials if is_small else None
-
-
-def _is_a_sum_of_squares(expr: Any) -> bool:
-    factors = (factor for term in sympy.Add.make_args(expr) for factor in sympy.Mul.make_args(term))
-    return all(factor > 0 if factor.is_Rational else base_and_power(factor)[1] % 2 == 0 for factor in factors)
 
 
 def _has_inner_fraction(term: Any) -> bool:

@@ -29,9 +29,16 @@ def plain_powers(expr: Any) -> Any:
         # An odd power or root keeps the sign, so a power of it is a power of its base.
         if held.is_Pow and inner.is_Symbol and inner_power.p % 2:
             return inner ** (inner_power * power)
+        # So is an odd root of any whole power, since the root of a negative number is then the real one.
+        if held.is_Pow and inner_power.is_Integer and power.q % 2 and not power.is_Integer:
+            return raised(inner, inner_power * power)
         return raised(held, power)
-    if isinstance(base, written("abs")) and power % 2 == 0:
-        return raised(plain_powers(base.args[0]), power)
+    if isinstance(base, written("abs")):
+        number, rest = (inside := plain_powers(base.args[0])).as_coeff_Mul()
+        if power % 2 == 0 or is_never_negative(inside):
+            return raised(inside, power)
+        if abs(number) != 1 and abs(power) == 1 and not rest.is_number:
+            return abs(number) ** power * written("abs")(rest) ** power
     if expr.is_Pow and isinstance(expr.base, Held):
         return Held(plain_powers(expr.base.args[0])) ** plain_powers(expr.exp)
     parts = list(map(plain_powers, expr.args))
@@ -42,6 +49,15 @@ def plain_powers(expr: Any) -> Any:
         if isinstance(base, written("abs")) and powers.get(base.args[0], 0) * (side := sympy.sign(power)) <= -2:
             expr = product([expr, base ** (-2 * side), base.args[0] ** (2 * side)])
     return expr
+
+
+def is_never_negative(expr: Any) -> bool:
+    """Whether it is plainly so: a sum of products of positive numbers, even powers and exponentials."""
+    factors = (factor for term in sympy.Add.make_args(expr) for factor in sympy.Mul.make_args(term))
+    return all(
+        factor > 0 if factor.is_Rational else isinstance(factor, sympy.exp) or base_and_power(factor)[1] % 2 == 0
+        for factor in factors
+    )
 
 
 def _shortened(expr: Any) -> Any:

@@ -74,6 +74,8 @@ _SCHOOL_SLOPES: dict[str, Callable[[Any], Any]] = {
     "cot": lambda u: -(written("sin")(u) ** -2),
     "tanh": lambda u: written("cosh")(u) ** -2,
     "coth": lambda u: -(written("sinh")(u) ** -2),
+    "arcsec": lambda u: 1 / (written("abs")(u) * sympy.sqrt(u**2 - 1)),
+    "arccsc": lambda u: -1 / (written("abs")(u) * sympy.sqrt(u**2 - 1)),
     "arcosh": lambda u: 1 / sympy.sqrt(u**2 - 1),
     "abs": lambda u: u / written("abs")(u),
     "sign": lambda u: sympy.S.Zero,
@@ -159,7 +161,8 @@ def _power(base: Any, exponent: Any, as_written: bool) -> Any:
         return Held(base) ** exponent
     if exponent.is_Integer or (base.is_Rational and exponent.is_Rational):
         return base**exponent
-    opens = base.is_Mul or base.is_Pow or (base.is_Rational and not base.is_Integer)
+    # SymPy would also make 6ˣ of 2ˣ 3ˣ, after which nothing cancels.
+    opens = base.is_Mul or base.is_Pow or (base.is_Rational and not (base.is_Integer and exponent.is_number))
     return (Held(base) if opens else base) ** exponent
 
 

@@ -17,7 +17,7 @@ from workbook.notation.vocabulary import GREEK
 from workbook.rounding import write_exact, write_fraction
 
 _SPELLINGS = {function: name for name, function in SYMPY_FUNCTIONS.items()}
-_FUNCTION_ORDER = ("sin", "cos", "sec", "csc", "tan", "cot", "sinh", "cosh")
+_FUNCTION_ORDER = ("sin", "cos", "sec", "csc", "tan", "cot", "sinh", "cosh", "sech", "csch")
 _LOGARITHMS = ("ln", "lg", "log")
 _ONE = Number("1")
 
@@ -108,9 +108,10 @@ def _factor_order(base: Any, exponent: Any) -> tuple[Any, ...]:
         place = _FUNCTION_ORDER.index(spelling) if spelling in _FUNCTION_ORDER else len(_FUNCTION_ORDER)
         return 6 + (spelling in _LOGARITHMS), place, _tie_break(base)
     if base.is_Symbol:
-        return 2, 0, natural_order(base.name)
+        # n(n − 1)xⁿ⁻², but xˣ(ln x + 1).
+        return 2 if exponent.is_Rational or exponent.has(base) else 5, 0, natural_order(base.name)
     if not exponent.is_Rational:
-        return 5, 0, _tie_break(base)
+        return 5, 1, _tie_break(base)
     if base.is_Atom:
         return int(not base.is_Rational), 0, _tie_break(base)
     return 3 if exponent.is_Integer else 4, 0, _tie_break(base)

@@ -9,10 +9,14 @@ from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Place, 
 from workbook.notation.cursor import ParseError
 from workbook.notation.parser import parse
 from workbook.notation.tokens import FUNCTION, tokenize
-from workbook.notation.vocabulary import FUNCTIONS, GREEK
+from workbook.notation.vocabulary import FUNCTIONS, GREEK, UNSUPPORTED
 
 _WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
 _NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])nan(?![A-Za-z])", re.IGNORECASE)
+_WORD = re.compile(r"[A-Za-z]{3,}")
+# The `old` of w_old is one label, though the `jx` of w_jx is an index and a factor.
+_WORD_AS_INDEX = re.compile(r"(?<!log)_\{?(old|new|next|prev|init|best|avg|mean|true|pred|train|test|val)(?![A-Za-z])")
+_LEFT_SIDE = re.compile(r"\\?\w+\s*(?:\([^()]*\)\s*)?=")
 _SHOWN = 70
 
 
@@ -23,7 +27,9 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
     text = text.strip().strip("$")
     try:
         _refuse_unknown_words(text, words)
-        tree = parse(text, words)
+        if "=" in text and (named := _LEFT_SIDE.match(text)):
+            raise ParseError(f"leave out `{named[0]}`, and give only the formula after it", named.end() - 1)
+        tree = parse(text, words | frozenset(_WORD_AS_INDEX.findall(text)))
         if applied := next((node for node in tree.walk() if isinstance(node, Apply) and node.arguments[1:]), None):
             raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
         tree = with_powers_of_e(as_products(tree, lambda name: False))
@@ -68,6 +74,9 @@ def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
     """Without this, `sinn(x)` and `nan` would be read as products of letters."""
     if found := _NOT_A_NUMBER.search(text):
         raise ParseError(f"`{found[0]}` is not a number", found.start())
+    for found in _WORD.finditer(text):
+        if found[0].lower() in UNSUPPORTED and found[0] not in words:
+            raise ParseError(f"`{found[0]}` is not a known function. Write its formula out.", found.start())
     for found in _WORD_BEFORE_BRACKET.finditer(text):
         last = tokenize(found[0])[-1]
         if found[0] not in {*words, "sum", "prod"} and last.kind is not FUNCTION and last.text not in GREEK:

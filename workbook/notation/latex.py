@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Quotient, Series, Tuple
-from workbook.notation.printer import Printer, is_atom
+from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Quotient, Series, Tuple
+from workbook.notation.printer import Printer, is_atom, is_word
 from workbook.notation.vocabulary import GREEK
 
 RELATIONS = {
@@ -61,8 +61,11 @@ class LatexPrinter(Printer):
         return f"{base}^{_script(self.write(exponent))}"
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:
-        if mark:
-            return r" \cdot " if mark == "·" else r" \times "
+        if mark == "×":
+            return r" \times "
+        # TeX would run a word and its neighbour together, and after a number it would pass for a unit.
+        if mark or any(is_word(side.base if isinstance(side, Power) else side) for side in (left, right)):
+            return r" \cdot "
         closes_up = isinstance(left, Number | Group) and isinstance(right, Group)
         # `2e-3` would be read as a number.
         is_letter = isinstance(letter := (right.children or (right,))[0], Name) and letter.text not in ("e", "E")
@@ -77,6 +80,10 @@ class LatexPrinter(Printer):
     def function(self, name: str) -> str:
         return f"\\{name}" if name in _BUILT_IN else rf"\mathrm{{{name}}}"
 
+    def is_bare(self, tree: Call) -> bool:
+        # TeX puts no space after a name that it does not know.
+        return tree.function in _BUILT_IN and super().is_bare(tree)
+
     def call(self, tree: Call) -> str:
         first, *rest = tree.arguments
         match tree.function:
@@ -87,7 +94,7 @@ class LatexPrinter(Printer):
             case "binom":
                 return rf"\binom{{{self.write(first)}}}{{{self.write(rest[0])}}}"
             case "factorial":
-                return self.wrap(first, not isinstance(first, Name | Number | Group)) + "!"
+                return self.factorial(first)
             case fence if fence in _FENCES:
                 (opener, closer), inner = _FENCES[fence], self.write(first)
                 grows = _TALL.search(inner)

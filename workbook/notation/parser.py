@@ -25,7 +25,7 @@ from workbook.expr import (
 from workbook.notation.cursor import ParseError
 from workbook.notation.grammar import CLOSERS, Grammar
 from workbook.notation.leibniz import as_leibniz
-from workbook.notation.tokens import END, NAME, Token, tokenize
+from workbook.notation.tokens import END, NAME, NUMBER, Token, tokenize
 from workbook.notation.vocabulary import COMBINING, FUNCTIONS, HYPERBOLIC, INVERSES, TRIGONOMETRIC
 
 # Unlike a plain bar, `\lvert` opens a new pair even within another.
@@ -106,8 +106,8 @@ class _Parser(Grammar):
             self.move_to(self.index + 2)
             base = self.subscript()
             self.expect("}")
-        if name == "log" and self.touching and self.next.text in ("2", "10") and self.peek().text == "(":
-            base = self.atom() if token.end - token.start == len(name) else None
+        if name == "log" and token.end - token.start == len(name) and self.has_bare_base():
+            base = self.atom()
         while self.symbol == "_" or self.symbol == "^":
             if self.accept("^"):
                 power = self.nested(lambda: self.braced() if self.symbol == "{" else self.signed(self.argument))
@@ -126,8 +126,16 @@ class _Parser(Grammar):
         least, most = FUNCTIONS[name]
         if not least <= len(arguments) <= most:
             raise ParseError(f"`{name}` cannot take {len(arguments)} arguments", token.start)
+        if name == "cbrt":
+            name, arguments = "root", (*arguments, Number("3"))
         tree = Call(name, arguments, place=Place(self.since(token.start)))
         return Power(tree, power, place=tree.place) if power else tree
+
+    def has_bare_base(self) -> bool:
+        """Whether a base follows, as in `log2(x)` and `log10 x`. In `log2x` the 2 is a factor."""
+        after = self.peek()
+        is_apart = after.start > self.next.end and after.kind in (NAME, NUMBER)
+        return self.touching and self.next.text in ("2", "10") and (after.text == "(" or is_apart)
 
     def bare_argument(self) -> Expr:
         """Reads the `2x` of `sin 2x`. It ends at a bracket, another function, or a power of e."""

@@ -3,7 +3,7 @@
 import unicodedata
 
 from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Series, Tuple
-from workbook.notation.printer import Printer, is_atom
+from workbook.notation.printer import Printer, is_atom, is_word
 from workbook.notation.vocabulary import COMBINING, GREEK, SUBSCRIPTS, SUPERSCRIPTS
 
 _RAISED = {plain: mark for mark, plain in SUPERSCRIPTS.items()} | {"−": "⁻", " ": ""}
@@ -38,7 +38,7 @@ class PlainPrinter(Printer):
         if mark:
             return f" {mark} "
         start = right.base if isinstance(right, Power) else right
-        spelled = isinstance(start, Call | Limit | Series) or any(map(_is_word, (left, start)))
+        spelled = isinstance(start, Call | Limit | Series) or any(map(is_word, (left, start)))
         return "" if isinstance(left, Number | Group) and not spelled else " "
 
     def call(self, tree: Call) -> str:
@@ -47,6 +47,8 @@ class PlainPrinter(Printer):
             return "√" + self.wrap(first, not is_atom(first))
         if tree.function == "root":
             return self.write(first ** (1 / rest[0]))
+        if tree.function == "factorial":
+            return self.factorial(first)
         if fences := _FENCES.get(tree.function):
             text = fences[0] + self.write(first) + fences[1]
             return self.subscripted(text, rest[0]) if rest else text
@@ -57,10 +59,6 @@ class PlainPrinter(Printer):
 
     def primes(self, count: int) -> str:
         return "″" if count == 2 else "′" * count
-
-
-def _is_word(tree: Expr) -> bool:
-    return isinstance(tree, Name) and len(tree.text) > 1 and tree.text not in GREEK
 
 
 to_plain = PlainPrinter().write

@@ -24,7 +24,8 @@ from workbook.expr import (
     Sum,
     Tuple,
 )
-from workbook.notation.vocabulary import HYPERBOLIC, OPERATOR_LIKE, TRIGONOMETRIC
+from workbook.notation.leibniz import as_leibniz
+from workbook.notation.vocabulary import GREEK, HYPERBOLIC, OPERATOR_LIKE, TRIGONOMETRIC
 
 _LEAVES = (Number, Name)
 
@@ -53,7 +54,8 @@ class Printer(ABC):
         match tree:
             case Quotient(top, bottom):
                 if self.stacks_fractions:
-                    return self.fraction(self.write(top), self.write(bottom))
+                    # With a constant named d, the quotient could pass for a derivative.
+                    return self.fraction(self.write(top), self.wrap(bottom, bool(as_leibniz(top, bottom))))
                 above = self.wrap(top, isinstance(top, (Sum, Quotient)) or self.is_open_ended(top))
                 return self.fraction(above, self.wrap(bottom, not self.is_one_factor(bottom)))
             case Power():
@@ -159,18 +161,23 @@ class Printer(ABC):
             return self.operator_call(tree, None)
         return self.function(tree.function) + self.listed(tree.arguments)
 
+    def factorial(self, tree: Expr) -> str:
+        return self.wrap(tree, not isinstance(tree, Name | Number | Group)) + "!"
+
     def operator_call(self, tree: Call, power: Expr | None) -> str:
         argument, *base = tree.arguments
         head = self.function(tree.function)
         head = self.subscripted(head, base[0]) if base else head
         head = self.power(head, power) if power else head
-        return f"{head} {self.write(argument)}" if is_atom(argument) else head + self.listed((argument,))
+        return f"{head} {self.write(argument)}" if self.is_bare(tree) else head + self.listed((argument,))
+
+    def is_bare(self, tree: Call) -> bool:
+        return self.bare_arguments and tree.function in OPERATOR_LIKE and is_atom(tree.arguments[0])
 
     def ends_bare(self, tree: Expr) -> bool:
         """Whether the tree ends as `sin x` does, so that a letter after it would join the argument."""
         inner = tree.base if isinstance(tree, Power) and _has_inner_power(tree) else tree
-        operator_like = self.bare_arguments and isinstance(inner, Call) and inner.function in OPERATOR_LIKE
-        return operator_like and is_atom(inner.children[0])
+        return isinstance(inner, Call) and self.is_bare(inner)
 
     def is_open_ended(self, tree: Expr) -> bool:
         return _reaches_right(tree) or _is_leibniz(end := _rightmost(tree)) or self.ends_bare(end)
@@ -248,6 +255,10 @@ class Printer(ABC):
 def is_atom(tree: Expr) -> bool:
     """Whether a tree is one numeral or name, which needs no brackets as an exponent or an argument."""
     return (isinstance(tree, Name) and tree.upper is None) or (isinstance(tree, Number) and not _is_scientific(tree))
+
+
+def is_word(tree: Expr) -> bool:
+    return isinstance(tree, Name) and len(tree.text) > 1 and tree.text not in GREEK
 
 
 def _is_negated_twice(tree: Expr) -> bool:

@@ -103,12 +103,17 @@ _LETTERS = {letter: name for name, letter in GREEK.items()} | {"ϵ": "epsilon", 
 _LETTERS |= {r"\top": "T", r"\intercal": "T", "⊤": "T", r"\ell": "l"}
 _ACCENTED = {"ŷ": ("y", "hat"), "ȳ": ("y", "bar"), "ḡ": ("g", "bar"), "ŵ": ("w", "hat")}
 _VULGAR = {"½": "12", "⅓": "13", "⅔": "23", "¼": "14", "¾": "34", "⅕": "15", "⅙": "16", "⅛": "18"}
+_ROOTS = {"∛": 3, "∜": 4}
 _NARROW = str.maketrans("０１２３４５６７８９．−", "0123456789.-")
 _KNOWN = {*FUNCTIONS, *GREEK, *SPELLINGS, "inf"}
 # Inside a run of letters, short names such as `xi` and `tg` are more likely products, and `asin` is a·sin.
 _INSIDE = [word for word in {*FUNCTIONS, *GREEK} if len(word) > 2 or word in ("ln", "lg", "pi")]
+_INSIDE += [word for word, meant in SPELLINGS.items() if len(word) > 4 and meant in FUNCTIONS]
 _PIECE = "|".join([*sorted(_INSIDE, key=len, reverse=True), "."])
 _LONGEST_PRODUCT = 3
+# A longer run is a word, unless it ends in a function of x, y or z, or has only the letters of coefficients and those.
+_LONG_PRODUCT = re.compile(r"[a-z]*(?:sin|cos|tan|ln|lg|log)[xyz]|[abck]*[w-z]{2,}|[abck]{3,}[w-z]")
+_CAPITAL_LOGARITHM = re.compile(r"L[nN](?= *[(|]| +\w)")
 # Calculator text has these operators as plain words, each before its own sign.
 _OPERATOR_WORDS = {"sum": "(", "prod": "(", "lim": "_"}
 
@@ -129,6 +134,9 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
                 continue
             if word in words:
                 tokens.append(_word(word, *match.span(group)))
+                continue
+            if word[0] == "L" and _CAPITAL_LOGARITHM.match(text, match.start(group)):
+                tokens.append(_word("ln", *match.span(group)))
                 continue
         offset = match.start()
         for token in _read(match[0]):
@@ -164,6 +172,9 @@ def _tokens_of(group: str, found: str, first: int, last: int) -> Iterator[Token]
         yield from (Token(NAME, letter, first, last), Token(SYMBOL, COMBINING[accent], last, last))
     elif found == "″":
         yield from [Token(SYMBOL, "'", first, last)] * 2
+    elif found in _ROOTS:
+        yield Token(SYMBOL, r"\sqrt", first, last)
+        yield from (token.at(last, last) for token in tokenize(f"[{_ROOTS[found]}]"))
     elif found in _VULGAR:
         yield from (Token(SYMBOL, r"\frac", first, first), Token(NUMBER, _VULGAR[found], first, last))
     elif group == "command" and found[1:] in _KNOWN and found not in (r"\sqrt", r"\binom", r"\inf"):
@@ -176,11 +187,12 @@ def _pieces(letters: str) -> tuple[str, ...]:
     """Splits `wx` and `xsinx` into their factors, and leaves a word such as `gradient` whole."""
     if len(letters) == 1 or letters in _KNOWN:
         return (letters,)
-    if letters.lower() in FUNCTIONS and len(letters) > 2:
+    if SPELLINGS.get(letters.lower(), letters.lower()) in FUNCTIONS and len(letters) > 2:
         return (letters.lower(),)
     pieces = tuple(re.findall(_PIECE, letters))
     lone = sum(len(piece) == 1 for piece in pieces)
-    return pieces if lone <= _LONGEST_PRODUCT - (lone < len(pieces)) else (letters,)
+    is_short = lone <= _LONGEST_PRODUCT - (lone < len(pieces))
+    return pieces if is_short or _LONG_PRODUCT.fullmatch(letters) else (letters,)
 
 
 def _word(word: str, start: int, end: int) -> Token:

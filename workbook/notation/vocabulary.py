@@ -7,18 +7,20 @@ _GREEK = """
 GREEK = {entry[1:]: entry[0] for entry in _GREEK.split()}
 
 TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
-HYPERBOLIC = frozenset({"sinh", "cosh", "tanh", "coth"})
+HYPERBOLIC = frozenset({"sinh", "cosh", "tanh", "coth", "sech", "csch"})
 INVERSES = {
-    **{name: f"arc{name}" for name in ("sin", "cos", "tan", "cot")},
+    **{name: f"arc{name}" for name in sorted(TRIGONOMETRIC)},
     **{name: f"ar{name}" for name in ("sinh", "cosh", "tanh")},
 }
+# These have a value at every number from 1 up, and at none between −1 and 1.
+FROM_ONE = frozenset({"arcosh", "arcsec", "arccsc"})
 # These take a bare argument, as in `sin 2x`.
 OPERATOR_LIKE = TRIGONOMETRIC | HYPERBOLIC | {*INVERSES.values(), "ln", "lg", "log", "det"}
 
 _MANY = 1000
 # Each function, with the least and the most arguments that it takes.
 FUNCTIONS = {
-    **dict.fromkeys([*OPERATOR_LIKE, "exp", "sqrt", "abs", "sign", "floor", "ceil", "factorial"], (1, 1)),
+    **dict.fromkeys([*OPERATOR_LIKE, "exp", "sqrt", "cbrt", "abs", "sign", "floor", "ceil", "factorial"], (1, 1)),
     **dict.fromkeys(["log", "norm"], (1, 2)),
     **dict.fromkeys(["root", "binom"], (2, 2)),
     **dict.fromkeys(["max", "min", "diag"], (1, _MANY)),
@@ -28,12 +30,32 @@ SPELLINGS = {
     **{f"a{name}": inverse for name, inverse in INVERSES.items() if name in TRIGONOMETRIC | HYPERBOLIC},
     **{f"arc{name}": INVERSES[name] for name in ("sinh", "cosh", "tanh")},
     "sgn": "sign",
-    "tg": "tan",
+    **{"tg": "tan", "ctg": "cot", "cotg": "cot", "arctg": "arctan", "arcctg": "arccot"},
+    **{"cosec": "csc", "cosech": "csch", "arccosec": "arccsc"},
     "varepsilon": "epsilon",
     "vartheta": "theta",
     "varphi": "phi",
     "infty": "inf",
 }
+
+# Functions that a user may expect. Unless they are refused, they pass for constants or for products of letters.
+UNSUPPORTED = frozenset(
+    [
+        "erf",
+        "erfc",
+        "relu",
+        "sigmoid",
+        "softplus",
+        "softmax",
+        "logit",
+        "sinc",
+        "arcoth",
+        "arccoth",
+        "arsech",
+        "arcsech",
+        "arcsch",
+    ]
+)
 
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʲᵏᵐˣᵀ", "0123456789+-()nijkmxT", strict=True))
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜₓₐ", "0123456789+-ijkmntxa", strict=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from workbook.expr import INFINITY, PI, Call, Derivative, Expr, Neg, Number, Product, Quotient, Sum, as_expr
+from workbook.expr import INFINITY, PI, Call, Derivative, Expr, Neg, Number, Product, Quotient, Sum, as_expr, call
 from workbook.notation.vocabulary import INVERSES, TRIGONOMETRIC
 from workbook.proofread.claims import Claim
 
@@ -23,7 +23,7 @@ def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
         # Computer scientists write lg for base 2, but in calculus it is base 10.
         unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")
         yield from (_logarithm_to(base, unmarked) for base in dict.fromkeys([2, 10, *bases]))
-        yield from (_in_degrees, _slash_inside)
+        yield from (_in_degrees, _slash_inside, _other_range, _other_range_in_degrees)
         if claim.setting.example_says("other-norm"):
             yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
     if PI in nodes:
@@ -50,6 +50,20 @@ def _in_degrees(tree: Expr) -> Expr:
     if tree.function in TRIGONOMETRIC:
         return Call(tree.function, (tree.arguments[0] * PI / 180,))
     return tree * 180 / PI if tree.function in _ANGLE_VALUED else tree
+
+
+def _other_range(tree: Expr) -> Expr:
+    """Many books put arccot of a negative number between π/2 and π, and some put arcsec and arccsc past π."""
+    match tree:
+        case Call("arccot", (argument,)):
+            return PI / 2 - call("arctan", argument)
+        case Call("arcsec" | "arccsc" as name, (argument,)):
+            return call(name, call("abs", argument)) + PI / 2 * (1 - call("sign", argument))
+    return tree
+
+
+def _other_range_in_degrees(tree: Expr) -> Expr:
+    return tree if (angle := _other_range(tree)) is tree else angle * 180 / PI
 
 
 def _slash_inside(tree: Expr) -> Expr:

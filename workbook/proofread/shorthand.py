@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from workbook.notation.tokens import NUMBER, TEXT, Token, tokenize
+from workbook.notation.tokens import FUNCTION, NUMBER, TEXT, Token, tokenize
 from workbook.proofread.patterns import lazy
 
 _DIGITS = r"\d{1,30}"
@@ -28,7 +28,8 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
             continue
         previous = result[-1] if result else None
         follows_number = previous is not None and previous.kind is NUMBER
-        if follows_number and (unit := _UPRIGHT_UNIT.match(text, token.start)) and unit[1] not in ("e", "i", "d"):
+        may_be_unit = follows_number and (token.kind is not FUNCTION or token.text in ("sec", "min"))
+        if may_be_unit and (unit := _UPRIGHT_UNIT.match(text, token.start)) and unit[1] not in ("e", "i", "d"):
             result.append(Token(TEXT, unit[1], *unit.span()))
             continue
         is_script = previous is not None and (previous.text in ("^", "_") or token.start == token.end)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from workbook.expr import Call, Expr, Name
+from workbook.expr import Expr, Name
 from workbook.methods.derivative_table import standing_for, unused
 from workbook.methods.domain import sorted_variables, where_defined, where_differentiable
-from workbook.notation.vocabulary import TRIGONOMETRIC
 from workbook.steps import Chain, listing
 from workbook.working.record import Working
+from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.points import Coordinate, ValueAt, value_at, written
 
 
@@ -26,8 +26,7 @@ class Posed:
     def state_conventions(self) -> None:
         if self._constants:
             self._working.question.say("calculus.constants", names=listing(self._constants), count=len(self._constants))
-        if any(call.function == "log" and len(call.arguments) == 1 for call in self._calls()):
-            self._working.question.say("calculus.natural-log")
+        state_meanings(self._working, [self._f])
 
     def value(
         self, lead: Expr, formulas: Sequence[Expr], place: Mapping[Name, Coordinate], rounding: str = "calculus.places"
@@ -42,14 +41,10 @@ class Posed:
             for name, meaning in where_defined(self._f, place, self._order).items():
                 working.mean(name, meaning)
         value = value_at(working, lead, formulas, place)
-        if any(call.function in TRIGONOMETRIC for call in self._calls()):
-            working.question.say("calculus.radians")
+        state_angles(working, [self._f])
         if value.line.links[-1].relation == "≈":
             working.question.say(rounding, count=working.settings.decimals)
         settings = (standing_for(name, written(at), working.scope) for name, at in place.items())
         working.steps.say("calculus.substitute", place=listing(settings))
         working.steps.show(value.line)
         return value
-
-    def _calls(self) -> list[Call]:
-        return [node for node in self._f.walk() if isinstance(node, Call)]

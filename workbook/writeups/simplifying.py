@@ -13,8 +13,9 @@ _LONGEST_ANGLE = 6
 
 
 def gathering_reason(before: Expr, after: Expr) -> Phrase | None:
-    """Mere arithmetic needs no reason. A sum that has gone from under a bar does."""
-    return phrase("reasons.cancel") if len(_sums_below(after)) < len(_sums_below(before)) else None
+    """Mere arithmetic needs no reason. A sum that has gone from under a bar does, and so do fractions in a top."""
+    is_cleared = isinstance(before, Quotient) and isinstance(before.top, Sum) and _bars(after) < _bars(before)
+    return phrase("reasons.cancel") if is_cleared or len(_sums_below(after)) < len(_sums_below(before)) else None
 
 
 def simplifying(working: Working, gathered: Expr, x: Name) -> list[Link]:
@@ -52,6 +53,10 @@ def _is_over_a_bar(tree: Expr) -> bool:
     return isinstance(tree, Quotient) or (
         not isinstance(tree, Power | Call) and any(map(_is_over_a_bar, tree.children))
     )
+
+
+def _bars(tree: Expr) -> int:
+    return sum(isinstance(node, Quotient) for node in tree.walk())
 
 
 def _sums_below(tree: Expr) -> set[Expr]:

@@ -1,0 +1,31 @@
+"""What a question must say about the functions in it, where books differ."""
+
+from collections.abc import Iterable
+
+from workbook.expr import Call, Expr, Name, call
+from workbook.notation.vocabulary import TRIGONOMETRIC
+from workbook.working.record import Working
+
+# Each is this other function of the reciprocal. Some books choose another angle for a negative number.
+_OF_THE_RECIPROCAL = {"arccot": "arctan", "arcsec": "arccos", "arccsc": "arcsin"}
+_U = Name("u")
+
+
+def state_meanings(working: Working, formulas: Iterable[Expr]) -> None:
+    calls = _calls(formulas)
+    if any(one.function == "log" and len(one.arguments) == 1 for one in calls):
+        working.question.say("calculus.natural-log")
+    for name, other in _OF_THE_RECIPROCAL.items():
+        if any(one.function == name for one in calls):
+            meaning = working.notation(call(name, _U), "=", call(other, 1 / _U))
+            working.question.say("calculus.inverse", meaning=meaning)
+
+
+def state_angles(working: Working, formulas: Iterable[Expr]) -> None:
+    """Only a question that asks for numbers needs this."""
+    if any(one.function in TRIGONOMETRIC for one in _calls(formulas)):
+        working.question.say("calculus.radians")
+
+
+def _calls(formulas: Iterable[Expr]) -> list[Call]:
+    return [node for formula in formulas for node in formula.walk() if isinstance(node, Call)]
