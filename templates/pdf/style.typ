@@ -50,7 +50,9 @@
 #let blank(prompt) = [#prompt #answer-line]
 #let blanks(columns, ..prompts) = for (index, row) in prompts.pos().chunks(columns.len()).enumerate() {
   let lines = grid(columns: columns, column-gutter: 1.5em, align: bottom, ..row.map(blank))
-  block(breakable: false, above: if index > 0 { 1.9em } else { auto }, lines)
+  // The first row is not left alone at the foot of a page.
+  let has-next = index == 0 and prompts.pos().len() > columns.len()
+  block(breakable: false, sticky: has-next, above: if index > 0 { 1.9em } else { auto }, lines)
 }
 #let answer(sticky, breakable: true, body) = block(
   sticky: sticky, breakable: breakable, width: 100%, fill: luma(238), inset: 7pt, radius: 2pt, body,

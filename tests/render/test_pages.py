@@ -83,3 +83,11 @@ def test_a_short_answer_and_a_questions_opening_are_not_parted_by_a_page(make, t
         text = text_of([page])
         assert text.count("former") == text.count("latter")
         assert text.rfind("opening") <= text.rfind("sequel")
+
+
+def test_a_long_table_on_a_sheet_leaves_no_page_with_only_its_header(make, typeset):
+    table = Table(("heading",), tuple((f"row{number}",) for number in range(30)))
+    long = make.exercise(question=(Paragraph((make.say("data"),)), table))
+    for page in typeset(make.paper(make.exercise(), long, long), "sheet"):
+        text = text_of([page])
+        assert ("heading" in text) == ("row" in text)
