@@ -2,6 +2,13 @@
 
 from collections.abc import Iterable
 
+# Other books' words for ours, where the nearest spelling would be no help, or the wrong one.
+_ALSO_CALLED = {
+    **dict.fromkeys(["learning_rate", "step_size", "lr", "alpha", "eta"], "rate"),
+    **{"batch": "full", "stochastic": "sgd", "iterations": "steps", "bias": "intercept", "lambda": "ridge"},
+    **{"function": "f", "point": "at"},
+}
+
 
 class WorkbookError(Exception):
     """A failure whose message is complete enough to show as it is."""
@@ -36,6 +43,8 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     words = list(known)
+    if (usual := _ALSO_CALLED.get(typed.lower().replace("-", "_"))) in words:
+        return f"Did you mean `{usual}`?"
     if nearest := get_close_matches(typed.lower(), words, n=1):
         return f"Did you mean `{nearest[0]}`?"
     return f"Choose from {', '.join(words)}."

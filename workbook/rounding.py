@@ -10,7 +10,8 @@ from workbook.values import Array, Exact, Scalar, Value, as_fraction, is_exact
 
 Mode = Literal["exact", "carried"]
 # From here up a rounded value is written as 1.2345 × 10¹², and the places are those of the mantissa.
-SCIENTIFIC_FROM = 10**12
+SCIENTIFIC_EXPONENT = 12
+SCIENTIFIC_FROM = 10**SCIENTIFIC_EXPONENT
 _LONGEST_DECIMAL = 12
 
 

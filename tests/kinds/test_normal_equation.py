@@ -128,3 +128,21 @@ def test_draws_with_four_weights_have_distinct_rows_and_a_small_determinant():
         design = np.array([(1, *row) for row in given.x], dtype=float)
         assert len(set(given.x)) == len(given.x)
         assert 40 <= round(np.linalg.det(design.T @ design)) <= 400
+
+
+@pytest.mark.parametrize(
+    ("keys", "asked", "answer"),
+    [
+        ({"x": [1, 2, 3], "y": [2, 3, 7]}, "as whole numbers or fractions", "θ = (−1, 5/2)"),
+        ({"x": [1, 2, 3], "y": [0.2, 0.3, 0.7]}, "Give exact values, as decimals", "θ = (−0.1, 0.25)"),
+        (
+            {"x": [2104, 1600, 2400, 1416], "y": [399.9, 329.9, 369, 232], "decimals": 2},
+            "Round only the results, to 2 decimal places",
+            "θ = (8010251/95980, 101797/767840) ≈ (83.46, 0.13)",
+        ),
+    ],
+)
+def test_the_weights_are_asked_for_in_the_form_that_suits_the_data(keys, asked, answer):
+    text = " ".join(str(solve("normal-equation", **keys)).split())
+    assert asked in text
+    assert f"Answer. (a) {answer}" in text

@@ -194,3 +194,29 @@ def test_stored_vectors_have_a_column_each():
     assert all(f"stored g{index}" in words(solved) for index in "₁₂₃₄₅")
     [table] = solved.exercise.solution.aids
     assert table.rows[0].count(None) == 7
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"method": "sgd", "order": [1], "loss": "mean"}, "One sample’s loss is (w xⱼ − yⱼ)², and gⱼ is its gradient."),
+        ({"method": "sag", "order": [2, 7]}, "ḡ = g₂/7 = −8/7"),
+        ({"rate": 1000, "steps": 4}, "Write any result of 10¹² or more in scientific notation"),
+    ],
+)
+def test_the_question_states_what_the_key_relies_on(keys, said):
+    data = {"x": [1, 2, 3, 4, 5, 6, 7], "y": [2, 4, 6, 8, 10, 12, 14], "rate": 0.01}
+    assert said in " ".join(str(solve("regression-descent", **data | keys)).split())
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"method": "batch"}, "Did you mean `full`"),
+        ({"learning_rate": 0.1}, "Did you mean `rate`"),
+        ({"rate_symbol": "alpha", "weight_symbol": "alpha"}, "are the same letter"),
+    ],
+)
+def test_another_books_word_or_a_shared_letter_is_explained(keys, said):
+    with pytest.raises(InputError, match=said):
+        solve("regression-descent", x=[1, 2], y=[2, 4], **keys)

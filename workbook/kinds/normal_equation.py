@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -33,8 +33,9 @@ _X, _Y, _D, _LAMBDA, _R, _FEATURE, _J = map(Name, ("X", "y", "D", "lambda", "r",
 _PREDICTED = Name("y", accent="hat")
 _TAKEN = ("X", "x", "y", "r", "j", "D", "I", "T", "lambda")
 _SPARE_SAMPLES = 2
-# Weights with a longer numerator or denominator than this are printed rounded.
-_LONGEST_FRACTION = 10**9
+# Weights are asked for rounded from this denominator up. With a part as long as the second, they are only shown so.
+_AWKWARD_DENOMINATOR, _LONGEST_FRACTION = 1000, 10**9
+_MOST_EXACT_PLACES = 4
 _MOST_RESIDUALS_ASKED, _MOST_TERMS_IN_A_CELL = 8, 3
 
 
@@ -126,20 +127,30 @@ class _Model(Frozen):
     names: tuple[Name, ...]
     inputs: tuple[Name | None, ...]
     weights: tuple[Fraction, ...]
+    in_decimals: bool
 
     @property
     def formula(self) -> Expr:
         return total([name * x if x else name for name, x in zip(self.names, self.inputs, strict=True)])
 
     @property
+    def write(self) -> Callable[[Exact], Expr]:
+        return write_exact if self.in_decimals else write_fraction
+
+    @property
     def is_short(self) -> bool:
+        is_plain = self.in_decimals or all(weight.denominator < _AWKWARD_DENOMINATOR for weight in self.weights)
+        return is_plain and self.can_be_shown
+
+    @property
+    def can_be_shown(self) -> bool:
         return all(max(abs(weight.numerator), weight.denominator) < _LONGEST_FRACTION for weight in self.weights)
 
 
 def work(given: Keys, working: Working) -> Answers:
     *columns, targets = (list(map(plain, values)) for values in (*given.columns, given.y))
     system = normal_system(columns, targets, intercept=given.intercept, ridge=given.ridge)
-    model = _model(working, system)
+    model = _model(working, system, [*columns, targets])
     design = transposed(matrix([*[[1] * len(targets)] * given.intercept, *columns]))
     _ask(working, given, model)
 
@@ -156,7 +167,9 @@ def work(given: Keys, working: Working) -> Answers:
     _state_model(working, model)
     residuals = _tabulate_residuals(working, model, design, targets)
 
-    working.part(model.theta, _stated(working, model, model.theta, model.weights), _bare_if_single(model.weights))
+    working.part(
+        model.theta, working.claim(model.theta, *_weights(working, model, flat=True)), _bare_if_single(model.weights)
+    )
     working.mean(_R, _X * model.theta - _Y)
     if len(residuals) <= _MOST_RESIDUALS_ASKED:
         working.part(_R, _stated(working, model, _R, residuals), _bare_if_single(residuals))
@@ -184,12 +197,16 @@ def rework(given: Keys, attempt: Attempt) -> Answer | None:
     return _bare_if_single([dot(weights, row) - target for row, target in zip(rows, given.y, strict=True)])
 
 
-def _model(working: Working, system: NormalSystem) -> _Model:
+def _model(working: Working, system: NormalSystem, data: Sequence[Column]) -> _Model:
     theta, weights = weight_name(working.settings, _TAKEN), system.solve()
     count = len(weights) - system.intercept
     features = [_FEATURE] if count == 1 else [_FEATURE.at(k + 1) for k in range(count)]
     names = [theta] if len(weights) == 1 else [theta.at(k) for k in range(not system.intercept, count + 1)]
-    return _Model(theta, tuple(names), (*[None] * system.intercept, *features), weights)
+    # Data in decimals get a model in decimals, where that is exact.
+    values = [value for entries in data for value in entries]
+    has_decimals = any(value.denominator > 1 for value in values)
+    in_decimals = has_decimals and all(fits(value, _MOST_EXACT_PLACES) for value in (*values, *weights))
+    return _Model(theta, tuple(names), (*[None] * system.intercept, *features), weights, in_decimals)
 
 
 def _ask(working: Working, given: Keys, model: _Model) -> None:
@@ -208,7 +225,8 @@ def _ask(working: Working, given: Keys, model: _Model) -> None:
         working.aids.table(
             _residual_header(working), ([j, None, write_exact(y), None] for j, y in enumerate(given.y, 1))
         )
-    question.say("exactly" if model.is_short else "rounded", count=working.settings.decimals)
+    exactly = "exact-decimals" if model.in_decimals else "exactly"
+    question.say(exactly if model.is_short else "rounded", count=working.settings.decimals)
 
 
 def _form_equations(working: Working, system: NormalSystem, design: Array, targets: Array, theta: Name) -> Expr:
@@ -242,15 +260,21 @@ def _find_weights(working: Working, model: _Model, formula: Expr, inverse: Scale
         arithmetic = [times(inverse.factor, side) for side in product_sides(inverse.inner, moments)]
     if inverse and (inverse.factor == 1 or len(model.weights) == 1):
         arithmetic.pop()
-    result = _link(working, model, column(model.weights))
-    working.steps.show(working.claim(model.theta, formula, *arithmetic, result))
+    working.steps.show(working.claim(model.theta, formula, *arithmetic, *_weights(working, model, flat=False)))
+
+
+def _weights(working: Working, model: _Model, *, flat: bool) -> list[Link]:
+    """Weights that are asked for rounded are first given exactly, if that fits on the page."""
+    weights = replace(column(model.weights), flat=flat)
+    exact = Link("=", write_each(weights if len(model.weights) > 1 else model.weights[0], write_fraction))
+    return [exact] * (model.can_be_shown and not model.is_short) + [_link(working, model, weights)]
 
 
 def _state_model(working: Working, model: _Model) -> None:
     places, terms = working.settings.decimals, []
     shown = model.weights if model.is_short else [as_printed(weight, places) for weight in model.weights]
     for weight, x in zip(shown, model.inputs, strict=True):
-        size = write_fraction(abs(weight)) if model.is_short else write_rounded(abs(weight), places)
+        size = model.write(abs(weight)) if model.is_short else write_rounded(abs(weight), places)
         term = size if x is None else x if abs(weight) == 1 else size * x
         terms += [-term if weight < 0 else term] * (weight != 0)
     fitted = working.claim(_PREDICTED, total(terms or [as_expr(0)]))
@@ -267,7 +291,7 @@ def _tabulate_residuals(working: Working, model: _Model, design: Array, targets:
         predicted = dot(model.weights, row)
         residuals.append(predicted - target)
         prediction = _cell(working, model, _prediction(model, row), predicted)
-        residual = _cell(working, model, write_fraction(predicted) - write_exact(target), residuals[-1])
+        residual = _cell(working, model, model.write(predicted) - write_exact(target), residuals[-1])
         rows.append((j, prediction, write_exact(target), residual))
     working.steps.say("residuals")
     working.steps.table(_residual_header(working), rows)
@@ -283,7 +307,7 @@ def _residual_header(working: Working) -> list[Inline]:
 def _prediction(model: _Model, row: Sequence[Exact]) -> Expr:
     terms = []
     for weight, x, value in zip(model.weights, model.inputs, row, strict=True):
-        size = write_fraction(abs(weight))
+        size = model.write(abs(weight))
         term = Product((size, write_exact(value)), "×") if x else size
         terms += [-term if weight < 0 else term] * (weight != 0)
     return total(terms or [as_expr(0)])
@@ -297,10 +321,10 @@ def _cell(working: Working, model: _Model, arithmetic: Expr, value: Exact) -> Ch
 
 
 def _link(working: Working, model: _Model, values: Array) -> Link:
-    """Returns `= values` in fractions, or `≈ values` rounded when the model's fractions are long."""
+    """Returns `= values`, or `≈ values` rounded when the model's fractions are awkward."""
     places, value = working.settings.decimals, values.entries[0] if values.shape == (1, 1) else values
     if model.is_short:
-        return Link("=", write_each(value, write_fraction))
+        return Link("=", write_each(value, model.write))
     relation: Relation = "=" if all(fits(entry, places) for entry in values.entries) else "≈"
     return Link(relation, write_each(value, lambda entry: write_rounded(entry, places)))
 

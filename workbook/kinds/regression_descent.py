@@ -28,7 +28,7 @@ _RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
 _MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 12
 _MOST_WEIGHTS_SOLVED_FOR = 5
-_MOST_TERMS_OVER_A_BAR = 5
+_MOST_TERMS_OVER_A_BAR, _MOST_ZEROS_ADDED = 5, 6
 _course = lru_cache(maxsize=16)(Keys.course)
 
 
@@ -76,6 +76,8 @@ def _ask(given: Keys, model: Model, iteration: Iteration) -> None:
         question.say("descent.layout", layout=iteration.layout())
     start, rate = iteration.start(given.first_state.point), working.given(iteration.rate, given.rate)
     question.say("descent.start", start=start, rate=rate)
+    if given.method != "full":
+        question.say("ask-sample-loss", loss=model.sample_loss(), gradient=_G.at(SAMPLE))
     question.say(f"ask-{_convention(given)}", count=given.steps)
     if given.method != "full":
         _ask_order(given, working)
@@ -117,6 +119,8 @@ def _explain(given: Keys, model: Model, iteration: Iteration) -> None:
         working.steps.show(working.claim(name, named, formula))
     moved_by = name if given.method == "sgd" else _combined(model)
     working.steps.say(f"rule-{_convention(given)}", gradient=moved_by, rule=iteration.rule(moved_by))
+    if given.method == "sag" and len(given.y) > _MOST_ZEROS_ADDED:
+        working.steps.say("unvisited")
 
 
 def _combined(model: Model) -> Name:
@@ -164,17 +168,20 @@ def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step,
         formula = model.sample_gradient(iteration.entries(number - 1), as_expr(sample + 1))
         line = working.let(_G.at(sample + 1), formula, vector(result.computed), carry=True, named=number == 1)
         working.steps.show(line)
-    terms: list[Expr] = [_G.at(sample + 1) for sample in range(len(step.before.cache)) or step.batch]
     if not combined:
         return
-    formula = total(terms)
-    if model.loss.averaged and len(terms) > 1:
+    samples: Sequence[int] = range(len(step.before.cache)) or step.batch
+    count = len(samples)
+    if len(step.before.cache) > _MOST_ZEROS_ADDED:
+        samples = [sample for sample in samples if sample in step.batch or any(step.before.cache[sample])]
+    formula = total([_G.at(sample + 1) for sample in samples])
+    if model.loss.averaged and count > 1:
         # A fraction's top cannot break across lines, and reads badly with fractions or vectors in it.
         nested = any(isinstance(node, Quotient | Tuple) for node in working.substituted(formula).walk())
-        stacked = len(terms) <= _MOST_TERMS_OVER_A_BAR and not nested
-        formula = formula / len(terms) if stacked else as_expr(1) / len(terms) * formula
+        stacked = len(samples) <= _MOST_TERMS_OVER_A_BAR and not nested
+        formula = formula / count if stacked else as_expr(1) / count * formula
     # A lone gradient has been rounded already, on its own line.
-    value = step.gradient.computed if len(terms) > 1 else step.gradient.kept
+    value = step.gradient.computed if count > 1 else step.gradient.kept
     working.steps.show(working.let(_combined(model), formula, vector(value), carry=True, named=number == 1))
 
 

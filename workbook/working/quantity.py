@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from workbook.expr import Expr
 from workbook.frozen import Frozen
-from workbook.rounding import is_huge, write_each, write_exact, write_fraction, write_rounded
+from workbook.rounding import is_huge, places_needed, write_each, write_exact, write_fraction, write_rounded
 from workbook.values import Exact, Scalar, Value, entries_of, is_exact
 
 _SHORT_FRACTION = 10**5
@@ -40,7 +40,10 @@ class Quantity(Frozen):
                 return write_rounded(entry, self.places)
             if self._is_short(entry) or (extra is None and is_exact(entry)):
                 return (self.write or self._exact)(entry)
-            return write_rounded(entry, self.places + (extra or 0))
+            places = self.places + (extra or 0)
+            # Zeros that pad an exact decimal say nothing.
+            needed = places_needed(entry) if fits(entry, places) else None
+            return write_rounded(entry, places if needed is None else needed)
 
         return write_each(self.value, write)
 

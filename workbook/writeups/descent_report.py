@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.expr import Name
+from workbook.expr import Name, as_expr
 from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.descent import Batch, Descent, State, Vector
 from workbook.methods.descent_run import Ending, Run, require_clear_rounding, run
 from workbook.notation.plain import to_plain
-from workbook.rounding import write_each
+from workbook.rounding import SCIENTIFIC_EXPONENT, is_huge, write_each
 from workbook.steps import Answer
 from workbook.values import vector
 from workbook.working.quantity import Quantity
@@ -68,6 +68,9 @@ def remark_on_ending(
     iteration: Iteration, result: Run, function: Name, diverges: Callable[[], bool], *, is_loss: bool = False
 ) -> None:
     """Says that a run diverges only where that is certain. A mere rise of the function is reported as one."""
+    asked = (result.steps[number - 1] for number in iteration.asked)
+    if any(is_huge(value) for step in asked for value in (*step.gradient.kept, *step.point.kept)):
+        iteration.working.question.say("descent.scientific", size=as_expr(10) ** SCIENTIFIC_EXPONENT)
     remarks, following = iteration.working.remarks, iteration.count + 1
     if result.ending is Ending.OVERFLOW:
         remarks.say("descent.overflow", step=following, largest=LARGEST)

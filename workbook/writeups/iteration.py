@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from workbook import limits
+from workbook.errors import InputError
 from workbook.expr import Dots, Expr, Name, as_expr, point
 from workbook.frozen import Frozen, replace
 from workbook.methods.descent import Step
@@ -39,7 +40,10 @@ def free_name(wanted: Name | None, letters: Iterable[str], taken: Collection[Nam
 
 
 def rate_name(working: Working, taken: Collection[Name]) -> Name:
-    return free_name(working.settings.rate_symbol, _RATE_LETTERS, taken)
+    wanted = working.settings.rate_symbol
+    if wanted and wanted == working.settings.weight_symbol:
+        raise InputError("`rate_symbol` and `weight_symbol` are the same letter. Change one of them.")
+    return free_name(wanted, _RATE_LETTERS, taken)
 
 
 class Iteration(Frozen):

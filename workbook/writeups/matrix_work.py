@@ -121,6 +121,8 @@ def show_inverse(working: Working, subject: Expr, a: Array) -> Scaled | None:
         working.steps.say("matrices.row-operations-left-out", matrix=subject)
         working.steps.show(working.claim(call("det", subject), write_exact(determinant(a))))
     working.steps.show(working.claim(subject**-1, inverse.tree))
+    if denominator not in (1, abs(determinant(a))):
+        working.steps.say("matrices.common-denominator")
     return inverse
 
 
