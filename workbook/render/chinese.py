@@ -10,16 +10,17 @@ WIDE = f"{_HAN}\u3000-\u303f\uff00-\uffef"
 _OPENING, _CLOSING = "（《〈【「『“‘", "，。、；：？！）》〉】」』”’"
 # These ranges are slow to compile, so that waits for their first use.
 _IS_HAN, _IS_WIDE = f"[{_HAN}]", f"[{WIDE}]"
+_FAR_UP = re.compile("[^\x00-\u2e7f]")
 _WORD = rf"[{_OPENING}(\[]*(?:[{WIDE}]|[^ {WIDE}]+)[{_CLOSING})\],.;:]* *| +"
 
 
 def has_han(text: str) -> bool:
-    return not text.isascii() and bool(re.search(_IS_HAN, text))
+    return not text.isascii() and bool(_FAR_UP.search(text) and re.search(_IS_HAN, text))
 
 
 def has_wide(text: str) -> bool:
     """Counts full-width punctuation too."""
-    return not text.isascii() and bool(re.search(_IS_WIDE, text))
+    return not text.isascii() and bool(_FAR_UP.search(text) and re.search(_IS_WIDE, text))
 
 
 def words(text: str) -> list[str]:
@@ -34,7 +35,9 @@ def closes(text: str) -> bool:
 
 def spaced(line: Line, spell: Callable[[Run], str], space: str) -> str:
     """Spells a line, with `space` wherever maths or code touches a Chinese character."""
-    if "".join([run.text for run in line.runs if type(run) is Text]).isascii():
+    if len(line.runs) == 1:
+        return spell(line.runs[0])
+    if not has_han("".join([run.text for run in line.runs if type(run) is Text])):
         return "".join(map(spell, line.runs))
     pieces = []
     for index, run in enumerate(line.runs):

@@ -23,12 +23,13 @@ def shown(chain: Chain) -> Chain:
 
 
 def inline_latex(formula: Expr | Chain, large: bool = False) -> str:
-    if isinstance(formula, Chain):
-        chain = shown(formula)
-        links = (f"{RELATIONS[link.relation]} {to_latex(link.side)}" for link in chain.links)
-        latex, last = " ".join([to_latex(chain.lead), *links]), chain.sides[-1]
-    else:
+    if not isinstance(formula, Chain):
         latex, last = to_latex(formula), formula
+    else:
+        chain = shown(formula)
+        latex, last = to_latex(chain.lead), chain.lead
+        for link in chain.links:
+            latex, last = f"{latex} {RELATIONS[link.relation]} {to_latex(link.side)}", link.side
     return _with_large_fractions(latex) if r"\frac" in latex and (large or _is_big_fraction(last)) else latex
 
 
