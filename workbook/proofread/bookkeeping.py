@@ -25,6 +25,8 @@ def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
     lead = trees[0]
     if not relations:
         _note_mention(lead, ledger)
+        if isinstance(lead, Name) and setting.follows("sought"):
+            ledger.doubt(lead)
         return
     names = defined_by(lead, ledger)
     reach = next((place for place, sign in enumerate(relations) if sign.text not in _ASSIGNING), len(relations))

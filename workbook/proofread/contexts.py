@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from workbook.expr import (
     PI,
     TRANSPOSE,
+    Apply,
     Call,
     E,
     Expr,
@@ -29,7 +30,7 @@ from workbook.proofread.ledger import readings
 from workbook.proofread.numerals import is_result, numeral
 from workbook.proofread.patterns import lazy
 from workbook.proofread.roles import operation_of
-from workbook.proofread.units import unit_readings, with_scales
+from workbook.proofread.units import multiple_readings, unit_readings, with_scales
 from workbook.values import is_exact
 
 Decide = Callable[[Claim], Outcome]
@@ -40,7 +41,7 @@ _QUESTION_MARK = lazy(r"\s*[?？]")
 
 def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
     """Returns None when nothing accounts for the failure of a claim."""
-    for other in (*unit_readings(claim), *_sloppy_readings(claim)):
+    for other in (*unit_readings(claim), *multiple_readings(claim), *_sloppy_readings(claim)):
         if isinstance(outcome := decide(other), Holds):
             return outcome
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
@@ -105,7 +106,7 @@ def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
-    is_product = isinstance(claim.left, Product) and isinstance(claim.right, Matrix)
+    is_product = isinstance(claim.left, Product | Power) and isinstance(claim.right, Matrix)
     return is_product and claim.setting.example_says("entry-by-entry")
 
 
@@ -132,6 +133,12 @@ def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
         and any(isinstance(node, Call | Power) for node in nodes)
         and claim.setting.nearby_says("estimate")
     )
+
+
+def _is_by_a_method(claim: Claim, nodes: list[Expr]) -> bool:
+    """`√2 ≈ 1.5` may be what a numerical method gives. A line of that method's own arithmetic must still be right."""
+    is_one_value = isinstance(claim.left, Call | Power | Apply) and not any(isinstance(node, Sum) for node in nodes)
+    return claim.is_rough and is_one_value and claim.setting.nearby_says("numerical-method")
 
 
 def _is_shape(claim: Claim, nodes: list[Expr]) -> bool:
@@ -191,6 +198,7 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_other_product, "its product may not be the usual one"),
     (_has_telling_brackets, "its brackets may mean more than grouping"),
     (_is_estimate, "it is an estimate"),
+    (_is_by_a_method, "it is an estimate"),
     (_is_shape, "× may give a shape here"),
     (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),

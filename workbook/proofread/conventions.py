@@ -2,8 +2,22 @@
 
 from collections.abc import Callable, Iterator
 
-from workbook.expr import INFINITY, PI, Call, Derivative, Expr, Neg, Number, Product, Quotient, Sum, as_expr, call
-from workbook.notation.vocabulary import INVERSES, TRIGONOMETRIC
+from workbook.expr import (
+    INFINITY,
+    PI,
+    Call,
+    Derivative,
+    Expr,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    as_expr,
+    call,
+)
+from workbook.notation.vocabulary import INVERSES, OPERATOR_LIKE, TRIGONOMETRIC
 from workbook.proofread.claims import Claim
 
 Rewrite = Callable[[Expr], Expr]
@@ -23,7 +37,9 @@ def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
         # Computer scientists write lg for base 2, but in calculus it is base 10.
         unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")
         yield from (_logarithm_to(base, unmarked) for base in dict.fromkeys([2, 10, *bases]))
-        yield from (_in_degrees, _slash_inside, _other_range, _other_range_in_degrees)
+        yield from (_in_degrees, _slash_inside, _power_inside, _other_range, _then_in_degrees(_other_range))
+        if claim.setting.nearby_says("quadrant"):
+            yield from (_half_a_turn_on, _then_in_degrees(_half_a_turn_on))
         if claim.setting.example_says("other-norm"):
             yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
     if PI in nodes:
@@ -62,8 +78,20 @@ def _other_range(tree: Expr) -> Expr:
     return tree
 
 
-def _other_range_in_degrees(tree: Expr) -> Expr:
-    return tree if (angle := _other_range(tree)) is tree else angle * 180 / PI
+def _half_a_turn_on(tree: Expr) -> Expr:
+    return tree + PI if isinstance(tree, Call) and tree.function == "arctan" else tree
+
+
+def _then_in_degrees(rewrite: Rewrite) -> Rewrite:
+    return lambda tree: tree if (angle := rewrite(tree)) is tree else angle * 180 / PI
+
+
+def _power_inside(tree: Expr) -> Expr:
+    """Reads `ln(x + 1)^3` as the logarithm of a cube. The power of `ln^3 x` stays where it is."""
+    match tree:
+        case Power(Call(function, (argument, *rest)) as base, exponent) if base.span != tree.span:
+            return Call(function, (argument**exponent, *rest)) if function in OPERATOR_LIKE else tree
+    return tree
 
 
 def _slash_inside(tree: Expr) -> Expr:

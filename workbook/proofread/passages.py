@@ -62,6 +62,8 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Judg
             judged.checked += table.checked
         elif statement.relations or len(statement.sides[0].tokens) <= _LONGEST_MENTION:
             upcoming = statements[index + 1 : index + 1 + _LOOK_AHEAD]
+            if breaks and breaks[0][1]:
+                upcoming = [later for later in upcoming if later.region.start < breaks[0][0]]
             setting = Setting(cues, statement, tables.read_sides(statement), ledger, upcoming, differentiate)
             decided = decide_chain(setting)
             if decided.slips and _is_qualified(statement, upcoming):

@@ -8,6 +8,7 @@ from workbook.judge.comparison import Judge, Verdict
 from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
+from workbook.proofread.domains import holds_in_a_range
 from workbook.proofread.repairs import Repair, small_repair
 from workbook.scope import Scope
 
@@ -64,7 +65,11 @@ def failure(
             return Slip(rule, repair.old.span, to_calculator(repair.new), message, _cause(repair))
         return Slip(rule, side.span, to_calculator(expected), message, _cause(repair) if repair else None)
 
-    return Fails(explain, doubt)
+    def find_doubt() -> str:
+        claim = refuted.claim
+        return doubt() or "it holds for some values" * holds_in_a_range(claim.left, claim.right, refuted.scope)
+
+    return Fails(explain, find_doubt)
 
 
 def _cause(repair: Repair) -> str:

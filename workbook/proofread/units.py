@@ -1,15 +1,20 @@
 """Reads a claim with its units in play, so that `50 cents × 4 = $2` and `18/24 = 75%` are right."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from workbook.expr import Call, Expr, Number, Product, Quotient, Sum, total
+from workbook.notation.formula import read_formula
 from workbook.proofread.claims import Claim
+from workbook.proofread.cues import table
 from workbook.proofread.numerals import is_result
+from workbook.proofread.patterns import lazy
 from workbook.proofread.quantities import Unit, conversions
 from workbook.rounding import write_exact
 
 _PERCENT = Unit(Fraction(1, 100), ("scale",))
+_BEFORE_A_UNIT = lazy(r"(?:[\s$~}]|\\[,;! )]|\\(?:text|mathrm)\s*\{){0,8}")
 _BINARY_PREFIXES = (1024, 1024**2, 1024**3)
 
 
@@ -47,6 +52,15 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
     for ratio in sorted(ratios):
         yield claim._replace(left=claim.left / write_exact(ratio))
         yield claim._replace(left=claim.left * write_exact(ratio))
+
+
+def multiple_readings(claim: Claim) -> Iterator[Claim]:
+    """Counts a result in the multiple that is named after it, even outside the formula: `$45/50 = 90$ percent`."""
+    if not is_result(claim.right) or not (gap := _BEFORE_A_UNIT.match(claim.setting.text, claim.right.span[1])):
+        return
+    for size, wordings in table("multiples").items():
+        if re.compile(rf"(?:{'|'.join(wordings)})(?![A-Za-z])").match(claim.setting.text, gap.end()):
+            yield claim._replace(left=claim.left / read_formula(size))
 
 
 def _units(claim: Claim) -> dict[int, Unit]:

@@ -21,6 +21,7 @@ from workbook.judge.comparison import Judge, Verdict, same
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import Entry, names_in, readings
 from workbook.proofread.numerals import entries_written
+from workbook.proofread.setting import Setting
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
 from workbook.scope import Function, Meaning, Scope, Shaped
@@ -91,6 +92,10 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     formulas = {name: entry for name, entry in entries.items() if _is_formula(entry)}
     if not setting.ledger.is_sure(formulas, setting.position):
         return "a name in it may mean something else by now"
+    if _subject(left) and claim.stands_alone and _is_posed(setting):
+        return "it may be an equation to solve"
+    if setting.nearby_says("loose-derivative", sentences=1):
+        return "its sentence may be about another function"
     if unknown and not all(_is_used_one_way(name, (left, right)) for name in unknown):
         return "the function is not defined in this example"
     functions = [name for name, entry in formulas.items() if isinstance(entry.meaning, Function)]
@@ -125,6 +130,10 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if (is_zero and of_a_name) or ((is_zero or of_a_name) and not _is_constant(left, scope)):
         return "it may be a condition, or the value at one point"
     return ""
+
+
+def _is_posed(setting: Setting) -> bool:
+    return setting.follows("condition") or setting.nearby_says("equating", sentences=1)
 
 
 def _is_primed_name(tree: Expr, formulas: dict[Name, Entry]) -> bool:

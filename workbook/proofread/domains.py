@@ -1,0 +1,46 @@
+"""Finds a range of values in which a formula with a root or bars holds, as √(x²) = −x does below 0."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+
+from workbook.expr import CONSTANTS, Call, Expr, Name, Number, Power
+from workbook.judge.comparison import Judge, Verdict
+from workbook.proofread.ledger import names_in
+from workbook.scope import Function, Near, Scope
+
+_IN_PIECES = frozenset(
+    {"abs", "sqrt", "root", "max", "min", "sign", "arcsin", "arccos", "arctan", "arccot", "arcsec", "arccsc"}
+)
+_RADIUS, _SMALL, _PAST = Fraction(1, 9), Fraction(3, 8), Fraction(11, 7)
+_MOST_LETTERS_APART, _MOST_NUMERALS = 3, 3
+
+
+def holds_in_a_range(left: Expr, right: Expr, scope: Scope) -> bool:
+    """The prose may state that range in any words, so they are not looked for."""
+    bodies = (meaning.body if isinstance(meaning, Function) else meaning for meaning in scope.meanings.values())
+    trees = [left, right, *(body for body in bodies if isinstance(body, Expr))]
+    nodes = [node for tree in trees for node in tree.walk()]
+    if not any(map(_is_in_pieces, nodes)):
+        return False
+    names = dict.fromkeys(name for tree in trees for name in names_in(tree))
+    letters = [name for name in names if name not in scope.meanings and name not in CONSTANTS]
+    # A formula changes its form near one of its own numbers.
+    numerals = sorted({node.value for node in nodes if isinstance(node, Number)})[-_MOST_NUMERALS:]
+    return any(
+        Judge(scope.extended(ranges)).compare(left, right).verdict is Verdict.HOLDS
+        for size in (_SMALL, _PAST, *(numeral + _PAST for numeral in numerals))
+        for ranges in _with_each_sign(letters, size)
+    )
+
+
+def _is_in_pieces(node: Expr) -> bool:
+    if isinstance(node, Power):
+        return bool(node.base.children and node.exponent.children)
+    return isinstance(node, Call) and node.function in _IN_PIECES
+
+
+def _with_each_sign(letters: list[Name], size: Fraction) -> Iterator[dict[Name, Near]]:
+    is_few = len(letters) <= _MOST_LETTERS_APART
+    for signs in product((1, -1), repeat=len(letters)) if is_few else ([1] * len(letters), [-1] * len(letters)):
+        yield {letter: Near(sign * size, _RADIUS) for letter, sign in zip(letters, signs, strict=True)}
