@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _ALSO_CALLED = {
     **dict.fromkeys(["learning_rate", "step_size", "lr", "alpha", "eta"], "rate"),
     **{"batch": "full", "stochastic": "sgd", "iterations": "steps", "bias": "intercept", "lambda": "ridge"},
-    **{"function": "f", "point": "at"},
+    **{"function": "f", "point": "at", "sine": "sin", "cosine": "cos", "tangent": "tan"},
 }
 
 

@@ -84,6 +84,9 @@ def random_formula(random, depth):
         ("cbrt((x - 1)^2)", "2/(3*(x - 1)^(1/3))"),
         ("2^x/3^x", "(ln(2) - ln(3))*2^x*3^(-x)"),
         ("price x^2 rate", "2*price*rate*x"),
+        ("x e^{(2x)}", "(2*x + 1)*e^(2*x)"),
+        ("w_{ij} x^2", "2*w_{i j}*x"),
+        ("V_max x/(K_m + x)", "K_m*V_max/(K_m + x)^2"),
         ("d/(d x)", "-1/x^2"),
         ("(x^2 - 1)/(x - 1)", "1"),
         ("x/(x^2 + 1)^2", "(1 - 3*x^2)/(x^2 + 1)^3"),
@@ -141,12 +144,23 @@ def test_each_last_simplification_has_its_line_and_its_reason(f, ending):
         ("derivative", {"f": "x^n", "order": 2}, "Answer. f″(x) = n (n − 1)xⁿ⁻²"),
         ("derivative", {"f": "x arccot x", "at": -1}, "Here arccot u = arctan(1/u)."),
         ("gradient", {"f": "weight^2 + bias^2"}, "(2 bias, 2 weight)"),
+        ("gradient", {"f": "tax*cost^2", "variables": ["tax", "cost"]}, "(cost², 2 cost tax)"),
+        (
+            "descent",
+            {"f": "(w^{(1)} - 1)^2 + (w^{(2)})^2", "start": [0, 1], "rate": 0.1, "steps": 1},
+            "Answer. p⁽¹⁾ = (0.2, 0.8)",
+        ),
         ("descent", {"f": "sin x", "start": 1, "rate": 0.5, "steps": 1}, "Angles are in radians."),
         ("descent", {"f": "x log x", "start": 1, "rate": 0.5, "steps": 1}, "Here log is the natural logarithm."),
     ],
 )
 def test_notation_and_conventions_are_those_of_a_textbook(kind, keys, said):
     assert said in " ".join(str(solve(kind, **keys)).split())
+
+
+def test_an_index_that_may_be_a_power_of_the_variable_is_refused():
+    with pytest.raises(InputError, match="make an index"):
+        solve("derivative", f="2 x^{(n-1)}")
 
 
 def test_a_value_has_no_fraction_within_a_fraction():

@@ -83,6 +83,13 @@ def test_a_parsed_node_knows_its_place():
         ("log2x", "log(2x)"),
         ("∛x + cbrt x + ∜(x + 1)", "root(x, 3) + root(x, 3) + root(x + 1, 4)"),
         ("axlnx", "a x ln(x)"),
+        ("e^{(2x + 1)} + e^{(t)} + x^{(1/2)} + a^{(-x)}", "e^(2x + 1) + e^t + x^(1/2) + a^(-x)"),
+        ("(y_hat - x_bar_1)^2", r"(\hat{y} - \bar{x}_1)^2"),
+        ("T_in - T_{out}", r"T_\mathrm{in} - T_\mathrm{out}"),
+        ("V_max x", r"V_{\max} x"),
+        ("w_jx_j + a_nx^n", "w_j x_j + a_n x^n"),
+        ("log3(x)", "log(x, 3)"),
+        ("𝑥² + 𝑠𝑖𝑛𝑥 + 𝜃", "x^2 + sin(x) + theta"),
         ("kxyz", "k x y z"),
         ("w_old^2", r"w_\mathrm{old}^2"),
     ],
@@ -94,6 +101,9 @@ def test_other_spellings_are_read_as_they_are_meant(typed, meant):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
+        ("acoth(x)", "`acoth` is not a known function"),
+        ("log1p(x)", "`log1p` is not a known function"),
+        ("g(x)^2", "`g` is not a known function"),
         ("erf x", "`erf` is not a known function"),
         ("ReLU x", "`ReLU` is not a known function"),
         ("J(w, b) = w^2", r"leave out `J\(w, b\) =`"),

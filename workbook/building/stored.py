@@ -121,7 +121,7 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
     # `given` says what is asked. `written` only says how it looks, and counts while it asks the same.
     with suppress(InputError):
         printed = read_entry(table | written, Settings(), place, folder) if written else None
-        if printed and as_given(printed.asked) == as_given(entry.asked):
+        if printed and read_entry(table | as_given(printed.asked), Settings(), place, folder).asked == entry.asked:
             entry = printed
     return Task(entry, entry.asked, opens, stored)
 

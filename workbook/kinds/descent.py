@@ -168,7 +168,7 @@ def work(given: Keys, working: Working) -> Answers:
     for name, meaning in shape.domain.items():
         working.mean(name, meaning)
     working.question.say("question", function=working.define_function(f, variables, given.f), count=given.steps)
-    if len(variables) > 1:
+    if symbol not in variables:
         working.question.say("layout", layout=iteration.layout())
     working.question.say("start", start=iteration.start(given.start), rate=working.given(rate, given.rate))
     state_meanings(working, [given.f])
@@ -210,6 +210,8 @@ def work(given: Keys, working: Working) -> Answers:
 
 def _point_name(variables: tuple[Name, ...], wanted: Name | None) -> Name:
     """Returns the one variable, θ for (θ₁, θ₂), or else a letter of the point's own."""
+    if any(name.upper for name in variables):
+        return free_name(wanted, "wp", variables)
     if len(variables) == 1:
         return variables[0]
     if len({name.text for name in variables}) == 1 and all(name.sub for name in variables):

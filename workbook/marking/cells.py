@@ -35,7 +35,7 @@ _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
 _SHAPE = re.compile(r"\(?(\d+) ?(?:[x×*]|by|\\times|行) ?(\d+) ?列?\)?", re.IGNORECASE)
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
 _SPACED = re.compile(r"(?<=\d) (?=-?\.?\d)")
-_Y = Name("y")
+_Y, _CAPITAL_Y = Name("y"), Name("Y")
 
 
 class Unreadable(Exception):
@@ -92,12 +92,15 @@ def _is_value(text: str, names: frozenset[str]) -> bool:
 def _solved_for_y(text: str, key: Grid, names: frozenset[str]) -> Expr | None:
     """Reads a line in any arrangement, such as y − 9 = 6(x − 3)."""
     left, _, right = text.partition("=")
-    if len(key.entries) > 1 or "y" not in text or left.strip() == "y" or any(t.depends_on(_Y) for t in key.trees):
+    # Where y is the variable, the sheet calls the line's height Y.
+    height = _CAPITAL_Y if any(tree.depends_on(_Y) for tree in key.trees) else _Y
+    is_taken = any(tree.depends_on(height) for tree in key.trees)
+    if len(key.entries) > 1 or height.text not in text or left.strip() == height.text or is_taken:
         return None
     with suppress(InputError):
         gap = read_formula(left, names) - read_formula(right, names)
-        if gap.depends_on(_Y) and re.search(r"[-+]|^ ?\d+ ?\*?y", left) and not re.search(r"['′]|dy", text):
-            at_zero, at_one = (gap.substitute({_Y: as_expr(y)}) for y in (0, 1))
+        if gap.depends_on(height) and re.search(r"[-+]|^ ?\d+ ?\*?[yY]", left) and not re.search(r"['′]|dy", text):
+            at_zero, at_one = (gap.substitute({height: as_expr(y)}) for y in (0, 1))
             return Quotient(at_zero, at_zero - at_one)
     return None
 

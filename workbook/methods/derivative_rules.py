@@ -19,7 +19,7 @@ from workbook.expr import (
     total,
     variables_of,
 )
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.symbolic import partial, tidy
 from workbook.notation.plain import to_plain
@@ -52,6 +52,8 @@ class Rewrite(Frozen):
 def require_rules(f: Expr, variables: tuple[Name, ...]) -> None:
     """Raises InputError if part of `f` is something that no rule differentiates."""
     for node in f.walk():
+        if isinstance(node, Name) and node.upper and node not in variables and _may_be_a_power(node, variables):
+            raise InputError(f"the brackets in {to_plain(node)} make an index. For a power, leave them out.")
         if isinstance(node, Power) and any(map(node.exponent.depends_on, variables)) and _is_not_positive(node.base):
             raise InputError(f"`f` has {to_plain(node)[:80]}, which has no derivative. Use a base above 0.")
         if isinstance(node, Number | Name | Neg | Sum | Product | Quotient | Power):
@@ -64,6 +66,10 @@ def require_rules(f: Expr, variables: tuple[Name, ...]) -> None:
                 f"`f` has {to_plain(node)[:80]}, which no rule differentiates. Write one formula with arithmetic, "
                 "powers, roots, abs, logarithms, and trigonometric or hyperbolic functions."
             )
+
+
+def _may_be_a_power(name: Name, variables: tuple[Name, ...]) -> bool:
+    return replace(name, upper=None) in variables or bool(name.upper and any(map(name.upper.depends_on, variables)))
 
 
 def _is_not_positive(base: Expr) -> bool:

@@ -10,11 +10,15 @@ class CalculatorPrinter(Printer):
     def name(self, tree: Name) -> str:
         text = f"\\{'mathbf' if tree.accent == 'bold' else tree.accent}{{{tree.text}}}" if tree.accent else tree.text
         text = self.subscripted(text, tree.sub) if tree.sub else text
-        return f"{text}^{{({self.write(tree.upper)})}}" if tree.upper else text
+        return f"{text}^{{({self.index(tree.upper)})}}" if tree.upper else text
 
     def subscripted(self, base: str, index: Expr) -> str:
-        text = ",".join(map(self.write, index.items)) if isinstance(index, Tuple) else self.write(index)
+        text = self.index(index)
         return f"{base}_{text}" if isinstance(index, Number | Name) else f"{base}_{{{text}}}"
+
+    def index(self, tree: Expr) -> str:
+        """The letters of w_{ij} get no star between them, with which they would read back as another name."""
+        return ",".join(map(self.write, tree.items if isinstance(tree, Tuple) else (tree,))).replace("*", " ")
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:
         return "*"

@@ -2,10 +2,28 @@
 
 import re
 from collections.abc import Callable
+from unicodedata import normalize
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import Apply, Call, Derivative, E, Expr, Group, Name, Place, Power, Product, Tuple, ungrouped
+from workbook.expr import (
+    Apply,
+    Call,
+    Derivative,
+    E,
+    Expr,
+    Group,
+    Name,
+    Neg,
+    Number,
+    Place,
+    Power,
+    Product,
+    Sum,
+    Tuple,
+    ungrouped,
+)
+from workbook.frozen import replace
 from workbook.notation.cursor import ParseError
 from workbook.notation.parser import parse
 from workbook.notation.tokens import FUNCTION, tokenize
@@ -13,9 +31,12 @@ from workbook.notation.vocabulary import FUNCTIONS, GREEK, UNSUPPORTED
 
 _WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
 _NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])nan(?![A-Za-z])", re.IGNORECASE)
-_WORD = re.compile(r"[A-Za-z]{3,}")
-# The `old` of w_old is one label, though the `jx` of w_jx is an index and a factor.
-_WORD_AS_INDEX = re.compile(r"(?<!log)_\{?(old|new|next|prev|init|best|avg|mean|true|pred|train|test|val)(?![A-Za-z])")
+_UNSUPPORTED = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(sorted(UNSUPPORTED))})(?![A-Za-z0-9])", re.IGNORECASE)
+# The `out` of T_out is one label. The `jx` of w_jx or w_jx_j is an index and a factor.
+_LABEL = re.compile(r"(?<!log)_(?:\{(?=[A-Za-z]*[aeou]))?(hat|bar|tilde|max|[A-Za-z]+[A-Za-w](?!_))(?![A-Za-z])")
+_MATHEMATICAL_LETTER = re.compile("[ℎ𝐀-𝟿]")
+_USUAL_FUNCTIONS = frozenset(map(Name, ("f", "g", "h", "u", "v", "sigma", "phi")))
+_USUAL_VARIABLES = frozenset(map(Name, "xyz"))
 _LEFT_SIDE = re.compile(r"\\?\w+\s*(?:\([^()]*\)\s*)?=")
 _SHOWN = 70
 
@@ -24,15 +45,15 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
     """Reads a formula in which only the standard functions are functions, so x(x + 1) is a product."""
     if len(text) > limits.FORMULA_CHARACTERS:
         raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
-    text = text.strip().strip("$")
+    text = _MATHEMATICAL_LETTER.sub(lambda letter: normalize("NFKC", letter[0]), text.strip().strip("$"))
     try:
         _refuse_unknown_words(text, words)
         if "=" in text and (named := _LEFT_SIDE.match(text)):
             raise ParseError(f"leave out `{named[0]}`, and give only the formula after it", named.end() - 1)
-        tree = parse(text, words | frozenset(_WORD_AS_INDEX.findall(text)))
-        if applied := next((node for node in tree.walk() if isinstance(node, Apply) and node.arguments[1:]), None):
+        tree = parse(text, words | frozenset(_LABEL.findall(text)))
+        if applied := next((node for node in tree.walk() if isinstance(node, Apply) and _is_no_product(node)), None):
             raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
-        tree = with_powers_of_e(as_products(tree, lambda name: False))
+        tree = with_powers_of_e(_with_bracketed_powers(as_products(tree, lambda name: False)))
     except ParseError as error:
         raise InputError(_pointing_at(text, error)) from None
     return tree if keep_brackets else ungrouped(tree)
@@ -70,12 +91,34 @@ def with_powers_of_e(tree: Expr) -> Expr:
     return Power(E, tree.arguments[0]) if isinstance(tree, Call) and tree.function == "exp" else tree
 
 
+def _is_no_product(tree: Apply) -> bool:
+    """Nobody writes g(x) for g times x."""
+    first, *rest = tree.arguments
+    return bool(rest) or (tree.function in _USUAL_FUNCTIONS and isinstance(first, Name) and not tree.primes)
+
+
+def _with_bracketed_powers(tree: Expr) -> Expr:
+    """Reads e^{(2x)} and x^{(1/2)} as powers. The brackets of x^{(i)} and w^{(t + 1)} hold an index."""
+    if not (isinstance(tree, Name) and tree.upper):
+        return tree.map(_with_bracketed_powers)
+    base = replace(tree, upper=None)
+    if base != E and not isinstance(tree.upper, Neg) and all(map(_may_be_in_an_index, tree.upper.walk())):
+        return tree
+    return Power(base, _with_bracketed_powers(as_products(tree.upper, lambda name: False)), place=tree.place)
+
+
+def _may_be_in_an_index(node: Expr) -> bool:
+    if isinstance(node, Number):
+        return node.digits.isdigit()
+    return isinstance(node, Name | Sum | Neg | Product | Tuple) and node not in _USUAL_VARIABLES
+
+
 def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
     """Without this, `sinn(x)` and `nan` would be read as products of letters."""
     if found := _NOT_A_NUMBER.search(text):
         raise ParseError(f"`{found[0]}` is not a number", found.start())
-    for found in _WORD.finditer(text):
-        if found[0].lower() in UNSUPPORTED and found[0] not in words:
+    for found in _UNSUPPORTED.finditer(text):
+        if found[0] not in words:
             raise ParseError(f"`{found[0]}` is not a known function. Write its formula out.", found.start())
     for found in _WORD_BEFORE_BRACKET.finditer(text):
         last = tokenize(found[0])[-1]

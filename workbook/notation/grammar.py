@@ -30,6 +30,8 @@ from workbook.notation.vocabulary import COMBINING
 
 _SIGNS, _MULTIPLYING, _POSTFIX = {"+", "-"}, {"·", "×", "/"}, {"'", "^", "!", "_", "("}
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}"}
+# Code writes ŷ as y_hat.
+_ACCENT_LABELS = ("hat", "bar", "tilde")
 _COMBINED: dict[str, Any] = {mark: name for name, mark in COMBINING.items()}
 
 
@@ -192,6 +194,8 @@ class Grammar(Cursor, ABC):
         if self.symbol == "_":
             self.take()
             sub = self.subscript()
+            if isinstance(sub, Name) and sub.text in _ACCENT_LABELS and not accent:
+                accent, sub = sub.text, self.subscript() if self.accept("_") else None
         elif self.next.kind is NUMBER and self.takes_bare_index(token):
             sub = self.atom()
         return Name(token.text, sub, None, accent, place=Place(self.since(token.start)))
@@ -215,7 +219,7 @@ class Grammar(Cursor, ABC):
                 items.append(self.nested(self.label))
             self.expect("}")
             return items[0] if len(items) == 1 else Tuple(tuple(items), place=Place(self.since(start)))
-        if self.next.kind is NAME or self.next.kind is TEXT:
+        if self.next.kind in (NAME, TEXT, FUNCTION):
             return self.bare_name()
         return self.nested(self.atom)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from workbook.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Quotient, Series, Tuple
 from workbook.notation.printer import Printer, is_atom, is_word
-from workbook.notation.vocabulary import GREEK
+from workbook.notation.vocabulary import GREEK, OPERATOR_LIKE
 
 RELATIONS = {
     "=": "=",
@@ -65,6 +65,8 @@ class LatexPrinter(Printer):
             return r" \times "
         # TeX would run a word and its neighbour together, and after a number it would pass for a unit.
         if mark or any(is_word(side.base if isinstance(side, Power) else side) for side in (left, right)):
+            return r" \cdot "
+        if isinstance(left, Name) and isinstance(right, Call) and right.function in OPERATOR_LIKE - _BUILT_IN:
             return r" \cdot "
         closes_up = isinstance(left, Number | Group) and isinstance(right, Group)
         # `2e-3` would be read as a number.

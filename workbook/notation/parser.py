@@ -135,7 +135,8 @@ class _Parser(Grammar):
         """Whether a base follows, as in `log2(x)` and `log10 x`. In `log2x` the 2 is a factor."""
         after = self.peek()
         is_apart = after.start > self.next.end and after.kind in (NAME, NUMBER)
-        return self.touching and self.next.text in ("2", "10") and (after.text == "(" or is_apart)
+        is_usual = self.next.text in ("2", "10")
+        return self.touching and self.next.text.isdigit() and (after.text == "(" or (is_usual and is_apart))
 
     def bare_argument(self) -> Expr:
         """Reads the `2x` of `sin 2x`. It ends at a bracket, another function, or a power of e."""

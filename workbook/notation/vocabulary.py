@@ -30,7 +30,7 @@ SPELLINGS = {
     **{f"a{name}": inverse for name, inverse in INVERSES.items() if name in TRIGONOMETRIC | HYPERBOLIC},
     **{f"arc{name}": INVERSES[name] for name in ("sinh", "cosh", "tanh")},
     "sgn": "sign",
-    **{"tg": "tan", "ctg": "cot", "cotg": "cot", "arctg": "arctan", "arcctg": "arccot"},
+    **{"tg": "tan", "ctg": "cot", "cotg": "cot", "cotan": "cot", "arctg": "arctan", "arcctg": "arccot"},
     **{"cosec": "csc", "cosech": "csch", "arccosec": "arccsc"},
     "varepsilon": "epsilon",
     "vartheta": "theta",
@@ -40,21 +40,8 @@ SPELLINGS = {
 
 # Functions that a user may expect. Unless they are refused, they pass for constants or for products of letters.
 UNSUPPORTED = frozenset(
-    [
-        "erf",
-        "erfc",
-        "relu",
-        "sigmoid",
-        "softplus",
-        "softmax",
-        "logit",
-        "sinc",
-        "arcoth",
-        "arccoth",
-        "arsech",
-        "arcsech",
-        "arcsch",
-    ]
+    {"erf", "erfc", "relu", "sigmoid", "softplus", "softmax", "logit", "sinc", "log1p", "exp2", "expm1"}
+    | {prefix + name for prefix in ("a", "ar", "arc") for name in ("coth", "sech", "csch")}
 )
 
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʲᵏᵐˣᵀ", "0123456789+-()nijkmxT", strict=True))

@@ -11,6 +11,7 @@ from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.steps import Answer, Solution
 from workbook.working.keys import left_out, read_keys
+from workbook.working.readers import with_whole_words
 from workbook.working.record import Working
 from workbook.working.settings import Settings
 from workbook.working.verify import verify
@@ -71,7 +72,7 @@ class Kind(Generic[Keys]):
     space: float | None = None
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
-        return self.settle(read_keys(self.keys, table, also))
+        return self.settle(read_keys(self.keys, with_whole_words(table), also))
 
     def complete(self, asked: Keys, random: Random) -> Keys:
         """Returns keys with nothing left out."""

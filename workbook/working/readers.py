@@ -1,7 +1,7 @@
 """Turns the values of a spec, or of a Python call, into typed ones."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
@@ -16,12 +16,14 @@ from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
 from workbook.notation.formula import read_formula
 from workbook.notation.plain import to_plain
+from workbook.notation.vocabulary import FUNCTIONS, GREEK
 from workbook.rounding import write_exact
 from workbook.values import Array, Value, is_exact
 from workbook.working.keys import Reader
 
 T = TypeVar("T")
 _CHOSEN_MARK = re.compile(r"[·⋅∙×]|\\cdot|\\times")
+_WORD = re.compile(r"(?<![\\A-Za-z_])(?<!mathrm\{)(?<!_\{)[A-Za-z]{3,}")
 _LARGEST = 10**limits.NUMBER_DIGITS
 
 
@@ -140,6 +142,19 @@ def name(raw: object) -> Name:
     if not isinstance(tree, Name) or tree in CONSTANTS:
         raise InputError(f"{_shown(raw)} cannot name a variable. Use a letter such as x, w_1 or theta.")
     return tree
+
+
+def with_whole_words(table: Mapping[str, object]) -> Mapping[str, object]:
+    """Marks each word that names a variable, so that `cost` is read as neither cos t nor four letters."""
+    naming = [key for key in ("variable", "variables") if key in table]
+    words = {word for key in naming for word in _WORD.findall(str(table[key]))} - {*GREEK, *FUNCTIONS, "xyz"}
+
+    def marked(value: object) -> object:
+        if isinstance(value, str):
+            return _WORD.sub(lambda word: rf"\mathrm{{{word[0]}}}" if word[0] in words else word[0], value)
+        return list(map(marked, value)) if isinstance(value, list | tuple) else value
+
+    return {key: marked(value) if words and key in ("f", *naming) else value for key, value in table.items()}
 
 
 def list_of(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:

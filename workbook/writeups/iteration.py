@@ -71,7 +71,10 @@ class Iteration(Frozen):
     def entries(self, number: int) -> list[Name]:
         if len(self.coordinates) == 1:
             return [self.point(number)]
-        return [name.numbered(number) for name in self.coordinates]
+        # The step's number would take the place of a coordinate's own upper index.
+        is_taken = any(name.upper for name in self.coordinates)
+        names = map(self.symbol.at, range(1, len(self.coordinates) + 1)) if is_taken else self.coordinates
+        return [name.numbered(number) for name in names]
 
     def start(self, values: Sequence[Scalar]) -> Chain:
         for name, value in zip(self.entries(0), values, strict=True):

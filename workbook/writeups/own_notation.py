@@ -15,7 +15,6 @@ from workbook.notation.plain import to_plain
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
 
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
-_ACCENTED = re.compile(r"(?<![\\A-Za-z])([A-Za-z]+)_(hat|bar|tilde)(?![A-Za-z])")
 _LABEL = re.compile(r"_([A-Za-z]{2,})")
 _IDENTITY = Name("I")
 
@@ -51,9 +50,7 @@ class Vocabulary(Frozen):
             raise InputError("a limit, an ellipsis or infinity cannot be worked here. Write the formula out.")
         for name in free_names(tree):
             if not {name, replace(name, sub=None)} & {*self.names, *parameters, *CONSTANTS, _IDENTITY}:
-                words = (
-                    word[0] for word in _WORD.finditer(_spelled(text)) if word.start() <= name.span[0] < word.end()
-                )
+                words = (word[0] for word in _WORD.finditer(_bare(text)) if word.start() <= name.span[0] < word.end())
                 typed = next((word for word in words if len(word) > 2), to_plain(name))
                 known = [to_plain(other) for other in (*self.names, *parameters)]
                 advice = f" {suggestion(typed, known)}" if known else ""
@@ -64,13 +61,13 @@ class Vocabulary(Frozen):
         if len(text) > limits.FORMULA_CHARACTERS:
             raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
         try:
-            return parse(_spelled(text), self.words)
+            return parse(_bare(text), self.words | frozenset(_LABEL.findall(text)))
         except ParseError as error:
             raise InputError(f"cannot read `{text.strip()[:80]}`: {error.reason.rstrip('.')}.") from None
 
 
 def vocabulary_of(heads: Iterable[str]) -> Vocabulary:
-    words = {word for head in heads for word in _WORD.findall(_spelled(head))}
+    words = {word for head in heads for word in _WORD.findall(head)}
     return Vocabulary(frozenset(words - {*GREEK, *FUNCTIONS, "mathrm"}))
 
 
@@ -97,7 +94,5 @@ def require_short(tree: Expr) -> None:
         raise InputError(f"it comes to more than {limits.OWN_FORMULA_NODES} numbers, letters and operations. Split it.")
 
 
-def _spelled(text: str) -> str:
-    """Spells y_hat and w_new as LaTeX does."""
-    accented = _ACCENTED.sub(r"\\\2{\1}", text.strip().strip("$"))
-    return _LABEL.sub(lambda label: label[0] if label[1] in GREEK else rf"_{{\mathrm{{{label[1]}}}}}", accented)
+def _bare(text: str) -> str:
+    return text.strip().strip("$")

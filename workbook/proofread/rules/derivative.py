@@ -66,8 +66,10 @@ def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -
     primed = [node.body for node in taken if isinstance(node, Derivative) and not node.variable]
     behind = [_body(entry.meaning) for entry in ledger.reached_by(primed).values() if isinstance(entry.meaning, Expr)]
     letters = dict.fromkeys(name for body in primed + behind for name in variables_of(body) if name not in subjects)
-    # A prime does not name its variable. It is x where there is one, and may be any letter where there is none.
-    candidates = [_X] if _X in letters else [None, *letters, _X] if primed else [None]
+    # A prime does not name its variable. It is x or that of a function defined here, and with no x may be any letter.
+    functions = (entry.meaning for entry in ledger.entries.values() if isinstance(entry.meaning, Function))
+    own = [name for function in functions for name in function.parameters[:1] if name in letters and name != _X]
+    candidates = [_X, *own] if _X in letters else [None, *letters, _X] if primed else [None]
     at_a_point = not set(claim.right.names()) & (variables | set(letters))
     for free in (
         shown | variables,
