@@ -15,6 +15,8 @@ def built(folder, exercise):
     "keys",
     [
         r"f = 'x \sqrt[3]{x}'",
+        r"f = 'tan(x/\mathrm{RSS}) + log3(\mathrm{RSS})'",
+        "f = '(a x) (x + 1)'",
         "f = 'w_{ij} x^2 + V_max x'",
         "f = 'tax cost^2', variable = 'cost'",
         "f = 'λ e^(-λ x)', variable = 'λ'",

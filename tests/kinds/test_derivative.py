@@ -143,6 +143,7 @@ def test_each_last_simplification_has_its_line_and_its_reason(f, ending):
         ("derivative", {"f": "1/(1 - x)", "order": 5}, "Answer. f⁽⁵⁾(x) = 120/(1 − x)⁶"),
         ("derivative", {"f": "x^n", "order": 2}, "Answer. f″(x) = n (n − 1)xⁿ⁻²"),
         ("derivative", {"f": "x arccot x", "at": -1}, "Here arccot u = arctan(1/u)."),
+        ("first-principles", {"f": "(x/3)/(2x)"}, "Answer. f′(x) = 0"),
         ("gradient", {"f": "weight^2 + bias^2"}, "(2 bias, 2 weight)"),
         ("gradient", {"f": "tax*cost^2", "variables": ["tax", "cost"]}, "(cost², 2 cost tax)"),
         (

@@ -24,7 +24,8 @@ def limit(evaluator: Evaluator, tree: Limit) -> Scalar:
     with reals().workdps(_WORKING_DIGITS):
         sides = [[_value_at(evaluator, tree, place) for place in side] for side in _approaches(evaluator, tree.target)]
         tolerance = reals().mpf(10) ** -DIGITS
-        if all(abs(last) <= abs(first) * 1e-9 and abs(last) < tolerance for first, last in sides):
+        # A quotient that is 0 throughout comes out as noise, which grows as the step shrinks.
+        if all(abs(last) <= max(abs(first) * 1e-9, tolerance**5) and abs(last) < tolerance for first, last in sides):
             return reals().zero
         value = sides[0][-1]
         if any(abs(last - first) > abs(last) * tolerance**0.7 for first, last in sides):

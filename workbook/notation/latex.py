@@ -83,8 +83,8 @@ class LatexPrinter(Printer):
         return f"\\{name}" if name in _BUILT_IN else rf"\mathrm{{{name}}}"
 
     def is_bare(self, tree: Call) -> bool:
-        # TeX puts no space after a name that it does not know.
-        return tree.function in _BUILT_IN and super().is_bare(tree)
+        # TeX puts no space after a name that it does not know, and a word after sin² would pass for a unit.
+        return tree.function in _BUILT_IN and not is_word(tree.arguments[0]) and super().is_bare(tree)
 
     def call(self, tree: Call) -> str:
         first, *rest = tree.arguments

@@ -11,6 +11,7 @@ from workbook.errors import InputError, WorkbookError, suggestion
 from workbook.expr import Expr
 from workbook.frozen import Frozen, replace
 from workbook.notation.calculator import to_calculator
+from workbook.notation.tokens import tokenize
 from workbook.rounding import write_exact
 
 T = TypeVar("T")
@@ -84,10 +85,16 @@ def anchored(asked: T, folder: Path) -> T:
 def as_given(given: Any, *, steering: bool = False) -> dict[str, object]:
     """Writes keys as JSON that reads back to the same keys. With `steering`, those that guide the draw too."""
     return {
-        name: _stored(value)
+        name: _stored(_with_words_marked(value) if name == "f" else value)
         for name, (info, _) in describe(type(given)).items()
         if (value := getattr(given, name)) is not None and value is not DRAWN and (steering or not info.steers)
     }
+
+
+def _with_words_marked(f: Expr) -> Expr:
+    """Bare, a name such as RSS would be read back as a product."""
+    split = (name for name in f.names() if len(name.text) > 1 and len(tokenize(name.text)) > 1)
+    return f.substitute({name: replace(name, text=rf"\mathrm{{{name.text}}}") for name in split})
 
 
 def _stored(value: object) -> object:

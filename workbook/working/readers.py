@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.expr import CONSTANTS, INFINITY, Expr, Name, Product, Tuple, variables_of
+from workbook.expr import CONSTANTS, INFINITY, Expr, Name, Product, Sum, Tuple, variables_of
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
@@ -112,6 +112,7 @@ def formula(raw: object) -> Expr:
     # A star is how a keyboard, and `given`, spell any product. A dot or a cross was chosen, and is printed.
     if isinstance(raw, str) and "*" in raw and not _CHOSEN_MARK.search(raw):
         tree = _unmarked(tree)
+    tree = _flattened(tree)
     if tree.depends_on(INFINITY):
         raise InputError("infinity is not a number that can be worked with.")
     pending = [tree]
@@ -127,6 +128,17 @@ def formula(raw: object) -> Expr:
 def _unmarked(tree: Expr) -> Expr:
     tree = tree.map(_unmarked)
     return Product(tree.factors, place=tree.place) if isinstance(tree, Product) else tree
+
+
+def _flattened(tree: Expr) -> Expr:
+    """Drops the grouping of (ab)c and (a + b) + c. It is not printed, so a reprint would work them differently."""
+    match tree := tree.map(_flattened):
+        case Product(factors, mark):
+            parts = (one.factors if isinstance(one, Product) and one.mark == mark else (one,) for one in factors)
+            return Product(sum(parts, ()), mark, place=tree.place)
+        case Sum((Sum(first), *rest)):
+            return Sum((*first, *rest), place=tree.place)
+    return tree
 
 
 def constant(raw: object) -> Expr:
