@@ -41,7 +41,7 @@ _ANSWER_LINE = LINE_WIDTH - 4
 # Heights on a sheet, in centimetres.
 _LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
 _TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
-_PICTURE, _SHORT_ANSWER, _TITLE = 9.0, 4.0, 2.5
+_PICTURE, _SHORT_QUESTION, _SHORT_ANSWER, _TITLE = 9.0, 7.0, 4.0, 2.5
 # Heights are overestimated by at least this much on a full page.
 _SPARE_ESTIMATE = 1.5
 # Handwriting takes about this much more width than print.
@@ -98,9 +98,12 @@ def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
 def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
     question = _pieces(exercise.solution.question, book)
-    if len(question) > 1 and isinstance(question[0], Prose):
-        # A heading and one opening line are not left at the foot of a page.
-        question = replace(question[0], leads=True), *question[1:]
+    # A heading and one opening line are not left at the foot of a page, nor is a short question cut in two.
+    leading = len(question) - 1 if len(question) < 3 or sum(map(_height, question)) <= _SHORT_QUESTION else 1
+    question = tuple(
+        replace(piece, leads=True) if place < leading and isinstance(piece, Prose) else piece
+        for place, piece in enumerate(question)
+    )
     asked = Problem(heading, _points(exercise.points, book), question)
     if (opens := exercise.opens) is None:
         return asked
