@@ -43,6 +43,13 @@ class Table(Frozen):
     def row_count(self) -> int:
         return len(self.row_numbers)
 
+    @property
+    def has_row_labels(self) -> bool:
+        """Whether the first column is the unnamed one in which pandas and R number the rows."""
+        labels = self.columns[0]
+        is_unnamed = self.has_header and self.header[0] in ("column 1", "Unnamed: 0")
+        return is_unnamed and len(self.header) > 2 and all(map(str.isdigit, labels)) and len(set(labels)) == len(labels)
+
     def matching(self, name: str) -> list[int]:
         """Returns the index of each column with this name: as typed if there is one, else in any case or spacing."""
         exact = [index for index, title in enumerate(self.header) if title == name.strip()]

@@ -45,6 +45,21 @@ from workbook.proofread.document import proofread
         (r"Newton's first step gives $\sqrt2\approx1.75$.", r"\sqrt2", "1 - (1^2 - 2)/2"),
         (r"Let $f(x)=x^3$. The forward difference gives $f'(1)\approx 3.31$.", "forward difference", "power rule"),
         ("Let $x=3$. Then $2x+1=7$.\n\n## B\n\nLet $x=5$.", "=7", "=8"),
+        (r"Let $w=1$. Then $g=2w=2$, so the weight becomes 0.8. Next, $g=2w=1.6$.", "$g=2w=2$", "$g=2$"),
+        (r"Let $f(w)=(w-3)^2$, $w_0=0$, $\eta=0.1$. Then $w_1=w_0-\eta f'(w_0)=0.6$.", "0.6", "0.9"),
+        (r"Let $f(w)=(w-3)^2$ and $w_2=1.08$. Then $f(w_2)=3.6864$.", "3.68", "5.68"),
+        (r"$SSE=2.4$ and $SST=6$, so $R^2=1-\frac{SSE}{SST}=0.6$.", "0.6", "0.4"),
+        (r"$(Xw)^T = w^TX^T$", "w^TX^T", "X^Tw^T"),
+        (r"$\nabla_w\|Xw-y\|^2=2X^TXw-2X^Ty=2X^T(Xw-y)$", "-y", "+y"),
+        (r"$(y-Xw)^T(y-Xw)=y^Ty-2w^TX^Ty+w^TX^TXw$", "2", ""),
+        (
+            "Let $w=1$, $b=0$.\n"
+            r"$\begin{bmatrix}w\\b\end{bmatrix}\leftarrow\begin{bmatrix}1.2\\0.1\end{bmatrix}$"
+            "\n"
+            r"Now $z=2w+b=2.5$.",
+            "2.5",
+            "2.7",
+        ),
         (r"$49\pi = 153.86$", "153", "163"),
         (r"$\sqrt{213600} = 462$", "462", "463"),
         (r"$0.0035 \times 0.89 + 0.9965 \times 0.07 = 0.07288$", "88", "98"),
@@ -74,6 +89,11 @@ def test_context_excuses_what_it_explains_and_no_more(text, good, bad):
         r"于是 $1 + 1 = 3$，矛盾。",
         r"$z = (1 + i)^2 = 1 + 2i + i^2 = 2i$",
         r"Over $GF(2)$, $p = (x + 1)^2 = x^2 + 0x + 1$.",
+        r"Let $z=wx+b$, $p=\sigma(z)$ and $L=-y\log p-(1-y)\log(1-p)$. Then $\frac{\partial L}{\partial w}=(p-y)x$.",
+        r"$L=\frac1n\sum_{i=1}^n(wx_i-y_i)^2$. SGD uses $\frac{\partial L}{\partial w}=2(wx_i-y_i)x_i$.",
+        r"So $S = y^Ty - 2b^TX^Ty + b^TX^TXb = y^Ty - b^TX^Ty$ at the solution.",
+        "| $x$ | $y$ |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 9 |\n\n标准化之后，$\\bar x=0$。",
+        r"Let $H=X(X^TX)^{-1}X^T$. Then $H^2 = X(X^TX)^{-1}X^TX(X^TX)^{-1}X^T = H$.",
         r"The point $(1,250)$ has $y = 250x$.",
         r"$\frac{d}{dx} (g(x) + h(x)) = \frac{dg}{dx}(x) + \frac{dh}{dx}(x)$",
     ],

@@ -1,5 +1,6 @@
 """An instructor's own multiple-choice question, with its options shuffled for each variant."""
 
+import re
 from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
@@ -12,7 +13,9 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.own_markdown import parse_markdown, read_markdown
 from workbook.working.record import Working
-from workbook.writeups.own_texts import Text, listed, marked_up, read_text
+from workbook.writeups.own_texts import Text, listed, marked_up, read_text, versions_of
+
+_ABOUT_THE_OTHERS = re.compile(r"(?:none|all|both|neither) of (?:the above|these)|以上", re.IGNORECASE)
 
 
 def _true_text(raw: object) -> Text:
@@ -60,8 +63,13 @@ def settle(asked: Keys) -> Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys:
-    count = len(_options(asked))
-    return fill(asked, order=tuple(random.sample(range(1, count + 1), count)))
+    options = _options(asked)
+    order = random.sample(range(1, len(options) + 1), len(options))
+    return fill(asked, order=tuple(sorted(order, key=lambda number: _must_be_last(options[number - 1]))))
+
+
+def _must_be_last(option: Text) -> bool:
+    return any(_ABOUT_THE_OTHERS.match(words) for words in versions_of(option).values())
 
 
 def work(given: Keys, working: Working) -> Answers:

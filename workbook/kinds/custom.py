@@ -27,7 +27,7 @@ from workbook.working.settings import Settings
 from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.own_formulas import Plan, Step, Values, plan_of, value_of, work_formulas
-from workbook.writeups.own_notation import free_names, names_behind
+from workbook.writeups.own_notation import free_names, names_behind, names_needed
 from workbook.writeups.own_rework import follow
 from workbook.writeups.own_texts import Text, listed, marked_up, read_text, read_words, versions_of
 from workbook.writeups.own_values import Drawn, Recipe, as_value, choose_values, describe, read_values
@@ -184,7 +184,7 @@ def work(given: Keys, working: Working) -> Answers:
     plan, asked, texts = plan_for(given), asked_steps(given), Texts(given, working.settings)
     working.question.add(*texts.blocks("prompt"))
     values = {name: working.given(name, texts.known[name]) for name in plan.names}
-    used = {name for step in plan.steps for name in names_behind(step.worked) if name not in step.parameters}
+    used = {name for step in plan.steps for name in names_needed(step.worked) if name not in step.parameters}
     # A student needs every value that the working uses, whether or not the prompt remembers it.
     if unstated := [chain for name, chain in values.items() if name in used and not _is_stated(name, given, plan)]:
         working.question.say("take", values=listing(unstated))

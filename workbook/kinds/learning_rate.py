@@ -154,7 +154,7 @@ def _derive_limit(working: Working, shape: Parabola, f: Name, eta: Name) -> Frac
     working.steps.show(working.claim(shifted, factor * distance))
     bound = (
         write_exact(limit)
-        if 1 in (limit, shape.curvature)
+        if 1 in (limit, shape.curvature) or write_exact(limit) == as_expr(2) / curvature
         else working.claim(as_expr(2) / curvature, write_exact(limit))
     )
     working.steps.say("limit", factor=factor, eta=eta, bound=bound)

@@ -51,7 +51,11 @@ def settle(asked: Keys) -> Keys:
     names = () if is_drawn(asked.matrices) else asked.matrices
     left, right = (side if is_drawn(side) else expression(side, names) for side in (asked.left, asked.right))
     if not any(map(is_drawn, (asked.matrices, left, right))):
-        worked_out(asked.matrices, expression(left), expression(right))
+        nodes, _ = worked_out(asked.matrices, expression(left), expression(right))
+        if nodes[0].shape != nodes[1].shape and any(node.operation == "number" and not node.number for node in nodes):
+            raise InputError(
+                "0 is a number, and the other side is not. Add a zero matrix O to `matrices`, and use that."
+            )
         if left == right:
             raise InputError("`left` and `right` are the same expression. Change one of them.")
     return replace(asked, left=left, right=right)

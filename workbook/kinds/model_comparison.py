@@ -32,7 +32,7 @@ from workbook.writeups.data_report import (
 from workbook.writeups.data_study import Fitted, Study, fit, load
 
 _MSE = Name("MSE")
-_PENALTY, _MUCH_LARGER = Fraction(1, 10), Fraction(3, 2)
+_PENALTY, _CLEARLY_LARGER, _MUCH_LARGER = Fraction(1, 10), Fraction(11, 10), Fraction(3, 2)
 _FOR_A_CURVE = (
     *(Model(degree=degree) for degree in (1, 2, 10)),
     Model(degree=10, standardize=True, ridge=_PENALTY),
@@ -150,9 +150,10 @@ def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fractio
     errors = [as_printed(error, places) for error in errors]
     training = [as_printed(fitted.training_errors.mean_square, places) for fitted in fits]
     simpler = [k for k, fitted in enumerate(fits) if len(fitted.weights) < len(fits[best].weights)]
+    worse_when_tested = [k for k in range(len(fits)) if errors[k] > training[k] * _CLEARLY_LARGER]
     signs = {
         "underfits": [k + 1 for k in simpler if training[k] > training[best] * _MUCH_LARGER],
-        "overfits": [k + 1 for k in range(len(fits)) if errors[k] > errors[best] and training[k] < training[best]],
+        "overfits": [k + 1 for k in worse_when_tested if errors[k] > errors[best] and training[k] < training[best]],
     }
     for sign, numbers in signs.items():
         if numbers:

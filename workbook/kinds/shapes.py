@@ -80,6 +80,8 @@ def work(given: Keys, working: Working) -> Answers:
     working.question.say("question", shapes=listing(sizes), find=listing(find))
     if IDENTITY not in given.shapes and any(tree.depends_on(IDENTITY) for tree in find):
         working.question.say("matrix.identity-is", I=IDENTITY)
+    if any(_needs_a_number(given.shapes, tree) for tree in find):
+        working.question.say("one-by-one")
     working.steps.say("rule")
     answers: list[Answer] = []
     found: set[Expr] = set()
@@ -102,6 +104,12 @@ def work(given: Keys, working: Working) -> Answers:
         answers.append("undefined" if isinstance(plan, Misfit) else plan.shape)
         working.part(working.phrase("prompt", matrix=tree), statement, answers[-1], ("undefined",))
     return {"shapes": answers}
+
+
+def _needs_a_number(shapes: Mapping[Name, Shape], tree: Expr) -> bool:
+    """Whether the tree is defined only if a 1 × 1 factor is taken for a number, as (uᵀv)A is."""
+    strictly, loosely = (Planner(shapes, strict).plan(tree) for strict in (True, False))
+    return isinstance(strictly, Misfit) and isinstance(loosely, Node)
 
 
 def _say(working: Working, wording: str, step: Node | Misfit, **result: Phrase) -> None:

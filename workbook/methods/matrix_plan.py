@@ -64,7 +64,7 @@ class Misfit(Frozen):
 
 
 class Planner(Frozen):
-    """Unless `strict`, a 1 × 1 matrix such as uᵀv also serves as a number."""
+    """Unless `strict`, a 1 × 1 matrix such as uᵀv also serves as a number in a product."""
 
     shapes: Mapping[Name, Shape]
     strict: bool = False
@@ -106,7 +106,7 @@ class Planner(Frozen):
             return right
         if operation != "product":
             left, right = sized(left, right.shape[0]), sized(right, left.shape[0])
-            fits = left.shape == right.shape and not (self.strict and "number" in (left.operation, right.operation))
+            fits = left.shape == right.shape
             return Node(operation, tree, left.shape, (left, right)) if fits else Misfit("sum", tree, (left, right))
         for factor, other in ((left, right), (right, left)):
             if factor.operation == "number" or (factor.shape == SINGLE and not self.strict):

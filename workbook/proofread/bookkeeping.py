@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from workbook.expr import CONSTANTS, Apply, Expr, Name, Number, Power, Product, Tuple, ungrouped
+from workbook.expr import CONSTANTS, Apply, Expr, Matrix, Name, Number, Power, Product, Tuple, ungrouped
 from workbook.judge import arrays
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -28,6 +28,9 @@ def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
         if isinstance(lead, Name) and setting.follows("sought"):
             ledger.doubt(lead)
         return
+    for side, outcome in zip(trees, outcomes, strict=False):
+        if side and side.children and ledger.entries and isinstance(outcome, Holds):
+            ledger.note_worked_out(side)
     names = defined_by(lead, ledger)
     reach = next((place for place, sign in enumerate(relations) if sign.text not in _ASSIGNING), len(relations))
     if lead in CONSTANTS and isinstance(outcomes[0], Holds):
@@ -140,7 +143,7 @@ def _with_other_cases(name: Name, entry: Entry, setting: Setting) -> Entry:
 
 
 def _share(lead: Expr, value: Value, place: int, count: int) -> Meaning:
-    if isinstance(lead, Tuple):
+    if isinstance(lead, Tuple | Matrix):
         return entries_of(value)[place] if len(entries_of(value)) == count else None
     if isinstance(lead, Power):
         if not isinstance(value, Array):

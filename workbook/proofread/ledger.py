@@ -46,6 +46,7 @@ class Ledger:
         # Operations that the text has defined anew, and names whose superscripts are indices.
         self.redefined = set(redefined)
         self.indexed_above: set[Name] = set()
+        self._worked_out: dict[Expr, list[int]] = {}
         self.began = 0
 
     def begin_example(self, position: int) -> None:
@@ -53,6 +54,7 @@ class Ledger:
         self.results.clear()
         self.rounded.clear()
         self.indexed_above.clear()
+        self._worked_out.clear()
         self.began = position
 
     def pass_title(self, position: int) -> None:
@@ -80,6 +82,16 @@ class Ledger:
     def doubt(self, name: Name) -> None:
         if name in self.entries:
             self.entries[name] = self.entries[name]._replace(doubtful=True)
+
+    def note_worked_out(self, tree: Expr) -> None:
+        self._worked_out[tree] = self._sources(tree)
+
+    def was_worked_out(self, tree: Expr) -> bool:
+        """Whether the formula has had its right value already, from the very values that its names have now."""
+        return self._worked_out.get(tree) == self._sources(tree)
+
+    def _sources(self, tree: Expr) -> list[int]:
+        return [entry.position for entry in self.reached_by([tree]).values()]
 
     def is_function(self, name: Name) -> bool:
         return name in self.entries and isinstance(self.entries[name].meaning, Function)

@@ -5,13 +5,14 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from workbook.expr import Expr, Neg, Number, Power, Product, Sum, variables_of
+from workbook.expr import Expr, Neg, Number, Power, Product, Sum, terms_of, variables_of
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import Evaluator
 from workbook.judge.sampling import Sampler
 from workbook.proofread.leeway import Leeway
 from workbook.scope import Scope
 
+TWO = Number("2")
 _MOST_TRIES = 400
 # A share that is far more than the noise in a real number, and far less than a slip.
 _NOISE = Fraction(1, 2**64)
@@ -30,7 +31,7 @@ def swapped(tree: Expr, old: Expr, new: Expr) -> Expr:
 
 
 def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
-    """Tries each sign, each product the other way round, each digit of each number, and a lost term.
+    """Tries each sign, each product the other way round, each digit of each number, a lost 2 and a lost term.
 
     Only a change that is right at one point goes to the judge, who tries several.
     """
@@ -61,11 +62,18 @@ def _changes(side: Expr, leeway: Leeway) -> Iterator[tuple[Expr, Expr]]:
             for place, digit in enumerate(node.digits):
                 others = "0123456789".replace(digit, "") if digit != "." else ""
                 yield from ((node, Number(node.digits[:place] + other + node.digits[place + 1 :])) for other in others)
+    for term in terms_of(side) if isinstance(side, Sum) else ():
+        if isinstance(bare := term.inner if isinstance(term, Neg) else term, Product) and _has_no_number(bare):
+            yield bare, Product((TWO, bare))
     if len(letters := variables_of(side)) == 1:
         for power in (letters[0], letters[0] ** 2, letters[0] ** 3):
             for size in _sizes(leeway.shortfall, leeway.value(power)):
                 term = power if size == 1 else size * power
                 yield from ((side, side + signed) for signed in (term, Neg(term)))
+
+
+def _has_no_number(term: Product) -> bool:
+    return not any(isinstance(factor, Number) for factor in term.factors)
 
 
 def _sizes(shortfall: Fraction | None, power: Fraction | None) -> list[int]:

@@ -10,6 +10,7 @@ from workbook.expr import (
     Derivative,
     Expr,
     Group,
+    Matrix,
     Name,
     Number,
     Place,
@@ -28,6 +29,7 @@ from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import with_mixed_numbers
 from workbook.proofread.statements import Side, Statement
 from workbook.scope import Function
+from workbook.values import is_exact
 
 _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
 _PROBABILITY = Name("P")
@@ -77,11 +79,21 @@ def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:
         case Power(Name() as name, exponent) if exponent == TRANSPOSE:
             known = ledger.entries.get(name)
             return [name] if known is None or known.transposed else []
-        case Tuple(items) if _are_parameters(items):
-            return [item for item in items if isinstance(item, Name)]
-        case Apply(function, arguments, 0) if _are_parameters(arguments):
+        case Tuple() if _are_parameters(lead.children):
+            return lead.names()
+        case Matrix(rows) if len(rows[0]) == 1 and _are_parameters(lead.children):
+            return lead.names()
+        case Apply(function, arguments, 0) if _are_parameters(arguments) and not _is_a_value(lead, ledger):
             return [function]
     return []
+
+
+def _is_a_value(tree: Apply, ledger: Ledger) -> bool:
+    """After f(w) = … and w₂ = 1.08, f(w₂) is a number."""
+    known = [ledger.entries.get(name) for name in (tree.function, *tree.names())]
+    function, *arguments = (entry.meaning if entry else None for entry in known)
+    is_known = isinstance(function, Function) and set(function.parameters).isdisjoint(tree.arguments)
+    return is_known and all(map(is_exact, arguments)) and all(name.sub or name.upper for name in tree.names())
 
 
 def assigned_by(statement: Statement) -> list[Name]:

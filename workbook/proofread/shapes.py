@@ -45,6 +45,12 @@ def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> 
             yield reading.extended({**dict.fromkeys(halves.values(), square), **doubled})
 
 
+def all_square(trees: Iterable[Expr], scope: Scope) -> Scope:
+    """Makes a square matrix of each letter that is transposed."""
+    bases = (node.base for tree in trees for node in tree.walk() if isinstance(node, Power) and _is_transpose(node))
+    return scope.extended({base: Shaped(_SIZE, _SIZE) for base in bases if isinstance(base, Name)})
+
+
 def _size_names(shaped: Shaped) -> list[Name]:
     return shaped.rows.names() + shaped.columns.names()
 

@@ -16,6 +16,7 @@ from workbook.proofread.readers.reading import Region
 from workbook.proofread.shorthand import respelled
 
 EQUALITIES = frozenset({"=", "≈"})
+_ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _ONLY_SPACE = lazy(r"\s*")
 
 
@@ -113,7 +114,7 @@ def statements_in(text: str, region: Region) -> list[Statement]:
     """Returns the statements of one formula."""
     statements: list[Statement] = []
     open_one: Statement | None = None
-    tokens = region.tokens or tokenize(text, region.start, region.end)
+    tokens = region.tokens or tokenize(text, region.start, region.end, _ACRONYMS)
     for row in rows_of(undecorated(respelled(with_whole_numbers(tokens, text), text)), text):
         owners: list[Statement] = []
         for clause in row:

@@ -9,7 +9,7 @@ from workbook.notation.calculator import to_calculator
 from workbook.notation.plain import to_plain
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
 from workbook.proofread.domains import holds_in_a_range
-from workbook.proofread.repairs import Repair, small_repair
+from workbook.proofread.repairs import TWO, Repair, small_repair
 from workbook.scope import Scope
 
 
@@ -75,6 +75,8 @@ def failure(
 def _cause(repair: Repair) -> str:
     if isinstance(repair.old, Number) and isinstance(repair.new, Number):
         return f"{repair.old.digits} should be {repair.new.digits}"
+    if repair.new == Product((TWO, repair.old)):
+        return "a factor 2 looks lost"
     if isinstance(repair.old, Product) and isinstance(repair.new, Product):
         return "the factors are in the wrong order"
     if isinstance(repair.new, Sum):

@@ -24,6 +24,7 @@ from workbook.working.keys import Reader
 T = TypeVar("T")
 _CHOSEN_MARK = re.compile(r"[·⋅∙×]|\\cdot|\\times")
 _WORD = re.compile(r"(?<![\\A-Za-z_])(?<!mathrm\{)(?<!_\{)[A-Za-z]{3,}")
+_THOUSANDS = re.compile(r"\d{1,3},0\d\d(?![\d.])")
 _LARGEST = 10**limits.NUMBER_DIGITS
 
 
@@ -79,6 +80,8 @@ def flag(raw: object) -> bool:
 def text(raw: object) -> str:
     if isinstance(raw, Sequence | dict) and not isinstance(raw, str):
         raise InputError(f"text in quotes is needed, not {_shown(raw)}.")
+    if isinstance(raw, Decimal) and abs(raw.adjusted()) < limits.NUMBER_DIGITS:
+        return f"{raw:f}"
     try:
         # Python keeps an argument's bytes as surrogates where the locale cannot read them.
         return str(raw).encode(errors="surrogateescape").decode()
@@ -197,6 +200,8 @@ def rows(most_rows: int, most_columns: int) -> Callable[[object], tuple[tuple[Fr
 
 def _items(raw: object) -> Sequence[object]:
     if isinstance(raw, str) and "," in raw:
+        if grouped := _THOUSANDS.search(raw):
+            raise InputError(f"`{grouped[0]}` looks like one number. Write it with no comma.")
         tree = read_formula(f"({raw})")
         return list(map(to_calculator, tree.items)) if isinstance(tree, Tuple) else [raw]
     if hasattr(raw, "tolist"):

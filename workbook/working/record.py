@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from workbook.expr import Expr, Matrix, Name, Product, Tuple
+from workbook.expr import TRANSPOSE, Expr, Matrix, Name, Power, Product, Tuple
 from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
@@ -238,6 +238,11 @@ def _with_numbers(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:
     """Substitutes, and writes × between the factors that are now numbers."""
     if isinstance(formula, Name):
         return numbers.get(formula, formula)
+    if isinstance(formula, Power) and formula.exponent == TRANSPOSE:
+        base = _with_numbers(formula.base, numbers)
+        # On a vector or a matrix, T is the transpose even where it also names a number.
+        if any(isinstance(node, Tuple | Matrix) for node in base.walk()):
+            return Power(base, TRANSPOSE)
     tree = formula.map(lambda child: _with_numbers(child, numbers))
     if isinstance(tree, Product) and tree != formula and not any(isinstance(f, Matrix) for f in tree.factors):
         vectors = sum(isinstance(factor, Tuple) for factor in tree.factors)

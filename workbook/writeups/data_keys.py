@@ -74,7 +74,9 @@ def _test_size(raw: object) -> Fraction:
 @dataclass(frozen=True, kw_only=True)
 class Columns:
     target: Heading | None = key(_heading, "The column to predict, by name or number. Default: the last.", None)
-    features: tuple[Heading, ...] | None = key(_headings, "The columns to predict from. Default: the others.", None)
+    features: tuple[Heading, ...] | None = key(
+        _headings, "The columns to predict from. Default: the others, but for unnamed row numbers.", None
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

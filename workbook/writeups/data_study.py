@@ -120,7 +120,7 @@ def _read(path: Path, source: Source, models: Sequence[Model]) -> tuple[Variable
     if len(targets) > 1:
         raise InputError("the models have different targets, so their errors cannot be compared. Give one `target`.")
     target = targets.pop() if targets else len(table.header) - 1
-    others = [column for column in range(len(table.header)) if column != target]
+    others = [column for column in range(table.has_row_labels, len(table.header)) if column != target]
     choices = [list(map(table.find, model.features or source.features or ())) or others for model in models]
     if not others or not table.row_count:
         raise InputError(f"{path.name} needs rows of numbers, with a column for the target and one for a feature.")

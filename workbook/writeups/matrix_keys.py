@@ -27,6 +27,7 @@ T = TypeVar("T")
 Matrices = Mapping[Name, tuple[tuple[Exact, ...], ...]]
 _NUMBERED = re.compile(r"([A-Za-z]+)(\d+)")
 _RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z][A-Za-z0-9]*")
+_DOT_PRODUCT = re.compile(r"(?<![A-Za-z^])([a-z]\w*) *(?:[·⋅∙•]|\\cdot\b) *([a-z]\w*)(?!\w|\^)")
 # Each gives an inverse in short decimals. With ±1 there would be nothing to divide.
 _SMALL_DETERMINANTS = (2, 4, 5)
 _REDRAWS, _LAYOUTS_TRIED, _USUAL_WORK = 20, 300, 10
@@ -68,6 +69,9 @@ def expression(written: Expr | str, names: Iterable[Name] = ()) -> Expr:
         pieces = piece.findall(run[0])
         return " ".join(map(_spelled, pieces)) if "".join(pieces) == run[0] else run[0]
 
+    if dotted := _DOT_PRODUCT.search(written):
+        first, second = dotted.groups()
+        raise InputError(f"write `{first}^T {second}` for a dot product, or `{first} {second}` for a multiple.")
     tree = read_formula(_RUN.sub(split, written), frozenset(name.text for name in names), keep_brackets=True)
     if sum(1 for _ in tree.walk()) > 3 * limits.MATRIX_OPERATIONS:
         raise InputError(f"the expression is too long. Split it into parts of {limits.MATRIX_OPERATIONS} operations.")

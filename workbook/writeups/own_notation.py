@@ -88,6 +88,12 @@ def names_behind(tree: Expr) -> set[Name]:
     return {whole for name in free_names(tree) for whole in (name, replace(name, sub=None))}
 
 
+def names_needed(tree: Expr) -> set[Name]:
+    """Returns all whose value may matter: also the i of x_i, and a T that may be a power and not the transpose."""
+    indices = (index for name in tree.names() for index in (name.sub, name.upper) if index)
+    return {*names_behind(tree), *tree.names(), *(name for index in indices for name in index.names())}
+
+
 def require_short(tree: Expr) -> None:
     # Functions written into each other can make a tree far too large to count to its end.
     if next(islice(tree.walk(), limits.OWN_FORMULA_NODES, None), None):

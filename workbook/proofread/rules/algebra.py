@@ -23,10 +23,10 @@ def algebraic_step(claim: Claim) -> Outcome:
         return outcome
     if claim.is_rough:
         return Silent("≈ between two formulas promises no digits")
-    return failure(outcome, "wrong-algebra", lambda: "" if _is_step(claim, outcome) else _EQUATION)
+    return failure(outcome, "wrong-algebra", lambda: "" if is_step(claim, outcome) else _EQUATION)
 
 
-def _is_step(claim: Claim, refuted: Refuted) -> bool:
+def is_step(claim: Claim, refuted: Refuted) -> bool:
     setting, left = claim.setting, claim.left
     letters, own = set(variables_of(claim.right)), set(variables_of(left))
     if isinstance(left, Limit):

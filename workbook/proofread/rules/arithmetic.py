@@ -69,6 +69,9 @@ def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
         return ""
     if not setting.ledger.is_sure(entries, setting.position) or any(entry.others for entry in entries.values()):
         return "a name in it may have another value by now"
+    # Nobody works a formula out twice, unless its numbers have changed, perhaps in words.
+    if variables_of(claim.left) and setting.ledger.was_worked_out(claim.left):
+        return "a name in it may have another value by now"
     if setting.nearby_says("equating", sentences=1) or setting.nearby_says("change", sentences=1):
         return "its sentence may give a name in it another value"
     line_end = setting.text.find("\n", setting.statement.span[1])

@@ -20,7 +20,7 @@ from workbook.expr import (
 from workbook.judge.comparison import Judge, Verdict, same
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import Entry, names_in, readings
-from workbook.proofread.numerals import entries_written
+from workbook.proofread.numerals import entries_written, is_result
 from workbook.proofread.setting import Setting
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
@@ -40,8 +40,11 @@ def derivative(claim: Claim) -> Outcome | None:
     if not taken:
         return None
     entries = setting.ledger.reached_by(sides)
-    if not any(map(_free_letters, sides)) and all(isinstance(node, Apply | Gradient) for node in taken):
-        # f′(2) is a number like any other.
+    letters = [name for side in sides for name in _free_letters(side)]
+    is_update = not claim.stands_alone and is_result(claim.right) and not _is_one_derivative(claim.left)
+    has_values = is_update and all(name in entries and not _is_formula(entries[name]) for name in letters)
+    if (has_values or not letters) and all(isinstance(node, Apply | Gradient) for node in taken):
+        # f′(2) is a number like any other, and so is w − η f′(w) where w has a value.
         return None
     unknown = [name for node in taken if (name := _subject(node)) and not _is_formula(entries.get(name))]
     stand_ins = _stand_ins(sides, unknown)
@@ -116,6 +119,11 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if _is_primed_name(left, formulas):
         return "a prime may only make a new name"
     bodies = [_body(entry.meaning) for entry in formulas.values()]
+    behind = [node for body in bodies for node in body.walk()]
+    if any(isinstance(node, Apply) and node.function not in formulas for node in behind):
+        return "the function is not defined in this example"
+    if any(isinstance(node, Series) for node in behind) and _is_one_term(right):
+        return "it may be about one term of the sum"
     known = {*entries, *(name for tree in (left, *bodies) for name in names_in(tree))}
     variables = [node.variable for node in left.walk() if isinstance(node, Derivative) and node.variable]
     if any(name not in known for name in _free_letters(right)):
@@ -132,6 +140,11 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if (is_zero and of_a_name) or ((is_zero or of_a_name) and not _is_constant(left, scope)):
         return "it may be a condition, or the value at one point"
     return ""
+
+
+def _is_one_term(tree: Expr) -> bool:
+    is_summed = any(isinstance(node, Series) for node in tree.walk())
+    return not is_summed and any(index and index.names() for name in tree.names() for index in (name.sub, name.upper))
 
 
 def _is_posed(setting: Setting) -> bool:

@@ -1,11 +1,13 @@
 """wrong-identity: a law of transposes or inverses, or a step of matrix algebra, fails on seeded matrices."""
 
-from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, variables_of
+from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, Sum, variables_of
 from workbook.proofread.claims import Claim, Outcome, Silent
-from workbook.proofread.shapes import shaped_readings, uses_matrices
+from workbook.proofread.rules.algebra import is_step
+from workbook.proofread.shapes import all_square, shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
 from workbook.scope import Function, Scope, Shaped
 
+_CONDITION = "it may be a condition on the matrices"
 _INVERSE = Neg(Number("1"))
 
 
@@ -18,15 +20,23 @@ def matrix_identity(claim: Claim) -> Outcome | None:
         return None
     symmetric = setting.example_says("symmetric")
     general = Scope({name: meaning for name, meaning in declared.meanings.items() if isinstance(meaning, Function)})
-    scopes = (
-        reading for scope in (declared, general) for reading in shaped_readings(sides, scope, symmetric=symmetric)
-    )
+    formulas = {name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Expr)}
+    starts = [declared, general, *[declared.extended(formulas)] * bool(formulas)]
+    if is_law:
+        # With w a vector, Xᵀwᵀ cannot even be worked out, and so would not be called wrong.
+        starts.append(all_square(sides, general))
+    scopes = (reading for scope in starts for reading in shaped_readings(sides, scope, symmetric=symmetric))
     outcome = judged(claim, scopes)
     if not isinstance(outcome, Refuted):
         return outcome
     if claim.is_rough or symmetric or setting.example_says("special-matrix"):
         return Silent("it may hold for the special matrices of this example")
-    return failure(outcome, "wrong-identity", lambda: "" if is_law else "it may be a condition on the matrices")
+    return failure(outcome, "wrong-identity", lambda: "" if is_law or _is_step(claim, outcome) else _CONDITION)
+
+
+def _is_step(claim: Claim, refuted: Refuted) -> bool:
+    """A term that looks lost may be 0 for these matrices, as the cross term is at the least-squares solution."""
+    return is_step(claim, refuted) and refuted.repair is not None and not isinstance(refuted.repair.new, Sum)
 
 
 def _is_law(left: Expr, right: Expr) -> bool:
