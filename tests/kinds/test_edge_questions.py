@@ -6,6 +6,7 @@ import pytest
 
 from workbook import solve
 from workbook.errors import InputError
+from workbook.inputs.toml_text import read_assignments
 
 VECTORS = {"w": [3, 1], "x": [3, 1], "A": [2, 2]}
 
@@ -48,6 +49,11 @@ def test_an_own_question_gives_every_value_that_it_needs(values, formula, taken,
 def test_what_would_be_taken_for_another_question_is_refused(kind, keys, said):
     with pytest.raises(InputError, match=said):
         solve(kind, **keys)
+
+
+def test_a_list_on_the_command_line_is_not_split_within_a_number():
+    with pytest.raises(InputError, match="`250,000` looks like one number"):
+        read_assignments(["y=[250,000, 310,000]"])
 
 
 def test_the_row_numbers_that_pandas_writes_are_no_feature(tmp_path):

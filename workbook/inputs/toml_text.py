@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.working.readers import refuse_thousands
 
 _LATEX_CURE = "Put text that has backslashes in single quotes, as in f = '\\tan x'."
 # In double quotes TOML reads `\tan x` as a tab and `an x`, which is a formula too, and the wrong one.
@@ -79,7 +80,10 @@ def _value(text: str, depth: int = 0) -> object:
     except _NotToml:
         # A shell takes the quotes out of ["x", "y"] and ["1/3", 1].
         items = _list_items(text) if depth < limits.NESTING else []
-        return [_value(item, depth + 1) for item in items] if len(items) > 1 else text
+        if len(items) < 2:
+            return text
+        refuse_thousands(text)
+        return [_value(item, depth + 1) for item in items]
     return table["value"] if len(table) == 1 else text
 
 

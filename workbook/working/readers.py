@@ -198,10 +198,14 @@ def rows(most_rows: int, most_columns: int) -> Callable[[object], tuple[tuple[Fr
     return read
 
 
+def refuse_thousands(listed: str) -> None:
+    if grouped := _THOUSANDS.search(listed):
+        raise InputError(f"`{grouped[0]}` looks like one number. Write it with no comma.")
+
+
 def _items(raw: object) -> Sequence[object]:
     if isinstance(raw, str) and "," in raw:
-        if grouped := _THOUSANDS.search(raw):
-            raise InputError(f"`{grouped[0]}` looks like one number. Write it with no comma.")
+        refuse_thousands(raw)
         tree = read_formula(f"({raw})")
         return list(map(to_calculator, tree.items)) if isinstance(tree, Tuple) else [raw]
     if hasattr(raw, "tolist"):
