@@ -16,32 +16,52 @@ from workbook.methods.shortening import (
     multiplied_out,
     plain_powers,
     size,
+    traded,
 )
 from workbook.methods.sympy_input import Held, Written, product, raised, written
+from workbook.notation.vocabulary import RATIOS
 
 # Within these, a greatest common divisor is sure to be quick.
 _LARGEST, _MOST_GENERATORS, _HIGHEST_DEGREE = 150, 6, 30
-# Each function's top and bottom. None is 1.
-_RATIOS = {
-    "tan": ("sin", "cos"),
-    "cot": ("cos", "sin"),
-    "tanh": ("sinh", "cosh"),
-    "sec": (None, "cos"),
-    "csc": (None, "sin"),
-}
 
 
 def other_forms(expr: Any) -> Iterator[Any]:
     """Yields forms that may be simpler."""
-    if size(expr) > _LARGEST or not (_has_raised_bracket(expr) or _shares_an_exponential(expr)):
+    if size(expr) > _LARGEST:
         return
-    ratios = [call for call in expr.atoms(Written) if call.spelling in _RATIOS]
+    ratios = {call: _opened(call) for call in expr.atoms(Written) if call.spelling in RATIOS}
     used = {call.spelling for call in ratios}
-    for form in dict.fromkeys((expr, expr.xreplace({call: _opened(call) for call in ratios}))):
-        if (lowest := _closed(_cancelled(plain_powers(_over_one_bar(form))), used)) != expr:
+    if ratios and (termwise := _ratios_cancelled(expr, ratios, used)) != expr:
+        yield termwise
+    elif not (_has_raised_bracket(expr) or _shares_an_exponential(expr)):
+        return
+    for form in dict.fromkeys((expr, expr.xreplace(ratios))):
+        if (lowest := _closed(cancelled := _cancelled(plain_powers(_over_one_bar(form))), used)) != expr:
             yield lowest
+        yield from (_closed(other, used) for other in _factors_uncovered(cancelled))
         yield from _signs_turned(lowest)
         yield from _divided_out(lowest)
+
+
+def _ratios_cancelled(expr: Any, ratios: dict[Any, Any], used: set[str]) -> Any:
+    """Writes sin x for cos x tan x, in each product where that is shorter."""
+    if expr.is_Add:
+        return sympy.Add(*(_ratios_cancelled(term, ratios, used) for term in expr.args))
+    if not expr.is_Mul:
+        return expr
+    factors = [_ratios_cancelled(factor, ratios, used) for factor in expr.args]
+    opened = (raised(ratios.get(base, base), power) for base, power in map(base_and_power, factors))
+    return min(product(factors), _closed(product(list(opened)), used), key=size)
+
+
+def _factors_uncovered(expr: Any) -> Iterator[Any]:
+    """Yields (sin x − cos x)/y for (sin² x + sin x cos x − 1)/(y cos x), where an identity shows what cancels."""
+    factors = sympy.Mul.make_args(expr)
+    below = [base for base, power in map(base_and_power, factors) if power < 0]
+    for bracket in (factor for factor in factors if factor.is_Add and below):
+        for parts in map(factored, traded(bracket)):
+            if parts[1:] and parts[1].has(*below):
+                yield product([*parts, *(other for other in factors if other is not bracket)])
 
 
 def _has_raised_bracket(expr: Any) -> bool:
@@ -77,13 +97,13 @@ def _signs_turned(expr: Any) -> Iterator[Any]:
 
 
 def _opened(call: Any) -> Any:
-    top, bottom = (written(name)(*call.args) if name else 1 for name in _RATIOS[call.spelling])
+    top, bottom = (written(name)(*call.args) if name else 1 for name in RATIOS[call.spelling])
     return top / bottom
 
 
 def _closed(expr: Any, used: set[str]) -> Any:
     """Writes sin/cos as tan. 1/cos becomes sec only for someone who `used` it."""
-    for name, (top, bottom) in _RATIOS.items():
+    for name, (top, bottom) in RATIOS.items():
         powers = dict(map(base_and_power, sympy.Mul.make_args(expr)))
         for base, power in powers.items():
             if isinstance(base, written(bottom)) and power.is_Integer and power < 0:

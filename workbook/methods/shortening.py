@@ -1,5 +1,6 @@
 """The few simplifications that a teacher makes at the end. Unlike SymPy's `simplify`, each is sure to be quick."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product as combinations
 from math import prod
@@ -83,18 +84,22 @@ def by_identity(expr: Any, *, over_a_bar: bool = False) -> Any:
     if expr.is_Mul:
         over_a_bar = any(base_and_power(factor)[1] < 0 for factor in expr.args)
         return product([by_identity(factor, over_a_bar=over_a_bar) for factor in expr.args])
+    # Trading cos² − sin² for 2cos² − 1 gains nothing, unless something may then cancel.
+    return min([expr, *traded(expr, only_fewer=not over_a_bar)], key=lambda form: (size(form), form.is_Add))
+
+
+def traded(expr: Any, *, only_fewer: bool = False) -> Iterator[Any]:
+    """Yields a sum with each of its squares in turn traded for the other one. `only_fewer` counts the terms."""
     if not expr.is_Add or (terms := multiplied_out(expr)) is None:
-        return expr
-    forms, opened = [expr], sympy.Add(*terms)
+        return
+    opened = sympy.Add(*terms)
     for square in sorted(opened.atoms(sympy.Pow), key=sympy.default_sort_key):
         if square.exp == 2 and isinstance(square.base, Written) and square.base.spelling in _SQUARES:
             number, sign, name = _SQUARES[square.base.spelling]
             other = number + sign * written(name)(*square.base.args) ** 2
             form = sympy.Add(*multiplied_out(opened.xreplace({square: other})) or [opened])
-            # Trading cos² − sin² for 2cos² − 1 gains nothing, unless something may then cancel.
-            if over_a_bar or len(sympy.Add.make_args(form)) < len(sympy.Add.make_args(opened)):
-                forms.append(form)
-    return min(forms, key=lambda form: (size(form), form.is_Add))
+            if not only_fewer or len(sympy.Add.make_args(form)) < len(sympy.Add.make_args(opened)):
+                yield form
 
 
 def multiplied_out(expr: Any) -> list[Any] | None:

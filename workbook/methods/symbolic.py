@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
-from workbook.expr import Call, Expr, Name, Number, Power, Quotient, Sum
+from workbook.expr import Call, Expr, Name, Number, Power, Product, Quotient, Sum
+from workbook.notation.vocabulary import RATIOS
 
 _NESTED_FRACTION = 6
 
@@ -83,6 +84,8 @@ def with_radicands_factored(tree: Expr, kept: Expr) -> Expr:
 def _may_combine(node: Expr) -> bool:
     if isinstance(node, Power):
         return bool(node.base.children) or not isinstance(node.exponent, Number)
+    if isinstance(node, Product):
+        return any(isinstance(factor, Call) and factor.function in RATIOS for factor in node.factors)
     return isinstance(node, Quotient)
 
 

@@ -12,6 +12,14 @@ INVERSES = {
     **{name: f"arc{name}" for name in sorted(TRIGONOMETRIC)},
     **{name: f"ar{name}" for name in ("sinh", "cosh", "tanh")},
 }
+# Each function's top and bottom. None is 1.
+RATIOS = {
+    "tan": ("sin", "cos"),
+    "cot": ("cos", "sin"),
+    "tanh": ("sinh", "cosh"),
+    "sec": (None, "cos"),
+    "csc": (None, "sin"),
+}
 # These have a value at every number from 1 up, and at none between −1 and 1.
 FROM_ONE = frozenset({"arcosh", "arcsec", "arccsc"})
 # These take a bare argument, as in `sin 2x`.

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbook.expr import Call, Expr, Name, Power, Quotient, Sum, as_expr, call
-from workbook.methods.symbolic import simplest, with_identities, with_radicands_factored
-from workbook.notation.vocabulary import HYPERBOLIC, TRIGONOMETRIC
+from workbook.methods.symbolic import gathered, simplest, with_identities, with_radicands_factored
+from workbook.notation.vocabulary import HYPERBOLIC, RATIOS, TRIGONOMETRIC
 from workbook.steps import Link, Phrase, listing, phrase
 from workbook.working.record import Working
 
@@ -18,23 +18,60 @@ def gathering_reason(before: Expr, after: Expr) -> Phrase | None:
     return phrase("reasons.cancel") if is_cleared or len(_sums_below(after)) < len(_sums_below(before)) else None
 
 
-def simplifying(working: Working, gathered: Expr, x: Name) -> list[Link]:
+def simplifying(working: Working, tree: Expr, x: Name) -> list[Link]:
+    """Returns the links from a gathered formula to its simplest form."""
     links = []
-    if (shorter := with_identities(gathered)) != gathered:
-        used = (working.claim(side, as_expr(1)) for side in dict.fromkeys(_identities(gathered, shorter, x)))
+    if (shorter := with_identities(tree)) != tree:
+        used = (working.claim(side, as_expr(1)) for side in dict.fromkeys(_identities(tree, shorter, x)))
         links.append(Link("=", shorter, phrase("reasons.identity", identity=listing(used))))
-    if (last := simplest(shorter)) != shorter:
-        if (squares := with_radicands_factored(shorter, last)) not in (shorter, last):
+    last = simplest(shorter)
+    if opening := _opening(working, shorter, last, x):
+        links.append(opening)
+        # Where squares are left, the next line may need an identity, and keeps that as its reason.
+        if opening.side == last or not any(_is_a_square(node) for node in opening.side.walk()):
+            shorter = opening.side
+    if last != shorter:
+        if not opening and (squares := with_radicands_factored(shorter, last)) not in (shorter, last):
             links.append(Link("=", squares, phrase("reasons.radicand")))
         links.append(Link("=", last, phrase(f"reasons.{_last_reason(shorter, last)}")))
     return links
 
 
+def _opening(working: Working, before: Expr, after: Expr, x: Name) -> Link | None:
+    """Returns the line that writes tan and its like in sines and cosines, if one of them is gone from `after`."""
+    calls = dict.fromkeys(node for node in before.walk() if isinstance(node, Call))
+    ratios = [node for node in calls if node.function in RATIOS]
+    if not (lost := [ratio for ratio in ratios if ratio not in after.walk()]):
+        return None
+    opened = lost if gathered(_opened(before, lost)) == after else ratios
+    briefs = dict.fromkeys(_brief(ratio, x) for ratio in opened)
+    meanings = listing(working.claim(brief, _opened(brief, [brief])) for brief in briefs)
+    return Link("=", gathered(_opened(before, opened)), phrase("reasons.identity", identity=meanings))
+
+
+def _is_a_square(node: Expr) -> bool:
+    return isinstance(node, Power) and isinstance(node.base, Call)
+
+
+def _opened(tree: Expr, ratios: list[Call]) -> Expr:
+    """Writes each of `ratios` as its fraction: sin x/cos x for tan x."""
+    inside = tree.map(lambda child: _opened(child, ratios))
+    if not (isinstance(tree, Call) and tree in ratios):
+        return inside
+    top, bottom = (call(name, *inside.children) if name else as_expr(1) for name in RATIOS[tree.function])
+    return Quotient(top, bottom)
+
+
+def _brief(function: Call, x: Name) -> Call:
+    """Returns the function at its own angle if that is short, and else at `x`."""
+    return function if len(list(function.walk())) <= _LONGEST_ANGLE else Call(function.function, (x,))
+
+
 def _identities(before: Expr, after: Expr, x: Name) -> Iterator[Expr]:
-    """Yields the side that equals 1 for each function that was traded, at its own angle if that is short."""
+    """Yields the side that equals 1 for each function that was traded."""
     earlier, later = (Counter(node for node in tree.walk() if isinstance(node, Call)) for tree in (before, after))
     for changed in (node for node in earlier if earlier[node] != later[node]):
-        angle = changed.arguments[0] if len(list(changed.walk())) <= _LONGEST_ANGLE else x
+        angle = _brief(changed, x).arguments[0]
         if changed.function in ("sin", "cos"):
             yield call("sin", angle) ** 2 + call("cos", angle) ** 2
         elif changed.function in ("sinh", "cosh"):
