@@ -313,3 +313,23 @@ def test_a_text_too_long_for_canvas_is_named():
 def test_what_is_not_a_character_leaves_the_xml_well_formed():
     made = questions(MATRIX + '\nsection = "One"\nintro = "left\\uFFFFright"')
     assert "left right" in texts(made)[0] and "left right" in canvas(made)[1].findtext(".//{*}mattext")
+
+
+@pytest.mark.parametrize(
+    ("table", "on_paper"),
+    [
+        ('kind = "normal-equation"', "Give exact values"),
+        ('kind = "derivation"\nof = "ridge"\nsamples = 50\nfeatures = 5', "in the table"),
+        ('kind = "derivation"\nof = "loss-gradient"\nsamples = 50\nfeatures = 5', "Then derive"),
+    ],
+)
+def test_a_quiz_asks_for_nothing_that_it_has_no_gap_for(table, on_paper):
+    [text] = texts(questions(table))
+    assert gaps(text)
+    assert on_paper not in text
+
+
+def test_a_quiz_says_how_to_type_a_huge_number():
+    descent = 'kind = "descent"\nf = "x^4"\nstart = 10\nrate = 0.1\nsteps = '
+    assert "1.5e20" in texts(questions(descent + "3"))[0]
+    assert "1.5e20" not in texts(questions(descent + "2"))[0]

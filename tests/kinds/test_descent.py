@@ -164,3 +164,32 @@ def test_each_step_is_a_part_even_where_its_working_is_left_out(steps, asked):
     assert [row[0] for row in table.rows if isinstance(row[0], int)] == list(asked)
     [summary] = [block for block in solved.exercise.solution.steps if isinstance(block, Table)]
     assert [row[0] for row in summary.rows] == [row[0] for row in table.rows]
+
+
+def test_a_bounded_run_that_goes_uphill_is_not_said_to_diverge():
+    said = words(descend(f="ln(1 + x^2)", start=0.001, rate=2, steps=5))
+    assert "gone uphill" in said
+    assert "diverge" not in said
+
+
+def test_a_carried_run_says_that_a_huge_value_goes_on_whole():
+    keys = {"f": "x^4", "start": 10, "rate": 0.1, "steps": 4}
+    assert "but go on with all its digits" in words(descend(**keys, rounding="carried"))
+    assert "scientific notation, and round its first factor" in words(descend(**keys))
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "rule"),
+    [
+        ("(1 - x)^2 + 100(y - x^2)^2", [-1.2, 1], "[chain rule]"),
+        ("x e^x", 1, "[product rule]"),
+        ("u/(1 + u^2) + v^2", [1, 1], "[quotient rule]"),
+    ],
+)
+def test_a_gradient_that_needs_a_rule_is_worked(f, start, rule):
+    assert rule in words(descend(f=f, start=start, rate=0.001, steps=1))
+
+
+@pytest.mark.parametrize("f", ["x^4 - 3x", "(x - 2.5)^2 - 1"])
+def test_a_gradient_that_can_be_read_off_is_only_stated(f):
+    assert "Solution. The derivative is" in words(descend(f=f, start=1, rate=0.01, steps=1))

@@ -1,6 +1,7 @@
 from math import prod
 
 import pytest
+import sympy
 
 from workbook import solve
 from workbook.building.variants import draw_variants
@@ -77,3 +78,17 @@ def test_first_principles_multiplies_out_in_a_teachers_order():
 
 def test_a_tangents_question_says_which_value_is_rounded():
     assert "Round the slope" in " ".join(str(solve("tangent", f="e^x", at=1, figures=False)).split())
+
+
+@pytest.mark.parametrize(("at", "least", "most"), [("drawn", 0.01, 1e5), (3, 1e-4, 1e12)])
+def test_a_drawn_derivative_has_a_value_that_can_be_written_down(at, least, most):
+    x = sympy.Symbol("x")
+    for given in draws("derivative", rule="chain", at=at):
+        f = sympy.sympify(to_calculator(given.f), {"e": sympy.E})
+        value = abs(f.diff(x).subs(x, given.at))
+        assert value == 0 or least <= value < most
+
+
+def test_a_huge_given_value_is_asked_for_in_scientific_notation():
+    assert "scientific notation" in str(solve("derivative", f="e^(x^3)", at=4))
+    assert "scientific notation" not in str(solve("derivative", f="e^(x^3)", at=2))

@@ -220,3 +220,27 @@ def test_the_question_states_what_the_key_relies_on(keys, said):
 def test_another_books_word_or_a_shared_letter_is_explained(keys, said):
     with pytest.raises(InputError, match=said):
         solve("regression-descent", x=[1, 2], y=[2, 4], **keys)
+
+
+def test_a_rise_is_not_blamed_on_the_rate_when_one_sample_points_uphill():
+    # Sample 1 pulls w below 0 at every rate, and the best w is 5/7.
+    said = words(fit(y=[-1, 4, 1], method="sgd", rate=0.01, order=[1]))
+    assert "can raise it at any learning rate" in said
+    assert "diverge" not in said
+
+
+def test_a_run_at_the_limiting_rate_is_said_to_go_back_and_forth():
+    # The curvature is 14/3, so a rate of 3/7 mirrors w in the best weight, 2.
+    assert "back and forth for ever, since w₃ = w₁" in words(fit(rate="3/7", steps=3))
+    assert "back and forth" not in words(fit(rate="3/14", steps=3))
+
+
+def test_a_start_that_rounding_alone_moves_is_not_said_to_rise():
+    said = words(fit(x=[3], y=[1], method="sgd", start=0.33333333, steps=1, decimals=2, rounding="carried"))
+    assert "diverge" not in said
+    assert "risen" not in said
+
+
+def test_a_long_loss_breaks_at_its_equals_sign_and_not_after_its_coefficient():
+    page = solve("regression-descent", features=5, samples=6, intercept=True).render("tex")
+    assert r"= \frac{1}{2m} \sum" in page

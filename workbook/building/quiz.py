@@ -18,9 +18,10 @@ from workbook.paper import Exercise, Paper, Section
 from workbook.render.layout import worked
 from workbook.render.phrasebook import Phrasebook, phrasebook
 from workbook.render.quiz_html import QuizHtml, formulas_in
-from workbook.render.quiz_view import Ask, Fragment, Numeric, Pool, Question
+from workbook.render.quiz_view import Ask, Fragment, Gap, Numeric, Pool, Question
 from workbook.render.view import Piece
 from workbook.render.written import Written
+from workbook.rounding import is_huge, write_rounded
 from workbook.steps import Block, DataFile, Display, Inline, Paragraph, Table, listing, phrase
 from workbook.working.accepted import in_both_modes
 
@@ -124,9 +125,30 @@ def _question(task: _Task) -> Question:
         return question
     # A table to fill in is of no use on a screen.
     aids = [block for block in solution.aids if not isinstance(block, Table)]
-    typing = [Paragraph((phrase("quiz.decimals", count=decimals),))] * needs_format
-    shown = replace(solution, question=(*solution.question, *aids, *typing), remarks=(*values, *solution.remarks))
+    typing = [phrase("quiz.decimals", count=decimals)] * needs_format
+    if any(_is_huge(gap) for ask in asks for gap in ask.gaps):
+        typing.append(phrase("quiz.scientific", number=write_rounded(15 * 10**19, 1)))
+    posed = (
+        *(_reworded(block, book) for block in solution.question),
+        *aids,
+        *[Paragraph(tuple(typing))] * bool(typing),
+    )
+    shown = replace(solution, question=posed, remarks=(*values, *solution.remarks))
     return _with_text(question, replace(exercise, solution=shown), book)
+
+
+def _is_huge(gap: Gap) -> bool:
+    return isinstance(gap, Numeric) and is_huge(gap.right[0].centre)
+
+
+def _reworded(block: Block, book: Phrasebook) -> Block:
+    """A sentence that cannot be followed on a screen has a twin, `…-in-quiz`, which is empty if nothing replaces it."""
+    if not isinstance(block, Paragraph):
+        return block
+    twins = (
+        replace(one, key=key) if (key := f"{one.key}-in-quiz") in book.wordings else one for one in block.sentences
+    )
+    return Paragraph(tuple(twin for twin in twins if book.wordings.get(twin.key) != ""))
 
 
 _shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)

@@ -11,6 +11,7 @@ from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Gradient, Name, Neg, point, total
 from workbook.frozen import replace
 from workbook.judge.failures import Undecidable, Undefined
+from workbook.methods.derivative_rules import needs_only_the_table, require_rules
 from workbook.methods.descent import Batch, Descent, State, Step, Vector
 from workbook.methods.descent_draws import draw_rate, round_numbers_below
 from workbook.methods.descent_run import Ending, Run, attempt, gradient_grows
@@ -19,7 +20,7 @@ from workbook.methods.surface import Surface, surface
 from workbook.notation.plain import to_plain
 from workbook.rounding import round_to, write_exact
 from workbook.scope import Near
-from workbook.steps import Inline, Link
+from workbook.steps import Inline, Link, listing
 from workbook.values import Exact, as_fraction, vector
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
@@ -28,6 +29,7 @@ from workbook.working.record import Working
 from workbook.writeups import descent_report as report
 from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.descent_rework import SURFACE_MISTAKES, Course, course_on
+from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.figures import descent_figure
 from workbook.writeups.iteration import Iteration, free_name, rate_name
 from workbook.writeups.variables import require_one_each, usual_variables, variables_key
@@ -37,6 +39,8 @@ _DRAWN_STEPS = 3
 _STEPS_TRIED = 12
 _STEPS_AHEAD = 40
 _LET_THROUGH = 0.02
+# The symbols of a function times its variables.
+_LARGEST_WORKED = 100
 _UNITS = tuple(map(Fraction, ("1", "0.1", "20", "0.001", "1000")))
 _NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 
@@ -178,7 +182,7 @@ def work(given: Keys, working: Working) -> Answers:
     def slope_at(*place: Expr) -> Expr:
         return f(*place, primes=1) if len(variables) == 1 else Gradient(f(*place))
 
-    _write_gradient(working, shape, f, slope_at(*variables))
+    _write_gradient(working, shape, f, slope_at(*variables), frozenset([*variables, symbol, rate, f, g]))
     working.steps.say("rule", rule=iteration.rule(slope_at(symbol)))
     rows: list[list[Inline]] = []
     for number in iteration.asked:
@@ -219,13 +223,33 @@ def _point_name(variables: tuple[Name, ...], wanted: Name | None) -> Name:
     return free_name(wanted, "wp", variables)
 
 
-def _write_gradient(working: Working, shape: Surface, f: Name, gradient: Expr) -> None:
-    if len(shape.variables) == 1:
+def _write_gradient(working: Working, shape: Surface, f: Name, gradient: Expr, taken: frozenset[Name]) -> None:
+    """States the gradient. Where that takes more than the table, the rules are shown first."""
+    is_several = len(shape.variables) > 1
+    leads: list[Expr] = [Derivative(f, x, partial=True) for x in shape.variables] if is_several else [gradient]
+    is_worked = _is_worth_working(shape)
+    if is_worked:
+        differentiator = Differentiator(working, taken, is_partial=is_several)
+        for x, lead in zip(shape.variables, leads, strict=True):
+            if is_several:
+                working.steps.heading("gradient.holding", x=x, others=listing(y for y in shape.variables if y != x))
+            result = differentiator.work(lead, shape.f, x)
+    if is_several:
+        working.steps.say("gradient")
+        working.steps.show(working.claim(gradient, point(leads), point(shape.partials)))
+    elif not is_worked or result != shape.partials[0]:
         working.steps.say("derivative", derivative=working.claim(gradient, shape.partials[0]))
-        return
-    working.steps.say("gradient")
-    partials = point([Derivative(f, variable, partial=True) for variable in shape.variables])
-    working.steps.show(working.claim(gradient, partials, point(shape.partials)))
+
+
+def _is_worth_working(shape: Surface) -> bool:
+    """Whether a partial needs the product, quotient or chain rule, and is neither linear nor too long to work."""
+    if shape.is_quadratic or len(shape.variables) * sum(1 for _ in shape.f.walk()) > _LARGEST_WORKED:
+        return False
+    try:
+        require_rules(shape.f, shape.variables)
+    except InputError:
+        return False
+    return not all(needs_only_the_table(shape.f, x) for x in shape.variables)
 
 
 def _require_defined_at_the_end(shape: Surface, run: Run) -> None:

@@ -1,7 +1,7 @@
 """Fits a linear model by full, stochastic, mini-batch or stochastic average gradient descent."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 from workbook.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
@@ -45,15 +45,11 @@ def work(given: Keys, working: Working) -> Answers:
     _explain(given, model, iteration)
     _write_steps(given, model, iteration, run)
 
-    report.remark_on_ending(iteration, run, _J, lambda: _diverges(given, run), is_loss=True)
+    diverges = partial(gradient_grows, given.descent(), run.steps[-1]) if given.method == "full" else None
+    report.remark_on_ending(iteration, run, _J, diverges)
     report.remark_on_rounding(iteration, descent, run)
     _remark_on_least_squares(given, working)
     return _answers(run)
-
-
-def _diverges(given: Keys, run: Run) -> bool:
-    """Only full descent has its future fixed. The others' depends on the samples that would come next."""
-    return given.method == "full" and gradient_grows(given.descent(), run.steps[-1])
 
 
 def _ask(given: Keys, model: Model, iteration: Iteration) -> None:

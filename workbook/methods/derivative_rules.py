@@ -85,6 +85,14 @@ def is_standard(f: Expr, x: Name) -> bool:
     return isinstance(f, Power) or f.arguments[0] == x
 
 
+def needs_only_the_table(f: Expr, x: Name) -> bool:
+    """Whether it is a sum of multiples of what the table has."""
+    if is_standard(f, x):
+        return True
+    found = rewrite(f, x)
+    return not found.named and all(needs_only_the_table(piece, x) for piece in found.pieces)
+
+
 def rewrite(f: Expr, x: Name) -> Rewrite:
     """Applies the first rule that fits a formula which is not in the table."""
     return next(found for rule in _RULES if (found := rule(f, x)))

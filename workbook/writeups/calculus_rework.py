@@ -12,11 +12,13 @@ from workbook.methods.derivative_variations import MISTAKES, derivative
 from workbook.methods.symbolic import tidy
 from workbook.steps import Answer
 from workbook.values import as_fraction, is_exact
+from workbook.working.accepted import number_of
 from workbook.working.kind import Attempt
 from workbook.writeups.earlier_answers import formulas_in
 from workbook.writeups.points import Coordinate, written
 
 _POINTS_TRIED = 12
+_BY_HAND = (Fraction(1, 100), 10**5)
 
 
 class Slopes(Frozen):
@@ -46,9 +48,21 @@ class Slopes(Frozen):
         return bool(wrong) and self.values(at, None) in wrong
 
     def telling_point(self, draw: Callable[[], tuple[Fraction, ...]]) -> tuple[Fraction, ...]:
-        """Draws until no mistake is hidden. A few functions hide one at every point, so the last draw stands."""
-        points = (draw() for _ in range(_POINTS_TRIED))
-        return next((at for at in points if not self.hides_a_mistake(at)), None) or draw()
+        """Draws until the values are handy and hide no mistake. Where no point is both, a handy one is preferred."""
+        handy = None
+        for _ in range(_POINTS_TRIED):
+            if self.is_handy(at := draw()):
+                if not self.hides_a_mistake(at):
+                    return at
+                handy = at
+        return handy or at
+
+    def is_handy(self, at: Sequence[Coordinate], sizes: tuple[Fraction, int] = _BY_HAND) -> bool:
+        """Whether each value is 0, or has a size in that range: not huge, and not lost in rounding."""
+        values = (
+            value for value in self.values(at, None) or () if not (isinstance(value, Expr) and variables_of(value))
+        )
+        return all(sizes[0] <= abs(number) < sizes[1] for number in map(number_of, values) if number)
 
     def _formulas(self, mistake: str | None) -> list[Expr] | None:
         found = [derivative(self.f, x, self.order, mistake) for x in self.variables]

@@ -1,9 +1,11 @@
-"""What a question must say about the functions in it, where books differ."""
+"""What a question must say about its functions and numbers, where books differ."""
 
 from collections.abc import Iterable
 
-from workbook.expr import Call, Expr, Name, call
+from workbook.expr import Call, Expr, Name, as_expr, call
 from workbook.notation.vocabulary import TRIGONOMETRIC
+from workbook.rounding import SCIENTIFIC_EXPONENT, is_huge
+from workbook.values import Scalar
 from workbook.working.record import Working
 
 # Each is this other function of the reciprocal. Some books choose another angle for a negative number.
@@ -25,6 +27,13 @@ def state_angles(working: Working, formulas: Iterable[Expr]) -> None:
     """Only a question that asks for numbers needs this."""
     if any(one.function in TRIGONOMETRIC for one in _calls(formulas)):
         working.question.say("calculus.radians")
+
+
+def state_scientific(working: Working, results: Iterable[Scalar], *, goes_on: bool = False) -> None:
+    """Says how to round a huge result. With `goes_on`, later results are worked out from it."""
+    if any(map(is_huge, results)):
+        key = "scientific-carried" if goes_on and working.settings.rounding == "carried" else "scientific"
+        working.question.say(f"rounding.{key}", size=as_expr(10) ** SCIENTIFIC_EXPONENT)
 
 
 def _calls(formulas: Iterable[Expr]) -> list[Call]:

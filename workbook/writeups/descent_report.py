@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.expr import Name, as_expr
+from workbook.expr import Expr, Name
 from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.methods.descent import Batch, Descent, State, Vector
 from workbook.methods.descent_run import Ending, Run, require_clear_rounding, run
 from workbook.notation.plain import to_plain
-from workbook.rounding import SCIENTIFIC_EXPONENT, is_huge, write_each
+from workbook.rounding import write_each
 from workbook.steps import Answer
-from workbook.values import vector
+from workbook.values import as_fraction, is_exact, vector
 from workbook.working.quantity import Quantity
 from workbook.working.settings import Settings
+from workbook.writeups.conventions import state_scientific
 from workbook.writeups.iteration import LARGEST, Iteration, asked_steps
 
 # A sum of squares that has grown this many times over has not merely wobbled.
@@ -64,25 +66,60 @@ def path_answers(result: Run) -> dict[str, Answer]:
     }
 
 
-def remark_on_ending(
-    iteration: Iteration, result: Run, function: Name, diverges: Callable[[], bool], *, is_loss: bool = False
-) -> None:
-    """Says that a run diverges only where that is certain. A mere rise of the function is reported as one."""
+def remark_on_ending(iteration: Iteration, result: Run, function: Name, diverges: Callable[[], bool] | None) -> None:
+    """Says that a run diverges only where that is certain. A mere rise of the function is reported as one.
+
+    `diverges` is None for a run whose future depends on the samples that would come next.
+    """
     asked = (result.steps[number - 1] for number in iteration.asked)
-    if any(is_huge(value) for step in asked for value in (*step.gradient.kept, *step.point.kept)):
-        iteration.working.question.say("descent.scientific", size=as_expr(10) ** SCIENTIFIC_EXPONENT)
+    shown = (value for step in asked for value in (*step.gradient.kept, *step.point.kept))
+    state_scientific(iteration.working, shown, goes_on=True)
     remarks, following = iteration.working.remarks, iteration.count + 1
     if result.ending is Ending.OVERFLOW:
         remarks.say("descent.overflow", step=following, largest=LARGEST)
         return
     if result.ending is Ending.OUT_OF_RANGE:
         remarks.say("descent.out-of-range", step=following)
-    rise = iteration.rise(function)
-    if diverges():
+    if diverges and diverges():
         remarks.say("descent.diverges")
-    elif (judge := Judge(rise.scope)).decide(rise.lead, ">", rise.sides[-1]).verdict is Verdict.HOLDS:
-        has_diverged = is_loss and judge.decide(rise.lead, ">", _RUNAWAY * rise.sides[-1]).verdict is Verdict.HOLDS
-        remarks.say("descent.has-diverged" if has_diverged else "descent.rises", rise=rise)
+    elif _has_barely_moved(result, carried_places(iteration.working.settings)):
+        return
+    elif diverges and _bounces(result, iteration):
+        remarks.say("descent.bounces", back=iteration.back_after_two())
+    else:
+        _remark_on_rise(iteration, function, by_samples=diverges is None)
+
+
+def _has_barely_moved(result: Run, places: int | None) -> bool:
+    """Whether the run is so near its start that carried rounding alone may have moved it."""
+    start, ends = result.steps[0].before.point, (step.after.point for step in result.steps[-2:])
+    return places is not None and all(_is_within(start, end, places) for end in ends)
+
+
+def _bounces(result: Run, iteration: Iteration) -> bool:
+    """Whether the run is exactly where it was two steps ago, and not from rounding alone."""
+    if len(result.steps) < 2:
+        return False
+    earlier, last = result.steps[-2:]
+    is_back = all(map(is_exact, last.after.point)) and last.after.point == earlier.before.point
+    return is_back and not _is_within(last.before.point, last.after.point, iteration.working.settings.decimals - 1)
+
+
+def _is_within(first: Vector, second: Vector, places: int) -> bool:
+    return all(
+        abs(as_fraction(a) - as_fraction(b)) * Fraction(10) ** places <= 1 for a, b in zip(first, second, strict=True)
+    )
+
+
+def _remark_on_rise(iteration: Iteration, function: Name, *, by_samples: bool) -> None:
+    rise = iteration.rise(function)
+
+    def has_grown(before: Expr) -> bool:
+        return Judge(rise.scope).decide(rise.lead, ">", before).verdict is Verdict.HOLDS
+
+    if has_grown(rise.sides[-1]):
+        sampled = "has-diverged" if by_samples and has_grown(_RUNAWAY * rise.sides[-1]) else "rises-by-samples"
+        iteration.working.remarks.say(f"descent.{sampled if by_samples else 'rises'}", rise=rise)
 
 
 def remark_on_rounding(iteration: Iteration, descent: Descent, result: Run) -> None:

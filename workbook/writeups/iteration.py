@@ -143,6 +143,10 @@ class Iteration(Frozen):
         """Returns `f(w₃) > f(w₀)`."""
         return self.working.claim(function(self.point(self.count)), Link(">", function(self.point(0))))
 
+    def back_after_two(self) -> Chain:
+        """Returns `w₃ = w₁`."""
+        return self.working.claim(self.point(self.count), self.point(self.count - 2))
+
     def unrounded(self, values: Sequence[Scalar]) -> None:
         """Remarks on where the run ends when nothing is rounded, if that is elsewhere."""
         name, working = self.point(self.count), self.working
