@@ -76,3 +76,23 @@ def test_an_exercise_gives_up_some_room_to_share_a_page_with_its_intro(tmp_path)
     workbook.build(tmp_path / "spec.toml", tmp_path / "out", formats="pdf")
     [page] = [text for text in pages((tmp_path / "out" / "sheet.pdf").read_bytes()) if "Note 11." in text]
     assert "2. The normal equation" in page
+
+
+def heights_of(page, word):
+    """Returns how far above the page's foot each use of the word is, in centimetres."""
+    text = page.get_textpage()
+    search, found = text.search(word), []
+    while hit := search.get_next():
+        found.append(text.get_charbox(hit[0])[1] / 72 * 2.54)
+    return found
+
+
+@pytest.mark.parametrize(("space", "is_at_the_foot"), [("", True), ("space = 9", False)])
+def test_a_pages_spare_height_is_room_to_work_unless_the_room_is_set(tmp_path, space, is_at_the_foot):
+    spec = tmp_path / "quiz.toml"
+    spec.write_text(f'[[exercise]]\nkind = "descent"\nsteps = 2\ncount = 3\n{space}')
+    workbook.build(spec, tmp_path / "out", formats=["pdf"])
+    sheet = list(pypdfium2.PdfDocument(tmp_path / "out" / "sheet.pdf"))
+    assert [len(heights_of(page, "Take 2 steps")) for page in sheet] == [1, 1, 1]
+    first, second, last = (heights_of(page, "(b)")[0] for page in sheet)
+    assert (first < 3, second < 3, last < 3) == (is_at_the_foot, is_at_the_foot, False)

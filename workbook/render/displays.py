@@ -22,7 +22,11 @@ _MATRIX_ROWS_ON_A_PAGE = 30
 
 def displayed(chains: Sequence[Chain], book: Phrasebook) -> list[Aligned]:
     """Returns one block, or one for each chain when that spares the others from shrinking."""
-    block = _aligned([_reasoned(chain, book) for chain in chains], tuple(chains))
+    content = [_reasoned(chain, book) for chain in chains]
+    block = _aligned(content, tuple(chains))
+    if len(chains) == len(chains[0].links) == 1 and len(block.rows) > 1:
+        # A definition breaks better at its relation than inside its side, where a first row could pass for the whole.
+        return [min(_aligned(content, tuple(chains), widest_lead=0), block, key=lambda one: len(one.rows))]
     if block.oversized and len(chains) > 1:
         return [_aligned([_reasoned(chain, book)], (chain,)) for chain in chains]
     return [block]
@@ -37,22 +41,22 @@ def _reasoned(chain: Chain, book: Phrasebook) -> Reasoned:
     return Reasoned(visible, tuple(book.line(link.reason) if link.reason else Line() for link in visible.links))
 
 
-def _aligned(content: list[Reasoned], meaning: Meaning) -> Aligned:
+def _aligned(content: list[Reasoned], meaning: Meaning, widest_lead: float = _WIDEST_LEAD) -> Aligned:
     leads = [to_latex(item.chain.lead) for item in content]
     widths = [latex_width(lead) for item, lead in zip(content, leads, strict=True) if item.chain.links]
-    room = LINE_WIDTH - max((width for width in widths if width <= _WIDEST_LEAD), default=0)
-    rows = [row for item, lead in zip(content, leads, strict=True) for row in _rows(item, lead, room)]
+    room = LINE_WIDTH - max((width for width in widths if width <= widest_lead), default=0)
+    rows = [row for item, lead in zip(content, leads, strict=True) for row in _rows(item, lead, room, widest_lead)]
     tall = any(depth(row.left + row.right) > _MATRIX_ROWS_ON_A_PAGE for row in rows)
     oversized = tall or any(latex_width(row.right) > room + 0.5 for row in rows)
     return Aligned(tuple(_with_reasons_placed(rows, room)), tuple(content), meaning, oversized, tall)
 
 
-def _rows(item: Reasoned, lead: str, room: float) -> list[Row]:
+def _rows(item: Reasoned, lead: str, room: float, widest_lead: float) -> list[Row]:
     chain = item.chain
     sides = [_side(RELATIONS[link.relation], link.side, room) for link in chain.links]
     one_row = " ".join(part for side in sides for part in side)
     rows: list[Row] = []
-    if not sides or latex_width(lead) > _WIDEST_LEAD:
+    if not sides or latex_width(lead) > widest_lead:
         rows = [Row("", part) for part in _side("", chain.lead, room)]
         lead = ""
     if sides and not any(item.reasons) and all(len(side) == 1 for side in sides):

@@ -134,7 +134,8 @@ def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
     fitting = (under_title - sum(map(_height, asked.intro)), under_title + _SPARE_ESTIMATE)
     most = next((min(height, under_title) for height in fitting if height >= _LEAST_ROOM), _MOST_ROOM)
     room = max(min(_room_for(solution.steps), most), _LEAST_ROOM) if exercise.space is None else exercise.space
-    return replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
+    posed = replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
+    return replace(posed, room_grows=exercise.space is None and posed.fits_a_page and bool(blanks))
 
 
 def _room_for(steps: Iterable[Block]) -> float:

@@ -140,7 +140,7 @@ class Problem(Frozen):
     """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
 
     Before it come the title of the `section` that it opens, if any, and an `intro`. A short one is kept whole,
-    and so is a short answer.
+    and so is a short answer. A room that grows takes a share of what its page has to spare.
     """
 
     heading: Line
@@ -150,6 +150,7 @@ class Problem(Frozen):
     intro: tuple[Piece, ...] = ()
     short_intro: bool = False
     room: float = 0
+    room_grows: bool = False
     blanks: tuple[tuple[Line, ...], ...] = ()
     fits_a_page: bool = False
     working: tuple[Piece, ...] = ()
