@@ -109,3 +109,18 @@ def test_a_latex_table_that_runs_over_a_page_repeats_its_header(tmp_path):
     head, rows = (tmp_path / "out" / "sheet.tex").read_text(encoding="utf-8").split(r"\endhead")
     assert "step & gradient" in head
     assert rows.count(r"\hline") == 60
+
+
+def test_a_rebuild_keeps_a_stale_file_that_it_reads(spec, tmp_path):
+    (tmp_path / "d.csv").write_text("area,rooms,price\n1,1,2\n2,1,3\n3,2,7\n4,4,8\n")
+    spec.write_text('exercise = [{ kind = "fit", data = "d.csv" }]')
+    [handout] = workbook.build(spec, "out", formats="md").folder.glob("data-*.csv")
+    spec.write_text(f'exercise = [{{ kind = "fit", data = "{handout.as_posix()}", features = ["area"] }}]')
+    for _ in range(2):
+        assert workbook.build(spec, "out", formats="md").exercises == 1
+        assert handout.is_file()
+
+
+def test_a_numbered_variant_needs_no_leading_zero(spec):
+    built = workbook.build(spec, formats="md", variants=3, student="2")
+    assert [variant["id"] for variant in variants_in(built.folder)] == ["02"]

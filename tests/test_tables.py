@@ -132,3 +132,13 @@ def test_a_workbook_is_measured_unzipped(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "TABLE_UNZIPPED_BYTES", 100)
     with pytest.raises(InputError, match="unzips to more than 100 bytes"):
         workbook_of(tmp_path, {})
+
+
+def test_a_cell_with_a_spreadsheets_error_is_not_empty(tmp_path):
+    cells = '<c r="A{0}"><v>1</v></c><c r="B{0}" t="e"><f>-x-4</f><v>#NAME?</v></c>'
+    assert workbook_of(tmp_path, {1: cells.format(1), 2: cells.format(2)}).columns[1][-1] == "#NAME?"
+
+
+def test_a_column_of_text_is_not_blamed_on_its_first_row(tmp_path):
+    with pytest.raises(InputError, match="holds no numbers"):
+        table_of(tmp_path, "x,y,Remarks\n1,2,checked\n3,4,checked\n").numbers(2)

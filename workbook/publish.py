@@ -14,9 +14,16 @@ from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
 from workbook.building.press import Press, Printed
 from workbook.building.progress import showing
-from workbook.building.responses_file import RESPONSES_FILE, empty_responses, holds_responses
+from workbook.building.responses_file import (
+    GRADEBOOK_FILE,
+    RESPONSES_FILE,
+    empty_responses,
+    holds_responses,
+    refuse_other_questions,
+)
 from workbook.building.sources import source_files
 from workbook.collector import collecting_rarely
+from workbook.errors import InputError
 from workbook.frozen import replace
 from workbook.inputs.entry import take_keys
 from workbook.inputs.spec import BUNDLED_SPEC
@@ -85,6 +92,8 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
     press = Press(order)
     plan = plan_of(order, jobs, meanwhile=press.rehearse)
     with open_output(folder, force=force) as out:
+        if out.has_written(GRADEBOOK_FILE):
+            raise InputError(f"{folder}: the reports of `workbook grade` are here. Give the build its own folder.")
         earlier = None
         if order.student is not None and plan.is_class:
             earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
@@ -96,8 +105,10 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
         notes = [*plan.notes, *_changes(plan, printed)]
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)
+        sources = [path for path in (order.path, order.roster) if path]
         for name, source in source_files(plan):
             out.stage(name, source.read_bytes())
+            sources.append(source)
         records: list[Mapping[str, Any]] = [one.record for one in printed]
         written = [name for record in records for name in _documents(record)]
         written += [ANSWERS_FILE, *class_file_names(plan)]
@@ -108,11 +119,13 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
             out.stage(name, content)
         out.stage(ANSWERS_FILE, f"{to_json(answers_header(plan) | {'variants': records})}\n".encode())
         if holds_responses(out):
+            if not force:
+                refuse_other_questions(out, records)
             notes.append(f"{folder / RESPONSES_FILE} has been filled in or edited, so it is kept as it is.")
         else:
             out.stage(RESPONSES_FILE, empty_responses(records))
             written.append(RESPONSES_FILE)
-        edited = [name for name in out.commit() if name != RESPONSES_FILE]
+        edited = [name for name in out.commit(spared=sources) if name != RESPONSES_FILE]
         notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in edited]
     files, equalities = tuple(folder / name for name in written), sum(one.equalities for one in printed)
     return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))

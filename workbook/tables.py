@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from datetime import date, time, timedelta
 from io import StringIO
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -87,6 +88,8 @@ class Table(Frozen):
         cell = cells[read]
         if not cell:
             fault = "the cell is empty. Fill it in, or delete the row."
+        elif not any(map(marks_of, cells)) and len(cells) > 1 and not isinstance(cell, DateText):
+            fault = "this column holds no numbers. Delete it, or name the columns to use in `target` and `features`."
         elif isinstance(cell, DateText):
             fault = f"the cell holds a date or time ({cell}). Format the column as numbers and type it again."
         elif len(cell) > limits.NUMBER_DIGITS:
@@ -276,7 +279,7 @@ def _sheet_rows(path: Path) -> list[_Row]:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 _require_size(last_row + 1, (last_row + 1) * (last_column + 1))
-                if rows := list(_filled(sheet.to_python(skip_empty_area=False))):
+                if rows := list(_filled(sheet.to_python(skip_empty_area=False, preserve_errors=True))):
                     return rows
     except OSError as error:
         raise InputError(f"the file cannot be read ({error.strerror or error}). Check its name and folder.") from None
@@ -299,4 +302,5 @@ def _as_text(value: object) -> str:
         return repr(value).removesuffix(".0")
     if isinstance(value, str | int):
         return str(value).strip()
-    return DateText(value)
+    # What is left is an error such as #NAME?, with its text as `value`.
+    return DateText(value) if isinstance(value, date | time | timedelta) else str(getattr(value, "value", value))

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Thread
@@ -68,12 +69,14 @@ def in_processes(
         # Here, an interruption in the midst of a fork would be ignored.
         _hold_interrupts(True)
         try:
-            results = pool.map(_work_on, tasks, chunksize=1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER))
+            # Not `pool.map`, which cancels its tasks from this thread, while a broken pool fails them from its own.
+            size = 1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER)
+            chunks = deque(pool.submit(_work_on, tasks[start : start + size]) for start in range(0, len(tasks), size))
         finally:
             # A pool that breaks as it starts may overlook its newest worker, and then wait for it.
             watcher = _end_together(pool)
         _hold_interrupts(False)
-        yield results
+        yield (result for _ in range(len(chunks)) for result in chunks.popleft().result())
     except BrokenProcessPool:
         raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
     finally:
@@ -129,8 +132,8 @@ def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
     gc.freeze()
 
 
-def _work_on(task: object) -> Any:
-    return _work(task)
+def _work_on(tasks: Sequence[object]) -> list[Any]:
+    return list(map(_work, tasks))
 
 
 def _exit_with_parent() -> None:

@@ -124,3 +124,13 @@ def test_draws_give_the_same_answers_when_pasted_back(worked, kind, rounding, la
 def test_bad_input(kind, keys, message):
     with pytest.raises(InputError, match=message):
         solve(kind, **keys)
+
+
+@pytest.mark.parametrize(("f", "at"), [("1000(1 + x/365)^3650", "0.05"), ("x^50 + e^x", "1.001")])
+def test_a_tangent_whose_coefficients_have_too_many_digits_keeps_them_as_arithmetic(f, at):
+    solved, x, place = solve("tangent", f=f, at=at), sympy.Symbol("x"), sympy.Rational(at)
+    curve = sympy.sympify(f.replace("1000(", "1000*("), {"e": sympy.E})
+    line = sympy.sympify(to_calculator(solved.answers["line"]), {"e": sympy.E}, rational=True)
+    expected = curve.subs(x, place) + curve.diff(x).subs(x, place) * (2 - place)
+    assert float(line.subs(x, 2)) == pytest.approx(float(expected))
+    assert max(map(len, str(solved).split())) < 40

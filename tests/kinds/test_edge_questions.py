@@ -71,3 +71,18 @@ def test_none_of_the_above_stays_last():
     for seed in range(8):
         text = words("choice", prompt="Which?", right="None of the above", wrong=["2", "3"], seed=seed)
         assert "(C) None of the above" in text
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "message"),
+    [
+        ("matrix", {"find": "A +"}, "`find`: cannot read"),
+        ("matrix-law", {"left": "A", "right": "A +"}, "`right`: cannot read"),
+        ("shapes", {"find": ["A +"]}, "`find`: cannot read"),
+        # Three samples give the intercept a curvature of 6.
+        ("regression-descent", {"rate": 0.5, "loss": "sum", "intercept": True}, "`rate` is too large .* below 1/3"),
+    ],
+)
+def test_a_refusal_names_the_key_at_fault(kind, keys, message):
+    with pytest.raises(InputError, match=message):
+        solve(kind, **keys)

@@ -83,6 +83,10 @@ class OutputFolder:
     def staged_names(self) -> KeysView[str]:
         return self._staged.keys()
 
+    def has_written(self, name: str) -> bool:
+        """Whether the last command that wrote here left this file, and it is still here."""
+        return name in self._ours and lexists(self.folder / name)
+
     def claim(self, names: Iterable[str]) -> None:
         """Refuses to go on if writing these files would lose someone's work."""
         self._refuse_to_lose(self._present(names))
@@ -103,11 +107,15 @@ class OutputFolder:
             if digest == self._ours[name]:
                 self.stage(name, (self.folder / name).read_bytes())
 
-    def commit(self) -> list[str]:
-        """Puts the staged files in place. Returns the stale files that were edited, and so are kept."""
+    def commit(self, spared: Iterable[Path] = ()) -> list[str]:
+        """Puts the staged files in place. Returns the stale files that were edited, and so are kept.
+
+        A stale file that is `spared`, as what this build has read is, becomes the user's own.
+        """
         replaced = {name: found for name, found in self._present(self._staged).items() if found != self._staged[name]}
         self._refuse_to_lose(replaced)
-        stale = self._present(self._ours.keys() - self._staged.keys())
+        inputs, unstaged = {path.resolve() for path in spared}, self._ours.keys() - self._staged.keys()
+        stale = self._present(name for name in unstaged if (self.folder / name).resolve() not in inputs)
         edited = {name for name, digest in stale.items() if digest != self._ours[name]}
         self._pending.write_text(json.dumps(self._staged, indent=1, sort_keys=True), encoding="utf-8", newline="\n")
         _move_out(self.folder, self._old, replaced.keys() | stale.keys() - edited)

@@ -1,15 +1,18 @@
 """The empty table for students' answers. One that has been filled in is never replaced."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from workbook.building.answers_file import ANSWERS_FILE, to_json
 from workbook.building.output_folder import OutputFolder
+from workbook.building.stored import read_document
 from workbook.errors import InputError
 from workbook.render.markers import label_order
 from workbook.spreadsheet import as_csv
 from workbook.tables import read_table
 
-RESPONSES_FILE = "responses.csv"
+RESPONSES_FILE, GRADEBOOK_FILE = "responses.csv", "gradebook.csv"
 _OWNERS = ("variant", "student", "id")
 
 
@@ -33,3 +36,23 @@ def holds_responses(out: OutputFolder) -> bool:
     except InputError:
         return True
     return any(any(cells) for title, cells in zip(table.header, table.columns, strict=True) if title not in _OWNERS)
+
+
+def refuse_other_questions(out: OutputFolder, records: Sequence[Mapping[str, Any]]) -> None:
+    """Stops a build that would leave filled-in responses beside the answers to other questions."""
+    try:
+        earlier = read_document(out.folder / ANSWERS_FILE)["variants"]
+    except InputError:
+        return
+    now = {record["id"]: _questions(record) for record in records}
+    kept = [(_questions(record), now[record["id"]]) for record in earlier if record["id"] in now]
+    # Exercises that are added at the end change no label.
+    if not kept or any(before != after[: len(before)] for before, after in kept):
+        raise InputError(
+            f"{out.folder}: {RESPONSES_FILE} has been filled in, and this build would replace the questions that it "
+            "answers. Choose another folder with -o, or replace them with --force."
+        )
+
+
+def _questions(record: Mapping[str, Any]) -> list[object]:
+    return [json.loads(to_json([one.get("kind"), one.get("given")])) for one in record["exercises"]]

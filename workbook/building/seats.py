@@ -55,13 +55,17 @@ def find_seat(seats: Sequence[Seat], wanted: str) -> int:
     wanted = tidied(wanted)
     found = (
         [index for index, seat in enumerate(seats) if seat.student_id == wanted]
-        or [index for index, seat in enumerate(seats) if seat.code == wanted.lower()]
+        or [index for index, seat in enumerate(seats) if seat.code == wanted.lower().zfill(2)]
         or [index for index, seat in enumerate(seats) if seat.student and seat.student.casefold() == wanted.casefold()]
     )
     if len(found) > 1:
         choices = ", ".join(seats[index].student_id or seats[index].code for index in found)
         raise InputError(f"{len(found)} students are called `{wanted}`. Give --student one of {choices}.")
     if not found:
-        cure = "Give an id, a full name or a variant's code." if seats[0].student else "Add --roster, or give a number."
+        cure = (
+            "Give an id, a full name or a variant's code."
+            if seats[0].student
+            else f"Add --roster, or give a number from 1 to {len(seats)}."
+        )
         raise InputError(f"there is no student `{wanted}`. {cure}")
     return found[0]

@@ -54,8 +54,8 @@ def tidied(text: str) -> str:
 
 
 def unguarded(cell: str) -> str:
-    """Registrars write `="007"` or `'007` to keep the zeros."""
-    return tidied(re.sub(r"""^="(.*)"$|^'""", r"\1", cell))
+    """Registrars write `="007"` or `'007` to keep the zeros, and pandas writes `1001.0` in a column that has a gap."""
+    return tidied(re.sub(r"""^="(.*)"$|^(\d+)\.0$|^'""", r"\1\2", cell))
 
 
 def _students(table: Table) -> list[Student]:

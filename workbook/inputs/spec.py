@@ -29,6 +29,8 @@ _FORMATS = (*FORMATS, "moodle", "qti")
 
 def _formats(raw: object) -> tuple[str, ...]:
     names = raw.replace(",", " ").split() if isinstance(raw, str) else raw
+    if not names:
+        raise InputError(f"no format is named. Choose from {', '.join(_FORMATS)}.")
     chosen = readers.list_of(readers.one_of(*_FORMATS), 4 * len(_FORMATS))(names)
     return tuple(form for form in _FORMATS if form in chosen)
 

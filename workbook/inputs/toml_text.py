@@ -84,7 +84,9 @@ def _value(text: str, depth: int = 0) -> object:
             return text
         refuse_thousands(text)
         return [_value(item, depth + 1) for item in items]
-    return table["value"] if len(table) == 1 else text
+    # On a command line, `#` starts no comment.
+    is_whole = len(table) == 1 and ("#" not in text or isinstance(table["value"], str | list | dict))
+    return table["value"] if is_whole else text
 
 
 def _list_items(text: str) -> list[str]:

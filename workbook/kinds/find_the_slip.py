@@ -157,7 +157,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
             with suppress(InputError):
                 if _trail(keys, prompts, Settings(), slip).places:
                     return replace(keys, mistake=slip.mistake, step=slip.line)
-    raise _no_place(places)
+    raise _no_place(places, "`mistake` and `step` fit no line of the working. Leave them out, or choose from")
 
 
 def _with_several_lines(asked: Any, random: Random) -> Any:
@@ -196,7 +196,8 @@ def work(given: Keys, working: Working) -> Answers:
     prompts = _prompts(lambda: posed)
     trail = _trail(given, prompts, settings, slip)
     if slip not in trail.places:
-        raise _no_place(_trail(given, prompts, settings).places)
+        cause = f"`mistake` {given.mistake} changes nothing at `step` {given.step} with these numbers and `decimals`"
+        raise _no_place(_trail(given, prompts, settings).places, f"{cause}. Set both to one of")
 
     working.question.say("set")
     working.question.close()
@@ -251,12 +252,12 @@ def _trail(given: Keys, prompts: Prompts, settings: Settings, slip: Slip | None 
     return trail
 
 
-def _no_place(places: list[Slip]) -> InputError:
+def _no_place(places: list[Slip], opening: str) -> InputError:
     if not places:
         return InputError("no known mistake would change a line of this working. Set another exercise.")
     lines = {slip.mistake: [str(other.line) for other in places if other.mistake == slip.mistake] for slip in places}
     choices = "; ".join(f"{mistake} at {', '.join(numbers)}" for mistake, numbers in lines.items())
-    return InputError(f"`mistake` and `step` fit no line of the working. Leave them out, or choose from: {choices}.")
+    return InputError(f"{opening}: {choices}.")
 
 
 KIND: Kind[Keys] = _OfAnother(

@@ -23,6 +23,7 @@ from workbook.writeups.matrix_keys import (
     as_answer,
     draw_matrices,
     expression,
+    expression_in,
     read_matrices,
     reworked,
     worked_out,
@@ -50,8 +51,8 @@ def settle(asked: Keys) -> Keys:
     if is_drawn(asked.find):
         return asked
     if is_drawn(asked.matrices):
-        return replace(asked, find=expression(asked.find))
-    find = expression(asked.find, asked.matrices)
+        return replace(asked, find=expression_in("find", asked.find))
+    find = expression_in("find", asked.find, asked.matrices)
     [node], _ = worked_out(asked.matrices, find)
     if not node.operands:
         raise InputError("`find` leaves nothing to work out. Give an operation, such as `2A` or `A^T`.")

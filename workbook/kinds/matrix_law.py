@@ -24,6 +24,7 @@ from workbook.writeups.matrix_keys import (
     as_answer,
     draw_matrices,
     expression,
+    expression_in,
     read_matrices,
     reworked,
     worked_out,
@@ -49,7 +50,8 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     names = () if is_drawn(asked.matrices) else asked.matrices
-    left, right = (side if is_drawn(side) else expression(side, names) for side in (asked.left, asked.right))
+    sides = {"left": asked.left, "right": asked.right}
+    left, right = (side if is_drawn(side) else expression_in(name, side, names) for name, side in sides.items())
     if not any(map(is_drawn, (asked.matrices, left, right))):
         nodes, _ = worked_out(asked.matrices, expression(left), expression(right))
         if nodes[0].shape != nodes[1].shape and any(node.operation == "number" and not node.number for node in nodes):

@@ -37,7 +37,7 @@ class Keys:
 def settle(asked: Keys) -> Keys:
     if not is_drawn(asked.x) and not is_drawn(asked.weights) and len(asked.x[0]) != len(asked.weights):
         raise InputError(
-            f"`x` is {len(asked.x)} × {len(asked.x[0])}, but `weights` is {len(asked.weights)} × 1. "
+            f"`x` is {len(asked.x)} × {len(asked.x[0])}, but the number of `weights` is {len(asked.weights)}. "
             "Give each sample a row with one entry for each weight, as in x = [[1, 2]] for two weights."
         )
     for row in (*(() if is_drawn(asked.x) else asked.x), () if is_drawn(asked.weights) else asked.weights):

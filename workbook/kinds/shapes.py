@@ -16,7 +16,7 @@ from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups.matrix_expression import shape_phrase
-from workbook.writeups.matrix_keys import expression, named, names_in, names_to_draw
+from workbook.writeups.matrix_keys import expression, expression_in, named, names_in, names_to_draw
 
 _DRAWN_EXPRESSIONS = 4
 
@@ -41,7 +41,7 @@ class Keys:
 def settle(asked: Keys) -> Keys:
     if is_drawn(asked.find):
         return asked
-    find = [expression(text, () if is_drawn(asked.shapes) else asked.shapes) for text in asked.find]
+    find = [expression_in("find", text, () if is_drawn(asked.shapes) else asked.shapes) for text in asked.find]
     for tree in find:
         if not is_drawn(asked.shapes):
             node = Planner(asked.shapes, strict=True).plan(tree)

@@ -72,16 +72,16 @@ def work(given: Keys, working: Working) -> Answers:
     steps.say("height")
     steps.show(height.line)
 
-    decimals = has_decimals(given.f) or has_decimals(at)
-    write = write_exact if decimals else write_fraction
-    m, level = (item if isinstance(item, Expr) else write(item) for item in (*slope.answers, *height.answers))
-    intercept = tidy(level - m * at)
-    line = total([term for term in (tidy(m * x), *terms_of(intercept)) if term != _ZERO] or [_ZERO])
+    write = write_exact if has_decimals(given.f) or has_decimals(at) else write_fraction
+    m, level = (value.as_operand(write) for value in (slope, height))
     run = x - at if at != _ZERO else x
+    line = through_the_point = level + (run if m == as_expr(1) else Product((m, run), "·"))
+    if slope.is_short and height.is_short:
+        line = total([term for term in (tidy(m * x), *terms_of(tidy(level - m * at))) if term != _ZERO] or [_ZERO])
     general = f(at) + f(at, primes=1) * run
     working.mean(y, general)
     steps.say("line")
-    steps.show(working.claim(y, general, level + (run if m == as_expr(1) else Product((m, run), "·")), line))
+    steps.show(working.claim(y, general, through_the_point, line))
     working.part(working.phrase("slope-prompt"), slope.statement, slope.answers[0])
     working.part(y, working.claim(y, line), line)
     working.figure(working.remarks, lambda: _figure(working, given, line, level, y))

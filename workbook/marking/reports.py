@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from workbook import limits
 from workbook.building.answers_file import ANSWERS_FILE
 from workbook.building.output_folder import open_output
+from workbook.building.responses_file import GRADEBOOK_FILE
 from workbook.building.seats import Seat
 from workbook.errors import InputError, suggestion
 from workbook.marking.marks import MarkedPart, MarkedStudent, Verdict
@@ -64,7 +65,7 @@ class Graded:
                 f"{folder}: a build is here. Give the reports their own folder, such as {folder / 'marks'}."
             )
         with open_output(folder, force=force) as out:
-            out.stage("gradebook.csv", self._gradebook())
+            out.stage(GRADEBOOK_FILE, self._gradebook())
             out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
             for student in counted(self.students, len(self.students), "Writing feedback"):
                 stem = Seat(student.variant, student.student, student.student_id).file_stem

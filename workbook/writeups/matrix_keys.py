@@ -57,6 +57,14 @@ def named(read: Reader[T]) -> Callable[[object], dict[Name, T]]:
 read_matrices = named(readers.rows(limits.MATRIX_SIDE, limits.MATRIX_SIDE))
 
 
+def expression_in(key: str, written: Expr | str, names: Iterable[Name] = ()) -> Expr:
+    """Reads an expression, and names its `key` in any error."""
+    try:
+        return expression(written, names)
+    except InputError as error:
+        raise error.within(f"`{key}`") from None
+
+
 def expression(written: Expr | str, names: Iterable[Name] = ()) -> Expr:
     """Reads an expression with its brackets. Letters are split into `names`, the longest first."""
     if isinstance(written, Expr):

@@ -1,6 +1,6 @@
 """A point at which a derivative is wanted: reading it, drawing it, and working out the value there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import TypeAlias
@@ -32,6 +32,17 @@ class ValueAt(Frozen):
     line: Chain
     statement: Chain
     answers: list[Coordinate]
+
+    @property
+    def is_short(self) -> bool:
+        return all(map(_is_short, self.answers))
+
+    def as_operand(self, write: Callable[[Fraction], Expr]) -> Expr:
+        """Writes a lone value exactly. One with too many digits stays as the arithmetic that gives it."""
+        [value] = self.answers
+        if not self.is_short:
+            return self.line.links[0].side
+        return value if isinstance(value, Expr) else write(value)
 
 
 def read_coordinate(raw: object) -> Coordinate:
@@ -75,7 +86,7 @@ def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapp
     answers = list(map(_exact_value, substituted))
     write = write_exact if any(map(has_decimals, substituted)) else write_fraction
     results = []
-    if all(isinstance(answer, Expr) or _is_short(answer) for answer in answers):
+    if all(map(_is_short, answers)):
         results.append(Link("=", point([item if isinstance(item, Expr) else write(item) for item in answers])))
     if not any(isinstance(answer, Expr) and variables_of(answer) for answer in answers):
         values = (evaluate(answer) if isinstance(answer, Expr) else answer for answer in answers)
@@ -110,5 +121,7 @@ def _exact_value(tree: Expr) -> Coordinate:
     return as_fraction(value)
 
 
-def _is_short(value: Fraction) -> bool:
+def _is_short(value: Coordinate) -> bool:
+    if isinstance(value, Expr):
+        return all(_is_short(Fraction(node.value)) for node in value.walk() if isinstance(node, Number))
     return max(abs(value.numerator), value.denominator) < _LONGEST_EXACT

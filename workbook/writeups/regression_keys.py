@@ -200,6 +200,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
 
 def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Rows | None:
     """Draws distinct rows of small whole numbers, scaled down if the given rate would diverge on them."""
+    if not is_drawn(keys.rate) and (least := _curvature(replace(keys, x=_flat(((Fraction(),) * features,) * samples)))):
+        _require_stable(keys.rate, least)
     reach = max(4, samples // features)
     values = [value for value in range(-reach + 1, reach + 2) if value]
     rows: list[tuple[int, ...]]
@@ -217,6 +219,14 @@ def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Row
         if keys.rate * samples * features <= 1 and random.random() < 0.98:
             return None
     return None
+
+
+def _require_stable(rate: Fraction, curvature: Fraction) -> None:
+    """`curvature` is what the intercept alone gives."""
+    if rate * curvature >= 2:
+        raise InputError(
+            f"`rate` is too large for any drawn data to converge. Give one below {2 / curvature}, or give `x`."
+        )
 
 
 def _curvature(keys: Keys) -> Fraction:
