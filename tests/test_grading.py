@@ -25,6 +25,10 @@ exercise = [
   { kind = "derivation", of = "loss-gradient" },
   { kind = "norm", vector = [1, -2, 3] },
   { kind = "matrix", matrices = { A = [[1, 2], [3, 4]] }, find = "3A" },
+  { kind = "matrix", matrices = { u = [1, 2, 3] }, find = "u^T" },
+  { kind = "gradient", f = "w^2 b", variables = ["w", "b"] },
+  { kind = "derivative", f = "-x y" },
+  { kind = "tangent", f = "x^2 + 3", at = 0 },
 ]
 """
 CASES = {
@@ -37,8 +41,14 @@ CASES = {
         "≈ 0.9334",
         r"$\frac{14}{15}$",
         "=14/15",
+        "14/15 (0.9333)",
+        "0.9333 (14/15)",
+        "14/15 or 0.9333",
+        "0·9333",
+        "0.9333...",
+        "0.9333 (4 d.p.)",
     ],
-    ("1a", "wrong"): ["0.93", "0.933", "0.9335", "1", "(1, 2)", "0.1*28/3"],
+    ("1a", "wrong"): ["0.93", "0.933", "0.9335", "1", "(1, 2)", "0.1*28/3", "0.5 (2)", "0.9333 or 0.5"],
     ("1a", "unreadable"): [
         "1,234",
         "2-Jan",
@@ -62,7 +72,16 @@ CASES = {
         r"\begin{pmatrix}2&1\\4&3\end{pmatrix}",
     ],
     ("3", "wrong"): ["A*B", "[[1,2],[3,4]]*[[0,1],[1,0]]", "[[2,4],[1,3]]", "[[1*0+2*1,1],[4,3]]"],
-    ("4", "right"): ["-1/2 [[4,-2],[-3,1]]", "[[-2, 1], [1,5, -0,5]]", "[[-4,2],[3,-1]]/2"],
+    ("4", "wrong"): ["(1/2)[4 -2; -3 1]"],
+    ("4", "right"): [
+        "(-1/2)[4 -2; -3 1]",
+        "A^-1 = -0.5*[4,-2;-3,1]",
+        "[4 -2; -3 1]/-2",
+        "[[-2, 1], [1½, -½]]",
+        "-1/2 [[4,-2],[-3,1]]",
+        "[[-2, 1], [1,5, -0,5]]",
+        "[[-4,2],[3,-1]]/2",
+    ],
     ("5a", "right"): [
         "(0,8; 2,4)",
         "(0,8, 2,4)",
@@ -71,26 +90,57 @@ CASES = {
         "（0.8，2.4）",
         "[[0.8],[2.4]]",
         "(0.8, 2.4)^T",
+        "[0.8 2.4]'",
+        "⟨0.8, 2.4⟩",
+        "y = 2.4, x = 0.8",
+        "w2 = 2.4, w1 = 0.8",
     ],
-    ("5a", "unreadable"): ["(0,8,2,4)", "y = 2.4, x = 0.8"],
-    ("6b", "right"): ["y = 6x - 9", "y - 9 = 6(x - 3)", "3(2x-3)", "6x - y = 9"],
-    ("7a", "right"): ["x = -1 and x = 1", "-1, 1"],
+    ("5a", "unreadable"): ["(0,8,2,4)", "second = 0.8, first = 2.4"],
+    ("5a", "wrong"): ["y = 0.8, x = 2.4", "θ₂ = 0.8, θ₁ = 2.4"],
+    ("6b", "right"): [
+        "y = 6x - 9",
+        "y - 9 = 6(x - 3)",
+        "3(2x-3)",
+        "6x - y = 9",
+        "y/3 = 2x - 3",
+        "6x = y + 9",
+        "9 = 6x - y",
+        "L(x) = 6x - 9",
+        "tangent: y = 6x - 9",
+        "Y = 6x-9",
+        "y - 9 = 6(x - 3), so y = 6x - 9",
+        "y - 9 = 6(x - 3) => y = 6x - 9",
+    ],
+    ("6b", "wrong"): ["y/2 = 6x - 9"],
+    ("6b", "unreadable"): ["y^2 = 6x - 9", "xy = 6x - 9", "x = 6x - 9", "dy/dx = 6x - 9"],
+    ("7a", "right"): ["x = -1 and x = 1", "-1, 1", "x = ±1", "[-1.  1.]"],
     ("7b", "right"): ["Max, min", "极大值点、极小值点", "a maximum at x = -1 and a minimum at x = 1"],
     ("7b", "wrong"): ["min, max", "none"],
     ("7b", "unreadable"): ["not max, min"],
     ("8a", "right"): ["5x3", "5 × 3", "[5, 3]"],
     ("8a", "wrong"): ["3x5", "undefined"],
-    ("8b", "right"): ["Not defined", "无定义"],
+    ("8b", "right"): ["Not defined", "无定义", "n/a"],
+    ("8b", "unreadable"): ["none"],
     ("8b", "wrong"): ["2x2"],
-    ("9a", "right"): ["X^T(X theta - y)/m"],
-    ("9b", "right"): [r"\theta = (X^TX)^{-1}X^Ty"],
+    ("9a", "right"): ["X^T(X theta - y)/m", "(1/m)X'(Xθ - y)"],
+    ("9a", "unreadable"): ["1/m (X^TXθ - X^Ty)"],
+    ("9b", "right"): [r"\theta = (X^TX)^{-1}X^Ty", "(X'X)^-1X'y"],
     ("9b", "wrong"): ["theta", "X^T y (X^T X)^-1", "(X X^T)^-1 X^T y"],
-    ("10b", "right"): [r"\frac{1}{m}\sum_{i=1}^{m} (x_i^T\theta - y_i) x_i"],
+    ("10b", "right"): [r"\frac{1}{m}\sum_{i=1}^{m} (x_i^T\theta - y_i) x_i", "(1/m) Σ_{j=1}^m (θ^T x_j - y_j) x_j"],
     ("10b", "wrong"): [r"\sum_{j=1}^{m} (\theta^T x_j - y_j) x_j"],
     ("11a", "wrong"): ["1+2+3"],
-    ("11b", "right"): ["√14", "sqrt(14) ≈ 3.7417"],
+    ("11b", "right"): ["√14", "sqrt(14) ≈ 3.7417", "√14 (3.7417)"],
     ("11b", "wrong"): ["sqrt(1+4+9)"],
     ("12", "wrong"): ["3*[[1,2],[3,4]]", "3A"],
+    ("13", "right"): ["[[1, 2, 3]]", "[1 2 3]", "1; 2; 3"],
+    ("13", "wrong"): ["[[1], [2], [3]]"],
+    ("13", "unreadable"): ["[1; 2; 3]"],
+    ("14", "right"): ["∂f/∂b = w^2, ∂f/∂w = 2wb", "f_w = 2wb, f_b = w^2"],
+    ("15", "right"): ["-1*y", "(-y)"],
+    ("15", "wrong"): ["y", "+y", "yes"],
+    ("16b", "right"): ["y = 3", "3"],
+    ("16b", "unreadable"): ["x = 3"],
+    ("14", "wrong"): ["f_b = 2wb, f_w = w^2"],
 }
 
 
@@ -264,3 +314,57 @@ def test_a_very_long_descent_stores_a_part_for_each_step_and_marks_the_five_it_a
     assert [part.verdict for part in student.parts] == ["right", "right", "wrong", "right", "right"]
     assert (student.score, student.total, graded.notes) == (8, 10, ())
     assert workbook.build(tmp_path / "out" / "answers.json", tmp_path / "again").notes == ()
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cells", "verdicts", "note"),
+    [
+        # x³ − 6x has its maximum at −√2.
+        ('kind = "stationary-points", f = "x^3 - 6x"', ["√2, -√2", "min, max"], "wrong carried", "ascending"),
+        ('kind = "stationary-points", f = "x^3 - 6x"', ["2, -2", "min, max"], "wrong wrong", ""),
+        ('kind = "derivative", f = "x^2", at = 3', ["x^2", "9"], "wrong wrong", ""),
+        ('kind = "derivative", f = "x^2", at = 3', ["3x^2", "27"], "wrong carried", "follows"),
+        (
+            'kind = "matrix-law", matrices = { A = [[1, 2], [3, 4]], B = [[0, 1], [1, 0]] }, left = "AB", right = "BA"',
+            ["[[2, 1], [4, 3]]", "[[3, 4], [1, 2]]", "yes"],
+            "right right wrong",
+            "",
+        ),
+    ],
+)
+def test_a_later_part_is_read_beside_the_students_own_earlier_ones(tmp_path, exercise, cells, verdicts, note):
+    folder = built(tmp_path, f"exercise = [{{ {exercise} }}]").folder
+    [student] = workbook.grade(folder, saved(tmp_path / "in.csv", [["1a", "1b", "1c"], cells])).students
+    assert [part.verdict for part in student.parts] == verdicts.split()
+    notes = "".join(part.note or "" for part in student.parts)
+    assert note in notes if note else not notes
+
+
+def test_a_row_is_never_marked_on_the_paper_of_an_id_that_its_name_and_variant_contradict(tmp_path):
+    roster = saved(tmp_path / "roster.csv", [["id", "name"], ["007", "Ada"], ["7", "Bo"], ["1001.0", "Cy"]])
+    folder = built(tmp_path, 'exercise = [{ kind = "norm" }]', roster=roster).folder
+    ada, _, cy = json.loads((folder / "answers.json").read_text(encoding="utf-8"))["variants"]
+    assert cy["student_id"] == "1001"
+    rows = [["7", "Ada", ada["id"], "1"], ["7", "Cy", cy["id"], "1"], ["1001.0", "", "", "1"]]
+    graded = workbook.grade(folder, saved(tmp_path / "in.csv", [["id", "student", "variant", "1a"], *rows]))
+    assert [(one.row, one.student) for one in graded.students] == [(2, "Ada"), (4, "Cy")]
+    assert any("row 3" in note and "not marked" in note for note in graded.notes)
+
+
+def test_a_rebuild_keeps_the_questions_that_filled_responses_answer(tmp_path):
+    spec = 'variants = 2\n[[exercise]]\nkind = "norm"\n'
+    folder = built(tmp_path, spec).folder
+    saved(folder / "responses.csv", [["variant", "1a"], ["01", "7"]])
+    before = (folder / "answers.json").read_bytes()
+    with pytest.raises(InputError, match="would replace the questions"):
+        built(tmp_path, spec, seed=2)
+    assert (folder / "answers.json").read_bytes() == before
+    assert built(tmp_path, spec + '[[exercise]]\nkind = "tangent"', variants=3).exercises == 2
+    assert built(tmp_path, spec, seed=2, force=True).exercises == 1
+
+
+def test_a_build_refuses_the_folder_of_a_gradebook(class_of_three, tmp_path):
+    workbook.grade(class_of_three, class_of_three / "responses.csv").write(tmp_path / "marks")
+    with pytest.raises(InputError, match="reports of `workbook grade` are here"):
+        workbook.build(tmp_path / "quiz.toml", tmp_path / "marks", formats="md", force=True)
+    assert (tmp_path / "marks" / "gradebook.csv").is_file()

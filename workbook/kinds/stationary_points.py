@@ -12,14 +12,17 @@ from workbook.methods.derivative_table import standing_for, unused
 from workbook.methods.plotting import as_float, curve
 from workbook.methods.polynomials import polynomial, require_one_variable, require_workable
 from workbook.methods.stationary import Stationary, require_surveyable, survey
+from workbook.methods.symbolic import partial
 from workbook.rounding import is_huge, write_exact
-from workbook.steps import Chain, Figure, Link, Panel, Trace, listing
+from workbook.steps import Answer, Chain, Figure, Link, Panel, Trace, listing
 from workbook.working import readers
+from workbook.working.accepted import number_of
 from workbook.working.keys import fill, is_drawn, key
-from workbook.working.kind import Answers, Kind
+from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
 from workbook.writeups.calculus_question import Posed
 from workbook.writeups.differentiation import Differentiator
+from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.points import value_at
 
 _ZERO = as_expr(0)
@@ -91,6 +94,18 @@ def work(given: Keys, working: Working) -> Answers:
     return {"points": points, "nature": natures}
 
 
+def rework(given: Keys, tried: Attempt) -> Answer | None:
+    """The natures follow the student's own order of the points."""
+    points = survey(given.f, partial(given.f, given.variable), given.variable).points
+    if tried.part == 0:
+        return [point.place for point in reversed(points)] if tried.mistake and len(points) > 1 else None
+    if tried.mistake or not (own := their_numbers(tried, 0)):
+        return None
+    unit = Fraction(1, 10**tried.settings.decimals)
+    named = [point for value in own for point in points if abs(number_of(point.place) - value) <= unit]
+    return [point.nature for point in named] if len(own) == len(named) == len({p.place for p in named}) else None
+
+
 def _sign(working: Working, f: Name, x: Name, slope: Expr, probe: Fraction, rising: bool) -> Chain:
     line = value_at(working, f(write_exact(probe), primes=1), [slope], {x: probe}).line
     # A small slope may round to 0, so the sign is read from the exact value.
@@ -122,4 +137,6 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     work=work,
+    rework=rework,
+    mistakes=("descending",),
 )

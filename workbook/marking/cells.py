@@ -1,15 +1,17 @@
 """Reads what a student typed into a cell. It is parsed, never run, and never guessed at."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.expr import Expr, Name, Neg, Number, Quotient, as_expr
+from workbook.expr import Neg, Number
 from workbook.frozen import Frozen, replace
 from workbook.marking.grid import Grid, grid_of
+from workbook.marking.habits import respelled
+from workbook.marking.labels import entry_order, is_label, solved_for_height
 from workbook.marking.words import as_option, as_words
 from workbook.notation.formula import read_formula
 from workbook.numerals import marks_of
@@ -17,7 +19,7 @@ from workbook.tables import DateText
 
 # Full-width signs become the keyboard's. NFKC would also turn x² into x2.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "−–。、【】", "--.,[]", "\u200b\ufeff$"
+    "−–。、【】⟨⟩", "--.,[]()", "\u200b\ufeff$"
 )
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -34,8 +36,10 @@ _TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
 _SHAPE = re.compile(r"\(?(\d+) ?(?:[x×*]|by|\\times|行) ?(\d+) ?列?\)?", re.IGNORECASE)
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
+_WORD = re.compile("[A-Za-z]{3}")
 _SPACED = re.compile(r"(?<=\d) (?=-?\.?\d)")
-_Y, _CAPITAL_Y = Name("y"), Name("Y")
+# The parser ends a denominator or an exponent where the student may not: 1/m (y − x), x^-1/2, and 2·5 for 2.5.
+_OPEN_ENDED = re.compile(r"/[^\W\d_] \(|\^-?\d/\d|^ ?-?\d+·\d\d+$")
 
 
 class Unreadable(Exception):
@@ -54,8 +58,18 @@ class Reading(Frozen):
     rearranged: bool = False
 
 
-def read_cell(cell: str, key: Grid, names: frozenset[str]) -> Reading:
+class Asked(Frozen):
+    """What a cell answers. `names` are the words that are not products of letters, and `variables` are in order."""
+
+    key: Grid
+    names: frozenset[str]
+    variables: Sequence[str]
+    is_line: bool
+
+
+def read_cell(cell: str, asked: Asked) -> Reading:
     """The key's shape tells a decimal comma from a list. Its values play no part."""
+    key, names = asked.key, asked.names
     text = " ".join(cell.translate(_NARROW).split()).removeprefix("'")
     text = re.sub(r'^="(.*)"$|^\\[(\[](.*)\\[)\]]$', r"\1\2", text)
     if len(text) > limits.RESPONSE_CHARACTERS:
@@ -66,21 +80,42 @@ def read_cell(cell: str, key: Grid, names: frozenset[str]) -> Reading:
         if not (option := as_option(text)):
             raise Unreadable
         return Reading(grid_of(option))
-    if (key.is_words or len(text) > 1 or not text.isascii()) and (words := as_words(text)):
-        return Reading(grid_of(words), "unreadable" if key.is_words and len(words) > len(key.entries) == 1 else None)
+    may_be_words = key.is_words or not text.isascii() or (len(text) > 1 and (not key.is_formula or _WORD.search(text)))
+    if may_be_words and (words := as_words(text)):
+        return _read_words(words, key)
     if key.is_words and key.entries[0] not in ("undefined", "none"):
         raise Unreadable
+    text = respelled(text, key)
     text = re.sub(r" and |\s*[和或]\s*| or ", ", ", text).replace("{,}", ",").removesuffix(".")
-    if line := _solved_for_y(text, key, names):
+    if line := solved_for_height(text, key, names):
         return Reading(grid_of(line), rearranged=True)
     labels = _LABEL.findall(text)
     if len(labels) > 1 and len(key.entries) > 1:
-        reading = _read_value(_LABEL.sub(" ", text).strip(), key, names)
-        return reading if labels == sorted(labels) else replace(reading, doubt="order")
+        return _in_order(_read_value(_LABEL.sub(" ", text).strip(), key, names), labels, asked.variables)
     *before, last = _RELATION.split(text)
+    if asked.is_line and before and not any(is_label(side, key, asked.variables) for side in (before[0], before[-1])):
+        raise Unreadable
     reading = _read_value(last.strip(" ~"), key, names)
+    if _OPEN_ENDED.search(last):
+        return replace(reading, doubt="brackets")
     # In `√14 ≈ 3.74` the answer may be either side.
     return replace(reading, doubt="sides") if before and _is_value(before[-1], names) else reading
+
+
+def _read_words(words: tuple[str, ...], key: Grid) -> Reading:
+    is_too_many = key.is_words and len(words) > len(key.entries) == 1
+    may_mean_the_key = "none" in words and not {"undefined", "neither"}.isdisjoint(key.entries)
+    return Reading(grid_of(words), "unreadable" if is_too_many or may_mean_the_key else None)
+
+
+def _in_order(reading: Reading, labels: Sequence[str], variables: Sequence[str]) -> Reading:
+    """Puts named entries where the question has them."""
+    order, entries = entry_order(labels, variables), reading.grid.entries
+    if order == sorted(order or ()):
+        return reading
+    if order is None or len(entries) != len(order) or not reading.grid.flat:
+        raise Unreadable("order")
+    return replace(reading, grid=Grid((tuple(entries[place] for place in order),)))
 
 
 def _is_value(text: str, names: frozenset[str]) -> bool:
@@ -89,32 +124,21 @@ def _is_value(text: str, names: frozenset[str]) -> bool:
     return False
 
 
-def _solved_for_y(text: str, key: Grid, names: frozenset[str]) -> Expr | None:
-    """Reads a line in any arrangement, such as y − 9 = 6(x − 3)."""
-    left, _, right = text.partition("=")
-    # Where y is the variable, the sheet calls the line's height Y.
-    height = _CAPITAL_Y if any(tree.depends_on(_Y) for tree in key.trees) else _Y
-    is_taken = any(tree.depends_on(height) for tree in key.trees)
-    if len(key.entries) > 1 or height.text not in text or left.strip() == height.text or is_taken:
-        return None
-    with suppress(InputError):
-        gap = read_formula(left, names) - read_formula(right, names)
-        if gap.depends_on(height) and re.search(r"[-+]|^ ?\d+ ?\*?[yY]", left) and not re.search(r"['′]|dy", text):
-            at_zero, at_one = (gap.substitute({height: as_expr(y)}) for y in (0, 1))
-            return Quotient(at_zero, at_zero - at_one)
-    return None
-
-
 def _read_value(text: str, key: Grid, names: frozenset[str]) -> Reading:
     if plain := _PLAIN.fullmatch(text):
         wants_fraction = isinstance(first := key.entries[0], Fraction) and first.denominator > 1
         is_day = wants_fraction and text.isdigit() and int(text) in _DAY_NUMBERS
         return Reading(grid_of(Neg(Number(plain[2])) if plain[1] else Number(plain[2])), "date" if is_day else None)
+    if not key.flat and len(key.rows) == 1 < len(key.entries) and re.fullmatch(r"\[[^][]*;[^][]*\]", text):
+        # This is a column to some, and a row to those who write decimal commas.
+        raise Unreadable
     grids = []
     for spelling in _spellings(text, key):
         with suppress(InputError):
             grids.append(grid := grid_of(read_formula(spelling, names)))
-            if grid.fits(key):
+            # A column is not respelled as a list, which could then pass for a row.
+            is_turned = not (grid.flat or key.flat) and grid.shape[::-1] == key.shape
+            if grid.fits(key) or is_turned:
                 return Reading(grid)
     if not grids:
         raise Unreadable

@@ -80,7 +80,9 @@ def stored_grid(text: str, names: frozenset[str]) -> Grid:
         return Grid(tuple(tuple(map(Fraction, row)) for row in rows), flat=not text.startswith("[["))
     if len(text) == 1:
         return grid_of(text if text.isupper() else read_formula(text))
-    return grid_of(as_words(text) or read_formula(text, names))
+    # `-y` and `a*n` are formulas, though a student may type y for yes.
+    words = as_words(text) if all(len(item) > 1 and item.isalpha() for item in rows[0]) else ()
+    return grid_of(words or read_formula(text, names))
 
 
 def tree_of(entry: Fraction | Expr) -> Expr:

@@ -16,6 +16,7 @@ from workbook.building.stored import task_of
 from workbook.errors import InputError
 from workbook.frozen import replace
 from workbook.judge.failures import Undecidable
+from workbook.marking.cells import Asked
 from workbook.marking.grid import Grid, grid_of, stored_grid
 from workbook.marking.marks import Outcome
 from workbook.rounding import Mode
@@ -89,6 +90,11 @@ class Question:
 
     def key(self, part: int) -> Grid:
         return stored_grid(self.answers[part], self.words)
+
+    def asked(self, part: int) -> Asked:
+        is_line = self._stored.get("kind") == "tangent" and part == len(self.answers) - 1
+        variables = self._given.get("variables", [self._given.get("variable", "x")])
+        return Asked(self.key(part), self.words, list(map(str, variables)), is_line)
 
     def scope(self, part: int) -> Scope:
         """What the names in a part's formula stand for: matrices, counts, or numbers in a narrow domain."""

@@ -81,13 +81,22 @@ def _matched(table: Table, seats: Sequence[Seat], columns: Mapping[str, int]) ->
     for index, (number, id_, code, name) in enumerate(zip(table.row_numbers, ids, codes, names, strict=True)):
         found = by_id(id_) or by_code(code) or by_name(name) or by_id(name) or [0] * (is_shared and not code)
         who = ", ".join(f"`{text[: limits.STUDENT_CHARACTERS]}`" for text in (name, id_, code) if text) or "no name"
+        if len(others := by_code(code)) == 1 and others == by_name(name) != found:
+            # A spreadsheet may have turned the id 007 into another student's 7.
+            if _loose(id_) != _loose(seats[others[0]].student_id or ""):
+                notes.append(
+                    f"row {number} ({who}) has one student's id, and another's name and variant. It is not marked."
+                )
+                continue
+            found = others
         if len(found) != 1:
             cause = f"fits {len(found)} students" if found else "is an unknown student or variant"
             notes.append(f"row {number} ({who}) {cause}, so it is not marked. Give its `id` or `variant`.")
             continue
         seat = seats[found[0]]
-        clues = (id_ and seat.student_id, by_id(id_)), (code, by_code(code)), (by_name(name), by_name(name))
-        if any(is_given and found[0] not in papers for is_given, papers in clues):
+        has_other_id = id_ and seat.student_id and _loose(id_) != _loose(seat.student_id)
+        clues = (code, by_code(code)), (by_name(name), by_name(name))
+        if has_other_id or any(is_given and found[0] not in papers for is_given, papers in clues):
             notes.append(f"row {number} ({who}) is marked as {seat}, but its name, id and variant disagree. Check it.")
         cells = {label: table.columns[column][index] for label, column in columns.items()}
         rows.append(Row(number, found[0], seat.student or name or None, seat.student_id or id_ or None, cells))
@@ -101,16 +110,16 @@ def _owners(table: Table, titles: Sequence[str]) -> list[str]:
 
 def _finder(texts: Sequence[str | None]) -> Callable[[str], list[int]]:
     """Looks for a text as it is, and then without its letter case or the leading zeros that a spreadsheet drops."""
-
-    def loose(text: str) -> str:
-        return unicodedata.normalize("NFKC", text).casefold().lstrip("0")
-
     exact, loosely = defaultdict(list), defaultdict(list)
     for index, text in enumerate(texts):
         if text:
             exact[unguarded(text)].append(index)
-            loosely[loose(text)].append(index)
-    return lambda text: exact.get(text) or loosely.get(loose(text), []) if text else []
+            loosely[_loose(text)].append(index)
+    return lambda text: exact.get(text) or loosely.get(_loose(text), []) if text else []
+
+
+def _loose(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().lstrip("0")
 
 
 def _repeats(rows: Sequence[Row], seats: Sequence[Seat]) -> list[str]:

@@ -57,7 +57,7 @@ class _Part(Frozen):
             return Outcome("right")
         key = question.key(self.index)
         try:
-            reading = read_cell(cell, key, question.words)
+            reading = read_cell(cell, question.asked(self.index))
             outcome = self._judged(self._with_known_names(reading, cell, key), key)
         except Unreadable:
             if not is_as_printed:
@@ -74,7 +74,7 @@ class _Part(Frozen):
         if has_operator(reading.grid, key) or not self._has_strange_names(reading.grid):
             return reading
         # Phones capitalise the first letter.
-        if self._has_strange_names((lowered := read_cell(cell.lower(), key, self.question.words)).grid):
+        if self._has_strange_names((lowered := read_cell(cell.lower(), self.question.asked(self.index))).grid):
             raise Unreadable
         return lowered
 
@@ -131,8 +131,8 @@ class _Part(Frozen):
     def _follows(self, grid: Grid, earlier: Earlier, mistake: str | None) -> bool:
         """Whether the method, with this mistake if any, leads from the student's earlier answers to `grid`."""
         question = self.question
-        if mistake and any(answer is not None for answer in earlier):
-            # A mistake may first show in this part, though it was made all along.
+        if mistake and any(answer is not None for answer in earlier) and not grid.is_words:
+            # A mistake may first show in this part, though it was made all along. A word is too little to show it.
             starts = [earlier, [None] * self.index]
         else:
             starts = [earlier]

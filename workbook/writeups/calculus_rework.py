@@ -77,6 +77,11 @@ class Slopes(Frozen):
             set(variables_of(formula)) - {*self.f.names(), *self.variables} for formula in own
         ):
             return True
+        is_copied = all(Judge().compare(self.f, formula).verdict is Verdict.HOLDS for formula in own)
+        if is_copied and any(
+            Judge().compare(self.f, right).verdict is not Verdict.HOLDS for right in self._formulas(None) or ()
+        ):
+            return True
         return all(map(self._is_constant, own)) and not all(map(self._is_constant, self._formulas(None) or ()))
 
     def _is_constant(self, formula: Expr) -> bool:
