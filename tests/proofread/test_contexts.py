@@ -100,3 +100,54 @@ def test_context_excuses_what_it_explains_and_no_more(text, good, bad):
 )
 def test_what_may_be_meant_is_left_alone(text):
     assert proofread(text, ".md").findings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "good", "bad"),
+    [
+        (r"$\sqrt{14/3} = \sqrt{4.67} = 2.16$", "4.67", "4.76"),
+        (r"$t = \frac{52-50}{5/\sqrt{10}} = \frac{2}{1.58} = 1.27$", "1.27", "1.72"),
+        (r"$\frac{1}{1+e^{-0.8}} = \frac{1}{1+0.45} = 0.69$", "0.45", "0.54"),
+        (r"$w = 0.5 - 0.1 \times \frac{-14}{3} = 0.5 + 0.47 = 0.97$", "0.47 = 0.97", "0.49 = 0.99"),
+        (r"$\frac{e^2}{e^2+e^1+e^0} = \frac{7.39}{7.39+2.72+1} \approx 0.67$", "2.72", "2.27"),
+        ("## Common mistakes\n\n- $1 + 1 = 2$.\n- $2 + 2 = 4$.\n- Taking $-3^2 = 9$.", "Common mistakes", "Sums"),
+        ("### 易错点\n\n1. 先算 $1+1=2$。\n2. 再算 $2+2=4$。\n3. 写成 $(AB)^T=A^TB^T$。", "易错点", "练一练"),
+        ("| Wrong | Right |\n|---|---|\n| $(AB)^T = A^TB^T$ | $(AB)^T = B^TA^T$ |", "Wrong", "Left"),
+        (r"A pitfall is to compute $\sqrt{9+16} = 3+4$.", "pitfall", "way"),
+        ("Risk = 5/1000 = 1 in 200.", "200", "300"),
+        ("Odds = 0.2/0.8 = 1 to 4.", "to 4", "to 5"),
+        ("The rate is 30/60000 = 50 per 100,000.", "50", "70"),
+        ("发病率为 30/60000 = 50/10万", "50/", "70/"),
+        ("Age is coded as 1 = 18–24, 2 = 25–34.", "18–24", "24–18"),
+        ("Ages 18-24 = 35% of the sample.", "35%", "-35"),
+        ("Train/val/test = 70/15/15 = 700/150/150 samples.", "700/150/150", "700/150"),
+        ("The shapes broadcast as (32, 10) + (1, 10) = (32, 10).", "shapes broadcast", "vectors add"),
+        ("The gain is 0.84 - 0.80 = 4 pp.", "4 pp", "6 pp"),
+        (r"Prices are in thousands of dollars, so $\hat y = 50 + 0.2(1500) = \$350{,}000$.", "350", "360"),
+        (r"Let $L(w) = (w-3)^2$. Adding the ridge penalty, $L'(w) = 2(w-3) + 2w$.", "Adding the ridge penalty", "So"),
+        (
+            "| $x$ | $y$ |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 6 |\n\nWe centre both. Then $\\sum x_i y_i = 4$.",
+            "centre",
+            "list",
+        ),
+    ],
+)
+def test_everyday_shorthand_is_not_called_false(text, good, bad):
+    assert not proofread(text, ".md").findings
+    assert proofread(text.replace(good, bad), ".md").findings
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "message"),
+    [
+        (r"$\frac{45}{60} \times 100 = 57\%$", "75", "is 75, not 57"),
+        ("准确率 = 45/60 × 100 = 78%", "75", "is 75, not 78"),
+        (r"$40/60 = 76\%$", "67", "40/60 is 67%, not 76%"),
+        (r"$1/8 = 21\%$", "12.5", "1/8 is 12.5%, not 21%"),
+        (r"$1 - 0.95^{20} = 46\%$", "64", "is 64%, not 46%"),
+    ],
+)
+def test_a_percentage_is_corrected_as_one(text, expected, message):
+    [finding] = proofread(text, ".md").findings
+    assert finding.expected == expected
+    assert message in finding.message

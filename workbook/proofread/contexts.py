@@ -37,6 +37,8 @@ Decide = Callable[[Claim], Outcome]
 _I = Name("i")
 _DEGREES_IN_A_TURN = 360
 _QUESTION_MARK = lazy(r"\s*[?？]")
+_RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
+_SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
 
 
 def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
@@ -91,7 +93,24 @@ def _is_congruence(claim: Claim) -> bool:
 
 def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
     setting = claim.setting
-    return setting.nearby_says("denial") or bool(_QUESTION_MARK.match(setting.text, setting.statement.region.closes))
+    return (
+        setting.nearby_says("denial")
+        or bool(_QUESTION_MARK.match(setting.text, setting.statement.region.closes))
+        or setting.lead_in_says("denial")
+        or setting.first_row_says("false-column")
+    )
+
+
+def _is_range_or_split(claim: Claim, nodes: list[Expr]) -> bool:
+    """In prose, `ages 18-24 = 35%` has a range, and `70/15/15 = 700/150/150` a ratio of three."""
+    setting = claim.setting
+    left, right = (setting.text[slice(*setting.statement.sides[place].span)] for place in (claim.first, claim.second))
+    if _SPLIT.match(left) and _SPLIT.match(right):
+        return True
+    ranges = ((_RANGE.fullmatch(side), other) for side, other in ((left, right), (right, left)))
+    return setting.is_prose and any(
+        found and int(found[1]) < int(found[2]) and _COUNT.fullmatch(other) for found, other in ranges
+    )
 
 
 def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
@@ -194,6 +213,7 @@ def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
 
 _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_denied, "the text round it says that something is false"),
+    (_is_range_or_split, "it may be a range or a ratio"),
     (_is_other_arithmetic, "the example is not in ordinary arithmetic"),
     (_is_other_product, "its product may not be the usual one"),
     (_has_telling_brackets, "its brackets may mean more than grouping"),

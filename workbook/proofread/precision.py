@@ -1,14 +1,16 @@
 """Decides whether two numeric sides agree to the precision that is printed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from itertools import islice, takewhile
 from math import ceil
 from typing import NamedTuple
 
 from workbook.expr import Expr, Name, Number, Quotient, Sum
 from workbook.judge import arrays
 from workbook.judge.comparison import paired, same
-from workbook.judge.evaluator import evaluate
+from workbook.judge.evaluator import Evaluator, evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral
@@ -48,6 +50,8 @@ class Precision(NamedTuple):
     rough: bool
     # Whether the text says that it works with more digits than it prints.
     has_hidden_digits: Callable[[], bool] = bool
+    # The sides of the chain so far, whose parts may stand rounded in a later one.
+    earlier: Sequence[Expr] = ()
 
     def compare(self, left: Expr, right: Expr, *, widen: bool = True) -> Comparison:
         """Raises Undecidable when a side has no value, or the two differ in shape."""
@@ -105,7 +109,30 @@ class Precision(NamedTuple):
         decimals = [node for node in nodes if isinstance(node, Number) and node.places > 0]
         if decimals and self.has_hidden_digits():
             return decimals
-        return [node for node in decimals if node.places >= least or node.value in self.ledger.rounded]
+        parts = self._earlier_values(side) if any(node.places < least for node in decimals) else []
+        return [
+            node
+            for node in decimals
+            if node.places >= least or node.value in self.ledger.rounded or _is_rounded_from(node, parts)
+        ]
+
+    def _earlier_values(self, side: Expr) -> list[Fraction]:
+        """Returns the size of each calculation and name in the sides before this one."""
+        before = takewhile(lambda tree: tree.span != side.span, self.earlier)
+        parts = (node for tree in before for node in tree.walk() if not numeral(node))
+        sizes, evaluator = [], Evaluator(self.scope)
+        for part in islice(parts, _MOST_WIDENED):
+            with suppress(Undecidable):
+                if arrays.is_scalar(value := evaluator.run(part)):
+                    sizes.append(abs(as_fraction(value)))
+        return sizes
+
+
+def _is_rounded_from(operand: Number, values: Sequence[Fraction]) -> bool:
+    """Whether it stands where one of the values stood, as 4.67 does for 14/3. With one figure that may be chance."""
+    is_telling = operand.places > 1 or operand.value > 1
+    is_rounding = any(round_to(value, operand.places) == operand.value for value in values)
+    return is_telling and is_rounding and operand.value not in values
 
 
 def _is_whole_part(entry: Mismatch) -> bool:

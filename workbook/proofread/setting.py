@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import TypeAlias
 
 from workbook.expr import Expr, Name, Span
@@ -15,6 +16,8 @@ Differentiate: TypeAlias = Callable[[Expr, Name], Expr | None]
 _SENTENCE_END = lazy(r"[.!?。！？\n](?:(?<=[.!?])(?:\$|\\\])*\s|(?<=[。！？])|(?<=\n)[ \t]*\n)")
 _HEADING = lazy(r"\n#|\\(?:sub)*section")
 _WORD = lazy(r"(?<!\\)\b[A-Za-z]{2}|[一-鿿]")
+_LINE = lazy(r"[^\n]*\S[^\n]*")
+_LISTED = lazy(r"[ \t]*(?:[-*+•] |\d{1,3}[.)、]|\||\\item|\\begin\{(?:itemize|enumerate))")
 _LONGEST_WORD = 30
 _LONGEST_SENTENCE = 400
 _LONGEST_EXAMPLE = 4000
@@ -51,6 +54,21 @@ class Setting:
 
     def example_numbers(self, name: str) -> list[int]:
         return self._cues.numbers(name, self._example)
+
+    def lead_in_says(self, name: str) -> bool:
+        """Whether the statement is in a list or table, and the line that introduces that has a cue."""
+        return any(self._cues.found(name, line) for line in self._lead_in[:1])
+
+    def first_row_says(self, name: str) -> bool:
+        return any(cue(name).search(self.text[start:end]) for start, end in self._lead_in[1:])
+
+    @cached_property
+    def _lead_in(self) -> list[Span]:
+        """The line before the list or table that holds the statement, and the first line of that."""
+        start = self.text.rfind("\n", 0, self._example[0]) + 1
+        lines = [line.span() for line in _LINE.finditer(self.text, start, self.statement.span[1])]
+        listed = sum(1 for _ in takewhile(lambda line: _LISTED.match(self.text, *line), reversed(lines)))
+        return [(0, 0), *lines][-listed - 1 :][:2] if listed else []
 
     def follows(self, name: str) -> bool:
         """Whether a cue is the last word before the formula."""

@@ -15,6 +15,8 @@ from workbook.rounding import write_exact
 
 _PERCENT = Unit(Fraction(1, 100), ("scale",))
 _BEFORE_A_UNIT = lazy(r"(?:[\s$~}]|\\[,;! )]|\\(?:text|mathrm)\s*\{){0,8}")
+_HUNDRED = Number("100")
+_RATE = lazy(r"(?:in|to|per|out of)(?: every)? \$?([1-9]\d{0,8}(?:,\d{3}){0,3}(?:\.\d{1,9})?)")
 _BINARY_PREFIXES = (1024, 1024**2, 1024**3)
 
 
@@ -23,10 +25,25 @@ def with_scales(claim: Claim) -> Claim:
     units = _units(claim)
     if not any("scale" in unit.families or "angle" in unit.families for unit in units.values()):
         return claim
+    if list(units.values()) == [_PERCENT] and is_result(claim.right) and _is_times_a_hundred(claim.left):
+        return claim
     has_function = any(isinstance(node, Call) for side in (claim.left, claim.right) for node in side.walk())
     counted = {"scale", "angle"} if has_function else {"scale"}
     units = {place: unit for place, unit in units.items() if counted & set(unit.families)}
     return _converted(claim, units) if units else claim
+
+
+def _is_times_a_hundred(tree: Expr) -> bool:
+    """In `45/60 × 100 = 75%` the writer has made the percentage already."""
+    is_share = isinstance(tree, Product) and any(isinstance(node, Quotient) for node in tree.walk())
+    return is_share and _HUNDRED in (tree.children[0], tree.children[-1])
+
+
+def as_a_share(side: Expr) -> Expr | None:
+    """Returns the calculation as it was written, if this side is that brought into percent."""
+    return (
+        side.top if isinstance(side, Quotient) and not side.bottom.span[1] and side.bottom == _PERCENT.factor else None
+    )
 
 
 def unit_readings(claim: Claim) -> Iterator[Claim]:
@@ -36,6 +53,9 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
     yield _converted(claim, units)
     yield claim._replace(left=_scaled(claim.left, units))
     yield claim._replace(right=_scaled(claim.right, units))
+    if _is_slashed_fraction(claim.right) and (unit := units.get(claim.right.span[1])):
+        # In 50/10万 the unit is the denominator's.
+        yield claim._replace(left=claim.left * unit.factor)
     if isinstance(claim.left, Sum) and units.get(claim.left.span[1]) == _PERCENT:
         # A price "+ 10%" rises by a tenth of itself.
         *price, change = claim.left.terms
@@ -55,12 +75,18 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
 
 
 def multiple_readings(claim: Claim) -> Iterator[Claim]:
-    """Counts a result in the multiple that is named after it, even outside the formula: `$45/50 = 90$ percent`."""
+    """Counts a result in the multiple that is named after it, even outside the formula: `$45/50 = 90$ percent`.
+
+    So too for `1 in 200`, and for a calculation in the thousands that its example counts in.
+    """
     if not is_result(claim.right) or not (gap := _BEFORE_A_UNIT.match(claim.setting.text, claim.right.span[1])):
         return
     for size, wordings in table("multiples").items():
         if re.compile(rf"(?:{'|'.join(wordings)})(?![A-Za-z])").match(claim.setting.text, gap.end()):
             yield claim._replace(left=claim.left / read_formula(size))
+    if rate := _RATE.match(claim.setting.text, gap.end()):
+        yield claim._replace(left=claim.left * Number(rate[1].replace(",", "")))
+    yield from (claim._replace(left=claim.left * size) for size in claim.setting.example_numbers("counted-in"))
 
 
 def _units(claim: Claim) -> dict[int, Unit]:

@@ -12,11 +12,14 @@ from workbook.proofread.precision import Comparison, Precision
 from workbook.proofread.roles import assigned_by
 from workbook.proofread.rules.operand import wrong_operand
 from workbook.proofread.statements import EQUALITIES
-from workbook.rounding import write_each
+from workbook.proofread.units import as_a_share
+from workbook.rounding import write_each, write_rounded
 from workbook.scope import Function, Shaped
 from workbook.values import Array
 
 _LONGEST_QUOTE = 90
+_SIDES_BACK = 3
+_WHOLE_PERCENTAGES_FROM = 10
 _USUAL_UNKNOWNS = frozenset(map(Name, "xyz"))
 
 
@@ -25,10 +28,10 @@ def arithmetic(claim: Claim) -> Outcome | None:
     entries = ledger.reached_by((claim.left, claim.right))
     if any(isinstance(entry.meaning, Shaped) for entry in entries.values()):
         return None
-    failure = None
+    failure, earlier = None, [tree for tree in claim.setting.trees[: claim.second] if tree][-_SIDES_BACK:]
     for scope in readings(entries):
         precision = Precision(
-            scope, entries, ledger, claim.is_rough, lambda: claim.setting.nearby_says("hidden-precision")
+            scope, entries, ledger, claim.is_rough, lambda: claim.setting.nearby_says("hidden-precision"), earlier
         )
         try:
             comparison = precision.compare(claim.left, claim.right)
@@ -102,7 +105,12 @@ def _explained(claim: Claim, precision: Precision, comparison: Comparison) -> Sl
         tree, expected = side, write_each(right_value, lambda entry: written_like(entry, tree or side))
     else:
         expected = written_like(value, tree)
-    if is_result(tree):
+    if (share := as_a_share(other)) and (printed := numeral(tree)):
+        tree = printed.tree
+        if not printed.is_decimal and not numeral(expected):
+            expected = write_rounded(value, 0 if abs(value) >= _WHOLE_PERCENTAGES_FROM else 1)
+        message = f"{_quoted(share)} is {to_plain(expected)}%, not {_quoted(tree)}%"
+    elif is_result(tree):
         tree = found.tree if (found := numeral(tree)) else tree
         place = "this entry of " if isinstance(right_value, Array) and not more and tree is not side else ""
         message = f"{place}{_quoted(other)} is {to_plain(expected)}, not {_quoted(tree)}"
