@@ -29,6 +29,8 @@ exercise = [
   { kind = "gradient", f = "w^2 b", variables = ["w", "b"] },
   { kind = "derivative", f = "-x y" },
   { kind = "tangent", f = "x^2 + 3", at = 0 },
+  { kind = "descent", f = "w^2 + 2b^2", variables = ["w", "b"], start = [1, 2], rate = 0.1, steps = 2 },
+  { kind = "normal-equation", x = [1, 2, 3], y = [3, 5, 7] },
 ]
 """
 CASES = {
@@ -48,7 +50,7 @@ CASES = {
         "0.9333...",
         "0.9333 (4 d.p.)",
     ],
-    ("1a", "wrong"): ["0.93", "0.933", "0.9335", "1", "(1, 2)", "0.1*28/3", "0.5 (2)", "0.9333 or 0.5"],
+    ("1a", "wrong"): ["0.93", "0.933", "0.9335", "1", "(1, 2)", "0.1*28/3", "0.5 (2)", "0.9333 or 0.5", "1.0 or 14/15"],
     ("1a", "unreadable"): [
         "1,234",
         "2-Jan",
@@ -62,7 +64,7 @@ CASES = {
         "1 1/2",
     ],
     ("2", "right"): ["2x sin x + x² cos x", "f'(x) = x(2sin(x) + x*cos(x))", "X^2cos(x)+2xsin(x)"],
-    ("2", "wrong"): ["d/dx(x^2 sin(x))", "(x^2 sin x)'", "f'(x)", "2x cos x", "2"],
+    ("2", "wrong"): ["d/dx(x^2 sin(x))", "(x^2 sin x)'", "f'(x)", "2x cos x", "2", "x^3/3", "1/x (x + 1)"],
     ("2", "unreadable"): ["no idea", "__import__('os')", "(" * 3000],
     ("3", "right"): [
         "[[2,1],[4,3]]",
@@ -77,6 +79,7 @@ CASES = {
         "(-1/2)[4 -2; -3 1]",
         "A^-1 = -0.5*[4,-2;-3,1]",
         "[4 -2; -3 1]/-2",
+        "A^-1 ≈ [-2 1;1,5 -0,5]",
         "[[-2, 1], [1½, -½]]",
         "-1/2 [[4,-2],[-3,1]]",
         "[[-2, 1], [1,5, -0,5]]",
@@ -95,7 +98,7 @@ CASES = {
         "y = 2.4, x = 0.8",
         "w2 = 2.4, w1 = 0.8",
     ],
-    ("5a", "unreadable"): ["(0,8,2,4)", "second = 0.8, first = 2.4"],
+    ("5a", "unreadable"): ["(0,8,2,4)", "second = 2.4, first = 0.8"],
     ("5a", "wrong"): ["y = 0.8, x = 2.4", "θ₂ = 0.8, θ₁ = 2.4"],
     ("6b", "right"): [
         "y = 6x - 9",
@@ -108,6 +111,12 @@ CASES = {
         "L(x) = 6x - 9",
         "tangent: y = 6x - 9",
         "Y = 6x-9",
+        "y - 9 = 6(x-3) ∴ y = 6x-9",
+        "y-9=6(x-3) 即 y=6x-9",
+        r"y-9=6(x-3) \Rightarrow y=6x-9",
+        "y - 9 = 6(x - 3) gives y = 6x - 9",
+        "9+6(x-3) = 6x-9",
+        "2) y=6x-9",
         "y - 9 = 6(x - 3), so y = 6x - 9",
         "y - 9 = 6(x - 3) => y = 6x - 9",
     ],
@@ -135,11 +144,20 @@ CASES = {
     ("13", "right"): ["[[1, 2, 3]]", "[1 2 3]", "1; 2; 3"],
     ("13", "wrong"): ["[[1], [2], [3]]"],
     ("13", "unreadable"): ["[1; 2; 3]"],
-    ("14", "right"): ["∂f/∂b = w^2, ∂f/∂w = 2wb", "f_w = 2wb, f_b = w^2"],
+    ("14", "right"): [
+        "∂f/∂b = w^2, ∂f/∂w = 2wb",
+        "f_w = 2wb, f_b = w^2",
+        "∇f = (∂f/∂w = 2wb, ∂f/∂b = w^2)",
+        "f_b(w,b) = w^2, f_w(w,b) = 2wb",
+    ],
     ("15", "right"): ["-1*y", "(-y)"],
     ("15", "wrong"): ["y", "+y", "yes"],
     ("16b", "right"): ["y = 3", "3"],
     ("16b", "unreadable"): ["x = 3"],
+    ("17a", "right"): ["w1 = 0.8, b1 = 1.2", "b' = 1.2, w' = 0.8", "w_new = 0.8, b_new = 1.2"],
+    ("17a", "wrong"): ["b1 = 0.8, w1 = 1.2"],
+    ("18a", "right"): ["b = 1, a = 2", "a = 1, b = 2", "w = 2, b = 1", "slope = 2, intercept = 1", "θ1 = 2, θ0 = 1"],
+    ("18a", "wrong"): ["w = 1, b = 2", "slope = 1, intercept = 2", "θ1 = 1, θ0 = 2"],
     ("14", "wrong"): ["f_b = 2wb, f_w = w^2"],
 }
 
@@ -360,7 +378,16 @@ def test_a_rebuild_keeps_the_questions_that_filled_responses_answer(tmp_path):
         built(tmp_path, spec, seed=2)
     assert (folder / "answers.json").read_bytes() == before
     assert built(tmp_path, spec + '[[exercise]]\nkind = "tangent"', variants=3).exercises == 2
+    saved(folder / "responses.csv", [["variant", "1a"], ["1", ""], ["2", "7"]])
+    with pytest.raises(InputError, match="would replace the questions"):
+        built(tmp_path, spec + '[[exercise]]\nkind = "tangent"', variants=1)
     assert built(tmp_path, spec, seed=2, force=True).exercises == 1
+
+
+def test_a_table_that_was_only_saved_again_stops_no_rebuild(tmp_path):
+    spec = 'exercise = [{ kind = "norm" }]'
+    saved(built(tmp_path, spec).folder / "responses.csv", [["variant", "1a", "1b"], ["1", "", ""], []])
+    assert built(tmp_path, spec, seed=2).exercises == 1
 
 
 def test_a_build_refuses_the_folder_of_a_gradebook(class_of_three, tmp_path):

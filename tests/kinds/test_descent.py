@@ -193,3 +193,8 @@ def test_a_gradient_that_needs_a_rule_is_worked(f, start, rule):
 @pytest.mark.parametrize("f", ["x^4 - 3x", "(x - 2.5)^2 - 1"])
 def test_a_gradient_that_can_be_read_off_is_only_stated(f):
     assert "Solution. The derivative is" in words(descend(f=f, start=1, rate=0.01, steps=1))
+
+
+def test_a_bounce_that_rounding_alone_causes_is_not_blamed_on_the_rate():
+    assert "for ever" not in words(descend(f="x^2", start=1, rate=0.999, steps=3, decimals=2, rounding="carried"))
+    assert "for ever" in words(descend(f="x^2", start=1, rate=1, steps=3, decimals=2, rounding="carried"))

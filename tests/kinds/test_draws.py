@@ -1,3 +1,5 @@
+import re
+from itertools import pairwise
 from math import prod
 
 import pytest
@@ -7,6 +9,7 @@ from workbook import solve
 from workbook.building.variants import draw_variants
 from workbook.inputs.entry import read_entry
 from workbook.notation.calculator import to_calculator
+from workbook.working.keys import as_given
 from workbook.working.settings import Settings
 
 
@@ -80,15 +83,75 @@ def test_a_tangents_question_says_which_value_is_rounded():
     assert "Round the slope" in " ".join(str(solve("tangent", f="e^x", at=1, figures=False)).split())
 
 
-@pytest.mark.parametrize(("at", "least", "most"), [("drawn", 0.01, 1e5), (3, 1e-4, 1e12)])
-def test_a_drawn_derivative_has_a_value_that_can_be_written_down(at, least, most):
+@pytest.mark.parametrize("at", ["drawn", 1, 3])
+def test_a_drawn_derivative_has_a_value_that_can_be_written_down(at):
     x = sympy.Symbol("x")
     for given in draws("derivative", rule="chain", at=at):
         f = sympy.sympify(to_calculator(given.f), {"e": sympy.E})
         value = abs(f.diff(x).subs(x, given.at))
-        assert value == 0 or least <= value < most
+        assert 0.01 <= value < 10_000
 
 
 def test_a_huge_given_value_is_asked_for_in_scientific_notation():
     assert "scientific notation" in str(solve("derivative", f="e^(x^3)", at=4))
     assert "scientific notation" not in str(solve("derivative", f="e^(x^3)", at=2))
+
+
+def solved(kind, count=30, **keys):
+    settings = {name: keys[name] for name in keys.keys() & {"decimals"}}
+    return [solve(kind, **as_given(given), **settings, figures=False) for given in draws(kind, count, **keys)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys"),
+    [("regression-descent", {"method": "sag"}), ("regression-descent", {"method": "sgd"}), ("descent", {"rate": 0.01})],
+)
+def test_each_step_shows_at_few_decimals(kind, keys):
+    for one in solved(kind, decimals=1, **keys):
+        path = [[float(entry) for entry in point] for point in one.answers["path"]]
+        assert all(max(abs(a - b) for a, b in zip(*pair, strict=True)) > 0.0999 for pair in pairwise(path))
+
+
+def test_variants_still_differ_where_no_draw_is_preferred():
+    found = draws("regression-descent", 20, rate=0.0001, decimals=0)
+    assert len(set(found)) == 20
+
+
+@pytest.mark.parametrize("keys", [{}, {"penalty": 5}, {"penalty": 0.01}, {"z": 0.3}, {"z": -40}])
+def test_some_soft_thresholds_are_zero_and_most_are_not(keys):
+    found = draws("soft-threshold", 30, **keys)
+    assert 0 < sum(abs(given.z) < given.penalty for given in found) <= 12
+
+
+def test_undefined_is_not_the_answer_to_most_given_expressions():
+    assert all(one.answers["shapes"].count("undefined") <= 1 for one in solved("shapes", find=["AB", "(AB)C", "AC"]))
+
+
+@pytest.mark.parametrize("rates", [[0.1, 0.5, 1.1], [0.01, 0.1, 0.2], [0.001, 0.003]])
+def test_a_drawn_parabola_has_its_limit_among_the_given_rates(rates):
+    for one in solved("learning-rate", 10, rates=rates):
+        assert one.answers["behaviour"][0] == "converges"
+        assert one.answers["behaviour"][-1] != "converges"
+
+
+def test_drawn_errors_are_on_the_scale_of_small_data():
+    assert all(abs(value) < 1.5 for given in draws("metrics", actual=[0.2, 0.5, 0.9]) for value in given.predicted)
+
+
+def test_a_drawn_rate_does_not_diverge_after_the_steps_that_are_asked():
+    assert not any("diverges" in str(one) for one in solved("descent", 40, f="x^4 - 3x^2 + x"))
+
+
+def test_the_true_model_is_not_said_to_overfit():
+    said = [
+        re.search(r"Models? ([\d, and]+) beats? ", " ".join(str(one).split()))
+        for one in solved("model-comparison", test_size=0.3)
+    ]
+    assert any(said)
+    assert not any("2" in found[1] for found in said if found)
+
+
+def test_a_given_parabola_has_whole_starts_first_and_then_enough_others_for_a_class():
+    starts = [given.start[0] for given in draws("descent", 40, f="x^2", rate=0.1)]
+    assert len(set(starts)) == 40
+    assert all(start.denominator == 1 for start in starts[:8])

@@ -20,6 +20,8 @@ Each = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 _PATIENCE = 100
 _PATIENCE_PER_DRAW = 5
 _NAMES_SHOWN = 6
+# After this many in a row that bring nothing new that the kind prefers, any draw will do.
+_CHOOSY_DRAWS = 100
 _TWICE = "there are too few different draws, so a paper has the same one twice."
 
 
@@ -128,7 +130,7 @@ class _Pool:
         self._entry, self._random = entry, random
         self._unused: list[str] = []
         self._uses: Counter[str] = Counter()
-        self._exhausted = False
+        self._exhausted, self._is_choosy = False, True
 
     def pick(self, on_paper: Collection[str]) -> str:
         """Returns the first unused draw that is not on the paper already, or else the least used one."""
@@ -141,16 +143,20 @@ class _Pool:
         return chosen
 
     def _find_another(self) -> bool:
-        for _ in range(_PATIENCE + _PATIENCE_PER_DRAW * len(self.found)):
+        entry, choosy = self._entry, _CHOOSY_DRAWS * self._is_choosy
+        for attempt in range(choosy + _PATIENCE + _PATIENCE_PER_DRAW * len(self.found)):
             try:
-                keys = self._entry.kind.complete(self._entry.asked, self._random)
+                keys = entry.kind.complete(entry.asked, self._random)
+                if attempt < choosy and not entry.kind.prefers(entry.asked, keys, entry.settings.decimals):
+                    continue
             except WorkbookError as error:
                 # Keys that have had one draw are not at fault: their draws are just too rare to go on.
                 if self.found and isinstance(error, InputError):
                     return False
-                raise error.within(self._entry.place) from None
+                raise error.within(entry.place) from None
             if (draw := json.dumps(as_given(keys), sort_keys=True)) not in self.found:
                 self.found[draw] = keys
                 self._unused.append(draw)
+                self._is_choosy = attempt < choosy
                 return True
         return False

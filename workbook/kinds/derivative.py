@@ -1,7 +1,6 @@
 """Differentiates a function of one variable, rule by rule."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from random import Random
 
 from workbook import limits
@@ -10,11 +9,9 @@ from workbook.methods.derivative_rules import is_standard, require_rules, rewrit
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
-from workbook.rounding import SCIENTIFIC_FROM
 from workbook.scope import Function
 from workbook.steps import Answer
 from workbook.working import readers
-from workbook.working.accepted import number_of
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Attempt, Kind
 from workbook.working.record import Working
@@ -24,7 +21,6 @@ from workbook.writeups.differentiation import Differentiator
 from workbook.writeups.points import Coordinate, draw_point, read_coordinate, suits, written
 
 _MOST_PRIMES = 3
-_WRITABLE = (Fraction(1, 10**4), SCIENTIFIC_FROM)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,15 +49,14 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         return None
     slopes = Slopes(f, [x], asked.order)
     if is_drawn(asked.at):
-        at = slopes.telling_point(lambda: draw_point(f, [x], random, asked.order))
-        return None if is_drawn(asked.f) and not slopes.is_handy(at) else fill(asked, f=f, at=at[0])
-    if asked.at is None:
-        return fill(asked, f=f)
-    if not suits(f, {x: asked.at}, asked.order) or slopes.hides_a_mistake([asked.at]):
+        return fill(asked, f=f, at=slopes.telling_point(lambda: draw_point(f, [x], random, asked.order))[0])
+    if asked.at is not None and (not suits(f, {x: asked.at}, asked.order) or slopes.hides_a_mistake([asked.at])):
         return None
-    # At a far point, or one near 0, every function of a rule may have an extreme value.
-    is_extreme = 1 <= abs(number_of(asked.at)) <= 10 and not slopes.is_handy([asked.at], _WRITABLE)
-    return None if is_extreme else fill(asked, f=f)
+    return fill(asked, f=f)
+
+
+def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
+    return given.at is None or Slopes(given.f, [given.variable], given.order).is_handy([given.at], decimals)
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -111,6 +106,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    prefers=prefers,
     work=work,
     rework=rework,
     mistakes=MISTAKES,

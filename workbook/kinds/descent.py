@@ -26,6 +26,7 @@ from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
+from workbook.working.settings import Settings
 from workbook.writeups import descent_report as report
 from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.descent_rework import SURFACE_MISTAKES, Course, course_on
@@ -38,7 +39,7 @@ _WHOLE: Batch = (0,)
 _DRAWN_STEPS = 3
 _STEPS_TRIED = 12
 _STEPS_AHEAD = 40
-_LET_THROUGH = 0.02
+_LET_THROUGH, _IN_TENTHS = 0.02, 0.25
 # The symbols of a function times its variables.
 _LARGEST_WORKED = 100
 _UNITS = tuple(map(Fraction, ("1", "0.1", "20", "0.001", "1000")))
@@ -117,8 +118,8 @@ def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
         return any(attempt(Descent(shape.slope, 0), state, [_WHOLE]).steps for state in states)
 
     unit = next(filter(fits, _UNITS), _UNITS[0])
-    if not shape.is_quadratic and random.random() < 0.2:
-        unit /= 10
+    if random.random() < _IN_TENTHS:
+        return tuple(centre + random.choice((-1, 1)) * random.randint(1, 49) * unit / 10 for centre in centres)
     return tuple(centre + random.choice(_NONZERO) * unit for centre in centres)
 
 
@@ -153,6 +154,21 @@ def _goes_downhill(shape: Surface, trial: Run) -> bool:
     except Undecidable:
         return False
     return all(after < before for before, after in pairwise(heights))
+
+
+def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
+    """Each step shows in the answers, a quadratic has a whole start, and a drawn rate does not diverge later."""
+    assert given.variables
+    if decimals < Settings().decimals and not _course(given).shows_each_step(decimals):
+        return False
+    if is_drawn(asked.f):
+        return True
+    if (shape := surface(given.f, given.variables)).is_quadratic:
+        return not is_drawn(asked.start) or all(entry.denominator == 1 for entry in given.start)
+    if not is_drawn(asked.rate):
+        return True
+    batches = [_WHOLE] * (min(given.steps, _STEPS_TRIED) + _STEPS_AHEAD)
+    return attempt(Descent(shape.slope, given.rate), State(given.start), batches).ending is not Ending.OVERFLOW
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -279,6 +295,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    prefers=prefers,
     work=work,
     rework=lambda given, tried: _course(given).rework(tried),
     mistakes=SURFACE_MISTAKES,

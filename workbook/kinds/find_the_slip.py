@@ -267,6 +267,7 @@ KIND: Kind[Keys] = _OfAnother(
     keys=Keys,
     settle=settle,
     draw=draw,
+    prefers=lambda asked, given, decimals: find_kind(given.of).prefers(asked, given, decimals),
     space=0,
     work=work,
 )

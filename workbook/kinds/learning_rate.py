@@ -1,5 +1,6 @@
 """Compares learning rates on a parabola, and derives the rate from which descent no longer converges."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -18,7 +19,7 @@ from workbook.methods.polynomials import polynomial
 from workbook.rounding import is_huge, significant, write_exact
 from workbook.scope import Scope
 from workbook.steps import Chain, Figure, Link, Panel, Trace, listing
-from workbook.values import is_exact
+from workbook.values import Exact, is_exact
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
@@ -29,6 +30,7 @@ from workbook.writeups.iteration import free_name, rate_name
 
 _BEHAVIOURS = ("converges", "oscillates", "diverges")
 _DRAWN_STEPS = 3
+_SQUARES, _LARGEST_FACTOR = (1, 2, 4, 5), 4
 _PANELS = 3
 _STEPS_PLOTTED = 8
 # From here up the factor keeps over half of the distance at each step.
@@ -85,7 +87,10 @@ def settle(asked: Keys) -> Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    a, lowest = random.choice((1, 2, 4, 5)), random.choice((-3, -2, -1, 1, 2, 3))
+    a, lowest = (
+        random.choice(_SQUARES if is_drawn(asked.rates) else _squares_for(asked.rates)),
+        random.choice((-3, -2, -1, 1, 2, 3)),
+    )
     f = polynomial([a, -2 * a * lowest, random.randint(1, 9)], Name("x"))
     keys = fill(asked, f=f, start=Fraction(random.randint(-5, 5)), steps=_DRAWN_STEPS)
     shape = _parabola(keys.f)
@@ -93,6 +98,15 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     shares = [random.choice(tenths) for tenths in ((1, 2), (4, 6), (10,), (11, 12, 15))]
     rates = tuple(Fraction(share, 5) / shape.curvature for share in random.sample(shares, len(shares)))
     return fill(keys, rates=rates) if keys.start != shape.lowest else None
+
+
+def _squares_for(rates: Sequence[Fraction]) -> Sequence[Exact]:
+    """Returns the coefficients of x² that put the limit among the rates, with the gentlest runs that there are."""
+    squares = [a * Fraction(10) ** power for power in range(-2, 4) for a in _SQUARES]
+    among = [a for a in squares if min(rates) < 1 / a <= max(rates)]
+    # Each step multiplies the distance by 1 − 2a × rate. At 0, nothing moves after the first.
+    gentle = [a for a in among if all(0 < abs(1 - 2 * a * rate) <= _LARGEST_FACTOR for rate in rates)]
+    return gentle or among[:1] or _SQUARES
 
 
 def work(given: Keys, working: Working) -> Answers:

@@ -73,7 +73,7 @@ def settle(asked: Keys) -> Keys:
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     count = next(iter(asked.counts.values()), asked.samples or _DRAWN_SAMPLES)
-    errors = random.choices((-2, -1, 1, 2) if asked.outlier else (-4, -3, -2, -1, 1, 2, 3, 4), k=count)
+    errors: list[Exact] = random.choices((-2, -1, 1, 2) if asked.outlier else (-4, -3, -2, -1, 1, 2, 3, 4), k=count)
     if asked.outlier:
         errors[random.randrange(count)] = random.choice((-1, 1)) * random.randint(10, 15)
     # Errors of one size make RMSE equal MAE, and errors of one sign hide a forgotten absolute value.
@@ -82,11 +82,22 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     # An MSE of 1 is its own root.
     if (outlier_in(errors) is not None) != asked.outlier or losses_of(errors).mse == 1:
         return None
+    if not (is_drawn(asked.predicted) and is_drawn(asked.actual)):
+        unit = _unit_of(asked.actual if is_drawn(asked.predicted) else asked.predicted)
+        errors = [unit * error for error in errors]
     if is_drawn(asked.predicted):
         least = 16 if asked.outlier else 5
         given = fill(asked, actual=tuple(Fraction(random.randint(least, least + 20)) for _ in errors))
         return fill(given, predicted=tuple(y + r for y, r in zip(given.actual, errors, strict=True)))
     return fill(asked, actual=tuple(guess - r for guess, r in zip(asked.predicted, errors, strict=True)))
+
+
+def _unit_of(values: Sequence[Fraction]) -> Fraction:
+    """Errors are whole numbers, or tenths or less beside small decimals."""
+    unit = Fraction(1)
+    while any(value.denominator > 1 for value in values) and max(map(abs, values)) < 5 * unit:
+        unit /= 10
+    return unit
 
 
 def work(given: Keys, working: Working) -> Answers:

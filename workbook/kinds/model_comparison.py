@@ -150,10 +150,10 @@ def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fractio
     errors = [as_printed(error, places) for error in errors]
     training = [as_printed(fitted.training_errors.mean_square, places) for fitted in fits]
     simpler = [k for k, fitted in enumerate(fits) if len(fitted.weights) < len(fits[best].weights)]
-    worse_when_tested = [k for k in range(len(fits)) if errors[k] > training[k] * _CLEARLY_LARGER]
+    worse_when_tested = [k for k in range(len(fits)) if errors[k] > max(training[k], errors[best]) * _CLEARLY_LARGER]
     signs = {
         "underfits": [k + 1 for k in simpler if training[k] > training[best] * _MUCH_LARGER],
-        "overfits": [k + 1 for k in worse_when_tested if errors[k] > errors[best] and training[k] < training[best]],
+        "overfits": [k + 1 for k in worse_when_tested if k not in simpler and training[k] < training[best]],
     }
     for sign, numbers in signs.items():
         if numbers:

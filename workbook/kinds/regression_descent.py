@@ -17,6 +17,7 @@ from workbook.steps import Answer, Inline, Link, listing
 from workbook.values import column, entries_of, matrix, vector
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
+from workbook.working.settings import Settings
 from workbook.writeups import descent_report as report
 from workbook.writeups.iteration import Iteration, rate_name, shown_steps
 from workbook.writeups.regression_keys import Keys, draw, settle
@@ -253,6 +254,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    prefers=lambda _, given, decimals: decimals >= Settings().decimals or _course(given).shows_each_step(decimals),
     work=work,
     rework=lambda given, tried: _course(given).rework(tried),
     mistakes=MISTAKES,

@@ -1,6 +1,6 @@
 """Finds the shape of matrix expressions, or that they are undefined, from the shapes alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -70,8 +70,17 @@ def draw(asked: Keys, random: Random) -> Keys | None:
 
 def _is_telling(shapes: Mapping[Name, Shape], find: Sequence[Expr]) -> bool:
     """Just one expression is undefined, and the others' shapes differ."""
-    found = [node.shape for node in map(Planner(shapes, strict=True).plan, find) if isinstance(node, Node)]
+    found = _defined(shapes, find)
     return len(found) == len(find) - 1 and len(set(found)) == len(found)
+
+
+def _defined(shapes: Mapping[Name, Shape], find: Iterable[Expr]) -> list[Shape | None]:
+    return [node.shape for node in map(Planner(shapes, strict=True).plan, find) if isinstance(node, Node)]
+
+
+def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
+    """Writing "undefined" throughout should earn at most half of several parts."""
+    return len(given.find) == 1 or 2 * len(_defined(given.shapes, map(expression, given.find))) >= len(given.find)
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -125,5 +134,6 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    prefers=prefers,
     work=work,
 )

@@ -8,12 +8,13 @@ from workbook.expr import Derivative, Name, as_expr, call
 from workbook.rounding import is_huge, write_exact
 from workbook.steps import Figure, Link, Panel, Relation, Trace
 from workbook.working import readers
-from workbook.working.keys import fill, key
+from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
 from workbook.working.record import Working
 from workbook.writeups.iteration import free_name
 
 _Z, _PENALTY, _ZERO, _HALF = Name("z"), Name("lambda"), as_expr(0), as_expr(1) / 2
+_LEAST_CHOICES = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +24,22 @@ class Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    z = Fraction(random.choice((-1, 1)) * random.randint(1, 40), 10)
-    keys = fill(asked, z=z, penalty=Fraction(random.randint(1, 30), 10))
+    """Draws one number on the scale of the other, so that about a fifth of the answers are 0."""
+    if is_drawn(asked.z):
+        penalty = Fraction(random.randint(1, 30), 10) if is_drawn(asked.penalty) else asked.penalty
+        z = random.choice((-1, 1)) * _up_to(4 * penalty, random, 0 if is_drawn(asked.penalty) else _LEAST_CHOICES)
+        keys = fill(asked, z=z, penalty=penalty)
+    else:
+        keys = fill(asked, penalty=_up_to(abs(asked.z) * 5 / 4, random, _LEAST_CHOICES))
     return keys if abs(keys.z) != keys.penalty else None
+
+
+def _up_to(most: Fraction, random: Random, choices: int) -> Fraction:
+    """Draws in tenths, or in a finer unit where that is needed to have so many choices."""
+    most, unit = most or Fraction(4), Fraction(1, 10)
+    while most < choices * unit:
+        unit /= 10
+    return unit * random.randint(1, most // unit)
 
 
 def work(given: Keys, working: Working) -> Answers:

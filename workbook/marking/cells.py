@@ -10,8 +10,8 @@ from workbook.errors import InputError
 from workbook.expr import Neg, Number
 from workbook.frozen import Frozen, replace
 from workbook.marking.grid import Grid, grid_of
-from workbook.marking.habits import respelled
-from workbook.marking.labels import entry_order, is_label, solved_for_height
+from workbook.marking.habits import respelled, with_likely_brackets
+from workbook.marking.labels import entry_order, is_another_form, is_label, solved_for_height
 from workbook.marking.words import as_option, as_words
 from workbook.notation.formula import read_formula
 from workbook.numerals import marks_of
@@ -38,8 +38,6 @@ _SHAPE = re.compile(r"\(?(\d+) ?(?:[x×*]|by|\\times|行) ?(\d+) ?列?\)?", re.I
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
 _WORD = re.compile("[A-Za-z]{3}")
 _SPACED = re.compile(r"(?<=\d) (?=-?\.?\d)")
-# The parser ends a denominator or an exponent where the student may not: 1/m (y − x), x^-1/2, and 2·5 for 2.5.
-_OPEN_ENDED = re.compile(r"/[^\W\d_] \(|\^-?\d/\d|^ ?-?\d+·\d\d+$")
 
 
 class Unreadable(Exception):
@@ -56,6 +54,8 @@ class Reading(Frozen):
     doubt: str | None = None
     # The formula was solved for here, so its form is not the student's.
     rearranged: bool = False
+    # What the student may have meant, had they typed more brackets.
+    rival: Grid | None = None
 
 
 class Asked(Frozen):
@@ -93,11 +93,14 @@ def read_cell(cell: str, asked: Asked) -> Reading:
     if len(labels) > 1 and len(key.entries) > 1:
         return _in_order(_read_value(_LABEL.sub(" ", text).strip(), key, names), labels, asked.variables)
     *before, last = _RELATION.split(text)
-    if asked.is_line and before and not any(is_label(side, key, asked.variables) for side in (before[0], before[-1])):
-        raise Unreadable
-    reading = _read_value(last.strip(" ~"), key, names)
-    if _OPEN_ENDED.search(last):
-        return replace(reading, doubt="brackets")
+    if asked.is_line and before:
+        is_named = any(is_label(side, key, asked.variables) for side in (before[0], before[-1]))
+        if not (is_named or is_another_form(before[-1], last, names)):
+            raise Unreadable
+    reading = _read_value(last := last.strip(" ~"), key, names)
+    if (other := with_likely_brackets(last)) != last:
+        with suppress(Unreadable):
+            reading = replace(reading, rival=_read_value(other, key, names).grid)
     # In `√14 ≈ 3.74` the answer may be either side.
     return replace(reading, doubt="sides") if before and _is_value(before[-1], names) else reading
 
@@ -110,11 +113,11 @@ def _read_words(words: tuple[str, ...], key: Grid) -> Reading:
 
 def _in_order(reading: Reading, labels: Sequence[str], variables: Sequence[str]) -> Reading:
     """Puts named entries where the question has them."""
-    order, entries = entry_order(labels, variables), reading.grid.entries
-    if order == sorted(order or ()):
-        return reading
+    entries = reading.grid.entries
+    # The first label may be the whole vector's.
+    order = entry_order(labels[-len(entries) :], variables)
     if order is None or len(entries) != len(order) or not reading.grid.flat:
-        raise Unreadable("order")
+        return reading if list(labels) == sorted(labels) else replace(reading, doubt="order")
     return replace(reading, grid=Grid((tuple(entries[place] for place in order),)))
 
 

@@ -10,6 +10,7 @@ from workbook.expr import TRANSPOSE
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid, places_of, value_of
 from workbook.notation.formula import read_formula
+from workbook.working.accepted import window
 
 _MIXED_NUMBER = re.compile(r"(?<![\d.])(\d{1,40}) ?([¼-¾⅐-⅞])")
 _PRECISION = re.compile(r"(?<=\d)(?:\.{3}|…)|,? ?\(?(?:to )?\d+ ?(?:d\.? ?p\.?|decimal places?)\)?$", re.IGNORECASE)
@@ -32,10 +33,20 @@ def respelled(text: str, key: Grid) -> str:
         return f"-{both[1]}, {both[1]}"
     if len(key.entries) == 1 and (forms := _TWO_FORMS.fullmatch(text)) and _agree(*filter(None, forms.groups())):
         return " ≈ ".join(filter(None, forms.groups()))
-    if not key.flat and (rows := _FACTOR_OF_ROWS.fullmatch(text.rpartition("=")[2].strip())) and (rows[1] or rows[3]):
+    if (
+        not key.flat
+        and (rows := _FACTOR_OF_ROWS.fullmatch(re.split("[=≈]", text)[-1].strip()))
+        and (rows[1] or rows[3])
+    ):
         inner = rows[2] if "," in rows[2] else _GAP_IN_A_ROW.sub(", ", rows[2])
         return f"{rows[1]}[[{inner.replace(';', '], [')}]]{rows[3]}"
     return text
+
+
+def with_likely_brackets(text: str) -> str:
+    """Returns the other thing that `1/m (y − x)`, `x^-1/2` or `2·75` can mean."""
+    text = re.sub(r"(?<![\w^])(\w+/[^\W\d_]) (?=\()", r"(\1) ", text)
+    return re.sub(r"^(-?\d+)·(?=\d+$)", r"\1.", re.sub(r"\^(-?\d/\d)", r"^(\1)", text))
 
 
 def _improper(mixed: re.Match[str]) -> str:
@@ -48,5 +59,6 @@ def _agree(*texts: str) -> bool:
     with suppress(InputError, Undecidable):
         first, second = (read_formula(text.rpartition("=")[2].lstrip("≈ ")) for text in texts)
         places = max(map(places_of, (first, second)))
-        return places > 0 and abs(value_of(first) - value_of(second)) * 10**places < 1
+        values = list(map(value_of, (first, second)))
+        return places > 0 and any(window(a, places).admits(b) for a, b in (values, values[::-1]))
     return False

@@ -15,23 +15,31 @@ from workbook.notation.vocabulary import GREEK
 
 _Y, _CAPITAL_Y = Name("y"), Name("Y")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
+_INTERCEPTS = frozenset({"b", "c", "intercept", "bias", "截距"})
+# What leads from the working, or from a part's number, to the final equation.
+_LEAD_IN = re.compile(r"[:,;>→⇒⟹∴一-鿿]|[A-Za-z]{2,} |^\w{1,3}\) ")
 _DERIVATIVE = re.compile(r"['′]|dy")
 
 
 def entry_order(labels: Sequence[str], variables: Sequence[str]) -> list[int] | None:
     """Returns where each of the question's entries is among these labels, or None if they do not settle that."""
-    folded, places = list(map(_folded, labels)), range(len(labels))
-    # In ∂f/∂x or f_x, the variable comes last.
-    named = [max(filter(label.endswith, map(_folded, variables)), key=len, default="") for label in folded]
-    if sorted(named) == sorted(wanted := list(map(_folded, variables))):
-        return list(map(named.index, wanted))
-    order = sorted(places, key=lambda place: natural_order(folded[place]))
-    differ_by_index = len({re.sub(r"\d+", "", label) for label in folded}) == 1
-    return order if differ_by_index or order == list(places) else None
+    folded, wanted, places = list(map(_folded, labels)), list(map(_folded, variables)), range(len(labels))
+    # The variable comes last in ∂f/∂x or f_x, and first in w₁ or w_new.
+    for has in (str.endswith, str.startswith):
+        named = [max((name for name in wanted if has(label, name)), key=len, default="") for label in folded]
+        if sorted(named) == sorted(wanted):
+            return list(map(named.index, wanted))
+    # Beside a, the letter b is as often the slope.
+    intercepts = _INTERCEPTS - {"b"} if "a" in folded else _INTERCEPTS
+    others = [label for label in folded if label not in intercepts]
+    if len(others) < len(folded) - 1 or len({re.sub(r"\d+", "", label) for label in others}) > 1:
+        return None
+    return sorted(places, key=lambda place: (folded[place] in others, natural_order(folded[place])))
 
 
 def _folded(label: str) -> str:
-    return re.sub(r"[_{}\\]", "", unicodedata.normalize("NFKC", label)).translate(_GREEK_NAMES).casefold()
+    plain = re.sub(r"[_{}\\]|\(.*", "", unicodedata.normalize("NFKC", label))
+    return plain.translate(_GREEK_NAMES).casefold()
 
 
 def solved_for_height(text: str, key: Grid, names: frozenset[str]) -> Expr | None:
@@ -58,10 +66,16 @@ def solved_for_height(text: str, key: Grid, names: frozenset[str]) -> Expr | Non
 
 def is_label(left: str, key: Grid, variables: Sequence[str] = ()) -> bool:
     """Whether it only names a line, as `y`, `L(x)` and `tangent: y` do."""
-    left, height = re.split(r"[:,;>→⇒]|\bso\b", left)[-1].strip(), _height(key).text
+    left, height = _LEAD_IN.split(left.strip())[-1].strip(), _height(key).text
     letters = {height, *variables, *(name.text for tree in key.trees for name in tree.names())}
     is_a_term = re.search(r"[-+*/^'′²³]|^\d|\\frac", left) or set(left.replace(" ", "")) <= letters
     return left.casefold() == height.casefold() or not left or not is_a_term
+
+
+def is_another_form(left: str, right: str, names: frozenset[str]) -> bool:
+    with suppress(InputError):
+        return Judge().compare(read_formula(left, names), read_formula(right, names)).verdict is Verdict.HOLDS
+    return False
 
 
 def _height(key: Grid) -> Name:

@@ -67,6 +67,12 @@ class _Part(Frozen):
             return Outcome("right")
         if outcome.verdict == "wrong" and reading.doubt:
             raise Unreadable(reading.doubt)
+        if (
+            outcome.verdict == "wrong"
+            and reading.rival
+            and self._judged(Reading(reading.rival), key).verdict != "wrong"
+        ):
+            raise Unreadable("brackets")
         return outcome
 
     def _with_known_names(self, reading: Reading, cell: str, key: Grid) -> Reading:

@@ -38,6 +38,10 @@ class Attempt(Frozen):
     mistake: str | None = None
 
 
+def _any_draw(asked: object, given: object, decimals: int) -> bool:
+    return True
+
+
 def _no_rework(given: object, attempt: Attempt) -> None:
     return None
 
@@ -48,7 +52,8 @@ class Kind(Generic[Keys]):
 
     `settle` fills the defaults that follow from other keys and raises InputError where keys disagree. It runs
     before a draw, when keys may still be DRAWN, and again after. `draw` fills what is left out, or returns None to
-    reject its own attempt. It uses no randomness but `random`, and the order of no set.
+    reject its own attempt. It uses no randomness but `random`, and the order of no set. `prefers` is given
+    the keys as asked, a draw and the decimal places. The draws that it likes are used first, while they last.
 
     `rework` returns the answer that an attempt comes to, with no write-up. It returns None where the mistake has no
     place in that part, or where an earlier answer makes the part impossible or trivial. Each of `mistakes` is worded
@@ -65,6 +70,7 @@ class Kind(Generic[Keys]):
     draw: Callable[[Keys, Random], Keys | None]
     work: Callable[[Keys, Working], Answers]
     settle: Callable[[Keys], Keys] = _as_asked
+    prefers: Callable[[Keys, Keys, int], bool] = _any_draw
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
     mistakes: tuple[str, ...] = ()
     carries: bool = False

@@ -18,7 +18,7 @@ from workbook.writeups.earlier_answers import formulas_in
 from workbook.writeups.points import Coordinate, written
 
 _POINTS_TRIED = 12
-_BY_HAND = (Fraction(1, 100), 10**5)
+_FEW_DECIMALS, _LARGEST_BY_HAND = 2, 10**4
 
 
 class Slopes(Frozen):
@@ -57,12 +57,11 @@ class Slopes(Frozen):
                 handy = at
         return handy or at
 
-    def is_handy(self, at: Sequence[Coordinate], sizes: tuple[Fraction, int] = _BY_HAND) -> bool:
-        """Whether each value is 0, or has a size in that range: not huge, and not lost in rounding."""
-        values = (
-            value for value in self.values(at, None) or () if not (isinstance(value, Expr) and variables_of(value))
-        )
-        return all(sizes[0] <= abs(number) < sizes[1] for number in map(number_of, values) if number)
+    def is_handy(self, at: Sequence[Coordinate], decimals: int = _FEW_DECIMALS) -> bool:
+        """Whether no value is too large to work by hand, and not all are 0 or lost in rounding."""
+        values = self.values(at, None) or ()
+        sizes = [abs(number_of(value)) for value in values if not (isinstance(value, Expr) and variables_of(value))]
+        return not sizes or Fraction(1, 10 ** min(decimals, _FEW_DECIMALS)) <= max(sizes) < _LARGEST_BY_HAND
 
     def _formulas(self, mistake: str | None) -> list[Expr] | None:
         found = [derivative(self.f, x, self.order, mistake) for x in self.variables]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
@@ -84,7 +83,7 @@ def remark_on_ending(iteration: Iteration, result: Run, function: Name, diverges
         remarks.say("descent.diverges")
     elif _has_barely_moved(result, carried_places(iteration.working.settings)):
         return
-    elif diverges and _bounces(result, iteration):
+    elif diverges and _bounces(result):
         remarks.say("descent.bounces", back=iteration.back_after_two())
     else:
         _remark_on_rise(iteration, function, by_samples=diverges is None)
@@ -96,19 +95,18 @@ def _has_barely_moved(result: Run, places: int | None) -> bool:
     return places is not None and all(_is_within(start, end, places) for end in ends)
 
 
-def _bounces(result: Run, iteration: Iteration) -> bool:
+def _bounces(result: Run) -> bool:
     """Whether the run is exactly where it was two steps ago, and not from rounding alone."""
     if len(result.steps) < 2:
         return False
     earlier, last = result.steps[-2:]
-    is_back = all(map(is_exact, last.after.point)) and last.after.point == earlier.before.point
-    return is_back and not _is_within(last.before.point, last.after.point, iteration.working.settings.decimals - 1)
+    is_unrounded = all(one.computed == one.kept for step in (earlier, last) for one in step.results)
+    is_back = last.before.point != last.after.point == earlier.before.point
+    return is_back and is_unrounded and all(map(is_exact, last.after.point))
 
 
 def _is_within(first: Vector, second: Vector, places: int) -> bool:
-    return all(
-        abs(as_fraction(a) - as_fraction(b)) * Fraction(10) ** places <= 1 for a, b in zip(first, second, strict=True)
-    )
+    return all(abs(as_fraction(a) - as_fraction(b)) * 10**places <= 1 for a, b in zip(first, second, strict=True))
 
 
 def _remark_on_rise(iteration: Iteration, function: Name, *, by_samples: bool) -> None:

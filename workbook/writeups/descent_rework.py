@@ -22,6 +22,7 @@ from workbook.writeups.earlier_answers import numbers_in
 from workbook.writeups.iteration import asked_steps
 
 _STEPS_TRIED, _STARTS_KEPT = 6, 8
+_STEPS_SEEN = 4
 # Each mistake costs a whole run, so in a longer one they are looked for only in the first steps.
 _LONGEST_MISTAKEN = 1_000
 SURFACE_MISTAKES = ("gradient-added", "factor-lost", "in-turn")
@@ -76,6 +77,11 @@ class Course:
                 if wrong and _distance(wrong.point.kept, step.point.kept) <= margin:
                     return True
         return False
+
+    def shows_each_step(self, places: int) -> bool:
+        """Whether each of the first steps moves the point by at least 1 in the last place."""
+        steps = attempt(self.descent, self.start, self.batches[:_STEPS_SEEN]).steps
+        return all(_distance(step.before.point, step.after.point) * 10**places >= 1 for step in steps)
 
     def _is_early(self, parts: int) -> bool:
         """Whether no step is skipped before this many parts have been asked."""
