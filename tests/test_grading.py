@@ -1,6 +1,7 @@
 import csv
 import json
 from fractions import Fraction
+from random import Random
 
 import pytest
 from click.testing import CliRunner
@@ -50,7 +51,18 @@ CASES = {
         "0.9333...",
         "0.9333 (4 d.p.)",
     ],
-    ("1a", "wrong"): ["0.93", "0.933", "0.9335", "1", "(1, 2)", "0.1*28/3", "0.5 (2)", "0.9333 or 0.5", "1.0 or 14/15"],
+    ("1a", "wrong"): [
+        "0.93",
+        "0.933",
+        "0.9335",
+        "1",
+        "(1, 2)",
+        "0.1*28/3",
+        "0.5 (2)",
+        "0.9333 or 0.5",
+        "1.0 or 14/15",
+        "(1, 2.5) or 0.9333",
+    ],
     ("1a", "unreadable"): [
         "1,234",
         "2-Jan",
@@ -395,3 +407,16 @@ def test_a_build_refuses_the_folder_of_a_gradebook(class_of_three, tmp_path):
     with pytest.raises(InputError, match="reports of `workbook grade` are here"):
         workbook.build(tmp_path / "quiz.toml", tmp_path / "marks", formats="md", force=True)
     assert (tmp_path / "marks" / "gradebook.csv").is_file()
+
+
+def test_no_mistyped_response_stops_the_marking(paper, tmp_path):
+    random, labels = Random(1), sorted({label for label, _ in CASES})
+    typed = {label: [cell for key, cells in CASES.items() if key[0] == label for cell in cells] for label in labels}
+    strays = [*"=,;()[]'y x±·½…/^-0.", " or ", " (0.5)", "y=", "9^9^9", " (1, 2.5)"]
+
+    def mistyped(cell):
+        place = random.randint(0, len(cell))
+        return cell[:place] + random.choice(strays) + cell[place + random.randrange(2) :]
+
+    rows = [[mistyped(mistyped(random.choice(typed[label])[:80])) for label in labels] for _ in range(150)]
+    assert len(workbook.grade(paper, saved(tmp_path / "in.csv", [labels, *rows])).students) == len(rows)

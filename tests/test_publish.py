@@ -124,3 +124,10 @@ def test_a_rebuild_keeps_a_stale_file_that_it_reads(spec, tmp_path):
 def test_a_numbered_variant_needs_no_leading_zero(spec):
     built = workbook.build(spec, formats="md", variants=3, student="2")
     assert [variant["id"] for variant in variants_in(built.folder)] == ["02"]
+
+
+def test_a_paper_that_joins_a_class_says_when_it_passes_over_the_named_formats(spec):
+    workbook.build(spec, formats="md", variants=2)
+    assert not workbook.build(spec, formats="md", variants=2, student="2").notes
+    [note] = workbook.build(spec, formats="tex", variants=2, student="2").notes
+    assert "the class has the formats md" in note

@@ -4,6 +4,7 @@ FORMULA_CHARACTERS = 20_000
 NESTING = 64
 NUMBER_DIGITS = 400
 DECIMALS = 15
+VALUE_EXPONENT = 10_000
 DERIVATIVE_ORDER = 6
 # Numbers, letters and operations in all the lines that work one derivative.
 DERIVATIVE_WORKING = 30_000

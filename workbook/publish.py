@@ -98,8 +98,7 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
         if order.student is not None and plan.is_class:
             earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
         if earlier:
-            # The paper joins a class, so it is written in the class's formats.
-            plan = replace(plan, options=take_keys(plan.options, {"formats": earlier.get("formats")}))
+            plan = _in_the_formats_of(earlier, plan, were_named="formats" in order.overrides)
         press.load(plan)
         printed = _stage_papers(press, out, jobs)
         notes = [*plan.notes, *_changes(plan, printed)]
@@ -129,6 +128,14 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
         notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in edited]
     files, equalities = tuple(folder / name for name in written), sum(one.equalities for one in printed)
     return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))
+
+
+def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bool) -> Plan:
+    """A paper that joins a class is written in the class's formats."""
+    options = take_keys(plan.options, {"formats": earlier.get("formats")})
+    is_overruled = were_named and options.formats != plan.options.formats
+    note = f"the class has the formats {', '.join(options.formats)}, so this paper has too. For others, give -o."
+    return replace(plan, options=options, notes=(*plan.notes, *[note] * is_overruled))
 
 
 def _stage_papers(press: Press, out: OutputFolder, jobs: int | None) -> list[Printed]:

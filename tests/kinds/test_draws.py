@@ -155,3 +155,7 @@ def test_a_given_parabola_has_whole_starts_first_and_then_enough_others_for_a_cl
     starts = [given.start[0] for given in draws("descent", 40, f="x^2", rate=0.1)]
     assert len(set(starts)) == 40
     assert all(start.denominator == 1 for start in starts[:8])
+
+
+def test_a_second_derivative_of_a_quotient_can_be_drawn_at_a_given_point():
+    assert len(set(draws("derivative", 5, rule="quotient", order=2, at=0.5))) == 5

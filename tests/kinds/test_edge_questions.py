@@ -79,6 +79,8 @@ def test_none_of_the_above_stays_last():
         ("matrix", {"find": "A +"}, "`find`: cannot read"),
         ("matrix-law", {"left": "A", "right": "A +"}, "`right`: cannot read"),
         ("shapes", {"find": ["A +"]}, "`find`: cannot read"),
+        ("derivative", {"f": "2^x", "at": 100_000}, "beyond 10.* Give another `at`"),
+        ("descent", {"f": "log(x, 1)", "start": 2}, "divides by 0"),
         # Three samples give the intercept a curvature of 6.
         ("regression-descent", {"rate": 0.5, "loss": "sum", "intercept": True}, "`rate` is too large .* below 1/3"),
     ],

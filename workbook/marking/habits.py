@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from workbook.errors import InputError
 from workbook.expr import TRANSPOSE
+from workbook.judge.arrays import is_scalar
+from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid, places_of, value_of
 from workbook.notation.formula import read_formula
@@ -59,6 +61,8 @@ def _agree(*texts: str) -> bool:
     with suppress(InputError, Undecidable):
         first, second = (read_formula(text.rpartition("=")[2].lstrip("≈ ")) for text in texts)
         places = max(map(places_of, (first, second)))
+        if not all(is_scalar(evaluate(tree)) for tree in (first, second)):
+            return False
         values = list(map(value_of, (first, second)))
         return places > 0 and any(window(a, places).admits(b) for a, b in (values, values[::-1]))
     return False

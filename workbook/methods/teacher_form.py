@@ -40,6 +40,10 @@ class Writer(Frozen):
             return self.write(expr.args[0])
         if spelling := _spelling(expr):
             return Call(spelling, tuple(map(self.write, expr.args)))
+        if expr in (sympy.zoo, sympy.nan):
+            raise InputError(
+                "the working divides by 0. Check the formula's denominators and the bases of its logarithms."
+            )
         raise InputError(f"the working leads to {str(expr)[:80]}, which is not a real elementary formula.")
 
     def _sum(self, expr: Any) -> Expr:

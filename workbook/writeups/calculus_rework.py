@@ -43,7 +43,12 @@ class Slopes(Frozen):
         return self._at(formulas, at) if formulas else None
 
     def hides_a_mistake(self, at: Sequence[Coordinate]) -> bool:
-        """Whether a mistake in the formulas would give the right values."""
+        """Whether a mistake in the formulas would give the right values.
+
+        That is not asked of a higher derivative, where a slip of sign that is made twice always cancels.
+        """
+        if self.order > 1:
+            return False
         wrong = [values for mistake in MISTAKES if (values := self.values(at, mistake))]
         return bool(wrong) and self.values(at, None) in wrong
 

@@ -15,7 +15,7 @@ from workbook.methods.symbolic import has_decimals, simplest, tidy
 from workbook.rounding import round_to, write_exact, write_fraction
 from workbook.scope import Near
 from workbook.steps import Chain, Link
-from workbook.values import as_fraction, is_exact, vector
+from workbook.values import Scalar, as_fraction, is_exact, vector
 from workbook.working import readers
 from workbook.working.quantity import Quantity
 from workbook.working.record import Working
@@ -89,7 +89,9 @@ def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapp
     if all(map(_is_short, answers)):
         results.append(Link("=", point([item if isinstance(item, Expr) else write(item) for item in answers])))
     if not any(isinstance(answer, Expr) and variables_of(answer) for answer in answers):
-        values = (evaluate(answer) if isinstance(answer, Expr) else answer for answer in answers)
+        values: list[Scalar] = [evaluate(answer) if isinstance(answer, Expr) else answer for answer in answers]
+        if any(abs(value) >= 10**limits.VALUE_EXPONENT for value in values):
+            raise InputError(f"a value at this point is beyond 10^{limits.VALUE_EXPONENT:,}. Give another `at`.")
         quantity = Quantity(vector(values), working.settings.decimals)
         results.append(Link("=" if quantity.fits_places else "≈", quantity.result()))
     line = working.claim(lead, point(substituted), *results)
