@@ -151,3 +151,43 @@ def test_a_percentage_is_corrected_as_one(text, expected, message):
     [finding] = proofread(text, ".md").findings
     assert finding.expected == expected
     assert message in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "good", "bad"),
+    [
+        (r"Revenue is $R=px=(50-2x)x=50x-2x^2$, so $\frac{dR}{dx}=50-4x$.", "50-4x", "50-2x"),
+        (r"Revenue is $R(x)=xp=x(50-2x)$, so $R'(x)=50-4x$.", "50-4x", "50-2x"),
+        (r"$S=\pi r^2+2\pi rh=\pi r^2+\frac{2000}{r}$, so $\frac{dS}{dr}=2\pi r-\frac{2000}{r^2}$.", "r-", "r+"),
+        (r"The cdf is $F(x)=x^3$ for $0\le x\le1$. So $F(2)-F(0.5)=1-0.125$.", r"\le1", r"\le3"),
+        (r"The density is $f(x)=3x^2$ on $[0,1]$. So $f(2)=0$.", "f(2)", "f(0.5)"),
+        (r"$PV = 100/5\% = 2000$", "2000", "200"),
+        ("全班有 12÷25%=48 人。", "48", "38"),
+        (r"$1/2\% \times 800 = 4$", "= 4", "= 6"),
+        ("(a) $y=x^2$, so $y'=2x$.\n\n(b) For $e^y=x$, $y'=\\frac1x$.", "For $e^y=x$,", "Again,"),
+        (r"The work is $W=200$ J. A bulb uses $E=(100\,\text{W})(5)=500$.", r"\text{W}", "W"),
+        (r"$n = (1.96 \cdot 10/2)^2 = 96.04 = 97$ (always round up).", "97", "98"),
+        ("125 / 40 = 3.125 = 4 buses", "4 b", "5 b"),
+        (r"$5000(1.045)^{10}=7764.85$", "7764", "7746"),
+        (r"$200000\cdot\frac{0.005}{1-1.005^{-360}}=1199.10$", "1199", "1999"),
+        ("一共有 12×3=36（个）。", "36", "38"),
+        ("还剩 400-150=250(元)", "250", "350"),
+        (r"Let $f(x)=x^3-3x$. Then $f'(x)=0$ at $x=-1$ and $x=1$. So $f(1)=-2$.", "=-2", "=2"),
+        (r"Let $s(t)=-16t^2+64t$. Then $v(t)=s'(t)=-32t+64$.", "-32t", "-16t"),
+    ],
+)
+def test_a_textbooks_habits_are_followed(text, good, bad):
+    assert not proofread(text, ".md").findings
+    assert proofread(text.replace(good, bad), ".md").findings
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "expected"),
+    [
+        (r"Let $f(x)=x^3-6x^2+9x+1$. Then $f'(x)=3x^2-6x+9$.", "3x^2-6x+9", "3*x^2 - 12*x + 9"),
+        (r"$0.9 \times 1 = 0.9$, so $Q = 0+0.5(-1+0.9\cdot 4-0)=1.75$", "1.75", "1.30"),
+    ],
+)
+def test_the_blame_falls_on_the_number_at_fault(text, written, expected):
+    [finding] = proofread(text, ".md").findings
+    assert (finding.written, finding.expected) == (written, expected)

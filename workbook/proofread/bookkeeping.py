@@ -1,5 +1,6 @@
 """Enters in the ledger what a statement says about its names."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from workbook.expr import CONSTANTS, Apply, Expr, Matrix, Name, Number, Power, Product, Tuple, ungrouped
@@ -38,7 +39,7 @@ def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
     if isinstance(lead, Name) and not reach:
         _note_shape(lead, setting)
     elif isinstance(lead, Apply) and names and reach:
-        _enter_function(lead, trees[1], setting)
+        _enter_function(lead, trees[1 : reach + 1], setting)
     elif lead and names and reach:
         _enter_values(lead, names, setting, reach, outcomes)
     elif isinstance(trees[-1], Name):
@@ -88,13 +89,21 @@ def _note_shape(name: Name, setting: Setting) -> None:
         setting.ledger.record(name, Entry(Shaped(rows, columns), setting.position))
 
 
-def _enter_function(lead: Apply, body: Expr | None, setting: Setting) -> None:
-    ledger = setting.ledger
+def _in_other_letters(sides: Sequence[Expr | None], lead: Name) -> list[Expr]:
+    """Returns the later forms into which a constraint has been put, as in R = px = (50 − 2x)x."""
+    first, *rest = (ungrouped(tree) for tree in sides if tree)
+    others = (tree for tree in rest if tree.names() and set(tree.names()) != set(first.names()))
+    return [tree for tree in others if lead not in names_in(tree)][-1:]
+
+
+def _enter_function(lead: Apply, sides: Sequence[Expr | None], setting: Setting) -> None:
+    ledger, body = setting.ledger, sides[0]
     known = ledger.entries.get(lead.function)
     if body and (function := as_function(lead, body)):
         # An earlier formula may be another case of the same function, or the one that is meant later.
         others = (known.meaning, *known.others)[:_MOST_OTHERS] if known and ledger.is_function(lead.function) else ()
-        ledger.record(lead.function, Entry(function, setting.position, others))
+        forms = filter(None, (as_function(lead, form) for form in _in_other_letters(sides, lead.function)))
+        ledger.record(lead.function, Entry(function, setting.position, (*forms, *others)))
     elif body is None or not is_result(body):
         ledger.forget(lead.function)
 
@@ -108,7 +117,7 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
         if set(names) & set(names_in(formula)) or not formula.names():
             ledger.forget(lead)
         else:
-            ledger.record(lead, Entry(ungrouped(formula), setting.position))
+            ledger.record(lead, Entry(ungrouped(formula), setting.position, tuple(_in_other_letters(sides, lead))))
         return
     if not values or values[-1][0] is not sides[-1]:
         for name in names:

@@ -1,6 +1,7 @@
 """What the text round a false-looking equality can say to excuse it."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from workbook.expr import (
     PI,
@@ -26,11 +27,13 @@ from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.conventions import other_readings
+from workbook.proofread.domains import is_outside_its_range
 from workbook.proofread.ledger import readings
 from workbook.proofread.numerals import is_result, numeral
 from workbook.proofread.patterns import lazy
 from workbook.proofread.roles import operation_of
 from workbook.proofread.units import multiple_readings, unit_readings, with_scales
+from workbook.scope import Function
 from workbook.values import is_exact
 
 Decide = Callable[[Claim], Outcome]
@@ -38,6 +41,7 @@ _I = Name("i")
 _DEGREES_IN_A_TURN = 360
 _QUESTION_MARK = lazy(r"\s*[?？]")
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
+_UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
 
 
@@ -205,6 +209,30 @@ def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
     )
 
 
+def _leaves_a_range(claim: Claim, nodes: list[Expr]) -> bool:
+    """After `F(x) = x³ for 0 ≤ x ≤ 1`, F(2) is not 8."""
+    setting = claim.setting
+    for node in nodes:
+        entry = setting.ledger.entries.get(node.function) if isinstance(node, Apply) else None
+        if not (isinstance(node, Apply) and entry and isinstance(entry.meaning, Function)):
+            continue
+        for letter, argument in zip(entry.meaning.parameters, map(numeral, node.arguments), strict=False):
+            if argument and is_outside_its_range(argument.value, letter.text, setting.text, entry.position):
+                return True
+    return False
+
+
+def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
+    """The upright W of `100\\,\\text{W}` is a unit, whatever the letter W stands for."""
+    pairs = (pair for node in nodes if isinstance(node, Product) for pair in pairwise(node.factors))
+    return any(
+        isinstance(size, Number)
+        and letter in claim.setting.ledger.entries
+        and _UPRIGHT.search(claim.setting.text, size.span[1], letter.span[1])
+        for size, letter in pairs
+    )
+
+
 def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
     """After `w^0 = 5`, the 2 of w² may count steps."""
     raised = (node.base for node in nodes if isinstance(node, Power) and node.exponent != TRANSPOSE)
@@ -223,5 +251,7 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),
     (_has_variable_constant, "e or π may be a variable here"),
+    (_leaves_a_range, "its function may have another formula at that point"),
+    (_has_a_unit_letter, "a letter in it may be a unit"),
     (_has_upper_index, "a superscript may be an index here"),
 ]

@@ -1,5 +1,6 @@
-"""Finds a range of values in which a formula with a root or bars holds, as √(x²) = −x does below 0."""
+"""Ranges of values: one in which a formula holds, as √(x²) = −x does below 0, and one that a function is given on."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
@@ -8,10 +9,14 @@ from workbook.expr import CONSTANTS, Call, Expr, Name, Number, Power
 from workbook.judge.comparison import Judge, Verdict
 from workbook.proofread.ledger import names_in
 from workbook.scope import Function, Near, Scope
+from workbook.values import Exact
 
 _IN_PIECES = frozenset(
     {"abs", "sqrt", "root", "max", "min", "sign", "arcsin", "arccos", "arctan", "arccot", "arcsec", "arccsc"}
 )
+_NUMBER, _BELOW, _ABOVE = r"(-?\d{1,9}(?:\.\d{1,9})?)", r" ?(?:<=?|≤|\\leq?) ?", r" ?(?:>=?|≥|\\geq?) ?"
+_INTERVAL = rf"(?:on|in|interval|在|区间|∈) ?\$?[\[(]{_NUMBER}, ?{_NUMBER}[\])]"
+_NEAR_A_DEFINITION = 120
 _RADIUS, _SMALL, _PAST = Fraction(1, 9), Fraction(3, 8), Fraction(11, 7)
 _MOST_LETTERS_APART, _MOST_NUMERALS = 3, 3
 
@@ -32,6 +37,16 @@ def holds_in_a_range(left: Expr, right: Expr, scope: Scope) -> bool:
         for size in (_SMALL, _PAST, *(numeral + _PAST for numeral in numerals))
         for ranges in _with_each_sign(letters, size)
     )
+
+
+def is_outside_its_range(value: Exact, letter: str, text: str, defined_at: int) -> bool:
+    """Whether the text beside a function's definition gives it on a range that does not hold this value."""
+    near, x = text[max(0, defined_at - _NEAR_A_DEFINITION) : defined_at + _NEAR_A_DEFINITION], re.escape(letter)
+    intervals = re.findall(_INTERVAL, near)
+    lows = re.findall(rf"{_NUMBER}{_BELOW}{x}\b", near) + re.findall(rf"{x}{_ABOVE}{_NUMBER}", near)
+    lows += [low for low, _ in intervals]
+    highs = re.findall(rf"{x}{_BELOW}{_NUMBER}", near) + [high for _, high in intervals]
+    return any(value < Fraction(low) for low in lows) or any(value > Fraction(high) for high in highs)
 
 
 def _is_in_pieces(node: Expr) -> bool:

@@ -151,5 +151,5 @@ def names_in(tree: Expr) -> list[Name]:
 
 def names_behind(meaning: Meaning) -> list[Name]:
     if isinstance(meaning, Function):
-        return names_in(meaning.body)
+        return [name for name in names_in(meaning.body) if name not in meaning.parameters]
     return names_in(meaning) if isinstance(meaning, Expr) else []

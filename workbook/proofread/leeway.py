@@ -36,6 +36,11 @@ class Leeway:
     def knows(self, part: Expr) -> bool:
         return id(part) in self._ranges
 
+    def whole_value_for(self, part: Expr) -> int | None:
+        """Returns the whole number that would make the side right in that node's place, if there is one."""
+        bounds = self._ranges.get(id(part))
+        return nearest if bounds and self.allows(part, nearest := round(sum(bounds) / 2)) else None
+
     def allows(self, part: Expr, value: Exact | None) -> bool:
         """Whether the side could be right with this value in place of that very node. In doubt it could."""
         bounds = self._ranges.get(id(part))

@@ -7,13 +7,14 @@ from itertools import islice, takewhile
 from math import ceil
 from typing import NamedTuple
 
-from workbook.expr import Expr, Name, Number, Quotient, Sum
+from workbook.expr import Expr, Name, Number, Power, Quotient, Sum, ungrouped
 from workbook.judge import arrays
 from workbook.judge.comparison import paired, same
 from workbook.judge.evaluator import Evaluator, evaluate
 from workbook.judge.failures import Undecidable
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral
+from workbook.proofread.patterns import lazy
 from workbook.proofread.repairs import swapped
 from workbook.rounding import round_to, write_fraction
 from workbook.scope import Scope
@@ -21,6 +22,7 @@ from workbook.values import Array, Scalar, Value, as_fraction, entries_of
 
 _ROUNDED_LOOKING_PLACES = 3
 _MOST_WIDENED = 40
+_GROWTH = lazy(r"1\.0\d5")
 # Between two calculations, ≈ promises no digits. Within this share they surely agree.
 _ROUGH_SHARE = Fraction(1, 100)
 
@@ -109,11 +111,15 @@ class Precision(NamedTuple):
         decimals = [node for node in nodes if isinstance(node, Number) and node.places > 0]
         if decimals and self.has_hidden_digits():
             return decimals
-        parts = self._earlier_values(side) if any(node.places < least for node in decimals) else []
+        # A rate of growth, such as the 1.045 of 1.045¹⁰, is given and not worked out.
+        bases = (ungrouped(node.base) for node in side.walk() if isinstance(node, Power))
+        rates = [base for base in bases if isinstance(base, Number) and _GROWTH.fullmatch(base.digits)]
+        long = [node for node in decimals if node.places >= least and node not in rates]
+        parts = self._earlier_values(side) if len(long) < len(decimals) else []
         return [
             node
             for node in decimals
-            if node.places >= least or node.value in self.ledger.rounded or _is_rounded_from(node, parts)
+            if node in long or node.value in self.ledger.rounded or _is_rounded_from(node, parts)
         ]
 
     def _earlier_values(self, side: Expr) -> list[Fraction]:
@@ -139,9 +145,11 @@ def _is_whole_part(entry: Mismatch) -> bool:
     """Whether a whole number is a quotient rounded either way, or a large value rounded."""
     printed = numeral(entry.right_tree) if entry.right_tree else None
     value = as_fraction(entry.left)
-    if printed is None or printed.is_decimal or abs(value) < (1 if isinstance(entry.left_tree, Quotient) else 10):
+    # A count is rounded up as often as down: 125/40 = 4 buses, or 96.04 = 97 people.
+    is_count = entry.left_tree and (isinstance(entry.left_tree, Quotient) or numeral(entry.left_tree))
+    if printed is None or printed.is_decimal or abs(value) < (1 if is_count else 10):
         return False
-    rounds_up = isinstance(entry.left_tree, Quotient) and entry.left_tree.span[1] and printed.value == ceil(value)
+    rounds_up = is_count and entry.left_tree and entry.left_tree.span[1] and printed.value == ceil(value)
     return bool(rounds_up) or printed.value in (int(value), round_to(value, 0))
 
 

@@ -31,7 +31,7 @@ def swapped(tree: Expr, old: Expr, new: Expr) -> Expr:
 
 
 def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
-    """Tries each sign, each product the other way round, each digit of each number, a lost 2 and a lost term.
+    """Tries each sign, each product the other way round, each digit, a lost 2, each coefficient and a lost term.
 
     Only a change that is right at one point goes to the judge, who tries several.
     """
@@ -65,6 +65,9 @@ def _changes(side: Expr, leeway: Leeway) -> Iterator[tuple[Expr, Expr]]:
     for term in terms_of(side) if isinstance(side, Sum) else ():
         if isinstance(bare := term.inner if isinstance(term, Neg) else term, Product) and _has_no_number(bare):
             yield bare, Product((TWO, bare))
+    for node in nodes:
+        if isinstance(node, Number) and (whole := leeway.whole_value_for(node)) and whole > 0:
+            yield node, Number(str(whole))
     if len(letters := variables_of(side)) == 1:
         for power in (letters[0], letters[0] ** 2, letters[0] ** 3):
             for size in _sizes(leeway.shortfall, leeway.value(power)):

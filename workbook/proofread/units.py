@@ -15,6 +15,7 @@ from workbook.rounding import write_exact
 
 _PERCENT = Unit(Fraction(1, 100), ("scale",))
 _BEFORE_A_UNIT = lazy(r"(?:[\s$~}]|\\[,;! )]|\\(?:text|mathrm)\s*\{){0,8}")
+_LARGEST_SIMPLE_DENOMINATOR = 10
 _HUNDRED = Number("100")
 _RATE = lazy(r"(?:in|to|per|out of)(?: every)? \$?([1-9]\d{0,8}(?:,\d{3}){0,3}(?:\.\d{1,9})?)")
 _BINARY_PREFIXES = (1024, 1024**2, 1024**3)
@@ -53,9 +54,9 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
     yield _converted(claim, units)
     yield claim._replace(left=_scaled(claim.left, units))
     yield claim._replace(right=_scaled(claim.right, units))
-    if _is_slashed_fraction(claim.right) and (unit := units.get(claim.right.span[1])):
+    if any(_is_slashed_fraction(node) for side in (claim.left, claim.right) for node in side.walk()):
         # In 50/10万 the unit is the denominator's.
-        yield claim._replace(left=claim.left * unit.factor)
+        yield claim._replace(left=_scaled(claim.left, units, tight=True), right=_scaled(claim.right, units, tight=True))
     if isinstance(claim.left, Sum) and units.get(claim.left.span[1]) == _PERCENT:
         # A price "+ 10%" rises by a tenth of itself.
         *price, change = claim.left.terms
@@ -103,13 +104,15 @@ def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
     return claim._replace(left=left / unit.factor if unit and unit.size != 1 else left)
 
 
-def _scaled(tree: Expr, units: dict[int, Unit]) -> Expr:
+def _scaled(tree: Expr, units: dict[int, Unit], *, tight: bool = False) -> Expr:
     """Multiplies each number by its unit. One after a bracket or a stacked fraction belongs to all of that."""
     unit = units.get(tree.span[1])
     is_owner = not tree.children or all(child.span[1] != tree.span[1] for child in tree.children)
-    if unit and unit.size != 1 and (is_owner or _is_slashed_fraction(tree)):
+    # 1/2% is half of one percent, but 100/5% divides by a percentage.
+    is_whole = not tight and _is_slashed_fraction(tree) and (unit != _PERCENT or _is_simple_fraction(tree))
+    if unit and unit.size != 1 and (is_owner or is_whole):
         return Product((tree, unit.factor), "×", place=tree.place)
-    return tree.map(lambda child: _scaled(child, units))
+    return tree.map(lambda child: _scaled(child, units, tight=tight))
 
 
 def _is_slashed_fraction(tree: Expr) -> bool:
@@ -117,3 +120,8 @@ def _is_slashed_fraction(tree: Expr) -> bool:
         case Quotient(Number() as top, Number() as bottom):
             return top.span[1] + 1 == bottom.span[0]
     return False
+
+
+def _is_simple_fraction(tree: Expr) -> bool:
+    top, bottom = (node.value for node in tree.children if isinstance(node, Number))
+    return top < bottom <= _LARGEST_SIMPLE_DENOMINATOR

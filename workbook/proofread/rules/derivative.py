@@ -1,5 +1,6 @@
 """wrong-derivative: a derivative or gradient, of a formula or of a function defined earlier, is not what is written."""
 
+import re
 from collections.abc import Iterator
 
 from workbook.expr import (
@@ -21,6 +22,8 @@ from workbook.judge.comparison import Judge, Verdict, same
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import Entry, names_in, readings
 from workbook.proofread.numerals import entries_written, is_result
+from workbook.proofread.patterns import lazy
+from workbook.proofread.roles import defined_by
 from workbook.proofread.setting import Setting
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
@@ -29,6 +32,8 @@ from workbook.values import Scalar
 
 _X, _Y, _ZERO = Name("x"), Name("y"), Number("0")
 _DIFFERENTIATING = {Derivative, Gradient, Apply}
+_ITEM = lazy(r"^[ \t]*(?:[(（]?\w{1,3}[.)）]|[-*]|\\item)\s", re.MULTILINE)
+_MATHS = lazy(r"\$|\\[(\[]")
 _USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 
@@ -53,9 +58,12 @@ def derivative(claim: Claim) -> Outcome | None:
     outcome = judged(claim, _readings(claim, taken, stand_ins))
     if not isinstance(outcome, Refuted):
         return outcome
-    doubt = (
-        _doubt(claim, entries, unknown) if lead and any(map(differentiates, lead.walk())) else "it may be a condition"
+    # In v(t) = s′(t) = …, the derivative is given a name and then worked out.
+    is_named = (
+        claim.first == 1 and isinstance(lead, Apply) and defined_by(lead, setting.ledger) and differentiates(claim.left)
     )
+    is_worked = is_named or (lead and any(map(differentiates, lead.walk())))
+    doubt = _doubt(claim, entries, unknown) if is_worked else "it may be a condition"
     return failure(outcome, "wrong-derivative", lambda: doubt, lambda tree: _worked_out(claim, tree, entries))
 
 
@@ -96,6 +104,8 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
         return "≈ between two formulas promises no digits"
     formulas = {name: entry for name, entry in entries.items() if _is_formula(entry)}
     if not setting.ledger.is_sure(formulas, setting.position):
+        return "a name in it may mean something else by now"
+    if any(isinstance(entry.meaning, Expr) and _is_of_another_item(entry, setting) for entry in formulas.values()):
         return "a name in it may mean something else by now"
     if _subject(left) and claim.stands_alone and _is_posed(setting):
         return "it may be an equation to solve"
@@ -140,6 +150,14 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if (is_zero and of_a_name) or ((is_zero or of_a_name) and not _is_constant(left, scope)):
         return "it may be a condition, or the value at one point"
     return ""
+
+
+def _is_of_another_item(entry: Entry, setting: Setting) -> bool:
+    """Whether y was defined in one item of a list, and a later item has opened with a formula of its own."""
+    text = setting.text
+    items = list(_ITEM.finditer(text, text.rfind("\n", 0, entry.position) + 1, setting.position))
+    is_later = len(items) > 1 and items[0].start() < entry.position < items[-1].start()
+    return is_later and bool(_MATHS.search(text, items[-1].end(), setting.statement.region.opens))
 
 
 def _is_one_term(tree: Expr) -> bool:

@@ -32,7 +32,8 @@ def wrong_operand(claim: Claim, precision: Precision, blamed: Expr, other: Expr)
     recent = [
         value for value in reversed(claim.setting.ledger.results) if value.denominator > 1 or not -100 < value < 100
     ]
-    if not (found := _replacement(precision, other, blamed, dict.fromkeys(recent))):
+    # A 0 is seldom stale, and any number may be added in its place.
+    if not (found := _replacement(precision, other, blamed, dict.fromkeys(recent))) or not found[0].value:
         return None
     operand, value = found
     right = write_exact(value)
