@@ -131,3 +131,10 @@ def test_a_paper_that_joins_a_class_says_when_it_passes_over_the_named_formats(s
     assert not workbook.build(spec, formats="md", variants=2, student="2").notes
     [note] = workbook.build(spec, formats="tex", variants=2, student="2").notes
     assert "the class has the formats md" in note
+
+
+def test_a_function_of_another_letter_gets_a_note(spec):
+    spec.write_text('exercise = [{ kind = "derivative", f = "t^2" }, { kind = "derivative", f = "t x" }]')
+    [note] = workbook.build(spec, formats="md").notes
+    assert "exercise 1 (derivative): `f` has no x in it" in note
+    assert 'variable = "t"' in note

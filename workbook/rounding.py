@@ -40,6 +40,11 @@ def is_huge(value: Scalar) -> bool:
     return bool(abs(value) >= SCIENTIFIC_FROM)
 
 
+def is_tie(value: Scalar, places: int) -> bool:
+    """Whether it is exactly halfway between two roundings."""
+    return is_exact(value) and 2 * 10**places % value.denominator == 0 != 10**places % value.denominator
+
+
 def as_printed(value: Scalar, places: int) -> Fraction:
     """Returns the value of what `write_rounded` writes."""
     if not is_huge(value):

@@ -98,6 +98,8 @@ def random_formula(random, depth):
         ("ln(sec x + tan x)", "sec(x)"),
         ("tan(x) - x", "tan(x)^2"),
         ("cos x sec x", "0"),
+        ("(x + 1)^3/x^2", "(x - 2)*(x + 1)^2/x^3"),
+        ("(2x + 1)^3/(x - 1)^2", "2*(x - 4)*(2*x + 1)^2/(x - 1)^3"),
         ("cos x tan x", "cos(x)"),
         ("sin x sec x", "sec(x)^2"),
         ("sec x/(1 + tan x)", "(sin(x) - cos(x))/(cos(x) + sin(x))^2"),

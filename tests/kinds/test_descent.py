@@ -198,3 +198,32 @@ def test_a_gradient_that_can_be_read_off_is_only_stated(f):
 def test_a_bounce_that_rounding_alone_causes_is_not_blamed_on_the_rate():
     assert "for ever" not in words(descend(f="x^2", start=1, rate=0.999, steps=3, decimals=2, rounding="carried"))
     assert "for ever" in words(descend(f="x^2", start=1, rate=1, steps=3, decimals=2, rounding="carried"))
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "rate", "diverges"),
+    [
+        # Each step multiplies y by −1.2, and by 1.2 on the saddle. From y = 0 it stays there.
+        ("x^2 + 10y^2", [10, 0.01], 0.11, True),
+        ("x^2 - y^2", [1, 0.1], 0.1, True),
+        ("x^2 + 10y^2", [10, 0], 0.11, False),
+        ("x^2 + 10y^2", [10, 0.01], 0.1, False),
+        # The start lies along the one direction, (1, −1), in which the run converges.
+        ("x^2 + y^2 + 1.9x y", [1, -1], 1, False),
+        ("x^2 + y^2 + 1.9x y", [1, -0.999], 1, True),
+    ],
+)
+def test_a_divergence_that_is_still_hidden_is_foretold(f, start, rate, diverges):
+    assert ("diverges" in words(descend(f=f, start=start, rate=rate, steps=3))) == diverges
+
+
+def test_the_rule_for_halves_is_stated_where_one_is_met():
+    assert "halves away from zero" in words(descend(f="x^2", start=1, rate=0.25, steps=3, decimals=2))
+    assert "halves" not in words(descend(f="x^2", start=1, rate=0.25, steps=3, decimals=3))
+
+
+def test_a_drawn_run_does_not_leap_past_the_minimum():
+    for seed in range(8):
+        solved = descend(f="e^x - 2x", seed=seed)
+        side = Fraction(str(solved.given["start"][0])) > math.log(2)
+        assert all((x > math.log(2)) == side for [x] in solved.answers["path"])

@@ -244,3 +244,9 @@ def test_a_start_that_rounding_alone_moves_is_not_said_to_rise():
 def test_a_long_loss_breaks_at_its_equals_sign_and_not_after_its_coefficient():
     page = solve("regression-descent", features=5, samples=6, intercept=True).render("tex")
     assert r"= \frac{1}{2m} \sum" in page
+
+
+def test_a_carried_question_says_that_each_samples_gradient_is_rounded():
+    question = words(fit(rounding="carried", steps=2)).partition("Solution")[0]
+    assert "One sample’s loss is" in question
+    assert "Round each sample’s gradient, the step’s gradient and each new w" in question

@@ -65,7 +65,8 @@ def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) ->
         for index, row in zip(chosen, draws.variants[-len(chosen) :], strict=True):
             numbered = enumerate(zip(spec.entries, row, strict=True), 1)
             variants.append(Variant(seats[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered)))
-        notes = draws.notes
+        cautions = (f"{one.place}: {note}" for one in spec.entries if (note := one.kind.caution(one.asked)))
+        notes = (*dict.fromkeys(cautions), *draws.notes)
         if len(chosen) > 1 and not drawn:
             notes += (f"{order.path}: {_ALL_GIVEN}",)
         return Plan(order.path, spec.title, spec.options, tuple(variants), bool(students) or len(seats) > 1, notes)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from random import Random
 
 from workbook import limits
-from workbook.expr import Derivative, Expr, Name
+from workbook.expr import Derivative, Expr, Name, variables_of
 from workbook.methods.derivative_rules import is_standard, require_rules, rewrite
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
+from workbook.notation.plain import to_plain
 from workbook.scope import Function
 from workbook.steps import Answer
 from workbook.working import readers
@@ -40,6 +41,13 @@ def settle(asked: Keys) -> Keys:
         if asked.at is not None and not is_drawn(asked.at):
             require_defined(asked.f, {asked.variable: asked.at}, asked.order)
     return asked
+
+
+def caution(asked: Keys) -> str | None:
+    if is_drawn(asked.f) or asked.f.depends_on(asked.variable) or not (letters := variables_of(asked.f)):
+        return None
+    own, meant = map(to_plain, (asked.variable, letters[0]))
+    return f'`f` has no {own} in it, so its derivative is 0. To differentiate by {meant}, set variable = "{meant}".'
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
@@ -107,6 +115,7 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     prefers=prefers,
+    caution=caution,
     work=work,
     rework=rework,
     mistakes=MISTAKES,

@@ -12,9 +12,10 @@ from workbook.expr import Derivative, Expr, Gradient, Name, Neg, point, total
 from workbook.frozen import replace
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.methods.derivative_rules import needs_only_the_table, require_rules
-from workbook.methods.descent import Batch, Descent, State, Step, Vector
+from workbook.methods.descent import Batch, Descent, State, Vector, dot
 from workbook.methods.descent_draws import draw_rate, round_numbers_below
-from workbook.methods.descent_run import Ending, Run, attempt, gradient_grows
+from workbook.methods.descent_run import Ending, Run, attempt
+from workbook.methods.divergence import gradient_grows
 from workbook.methods.domain import sorted_variables
 from workbook.methods.surface import Surface, surface
 from workbook.notation.plain import to_plain
@@ -157,7 +158,7 @@ def _goes_downhill(shape: Surface, trial: Run) -> bool:
 
 
 def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
-    """Each step shows in the answers, a quadratic has a whole start, and a drawn rate does not diverge later."""
+    """Each step shows in the answers, a quadratic has a whole start, and on other functions no step overshoots."""
     assert given.variables
     if decimals < Settings().decimals and not _course(given).shows_each_step(decimals):
         return False
@@ -165,10 +166,8 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
         return True
     if (shape := surface(given.f, given.variables)).is_quadratic:
         return not is_drawn(asked.start) or all(entry.denominator == 1 for entry in given.start)
-    if not is_drawn(asked.rate):
-        return True
-    batches = [_WHOLE] * (min(given.steps, _STEPS_TRIED) + _STEPS_AHEAD)
-    return attempt(Descent(shape.slope, given.rate), State(given.start), batches).ending is not Ending.OVERFLOW
+    trial = attempt(Descent(shape.slope, given.rate), State(given.start), [_WHOLE] * (_DRAWN_STEPS + 1))
+    return all(dot(first.gradient.kept, second.gradient.kept) > 0 for first, second in pairwise(trial.steps))
 
 
 def work(given: Keys, working: Working) -> Answers:
@@ -222,7 +221,7 @@ def work(given: Keys, working: Working) -> Answers:
     )
     iteration.tables(header, rows, known=1)
 
-    report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run.steps[-1]))
+    report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run))
     report.remark_on_rounding(iteration, descent, run)
     working.figure(working.remarks, lambda: descent_figure(shape, f, run))
     return report.path_answers(run)
@@ -277,10 +276,10 @@ def _require_defined_at_the_end(shape: Surface, run: Run) -> None:
             raise report.outside_domain(len(run.steps), end, str(error)) from None
 
 
-def _diverges(shape: Surface, descent: Descent, last: Step) -> bool:
+def _diverges(shape: Surface, descent: Descent, run: Run) -> bool:
     if shape.is_quadratic:
-        return gradient_grows(descent, last)
-    return attempt(descent, last.after, [_WHOLE] * _STEPS_AHEAD).ending is Ending.OVERFLOW
+        return gradient_grows(descent, run)
+    return attempt(descent, run.steps[-1].after, [_WHOLE] * _STEPS_AHEAD).ending is Ending.OVERFLOW
 
 
 def _course(given: Keys) -> Course:

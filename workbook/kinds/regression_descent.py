@@ -9,8 +9,9 @@ from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.descent import Step
-from workbook.methods.descent_run import Run, gradient_grows
+from workbook.methods.descent_run import Run
 from workbook.methods.descent_variations import MISTAKES
+from workbook.methods.divergence import gradient_grows
 from workbook.methods.linear_loss import COUNT, LOSSES, SAMPLE, Model, X, Y
 from workbook.rounding import write_exact
 from workbook.steps import Answer, Inline, Link, listing
@@ -46,7 +47,7 @@ def work(given: Keys, working: Working) -> Answers:
     _explain(given, model, iteration)
     _write_steps(given, model, iteration, run)
 
-    diverges = partial(gradient_grows, given.descent(), run.steps[-1]) if given.method == "full" else None
+    diverges = partial(gradient_grows, descent, run) if given.method == "full" else None
     report.remark_on_ending(iteration, run, _J, diverges)
     report.remark_on_rounding(iteration, descent, run)
     _remark_on_least_squares(given, working)
@@ -73,12 +74,12 @@ def _ask(given: Keys, model: Model, iteration: Iteration) -> None:
         question.say("descent.layout", layout=iteration.layout())
     start, rate = iteration.start(given.first_state.point), working.given(iteration.rate, given.rate)
     question.say("descent.start", start=start, rate=rate)
-    if given.method != "full":
+    if given.method != "full" or working.settings.rounding == "carried":
         question.say("ask-sample-loss", loss=model.sample_loss(), gradient=_G.at(SAMPLE))
     question.say(f"ask-{_convention(given)}", count=given.steps)
     if given.method != "full":
         _ask_order(given, working)
-    iteration.ask(given.steps)
+    iteration.ask(given.steps, combines=given.method != "sgd")
 
 
 def _convention(given: Keys) -> str:

@@ -11,7 +11,7 @@ from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
 from workbook.judge.failures import Undecidable, Undefined
 from workbook.judge.scalars import subtract
-from workbook.methods.descent import Batch, Descent, Result, State, Step, Vector, dot
+from workbook.methods.descent import Batch, Descent, Result, State, Step, Vector
 from workbook.methods.progress import tracked
 from workbook.values import DIGITS, Scalar, as_fraction, as_real, is_exact, reals
 
@@ -102,19 +102,6 @@ def require_clear_rounding(step: Step, number: int, places: int) -> None:
                 f"step {number:,} gives a value too close to {reals().nstr(entry, _ANSWER_DIGITS)} to tell which "
                 f"way it rounds. Set `decimals` to {places + 1}, or give fewer `steps`."
             )
-
-
-def gradient_grows(descent: Descent, last: Step) -> bool:
-    """Whether the gradient would grow in one more step, with nothing rounded.
-
-    On a quadratic a step multiplies the gradient by a fixed symmetric matrix, so growth once proves divergence.
-    """
-    if not any(abs(entry) > 1e-20 for entry in last.gradient.kept) or last.after.point == last.before.point:
-        return False
-    state = State(tuple(map(as_fraction, last.after.point)))
-    first, second = (step.gradient.kept for step in replace(descent, carried_places=None).walk(state, [last.batch] * 2))
-    # The margin keeps the rounding of reals from passing an endless oscillation off as growth.
-    return as_fraction(dot(second, second)) > as_fraction(dot(first, first)) * (1 + Fraction(1, 10**20))
 
 
 def _overflows(entry: Scalar) -> bool:

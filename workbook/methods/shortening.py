@@ -66,11 +66,19 @@ def _shortened(expr: Any) -> Any:
         return collected(sympy.Add(*map(_shortened, expr.args)))
     if not expr.is_Mul:
         return expr
-    factors = [collected(factor) if factor.is_Add else factor for factor in expr.args]
-    if any(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0 for factor in factors):
+    if any(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0 for factor in expr.args):
         # In a fraction, the numerator loses its own fractions, and what its terms share may cancel.
-        return product([part for factor in factors for part in factored(factor)])
-    return collected(product(factors))
+        return product([part for factor in expr.args for part in _in_factors(factor)])
+    return collected(product([collected(factor) if factor.is_Add else factor for factor in expr.args]))
+
+
+def _in_factors(expr: Any) -> list[Any]:
+    """A power of a bracket that the terms share is taken out first, since multiplying out would hide it."""
+    if not expr.is_Add:
+        return [expr]
+    parts = factored(expr)
+    shared = (base_and_power(factor) for part in parts[1:2] for factor in sympy.Mul.make_args(part))
+    return parts if any(base.is_Add and power > 1 for base, power in shared) else factored(collected(expr))
 
 
 def collected(expr: Any) -> Any:

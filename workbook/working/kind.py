@@ -54,6 +54,7 @@ class Kind(Generic[Keys]):
     before a draw, when keys may still be DRAWN, and again after. `draw` fills what is left out, or returns None to
     reject its own attempt. It uses no randomness but `random`, and the order of no set. `prefers` is given
     the keys as asked, a draw and the decimal places. The draws that it likes are used first, while they last.
+    `caution` returns a note for the instructor on keys that are valid, but probably not what was meant.
 
     `rework` returns the answer that an attempt comes to, with no write-up. It returns None where the mistake has no
     place in that part, or where an earlier answer makes the part impossible or trivial. Each of `mistakes` is worded
@@ -71,6 +72,7 @@ class Kind(Generic[Keys]):
     work: Callable[[Keys, Working], Answers]
     settle: Callable[[Keys], Keys] = _as_asked
     prefers: Callable[[Keys, Keys, int], bool] = _any_draw
+    caution: Callable[[Keys], str | None] = lambda _: None
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
     mistakes: tuple[str, ...] = ()
     carries: bool = False

@@ -8,7 +8,7 @@ from workbook.methods.domain import sorted_variables, where_defined, where_diffe
 from workbook.steps import Chain, listing
 from workbook.working.accepted import number_of
 from workbook.working.record import Working
-from workbook.writeups.conventions import state_angles, state_meanings, state_scientific
+from workbook.writeups.conventions import state_angles, state_meanings, state_rounding
 from workbook.writeups.points import Coordinate, ValueAt, value_at, written
 
 
@@ -45,7 +45,7 @@ class Posed:
         state_angles(working, [self._f])
         if value.line.links[-1].relation == "≈":
             working.question.say(rounding, count=working.settings.decimals)
-            state_scientific(working, map(number_of, value.answers))
+            state_rounding(working, map(number_of, value.answers))
         settings = (standing_for(name, written(at), working.scope) for name, at in place.items())
         working.steps.say("calculus.substitute", place=listing(settings))
         working.steps.show(value.line)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from workbook.expr import Call, Expr, Name, as_expr, call
 from workbook.notation.vocabulary import TRIGONOMETRIC
-from workbook.rounding import SCIENTIFIC_EXPONENT, is_huge
+from workbook.rounding import SCIENTIFIC_EXPONENT, is_huge, is_tie
 from workbook.values import Scalar
 from workbook.working.record import Working
 
@@ -29,10 +29,13 @@ def state_angles(working: Working, formulas: Iterable[Expr]) -> None:
         working.question.say("calculus.radians")
 
 
-def state_scientific(working: Working, results: Iterable[Scalar], *, goes_on: bool = False) -> None:
-    """Says how to round a huge result. With `goes_on`, later results are worked out from it."""
-    if any(map(is_huge, results)):
-        key = "scientific-carried" if goes_on and working.settings.rounding == "carried" else "scientific"
+def state_rounding(working: Working, results: Iterable[Scalar], *, goes_on: bool = False) -> None:
+    """Says how to round a tie or a huge result, if there is one. With `goes_on`, later results follow from it."""
+    values, settings = list(results), working.settings
+    if any(is_tie(value, settings.decimals) for value in values):
+        working.question.say("rounding.ties")
+    if any(map(is_huge, values)):
+        key = "scientific-carried" if goes_on and settings.rounding == "carried" else "scientific"
         working.question.say(f"rounding.{key}", size=as_expr(10) ** SCIENTIFIC_EXPONENT)
 
 

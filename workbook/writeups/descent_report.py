@@ -16,7 +16,7 @@ from workbook.steps import Answer
 from workbook.values import as_fraction, is_exact, vector
 from workbook.working.quantity import Quantity
 from workbook.working.settings import Settings
-from workbook.writeups.conventions import state_scientific
+from workbook.writeups.conventions import state_rounding
 from workbook.writeups.iteration import LARGEST, Iteration, asked_steps
 
 # A sum of squares that has grown this many times over has not merely wobbled.
@@ -71,8 +71,8 @@ def remark_on_ending(iteration: Iteration, result: Run, function: Name, diverges
     `diverges` is None for a run whose future depends on the samples that would come next.
     """
     asked = (result.steps[number - 1] for number in iteration.asked)
-    shown = (value for step in asked for value in (*step.gradient.kept, *step.point.kept))
-    state_scientific(iteration.working, shown, goes_on=True)
+    shown = (value for step in asked for one in step.results for value in one.computed)
+    state_rounding(iteration.working, shown, goes_on=True)
     remarks, following = iteration.working.remarks, iteration.count + 1
     if result.ending is Ending.OVERFLOW:
         remarks.say("descent.overflow", step=following, largest=LARGEST)

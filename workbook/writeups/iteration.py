@@ -81,8 +81,8 @@ class Iteration(Frozen):
             self.working.given(name, value)
         return self.working.given(self.point(0), vector(values))
 
-    def ask(self, asked: int) -> None:
-        """Ends the question with what is wanted and how to round."""
+    def ask(self, asked: int, *, combines: bool = False) -> None:
+        """Ends the question with what is wanted and how to round. A step that `combines` has several gradients."""
         question, settings = self.working.question, self.working.settings
         if len(self.asked) < self.count:
             question.say("descent.ask-some", point=self.symbol, first=_FIRST_SHOWN, last=_LAST_SHOWN)
@@ -90,7 +90,8 @@ class Iteration(Frozen):
             question.say("descent.ask", point=self.symbol, count=asked)
         if self.count < asked:
             question.say("descent.stop-early")
-        question.say(f"descent.round-{settings.rounding}", point=self.symbol, count=settings.decimals)
+        rule = "carried-samples" if combines and settings.rounding == "carried" else settings.rounding
+        question.say(f"descent.round-{rule}", point=self.symbol, count=settings.decimals)
 
     def resume(self, number: int, run: Run) -> None:
         """Takes the run up again, if the step before this one was left out."""
