@@ -136,6 +136,7 @@ def test_random_derivatives_agree_with_sympy(seed):
         ("arccos(1/x)", "√((x² − 1)/x²)) [combine and factorise under the root] = 1/(|x| √(x² − 1))"),
         ("cos x tan x", "= 1/cos x − (sin² x)/cos x [since tan x = (sin x)/cos x] = cos x [trigonometric identities]"),
         ("ln(tan x)", "= 1/(sin x cos x) [since tan x = (sin x)/cos x] Answer."),
+        ("(x + 1)^3/x^2", "= (x − 2)(x + 1)²/x³ [common factor]"),
         ("ln(cosh x)", "= tanh x [hyperbolic identities]"),
         ("x e^x", "= x eˣ + eˣ = (x + 1)eˣ [common factor]"),
         ("ln(cos x)", "= −(sin x)/cos x = −tan x [trigonometric identities]"),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from workbook.expr import Call, Expr, Name, Power, Quotient, Sum, as_expr, call
+from workbook.expr import Call, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, call
 from workbook.methods.symbolic import gathered, simplest, with_identities, with_radicands_factored
 from workbook.notation.vocabulary import HYPERBOLIC, RATIOS, TRIGONOMETRIC
 from workbook.steps import Link, Phrase, listing, phrase
@@ -15,7 +15,16 @@ _LONGEST_ANGLE = 6
 def gathering_reason(before: Expr, after: Expr) -> Phrase | None:
     """Mere arithmetic needs no reason. A sum that has gone from under a bar does, and so do fractions in a top."""
     is_cleared = isinstance(before, Quotient) and isinstance(before.top, Sum) and _bars(after) < _bars(before)
-    return phrase("reasons.cancel") if is_cleared or len(_sums_below(after)) < len(_sums_below(before)) else None
+    if is_cleared or len(_sums_below(after)) < len(_sums_below(before)):
+        return phrase("reasons.cancel")
+    return phrase("reasons.factor") if _has_a_bracket_taken_out(before, after) else None
+
+
+def _has_a_bracket_taken_out(before: Expr, after: Expr) -> bool:
+    match before, after.inner if isinstance(after, Neg) else after:
+        case Quotient(Sum()), Quotient(Product(factors)):
+            return sum(isinstance(one.base if isinstance(one, Power) else one, Sum) for one in factors) > 1
+    return False
 
 
 def simplifying(working: Working, tree: Expr, x: Name) -> list[Link]:
