@@ -73,6 +73,49 @@ from workbook.proofread.document import proofread
         (r"Define $a * b = a + 2b$. Then $3 * 4 = 11$, and $11 + 1 = 12$.", "12", "13"),
         (r"The shapes go $(3 \times 2)(2 \times 4) = (3 \times 4)$, with $3 \times 4 = 12$ entries.", "12", "14"),
         (r"Let $e = 3$. Then $y = e + 1 = 4$.", "4", "5"),
+        (r"$\sqrt{14/3} = \sqrt{4.67} = 2.16$", "4.67", "4.76"),
+        (r"$t = \frac{52-50}{5/\sqrt{10}} = \frac{2}{1.58} = 1.27$", "1.27", "1.72"),
+        (r"$\frac{1}{1+e^{-0.8}} = \frac{1}{1+0.45} = 0.69$", "0.45", "0.54"),
+        (r"$w = 0.5 - 0.1 \times \frac{-14}{3} = 0.5 + 0.47 = 0.97$", "0.47 = 0.97", "0.49 = 0.99"),
+        (r"$\frac{e^2}{e^2+e^1+e^0} = \frac{7.39}{7.39+2.72+1} \approx 0.67$", "2.72", "2.27"),
+        ("## Common mistakes\n\n- $1 + 1 = 2$.\n- $2 + 2 = 4$.\n- Taking $-3^2 = 9$.", "Common mistakes", "Sums"),
+        ("### 易错点\n\n1. 先算 $1+1=2$。\n2. 再算 $2+2=4$。\n3. 写成 $(AB)^T=A^TB^T$。", "易错点", "练一练"),
+        ("| Wrong | Right |\n|---|---|\n| $(AB)^T = A^TB^T$ | $(AB)^T = B^TA^T$ |", "Wrong", "Left"),
+        (r"A pitfall is to compute $\sqrt{9+16} = 3+4$.", "pitfall", "way"),
+        ("Risk = 5/1000 = 1 in 200.", "200", "300"),
+        ("Odds = 0.2/0.8 = 1 to 4.", "to 4", "to 5"),
+        ("The rate is 30/60000 = 50 per 100,000.", "50", "70"),
+        ("发病率为 30/60000 = 50/10万", "50/", "70/"),
+        ("Age is coded as 1 = 18–24, 2 = 25–34.", "18–24", "24–18"),
+        ("Ages 18-24 = 35% of the sample.", "35%", "-35"),
+        ("Train/val/test = 70/15/15 = 700/150/150 samples.", "700/150/150", "700/150"),
+        ("The shapes broadcast as (32, 10) + (1, 10) = (32, 10).", "shapes broadcast", "vectors add"),
+        ("The gain is 0.84 - 0.80 = 4 pp.", "4 pp", "6 pp"),
+        (r"Prices are in thousands of dollars, so $\hat y = 50 + 0.2(1500) = \$350{,}000$.", "350", "360"),
+        (r"Let $L(w) = (w-3)^2$. Adding the ridge penalty, $L'(w) = 2(w-3) + 2w$.", "Adding the ridge penalty", "So"),
+        (
+            "| $x$ | $y$ |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 6 |\n\nWe centre both. Then $\\sum x_i y_i = 4$.",
+            "centre",
+            "list",
+        ),
+        (r"Revenue is $R=px=(50-2x)x=50x-2x^2$, so $\frac{dR}{dx}=50-4x$.", "50-4x", "50-2x"),
+        (r"Revenue is $R(x)=xp=x(50-2x)$, so $R'(x)=50-4x$.", "50-4x", "50-2x"),
+        (r"$S=\pi r^2+2\pi rh=\pi r^2+\frac{2000}{r}$, so $\frac{dS}{dr}=2\pi r-\frac{2000}{r^2}$.", "r-", "r+"),
+        (r"The cdf is $F(x)=x^3$ for $0\le x\le1$. So $F(2)-F(0.5)=1-0.125$.", r"\le1", r"\le3"),
+        (r"The density is $f(x)=3x^2$ on $[0,1]$. So $f(2)=0$.", "f(2)", "f(0.5)"),
+        (r"$PV = 100/5\% = 2000$", "2000", "200"),
+        ("全班有 12÷25%=48 人。", "48", "38"),
+        (r"$1/2\% \times 800 = 4$", "= 4", "= 6"),
+        ("(a) $y=x^2$, so $y'=2x$.\n\n(b) For $e^y=x$, $y'=\\frac1x$.", "For $e^y=x$,", "Again,"),
+        (r"The work is $W=200$ J. A bulb uses $E=(100\,\text{W})(5)=500$.", r"\text{W}", "W"),
+        (r"$n = (1.96 \cdot 10/2)^2 = 96.04 = 97$ (always round up).", "97", "98"),
+        ("125 / 40 = 3.125 = 4 buses", "4 b", "5 b"),
+        (r"$5000(1.045)^{10}=7764.85$", "7764", "7746"),
+        (r"$200000\cdot\frac{0.005}{1-1.005^{-360}}=1199.10$", "1199", "1999"),
+        ("一共有 12×3=36（个）。", "36", "38"),
+        ("还剩 400-150=250(元)", "250", "350"),
+        (r"Let $f(x)=x^3-3x$. Then $f'(x)=0$ at $x=-1$ and $x=1$. So $f(1)=-2$.", "=-2", "=2"),
+        (r"Let $s(t)=-16t^2+64t$. Then $v(t)=s'(t)=-32t+64$.", "-32t", "-16t"),
     ],
 )
 def test_context_excuses_what_it_explains_and_no_more(text, good, bad):
@@ -103,41 +146,6 @@ def test_what_may_be_meant_is_left_alone(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "good", "bad"),
-    [
-        (r"$\sqrt{14/3} = \sqrt{4.67} = 2.16$", "4.67", "4.76"),
-        (r"$t = \frac{52-50}{5/\sqrt{10}} = \frac{2}{1.58} = 1.27$", "1.27", "1.72"),
-        (r"$\frac{1}{1+e^{-0.8}} = \frac{1}{1+0.45} = 0.69$", "0.45", "0.54"),
-        (r"$w = 0.5 - 0.1 \times \frac{-14}{3} = 0.5 + 0.47 = 0.97$", "0.47 = 0.97", "0.49 = 0.99"),
-        (r"$\frac{e^2}{e^2+e^1+e^0} = \frac{7.39}{7.39+2.72+1} \approx 0.67$", "2.72", "2.27"),
-        ("## Common mistakes\n\n- $1 + 1 = 2$.\n- $2 + 2 = 4$.\n- Taking $-3^2 = 9$.", "Common mistakes", "Sums"),
-        ("### 易错点\n\n1. 先算 $1+1=2$。\n2. 再算 $2+2=4$。\n3. 写成 $(AB)^T=A^TB^T$。", "易错点", "练一练"),
-        ("| Wrong | Right |\n|---|---|\n| $(AB)^T = A^TB^T$ | $(AB)^T = B^TA^T$ |", "Wrong", "Left"),
-        (r"A pitfall is to compute $\sqrt{9+16} = 3+4$.", "pitfall", "way"),
-        ("Risk = 5/1000 = 1 in 200.", "200", "300"),
-        ("Odds = 0.2/0.8 = 1 to 4.", "to 4", "to 5"),
-        ("The rate is 30/60000 = 50 per 100,000.", "50", "70"),
-        ("发病率为 30/60000 = 50/10万", "50/", "70/"),
-        ("Age is coded as 1 = 18–24, 2 = 25–34.", "18–24", "24–18"),
-        ("Ages 18-24 = 35% of the sample.", "35%", "-35"),
-        ("Train/val/test = 70/15/15 = 700/150/150 samples.", "700/150/150", "700/150"),
-        ("The shapes broadcast as (32, 10) + (1, 10) = (32, 10).", "shapes broadcast", "vectors add"),
-        ("The gain is 0.84 - 0.80 = 4 pp.", "4 pp", "6 pp"),
-        (r"Prices are in thousands of dollars, so $\hat y = 50 + 0.2(1500) = \$350{,}000$.", "350", "360"),
-        (r"Let $L(w) = (w-3)^2$. Adding the ridge penalty, $L'(w) = 2(w-3) + 2w$.", "Adding the ridge penalty", "So"),
-        (
-            "| $x$ | $y$ |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 6 |\n\nWe centre both. Then $\\sum x_i y_i = 4$.",
-            "centre",
-            "list",
-        ),
-    ],
-)
-def test_everyday_shorthand_is_not_called_false(text, good, bad):
-    assert not proofread(text, ".md").findings
-    assert proofread(text.replace(good, bad), ".md").findings
-
-
-@pytest.mark.parametrize(
     ("text", "expected", "message"),
     [
         (r"$\frac{45}{60} \times 100 = 57\%$", "75", "is 75, not 57"),
@@ -151,34 +159,6 @@ def test_a_percentage_is_corrected_as_one(text, expected, message):
     [finding] = proofread(text, ".md").findings
     assert finding.expected == expected
     assert message in finding.message
-
-
-@pytest.mark.parametrize(
-    ("text", "good", "bad"),
-    [
-        (r"Revenue is $R=px=(50-2x)x=50x-2x^2$, so $\frac{dR}{dx}=50-4x$.", "50-4x", "50-2x"),
-        (r"Revenue is $R(x)=xp=x(50-2x)$, so $R'(x)=50-4x$.", "50-4x", "50-2x"),
-        (r"$S=\pi r^2+2\pi rh=\pi r^2+\frac{2000}{r}$, so $\frac{dS}{dr}=2\pi r-\frac{2000}{r^2}$.", "r-", "r+"),
-        (r"The cdf is $F(x)=x^3$ for $0\le x\le1$. So $F(2)-F(0.5)=1-0.125$.", r"\le1", r"\le3"),
-        (r"The density is $f(x)=3x^2$ on $[0,1]$. So $f(2)=0$.", "f(2)", "f(0.5)"),
-        (r"$PV = 100/5\% = 2000$", "2000", "200"),
-        ("全班有 12÷25%=48 人。", "48", "38"),
-        (r"$1/2\% \times 800 = 4$", "= 4", "= 6"),
-        ("(a) $y=x^2$, so $y'=2x$.\n\n(b) For $e^y=x$, $y'=\\frac1x$.", "For $e^y=x$,", "Again,"),
-        (r"The work is $W=200$ J. A bulb uses $E=(100\,\text{W})(5)=500$.", r"\text{W}", "W"),
-        (r"$n = (1.96 \cdot 10/2)^2 = 96.04 = 97$ (always round up).", "97", "98"),
-        ("125 / 40 = 3.125 = 4 buses", "4 b", "5 b"),
-        (r"$5000(1.045)^{10}=7764.85$", "7764", "7746"),
-        (r"$200000\cdot\frac{0.005}{1-1.005^{-360}}=1199.10$", "1199", "1999"),
-        ("一共有 12×3=36（个）。", "36", "38"),
-        ("还剩 400-150=250(元)", "250", "350"),
-        (r"Let $f(x)=x^3-3x$. Then $f'(x)=0$ at $x=-1$ and $x=1$. So $f(1)=-2$.", "=-2", "=2"),
-        (r"Let $s(t)=-16t^2+64t$. Then $v(t)=s'(t)=-32t+64$.", "-32t", "-16t"),
-    ],
-)
-def test_a_textbooks_habits_are_followed(text, good, bad):
-    assert not proofread(text, ".md").findings
-    assert proofread(text.replace(good, bad), ".md").findings
 
 
 @pytest.mark.parametrize(
