@@ -130,7 +130,8 @@ def measure(*arguments: str) -> tuple[float, float]:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
             with suppress(subprocess.TimeoutExpired):
-                process.wait(SECONDS_BETWEEN_SAMPLES)
+                # A short job is sampled more often, or it would end unseen.
+                process.wait(min(SECONDS_BETWEEN_SAMPLES, (perf_counter() - start) / 5))
         seconds = perf_counter() - start
     if process.returncode:
         sys.exit(process.returncode)
