@@ -171,3 +171,9 @@ def test_a_percentage_is_corrected_as_one(text, expected, message):
 def test_the_blame_falls_on_the_number_at_fault(text, written, expected):
     [finding] = proofread(text, ".md").findings
     assert (finding.written, finding.expected) == (written, expected)
+
+
+def test_a_very_long_sum_is_worked_in_numbers_and_not_in_letters():
+    assert proofread(r"$\sum_{n=1}^{2000} n = 2001001$", ".md").findings
+    [unchecked] = proofread(r"$\sum_{n=1}^{2000} x = 2000x$", ".md").unchecked
+    assert "too many terms" in unchecked.reason

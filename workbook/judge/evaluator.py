@@ -30,6 +30,7 @@ from workbook.expr import (
     Sum,
     Tuple,
     as_expr,
+    variables_of,
 )
 from workbook.judge import approach, arrays, calculus, functions, scalars
 from workbook.judge.failures import Misfit, Undecidable, Undefined
@@ -38,7 +39,7 @@ from workbook.scope import EMPTY, Function, Near, Scope, Shaped, Whole
 from workbook.values import Array, Scalar, Value, matrix, reals
 
 _IDENTITY = Name("I")
-_LARGEST_SIDE = 50
+_LARGEST_SIDE, _MOST_TERMS_IN_LETTERS = 50, 1000
 _VALUES = frozenset({int, Fraction, Array})
 
 
@@ -276,12 +277,16 @@ class Evaluator:
 
     def _series(self, tree: Series) -> Value:
         first, last = self.count(tree.first), self.count(tree.last)
-        if last - first > self.budget:
+        if last - first > self.budget or (last - first > _MOST_TERMS_IN_LETTERS and self._has_free_letters(tree)):
             raise Undecidable("it has too many terms")
         terms = [self.value_with({tree.index: index}, tree.body) for index in range(first, last + 1)]
         if not terms:
             return int(tree.operator == "prod")
         return reduce(arrays.add if tree.operator == "sum" else arrays.multiply, terms)
+
+    def _has_free_letters(self, tree: Series) -> bool:
+        """Such a sum is worked again at each point and under each reading."""
+        return any(name != tree.index and name not in self.scope.meanings for name in variables_of(tree.body))
 
 
 def _is_count(meaning: object) -> bool:

@@ -64,7 +64,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
 
 
 def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
-    return given.at is None or Slopes(given.f, [given.variable], given.order).is_handy([given.at], decimals)
+    """A drawn function has a handy value. For a given one, the draw has looked for the handiest point already."""
+    if given.at is None or not is_drawn(asked.f):
+        return True
+    return Slopes(given.f, [given.variable], given.order).is_handy([given.at], decimals)
 
 
 def work(given: Keys, working: Working) -> Answers:
