@@ -138,7 +138,7 @@ CASES = {
     ("7b", "right"): ["Max, min", "极大值点、极小值点", "a maximum at x = -1 and a minimum at x = 1"],
     ("7b", "wrong"): ["min, max", "none"],
     ("7b", "unreadable"): ["not max, min"],
-    ("8a", "right"): ["5x3", "5 × 3", "[5, 3]"],
+    ("8a", "right"): ["5x3", "5 × 3", "[5, 3]", "r = 5, c = 3", "rows = 5, columns = 3"],
     ("8a", "wrong"): ["3x5", "undefined"],
     ("8b", "right"): ["Not defined", "无定义", "n/a"],
     ("8b", "unreadable"): ["none"],

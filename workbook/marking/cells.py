@@ -10,7 +10,7 @@ from workbook.errors import InputError
 from workbook.expr import Neg, Number
 from workbook.frozen import Frozen, replace
 from workbook.marking.grid import Grid, grid_of
-from workbook.marking.habits import respelled, with_likely_brackets
+from workbook.marking.habits import SPACE_BETWEEN_NUMBERS, respelled, with_likely_brackets
 from workbook.marking.labels import entry_order, is_another_form, is_label, solved_for_height
 from workbook.marking.words import as_option, as_words
 from workbook.notation.formula import read_formula
@@ -37,7 +37,6 @@ _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
 _SHAPE = re.compile(r"\(?(\d+) ?(?:[x×*]|by|\\times|行) ?(\d+) ?列?\)?", re.IGNORECASE)
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
 _WORD = re.compile("[A-Za-z]{3}")
-_SPACED = re.compile(r"(?<=\d) (?=-?\.?\d)")
 
 
 class Unreadable(Exception):
@@ -156,7 +155,7 @@ def _spellings(text: str, key: Grid) -> Iterator[str]:
         yield f"({shape[1]}, {shape[2]})"
     elif is_single and len(marks := marks_of(text)) == 1:
         yield re.sub(rf"[^-+\deE{marks[0]}]", "", text).replace(",", ".")
-    elif is_single and _SPACED.search(text) and not re.search(r"[_^\\]", text):
+    elif is_single and SPACE_BETWEEN_NUMBERS.search(text) and not re.search(r"[_^\\]", text):
         # `1 1/2` is a mixed number to some, and a product to others.
         raise Unreadable
     else:
@@ -170,7 +169,7 @@ def _spellings(text: str, key: Grid) -> Iterator[str]:
 def _listed(text: str, key: Grid) -> Iterator[str]:
     """Yields the text as it is, and then as a list or matrix that lacks its brackets or commas."""
     if "\\" not in text and "," not in text and len(key.entries) > 1 and not re.search("[A-Za-z]", text):
-        text = _SPACED.sub(", ", text)
+        text = SPACE_BETWEEN_NUMBERS.sub(", ", text)
     yield text
     yield f"({text.replace(';', ',')})"
     inner = text[1:-1] if text[:1] + text[-1:] in ("()", "[]", "{}", "<>") else text

@@ -19,7 +19,7 @@ _PRECISION = re.compile(r"(?<=\d)(?:\.{3}|…)|,? ?\(?(?:to )?\d+ ?(?:d\.? ?p\.?
 _TWO_FORMS = re.compile(r"(.+) \(([^()]+)\)|(.+) or (.+)")
 _BOTH_SIGNS = re.compile(r"(?:\w ?= ?)?(?:±|\+/?-|\\pm) ?([^-+,;]+)")
 _FACTOR_OF_ROWS = re.compile(r"([^\[\]]*)\[([^\[\]]*;[^\[\]]*)\]([^\[\]]*)")
-_GAP_IN_A_ROW = re.compile(r"(?<=\d) (?=-?\.?\d)")
+SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d) (?=-?\.?\d)")
 
 
 def respelled(text: str, key: Grid) -> str:
@@ -40,7 +40,7 @@ def respelled(text: str, key: Grid) -> str:
         and (rows := _FACTOR_OF_ROWS.fullmatch(re.split("[=≈]", text)[-1].strip()))
         and (rows[1] or rows[3])
     ):
-        inner = rows[2] if "," in rows[2] else _GAP_IN_A_ROW.sub(", ", rows[2])
+        inner = rows[2] if "," in rows[2] else SPACE_BETWEEN_NUMBERS.sub(", ", rows[2])
         return f"{rows[1]}[[{inner.replace(';', '], [')}]]{rows[3]}"
     return text
 

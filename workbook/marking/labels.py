@@ -16,6 +16,7 @@ from workbook.notation.vocabulary import GREEK
 _Y, _CAPITAL_Y = Name("y"), Name("Y")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
 _INTERCEPTS = frozenset({"b", "c", "intercept", "bias", "截距"})
+_SLOPES = frozenset({"a", "k", "m", "w", "theta", "beta", "slope", "weight", "斜率"})
 # What leads from the working, or from a part's number, to the final equation.
 _LEAD_IN = re.compile(r"[:,;>→⇒⟹∴一-鿿]|[A-Za-z]{2,} |^\w{1,3}\) ")
 _DERIVATIVE = re.compile(r"['′]|dy")
@@ -32,7 +33,9 @@ def entry_order(labels: Sequence[str], variables: Sequence[str]) -> list[int] | 
     # Beside a, the letter b is as often the slope.
     intercepts = _INTERCEPTS - {"b"} if "a" in folded else _INTERCEPTS
     others = [label for label in folded if label not in intercepts]
-    if len(others) < len(folded) - 1 or len({re.sub(r"\d+", "", label) for label in others}) > 1:
+    stems, named_intercepts = {re.sub(r"\d+", "", label) for label in others}, len(folded) - len(others)
+    # Only beside slopes is c an intercept: in `r = 5, c = 3` it counts columns.
+    if len(stems) > 1 or named_intercepts > 1 or (named_intercepts and not stems <= _SLOPES):
         return None
     return sorted(places, key=lambda place: (folded[place] in others, natural_order(folded[place])))
 
