@@ -56,12 +56,15 @@ def answers_header(plan: Plan) -> Record:
     }
 
 
-def variant_record(paper: Paper, tasks: Sequence[Task], files: Mapping[Document, Mapping[str, str]]) -> Record:
+def variant_record(
+    paper: Paper, email: str | None, tasks: Sequence[Task], files: Mapping[Document, Mapping[str, str]]
+) -> Record:
     pairs = zip(paper.exercises, tasks, strict=True)
     return {
         "id": paper.variant,
         "student": paper.student,
         "student_id": paper.student_id,
+        **({"email": email} if email else {}),
         "files": files,
         "exercises": [exercise_record(exercise) | _for_reprints(exercise, task) for exercise, task in pairs],
         "markers": final_answers(paper),

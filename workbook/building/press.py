@@ -88,7 +88,7 @@ class Press:
             for exercise, task in zip(exercises, tasks, strict=True)
             if (changed := changed_answers(exercise, task))
         )
-        return Printed(files, variant_record(paper, tasks, names), equalities, questions, changes)
+        return Printed(files, variant_record(paper, seat.email, tasks, names), equalities, questions, changes)
 
     def print_all(self, jobs: int | None) -> Generator[Printed, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""

@@ -22,6 +22,7 @@ class Seat(Frozen):
     code: str
     student: str | None = None
     student_id: str | None = None
+    email: str | None = None
 
     @property
     def file_stem(self) -> str:
@@ -46,7 +47,7 @@ def named_seats(students: Sequence[Student]) -> list[Seat]:
         code = _LETTERS[first % len(_LETTERS)] + "".join(_SIGNS[byte % len(_SIGNS)] for byte in rest)
         if code in seats:
             raise InputError(f"{seats[code]} and {student.name} get the same code by chance. Add a letter to one's id.")
-        seats[code] = Seat(code, student.name, student.id)
+        seats[code] = Seat(code, student.name, student.id, student.email)
     return list(seats.values())
 
 

@@ -74,7 +74,7 @@ def read_document(path: Path) -> dict[str, Any]:
 def seat_of(record: Mapping[str, Any]) -> Seat:
     # The code goes into a file's name.
     _require(_CODE.fullmatch(code := _field(record, "id", str)), "id")
-    return Seat(code, _field(record, "student", str, "") or None, _field(record, "student_id", str, "") or None)
+    return Seat(code, *(_field(record, name, str, "") or None for name in ("student", "student_id", "email")))
 
 
 def _parsed(text: str) -> Any:

@@ -39,6 +39,7 @@ class Student(Frozen):
     name: str
     id: str | None
     identity: str
+    email: str | None = None
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -82,10 +83,17 @@ def _students(table: Table) -> list[Student]:
             namesakes[name] += 1
         elif (first := rows_of_ids.setdefault(id_, number)) != number:
             raise InputError(f"rows {first} and {number} both have the id `{id_}`. Correct one, or delete it.")
-        students.append(Student(name, id_, f"id {id_}" if id_ else f"name {namesakes[name]} {name}"))
+        students.append(
+            Student(name, id_, f"id {id_}" if id_ else f"name {namesakes[name]} {name}", _email(table, row))
+        )
     if not students:
         raise InputError("there are no students. Put one on each row below the header.")
     return students
+
+
+def _email(table: Table, row: int) -> str | None:
+    column = column_titled(table, ("email", "email address"))
+    return None if column is None else tidied(table.columns[column][row]) or None
 
 
 def _name_columns(table: Table) -> list[int]:
