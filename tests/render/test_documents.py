@@ -32,7 +32,7 @@ def test_a_line_break_does_not_end_a_title(make):
 
 
 def test_inline_maths_survives_being_read_as_markdown_first(make):
-    formulas = [r"\bar{g}_1", "x_{12}", r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}"]
+    formulas = [r"\bar{g}_1", "x_{12}"]
     sentence = make.say(listing(map(make.tree, formulas)))
     written = write(make.paper(make.exercise(Paragraph((sentence,)))), "key", "md")
     assert all(span.source in displayed_text(written.text) for span in written.spans)

@@ -16,6 +16,7 @@ from workbook.frozen import Frozen, replace
 from workbook.methods.progress import tracked
 from workbook.paper import Exercise, Paper
 from workbook.render.documents import finished, write_all
+from workbook.render.markdown_pages import with_pages
 from workbook.workers import in_processes, start_method, worker_count
 
 if TYPE_CHECKING:
@@ -74,9 +75,12 @@ class Press:
                     for data in exercise.solution.data_files(worked=document == "key"):
                         files[beside + data.name] = data.content
                 for form, written in write_all(paper, document, forms).items():
-                    # Every format states the same equalities, and a sheet's are among its key's.
-                    equalities = max(equalities, gate(written, form))
-                    files[forms[form]] = finished(written, form)
+                    name = forms[form]
+                    pages = with_pages(written, name, paper, document) if form == "md" else {name: written}
+                    for name, page in pages.items():
+                        # Every format states the same equalities, and a sheet's or a page's are among its key's.
+                        equalities = max(equalities, gate(page, form))
+                        files[name] = finished(page, form)
                     files |= {beside + name: content for name, content in written.files.items()}
             if plan.quiz_formats:
                 from workbook.building.quiz import questions_of

@@ -20,8 +20,10 @@ _REASON = re.compile(r"(?:&& |\\\\\s*&\\qquad )\\text\{((?:\$[^$]*\$|[^$\\{}]|\\
 _IN_REASON = re.compile(r"\\.|\$([^$]*)\$")
 # An indented row goes on with the side above it, even inside a bracket.
 _CONTINUATION = re.compile(r"(?:\\\\|\\cr)\s*&\\quad ")
-_SIGNS = {latex: sign for sign, latex in RELATIONS.items()}
-# A relation, or the end of a display's row with none after it. A matrix's rows are all on one line.
+_SIGNS = {latex: sign for sign, latex in RELATIONS.items()} | {r"\lt": "<", r"\gt": ">"}
+# Markdown puts each later row of a matrix on an indented line.
+_MATRIX_ROW = re.compile(r"\n +")
+# A relation, or the end of a display's row with none after it.
 _JOINT = re.compile(rf" (?:\\\\\n)?&?({'|'.join(map(re.escape, _SIGNS))}) | \\\\\n")
 
 
@@ -32,6 +34,7 @@ class ReadChain(Frozen):
 
 def read_back(latex: str) -> list[ReadChain]:
     """Returns a formula's statements, and then those of the formulas in its reasons."""
+    latex = _MATRIX_ROW.sub(" ", latex)
     reasons: list[str] = []
     if r"\text" in latex:
         pieces = _REASON.split(latex)

@@ -64,14 +64,15 @@ class Dialect(ABC):
     def line(self, line: Line) -> str:
         return "".join(map(self.run, line.runs))
 
-    def run(self, run: Text | Maths) -> str:
+    def run(self, run: Text | Maths, *, displayed: bool = False) -> str:
         if isinstance(run, Text):
             spelled = self.text(run if run.text.isprintable() else Text(_CONTROLS.sub(" ", run.text), run.style))
             return self.own(spelled) if run.style == "code" else spelled
         if run.meaning is None:
-            return self.own(self.own_maths(run.latex, displayed=False))
+            return self.own(self.own_maths(run.latex, displayed=displayed))
         meaning = (run.meaning,) if isinstance(run.meaning, Chain) else run.meaning
-        return self._noted(Span(self.maths(run), run.latex, meaning))
+        source = self.own_maths(run.latex, displayed=True) if displayed else self.maths(run)
+        return self._noted(Span(source, run.latex, meaning))
 
     def own(self, spelled: str) -> str:
         """Marks what the instructor wrote, for the gate to pass over."""

@@ -10,7 +10,7 @@ from workbook.frozen import replace
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.layout import page_of, worked
 from workbook.render.phrasebook import phrasebook
-from workbook.render.view import Picture
+from workbook.render.view import Page, Picture
 from workbook.render.written import Written
 
 if TYPE_CHECKING:
@@ -42,10 +42,13 @@ def write_all(paper: Paper, document: Document, forms: Collection[str]) -> dict[
     """Lays a document out once, and writes it in each format."""
     if not forms:
         return {}
-    page = page_of(paper, document)
-    # Each document has its own folder of figures, so that handing out a sheet's gives none of the key's away.
-    values = {"page": page, "figures": f"{document}-figures", "templates": paper.setup.templates}
+    values = page_values(page_of(paper, document), paper, document)
     return {form: _dialect(form, FORMATS).fill("page", **values) for form in forms}
+
+
+def page_values(page: Page, paper: Paper, document: Document) -> dict[str, object]:
+    # Each document has its own folder of figures, so that handing out a sheet's gives none of the key's away.
+    return {"page": page, "figures": f"{document}-figures", "templates": paper.setup.templates}
 
 
 def write_solution(exercise: Exercise, form: str, language: str = "en", *, embed: bool = False) -> Written:

@@ -2,31 +2,40 @@
 
 import re
 from base64 import b64encode
+from itertools import groupby
 from typing import TypeGuard
 
 from markupsafe import Markup
 
+from workbook.frozen import replace
 from workbook.render.alignment import aligned_rows, within_maths
 from workbook.render.chinese import has_wide
 from workbook.render.dialect import Dialect
+from workbook.render.markdown_maths import displayed_maths, has_rows, inline_maths
 from workbook.render.pictures import drawn
 from workbook.render.view import GAP, TIE, Aligned, Line, Maths, Picture, Run, Text
 
 # An escaped `[` would open maths, and with every `]` escaped it cannot open a link.
 _SPECIAL = re.compile(r"[\\`*_\]<>#|~$]|&(?=#?\w+;)")
 _WORDS = re.compile(r"\w.*\w[.:]?(?=\s|$)|\w.*\w|\w")
-# GitHub reads Markdown before maths, and there this underscore could open emphasis.
-_OPENING_UNDERSCORE = re.compile(r"(?<=\W)_")
 _STYLES = {"plain": "", "bold": "**", "italic": "*", "bold-italic": "***"}
-# Markdown would take these signs of a formula for its own. Words and an array's columns are passed over.
-_EATEN = re.compile(r"\\(?:text\w*|begin\{array\})\{[^{}]*\}|\\.|[|*<>]")
-_BY_NAME = {r"\{": "lbrace", r"\}": "rbrace", r"\|": "Vert", "|": "vert", "*": "ast", "<": "lt", ">": "gt"}
-_BY_NAME |= {r"\,": "thinspace", r"\:": "", r"\;": "", r"\!": "negthinspace", r"\\": "cr"}
+# After a display, a stop would stand at the start of a line.
+_STRANDED = re.compile(r"^(?:[.,;:](?!\S)|[。，、；：])")
+_BARE_BAR = re.compile(r"(?<!\\)\|")
 _OPENS_A_LIST = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+])(?= )")
 
 
 class Markdown(Dialect):
+    """`up` leads from the document's folder to the one that holds the folder of figures."""
+
     folder = "md"
+
+    def __init__(self, up: str = "") -> None:
+        super().__init__()
+        self._up = up
+
+    def attached(self, picture: Picture, folder: str) -> Markup:
+        return Markup(self._up + super().attached(picture, folder))
 
     def line(self, line: Line) -> str:
         text, after_maths = "", False
@@ -51,23 +60,31 @@ class Markdown(Dialect):
         return _WORDS.sub(rf"{mark}\g<0>{mark}", text) if mark else text
 
     def maths(self, run: Maths) -> str:
-        # Along a line, Markdown would take one backslash of the two that end a matrix's row.
-        return "$" + _OPENING_UNDERSCORE.sub("_ ", run.latex).replace(r"\\", r"\cr") + "$"
+        return inline_maths(run.latex)
 
     def own_maths(self, latex: str, *, displayed: bool) -> str:
-        if displayed:
-            return f"$$\n{latex}\n$$"
-        named = _EATEN.sub(lambda sign: f"\\{_BY_NAME[sign[0]]} " if sign[0] in _BY_NAME else sign[0], latex)
-        # A space may not come before the closing dollar.
-        return self.maths(Maths(named + "{}" if named.endswith("\\ ") else named.rstrip(), None))
+        return displayed_maths(latex) if displayed else inline_maths(latex)
+
+    def prose(self, line: Line) -> Markup:
+        """Displays each matrix, since along a line no way of ending its rows suits both GitHub and pandoc."""
+        blocks: list[str] = []
+        for are_matrices, group in groupby(line.runs, _has_rows):
+            runs = list(group)
+            if are_matrices:
+                blocks += (self.run(run, displayed=True) for run in runs)
+                continue
+            if blocks and isinstance(first := runs[0], Text) and first.style != "code":
+                runs[0] = replace(first, text=_STRANDED.sub("", first.text))
+            blocks.append(self.paragraph(Line(tuple(runs))))
+        return Markup("\n\n".join(filter(None, blocks)))
 
     def paragraph(self, line: Line) -> Markup:
         return Markup(_OPENS_A_LIST.sub(r"\1\\\2", self.line(line)))
 
     def cell(self, line: Line) -> Markup:
-        # A bar ends a cell even inside code.
+        # A bar ends a cell even inside code. In maths, only an array's rule is left as one, and it can be dashed.
         runs = (Text(run.text.replace("|", r"\|"), "code") if _is_code(run) else run for run in line.runs)
-        return Markup(self.line(Line(tuple(runs))))
+        return Markup(_BARE_BAR.sub(":", self.line(Line(tuple(runs)))))
 
     def code(self, text: str) -> str:
         fence = _ticks(text, 3)
@@ -82,8 +99,12 @@ class Markdown(Dialect):
 
     def display(self, block: Aligned) -> str:
         if len(block.rows) == 1 and not block.rows[0].reason:
-            return "$$\n" + f"{block.rows[0].left} {block.rows[0].right}".lstrip() + "\n$$"
-        return f"$$\n\\begin{{aligned}}\n{aligned_rows(block, within_maths)}\n\\end{{aligned}}\n$$"
+            return displayed_maths(f"{block.rows[0].left} {block.rows[0].right}")
+        return displayed_maths(f"\\begin{{aligned}}\n{aligned_rows(block, within_maths)}\n\\end{{aligned}}")
+
+
+def _has_rows(run: Run) -> bool:
+    return isinstance(run, Maths) and has_rows(run.latex)
 
 
 def _is_code(run: Run) -> TypeGuard[Text]:
