@@ -9,6 +9,7 @@ from fractions import Fraction
 from html import unescape
 from io import BytesIO
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -17,14 +18,18 @@ import pytest
 
 from workbook.building.exercises import work_exercise
 from workbook.building.quiz import QUIZ_FORMATS, export, questions_of
+from workbook.building.quiz_leaks import given_away
 from workbook.building.variants import draw_variants
 from workbook.errors import VerificationError
+from workbook.expr import Name
 from workbook.frozen import replace
 from workbook.inputs.spec import Source, read_spec
 from workbook.kinds import find_kind, kind_names
-from workbook.paper import Paper
+from workbook.notation.parser import parse
+from workbook.paper import Exercise, Paper
 from workbook.render.quiz_html import QuizHtml
 from workbook.render.quiz_view import Mistake
+from workbook.steps import Chain, Display, Link, Role, Solution
 from workbook.working.accepted import Window
 
 # Moodle's grammar for a gap, which it looks for anywhere in a question's text.
@@ -180,13 +185,47 @@ def test_a_tangent_is_not_asked_for_at_its_point_of_contact():
 
 def test_words_are_offered_in_the_sheets_language():
     [text] = texts(questions('kind = "stationary-points"\nf = "x^3 - 3x"\nfigures = false', lang="zh"))
-    assert marks(text, -1, 1, "极大值点", "极大值点") == [True, True, True, False]
+    assert marks(text, 2, -1, 1, "极大值点", "极大值点") == [True, True, True, True, False]
     assert len(gaps(text)[-1][2]) == 4
 
 
-def test_no_stationary_point_is_one_choice_among_several():
-    [text] = texts(questions('kind = "stationary-points"\nf = "x^3 + 3x"\nfigures = false'))
-    assert marks(text, "none") + marks(text, "minimum") == [True, False]
+def as_seen(text):
+    """Returns what follows the question itself, with each gap as an empty box."""
+    return GAP.sub(lambda gap: gap[2], text).partition("</p>")[2]
+
+
+def test_the_boxes_do_not_tell_how_many_stationary_points_there_are():
+    answers = {
+        "x^3 + 3x": (0, 0, 0, "none", "none"),
+        "x^2 - 4x": (1, 2, 2, "minimum", "minimum"),
+        "x^3 - 6x": (2, -1.4142, 1.4142, "maximum", "minimum"),
+        "2x^2 - x^4": (3, -1, 1, "maximum", "maximum"),
+    }
+    seen = set()
+    for f, right in answers.items():
+        [text] = texts(questions(f'kind = "stationary-points"\nf = "{f}"\nfigures = false'))
+        assert all(marks(text, *right)) and not any(marks(text, 4, 5, 5, "neither", "neither"))
+        seen.add(as_seen(text))
+    assert len(seen) == 1
+
+
+@pytest.mark.parametrize(("b", "is_asked"), [("[[1], [2]]", False), ("[[1, 0], [2, 1]]", True)])
+def test_sides_of_different_shapes_are_not_asked_to_be_compared(b, is_asked):
+    a = "[[1, 2], [3, 4]]" if is_asked else "[[3, 4]]"
+    made = questions(f'kind = "matrix-law"\nleft = "A B"\nright = "B A"\nmatrices = {{ A = {a}, B = {b} }}')
+    assert ("equal" in texts(made)[0]) == is_asked
+    assert any("give its answer away" in note for note in export("moodle", "Quiz", "en", made).notes) != is_asked
+
+
+@pytest.mark.parametrize(("step", "is_asked"), [(1, False), (2, True)])
+def test_a_wrong_line_that_the_boxes_single_out_is_not_asked_for(step, is_asked):
+    def line(result, number):
+        return Display(
+            (Chain(Name("a"), (Link("=", parse(result)),), role=Role.SLIP if number == step else Role.CLAIM),)
+        )
+
+    solution = Solution(None, (), tuple(map(line, ("(1, 2)", "3", "4"), (1, 2, 3))), (), (), (), {})
+    assert given_away(Exercise(1, "find-the-slip", {}, solution, 2)) == (None if is_asked else 0)
 
 
 def test_an_undefined_shape_looks_like_any_other():
@@ -236,11 +275,81 @@ def test_a_known_mistake_has_feedback_in_moodle_and_stays_out_of_canvas():
     assert [exact for exact, _ in margins(canvas(made)[1])] == [3]
 
 
-def test_canvas_is_not_trusted_with_a_tiny_answer():
-    made = questions('kind = "matrix"\nmatrices = { A = [[0.00002]] }\nfind = "2A"\ndecimals = 6')
-    assert "below 0.0001" in export("qti", "Quiz", "en", made).notes[0]
-    assert margins(canvas(made)[1]) == [(Decimal("0.00004"), Decimal("0.0001"))]
-    assert marks(*texts(made), 0) == [False]
+def canvas_marks(item, value):
+    """Follows the question's instructions, and loses what Canvas is reported to."""
+    said = re.search(r"by 10(\w+)\. Type that product instead, to (\d+)", item.findtext(".//{*}mattext"))
+    typed = round(round(value * 10 ** int(normalize("NFKC", said[1])), int(said[2])) if said else value, 4)
+    kept = [[float(one) if abs(one) >= Decimal("0.0001") else 0 for one in pair] for pair in margins(item)]
+    return any(abs(typed - exact) <= margin + 1e-12 for exact, margin in kept)
+
+
+@pytest.mark.parametrize(("entry", "decimals"), [(0.00002, 6), (-0.00000003, 9), (0.061728, 6), (1.5, 8)])
+def test_canvas_loses_no_place_of_an_answer(entry, decimals):
+    made = questions(f'kind = "matrix"\nmatrices = {{ A = [[{entry:.9f}]] }}\nfind = "2A"\ndecimals = {decimals}')
+    [item] = canvas(made)[1].iterfind(".//{*}item")
+    assert [canvas_marks(item, times * entry) for times in (2, -2, 0, 2.2)] == [True, False, False, False]
+    assert ("multiply your answer" in item.findtext(".//{*}mattext")) == (entry != 1.5)
+    assert marks(*texts(made), 2 * entry) + marks(*texts(made), 0) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("f", "slope"),
+    [
+        ("x/10^6", lambda x: 1e-6),
+        ("x^3/10^9", lambda x: 3e-9 * x**2),
+        ("sin(x)/10^7", lambda x: math.cos(x) / 1e7),
+        ("-x/10^40", lambda x: -1e-40),
+    ],
+)
+def test_a_formulas_tiny_value_is_asked_for_times_a_power_of_ten(f, slope):
+    made = questions(f'kind = "derivative"\nf = "{f}"')
+    [text], [item] = texts(made), canvas(made)[1].iterfind(".//{*}item")
+    value = slope(float(re.search(r"at \\\(x = (-?[\d.]+)", text)[1]))
+    typed = round(value * 10 ** int(re.search(r"\} × 10<sup>−(\d+)", text)[1]), 4)
+    assert "type only the number that it multiplies" in text
+    assert [marks(text, times * typed)[0] for times in (1, -1, 0, 1.01)] == [True, False, False, False]
+    assert [canvas_marks(item, times * value) for times in (1, -1, 0, 1.01)] == [True, False, False, False]
+
+
+def test_each_entry_of_a_formula_has_its_own_power_of_ten():
+    [text] = texts(questions('kind = "gradient"\nf = "3x + y/10^6"\nat = [1, 1]'))
+    first, second, *_ = gaps(text)
+    assert is_right(first, 3) and is_right(second, 1) and not is_right(second, 0)
+
+
+def test_a_formula_is_asked_for_to_enough_places_to_show_a_small_term():
+    made = questions('kind = "derivative"\nf = "x + sin(x)/10^6"')
+    [text], [item] = texts(made), canvas(made)[1].iterfind(".//{*}item")
+    x, places = re.search(r"at \\\(x = (-?[\d.]+).*? to (\d+) decimal", text).groups()
+    value = 1 + math.cos(float(x)) / 1e6
+    assert marks(text, round(value, int(places))) + marks(text, 1) == [True, False]
+    assert canvas_marks(item, value) and not canvas_marks(item, 1)
+
+
+def test_moodle_is_given_no_entities_to_lose_the_spaces_between():
+    made = questions(f"{MATRIX}\nsection = 'One'\nintro = '**a** *b* ]]> `]]>` $x[y[1]]>0$'")
+    content = export("moodle", "<a> <b> ]]>", "en", made).content.decode()
+    assert "&" not in re.sub(r"(?s)<!\[CDATA\[.*?\]\]>", "", content)
+    assert unescape(texts(made)[0]).count("]]>") == 3
+
+
+# What tells a student how to put an answer on paper. Rounding on the way to it is part of the exercise.
+FOR_PAPER = {
+    "en": r"[Ww]rite (?!\\\()|\bexact\b|exactly(?! zero)|decimal place(?!s?,? (as you go|and go on))",
+    "zh": r"写“|写成|写出(?!每一步|这一步|下列)|精确|保留 \d+ 位小数(?!，并用)|用整数或分数",
+}
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("kind", kind_names())
+def test_a_quiz_has_its_own_instructions_and_none_of_papers(kind, lang):
+    [[question]] = made = questions(f'kind = "{kind}"\nfigures = false\n{find_kind(kind).example}', lang=lang)
+    assert not re.search(FOR_PAPER[lang], question.text.html)
+    decimals = {"en": "as a decimal", "zh": "请填整数或小数"}[lang]
+    for text in texts(made):
+        assert text.count(decimals) == ("NUMERICAL" in text)
+    for item in canvas(made)[1].iterfind(".//{*}item"):
+        assert item.findtext(".//{*}mattext").count(decimals) == bool(margins(item))
 
 
 def test_a_formula_that_is_spelled_wrongly_stops_the_export(monkeypatch):

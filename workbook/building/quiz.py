@@ -8,7 +8,8 @@ from typing import Any
 
 from workbook import limits
 from workbook.building.gate import hold
-from workbook.building.quiz_gaps import gaps_of
+from workbook.building.quiz_gaps import Gaps, gaps_of
+from workbook.building.quiz_leaks import given_away
 from workbook.building.quiz_mistakes import mistaken_answers, with_mistakes
 from workbook.building.quiz_points import Unaskable
 from workbook.errors import InputError, WorkbookError, suggestion
@@ -18,7 +19,7 @@ from workbook.paper import Exercise, Paper, Section
 from workbook.render.layout import worked
 from workbook.render.phrasebook import Phrasebook, phrasebook
 from workbook.render.quiz_html import QuizHtml, formulas_in
-from workbook.render.quiz_view import Ask, Fragment, Gap, Numeric, Pool, Question
+from workbook.render.quiz_view import Ask, Fragment, Pool, Question
 from workbook.render.view import Piece
 from workbook.render.written import Written
 from workbook.rounding import is_huge, write_rounded
@@ -28,6 +29,7 @@ from workbook.working.accepted import in_both_modes
 __all__ = ["QUIZ_FORMATS", "Exported", "Question", "export", "questions_of"]
 
 QUIZ_FORMATS = ("moodle", "qti")
+_TWIN = "-in-quiz"
 
 
 class Exported(Frozen):
@@ -97,58 +99,77 @@ def _left_out(questions: Sequence[Question]) -> Iterator[str]:
 
 
 def _question(task: _Task) -> Question:
-    exercise, entry, book = task.exercise, task.entry, phrasebook(task.language)
+    exercise, entry, book = task.exercise, task.entry, _quiz_book(task.language)
     solution, decimals = exercise.solution, entry.settings.decimals
     answers = in_both_modes(entry.kind, task.keys, entry.settings, solution)
     asks, omitted = [], []
     values: list[Block] = []
-    needs_format = False
+    asked: list[Gaps] = []
+    shown_by_gaps = given_away(exercise)
     for index, (letter, part, modes) in enumerate(zip(exercise.letters, solution.parts, answers, strict=True)):
+        if index == shown_by_gaps:
+            omitted.append((letter, "the boxes of another part would give its answer away"))
+            continue
         try:
             gaps = gaps_of(part, modes, solution, decimals, task.language)
         except Unaskable as reason:
             omitted.append((letter, str(reason)))
             continue
-        if gaps is None:
-            continue
+        asked.append(gaps)
         mistaken = mistaken_answers(entry, task.keys, solution.parts[:index])
         rows = with_mistakes(gaps, ((_advice(mistake, book), answer) for mistake, answer in mistaken))
         label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
         prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
-        asks.append(Ask(letter, _verified(QuizHtml().inline(book.line(*label, prompt))).html, rows))
+        asks.append(
+            Ask(letter, _verified(QuizHtml().inline(book.line(*label, prompt))).html, rows, _typing([gaps], book))
+        )
         if gaps.at and gaps.at.settings:
             values += [Paragraph((phrase("quiz.value", point=listing(gaps.at.settings)),)), Display((gaps.at.line,))]
-        else:
-            needs_format |= any(isinstance(gap, Numeric) for row in gaps.rows for gap in row)
-    question = Question(exercise.number, exercise.kind, exercise.points, tuple(asks), tuple(omitted))
+    question = Question(
+        exercise.number, exercise.kind, exercise.points, tuple(asks), tuple(omitted), _typing(asked, book)
+    )
     if not asks:
         return question
     # A table to fill in is of no use on a screen.
     aids = [block for block in solution.aids if not isinstance(block, Table)]
-    typing = [phrase("quiz.decimals", count=decimals)] * needs_format
-    if any(_is_huge(gap) for ask in asks for gap in ask.gaps):
-        typing.append(phrase("quiz.scientific", number=write_rounded(15 * 10**19, 1)))
-    posed = (
-        *(_reworded(block, book) for block in solution.question),
-        *aids,
-        *[Paragraph(tuple(typing))] * bool(typing),
-    )
+    posed = (*_still_worded(solution.question, book), *aids)
     shown = replace(solution, question=posed, remarks=(*values, *solution.remarks))
     return _with_text(question, replace(exercise, solution=shown), book)
 
 
-def _is_huge(gap: Gap) -> bool:
-    return isinstance(gap, Numeric) and is_huge(gap.right[0].centre)
+@cache
+def _quiz_book(language: str) -> Phrasebook:
+    """A phrase that is meant for paper has a twin, `…-in-quiz`, which takes its place wherever it is used.
+
+    A twin leaves out how to write an answer and to how many places, since the quiz says that for its own gaps.
+    """
+    wordings = phrasebook(language).wordings
+    twins = {key.replace(_TWIN, ""): wording for key, wording in wordings.items() if _TWIN in key}
+    return Phrasebook(language, {**wordings, **twins})
 
 
-def _reworded(block: Block, book: Phrasebook) -> Block:
-    """A sentence that cannot be followed on a screen has a twin, `…-in-quiz`, which is empty if nothing replaces it."""
-    if not isinstance(block, Paragraph):
-        return block
-    twins = (
-        replace(one, key=key) if (key := f"{one.key}-in-quiz") in book.wordings else one for one in block.sentences
-    )
-    return Paragraph(tuple(twin for twin in twins if book.wordings.get(twin.key) != ""))
+def _still_worded(blocks: Sequence[Block], book: Phrasebook) -> Iterator[Block]:
+    """Drops the sentences whose twins are empty."""
+    for block in blocks:
+        if not isinstance(block, Paragraph):
+            yield block
+        elif sentences := tuple(one for one in block.sentences if book.wordings.get(one.key) != ""):
+            yield Paragraph(sentences)
+
+
+def _typing(asked: Sequence[Gaps], book: Phrasebook) -> str:
+    """Returns a paragraph on how to type these gaps' numbers, if they take any."""
+    if not (numeric := [gaps for gaps in asked if gaps.numeric]):
+        return ""
+    sentences = [phrase("quiz.decimals")]
+    # The other parts' hints say how to round.
+    if plain := [gaps.places for gaps in numeric if not (gaps.at and gaps.at.settings)]:
+        is_general = all(gaps.places == plain[0] for gaps in numeric)
+        sentences.append(phrase("quiz.places" if is_general else "quiz.places-unless", count=plain[0]))
+    if any(is_huge(gap.right[0].centre) for gaps in numeric for gap in gaps.numeric):
+        sentences.append(phrase("quiz.scientific", number=write_rounded(15 * 10**19, 1)))
+    spaced = [item for sentence in sentences for item in (phrase("page.space"), sentence)][1:]
+    return f"<p>{_verified(QuizHtml().inline(book.line(*spaced))).html}</p>"
 
 
 _shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)

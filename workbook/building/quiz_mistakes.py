@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbook.building.quiz_gaps import Gaps
+from workbook.frozen import replace
 from workbook.inputs.entry import Entry
 from workbook.render.quiz_view import Gap, Mistake, Numeric
 from workbook.steps import Answer, Part
@@ -26,21 +27,21 @@ def with_mistakes(gaps: Gaps, mistaken: Iterable[tuple[str, Answer]]) -> tuple[t
     typed = [(feedback, numbers) for feedback, answer in mistaken if (numbers := gaps.numbers(answer))]
     return tuple(
         tuple(
-            _with_values(gap, [(feedback, numbers[row][column]) for feedback, numbers in typed], gaps.places)
+            _with_values(gap, [(feedback, numbers[row][column]) for feedback, numbers in typed])
             for column, gap in enumerate(line)
         )
         for row, line in enumerate(gaps.rows)
     )
 
 
-def _with_values(gap: Gap, values: Iterable[tuple[str, Fraction]], places: int) -> Gap:
+def _with_values(gap: Gap, values: Iterable[tuple[str, Fraction]]) -> Gap:
     """Leaves out a value that could be taken for the right one, or for a mistake that is already there."""
     if not isinstance(gap, Numeric):
         return gap
     taken, mistakes = list(gap.right), []
     for feedback, value in values:
-        wrong = window(value, places)
+        wrong = window(value, gap.places)
         if not any(other.admits(wrong.centre, wrong.tolerance) for other in taken):
             taken.append(wrong)
             mistakes.append(Mistake(wrong, feedback))
-    return Numeric(gap.right, tuple(mistakes))
+    return replace(gap, mistakes=tuple(mistakes))

@@ -7,17 +7,17 @@ from functools import cache, partial
 from operator import itemgetter
 
 from workbook import limits
-from workbook.expr import Apply, Call, Expr, Name, Number, Series, terms_of, variables_of
+from workbook.expr import Apply, Call, Expr, Matrix, Name, Number, Series, Tuple, terms_of, variables_of
 from workbook.frozen import Frozen
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.methods.domain import sorted_variables
 from workbook.notation.vocabulary import TRIGONOMETRIC
-from workbook.rounding import round_to
+from workbook.rounding import round_to, significant
 from workbook.scope import EMPTY, Near, Scope, Shaped, Whole
 from workbook.steps import Chain, Part, Solution
-from workbook.values import Value, as_fraction, entries_of
+from workbook.values import Value, as_fraction, entries_of, is_exact
 from workbook.working.record import Working
 from workbook.working.settings import Settings
 from workbook.working.verify import verify_sides
@@ -27,7 +27,13 @@ _TENTHS = (13, 7, 17, 3, 23, 9, 29, 11, 37, 19, -7, -13, -3, -23, 53, 71, -53, 1
 _LEAST_PLACES = 4
 # A term under this many units in the last place could be wrong and go unnoticed.
 _NOTICEABLE = 100
+# With more places, a term is brought up to this many units.
+_SHOWS = 10
 _LARGEST_TYPED = 1000
+# A calculator gives about this many places.
+_MOST_PLACES = 9
+# An inexact value under this may be a zero with rounding errors.
+_NOISE = Fraction(1, 10**30)
 # A domain often ends at one of the largest numbers in the exercise.
 _LANDMARKS = 10
 
@@ -37,12 +43,16 @@ class Unaskable(Exception):
 
 
 class AtPoint(Frozen):
-    """`settings` are the lines `x = 1.3`, and `line` works the value out."""
+    """`settings` are the lines `x = 1.3`, and `line` works the value out.
+
+    Each entry of the value is typed times ten to its one of the `powers`, and then rounded to `places`.
+    """
 
     settings: tuple[Chain, ...]
     line: Chain
     value: Value
     places: int
+    powers: tuple[int, ...]
     has_angles: bool
     scope: Scope
 
@@ -59,14 +69,37 @@ def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> 
         return None
     free = [name for name in names if isinstance(scope.meanings.get(name), Near | None)]
     places = max(decimals, _LEAST_PLACES) if free else decimals
-    working = Working("quiz", Settings(decimals=places))
-    working.scope = scope
     chosen = _telling_point(formula, lead, free, scope, _numbers_in(solution), places)
+    here = scope.extended(chosen)
+    powers = tuple(_power_for(size, places) if free else 0 for size in _sizes(formula, here))
+    places = _telling_places(formula, here, powers, places) if free else places
+    working = Working("quiz", Settings(decimals=places + max(powers)))
+    working.scope = scope
     settings = tuple(working.given(name, value) for name, value in chosen.items())
     line = working.evaluation(lead, formula)
     verify_sides(line, line.sides)
     has_angles = any(isinstance(node, Call) and node.function in TRIGONOMETRIC for node in formula.walk())
-    return AtPoint(settings, line, evaluate(formula, working.scope), places, has_angles, working.scope)
+    return AtPoint(settings, line, evaluate(formula, working.scope), places, powers, has_angles, working.scope)
+
+
+def _power_for(size: Fraction, places: int) -> int:
+    """Returns the power of ten that brings a value which would all but vanish to between 1 and 10."""
+    return -significant(size, places).adjusted() if 0 < size * 10**places < _NOTICEABLE else 0
+
+
+def _telling_places(formula: Expr, scope: Scope, powers: Sequence[int], places: int) -> int:
+    """Returns enough places for the loss of any term to show, as far as a calculator allows."""
+    entries = formula.children if isinstance(formula, Tuple | Matrix) else (formula,)
+    terms = (
+        size * 10**power
+        for entry, power in zip(entries, powers, strict=False)
+        for term in terms_of(entry)
+        for size in _sizes(term, scope)
+    )
+    needed = (
+        next((more for more in range(places, _MOST_PLACES + 1) if size * 10**more >= _SHOWS), places) for size in terms
+    )
+    return max(needed, default=places)
 
 
 def _is_general(node: Expr, scope: Scope) -> bool:
@@ -127,9 +160,14 @@ def _flaws(
     yield from (abs(x) in used or x == int(x) for x in place.values())
     here = scope.extended(place)
     sizes = cache(partial(_sizes, scope=here))
-    if max(sizes(formula)) < least and any(map(formula.depends_on, place)):
-        raise Undecidable("the value is too small to tell from 0")
-    yield max(sizes(formula)) > _LARGEST_TYPED
+    largest = max(sizes(formula))
+    if any(map(formula.depends_on, place)):
+        if not largest:
+            raise Undecidable("the value is too small to tell from 0")
+        yield largest < least
+    yield largest > _LARGEST_TYPED
+    # A small value is asked for times a power of ten, and its terms grow with it.
+    least *= largest if 0 < largest < least else 1
     # These are pieces that a student could drop or get wrong, and still have this value.
     yield from (max(sizes(term)) < least for term in terms_of(formula) if variables_of(term))
     yield from (size in (0, 1) for node in formula.walk() if variables_of(node) for size in sizes(node))
@@ -138,4 +176,5 @@ def _flaws(
 
 
 def _sizes(tree: Expr, scope: Scope) -> list[Fraction]:
-    return [abs(as_fraction(entry)) for entry in entries_of(evaluate(tree, scope))]
+    sizes = ((abs(as_fraction(entry)), is_exact(entry)) for entry in entries_of(evaluate(tree, scope)))
+    return [size if exact or size >= _NOISE else Fraction() for size, exact in sizes]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import quote
 
 from workbook.frozen import replace
@@ -89,11 +90,13 @@ def _halves(stretch: _Stretch, book: Phrasebook) -> tuple[_Stretch, _Stretch] | 
         pieces = [(field, part) for field, piece in pieces for part in _cut(piece, book)]
     if not (middle := len(pieces) // 2):
         return None
-    first, second = (
-        replace(problem, **{field: tuple(piece for where, piece in half if where == field) for field in _FIELDS})
-        for half in (pieces[:middle], pieces[middle:])
-    )
+    first, second = (_holding(problem, half) for half in (pieces[:middle], pieces[middle:]))
     return [(number, replace(first, room=0, blanks=()))], [(number, second)]
+
+
+def _holding(problem: Problem, pieces: Sequence[tuple[str, Piece]]) -> Problem:
+    fields: dict[str, Any] = {field: tuple(piece for where, piece in pieces if where == field) for field in _FIELDS}
+    return replace(problem, **fields)
 
 
 def _cut(piece: Piece, book: Phrasebook) -> Sequence[Piece]:

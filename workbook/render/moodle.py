@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from html import escape
 from math import lcm
 
+from markupsafe import Markup
+
 from workbook.render.plain_words import worded
-from workbook.render.quiz_view import Ask, Gap, Menu, Pool, Question, numeral
+from workbook.render.quiz_view import Ask, Gap, Menu, Numeric, Pool, Question, numeral
 from workbook.render.quiz_xml import filled, one_line
 from workbook.steps import phrase
 from workbook.working.accepted import Window
@@ -31,7 +33,8 @@ def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
         "moodle/quiz",
         folder=f"$course$/{name}/" if name else "$course$/",
         pools=pools,
-        cloze=_cloze,
+        cloze=lambda question: _cloze(question, language),
+        cdata=_cdata,
         inert=_inert,
         pool_name=lambda pool: worded(phrase("quiz.exercise", number=f"{pool.number:02}"), language),
         name=lambda question: worded(phrase("quiz.question", number=question.number, code=question.variant), language),
@@ -39,10 +42,18 @@ def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
     )
 
 
-def _cloze(question: Question) -> str:
+def _cdata(html: str) -> Markup:
+    """Moodle drops the space between two entities, so HTML that is escaped for XML would run words together."""
+    return Markup(f"<![CDATA[{html.replace(']]>', ']]&gt;')}]]>")
+
+
+def _cloze(question: Question, language: str) -> str:
     # Weights are whole numbers, and each part is worth the same however many gaps it has.
     worth = lcm(*(len(ask.gaps) for ask in question.asks))
-    return "\n".join([_inert(question.text.html), *(_ask(ask, worth // len(ask.gaps)) for ask in question.asks)])
+    lines = [_inert(question.text.html), _inert(question.typing)]
+    if any(isinstance(gap, Numeric) and gap.power for ask in question.asks for gap in ask.gaps):
+        lines.append(f"<p>{escape(worded(phrase('quiz.before-power'), language))}</p>")
+    return "\n".join([*filter(None, lines), *(_ask(ask, worth // len(ask.gaps)) for ask in question.asks)])
 
 
 def _ask(ask: Ask, weight: int) -> str:
@@ -58,9 +69,10 @@ def _gap(gap: Gap, weight: int) -> str:
         options = ("=" * (index == gap.right) + _quoted(escape(word)) for index, word in enumerate(gap.options))
         return f"{{{weight}:MULTICHOICE:{'~'.join(options)}}}"
     # The first match wins, so a mistake that comes close to the right value costs nothing.
-    right = [f"={_window(window)}" for window in gap.right]
-    wrong = [f"%0%{_window(mistake.window)}#{_quoted(_inert(mistake.feedback))}" for mistake in gap.mistakes]
-    return f"{{{weight}:NUMERICAL:{'~'.join(right + wrong)}}}"
+    right = [f"={_window(gap.as_typed(window))}" for window in gap.right]
+    wrong = [f"%0%{_window(gap.as_typed(one.window))}#{_quoted(_inert(one.feedback))}" for one in gap.mistakes]
+    power = f" × 10<sup>−{gap.power}</sup>" if gap.power else ""
+    return f"{{{weight}:NUMERICAL:{'~'.join(right + wrong)}}}{power}"
 
 
 def _window(window: Window) -> str:

@@ -2,22 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from hashlib import sha256
 from html import escape
 
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.render.archive import zipped
 from workbook.render.plain_words import worded
-from workbook.render.quiz_view import FILES, Ask, Gap, Menu, Numeric, Pool, Question, numeral
+from workbook.render.quiz_view import FILES, Ask, Menu, Numeric, Pool, Question, numeral
 from workbook.render.quiz_xml import filled, one_line
 from workbook.steps import phrase
 from workbook.working.accepted import Window
 
 _FOLDER = "files"
 _FILES = f"%24IMS-CC-FILEBASE%24/{_FOLDER}/"
-# Canvas is reported to turn a smaller answer into zero.
-_SMALLEST = Fraction(1, 10_000)
+# Canvas is reported to round what is typed to this many places, and to turn a smaller answer into zero.
+_PLACES_KEPT = 4
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_TITLE = 250
 # Canvas replaces a text of over 16,384 characters with an apology, after it has lengthened its links.
 _LONGEST_TEXT = 16_000
@@ -60,9 +60,6 @@ def qti_zip(title: str, pools: Sequence[Pool], language: str) -> bytes:
 
 def cautions(pools: Sequence[Pool]) -> Iterator[str]:
     for pool in pools:
-        gaps = (gap for question in pool.questions for ask in question.asks for gap in ask.gaps)
-        if any(_is_tiny(window) for gap in gaps if isinstance(gap, Numeric) for window in gap.right):
-            yield f"exercise {pool.number} has an answer below 0.0001, which Canvas may not keep, so 0 is accepted too."
         if max(len(_posed(question, ask)) for question in pool.questions for ask in question.asks) > _LONGEST_TEXT:
             yield (
                 f"exercise {pool.number} has more text than the 16,384 characters that Canvas imports, so it may "
@@ -94,19 +91,28 @@ def _items(question: Question, ask: Ask, language: str) -> Iterator[_Item]:
                 key = "quiz.cell" if len(ask.rows) > 1 else "quiz.entry"
                 which = worded(phrase(key, row=row, column=column, size=len(gaps)), language)
                 html += f"\n<p><strong>{escape(which)}</strong></p>"
-            yield _Item(html, feedback, gap if isinstance(gap, Menu) else None, _windows(gap))
+            if isinstance(gap, Menu):
+                yield _Item(html, feedback, gap, ())
+                continue
+            typed = _within_reach(gap)
+            # Canvas scores every imported number as right, so known mistakes stay out.
+            yield _Item(html + _scaling(typed, language), feedback, None, tuple(map(typed.as_typed, typed.right)))
 
 
 def _posed(question: Question, ask: Ask) -> str:
-    return f"{question.text.html.replace(FILES, _FILES)}\n<p>{ask.prompt}</p>"
+    return f"{question.text.html.replace(FILES, _FILES)}\n{ask.typing}<p>{ask.prompt}</p>"
 
 
-def _windows(gap: Gap) -> tuple[Window, ...]:
-    """Canvas scores every imported number as right, so known mistakes stay out."""
-    if isinstance(gap, Menu):
-        return ()
-    return tuple(Window(window.centre, _SMALLEST) if _is_tiny(window) else window for window in gap.right)
+def _within_reach(gap: Numeric) -> Numeric:
+    """Raises the power of ten until what is typed has no more places than Canvas keeps."""
+    if all((gap.as_typed(window).centre * 10**_PLACES_KEPT).denominator == 1 for window in gap.right):
+        return gap
+    return replace(gap, power=gap.places - _PLACES_KEPT)
 
 
-def _is_tiny(window: Window) -> bool:
-    return 0 < abs(window.centre) < _SMALLEST
+def _scaling(gap: Numeric, language: str) -> str:
+    if not gap.power:
+        return ""
+    power = f"10{str(gap.power).translate(_RAISED)}"
+    words = worded(phrase("quiz.times-power", power=power, count=gap.places - gap.power), language)
+    return f"\n<p><strong>{escape(words)}</strong></p>"

@@ -29,8 +29,15 @@ class Mistake(Frozen):
 
 
 class Numeric(Frozen):
+    """The windows hold the values themselves, to `places`. What is typed is the value times ten to the `power`."""
+
     right: tuple[Window, ...]
+    places: int
+    power: int = 0
     mistakes: tuple[Mistake, ...] = ()
+
+    def as_typed(self, window: Window) -> Window:
+        return Window(window.centre * 10**self.power, window.tolerance * 10**self.power)
 
 
 class Menu(Frozen):
@@ -44,11 +51,15 @@ Gap: TypeAlias = Numeric | Menu
 
 
 class Ask(Frozen):
-    """A part of an exercise. `prompt` is HTML, and only a matrix has more than one row of gaps."""
+    """A part of an exercise. Only a matrix has more than one row of gaps.
+
+    `prompt` is HTML, and so is `typing`, which says how to type this part's numbers.
+    """
 
     letter: str
     prompt: str
     rows: tuple[tuple[Gap, ...], ...]
+    typing: str
 
     @property
     def gaps(self) -> list[Gap]:
@@ -56,13 +67,17 @@ class Ask(Frozen):
 
 
 class Question(Frozen):
-    """One variant of an exercise. `omitted` has the letter of each part that cannot be marked, and the reason."""
+    """One variant of an exercise. `omitted` has the letter of each part that cannot be marked, and the reason.
+
+    `typing` is HTML that says how to type the numbers of all the parts.
+    """
 
     number: int
     kind: str
     points: Fraction
     asks: tuple[Ask, ...]
     omitted: tuple[tuple[str, str], ...]
+    typing: str = ""
     text: Fragment = Fragment()
     feedback: Fragment = Fragment()
     variant: str = ""
