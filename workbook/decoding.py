@@ -1,17 +1,12 @@
 """Reads a user's text file, whichever way their editor saved it."""
 
 import os
-import re
 from pathlib import Path
 from typing import BinaryIO
 
 from workbook.errors import InputError
 
 _FIRST_BYTES = 50_000
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
-# ASCII says nothing of the encoding, and its letters would outvote a few words of Chinese. It is left out in pairs,
-# which keeps UTF-16 aligned, and never straight after another byte, whose character it may complete.
-_SILENT = re.compile(rb"\A[\x01-\x7f]++|(?<=[\x01-\x7f])(?:[\x01-\x7f]{2})++")
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -34,7 +29,9 @@ def read_stream(file: BinaryIO, most_bytes: int) -> str:
         data += file.read(most_bytes + 1 - _FIRST_BYTES)
     if len(data) > most_bytes:
         raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
-    encoding = chardet.detect(_SILENT.sub(b"", data), max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]
+    # DOS and mainframe code pages would win on a page whose only evidence is a × or a ².
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, max_bytes=most_bytes, prefer_superset=True)["encoding"]
     unreadable = InputError("the file is not plain text. Save it as text, in UTF-8.")
     if encoding is None:
         raise unreadable
