@@ -7,27 +7,30 @@ from workbook.errors import InputError
 from workbook.tables import read_table
 
 
-def table_of(tmp_path, text, encoding="utf-8", expected=()):
+def table_of(tmp_path, text, encoding="utf-8", **options):
     path = tmp_path / "data.csv"
     path.write_bytes(text.encode(encoding))
-    return read_table(path, expected)
+    return read_table(path, **options)
 
 
-def workbook_of(tmp_path, rows):
-    cells = "".join(f'<row r="{number}">{row}</row>' for number, row in rows.items())
+def workbook_of(tmp_path, rows, hidden=None, **options):
+    sheets = {"b": ("hidden", hidden), "a": ("visible", rows)} if hidden else {"a": ("visible", rows)}
     schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    links = '<Relationships><Relationship Id="a" Type="{}" Target="{}"/></Relationships>'
+    link = '<Relationship Id="{}" Type="{}" Target="{}"/>'.format
     with ZipFile(tmp_path / "data.xlsx", "w") as book:
-        book.writestr("_rels/.rels", links.format(f"{schema}/officeDocument", "xl/workbook.xml"))
-        book.writestr("xl/_rels/workbook.xml.rels", links.format(f"{schema}/worksheet", "worksheets/a.xml"))
-        book.writestr(
-            "xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets><sheet name="a" r:id="a"/></sheets></workbook>'
-        )
+        main = link("a", f"{schema}/officeDocument", "xl/workbook.xml")
+        book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
+        links = "".join(link(name, f"{schema}/worksheet", f"worksheets/{name}.xml") for name in sheets)
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        listed = "".join(f'<sheet name="{name}" state="{sheets[name][0]}" r:id="{name}"/>' for name in sheets)
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets>{listed}</sheets></workbook>')
         book.writestr(
             "xl/styles.xml", '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>'
         )
-        book.writestr("xl/worksheets/a.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
-    return read_table(tmp_path / "data.xlsx")
+        for name, (_, content) in sheets.items():
+            cells = "".join(f'<row r="{number}">{row}</row>' for number, row in content.items())
+            book.writestr(f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+    return read_table(tmp_path / "data.xlsx", **options)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
@@ -38,6 +41,7 @@ def workbook_of(tmp_path, rows):
         "房屋面积;Sale Price\r\n1,5;1.200\r\n-0,25;30\r\n",
         "sep=;\n房屋面积;SALE_PRICE;;\n1,5;1 200;;\n;;;\n-0,25;30;;\n",
         "Houses\n\n房屋面积\t sale  price \n15e-1\t1200\n\n-2.5E-1\t30",
+        "```csv\n房屋面积,Sale Price\n1.5,1200\n-0.25,30\n```\n",
         '房屋面积,Sale Price\n1.5,"1,200"\n-.25,+30\n',
     ],
 )
@@ -142,3 +146,87 @@ def test_a_cell_with_a_spreadsheets_error_is_not_empty(tmp_path):
 def test_a_column_of_text_is_not_blamed_on_its_first_row(tmp_path):
     with pytest.raises(InputError, match="holds no numbers"):
         table_of(tmp_path, "x,y,Remarks\n1,2,checked\n3,4,checked\n").numbers(2)
+
+
+def test_a_hidden_sheet_is_read_only_when_asked_for(tmp_path):
+    shown, hidden = ({1: f'<c r="A1"><v>{value}</v></c>'} for value in (7, 8))
+    assert workbook_of(tmp_path, shown, hidden).columns == (("7",),)
+    assert workbook_of(tmp_path, shown, hidden, sheet=1).columns == (("8",),)
+    with pytest.raises(InputError, match="from 1 to 2"):
+        workbook_of(tmp_path, shown, hidden, sheet=3)
+
+
+@pytest.mark.parametrize(
+    ("first", "cause"),
+    [
+        ("0,1,2", "counts from 0"),
+        ("2019,2020,2021", "years"),
+        ("2021,2015,2010", "years"),
+        ("400,450,500", "evenly spaced"),
+        ("1,2,3", "evenly spaced"),
+    ],
+)
+def test_a_first_row_of_numbers_that_may_be_names_is_not_guessed(tmp_path, first, cause):
+    text = f"{first}\n1.5,2,4\n2.5,3,1\n4.5,9,6\n"
+    with pytest.raises(InputError, match=f"row 1 could be a header or data: .*{cause}.*`numeric_header`"):
+        table_of(tmp_path, text)
+    assert table_of(tmp_path, text, numeric_header=True).columns[1] == ("2", "3", "9")
+    assert table_of(tmp_path, text, numeric_header=False).columns[1] == (first.split(",")[1], "2", "3", "9")
+
+
+@pytest.mark.parametrize("first", [",0,1", "Unnamed: 0,0,1", ",2019,2020", "id,2019,2020"])
+def test_numbers_beside_a_corner_or_a_word_are_names(tmp_path, first):
+    table = table_of(tmp_path, f"{first}\n0,1.5,2\n1,2.5,3\n2,4.5,9\n")
+    assert table.numbers(table.find(first.split(",")[2])) == ([2, 3, 9], 0)
+    assert table.has_row_labels == (not first.startswith("id"))
+
+
+@pytest.mark.parametrize("text", ["1,2,3\n2,4,5\n3,5,9\n4,8,9\n", "1990,1995\n1985,2001\n2003,2010\n1970,1988\n"])
+def test_a_first_row_like_the_others_is_data(tmp_path, text):
+    assert table_of(tmp_path, text).row_count == 4
+
+
+def test_a_number_that_names_one_column_and_counts_to_another_is_refused(tmp_path):
+    assert table_of(tmp_path, ",2019,2020\n0,5,6\n").find(2020) == 2
+    with pytest.raises(InputError, match="one column's number and another's name"):
+        table_of(tmp_path, ",0,1\n0,5,6\n").find(1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x\ty\n1.200\t3\n900\t4\n",
+        "x\ty\n1,200\t3\n900\t4\n",
+        "x,y\n1.200,3\n900,4\n",
+        'x,y\n"1,200",3\n900,4\n',
+        "x\ty\n1.200\t3.5\n900\t4\n",
+        "x;y\n1,200;3,5\n900;4\n",
+    ],
+)
+def test_a_mark_that_may_separate_thousands_is_not_guessed(tmp_path, text):
+    table = table_of(tmp_path, text)
+    with pytest.raises(InputError, match=r"row 2, column `x`: .* could be 1200 or 1\.200, as .*`thousands`"):
+        table.numbers(0)
+    assert table.numbers(0, thousands=True) == ([1200, 900], 0)
+    assert table.numbers(0, thousands=False) == ([1200, 900000], 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("x\ty\n1.200\t3,5\n900\t4\n", ([1200, 900], 0)),
+        ("x\ty\n1,200\t3.5\n900\t4\n", ([1200, 900], 0)),
+        ("x\ty\n1.200\t3\n0.900\t4\n", ([1200, 900], 3)),
+        ("x\ty\n1.125\t3.5\n900\t4\n", ([1125, 900000], 3)),
+        ("x,y\n1.250,3\n2,4\n", ([1250, 2000], 3)),
+    ],
+)
+def test_other_cells_settle_a_mark(tmp_path, text, numbers):
+    assert table_of(tmp_path, text).numbers(0) == numbers
+
+
+def test_a_sheets_text_may_have_thousands_but_its_numbers_do_not(tmp_path):
+    whole = '<c r="A2"><v>900</v></c>'
+    assert workbook_of(tmp_path, {1: '<c r="A1"><v>1.234</v></c>', 2: whole}).numbers(0) == ([1234, 900000], 3)
+    with pytest.raises(InputError, match="could be 1234"):
+        workbook_of(tmp_path, {1: '<c r="A1" t="inlineStr"><is><t>1.234</t></is></c>', 2: whole}).numbers(0)

@@ -35,6 +35,21 @@ def proven_mark(cells: Iterable[str]) -> str | None:
     return None
 
 
+def looks_grouped(cells: Sequence[str], mark: str, despite_others: bool) -> bool:
+    """Whether cells such as `1.200` are more like their column's whole numbers, such as `900`, when read as thousands.
+
+    A last zero is a sign too, since whatever wrote `900` would have dropped it from a decimal. Only that outweighs
+    the decimals in other columns.
+    """
+    wholes = [len(digits) for cell in cells if (digits := cell.lstrip("-+")).isdecimal()]
+    marked = [cell.lstrip("-+") for cell in cells if mark in cell]
+    longest, least = max(wholes, default=0), min(cell.index(mark) for cell in marked)
+    # A whole number of four digits shows that thousands are not separated.
+    if any(cell.endswith("0") for cell in marked):
+        return longest in (2, 3)
+    return not despite_others and least + 1 < longest == 3
+
+
 def scaled(cells: Sequence[str], mark: str) -> tuple[list[int], int] | int:
     """Returns whole numbers and the power of ten that they were scaled by, or the position of a cell that is none."""
     joined = "\n".join(cells) + "\n"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, time, timedelta
 from io import StringIO
@@ -13,7 +13,8 @@ from workbook import limits
 from workbook.decoding import read_text
 from workbook.errors import InputError, suggestion
 from workbook.frozen import Frozen
-from workbook.numerals import marks_of, proven_mark, scaled
+from workbook.numerals import looks_grouped, marks_of, proven_mark, scaled
+from workbook.numeric_header import why_names
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DELIMITERS = "\t;,|"
@@ -26,6 +27,12 @@ _Row = tuple[int, list[str]]
 
 class DateText(str):
     """A cell that the spreadsheet holds as a date or a time, as it does when someone types `1/2`. In ISO form."""
+
+    __slots__ = ()
+
+
+class _TypedText(str):
+    """A cell with a point in it that the spreadsheet holds as text, so that the point may separate thousands."""
 
     __slots__ = ()
 
@@ -59,6 +66,14 @@ class Table(Frozen):
     def find(self, name_or_number: str | int) -> int:
         """Returns the index, from 0, of the column with this name, or with this number counted from 1."""
         if isinstance(name_or_number, int):
+            named = self.matching(str(name_or_number))
+            if named and not 1 <= name_or_number <= len(self.header):
+                return self.find(str(name_or_number))
+            if named and named != [name_or_number - 1] and {"0", "1"} <= set(self.header):
+                raise InputError(
+                    f"{name_or_number} is one column's number and another's name. "
+                    f'Give the name in quotes, as "{name_or_number}", or name the columns in words.'
+                )
             if not 1 <= name_or_number <= len(self.header):
                 raise InputError(f"there is no column {name_or_number}. Give a number from 1 to {len(self.header)}.")
             return name_or_number - 1
@@ -78,10 +93,13 @@ class Table(Frozen):
         cure = f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from {', '.join(self.header)}."
         raise InputError(f"there is no column `{name_or_number}`. {cure}")
 
-    def numbers(self, column: int) -> tuple[list[int], int]:
-        """Returns the exact values of the column with this index, times 10^places, and `places`."""
+    def numbers(self, column: int, thousands: bool | None = None) -> tuple[list[int], int]:
+        """Returns the exact values of the column with this index, times 10^places, and `places`.
+
+        `thousands` says whether `1.200` and `1,200` are 1200, where the table leaves that in doubt.
+        """
         cells = self.columns[column]
-        mark = self._decimal_mark(column)
+        mark = self._decimal_mark(column, thousands)
         read = scaled(cells, mark)
         if not isinstance(read, int):
             return read
@@ -106,10 +124,10 @@ class Table(Frozen):
         name = f"`{self.header[column]}`" if self.has_header else column + 1
         return f"row {self.row_numbers[row]}, column {name}"
 
-    def _decimal_mark(self, column: int) -> str:
+    def _decimal_mark(self, column: int, thousands: bool | None) -> str:
         cells = self.columns[column]
         # A spreadsheet's own numbers come with a point, whatever was typed as text beside them.
-        if self.from_spreadsheet and any("." in cell and "," not in cell for cell in cells):
+        if self.from_spreadsheet and any("." in cell and type(cell) is str for cell in cells):
             return "."
         if mark := proven_mark(cells):
             return mark
@@ -117,33 +135,52 @@ class Table(Frozen):
         if not doubtful:
             return "."
         cell = cells[doubtful[0]]
-        shown = {proven_mark(other[:_ROWS_SAMPLED]) for other in self.columns}
-        proven = [mark for mark in ".," if mark in shown]
-        as_usual = self.usual_mark is not None and self.usual_mark in cell
-        if as_usual and proven != [","]:
-            return "."
-        if not as_usual and len(proven) == 1:
-            return proven[0]
+        own, other = (".", ",") if "." in cell else (",", ".")
+        shown = {proven_mark(others[:_ROWS_SAMPLED]) for others in self.columns} - {None}
+        if shown == {other} and own != self.usual_mark:
+            return other
+        is_decimal = shown == {own} or (own == self.usual_mark and shown != {other})
+        if is_decimal and not looks_grouped(cells, own, despite_others=own in shown):
+            return own
+        if thousands is not None:
+            return other if thousands else own
         whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".")
+        cause = "the whole numbers in its column suggest thousands" if is_decimal else "no other cell settles which"
         raise InputError(
-            f"{self.place(doubtful[0], column)}: `{cell}` could be {whole} or {decimal}. "
-            f"Save the numbers without thousands separators, or write this one as {cell}0 if it is a decimal."
+            f"{self.place(doubtful[0], column)}: `{cell}` could be {whole} or {decimal}, as {cause}. "
+            f"Set `thousands` to true for {whole}, or to false for {decimal}."
         )
 
 
-def read_table(path: Path, expected: Collection[str] = ()) -> Table:
-    """Reads a table, or a workbook's first sheet that has cells.
+def read_table(
+    path: Path,
+    expected: Collection[str] = (),
+    *,
+    likeness: Callable[[Sequence[str]], int] | None = None,
+    numeric_header: bool | None = None,
+    sheet: int | None = None,
+) -> Table:
+    """Reads a table, or a workbook's first visible sheet that has cells, or else its `sheet`th that has any.
 
-    The header is the first row with one of the `expected` names. Failing that, it is the first full row, if it is text.
+    The header is the first row with the most `expected` names, or the greatest `likeness` to a header. Failing that,
+    it is the first full row, if that is text. `numeric_header` says whether a first row of numbers is one.
     """
     is_sheet = path.suffix.lower() in _SPREADSHEETS
-    rows, usual_mark = (_sheet_rows(path), ".") if is_sheet else _text_rows(path)
+    rows, usual_mark = (_sheet_rows(path, sheet), ".") if is_sheet else _text_rows(path)
     if not rows:
         raise InputError("the table is empty. Add a header and rows.")
-    start = _named_header(rows, expected)
-    has_header = start is not None
-    if start is None:
-        start, has_header = _first_row(rows)
+    wanted = set(map(_folded, expected))
+    rate = likeness or (lambda cells: len(wanted.intersection(map(_folded, cells))))
+    # A title such as "Name: Class 3" has an expected name too, but the header has no fewer.
+    rates = [rate(cells) for _, cells in rows[:_ROWS_SAMPLED]]
+    if any(rates):
+        start, has_header = rates.index(max(rates)), True
+    elif expected or likeness:
+        # The caller says which heading is missing.
+        span = _usual_span(rows)
+        start, has_header = next(index for index, (_, cells) in enumerate(rows) if _span(cells) >= span), True
+    else:
+        start, has_header = _first_row(rows, numeric_header)
     titles, body = rows[start][1] if has_header else [], rows[start + has_header :]
     width = len(rows[start][1]) if has_header else max(len(rows[start][1]), _usual_span(rows))
     for number, cells in body:
@@ -188,14 +225,7 @@ def _usual_span(rows: Sequence[_Row]) -> int:
     return max(spans, key=lambda span: (spans[span], span))
 
 
-def _named_header(rows: Sequence[_Row], expected: Collection[str]) -> int | None:
-    wanted = set(map(_folded, expected))
-    # A title such as "Name: Class 3" has an expected name too, but the header has no fewer.
-    counts = [len(wanted.intersection(map(_folded, cells))) for _, cells in rows[:_ROWS_SAMPLED]]
-    return counts.index(max(counts)) if any(counts) else None
-
-
-def _first_row(rows: Sequence[_Row]) -> tuple[int, bool]:
+def _first_row(rows: Sequence[_Row], numeric_header: bool | None) -> tuple[int, bool]:
     """Returns the index of the first row below any titles, and whether it is a header."""
     sample = [cells for _, cells in rows[:_ROWS_SAMPLED]]
     width = _usual_span(rows)
@@ -216,15 +246,24 @@ def _first_row(rows: Sequence[_Row]) -> tuple[int, bool]:
     names = [cell for cell in above_numbers if not marks_of(cell)]
     if 2 * len(names) > len(above_numbers):
         return start, True
-    counts_columns = len(above_numbers) > 3 and above_numbers == [str(n) for n in range(len(above_numbers))]
-    if names or counts_columns:
-        cause = f"`{names[0]}` in column {first.index(names[0]) + 1} is not a number" if names else "it counts from 0"
+    if numeric_header:
+        return start, True
+    before = sample[start - 1] if start else []
+    is_below_names = sum(map(bool, before)) > 1 and not any(map(marks_of, before))
+    if numeric_header is None and (cause := why_names(first, below)):
+        # pandas leaves the corner above its row numbers empty.
+        if names or (not first[0] and all(cells[0] for cells in below)):
+            return start, True
         raise InputError(
             f"row {rows[start][0]} could be a header or data: {cause}. "
-            "Start the table with a row that names every column in words."
+            "Set `numeric_header` to true if it names the columns, or to false if it is data."
         )
-    before = sample[start - 1] if start else []
-    if sum(map(bool, before)) > 1 and not any(map(marks_of, before)):
+    if names:
+        raise InputError(
+            f"row {rows[start][0]} could be a header or data: `{names[0]}` in column {first.index(names[0]) + 1} is "
+            "not a number. Mend that cell, or set `numeric_header` to true if the row names the columns."
+        )
+    if is_below_names:
         return start - 1, True
     # With no header to mark where the data begins, a short row with a number may be data, so it is kept.
     return next(index for index, cells in enumerate(sample) if any(map(marks_of, cells))), False
@@ -252,21 +291,23 @@ def _text_rows(path: Path) -> tuple[list[_Row], str | None]:
         text = re.sub(rf'" +(?=[{re.escape(delimiter)}\n]|\Z)', '"', text) if '" ' in text else text
         reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
         for number, raw in enumerate(reader, 1):
-            if any(cells := list(map(str.strip, raw))):
+            # A table pasted from a chat or a Markdown page comes in a code fence.
+            if any(cells := list(map(str.strip, raw))) and not (len(cells) == 1 and cells[0].startswith("```")):
                 rows.append((number, cells))
     except csv.Error:
         raise InputError(
             f"row {number + 1} has a quotation mark out of place, or a huge cell. Mend it, or save the table as XLSX."
         ) from None
-    # Semicolons are what spreadsheets write where the comma is the decimal mark, so `1.234` may be a thousand there.
-    return rows, None if delimiter == ";" and regularity(";") else "."
+    # Commas between cells suggest a decimal point. Tabs and semicolons are also written where `1.234` is a thousand.
+    return rows, "." if delimiter == "," else None
 
 
-def _sheet_rows(path: Path) -> list[_Row]:
+def _sheet_rows(path: Path, wanted: int | None) -> list[_Row]:
     from zipfile import BadZipFile, ZipFile
 
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    filled = 0
     try:
         if path.stat().st_size > limits.TABLE_BYTES:
             raise InputError(f"the file has more than {limits.TABLE_BYTES:,} bytes. Split it.")
@@ -275,12 +316,16 @@ def _sheet_rows(path: Path) -> list[_Row]:
             if sum(member.file_size for member in zipped.infolist()) > limits.TABLE_UNZIPPED_BYTES:
                 raise InputError(f"the file unzips to more than {limits.TABLE_UNZIPPED_BYTES:,} bytes. Split it.")
         with CalamineWorkbook.from_path(path) as book:
-            for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            for about in book.sheets_metadata:
+                if not wanted and about.visible != SheetVisibleEnum.Visible:
+                    continue
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 _require_size(last_row + 1, (last_row + 1) * (last_column + 1))
                 if rows := list(_filled(sheet.to_python(skip_empty_area=False, preserve_errors=True))):
-                    return rows
+                    filled += 1
+                    if filled == (wanted or 1):
+                        return rows
     except OSError as error:
         raise InputError(f"the file cannot be read ({error.strerror or error}). Check its name and folder.") from None
     except CalamineError as error:
@@ -288,6 +333,8 @@ def _sheet_rows(path: Path) -> list[_Row]:
         if "Cell limit" in str(error):
             raise _too_large(f"{limits.TABLE_CELLS:,} cells") from None
         raise InputError("the file is not a readable spreadsheet. Save it again as XLSX, with no password.") from None
+    if filled:
+        raise InputError(f"there is no sheet {wanted} with cells. Give `sheet` a number from 1 to {filled}.")
     return []
 
 
@@ -301,6 +348,6 @@ def _as_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     if isinstance(value, str | int):
-        return str(value).strip()
+        return _TypedText(text) if "." in (text := str(value).strip()) else text
     # What is left is an error such as #NAME?, with its text as `value`.
     return DateText(value) if isinstance(value, date | time | timedelta) else str(getattr(value, "value", value))

@@ -40,3 +40,41 @@ def test_a_name_is_joined_and_has_one_spelling(tmp_path):
 def test_a_faulty_roster_is_explained(tmp_path, text, message):
     with pytest.raises(InputError, match=f"class.csv: .*{message}"):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Canvas, in English and in Spanish
+        "Student,ID,SIS User ID,SIS Login ID,Quiz (12)\n,,,,Manual Posting\n    Points Possible,,,,10\n"
+        'Ann Ash,4411,007,ann@example.org,\n"Student, Test",4499,,x,\n',
+        "Student,ID,SIS User ID,SIS Login ID\nPuntos posibles,,,\nAnn Ash,4411,007,ann@example.org\n"
+        f"Estudiante de prueba,4499,,{'3f' * 20}\n",
+        # Moodle, Blackboard, Gradescope and Microsoft Forms
+        "First name,Last name,ID number,Institution,Email address\nAnn,Ash,007,,ann@example.org\n",
+        "Last Name,First Name,Username,Student ID\nAsh,Ann,ann@example.org,007\nOrr_PreviewUser,Di,orr_previewuser,\n",
+        "First Name,Last Name,SID,Email\nAnn,Ash,007,ann@example.org\n",
+        "ID,Start time,Email,Name,Your name,Student ID Number,Email2\n1,9:00,anonymous,,Ann Ash,007,ann@example.org\n",
+        "Name,student,学号 Student ID,E-mail\n,Ann Ash,007,ann@example.org\n",
+    ],
+)
+def test_exports_give_the_students_own_id_and_email(tmp_path, text):
+    assert read(tmp_path, text) == [("Ann Ash", "007")]
+    [student] = read_roster(tmp_path / "class.csv")
+    assert (student.email, student.identity) == ("ann@example.org", "id 007")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Ольга Соколова", "Дмитрий Волков", "Наталья Морозова"]),
+        ("cp1250", ["Łukasz Wiśniewski", "Małgorzata Dąbrowska", "Paweł Żak"]),
+        ("cp1252", ["José García", "Zoë Müller", "François Lefèvre"]),
+        ("cp949", ["최지우", "정하은", "강도윤"]),
+        ("cp932", ["田中花子", "高橋ゆうき", "伊藤健"]),
+        ("big5", ["張家豪", "劉怡君", "吳承翰"]),
+        ("gb18030", ["王伟", "李娜", "张敏"]),
+    ],
+)
+def test_names_are_read_in_their_own_encoding(tmp_path, encoding, names):
+    assert read(tmp_path, "\n".join(["name", *names]), encoding) == [(name, None) for name in names]

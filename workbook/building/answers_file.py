@@ -26,6 +26,8 @@ from workbook.working.keys import as_given
 
 ANSWERS_FILE = "answers.json"
 FORMAT = 1
+# The rules by which a data file was read. A record without it has those of 0.1.0.
+TABLE_READER = 2
 _LONGEST_EXACT = 200
 _DIGITS = 20
 # Past this a number is surely too long, and `str` might refuse it.
@@ -109,7 +111,7 @@ def _for_reprints(exercise: Exercise, task: Task) -> Record:
         "points": _write_number(exercise.points),
         "figures": task.entry.settings.figures,
         **({} if exercise.space is None else {"space": exercise.space}),
-        **({"copies": copies} if copies else {}),
+        **({"copies": copies, "reader": TABLE_READER} if copies else {}),
     }
 
 

@@ -27,6 +27,8 @@ _CODE = re.compile(r"[0-9]{2,5}|[a-z0-9]{8}")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _CURE = "Restore the file from a copy, or build again from the spec."
 _PLACING = ("kind", "title", "section", "intro", "figures", "space", "points")
+# How 0.1.0 read a data file that is now in doubt. Its papers were set from the numbers so read.
+_FIRST_READING = {"sheet": 1, "numeric_header": False, "thousands": False}
 
 
 def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Plan:
@@ -111,6 +113,8 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
         for name, copy in _field(stored, "copies", dict, {}).items():
             if _inside(folder, copy, "copies").is_file():
                 table[name] = copy
+        if "copies" in stored and "reader" not in stored:
+            table = _FIRST_READING | table
         written = _field(stored, "written", dict, {})
         opens = take_section(table)
     except InputError as error:

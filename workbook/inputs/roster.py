@@ -9,28 +9,15 @@ from pathlib import Path
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
+from workbook.inputs.student_columns import EMAIL, SIS_ID, columns_titled, id_columns, is_about_student, name_columns
 from workbook.tables import DateText, Table, read_table
 
-# Each list is in order of preference. Beside a column of names, `student` holds ids.
-NAME_TITLES = ("student name", "full name", "姓名", "学生姓名", "name", "名字", "student", "学生")
-GIVEN_NAME_TITLES = ("first name", "given name", "forename", "first", "名")
-FAMILY_NAME_TITLES = ("last name", "family name", "surname", "last", "姓")
-ID_TITLES = (
-    "student id",
-    "学号",
-    "学生学号",
-    "student number",
-    "student no",
-    "student no.",
-    "id number",
-    "id",
-    "sis user id",
-)
 _SHORTENED_NUMBER = re.compile(r"\d[.,]\d+e\+?\d+", re.IGNORECASE)
 # A terminal's colour codes, control characters other than white space, and characters of no width.
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
-# Canvas puts this row among the students of its gradebook.
-_NOT_A_STUDENT = "Points Possible"
+# Canvas and Blackboard list these among the students of a gradebook.
+_NOT_A_STUDENT = re.compile(r"Points Possible|Student, Test|.*_PreviewUser")
+_CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
 
 
 class Student(Frozen):
@@ -44,7 +31,7 @@ class Student(Frozen):
 
 def read_roster(path: Path) -> list[Student]:
     try:
-        return _students(read_table(path, (*NAME_TITLES, *GIVEN_NAME_TITLES, *FAMILY_NAME_TITLES, *ID_TITLES)))
+        return _students(read_table(path, likeness=lambda cells: sum(map(is_about_student, cells))))
     except InputError as error:
         raise error.within(str(path)) from None
 
@@ -62,59 +49,52 @@ def unguarded(cell: str) -> str:
 def _students(table: Table) -> list[Student]:
     if table.row_count > limits.VARIANTS:
         raise InputError(f"there are more than {limits.VARIANTS:,} students. Split the roster.")
-    name_columns = _name_columns(table)
-    id_column = column_titled(table, ID_TITLES)
-    if id_column is None and (spare := column_titled(table, ["student"])) not in (None, *name_columns):
-        id_column = spare
+    if not (names := name_columns(table)):
+        raise InputError(
+            f"no column holds the names: the first row is `{', '.join(table.header)[:120]}`. "
+            "Head one column `student`, `name` or `姓名`, or two `first name` and `last name`."
+        )
+    spare = [column for column in table.matching("student") if column not in names[0]]
+    id_column = next(iter(id_columns(table) or spare), None)
+    for column in (*names[0], id_column):
+        # Two columns with one heading leave no way to choose.
+        if column is not None and all(any(table.columns[twin]) for twin in table.matching(table.header[column])):
+            table.find(table.header[column])
+    emails, extras = columns_titled(table, EMAIL), _canvas_extras(table)
     students, rows_of_ids, namesakes = [], dict[str, int](), Counter[str]()
     for row, number in enumerate(table.row_numbers):
-        name = full_name([tidied(table.columns[column][row]) for column in name_columns])
+        name = full_name([tidied(table.columns[column][row]) for column in names[0]])
         id_ = None if id_column is None else _id(table, row, id_column)
         # A rule of dashes, or a code fence, names nobody.
-        if not id_ and (name == _NOT_A_STUDENT or not name.strip("`~-=_* ")):
+        if row in extras or _NOT_A_STUDENT.fullmatch(name) or not (id_ or name.strip("`~-=_* ")):
             continue
         if not name:
-            raise InputError(
-                f"{table.place(row, name_columns[0])}: the name is missing. Fill it in, or delete the row."
-            )
+            raise InputError(f"{table.place(row, names[0][0])}: the name is missing. Fill it in, or delete the row.")
         if len(name) + len(id_ or "") > limits.STUDENT_CHARACTERS:
             raise InputError(f"row {number}: the name and id are over {limits.STUDENT_CHARACTERS} characters long.")
         if id_ is None:
             namesakes[name] += 1
         elif (first := rows_of_ids.setdefault(id_, number)) != number:
             raise InputError(f"rows {first} and {number} both have the id `{id_}`. Correct one, or delete it.")
-        students.append(
-            Student(name, id_, f"id {id_}" if id_ else f"name {namesakes[name]} {name}", _email(table, row))
-        )
+        email = next((tidied(cell) for column in emails if "@" in (cell := table.columns[column][row])), None)
+        students.append(Student(name, id_, f"id {id_}" if id_ else f"name {namesakes[name]} {name}", email))
     if not students:
         raise InputError("there are no students. Put one on each row below the header.")
     return students
 
 
-def _email(table: Table, row: int) -> str | None:
-    column = column_titled(table, ("email", "email address"))
-    return None if column is None else tidied(table.columns[column][row]) or None
-
-
-def _name_columns(table: Table) -> list[int]:
-    given, family, whole = (
-        column_titled(table, titles) for titles in (GIVEN_NAME_TITLES, FAMILY_NAME_TITLES, NAME_TITLES)
-    )
-    if given is not None and family is not None and whole in (None, column_titled(table, ["student"])):
-        return [given, family]
-    if whole is None:
-        raise InputError(
-            f"no column holds the names: the first row is `{', '.join(table.header)[:120]}`. "
-            "Head one column `student`, `name` or `姓名`, or two `first name` and `last name`."
-        )
-    # Beside a first name, a bare `name` is the family's.
-    return (
-        [given, whole] if given is not None and family is None and whole == column_titled(table, ["name"]) else [whole]
-    )
-
-
-def column_titled(table: Table, titles: Sequence[str]) -> int | None:
-    return next((table.find(title) for title in titles if table.matching(title)), None)
+def _canvas_extras(table: Table) -> set[int]:
+    """Returns the rows of points above a Canvas gradebook's students, and its test student's, in any language."""
+    sis, own = columns_titled(table, SIS_ID), table.matching("id")
+    if not sis or not own:
+        return set()
+    first = next((row for row, cell in enumerate(table.columns[own[0]]) if cell), 0)
+    extras = set()
+    for row, cells in enumerate(zip(*table.columns, strict=True)):
+        is_test = "Test Student" in cells or {"Test", "Student"} <= {*cells}
+        if not cells[sis[0]] and (row < first or is_test or any(map(_CANVAS_TEST_LOGIN.fullmatch, cells))):
+            extras.add(row)
+    return extras
 
 
 def full_name(parts: Sequence[str]) -> str:

@@ -82,6 +82,11 @@ class Columns:
 @dataclass(frozen=True, kw_only=True)
 class Source(Columns):
     data: Path | Curve = key(_data, "A CSV, TSV or XLSX file, or a table with curve, range, samples, noise and seed.")
+    sheet: int | None = key(
+        readers.whole(1, 1000), "Which worksheet, counting all that have cells. Default: the first visible.", None
+    )
+    numeric_header: bool | None = key(readers.flag, "Whether a first row of numbers names the columns.", None)
+    thousands: bool | None = key(readers.flag, "Whether 1.200 or 1,200 is 1200, where the file leaves doubt.", None)
     test_size: Fraction = key(_test_size, "The share, or the number, of rows held out for testing.", Fraction(0))
     split_seed: int = key(_seed, "Picks the test rows, as `random_state` does in `train_test_split`.", 0)
 

@@ -115,7 +115,7 @@ def _generated(data: Curve, askers: Sequence[Columns]) -> tuple[Variable, list[t
 
 
 def _read(path: Path, source: Source, models: Sequence[Model]) -> tuple[Variable, list[tuple[Variable, ...]]]:
-    table = read_table(path)
+    table = read_table(path, numeric_header=source.numeric_header, sheet=source.sheet)
     targets = {table.find(asker.target) for asker in (source, *models) if asker.target is not None}
     if len(targets) > 1:
         raise InputError("the models have different targets, so their errors cannot be compared. Give one `target`.")
@@ -127,7 +127,10 @@ def _read(path: Path, source: Source, models: Sequence[Model]) -> tuple[Variable
     if any(target in choice for choice in choices):
         raise InputError(f"`{table.header[target]}` is both the target and a feature. Take it out of `features`.")
     used = sorted({target}.union(*choices))
-    read = {column: Variable(table.header[column], *table.numbers(column)) for column in tracked(used, "Reading")}
+    read = {
+        column: Variable(table.header[column], *table.numbers(column, source.thousands))
+        for column in tracked(used, "Reading")
+    }
     return read[target], [tuple(read[column] for column in choice) for choice in choices]
 
 

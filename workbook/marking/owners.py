@@ -1,0 +1,155 @@
+"""Decides whose paper a row of responses answers, from every column that says who the student is."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+
+from workbook import limits
+from workbook.building.seats import Seat
+from workbook.errors import InputError
+from workbook.frozen import Frozen
+from workbook.inputs.roster import full_name, unguarded
+from workbook.inputs.student_columns import EMAIL, VARIANT, columns_titled, id_columns, name_columns
+from workbook.tables import Table
+
+# What Microsoft Forms writes for someone who has not signed in.
+_NOBODY = ("anonymous", "匿名")
+_ALIKE = 0.75
+
+
+class Owner(Frozen):
+    """`paper` is None for a row that is not to be marked, and `note` then says why."""
+
+    paper: int | None
+    student: str | None = None
+    student_id: str | None = None
+    note: str | None = None
+
+
+class _Clue(Frozen):
+    """A cell, the `field` of a seat that it gives, and the papers that it fits best and at all."""
+
+    field: str
+    heading: str
+    text: str
+    best: frozenset[int]
+    possible: frozenset[int]
+
+    def __str__(self) -> str:
+        return f"{self.heading[: limits.STUDENT_CHARACTERS]} `{self.text[: limits.STUDENT_CHARACTERS]}`"
+
+
+def _loose(text: str) -> str:
+    """Drops the letter case, and the leading zeros that a spreadsheet drops."""
+    return unicodedata.normalize("NFKC", text).casefold().lstrip("0")
+
+
+def _words(name: str) -> str:
+    """Gives `Núñez, Ana` and `Ana Nunez` one spelling."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+    words = re.findall(r"[^\s,.-]+", plain)
+    return "".join(words) if re.fullmatch(r"[\u3400-\u9fff ]+", plain) else " ".join(sorted(words))
+
+
+def _login(text: str) -> str:
+    return text.casefold().partition("@")[0]
+
+
+# Where each kind of cell is looked for, the surest first: the seat's field, and how its text and the cell are spelled.
+_Lookup = tuple[str, Callable[[str], str], Callable[[str], str]]
+_BY_ID: list[_Lookup] = [("student_id", unguarded, str), ("student_id", _loose, _loose)]
+_BY_EMAIL: list[_Lookup] = [("email", str.casefold, str.casefold), ("email", _login, str.casefold)]
+_LOOKUPS: dict[str, list[_Lookup]] = {
+    "student": [("student", str, str), ("student", _loose, _loose), ("student", _words, _words), *_BY_ID, *_BY_EMAIL],
+    "student_id": _BY_ID,
+    "email": [*_BY_EMAIL, ("student_id", str.casefold, str.casefold)],
+    "code": [("code", _loose, _loose)],
+}
+
+
+def find_owners(table: Table, seats: Sequence[Seat]) -> list[Owner]:
+    ids = id_columns(table)
+    sources = {
+        "student": name_columns(table),
+        "student_id": [[column] for column in ids],
+        "email": [[column] for column in columns_titled(table, EMAIL)],
+        "code": [[column] for column in columns_titled(table, VARIANT)],
+    }
+    columns = [list(_clues(table, source, field, seats)) for field in sources for source in sources[field]]
+    is_shared = len(seats) == 1 and not seats[0].student
+    if not is_shared and table.row_count and not any(clue.text for column in columns for clue in column):
+        counter = " The form's own `ID` only counts its responses." * bool({*table.matching("id")} - {*ids})
+        raise InputError(f"nothing says whose each row is.{counter} Add a column `student id`, `email` or `variant`.")
+    # A column of numbers that fits nobody is some other numbering, and contradicts nothing.
+    foreign = {
+        column[0].heading
+        for column in columns
+        if len(column) > 1 and column[0].field != "student" and not any(clue.possible for clue in column)
+    }
+    rows = ([column[row] for column in columns if column[row].text] for row in range(table.row_count))
+    return [_owner(clues, seats, foreign, is_shared) for clues in rows]
+
+
+def _clues(table: Table, source: Sequence[int], field: str, seats: Sequence[Seat]) -> Iterator[_Clue]:
+    indices = []
+    for seat_field, spell_seat, spell_cell in _LOOKUPS[field]:
+        papers = defaultdict(set)
+        for paper, seat in enumerate(seats):
+            if known := getattr(seat, seat_field):
+                papers[spell_seat(known)].add(paper)
+        indices.append((papers, spell_cell))
+    heading = " and ".join(table.header[column] for column in source)
+    for cells in zip(*(table.columns[column] for column in source), strict=True):
+        text = full_name(list(map(unguarded, cells)))
+        text = "" if text.casefold() in _NOBODY else text
+        fits = [frozenset(found) for papers, spell in indices if text and (found := papers.get(spell(text)))]
+        yield _Clue(field, heading, text, fits[0] if fits else frozenset(), frozenset().union(*fits))
+
+
+def _owner(clues: Sequence[_Clue], seats: Sequence[Seat], foreign: set[str], is_shared: bool) -> Owner:
+    given = {clue.field: clue.text for clue in reversed(clues)}
+    who = "(" + (", ".join(f"`{clue.text[: limits.STUDENT_CHARACTERS]}`" for clue in clues) or "no name") + ")"
+    if known := [clue for clue in clues if clue.best]:
+        # A spreadsheet may have turned the id 007 into another student's 7, which the other columns then show.
+        papers = frozenset.intersection(*(clue.best for clue in known))
+        papers = papers or frozenset.intersection(*(clue.possible for clue in known))
+    else:
+        papers = frozenset([0] if is_shared and "code" not in given else [])
+    if known and not papers:
+        return _disputed(known, seats)
+    if len(papers) != 1:
+        cause = f"fits {len(papers)} students" if papers else "is an unknown student or variant"
+        if set(given) == {"email"} and not any(seat.email for seat in seats):
+            cause = "has only an email, and the build's roster had none"
+        return Owner(None, note=f"{who} {cause}, so it is not marked. Give its `student id` or `variant`.")
+    [paper] = papers
+    seat, note = seats[paper], None
+    if strays := [clue for clue in clues if not clue.best and _contradicts(clue, seat)]:
+        # Two columns that agree outweigh one that is nobody's, which is then a slip of the pen.
+        if len({clue.field for clue in known}) < 2 and any(clue.heading not in foreign for clue in strays):
+            return _disputed([*known, *strays], seats)
+        note = f"{who} is marked as {seat}, but {strays[0]} is nobody's. Check it."
+    name = seat.student or given.get("student") or given.get("email")
+    return Owner(paper, name, seat.student_id or given.get("student_id"), note)
+
+
+def _contradicts(clue: _Clue, seat: Seat) -> bool:
+    """A student may have a second email, and may shorten or misspell their name."""
+    if clue.field == "email" or not (known := getattr(seat, clue.field)):
+        return False
+    if clue.field != "student":
+        return True
+    typed, listed = _words(clue.text[: limits.STUDENT_CHARACTERS]), _words(known)
+    shorter, longer = sorted((typed.split(), listed.split()), key=len)
+    is_shortened = all(any(a.startswith(b) or b.startswith(a) for b in longer) for a in shorter)
+    return not is_shortened and SequenceMatcher(None, typed, listed).ratio() < _ALIKE
+
+
+def _disputed(clues: Sequence[_Clue], seats: Sequence[Seat]) -> Owner:
+    def whose(clue: _Clue) -> str:
+        return f"{len(clue.best)} students" if len(clue.best) > 1 else str(seats[min(clue.best)])
+
+    claims = "; ".join(f"{clue} fits {whose(clue) if clue.best else 'nobody'}" for clue in clues)
+    return Owner(None, note=f"is not marked, because its columns disagree: {claims}. Correct or clear the wrong one.")
