@@ -18,18 +18,14 @@ import pytest
 
 from workbook.building.exercises import work_exercise
 from workbook.building.quiz import QUIZ_FORMATS, export, questions_of
-from workbook.building.quiz_leaks import given_away
 from workbook.building.variants import draw_variants
 from workbook.errors import VerificationError
-from workbook.expr import Name
 from workbook.frozen import replace
 from workbook.inputs.spec import Source, read_spec
 from workbook.kinds import find_kind, kind_names
-from workbook.notation.parser import parse
-from workbook.paper import Exercise, Paper
+from workbook.paper import Paper
 from workbook.render.quiz_html import QuizHtml
 from workbook.render.quiz_view import Mistake
-from workbook.steps import Chain, Display, Link, Role, Solution
 from workbook.working.accepted import Window
 
 # Moodle's grammar for a gap, which it looks for anywhere in a question's text.
@@ -217,15 +213,12 @@ def test_sides_of_different_shapes_are_not_asked_to_be_compared(b, is_asked):
     assert any("give its answer away" in note for note in export("moodle", "Quiz", "en", made).notes) != is_asked
 
 
-@pytest.mark.parametrize(("step", "is_asked"), [(1, False), (2, True)])
-def test_a_wrong_line_that_the_boxes_single_out_is_not_asked_for(step, is_asked):
-    def line(result, number):
-        return Display(
-            (Chain(Name("a"), (Link("=", parse(result)),), role=Role.SLIP if number == step else Role.CLAIM),)
-        )
-
-    solution = Solution(None, (), tuple(map(line, ("(1, 2)", "3", "4"), (1, 2, 3))), (), (), (), {})
-    assert given_away(Exercise(1, "find-the-slip", {}, solution, 2)) == (None if is_asked else 0)
+@pytest.mark.parametrize(("c", "is_asked"), [("[[1], [2]]", False), ("[[1, 0], [2, 1]]", True)])
+def test_a_wrong_line_that_the_boxes_single_out_is_not_asked_for(c, is_asked):
+    matrices = f"{{ A = [[1, 2], [3, 4]], B = [[2, 1], [5, 3]], C = {c} }}"
+    table = f'kind = "find-the-slip"\nof = "matrix"\nfind = "(A B) C"\nmatrices = {matrices}\nstep = 1'
+    [text] = texts(questions(table))
+    assert ("Wrong line" in text) == is_asked and all(marks(text, *[1] * is_asked, 12, 7, 26, 15))
 
 
 def test_an_undefined_shape_looks_like_any_other():

@@ -79,8 +79,9 @@ def test_chinese_joins_equations_and_names_differently(make):
 
 def test_stated_matrices_share_a_line(make):
     given = Display(tuple(make.chain(name, r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}") for name in "uv"))
-    written = write(make.paper(make.exercise(question=(Paragraph((make.say("given"),)), given))), "sheet", "md")
-    assert re.search(r"^\$u = .*\$, +\$v = .*\$$", written.text, re.MULTILINE)
+    written = write(make.paper(make.exercise(question=(Paragraph((make.say("given"),)), given))), "sheet", "html")
+    assert written.text.count("<mtable") == 2
+    assert [paragraph.count("<mtable") for paragraph in re.findall("<p.*?</p>", written.text)].count(2) == 1
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from workbook.building.quiz_gaps import shape_of
 from workbook.expr import Expr, Matrix, Tuple, variables_of
 from workbook.paper import Exercise
-from workbook.steps import Display, Role
+from workbook.steps import Chain, Display, Role
 
 
 def given_away(exercise: Exercise) -> int | None:
@@ -14,9 +14,9 @@ def given_away(exercise: Exercise) -> int | None:
         return 2 if shape_of(left.answer) != shape_of(right.answer) else None
     if exercise.kind == "find-the-slip":
         lines = [chain for block in solution.aids if isinstance(block, Display) for chain in block.chains]
-        wrong = {_form(line.sides[-1]) for line in lines if line.role is Role.SLIP}
         sound = {_form(line.sides[-1]) for line in lines if line.role is not Role.SLIP}
-        return None if wrong & sound else 0
+        mended = solution.parts[1].statement
+        return 0 if isinstance(mended, Chain) and _form(mended.sides[-1]) not in sound else None
     return None
 
 
