@@ -1,7 +1,8 @@
-"""Decides a relation between two sides, at several seeded points where they have variables."""
+"""Decides a relation between two sides, at seeded points and beside every kink where they have variables."""
 
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
 
 from workbook import limits
@@ -10,14 +11,20 @@ from workbook.frozen import Frozen
 from workbook.judge.arrays import Identity, aligned, is_scalar
 from workbook.judge.evaluator import Evaluator, NeedsWhole
 from workbook.judge.failures import Misfit, OutOfRange, Undecidable, Undefined
+from workbook.judge.landmarks import far_points
+from workbook.judge.noise import Gauge, is_steady, is_tight
 from workbook.judge.sampling import TRIALS, Sampler
+from workbook.judge.scalars import is_real
 from workbook.rounding import print_alike
 from workbook.scope import EMPTY, Scope, Whole
-from workbook.values import DIGITS, Array, Scalar, Value, as_fraction, as_real, is_exact, reals
+from workbook.values import DIGITS, Array, Scalar, Value, as_fraction, as_real, entries_of, is_exact, reals
 
 _AGREEING_TRIALS = 3
+# How far from 1 numbers may get: to be worked with digits enough for any cancellation, and to be trusted without.
+_FARTHEST_BITS, _BLURRED_BITS = 3000, 50
 _ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 Test = Callable[[Scalar, Scalar], bool]
+Pairs = list[tuple[Scalar, Scalar]]
 
 
 class Verdict(Enum):
@@ -48,7 +55,7 @@ def same(a: Scalar, b: Scalar) -> bool:
     return bool(gap < magnitude(a) - bits // 2 or gap < -bits * 7 // 8)
 
 
-def paired(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
+def paired(left: Value, right: Value) -> Pairs:
     """Pairs the entries of two values, or raises Misfit. A plain 0 is also a zero vector."""
     if is_scalar(left) and is_scalar(right):
         return [(left, right)]
@@ -101,6 +108,25 @@ class Judge:
             return Judgement(Verdict.UNKNOWN, reason=str(error))
 
     def _compare(self, left: Expr, right: Expr, test: Test) -> Judgement:
+        judgement = self._near_zero(left, right, test)
+        is_settled = judgement.verdict is Verdict.WRONG or (
+            judgement.verdict is Verdict.HOLDS and not judgement.sampled
+        )
+        if is_settled or test is not same or left == right:
+            return judgement
+        are_exact = not any(is_real(entry) for side in (judgement.left, judgement.right) for entry in entries_of(side))
+        sampler, work = Sampler(0, positive=self._positive), 0
+        for point in far_points((left, right), self._scope, sampler, are_exact=are_exact):
+            evaluator = Evaluator(self._scope, Sampler(0, positive=self._positive, pinned=point))
+            with suppress(Undecidable):
+                a, b = evaluator.run(left), evaluator.value(right)
+                if self._differ(left, right, paired(a, b), evaluator, is_far=True):
+                    return Judgement(Verdict.WRONG, a, b, True)
+            if (work := work + limits.JUDGE_OPERATIONS - evaluator.budget) > limits.JUDGE_OPERATIONS:
+                break
+        return judgement
+
+    def _near_zero(self, left: Expr, right: Expr, test: Test) -> Judgement:
         agreed, wasted, judgement = 0, 0, Judgement(Verdict.UNKNOWN)
         for trial in range(TRIALS):
             try:
@@ -121,20 +147,49 @@ class Judge:
                 pairs = paired(a, b)
             except Misfit as error:
                 return Judgement(Verdict.WRONG, a, b, sampled, str(error))
-            failing = [is_exact(x) and is_exact(y) for x, y in pairs if not test(x, y)]
-            if failing and (any(failing) or self._still_fails(left, right, test, trial)):
+            if sampled and test is same:
+                fails = self._differ(left, right, pairs, self._evaluators[trial], is_far=False)
+            else:
+                failing = [is_exact(x) and is_exact(y) for x, y in pairs if not test(x, y)]
+                fails = bool(failing) and (any(failing) or self._still_fails(left, right, test, self._sampler(trial)))
+            if fails:
                 return Judgement(Verdict.WRONG, a, b, sampled)
             agreed, judgement = agreed + 1, Judgement(Verdict.HOLDS, a, b, sampled)
             if not sampled or agreed == _AGREEING_TRIALS:
                 break
         return judgement
 
-    def _still_fails(self, left: Expr, right: Expr, test: Test, trial: int) -> bool:
+    def _differ(self, left: Expr, right: Expr, pairs: Pairs, evaluator: Evaluator, *, is_far: bool) -> bool:
+        """Whether formulas differ at the evaluator's point. No tolerance is absolute, so tiny values count too."""
+        if all(same(x, y) if is_exact(x) and is_exact(y) else is_tight(x, y) for x, y in pairs):
+            return False
+        # Far out, rounding can leave an exact 0 behind, as it does in ln(tanh x) or sign(1 − tanh x).
+        if not is_far and any(is_exact(x) and is_exact(y) and x != y for x, y in pairs):
+            return True
+        sampler = evaluator.sampler
+        assert sampler is not None
+        gauge = Gauge(self._scope, sampler)
+        gauge.run(left)
+        gauge.run(right)
+        fails = not all(same(x, y) for x, y in pairs)
+        if gauge.is_blurred or gauge.reach > _FARTHEST_BITS:
+            is_trusted = not is_far or gauge.reach < _BLURRED_BITS
+            return fails and is_trusted and self._still_fails(left, right, same, sampler)
+        gaps, precision = [], 2 * reals().prec + 2 * gauge.reach
+        for bits in (precision, precision + reals().prec):
+            with reals().workprec(bits):
+                gaps.append([as_real(x) - as_real(y) for x, y in self._afresh(left, right, sampler)])
+        return any(map(is_steady, *gaps))
+
+    def _still_fails(self, left: Expr, right: Expr, test: Test, sampler: Sampler) -> bool:
         """Cancellation can eat every digit, so a mismatch among reals is confirmed with many more."""
-        evaluator = Evaluator(self._scope, Sampler(trial, positive=self._positive))
         with reals().workdps(5 * DIGITS):
-            pairs = paired(evaluator.run(left), evaluator.run(right))
+            pairs = self._afresh(left, right, sampler)
         return not all(test(x, y) for x, y in pairs)
+
+    def _afresh(self, left: Expr, right: Expr, sampler: Sampler) -> Pairs:
+        evaluator = Evaluator(self._scope, sampler)
+        return paired(evaluator.run(left), evaluator.run(right))
 
     def _sampler(self, trial: int) -> Sampler:
         if trial not in self._evaluators:

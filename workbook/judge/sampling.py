@@ -1,5 +1,6 @@
 """Seeded values for the names that stand for any number or matrix."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from zlib import crc32
@@ -24,14 +25,17 @@ _GRAIN = 1009
 
 
 class Sampler:
-    """Gives one name one value throughout one trial."""
+    """Gives one name one value throughout one trial. `pinned` has the values that are chosen, not drawn."""
 
-    def __init__(self, trial: int, *, positive: bool = False) -> None:
+    def __init__(self, trial: int, *, positive: bool = False, pinned: Mapping[Name, Fraction] | None = None) -> None:
+        self._pinned = pinned
         self.trial = trial
         self.positive = positive
         self.used = False
 
     def number(self, name: Name) -> Fraction:
+        if self._pinned and name in self._pinned:
+            return self._pinned[name]
         return _number(self._noise(name), self.trial % len(_REGIONS), self.positive)
 
     def near(self, name: Name, place: Near) -> Fraction:

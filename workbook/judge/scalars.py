@@ -100,6 +100,11 @@ def whole(number: Scalar) -> int | None:
     return int(number) if type(number) in _EXACT and number.denominator == 1 else None
 
 
+def is_real(value: object) -> bool:
+    """Whether it is one of mpmath's numbers. Asking mpmath would load it."""
+    return hasattr(value, "_mpf_")
+
+
 def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
