@@ -18,12 +18,22 @@ _OPENER = lazy(r"`(?<![`\\]`)`{0,2}(?!`)|<!--|<(pre|code|script|style)\b")
 _COMPUTED = lazy(r"`(?:r |\{\w+\})|(?<=\})`")
 _OPERATORS = frozenset("+-*/×=^")
 _OPTION = lazy(r"\s*:[\w-]+:")
-# Directives whose content is more Markdown.
-_PROSE_DIRECTIVE = lazy(
-    r"\{(?:admonition|attention|caution|danger|dropdown|error|example|exercise|hint|important|margin|note|prf:\w+"
-    r"|seealso|sidebar|solution|tab-item|tab-set|tip|topic|warning|=latex|=tex)[-}]"
+# A MyST directive, a knitr engine with its options, or a raw block.
+_DIRECTIVE = lazy(r"\{\s*(?:prf:)?(=?[A-Za-z]\w*)[^\n]*?\}(?=\s|$)")
+# In each of these, names start afresh.
+_EXAMPLES = lazy(r"example|exercise|theorem|lemma|corollary|proposition|conjecture|definition|hypothesis|problem")
+_PROSE_DIRECTIVES = lazy(
+    r"proof|remark|solution|block2?|asis|markdown|md|=(?:latex|tex|markdown)"
+    r"|admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|callout"
+    r"|algorithm|assumption|axiom|criterion|observation|property"
+    r"|aside|card|container|div|dropdown|epigraph|figure|glossary|grid|list|margin|only|sidebar|tab|table|toggle|topic"
 )
-_DEEPEST_DIRECTIVE = 4
+_CODE_DIRECTIVES = lazy(
+    r"r|rscript|python|julia|ojs|js|bash|sh|zsh|perl|php|ruby|sql|tikz|dot|mermaid|latex|tex"
+    r"|code|sourcecode|literalinclude|raw|eval|verbatim|embed|cat|comment|=\w+"
+)
+_TEX_EQUATION = lazy(r"(?m)(?:^|(?<=[^\w)\]$\"'])|(?<=[一-鿿]))\$[^$\n=]{1,200}=[^$\n]{1,200}(?<!\s)\$|^\$\$|^\\\[")
+_DEEPEST_DIRECTIVE = 6
 
 
 def without_code(text: str, *, indented: bool) -> str:
@@ -75,13 +85,29 @@ def _without_blocks(text: str, indented: bool, depth: int) -> str:
             block, info = lines[slice(*token.map)], token.info.strip()
             if len(block) > 2 and info in ("math", "{math}"):
                 block = _as_display(block)
-            elif len(block) > 2 and depth and _PROSE_DIRECTIVE.match(info):
-                inner = _without_blocks("\n".join(block[1:-1]), False, depth - 1)
-                block = [blanked(block[0]), *inner.split("\n"), blanked(block[-1])]
+            elif depth and (directive := _DIRECTIVE.match(info)) and _holds_prose(directive[1].lower(), token.content):
+                # A block that is never closed runs to the end of the text.
+                end = len(block) - (len(block) > 1 and block[-1].strip(" \t>").startswith(token.markup))
+                inner = _without_blocks("\n".join(block[1:end]), False, depth - 1).split("\n") if end > 1 else []
+                block = [_opening(block[0], directive), *inner, *map(blanked, block[end:])]
             else:
                 block = [blanked(line) for line in block]
             lines[slice(*token.map)] = block
     return "\n".join(lines)
+
+
+def _holds_prose(name: str, content: str) -> bool:
+    """Authors add engines and directives of their own, so one that is not known is told by its formulas."""
+    if _EXAMPLES.fullmatch(name) or _PROSE_DIRECTIVES.fullmatch(name):
+        return True
+    return not _CODE_DIRECTIVES.fullmatch(name) and bool(_TEX_EQUATION.search(content))
+
+
+def _opening(line: str, directive: re.Match[str]) -> str:
+    """Keeps the text after the braces, and makes a heading of an example's first line."""
+    title = directive.string[directive.end() :]
+    mark = "# " if _EXAMPLES.fullmatch(directive[1].lower()) else ""
+    return (mark.ljust(len(line.rstrip()) - len(title)) + title).ljust(len(line))
 
 
 @cache
