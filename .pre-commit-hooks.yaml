@@ -3,6 +3,6 @@
   description: Finds slips in the arithmetic of Markdown, LaTeX, notebooks and text files.
   entry: workbook check
   language: python
-  files: (?i)\.(md|markdown|rmd|qmd|myst|ipynb|tex|ltx|txt)$
+  files: (?i)\.(md|markdown|mdx|mdown|mkd|rmd|rmarkdown|qmd|myst|ipynb|tex|ltx|txt)$
   # One process sees every file, so that a chapter which another includes is reported once.
   require_serial: true

@@ -96,3 +96,67 @@ def test_a_clean_file_loads_no_heavy_library():
     program = "import sys, workbook; print(workbook.check('a.md').files[0].checked, *sys.modules)"
     checked, *modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert checked == "2" and not {"sympy", "numpy", "jinja2", "rich"} & set(modules)
+
+
+def test_checking_nothing_is_an_error():
+    Path("book").mkdir()
+    assert check("book").exit_code == 2
+    for name in ("a.xml", "b.xml", "c.rst"):
+        write(f"book/{name}", WRONG)
+    result = check("book")
+    assert result.exit_code == 2 and "nothing to check" in result.stderr
+    assert result.stdout == "Nothing was checked. 3 files passed over (2 .xml, 1 .rst).\n"
+    report = json.loads(check("book", "--format", "json").stdout)
+    assert len(report["passed_over"]) == 3 and "nothing to check" in report["error"]
+
+
+def test_files_that_are_passed_over_are_counted_beside_those_that_are_read():
+    write("a.tex", r"\input{gone} \input{b} \usepackage{amsmath}")
+    for name in ("b.tex", "c.html", "other.toml", ".hidden.xml"):
+        write(name, "")
+    checked = workbook.check(".")
+    assert (checked.status, checked.passed_over) == (0, ("c.html", "gone.tex", "other.toml"))
+    assert "3 files passed over" in str(checked)
+
+
+def test_checking_nothing_is_no_error_when_all_is_excluded():
+    write("workbook.toml", 'exclude = ["drafts"]')
+    write("drafts/a.md", WRONG)
+    assert [check(path).exit_code for path in (".", "drafts", "drafts/a.md")] == [0, 0, 0]
+    write("chapter.xml", WRONG)
+    assert check(".").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.xml", "<m>1 + 1 = 2</m>"),
+        ("a.rst", "Title\n====="),
+        ("a.org", "* Title"),
+        ("a.txt", '<?xml version="1.0"?>\n<m>1 + 1 = 2</m>'),
+        ("a.md", "<!DOCTYPE html>\n<p>Text</p>"),
+        ("a.rst.txt", "So :math:`1 + 1 = 3`."),
+        ("chapter", '<section xml:id="one"><m>1 + 1 = 2</m></section>'),
+    ],
+)
+def test_another_format_is_never_called_clean(name, text):
+    result = check(write(name, text))
+    assert result.exit_code == 2 and name in result.stderr and "No slips" not in result.stdout
+    assert workbook.check(".").passed_over == (name,)
+
+
+def test_markdown_may_hold_html_and_quote_other_formats():
+    text = f'<div align="center">Notes</div>\n\n```rst\n.. math::\n```\n\n{WRONG}'
+    assert [check(write(name, text)).exit_code for name in ("a.md", "README", "a.mdx")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_annotations_name_files_from_the_top_of_the_repository(has_git, monkeypatch):
+    top = Path.cwd()
+    write("book/part/a.md", WRONG)
+    if has_git:
+        Path(".git").mkdir()
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(top.parent if has_git else top))
+    monkeypatch.chdir("book")
+    for path in (".", "part/a.md", "../book/part", str(top / "book")):
+        assert check(path, "--format", "github").stdout.startswith("::error file=book/part/a.md,line=1,")

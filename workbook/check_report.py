@@ -1,9 +1,12 @@
 """What `check` found, as text for people, JSON for programs, and annotations for GitHub."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 from unicodedata import category, east_asian_width
 
+from workbook.books.settings import from_repository_top
 from workbook.errors import InputError, WorkbookError
 from workbook.proofread.findings import Finding, Unchecked
 
@@ -11,6 +14,7 @@ _SLIPS_FOUND = 1
 # In terminal columns: the most of a source line that is shown, and how much of that may follow the place.
 _EXCERPT = 100
 _AFTER = 20
+_SUFFIXES_SHOWN = 4
 _GUTTER = "    │ "
 
 
@@ -32,8 +36,10 @@ class Checked:
     """The result of a check. It prints as the command's text."""
 
     files: tuple[CheckedFile, ...]
-    # The named files that the settings leave out.
+    # The files that the settings leave out.
     excluded: tuple[str, ...] = ()
+    # The files that were met and not read: those in another format, and those that LaTeX includes from elsewhere.
+    passed_over: tuple[str, ...] = ()
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -41,7 +47,9 @@ class Checked:
 
     @property
     def errors(self) -> tuple[WorkbookError, ...]:
-        return tuple(file.error for file in self.files if file.error)
+        if self.files or (self.excluded and not self.passed_over):
+            return tuple(file.error for file in self.files if file.error)
+        return (InputError("there is nothing to check. No Markdown, LaTeX, notebook, text file or spec was found."),)
 
     @property
     def status(self) -> int:
@@ -54,7 +62,9 @@ class Checked:
             import json
 
             records = [_record(file, show_unchecked) for file in self.files]
-            return json.dumps({"files": records}, ensure_ascii=False, indent=2)
+            report = {"files": records, "passed_over": self.passed_over, "excluded": self.excluded}
+            error = {"error": str(self.errors[0])} if self.errors and not self.files else {}
+            return json.dumps(report | error, ensure_ascii=False, indent=2)
         if form not in ("text", "github"):
             raise InputError(f"there is no format `{form}`. Choose from text, json, github.")
         write = _text if form == "text" else _annotations
@@ -74,14 +84,22 @@ class Checked:
             files = _counted(faulty, "file") if faulty == len(read) else f"{faulty:,} of {len(read):,} files"
             verdict = f"{_counted(len(self.findings), new + 'slip')} in {files}."
         else:
-            verdict = f"No {new}slips found in {_counted(len(read), 'file')}."
+            verdict = f"No {new}slips found in {_counted(len(read), 'file')}." if read else "Nothing was checked."
         verdict += f" {_counted(known, 'known slip')} in the baseline." if known else ""
         verdict += f" {_counted(len(self.excluded), 'file')} excluded by the settings." if self.excluded else ""
+        verdict += f" {_passed_over(self.passed_over)}." if self.passed_over else ""
         hint = " (--show-unchecked lists them)" if unchecked and not show_unchecked else ""
-        failed = f" {_counted(len(self.errors), 'file')} could not be checked." if self.errors else ""
-        return (
-            f"{verdict} {_counted(checked, 'equality', 'equalities')} checked, {unchecked:,} not checked{hint}.{failed}"
-        )
+        if read:
+            verdict += f" {_counted(checked, 'equality', 'equalities')} checked, {unchecked:,} not checked{hint}."
+        failed = len(self.files) - len(read)
+        return f"{verdict} {_counted(failed, 'file')} could not be checked." if failed else verdict
+
+
+def _passed_over(paths: tuple[str, ...]) -> str:
+    suffixes = Counter(PurePath(path).suffix.lower() or "with no suffix" for path in paths)
+    shown = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common(_SUFFIXES_SHOWN)]
+    more = ", …" if len(suffixes) > _SUFFIXES_SHOWN else ""
+    return _visible(f"{_counted(len(paths), 'file')} passed over ({', '.join(shown)}{more})")
 
 
 def _counted(count: int, one: str, many: str = "") -> str:
@@ -150,7 +168,7 @@ def _fitted(text: str, columns: int) -> str:
 
 def _annotations(file: CheckedFile, show_unchecked: bool) -> Iterator[str]:
     if file.error:
-        yield _annotation("error", str(file.error), file=file.path)
+        yield _annotation("error", str(file.error), file=from_repository_top(file.path))
     for finding in file.findings:
         message = f"{finding.message} ({finding.cause})" if finding.cause else finding.message
         yield _placed("error", file, finding, finding.rule, message)
@@ -161,7 +179,9 @@ def _annotations(file: CheckedFile, show_unchecked: bool) -> Iterator[str]:
 def _placed(level: str, file: CheckedFile, item: Finding | Unchecked, title: str, message: str) -> str:
     # A cell's lines are not the file's, so there the place goes in the message alone.
     place = {"line": item.line, "col": item.column} if item.cell is None else {}
-    return _annotation(level, f"{_place(file, item)}: {message}", file=file.path, **place, title=title)
+    return _annotation(
+        level, f"{_place(file, item)}: {message}", file=from_repository_top(file.path), **place, title=title
+    )
 
 
 def _annotation(level: str, message: str, **properties: object) -> str:

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from workbook import limits
-from workbook.books.listing import KNOWN_SUFFIXES, SPEC_SUFFIX, Document, Listing
-from workbook.books.settings import HAS_EXERCISES, Settings, SettingsFinder
+from workbook.books.listing import KNOWN_SUFFIXES, SPEC_SUFFIX, Document, Listing, unknown_format
+from workbook.books.settings import HAS_EXERCISES, SETTINGS_FILES, Settings, SettingsFinder
 from workbook.building.progress import showing
 from workbook.check_report import Checked, CheckedFile
 from workbook.collector import collecting_rarely
@@ -19,6 +19,7 @@ from workbook.methods.progress import counted
 from workbook.proofread.document import PASSAGE_CHARACTERS, Share, proofread
 from workbook.proofread.passages import Judged, Passage
 from workbook.proofread.readers import NOTEBOOK_SUFFIX
+from workbook.proofread.readers.foreign import foreign_format
 from workbook.workers import in_order
 
 StrPath = str | os.PathLike[str]
@@ -46,8 +47,7 @@ def check(
     """
     suffix = f".{suffix.lower().lstrip('.')}"
     if suffix not in KNOWN_SUFFIXES:
-        known = ", ".join(sorted(KNOWN_SUFFIXES))
-        raise InputError(f"`{suffix}` is not a format that can be checked. Choose from {known}.")
+        raise unknown_format(suffix)
     named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if not named and text is None:
         raise InputError("there is nothing to check. Name a file or a folder.")
@@ -68,7 +68,10 @@ def check(
         for file, own, path in zip(results, listing.settings, baselines, strict=True)
         if file
     ]
-    return Checked(_without_known(files, update_baseline), tuple(listing.excluded))
+    unread = [document.name for document, file in zip(listing.documents, results, strict=True) if not file]
+    own_files = {*SETTINGS_FILES, *(path.name for path in baselines if path)}
+    passed_over = sorted(name for name in (*listing.passed_over, *unread) if Path(name).name not in own_files)
+    return Checked(_without_known(files, update_baseline), tuple(dict.fromkeys(listing.excluded)), tuple(passed_over))
 
 
 def _check_all(documents: list[Document], jobs: int | None) -> list[CheckedFile | None]:
@@ -107,7 +110,7 @@ def _without_known(files: list[tuple[CheckedFile, Path | None]], update: bool) -
 
 
 def _check(document: Document, share: Share = map) -> CheckedFile | None:
-    """Returns None for a TOML file that was found in a folder and is not a spec."""
+    """Returns None for a file that was found in a folder, and turns out to be neither a document nor a spec."""
     name, text = document.name, document.text
     try:
         if document.error:
@@ -115,6 +118,10 @@ def _check(document: Document, share: Share = map) -> CheckedFile | None:
         if text is None:
             text = read_text(Path(name), _MOST_BYTES.get(document.suffix, limits.DOCUMENT_BYTES))
         if document.suffix != SPEC_SUFFIX:
+            if other := foreign_format(text, document.suffix):
+                if not document.is_named:
+                    return None
+                raise InputError(f"this is {other}, which cannot be checked. Convert it to Markdown or LaTeX.")
             result = proofread(text, document.suffix, _differentiate, document.surroundings, share)
             return CheckedFile(name, result.findings, result.checked, result.unchecked)
     except WorkbookError as error:

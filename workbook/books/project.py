@@ -28,6 +28,7 @@ class _Project:
     surroundings: dict[Path, Surroundings] = field(default_factory=dict)
     defined: dict[Path, Macros] = field(default_factory=dict)
     included: dict[Path, list[Path]] = field(default_factory=dict)
+    unread: dict[Path, list[Path]] = field(default_factory=dict)
 
 
 class Projects:
@@ -36,8 +37,8 @@ class Projects:
         self._project = cache(self._walked)
         self._mains = cache(self._mains_in)
 
-    def files_of(self, path: Path) -> Iterator[tuple[Path, Surroundings]]:
-        """Yields a file, and then each that it includes, by their real paths."""
+    def files_of(self, path: Path) -> Iterator[tuple[Path, Surroundings | None]]:
+        """Yields a file, and then each that it includes, by their real paths. One that is not followed has None."""
         path = Path(os.path.realpath(path))
         project = self._project_of(path)
         waiting, seen = [path], set()
@@ -45,6 +46,7 @@ class Projects:
             if (file := waiting.pop()) not in seen:
                 seen.add(file)
                 yield file, project.surroundings[file]
+                yield from ((other, None) for other in project.unread[file])
                 waiting += reversed(project.included[file])
 
     def _project_of(self, path: Path) -> _Project:
@@ -76,7 +78,7 @@ class Projects:
             return project.defined[path]
         start = dict(macros)
         loaded: dict[tuple[str, str], Macros] = {}
-        project.defined[path], project.included[path] = {}, []
+        project.defined[path], project.included[path], project.unread[path] = {}, [], []
         project.surroundings[path] = Surroundings(start, loaded)
 
         def load(command: str, name: str, current: Macros) -> Macros:
@@ -85,9 +87,13 @@ class Projects:
             choices = (folder / choice for folder in (project.folder, path.parent) for choice in names)
             file = next((Path(os.path.realpath(c)) for c in choices if _is_inside(c, project.folder)), None)
             if file is None or depth >= limits.INCLUDE_DEPTH:
+                if command not in _STYLES and "\0" not in name:
+                    project.unread[path].append(project.folder / (name if Path(name).suffix else name + suffix))
                 return {}
             if file.suffix.lower() in (".tex", ".ltx"):
                 project.included[path].append(file)
+            elif command not in _STYLES:
+                project.unread[path].append(file)
             loaded[command, name] = self._walk(project, file, current, depth + 1)
             return loaded[command, name]
 

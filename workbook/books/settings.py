@@ -17,6 +17,7 @@ from workbook.proofread.patterns import lazy
 
 HAS_EXERCISES = lazy(r"(?m)^[ \t]*(\[\[?[ \t]*exercise[ \t]*\]|exercise[ \t]*=[ \t]*\[\s*\{)")
 _OWN_FILE, _SHARED_FILE = "workbook.toml", "pyproject.toml"
+SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
 _KEYS = ("exclude", "select", "ignore", "baseline")
 
 
@@ -70,7 +71,7 @@ class SettingsFinder:
         return self.named or self._above(self._real_folder(os.path.dirname(path.rstrip("/") or path)))
 
     def _nearest(self, folder: str) -> Settings:
-        for name in (_OWN_FILE, _SHARED_FILE):
+        for name in SETTINGS_FILES:
             if os.path.isfile(file := os.path.join(folder, name)) and (own := _read(Path(file))):
                 return own
         parent = os.path.dirname(folder)
@@ -86,6 +87,20 @@ def relative(path: Path, folder: Path) -> str:
     """Returns the way to a file from a folder. On Windows there is none to another drive."""
     is_near = path.absolute().drive.lower() == folder.absolute().drive.lower()
     return os.path.relpath(path, folder) if is_near else str(path)
+
+
+def from_repository_top(name: str) -> str:
+    """Returns a file's path as GitHub knows it. A checkout with no .git has its top at the workflow's workspace."""
+    path = absolute(Path(name))
+    tops = [folder for folder in path.parents if os.path.lexists(folder / ".git")]
+    tops += [folder for folder in path.parents if folder == _workspace()]
+    # A file in a submodule is named from the repository that the command runs in.
+    top = next((top for top in tops if Path.cwd().is_relative_to(top)), tops[0] if tops else None)
+    return (path.relative_to(top) if top else Path(name)).as_posix()
+
+
+def _workspace() -> Path | None:
+    return Path(os.path.realpath(folder)) if (folder := os.environ.get("GITHUB_WORKSPACE")) else None
 
 
 def _read(path: Path) -> Settings | None:

@@ -22,6 +22,7 @@ CELL_BREAK = "\n\n"
 _MARKDOWN, _LATEX = Format(typeset_markdown, read_markdown), Format(typeset_latex, read_latex)
 _FORMATS = {
     **dict.fromkeys([".md", ".markdown", ".rmd", ".qmd", ".myst", NOTEBOOK_SUFFIX], _MARKDOWN),
+    **dict.fromkeys([".mdx", ".mdown", ".mkd", ".rmarkdown"], _MARKDOWN),
     **dict.fromkeys(LATEX_SUFFIXES, _LATEX),
     ".txt": Format(typeset_plain, read_plain),
 }
@@ -29,7 +30,7 @@ SUFFIXES = frozenset(_FORMATS)
 
 
 def format_of(suffix: str) -> Format:
-    """A suffix that is not known is Markdown's."""
+    """A file with no suffix is Markdown."""
     return _FORMATS.get(suffix.lower(), _MARKDOWN)
 
 
