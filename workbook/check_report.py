@@ -1,12 +1,12 @@
 """What `check` found, as text for people, JSON for programs, and annotations for GitHub."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path
 from unicodedata import category, east_asian_width
 
-from workbook.books.settings import from_repository_top
 from workbook.errors import InputError, WorkbookError
 from workbook.proofread.findings import Finding, Unchecked
 
@@ -96,7 +96,7 @@ class Checked:
 
 
 def _passed_over(paths: tuple[str, ...]) -> str:
-    suffixes = Counter(PurePath(path).suffix.lower() or "with no suffix" for path in paths)
+    suffixes = Counter(Path(path).suffix.lower() or "with no suffix" for path in paths)
     shown = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common(_SUFFIXES_SHOWN)]
     more = ", …" if len(suffixes) > _SUFFIXES_SHOWN else ""
     return _visible(f"{_counted(len(paths), 'file')} passed over ({', '.join(shown)}{more})")
@@ -168,7 +168,7 @@ def _fitted(text: str, columns: int) -> str:
 
 def _annotations(file: CheckedFile, show_unchecked: bool) -> Iterator[str]:
     if file.error:
-        yield _annotation("error", str(file.error), file=from_repository_top(file.path))
+        yield _annotation("error", str(file.error), file=_from_repository_top(file.path))
     for finding in file.findings:
         message = f"{finding.message} ({finding.cause})" if finding.cause else finding.message
         yield _placed("error", file, finding, finding.rule, message)
@@ -180,8 +180,22 @@ def _placed(level: str, file: CheckedFile, item: Finding | Unchecked, title: str
     # A cell's lines are not the file's, so there the place goes in the message alone.
     place = {"line": item.line, "col": item.column} if item.cell is None else {}
     return _annotation(
-        level, f"{_place(file, item)}: {message}", file=from_repository_top(file.path), **place, title=title
+        level, f"{_place(file, item)}: {message}", file=_from_repository_top(file.path), **place, title=title
     )
+
+
+def _from_repository_top(name: str) -> str:
+    """Returns a file's path as GitHub knows it. A checkout with no .git has its top at the workflow's workspace."""
+    path = Path(os.path.realpath(Path(name).parent)) / Path(name).name
+    tops = [folder for folder in path.parents if os.path.lexists(folder / ".git")]
+    tops += [folder for folder in path.parents if folder == _workspace()]
+    # A file in a submodule is named from the repository that the command runs in.
+    top = next((top for top in tops if Path.cwd().is_relative_to(top)), tops[0] if tops else None)
+    return (path.relative_to(top) if top else Path(name)).as_posix()
+
+
+def _workspace() -> Path | None:
+    return Path(folder).resolve() if (folder := os.environ.get("GITHUB_WORKSPACE")) else None
 
 
 def _annotation(level: str, message: str, **properties: object) -> str:

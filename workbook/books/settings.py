@@ -89,20 +89,6 @@ def relative(path: Path, folder: Path) -> str:
     return os.path.relpath(path, folder) if is_near else str(path)
 
 
-def from_repository_top(name: str) -> str:
-    """Returns a file's path as GitHub knows it. A checkout with no .git has its top at the workflow's workspace."""
-    path = absolute(Path(name))
-    tops = [folder for folder in path.parents if os.path.lexists(folder / ".git")]
-    tops += [folder for folder in path.parents if folder == _workspace()]
-    # A file in a submodule is named from the repository that the command runs in.
-    top = next((top for top in tops if Path.cwd().is_relative_to(top)), tops[0] if tops else None)
-    return (path.relative_to(top) if top else Path(name)).as_posix()
-
-
-def _workspace() -> Path | None:
-    return Path(os.path.realpath(folder)) if (folder := os.environ.get("GITHUB_WORKSPACE")) else None
-
-
 def _read(path: Path) -> Settings | None:
     try:
         text = read_text(path, limits.SPEC_BYTES)

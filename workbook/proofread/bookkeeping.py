@@ -18,7 +18,6 @@ from workbook.values import Array, Value, entries_of
 
 _ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
 _MOST_OTHERS = 4
-_ROUNDED = Holds(rounded=True)
 
 
 def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
@@ -126,7 +125,7 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
     written, value = values[-1]
     slipped = any(isinstance(outcome, Fails) for outcome in outcomes)
     others = [other for _, other in values[:-1] if slipped and other != value]
-    is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or _ROUNDED in outcomes
+    is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or any(map(_is_rounded, outcomes))
     decimals = [found for entry in entries_written(written) if (found := numeral(entry)) and found.is_decimal]
     slack = max((found.unit for found in decimals if is_rounded or found.places >= 3), default=Fraction(0))
     has_unit = any(unit.families for unit in setting.statement.sides[reach].units.values())
@@ -165,7 +164,7 @@ def _note_results(setting: Setting, outcomes: list[Outcome | None]) -> None:
     for tree, outcome, sign in zip(setting.trees[1:], outcomes, setting.statement.relations, strict=True):
         for found in filter(None, map(numeral, entries_written(tree) if tree else ())):
             setting.ledger.results.append(found.value)
-            if sign.text == "≈" or outcome == _ROUNDED:
+            if sign.text == "≈" or _is_rounded(outcome):
                 setting.ledger.rounded.add(found.size)
 
 
@@ -175,3 +174,7 @@ def _value(tree: Expr, ledger: Ledger) -> Value:
     except Undecidable:
         return None
     return None if isinstance(value, arrays.Identity) else value
+
+
+def _is_rounded(outcome: Outcome | None) -> bool:
+    return isinstance(outcome, Holds) and outcome.rounded

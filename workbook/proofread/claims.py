@@ -38,9 +38,13 @@ class Slip(NamedTuple):
 
 
 class Holds(NamedTuple):
-    """`rounded` says that it holds only to the printed places."""
+    """`rounded` says that it holds only to the printed places.
+
+    `assuming` is what was taken from the prose to make it hold. Prose can be misread, so it counts as not checked.
+    """
 
     rounded: bool = False
+    assuming: str = ""
 
 
 class Silent(NamedTuple):

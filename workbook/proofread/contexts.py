@@ -1,6 +1,7 @@
 """What the text round a false-looking equality can say to excuse it."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import pairwise
 
 from workbook.expr import (
@@ -11,7 +12,6 @@ from workbook.expr import (
     E,
     Expr,
     Group,
-    Matrix,
     Name,
     Neg,
     Number,
@@ -22,23 +22,19 @@ from workbook.expr import (
     Sum,
     variables_of,
 )
-from workbook.judge.comparison import paired
-from workbook.judge.evaluator import evaluate
-from workbook.judge.failures import Undecidable
 from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.conventions import other_readings
 from workbook.proofread.domains import is_outside_its_range
-from workbook.proofread.ledger import readings
 from workbook.proofread.numerals import is_result, numeral
+from workbook.proofread.other_arithmetic import as_congruence, is_near, is_other_arithmetic, is_other_product
 from workbook.proofread.patterns import lazy
 from workbook.proofread.roles import operation_of
 from workbook.proofread.units import multiple_readings, unit_readings, with_scales
 from workbook.scope import Function
-from workbook.values import is_exact
 
 Decide = Callable[[Claim], Outcome]
-_I = Name("i")
-_DEGREES_IN_A_TURN = 360
+_I, _ZERO = Name("i"), Number("0")
+_ESTIMATE_OFF_BY = Fraction(1, 3)
 _QUESTION_MARK = lazy(r"\s*[?？]")
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
@@ -53,22 +49,23 @@ def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     if _is_complex(claim, nodes):
         return Silent("complex numbers are not checked")
-    for other in other_readings(claim):
+    for other, assuming in other_readings(claim):
         # A numeral in another base may be worked out on one side and converted on the other.
         halves = other._replace(left=claim.left), other._replace(right=claim.right)
         for mixed in (other, *(halves if other.left != claim.left and other.right != claim.right else ())):
             if isinstance(outcome := decide(mixed), Holds):
-                return outcome
-    if _is_congruence(claim):
-        return Holds()
+                return outcome._replace(assuming=assuming or outcome.assuming)
+    for other, assuming in _assumed_readings(claim):
+        if isinstance(outcome := decide(other), Holds):
+            return outcome._replace(assuming=assuming)
+    if congruence := as_congruence(claim):
+        return congruence
     return next((Silent(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
 
 
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
     """Yields what a calculator's user means by `3 × 4 = 12 + 5 = 17`, and a reader by `pages 10-12 = 3 pages`."""
     setting, left, start = claim.setting, claim.left, claim.right
-    if is_result(start) and setting.nearby_says("rounding", sentences=1):
-        yield with_scales(claim)._replace(loosened=True)
     while claim.second < len(setting.trees) - 1 and isinstance(start, Sum | Product | Quotient):
         start = start.children[0]
         if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
@@ -79,26 +76,26 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
                 yield from (claim._replace(left=high - low + extra) for extra in (0, 1))
 
 
-def _is_congruence(claim: Claim) -> bool:
-    moduli = [modulus for modulus in claim.setting.example_numbers("modulus") if modulus > 1]
-    if any("angle" in unit.families for unit in claim.setting.statement.sides[claim.second].units.values()):
-        moduli.append(_DEGREES_IN_A_TURN)
-    if not moduli:
-        return False
-    scope = next(readings(claim.setting.ledger.reached_by((claim.left, claim.right))))
-    try:
-        pairs = paired(evaluate(claim.left, scope), evaluate(claim.right, scope))
-    except Undecidable:
-        return False
-    if not all(is_exact(a) and is_exact(b) for a, b in pairs):
-        return False
-    return any(all((a - b).numerator % modulus == 0 for a, b in pairs) for modulus in moduli)
+def _assumed_readings(claim: Claim) -> Iterator[tuple[Claim, str]]:
+    """Yields readings that rest on what stands round the claim, each with what it assumes."""
+    # In `0 = 4 − x² = x² − 4`, the sign makes no difference.
+    if claim.setting.trees[0] == _ZERO and claim.first > 0 and variables_of(claim.left):
+        yield claim._replace(left=Neg(Group(claim.left))), "where both sides are 0"
+    if is_result(claim.right):
+        if claim.setting.nearby_says("rounding", sentences=1):
+            yield with_scales(claim)._replace(loosened=True), "as a rounding"
+        for size in claim.setting.example_numbers("counted-in"):
+            yield claim._replace(left=claim.left * size), f"when counted in {size:,}s"
 
 
 def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
     setting = claim.setting
+    # A chain that works out a named number, as `D = 6 − 6 = 0` does, is no equation that was tried.
+    is_tried = claim.stands_alone or not isinstance(setting.trees[0], Name | Call) or bool(variables_of(claim.left))
     return (
         setting.nearby_says("denial")
+        or setting.precedes("verdict")
+        or (is_tried and setting.nearby_says("unsolvable"))
         or bool(_QUESTION_MARK.match(setting.text, setting.statement.region.closes))
         or setting.lead_in_says("denial")
         or setting.first_row_says("false-column")
@@ -115,22 +112,6 @@ def _is_range_or_split(claim: Claim, nodes: list[Expr]) -> bool:
     return setting.is_prose and any(
         found and int(found[1]) < int(found[2]) and _COUNT.fullmatch(other) for found, other in ranges
     )
-
-
-def _is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
-    setting = claim.setting
-    has_letters = any(isinstance(node, Name) for node in nodes)
-    is_binary = all(node.digits in "01" for node in nodes if isinstance(node, Number))
-    return (
-        setting.example_says("other-arithmetic")
-        or ((has_letters or is_binary) and setting.example_says("boolean"))
-        or (has_letters and bool(setting.example_numbers("modulus")))
-    )
-
-
-def _is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
-    is_product = isinstance(claim.left, Product | Power) and isinstance(claim.right, Matrix)
-    return is_product and claim.setting.example_says("entry-by-entry")
 
 
 def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
@@ -151,11 +132,12 @@ def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
-    return (
-        claim.is_rough
-        and any(isinstance(node, Call | Power) for node in nodes)
-        and claim.setting.nearby_says("estimate")
-    )
+    """An estimate of `√4.5` may be anything. One of a longer calculation has to come near it."""
+    if not (claim.is_rough and any(isinstance(node, Call | Power) for node in nodes)):
+        return False
+    is_one_value = not any(isinstance(node, Sum | Quotient) for node in claim.left.walk())
+    says = claim.setting.nearby_says
+    return says("approximation") or (says("estimate") and (is_one_value or is_near(claim, _ESTIMATE_OFF_BY)))
 
 
 def _is_by_a_method(claim: Claim, nodes: list[Expr]) -> bool:
@@ -242,8 +224,8 @@ def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
 _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_denied, "the text round it says that something is false"),
     (_is_range_or_split, "it may be a range or a ratio"),
-    (_is_other_arithmetic, "the example is not in ordinary arithmetic"),
-    (_is_other_product, "its product may not be the usual one"),
+    (is_other_arithmetic, "the example is not in ordinary arithmetic"),
+    (is_other_product, "its product may not be the usual one"),
     (_has_telling_brackets, "its brackets may mean more than grouping"),
     (_is_estimate, "it is an estimate"),
     (_is_by_a_method, "it is an estimate"),

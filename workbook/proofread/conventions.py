@@ -1,6 +1,7 @@
 """Other things that the same notation can mean. A line that is right under any of them is left alone."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from workbook.expr import (
     INFINITY,
@@ -24,28 +25,37 @@ Rewrite = Callable[[Expr], Expr]
 _ANGLE_VALUED = {INVERSES[name] for name in INVERSES if name in TRIGONOMETRIC}
 
 
-def other_readings(claim: Claim) -> Iterator[Claim]:
+def other_readings(claim: Claim) -> Iterator[tuple[Claim, str]]:
+    """Yields each reading with what it assumes from the prose, if anything."""
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
-    for rewrite in _rewrites(claim, nodes):
+    for rewrite, assuming in chain(((usual, "") for usual in _rewrites(claim, nodes)), _cued_rewrites(claim, nodes)):
         if any(rewrite(node) is not node for node in nodes):
-            yield claim._replace(left=_everywhere(claim.left, rewrite), right=_everywhere(claim.right, rewrite))
+            left, right = (_everywhere(side, rewrite) for side in (claim.left, claim.right))
+            yield claim._replace(left=left, right=right), assuming
 
 
 def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
-    bases = [base for base in claim.setting.example_numbers("base") if 1 < base <= 36]
     if any(isinstance(node, Call) for node in nodes):
         # Computer scientists write lg for base 2, but in calculus it is base 10.
         unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")
-        yield from (_logarithm_to(base, unmarked) for base in dict.fromkeys([2, 10, *bases]))
+        yield from (_logarithm_to(base, unmarked) for base in (2, 10))
         yield from (_in_degrees, _slash_inside, _power_inside, _other_range, _then_in_degrees(_other_range))
-        if claim.setting.nearby_says("quadrant"):
-            yield from (_half_a_turn_on, _then_in_degrees(_half_a_turn_on))
-        if claim.setting.example_says("other-norm"):
-            yield from (_norm_as(p) for p in (Number("1"), INFINITY, Number("0")))
     if PI in nodes:
         yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
     yield lambda tree: _as_product(tree, claim.setting.text)
-    yield from map(_in_base, bases)
+
+
+def _cued_rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Rewrite, str]]:
+    if any(isinstance(node, Call) for node in nodes):
+        if claim.setting.nearby_says("quadrant"):
+            yield from ((turn, "in another quadrant") for turn in (_half_a_turn_on, _then_in_degrees(_half_a_turn_on)))
+        if claim.setting.example_says("other-norm"):
+            yield from ((_norm_as(p), "in another norm") for p in (Number("1"), INFINITY, Number("0")))
+    for base in claim.setting.example_numbers("base"):
+        if 1 < base <= 36:
+            yield from (
+                (rewrite, f"in base {base}") for rewrite in (_logarithm_to(base, ("log", "lg")), _in_base(base))
+            )
 
 
 def _everywhere(tree: Expr, rewrite: Rewrite) -> Expr:

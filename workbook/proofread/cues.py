@@ -10,6 +10,7 @@ from workbook.expr import Span
 _LONGEST_NUMBER = 30
 _BLOCK = 400
 _LONGEST_WORDING = 60
+_REFERENCE = r"<([a-z-]+)>"
 
 
 class Cues:
@@ -47,10 +48,14 @@ def cue(name: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
     A search is several times as quick with no flag, in text that has been put in lower case.
     """
     wordings = table(name)
-    english = [rf"(?<![a-z])(?:{'|'.join(wordings['en'])})(?![a-z])"] if "en" in wordings else []
-    pattern = "|".join([*english, *wordings.get("zh", []), *wordings.get("symbols", [])])
+    english = [rf"(?<![a-z])(?:{_any_of(name, 'en')})(?![a-z])"] if "en" in wordings else []
+    pattern = "|".join([*english, *(_any_of(name, key) for key in ("zh", "symbols") if key in wordings)])
     number = "|".join([rf"\d{{1,{_LONGEST_NUMBER}}}", *sorted(table("numbers"), key=len, reverse=True)])
     return re.compile(pattern.replace("#", f"({number})"), flags)
+
+
+def _any_of(name: str, language: str) -> str:
+    return re.sub(_REFERENCE, lambda part: f"(?:{_any_of(part[1], language)})", "|".join(table(name)[language]))
 
 
 def table(name: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from workbook.expr import Span
 from workbook.proofread.bookkeeping import enter
 from workbook.proofread.chains import Decided, decide_chain
-from workbook.proofread.claims import Doubt, Fails, Silent, Slip
+from workbook.proofread.claims import Doubt, Fails, Holds, Silent, Slip
 from workbook.proofread.cues import Cues, cue
 from workbook.proofread.ignores import IGNORED, overlaps
 from workbook.proofread.ledger import Ledger
@@ -83,6 +83,8 @@ def _tally(judged: Judged, setting: Setting, decided: Decided, ignored: list[Spa
     for place, (sign, outcome) in enumerate(zip(statement.relations, decided.outcomes, strict=True)):
         if sign.text not in EQUALITIES:
             continue
+        if isinstance(outcome, Holds) and outcome.assuming:
+            outcome = Silent(f"it holds only {outcome.assuming}")
         if is_ignored or isinstance(outcome, Silent):
             left, right = statement.sides[place].tokens or [sign], statement.sides[place + 1].tokens or [sign]
             reason = outcome.reason if isinstance(outcome, Silent) else IGNORED

@@ -1,11 +1,13 @@
 """A statement where it stands, and what the prose round it says."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import TypeAlias
 
 from workbook.expr import Expr, Name, Span
+from workbook.notation.tokens import TEXT
 from workbook.proofread.cues import Cues, cue
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.patterns import lazy
@@ -52,6 +54,16 @@ class Setting:
     def example_says(self, name: str) -> bool:
         return bool(self._cues.found(name, self._example))
 
+    def example_says_of(self, name: str, names: Iterable[Name]) -> bool:
+        """Whether a cue's sentence names one of these outside the statement, or speaks of matrices at large."""
+        letters = "|".join(re.escape(name.text) for name in names)
+        subject, (start, end) = re.compile(rf"(?<![A-Za-z])(?:{letters})(?![a-z])|matri[xc]|矩阵"), self.statement.span
+        return any(
+            subject.search(self.text, first, min(last, start)) or subject.search(self.text, max(first, end), last)
+            for first, last in self._split(*self._example)
+            if self._cues.found(name, (first, last))
+        )
+
     def example_numbers(self, name: str) -> list[int]:
         return self._cues.numbers(name, self._example)
 
@@ -76,6 +88,14 @@ class Setting:
         before = self.text[max(0, opens - _LONGEST_WORD) : opens].rstrip(" ,:，：\n")
         is_first = not self.text[self.position : self.statement.span[0]].strip()
         return is_first and any(found.end() == len(before) for found in cue(name).finditer(before))
+
+    def precedes(self, name: str) -> bool:
+        """Whether a cue comes straight after the formula."""
+        closes = self.statement.region.closes
+        # In prose, the words after a result are kept with it, since they may be its unit.
+        if self.is_prose and (tokens := self.statement.region.tokens) and tokens[-1].kind is TEXT:
+            closes = tokens[-1].start
+        return bool(cue(name).match(self.text[closes : closes + _LONGEST_SENTENCE].lstrip(" \n")))
 
     def _nearby(self, sentences: int) -> list[Span]:
         """Returns the statement's own sentence and, when `sentences` is 2, the one on either side."""

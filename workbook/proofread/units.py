@@ -78,7 +78,7 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
 def multiple_readings(claim: Claim) -> Iterator[Claim]:
     """Counts a result in the multiple that is named after it, even outside the formula: `$45/50 = 90$ percent`.
 
-    So too for `1 in 200`, and for a calculation in the thousands that its example counts in.
+    So too for `1 in 200`.
     """
     if not is_result(claim.right) or not (gap := _BEFORE_A_UNIT.match(claim.setting.text, claim.right.span[1])):
         return
@@ -87,7 +87,6 @@ def multiple_readings(claim: Claim) -> Iterator[Claim]:
             yield claim._replace(left=claim.left / read_formula(size))
     if rate := _RATE.match(claim.setting.text, gap.end()):
         yield claim._replace(left=claim.left * Number(rate[1].replace(",", "")))
-    yield from (claim._replace(left=claim.left * size) for size in claim.setting.example_numbers("counted-in"))
 
 
 def _units(claim: Claim) -> dict[int, Unit]:

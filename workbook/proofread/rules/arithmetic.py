@@ -41,6 +41,10 @@ def arithmetic(claim: Claim) -> Outcome | None:
             has_letters = variables_of(claim.left) or variables_of(claim.right)
             return None if has_letters else Silent(str(error))
         if not comparison.mismatches:
+            if not comparison.exact and precision.has_hidden_digits():
+                as_printed = Precision(scope, entries, ledger, claim.is_rough, bool, earlier)
+                if as_printed.compare(claim.left, claim.right).mismatches:
+                    return Holds(rounded=True, assuming="if its operands hide digits")
             return Holds(rounded=not comparison.exact)
         failure = failure or (precision, comparison)
     assert failure

@@ -1,7 +1,7 @@
 """wrong-identity: a law of transposes or inverses, or a step of matrix algebra, fails on seeded matrices."""
 
 from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, Sum, variables_of
-from workbook.proofread.claims import Claim, Outcome, Silent
+from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.rules.algebra import is_step
 from workbook.proofread.shapes import all_square, shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
@@ -18,18 +18,25 @@ def matrix_identity(claim: Claim) -> Outcome | None:
     is_law = _is_law(claim.left, claim.right)
     if not (is_law or uses_matrices(sides, declared)):
         return None
-    symmetric = setting.example_says("symmetric")
     general = Scope({name: meaning for name, meaning in declared.meanings.items() if isinstance(meaning, Function)})
     formulas = {name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Expr)}
     starts = [declared, general, *[declared.extended(formulas)] * bool(formulas)]
     if is_law:
         # With w a vector, Xᵀwᵀ cannot even be worked out, and so would not be called wrong.
         starts.append(all_square(sides, general))
-    scopes = (reading for scope in starts for reading in shaped_readings(sides, scope, symmetric=symmetric))
-    outcome = judged(claim, scopes)
+
+    def judged_as(*, symmetric: bool) -> Holds | Silent | Refuted:
+        return judged(claim, (each for scope in starts for each in shaped_readings(sides, scope, symmetric=symmetric)))
+
+    outcome = judged_as(symmetric=False)
+    if not isinstance(outcome, Holds) and setting.example_says("symmetric"):
+        outcome = judged_as(symmetric=True)
+        if isinstance(outcome, Holds):
+            return Holds(assuming="for symmetric matrices")
     if not isinstance(outcome, Refuted):
         return outcome
-    if claim.is_rough or symmetric or setting.example_says("special-matrix"):
+    names = [*entries, *variables_of(claim.left), *variables_of(claim.right)]
+    if claim.is_rough or any(setting.example_says_of(sort, names) for sort in ("symmetric", "special-matrix")):
         return Silent("it may hold for the special matrices of this example")
     return failure(outcome, "wrong-identity", lambda: "" if is_law or _is_step(claim, outcome) else _CONDITION)
 

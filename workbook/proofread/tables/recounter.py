@@ -24,7 +24,7 @@ _MOST_SAMPLES = 60
 _MOST_STATEMENTS = 40
 _NEARBY = 400
 _REACH = 2500
-_EXCUSES = ("boolean", "other-arithmetic", "modulus")
+_EXCUSES = ("other-arithmetic", "modulus", "floating-point", "fixed-width", "whole-division")
 
 
 @dataclass(slots=True)

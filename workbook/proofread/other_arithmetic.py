@@ -1,0 +1,115 @@
+"""Arithmetic that is not that of real numbers. The prose must name it, and the line must look like its work."""
+
+from fractions import Fraction
+from math import prod
+
+from workbook.expr import Expr, Matrix, Name, Neg, Number, Power, Product, Quotient, Sum, Tuple
+from workbook.judge.comparison import paired
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.proofread.claims import Claim, Holds
+from workbook.proofread.ledger import readings
+from workbook.proofread.numerals import numeral
+from workbook.values import Array, as_fraction, is_exact
+
+_DEGREES_IN_A_TURN = 360
+# The narrowest integers have three bits, and the coarsest floats two or three digits.
+_LEAST_WRAP = 8
+_FLOAT_OFF_BY = Fraction(1, 100)
+_LEAST_INEXACT_WHOLE = 2048
+
+
+def as_congruence(claim: Claim) -> Holds | None:
+    units = claim.setting.statement.sides[claim.second].units.values()
+    if any("angle" in unit.families for unit in units) and _is_congruent(claim, _DEGREES_IN_A_TURN):
+        return Holds()
+    moduli = (modulus for modulus in _moduli(claim) if _is_congruent(claim, modulus))
+    return next((Holds(assuming=f"modulo {modulus}") for modulus in moduli), None)
+
+
+def is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
+    says = claim.setting.example_says
+    digits = [node.digits for node in nodes if isinstance(node, Number)]
+    return (
+        says("other-arithmetic")
+        or (any(isinstance(node, Name) for node in nodes) and bool(_moduli(claim)))
+        or (says("boolean") and set(digits) <= {"0", "1"})
+        or (says("floating-point") and _may_be_float_error(claim, nodes))
+        or (says("fixed-width") and (set("".join(digits)) <= {"0", "1"} or _may_have_overflowed(claim)))
+        or (says("whole-division") and _may_be_cut_to_a_whole(claim, nodes))
+        or (says("reshaping") and _may_be_reshaped(claim, nodes))
+    )
+
+
+def is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
+    """With no sign between its factors, a product is taken entry by entry only if that gives its result."""
+    left = claim.left
+    if not (isinstance(claim.right, Matrix) and claim.setting.example_says("entry-by-entry")):
+        return False
+    if not isinstance(left, Product) or left.mark:
+        return isinstance(left, Product | Power)
+    scope = next(readings(claim.setting.ledger.reached_by((left, claim.right))))
+    try:
+        values = [evaluate(tree, scope) for tree in (claim.right, *left.factors)]
+    except Undecidable:
+        return True
+    arrays = [list(map(as_fraction, value.entries)) for value in values if isinstance(value, Array)]
+    return len(arrays) == len(values) and all(
+        result == prod(factors) for result, *factors in zip(*arrays, strict=False)
+    )
+
+
+def is_near(claim: Claim, share: Fraction) -> bool:
+    """Whether the sides differ by no more than this share of the larger. Sides with no value may."""
+    return all(abs(a - b) <= share * max(abs(a), abs(b)) for a, b in _values(claim))
+
+
+def _values(claim: Claim, *, exact: bool = False) -> list[tuple[Fraction, Fraction]]:
+    scope = next(readings(claim.setting.ledger.reached_by((claim.left, claim.right))))
+    try:
+        pairs = paired(evaluate(claim.left, scope), evaluate(claim.right, scope))
+    except Undecidable:
+        return []
+    if exact and not all(is_exact(a) and is_exact(b) for a, b in pairs):
+        return []
+    return [(as_fraction(a), as_fraction(b)) for a, b in pairs]
+
+
+def _moduli(claim: Claim) -> list[int]:
+    return [modulus for modulus in claim.setting.example_numbers("modulus") if modulus > 1]
+
+
+def _is_congruent(claim: Claim, modulus: int) -> bool:
+    pairs = _values(claim, exact=True)
+    return bool(pairs) and all((a - b).numerator % modulus == 0 for a, b in pairs)
+
+
+def _may_be_float_error(claim: Claim, nodes: list[Expr]) -> bool:
+    """Rounding moves a result a little, unless it underflows to 0 or a sum cancels most of the digits."""
+    numbers = [node for node in nodes if isinstance(node, Number)]
+    if not any(isinstance(node, Power | Quotient | Name) for node in nodes) and all(
+        number.digits.isdigit() and number.value < _LEAST_INEXACT_WHOLE for number in numbers
+    ):
+        return False
+    may_cancel = any(isinstance(term, Neg) for node in nodes if isinstance(node, Sum) for term in node.terms)
+    return may_cancel or is_near(claim, _FLOAT_OFF_BY) or all(b == 0 for _, b in _values(claim))
+
+
+def _may_have_overflowed(claim: Claim) -> bool:
+    """A result wraps round by a power of 2, or stops at the end of its range: 0, 255 or −128."""
+    ends = (int(-b if b < 0 else b + 1) for a, b in _values(claim) if a != b)
+    is_at_an_end = all(end.bit_count() == 1 and (end == 1 or end >= _LEAST_WRAP) for end in ends)
+    return is_at_an_end or _is_congruent(claim, _LEAST_WRAP)
+
+
+def _may_be_cut_to_a_whole(claim: Claim, nodes: list[Expr]) -> bool:
+    has_quotient = any(isinstance(node, Quotient) for node in nodes)
+    return all(b.denominator == 1 and (has_quotient or abs(a - b) < 1) for a, b in _values(claim))
+
+
+def _may_be_reshaped(claim: Claim, nodes: list[Expr]) -> bool:
+    """Arrays are joined or stretched, and so are strings: `12 + 34 = 1234`, or `ab + c = abc`."""
+    if any(isinstance(node, Tuple | Matrix) for node in nodes) or not _values(claim):
+        return True
+    joined = "".join(node.digits for node in claim.left.walk() if isinstance(node, Number))
+    return (result := numeral(claim.right)) is not None and joined.lstrip("0") == str(result.value)
