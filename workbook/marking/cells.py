@@ -1,25 +1,28 @@
 """Reads what a student typed into a cell. It is parsed, never run, and never guessed at."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.expr import Neg, Number
+from workbook.expr import Name, Neg, Number, Tuple
 from workbook.frozen import Frozen, replace
 from workbook.marking.grid import Grid, grid_of
-from workbook.marking.habits import SPACE_BETWEEN_NUMBERS, respelled, with_likely_brackets
+from workbook.marking.habits import SPACE_BETWEEN_NUMBERS, as_mixed_number, numerals_in, other_meanings, respelled
 from workbook.marking.labels import entry_order, is_another_form, is_label, solved_for_height
-from workbook.marking.words import as_option, as_words
+from workbook.marking.layout import on_one_line, unwrapped, without_lead_in, without_unit
+from workbook.marking.models import HEIGHT, Model, weights_in
+from workbook.marking.options import Options, chosen
+from workbook.marking.words import as_words
 from workbook.notation.formula import read_formula
 from workbook.numerals import marks_of
 from workbook.tables import DateText
 
 # Full-width signs become the keyboard's. NFKC would also turn x² into x2.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "−–。、【】⟨⟩", "--.,[]()", "\u200b\ufeff$"
+    "−–—‐‑。、【】⟨⟩", "-----.,[]()", "\u200b\ufeff$"
 )
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -36,6 +39,10 @@ _TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
 _SHAPE = re.compile(r"\(?(\d+) ?(?:[x×*]|by|\\times|行) ?(\d+) ?列?\)?", re.IGNORECASE)
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
+_NAMED_TUPLE = re.compile(r"\((\w+(?:, ?\w+)+)\) ?[=≈] ?([^=≈]+)")
+_LOOSE_SEPARATOR = re.compile(r" & |(?<=\d) (?=[^\W\d]\w* ?= ?-?[\d.]+(?:$|[ ,]))")
+_YES_OR_NO = frozenset({"yes", "no"})
+_MOST_RIVALS = 12
 _WORD = re.compile("[A-Za-z]{3}")
 
 
@@ -53,8 +60,8 @@ class Reading(Frozen):
     doubt: str | None = None
     # The formula was solved for here, so its form is not the student's.
     rearranged: bool = False
-    # What the student may have meant, had they typed more brackets.
-    rival: Grid | None = None
+    # What else the student may have meant. It is worked out only for a response that would be wrong.
+    rivals: Callable[[], Iterable[Grid]] = tuple
 
 
 class Asked(Frozen):
@@ -64,30 +71,67 @@ class Asked(Frozen):
     names: frozenset[str]
     variables: Sequence[str]
     is_line: bool
+    # The options to choose from, the model whose weights are wanted, and the unit that the prompt names.
+    options: Options = ()
+    model: Model | None = None
+    unit: str | None = None
 
 
 def read_cell(cell: str, asked: Asked) -> Reading:
     """The key's shape tells a decimal comma from a list. Its values play no part."""
-    key, names = asked.key, asked.names
-    text = " ".join(cell.translate(_NARROW).split()).removeprefix("'")
-    text = re.sub(r'^="(.*)"$|^\\[(\[](.*)\\[)\]]$', r"\1\2", text)
-    if len(text) > limits.RESPONSE_CHARACTERS:
+    key = asked.key
+    if len(cell) > limits.RESPONSE_CHARACTERS:
         raise Unreadable
-    if isinstance(cell, DateText) or _DATE.fullmatch(text):
-        raise Unreadable("date")
-    if key.is_words and len(str(key.entries[0])) == 1:
-        if not (option := as_option(text)):
+    text = unwrapped(on_one_line(cell.translate(_NARROW), key).removeprefix("'"))
+    if asked.options and not isinstance(cell, DateText):
+        if not (option := chosen(text, asked.options)):
             raise Unreadable
         return Reading(grid_of(option))
+    if isinstance(cell, DateText) or _DATE.fullmatch(text):
+        raise Unreadable("date")
     may_be_words = key.is_words or not text.isascii() or (len(text) > 1 and (not key.is_formula or _WORD.search(text)))
     if may_be_words and (words := as_words(text)):
         return _read_words(words, key)
-    if key.is_words and key.entries[0] not in ("undefined", "none"):
+    if (key.is_words and key.entries[0] not in ("undefined", "none")) or re.search(r"\d'\d{1,2}(?!\d)", text):
         raise Unreadable
+    if _PLAIN.fullmatch(text):
+        return _read_value(text, key, asked.names)
+    text = without_lead_in(without_unit(text, asked.unit) if asked.unit else text)
+    if len(key.entries) == 1 and not key.is_formula and (mixed := as_mixed_number(text)) != text:
+        return replace(_read_maths(mixed, asked), doubt="unreadable")
+    reading = _read_maths(text, asked)
+    return replace(reading, rivals=lambda: _rivals(text, reading.grid, asked))
+
+
+def _rivals(text: str, grid: Grid, asked: Asked) -> Iterator[Grid]:
+    key, numerals = asked.key, numerals_in(text)
+    *before, last = (side.strip() for side in _RELATION.split(text))
+    # The answer may stand on the left of its name, or before more working.
+    others = [*other_meanings(last), *(re.split("[,;] ", side)[0] for side in before)]
+    is_with_variable = any(tree.depends_on(Name(name)) for tree in grid.trees for name in asked.variables)
+    if len(key.entries) == 1 and not key.is_formula and " or " not in text:
+        # Letters or more values beside a number may be its unit, or say where it is.
+        others += numerals if len(grid.entries) > 1 or (grid.is_formula and not is_with_variable) else []
+    elif grid.flat and not grid.fits(key) and len(numerals) == len(key.entries):
+        width = key.shape[1]
+        others.append("; ".join(", ".join(numerals[at : at + width]) for at in range(0, len(numerals), width)))
+    for other in others[:_MOST_RIVALS]:
+        with suppress(Unreadable):
+            yield _read_maths(other, asked).grid
+
+
+def _read_maths(text: str, asked: Asked) -> Reading:
+    key, names = asked.key, asked.names
     text = respelled(text, key)
     text = re.sub(r" and |\s*[和或]\s*| or ", ", ", text).replace("{,}", ",").removesuffix(".")
+    if asked.model and (weights := _read_model(text, asked.model, len(key.entries))):
+        return Reading(weights)
     if line := solved_for_height(text, key, names):
         return Reading(grid_of(line), rearranged=True)
+    if len(key.entries) > 1 and key.flat and "\\" not in text:
+        text = _LOOSE_SEPARATOR.sub(", ", text)
+    if len(key.entries) > 1 and (named := _NAMED_TUPLE.fullmatch(text)):
+        return _in_order(_read_value(named[2], key, names), re.split(", ?", named[1]), asked.variables)
     labels = _LABEL.findall(text)
     if len(labels) > 1 and len(key.entries) > 1:
         return _in_order(_read_value(_LABEL.sub(" ", text).strip(), key, names), labels, asked.variables)
@@ -96,18 +140,31 @@ def read_cell(cell: str, asked: Asked) -> Reading:
         is_named = any(is_label(side, key, asked.variables) for side in (before[0], before[-1]))
         if not (is_named or is_another_form(before[-1], last, names)):
             raise Unreadable
-    reading = _read_value(last := last.strip(" ~"), key, names)
-    if (other := with_likely_brackets(last)) != last:
-        with suppress(Unreadable):
-            reading = replace(reading, rival=_read_value(other, key, names).grid)
+    reading = _read_value(last.strip(" ~"), key, names)
     # In `√14 ≈ 3.74` the answer may be either side.
     return replace(reading, doubt="sides") if before and _is_value(before[-1], names) else reading
 
 
+def _read_model(text: str, model: Model, count: int) -> Grid | None:
+    """Returns None for a response that is not an equation in x."""
+    *before, last = (side.strip() for side in _RELATION.split(text))
+    if not re.search(r"(?<![A-Za-z])[xX](?![A-Za-z])", last):
+        is_level = count > 1 and model.intercept and len(before) == 1 and HEIGHT.fullmatch(before[0])
+        return weights_in(last, model, count) if is_level else None
+    is_named = not before or (len(before) == 1 and HEIGHT.fullmatch(before[0]))
+    if is_named and not _THOUSANDS.search(last) and (weights := weights_in(_TIGHT_COMMA.sub(".", last), model, count)):
+        return weights
+    raise Unreadable
+
+
 def _read_words(words: tuple[str, ...], key: Grid) -> Reading:
+    if key.is_words and len(key.entries) == 1 and {*words} <= _YES_OR_NO:
+        # `No, they are not equal` says one thing twice.
+        words = tuple(dict.fromkeys(words))
     is_too_many = key.is_words and len(words) > len(key.entries) == 1
     may_mean_the_key = "none" in words and not {"undefined", "neither"}.isdisjoint(key.entries)
-    return Reading(grid_of(words), "unreadable" if is_too_many or may_mean_the_key else None)
+    is_another_question = key.is_words and _YES_OR_NO.isdisjoint(words) != _YES_OR_NO.isdisjoint(key.entries)
+    return Reading(grid_of(words), "unreadable" if is_too_many or may_mean_the_key or is_another_question else None)
 
 
 def _in_order(reading: Reading, labels: Sequence[str], variables: Sequence[str]) -> Reading:
@@ -141,11 +198,19 @@ def _read_value(text: str, key: Grid, names: frozenset[str]) -> Reading:
             # A column is not respelled as a list, which could then pass for a row.
             is_turned = not (grid.flat or key.flat) and grid.shape[::-1] == key.shape
             if grid.fits(key) or is_turned:
-                return Reading(grid)
+                return Reading(grid, "unreadable" if _are_points(grid, key) else None)
     if not grids:
         raise Unreadable
     has_more = len(grids[0].entries) > len(key.entries)
+    if _are_points(grids[0], key):
+        return Reading(grids[0], "unreadable")
     return Reading(grids[0], "comma" if has_more and _TIGHT_COMMA.search(text) and not key.is_words else None)
+
+
+def _are_points(grid: Grid, key: Grid) -> bool:
+    """Whether it gives pairs such as (−1, 2), where a list of numbers was asked for."""
+    is_nested = 1 not in grid.shape or all(isinstance(entry, Tuple) for entry in grid.entries)
+    return key.flat and len(key.entries) > 1 and is_nested
 
 
 def _spellings(text: str, key: Grid) -> Iterator[str]:

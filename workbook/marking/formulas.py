@@ -1,13 +1,20 @@
 """Decides whether a student's formula is the key's."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from workbook.expr import TRANSPOSE, Expr, Series, variables_of
+from workbook.expr import TRANSPOSE, Call, E, Expr, Number, Power, Series, variables_of
 from workbook.judge.comparison import Judge, Verdict
-from workbook.judge.failures import Undecidable
+from workbook.judge.evaluator import Evaluator
+from workbook.judge.failures import Undecidable, Undefined
+from workbook.judge.landmarks import far_points
+from workbook.judge.sampling import Sampler
 from workbook.marking.coefficients import is_rounding_of
+from workbook.marking.grid import places_of
 from workbook.notation.outline import outline
 from workbook.scope import EMPTY, Scope
+
+_TRIALS_OF_EACH_SIGN = 4
 
 
 def is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], Scope]) -> bool:
@@ -27,6 +34,46 @@ def is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], 
     if judgement.verdict is Verdict.UNKNOWN and not (has_matrices and "matrix" in judgement.reason):
         raise Undecidable(judgement.reason)
     return judgement.verdict is Verdict.HOLDS or is_rounding_of(given, answer, places, scope())
+
+
+def has_edges(tree: Expr) -> bool:
+    """Whether it may have a kink, or values on only part of the line. Polynomials and their quotients do not."""
+    return any(
+        (isinstance(node, Call) and node.function not in ("sin", "cos", "tan"))
+        or (
+            isinstance(node, Power)
+            and node.base != E
+            and not (isinstance(node.exponent, Number) and node.exponent.digits.isdigit())
+        )
+        for node in tree.walk()
+    )
+
+
+def differs_only_outside(given: Expr, answer: Expr, function: Expr) -> bool:
+    """Whether they are equal wherever the function has a value, as 1/|x| and 1/x are for ln x."""
+    return Judge().compare(_where_defined(answer, function), given).verdict is Verdict.HOLDS
+
+
+def lacks_values(given: Expr, answer: Expr, function: Expr) -> bool:
+    """Whether it has no value somewhere that the answer and the function have one, as ln x has none for ln|x|."""
+    # A rounded exponent, as in x^0.3333, stands for a root that may have values below 0.
+    exponents = [node.exponent for node in given.walk() if isinstance(node, Power)]
+    if any(places_of(exponent) > 1 for exponent in exponents):
+        return False
+    answer = _where_defined(answer, function)
+    far = far_points((answer, given), EMPTY, Sampler(0), are_exact=True)
+    for sampler in (*map(Sampler, range(_TRIALS_OF_EACH_SIGN)), *(Sampler(0, pinned=point) for point in far)):
+        with suppress(Undecidable):
+            Evaluator(EMPTY, sampler).run(answer)
+            try:
+                Evaluator(EMPTY, sampler).run(given)
+            except Undefined:
+                return True
+    return False
+
+
+def _where_defined(answer: Expr, function: Expr) -> Expr:
+    return answer + 0 * function
 
 
 def _indices(series: Series | None) -> set[str]:

@@ -30,6 +30,8 @@ def entry_order(labels: Sequence[str], variables: Sequence[str]) -> list[int] | 
         named = [max((name for name in wanted if has(label, name)), key=len, default="") for label in folded]
         if sorted(named) == sorted(wanted):
             return list(map(named.index, wanted))
+    if len(folded) == 2 and folded[0] in ("c", "cols", "columns") and folded[1] in ("r", "rows"):
+        return [1, 0]
     # Beside a, the letter b is as often the slope.
     intercepts = _INTERCEPTS - {"b"} if "a" in folded else _INTERCEPTS
     others = [label for label in folded if label not in intercepts]

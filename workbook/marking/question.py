@@ -14,11 +14,15 @@ from workbook.building.answers_file import asked_parts, write_blank
 from workbook.building.plan import Task
 from workbook.building.stored import task_of
 from workbook.errors import InputError
+from workbook.expr import Expr
 from workbook.frozen import replace
 from workbook.judge.failures import Undecidable
 from workbook.marking.cells import Asked
 from workbook.marking.grid import Grid, grid_of, stored_grid
+from workbook.marking.layout import unit_asked
 from workbook.marking.marks import Outcome
+from workbook.marking.models import Model
+from workbook.marking.options import Options
 from workbook.rounding import Mode
 from workbook.scope import EMPTY, Scope
 from workbook.steps import Answer, Chain, Solution
@@ -26,6 +30,7 @@ from workbook.working import readers
 from workbook.working.accepted import in_both_modes, other_mode
 from workbook.working.kind import Attempt
 from workbook.working.settings import Settings
+from workbook.writeups.own_texts import versions_of
 
 Earlier = Sequence[Answer | None]
 
@@ -88,13 +93,43 @@ class Question:
         """The entries of each matrix that the question states."""
         return frozenset(tuple(_numbers(rows)) for rows in self._given.get("matrices", {}).values())
 
+    @cached_property
+    def function(self) -> Expr | None:
+        """The function that the question is about, if there is one."""
+        return getattr(self._task.keys, "f", None) if "f" in self._given else None
+
     def key(self, part: int) -> Grid:
         return stored_grid(self.answers[part], self.words)
 
     def asked(self, part: int) -> Asked:
         is_line = self._stored.get("kind") == "tangent" and part == len(self.answers) - 1
         variables = self._given.get("variables", [self._given.get("variable", "x")])
-        return Asked(self.key(part), self.words, list(map(str, variables)), is_line)
+        unit = None if self.key(part).is_formula else self._unit
+        return Asked(
+            self.key(part), self.words, list(map(str, variables)), is_line, self._options, self._fitted(part), unit
+        )
+
+    @cached_property
+    def _options(self) -> Options:
+        if "wrong" not in self._given:
+            return ()
+        keys = self._task.keys
+        return [list(versions_of((keys.right, *keys.wrong)[number - 1]).values()) for number in keys.order]
+
+    @cached_property
+    def _unit(self) -> str | None:
+        """With several parts, the prompt does not say whose unit it is."""
+        prompt = self._given.get("prompt", "")
+        texts = prompt.values() if isinstance(prompt, Mapping) else [prompt]
+        return next(filter(None, map(unit_asked, map(str, texts))), None) if len(self.answers) == 1 else None
+
+    def _fitted(self, part: int) -> Model | None:
+        """A kind that fits a model asks first for its weights, and a descent asks for them at every step."""
+        given = self._given
+        if "intercept" not in given or (part and "steps" not in given):
+            return None
+        # Standardised weights are not the coefficients of x, so no equation in x gives them.
+        return Model(bool(given["intercept"]), 0 if given.get("standardize") else int(given.get("degree", 1)))
 
     def scope(self, part: int) -> Scope:
         """What the names in a part's formula stand for: matrices, counts, or numbers in a narrow domain."""

@@ -43,6 +43,11 @@ def has_arithmetic(grid: Grid) -> bool:
     return any(_is_pending(node) for tree in grid.trees if not variables_of(tree) for node in tree.walk())
 
 
+def has_only_powers(grid: Grid) -> bool:
+    """Whether all that is left is a power such as `2⁻¹⁰`, which may be the question or the best form of its answer."""
+    return all(isinstance(node, Power) for tree in grid.trees for node in tree.walk() if _is_pending(node))
+
+
 def multiplied_out(grid: Grid, givens: Collection[tuple[str, ...]]) -> Grid:
     """Works `(1, 2)ᵀ`, and a factor taken out of a matrix as in an inverse, unless that matrix is one of `givens`."""
     factor: Expr

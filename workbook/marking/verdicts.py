@@ -4,15 +4,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from workbook.expr import Number, Series, variables_of
+from workbook.expr import TRANSPOSE, Limit, Number, Series, variables_of
 from workbook.frozen import Frozen, replace
 from workbook.judge.failures import Undecidable
 from workbook.marking.agreement import agrees, is_cut_short, numbers_of
 from workbook.marking.cells import Reading, Unreadable, read_cell
+from workbook.marking.formulas import differs_only_outside, has_edges, lacks_values
 from workbook.marking.grid import Grid, grid_of, places_of, shaped_like
 from workbook.marking.marks import Outcome
 from workbook.marking.question import Earlier, Question
-from workbook.marking.unworked import has_arithmetic, has_operator, multiplied_out
+from workbook.marking.unworked import has_arithmetic, has_only_powers, has_operator, multiplied_out
 from workbook.steps import Answer, phrase
 
 # Digits that a student kept to themselves are looked for in this many earlier parts, and this near the answer.
@@ -58,7 +59,7 @@ class _Part(Frozen):
         key = question.key(self.index)
         try:
             reading = read_cell(cell, question.asked(self.index))
-            outcome = self._judged(self._with_known_names(reading, cell, key), key)
+            outcome = self._judged(reading := self._with_known_names(reading, cell), key)
         except Unreadable:
             if not is_as_printed:
                 raise
@@ -67,28 +68,47 @@ class _Part(Frozen):
             return Outcome("right")
         if outcome.verdict == "wrong" and reading.doubt:
             raise Unreadable(reading.doubt)
-        if (
-            outcome.verdict == "wrong"
-            and reading.rival
-            and self._judged(Reading(reading.rival), key).verdict != "wrong"
-        ):
-            raise Unreadable("brackets")
+        if outcome.verdict == "wrong" and any(self._would_earn(rival, key) for rival in reading.rivals()):
+            raise Unreadable("two-ways")
+        if key.is_formula and self._turns_on_domain(reading.grid, key, outcome):
+            raise Unreadable("domain")
         return outcome
 
-    def _with_known_names(self, reading: Reading, cell: str, key: Grid) -> Reading:
+    def _turns_on_domain(self, grid: Grid, key: Grid, outcome: Outcome) -> bool:
+        """Whether the verdict depends on where the formula is meant to hold, which is for a person to say."""
+        if not (
+            grid.fits(key) and len(grid.trees) == len(key.trees) and any(map(has_edges, (*grid.trees, *key.trees)))
+        ):
+            return False
+        if (function := self.question.function) is None:
+            return False
+        pairs = list(zip(grid.trees, key.trees, strict=True))
+        if outcome.verdict == "right":
+            return any(lacks_values(given, answer, function) for given, answer in pairs)
+        return not outcome.note and all(differs_only_outside(given, answer, function) for given, answer in pairs)
+
+    def _would_earn(self, grid: Grid, key: Grid) -> bool:
+        with suppress(Undecidable, Unreadable):
+            return self._judged(Reading(grid), key).verdict != "wrong"
+        return False
+
+    def _with_known_names(self, reading: Reading, cell: str) -> Reading:
         """Letters that the question never uses are prose, a unit or another notation: not for a machine to mark."""
-        if has_operator(reading.grid, key) or not self._has_strange_names(reading.grid):
+        if not self._has_strange_names(reading.grid):
             return reading
         # Phones capitalise the first letter.
-        if self._has_strange_names((lowered := read_cell(cell.lower(), self.question.asked(self.index))).grid):
+        lowered = read_cell(cell.lower(), replace(self.question.asked(self.index), unit=None))
+        if self._has_strange_names(lowered.grid):
             raise Unreadable
         return lowered
 
     def _has_strange_names(self, grid: Grid) -> bool:
         if not (used := {name.text for tree in grid.trees for name in variables_of(tree)}):
             return False
-        indices = {node.index.text for tree in grid.trees for node in tree.walk() if isinstance(node, Series)}
-        return not used <= self.question.names | indices
+        nodes = [node for tree in grid.trees for node in tree.walk()]
+        indices = {node.index.text for node in nodes if isinstance(node, Series)}
+        indices |= {node.variable.text for node in nodes if isinstance(node, Limit)}
+        return not used <= self.question.names | indices | {TRANSPOSE.text}
 
     def _judged(self, reading: Reading, key: Grid) -> Outcome:
         question = self.question
@@ -99,6 +119,8 @@ class _Part(Frozen):
             # What has no value is for a person to see, even where its form would earn nothing.
             numbers_of(grid)
         if not reading.rearranged and has_arithmetic(grid) and not has_arithmetic(key):
+            if has_only_powers(grid) and self._agrees(grid, [key]):
+                raise Unreadable("power")
             return Outcome("wrong", phrase("marking.unworked"))
         # Among matrices a column is not a row, and a list stands for a column.
         is_turned = bool(question.given_arrays) and key.flat and not grid.flat and grid.shape[1] > 1

@@ -1,20 +1,15 @@
-"""Reads an answer that is words: `yes`, `极小值点`, `max, min`, or an option's letter."""
+"""Reads an answer that is words: `yes`, `极小值点` or `max, min`."""
 
 import re
 import unicodedata
+from fractions import Fraction
 from functools import cache
 
 from workbook.render.answer_words import spellings
 from workbook.render.phrasebook import languages, phrasebook
 
-_OPTION = re.compile(r"[(\[]?([a-z])[)\]]?[.。]?")
 # The place in "a maximum at x = −1".
-_PLACE = r"[a-zα-ω]\s*=\s*[-−]?[\d./]+"
-
-
-def as_option(text: str) -> str | None:
-    found = _OPTION.fullmatch(_folded(text))
-    return found[1].upper() if found else None
+_PLACE = r"[a-zα-ω]\s*=\s*[-−]?\d{1,40}(?:\.\d{1,40}|/[1-9]\d{0,40})?"
 
 
 def as_words(text: str) -> tuple[str, ...]:
@@ -22,7 +17,13 @@ def as_words(text: str) -> tuple[str, ...]:
     meanings, pattern, only_words = _vocabulary()
     if not only_words.fullmatch(text := _folded(text)):
         return ()
-    return tuple(word for found in pattern.findall(text) if (word := meanings.get(found)))
+    pieces = pattern.findall(text)
+    words = [word for piece in pieces if (word := meanings.get(piece))]
+    places = [Fraction("".join(piece.partition("=")[2].split()).replace("−", "-")) for piece in pieces if "=" in piece]
+    if len(places) == len(words):
+        # The key goes from left to right, and words that say where they are may come in any order.
+        return tuple(word for _, word in sorted(zip(places, words, strict=True)))
+    return tuple(words) if places == sorted(places) else ()
 
 
 def _folded(text: str) -> str:

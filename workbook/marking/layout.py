@@ -1,0 +1,67 @@
+"""Takes away how a response is laid out: its lines, its wrapping, the words that lead to it, and its unit."""
+
+import re
+
+from workbook.marking.grid import Grid
+
+_WRAPPED = re.compile(r'="(.*)"|\\[(\[](.*)\\[)\]]|\\boxed\{(.*)\}|\*\*(.*)\*\*|["“`](.*)["”`]|(?:np\.)?array\((.*)\)')
+_LEAD_IN = re.compile(
+    r"(?:(?:the )?(?:answer|result|slope|value|it) is |it['’]s |about |approx(?:imately |\.? )|答案[为是]|约为?)+",
+    re.IGNORECASE,
+)
+# A colon serves as `=` in `slope: 6`, but not in `tangent: y = 6x` or in a ratio.
+_COLON = re.compile(r"(?:^|(?<=[,;] )|(?<=[,;]))([^\W\d]\w*) ?:(?= |-?\d)(?![^,;]*[=≈])")
+_GOES_ON = re.compile(r"[-+*/=≈,;&(\[{]$|\\\\$|\\begin\{\w+\}$")
+_CARRIES_ON = re.compile(r"[=≈)\]}]|\\end")
+_ASKING = re.compile(
+    r"\b(?:find|give|what|how|compute|calculate|work out|express|state|answer)\b|求|计算", re.IGNORECASE
+)
+_ASKED_UNIT = re.compile(
+    r"\b(?:in|how many) (?!(?:an?|the|this|that|each|which|all|total|terms|it)\b)"
+    r"([^\W\d]+(?:/\w+)?[²³]?)|以(\w+?)为单位",
+    re.IGNORECASE,
+)
+
+
+def on_one_line(cell: str, key: Grid) -> str:
+    """A line is a matrix's row, a vector's entry, or a line of working, as the key's shape has it."""
+    first, *rest = [" ".join(line.split()) for line in cell.splitlines() if line.strip()] or [""]
+    if not key.flat and rest:
+        first, *rest = (re.sub(r"^\|(.*)\|$", r"[\1]", line) for line in (first, *rest))
+    text, has_rows = first, False
+    for line in rest:
+        is_bracketed_row = not key.flat and text[-1] in ")]" and line[0] in "(["
+        if _GOES_ON.search(text) or _CARRIES_ON.match(line) or is_bracketed_row:
+            text += f" {line}"
+        else:
+            text, has_rows = f"{text}; {line}", True
+    if has_rows and not key.flat and not re.search(r"[\[(\\]", text):
+        # Without its brackets a column would pass for a row.
+        start = len(first) if first.endswith("*") else text.rfind("=") + 1
+        return f"{text[:start]}[{text[start:].strip()}]"
+    return text
+
+
+def unwrapped(text: str) -> str:
+    found = _WRAPPED.fullmatch(text)
+    return unwrapped(found[found.lastindex or 0].strip()) if found else text
+
+
+def without_lead_in(text: str) -> str:
+    if found := _LEAD_IN.match(text):
+        text = text[found.end() :]
+    return _COLON.sub(r"\1 =", text).rstrip("; ")
+
+
+def unit_asked(prompt: str) -> str | None:
+    """Returns the unit of `in bits` or `how many days`, unless the prompt has several."""
+    # What comes before the question gives the units of the data.
+    start = asking.start() if (asking := _ASKING.search(prompt)) else len(prompt)
+    units = {first or second for first, second in _ASKED_UNIT.findall(prompt, start)}
+    return units.pop() if len(units) == 1 else None
+
+
+def without_unit(text: str, unit: str) -> str:
+    """Capitals and plurals are let pass in a word, but not in a symbol such as mW or ms."""
+    word = f"(?i:{re.escape(unit.removesuffix('s'))}s?)" if len(unit) > 3 else re.escape(unit)
+    return re.sub(rf"(?<=[\d)}}]) ?(?:{word}|\({word}\)|\\(?:text|mathrm)\{{ ?{word}\}})\.?$", "", text)

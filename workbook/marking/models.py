@@ -1,0 +1,77 @@
+"""Reads a linear model's weights from its equation, as (−1, 2.5) from `y = 2.5x − 1`."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from workbook.errors import InputError
+from workbook.expr import Expr, Name, Product, as_expr, total, variables_of
+from workbook.frozen import Frozen
+from workbook.judge.arrays import scalar
+from workbook.judge.comparison import Judge, Verdict
+from workbook.judge.evaluator import evaluate
+from workbook.judge.failures import Undecidable
+from workbook.marking.grid import Grid
+from workbook.marking.unworked import has_arithmetic
+from workbook.notation.formula import read_formula
+from workbook.rounding import write_exact
+from workbook.scope import Scope
+from workbook.values import as_fraction
+
+_X = Name("x")
+HEIGHT = re.compile(
+    r"(?:[yŷ]\u0302?|y_?(?:hat|pred)|\\hat ?\{?y\}?|[fh](?:_?\S+?)?(?=\())(?:\([^()]*\))?", re.IGNORECASE
+)
+
+
+class Model(Frozen):
+    """The weights are an intercept, if any, and then one for each feature or for each power of a lone feature."""
+
+    intercept: bool
+    degree: int
+
+
+def weights_in(text: str, model: Model, count: int) -> Grid | None:
+    """Returns None unless the text is such a model, worked out, with `count` weights."""
+    slopes = count - model.intercept
+    with suppress(InputError, Undecidable):
+        tree = read_formula(text.replace("X", "x"))
+        if slopes == model.degree:
+            tree = tree.substitute({_X.at(1): _X})
+            terms: list[Expr] = [_X**power for power in range(1, slopes + 1)]
+            weights = _of_polynomial(tree, slopes)
+        elif model.degree == 1:
+            terms = [*(features := [_X.at(number) for number in range(1, slopes + 1)])]
+            base = _at(tree, dict.fromkeys(features, 0))
+            weights = [base, *(_at(tree, dict.fromkeys(features, 0) | {name: 1}) - base for name in features)]
+        else:
+            return None
+        written = tuple(map(write_exact, weights[not model.intercept :]))
+        pairs = zip(written, [as_expr(1), *terms][not model.intercept :], strict=True)
+        if _is_worked(tree) and Judge().compare(tree, total(list(map(Product, pairs)))).verdict is Verdict.HOLDS:
+            return Grid((written,))
+    return None
+
+
+def _at(tree: Expr, point: dict[Name, int]) -> Fraction:
+    return as_fraction(scalar(evaluate(tree, Scope(point))))
+
+
+def _of_polynomial(tree: Expr, degree: int) -> Sequence[Fraction]:
+    """Interpolates at 0, 1, 2 and so on, by Newton's divided differences."""
+    values = [_at(tree, {_X: x}) for x in range(degree + 1)]
+    for order in range(1, degree + 1):
+        values[order:] = [(values[i] - values[i - 1]) / order for i in range(order, degree + 1)]
+    for node in reversed(range(degree)):
+        for i in range(node, degree):
+            values[i] -= node * values[i + 1]
+    return values
+
+
+def _is_worked(tree: Expr) -> bool:
+    if not variables_of(tree):
+        return not has_arithmetic(Grid(((tree,),)))
+    numbers = tuple(child for child in tree.children if not variables_of(child))
+    is_pending = isinstance(tree, Product) and len(numbers) > 1
+    return not is_pending and all(map(_is_worked, tree.children))
