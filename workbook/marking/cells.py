@@ -100,6 +100,9 @@ def read_cell(cell: str, asked: Asked) -> Reading:
     if len(key.entries) == 1 and not key.is_formula and (mixed := as_mixed_number(text)) != text:
         return replace(_read_maths(mixed, asked), doubt="unreadable")
     reading = _read_maths(text, asked)
+    if len(reading.grid.entries) > len(key.entries) and re.search(r"\d \d+/\d", text):
+        # A mixed number may have been taken for two entries.
+        return replace(reading, doubt="unreadable")
     return replace(reading, rivals=lambda: _rivals(text, reading.grid, asked))
 
 
