@@ -10,6 +10,7 @@ from workbook.kinds import find_kind, kind_names
 
 SPEC = """
 title = "Quiz"
+seed = 0
 decimals = 2
 rounding = "carried"
 exercise = [
@@ -70,7 +71,9 @@ def test_several_processes_write_the_same_bytes_as_one(spec, tmp_path, method, v
 def test_every_kind_is_drawn_alike_in_another_process(tmp_path):
     own = [example(find_kind(name)) for name in ("choice", "custom")]
     drawn = [f'[[exercise]]\nkind = "{name}"' for name in kind_names() if name not in ("choice", "custom")]
-    (spec := tmp_path / "all.toml").write_text("\n".join(["figures = false", *own, *drawn]), encoding="utf-8")
+    (spec := tmp_path / "all.toml").write_text(
+        "\n".join(["figures = false", "seed = 0", *own, *drawn]), encoding="utf-8"
+    )
     alone = workbook.build(spec, tmp_path / "alone", formats="md", variants=4)
     code = "import workbook, workbook.building.orders as orders\norders._DRAWS_PER_WORKER = 1\n"
     code += "workbook.build('all.toml', 'shared', formats='md', variants=4, jobs=2)"

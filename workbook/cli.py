@@ -202,7 +202,8 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
 @click.option(
     "--carry/--no-carry", default=True, help="Whether an error carried forward earns points.  [default: carry]"
 )
-@click.option("--force", is_flag=True, help="Overwrite reports that were edited.")
+@click.option("--edition", type=int, metavar="N", help="Which of a rebuilt folder's papers were handed out.")
+@click.option("--force", is_flag=True, help="Overwrite reports that were edited, or that are of another build.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="The most processes to use.  [default: one a core]")
 def grade(folder: str, responses: str, form: str, output: str | None, force: bool, **options: Any) -> None:
     """Mark students' answers against a build.

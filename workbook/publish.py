@@ -9,18 +9,13 @@ from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE, answers_header, to_json
 from workbook.building.class_files import class_file_names, class_files, earlier_class
-from workbook.building.orders import Order, plan_of
+from workbook.building.editions import EARLIER, Edition, documents_of, keep_on_record, read_editions
+from workbook.building.orders import Order, following, plan_of
 from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
 from workbook.building.press import Press, Printed
 from workbook.building.progress import showing
-from workbook.building.responses_file import (
-    GRADEBOOK_FILE,
-    RESPONSES_FILE,
-    empty_responses,
-    holds_responses,
-    refuse_other_questions,
-)
+from workbook.building.responses_file import GRADEBOOK_FILE, RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
@@ -76,6 +71,7 @@ def build(
     `roster` gives each student a paper, and `student` builds just one and keeps the folder's others. `force` overwrites
     files that were edited or that no build wrote. `jobs` is the most processes to use, and None is one for each core:
     a script that uses more than one needs an `if __name__ == "__main__":` guard. The other keywords override the spec.
+    With no `seed` here or in the spec, the folder keeps the one that it has, and a new folder gets a secret one.
     Raises InputError or VerificationError, and then changes no file.
     """
     path = BUNDLED_SPEC if spec is None else Path(spec)
@@ -89,11 +85,13 @@ def build(
 
 
 def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
-    press = Press(order)
-    plan = plan_of(order, jobs, meanwhile=press.rehearse)
     with open_output(folder, force=force) as out:
         if out.has_written(GRADEBOOK_FILE):
             raise InputError(f"{folder}: the reports of `workbook grade` are here. Give the build its own folder.")
+        editions = _editions_in(out)
+        order = following(order, editions[-1].document if editions else None)
+        press = Press(order)
+        plan = plan_of(order, jobs, meanwhile=press.rehearse)
         earlier = None
         if order.student is not None and plan.is_class:
             earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
@@ -109,25 +107,36 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
             out.stage(name, source.read_bytes())
             sources.append(source)
         records: list[Mapping[str, Any]] = [one.record for one in printed]
-        written = [name for record in records for name in _documents(record)]
+        written = [name for record in records for name in documents_of(record)]
         written += [ANSWERS_FILE, *class_file_names(plan)]
         written += sorted(out.staged_names - set(written))
         if earlier:
             records = _joined_to_class(records[0], earlier["variants"], out)
+        notes += keep_on_record(out, editions, records)
         for name, content in class_files(plan, records, out):
             out.stage(name, content)
         out.stage(ANSWERS_FILE, f"{to_json(answers_header(plan) | {'variants': records})}\n".encode())
         if holds_responses(out):
-            if not force:
-                refuse_other_questions(out, records)
             notes.append(f"{folder / RESPONSES_FILE} has been filled in or edited, so it is kept as it is.")
         else:
             out.stage(RESPONSES_FILE, empty_responses(records))
             written.append(RESPONSES_FILE)
+        sources += folder.glob(f"{EARLIER}/**/*")
         edited = [name for name in out.commit(spared=sources) if name != RESPONSES_FILE]
         notes += [f"{folder / name} is from an earlier build. It was edited, so it is kept." for name in edited]
     files, equalities = tuple(folder / name for name in written), sum(one.equalities for one in printed)
     return Built(folder, files, len(printed), len(plan.variants[0].tasks), equalities, tuple(notes))
+
+
+def _editions_in(out: OutputFolder) -> list[Edition]:
+    """Returns nothing for an answers.json that cannot be read, provided that it may be overwritten."""
+    try:
+        return read_editions(out.folder / ANSWERS_FILE)
+    except InputError:
+        if (out.folder / EARLIER).exists():
+            raise
+        out.claim([ANSWERS_FILE])
+        return []
 
 
 def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bool) -> Plan:
@@ -171,12 +180,9 @@ def _joined_to_class(
 ) -> list[Mapping[str, Any]]:
     """Returns the class's records with this one in its place, or last, and keeps everyone else's files."""
     by_code = {other["id"]: other for other in earlier}
-    out.keep_earlier(dropped=_documents(by_code.get(record["id"], {})))
+    dropped = documents_of(by_code.get(record["id"], {}))
+    out.keep_earlier(lambda name: name not in dropped)
     return list((by_code | {record["id"]: record}).values())
-
-
-def _documents(record: Mapping[str, Any]) -> list[str]:
-    return [name for forms in record.get("files", {}).values() for name in forms.values()]
 
 
 def _changes(plan: Plan, printed: Sequence[Printed]) -> list[str]:

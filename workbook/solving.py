@@ -62,8 +62,8 @@ class Solved:
 def solve(kind: str, /, **keys: object) -> Solved:
     """Works one exercise from a spec's keys, such as `solve("derivative", f="sin 2x")`.
 
-    What is left out is drawn, as for the first variant of a build with the same `seed`. `lang` sets the language.
-    Raises InputError or VerificationError.
+    What is left out is drawn, as for the first variant of a build with the same `seed`, which here is 0 by default.
+    `lang` sets the language. Raises InputError or VerificationError.
     """
     options = take_keys(Options(), {name: keys.pop(name) for name in ("seed", "lang") if name in keys})
     if "count" in keys:
@@ -71,7 +71,7 @@ def solve(kind: str, /, **keys: object) -> Solved:
     if "kind" in keys:
         raise InputError("the kind comes first, without `kind=`.")
     entry = read_entry({"kind": kind} | {name: value for name, value in keys.items() if value is not None}, Settings())
-    [[complete]] = draw_variants([entry], 1, options.seed).variants
+    [[complete]] = draw_variants([entry], 1, options.seed or 0).variants
     exercise = work_exercise(entry, complete, 1)
     # Terminal text cannot be read back, so the Markdown, whose brackets the same code decides, answers for it.
     gate(write_solution(exercise, "md", options.lang), "md")

@@ -12,6 +12,7 @@ from workbook.working.kind import Kind
 SAMPLE = Path(__file__).with_name("format-1.json").read_text()
 SPEC = """
 title = "Quiz"
+seed = 0
 figures = false
 paper = "letter"
 course = "MATH 101"
@@ -66,7 +67,9 @@ def test_a_file_name_keeps_every_latin_letter():
 
 
 def test_shared_numbers_are_reported():
-    Path("quiz.toml").write_text('exercise = [{ kind = "derivation", loss = "sum", samples = 9, features = 2 }]')
+    Path("quiz.toml").write_text(
+        'seed = 0\nexercise = [{ kind = "derivation", loss = "sum", samples = 9, features = 2 }]'
+    )
     assert "share their numbers with another in exercise 1" in build([f"S{n}," for n in range(5)]).notes[0]
 
 

@@ -55,6 +55,7 @@ def answers_header(plan: Plan) -> Record:
         "lang": options.lang,
         "formats": list(options.formats),
         "setup": {name: value for name, value in setup.items() if value is not None},
+        **({} if plan.streams is None else {"streams": plan.streams}),
     }
 
 

@@ -52,7 +52,7 @@ def earlier_class(out: OutputFolder, name: str, header: Record, seat: Seat) -> d
     if difference := next(_differences(earlier, header, seat), None):
         raise InputError(
             f"{out.folder}: the papers here were built with {difference}. "
-            "Give the same, or build the whole class again, or put this paper in another folder with -o."
+            "Give the same, or build the whole class again. Other options can also go with a reprint of the paper."
         )
     return earlier
 

@@ -9,7 +9,7 @@ whether this build as it fails or the next command after a kill, moves everythin
 import json
 import shutil
 import stat
-from collections.abc import Collection, Iterable, Iterator, KeysView, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, KeysView, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import file_digest, sha256
 from os.path import lexists
@@ -101,9 +101,9 @@ class OutputFolder:
             raise InputError(f"{self.folder / name}: this is missing or was edited. Build the whole class again.")
         return (self._new / name).read_bytes()
 
-    def keep_earlier(self, dropped: Collection[str]) -> None:
-        """Makes the last build's other files part of this one."""
-        for name, digest in self._present(self._ours.keys() - self._staged.keys() - set(dropped)).items():
+    def keep_earlier(self, is_kept: Callable[[str], bool]) -> None:
+        """Makes some of the last build's other files part of this one."""
+        for name, digest in self._present(filter(is_kept, self._ours.keys() - self._staged.keys())).items():
             if digest == self._ours[name]:
                 self.stage(name, (self.folder / name).read_bytes())
 

@@ -1,10 +1,11 @@
 """What a build is to print, with every number settled: from a spec's draws, or from answers.json."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from workbook.building.seats import Seat
+from workbook.building.streams import Stream
 from workbook.frozen import Frozen
 from workbook.inputs.entry import Entry
 from workbook.inputs.spec import Options
@@ -37,6 +38,7 @@ class Plan(Frozen):
     variants: tuple[Variant, ...]
     is_class: bool
     notes: tuple[str, ...] = ()
+    streams: Sequence[Stream] | None = None
 
     @property
     def paper_formats(self) -> list[str]:

@@ -50,7 +50,7 @@ def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Pl
         variants.append(Variant(seat, tuple(tasks)))
     is_class = [variant.seat for variant in variants] != [Seat("01")]
     options = with_templates_in(take_keys(options, dict(overrides or {})), Path())
-    return Plan(path, document["title"], options, tuple(variants), is_class)
+    return Plan(path, document["title"], options, tuple(variants), is_class, streams=document.get("streams"))
 
 
 def read_document(path: Path) -> dict[str, Any]:
@@ -61,6 +61,10 @@ def read_document(path: Path) -> dict[str, Any]:
         if (version := _field(document, "format", int)) > FORMAT:
             raise InputError(f"this has format {version}, from a newer workbook. Upgrade workbook to read it.")
         _field(document, "title", str)
+        _field(document, "seed", int, 0)
+        for stream in _field(document, "streams", list, []):
+            for name, kind in (("kind", str), ("keys", dict), ("name", str)):
+                _field(stream, name, kind)
         variants = _records(document, "variants", limits.VARIANTS)
         for record in variants:
             _records(record, "exercises", limits.EXERCISES)
@@ -92,7 +96,7 @@ def _parsed(text: str) -> Any:
 
 def _options(document: Mapping[str, Any], folder: Path) -> Options:
     table = _field(document, "setup", dict, {}) | {
-        name: document[name] for name in ("seed", "lang", "formats") if name in document
+        name: document[name] for name in ("seed", "lang", "formats") if document.get(name) is not None
     }
     if forms := list(_field(document["variants"][0], "files", dict, {}).get("sheet", ())):
         table.setdefault("formats", forms)

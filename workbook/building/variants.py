@@ -8,11 +8,12 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
+from workbook.building.streams import identity_of, name_streams
 from workbook.errors import InputError, WorkbookError
 from workbook.frozen import Frozen
 from workbook.inputs.entry import Entry
 from workbook.inputs.roster import Student
-from workbook.working.keys import as_given, describe, is_drawn, left_out
+from workbook.working.keys import as_given
 
 # Does some work on each task, as `map` does, though perhaps in other processes.
 Each = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
@@ -32,16 +33,19 @@ class Draws(Frozen):
     notes: tuple[str, ...]
 
 
-def draw_variants(entries: Sequence[Entry], variants: int, seed: int, each: Each = map) -> Draws:
-    """Twins, which are exercises with the same keys, are drawn together, so that a paper has none twice."""
+def draw_variants(
+    entries: Sequence[Entry], variants: int, seed: int, each: Each = map, streams: Mapping[int, str] | None = None
+) -> Draws:
+    """Twins are drawn together, so that a paper has none twice. `streams` are as `name_streams` returns them."""
+    names = streams or name_streams(entries)
     twins: defaultdict[str, list[int]] = defaultdict(list)
-    for number, identity in _identities(entries).items():
-        twins[identity].append(number)
+    for number in names:
+        twins[identity_of(entries[number])].append(number)
 
     def draw_twins(identity: str) -> list[tuple[int, list[Any], list[str]]]:
         columns, earlier = [], list[list[str]]()
         for number in twins[identity]:
-            pool = _Pool(entries[number], Random(f"{seed} {len(earlier)} {identity}"))
+            pool = _Pool(entries[number], Random(f"{seed} {names[number]}"))
             taken = [{twin[variant] for twin in earlier} for variant in range(variants)]
             earlier.append(picks := [pool.pick(on_paper) for on_paper in taken])
             columns.append((number, [pool.found[pick] for pick in picks], _shortages(entries[number], picks, taken)))
@@ -67,16 +71,18 @@ def _shortages(entry: Entry, picks: Sequence[str], taken: Sequence[Collection[st
     return notes
 
 
-def draw_for_students(entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each = map) -> Draws:
+def draw_for_students(
+    entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each, streams: Mapping[int, str]
+) -> Draws:
     """Each student has streams of their own, so nobody's numbers depend on who else is in the class."""
-    identities = _identities(entries)
+    identities = {number: identity_of(entries[number]) for number in streams}
 
     def draw_paper(student: Student) -> tuple[dict[int, Any], tuple[str, ...], list[str]]:
         drawn, picks, notes = {}, [], []
         on_paper: defaultdict[str, list[str]] = defaultdict(list)
         for number, identity in identities.items():
             twins = on_paper[identity]
-            pool = _Pool(entries[number], Random(f"{seed} {len(twins)} {identity} {student.identity}"))
+            pool = _Pool(entries[number], Random(f"{seed} {streams[number]} {student.identity}"))
             if (pick := pool.pick(twins)) in twins:
                 notes.append(f"{entries[number].place}: {_TWICE}")
             twins.append(pick)
@@ -108,18 +114,6 @@ def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], stud
             "Draw more exercises, fix fewer keys or try another seed."
         )
     return notes
-
-
-def _identities(entries: Sequence[Entry]) -> dict[int, str]:
-    """Returns what each drawn exercise's stream depends on, by the exercise's place."""
-    return {number: _identity(entry) for number, entry in enumerate(entries) if entry.is_drawn}
-
-
-def _identity(entry: Entry) -> str:
-    # An optional key that is to be drawn is in no `given`, and yet makes another exercise.
-    declared = describe(type(entry.asked))
-    optional = {name: "drawn" for name in left_out(entry.asked) if not is_drawn(declared[name][1])}
-    return json.dumps([entry.kind.name, as_given(entry.asked, steering=True) | optional], sort_keys=True)
 
 
 class _Pool:

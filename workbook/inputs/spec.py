@@ -41,7 +41,7 @@ class Options:
 
     title: str | None = key(heading, "The paper's title. Default: the spec's file name.", None)
     variants: int = key(readers.whole(1, limits.VARIANTS), "How many different papers to make.", 1)
-    seed: int = key(readers.whole(0, limits.SEED), "Another seed draws other numbers.", 0)
+    seed: int | None = key(readers.whole(0, limits.SEED), "Another seed draws other numbers. Default: secret.", None)
     formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
     lang: str = key(read_language, "The language of the wording.", "en")
     paper: Literal["a4", "letter"] = key(readers.one_of("a4", "letter"), "The size of the page.", "a4")

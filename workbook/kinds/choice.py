@@ -111,4 +111,5 @@ KIND = Kind(
     work=work,
     only_shuffles=True,
     space=0,
+    wording=("prompt", "right", "wrong", "explanation"),
 )

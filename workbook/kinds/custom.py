@@ -249,4 +249,5 @@ KIND = Kind(
     work=work,
     rework=rework,
     carries=True,
+    wording=("prompt", "say", "explanation"),
 )

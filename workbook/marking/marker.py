@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
+from workbook.building.editions import Imprint
+from workbook.building.stored import seat_of
 from workbook.frozen import Frozen
 from workbook.marking.marks import MarkedPart, MarkedStudent
 from workbook.marking.question import Question
@@ -17,11 +18,11 @@ _NOTHING = Fraction()
 
 
 class Script(Frozen):
-    """One student's answers, and their paper's record in answers.json. `place` starts each message about it."""
+    """One student's answers, and their paper's record in an edition's answers.json."""
 
     row: Row
     record: Mapping[str, Any]
-    place: str
+    edition: Imprint
 
 
 class Marker:
@@ -30,8 +31,7 @@ class Marker:
     Whatever the next paper shares with it is not worked again, so students with the same paper should come together.
     """
 
-    def __init__(self, folder: Path, language: str, carry: bool) -> None:
-        self._folder, self._language = folder, language
+    def __init__(self, carry: bool) -> None:
         self._earning = ("right", "carried") if carry else ("right",)
         self._questions: list[Question] = []
 
@@ -44,17 +44,16 @@ class Marker:
             outcomes = mark_exercise(question, cells, printed)
             for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
                 points = question.worth if outcome.verdict in self._earning else _NOTHING
-                note = worded(outcome.note, self._language) if outcome.note else None
+                note = worded(outcome.note, script.edition.language) if outcome.note else None
                 parts.append(
                     MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
                 )
         return MarkedStudent(script.record["id"], row.student, row.student_id, row.number, tuple(parts))
 
     def _turn_to(self, script: Script) -> None:
-        exercises = script.record["exercises"]
+        exercises, path = script.record["exercises"], script.edition.path
+        place = f"{path}: {seat_of(script.record)}"
         self._questions = [
-            held
-            if held and held.is_of(stored)
-            else Question(stored, self._folder, f"{script.place}, exercise {number}")
+            held if held and held.is_of(stored) else Question(stored, path.parent, f"{place}, exercise {number}")
             for number, (stored, held) in enumerate(zip_longest(exercises, self._questions[: len(exercises)]), 1)
         ]

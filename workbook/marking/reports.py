@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path
 from typing import get_args
@@ -12,10 +13,12 @@ from msgspec.structs import asdict
 
 from workbook import limits
 from workbook.building.answers_file import ANSWERS_FILE
-from workbook.building.output_folder import open_output
+from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.responses_file import GRADEBOOK_FILE
 from workbook.building.seats import Seat
 from workbook.errors import InputError, suggestion
+from workbook.frozen import replace
+from workbook.marking.ledger import LEDGER_FILE, Origin, with_earlier_marks
 from workbook.marking.marks import MarkedPart, MarkedStudent, Verdict
 from workbook.marking.summary import CommonMistake, PartSummary, common_mistakes, part_summaries
 from workbook.methods.progress import counted
@@ -26,6 +29,7 @@ from workbook.steps import Inline, phrase
 
 _VERDICTS: tuple[str, ...] = get_args(Verdict)
 _MISTAKES_SHOWN, _LONGEST_SHOWN = 10, 60
+_NOWHERE = Origin()
 Rows = list[list[str]]
 
 
@@ -37,6 +41,7 @@ class Graded:
     language: str
     students: tuple[MarkedStudent, ...]
     notes: tuple[str, ...]
+    origin: Origin = _NOWHERE
 
     @property
     def parts(self) -> list[PartSummary]:
@@ -58,24 +63,30 @@ class Graded:
         return writers[form]()
 
     def write(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
-        """Writes gradebook.csv, summary.html and a page for each student in feedback/, and returns their paths."""
+        """Writes gradebook.csv, summary.html and a page for each student in feedback/, and returns their paths.
+
+        Students whom earlier runs marked into this folder stay in all three.
+        """
         folder = Path(folder)
         if (folder / ANSWERS_FILE).exists():
             raise InputError(
                 f"{folder}: a build is here. Give the reports their own folder, such as {folder / 'marks'}."
             )
         with open_output(folder, force=force) as out:
-            out.stage(GRADEBOOK_FILE, self._gradebook())
-            out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
-            for student in counted(self.students, len(self.students), "Writing feedback"):
-                stem = Seat(student.variant, student.student, student.student_id).file_stem
-                name = f"feedback/{stem}.html"
-                out.stage(
-                    f"feedback/{stem}-row{student.row}.html" if name in out.staged_names else name,
-                    self._feedback(student),
-                )
+            everyone = with_earlier_marks(out, self.title, self.origin, self.students, force=force)
+            replace(self, students=everyone)._stage(out)
             out.commit()
-            return [folder / name for name in out.staged_names]
+            return [folder / name for name in out.staged_names if name != LEDGER_FILE]
+
+    def _stage(self, out: OutputFolder) -> None:
+        out.stage(GRADEBOOK_FILE, self._gradebook())
+        out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
+        for student in counted(self.students, len(self.students), "Writing feedback"):
+            stem = Seat(student.variant, student.student, student.student_id).file_stem
+            # Rows of different tables may have the same number.
+            endings = chain(("", f"-row{student.row}"), (f"-row{student.row}-{again}" for again in count(2)))
+            names = (f"feedback/{stem}{ending}.html" for ending in endings)
+            out.stage(next(name for name in names if name not in out.staged_names), self._feedback(student))
 
     def __str__(self) -> str:
         return self._text()

@@ -37,12 +37,12 @@ def part_summaries(students: Sequence[MarkedStudent]) -> list[PartSummary]:
 def common_mistakes(students: Sequence[MarkedStudent]) -> list[CommonMistake]:
     """Returns the commonest first. A student who repeats a mistake counts once."""
     seen = defaultdict(list)
-    for student in students:
+    for place, student in enumerate(students):
         for part in student.parts:
             if part.mistake and part.note:
-                seen[part.mistake, part.note].append((student.row, part.label))
+                seen[part.mistake, part.note].append((place, part.label))
     mistakes = [
-        CommonMistake(*named, len({row for row, _ in cases}), tuple(in_label_order(label for _, label in cases)))
+        CommonMistake(*named, len({place for place, _ in cases}), tuple(in_label_order(label for _, label in cases)))
         for named, cases in seen.items()
     ]
     return sorted(mistakes, key=lambda mistake: (-mistake.students, mistake.mistake))

@@ -60,7 +60,7 @@ class SpecTexts:
 
         variants = min(spec.options.variants, limits.OWN_DRAWS_CHECKED) if entry.is_drawn else 1
         results: dict[object, Proofread] = {}
-        for row in draw_variants([entry] * entry.placing.count, variants, spec.options.seed).variants:
+        for row in draw_variants([entry] * entry.placing.count, variants, spec.options.seed or 0).variants:
             try:
                 texts = [text for keys in row for text in Texts(keys, entry.settings).filled()]
             except WorkbookError as error:

@@ -62,6 +62,7 @@ class Kind(Generic[Keys]):
 
     A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
     One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
+    `wording` names the keys that hold the instructor's own words, which never steer a draw.
     """
 
     name: str
@@ -78,6 +79,7 @@ class Kind(Generic[Keys]):
     carries: bool = False
     only_shuffles: bool = False
     space: float | None = None
+    wording: tuple[str, ...] = ()
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, with_whole_words(table), also))

@@ -1,0 +1,109 @@
+"""Keeps papers on record when a build replaces them or leaves them out, since they may have been handed out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from workbook.building.answers_file import ANSWERS_FILE, asked_parts
+from workbook.building.output_folder import OutputFolder
+from workbook.building.stored import read_document
+from workbook.building.streams import without
+from workbook.errors import InputError
+from workbook.frozen import Frozen
+from workbook.kinds import find_kind
+
+EARLIER = "earlier"
+# A sheet shows none of these, so changing them alone corrects the key of the same question.
+_ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation")
+Record = Mapping[str, Any]
+
+
+class Imprint(Frozen):
+    """Where papers are from. Editions count from 1, and one that `is_shared` is a single paper for everyone."""
+
+    number: int
+    path: Path
+    language: str
+    is_shared: bool
+
+
+class Edition(Frozen):
+    """One answers.json of a folder. The folder's own is the last."""
+
+    number: int
+    path: Path
+    document: Record
+
+    @property
+    def papers(self) -> Sequence[Record]:
+        papers: Sequence[Record] = self.document["variants"]
+        return papers
+
+    @property
+    def imprint(self) -> Imprint:
+        is_shared = len(self.papers) == 1 and not self.papers[0].get("student")
+        return Imprint(self.number, self.path, str(self.document.get("lang", "en")), is_shared)
+
+
+def read_editions(path: Path) -> list[Edition]:
+    """Returns the editions on record beside an answers.json, and then that file, if it is there."""
+    stored = path.parent.glob(f"{EARLIER}/*/{ANSWERS_FILE}") if path.name == ANSWERS_FILE else ()
+    paths = {int(one.parent.name): one for one in stored if one.parent.name.isdecimal()}
+    if path.is_file():
+        paths[max(paths, default=0) + 1] = path
+    return [Edition(number, paths[number], read_document(paths[number])) for number in sorted(paths)]
+
+
+def asks_the_same(one: Record, other: Record) -> bool:
+    """Whether two papers differ at most in their wording, their points or a corrected key."""
+    first, second = one["exercises"], other["exercises"]
+    return len(first) == len(second) and all(map(_is_same_question, first, second))
+
+
+def _is_same_question(one: Record, other: Record) -> bool:
+    if one == other:
+        return True
+    try:
+        labels = [[part["label"] for part in asked_parts(exercise)] for exercise in (one, other)]
+        if one["kind"] != other["kind"] or labels[0] != labels[1]:
+            return False
+        # A copy's name follows its content, wherever the original has moved.
+        first, second = (exercise["given"] | exercise.get("copies", {}) for exercise in (one, other))
+        wording = find_kind(one["kind"]).wording
+    except (InputError, LookupError, TypeError):
+        return False
+    return any(without(first, names) == without(second, names) for names in (wording, _ONLY_IN_THE_KEY))
+
+
+def keep_on_record(out: OutputFolder, editions: Sequence[Edition], papers: Sequence[Record]) -> Iterator[str]:
+    """Stages what must outlast a build of `papers`, and yields a note if that is a new edition."""
+    now = {paper["id"]: paper for paper in papers}
+    _keep_files_of_others(out, [paper for edition in editions for paper in edition.papers], now)
+    if not editions or (last := editions[-1]).path.parent != out.folder:
+        return
+    recorded = {paper["id"]: paper for edition in editions[:-1] for paper in edition.papers}
+    changed = [one for one in last.papers if one["id"] in now and not asks_the_same(one, now[one["id"]])]
+    absent = [one for one in last.papers if one["id"] not in now and one != recorded.get(one["id"])]
+    if not changed and not absent:
+        return
+    folder = f"{EARLIER}/{last.number}"
+    for path in (last.path, *out.folder.glob("sources/**/*")):
+        if path.is_file():
+            out.stage(f"{folder}/{path.relative_to(out.folder).as_posix()}", path.read_bytes())
+    fates = (("changes the questions of", changed), ("leaves out", absent))
+    yield (
+        f"this build {' and '.join(f'{fate} {len(some):,}' for fate, some in fates if some)} of the folder's papers. "
+        f"They stay on record in {out.folder / folder}, and can still be marked and reprinted."
+    )
+
+
+def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Mapping[str, Record]) -> None:
+    """Students who are not on this roster keep their sheets and keys, with the figures and data beside them."""
+    others = {paper["id"]: paper for paper in earlier if paper.get("student") and paper["id"] not in now}
+    if kept := {name for paper in others.values() for name in documents_of(paper)}:
+        dropped = {name for paper in earlier for name in documents_of(paper)} - kept
+        out.keep_earlier(lambda name: name.startswith(("sheets/", "keys/")) and name not in dropped)
+
+
+def documents_of(paper: Record) -> list[str]:
+    return [name for forms in (paper.get("files") or {}).values() for name in forms.values()]

@@ -1,0 +1,100 @@
+"""Names the stream of random numbers behind each drawn exercise. Its wording plays no part in the name."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from difflib import SequenceMatcher
+from itertools import count
+from typing import Any
+
+from workbook.inputs.entry import Entry
+from workbook.working.keys import as_given, describe, is_drawn, left_out
+
+# What answers.json holds of an exercise in the instructor's words: its `kind`, its `keys` and its stream's `name`.
+Stream = Mapping[str, Any]
+
+
+def identity_of(entry: Entry) -> str:
+    """Twins, which are exercises with the same keys but for their wording, have the same identity."""
+    return _identity(entry.kind.name, without(_keys_of(entry), entry.kind.wording))
+
+
+def name_streams(entries: Sequence[Entry], known: Sequence[Stream] = ()) -> dict[int, str]:
+    """Returns the names by the exercise's place. One that is `known` keeps its name wherever it has moved."""
+    names = _recognised(entries, known)
+    taken = set(names.values())
+    for place, entry in enumerate(entries):
+        if entry.is_drawn and place not in names:
+            identity = identity_of(entry)
+            names[place] = next(name for twin in count() if (name := f"{twin} {identity}") not in taken)
+            taken.add(names[place])
+    return dict(sorted(names.items()))
+
+
+def streams_to_store(entries: Sequence[Entry], names: Mapping[int, str]) -> list[Stream]:
+    """Only exercises with wording need this, since nothing else tells them from their twins."""
+    worded = ((entries[place], name) for place, name in names.items() if entries[place].kind.wording)
+    return [{"kind": entry.kind.name, "keys": _keys_of(entry), "name": name} for entry, name in worded]
+
+
+def streams_of_first_release(entries: Sequence[Entry], exercises: Sequence[Mapping[str, Any]]) -> list[Stream]:
+    """Returns the streams of an answers.json that lists none. Their names had the wording in them."""
+    drawn = {entry.kind.name: entry for entry in entries if entry.kind.wording and entry.is_drawn}
+    streams, identities = list[Stream](), list[str]()
+    for exercise in exercises:
+        if (entry := drawn.get(str(exercise.get("kind")))) and isinstance(given := exercise.get("given"), dict):
+            fixed = describe(type(entry.asked)).keys() - set(left_out(entry.asked))
+            keys = {name: value for name, value in given.items() if name in fixed} | _optional(entry)
+            identity = _identity(entry.kind.name, keys)
+            streams.append({"kind": entry.kind.name, "keys": keys, "name": f"{identities.count(identity)} {identity}"})
+            identities.append(identity)
+    return streams
+
+
+def without(value: Any, names: Collection[str]) -> Any:
+    """Returns JSON without these keys, at any depth."""
+    if isinstance(value, Mapping):
+        return {name: without(item, names) for name, item in value.items() if name not in names}
+    return [without(item, names) for item in value] if isinstance(value, list) else value
+
+
+def _recognised(entries: Sequence[Entry], known: Sequence[Stream]) -> dict[int, str]:
+    """Pairs exercises with known streams: first the unchanged ones, and then the edited ones, the likest first."""
+    keys = {place: _keys_of(entry) for place, entry in enumerate(entries) if entry.is_drawn and entry.kind.wording}
+    names, free = dict[int, str](), dict(enumerate(known))
+    for place in keys:
+        if (same := next((index for index in free if free[index]["keys"] == keys[place]), None)) is not None:
+            names[place] = free.pop(same)["name"]
+    edits = [
+        (-SequenceMatcher(None, _words(keys[place]), _words(stream["keys"])).ratio(), place, index)
+        for place in keys.keys() - names.keys()
+        for index, stream in free.items()
+        if _may_be_edited_from(entries[place], keys[place], stream)
+    ]
+    for _, place, index in sorted(edits):
+        if place not in names and index in free:
+            names[place] = free.pop(index)["name"]
+    return names
+
+
+def _may_be_edited_from(entry: Entry, keys: Mapping[str, object], stream: Stream) -> bool:
+    before, wording = stream["keys"], entry.kind.wording
+    is_reworded: bool = without(before, wording) == without(keys, wording)
+    return entry.kind.name == stream["kind"] and (is_reworded or keys.get("prompt") == before.get("prompt"))
+
+
+def _words(keys: object) -> list[str]:
+    return json.dumps(keys, sort_keys=True).replace("\\u", " ").split()
+
+
+def _identity(kind: str, keys: object) -> str:
+    return json.dumps([kind, keys], sort_keys=True)
+
+
+def _keys_of(entry: Entry) -> dict[str, object]:
+    return as_given(entry.asked, steering=True) | _optional(entry)
+
+
+def _optional(entry: Entry) -> dict[str, str]:
+    """An optional key that is to be drawn is in no `given`, and yet makes another exercise."""
+    declared = describe(type(entry.asked))
+    return {name: "drawn" for name in left_out(entry.asked) if not is_drawn(declared[name][1])}

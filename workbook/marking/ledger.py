@@ -1,0 +1,92 @@
+"""The marks behind a folder of reports, kept so that a later run adds to them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import msgspec
+
+from workbook.building.output_folder import OutputFolder
+from workbook.building.responses_file import GRADEBOOK_FILE
+from workbook.errors import InputError
+from workbook.frozen import Frozen
+from workbook.inputs.roster import unguarded
+from workbook.marking.marks import MarkedStudent
+from workbook.tables import read_table
+
+LEDGER_FILE = "marks.json"
+_CURE = "Give these reports another folder, or start this one afresh with --force."
+
+
+class Origin(Frozen):
+    """What a run has marked: the build's folder and seed, and the table of responses."""
+
+    build: str = ""
+    seed: int | None = None
+    responses: str = ""
+
+
+class _Entry(Frozen):
+    responses: str
+    student: MarkedStudent
+
+
+class _Ledger(Frozen):
+    title: str
+    build: str
+    seed: str
+    entries: list[_Entry]
+
+
+def with_earlier_marks(
+    out: OutputFolder, title: str, origin: Origin, students: Sequence[MarkedStudent], *, force: bool
+) -> tuple[MarkedStudent, ...]:
+    """Stages the ledger, and returns everyone in it. Whoever is marked again has only their new marks."""
+    ledger = _Ledger(title, origin.build, str(origin.seed), [_Entry(origin.responses, one) for one in students])
+    try:
+        earlier = _earlier_entries(out, ledger)
+    except InputError:
+        if not force:
+            raise
+        earlier = []
+    renewed = {clue for entry in ledger.entries for clue in _clues(entry)}
+    ledger.entries[:0] = (entry for entry in earlier if renewed.isdisjoint(_clues(entry)))
+    out.stage(LEDGER_FILE, msgspec.json.encode(ledger, enc_hook=str))
+    return tuple(entry.student for entry in ledger.entries)
+
+
+def _earlier_entries(out: OutputFolder, now: _Ledger) -> list[_Entry]:
+    if not out.has_written(LEDGER_FILE):
+        if out.has_written(GRADEBOOK_FILE):
+            _refuse_to_shrink(out, [entry.student for entry in now.entries])
+        return []
+    path = out.folder / LEDGER_FILE
+    try:
+        before = msgspec.json.decode(path.read_bytes(), type=_Ledger, dec_hook=lambda _, text: Fraction(text))
+    except msgspec.DecodeError:
+        raise InputError(f"{path}: this is damaged, so the earlier marks would be lost. {_CURE}") from None
+    if before.build != now.build and (before.title, before.seed) != (now.title, now.seed):
+        raise InputError(f"{out.folder}: the marks here are for the papers in {before.build}. {_CURE}")
+    return before.entries
+
+
+def _clues(entry: _Entry) -> list[object]:
+    """Two entries that share a clue are one student's: the same code, id or name, or with none the same table."""
+    one = entry.student
+    # A numbered variant, unlike a student's own code, may be shared.
+    who = one.student_id or (one.student and one.student.casefold()) if one.variant.isdecimal() else one.variant
+    clues: list[object] = [who or (one.variant, entry.responses)]
+    if one.student_id:
+        clues.append(one.student_id)
+    return clues
+
+
+def _refuse_to_shrink(out: OutputFolder, students: Sequence[MarkedStudent]) -> None:
+    """A gradebook with no ledger lacks the verdicts that the other reports need, so it can only be replaced."""
+    titles = ("variant", "student", "id")
+    table = read_table(out.folder / GRADEBOOK_FILE, titles)
+    owners = zip(*(map(unguarded, table.columns[table.find(title)]) for title in titles), strict=True)
+    if lost := set(owners) - {(one.variant, one.student or "", one.student_id or "") for one in students}:
+        raise InputError(
+            f"{out.folder}: {GRADEBOOK_FILE} has the marks of {len(lost):,} other students, and no {LEDGER_FILE} to "
+            f"keep them from. Mark their table into this folder once more, and then this one. {_CURE}"
+        )
