@@ -42,7 +42,8 @@ def test_a_negative_multiple_of_a_matrix_is_one_step():
 def test_a_choice_may_repeat_its_order_without_a_note(tmp_path):
     assert built(tmp_path, CHOICE, variants=5).notes == ()
     (roster := tmp_path / "class.csv").write_text("student\nAda\nBo\nCy\n")
-    assert built(tmp_path, CHOICE, roster=roster).notes == ()
+    (named := tmp_path / "named").mkdir()
+    assert built(named, CHOICE, roster=roster).notes == ()
 
 
 @pytest.mark.parametrize(
