@@ -23,6 +23,7 @@ from workbook.frozen import replace
 from workbook.inputs.entry import take_keys
 from workbook.inputs.spec import BUNDLED_SPEC
 from workbook.methods.progress import counted
+from workbook.render.markdown_pages import document_of
 
 _CHANGES_SHOWN = 10
 
@@ -181,7 +182,7 @@ def _joined_to_class(
     """Returns the class's records with this one in its place, or last, and keeps everyone else's files."""
     by_code = {other["id"]: other for other in earlier}
     dropped = documents_of(by_code.get(record["id"], {}))
-    out.keep_earlier(lambda name: name not in dropped)
+    out.keep_earlier(lambda name: document_of(name) not in dropped)
     return list((by_code | {record["id"]: record}).values())
 
 

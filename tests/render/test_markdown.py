@@ -112,3 +112,14 @@ def test_a_key_that_has_become_short_loses_its_pages(tmp_path):
     assert (built(tmp_path, spec % ("$x^{2}$ " * 1001)) / "key-pages").is_dir()
     out = built(tmp_path, spec % "Short.")
     assert not (out / "key-pages").exists() and not pages_of(out / "key.md")
+
+
+@pytest.mark.parametrize("again", [{"student": "Ann"}, {}])
+def test_a_rebuilt_paper_loses_its_old_pages_and_the_others_keep_theirs(tmp_path, again):
+    spec, roster = "[[exercise]]\nkind = 'derivative'\ncount = 2\nintro = '%s'", tmp_path / "class.csv"
+    roster.write_text("name\nAnn\nBob\n")
+    built(tmp_path, spec % ("$x^{2}$ " * 1001), roster=roster)
+    roster.write_text("name\nAnn\n")
+    out = built(tmp_path, spec % "Short.", roster=roster, **again)
+    [kept] = (out / "keys").glob("*-pages")
+    assert "bob" in kept.name.lower()

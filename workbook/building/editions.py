@@ -11,6 +11,7 @@ from workbook.building.streams import without
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.kinds import find_kind
+from workbook.render.markdown_pages import document_of
 
 EARLIER = "earlier"
 # A sheet shows none of these, so changing them alone corrects the key of the same question.
@@ -102,7 +103,7 @@ def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Map
     others = {paper["id"]: paper for paper in earlier if paper.get("student") and paper["id"] not in now}
     if kept := {name for paper in others.values() for name in documents_of(paper)}:
         dropped = {name for paper in earlier for name in documents_of(paper)} - kept
-        out.keep_earlier(lambda name: name.startswith(("sheets/", "keys/")) and name not in dropped)
+        out.keep_earlier(lambda name: name.startswith(("sheets/", "keys/")) and document_of(name) not in dropped)
 
 
 def documents_of(paper: Record) -> list[str]:

@@ -29,7 +29,11 @@ def with_pages(whole: Written, name: str, paper: Paper, document: Document) -> d
     """Returns the document by its file's name. One that is over the budget links to its pages, which follow it."""
     if _cost(whole) <= _BUDGET:
         return {name: whole}
-    book, page, folder = phrasebook(paper.language), page_of(paper, document), PurePosixPath(pages_folder(name))
+    book, page, folder = (
+        phrasebook(paper.language),
+        page_of(paper, document),
+        PurePosixPath(f"{name.removesuffix('.md')}-pages"),
+    )
 
     def fitted(stretch: _Stretch, section: str, *, is_first: bool) -> Iterator[tuple[_Stretch, Written]]:
         first, *rest = (problem for _, problem in stretch)
@@ -58,8 +62,9 @@ def with_pages(whole: Written, name: str, paper: Paper, document: Document) -> d
     return {name: Written(linked, whole.spans, whole.files, whole.own_templates), **pages}
 
 
-def pages_folder(name: str) -> str:
-    return f"{name.removesuffix('.md')}-pages"
+def document_of(name: str) -> str:
+    """Returns the name of the whole document for that of one of its pages, and any other name as it is."""
+    return re.sub(r"-pages/\d+\.md$", ".md", name)
 
 
 def _cost(written: Written) -> int:
