@@ -77,7 +77,7 @@ CASES = {
     ],
     ("2", "right"): ["2x sin x + x² cos x", "f'(x) = x(2sin(x) + x*cos(x))", "X^2cos(x)+2xsin(x)"],
     ("2", "wrong"): ["d/dx(x^2 sin(x))", "(x^2 sin x)'", "f'(x)", "2x cos x", "2", "x^3/3", "1/x (x + 1)"],
-    ("2", "unreadable"): ["no idea", "__import__('os')", "(" * 3000],
+    ("2", "unreadable"): ["no idea", "__import__('os')", "(" * 3000, '"' * 3001],
     ("3", "right"): [
         "[[2,1],[4,3]]",
         "[2 1; 4 3]",

@@ -43,8 +43,9 @@ def on_one_line(cell: str, key: Grid) -> str:
 
 
 def unwrapped(text: str) -> str:
-    found = _WRAPPED.fullmatch(text)
-    return unwrapped(found[found.lastindex or 0].strip()) if found else text
+    while found := _WRAPPED.fullmatch(text):
+        text = found[found.lastindex or 0].strip()
+    return text
 
 
 def without_lead_in(text: str) -> str:

@@ -13,6 +13,7 @@ from workbook.values import Exact
 
 _IN_PIECES = frozenset(
     {"abs", "sqrt", "root", "max", "min", "sign", "arcsin", "arccos", "arctan", "arccot", "arcsec", "arccsc"}
+    | {"floor", "ceil"}
 )
 _NUMBER, _BELOW, _ABOVE = r"(-?\d{1,9}(?:\.\d{1,9})?)", r" ?(?:<=?|≤|\\leq?) ?", r" ?(?:>=?|≥|\\geq?) ?"
 _INTERVAL = rf"(?:on|in|interval|在|区间|∈) ?\$?[\[(]{_NUMBER}, ?{_NUMBER}[\])]"
@@ -51,7 +52,8 @@ def is_outside_its_range(value: Exact, letter: str, text: str, defined_at: int) 
 
 def _is_in_pieces(node: Expr) -> bool:
     if isinstance(node, Power):
-        return bool(node.base.children and node.exponent.children)
+        is_decimal = isinstance(node.exponent, Number) and node.exponent.places > 0
+        return bool(node.base.children and (node.exponent.children or is_decimal))
     return isinstance(node, Call) and node.function in _IN_PIECES
 
 
