@@ -164,7 +164,7 @@ def _typing(asked: Sequence[Gaps], book: Phrasebook) -> str:
     sentences = [phrase("quiz.decimals")]
     # The other parts' hints say how to round.
     if plain := [gaps.places for gaps in numeric if not (gaps.at and gaps.at.settings)]:
-        is_general = all(gaps.places == plain[0] for gaps in numeric)
+        is_general = all(gap.places - gap.power == plain[0] for gaps in numeric for gap in gaps.numeric)
         sentences.append(phrase("quiz.places" if is_general else "quiz.places-unless", count=plain[0]))
     if any(is_huge(gap.right[0].centre) for gaps in numeric for gap in gaps.numeric):
         sentences.append(phrase("quiz.scientific", number=write_rounded(15 * 10**19, 1)))
