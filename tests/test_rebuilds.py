@@ -227,3 +227,26 @@ def test_marks_that_cannot_be_joined_are_not_overwritten():
         workbook.grade("out", typed(papers[2:])).write("marks")
     workbook.grade("out", typed(papers)).write("marks")
     assert len(gradebook()) == 3
+
+
+def test_students_who_share_a_name_or_a_variant_keep_their_own_marks():
+    build(NORM, roster=None, variants=2)
+    for rows in ("01,Bo,70", "02,Bo,1\n01,Al,70"):
+        Path("typed.csv").write_text(f"variant,student,1\n{rows}\n")
+        written = workbook.grade("out", "typed.csv").write("marks")
+    assert len([path for path in written if path.parent.name == "feedback"]) == 3
+
+
+def test_a_damaged_answers_file_is_replaced_only_by_force_and_the_seed_outlasts_it():
+    papers = build()
+    build(PRODUCT)
+    Path("out/answers.json").write_text("{")
+    with pytest.raises(workbook.InputError, match="edited"):
+        build()
+    assert build(force=True) == papers
+
+
+def test_one_student_in_a_new_folder_is_pointed_to_a_reprint():
+    build()
+    [note] = workbook.build("quiz.toml", "copy", roster="class.csv", student="Ann", formats="md").notes
+    assert "has new numbers" in note

@@ -9,7 +9,7 @@ from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE, answers_header, to_json
 from workbook.building.class_files import class_file_names, class_files, earlier_class
-from workbook.building.editions import EARLIER, Edition, documents_of, keep_on_record, read_editions
+from workbook.building.editions import EARLIER, Edition, documents_of, earlier_editions, keep_on_record, read_editions
 from workbook.building.orders import Order, following, plan_of
 from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
@@ -101,6 +101,11 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
         press.load(plan)
         printed = _stage_papers(press, out, jobs)
         notes = [*plan.notes, *_changes(plan, printed)]
+        if order.student is not None and not editions and plan.options.seed == order.spare_seed:
+            notes.append(
+                f"{folder} had no papers, so this one has new numbers, and must be marked from here. "
+                "For a copy of a paper that is in another folder, build from that folder's answers.json."
+            )
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)
         sources = [path for path in (order.path, order.roster) if path]
@@ -130,14 +135,12 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
 
 
 def _editions_in(out: OutputFolder) -> list[Edition]:
-    """Returns nothing for an answers.json that cannot be read, provided that it may be overwritten."""
+    """Leaves out an answers.json that is missing or cannot be read, provided that it may be overwritten."""
     try:
         return read_editions(out.folder / ANSWERS_FILE)
     except InputError:
-        if (out.folder / EARLIER).exists():
-            raise
         out.claim([ANSWERS_FILE])
-        return []
+        return earlier_editions(out.folder)
 
 
 def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bool) -> Plan:

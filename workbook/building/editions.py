@@ -47,11 +47,14 @@ class Edition(Frozen):
 
 
 def read_editions(path: Path) -> list[Edition]:
-    """Returns the editions on record beside an answers.json, and then that file, if it is there."""
-    stored = path.parent.glob(f"{EARLIER}/*/{ANSWERS_FILE}") if path.name == ANSWERS_FILE else ()
-    paths = {int(one.parent.name): one for one in stored if one.parent.name.isdecimal()}
-    if path.is_file():
-        paths[max(paths, default=0) + 1] = path
+    """Returns the editions on record beside an answers.json, and then that file."""
+    earlier = earlier_editions(path.parent) if path.name == ANSWERS_FILE else []
+    return [*earlier, Edition(earlier[-1].number + 1 if earlier else 1, path, read_document(path))]
+
+
+def earlier_editions(folder: Path) -> list[Edition]:
+    stored = folder.glob(f"{EARLIER}/*/{ANSWERS_FILE}")
+    paths = {int(path.parent.name): path for path in stored if path.parent.name.isdecimal()}
     return [Edition(number, paths[number], read_document(paths[number])) for number in sorted(paths)]
 
 

@@ -69,15 +69,13 @@ def _earlier_entries(out: OutputFolder, now: _Ledger) -> list[_Entry]:
     return before.entries
 
 
-def _clues(entry: _Entry) -> list[object]:
-    """Two entries that share a clue are one student's: the same code, id or name, or with none the same table."""
+def _clues(entry: _Entry) -> set[object]:
+    """Two entries that share a clue are one student's."""
     one = entry.student
-    # A numbered variant, unlike a student's own code, may be shared.
-    who = one.student_id or (one.student and one.student.casefold()) if one.variant.isdecimal() else one.variant
-    clues: list[object] = [who or (one.variant, entry.responses)]
-    if one.student_id:
-        clues.append(one.student_id)
-    return clues
+    # A student's code is their own. A numbered variant may be shared, and so may a name.
+    if not one.variant.isdecimal():
+        return {one.variant, one.student_id or one.variant}
+    return {one.student_id or (one.variant, one.student.casefold() if one.student else entry.responses)}
 
 
 def _refuse_to_shrink(out: OutputFolder, students: Sequence[MarkedStudent]) -> None:
