@@ -107,7 +107,6 @@ MEANT = [
     r"To the nearest ten, $23 \times 4 = 90$.",
     r"Using the unrounded mean, $5.3/1.2 = 4.27$.",
     r"The quadratic approximation gives $2\arcsin(1) \approx 2$.",
-    r"We need $0 = (2 - x)(x + 1) = x^2 - x - 2 = (x - 2)(x + 1)$.",
     r"判断对错：$3 \times 4 = 7$。",
     r"判断下列等式是否成立：$3 \times 4 = 7$。",
     r"小明算出 $3 \times 4 = 7$，这是错误的。",

@@ -33,7 +33,7 @@ from workbook.proofread.units import multiple_readings, unit_readings, with_scal
 from workbook.scope import Function
 
 Decide = Callable[[Claim], Outcome]
-_I, _ZERO = Name("i"), Number("0")
+_I = Name("i")
 _ESTIMATE_OFF_BY = Fraction(1, 3)
 _QUESTION_MARK = lazy(r"\s*[?？]")
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
@@ -77,10 +77,7 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
 
 
 def _assumed_readings(claim: Claim) -> Iterator[tuple[Claim, str]]:
-    """Yields readings that rest on what stands round the claim, each with what it assumes."""
-    # In `0 = 4 − x² = x² − 4`, the sign makes no difference.
-    if claim.setting.trees[0] == _ZERO and claim.first > 0 and variables_of(claim.left):
-        yield claim._replace(left=Neg(Group(claim.left))), "where both sides are 0"
+    """Yields readings that rest on the prose, each with what it assumes."""
     if is_result(claim.right):
         if claim.setting.nearby_says("rounding", sentences=1):
             yield with_scales(claim)._replace(loosened=True), "as a rounding"

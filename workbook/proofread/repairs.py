@@ -9,6 +9,7 @@ from workbook.expr import Expr, Neg, Number, Power, Product, Sum, terms_of, vari
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import Evaluator
 from workbook.judge.sampling import Sampler
+from workbook.proofread.domains import holds_in_a_range
 from workbook.proofread.leeway import Leeway
 from workbook.scope import Scope
 
@@ -41,7 +42,9 @@ def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
         if leeway.knows(old) and not leeway.allows(old, leeway.value(new)):
             continue
         mended = swapped(side, old, new)
-        if leeway.allows(side, leeway.value(mended)) and judge.compare(goal, mended).verdict is Verdict.HOLDS:
+        if leeway.allows(side, leeway.value(mended)) and (
+            judge.compare(goal, mended).verdict is Verdict.HOLDS or holds_in_a_range(goal, mended, scope)
+        ):
             return Repair(side, old, new, mended)
     return None
 
