@@ -40,6 +40,10 @@ sin(x) + e^(-1000x^2) = sin(x)
 sin(x) + x^2/10^40 = sin(x)
 sin(x)/10^80 = cos(x)/10^80
 tanh(x + 300) = 1
+e^(-(x - 100)^2) = e^(-(x + 100)^2)
+(x - 200)e^(-(x - 200)^2) = (x - 200)e^(-(x + 200)^2)
+x e^(-5000) = 2x e^(-5000)
+d/dx(e^(-(x - 100)^2)) = 2(x - 100)e^(-(x + 100)^2)
 """
 # Each pair overflows, cancels or leaves its domain somewhere far out.
 EQUAL = """
@@ -59,6 +63,12 @@ sqrt(x) sqrt(y) = sqrt(x y)
 e^(e^(x + 200)/10^90) = e^(e^x e^200/10^90)
 1 - cos(x/1000000) = 2sin(x/2000000)^2
 floor(x + 1) = floor(x) + 1
+abs(x - 9000)(1 - tanh(x)^2)cosh(x)^2 = abs(x - 9000)
+abs(x - 9000)(1 - 1/(1 + e^(-x)))/e^(-x) = abs(x - 9000)/(1 + e^(-x))
+d/dx(9000e^x/(1 + e^x) + e^(-x)) = 9000e^x/(1 + e^x)^2 - e^(-x)
+9000ln(1 + e^(-x)) = 9000(ln(e^x + 1) - x)
+9000(1 + e^(-x))^(e^x) = 9000e^(e^x ln(1 + e^(-x)))
+e^(-(x - 200)^2) = e^(-x^2)e^(400x)e^(-40000)
 """
 
 

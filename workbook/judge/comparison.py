@@ -20,8 +20,8 @@ from workbook.scope import EMPTY, Scope, Whole
 from workbook.values import DIGITS, Array, Scalar, Value, as_fraction, as_real, entries_of, is_exact, reals
 
 _AGREEING_TRIALS = 3
-# How far from 1 numbers may get: to be worked with digits enough for any cancellation, and to be trusted without.
-_FARTHEST_BITS, _BLURRED_BITS = 3000, 50
+# How far from 1 numbers may get at a far point, where more digits cannot settle a mismatch.
+_BLURRED_BITS = 50
 _ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 Test = Callable[[Scalar, Scalar], bool]
 Pairs = list[tuple[Scalar, Scalar]]
@@ -172,14 +172,14 @@ class Judge:
         gauge.run(left)
         gauge.run(right)
         fails = not all(same(x, y) for x, y in pairs)
-        if gauge.is_blurred or gauge.reach > _FARTHEST_BITS:
+        if (needs := gauge.needs()) is None:
             is_trusted = not is_far or gauge.reach < _BLURRED_BITS
             return fails and is_trusted and self._still_fails(left, right, same, sampler)
-        gaps, precision = [], 2 * reals().prec + 2 * gauge.reach
+        gaps, (precision, least) = [], needs
         for bits in (precision, precision + reals().prec):
             with reals().workprec(bits):
                 gaps.append([as_real(x) - as_real(y) for x, y in self._afresh(left, right, sampler)])
-        return any(map(is_steady, *gaps))
+        return any(abs(gap) > least and is_steady(gap, finer) for gap, finer in zip(*gaps, strict=True))
 
     def _still_fails(self, left: Expr, right: Expr, test: Test, sampler: Sampler) -> bool:
         """Cancellation can eat every digit, so a mismatch among reals is confirmed with many more."""
