@@ -304,6 +304,11 @@ def test_a_formulas_tiny_value_is_asked_for_times_a_power_of_ten(f, slope):
     assert [canvas_marks(item, times * value) for times in (1, -1, 0, 1.01)] == [True, False, False, False]
 
 
+def test_moodle_asks_for_a_minute_number_before_a_power_of_ten():
+    [text] = texts(questions('kind = "matrix"\nmatrices = { A = [[0.00000000002]] }\nfind = "2A"\ndecimals = 12'))
+    assert "} × 10<sup>−11</sup>" in text and marks(text, 4) + marks(text, 0) == [True, False]
+
+
 def test_each_entry_of_a_formula_has_its_own_power_of_ten():
     [text] = texts(questions('kind = "gradient"\nf = "3x + y/10^6"\nat = [1, 1]'))
     first, second, *_ = gaps(text)

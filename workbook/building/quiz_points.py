@@ -71,7 +71,7 @@ def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> 
     places = max(decimals, _LEAST_PLACES) if free else decimals
     chosen = _telling_point(formula, lead, free, scope, _numbers_in(solution), places)
     here = scope.extended(chosen)
-    powers = tuple(_power_for(size, places) if free else 0 for size in _sizes(formula, here))
+    powers = tuple(_power_for(size, max(places, _LEAST_PLACES)) for size in _sizes(formula, here))
     places = _telling_places(formula, here, powers, places) if free else places
     working = Working("quiz", Settings(decimals=places + max(powers)))
     working.scope = scope

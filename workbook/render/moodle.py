@@ -3,14 +3,17 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from fractions import Fraction
 from html import escape
 from math import lcm
 
 from markupsafe import Markup
 
+from workbook.frozen import replace
 from workbook.render.plain_words import worded
 from workbook.render.quiz_view import Ask, Gap, Menu, Numeric, Pool, Question, numeral
 from workbook.render.quiz_xml import filled, one_line
+from workbook.rounding import significant
 from workbook.steps import phrase
 from workbook.working.accepted import Window
 
@@ -24,6 +27,7 @@ _SMILEY = re.compile("|".join([r"\((?:[hny ]|grr|heart|martin)\)", *map(re.escap
 _IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", "\n": " "})
 # A category's name has at most 255 characters, and escaping lengthens it.
 _LONGEST_TITLE = 50
+_SMALLEST = Fraction(1, 10**9)
 
 
 def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
@@ -50,10 +54,22 @@ def _cdata(html: str) -> Markup:
 def _cloze(question: Question, language: str) -> str:
     # Weights are whole numbers, and each part is worth the same however many gaps it has.
     worth = lcm(*(len(ask.gaps) for ask in question.asks))
+    question = replace(question, asks=tuple(map(_within_reach, question.asks)))
     lines = [_inert(question.text.html), _inert(question.typing)]
     if any(isinstance(gap, Numeric) and gap.power for ask in question.asks for gap in ask.gaps):
         lines.append(f"<p>{escape(worded(phrase('quiz.before-power'), language))}</p>")
     return "\n".join([*filter(None, lines), *(_ask(ask, worth // len(ask.gaps)) for ask in question.asks)])
+
+
+def _within_reach(ask: Ask) -> Ask:
+    """A number with a long run of zeros is hard to type, and Moodle's allowance for floats could take it for 0."""
+
+    def raised(gap: Gap) -> Gap:
+        if isinstance(gap, Numeric) and not gap.power and 0 < abs(gap.right[0].centre) < _SMALLEST:
+            return replace(gap, power=-significant(gap.right[0].centre, gap.places).adjusted())
+        return gap
+
+    return replace(ask, rows=tuple(tuple(map(raised, row)) for row in ask.rows))
 
 
 def _ask(ask: Ask, weight: int) -> str:
