@@ -13,6 +13,10 @@ Mode = Literal["exact", "carried"]
 SCIENTIFIC_EXPONENT = 12
 SCIENTIFIC_FROM = 10**SCIENTIFIC_EXPONENT
 _LONGEST_DECIMAL = 12
+# A result that would all but vanish at the places asked for keeps this many significant digits instead.
+SIGNIFICANT_DIGITS = 3
+# From this many places up, marks forgive 1 in the last, so a value needs two digits to be told from its neighbours.
+FORGIVING_FROM = 3
 
 
 def round_to(value: Scalar, places: int) -> Fraction:
@@ -38,6 +42,22 @@ def is_huge(value: Scalar) -> bool:
         top, bottom = value.as_integer_ratio()
         return bool(abs(top) >= SCIENTIFIC_FROM * bottom)
     return bool(abs(value) >= SCIENTIFIC_FROM)
+
+
+def small_below(places: int) -> Fraction:
+    """Returns the size under which a value would all but vanish at `places`."""
+    return Fraction(10 if places >= FORGIVING_FROM else 1, 10**places)
+
+
+def is_small(value: Scalar, places: int) -> bool:
+    return bool(value) and abs(value) < 1 and abs(as_fraction(value)) < small_below(places)
+
+
+def places_to_show(value: Scalar, places: int) -> int:
+    """Returns `places`, or for a small value those of its significant digits."""
+    if not is_small(value, places):
+        return places
+    return SIGNIFICANT_DIGITS - 1 - significant(value, SIGNIFICANT_DIGITS).adjusted()
 
 
 def is_tie(value: Scalar, places: int) -> bool:
@@ -70,10 +90,22 @@ def places_needed(value: Exact) -> int | None:
 
 def write_rounded(value: Scalar, places: int) -> Expr:
     """Writes a value to `places`, keeping trailing zeros."""
-    if not is_huge(value):
-        return _decimal(_units(value, places), places)
+    if is_huge(value):
+        return _scientific(value, places)
+    return _decimal(_units(value, places), places)
+
+
+def write_significant(value: Scalar, places: int) -> Expr:
+    """Writes a value to `places`, or a small one to its significant digits."""
+    shown = places_to_show(value, places)
+    if shown > max(places, _LONGEST_DECIMAL):
+        return _scientific(value, SIGNIFICANT_DIGITS - 1)
+    return write_rounded(value, shown)
+
+
+def _scientific(value: Scalar, places: int) -> Expr:
     rounded = significant(value, places + 1)
-    mantissa = _decimal(_units(abs(Fraction(rounded)) / 10 ** rounded.adjusted(), places), places)
+    mantissa = _decimal(_units(abs(Fraction(rounded)) / Fraction(10) ** rounded.adjusted(), places), places)
     size = Product((mantissa, Power(Number("10"), as_expr(rounded.adjusted()))), "×")
     return Neg(size) if value < 0 else size
 

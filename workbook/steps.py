@@ -158,12 +158,14 @@ class Part(Frozen):
     """A blank that a student fills in. The sheet prints `prompt` before it, and the key prints `statement`.
 
     `choices` are the words that a student may give, as they stand in `answer`: see render/answer_words.py.
+    With `keeps_small`, its entries that would all but vanish at the places asked for are wanted to significant digits.
     """
 
     prompt: Inline
     statement: Inline
     answer: Answer
     choices: tuple[str, ...] = ()
+    keeps_small: bool = False
 
 
 class Unasked(Frozen):

@@ -168,3 +168,38 @@ def test_a_slip_in_own_text_is_placed_in_the_spec_and_refused_unless_marked(body
     marked = "[[exercise]]\n" + body % " <!-- workbook: ignore -->"
     assert built(marked, tmp_path, 1) and not workbook.check(text=marked, suffix=".toml").findings
     assert "ignore" not in (tmp_path / "out/key.md").read_text(encoding="utf-8")
+
+
+ROOTS = {"p": 137, "q": 211, "b": "-(p + q)", "c": "p q"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "values", "formulas"),
+    [
+        ("Solve $x^2 + <<b>>x + <<c>> = 0$.", ROOTS, ["x_1 = p", "x_2 = q"]),
+        ("Solve $x^2 + <<b>>x + <<c>> = 0$.", ROOTS, ["x_1 = min(p, q)"]),
+        ("Solve $x^2 + <<b>>x + <<c>> = 0$.", ROOTS | {"p": {"one_of": [137]}, "r": "p + 0"}, ["d = q - r"]),
+        ("Solve $<<a>>x = <<b>>$, and double it.", {"a": 2, "s": 137, "b": "a s"}, ["t = 2s"]),
+        ("What is the 33rd prime, negated?", {"p": 137}, ["r = p", "t = -r"]),
+    ],
+)
+def test_a_value_that_was_drawn_first_is_not_on_the_sheet(prompt, values, formulas):
+    first = solved(formulas, prompt, values=values)
+    for one in (first, workbook.solve("custom", **first.given)):
+        question, _, working = str(one).partition("Solution.")
+        assert "137" not in question and "137" in working
+
+
+def test_a_value_that_the_prompt_cannot_yield_is_still_stated():
+    values = {"price": 137, "n": 4, "total": "price n"}
+    assert "Take price = 137." in str(solved(["k = total/price"], "They cost <<total>>. How many?", values=values))
+
+
+def test_a_function_may_be_a_matrix():
+    formulas = ["f(x) = [[2x, 2], [a, ln(x - 4)]]", "g(x) = f(x)^T", "M = f(5)", "h(x) = 2 f(x)"]
+    answers = json.loads(solved(formulas, values={"a": 3}, ask=["f", "M"]).render("json"))["answers"]
+    assert answers["f"] == "[[2*x, 2], [3, ln(x - 4)]]" and answers["M"] == [["10", "2"], ["3", "0"]]
+    with pytest.raises(InputError, match="each of its entries"):
+        solved(formulas, values={"a": 3})
+    with pytest.raises(InputError, match="no point was found"):
+        solved(["f(x) = sqrt(-1 - x^2)"])

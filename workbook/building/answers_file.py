@@ -19,7 +19,7 @@ from workbook.notation.formula import read_formula
 from workbook.notation.latex import to_latex
 from workbook.paper import Document, Exercise, Paper
 from workbook.render.markers import final_answers
-from workbook.rounding import significant, write_exact
+from workbook.rounding import SIGNIFICANT_DIGITS, significant, write_exact
 from workbook.steps import Answer
 from workbook.values import Array
 from workbook.working.keys import as_given
@@ -146,6 +146,7 @@ def _part_records(exercise: Exercise) -> list[Record]:
     parts, unasked = exercise.solution.parts, exercise.solution.unasked
     records: list[Record] = [
         {"label": label, "answer": write_blank(part.answer), "points": _as_number(exercise.points / len(parts))}
+        | ({"significant_digits": SIGNIFICANT_DIGITS} if part.keeps_small else {})
         for label, part in zip(exercise.labels, parts, strict=True)
     ]
     records[unasked.after : unasked.after] = (

@@ -12,7 +12,7 @@ from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.render.answer_words import in_language, word_of
 from workbook.render.quiz_view import Gap, Menu, Numeric
-from workbook.rounding import write_exact
+from workbook.rounding import places_to_show, write_exact
 from workbook.steps import Answer, Part, Phrase, Solution, listing, phrase
 from workbook.values import Array, Value, as_fraction
 from workbook.working.accepted import number_of, windows
@@ -120,7 +120,8 @@ def _gap(entries: Sequence[Entry], part: Part, decimals: int, language: str) -> 
         if word not in part.choices:
             raise Unaskable("the answer is free text")
         return Menu(tuple(in_language(choice, language) for choice in part.choices), part.choices.index(word))
-    return _numeric([number_of(entry) for entry in entries if not isinstance(entry, str)], decimals)
+    values = [number_of(entry) for entry in entries if not isinstance(entry, str)]
+    return _numeric(values, places_to_show(values[0], decimals) if part.keeps_small else decimals)
 
 
 def _numeric(values: Sequence[Fraction], places: int, power: int = 0) -> Gap:

@@ -18,6 +18,7 @@ from workbook.errors import InputError
 from workbook.inputs.entry import read_entry, take_keys
 from workbook.inputs.sections import take_section
 from workbook.inputs.spec import Options, with_templates_in
+from workbook.notation.formula import with_plain_powers
 from workbook.working import readers
 from workbook.working.keys import as_given, left_out
 from workbook.working.settings import Settings
@@ -26,6 +27,7 @@ T = TypeVar("T")
 _CODE = re.compile(r"[0-9]{2,5}|[a-z0-9]{8}")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _CURE = "Restore the file from a copy, or build again from the spec."
+_FORMULAS = ("f", "formulas", "conditions", "find", "left", "data")
 _PLACING = ("kind", "title", "section", "intro", "figures", "space", "points")
 # How 0.1.0 read a data file that is now in doubt. Its papers were set from the numbers so read.
 _FIRST_READING = {"sheet": 1, "numeric_header": False, "thousands": False}
@@ -119,6 +121,7 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
                 table[name] = copy
         if "copies" in stored and "reader" not in stored:
             table = _FIRST_READING | table
+        table |= {name: _as_first_read(table[name]) for name in _FORMULAS if name in table}
         written = _field(stored, "written", dict, {})
         opens = take_section(table)
     except InputError as error:
@@ -132,6 +135,15 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
         if printed and read_entry(table | as_given(printed.asked), Settings(), place, folder).asked == entry.asked:
             entry = printed
     return Task(entry, entry.asked, opens, stored)
+
+
+def _as_first_read(value: object) -> object:
+    """Release 0.1.0 stored x^1/2 for half of x."""
+    if isinstance(value, dict):
+        return {name: item if name == "say" else _as_first_read(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_first_read, value))
+    return with_plain_powers(value) if isinstance(value, str) else value
 
 
 def _inside(folder: Path, name: Any, field: str) -> Path:

@@ -4,9 +4,10 @@ import operator
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
+from fractions import Fraction
 
 from workbook import limits
-from workbook.expr import Expr
+from workbook.expr import Emphasis, Expr, Matrix, Neg, Number, Power, Product, Tuple
 from workbook.frozen import Frozen
 from workbook.judge.arrays import Identity, aligned, is_scalar
 from workbook.judge.evaluator import Evaluator, NeedsWhole
@@ -82,11 +83,15 @@ class Judge:
         self._values: dict[tuple[Expr, int], tuple[Value, bool]] = {}
 
     def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
-        """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`."""
+        """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`.
+
+        An entry on the right that is written with more places must be right to those too.
+        """
         if relation == "=" and self._scope.unfolded(left) == right:
             return Judgement(Verdict.HOLDS)
         if relation == "≈":
-            return self.compare(left, right, lambda a, b: print_alike(a, b, places))
+            finer = _written_places(right)
+            return self.compare(left, right, lambda a, b: print_alike(a, b, max(places, finer.get(abs(b), 0))))
         if order := _ORDERS.get(relation):
             return self.compare(left, right, lambda a, b: order(0 if same(a, b) else _gap(a, b), 0))
         judgement = self.compare(left, right)
@@ -204,6 +209,18 @@ class Judge:
             sampler.used = False
             known = self._values[tree, trial] = self._evaluators[trial].run(tree), sampler.used
         return known
+
+
+def _written_places(side: Expr) -> dict[Scalar, int]:
+    """Returns the places of each entry, by its size, in a side that is only numerals."""
+    match side:
+        case Number():
+            return {side.value: side.places}
+        case Product((Number() as mantissa, Power(Number("10"), Neg(Number(digits))))) if digits.isdigit():
+            return {Fraction(mantissa.value, 10 ** int(digits)): mantissa.places + int(digits)}
+        case Neg() | Emphasis() | Tuple() | Matrix():
+            return {size: places for child in side.children for size, places in _written_places(child).items()}
+    return {}
 
 
 def _gap(a: Scalar, b: Scalar) -> Scalar:

@@ -6,11 +6,12 @@ from functools import lru_cache
 from workbook import limits
 from workbook.frozen import Frozen
 from workbook.judge.failures import Undecidable, Undefined
-from workbook.values import Scalar, as_real
+from workbook.values import Scalar, as_real, reals
 
 _EXACT = (int, Fraction)
 # With denominators below this, making a Fraction is twice as quick as using its operators.
 _SHORT = 1 << 128
+_NOISY_BITS = 24
 
 
 class Dual(Frozen):
@@ -48,7 +49,15 @@ def add(a: Scalar, b: Scalar) -> Scalar:
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, add(u, v), add(du, dv))
-    return _real(a) + _real(b)
+    return _unless_noise(_real(a) + _real(b), a if is_real(a) else b)
+
+
+def _unless_noise(total: Scalar, term: Scalar) -> Scalar:
+    """√2·√2 − 2 leaves a few last bits, which must not pass for a small result."""
+    if not is_real(total) or not total or not term:
+        return total
+    context = reals()
+    return context.zero if context.mag(total) < context.mag(term) - context.prec + _NOISY_BITS else total
 
 
 def negate(a: Scalar) -> Scalar:

@@ -27,12 +27,13 @@ from workbook.working.settings import Settings
 from workbook.writeups.conventions import state_angles, state_meanings
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.own_formulas import Plan, Step, Values, plan_of, value_of, work_formulas
-from workbook.writeups.own_notation import free_names, names_behind, names_needed
+from workbook.writeups.own_hidden import copied_by, drawn_first, stated_in
+from workbook.writeups.own_notation import free_names, names_needed
 from workbook.writeups.own_rework import follow
 from workbook.writeups.own_texts import Text, listed, marked_up, read_text, read_words, versions_of
 from workbook.writeups.own_values import Drawn, Recipe, as_value, choose_values, describe, read_values
 from workbook.writeups.own_working import as_answer, function_answer, show_step
-from workbook.writeups.placeholders import Filled, fill_in, placeholders_in
+from workbook.writeups.placeholders import Filled, fill_in
 
 Address = tuple[str | int, ...]
 
@@ -66,6 +67,9 @@ class Keys:
         _formulas, 'Required. The working, in order: "z = w x + b", or `{formula, say}` with a sentence.', None
     )
     ask: tuple[str, ...] | None = key(_lines, "The names that the student finds. By default, the last.", None)
+    hidden: tuple[str, ...] | None = key(
+        _lines, "Values that the sheet must not state. By default, those that the prompt's values were made from.", None
+    )
     explanation: Text | None = key(read_text, "Markdown that follows the answer in the key.", None)
     # What `values` held, while some are still to be drawn.
     recipe: Recipe = field(default_factory=dict)
@@ -107,15 +111,20 @@ def settle(asked: Keys) -> Keys:
             raise InputError(f"`{name}` is needed. `workbook kinds custom` shows an example.")
     asked_steps(asked)
     recipe = asked.values or {}
+    for name in asked.hidden or ():
+        if name not in recipe:
+            raise InputError(f"`hidden`: `{name[:80]}` is not in `values`. {suggestion(name, recipe)}")
     if any(isinstance(item, Drawn) for item in recipe.values()):
         return replace(asked, values=DRAWN, recipe=recipe)
     # With nothing to draw, this only works out the values that follow from others, and tries the conditions.
-    return replace(asked, values=choose_values(recipe, plan_for(asked), asked.conditions or (), Random(0)) or None)
+    return draw(replace(asked, recipe=recipe), Random(0))
 
 
 def draw(asked: Keys, random: Random) -> Keys:
-    values = choose_values(asked.recipe, plan_for(asked), asked.conditions or (), random)
-    return replace(asked, values=values, recipe={})
+    plan = plan_for(asked)
+    values = choose_values(asked.recipe, plan, asked.conditions or (), random)
+    hidden = drawn_first(asked.recipe, plan, asked.prompt or "") or None if asked.hidden is None else asked.hidden
+    return replace(asked, values=values or None, hidden=hidden, recipe={})
 
 
 class Texts:
@@ -185,11 +194,17 @@ def work(given: Keys, working: Working) -> Answers:
     working.question.add(*texts.blocks("prompt"))
     values = {name: working.given(name, texts.known[name]) for name in plan.names}
     used = {name for step in plan.steps for name in names_needed(step.worked) if name not in step.parameters}
-    # A student needs every value that the working uses, whether or not the prompt remembers it.
-    if unstated := [chain for name, chain in values.items() if name in used and not _is_stated(name, given, plan)]:
-        working.question.say("take", values=listing(unstated))
-    if shown := [chain for name, chain in values.items() if name in used]:
-        working.steps.say("given", values=listing(shown))
+    unstated = used.intersection(values) - stated_in(given.prompt or "", plan)
+    named = {name for name, text in zip(plan.names, given.values or (), strict=True) if text in (given.hidden or ())}
+    secret = unstated & (named | copied_by(asked.values(), plan))
+    # A student needs every other value that the working uses, whether or not the prompt remembers it.
+    for passage, wording, names in (
+        (working.question, "take", unstated - secret),
+        (working.steps, "given", used - secret),
+        (working.steps, "chosen", secret),
+    ):
+        if lines := [chain for name, chain in values.items() if name in names]:
+            passage.say(wording, values=listing(lines))
     answers: dict[str, Answer] = {}
     functions = {}
     for place, step in enumerate(plan.steps):
@@ -210,13 +225,6 @@ def work(given: Keys, working: Working) -> Answers:
 
 def rework(given: Keys, attempt: Attempt) -> Answer | None:
     return follow(plan_for(given), results_of(given, attempt.settings), list(asked_steps(given).values()), attempt)
-
-
-def _is_stated(name: Name, given: Keys, plan: Plan) -> bool:
-    return all(
-        any(name in names_behind(plan.vocabulary.formula(text)) for text in placeholders_in(words))
-        for words in versions_of(given.prompt or "").values()
-    )
 
 
 def _state_conventions(plan: Plan, working: Working) -> None:

@@ -9,6 +9,7 @@ from workbook.methods.derivative_rules import is_standard, require_rules, rewrit
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined
 from workbook.methods.drawn_functions import HARDER_RULES, RULES
+from workbook.notation.formula import refuse_transposes
 from workbook.notation.plain import to_plain
 from workbook.scope import Function
 from workbook.steps import Answer
@@ -37,6 +38,7 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     if not is_drawn(asked.f):
+        refuse_transposes(asked.f, [asked.variable])
         require_rules(asked.f, (asked.variable,))
         if asked.at is not None and not is_drawn(asked.at):
             require_defined(asked.f, {asked.variable: asked.at}, asked.order)

@@ -18,6 +18,7 @@ from workbook.methods.descent_run import Ending, Run, attempt
 from workbook.methods.divergence import gradient_grows
 from workbook.methods.domain import sorted_variables
 from workbook.methods.surface import Surface, surface
+from workbook.notation.formula import refuse_transposes
 from workbook.notation.plain import to_plain
 from workbook.rounding import round_to, write_exact
 from workbook.scope import Near
@@ -59,6 +60,8 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.f):
+        refuse_transposes(asked.f, asked.variables or ())
     variables = asked.variables
     if not is_drawn(asked.f):
         used = tuple(sorted_variables(asked.f))
@@ -171,6 +174,7 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
 
 
 def work(given: Keys, working: Working) -> Answers:
+    working.keeps_small = False
     assert given.variables
     variables, settings = given.variables, working.settings
     shape = surface(given.f, variables)

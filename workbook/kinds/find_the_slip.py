@@ -221,7 +221,7 @@ def work(given: Keys, working: Working) -> Answers:
             working.steps.say("carried")
             working.steps.close()
 
-    right = trail.lines[given.step - 1]
+    right, working.keeps_small = trail.lines[given.step - 1], trail.working.keeps_small
     working.part(working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step)
     working.part(working.phrase("value-prompt"), replace(right.right, links=right.right.links[-1:]), right.answer)
     return {"step": given.step, "value": right.answer}

@@ -9,6 +9,7 @@ from workbook.methods.derivative_table import unused
 from workbook.methods.difference_quotient import ZERO, Quotients, standard_limits
 from workbook.methods.polynomials import polynomial, require_workable
 from workbook.methods.symbolic import tidy
+from workbook.notation.formula import refuse_transposes
 from workbook.notation.plain import to_plain
 from workbook.scope import Near
 from workbook.steps import listing
@@ -27,6 +28,7 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     if not is_drawn(asked.f):
+        refuse_transposes(asked.f, [asked.variable])
         require_workable(asked.f)
     return asked
 

@@ -65,6 +65,7 @@ def work(given: Keys, working: Working) -> Answers:
     working.question.say("question" if given.intercept else "question-no-intercept", theta=theta)
     working.question.say("data.rounding", count=working.settings.decimals)
 
+    working.keeps_small = fitted.has_sound_weights
     _explain_method(working, fitted, theta, tested=bool(given.test_size))
     held = _tabulate_weights(working, fitted, theta)
     weights = [as_answer(weight, exact=fitted.is_exact) for weight in fitted.weights]
@@ -76,6 +77,7 @@ def work(given: Keys, working: Working) -> Answers:
         working.steps.say("distance", distance=stated(working, _DISTANCE, fitted.distance, bare=False, exact=False))
         working.figure(working.steps, lambda: descent_figure(run))
         answers["distance"] = as_answer(fitted.distance, exact=False)
+    working.keeps_small = fitted.has_sound_errors
     answers |= _measure(working, fitted, tested=bool(given.test_size))
     working.figure(working.steps, lambda: fit_figure(study, fitted))
     show_code(working, given, study, [fitted])

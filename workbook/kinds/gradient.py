@@ -11,6 +11,7 @@ from workbook.methods.derivative_rules import require_rules
 from workbook.methods.derivative_variations import MISTAKES
 from workbook.methods.domain import require_defined, sorted_variables
 from workbook.methods.drawn_functions import draw_surface
+from workbook.notation.formula import refuse_transposes
 from workbook.steps import Answer, listing
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
@@ -33,6 +34,8 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.f):
+        refuse_transposes(asked.f, asked.variables or ())
     at = None if is_drawn(asked.at) else asked.at
     variables = asked.variables or (
         usual_variables(len(at) if at else 2) if is_drawn(asked.f) else _variables_of(asked.f)

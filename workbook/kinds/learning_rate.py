@@ -23,7 +23,6 @@ from workbook.values import Exact, is_exact
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Kind
-from workbook.working.quantity import Quantity
 from workbook.working.record import Working
 from workbook.writeups.descent_report import carried_places
 from workbook.writeups.iteration import free_name, rate_name
@@ -120,6 +119,7 @@ def work(given: Keys, working: Working) -> Answers:
     )
     working.question.say("rounded" if places is None else "carried", count=working.settings.decimals)
     limit = _derive_limit(working, shape, f, eta)
+    working.keeps_small = False
 
     behaviours, runs, columns = [], [], []
     for rate in rates:
@@ -190,7 +190,7 @@ def _landing(working: Working, shape: Parabola, start: Fraction, rate: Fraction,
     else:
         move = Product((write_exact(rate), write_exact(step.gradient.kept[0])), "×")
         lead = write_exact(step.before.point[0]) - move
-    value = Quantity(step.point.computed[0], working.settings.decimals)
+    value = working.as_result(step.point.computed[0])
     return working.claim(lead, Link("=" if value.fits_places else "≈", value.result()))
 
 

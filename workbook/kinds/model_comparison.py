@@ -10,8 +10,8 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.expr import Name
-from workbook.rounding import as_printed
 from workbook.steps import Chain, Inline, Paragraph, listing
+from workbook.values import as_fraction
 from workbook.working import readers
 from workbook.working.keys import fill, key, read_keys
 from workbook.working.kind import Answers, Kind
@@ -83,7 +83,9 @@ def work(given: Keys, working: Working) -> Answers:
         working.question.say("count-zeros")
     working.question.say("data.rounding", count=working.settings.decimals)
 
+    working.keeps_small = all(fitted.has_sound_weights for fitted in fits)
     _tabulate_weights(working, fits, labels)
+    working.keeps_small = all(fitted.has_sound_errors for fitted in fits)
     errors = [fitted.errors.mean_square for fitted in fits]
     zeros = [fitted.weights[fitted.model.intercept :].count(Fraction(0)) for fitted in fits]
     answers = [as_answer(error, exact=fitted.run is None) for error, fitted in zip(errors, fits, strict=True)]
@@ -142,13 +144,16 @@ def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence
     note_finer_weights(working, (cell for column in columns for cell in column.values()))
 
 
+def _shown(working: Working, error: Fraction) -> Fraction:
+    return as_fraction(working.as_result(error).carried().value)
+
+
 def _conclude(working: Working, fits: Sequence[Fitted], errors: Sequence[Fraction], *, tested: bool) -> None:
     best = errors.index(min(errors))
     working.steps.say("best-tested" if tested else "best-untested", number=best + 1)
     # A difference that the table does not show is no sign of anything.
-    places = working.settings.decimals
-    errors = [as_printed(error, places) for error in errors]
-    training = [as_printed(fitted.training_errors.mean_square, places) for fitted in fits]
+    errors = [_shown(working, error) for error in errors]
+    training = [_shown(working, fitted.training_errors.mean_square) for fitted in fits]
     simpler = [k for k, fitted in enumerate(fits) if len(fitted.weights) < len(fits[best].weights)]
     worse_when_tested = [k for k in range(len(fits)) if errors[k] > max(training[k], errors[best]) * _CLEARLY_LARGER]
     signs = {

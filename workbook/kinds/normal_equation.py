@@ -15,13 +15,13 @@ from workbook.frozen import Frozen, replace
 from workbook.methods.least_squares import ONES_FORGOTTEN, Column, NormalSystem, normal_system, require_enough_samples
 from workbook.methods.least_squares_draw import Wanted, draw_data
 from workbook.methods.matrices import DETERMINANT_FORGOTTEN, dot, plain, transposed
-from workbook.rounding import as_printed, write_each, write_exact, write_fraction, write_rounded
+from workbook.rounding import as_printed, places_to_show, write_each, write_exact, write_fraction, write_significant
 from workbook.steps import Answer, Chain, Inline, Link, Relation
 from workbook.values import Array, Exact, column, matrix
 from workbook.working import readers
 from workbook.working.keys import fill, is_drawn, key
 from workbook.working.kind import Answers, Attempt, Kind
-from workbook.working.quantity import fits
+from workbook.working.quantity import Quantity, fits
 from workbook.working.record import Working
 from workbook.writeups.earlier_answers import their_numbers
 from workbook.writeups.figures import fitted_line_figure
@@ -272,9 +272,13 @@ def _weights(working: Working, model: _Model, *, flat: bool) -> list[Link]:
 
 def _state_model(working: Working, model: _Model) -> None:
     places, terms = working.settings.decimals, []
-    shown = model.weights if model.is_short else [as_printed(weight, places) for weight in model.weights]
+    shown = (
+        model.weights
+        if model.is_short
+        else [as_printed(weight, places_to_show(weight, places)) for weight in model.weights]
+    )
     for weight, x in zip(shown, model.inputs, strict=True):
-        size = model.write(abs(weight)) if model.is_short else write_rounded(abs(weight), places)
+        size = model.write(abs(weight)) if model.is_short else write_significant(abs(weight), places)
         term = size if x is None else x if abs(weight) == 1 else size * x
         terms += [-term if weight < 0 else term] * (weight != 0)
     fitted = working.claim(_PREDICTED, total(terms or [as_expr(0)]))
@@ -325,8 +329,8 @@ def _link(working: Working, model: _Model, values: Array) -> Link:
     places, value = working.settings.decimals, values.entries[0] if values.shape == (1, 1) else values
     if model.is_short:
         return Link("=", write_each(value, model.write))
-    relation: Relation = "=" if all(fits(entry, places) for entry in values.entries) else "≈"
-    return Link(relation, write_each(value, lambda entry: write_rounded(entry, places)))
+    relation: Relation = "=" if Quantity(value, places).fits_places else "≈"
+    return Link(relation, write_each(value, lambda entry: write_significant(entry, places)))
 
 
 def _stated(working: Working, model: _Model, name: Name, values: Sequence[Exact]) -> Chain:

@@ -35,7 +35,7 @@ _course = lru_cache(maxsize=16)(Keys.course)
 
 
 def work(given: Keys, working: Working) -> Answers:
-    settings = working.settings
+    settings, working.keeps_small = working.settings, False
     descent = given.descent(report.carried_places(settings))
     run = report.usable_run(descent, given.first_state, given.batches, settings.decimals)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from workbook.expr import Expr, variables_of
 from workbook.marking.formulas import is_same_formula
 from workbook.marking.grid import Entry, Grid, places_of, tree_of, value_of
-from workbook.rounding import as_printed, is_huge
+from workbook.rounding import as_printed, is_huge, places_to_show
 from workbook.scope import Scope
 from workbook.working.accepted import windows
 
@@ -17,7 +17,13 @@ _FAR = 1
 
 
 def agrees(
-    response: Grid, answers: Sequence[Grid], places: int, scope: Callable[[], Scope], slack: Sequence[Fraction] = ()
+    response: Grid,
+    answers: Sequence[Grid],
+    places: int,
+    scope: Callable[[], Scope],
+    slack: Sequence[Fraction] = (),
+    *,
+    keeps_small: bool = False,
 ) -> bool:
     """`answers` are one answer under each rounding mode, and `slack` widens the tolerance of each entry.
 
@@ -25,17 +31,19 @@ def agrees(
     """
     fitting = [answer.entries for answer in answers if response.fits(answer) and answer.is_words == response.is_words]
     return bool(fitting) and all(
-        _entry_agrees(entry, twins, places, scope, slack[index] if slack else 0)
+        _entry_agrees(entry, twins, places, scope, slack[index] if slack else 0, keeps_small)
         for index, (entry, *twins) in enumerate(zip(response.entries, *fitting, strict=True))
     )
 
 
-def is_cut_short(response: Grid, key: Grid, places: int) -> bool:
+def is_cut_short(response: Grid, key: Grid, places: int, *, keeps_small: bool) -> bool:
     """Whether the response is the key's answer, rounded to fewer places than were asked for."""
     if not response.fits(key) or any(grid.is_words or grid.is_formula for grid in (response, key)):
         return False
     written = max(map(places_of, response.entries))
     pairs = zip(numbers_of(response), numbers_of(key), strict=True)
+    if keeps_small:
+        places = max(places_to_show(value, places) for value in numbers_of(key))
     return 0 < written < places and all(given == as_printed(value, written) for given, value in pairs)
 
 
@@ -44,7 +52,12 @@ def numbers_of(grid: Grid) -> list[Fraction]:
 
 
 def _entry_agrees(
-    entry: Entry, twins: Sequence[Entry], places: int, scope: Callable[[], Scope], slack: Fraction | int
+    entry: Entry,
+    twins: Sequence[Entry],
+    places: int,
+    scope: Callable[[], Scope],
+    slack: Fraction | int,
+    keeps_small: bool,
 ) -> bool:
     if isinstance(entry, str) or entry in twins:
         return entry in twins
@@ -56,6 +69,8 @@ def _entry_agrees(
         return True
     if all(abs(given - value) > _FAR + slack and not is_huge(value) for value in values):
         return False
+    if keeps_small:
+        places = places_to_show(values[0], places)
     if places < _EXACT_PLACES and not slack and all(as_printed(value, places) == value for value in values):
         places = _EXACT_PLACES
     return any(window.admits(given, slack) for window in windows(values, places))

@@ -48,6 +48,7 @@ class Question:
         try:
             self._given, parts = dict(stored["given"]), asked_parts(stored)
             self.answers = [str(part["answer"]) for part in parts]
+            self.keeps_small = ["significant_digits" in part for part in parts]
             # A part's own share is a float, in which a third is not exact.
             total = stored.get("points", sum(part["points"] for part in parts))
             self.worth = _share(total, len(parts))

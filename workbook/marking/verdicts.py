@@ -14,6 +14,7 @@ from workbook.marking.grid import Grid, grid_of, places_of, shaped_like
 from workbook.marking.marks import Outcome
 from workbook.marking.question import Earlier, Question
 from workbook.marking.unworked import has_arithmetic, has_only_powers, has_operator, multiplied_out
+from workbook.rounding import SIGNIFICANT_DIGITS, places_to_show
 from workbook.steps import Answer, phrase
 
 # Digits that a student kept to themselves are looked for in this many earlier parts, and this near the answer.
@@ -144,8 +145,10 @@ class _Part(Frozen):
         return self._wrong(grid, key, usable)
 
     def _wrong(self, grid: Grid, key: Grid, usable: Grid | None) -> Outcome:
-        if is_cut_short(grid, key, self.question.places):
-            return Outcome("wrong", phrase("marking.few-places", count=self.question.places), grid=usable)
+        places, keeps_small = self.question.places, self.question.keeps_small[self.index]
+        if is_cut_short(grid, key, places, keeps_small=keeps_small):
+            note, count = ("few-digits", SIGNIFICANT_DIGITS) if keeps_small else ("few-places", places)
+            return Outcome("wrong", phrase(f"marking.{note}", count=count), grid=usable)
         earlier = self._earlier() if self.question.mistakes else []
         for mistake in self.question.mistakes:
             with suppress(Undecidable):
@@ -154,7 +157,10 @@ class _Part(Frozen):
         return Outcome("wrong", grid=usable)
 
     def _agrees(self, grid: Grid, answers: Sequence[Grid], slack: Sequence[Fraction] = ()) -> bool:
-        return agrees(grid, answers, self.question.places, lambda: self.question.scope(self.index), slack)
+        question, part = self.question, self.index
+        return agrees(
+            grid, answers, question.places, lambda: question.scope(part), slack, keeps_small=question.keeps_small[part]
+        )
 
     def _follows(self, grid: Grid, earlier: Earlier, mistake: str | None) -> bool:
         """Whether the method, with this mistake if any, leads from the student's earlier answers to `grid`."""
@@ -213,5 +219,7 @@ class _Part(Frozen):
             for place, entry in enumerate(grid.entries):
                 if written := places_of(entry):
                     # A spreadsheet drops trailing zeros, so a short decimal still stands for the places asked for.
-                    half = Fraction(1, 2 * 10 ** max(written, self.question.places))
+                    asked = self.question.places
+                    asked = places_to_show(values[place], asked) if self.question.keeps_small[part] else asked
+                    half = Fraction(1, 2 * 10 ** max(written, asked))
                     yield part, replace(grid, rows=((*values[:place], values[place] + half, *values[place + 1 :]),))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from workbook.errors import InputError
-from workbook.expr import Call, Derivative, Expr, Name, Power, Tuple, variables_of
+from workbook.expr import Call, Derivative, Expr, Matrix, Name, Power, Tuple, variables_of
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
@@ -72,8 +72,17 @@ def _shown(value: Scalar | Expr) -> str:
     return to_plain(write_exact(value)) if short else f"{significant(value, 6):g}"
 
 
+def has_entries(tree: Expr) -> bool:
+    return any(isinstance(node, Tuple | Matrix) for node in tree.walk())
+
+
+def _numbers_of(tree: Expr) -> list[Expr]:
+    """Returns the largest pieces of a formula that hold no vector or matrix."""
+    return [piece for child in tree.children for piece in _numbers_of(child)] if has_entries(tree) else [tree]
+
+
 def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, Meaning]:
-    whole = Tuple(tuple(item for tree in trees for item in (tree.items if isinstance(tree, Tuple) else (tree,))))
+    whole = Tuple(tuple(item for tree in trees for item in _numbers_of(tree)))
     varied = [tree.variable for tree in trees if isinstance(tree, Derivative) and tree.variable]
     free = [name for name in dict.fromkeys([*variables_of(whole), *varied]) if name not in fixed]
     # Here I is a letter like any other, and not the identity matrix.
@@ -86,7 +95,7 @@ def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, M
         return meanings
     point = {name: Fraction(7 + place, 11) for place, name in enumerate(free)}
     for move in range(_MOVES):
-        if (fault := _innermost_fault(trees[0], Scope({**point, **fixed}))) is None:
+        if (fault := _innermost_fault(whole if has_entries(trees[0]) else trees[0], Scope({**point, **fixed}))) is None:
             if near := _surroundings(whole, point, fixed):
                 return near
             break

@@ -1,7 +1,11 @@
 """Writes a tree in the strict calculator syntax of answers.json: `2*x^3`, `log(x, 6)`, `A^T*B`."""
 
+import re
+
 from workbook.expr import Call, Expr, Group, Mark, Name, Neg, Number, Power, Product, Quotient, Series, Tuple
 from workbook.notation.printer import Printer, is_atom
+
+_SHORT_EXPONENT = re.compile(r"\^(1|-\d+)$")
 
 
 class CalculatorPrinter(Printer):
@@ -26,6 +30,10 @@ class CalculatorPrinter(Printer):
     def power(self, base: str, exponent: Expr) -> str:
         size = exponent.inner if isinstance(exponent, Neg) and isinstance(exponent.inner, Number) else exponent
         return f"{base}^{self.wrap(exponent, not (is_atom(size) or isinstance(size, Group)))}"
+
+    def fraction(self, top: str, bottom: str) -> str:
+        # x^-2/3 would be refused in a spec, as it can be read in two ways.
+        return super().fraction(_SHORT_EXPONENT.sub(r"^(\1)", top) if bottom[0].isdigit() else top, bottom)
 
     def call(self, tree: Call) -> str:
         if tree.function == "root":

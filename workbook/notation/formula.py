@@ -1,12 +1,13 @@
 """Reads a formula that a user typed, with errors that point at the place."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from unicodedata import normalize
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.expr import (
+    TRANSPOSE,
     Apply,
     Call,
     Derivative,
@@ -21,7 +22,9 @@ from workbook.expr import (
     Product,
     Sum,
     Tuple,
+    terms_of,
     ungrouped,
+    variables_of,
 )
 from workbook.frozen import replace
 from workbook.notation.cursor import ParseError
@@ -38,6 +41,7 @@ _MATHEMATICAL_LETTER = re.compile("[ℎ𝐀-𝟿]")
 _USUAL_FUNCTIONS = frozenset(map(Name, ("f", "g", "h", "u", "v", "sigma", "phi")))
 _USUAL_VARIABLES = frozenset(map(Name, "xyz"))
 _LEFT_SIDE = re.compile(r"\\?\w+\s*(?:\([^()]*\)\s*)?=")
+_FRACTION_AFTER_POWER = re.compile(r"(?:\^|\*\*) *(1|[-−] *\d+) */ *(\d+)")
 _SHOWN = 70
 
 
@@ -57,6 +61,32 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
     except ParseError as error:
         raise InputError(_pointing_at(text, error)) from None
     return tree if keep_brackets else ungrouped(tree)
+
+
+def refuse_ambiguous_powers(text: str) -> None:
+    """Nobody writes x^1/2 for half of x, though that is how it is read. x^3/3 is common, and stands."""
+    if found := _FRACTION_AFTER_POWER.search(text):
+        top, bottom = "".join(found[1].split()), found[2]
+        raise InputError(
+            f"`{found[0]}` can be read in two ways. Write ^({top}/{bottom}) for the power, "
+            f"or ^({top})/{bottom} to divide by {bottom}."
+        )
+
+
+def with_plain_powers(text: str) -> str:
+    """Brackets each such exponent alone, which is what calculator syntax means."""
+    return _FRACTION_AFTER_POWER.sub(r"^(\1)/\2", text)
+
+
+def refuse_transposes(f: Expr, variables: Sequence[Name]) -> None:
+    """In a function of numbers, T as an exponent is a power only where it cannot be the transpose."""
+    powers = [node for node in f.walk() if isinstance(node, Power) and node.exponent in (TRANSPOSE, -TRANSPOSE)]
+    is_a_number = list(variables) == [TRANSPOSE] or sum(node == TRANSPOSE for node in f.walk()) > len(powers)
+    if not is_a_number and any(all(map(variables_of, terms_of(power.base))) for power in powers):
+        raise InputError(
+            "`f` has a transpose, and only functions of numbers are worked here. Write it out in its entries, "
+            "such as x_1 and x_2. If T is a power, give it another letter."
+        )
 
 
 def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:

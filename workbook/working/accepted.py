@@ -10,14 +10,12 @@ from workbook.errors import InputError
 from workbook.expr import Expr
 from workbook.frozen import Frozen, replace
 from workbook.judge.evaluator import evaluate
-from workbook.rounding import Mode, as_printed, is_huge, significant
+from workbook.rounding import FORGIVING_FROM, Mode, as_printed, is_huge, significant
 from workbook.steps import Answer, Solution
 from workbook.values import as_fraction
 from workbook.working.kind import Attempt, Kind
 from workbook.working.settings import Settings
 
-# With fewer places than this, one unit in the last is too much to forgive.
-_FORGIVING_FROM = 3
 # Values this many units apart share a window, which then also admits a mixture of the two modes.
 _NEAR_UNITS = 10
 
@@ -72,7 +70,7 @@ def windows(values: Sequence[Fraction], places: int) -> tuple[Window, ...]:
     """Returns windows that admit each value, to `places` or more. The first is centred on what the key prints."""
     first, apart = window(values[0], places), []
     for other in (window(value, places) for value in values[1:] if value != values[0]):
-        near = _NEAR_UNITS * _unit(first.centre, places) if places >= _FORGIVING_FROM else 0
+        near = _NEAR_UNITS * _unit(first.centre, places) if places >= FORGIVING_FROM else 0
         if (distance := abs(other.centre - first.centre)) <= near:
             first = Window(first.centre, max(first.tolerance, distance + other.tolerance))
         else:
@@ -82,7 +80,7 @@ def windows(values: Sequence[Fraction], places: int) -> tuple[Window, ...]:
 
 def window(value: Fraction, places: int) -> Window:
     centre = as_printed(value, places)
-    return Window(centre, _unit(value, places, halved=centre == value or places < _FORGIVING_FROM))
+    return Window(centre, _unit(value, places, halved=centre == value or places < FORGIVING_FROM))
 
 
 def _unit(value: Fraction, places: int, *, halved: bool = False) -> Fraction:

@@ -14,7 +14,7 @@ from workbook.expr import CONSTANTS, INFINITY, Expr, Name, Product, Sum, Tuple, 
 from workbook.judge.evaluator import evaluate
 from workbook.judge.failures import Undecidable
 from workbook.notation.calculator import to_calculator
-from workbook.notation.formula import read_formula
+from workbook.notation.formula import read_formula, refuse_ambiguous_powers
 from workbook.notation.plain import to_plain
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
 from workbook.rounding import write_exact
@@ -32,7 +32,7 @@ def number(raw: object) -> Fraction:
     """Reads an exact number: 0.1 is one tenth, and "1/3" is allowed."""
     value: Any
     if isinstance(raw, str):
-        value = _value(read_formula(raw))
+        value = _value(_read(raw))
         if not is_exact(value):
             raise InputError(f"`{raw}` is not a whole number, a decimal or a fraction.")
     elif isinstance(raw, bool) or not isinstance(raw, Real | Decimal):
@@ -111,7 +111,7 @@ def one_of(*choices: str) -> Reader[str]:
 
 def formula(raw: object) -> Expr:
     """Reads a formula whose constant parts all have a value, so that `9^9^9` never reaches SymPy."""
-    tree = read_formula(raw) if isinstance(raw, str) else write_exact(number(raw))
+    tree = _read(raw) if isinstance(raw, str) else write_exact(number(raw))
     # A star is how a keyboard, and `given`, spell any product. A dot or a cross was chosen, and is printed.
     if isinstance(raw, str) and "*" in raw and not _CHOSEN_MARK.search(raw):
         tree = _unmarked(tree)
@@ -206,11 +206,16 @@ def refuse_thousands(listed: str) -> None:
 def _items(raw: object) -> Sequence[object]:
     if isinstance(raw, str) and "," in raw:
         refuse_thousands(raw)
-        tree = read_formula(f"({raw})")
+        tree = _read(f"({raw})")
         return list(map(to_calculator, tree.items)) if isinstance(tree, Tuple) else [raw]
     if hasattr(raw, "tolist"):
         raw = raw.tolist()
     return raw if isinstance(raw, list | tuple | range) else [raw]
+
+
+def _read(text: str) -> Expr:
+    refuse_ambiguous_powers(text)
+    return read_formula(text)
 
 
 def _value(tree: Expr) -> Value:

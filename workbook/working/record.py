@@ -1,13 +1,15 @@
 """Records an exercise as a kind works it, so that what is shown cannot drift from what is computed."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from typing import TypeVar
 
-from workbook.expr import TRANSPOSE, Expr, Matrix, Name, Power, Product, Tuple
+from workbook.expr import TRANSPOSE, Expr, Matrix, Name, Power, Product, Tuple, variables_of
 from workbook.frozen import replace
 from workbook.judge.comparison import Judge, Verdict
 from workbook.judge.evaluator import evaluate
-from workbook.rounding import round_to, write_exact
+from workbook.rounding import SIGNIFICANT_DIGITS, is_small, small_below, write_exact
 from workbook.scope import Function, Meaning, Scope
 from workbook.steps import (
     Answer,
@@ -27,7 +29,7 @@ from workbook.steps import (
     Table,
     Unasked,
 )
-from workbook.values import Array, Exact, Value, entries_of
+from workbook.values import Exact, Value, entries_of
 from workbook.working.quantity import Quantity, fits
 from workbook.working.settings import Settings
 
@@ -86,6 +88,9 @@ class Working:
         self.question, self.aids, self.steps, self.remarks = (Passage(self.phrase) for _ in range(4))
         self.used_long_operands = False
         self.unasked = Unasked()
+        # A descent turns this off: its points near 0 are given to the same places as all the others.
+        self.keeps_small = True
+        self._rounds_small = False
 
     def phrase(self, key: str, /, **arguments: Inline) -> Phrase:
         """Returns a phrase. A key with no dot is in the kind's own table."""
@@ -121,12 +126,11 @@ class Working:
 
     def hold(self, name: Name, value: Value, *, carry: bool = False) -> Quantity:
         """Gives a name a computed value, and prints nothing. With `carry`, the rounding mode applies to it."""
-        places = self.settings.decimals
-        if not carry or self.settings.rounding == "exact":
-            return self.adopt(name, Quantity(value, places))
-        rounded = frozenset(round_to(entry, places) for entry in entries_of(value) if not fits(entry, places))
-        kept = value.map(lambda entry: round_to(entry, places)) if isinstance(value, Array) else round_to(value, places)
-        return self.adopt(name, Quantity(kept, places, rounded=rounded))
+        quantity = self.as_result(value)
+        return self.adopt(name, quantity.carried() if carry and self.settings.rounding == "carried" else quantity)
+
+    def as_result(self, value: Value) -> Quantity:
+        return Quantity(value, self.settings.decimals, keeps_small=self.keeps_small)
 
     def adopt(self, name: Name, quantity: Quantity) -> Quantity:
         """Gives a name a value together with the way it is written, and prints nothing."""
@@ -166,7 +170,7 @@ class Working:
     def evaluation(self, lead: Expr, formula: Expr) -> Chain:
         """Returns `lead = the formula's numbers = result`, for a lead such as f′(2) that is not a name."""
         value = evaluate(formula, self.scope)
-        result = Quantity(value, self.settings.decimals)
+        result = self.as_result(value)
         return self.claim(lead, *self._evaluation(formula, value, self._quantities, self.scope, result))
 
     def stated(self, name: Name, *, bare: bool = False) -> Chain:
@@ -191,9 +195,15 @@ class Working:
             passage.add(figure)
 
     def part(self, prompt: Inline, statement: Inline, answer: Answer, choices: tuple[str, ...] = ()) -> None:
-        self._parts.append(Part(prompt, statement, answer, choices))
+        places = self.settings.decimals
+        small = [value for value in _numbers_in(answer) if is_small(value, places)] if self.keeps_small else []
+        self._rounds_small |= not all(fits(value, places) for value in small)
+        self._parts.append(Part(prompt, statement, answer, choices, bool(small)))
 
     def finish(self, answers: Mapping[str, Answer]) -> Solution:
+        if self._rounds_small:
+            size = write_exact(small_below(self.settings.decimals))
+            self.question.say("rounding.small", size=size, count=SIGNIFICANT_DIGITS)
         if self.used_long_operands:
             self.remarks.say("rounding.long-operands")
         question, aids, steps, remarks = (tuple(p.blocks) for p in (self.question, self.aids, self.steps, self.remarks))
@@ -206,7 +216,7 @@ class Working:
         self, formula: Expr, value: Value, known: Mapping[Name, Quantity], scope: Scope, kept: Quantity
     ) -> list[Link]:
         operands = {name: known[name] for name in formula.names() if name in known}
-        exact = Quantity(value, self.settings.decimals)
+        exact = self.as_result(value)
         result = kept.result()
         numbers, relation = self._arithmetic(formula, operands, scope, result)
         if numbers is None:
@@ -232,6 +242,17 @@ class Working:
             if Judge(scope).decide(numbers, "≈", result, self.settings.decimals).verdict is Verdict.HOLDS:
                 return numbers, "≈"
         return None, "≈"
+
+
+def _numbers_in(answer: Answer) -> list[Value]:
+    match answer:
+        case str():
+            return []
+        case int() | Fraction() | Decimal():
+            return [Fraction(answer)]
+        case Expr():
+            return [] if variables_of(answer) else entries_of(evaluate(answer))
+    return [value for item in answer for value in _numbers_in(item)]
 
 
 def _with_numbers(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from workbook.errors import VerificationError
-from workbook.expr import Emphasis, Expr, Matrix, Name, Neg, Number, Tuple
+from workbook.expr import Expr, Name
 from workbook.judge.comparison import Judge, Verdict
 from workbook.notation.plain import to_plain
 from workbook.scope import Meaning, Scope
@@ -75,10 +75,7 @@ class _Watched(Mapping[Name, Meaning]):
 def _confirm(sides: Sequence[Expr], relations: Sequence[str], places: int, scope: Scope) -> None:
     judge = Judge(scope)
     for relation, left, right in zip(relations, sides[:-1], sides[1:], strict=True):
-        # Digits beyond the stated places are printed too, so they must be right too.
-        judgement = judge.decide(
-            left, relation, right, max(places, _places_of_result(right)) if relation == "≈" else places
-        )
+        judgement = judge.decide(left, relation, right, places)
         if judgement.verdict is not Verdict.HOLDS:
             fault = "is false" if judgement.verdict is Verdict.WRONG else f"cannot be confirmed ({judgement.reason})"
             raise VerificationError(
@@ -93,10 +90,3 @@ def _refute(left: Expr, relation: str, right: Expr, chain: Chain) -> None:
             f"the line {to_plain(left)[:300]} {relation} {to_plain(right)[:300]} is set as a slip but cannot be shown "
             "to be false, so nothing was written. This is a fault in workbook: please report it with your spec."
         )
-
-
-def _places_of_result(side: Expr) -> int:
-    """Returns the most places in a side that is only numerals, and 0 for one with arithmetic in it."""
-    if isinstance(side, Number):
-        return side.places
-    return max(map(_places_of_result, side.children)) if isinstance(side, Neg | Emphasis | Tuple | Matrix) else 0

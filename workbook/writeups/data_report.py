@@ -5,8 +5,10 @@ from fractions import Fraction
 
 from workbook.expr import Name
 from workbook.frozen import replace
+from workbook.judge.evaluator import evaluate
 from workbook.rounding import as_printed, significant, write_exact, write_rounded
 from workbook.steps import Answer, Chain, DataFile, Inline, Link, Phrase, listing, phrase
+from workbook.values import as_fraction
 from workbook.working.record import Working
 from workbook.writeups.data_code import code_for
 from workbook.writeups.data_keys import Source
@@ -75,11 +77,12 @@ def stated_weights(working: Working, names: Sequence[Name], fit: Fitted) -> list
 
 
 def _finer(cell: Chain, weight: Fraction, allowed: Fraction) -> Chain:
+    printed = as_fraction(evaluate(cell.sides[-1]))
     places, allowed = cell.places, max(allowed, abs(weight) / 10**_SOUND_DIGITS)
+    if abs(printed - weight) <= allowed:
+        return cell
     while abs(as_printed(weight, places) - weight) > allowed:
         places += 1
-    if places == cell.places:
-        return cell
     return replace(cell, links=(Link("≈", write_rounded(weight, places)),), places=places)
 
 

@@ -21,12 +21,14 @@ from workbook.methods.long_descent import (
 from workbook.methods.matrices import dot
 from workbook.methods.progress import tracked
 from workbook.methods.regression import Line, Problem, Residuals, Scaling, best_fit, residuals, root
-from workbook.rounding import as_printed, significant
+from workbook.rounding import places_to_show, print_alike, significant
 from workbook.tables import read_table
 from workbook.writeups.data_keys import Columns, Curve, Model, Source
 
 _EPOCHS, _BATCH_SIZE = 100, 16
 _KEPT_DIGITS = 45
+# A share of the targets' size, below which a fit in floating point has no three digits to rely on.
+_FLOAT_NOISE = Fraction(1, 10**10)
 _MARGIN, _LAST_BIT = 32, Fraction(1, 2**53)
 
 
@@ -79,6 +81,21 @@ class Fitted(Frozen):
             max(abs(Fraction(end(column.units), column.scale) - centre) for end in (min, max)) / spread or Fraction(1)
             for column, centre, spread in zip(problem.columns, scaling.centres, scaling.spreads, strict=True)
         ]
+
+    @property
+    def has_sound_weights(self) -> bool:
+        """Whether a student's floating point would get the leading digits of even the smallest weight."""
+        sizes = (abs(weight) * reach for weight, reach in zip(self.weights, self.reaches, strict=True))
+        return self.run is None and all(size > self._noise for size in sizes if size)
+
+    @property
+    def has_sound_errors(self) -> bool:
+        return self.errors.mean_absolute > self._noise
+
+    @property
+    def _noise(self) -> Fraction:
+        target = self.problem.target
+        return _FLOAT_NOISE * Fraction(max(map(abs, target.units)), target.scale)
 
     @property
     def is_exact(self) -> bool:
@@ -190,4 +207,10 @@ def _is_settled(fitted: Fitted, other_weights: Sequence[Fraction], places: int) 
     errors, count = fitted.errors, len(fitted.errors.units)
     results += [(errors.squared, count * results[-1][1]), (errors.absolute, count * shift)]
     results += [(errors.mean_absolute, shift), (root(errors.mean_square), shift)]
-    return all(as_printed(value - doubt, places) == as_printed(value + doubt, places) for value, doubt in results)
+    finest = [places] * (len(fitted.weights) + 1)
+    finest += [
+        places_to_show(value, places) if fitted.has_sound_errors else places for value, _ in results[len(finest) :]
+    ]
+    return all(
+        print_alike(value - doubt, value + doubt, shown) for (value, doubt), shown in zip(results, finest, strict=True)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from workbook.expr import Expr, Matrix, Name, Tuple, as_expr, transpose
 from workbook.methods.matrix_plan import IDENTITY, SINGLE, Node, Shape, Values
-from workbook.rounding import write_each, write_exact, write_rounded
+from workbook.rounding import write_each, write_exact, write_significant
 from workbook.steps import Chain, Link, Phrase, phrase
 from workbook.values import Array
 from workbook.working.record import Working
@@ -39,7 +39,7 @@ def stated(working: Working, subject: Expr, a: Array) -> Chain:
     """Returns `subject = a`, rounded if the exact entries are too wide for the page."""
     if fits_a_line(a):
         return working.claim(subject, write_matrix(a))
-    return working.claim(subject, Link("≈", write_each(a, lambda x: write_rounded(x, working.settings.decimals))))
+    return working.claim(subject, Link("≈", write_each(a, lambda x: write_significant(x, working.settings.decimals))))
 
 
 def show_operations(working: Working, nodes: Iterable[Node], values: Values) -> None:

@@ -12,9 +12,9 @@ from workbook.judge.failures import Misfit, OutOfRange, Undecidable
 from workbook.methods.derivative_rules import require_rules
 from workbook.methods.symbolic import partial, tidy
 from workbook.notation.plain import to_plain
-from workbook.rounding import round_to
 from workbook.scope import Scope
 from workbook.values import Array, Value, entries_of
+from workbook.working.quantity import Quantity
 from workbook.writeups.own_notation import Vocabulary, free_names, require_short, vocabulary_of
 
 Values = Mapping[Name, Value]
@@ -89,7 +89,7 @@ def value_of(tree: Expr, known: Values) -> Value:
 def _kept(value: Value, places: int | None) -> Value:
     if places is None:
         return value
-    return value.map(lambda entry: round_to(entry, places)) if isinstance(value, Array) else round_to(value, places)
+    return Quantity(value, places).carried().value
 
 
 def _require_numbers(step: Step, scope: Scope) -> None:

@@ -9,7 +9,7 @@ from workbook.errors import InputError, suggestion
 from workbook.expr import CONSTANTS, INFINITY, TRANSPOSE, Apply, Dots, Expr, Limit, Name, Power, Series, ungrouped
 from workbook.frozen import Frozen, replace
 from workbook.notation.cursor import ParseError
-from workbook.notation.formula import as_products, with_powers_of_e
+from workbook.notation.formula import as_products, refuse_ambiguous_powers, with_powers_of_e
 from workbook.notation.parser import parse
 from workbook.notation.plain import to_plain
 from workbook.notation.vocabulary import FUNCTIONS, GREEK
@@ -60,6 +60,7 @@ class Vocabulary(Frozen):
     def _parsed(self, text: str) -> Expr:
         if len(text) > limits.FORMULA_CHARACTERS:
             raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
+        refuse_ambiguous_powers(text)
         try:
             return parse(_bare(text), self.words | frozenset(_LABEL.findall(text)))
         except ParseError as error:

@@ -4,7 +4,8 @@ from workbook.errors import InputError
 from workbook.expr import Derivative, Expr, Matrix, Name, Tuple, variables_of
 from workbook.frozen import replace
 from workbook.judge.evaluator import evaluate
-from workbook.methods.domain import where_defined
+from workbook.judge.failures import Undecidable
+from workbook.methods.domain import has_entries, where_defined
 from workbook.methods.symbolic import tidy
 from workbook.notation.plain import to_plain
 from workbook.rounding import significant, write_each
@@ -53,6 +54,8 @@ def function_answer(step: Step, working: Working) -> tuple[Chain, Expr]:
             "or a fraction. Ask for its value at a point."
         )
     numbers = step.worked.substitute({name: write_each(value) for name, value in values.items()})
+    if has_entries(numbers) and not isinstance(numbers, Tuple | Matrix):
+        raise InputError(f"`ask`: to ask for {to_plain(step.lead)} as a formula, write out each of its entries.")
     formula = numbers.map(tidy) if isinstance(numbers, Tuple | Matrix) else tidy(numbers)
     statement = _claim(working, {}, step.parameters, step.lead, formula)
     if formula != step.worked:
@@ -82,6 +85,9 @@ def _claim(working: Working, meanings: dict[Name, Meaning], free: tuple[Name, ..
     scope: Scope = working.scope.extended(meanings).without(*free)
     if free:
         fixed = {name: value for name in sides[-1].names() if is_exact(value := scope.meanings.get(name))}
-        domain = where_defined(sides[-1].substitute({name: write_each(value) for name, value in fixed.items()}), {})
+        try:
+            domain = where_defined(sides[-1].substitute({name: write_each(value) for name, value in fixed.items()}), {})
+        except Undecidable as error:
+            raise InputError(f"no point was found where {to_plain(lead)} has a value: {error}.") from None
         scope = scope.extended({name: domain[name] for name in free if name in domain})
     return replace(working.claim(lead, *(Link("=", side) for side in sides)), scope=scope)

@@ -26,6 +26,7 @@ def descend(trail: Trail, course: Course, points: Sequence[Name], gradient: Grad
     """`points` are the names that the question gives to the point after each step."""
     if len(points) < len(course.batches):
         raise too_long()
+    trail.working.keeps_small = False
     descent = replace(course.descent, carried_places=trail.working.settings.decimals)
     g = free_name(None, "g", [*points, *gradient(0, course.start.point)[1]])
     state, seen = course.start, set[int]()
