@@ -10,8 +10,8 @@ from random import Random
 from time import monotonic
 
 from workbook import check
-from workbook.notation.cursor import ParseError
-from workbook.notation.parser import parse
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.parser import parse
 
 SUFFIXES = (".md", ".tex", ".txt", ".ipynb")
 _ATOMS = [

@@ -18,10 +18,10 @@ import workbook
 from workbook.building.answers_file import write_blank
 from workbook.building.plan import Task
 from workbook.building.stored import load_stored
+from workbook.exercise.kind import Attempt
+from workbook.exercise.steps import Answer
+from workbook.files.spreadsheet import as_csv
 from workbook.marking.grid import grid_of, shaped_like, stored_grid
-from workbook.spreadsheet import as_csv
-from workbook.steps import Answer
-from workbook.working.kind import Attempt
 
 SPEC = Path(__file__).with_name("class-set.toml")
 # The share of answers with a known mistake, with a wrong digit, and left blank. Later parts go on from a wrong one.

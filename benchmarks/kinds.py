@@ -13,7 +13,7 @@ from textwrap import dedent
 from time import process_time
 
 import workbook
-from workbook.kinds import find_kind, kind_names
+from workbook.topics import find_kind, kind_names
 
 MODES = ("exact", "carried")
 METHODS = ("full", "sgd", "minibatch", "sag")

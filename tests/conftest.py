@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbook.building import orders
+from workbook.building import planning as orders
 
 _random = Random(0)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from workbook.building.spec import BUNDLED_SPEC
 from workbook.cli import main
 from workbook.errors import VerificationError
-from workbook.inputs.spec import BUNDLED_SPEC
 
 
 @pytest.fixture(autouse=True)
@@ -61,7 +61,7 @@ def test_a_failed_check_and_an_interruption_have_their_own_status(monkeypatch, f
     def verify(solution):
         raise failure
 
-    monkeypatch.setattr("workbook.working.kind.verify", verify)
+    monkeypatch.setattr("workbook.exercise.kind.verify", verify)
     assert run("build").exit_code == status
 
 
@@ -98,8 +98,8 @@ def test_chinese_names_work_in_an_ascii_locale():
 
 def test_a_spec_is_validated_before_any_heavy_import():
     code = (
-        "import pathlib, sys, workbook.cli, workbook.publish\n"
-        "workbook.inputs.spec.load_spec(pathlib.Path(sys.argv[1]), {})\n"
+        "import pathlib, sys, workbook.cli, workbook.building.build\n"
+        "workbook.building.spec.load_spec(pathlib.Path(sys.argv[1]), {})\n"
         "print(*{'sympy', 'numpy', 'typst', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, BUNDLED_SPEC], text=True).split() == []

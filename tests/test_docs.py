@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import workbook
 from workbook import catalogue, cli
-from workbook.kinds import kind_names
+from workbook.topics import kind_names
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

@@ -6,7 +6,7 @@ import pytest
 import workbook
 from workbook import limits
 from workbook.errors import InputError
-from workbook.methods import descent_run
+from workbook.topics.descent import run as descent_run
 
 
 def test_the_manual_lists_every_limit_with_its_value():

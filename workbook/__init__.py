@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workbook.check_report import Checked, CheckedFile
-    from workbook.checking import check
+    from workbook.building.build import Built, build
+    from workbook.building.solve import Solved, solve
+    from workbook.checking.check import check
+    from workbook.checking.report import Checked, CheckedFile
     from workbook.errors import InputError, VerificationError, WorkbookError
-    from workbook.grading import grade
+    from workbook.marking.grade import grade
     from workbook.marking.marks import MarkedPart, MarkedStudent
     from workbook.marking.reports import Graded
     from workbook.proofread.findings import Finding, Unchecked
-    from workbook.publish import Built, build
-    from workbook.solving import Solved, solve
 
 __all__ = [
     "Built",
@@ -35,16 +35,16 @@ __all__ = [
 
 # Each name loads on first use, so that a command pays only for the job that it does.
 _MODULES = {
-    "Built": "publish",
-    "build": "publish",
-    "Solved": "solving",
-    "solve": "solving",
-    "check": "checking",
-    "Checked": "check_report",
-    "CheckedFile": "check_report",
+    "Built": "building.build",
+    "build": "building.build",
+    "Solved": "building.solve",
+    "solve": "building.solve",
+    "check": "checking.check",
+    "Checked": "checking.report",
+    "CheckedFile": "checking.report",
     "Finding": "proofread.findings",
     "Unchecked": "proofread.findings",
-    "grade": "grading",
+    "grade": "marking.grade",
     "Graded": "marking.reports",
     "MarkedPart": "marking.marks",
     "MarkedStudent": "marking.marks",

@@ -4,11 +4,11 @@ import json
 from textwrap import dedent, fill
 from typing import Any
 
-from workbook.inputs.entry import Placing
-from workbook.kinds import find_kind, kind_names
-from workbook.working.keys import DRAWN, as_given, describe
-from workbook.working.kind import Kind
-from workbook.working.settings import Settings
+from workbook.building.entry import Placing
+from workbook.exercise.keys import DRAWN, as_given, describe
+from workbook.exercise.kind import Kind
+from workbook.exercise.settings import Settings
+from workbook.topics import find_kind, kind_names
 
 _WIDTH = 100
 

@@ -99,7 +99,7 @@ def _write_or_drop(stream: TextIO | None, text: str) -> None:
 
 
 def _showing(job: str, *, wanted: bool = True) -> AbstractContextManager[None]:
-    from workbook.building.progress import showing
+    from workbook.progress_line import showing
 
     return showing(job, wanted=wanted)
 
@@ -136,7 +136,7 @@ def build(spec: str | None, output: str | None, formats: tuple[str, ...], **opti
     With an answers.json as SPEC, prints the same papers again.
     """
     with _showing("Building"):
-        from workbook import publish
+        from workbook.building import build as publish
 
         built = publish.build(spec, output, formats=",".join(formats) if formats else None, **options)
     for note in built.notes:
@@ -160,8 +160,8 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
       workbook solve descent f="x^2" start=1 rate=0.4 steps=4
     """
     with _showing("Solving"):
-        from workbook import solving
-        from workbook.inputs.toml_text import read_assignments
+        from workbook.building import solve as solving
+        from workbook.files.toml_text import read_assignments
 
         keys = read_assignments(assignments) | {name: value for name, value in options.items() if value is not None}
         solution = solving.solve(kind, **keys).render(form)
@@ -184,7 +184,7 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
     """
     # The line of progress must not run over what is being typed.
     with _showing("Checking", wanted=not ("-" in paths and os.isatty(0))):
-        from workbook import checking
+        from workbook.checking import check as checking
 
         checked = checking.check(paths, suffix=stdin_format, **options)
         report = checked.render(form, show_unchecked=show_unchecked)
@@ -211,7 +211,7 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
     DIR is the build's folder, and RESPONSES is its responses.csv filled in, or any CSV or XLSX with those columns.
     """
     with _showing("Marking"):
-        from workbook import grading
+        from workbook.marking import grade as grading
 
         graded = grading.grade(folder, responses, **options)
         written = [] if output is None else graded.write(output, force=force)

@@ -6,8 +6,8 @@ import pytest
 
 import workbook
 from workbook.building.answers_file import to_json, write_answer, write_blank
-from workbook.notation.formula import read_formula
-from workbook.working.readers import number
+from workbook.exercise.readers import number
+from workbook.maths.notation.formula import read_formula
 
 
 @pytest.mark.parametrize(

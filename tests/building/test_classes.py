@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 
 import workbook
-from workbook.working.kind import Kind
+from workbook.exercise.kind import Kind
 
 SAMPLE = Path(__file__).with_name("format-1.json").read_text()
 SPEC = """

@@ -8,15 +8,15 @@ import pytest
 import workbook
 from workbook.building.gate import gate
 from workbook.errors import VerificationError
-from workbook.expr import Name, Number, Sum
-from workbook.notation.formula import read_formula
+from workbook.exercise.steps import Chain, Link, Role
+from workbook.maths.expr import Name, Number, Sum
+from workbook.maths.notation.formula import read_formula
 from workbook.render.template_folder import TEMPLATES
 from workbook.render.written import Span, Written
-from workbook.steps import Chain, Link, Role
 
 SPEC = 'exercise = [{ kind = "descent", f = "(x - 3)^2", start = -1, rate = 0.1, steps = 2 }]'
 IN_THE_PRINTER = """
-from workbook.notation.printer import Printer
+from workbook.maths.notation.printer import Printer
 Printer.wrap = lambda self, tree, needed: self.write(tree)
 """
 IN_THE_TEMPLATES = """
@@ -25,17 +25,17 @@ from workbook.render import template_folder
 template_folder.TEMPLATES = pathlib.Path("templates").resolve()
 """
 ON_THE_WAY_TO_TYPST = """
-from workbook.render import mathml
+from workbook.render.pdf import typst_maths as mathml
 right = mathml.to_typst
 mathml.to_typst = lambda latex: right(latex).replace({!r}, "", 1)
 """
 ON_THE_WAY_TO_MATHML = """
-from workbook.render import html_maths
+from workbook.render.html import mathml as html_maths
 right = html_maths.to_mathml
 html_maths.to_mathml = lambda latex, **how: right(latex, **how).replace(">(<", "><", 1)
 """
 ON_THE_WAY_TO_WORD = """
-from workbook.render import word_maths
+from workbook.render.word import equations as word_maths
 right = word_maths.to_omml
 word_maths.to_omml = lambda latex: right(latex).replace("(", "", 1)
 """

@@ -7,9 +7,9 @@ import pytest
 
 from workbook.building.read_back import read_side
 from workbook.errors import WorkbookError
-from workbook.notation.cursor import ParseError
-from workbook.notation.outline import outline
-from workbook.render.mathml import as_written, to_typst
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.outline import outline
+from workbook.render.pdf.typst_maths import as_written, to_typst
 
 NUMBERS = ["3", "0.25", "-7", "(-2)", r"\frac{1}{2}", r"-\frac{5}{3}", r"\left(-\frac{4}{9}\right)", "x", "w_1"]
 # Careless places too, where a printer at fault might put a number with no brackets.

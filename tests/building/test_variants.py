@@ -3,14 +3,14 @@ from dataclasses import dataclass
 
 import pytest
 
+from workbook.building.entry import Entry, Placing
 from workbook.building.variants import draw_variants
 from workbook.errors import InputError
-from workbook.inputs.entry import Entry, Placing
-from workbook.kinds.derivative import KIND as DERIVATIVE
-from workbook.working import readers
-from workbook.working.keys import fill, key
-from workbook.working.kind import Kind
-from workbook.working.settings import Settings
+from workbook.exercise import readers
+from workbook.exercise.keys import fill, key
+from workbook.exercise.kind import Kind
+from workbook.exercise.settings import Settings
+from workbook.topics.calculus.kinds.derivative import KIND as DERIVATIVE
 
 
 @dataclass(frozen=True, kw_only=True)

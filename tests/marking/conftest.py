@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from workbook.building.answers_file import exercise_record, to_json
+from workbook.building.entry import read_entry
 from workbook.building.exercises import work_exercise
-from workbook.inputs.entry import read_entry
+from workbook.exercise.settings import Settings
 from workbook.marking.question import Question
-from workbook.working.settings import Settings
 
 
 @pytest.fixture

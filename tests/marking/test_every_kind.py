@@ -6,15 +6,15 @@ from random import Random
 import pytest
 
 from workbook.building.answers_file import exercise_record, to_json, write_blank
+from workbook.building.entry import read_entry
 from workbook.building.exercises import work_exercise
-from workbook.inputs.entry import read_entry
-from workbook.kinds import find_kind, kind_names
+from workbook.exercise.kind import Attempt
+from workbook.exercise.paper import Paper
+from workbook.exercise.settings import Settings
 from workbook.marking.question import Question
 from workbook.marking.verdicts import mark_exercise
-from workbook.paper import Paper
 from workbook.render.markers import final_answers
-from workbook.working.kind import Attempt
-from workbook.working.settings import Settings
+from workbook.topics import find_kind, kind_names
 
 NEEDS_KEYS = ("choice", "custom", "fit", "model-comparison", "find-the-slip")
 # Draws of these kinds are polynomials, in which the mistakes of differentiation have no place.

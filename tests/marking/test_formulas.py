@@ -4,13 +4,13 @@ from random import Random
 import pytest
 import sympy
 
-from workbook.expr import Neg, Number, Power, Sum
 from workbook.marking.formulas import is_same_formula
 from workbook.marking.verdicts import mark_exercise
-from workbook.notation.calculator import to_calculator
-from workbook.notation.formula import read_formula
+from workbook.maths.expr import Neg, Number, Power, Sum
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.formula import read_formula
+from workbook.maths.scope import EMPTY
 from workbook.proofread.repairs import swapped
-from workbook.scope import EMPTY
 
 SHAPES = [
     "{a}x^3 - {b}x^2 + {c}x",

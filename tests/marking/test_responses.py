@@ -1,7 +1,7 @@
 import pytest
 
 import workbook
-from workbook.building.seats import Seat
+from workbook.building.recipients import Seat
 from workbook.errors import InputError
 from workbook.marking.responses import read_responses
 

@@ -3,7 +3,8 @@
 import pytest
 
 import workbook
-from workbook import checking, workers
+from workbook import workers
+from workbook.checking import check as checking
 from workbook.proofread import document
 from workbook.proofread.document import proofread
 

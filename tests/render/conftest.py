@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pypdfium2
 import pytest
 
-from workbook.expr import Matrix, Name, Number, Sum, Tuple
-from workbook.notation.parser import parse
-from workbook.paper import Exercise, Paper
+from workbook.exercise.paper import Exercise, Paper
+from workbook.exercise.steps import Chain, Display, Link, Paragraph, Part, Solution, Subheading, Table, phrase
+from workbook.maths.expr import Matrix, Name, Number, Sum, Tuple
+from workbook.maths.notation.parser import parse
 from workbook.render.documents import finished, write
-from workbook.steps import Chain, Display, Link, Paragraph, Part, Solution, Subheading, Table, phrase
 
 
 def tree(formula):

@@ -5,13 +5,13 @@ import pytest
 from rich.cells import cell_len
 
 from workbook import build
-from workbook.building import press
+from workbook.building import variant_builder as press
+from workbook.building.solve import Solved
 from workbook.errors import InputError
+from workbook.exercise.own_markdown import read_markdown
+from workbook.exercise.steps import Code, DataFile, Figure, Panel, Paragraph, Trace, phrase
 from workbook.frozen import replace
 from workbook.render.documents import write_solution
-from workbook.solving import Solved
-from workbook.steps import Code, DataFile, Figure, Panel, Paragraph, Trace, phrase
-from workbook.working.own_markdown import read_markdown
 
 CODE = "name = 'a $b$ \\\\end{verbatim}'\nprint(name)"
 

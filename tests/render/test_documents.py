@@ -8,10 +8,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from workbook.errors import InputError, VerificationError
+from workbook.exercise.steps import Display, Paragraph, Table, listing, phrase
 from workbook.frozen import replace
 from workbook.render.documents import finished, write, write_solution
 from workbook.render.phrasebook import phrasebook
-from workbook.steps import Display, Paragraph, Table, listing, phrase
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

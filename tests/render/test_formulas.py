@@ -2,10 +2,10 @@
 
 import pytest
 
-from workbook.expr import ungrouped
-from workbook.notation.parser import parse
-from workbook.render.arithmetic import as_text, split_tail
-from workbook.render.formulas import broken
+from workbook.maths.expr import ungrouped
+from workbook.maths.notation.parser import parse
+from workbook.render.layout.formulas import broken
+from workbook.render.pdf.arithmetic_as_text import as_text, split_tail
 
 LONG = " - ".join(f"{n}.125 x^{n}" for n in range(2, 14))
 

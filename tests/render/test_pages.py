@@ -5,8 +5,8 @@ import re
 import pytest
 
 from workbook.errors import InputError
+from workbook.exercise.steps import Paragraph, Part, Table, listing
 from workbook.render.documents import finished, write
-from workbook.steps import Paragraph, Part, Table, listing
 
 TITLE = r"50% of $5 & #1_a \input{x} // b"
 CENTIMETRE = 72 / 2.54

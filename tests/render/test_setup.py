@@ -8,12 +8,12 @@ from markdown_it import MarkdownIt
 
 from workbook.building.gate import gate
 from workbook.errors import InputError
+from workbook.exercise.markup import Markup, Passage, Words
+from workbook.exercise.paper import Setup
+from workbook.exercise.steps import Display, Paragraph, listing
 from workbook.frozen import replace
-from workbook.markup import Markup, Passage, Words
-from workbook.paper import Setup
 from workbook.render.documents import finished, write
 from workbook.render.phrasebook import phrasebook
-from workbook.steps import Display, Paragraph, listing
 
 NAMES = ["O'Brien & <b>", "=1+1", "$x$", r"- \input{x} #y"]
 INSTRUCTIONS = Markup("**No calculators.**", (Passage((Words("No calculators.", "bold"),)),))

@@ -3,12 +3,12 @@
 import pytest
 
 from workbook.errors import VerificationError
-from workbook.notation.latex import to_latex
-from workbook.notation.parser import parse
-from workbook.notation.vocabulary import FUNCTIONS, GREEK
-from workbook.render.html_maths import to_mathml
-from workbook.render.typst_shapes import shape_of_latex
-from workbook.render.word_maths import as_written
+from workbook.maths.notation.latex import to_latex
+from workbook.maths.notation.parser import parse
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK
+from workbook.render.html.mathml import to_mathml
+from workbook.render.pdf.typst_shapes import shape_of_latex
+from workbook.render.word.equations import as_written
 from workbook.render.xml_shapes import shape_of_mathml, shape_of_omml
 from workbook.render.xml_stencils import by_stencil
 

@@ -11,18 +11,18 @@ from typing import Any
 from workbook.building.plan import Plan, Task
 from workbook.building.sources import TEMPLATE_COPIES, copy_name, data_paths
 from workbook.errors import InputError
-from workbook.expr import Expr, variables_of
-from workbook.judge.comparison import Judge, Verdict
-from workbook.judge.evaluator import evaluate
-from workbook.notation.calculator import to_calculator
-from workbook.notation.formula import read_formula
-from workbook.notation.latex import to_latex
-from workbook.paper import Document, Exercise, Paper
+from workbook.exercise.keys import as_given
+from workbook.exercise.paper import Document, Exercise, Paper
+from workbook.exercise.steps import Answer
+from workbook.maths.expr import Expr, variables_of
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.formula import read_formula
+from workbook.maths.notation.latex import to_latex
+from workbook.maths.rounding import SIGNIFICANT_DIGITS, significant, write_exact
+from workbook.maths.values import Array
 from workbook.render.markers import final_answers
-from workbook.rounding import SIGNIFICANT_DIGITS, significant, write_exact
-from workbook.steps import Answer
-from workbook.values import Array
-from workbook.working.keys import as_given
 
 ANSWERS_FILE = "answers.json"
 FORMAT = 1

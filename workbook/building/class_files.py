@@ -6,10 +6,10 @@ from typing import Any
 from workbook.building.answers_file import Record, to_json
 from workbook.building.output_folder import OutputFolder
 from workbook.building.plan import Plan
-from workbook.building.seats import Seat
+from workbook.building.recipients import Seat
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
-from workbook.methods.progress import stage, tracked
+from workbook.progress import stage, tracked
 from workbook.render.markers import MarkersRow, markers_csv, markers_pdf
 
 JOINED_SHEETS, MARKERS_PDF, MARKERS_CSV = "sheets.pdf", "markers.pdf", "markers.csv"
@@ -38,7 +38,7 @@ def class_files(plan: Plan, records: Sequence[Mapping[str, Any]], out: OutputFol
 
 
 def _joined_sheets(records: Sequence[Mapping[str, Any]], out: OutputFolder) -> bytes:
-    from workbook.render.joining import joined_pdf
+    from workbook.render.pdf.joining import joined_pdf
 
     sheets = (out.staged(record["files"]["sheet"]["pdf"]) for record in tracked(records, "Joining"))
     return joined_pdf(sheets, two_sided=True)

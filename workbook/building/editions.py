@@ -10,8 +10,8 @@ from workbook.building.stored import read_document
 from workbook.building.streams import without
 from workbook.errors import InputError
 from workbook.frozen import Frozen
-from workbook.kinds import find_kind
-from workbook.render.markdown_pages import document_of
+from workbook.render.markdown.short_pages import document_of
+from workbook.topics import find_kind
 
 EARLIER = "earlier"
 # A sheet shows none of these, so changing them alone corrects the key of the same question.

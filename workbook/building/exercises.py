@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Any
 
+from workbook.building.entry import Entry
 from workbook.errors import WorkbookError
-from workbook.inputs.entry import Entry
-from workbook.paper import Exercise
-from workbook.working.keys import as_given
+from workbook.exercise.keys import as_given
+from workbook.exercise.paper import Exercise
 
 
 def work_exercise(entry: Entry, keys: Any, number: int) -> Exercise:

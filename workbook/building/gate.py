@@ -10,20 +10,20 @@ from itertools import starmap
 
 from workbook.building.read_back import ReadChain, ReadSide, read_back, read_side
 from workbook.errors import InputError, VerificationError
-from workbook.expr import Apply, Expr, Name
+from workbook.exercise.steps import Chain, Role
+from workbook.exercise.verify import verify_sides
 from workbook.frozen import Frozen
-from workbook.notation.cursor import ParseError
-from workbook.notation.outline import outline
+from workbook.maths.expr import Apply, Expr, Name
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.outline import outline
 from workbook.proofread.readers import read
 from workbook.proofread.statements import EQUALITIES
-from workbook.render.formulas import shown
-from workbook.render.html_marks import count_mathml, marks_of_html
-from workbook.render.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
-from workbook.render.view import Meaning
-from workbook.render.word_marks import count_omml, marks_of_word
+from workbook.render.html.marks import count_mathml, marks_of_html
+from workbook.render.layout.formulas import shown
+from workbook.render.layout.view import Meaning
+from workbook.render.pdf.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
+from workbook.render.word.marks import count_omml, marks_of_word
 from workbook.render.written import Span, Written
-from workbook.steps import Chain, Role
-from workbook.working.verify import verify_sides
 
 _SHOWN = 300
 _OUR_FAULT = "This is a fault in workbook: please report it with your spec."

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from workbook.building.seats import Seat
+from workbook.building.entry import Entry
+from workbook.building.recipients import Seat
+from workbook.building.spec import Options
 from workbook.building.streams import Stream
+from workbook.exercise.paper import Document, Section
 from workbook.frozen import Frozen
-from workbook.inputs.entry import Entry
-from workbook.inputs.spec import Options
-from workbook.paper import Document, Section
 from workbook.render.documents import FORMATS
 
 _DOCUMENTS: tuple[Document, ...] = ("sheet", "key")

@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
-from workbook.expr import Apply, Expr, Name
 from workbook.frozen import Frozen
-from workbook.notation.cursor import ParseError
-from workbook.notation.formula import as_products
-from workbook.notation.latex import RELATIONS
-from workbook.notation.outline import outline
-from workbook.notation.parser import parse_tokens
-from workbook.notation.stencil import as_pattern, cut, cut_numbers, filled, numbered
+from workbook.maths.expr import Apply, Expr, Name
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.formula import as_products
+from workbook.maths.notation.latex import RELATIONS
+from workbook.maths.notation.outline import outline
+from workbook.maths.notation.parser import parse_tokens
+from workbook.maths.notation.stencil import as_pattern, cut, cut_numbers, filled, numbered
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
 

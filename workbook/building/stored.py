@@ -10,18 +10,18 @@ from typing import Any, TypeVar
 
 from workbook import limits
 from workbook.building.answers_file import FORMAT
+from workbook.building.entry import read_entry, take_keys
 from workbook.building.output_folder import is_inside, refuse_half_replaced
 from workbook.building.plan import Plan, Task, Variant
-from workbook.building.seats import Seat
-from workbook.decoding import read_text
+from workbook.building.recipients import Seat
+from workbook.building.sections import take_section
+from workbook.building.spec import Options, with_templates_in
 from workbook.errors import InputError
-from workbook.inputs.entry import read_entry, take_keys
-from workbook.inputs.sections import take_section
-from workbook.inputs.spec import Options, with_templates_in
-from workbook.notation.formula import with_plain_powers
-from workbook.working import readers
-from workbook.working.keys import as_given, left_out
-from workbook.working.settings import Settings
+from workbook.exercise import readers
+from workbook.exercise.keys import as_given, left_out
+from workbook.exercise.settings import Settings
+from workbook.files.decoding import read_text
+from workbook.maths.notation.formula import with_plain_powers
 
 T = TypeVar("T")
 _CODE = re.compile(r"[0-9]{2,5}|[a-z0-9]{8}")

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from itertools import count
 from typing import Any
 
-from workbook.inputs.entry import Entry
-from workbook.working.keys import as_given, describe, is_drawn, left_out
+from workbook.building.entry import Entry
+from workbook.exercise.keys import as_given, describe, is_drawn, left_out
 
 # What answers.json holds of an exercise in the instructor's words: its `kind`, its `keys` and its stream's `name`.
 Stream = Mapping[str, Any]

@@ -8,12 +8,12 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
+from workbook.building.entry import Entry
+from workbook.building.roster import Student
 from workbook.building.streams import identity_of, name_streams
 from workbook.errors import InputError, WorkbookError
+from workbook.exercise.keys import as_given
 from workbook.frozen import Frozen
-from workbook.inputs.entry import Entry
-from workbook.inputs.roster import Student
-from workbook.working.keys import as_given
 
 # Does some work on each task, as `map` does, though perhaps in other processes.
 Each = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]

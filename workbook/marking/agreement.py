@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from workbook.expr import Expr, variables_of
+from workbook.exercise.tolerance import windows
 from workbook.marking.formulas import is_same_formula
 from workbook.marking.grid import Entry, Grid, places_of, tree_of, value_of
-from workbook.rounding import as_printed, is_huge, places_to_show
-from workbook.scope import Scope
-from workbook.working.accepted import windows
+from workbook.maths.expr import Expr, variables_of
+from workbook.maths.rounding import as_printed, is_huge, places_to_show
+from workbook.maths.scope import Scope
 
 # An answer that needs no rounding is held to this many places, however few were asked for.
 _EXACT_PLACES = 4

@@ -7,18 +7,18 @@ from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.expr import Name, Neg, Number, Tuple
+from workbook.files.numerals import marks_of
+from workbook.files.tables import DateText
 from workbook.frozen import Frozen, replace
 from workbook.marking.grid import Grid, grid_of
-from workbook.marking.habits import SPACE_BETWEEN_NUMBERS, as_mixed_number, numerals_in, other_meanings, respelled
 from workbook.marking.labels import entry_order, is_another_form, is_label, solved_for_height
 from workbook.marking.layout import on_one_line, unwrapped, without_lead_in, without_unit
 from workbook.marking.models import HEIGHT, Model, weights_in
+from workbook.marking.normalise import SPACE_BETWEEN_NUMBERS, as_mixed_number, numerals_in, other_meanings, respelled
 from workbook.marking.options import Options, chosen
 from workbook.marking.words import as_words
-from workbook.notation.formula import read_formula
-from workbook.numerals import marks_of
-from workbook.tables import DateText
+from workbook.maths.expr import Name, Neg, Number, Tuple
+from workbook.maths.notation.formula import read_formula
 
 # Full-width signs become the keyboard's. NFKC would also turn x² into x2.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(

@@ -7,15 +7,15 @@ exactly, and the judge has the last word. So no dropped term or wrong sign can h
 from collections.abc import Sequence
 from fractions import Fraction
 
-from workbook.expr import Expr, Name, Number, as_expr
 from workbook.frozen import Frozen
-from workbook.judge.comparison import Judge, Verdict, paired
-from workbook.judge.evaluator import Evaluator
-from workbook.judge.failures import Undecidable
-from workbook.judge.sampling import TRIALS, Sampler
 from workbook.marking.grid import places_of
-from workbook.scope import Scope
-from workbook.values import DIGITS, Scalar, as_fraction, as_real, reals
+from workbook.maths.expr import Expr, Name, Number, as_expr
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.comparison import Judge, Verdict, paired
+from workbook.maths.judge.evaluator import Evaluator
+from workbook.maths.judge.sampling import TRIALS, Sampler
+from workbook.maths.scope import Scope
+from workbook.maths.values import DIGITS, Scalar, as_fraction, as_real, reals
 
 _FEWEST_PLACES, _FEWEST_DIGITS = 2, 2
 _MOST_DECIMALS, _SPARE_POINTS, _MOST_STEPS = 12, 3, 16

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from workbook.expr import TRANSPOSE, Call, E, Expr, Number, Power, Series, variables_of
-from workbook.judge.comparison import Judge, Verdict
-from workbook.judge.evaluator import Evaluator
-from workbook.judge.failures import Undecidable, Undefined
-from workbook.judge.landmarks import far_points
-from workbook.judge.sampling import Sampler
 from workbook.marking.coefficients import is_rounding_of
 from workbook.marking.grid import places_of
-from workbook.notation.outline import outline
-from workbook.scope import EMPTY, Scope
+from workbook.maths.expr import TRANSPOSE, Call, E, Expr, Number, Power, Series, variables_of
+from workbook.maths.failures import Undecidable, Undefined
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.evaluator import Evaluator
+from workbook.maths.judge.landmarks import far_points
+from workbook.maths.judge.sampling import Sampler
+from workbook.maths.notation.outline import outline
+from workbook.maths.scope import EMPTY, Scope
 
 _TRIALS_OF_EACH_SIGN = 4
 

@@ -8,13 +8,13 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
-from workbook.expr import Expr, Matrix, Number, Tuple, variables_of
+from workbook.exercise.steps import Answer
+from workbook.exercise.tolerance import number_of
 from workbook.marking.words import as_words
-from workbook.notation.formula import read_formula
+from workbook.maths.expr import Expr, Matrix, Number, Tuple, variables_of
+from workbook.maths.notation.formula import read_formula
+from workbook.maths.rounding import write_fraction
 from workbook.render.answer_words import word_of
-from workbook.rounding import write_fraction
-from workbook.steps import Answer
-from workbook.working.accepted import number_of
 
 # The key's numbers are Fractions, and a student's stay as they were written.
 Entry: TypeAlias = Fraction | Expr | str

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from enum import IntEnum
 
 from workbook.errors import InputError
-from workbook.inputs.student_columns import is_about_student, plain_heading
-from workbook.tables import Table
+from workbook.files.student_columns import is_about_student, plain_heading
+from workbook.files.tables import Table
 
 _LEAD = r"(?P<lead>question|part|exercise|problem|response|answer|ex|q|第)?[\s_.#'(]*(?P<number>\d+)题?"
 _ALONE = re.compile(rf"'?{_LEAD}[\s_.():-]*(?:part\s*)?\(?(?P<letters>[a-z]{{0,2}})[\s_.():题]*")

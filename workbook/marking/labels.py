@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from workbook.errors import InputError
-from workbook.expr import Expr, Name, Quotient, as_expr
-from workbook.judge.comparison import Judge, Verdict
 from workbook.marking.grid import Grid
-from workbook.methods.domain import natural_order
-from workbook.notation.formula import read_formula
-from workbook.notation.vocabulary import GREEK
+from workbook.maths.domain import natural_order
+from workbook.maths.expr import Expr, Name, Quotient, as_expr
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.notation.formula import read_formula
+from workbook.maths.notation.vocabulary import GREEK
 
 _Y, _CAPITAL_Y = Name("y"), Name("Y")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})

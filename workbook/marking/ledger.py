@@ -7,11 +7,11 @@ import msgspec
 
 from workbook.building.output_folder import OutputFolder
 from workbook.building.responses_file import GRADEBOOK_FILE
+from workbook.building.roster import unguarded
 from workbook.errors import InputError
+from workbook.files.tables import read_table
 from workbook.frozen import Frozen
-from workbook.inputs.roster import unguarded
 from workbook.marking.marks import MarkedStudent
-from workbook.tables import read_table
 
 LEDGER_FILE = "marks.json"
 _CURE = "Give these reports another folder, or start this one afresh with --force."

@@ -12,7 +12,7 @@ from workbook.marking.marks import MarkedPart, MarkedStudent
 from workbook.marking.question import Question
 from workbook.marking.responses import Row
 from workbook.marking.verdicts import mark_exercise
-from workbook.render.plain_words import worded
+from workbook.render.text.plain_words import worded
 
 _NOTHING = Fraction()
 

@@ -6,18 +6,18 @@ from contextlib import suppress
 from fractions import Fraction
 
 from workbook.errors import InputError
-from workbook.expr import Expr, Name, Product, as_expr, total, variables_of
 from workbook.frozen import Frozen
-from workbook.judge.arrays import scalar
-from workbook.judge.comparison import Judge, Verdict
-from workbook.judge.evaluator import evaluate
-from workbook.judge.failures import Undecidable
 from workbook.marking.grid import Grid
 from workbook.marking.unworked import has_arithmetic
-from workbook.notation.formula import read_formula
-from workbook.rounding import write_exact
-from workbook.scope import Scope
-from workbook.values import as_fraction
+from workbook.maths.expr import Expr, Name, Product, as_expr, total, variables_of
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.arrays import scalar
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.notation.formula import read_formula
+from workbook.maths.rounding import write_exact
+from workbook.maths.scope import Scope
+from workbook.maths.values import as_fraction
 
 _X = Name("x")
 HEIGHT = re.compile(

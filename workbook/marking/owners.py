@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from workbook import limits
-from workbook.building.seats import Seat
+from workbook.building.recipients import Seat
+from workbook.building.roster import full_name, unguarded
 from workbook.errors import InputError
+from workbook.files.student_columns import EMAIL, VARIANT, columns_titled, id_columns, name_columns
+from workbook.files.tables import Table
 from workbook.frozen import Frozen
-from workbook.inputs.roster import full_name, unguarded
-from workbook.inputs.student_columns import EMAIL, VARIANT, columns_titled, id_columns, name_columns
-from workbook.tables import Table
 
 # What Microsoft Forms writes for someone who has not signed in.
 _NOBODY = ("anonymous", "匿名")

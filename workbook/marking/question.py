@@ -14,23 +14,23 @@ from workbook.building.answers_file import asked_parts, write_blank
 from workbook.building.plan import Task
 from workbook.building.stored import task_of
 from workbook.errors import InputError
-from workbook.expr import Expr
+from workbook.exercise import readers
+from workbook.exercise.kind import Attempt
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, Chain, Solution
+from workbook.exercise.tolerance import in_both_modes, other_mode
 from workbook.frozen import replace
-from workbook.judge.failures import Undecidable
 from workbook.marking.cells import Asked
 from workbook.marking.grid import Grid, grid_of, stored_grid
 from workbook.marking.layout import unit_asked
 from workbook.marking.marks import Outcome
 from workbook.marking.models import Model
 from workbook.marking.options import Options
-from workbook.rounding import Mode
-from workbook.scope import EMPTY, Scope
-from workbook.steps import Answer, Chain, Solution
-from workbook.working import readers
-from workbook.working.accepted import in_both_modes, other_mode
-from workbook.working.kind import Attempt
-from workbook.working.settings import Settings
-from workbook.writeups.own_texts import versions_of
+from workbook.maths.expr import Expr
+from workbook.maths.failures import Undecidable
+from workbook.maths.rounding import Mode
+from workbook.maths.scope import EMPTY, Scope
+from workbook.topics.own.texts import versions_of
 
 Earlier = Sequence[Answer | None]
 

@@ -14,18 +14,18 @@ from msgspec.structs import asdict
 from workbook import limits
 from workbook.building.answers_file import ANSWERS_FILE
 from workbook.building.output_folder import OutputFolder, open_output
+from workbook.building.recipients import Seat
 from workbook.building.responses_file import GRADEBOOK_FILE
-from workbook.building.seats import Seat
 from workbook.errors import InputError, suggestion
+from workbook.exercise.steps import Inline, phrase
+from workbook.files.spreadsheet import as_csv
 from workbook.frozen import replace
 from workbook.marking.ledger import LEDGER_FILE, Origin, with_earlier_marks
 from workbook.marking.marks import MarkedPart, MarkedStudent, Verdict
 from workbook.marking.summary import CommonMistake, PartSummary, common_mistakes, part_summaries
-from workbook.methods.progress import counted
-from workbook.render.plain_words import worded
-from workbook.rounding import round_to
-from workbook.spreadsheet import as_csv
-from workbook.steps import Inline, phrase
+from workbook.maths.rounding import round_to
+from workbook.progress import counted
+from workbook.render.text.plain_words import worded
 
 _VERDICTS: tuple[str, ...] = get_args(Verdict)
 _MISTAKES_SHOWN, _LONGEST_SHOWN = 10, 60

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from workbook import limits
-from workbook.building.seats import Seat
+from workbook.building.recipients import Seat
 from workbook.errors import InputError
+from workbook.files.tables import Table, read_table
 from workbook.frozen import Frozen
 from workbook.marking.headings import header_likeness, part_columns
 from workbook.marking.owners import find_owners
-from workbook.tables import Table, read_table
 
 
 class Row(Frozen):

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from fractions import Fraction
 
-from workbook.expr import (
+from workbook.exercise.tolerance import number_of
+from workbook.marking.grid import Grid, grid_of, tree_of, value_of
+from workbook.maths.expr import (
     TRANSPOSE,
     Call,
     Derivative,
@@ -21,9 +23,7 @@ from workbook.expr import (
     Tuple,
     variables_of,
 )
-from workbook.marking.grid import Grid, grid_of, tree_of, value_of
-from workbook.rounding import write_fraction
-from workbook.working.accepted import number_of
+from workbook.maths.rounding import write_fraction
 
 _TASKS = ("norm", "det", "max", "min")
 _OPERATORS = {Derivative, Gradient, Limit, Series, Matrix, Tuple}

@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from workbook.expr import TRANSPOSE, Limit, Number, Series, variables_of
+from workbook.exercise.steps import Answer, phrase
 from workbook.frozen import Frozen, replace
-from workbook.judge.failures import Undecidable
 from workbook.marking.agreement import agrees, is_cut_short, numbers_of
 from workbook.marking.cells import Reading, Unreadable, read_cell
 from workbook.marking.formulas import differs_only_outside, has_edges, lacks_values
@@ -14,8 +13,9 @@ from workbook.marking.grid import Grid, grid_of, places_of, shaped_like
 from workbook.marking.marks import Outcome
 from workbook.marking.question import Earlier, Question
 from workbook.marking.unworked import has_arithmetic, has_only_powers, has_operator, multiplied_out
-from workbook.rounding import SIGNIFICANT_DIGITS, places_to_show
-from workbook.steps import Answer, phrase
+from workbook.maths.expr import TRANSPOSE, Limit, Number, Series, variables_of
+from workbook.maths.failures import Undecidable
+from workbook.maths.rounding import SIGNIFICANT_DIGITS, places_to_show
 
 # Digits that a student kept to themselves are looked for in this many earlier parts, and this near the answer.
 _PARTS_BACK, _NEAR_UNITS = 8, 200

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from workbook.expr import CONSTANTS, Apply, Expr, Matrix, Name, Number, Power, Product, Tuple, ungrouped
-from workbook.judge import arrays
-from workbook.judge.evaluator import evaluate
-from workbook.judge.failures import Undecidable
+from workbook.maths.expr import CONSTANTS, Apply, Expr, Matrix, Name, Number, Power, Product, Tuple, ungrouped
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge import arrays
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.scope import Function, Meaning, Shaped
+from workbook.maths.values import Array, Value, entries_of
 from workbook.proofread.claims import Fails, Holds, Outcome
 from workbook.proofread.ledger import Entry, Ledger, names_in, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral
 from workbook.proofread.roles import as_function, defined_by, operation_of
 from workbook.proofread.setting import Setting
 from workbook.proofread.statements import EQUALITIES, Side
-from workbook.scope import Function, Meaning, Shaped
-from workbook.values import Array, Value, entries_of
 
 _ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
 _MOST_OTHERS = 4

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from workbook.values import Exact
+from workbook.maths.values import Exact
 
 
 def likely_cause(written: str, expected: str, seen: Iterable[Exact] = ()) -> str | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from workbook.expr import CONSTANTS, Apply, Expr, Matrix, Name, variables_of
+from workbook.maths.expr import CONSTANTS, Apply, Expr, Matrix, Name, variables_of
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
 from workbook.proofread.contexts import excused
 from workbook.proofread.ledger import names_behind

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from workbook.expr import Expr, Span
+from workbook.maths.expr import Expr, Span
 from workbook.proofread.setting import Setting
 
 

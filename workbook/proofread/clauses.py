@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from workbook.notation.tokens import NAME, SYMBOL, TEXT, Token
+from workbook.maths.notation.tokens import NAME, SYMBOL, TEXT, Token
 from workbook.proofread.cues import cue
 from workbook.proofread.patterns import lazy
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import pairwise
 
-from workbook.expr import (
+from workbook.maths.expr import (
     PI,
     TRANSPOSE,
     Apply,
@@ -22,6 +22,7 @@ from workbook.expr import (
     Sum,
     variables_of,
 )
+from workbook.maths.scope import Function
 from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.conventions import other_readings
 from workbook.proofread.domains import is_outside_its_range
@@ -30,7 +31,6 @@ from workbook.proofread.other_arithmetic import as_congruence, is_near, is_other
 from workbook.proofread.patterns import lazy
 from workbook.proofread.roles import operation_of
 from workbook.proofread.units import multiple_readings, unit_readings, with_scales
-from workbook.scope import Function
 
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from workbook.expr import (
+from workbook.maths.expr import (
     INFINITY,
     PI,
     Call,
@@ -18,7 +18,7 @@ from workbook.expr import (
     as_expr,
     call,
 )
-from workbook.notation.vocabulary import INVERSES, OPERATOR_LIKE, TRIGONOMETRIC
+from workbook.maths.notation.vocabulary import INVERSES, OPERATOR_LIKE, TRIGONOMETRIC
 from workbook.proofread.claims import Claim
 
 Rewrite = Callable[[Expr], Expr]

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from workbook.expr import Span
+from workbook.maths.expr import Span
 
 _LONGEST_NUMBER = 30
 _BLOCK = 400

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from workbook.notation.tokens import SYMBOL, TEXT, Token
+from workbook.maths.notation.tokens import SYMBOL, TEXT, Token
 
 _CANCELS = {r"\cancel", r"\bcancel", r"\xcancel"}
 _STRIKING = {*_CANCELS, r"\cancelto"}

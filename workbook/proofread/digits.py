@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.notation.tokens import NUMBER, SYMBOL, Token
+from workbook.maths.notation.tokens import NUMBER, SYMBOL, Token
 from workbook.proofread.patterns import lazy
 
 _COMMA = r"(?:\{,\}|,(?:\\!)?)"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import pairwise
 
-from workbook.expr import Span
+from workbook.maths.expr import Span
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans, overlaps
 from workbook.proofread.passages import Judged, Passage, judge_passage

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from workbook.expr import CONSTANTS, Call, Expr, Name, Number, Power
-from workbook.judge.comparison import Judge, Verdict
+from workbook.maths.expr import CONSTANTS, Call, Expr, Name, Number, Power
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.scope import Function, Near, Scope
+from workbook.maths.values import Exact
 from workbook.proofread.ledger import names_in
-from workbook.scope import Function, Near, Scope
-from workbook.values import Exact
 
 _IN_PIECES = frozenset(
     {"abs", "sqrt", "root", "max", "min", "sign", "arcsin", "arccos", "arctan", "arccot", "arcsec", "arccsc"}

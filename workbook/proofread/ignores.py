@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from workbook.expr import Span
+from workbook.maths.expr import Span
 from workbook.proofread.patterns import lazy
 
 IGNORED = "it is marked `workbook: ignore`"

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from workbook.expr import Apply, Expr, Name
-from workbook.scope import Function, Meaning, Scope, Shaped
-from workbook.values import Array, Exact
+from workbook.maths.expr import Apply, Expr, Name
+from workbook.maths.scope import Function, Meaning, Scope, Shaped
+from workbook.maths.values import Array, Exact
 
 _RECENT_RESULTS = 24
 # Each line may lean on every name before it, so an endless example must forget its oldest.

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from workbook.expr import Emphasis, Expr, Group, Matrix, Neg, Number, Power, Product, Quotient, Sum, Tuple
-from workbook.rounding import is_huge, places_needed, round_to, write_exact, write_fraction, write_rounded
-from workbook.values import Exact, Scalar, as_fraction, is_exact
+from workbook.maths.expr import Emphasis, Expr, Group, Matrix, Neg, Number, Power, Product, Quotient, Sum, Tuple
+from workbook.maths.rounding import is_huge, places_needed, round_to, write_exact, write_fraction, write_rounded
+from workbook.maths.values import Exact, Scalar, as_fraction, is_exact
 
 _TEN = Number("10")
 _LONGEST_EXPONENT = 3

@@ -3,14 +3,14 @@
 from fractions import Fraction
 from math import prod
 
-from workbook.expr import Expr, Matrix, Name, Neg, Number, Power, Product, Quotient, Sum, Tuple
-from workbook.judge.comparison import paired
-from workbook.judge.evaluator import evaluate
-from workbook.judge.failures import Undecidable
+from workbook.maths.expr import Expr, Matrix, Name, Neg, Number, Power, Product, Quotient, Sum, Tuple
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.comparison import paired
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.values import Array, as_fraction, is_exact
 from workbook.proofread.claims import Claim, Holds
 from workbook.proofread.ledger import readings
 from workbook.proofread.numerals import numeral
-from workbook.values import Array, as_fraction, is_exact
 
 _DEGREES_IN_A_TURN = 360
 # The narrowest integers have three bits, and the coarsest floats two or three digits.

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from workbook.expr import Span
+from workbook.maths.expr import Span
 from workbook.proofread.bookkeeping import enter
 from workbook.proofread.chains import Decided, decide_chain
 from workbook.proofread.claims import Doubt, Fails, Holds, Silent, Slip

@@ -7,18 +7,18 @@ from itertools import islice, takewhile
 from math import ceil
 from typing import NamedTuple
 
-from workbook.expr import Expr, Name, Number, Power, Quotient, Sum, ungrouped
-from workbook.judge import arrays
-from workbook.judge.comparison import paired, same
-from workbook.judge.evaluator import Evaluator, evaluate
-from workbook.judge.failures import Undecidable
+from workbook.maths.expr import Expr, Name, Number, Power, Quotient, Sum, ungrouped
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge import arrays
+from workbook.maths.judge.comparison import paired, same
+from workbook.maths.judge.evaluator import Evaluator, evaluate
+from workbook.maths.rounding import round_to, write_fraction
+from workbook.maths.scope import Scope
+from workbook.maths.values import Array, Scalar, Value, as_fraction, entries_of
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral
 from workbook.proofread.patterns import lazy
 from workbook.proofread.repairs import swapped
-from workbook.rounding import round_to, write_fraction
-from workbook.scope import Scope
-from workbook.values import Array, Scalar, Value, as_fraction, entries_of
 
 _ROUNDED_LOOKING_PLACES = 3
 _MOST_WIDENED = 40

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from workbook.expr import PI, Expr
-from workbook.notation.tokens import NUMBER, SYMBOL, TEXT, Token
+from workbook.maths.expr import PI, Expr
+from workbook.maths.notation.tokens import NUMBER, SYMBOL, TEXT, Token
+from workbook.maths.rounding import write_exact
 from workbook.proofread.cues import table
 from workbook.proofread.patterns import lazy
-from workbook.rounding import write_exact
 
 _MONEY = {"$", r"\$", "€", "£", "¥", "￥", r"\pounds", r"\euro"}
 _SIGNS = {"%", r"\%", "％", "‰", "°", "¢", r"\degree", r"\percent"}

@@ -5,13 +5,13 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from workbook.expr import Expr, Neg, Number, Power, Product, Sum, terms_of, variables_of
-from workbook.judge.comparison import Judge, Verdict
-from workbook.judge.evaluator import Evaluator
-from workbook.judge.sampling import Sampler
+from workbook.maths.expr import Expr, Neg, Number, Power, Product, Sum, terms_of, variables_of
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.evaluator import Evaluator
+from workbook.maths.judge.sampling import Sampler
+from workbook.maths.scope import Scope
+from workbook.proofread.back_solve import Leeway
 from workbook.proofread.domains import holds_in_a_range
-from workbook.proofread.leeway import Leeway
-from workbook.scope import Scope
 
 TWO = Number("2")
 _MOST_TRIES = 400

@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from workbook.expr import (
+from workbook.frozen import replace
+from workbook.maths.expr import (
     CONSTANTS,
     TRANSPOSE,
     Apply,
@@ -21,15 +22,14 @@ from workbook.expr import (
     as_expr,
     ungrouped,
 )
-from workbook.frozen import replace
-from workbook.notation.formula import as_products
-from workbook.notation.tokens import NAME
+from workbook.maths.notation.formula import as_products
+from workbook.maths.notation.tokens import NAME
+from workbook.maths.scope import Function
+from workbook.maths.values import is_exact
 from workbook.proofread.ellipses import with_ellipses_filled
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import with_mixed_numbers
 from workbook.proofread.statements import Side, Statement
-from workbook.scope import Function
-from workbook.values import is_exact
 
 _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
 _PROBABILITY = Name("P")

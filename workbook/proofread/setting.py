@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TypeAlias
 
-from workbook.expr import Expr, Name, Span
-from workbook.notation.tokens import TEXT
+from workbook.maths.expr import Expr, Name, Span
+from workbook.maths.notation.tokens import TEXT
 from workbook.proofread.cues import Cues, cue
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.patterns import lazy

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 
-from workbook.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
 from workbook.frozen import replace
-from workbook.scope import Function, Meaning, Scope, Shaped, Whole
+from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
+from workbook.maths.scope import Function, Meaning, Scope, Shaped, Whole
 
 _SIZE, _IDENTITY, _CONSTANT = Name("size"), Name("I"), Name("K")
 _MOST_GUESSES = 32

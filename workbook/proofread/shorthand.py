@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from workbook.notation.tokens import FUNCTION, NUMBER, TEXT, Token, tokenize
+from workbook.maths.notation.tokens import FUNCTION, NUMBER, TEXT, Token, tokenize
 from workbook.proofread.patterns import lazy
 
 _DIGITS = r"\d{1,30}"

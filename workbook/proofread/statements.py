@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from workbook import limits
-from workbook.expr import Expr, Span
-from workbook.notation.cursor import ParseError
-from workbook.notation.parser import parse_tokens
-from workbook.notation.tokens import SYMBOL, Token, tokenize
+from workbook.maths.expr import Expr, Span
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.parser import parse_tokens
+from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
 from workbook.proofread.clauses import OPERATORS, Clause, rows_of
 from workbook.proofread.decoration import undecorated
 from workbook.proofread.digits import with_whole_numbers

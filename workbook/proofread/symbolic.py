@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from workbook.expr import Expr, Neg, Number, Product, Sum
-from workbook.judge.comparison import Judge, Verdict
-from workbook.notation.calculator import to_calculator
-from workbook.notation.plain import to_plain
+from workbook.maths.expr import Expr, Neg, Number, Product, Sum
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.scope import Scope
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
 from workbook.proofread.domains import holds_in_a_range
 from workbook.proofread.repairs import TWO, Repair, small_repair
-from workbook.scope import Scope
 
 
 class Refuted:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from workbook.expr import Call, Expr, Number, Product, Quotient, Sum, total
-from workbook.notation.formula import read_formula
+from workbook.maths.expr import Call, Expr, Number, Product, Quotient, Sum, total
+from workbook.maths.notation.formula import read_formula
+from workbook.maths.rounding import write_exact
 from workbook.proofread.claims import Claim
 from workbook.proofread.cues import table
 from workbook.proofread.numerals import is_result
 from workbook.proofread.patterns import lazy
 from workbook.proofread.quantities import Unit, conversions
-from workbook.rounding import write_exact
 
 _PERCENT = Unit(Fraction(1, 100), ("scale",))
 _BEFORE_A_UNIT = lazy(r"(?:[\s$~}]|\\[,;! )]|\\(?:text|mathrm)\s*\{){0,8}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from workbook.render.view import Line, Run, Text
+from workbook.render.layout.view import Line, Run, Text
 
 _HAN = "\u2e80-\u2fdf\u3040-\u9fff\uf900-\ufaff"
 WIDE = f"{_HAN}\u3000-\u303f\uff00-\uffef"

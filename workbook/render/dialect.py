@@ -6,13 +6,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from workbook.render.alignment import aligned_rows, within_maths
+from workbook.exercise.steps import Chain
+from workbook.render.figures.pictures import PICTURE_FORMS, digest, drawn
+from workbook.render.layout.alignment import aligned_rows, within_maths
+from workbook.render.layout.view import Aligned, Formula, Line, Maths, Picture, Text, Verbatim
 from workbook.render.overrides import PDF_STYLE, overrides_in
-from workbook.render.pictures import PICTURE_FORMS, digest, drawn
 from workbook.render.templating import rendered
-from workbook.render.view import Aligned, Formula, Line, Maths, Picture, Text, Verbatim
 from workbook.render.written import OWN_CLOSES, OWN_OPENS, Span, Written
-from workbook.steps import Chain
 
 # A line break in a title would end its heading.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")

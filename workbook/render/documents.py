@@ -6,11 +6,11 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from workbook.errors import InputError, suggestion
+from workbook.exercise.paper import Document, Exercise, Paper
 from workbook.frozen import replace
-from workbook.paper import Document, Exercise, Paper
-from workbook.render.layout import page_of, worked
+from workbook.render.layout.pages import page_of, worked
+from workbook.render.layout.view import Page, Picture
 from workbook.render.phrasebook import phrasebook
-from workbook.render.view import Page, Picture
 from workbook.render.written import Written
 
 if TYPE_CHECKING:
@@ -23,11 +23,11 @@ SOLUTION_FORMATS = ("text", "md", "tex")
 def finished(written: Written, form: str) -> bytes:
     """Returns the file that a source stands for."""
     if form == "pdf":
-        from workbook.render.typesetter import compiled
+        from workbook.render.pdf.typesetter import compiled
 
         return compiled(written.text, written.own_templates)
     if form == "docx":
-        from workbook.render.word import packaged
+        from workbook.render.word.document import packaged
 
         return packaged(written)
     return written.text.encode()
@@ -71,25 +71,25 @@ def _dialect(form: str, allowed: tuple[str, ...]) -> Dialect:
     if form not in allowed:
         raise InputError(f"There is no format `{form}`. {suggestion(form, allowed)}")
     if form == "md":
-        from workbook.render.markdown import Markdown
+        from workbook.render.markdown.page import Markdown
 
         return Markdown()
     if form == "tex":
-        from workbook.render.tex import Tex
+        from workbook.render.tex.page import Tex
 
         return Tex()
     if form == "pdf":
-        from workbook.render.pdf import Typst
+        from workbook.render.pdf.typst import Typst
 
         return Typst()
     if form == "html":
-        from workbook.render.html import Html
+        from workbook.render.html.page import Html
 
         return Html()
     if form == "docx":
-        from workbook.render.word import Word
+        from workbook.render.word.document import Word
 
         return Word()
-    from workbook.render.terminal import Terminal
+    from workbook.render.text.terminal import Terminal
 
     return Terminal()

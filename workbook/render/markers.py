@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from workbook.exercise.paper import Paper, Setup
+from workbook.exercise.steps import Chain, Inline, phrase
+from workbook.files.spreadsheet import as_csv
 from workbook.frozen import Frozen
-from workbook.notation.plain import to_plain
-from workbook.paper import Paper, Setup
+from workbook.maths.notation.plain import to_plain
+from workbook.render.layout.widths import text_width
 from workbook.render.phrasebook import Phrasebook, phrasebook
-from workbook.render.plain_line import plain_line
-from workbook.render.widths import text_width
-from workbook.spreadsheet import as_csv
-from workbook.steps import Chain, Inline, phrase
+from workbook.render.text.plain_line import plain_line
 
 # In ems of the table's type, on a page turned sideways.
 _PAGE_WIDTH, _WIDEST_COLUMN, _PADDING = 88.0, 18.0, 1.2
@@ -57,9 +57,9 @@ def markers_csv(rows: Sequence[MarkersRow]) -> bytes:
 
 
 def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Setup) -> bytes:
-    from workbook.render.joining import joined_pdf
-    from workbook.render.pdf import Typst
-    from workbook.render.typesetter import compiled
+    from workbook.render.pdf.joining import joined_pdf
+    from workbook.render.pdf.typesetter import compiled
+    from workbook.render.pdf.typst import Typst
 
     book = phrasebook(language)
     heading, *owners = (

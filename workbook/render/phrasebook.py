@@ -8,12 +8,12 @@ from string import Formatter
 from typing import Any
 
 from workbook.errors import InputError, VerificationError, suggestion
-from workbook.expr import Expr
+from workbook.exercise.steps import Chain, Inline, Listing, Phrase
 from workbook.frozen import Frozen
-from workbook.render.formulas import inline_latex
+from workbook.maths.expr import Expr
+from workbook.render.layout.formulas import inline_latex
+from workbook.render.layout.view import Line, Maths, Run, Text
 from workbook.render.template_folder import TEMPLATES
-from workbook.render.view import Line, Maths, Run, Text
-from workbook.steps import Chain, Inline, Listing, Phrase
 
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=[\w ])")
 
@@ -68,7 +68,7 @@ class Phrasebook(Frozen, eq=False):
         form = "one" if phrase.arguments.get("count") == 1 else "other"
         if (key := f"{phrase.key}.{form}") in self.wordings:
             return self.wordings[key]
-        raise VerificationError(f"The phrase `{phrase.key}` is missing from phrases/{self.language}.toml.")
+        raise VerificationError(f"The phrase `{phrase.key}` is missing from phrases/{self.language}/.")
 
 
 @lru_cache(maxsize=256)
@@ -90,15 +90,16 @@ def joined(runs: Iterable[Run]) -> Line:
 
 
 def languages() -> list[str]:
-    return sorted(file.stem for file in (TEMPLATES / "phrases").glob("[a-z]*.toml"))
+    return sorted({file.parent.name for file in (TEMPLATES / "phrases").glob("*/*.toml")})
 
 
 @cache
 def phrasebook(language: str) -> Phrasebook:
     if language not in languages():
         raise InputError(f"There are no phrases for the language `{language}`. {suggestion(language, languages())}")
-    text = (TEMPLATES / "phrases" / f"{language}.toml").read_text(encoding="utf-8")
-    return Phrasebook(language, dict(_flattened(tomllib.loads(text))))
+    files = sorted((TEMPLATES / "phrases" / language).glob("[a-z]*.toml"))
+    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
+    return Phrasebook(language, dict(pair for table in tables for pair in _flattened(table)))
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

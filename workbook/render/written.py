@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from workbook.expr import Expr
+from workbook.exercise.steps import Chain
 from workbook.frozen import Frozen
-from workbook.render.view import Meaning
-from workbook.steps import Chain
+from workbook.maths.expr import Expr
+from workbook.render.layout.view import Meaning
 
 # Text cannot hold control characters, so these can enclose an instructor's own formulas and code.
 OWN_OPENS, OWN_CLOSES = "\x0e", "\x0f"

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from workbook.errors import VerificationError
-from workbook.notation.stencil import SLOT, as_pattern, cut, filled, numbered
-from workbook.render.typst_shapes import shape_of_latex
+from workbook.maths.notation.stencil import SLOT, as_pattern, cut, filled, numbered
+from workbook.render.pdf.typst_shapes import shape_of_latex
 
 # MathML spells a bold numeral with other digits.
 DIGITS, BOLD_DIGITS = "0123456789", "𝟎𝟏𝟐𝟑𝟒𝟓𝟔𝟕𝟖𝟗"

@@ -1,7 +1,7 @@
 """Takes the Markdown cells out of a Jupyter notebook."""
 
-from workbook.decoding import with_newlines
 from workbook.errors import InputError
+from workbook.files.decoding import with_newlines
 
 _CURE = "Open it in Jupyter and save it again."
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from workbook.expr import Span
-from workbook.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, tokenize
-from workbook.notation.vocabulary import FUNCTIONS, SUBSCRIPTS, SUPERSCRIPTS
+from workbook.maths.expr import Span
+from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, tokenize
+from workbook.maths.notation.vocabulary import FUNCTIONS, SUBSCRIPTS, SUPERSCRIPTS
 from workbook.proofread.cues import cue
 from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.reading import Reading, Region

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from workbook.expr import Span
-from workbook.notation.tokens import Token
+from workbook.maths.expr import Span
+from workbook.maths.notation.tokens import Token
 from workbook.proofread.patterns import lazy
 
 _NOT_NEWLINE = lazy(r"[^\n]")

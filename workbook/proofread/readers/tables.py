@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from workbook.expr import Span
+from workbook.maths.expr import Span
 from workbook.proofread.patterns import lazy
 
 _RULED_LINE = lazy(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+(?=\n)")

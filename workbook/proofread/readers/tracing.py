@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from workbook.expr import Span
+from workbook.maths.expr import Span
 
 
 class Piece(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from workbook.expr import Derivative, Expr, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
-from workbook.judge.comparison import Judge, Verdict
+from workbook.maths.expr import Derivative, Expr, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.scope import Function, Scope
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import readings
 from workbook.proofread.rules.derivative import differentiates
 from workbook.proofread.symbolic import Refuted, failure, judged
-from workbook.scope import Function, Scope
 
 _ZERO, _ONE = Number("0"), Number("1")
 _EQUATION = "it may be an equation to solve"

@@ -1,9 +1,12 @@
 """wrong-result: two sides that both have a value do not agree."""
 
-from workbook.expr import Expr, Name, variables_of
-from workbook.judge.failures import Misfit, Undecidable
-from workbook.notation.calculator import to_calculator
-from workbook.notation.plain import to_plain
+from workbook.maths.expr import Expr, Name, variables_of
+from workbook.maths.failures import Misfit, Undecidable
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.rounding import write_each, write_rounded
+from workbook.maths.scope import Function, Shaped
+from workbook.maths.values import Array
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
 from workbook.proofread.ledger import Entry, readings
@@ -13,9 +16,6 @@ from workbook.proofread.roles import assigned_by
 from workbook.proofread.rules.operand import wrong_operand
 from workbook.proofread.statements import EQUALITIES
 from workbook.proofread.units import as_a_share
-from workbook.rounding import write_each, write_rounded
-from workbook.scope import Function, Shaped
-from workbook.values import Array
 
 _LONGEST_QUOTE = 90
 _SIDES_BACK = 3

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workbook.expr import (
+from workbook.maths.expr import (
     CONSTANTS,
     TRANSPOSE,
     Apply,
@@ -18,7 +18,9 @@ from workbook.expr import (
     ungrouped,
     variables_of,
 )
-from workbook.judge.comparison import Judge, Verdict, same
+from workbook.maths.judge.comparison import Judge, Verdict, same
+from workbook.maths.scope import Function, Meaning, Scope, Shaped
+from workbook.maths.values import Scalar
 from workbook.proofread.claims import Claim, Outcome, Silent
 from workbook.proofread.ledger import Entry, names_in, readings
 from workbook.proofread.numerals import entries_written, is_result
@@ -27,8 +29,6 @@ from workbook.proofread.roles import defined_by
 from workbook.proofread.setting import Setting
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
-from workbook.scope import Function, Meaning, Scope, Shaped
-from workbook.values import Scalar
 
 _X, _Y, _ZERO = Name("x"), Name("y"), Number("0")
 _DIFFERENTIATING = {Derivative, Gradient, Apply}

@@ -1,8 +1,8 @@
 """wrong-inequality: two numbers are not in the order that is claimed."""
 
-from workbook.expr import variables_of
-from workbook.judge.comparison import Judge, Verdict
-from workbook.notation.plain import to_plain
+from workbook.maths.expr import variables_of
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.notation.plain import to_plain
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
 from workbook.proofread.numerals import numeral
 

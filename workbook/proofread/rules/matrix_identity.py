@@ -1,11 +1,11 @@
 """wrong-identity: a law of transposes or inverses, or a step of matrix algebra, fails on seeded matrices."""
 
-from workbook.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, Sum, variables_of
+from workbook.maths.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, Sum, variables_of
+from workbook.maths.scope import Function, Scope, Shaped
 from workbook.proofread.claims import Claim, Holds, Outcome, Silent
 from workbook.proofread.rules.algebra import is_step
 from workbook.proofread.shapes import all_square, shaped_readings, uses_matrices
 from workbook.proofread.symbolic import Refuted, failure, judged
-from workbook.scope import Function, Scope, Shaped
 
 _CONDITION = "it may be a condition on the matrices"
 _INVERSE = Neg(Number("1"))

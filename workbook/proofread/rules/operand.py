@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from workbook.expr import Expr, Group, Name
-from workbook.judge.arrays import is_scalar
-from workbook.judge.evaluator import Evaluator, evaluate
-from workbook.judge.failures import Undecidable
-from workbook.notation.calculator import to_calculator
-from workbook.notation.plain import to_plain
+from workbook.maths.expr import Expr, Group, Name
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.arrays import is_scalar
+from workbook.maths.judge.evaluator import Evaluator, evaluate
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.rounding import write_exact, write_fraction
+from workbook.maths.values import Exact, Scalar, as_fraction, is_exact
+from workbook.proofread.back_solve import Leeway
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.claims import Claim, Slip
-from workbook.proofread.leeway import Leeway
 from workbook.proofread.numerals import Numeral, is_result, numeral, written_like
 from workbook.proofread.precision import Precision
 from workbook.proofread.repairs import swapped
-from workbook.rounding import write_exact, write_fraction
-from workbook.values import Exact, Scalar, as_fraction, is_exact
 
 # With fewer figures than this, some recent number would fit by chance.
 _TELLING_FIGURES = 3

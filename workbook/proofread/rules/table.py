@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 
-from workbook.expr import Expr, Name, Number
 from workbook.frozen import Frozen
-from workbook.judge.failures import Undecidable
-from workbook.notation.calculator import to_calculator
-from workbook.notation.plain import to_plain
+from workbook.maths.expr import Expr, Name, Number
+from workbook.maths.failures import Undecidable
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.rounding import write_each
+from workbook.maths.values import Array, Value, as_fraction
 from workbook.proofread.claims import Slip
 from workbook.proofread.ledger import Entry, Ledger, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
 from workbook.proofread.tables.layout import Cell, Table
 from workbook.proofread.tables.links import Links, Place, Working
-from workbook.rounding import write_each
-from workbook.values import Array, Value, as_fraction
 
 _SURELY_GIVEN_PLACES = 1
 _MAY_BE_CUT_PLACES = 3

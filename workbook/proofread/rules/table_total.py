@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from workbook.expr import Apply, Name
+from workbook.maths.expr import Apply, Name
+from workbook.maths.values import as_fraction, is_exact
 from workbook.proofread.claims import Slip
 from workbook.proofread.numerals import numeral
 from workbook.proofread.rules.table import Verdicts, cell_slip
 from workbook.proofread.tables.layout import Column, Table
-from workbook.values import as_fraction, is_exact
 
 
 def wrong_totals(table: Table, verdicts: Verdicts) -> tuple[int, list[Slip]]:

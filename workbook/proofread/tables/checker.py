@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from workbook.expr import Expr, Span
+from workbook.maths.expr import Expr, Span
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid, find_grids

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from workbook.expr import Apply, Expr, Name, Neg, Number, Sum, ungrouped
-from workbook.notation.formula import as_products
-from workbook.notation.tokens import NAME, Token
+from workbook.maths.expr import Apply, Expr, Name, Neg, Number, Sum, ungrouped
+from workbook.maths.notation.formula import as_products
+from workbook.maths.notation.tokens import NAME, Token
 from workbook.proofread.statements import Side
 
 INDICES = frozenset(map(Name, "ijknt"))

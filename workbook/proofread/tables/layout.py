@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from workbook.expr import PI, Apply, Expr, Name, Span, Sum
 from workbook.frozen import Frozen
-from workbook.judge.evaluator import evaluate
-from workbook.judge.failures import Undecidable
+from workbook.maths.expr import PI, Apply, Expr, Name, Span, Sum
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.values import Value
 from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral, with_mixed_numbers
@@ -18,7 +19,6 @@ from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid
 from workbook.proofread.statements import EQUALITIES, statements_in
 from workbook.proofread.tables.formulas import by_row, parsed
-from workbook.values import Value
 
 _LONGEST_CELL = 200
 _STYLED = lazy(r"\*\*(.+)\*\*|\*([^*]+)\*|\\(?:textbf|emph|textit)\{(.+)\}", re.DOTALL)

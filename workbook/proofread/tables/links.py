@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbook.expr import Apply, Expr, Name
 from workbook.frozen import Frozen
-from workbook.judge import arrays
-from workbook.judge.comparison import same
-from workbook.judge.evaluator import evaluate
-from workbook.judge.failures import Undecidable
+from workbook.maths.expr import Apply, Expr, Name
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge import arrays
+from workbook.maths.judge.comparison import same
+from workbook.maths.judge.evaluator import evaluate
 from workbook.proofread.ledger import Ledger, readings
 from workbook.proofread.statements import Statement
 from workbook.proofread.tables.formulas import Shifted, parsed, unshifted

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from workbook.expr import Expr, Name, Place, Series, Span
 from workbook.frozen import replace
+from workbook.maths.expr import Expr, Name, Place, Series, Span
 from workbook.proofread.claims import Doubt, Slip
 from workbook.proofread.cues import cue
 from workbook.proofread.ignores import IGNORED, overlaps

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import islice
 
-from workbook.expr import Apply, Expr, Name, Number, Series, as_expr
 from workbook.frozen import Frozen, replace
-from workbook.notation.tokens import SYMBOL, Token, tokenize
+from workbook.maths.expr import Apply, Expr, Name, Number, Series, as_expr
+from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
+from workbook.maths.values import Exact, is_exact
 from workbook.proofread.cues import cue
 from workbook.proofread.ledger import Entry, Ledger
 from workbook.proofread.numerals import numeral
 from workbook.proofread.statements import Side
 from workbook.proofread.tables.formulas import INDICES, simplified
 from workbook.proofread.tables.layout import Column, Table
-from workbook.values import Exact, is_exact
 
 _COUNTS = tuple(map(Name, "nmN"))
 _ROUNDED_MEAN = Fraction(1, 20)

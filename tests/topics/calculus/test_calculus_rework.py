@@ -1,0 +1,118 @@
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from workbook.exercise import readers
+from workbook.exercise.earlier_answers import formulas_in
+from workbook.exercise.kind import Attempt
+from workbook.exercise.settings import Settings
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.topics import find_kind
+
+CHAPTER = {"x": [1, 2, 3], "y": [2, 4, 6], "rate": 0.1}
+SAG = {**CHAPTER, "method": "sag", "order": [1, 2, 1]}
+DRAWS = [
+    *(("regression-descent", {"method": method}) for method in ("full", "sgd", "minibatch", "sag")),
+    ("regression-descent", {"intercept": True, "loss": "mean"}),
+    ("regression-descent", {"intercept": True, "method": "sag"}),
+    ("descent", {}),
+    ("derivative", {"at": "drawn"}),
+    ("gradient", {"f": "x y sin(x^2 + y)", "at": "drawn"}),
+    ("tangent", {"f": "x^2 ln(x)"}),
+]
+
+
+def rework(name, keys, earlier, mistake=None):
+    kind = find_kind(name)
+    return kind.rework(kind.read(keys), Attempt(len(earlier), earlier, Settings(), mistake))
+
+
+def point(*entries):
+    return [Fraction(entry) for entry in entries]
+
+
+def same(first, second):
+    pairs = zip(formulas_in(first), formulas_in(second), strict=True)
+    return all(Judge().compare(a, b).verdict is Verdict.HOLDS for a, b in pairs)
+
+
+def test_sag_fills_its_cache_from_the_students_points():
+    # The cache is (0.5 − 2, (1 × 2 − 4) × 2, 0).
+    assert rework("regression-descent", SAG, [point(1), point("0.5")]) == point(Fraction("0.5") + Fraction("0.55") / 3)
+
+
+@pytest.mark.parametrize(
+    ("keys", "earlier", "mistake", "expected"),
+    [
+        ({**CHAPTER, "steps": 2}, [], "gradient-added", point("-14/15")),
+        ({**CHAPTER, "steps": 2}, [], "mean-lost", point("2.8")),
+        ({**CHAPTER, "steps": 2}, [], "factor-added", point("28/15")),
+        ({**CHAPTER, "steps": 2}, [], "factor-lost", None),
+        ({**CHAPTER, "steps": 2, "loss": "mean"}, [], "factor-lost", point("14/15")),
+        ({**CHAPTER, "steps": 2, "intercept": True}, [], "in-turn", point("0.4", "64/75")),
+        (SAG, [], "sag-seen", point("0.2")),
+        (SAG, [point(1)], "sag-stale", None),
+        (SAG, [point(1), point("0.5")], "sag-stale", point("0.7")),
+        ({**CHAPTER, "steps": 2}, [point(2)], None, None),
+        (SAG, [point(2)], None, None),
+        (SAG, [point(1, 1)], None, None),
+    ],
+)
+def test_descents_worked_by_hand(keys, earlier, mistake, expected):
+    assert rework("regression-descent", keys, earlier, mistake) == expected
+
+
+def test_a_long_descent_goes_on_across_the_steps_that_are_not_asked_for():
+    keys = {"f": "x^2", "start": 1, "rate": 0.25, "steps": 120}
+    assert rework("descent", keys, [None, None, point(2**120)]) == point(16)
+
+
+@pytest.mark.parametrize(
+    ("f", "mistake", "expected"),
+    [
+        ("x^2 sin(x) + x", "product-of-derivatives", "2x cos(x) + 1"),
+        ("x sin(3x)", "inner-lost", "sin(3x) + x cos(3x)"),
+        ("x/(x + 1)", "quotient-sign", "(2x + 1)/(x + 1)^2"),
+        ("x/(x + 1)", "quotient-order", "-1/(x + 1)^2"),
+    ],
+)
+def test_each_mistake_changes_its_own_rule(f, mistake, expected):
+    assert same(rework("derivative", {"f": f}, [], mistake), readers.formula(expected))
+    assert rework("derivative", {"f": "3 sin(x + 1)"}, [], mistake) is None
+
+
+@pytest.mark.parametrize(("own", "expected"), [("2x^2", 8), ("5", None), ("x - x + 5", None), ("1/(x - 2)", None)])
+def test_a_value_follows_from_the_students_derivative_unless_that_is_trivial(own, expected):
+    assert rework("derivative", {"f": "x^3", "at": 2}, [readers.formula(own)]) == expected
+
+
+def test_a_tangent_follows_from_the_students_slope():
+    assert same(rework("tangent", {"f": "x^2", "at": 3}, [Fraction(5)]), readers.formula("5x - 6"))
+    assert rework("tangent", {"f": "x^2", "at": 3}, [Fraction(0)]) is None
+
+
+@pytest.mark.parametrize("rounding", ["exact", "carried"])
+@pytest.mark.parametrize(("name", "keys"), DRAWS)
+def test_draws_rework_to_the_key_and_no_mistake_does(name, keys, rounding):
+    kind, random, settings = find_kind(name), Random(rounding), Settings(rounding=rounding, figures=False)
+    for _ in range(25):
+        given = kind.complete(kind.read(keys), random)
+        answers = [part.answer for part in kind.solve(given, settings).parts]
+        for part, answer in enumerate(answers):
+            assert same(kind.rework(given, Attempt(part, answers[:part], settings)), answer)
+            earlier = answers[:part] if "descent" in name else [None] * part
+            for mistake in kind.mistakes:
+                wrong = kind.rework(given, Attempt(part, earlier, settings, mistake))
+                assert wrong is None or not same(wrong, answer), (given, part, mistake)
+
+
+def test_a_very_long_descent_looks_for_mistakes_only_in_its_first_steps():
+    keys = {"f": "x^2", "start": 1, "rate": 0.25, "steps": 1001}
+    assert rework("descent", keys, [None, None], "gradient-added") == point(Fraction(3, 2) ** 3)
+    assert rework("descent", keys, [None] * 3, "factor-lost") is None
+    assert rework("descent", keys, [None, None, None, point(8)]) == point(4)
+
+
+def test_a_part_beyond_the_end_of_a_run_has_no_answer():
+    assert rework("descent", {"f": "x^4", "start": 3, "rate": 1, "steps": 30}, [None] * 11, "gradient-added") is None

@@ -1,0 +1,97 @@
+"""One `[[exercise]]` table of a spec."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, TypeVar
+
+from workbook import limits
+from workbook.errors import InputError, unencodable
+from workbook.exercise import readers
+from workbook.exercise.keys import anchored, describe, key, left_out, read_keys
+from workbook.exercise.kind import Kind
+from workbook.exercise.settings import Settings
+from workbook.frozen import Frozen, replace
+from workbook.topics import find_kind, kind_names
+
+T = TypeVar("T")
+
+
+def heading(raw: object) -> str:
+    if len(text := readers.text(raw)) > limits.HEADING_CHARACTERS:
+        raise InputError(f"at most {limits.HEADING_CHARACTERS:,} characters are allowed. Shorten the text.")
+    return text
+
+
+def _points(raw: object) -> Fraction:
+    if (value := readers.not_negative(raw)) > limits.POINTS:
+        raise InputError(f"at most {limits.POINTS:,} points are allowed.")
+    return value
+
+
+def _space(raw: object) -> Fraction:
+    if (value := readers.not_negative(raw)) > limits.SPACE_CENTIMETRES:
+        raise InputError(f"at most {limits.SPACE_CENTIMETRES} centimetres fit on a page.")
+    return value
+
+
+def _printed(raw: object) -> Mapping[str, object]:
+    if not isinstance(raw, Mapping):
+        raise InputError("a table is needed, as in printed.path = [0.9333, 1.4311].")
+    return raw
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placing:
+    """The keys that say how an exercise appears on the paper. None of them changes its numbers."""
+
+    count: int = key(readers.whole(1, limits.EXERCISES), "How many exercises to make from this table.", 1)
+    points: Fraction | None = key(_points, "What it is worth, shared evenly by its parts. Default: 1 a part.", None)
+    title: str | None = key(heading, "A heading in place of the kind's own.", None)
+    space: Fraction | None = key(_space, "Room to work on the sheet, in centimetres. Default: to suit it.", None)
+    printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)
+
+
+class Entry(Frozen):
+    """`asked` is the kind's keys, some perhaps still to be drawn, and `place` starts each message about them."""
+
+    place: str
+    kind: Kind[Any]
+    asked: Any
+    settings: Settings
+    placing: Placing
+
+    @property
+    def is_drawn(self) -> bool:
+        return bool(left_out(self.asked))
+
+
+def read_entry(table: Mapping[str, object], settings: Settings, place: str = "", folder: Path = Path()) -> Entry:
+    """Reads an exercise, whose own settings override `settings`. Its files are relative to `folder`."""
+    rest = dict(table)
+    try:
+        kind = _take_kind(rest)
+        place = f"{place} ({kind.name})" if place else kind.name
+        placing = take_keys(Placing(), rest)
+        settings = take_keys(settings, rest)
+        asked = anchored(kind.read(rest, (*describe(Placing), *describe(Settings))), folder)
+    except UnicodeEncodeError as error:
+        raise unencodable(error).within(place) from None
+    except InputError as error:
+        raise (error.within(place) if place else error) from None
+    return Entry(place, kind, asked, settings, placing)
+
+
+def take_keys(defaults: T, table: dict[str, object]) -> T:
+    """Takes the keys of a dataclass out of a table, and returns `defaults` with those keys changed."""
+    taken = {name: table.pop(name) for name in describe(type(defaults)) if name in table}
+    read = read_keys(type(defaults), taken)
+    return replace(defaults, **{name: getattr(read, name) for name in taken})  # type: ignore[type-var]
+
+
+def _take_kind(table: dict[str, object]) -> Kind[Any]:
+    name = table.pop("kind", None)
+    if not isinstance(name, str):
+        raise InputError(f'`kind` is needed, as in kind = "derivative". Choose from {", ".join(kind_names())}.')
+    return find_kind(name)

@@ -1,0 +1,1 @@
+"""Turns exercises into questions that Moodle and Canvas can mark."""

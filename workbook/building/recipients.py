@@ -1,0 +1,72 @@
+"""Whose a paper is, and the code and file name that follow from that."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from hashlib import sha256
+
+from workbook.building.roster import Student, tidied
+from workbook.errors import InputError
+from workbook.frozen import Frozen
+
+# With no vowels a code spells no word, and a letter first keeps a spreadsheet from reading a number in it.
+_LETTERS = "bcdfghjkmnpqrstvwxz"
+_SIGNS = _LETTERS + "23456789"
+_CODE_LENGTH = 8
+_LONGEST_HINT = 30
+# Latin letters that Unicode does not take apart into a plain letter and an accent.
+_RESPELLED = str.maketrans("øłđðħıŧŋəɗɓƙ", "olddhitnedbk") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
+
+
+class Seat(Frozen):
+    code: str
+    student: str | None = None
+    student_id: str | None = None
+    email: str | None = None
+
+    @property
+    def file_stem(self) -> str:
+        """The code makes it unique and no device's name. Letters and digits of the id and name help to find it."""
+        plain = unicodedata.normalize("NFKD", f"{self.student_id or ''} {self.student or ''}").casefold()
+        hint = "-".join(re.findall("[a-z0-9]+", plain.translate(_RESPELLED).encode("ascii", "ignore").decode()))
+        return f"{hint[:_LONGEST_HINT].rstrip('-')}-{self.code}".lstrip("-")
+
+    def __str__(self) -> str:
+        return f"{self.student} ({self.student_id or self.code})" if self.student else f"variant {self.code}"
+
+
+def numbered_seats(count: int) -> list[Seat]:
+    # The width does not follow the class's size, so that a larger class renames no paper.
+    return [Seat(f"{number:02}") for number in range(1, count + 1)]
+
+
+def named_seats(students: Sequence[Student]) -> list[Seat]:
+    seats: dict[str, Seat] = {}
+    for student in students:
+        first, *rest = sha256(student.identity.encode()).digest()[:_CODE_LENGTH]
+        code = _LETTERS[first % len(_LETTERS)] + "".join(_SIGNS[byte % len(_SIGNS)] for byte in rest)
+        if code in seats:
+            raise InputError(f"{seats[code]} and {student.name} get the same code by chance. Add a letter to one's id.")
+        seats[code] = Seat(code, student.name, student.id, student.email)
+    return list(seats.values())
+
+
+def find_seat(seats: Sequence[Seat], wanted: str) -> int:
+    """Returns the index of the one seat with this id, or else this code, or else this name."""
+    wanted = tidied(wanted)
+    found = (
+        [index for index, seat in enumerate(seats) if seat.student_id == wanted]
+        or [index for index, seat in enumerate(seats) if seat.code == wanted.lower().zfill(2)]
+        or [index for index, seat in enumerate(seats) if seat.student and seat.student.casefold() == wanted.casefold()]
+    )
+    if len(found) > 1:
+        choices = ", ".join(seats[index].student_id or seats[index].code for index in found)
+        raise InputError(f"{len(found)} students are called `{wanted}`. Give --student one of {choices}.")
+    if not found:
+        cure = (
+            "Give an id, a full name or a variant's code."
+            if seats[0].student
+            else f"Add --roster, or give a number from 1 to {len(seats)}."
+        )
+        raise InputError(f"there is no student `{wanted}`. {cure}")
+    return found[0]

@@ -1,0 +1,149 @@
+"""A spec: the keys of the whole paper, and its exercises."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+from unicodedata import normalize
+
+from workbook import limits
+from workbook.building.entry import Entry, heading, read_entry, take_keys
+from workbook.building.sections import Opening, in_language, markdown, read_language, take_section
+from workbook.errors import InputError, suggestion
+from workbook.exercise import readers
+from workbook.exercise.keys import describe, key
+from workbook.exercise.markup import Markup
+from workbook.exercise.paper import Section, Setup
+from workbook.exercise.settings import Settings
+from workbook.files.decoding import read_text
+from workbook.files.toml_text import read_toml, refuse_swallowed_latex
+from workbook.frozen import Frozen, replace
+from workbook.render.documents import FORMATS
+from workbook.render.overrides import overrides_in
+from workbook.render.template_folder import TEMPLATES
+
+BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
+_DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
+_FORMATS = (*FORMATS, "moodle", "qti")
+
+
+def _formats(raw: object) -> tuple[str, ...]:
+    names = raw.replace(",", " ").split() if isinstance(raw, str) else raw
+    if not names:
+        raise InputError(f"no format is named. Choose from {', '.join(_FORMATS)}.")
+    chosen = readers.list_of(readers.one_of(*_FORMATS), 4 * len(_FORMATS))(names)
+    return tuple(form for form in _FORMATS if form in chosen)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keys of a whole build."""
+
+    title: str | None = key(heading, "The paper's title. Default: the spec's file name.", None)
+    variants: int = key(readers.whole(1, limits.VARIANTS), "How many different papers to make.", 1)
+    seed: int | None = key(readers.whole(0, limits.SEED), "Another seed draws other numbers. Default: secret.", None)
+    formats: tuple[str, ...] = key(_formats, "The formats to write.", _DEFAULT_FORMATS)
+    lang: str = key(read_language, "The language of the wording.", "en")
+    paper: Literal["a4", "letter"] = key(readers.one_of("a4", "letter"), "The size of the page.", "a4")
+    course: str | None = key(heading, "The course, printed in the header.", None)
+    date: str | None = key(heading, "The date, printed in the header.", None)
+    instructions: Markup | None = key(markdown, "Markdown with maths, printed before the first exercise.", None)
+    answers_only: bool = key(readers.flag, "Whether keys leave out the working.", False)
+    templates: Path | None = key(readers.path, "A folder of templates that take the place of ours.", None)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.paper, self.course, self.date, self.instructions, self.answers_only, self.templates)
+
+
+def with_templates_in(options: Options, folder: Path) -> Options:
+    """Finds the templates, whose path starts from `folder`, and refuses a misnamed one before any work."""
+    if options.templates is None:
+        return options
+    if not (found := folder / options.templates).is_dir():
+        raise InputError(f"`templates`: there is no folder {found}. Check its name.")
+    overrides_in(found)
+    return replace(options, templates=found.resolve())
+
+
+class Source(Frozen):
+    """A spec's text, and the options that override it."""
+
+    path: Path
+    text: str
+    overrides: Mapping[str, object]
+
+
+class Spec(Frozen):
+    """`entries` has one item for each exercise on the paper, so a table with a `count` is there several times.
+
+    `sections` are listed by the number of the exercise that opens them.
+    """
+
+    title: str
+    options: Options
+    entries: tuple[Entry, ...]
+    sections: Mapping[int, Section]
+
+
+def load_spec(path: Path, overrides: Mapping[str, object]) -> Spec:
+    try:
+        text = read_text(path, limits.SPEC_BYTES)
+    except InputError as error:
+        raise error.within(str(path)) from None
+    return read_spec(Source(path, text, overrides))
+
+
+def read_spec(source: Source) -> Spec:
+    overridden = take_keys(Options(), dict(source.overrides))
+    try:
+        table = read_toml(source.text)
+        wording = overridden if "lang" in source.overrides else take_keys(Options(), {"lang": table.get("lang", "en")})
+        table = in_language(table, wording.lang)
+        refuse_swallowed_latex(table)
+        options, settings = take_keys(Options(), table), take_keys(Settings(), table)
+        options = with_templates_in(options, source.path.parent)
+        tables = _exercise_tables(table)
+    except InputError as error:
+        raise error.within(str(source.path)) from None
+    options = with_templates_in(take_keys(options, dict(source.overrides)), Path())
+    entries: list[Entry] = []
+    sections: dict[int, Section] = {}
+    for number, exercise in enumerate(tables, 1):
+        place = f"{source.path}: exercise {number}"
+        section, entry = _read_exercise(exercise, settings, options.lang, place, source.path.parent)
+        if section:
+            sections[len(entries) + 1] = section
+        entries += [entry] * entry.placing.count
+        if len(entries) > limits.EXERCISES:
+            raise InputError(f"{source.path}: there are more than {limits.EXERCISES} exercises. Split the spec.")
+    # A file's name may hold bytes that are not text, and macOS may part its accents from their letters.
+    name = normalize("NFC", source.path.stem.encode(errors="surrogateescape").decode(errors="replace"))
+    return Spec(name if options.title is None else options.title, options, tuple(entries), sections)
+
+
+def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:
+    listed = rest.pop("exercise", [])
+    if misplaced := [name for name in ("kind", *describe(Opening)) if name in rest]:
+        raise InputError(f"`{misplaced[0]}` belongs to an exercise. Put a line [[exercise]] above it.")
+    for name in rest:
+        known = ["exercise", *describe(Options), *describe(Settings)]
+        raise InputError(f"there is no key `{name}`. {suggestion(name, known)}")
+    tables: list[Any] = listed if isinstance(listed, list) else [listed]
+    if not tables or not all(isinstance(table, dict) for table in tables):
+        raise InputError("there are no exercises. Start each with a line [[exercise]]; `workbook new` shows how.")
+    return tables
+
+
+def _read_exercise(
+    table: dict[str, object], settings: Settings, language: str, place: str, folder: Path
+) -> tuple[Section | None, Entry]:
+    try:
+        table = in_language(table, language)
+        refuse_swallowed_latex(table)
+        if misplaced := [name for name in describe(Options) if name in table and name != "title"]:
+            raise InputError(f"`{misplaced[0]}` is for the whole paper. Move it above the first [[exercise]].")
+        section = take_section(table)
+    except InputError as error:
+        raise error.within(place) from None
+    return section, read_entry(table, settings, place, folder)

@@ -1,0 +1,125 @@
+"""Makes each variant's documents, in this process or in several."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from itertools import starmap
+from typing import TYPE_CHECKING
+
+from workbook.building.answers_file import Record, changed_answers, variant_record
+from workbook.building.exercises import work_exercise
+from workbook.building.gate import gate
+from workbook.building.plan import Plan, Task
+from workbook.building.planning import Order, plan_of
+from workbook.building.recipients import Seat
+from workbook.errors import WorkbookError
+from workbook.exercise.paper import Exercise, Paper
+from workbook.frozen import Frozen, replace
+from workbook.progress import tracked
+from workbook.render.documents import finished, write_all
+from workbook.render.markdown.short_pages import with_pages
+from workbook.workers import in_processes, start_method, worker_count
+
+if TYPE_CHECKING:
+    from workbook.building.quiz.questions import Question
+
+# A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
+_VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
+
+
+class Printed(Frozen):
+    """One variant as plain data: its files by name, its record in answers.json, and its key's equalities.
+
+    `changes` say where a reprint's answers differ from the stored ones.
+    """
+
+    files: dict[str, bytes]
+    record: Record
+    equalities: int
+    questions: tuple["Question", ...]
+    changes: tuple[str, ...]
+
+
+class Press:
+    """Prints a plan's variants. It keeps the first one's exercises, so that those that others share are worked once."""
+
+    def __init__(self, order: Order) -> None:
+        self._order = order
+        self._first: dict[int, tuple[Task, Exercise]] = {}
+
+    def __reduce__(self) -> tuple[Callable[[Order], "Press"], tuple[Order]]:
+        # A forked worker inherits the press. A spawned one is sent the order, and makes the same press.
+        return _from_order, (self._order,)
+
+    def load(self, plan: Plan) -> None:
+        self.plan = plan
+        for number, task in enumerate(tracked(plan.variants[0].tasks, "Working"), 1):
+            self._first[number] = task, self._exercise(number, task)
+
+    def rehearse(self, plan: Plan) -> None:
+        """Lays the first paper out, so that forked workers inherit the libraries, templates and figures it needs."""
+        self.load(plan)
+        paper = self._paper(0)
+        for document, forms in plan.file_names(plan.variants[0].seat).items():
+            with self._naming(plan.variants[0].seat):
+                write_all(paper, document, forms)
+
+    def print_variant(self, index: int) -> Printed:
+        plan, paper = self.plan, self._paper(index)
+        seat, tasks, exercises = plan.variants[index].seat, plan.variants[index].tasks, paper.exercises
+        names, files, equalities = plan.file_names(seat), {}, 0
+        questions: tuple[Question, ...] = ()
+        with self._naming(seat):
+            for document, forms in names.items():
+                beside = f"{document}s/" if plan.is_class else ""
+                for exercise in exercises:
+                    for data in exercise.solution.data_files(worked=document == "key"):
+                        files[beside + data.name] = data.content
+                for form, written in write_all(paper, document, forms).items():
+                    name = forms[form]
+                    pages = with_pages(written, name, paper, document) if form == "md" else {name: written}
+                    for name, page in pages.items():
+                        # Every format states the same equalities, and a sheet's or a page's are among its key's.
+                        equalities = max(equalities, gate(page, form))
+                        files[name] = finished(page, form)
+                    files |= {beside + name: content for name, content in written.files.items()}
+            if plan.quiz_formats:
+                from workbook.building.quiz.questions import questions_of
+
+                questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
+                equalities = equalities or sum(question.equalities for question in questions)
+        changes = tuple(
+            f"{seat}, exercise {exercise.number} ({', '.join(changed)})"
+            for exercise, task in zip(exercises, tasks, strict=True)
+            if (changed := changed_answers(exercise, task))
+        )
+        return Printed(files, variant_record(paper, seat.email, tasks, names), equalities, questions, changes)
+
+    def print_all(self, jobs: int | None) -> Generator[Printed, None, None]:
+        """Yields the variants in order, made by at most `jobs` processes."""
+        indices = range(len(self.plan.variants))
+        workers = worker_count(jobs, len(indices) // _VARIANTS_PER_WORKER[start_method()])
+        with in_processes(self.print_variant, indices, workers) as printed:
+            yield from printed
+
+    def _paper(self, index: int) -> Paper:
+        plan, options, seat = self.plan, self.plan.options, self.plan.variants[index].seat
+        exercises = tuple(starmap(self._exercise, enumerate(plan.variants[index].tasks, 1)))
+        return Paper(plan.title, seat.code, exercises, options.lang, seat.student, seat.student_id, options.setup)
+
+    def _exercise(self, number: int, task: Task) -> Exercise:
+        if (first := self._first.get(number)) and first[0].entry is task.entry and first[0].keys == task.keys:
+            return first[1]
+        return replace(work_exercise(task.entry, task.keys, number), opens=task.opens)
+
+    @contextmanager
+    def _naming(self, seat: Seat) -> Iterator[None]:
+        try:
+            yield
+        except WorkbookError as error:
+            raise error.within(f"{self.plan.path}: {seat}" if seat.student else str(self.plan.path)) from None
+
+
+def _from_order(order: Order) -> Press:
+    press = Press(order)
+    press.load(plan_of(order))
+    return press

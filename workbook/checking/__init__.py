@@ -1,0 +1,1 @@
+"""Checks files, books and specs, and reports what it finds."""

@@ -1,0 +1,126 @@
+"""Reads the checker's settings from workbook.toml, or from [tool.workbook] in pyproject.toml."""
+
+# Paths are kept as text, since `Path` is slow over thousands of files.
+# ruff: noqa: PTH113, PTH114, PTH118, PTH120
+
+import os
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from workbook import limits
+from workbook.errors import InputError, suggestion
+from workbook.files.decoding import read_text
+from workbook.proofread.findings import RULES
+from workbook.proofread.patterns import lazy
+
+HAS_EXERCISES = lazy(r"(?m)^[ \t]*(\[\[?[ \t]*exercise[ \t]*\]|exercise[ \t]*=[ \t]*\[\s*\{)")
+_OWN_FILE, _SHARED_FILE = "workbook.toml", "pyproject.toml"
+SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
+_KEYS = ("exclude", "select", "ignore", "baseline")
+
+
+class Settings(NamedTuple):
+    """Patterns and the baseline are relative to `folder`, where the settings file is."""
+
+    folder: Path = Path()
+    exclude: tuple[str, ...] = ()
+    switched_off: frozenset[str] = frozenset()
+    baseline: Path | None = None
+
+    def excludes(self, path: Path) -> bool:
+        """A pattern with no slash matches a name at any depth. One that matches a folder covers its files."""
+        if not (path := absolute(path)).is_relative_to(self.folder):
+            return False
+        inner = path.relative_to(self.folder)
+        paths = [f"/{part.as_posix()}" for part in (inner, *inner.parents[:-1])]
+        for pattern in (pattern.rstrip("/") for pattern in self.exclude):
+            anchored = f"/{pattern.removeprefix('./').lstrip('/')}".replace("/**/", "*/")
+            if any(
+                fnmatchcase(name, anchored if "/" in pattern else pattern)
+                for name in (paths if "/" in pattern else inner.parts)
+            ):
+                return True
+        return False
+
+
+class SettingsFinder:
+    """Gives each file the settings that were named, or else the nearest ones above it in its repository."""
+
+    def __init__(self, named: Path | None) -> None:
+        self.named = named and _read(named)
+        if named and not self.named:
+            raise InputError(f"{named}: this has no settings for the checker. Its keys are {', '.join(_KEYS)}.")
+        self._real_folder = cache(self.real)
+        self._above = cache(self._nearest)
+        self.of = cache(self._of)
+
+    def excludes(self, path: str) -> bool:
+        settings = self.of(path)
+        return bool(settings.exclude) and settings.excludes(Path(path))
+
+    def real(self, path: str) -> str:
+        """Does what `os.path.realpath` does, but looks at each folder only once."""
+        folder, name = os.path.split(path)
+        if name in ("", os.curdir, os.pardir) or os.path.islink(path):
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name)
+
+    def _of(self, path: str) -> Settings:
+        return self.named or self._above(self._real_folder(os.path.dirname(path.rstrip("/") or path)))
+
+    def _nearest(self, folder: str) -> Settings:
+        for name in SETTINGS_FILES:
+            if os.path.isfile(file := os.path.join(folder, name)) and (own := _read(Path(file))):
+                return own
+        parent = os.path.dirname(folder)
+        is_top = folder == parent or os.path.lexists(os.path.join(folder, ".git"))
+        return Settings() if is_top else self._above(parent)
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def relative(path: Path, folder: Path) -> str:
+    """Returns the way to a file from a folder. On Windows there is none to another drive."""
+    is_near = path.absolute().drive.lower() == folder.absolute().drive.lower()
+    return os.path.relpath(path, folder) if is_near else str(path)
+
+
+def _read(path: Path) -> Settings | None:
+    try:
+        text = read_text(path, limits.SPEC_BYTES)
+        if HAS_EXERCISES.search(text) or (path.name == _SHARED_FILE and "tool.workbook" not in text):
+            return None
+        from workbook.files.toml_text import read_toml
+
+        table: object = read_toml(text)
+        for key in ("tool", "workbook") if path.name == _SHARED_FILE else ():
+            table = table.get(key) if isinstance(table, dict) else None
+        return _settings(table, absolute(path).parent) if isinstance(table, dict) else None
+    except InputError as error:
+        raise error.within(str(path)) from None
+
+
+def _settings(table: dict[str, object], folder: Path) -> Settings:
+    for key in table:
+        if key not in _KEYS:
+            raise InputError(f"there is no setting `{key}`. {suggestion(key, _KEYS)}")
+    exclude, select, ignore = (_texts(table, key) for key in ("exclude", "select", "ignore"))
+    for rule in (*select, *ignore):
+        if rule not in RULES:
+            raise InputError(f"there is no rule `{rule}`. {suggestion(rule, RULES)}")
+    baseline = table.get("baseline", "")
+    if not isinstance(baseline, str) or "\0" in baseline:
+        raise InputError('`baseline` is not a file name. Write it as in baseline = "known-slips.json".')
+    unselected = set(RULES) - set(select) if "select" in table else set()
+    return Settings(folder, exclude, frozenset({*unselected, *ignore}), folder / baseline if baseline else None)
+
+
+def _texts(table: dict[str, object], key: str) -> tuple[str, ...]:
+    value = table.get(key, [])
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise InputError(f'`{key}` is not a list of texts. Write it as in {key} = ["…", "…"].')
+    return tuple(value)

@@ -1,0 +1,172 @@
+"""Reports the slips in a spec: in its own texts, and `printed` values that match under neither rounding mode."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from workbook.building.entry import Entry
+from workbook.building.spec import Source, read_spec
+from workbook.checking.replay.descents import conventions, followed, plan_of
+from workbook.checking.replay.own_texts import SpecTexts
+from workbook.checking.replay.printed import Printed, Values, by_address, read_answer, read_printed
+from workbook.errors import InputError, WorkbookError
+from workbook.exercise.keys import left_out
+from workbook.files.toml_places import value_places
+from workbook.frozen import Frozen, replace
+from workbook.maths.expr import Expr
+from workbook.maths.rounding import write_exact
+from workbook.proofread.causes import likely_cause
+from workbook.proofread.findings import Finding, Proofread, Unchecked
+from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
+from workbook.proofread.places import Lines
+from workbook.topics.descent.report import carried_places
+
+_MOST_CARRIED_RUNS = 4
+
+
+class _Slip(Frozen):
+    printed: Printed
+    rule: str
+    expected: str
+    message: str
+    cause: str | None = None
+
+
+def replay(path: Path, text: str) -> Proofread:
+    """Raises InputError for a spec that cannot be read or worked."""
+    try:
+        own = SpecTexts(text)
+    except InputError as error:
+        raise error.within(str(path)) from None
+    spec = read_spec(Source(path, own.with_slips_marked(), {}))
+    writing = own.proofread(spec)
+    entries = {entry.place: entry for entry in spec.entries}.values()
+    tables, ignored, lines = value_places(text)["exercise"], ignored_spans(text), Lines(text)
+    findings, unchecked, checked = list(writing.findings), list(writing.unchecked), writing.checked
+    for entry, places in zip(entries, tables if isinstance(tables, list) else [tables], strict=True):
+        if not entry.placing.printed:
+            continue
+        try:
+            table, slips, undecided = _replay_exercise(entry, entry.placing.printed, places["printed"])
+        except WorkbookError as error:
+            raise error.within(entry.place) from None
+        reasons = {value.place.start: "the judge cannot tell it from the answer" for value in undecided}
+        for value in table:
+            if overlaps(ignored, (value.place.start, value.place.start + 1)):
+                reasons[value.place.start] = IGNORED
+            if reason := reasons.get(value.place.start):
+                unchecked.append(Unchecked(*_located(text, lines, value)[:3], reason))
+        checked += len(table) - len(reasons)
+        for slip in slips:
+            if slip.printed.place.start not in reasons:
+                line, column, written, source = _located(text, lines, slip.printed)
+                findings.append(
+                    Finding(line, column, slip.rule, written, slip.expected, slip.message, slip.cause, source)
+                )
+    findings.sort(key=lambda finding: finding.line)
+    return Proofread(tuple(findings), checked, tuple(unchecked))
+
+
+def _located(text: str, lines: Lines, value: Printed) -> tuple[int, int, str, str]:
+    """Returns a value's line, column and text, without its quotes, and its whole line."""
+    quoted = text[value.place]
+    start = value.place.stop - len(quoted.lstrip("\"' \n"))
+    line, column, source = lines.at(start)
+    return line, column, quoted.strip("\"' \n"), source
+
+
+def _replay_exercise(
+    entry: Entry, printed: Mapping[str, Any], places: Mapping[str, Any]
+) -> tuple[list[Printed], list[_Slip], list[Printed]]:
+    """Returns the printed values, the slips among them, and those that were not decided."""
+    if missing := left_out(entry.asked):
+        names = ", ".join(f"`{name}`" for name in missing)
+        raise InputError(f"`printed` cannot be replayed from drawn numbers. Give {names} as the book has it.")
+    answers = entry.kind.solve(entry.asked, entry.settings).answers
+    start = _start_row(entry, printed, places)
+    if start:
+        printed, places = ({**table, "path": table["path"][1:]} for table in (printed, places))
+    table = read_printed(printed, places, answers)
+    runs = {carried_places(entry.settings): by_address(answers)}
+    if not _reproduces(table, *runs.values()):
+        runs |= _other_roundings(entry, table)
+    verdicts = [(value, {_agrees(value, values) for values in runs.values()}) for value in table]
+    wrong = [value for value, found in verdicts if found == {False}]
+    slips = list(_explained(entry, table, wrong, runs)) if wrong else []
+    if start:
+        message = "`printed.path` counts its rows from the start, which `path` leaves out"
+        cure = start[0].cure(by_address(answers)[start[0].address])
+        slips.insert(0, _Slip(start[0], "other-convention", cure, message, "remove this row"))
+    return [*start, *table], slips, [value for value, found in verdicts if None in found and True not in found]
+
+
+def _start_row(entry: Entry, printed: Mapping[str, Any], places: Mapping[str, Any]) -> list[Printed]:
+    """Returns the first row of a path that is too long because it begins with the start."""
+    plan, rows = plan_of(entry.kind.name, entry.asked, None), printed.get("path")
+    if plan and isinstance(rows, list) and len(rows) == len(plan.batches) + 1:
+        with suppress(InputError):
+            row = list(read_answer(rows[0], places["path"][0], plan.start.point, ("path", 0), "the start"))
+            return row if _reproduces(row, by_address({"path": [plan.start.point]})) else []
+    return []
+
+
+def _other_roundings(entry: Entry, table: Sequence[Printed]) -> dict[int | None, Values]:
+    """Returns the answers with nothing rounded, and carried to the exercise's places and to the printed ones."""
+    shown = (value.number.places for value in table if value.number and value.number.places > 0)
+    carried = list(dict.fromkeys([entry.settings.decimals, *shown]))[:_MOST_CARRIED_RUNS]
+    runs: dict[int | None, Values] = {}
+    for places in (None, *carried):
+        if places != carried_places(entry.settings):
+            exact = replace(entry.settings, rounding="exact")
+            settings = exact if places is None else replace(exact, rounding="carried", decimals=places)
+            # Rounding can push a run out of its function's domain, and the book then did not round so.
+            with suppress(WorkbookError):
+                runs[places] = by_address(entry.kind.solve(entry.asked, settings).answers)
+    return runs
+
+
+def _explained(
+    entry: Entry, table: Sequence[Printed], wrong: Sequence[Printed], runs: Mapping[int | None, Values]
+) -> Iterator[_Slip]:
+    # The cure is given in the rounding that the book seems to use.
+    closest = max(runs.values(), key=lambda values: sum(bool(_agrees(value, values)) for value in table))
+    right = {**next(iter(runs.values())), **closest}
+    plans = [plan for places in runs if (plan := plan_of(entry.kind.name, entry.asked, places))]
+    for tried in zip(*(conventions(entry.asked, plan) for plan in plans), strict=True):
+        if _reproduces(table, *(convention.values for convention in tried)):
+            cure = tried[0].setting or wrong[0].cure(right[wrong[0].address])
+            yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {tried[0].how}")
+            return
+    onward = [followed(plan, table) for plan in plans] or [_at_the_point(entry, table)]
+    times_printed = Counter(value.number.value for value in table if value.number)
+    repeated = {number for number, count in times_printed.items() if count > 1}
+    for value in wrong:
+        if not _reproduces([value], *onward):
+            cure = value.cure(right[value.address])
+            written = value.cure(value.content)
+            cause = likely_cause(written, cure, repeated) if value.number else None
+            yield _Slip(value, "wrong-replay", cure, f"{value.label} is {cure}, not {written}", cause)
+
+
+def _at_the_point(entry: Entry, table: Sequence[Printed]) -> Values:
+    """Returns the `value` that follows from a printed derivative or gradient."""
+    keys = entry.asked
+    if entry.kind.name not in ("derivative", "gradient") or keys.at is None:
+        return {}
+    pairs = zip(keys.variables, keys.at, strict=True) if entry.kind.name == "gradient" else [(keys.variable, keys.at)]
+    point = {name: place if isinstance(place, Expr) else write_exact(place) for name, place in pairs}
+    return {
+        ("value", *value.address[1:]): value.content.substitute(point)
+        for value in table
+        if value.address[0] == entry.kind.name and isinstance(value.content, Expr)
+    }
+
+
+def _agrees(value: Printed, values: Values) -> bool | None:
+    return value.address in values and value.agrees(values[value.address])
+
+
+def _reproduces(table: Sequence[Printed], *runs: Values) -> bool:
+    return all(any(_agrees(value, values) for values in runs) for value in table)

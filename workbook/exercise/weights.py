@@ -1,0 +1,17 @@
+"""Chooses the letter for a model's weights."""
+
+from collections.abc import Collection
+
+from workbook.errors import InputError
+from workbook.exercise.settings import Settings
+from workbook.maths.expr import Name
+from workbook.maths.notation.plain import to_plain
+
+
+def weight_name(settings: Settings, taken: Collection[str]) -> Name:
+    """Returns the instructor's letter, or θ. `taken` are the letters that the exercise uses for other things."""
+    name = settings.weight_symbol or Name("theta")
+    if name.sub or name.upper or name.text in taken:
+        cause = "already stands for something else here" if name.text in taken else "has an index of its own"
+        raise InputError(f"`weight_symbol`: {to_plain(name)} {cause}. Use a letter such as w, theta or beta.")
+    return name

@@ -1,1 +1,0 @@
-"""Specs and command-line values, read into typed ones."""

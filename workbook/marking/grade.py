@@ -1,0 +1,114 @@
+"""Marks a table of students' responses against a build."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from os import PathLike
+from pathlib import Path
+
+from workbook.building.answers_file import ANSWERS_FILE
+from workbook.building.editions import Edition, read_editions
+from workbook.building.output_folder import refuse_half_replaced
+from workbook.collector import collecting_rarely
+from workbook.errors import InputError
+from workbook.marking.candidates import find_candidates
+from workbook.marking.handed_out import Trial, papers_given, right_by_edition
+from workbook.marking.ledger import Origin
+from workbook.marking.marker import Marker, Script
+from workbook.marking.marks import MarkedStudent
+from workbook.marking.reports import Graded
+from workbook.progress import counted
+from workbook.progress_line import showing
+from workbook.workers import in_order
+
+# Each takes about as long as checking this much text: a row, the first row with a paper, and a worker's imports.
+_BYTES_FOR_A_ROW, _BYTES_FOR_A_PAPER, _BYTES_FOR_IMPORTS = 1_000, 4_000, 200_000
+_ROWS_SHOWN = 10
+# Each process keeps one marker, and so what it has worked out, from one batch of rows to the next.
+_marker = lru_cache(maxsize=1)(Marker)
+
+
+@collecting_rarely()
+def grade(
+    build: str | PathLike[str],
+    responses: str | PathLike[str],
+    *,
+    carry: bool = True,
+    edition: int | None = None,
+    jobs: int | None = 1,
+    progress: bool = False,
+) -> Graded:
+    """Marks `responses`, a CSV or XLSX file, against the folder that a build wrote, or its answers.json.
+
+    Without `carry`, a part that follows from an earlier wrong answer is still `carried`, but earns nothing.
+    Where a rebuild has changed the questions, each row is marked against the paper that its answers show it to be for.
+    `edition` says which papers were handed out.
+    `jobs` is the most processes to use, as for `build`.
+    Raises InputError if either file cannot be used. Nothing is written until `Graded.write` is called.
+    """
+    path = Path(build, ANSWERS_FILE) if Path(build).is_dir() else Path(build)
+    refuse_half_replaced(path.parent)
+    if path.suffix != ".json" or not path.is_file():
+        raise InputError(f"{build}: there is no {ANSWERS_FILE} here. Name the folder that `workbook build` wrote.")
+    with showing("Marking", wanted=progress):
+        editions = _chosen(read_editions(path), edition)
+        candidates = find_candidates(editions, Path(responses))
+        rows = _tried([script for some in candidates.scripts.values() for script in some], carry, jobs)
+    given = papers_given(rows)
+    marked = [trial for trial in given if trial]
+    doubts = list(_doubts([trials for trials, one in zip(rows, given, strict=True) if not one], editions, responses))
+    if doubts and not marked:
+        raise InputError(doubts[0])
+    notes = [*candidates.notes_on([trial.script for trial in marked]), *doubts]
+    used = [one for one in editions if any(trial.script.edition.number == one.number for trial in marked)]
+    for one in used:
+        if one is not editions[-1]:
+            numbers = [trial.marked.row for trial in marked if trial.script.edition.number == one.number]
+            notes.append(f"{responses}: the earlier papers in {one.path.parent} were used for {_rows(numbers)}.")
+    newest = (used or editions)[-1]
+    origin = Origin(str(path.parent.resolve()), newest.document.get("seed"), str(Path(responses).resolve()))
+    students = tuple(trial.marked for trial in marked)
+    return Graded(newest.document["title"], newest.imprint.language, students, tuple(notes), origin)
+
+
+def _chosen(editions: list[Edition], number: int | None) -> list[Edition]:
+    if not (chosen := [edition for edition in editions if number in (None, edition.number)]):
+        last = editions[-1]
+        raise InputError(f"{last.path.parent}: there is no edition {number}. The newest is {last.number}.")
+    return chosen
+
+
+def _tried(scripts: list[Script], carry: bool, jobs: int | None) -> list[list[Trial]]:
+    """Marks each script, and returns the trials of each row in the table's order."""
+    scripts.sort(key=lambda script: (script.record["id"], script.edition.number))
+    papers = {(script.record["id"], script.edition.number) for script in scripts}
+    size = len(scripts) * _BYTES_FOR_A_ROW + len(papers) * _BYTES_FOR_A_PAPER - _BYTES_FOR_IMPORTS
+    rows = defaultdict(list)
+    try:
+        marked = counted(in_order(partial(_marked, carry), scripts, size, jobs), len(scripts), "Marking")
+        for student, script in zip(marked, scripts, strict=True):
+            rows[student.row].append(Trial(script, student))
+    finally:
+        # The build's data files may change before the next call.
+        _marker.cache_clear()
+    return [rows[number] for number in sorted(rows)]
+
+
+def _marked(carry: bool, script: Script) -> MarkedStudent:
+    return _marker(carry).mark(script)
+
+
+def _doubts(rows: Sequence[Sequence[Trial]], editions: Sequence[Edition], responses: object) -> Iterator[str]:
+    if rows:
+        fits = ", ".join(f"{right:,} on edition {number}" for number, right in right_by_edition(rows))
+        yield (
+            f"{responses}: no marks for {_rows([trials[0].marked.row for trials in rows])}. The folder was rebuilt "
+            f"with other questions, and the answers do not show which paper was handed out (right answers: {fits}). "
+            f"If it was the last build, add --edition {editions[-1].number}. The others are in "
+            f"{editions[0].path.parent.parent}, by number."
+        )
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    more = f" and {len(numbers) - _ROWS_SHOWN:,} more" if len(numbers) > _ROWS_SHOWN else ""
+    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_ROWS_SHOWN]))}{more}"

@@ -1,0 +1,1 @@
+"""Formulas as trees, their values and their notation."""

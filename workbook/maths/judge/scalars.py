@@ -1,0 +1,136 @@
+"""Arithmetic on numbers: exact where it can be, and carrying a slope where a derivative is being taken."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from workbook import limits
+from workbook.frozen import Frozen
+from workbook.maths.failures import Undecidable, Undefined
+from workbook.maths.values import Scalar, as_real, reals
+
+_EXACT = (int, Fraction)
+# With denominators below this, making a Fraction is twice as quick as using its operators.
+_SHORT = 1 << 128
+_NOISY_BITS = 24
+
+
+class Dual(Frozen):
+    """A value with its slope. `level` keeps nested derivatives apart: the parts have lower levels only."""
+
+    level: int
+    value: Scalar
+    slope: Scalar
+
+
+def parts(number: Scalar, level: int) -> tuple[Scalar, Scalar]:
+    return (number.value, number.slope) if type(number) is Dual and number.level == level else (number, 0)
+
+
+def plain(number: Scalar) -> Scalar:
+    while type(number) is Dual:
+        number = number.value
+    return number
+
+
+def top_level(a: Scalar, b: Scalar) -> int:
+    level = a.level if type(a) is Dual else 0
+    return b.level if type(b) is Dual and b.level > level else level
+
+
+def add(a: Scalar, b: Scalar) -> Scalar:
+    # Most slopes are 0 or 1, and a Fraction is slow to add or multiply even by those.
+    if type(b) is int and not b:
+        return a
+    if type(a) is int and not a:
+        return b
+    if type(a) in _EXACT and type(b) in _EXACT:
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        return _ratio(p * s + r * q, q * s) if q < _SHORT and s < _SHORT else affordable(a + b)
+    if level := top_level(a, b):
+        (u, du), (v, dv) = parts(a, level), parts(b, level)
+        return Dual(level, add(u, v), add(du, dv))
+    return _unless_noise(_real(a) + _real(b), a if is_real(a) else b)
+
+
+def _unless_noise(total: Scalar, term: Scalar) -> Scalar:
+    """√2·√2 − 2 leaves a few last bits, which must not pass for a small result."""
+    if not is_real(total) or not total or not term:
+        return total
+    context = reals()
+    return context.zero if context.mag(total) < context.mag(term) - context.prec + _NOISY_BITS else total
+
+
+def negate(a: Scalar) -> Scalar:
+    if type(a) is Fraction:
+        p, q = a.as_integer_ratio()
+        return _ratio(-p, q) if q < _SHORT else -a
+    return Dual(a.level, negate(a.value), negate(a.slope)) if type(a) is Dual else -a
+
+
+def subtract(a: Scalar, b: Scalar) -> Scalar:
+    return add(a, negate(b))
+
+
+def multiply(a: Scalar, b: Scalar) -> Scalar:
+    if type(a) is int and 0 <= a <= 1:
+        return b if a else 0
+    if type(b) is int and 0 <= b <= 1:
+        return a if b else 0
+    if type(a) in _EXACT and type(b) in _EXACT:
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        return _ratio(p * r, q * s) if q < _SHORT and s < _SHORT else affordable(a * b)
+    if level := top_level(a, b):
+        (u, du), (v, dv) = parts(a, level), parts(b, level)
+        return Dual(level, multiply(u, v), add(multiply(du, v), multiply(u, dv)))
+    return _real(a) * _real(b)
+
+
+def divide(a: Scalar, b: Scalar) -> Scalar:
+    if (type(a) is Dual or type(b) is Dual) and (level := top_level(a, b)):
+        (u, du), (v, dv) = parts(a, level), parts(b, level)
+        ratio = divide(u, v)
+        return Dual(level, ratio, divide(subtract(du, multiply(ratio, dv)), v))
+    if not b:
+        raise Undefined("it divides by zero")
+    if type(a) in _EXACT and type(b) in _EXACT:
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        ratio = _ratio(p * s, q * r) if q < _SHORT and -_SHORT < r < _SHORT else Fraction(a) / b
+        return affordable(ratio.numerator if ratio.denominator == 1 else ratio)
+    return _real(a) / _real(b)
+
+
+def raised(a: int | Fraction, count: int) -> int | Fraction:
+    """Raises to a small power above 0."""
+    p, q = a.as_integer_ratio()
+    return _ratio(p**count, q**count) if q < _SHORT else affordable(a**count)
+
+
+def whole(number: Scalar) -> int | None:
+    return int(number) if type(number) in _EXACT and number.denominator == 1 else None
+
+
+def is_real(value: object) -> bool:
+    """Whether it is one of mpmath's numbers. Asking mpmath would load it."""
+    return hasattr(value, "_mpf_")
+
+
+def bits(number: int | Fraction) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+# A method and the judge make the same numbers, and so do the judge's trials from one formula to the next.
+@lru_cache(maxsize=1 << 12)
+def _ratio(top: int, bottom: int) -> int | Fraction:
+    number = top if bottom == 1 else Fraction(top, bottom)
+    return number if top.bit_length() < limits.JUDGE_BITS // 2 else affordable(number)
+
+
+def affordable(number: int | Fraction) -> int | Fraction:
+    top, bottom = number.as_integer_ratio()
+    if top.bit_length() + bottom.bit_length() > limits.JUDGE_BITS:
+        raise Undecidable("the number is too long to work out")
+    return number
+
+
+def _real(number: Scalar) -> Scalar:
+    return as_real(number) if type(number) is Fraction else number

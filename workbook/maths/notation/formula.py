@@ -1,0 +1,165 @@
+"""Reads a formula that a user typed, with errors that point at the place."""
+
+import re
+from collections.abc import Callable, Sequence
+from unicodedata import normalize
+
+from workbook import limits
+from workbook.errors import InputError, suggestion
+from workbook.frozen import replace
+from workbook.maths.expr import (
+    TRANSPOSE,
+    Apply,
+    Call,
+    Derivative,
+    E,
+    Expr,
+    Group,
+    Name,
+    Neg,
+    Number,
+    Place,
+    Power,
+    Product,
+    Sum,
+    Tuple,
+    terms_of,
+    ungrouped,
+    variables_of,
+)
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.parser import parse
+from workbook.maths.notation.tokens import FUNCTION, tokenize
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, UNSUPPORTED
+
+_WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
+_NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])nan(?![A-Za-z])", re.IGNORECASE)
+_UNSUPPORTED = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(sorted(UNSUPPORTED))})(?![A-Za-z0-9])", re.IGNORECASE)
+# The `out` of T_out is one label. The `jx` of w_jx or w_jx_j is an index and a factor.
+_LABEL = re.compile(r"(?<!log)_(?:\{(?=[A-Za-z]*[aeou]))?(hat|bar|tilde|max|[A-Za-z]+[A-Za-w](?!_))(?![A-Za-z])")
+_MATHEMATICAL_LETTER = re.compile("[ℎ𝐀-𝟿]")
+_USUAL_FUNCTIONS = frozenset(map(Name, ("f", "g", "h", "u", "v", "sigma", "phi")))
+_USUAL_VARIABLES = frozenset(map(Name, "xyz"))
+_LEFT_SIDE = re.compile(r"\\?\w+\s*(?:\([^()]*\)\s*)?=")
+_FRACTION_AFTER_POWER = re.compile(r"(?:\^|\*\*) *(1|[-−] *\d+) */ *(\d+)")
+_SHOWN = 70
+
+
+def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_brackets: bool = False) -> Expr:
+    """Reads a formula in which only the standard functions are functions, so x(x + 1) is a product."""
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
+    text = _MATHEMATICAL_LETTER.sub(lambda letter: normalize("NFKC", letter[0]), text.strip().strip("$"))
+    try:
+        _refuse_unknown_words(text, words)
+        if "=" in text and (named := _LEFT_SIDE.match(text)):
+            raise ParseError(f"leave out `{named[0]}`, and give only the formula after it", named.end() - 1)
+        tree = parse(text, words | frozenset(_LABEL.findall(text)))
+        if applied := next((node for node in tree.walk() if isinstance(node, Apply) and _is_no_product(node)), None):
+            raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
+        tree = with_powers_of_e(_with_bracketed_powers(as_products(tree, lambda name: False)))
+    except ParseError as error:
+        raise InputError(_pointing_at(text, error)) from None
+    return tree if keep_brackets else ungrouped(tree)
+
+
+def refuse_ambiguous_powers(text: str) -> None:
+    """Nobody writes x^1/2 for half of x, though that is how it is read. x^3/3 is common, and stands."""
+    if found := _FRACTION_AFTER_POWER.search(text):
+        top, bottom = "".join(found[1].split()), found[2]
+        raise InputError(
+            f"`{found[0]}` can be read in two ways. Write ^({top}/{bottom}) for the power, "
+            f"or ^({top})/{bottom} to divide by {bottom}."
+        )
+
+
+def with_plain_powers(text: str) -> str:
+    """Brackets each such exponent alone, which is what calculator syntax means."""
+    return _FRACTION_AFTER_POWER.sub(r"^(\1)/\2", text)
+
+
+def refuse_transposes(f: Expr, variables: Sequence[Name]) -> None:
+    """In a function of numbers, T as an exponent is a power only where it cannot be the transpose."""
+    powers = [node for node in f.walk() if isinstance(node, Power) and node.exponent in (TRANSPOSE, -TRANSPOSE)]
+    is_a_number = list(variables) == [TRANSPOSE] or sum(node == TRANSPOSE for node in f.walk()) > len(powers)
+    if not is_a_number and any(all(map(variables_of, terms_of(power.base))) for power in powers):
+        raise InputError(
+            "`f` has a transpose, and only functions of numbers are worked here. Write it out in its entries, "
+            "such as x_1 and x_2. If T is a power, give it another letter."
+        )
+
+
+def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
+    """Rewrites each name before a bracket as a product, unless the name is a function's."""
+
+    def split(node: Expr) -> tuple[Expr, Expr] | None:
+        """Returns the name and the rest. In x(x + 1)², the power belongs to the bracket alone."""
+        match node:
+            case Apply(name, arguments, primes) if not is_function(name):
+                head = Derivative(name, order=primes, place=name.place) if primes else name
+                items, span = tuple(map(rewrite, arguments)), (name.span[1], node.span[1])
+                return head, Tuple(items, place=Place(span)) if len(items) > 1 else Group(items[0], place=Place(span))
+            case Power(base, exponent) if pair := split(base):
+                return pair[0], Power(pair[1], rewrite(exponent), place=Place((pair[1].span[0], node.span[1])))
+            case Derivative(body, None, order) if pair := split(body):
+                return pair[0], Derivative(pair[1], order=order, place=Place((pair[1].span[0], node.span[1])))
+            case Call("factorial", (body,)) if pair := split(body):
+                return pair[0], Call("factorial", (pair[1],), place=Place((pair[1].span[0], node.span[1])))
+        return None
+
+    def rewrite(node: Expr) -> Expr:
+        if isinstance(node, Product) and not node.mark:
+            factors = (part for factor in node.factors for part in split(factor) or (rewrite(factor),))
+            return Product(tuple(factors), place=node.place)
+        return Product(pair, place=node.place) if (pair := split(node)) else node.map(rewrite)
+
+    return rewrite(tree)
+
+
+def with_powers_of_e(tree: Expr) -> Expr:
+    tree = tree.map(with_powers_of_e)
+    return Power(E, tree.arguments[0]) if isinstance(tree, Call) and tree.function == "exp" else tree
+
+
+def _is_no_product(tree: Apply) -> bool:
+    """Nobody writes g(x) for g times x."""
+    first, *rest = tree.arguments
+    return bool(rest) or (tree.function in _USUAL_FUNCTIONS and isinstance(first, Name) and not tree.primes)
+
+
+def _with_bracketed_powers(tree: Expr) -> Expr:
+    """Reads e^{(2x)} and x^{(1/2)} as powers. The brackets of x^{(i)} and w^{(t + 1)} hold an index."""
+    if not (isinstance(tree, Name) and tree.upper):
+        return tree.map(_with_bracketed_powers)
+    base = replace(tree, upper=None)
+    if base != E and not isinstance(tree.upper, Neg) and all(map(_may_be_in_an_index, tree.upper.walk())):
+        return tree
+    return Power(base, _with_bracketed_powers(as_products(tree.upper, lambda name: False)), place=tree.place)
+
+
+def _may_be_in_an_index(node: Expr) -> bool:
+    if isinstance(node, Number):
+        return node.digits.isdigit()
+    return isinstance(node, Name | Sum | Neg | Product | Tuple) and node not in _USUAL_VARIABLES
+
+
+def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
+    """Without this, `sinn(x)` and `nan` would be read as products of letters."""
+    if found := _NOT_A_NUMBER.search(text):
+        raise ParseError(f"`{found[0]}` is not a number", found.start())
+    for found in _UNSUPPORTED.finditer(text):
+        if found[0] not in words:
+            raise ParseError(f"`{found[0]}` is not a known function. Write its formula out.", found.start())
+    for found in _WORD_BEFORE_BRACKET.finditer(text):
+        last = tokenize(found[0])[-1]
+        if found[0] not in {*words, "sum", "prod"} and last.kind is not FUNCTION and last.text not in GREEK:
+            advice = suggestion(found[0], sorted(FUNCTIONS))
+            raise ParseError(f"`{found[0]}` is not a known function. {advice}", found.start())
+
+
+def _pointing_at(text: str, error: ParseError) -> str:
+    first = max(0, error.position - _SHOWN)
+    excerpt = re.sub(r"\s", " ", text[first : error.position + _SHOWN])
+    reason = error.reason if error.reason.endswith((".", "?")) else f"{error.reason}."
+    place = f"cannot read the formula at character {error.position + 1}"
+    return f"{place}: {reason}\n    {excerpt}\n    {' ' * (error.position - first)}^"

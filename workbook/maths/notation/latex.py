@@ -1,0 +1,149 @@
+"""Writes a tree as LaTeX that pdflatex, GitHub and math-core all set alike."""
+
+import re
+from functools import lru_cache
+
+from workbook.maths.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Quotient, Series, Tuple
+from workbook.maths.notation.printer import Printer, is_atom, is_word
+from workbook.maths.notation.vocabulary import GREEK, OPERATOR_LIKE
+
+RELATIONS = {
+    "=": "=",
+    "≈": r"\approx",
+    "≠": r"\neq",
+    "<": "<",
+    "≤": r"\leq",
+    ">": ">",
+    "≥": r"\geq",
+    "←": r"\leftarrow",
+}
+
+_BUILT_IN = {"sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "coth"}
+_BUILT_IN |= {"ln", "lg", "log", "exp", "det", "max", "min"}
+_ACCENTS = {"hat": "hat", "bar": "bar", "tilde": "tilde", "vec": "vec", "bold": "mathbf", "cal": "mathcal"}
+_FENCES = {
+    "abs": (r"\lvert", r"\rvert"),
+    "norm": (r"\lVert", r"\rVert"),
+    "floor": (r"\lfloor", r"\rfloor"),
+    "ceil": (r"\lceil", r"\rceil"),
+}
+_TALL = re.compile(r"\\(?:frac|lim|sum|prod|begin|binom)")
+
+
+class LatexPrinter(Printer):
+    stacks_fractions = True
+
+    def number(self, tree: Number) -> str:
+        mantissa, _, exponent = tree.digits.partition("e")
+        return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+    def name(self, tree: Name) -> str:
+        text = tree.text
+        if text in GREEK or text == "inf":
+            text = r"\infty" if text == "inf" else f"\\{text}"
+        elif len(text) > 1:
+            text = rf"\mathrm{{{text}}}"
+        if tree.accent:
+            command = "boldsymbol" if tree.accent == "bold" and tree.text in GREEK else _ACCENTS[tree.accent]
+            text = f"\\{command}{{{text}}}"
+        text = self.subscripted(text, tree.sub) if tree.sub else text
+        return f"{text}^{{({self.write(tree.upper)})}}" if tree.upper else text
+
+    def subscripted(self, base: str, index: Expr) -> str:
+        return f"{base}_{_script(', '.join(map(self.write, _indices(index))))}"
+
+    def power(self, base: str, exponent: Expr) -> str:
+        while isinstance(exponent, Group):
+            exponent = exponent.inner
+        match exponent:
+            case Quotient(top, bottom) if is_atom(top) and is_atom(bottom):
+                return f"{base}^{{{self.write(top)}/{self.write(bottom)}}}"
+        return f"{base}^{_script(self.write(exponent))}"
+
+    def times(self, mark: Mark, left: Expr, right: Expr) -> str:
+        if mark == "×":
+            return r" \times "
+        # TeX would run a word and its neighbour together, and after a number it would pass for a unit.
+        if mark or any(is_word(side.base if isinstance(side, Power) else side) for side in (left, right)):
+            return r" \cdot "
+        if isinstance(left, Name) and isinstance(right, Call) and right.function in OPERATOR_LIKE - _BUILT_IN:
+            return r" \cdot "
+        closes_up = isinstance(left, Number | Group) and isinstance(right, Group)
+        # `2e-3` would be read as a number.
+        is_letter = isinstance(letter := (right.children or (right,))[0], Name) and letter.text not in ("e", "E")
+        return "" if closes_up or (isinstance(left, Number) and is_letter and not isinstance(right, Call)) else " "
+
+    def brackets(self, inner: str) -> str:
+        return rf"\left({inner}\right)" if _TALL.search(inner) else f"({inner})"
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def function(self, name: str) -> str:
+        return f"\\{name}" if name in _BUILT_IN else rf"\mathrm{{{name}}}"
+
+    def is_bare(self, tree: Call) -> bool:
+        # TeX puts no space after a name that it does not know, and a word after sin² would pass for a unit.
+        return tree.function in _BUILT_IN and not is_word(tree.arguments[0]) and super().is_bare(tree)
+
+    def call(self, tree: Call) -> str:
+        first, *rest = tree.arguments
+        match tree.function:
+            case "sqrt":
+                return rf"\sqrt{{{self.write(first)}}}"
+            case "root":
+                return rf"\sqrt[{self.write(rest[0])}]{{{self.write(first)}}}"
+            case "binom":
+                return rf"\binom{{{self.write(first)}}}{{{self.write(rest[0])}}}"
+            case "factorial":
+                return self.factorial(first)
+            case fence if fence in _FENCES:
+                (opener, closer), inner = _FENCES[fence], self.write(first)
+                grows = _TALL.search(inner)
+                text = rf"\left{opener} {inner} \right{closer}" if grows else f"{opener} {inner} {closer}"
+                return self.subscripted(text, rest[0]) if rest else text
+        return super().call(tree)
+
+    def differential(self, partial: bool) -> str:
+        return r"\partial " if partial else "d"
+
+    def nabla(self, variable: Name | None) -> str:
+        return (self.subscripted(r"\nabla", variable) if variable else r"\nabla") + " "
+
+    def series(self, tree: Series, body: str) -> str:
+        bounds = f"_{{{self.name(tree.index)}={self.write(tree.first)}}}^{{{self.write(tree.last)}}}"
+        return f"\\{tree.operator}{bounds} {body}"
+
+    def limit(self, tree: Limit, body: str) -> str:
+        return rf"\lim_{{{self.name(tree.variable)} \to {self.write(tree.target)}}} {body}"
+
+    def matrix(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
+        body = r" \\ ".join(" & ".join(map(self.write, row)) for row in rows)
+        return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+    def emphasis(self, inner: str) -> str:
+        return rf"\mathbf{{{inner}}}"
+
+    def dots(self) -> str:
+        return r"\dots"
+
+
+def _script(text: str) -> str:
+    return text if len(text) == 1 else f"{{{text}}}"
+
+
+def _indices(index: Expr) -> tuple[Expr, ...]:
+    return index.items if isinstance(index, Tuple) else (index,)
+
+
+@lru_cache(maxsize=1 << 14)
+def to_latex(tree: Expr) -> str:
+    """Remembers each part of each tree, since a paper repeats them, and so do its variants."""
+    return LatexPrinter.write(_PRINTER, tree)
+
+
+class _Remembering(LatexPrinter):
+    write = staticmethod(to_latex)
+
+
+_PRINTER = _Remembering()

@@ -1,1 +1,0 @@
-"""The mathematics that the kinds work with: differentiation, least squares and descent."""

@@ -1,0 +1,80 @@
+"""Spells text and maths as one web page that needs no network and no script.
+
+For another kind of maths or of image link, override `maths`, `own_maths`, `display` and `source`, and call the
+macros of html/pieces.jinja. What they write is legible without the page's style sheet.
+"""
+
+from base64 import b64encode
+from functools import partial
+from html import escape
+
+from markupsafe import Markup
+
+from workbook.exercise.steps import phrase
+from workbook.render.chinese import spaced
+from workbook.render.dialect import Dialect
+from workbook.render.figures.pictures import drawn
+from workbook.render.html.mathml import to_mathml
+from workbook.render.layout.view import Aligned, Line, Maths, Picture, Row, Text
+from workbook.render.phrasebook import phrasebook
+from workbook.render.xml_shapes import shape_of_mathml
+from workbook.render.xml_stencils import by_stencil
+
+_STYLES = {"plain": "{}", "bold": "<strong>{}</strong>", "italic": "<em>{}</em>", "code": "<code>{}</code>"}
+_STYLES["bold-italic"] = "<strong><em>{}</em></strong>"
+_in_a_line = by_stencil(to_mathml, shape_of_mathml, "web page")
+_in_a_display = by_stencil(partial(to_mathml, large=True), shape_of_mathml, "web page")
+
+
+def styled(text: str, style: str) -> str:
+    return _STYLES[style].format(escape(text))
+
+
+class Html(Dialect):
+    folder = "html"
+
+    def line(self, line: Line) -> str:
+        return spaced(line, self.run, "\N{THIN SPACE}")
+
+    def text(self, run: Text) -> str:
+        return styled(run.text, run.style)
+
+    def maths(self, run: Maths) -> str:
+        return _in_a_line(run.latex)
+
+    def own_maths(self, latex: str, *, displayed: bool) -> str:
+        return to_mathml(latex, large=displayed)
+
+    def code(self, text: str) -> str:
+        return f"<pre><code>{escape(text)}</code></pre>"
+
+    def source(self, picture: Picture) -> Markup:
+        """Returns what an image's `src` holds."""
+        return Markup(f"data:image/svg+xml;base64,{b64encode(drawn(picture, 'svg')).decode()}")
+
+    def unfold(self, language: str) -> Line:
+        return phrasebook(language).line(phrase("web.unfold"))
+
+    def quoted(self, line: Line) -> Markup:
+        """Returns a line's words as a CSS string, in which nothing can end the string or the style sheet."""
+        words = "".join(run.text for run in line.runs if isinstance(run, Text))
+        return Markup('"' + "".join(sign if sign.isalnum() else f"\\{ord(sign):x} " for sign in words) + '"')
+
+    def display(self, block: Aligned) -> str:
+        # A grid rather than one formula, so that on a phone a reason can move under its row and wrap.
+        return '<div class="steps">\n' + "\n".join(map(self._row, block.rows)) + "\n</div>"
+
+    def _row(self, row: Row) -> str:
+        cells = [
+            f'<span class="{side}">{_in_a_display(latex)}</span>'
+            for side, latex in (("left", row.left), ("right", row.right))
+            if latex
+        ]
+        if row.reason:
+            # The display is noted as a whole, so a reason's formulas are not noted again.
+            words = spaced(row.reason, self._unnoted, "\N{THIN SPACE}")
+            cells.append(f'<span class="{"reason" if row.right else "reason under"}">{words}</span>')
+        return "".join(cells)
+
+    def _unnoted(self, run: Text | Maths) -> str:
+        return self.maths(run) if isinstance(run, Maths) else self.run(run)

@@ -1,0 +1,1 @@
+"""Lays a page out, once for every format."""

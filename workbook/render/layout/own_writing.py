@@ -1,0 +1,29 @@
+"""Lays out what an instructor wrote in Markdown."""
+
+from collections.abc import Iterator
+
+from workbook.exercise.markup import Latex, Markup, Passage, Stretch, Tabular
+from workbook.render.chinese import without_italics
+from workbook.render.layout.grids import wrapped_grid
+from workbook.render.layout.view import Formula, Item, Line, Maths, Piece, Prose, Text
+
+
+def pieces_of(markup: Markup) -> Iterator[Piece]:
+    # A display or a table is set at the margin and so ends the open lists. An item opens at most one more.
+    open_lists = 0
+    for block in markup.blocks:
+        match block:
+            case Passage(runs, depth, marker):
+                open_lists = min(depth, open_lists + bool(marker))
+                yield Item(_line(runs), open_lists, marker) if open_lists else Prose(_line(runs))
+            case Latex(source):
+                open_lists = 0
+                yield Formula(source)
+            case Tabular(alignments, rows):
+                open_lists = 0
+                yield wrapped_grid([tuple(map(_line, row)) for row in rows], alignments)
+
+
+def _line(runs: Stretch) -> Line:
+    laid = (Maths(run.source, None) if isinstance(run, Latex) else Text(run.text, run.style) for run in runs)
+    return without_italics(Line(tuple(laid)))

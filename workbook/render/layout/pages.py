@@ -1,0 +1,283 @@
+"""Decides what a sheet and a key hold, and in what order, once for every format."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+from workbook.exercise.markup import Markup
+from workbook.exercise.paper import Document, Exercise, Paper
+from workbook.exercise.steps import (
+    Block,
+    Chain,
+    Code,
+    DataFile,
+    Display,
+    Figure,
+    Inline,
+    Paragraph,
+    Subheading,
+    Table,
+    phrase,
+)
+from workbook.frozen import replace
+from workbook.maths.expr import Expr, Matrix
+from workbook.render.chinese import has_wide, without_italics
+from workbook.render.figures.pictures import pictured
+from workbook.render.layout.displays import displayed, displayed_tree
+from workbook.render.layout.grids import gridded
+from workbook.render.layout.own_writing import pieces_of
+from workbook.render.layout.view import (
+    GAP,
+    TIE,
+    Aligned,
+    Formula,
+    Grid,
+    Item,
+    Line,
+    Maths,
+    Page,
+    Picture,
+    Piece,
+    Problem,
+    Prose,
+    Text,
+    Verbatim,
+)
+from workbook.render.layout.widths import LINE_WIDTH, depth, latex_width, line_depth, line_width
+from workbook.render.phrasebook import Phrasebook, joined, phrasebook
+
+_WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
+# What the box and its label leave of a line.
+_ANSWER_LINE = LINE_WIDTH - 4
+# Heights on a sheet, in centimetres.
+_LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
+_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
+_PICTURE, _SHORT_QUESTION, _SHORT_ANSWER, _TITLE = 9.0, 7.0, 4.0, 2.5
+# Heights are overestimated by at least this much on a full page.
+_SPARE_ESTIMATE = 1.5
+# Handwriting takes about this much more width than print.
+_HANDWRITING = 1.6
+# A sheet and its key share their questions, and variants share the exercises that are not drawn.
+_EXERCISES_KEPT = 64
+
+
+def page_of(paper: Paper, document: Document) -> Page:
+    book = phrasebook(paper.language)
+    is_key = document == "key"
+    names = [book.word("key")] * is_key + [book.word("variant", code=paper.variant)] * bool(paper.variant)
+    dot, setup = book.word("separator"), paper.setup
+    labelled = {"name": paper.student, "student-id": paper.student_id}
+    known = {label: text for label, text in labelled.items() if text}
+    unfilled = ["name"] * (not paper.student) + ["date"] * (not setup.date and not paper.student)
+    lay_out = _posed if not is_key else _answered if setup.answers_only else worked
+    preface: list[Block] = [setup.instructions] if setup.instructions else []
+    if is_key:
+        preface = [Paragraph((phrase("marking.tolerance"),))]
+    return Page(
+        title=paper.title,
+        language=paper.language,
+        details=_between(dot, [*names, _points(paper.points, book)]),
+        fields=() if is_key else tuple(map(book.word, unfilled)),
+        footer=_between(dot, [*map(book.line, known.values()), *names]),
+        page_word=book.word("page"),
+        problems=tuple(lay_out(exercise, book) for exercise in paper.exercises),
+        page_suffix=book.word("page-suffix"),
+        size=setup.size,
+        course=_between(dot, (book.line(text) for text in (setup.course, setup.date) if text)),
+        student=_between(dot, (book.word("filled", label=phrase(f"page.{key}"), text=known[key]) for key in known)),
+        instructions=_pieces(preface, book),
+    )
+
+
+@lru_cache(maxsize=_EXERCISES_KEPT)
+def worked(exercise: Exercise, book: Phrasebook) -> Problem:
+    solution, answer = exercise.solution, _answer(exercise, book)
+    return replace(
+        _asked(exercise, book),
+        working=_labelled(book.word("solution"), _pieces(solution.steps, book)),
+        answer=_labelled(book.word("answer"), answer),
+        short_answer=len(answer) > 1 and sum(map(_height, answer)) <= _SHORT_ANSWER,
+        remarks=_pieces(solution.remarks, book),
+    )
+
+
+def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
+    return replace(_asked(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
+
+
+@lru_cache(maxsize=_EXERCISES_KEPT)
+def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
+    heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
+    question = _pieces(exercise.solution.question, book)
+    # A heading and one opening line are not left at the foot of a page, nor is a short question cut in two.
+    leading = len(question) - 1 if len(question) < 3 or sum(map(_height, question)) <= _SHORT_QUESTION else 1
+    question = tuple(
+        replace(piece, leads=True) if place < leading and isinstance(piece, Prose) else piece
+        for place, piece in enumerate(question)
+    )
+    asked = Problem(heading, _points(exercise.points, book), question)
+    if (opens := exercise.opens) is None:
+        return asked
+    intro = _pieces([opens.intro] if opens.intro else [], book)
+    short = 0 < sum(map(_height, intro)) <= _SURELY_ONE_PAGE / 2
+    return replace(asked, section=opens.title or "", intro=intro, short_intro=short)
+
+
+def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
+    """Puts matrices that are merely stated along one line, if they fit there."""
+    if not isinstance(piece, Aligned) or not isinstance(chains := piece.meaning, tuple) or len(chains) < 2:
+        return None
+    if not all(len(chain.links) == 1 and isinstance(chain.sides[-1], Matrix) for chain in chains):
+        return None
+    line = _between(book.word("clause-comma") + Line((Text(GAP),)), map(book.line, chains))
+    fits = line_width(line) <= _WIDEST_INLINE and line_depth(line) <= _DEEPEST_INLINE
+    return Prose(line) if fits and not any(row.reason for row in piece.rows) else None
+
+
+@lru_cache(maxsize=_EXERCISES_KEPT)
+def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
+    asked, solution = _asked(exercise, book), exercise.solution
+    question = asked.question + _pieces(solution.aids, book)
+    blanks = _blanks(exercise, book)
+    spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
+    # The room shrinks to keep the exercise, and any title or intro, on one page, but only where that can be done.
+    under_title = spare - _TITLE * (exercise.number == 1)
+    fitting = (under_title - sum(map(_height, asked.intro)), under_title + _SPARE_ESTIMATE)
+    most = next((min(height, under_title) for height in fitting if height >= _LEAST_ROOM), _MOST_ROOM)
+    room = max(min(_room_for(solution.steps), most), _LEAST_ROOM) if exercise.space is None else exercise.space
+    posed = replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
+    return replace(posed, room_grows=exercise.space is None and posed.fits_a_page and bool(blanks))
+
+
+def _room_for(steps: Iterable[Block]) -> float:
+    sides = (link.side for step in steps if isinstance(step, Display) for chain in step.chains for link in chain.links)
+    lines = sum(len(side.rows) if isinstance(side, Matrix) else 1 for side in sides)
+    return min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * lines, _MOST_ROOM)
+
+
+def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...]:
+    """Returns the prompts in rows, with as many to a row as leave space to write the answers."""
+    parts = exercise.solution.parts
+    prompts = [
+        _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
+        for letter, part in zip(exercise.letters, parts, strict=True)
+    ]
+    answers = [_HANDWRITING * line_width(book.line(part.statement)) for part in parts]
+    needed = max([*answers, *(line_width(prompt) + 6 for prompt in prompts)], default=LINE_WIDTH)
+    across = max(1, min(int(LINE_WIDTH // needed), 2 if len(parts) == 4 else 3))
+    return tuple(tuple(prompts[start : start + across]) for start in range(0, len(prompts), across))
+
+
+def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
+    parts = zip(exercise.letters, exercise.solution.parts, strict=True)
+    answers = [_lettered(letter, book, part.statement, large=True) for letter, part in parts]
+    # Short parts share a line, as many as fit without one being broken.
+    room = _ANSWER_LINE if all(line_width(line) <= LINE_WIDTH / 2.5 for line in answers) else 0
+    lines: list[Line] = []
+    for line in answers:
+        if lines and line_width(longer := _between(Line((Text(GAP),)), [lines[-1], line])) <= room:
+            lines[-1] = longer
+        else:
+            lines.append(line)
+    return tuple(piece for line in lines for piece in _prose(line, book))
+
+
+def _lettered(letter: str, book: Phrasebook, *items: Inline, large: bool = False) -> Line:
+    label = book.word("part", letter=letter) + Line((Text(TIE),)) if letter else Line()
+    return joined((label + book.line(*items, large=large)).runs)
+
+
+def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
+    pieces: list[Piece] = []
+    for block in blocks:
+        match block:
+            case Paragraph(sentences):
+                pieces += _prose(_between(book.word("space"), map(book.line, sentences)), book)
+            case Subheading(text):
+                pieces.append(Prose(without_italics(_styled(book.line(text), "italic")), leads=True))
+            case Display(chains) if chains:
+                pieces += displayed(chains, book)
+            case Table():
+                pieces += gridded(block, book)
+            case Markup():
+                pieces += pieces_of(block.in_language(book.language))
+            case Figure():
+                pieces.append(pictured(block, book))
+            case Code(text):
+                pieces.append(Verbatim(text))
+            case DataFile(mention=mention):
+                pieces += _prose(book.line(mention), book)
+    following = [*pieces[1:], None][: len(pieces)]
+    return tuple(
+        Prose(piece.line, leads=True)
+        if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim | Formula | Picture)
+        else _side_by_side(piece, book) or piece
+        for piece, after in zip(pieces, following, strict=True)
+    )
+
+
+def _prose(line: Line, book: Phrasebook) -> Iterator[Piece]:
+    """Yields a paragraph, with any formula that is too large for a line of text displayed instead."""
+    rest = list(line.runs)
+    while wide := next((run for run in rest if isinstance(run, Maths) and _needs_displaying(run)), None):
+        position = rest.index(wide)
+        if before := joined(rest[:position]):
+            yield Prose(before, leads=True)
+        meaning, rest = wide.meaning, rest[position + 1 :]
+        assert meaning is not None
+        yield from displayed([meaning], book) if isinstance(meaning, Chain) else [displayed_tree(meaning)]
+        if rest and isinstance(rest[0], Text):
+            rest[0] = replace(rest[0], text=rest[0].text.lstrip(".,;: 。，、；："))
+    if last := joined(rest):
+        yield Prose(last)
+
+
+def _needs_displaying(run: Maths) -> bool:
+    is_large = latex_width(run.latex) > _WIDEST_INLINE or depth(run.latex) > _DEEPEST_INLINE
+    return is_large and run.meaning is not None
+
+
+def _labelled(label: Line, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    if not pieces:
+        return ()
+    first, bold = pieces[0], _styled(label, "bold")
+    if isinstance(first, Prose):
+        space = Text("" if _ends_wide(label) else " ")
+        return replace(first, line=joined((*bold.runs, space, *first.line.runs))), *pieces[1:]
+    return Prose(bold, leads=True), *pieces
+
+
+def _ends_wide(line: Line) -> bool:
+    """A full-width colon has its own space after it."""
+    return isinstance(last := line.runs[-1], Text) and has_wide(last.text[-1])
+
+
+def _styled(line: Line, style: Literal["bold", "italic"]) -> Line:
+    return Line(tuple(replace(run, style=style) if isinstance(run, Text) else run for run in line.runs))
+
+
+def _between(separator: Line, lines: Iterable[Line]) -> Line:
+    runs = [run for line in lines for run in separator.runs + line.runs]
+    return joined(runs[len(separator.runs) :])
+
+
+def _points(points: Fraction, book: Phrasebook) -> Line:
+    if points.denominator == 1:
+        return book.word("points", count=points.numerator)
+    return book.word("points", count=f"{float(points):g}" if 1000 % points.denominator == 0 else str(points))
+
+
+def _height(piece: Piece) -> float:
+    if isinstance(piece, Formula):
+        return _TALL_LINE * depth(piece.latex)
+    if isinstance(piece, Prose | Item):
+        return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 0.5 + line_depth(piece.line))
+    if isinstance(piece, Aligned):
+        return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)
+    if isinstance(piece, Picture):
+        return _PICTURE
+    if isinstance(piece, Verbatim):
+        return _TEXT_LINE * (piece.text.count("\n") + 2)
+    row_height = _TALL_LINE if piece.blank else 1.3 * _TEXT_LINE
+    return row_height * sum(max(map(line_depth, row)) for row in (piece.header, *piece.rows))

@@ -1,0 +1,1 @@
+"""Writes PDF, by way of Typst."""

@@ -1,0 +1,58 @@
+"""Compiles Typst source to PDF. A process that has loaded this module must not fork."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import typst
+from rendercv_fonts import path_of
+
+from workbook.errors import InputError
+from workbook.render.pdf.typst_maths import string
+from workbook.render.template_folder import TEMPLATES
+
+_NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
+# What a font draws for these is its own affair, and not what the writer saw.
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+_NO_PDF = "or leave out the PDF with `--format md,tex`."
+# A compiler serves one thread at a time. All of them share Typst's cache.
+_THREAD = threading.local()
+
+
+def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
+    """Other threads run meanwhile, and may compile too. PDF/A makes a missing glyph an error rather than a box."""
+    if private := _PRIVATE_USE.search(source):
+        raise _no_glyph(private[0])
+    # Typst can number only 65,535 files. Bare bytes would take a new number in each compiler, and a name takes one.
+    main: Any = {"main.typ": f'#import "/pdf/typeset.typ": typeset\n#typeset({string(source)})'.encode()}
+    if not hasattr(_THREAD, "compiler"):
+        _THREAD.compiler = typst.Compiler(main, root=TEMPLATES, font_paths=_fonts())
+    try:
+        pdf = _THREAD.compiler.compile(main, format="pdf", timestamp=0, pdf_standards="a-2b", pdf_tags=False)
+    except typst.TypstError as error:
+        if missing := _NO_GLYPH.search(error.message):
+            raise _no_glyph(re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), missing[1])) from None
+        if own_templates:
+            raise InputError(
+                f"{', '.join(map(str, own_templates))}: Typst cannot set the page: {error.message}. "
+                "Correct the template, or remove it to use the bundled one."
+            ) from None
+        raise InputError(
+            f"Typst cannot set the page: {error.message}. Shorten or simplify the longest title or formula, {_NO_PDF}"
+        ) from None
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _no_glyph(text: str) -> InputError:
+    names = "; ".join(f"U+{ord(character):04X}, {unicodedata.name(character, 'unnamed')}" for character in text)
+    return InputError(f"The PDF's fonts have no `{text}` ({names}). Replace that character, {_NO_PDF}")
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=False, font_paths=[path_of["Noto Sans"]])

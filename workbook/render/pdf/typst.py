@@ -1,0 +1,79 @@
+"""Spells text and maths as Typst."""
+
+import re
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from workbook.render.chinese import spaced
+from workbook.render.dialect import Dialect
+from workbook.render.figures.pictures import PICTURE_FORMS, drawn
+from workbook.render.layout.view import GAP, Aligned, Line, Maths, Picture, Row, Text
+from workbook.render.layout.widths import is_tall
+from workbook.render.pdf.arithmetic_as_text import as_text, split_tail
+from workbook.render.pdf.typst_maths import as_written, string, to_typst
+
+_STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});", "code": "#typed({});"}
+_STYLES["bold-italic"] = "#strong(emph({}));"
+_BESIDE_CHINESE = "#h(0.25em, weak: true);"
+_BOLD = re.compile(r"\\mathbf\{(.*)\}")
+
+
+class Typst(Dialect):
+    folder = "pdf"
+
+    def line(self, line: Line) -> str:
+        return spaced(line, self.run, _BESIDE_CHINESE)
+
+    def text(self, run: Text) -> str:
+        return _words(run.text, run.style)
+
+    def maths(self, run: Maths) -> str:
+        return _inline(run.latex)
+
+    def own_maths(self, latex: str, *, displayed: bool) -> str:
+        maths = as_written(latex)
+        return f"$ {maths} $" if displayed else _boxed(latex, maths)
+
+    def code(self, text: str) -> str:
+        return f"#code({string(text)})"
+
+    def image(self, picture: Picture) -> Markup:
+        svg = drawn(picture, PICTURE_FORMS[self.folder]).decode()
+        return Markup(f"image(bytes({string(svg)}), alt: {string(picture.alt)})")
+
+    def display(self, block: Aligned) -> str:
+        return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
+
+    def _row(self, row: Row) -> str:
+        if not row.right:
+            return f"& wide {self._reason(row.reason)}"
+        head, tail = split_tail(row.right)
+        maths = f"{to_typst(row.left)} & {to_typst(head)} {string(tail) if tail else ''}"
+        return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
+
+    def _reason(self, line: Line) -> str:
+        words = spaced(line, lambda run: self.maths(run) if isinstance(run, Maths) else self.run(run), _BESIDE_CHINESE)
+        return f"#reason[{words}]"
+
+
+@lru_cache(maxsize=8192)
+def _words(text: str, style: str) -> str:
+    parts = (_STYLES[style].format(string(part)) if part else "" for part in text.split(GAP))
+    return "#h(1.5em, weak: true) ".join(parts)
+
+
+@lru_cache(maxsize=8192)
+def _inline(latex: str) -> str:
+    bold = _BOLD.fullmatch(latex)
+    if text := as_text(bold[1] if bold else latex):
+        return _STYLES["bold" if bold else "plain"].format(string(text))
+    return _boxed(latex, to_typst(latex))
+
+
+def _boxed(latex: str, maths: str) -> str:
+    if "matrix}" in latex:
+        # Along a line, Typst would set the entries as small as subscripts.
+        maths = f"display({maths})"
+    # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
+    return f"#{'tall' if is_tall(latex) else 'box'}(${maths}$);"

@@ -1,0 +1,1 @@
+"""Writes quizzes for Moodle and Canvas."""

@@ -1,0 +1,104 @@
+"""Writes Moodle XML: a category for each exercise, and in it a cloze question for each variant."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from fractions import Fraction
+from html import escape
+from math import lcm
+
+from markupsafe import Markup
+
+from workbook.exercise.steps import phrase
+from workbook.exercise.tolerance import Window
+from workbook.frozen import replace
+from workbook.maths.rounding import significant
+from workbook.render.quiz.view import Ask, Gap, Menu, Numeric, Pool, Question, numeral
+from workbook.render.quiz.xml_templates import filled, one_line
+from workbook.render.text.plain_words import worded
+
+# Moodle would take the first for a gap, or for the mark that it leaves in place of one. Its MathJax filter turns
+# every tag between a pair of braces into text.
+_TROUBLING_BRACE = re.compile(r"\{(?=\d*:|#|[^}<]*+(?:<|$))")
+# Moodle's emoticon filter is on by default, and would show the label of part (h) as a heart.
+_SMILEYS = ":-) :) :-D ;-) :-/ V-. :-P :-p B-) ^-) 8-) :o) :-( :( 8-. :-I :-X 8-o P-| 8-[ xx-P |-. }-]"
+_SMILEY = re.compile("|".join([r"\((?:[hny ]|grr|heart|martin)\)", *map(re.escape, _SMILEYS.split())]))
+# Moodle decodes the entities in a gap once before it uses the text as HTML.
+_IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", "\n": " "})
+# A category's name has at most 255 characters, and escaping lengthens it.
+_LONGEST_TITLE = 50
+_SMALLEST = Fraction(1, 10**9)
+
+
+def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
+    # One slash would start a subcategory, and Moodle strips whatever looks like a tag.
+    name = escape(one_line(title)[:_LONGEST_TITLE], quote=False).strip("/ ").replace("/", "//")
+    return filled(
+        "moodle/quiz",
+        folder=f"$course$/{name}/" if name else "$course$/",
+        pools=pools,
+        cloze=lambda question: _cloze(question, language),
+        cdata=_cdata,
+        inert=_inert,
+        pool_name=lambda pool: worded(phrase("quiz.exercise", number=f"{pool.number:02}"), language),
+        name=lambda question: worded(phrase("quiz.question", number=question.number, code=question.variant), language),
+        base64=lambda content: b64encode(content).decode(),
+    )
+
+
+def _cdata(html: str) -> Markup:
+    """Moodle drops the space between two entities, so HTML that is escaped for XML would run words together."""
+    return Markup(f"<![CDATA[{html.replace(']]>', ']]&gt;')}]]>")
+
+
+def _cloze(question: Question, language: str) -> str:
+    # Weights are whole numbers, and each part is worth the same however many gaps it has.
+    worth = lcm(*(len(ask.gaps) for ask in question.asks))
+    question = replace(question, asks=tuple(map(_within_reach, question.asks)))
+    lines = [_inert(question.text.html), _inert(question.typing)]
+    if any(isinstance(gap, Numeric) and gap.power for ask in question.asks for gap in ask.gaps):
+        lines.append(f"<p>{escape(worded(phrase('quiz.before-power'), language))}</p>")
+    return "\n".join([*filter(None, lines), *(_ask(ask, worth // len(ask.gaps)) for ask in question.asks)])
+
+
+def _within_reach(ask: Ask) -> Ask:
+    """A number with a long run of zeros is hard to type, and Moodle's allowance for floats could take it for 0."""
+
+    def raised(gap: Gap) -> Gap:
+        if isinstance(gap, Numeric) and not gap.power and 0 < abs(gap.right[0].centre) < _SMALLEST:
+            return replace(gap, power=-significant(gap.right[0].centre, gap.places).adjusted())
+        return gap
+
+    return replace(ask, rows=tuple(tuple(map(raised, row)) for row in ask.rows))
+
+
+def _ask(ask: Ask, weight: int) -> str:
+    prompt, rows = _inert(ask.prompt), [[_gap(gap, weight) for gap in row] for row in ask.rows]
+    if len(rows) > 1:
+        cells = "".join(f"<tr>{''.join(f'<td>{gap}</td>' for gap in row)}</tr>" for row in rows)
+        return f"<p>{prompt}</p><table><tbody>{cells}</tbody></table>"
+    return f"<p>{prompt}&emsp;{', '.join(rows[0])}</p>"
+
+
+def _gap(gap: Gap, weight: int) -> str:
+    if isinstance(gap, Menu):
+        options = ("=" * (index == gap.right) + _quoted(escape(word)) for index, word in enumerate(gap.options))
+        return f"{{{weight}:MULTICHOICE:{'~'.join(options)}}}"
+    # The first match wins, so a mistake that comes close to the right value costs nothing.
+    right = [f"={_window(gap.as_typed(window))}" for window in gap.right]
+    wrong = [f"%0%{_window(gap.as_typed(one.window))}#{_quoted(_inert(one.feedback))}" for one in gap.mistakes]
+    power = f" × 10<sup>−{gap.power}</sup>" if gap.power else ""
+    return f"{{{weight}:NUMERICAL:{'~'.join(right + wrong)}}}{power}"
+
+
+def _window(window: Window) -> str:
+    return f"{numeral(window.centre)}:{numeral(window.tolerance)}"
+
+
+def _inert(html: str) -> str:
+    """Spells as entities the signs that Moodle would act on. A browser, and so MathJax, still reads the same text."""
+    return _SMILEY.sub(lambda face: f"{face[0][:-1]}&#{ord(face[0][-1])};", _TROUBLING_BRACE.sub("&#123;", html))
+
+
+def _quoted(html: str) -> str:
+    return html.translate(_IN_A_GAP)

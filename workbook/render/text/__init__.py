@@ -1,0 +1,1 @@
+"""Writes plain text."""

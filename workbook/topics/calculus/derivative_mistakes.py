@@ -1,0 +1,54 @@
+"""The known mistakes of differentiation. Each changes one rule, wherever that rule is used."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from workbook.frozen import replace
+from workbook.maths.expr import Derivative, Expr, Name, Product, as_expr
+from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.symbolic.simplify import partial, tidy
+from workbook.topics.calculus.derivative_rules import INNER, Rewrite, is_standard, rewrite
+
+_VARIATIONS: dict[str, tuple[str, Callable[..., Expr]]] = {
+    "product-of-derivatives": ("product", lambda u, v: _times(Derivative(u), Derivative(v))),
+    "inner-lost": ("chain", lambda inner, _, slope: slope.substitute({INNER: inner})),
+    "quotient-sign": ("quotient", lambda u, v: (_times(Derivative(u), v) + _times(u, Derivative(v))) / v**2),
+    "quotient-order": ("quotient", lambda u, v: (_times(u, Derivative(v)) - _times(Derivative(u), v)) / v**2),
+}
+MISTAKES = tuple(_VARIATIONS)
+# Every mistake goes through the same rules.
+_rewrite = lru_cache(maxsize=256)(rewrite)
+
+
+def varied(right: Rewrite, x: Name, mistake: str) -> Rewrite | None:
+    """Returns one use of a rule with the mistake in it, or None if it has no place there."""
+    rule, formula = _VARIATIONS[mistake]
+    if right.rule != rule or (rule == "chain" and _has_unit_slope(right.named[0], x)):
+        return None
+    return replace(right, formula=formula(*right.named))
+
+
+@lru_cache(maxsize=1024)
+def derivative(f: Expr, x: Name, order: int = 1, mistake: str | None = None) -> Expr | None:
+    """Returns the derivative as the mistake leaves it, or None if no rule on the way has a place for the mistake."""
+    slipped = False
+
+    def differentiate(piece: Expr) -> Expr:
+        nonlocal slipped
+        if mistake is None or is_standard(piece, x):
+            return partial(piece, x)
+        wrong = varied(right := _rewrite(piece, x), x, mistake)
+        slipped = slipped or wrong is not None
+        return (wrong or right).filled(differentiate)
+
+    for count in range(order):
+        f = differentiate(tidy(f) if count else f)
+    return f if slipped or mistake is None else None
+
+
+def _has_unit_slope(inner: Expr, x: Name) -> bool:
+    return Judge().compare(Derivative(inner, x), as_expr(1)).verdict is Verdict.HOLDS
+
+
+def _times(left: Expr, right: Expr) -> Expr:
+    return Product((left, right), "·")

@@ -1,0 +1,147 @@
+"""Finds where a derivative is zero, and a number on each side at which its sign can be read."""
+
+from fractions import Fraction
+from itertools import count, pairwise
+from math import ceil, floor
+from textwrap import shorten
+
+from workbook.errors import InputError
+from workbook.frozen import Frozen
+from workbook.maths.expr import Call, Expr, Name, Power, Quotient, Tuple, variables_of
+from workbook.maths.failures import Undecidable, Undefined
+from workbook.maths.judge.comparison import same
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.notation.vocabulary import TRIGONOMETRIC
+from workbook.maths.scope import Scope
+from workbook.maths.symbolic.simplify import from_sympy, has_decimals, to_sympy
+from workbook.maths.values import as_fraction, as_real
+
+_LOGARITHMS = ("ln", "lg", "log")
+_SMOOTH = ("exp", "arctan", "sinh", "cosh", "tanh")
+_NATURES = {(False, True): "minimum", (True, False): "maximum"}
+
+
+class Stationary(Frozen):
+    """The derivative keeps one sign from each of `probes` up to `place`. `rising` says which."""
+
+    place: Expr
+    probes: tuple[Fraction, Fraction]
+    rising: tuple[bool, bool]
+
+    @property
+    def nature(self) -> str:
+        return _NATURES.get(self.rising, "neither")
+
+
+class Survey(Frozen):
+    """`rejected` are zeros of the factors that are not inside the domain."""
+
+    factored: Expr
+    points: tuple[Stationary, ...]
+    rejected: tuple[Expr, ...]
+
+
+def require_surveyable(f: Expr, x: Name) -> None:
+    for name in (node.function for node in f.walk() if isinstance(node, Call) and node.depends_on(x)):
+        if name in TRIGONOMETRIC:
+            raise InputError(
+                f"`f` has {name}, which repeats, so it may have infinitely many stationary points. "
+                "Use a function without trigonometry."
+            )
+        if name not in (*_LOGARITHMS, *_SMOOTH, "sqrt", "root"):
+            raise InputError(f"`f` has {name}, which is not handled here. Use powers, exponentials and logarithms.")
+
+
+def survey(f: Expr, slope: Expr, x: Name) -> Survey:
+    def zeros(*trees: Expr) -> dict[Fraction, Expr]:
+        places = (place for tree in trees for place in _zeros(tree, x, has_decimals(f)))
+        return {as_fraction(evaluate(place)): place for place in places}
+
+    if to_sympy(slope).cancel() == 0:
+        raise InputError("`f` is constant, so every point is stationary. Give a function that varies.")
+    candidates, holes, corners = zeros(slope), zeros(*_never_zero(f)), zeros(*_never_zero(slope))
+    if any(same(as_real(a), b) for a, b in pairwise(sorted(candidates))):
+        raise InputError("two zeros of the derivative are too close to tell apart. Use shorter numbers in `f`.")
+    marks: dict[Fraction, Expr] = {}
+    for value, place in sorted({**zeros(*_radicands(f)), **corners, **holes, **candidates}.items()):
+        if not _among(value, marks):
+            marks[value] = place
+    ends = [None, *marks, None]
+    points, rejected = [], []
+    for before, (value, place), after in zip(ends, marks.items(), ends[2:], strict=False):
+        probes = _probe(value, before, -1), _probe(value, after, 1)
+        left, right = (_slope_at(f, slope, x, probe) for probe in probes)
+        if left is None or right is None or _among(value, holes):
+            rejected += [place] * _among(value, candidates)
+        elif _among(value, corners):
+            raise InputError(
+                f"the formula for the derivative has no value at {to_plain(x)} = {to_plain(place)}, though `f` has, "
+                "so that point cannot be classified. Use a function that is smooth there."
+            )
+        elif _among(value, candidates):
+            points.append(Stationary(place, probes, (left > 0, right > 0)))
+    return Survey(_factored(slope, x), tuple(points), tuple(rejected))
+
+
+def _zeros(tree: Expr, x: Name, decimals: bool) -> list[Expr]:
+    import sympy
+
+    from workbook.topics.calculus.real_zeros import Unsolved, real_zeros
+
+    expr = to_sympy(tree).rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
+    try:
+        return [from_sympy(zero, decimals=decimals) for zero in real_zeros(expr, to_sympy(x))]
+    except Unsolved:
+        raise InputError(
+            f"{shorten(to_plain(tree), 80, placeholder=' …')} = 0 cannot be solved exactly by factorising, so a "
+            "stationary point could be missed. Choose an `f` whose derivative factorises."
+        ) from None
+
+
+def _factored(slope: Expr, x: Name) -> Expr:
+    # SymPy's laws for roots and logarithms are those of complex numbers, so such a formula is left as it is.
+    expr = to_sympy(slope)
+    return from_sympy(expr.factor()) if expr.is_rational_function(to_sympy(x)) else slope
+
+
+def _never_zero(tree: Expr) -> list[Expr]:
+    found = []
+    for node in tree.walk():
+        match node:
+            case Quotient(_, bottom):
+                found.append(bottom)
+            case Power(base, exponent) if variables_of(exponent) or as_fraction(evaluate(exponent)) <= 0:
+                found.append(base)
+            case Call(name, (argument, *bases)) if name in _LOGARITHMS:
+                found += [argument, *bases, *(base - 1 for base in bases)]
+    return [part for part in found if variables_of(part)]
+
+
+def _radicands(tree: Expr) -> list[Expr]:
+    def is_root(node: Expr) -> bool:
+        if isinstance(node, Power):
+            return not variables_of(node.exponent) and bool(as_fraction(evaluate(node.exponent)) % 1)
+        return isinstance(node, Call) and node.function in ("sqrt", "root")
+
+    return [node.children[0] for node in tree.walk() if is_root(node) and variables_of(node)]
+
+
+def _among(value: Fraction, places: dict[Fraction, Expr]) -> bool:
+    return any(same(as_real(value), place) for place in places)
+
+
+def _probe(start: Fraction, end: Fraction | None, direction: int) -> Fraction:
+    """Returns the first number with the fewest decimal places that is past `start` and short of `end`."""
+    scales = (scale * 10**places for places in count() for scale in (1, 2))
+    steps = (Fraction(floor(start * s) + 1 if direction > 0 else ceil(start * s) - 1, s) for s in scales)
+    return next(probe for probe in steps if end is None or (end - probe) * direction > 0)
+
+
+def _slope_at(f: Expr, slope: Expr, x: Name, place: Fraction) -> Fraction | None:
+    try:
+        return as_fraction(evaluate(Tuple((f, slope)), Scope({x: place})).entries[1])
+    except Undefined:
+        return None
+    except Undecidable as error:
+        raise InputError(f"the sign of the derivative cannot be found: {error}. Use smaller numbers in `f`.") from None

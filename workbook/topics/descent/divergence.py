@@ -1,0 +1,57 @@
+"""Decides whether descent on a quadratic diverges.
+
+There a step multiplies the gradient by a fixed symmetric matrix, so growth in any one step proves divergence.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm
+from operator import mul
+
+from workbook.frozen import replace
+from workbook.maths.values import as_fraction, is_exact
+from workbook.topics.descent.run import Run
+from workbook.topics.descent.step import Batch, Descent, State, Vector, dot
+
+_STEPS_AHEAD, _BITS_AHEAD = 200, 20_000
+
+
+def gradient_grows(descent: Descent, run: Run) -> bool:
+    """Whether the gradient would grow if the run went on, with nothing rounded."""
+    last = run.steps[-1]
+    if not any(abs(entry) > 1e-20 for entry in last.gradient.kept) or last.after.point == last.before.point:
+        return False
+    unrounded = replace(descent, carried_places=None)
+    first, second = _gradients(unrounded, tuple(map(as_fraction, last.after.point)), last.batch)
+    # The margin keeps the rounding of reals from passing an endless oscillation off as growth.
+    if as_fraction(dot(second, second)) > as_fraction(dot(first, first)) * (1 + Fraction(1, 10**20)):
+        return True
+    # Carried rounding may wipe out an entry that is still small.
+    return descent.carried_places is None and _grows_later(descent, run.steps[0].before.point, last.batch)
+
+
+def _gradients(descent: Descent, point: Vector, batch: Batch) -> list[Vector]:
+    return [step.gradient.kept for step in descent.walk(State(point), [batch] * 2)]
+
+
+def _grows_later(descent: Descent, start: Vector, batch: Batch) -> bool:
+    """A direction that diverges may be hidden at first by a larger one that shrinks."""
+    axes = range(len(start))
+    points = [start, *(tuple(entry + (place == axis) for place, entry in enumerate(start)) for axis in axes)]
+    gradient, *moved = slopes = [descent.step(State(point), batch).gradient.kept for point in points]
+    if not all(is_exact(entry) for slope in slopes for entry in slope):
+        return False
+    factor = [[(i == j) - descent.rate * (moved[i][j] - gradient[j]) for j in axes] for i in axes]
+    if all(sum(map(abs, row)) <= 1 for row in factor):
+        return False
+    (rows, unit), ([vector], _) = _in_whole_numbers(factor), _in_whole_numbers([gradient])
+    size = max(abs(entry).bit_length() for row in rows for entry in row)
+    for _ in range(min(_STEPS_AHEAD, _BITS_AHEAD // size) + 1):
+        before, vector = vector, [sum(map(mul, row, vector)) for row in rows]
+    return bool(sum(map(mul, vector, vector)) > unit**2 * sum(map(mul, before, before)))
+
+
+def _in_whole_numbers(rows: Sequence[Vector | list[Fraction]]) -> tuple[list[list[int]], int]:
+    """Returns the rows times their common denominator, and that. Fractions would be far slower to multiply."""
+    unit = lcm(*(entry.denominator for row in rows for entry in row))
+    return [[int(entry * unit) for entry in row] for row in rows], unit

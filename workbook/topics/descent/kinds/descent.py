@@ -1,0 +1,306 @@
+"""Gradient descent on a function of one or several variables."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice, pairwise
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import readers
+from workbook.exercise.conventions import state_angles, state_meanings
+from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.kind import Answers, Kind
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Inline, Link, listing
+from workbook.exercise.variables import require_one_each, usual_variables, variables_key
+from workbook.exercise.working import Working
+from workbook.frozen import replace
+from workbook.maths.domain import sorted_variables
+from workbook.maths.expr import Derivative, Expr, Gradient, Name, Neg, point, total
+from workbook.maths.failures import Undecidable, Undefined
+from workbook.maths.notation.formula import refuse_transposes
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.rounding import round_to, write_exact
+from workbook.maths.scope import Near
+from workbook.maths.values import Exact, as_fraction, vector
+from workbook.topics.calculus.derivative_rules import needs_only_the_table, require_rules
+from workbook.topics.calculus.differentiation import Differentiator
+from workbook.topics.descent import report
+from workbook.topics.descent.divergence import gradient_grows
+from workbook.topics.descent.draws import draw_rate, round_numbers_below
+from workbook.topics.descent.figures import descent_figure
+from workbook.topics.descent.iteration import Iteration, free_name, rate_name
+from workbook.topics.descent.rework import SURFACE_MISTAKES, Course, course_on
+from workbook.topics.descent.run import Ending, Run, attempt
+from workbook.topics.descent.step import Batch, Descent, State, Vector, dot
+from workbook.topics.descent.surface import Surface, surface
+
+_WHOLE: Batch = (0,)
+_DRAWN_STEPS = 3
+_STEPS_TRIED = 12
+_STEPS_AHEAD = 40
+_LET_THROUGH, _IN_TENTHS = 0.02, 0.25
+# The symbols of a function times its variables.
+_LARGEST_WORKED = 100
+_UNITS = tuple(map(Fraction, ("1", "0.1", "20", "0.001", "1000")))
+_NONZERO = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    f: Expr = key(readers.formula, "The function to minimise.")
+    variables: tuple[Name, ...] | None = variables_key()
+    start: tuple[Fraction, ...] = key(
+        readers.list_of(readers.number, limits.VARIABLES), "The starting point: a number for each variable."
+    )
+    rate: Fraction = key(readers.positive, "The learning rate.")
+    steps: int = key(readers.whole(1, limits.STEPS), "How many steps to take.")
+
+
+def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.f):
+        refuse_transposes(asked.f, asked.variables or ())
+    variables = asked.variables
+    if not is_drawn(asked.f):
+        used = tuple(sorted_variables(asked.f))
+        if not used:
+            raise InputError("`f` has no variable, so there is nothing to descend. Give a function such as x^2.")
+        variables = variables or used
+        if missing := [name for name in used if name not in variables]:
+            raise InputError(f"`f` uses {to_plain(missing[0])}, which is not in `variables`. Add it there.")
+        if len(variables) > limits.VARIABLES:
+            raise InputError(f"`f` has {len(variables)} variables, and the most is {limits.VARIABLES}.")
+    if variables and not is_drawn(asked.start):
+        require_one_each("start", asked.start, variables)
+    if variables and not is_drawn(asked.steps):
+        report.require_affordable(asked.steps, len(variables))
+    return replace(asked, variables=variables)
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    variables = asked.variables or usual_variables(2 if is_drawn(asked.start) else len(asked.start))
+    keys = replace(fill(asked, steps=_DRAWN_STEPS), variables=variables)
+    if is_drawn(asked.f):
+        return _draw_bowl(keys, variables, random)
+    if not is_drawn(asked.start) and not is_drawn(asked.rate):
+        return keys
+    shape = surface(asked.f, variables)
+    if is_drawn(asked.start):
+        keys = replace(keys, start=_draw_start(shape, random))
+    for rate in [asked.rate] if not is_drawn(asked.rate) else islice(round_numbers_below(1), random.randrange(3), 30):
+        moves, goes_downhill = _tried(asked.f, variables, rate, keys.start, min(keys.steps, _STEPS_TRIED))
+        if not moves:
+            return None if is_drawn(asked.start) else fill(keys, rate=rate)
+        # On a quadratic the given rate decides whether the run diverges, wherever it starts.
+        if goes_downhill or (shape.is_quadratic and not is_drawn(asked.rate)):
+            keys = fill(keys, rate=rate)
+            # Some functions hide a mistake from every start, so now and then one is let through.
+            hides = is_drawn(asked.start) and _course(keys).hides_a_mistake()
+            return None if hides and random.random() > _LET_THROUGH else keys
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _tried(f: Expr, variables: tuple[Name, ...], rate: Exact, start: Vector, steps: int) -> tuple[bool, bool]:
+    """Whether a run moves at all, and whether it goes downhill. Draws try the same few starts many times."""
+    shape = surface(f, variables)
+    trial = attempt(Descent(shape.slope, rate), State(start), [_WHOLE] * steps)
+    moves = bool(trial.steps) and any(trial.steps[0].gradient.kept)
+    return moves, moves and _goes_downhill(shape, trial)
+
+
+def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
+    """Draws small whole numbers where the domain has any, and now and then tenths, which widen the pool."""
+    centres = [
+        round_to(near.centre, 3) if isinstance(near := shape.domain.get(x), Near) else 0 for x in shape.variables
+    ]
+
+    def fits(unit: Fraction) -> bool:
+        states = (State(tuple(centre + count * unit for centre in centres)) for count in _NONZERO)
+        return any(attempt(Descent(shape.slope, 0), state, [_WHOLE]).steps for state in states)
+
+    unit = next(filter(fits, _UNITS), _UNITS[0])
+    if random.random() < _IN_TENTHS:
+        return tuple(centre + random.choice((-1, 1)) * random.randint(1, 49) * unit / 10 for centre in centres)
+    return tuple(centre + random.choice(_NONZERO) * unit for centre in centres)
+
+
+def _draw_bowl(keys: Keys, variables: tuple[Name, ...], random: Random) -> Keys | None:
+    """Draws a sum of ax² + bx, whose lowest point has whole coordinates."""
+    unit = 1 if is_drawn(keys.rate) or keys.rate < Fraction(1, 2) else next(round_numbers_below(1 / (2 * keys.rate)))
+    squares = [unit * random.randint(1, 4) for _ in variables]
+    lowest = [random.choice(_NONZERO) for _ in variables]
+    start = tuple(Fraction(random.choice(_NONZERO)) for _ in variables)
+    keys = fill(keys, start=start, rate=draw_rate(random, 2 * max(squares)))
+    if any(a * keys.rate >= 1 or 2 * a * keys.rate == 1 for a in squares):
+        return None
+    if any(first == last for first, last in zip(keys.start, lowest, strict=True)):
+        return None
+    terms = [_term(a, x**2) for a, x in zip(squares, variables, strict=True)]
+    terms += [_term(-2 * a * centre, x) for a, centre, x in zip(squares, lowest, variables, strict=True)]
+    return fill(keys, f=total([*terms, write_exact(random.randint(1, 20))]))
+
+
+def _term(coefficient: Fraction | int, power: Expr) -> Expr:
+    if coefficient < 0:
+        return Neg(_term(-coefficient, power))
+    return power if coefficient == 1 else write_exact(coefficient) * power
+
+
+def _goes_downhill(shape: Surface, trial: Run) -> bool:
+    if trial.ending is not Ending.FINISHED or not all(any(step.gradient.kept) for step in trial.steps):
+        return False
+    points = [trial.steps[0].before.point, *(step.after.point for step in trial.steps)]
+    try:
+        heights = [as_fraction(shape.height(place)) for place in points]
+    except Undecidable:
+        return False
+    return all(after < before for before, after in pairwise(heights))
+
+
+def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
+    """Each step shows in the answers, a quadratic has a whole start, and on other functions no step overshoots."""
+    assert given.variables
+    if decimals < Settings().decimals and not _course(given).shows_each_step(decimals):
+        return False
+    if is_drawn(asked.f):
+        return True
+    if (shape := surface(given.f, given.variables)).is_quadratic:
+        return not is_drawn(asked.start) or all(entry.denominator == 1 for entry in given.start)
+    trial = attempt(Descent(shape.slope, given.rate), State(given.start), [_WHOLE] * (_DRAWN_STEPS + 1))
+    return all(dot(first.gradient.kept, second.gradient.kept) > 0 for first, second in pairwise(trial.steps))
+
+
+def work(given: Keys, working: Working) -> Answers:
+    working.keeps_small = False
+    assert given.variables
+    variables, settings = given.variables, working.settings
+    shape = surface(given.f, variables)
+    descent = Descent(shape.slope, given.rate, carried_places=report.carried_places(settings))
+    run = report.usable_run(descent, State(given.start), [_WHOLE] * given.steps, settings.decimals)
+    _require_defined_at_the_end(shape, run)
+
+    symbol = _point_name(variables, settings.weight_symbol)
+    rate = rate_name(working, [*variables, symbol])
+    f = free_name(None, "fJ", [*variables, symbol, rate])
+    g = free_name(None, "g", [*variables, symbol, rate, f])
+    iteration = Iteration(working, symbol, variables, rate, len(run.steps))
+
+    for name, meaning in shape.domain.items():
+        working.mean(name, meaning)
+    working.question.say("question", function=working.define_function(f, variables, given.f), count=given.steps)
+    if symbol not in variables:
+        working.question.say("layout", layout=iteration.layout())
+    working.question.say("start", start=iteration.start(given.start), rate=working.given(rate, given.rate))
+    state_meanings(working, [given.f])
+    state_angles(working, [given.f])
+    iteration.ask(given.steps)
+
+    def slope_at(*place: Expr) -> Expr:
+        return f(*place, primes=1) if len(variables) == 1 else Gradient(f(*place))
+
+    _write_gradient(working, shape, f, slope_at(*variables), frozenset([*variables, symbol, rate, f, g]))
+    working.steps.say("rule", rule=iteration.rule(slope_at(symbol)))
+    rows: list[list[Inline]] = []
+    for number in iteration.asked:
+        step, slope = run.steps[number - 1], g.at(number - 1)
+        if number in iteration.shown:
+            iteration.resume(number, run)
+            working.steps.heading("step", step=number)
+            place = dict(zip(variables, iteration.entries(number - 1), strict=True))
+            computed = vector(step.sample_gradients[0].computed)
+            line = working.let(slope, point(shape.partials).substitute(place), computed, carry=True)
+            working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
+            iteration.update(number, slope, step.point.computed)
+        else:
+            iteration.pass_over(number, slope, step)
+        iteration.part(number, run)
+        rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
+    header = (
+        working.phrase("step-column"),
+        working.phrase("gradient-column"),
+        working.phrase("point-column", point=symbol),
+    )
+    iteration.tables(header, rows, known=1)
+
+    report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run))
+    report.remark_on_rounding(iteration, descent, run)
+    working.figure(working.remarks, lambda: descent_figure(shape, f, run))
+    return report.path_answers(run)
+
+
+def _point_name(variables: tuple[Name, ...], wanted: Name | None) -> Name:
+    """Returns the one variable, θ for (θ₁, θ₂), or else a letter of the point's own."""
+    if any(name.upper for name in variables):
+        return free_name(wanted, "wp", variables)
+    if len(variables) == 1:
+        return variables[0]
+    if len({name.text for name in variables}) == 1 and all(name.sub for name in variables):
+        return Name(variables[0].text)
+    return free_name(wanted, "wp", variables)
+
+
+def _write_gradient(working: Working, shape: Surface, f: Name, gradient: Expr, taken: frozenset[Name]) -> None:
+    """States the gradient. Where that takes more than the table, the rules are shown first."""
+    is_several = len(shape.variables) > 1
+    leads: list[Expr] = [Derivative(f, x, partial=True) for x in shape.variables] if is_several else [gradient]
+    is_worked = _is_worth_working(shape)
+    if is_worked:
+        differentiator = Differentiator(working, taken, is_partial=is_several)
+        for x, lead in zip(shape.variables, leads, strict=True):
+            if is_several:
+                working.steps.heading("gradient.holding", x=x, others=listing(y for y in shape.variables if y != x))
+            result = differentiator.work(lead, shape.f, x)
+    if is_several:
+        working.steps.say("gradient")
+        working.steps.show(working.claim(gradient, point(leads), point(shape.partials)))
+    elif not is_worked or result != shape.partials[0]:
+        working.steps.say("derivative", derivative=working.claim(gradient, shape.partials[0]))
+
+
+def _is_worth_working(shape: Surface) -> bool:
+    """Whether a partial needs the product, quotient or chain rule, and is neither linear nor too long to work."""
+    if shape.is_quadratic or len(shape.variables) * sum(1 for _ in shape.f.walk()) > _LARGEST_WORKED:
+        return False
+    try:
+        require_rules(shape.f, shape.variables)
+    except InputError:
+        return False
+    return not all(needs_only_the_table(shape.f, x) for x in shape.variables)
+
+
+def _require_defined_at_the_end(shape: Surface, run: Run) -> None:
+    end = run.steps[-1].after.point
+    try:
+        shape.height(end)
+    except Undecidable as error:
+        if isinstance(error, Undefined):
+            raise report.outside_domain(len(run.steps), end, str(error)) from None
+
+
+def _diverges(shape: Surface, descent: Descent, run: Run) -> bool:
+    if shape.is_quadratic:
+        return gradient_grows(descent, run)
+    return attempt(descent, run.steps[-1].after, [_WHOLE] * _STEPS_AHEAD).ending is Ending.OVERFLOW
+
+
+def _course(given: Keys) -> Course:
+    assert given.variables
+    return course_on(surface(given.f, given.variables), given.rate, given.start, given.steps)
+
+
+KIND = Kind(
+    name="descent",
+    summary="Gradient descent on a function of one or several variables.",
+    example='f = "theta_1^2 + theta_2^2"\nstart = [1, 3]\nrate = 0.1\nsteps = 2',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    prefers=prefers,
+    work=work,
+    rework=lambda given, tried: _course(given).rework(tried),
+    mistakes=SURFACE_MISTAKES,
+    carries=True,
+)

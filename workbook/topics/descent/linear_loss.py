@@ -1,0 +1,102 @@
+"""The squared loss of a linear model: its formulas, from SymPy, and its gradient in numbers."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+
+from workbook.frozen import Frozen
+from workbook.maths.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
+from workbook.maths.judge.scalars import multiply, subtract
+from workbook.topics.descent.step import Slope, Vector, dot
+from workbook.topics.matrices.arithmetic import plain
+
+SAMPLE, COUNT, X, Y = Name("j"), Name("m"), Name("x"), Name("y")
+
+
+class Loss(Frozen):
+    halved: bool
+    averaged: bool
+
+    @property
+    def factor(self) -> int:
+        return 1 if self.halved else 2
+
+
+LOSSES = {
+    "half-mean": Loss(halved=True, averaged=True),
+    "mean": Loss(halved=False, averaged=True),
+    "half-sum": Loss(halved=True, averaged=False),
+    "sum": Loss(halved=False, averaged=False),
+}
+
+
+class Model(Frozen):
+    """A linear model's formulas. Several weights are numbered, and the intercept is number 0."""
+
+    symbol: Name
+    features: int
+    intercept: bool
+    loss: Loss
+
+    @property
+    def weights(self) -> tuple[Name, ...]:
+        numbers = range(0 if self.intercept else 1, self.features + 1)
+        return (self.symbol,) if len(numbers) == 1 else tuple(map(self.symbol.at, numbers))
+
+    def inputs(self, sample: Expr | None) -> list[Name]:
+        """Returns the names of one sample's features, or with None those of any input."""
+        if self.features == 1:
+            return [X.at(sample) if sample else X]
+        numbers = map(as_expr, range(1, self.features + 1))
+        return [X.at(Tuple((sample, number)) if sample else number) for number in numbers]
+
+    def prediction(self, weights: Sequence[Name], sample: Expr | None) -> Expr:
+        terms = [weight * x for weight, x in zip(weights[self.intercept :], self.inputs(sample), strict=True)]
+        return total([*weights[: self.intercept], *terms])
+
+    def residual(self, weights: Sequence[Name], sample: Expr) -> Expr:
+        return self.prediction(weights, sample) - Y.at(sample)
+
+    def sample_loss(self) -> Expr:
+        square = self.residual(self.weights, SAMPLE) ** 2
+        return as_expr(1) / 2 * square if self.loss.halved else square
+
+    def total_loss(self) -> Expr:
+        squares = Series(self.residual(self.weights, SAMPLE) ** 2, SAMPLE, as_expr(1), COUNT)
+        if self.loss.averaged:
+            return 1 / (2 * COUNT if self.loss.halved else COUNT) * squares
+        return as_expr(1) / 2 * squares if self.loss.halved else squares
+
+    def sample_gradient(self, weights: Sequence[Name], sample: Expr) -> Expr:
+        factor, places = _derived(self.features, self.intercept, self.loss.halved)
+        inputs = self.inputs(sample)
+        direction = point([as_expr(1) if place is None else inputs[place] for place in places])
+        return Product((*([as_expr(factor)] if factor != 1 else []), self.residual(weights, sample), direction))
+
+
+@cache
+def _derived(features: int, intercept: bool, halved: bool) -> tuple[int, tuple[int | None, ...]]:
+    """Differentiates one sample's loss. Each partial is factor × residual × a feature, or × 1 where None."""
+    import sympy
+
+    inputs = sympy.symbols(f"x:{features}")
+    weights = sympy.symbols(f"w:{features + intercept}")
+    row = [1] * intercept + list(inputs)
+    residual = sum(weight * entry for weight, entry in zip(weights, row, strict=True)) - sympy.Symbol("y")
+    loss = residual**2 / (2 if halved else 1)
+    partials = [sympy.cancel(loss.diff(weight) / residual).as_coeff_Mul() for weight in weights]
+    [factor] = {int(coefficient) for coefficient, _ in partials}
+    return factor, tuple(None if rest == 1 else inputs.index(rest) for _, rest in partials)
+
+
+def sample_slope(rows: Sequence[Sequence[Fraction]], targets: Sequence[Fraction], loss: Loss) -> Slope:
+    """Returns the gradient of one sample's loss, for rows that include the intercept's 1."""
+    inputs = [tuple(map(plain, row)) for row in rows]
+    directions = [tuple(loss.factor * entry for entry in row) for row in inputs]
+    outputs = list(map(plain, targets))
+
+    def slope(sample: int, weights: Vector) -> Vector:
+        residual = subtract(dot(weights, inputs[sample]), outputs[sample])
+        return tuple(multiply(residual, entry) for entry in directions[sample])
+
+    return slope

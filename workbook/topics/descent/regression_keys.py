@@ -1,0 +1,246 @@
+"""The keys of a regression descent: what they mean, how they must agree, and how those left out are drawn."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from random import Random
+from typing import TypeVar
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import readers
+from workbook.exercise.keys import fill, is_drawn, key
+from workbook.frozen import replace
+from workbook.topics.descent.draws import draw_order, draw_rate, round_numbers_below
+from workbook.topics.descent.linear_loss import LOSSES, sample_slope
+from workbook.topics.descent.mistakes import MISTAKES
+from workbook.topics.descent.report import require_affordable
+from workbook.topics.descent.rework import Course
+from workbook.topics.descent.step import Batch, Descent, State, dot
+
+T = TypeVar("T")
+Rows = tuple[tuple[Fraction, ...], ...]
+_SAMPLES, _FEATURES = limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND
+_STEPS_TRIED = 6
+_FEW_SAMPLES = 4
+# Answers this close may round alike at the usual four places.
+_ROUNDING_MARGIN = Fraction(3, 10_000)
+
+
+def _flat(rows: tuple[tuple[T, ...], ...]) -> tuple[T | tuple[T, ...], ...]:
+    return tuple(row[0] if len(row) == 1 else row for row in rows)
+
+
+def _nested(items: tuple[T | tuple[T, ...], ...]) -> tuple[tuple[T, ...], ...]:
+    return tuple(item if isinstance(item, tuple) else (item,) for item in items)
+
+
+def _sample_number(raw: object) -> int:
+    if (value := readers.number(raw)).denominator != 1 or value < 1:
+        raise InputError(f"there is no sample {raw}. Samples are numbered 1, 2, 3 and so on.")
+    return value.numerator
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    x: tuple[Fraction | tuple[Fraction, ...], ...] = key(
+        lambda raw: _flat(readers.rows(_SAMPLES, _FEATURES)(raw)), "The inputs: a list, or a row for each sample."
+    )
+    y: tuple[Fraction, ...] = key(readers.list_of(readers.number, _SAMPLES), "The targets, one for each sample.")
+    method: str = key(readers.one_of("full", "sgd", "minibatch", "sag"), "full, sgd, minibatch or sag.", "full")
+    intercept: bool = key(readers.flag, "Whether the model has an intercept, which is its first weight.", False)
+    start: tuple[Fraction, ...] | None = key(
+        readers.list_of(readers.number, _FEATURES + 1), "The starting weights. By default all are 0.", None
+    )
+    rate: Fraction = key(readers.positive, "The learning rate.")
+    steps: int = key(readers.whole(1, limits.STEPS), "How many steps to take. With `order`, it is that list's length.")
+    order: tuple[int | tuple[int, ...], ...] | None = key(
+        readers.list_of(readers.list_of(_sample_number, _SAMPLES), limits.STEPS),
+        "The sample for each step, numbered from 1. For minibatch, a list for each step. Not for full.",
+    )
+    loss: str = key(
+        readers.one_of(*LOSSES), "half-mean (Σr²/2m), mean (Σr²/m), half-sum (Σr²/2) or sum (Σr²).", "half-mean"
+    )
+    samples: int | None = key(readers.whole(1, _SAMPLES), "How many samples to draw.", None, steers=True)
+    features: int | None = key(readers.whole(1, _FEATURES), "How many features to draw.", None, steers=True)
+    batch_size: int | None = key(readers.whole(1, _SAMPLES), "The size of a drawn mini-batch.", None, steers=True)
+
+    @property
+    def rows(self) -> Rows:
+        return _nested(self.x)
+
+    @property
+    def design(self) -> Rows:
+        return tuple((Fraction(1), *row) for row in self.rows) if self.intercept else self.rows
+
+    @property
+    def visits(self) -> tuple[tuple[int, ...], ...]:
+        """The entries of `order` as lists, and none while there is no order."""
+        return () if self.order is None or is_drawn(self.order) else _nested(self.order)
+
+    @property
+    def batches(self) -> list[Batch]:
+        if self.method == "full":
+            return [tuple(range(len(self.x)))] * self.steps
+        return [tuple(number - 1 for number in visit) for visit in self.visits]
+
+    @property
+    def first_state(self) -> State:
+        zero = (0,) * (len(self.rows[0]) + self.intercept)
+        return State(self.start or zero, (zero,) * len(self.x) if self.method == "sag" else ())
+
+    def descent(self, carried_places: int | None = None) -> Descent:
+        loss = LOSSES[self.loss]
+        return Descent(sample_slope(self.design, self.y, loss), self.rate, loss.averaged, carried_places)
+
+    def course(self) -> Course:
+        absent = "factor-lost" if LOSSES[self.loss].halved else "factor-added"
+        return Course(self.descent(), self.first_state, self.batches, [name for name in MISTAKES if name != absent])
+
+
+def settle(asked: Keys) -> Keys:
+    samples, features = _sample_count(asked), _feature_count(asked)
+    _check_order(asked, samples)
+    if asked.method == "full":
+        asked = replace(asked, order=None)
+    elif visits := asked.visits:
+        asked = replace(asked, steps=len(visits), order=visits if asked.method == "minibatch" else _flat(visits))
+    if samples and not is_drawn(asked.steps):
+        terms = samples if asked.method in ("full", "sag") else max(map(len, asked.visits), default=1)
+        require_affordable(asked.steps, terms * ((features or 1) + asked.intercept))
+    return asked
+
+
+def _sample_count(asked: Keys) -> int | None:
+    counts = {name: len(values) for name, values in (("x", asked.x), ("y", asked.y)) if not is_drawn(values)}
+    if len(set(counts.values())) > 1:
+        raise InputError(f"`x` has {_counted(counts['x'])}, but `y` has {counts['y']}. Give one `y` for each sample.")
+    for name, count in counts.items():
+        if asked.samples not in (None, count):
+            raise InputError(f"`samples` is {asked.samples}, but `{name}` has {count}. Leave `samples` out.")
+    return next(iter(counts.values()), asked.samples)
+
+
+def _feature_count(asked: Keys) -> int | None:
+    count = asked.features if is_drawn(asked.x) else len(asked.rows[0])
+    if asked.features not in (None, count):
+        raise InputError(f"`features` is {asked.features}, but `x` has {count}. Leave `features` out.")
+    if asked.start is None:
+        return count
+    count = count or min(max(len(asked.start) - asked.intercept, 1), _FEATURES)
+    if len(asked.start) != count + asked.intercept:
+        which = "the intercept first, then one for each feature" if asked.intercept else "one for each feature"
+        needed = _counted(count + asked.intercept, "weight")
+        raise InputError(f"`start` needs {needed} ({which}), but has {len(asked.start)}.")
+    return count
+
+
+def _check_order(asked: Keys, samples: int | None) -> None:
+    visits, size = asked.visits, asked.batch_size
+    source = next((name for name in ("x", "y") if not is_drawn(getattr(asked, name))), None)
+    available = f"`{source}` has {_counted(samples or 0)}" if source else f"`samples` is {samples}"
+    if size and asked.method != "minibatch":
+        raise InputError('`batch_size` is for `method = "minibatch"`. Set that, or leave `batch_size` out.')
+    if size and samples and size > samples:
+        raise InputError(f"`batch_size` is {size}, but {available}.")
+    if not visits:
+        return
+    if asked.method == "full":
+        raise InputError("`order` is given, but full descent uses every sample. Set `method` to sgd, minibatch or sag.")
+    if not is_drawn(asked.steps) and asked.steps != len(visits):
+        raise InputError(
+            f"`steps` is {asked.steps}, but `order` has {_counted(len(visits), 'step')}. Leave `steps` out."
+        )
+    if size and size != (largest := max(map(len, visits))):
+        raise InputError(f"`batch_size` is {size}, but `order` has a batch of {largest}. Leave `batch_size` out.")
+    for step, visit in enumerate(visits, 1):
+        if len(visit) > 1 and asked.method != "minibatch":
+            raise InputError(
+                f"`order` has {len(visit)} samples at step {step}, but {asked.method} takes one a step. "
+                'List them one by one, or set `method = "minibatch"`.'
+            )
+        if len(set(visit)) < len(visit):
+            raise InputError(f"`order` names a sample twice in the batch of step {step}. List each once.")
+        if max(visit) > (samples or _SAMPLES):
+            limit = available if samples else f"the most is {_SAMPLES}"
+            raise InputError(f"`order` names sample {max(visit)}, but {limit}.")
+
+
+def _counted(count: int, noun: str = "sample") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    features, in_batches = _feature_count(asked) or 1, asked.method == "minibatch"
+    least = max(3 + in_batches, features + asked.intercept + 1, (asked.batch_size or 0) + 1, *map(max, asked.visits))
+    samples = _sample_count(asked) or min(least, _SAMPLES)
+    # SAG is worth working only as far as its first stored gradient is replaced.
+    keys = fill(asked, steps=min(samples + 1, _STEPS_TRIED) if asked.method == "sag" else 3)
+    if is_drawn(keys.order):
+        size = asked.batch_size or (min(2, samples) if in_batches else 1)
+        order = draw_order(random, samples, size, keys.steps)
+        keys = replace(keys, order=tuple(tuple(sample + 1 for sample in batch) for batch in order))
+    if is_drawn(asked.x):
+        if (rows := _draw_inputs(keys, samples, features, random)) is None:
+            return None
+        keys = replace(keys, x=_flat(rows))
+    if is_drawn(asked.y):
+        weights = tuple(random.choice((-2, -1, 1, 2, 3, 4)) for _ in keys.design[0])
+        keys = replace(keys, y=tuple(Fraction(dot(weights, row) + random.randint(-2, 2)) for row in keys.design))
+    if is_drawn(asked.rate):
+        keys = replace(keys, rate=draw_rate(random, _curvature(keys)))
+    avoidable = all(map(any, keys.design)) if is_drawn(asked.y) else is_drawn(asked.x) and all(asked.y)
+    if avoidable and _stalls(keys):
+        return None
+    # With many samples or a given rate, every step may be too short for that margin.
+    margin = _ROUNDING_MARGIN if is_drawn(asked.rate) and samples <= _FEW_SAMPLES else 0
+    # Given data can hide a mistake whatever else is drawn.
+    return None if is_drawn(asked.x) and is_drawn(asked.y) and keys.course().hides_a_mistake(margin) else keys
+
+
+def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Rows | None:
+    """Draws distinct rows of small whole numbers, scaled down if the given rate would diverge on them."""
+    if not is_drawn(keys.rate) and (least := _curvature(replace(keys, x=_flat(((Fraction(),) * features,) * samples)))):
+        _require_stable(keys.rate, least)
+    reach = max(4, samples // features)
+    values = [value for value in range(-reach + 1, reach + 2) if value]
+    rows: list[tuple[int, ...]]
+    if features == 1:
+        rows = [(value,) for value in sorted(random.sample(values, samples))]
+    else:
+        rows = [tuple(random.choices(values, k=features)) for _ in range(samples)]
+    if len(set(rows)) < len(rows) <= _STEPS_TRIED:
+        return None
+    for scale in (Fraction(1), *islice(round_numbers_below(1), 9)):
+        scaled = tuple(tuple(scale * entry for entry in row) for row in rows)
+        if is_drawn(keys.rate) or keys.rate * _curvature(replace(keys, x=_flat(scaled))) < 2:
+            return scaled
+        # Whole numbers are kinder, so where the rate may allow them, try others first.
+        if keys.rate * samples * features <= 1 and random.random() < 0.98:
+            return None
+    return None
+
+
+def _require_stable(rate: Fraction, curvature: Fraction) -> None:
+    """`curvature` is what the intercept alone gives."""
+    if rate * curvature >= 2:
+        raise InputError(
+            f"`rate` is too large for any drawn data to converge. Give one below {2 / curvature}, or give `x`."
+        )
+
+
+def _curvature(keys: Keys) -> Fraction:
+    """Bounds the curvature that any step meets. A rate below twice its inverse cannot diverge."""
+    loss, sizes = LOSSES[keys.loss], [Fraction(dot(row, row)) for row in keys.design]
+    if keys.method == "sag":
+        # Stale gradients act as momentum, which needs more caution.
+        return loss.factor * max(sizes) * (2 if loss.averaged else 2 * len(sizes))
+    batches = dict.fromkeys(keys.batches)
+    means = (Fraction(sum(sizes[sample] for sample in batch), len(batch) if loss.averaged else 1) for batch in batches)
+    return loss.factor * max(means)
+
+
+def _stalls(keys: Keys) -> bool:
+    steps = keys.descent().walk(keys.first_state, keys.batches[:_STEPS_TRIED])
+    few = len(keys.x) <= _STEPS_TRIED
+    return any(not any(result.kept) for step in steps for result in (*step.sample_gradients * few, step.gradient))

@@ -1,0 +1,221 @@
+"""Breaks a matrix expression into single operations, finds each one's shape, and works out its value."""
+
+from collections.abc import Mapping
+from operator import add, sub
+from typing import Literal
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.frozen import Frozen, replace
+from workbook.maths.expr import TRANSPOSE, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.values import Array, Exact, Scalar, is_exact, matrix
+from workbook.topics.matrices.arithmetic import (
+    diagonal,
+    entrywise,
+    in_whole_numbers,
+    inverted,
+    product,
+    scaled,
+    transposed,
+)
+
+Shape = tuple[int, int]
+Operation = Literal["name", "number", "identity", "sum", "difference", "scale", "product", "transpose", "inverse"]
+IDENTITY = Name("I")
+# The shape of I, and of its multiples, until a neighbour fixes it.
+ANY_SQUARE, SINGLE = (0, 0), (1, 1)
+_LARGEST = 10**limits.NUMBER_DIGITS
+
+
+class Node(Frozen, eq=False):
+    """One operation, which gives `tree`. A `scale` has its factor first, and a `number` has its value in `number`."""
+
+    operation: Operation
+    tree: Expr
+    shape: Shape
+    operands: tuple["Node", ...] = ()
+    number: Exact = 0
+
+    def innermost_first(self) -> list["Node"]:
+        """Returns the operations in the order that they are done, a repeated one only once."""
+        found: dict[tuple[Expr, Shape], Node] = {}
+
+        def visit(node: Node) -> None:
+            if (node.tree, node.shape) not in found:
+                for operand in node.operands:
+                    visit(operand)
+                found[node.tree, node.shape] = node
+
+        visit(self)
+        return list(found.values())
+
+
+class Misfit(Frozen):
+    """An operation whose operands have the wrong shapes. The operations within them are sound."""
+
+    operation: Literal["sum", "product", "square"]
+    tree: Expr
+    operands: tuple[Node, ...]
+
+    @property
+    def message(self) -> str:
+        shapes = " and ".join(f"{to_plain(node.tree)} is {_shape_text(node.shape)}" for node in self.operands)
+        rule = {
+            "sum": "Only matrices of the same shape can be added or subtracted.",
+            "product": "The left factor needs as many columns as the right factor has rows.",
+            "square": "Only a square matrix has powers or an inverse.",
+        }[self.operation]
+        return f"{to_plain(self.tree)} is undefined: {shapes}. {rule}"
+
+
+class Planner(Frozen):
+    """Unless `strict`, a 1 × 1 matrix such as uᵀv also serves as a number in a product."""
+
+    shapes: Mapping[Name, Shape]
+    strict: bool = False
+
+    def plan(self, tree: Expr) -> Node | Misfit:
+        if not tree.names():
+            return Node("number", tree, SINGLE, number=_number(tree))
+        match tree:
+            case Group(inner):
+                return self.plan(inner)
+            case Name() if tree in self.shapes:
+                return Node("name", tree, self.shapes[tree])
+            case Name() if tree == IDENTITY:
+                return Node("identity", tree, ANY_SQUARE)
+            case Name():
+                known = ", ".join(map(to_plain, self.shapes))
+                raise InputError(f"there is no matrix `{to_plain(tree)}`. Add it, or use only {known}.")
+            case Neg(inner):
+                return self._pair("product", tree, as_expr(-1), inner)
+            case Quotient(top, bottom) if not bottom.names():
+                return self._pair("product", tree, 1 / bottom, top)
+            case Sum((*rest, last)):
+                before = rest[0] if len(rest) == 1 else Sum(tuple(rest))
+                if isinstance(last, Neg):
+                    return self._pair("difference", tree, before, last.inner)
+                return self._pair("sum", tree, before, last)
+            case Product((*rest, last)):
+                return self._pair("product", tree, rest[0] if len(rest) == 1 else Product(tuple(rest)), last)
+            case Power(base, exponent) if exponent == TRANSPOSE or not exponent.names():
+                return self._power(tree, base, exponent)
+        raise InputError(
+            f"{to_plain(tree)[:80]} cannot be worked. Use sums, multiples, products, `^T`, whole powers and `^-1`."
+        )
+
+    def _pair(self, operation: Operation, tree: Expr, first: Expr, second: Expr) -> Node | Misfit:
+        if isinstance(left := self.plan(first), Misfit):
+            return left
+        if isinstance(right := self.plan(second), Misfit):
+            return right
+        if operation != "product":
+            left, right = sized(left, right.shape[0]), sized(right, left.shape[0])
+            fits = left.shape == right.shape
+            return Node(operation, tree, left.shape, (left, right)) if fits else Misfit("sum", tree, (left, right))
+        for factor, other in ((left, right), (right, left)):
+            if factor.operation == "number" or (factor.shape == SINGLE and not self.strict):
+                return Node("scale", tree, other.shape, (factor, other))
+        left, right = sized(left, right.shape[0]), sized(right, left.shape[1])
+        if left.shape[1] != right.shape[0]:
+            return Misfit("product", tree, (left, right))
+        return Node("product", tree, (left.shape[0], right.shape[1]), (left, right))
+
+    def _power(self, tree: Expr, base: Expr, exponent: Expr) -> Node | Misfit:
+        if isinstance(inner := self.plan(base), Misfit):
+            return inner
+        if exponent == TRANSPOSE:
+            if not base.names():
+                raise InputError(f"{to_plain(base)} is a number, so it has no transpose. Leave `^T` out.")
+            return Node("transpose", tree, (inner.shape[1], inner.shape[0]), (inner,))
+        count = _number(exponent)
+        if count.denominator != 1 or abs(count.numerator) > limits.MATRIX_POWER:
+            most = limits.MATRIX_POWER
+            raise InputError(f"a matrix's power is a whole number from -{most} to {most}, not {to_plain(exponent)}.")
+        if inner.shape[0] != inner.shape[1]:
+            return Misfit("square", tree, (inner,))
+        if not count:
+            return Node("identity", tree, inner.shape)
+        if count < 0 and inner.shape == ANY_SQUARE:
+            raise InputError(f"the size of I in {to_plain(tree)} is not known. Give `I` among the matrices.")
+        sign = 1 if count > 0 else -1
+        result = unit = inner if count > 0 else Node("inverse", base**-1, inner.shape, (inner,))
+        for done in range(2, abs(count.numerator) + 1):
+            result = Node("product", base ** (sign * done), inner.shape, (result, unit))
+        return result
+
+
+def sized(node: Node, size: int) -> Node:
+    """Gives a size to an identity matrix that has none yet."""
+    done: dict[Node, Node] = {}
+
+    def visit(part: Node) -> Node:
+        if part.shape == ANY_SQUARE and part not in done:
+            done[part] = replace(part, shape=(size, size), operands=tuple(map(visit, part.operands)))
+        return done.get(part, part)
+
+    return visit(node)
+
+
+class Values:
+    """The value of each operation, worked once. A number is a 1 × 1 matrix."""
+
+    def __init__(self, matrices: Mapping[Name, Array]) -> None:
+        self._known: dict[tuple[Expr, Shape], Array] = {(name, a.shape): a for name, a in matrices.items()}
+
+    def of(self, node: Node) -> Array:
+        if (node.tree, node.shape) not in self._known:
+            value = apply(node, *map(self.of, node.operands))
+            if any(max(abs(x.numerator), x.denominator) >= _LARGEST for x in value.entries):
+                raise _too_many_digits(node)
+            self._known[node.tree, node.shape] = value
+        return self._known[node.tree, node.shape]
+
+
+def _too_many_digits(node: Node) -> InputError:
+    return InputError(f"{to_plain(node.tree)[:80]} has too many digits to work by hand. Round the entries.")
+
+
+def apply(node: Node, *operands: Array) -> Array:
+    """Does one operation on its operands' values."""
+    match node.operation:
+        case "number":
+            return matrix([[node.number]])
+        case "identity":
+            return diagonal([1] * node.shape[0])
+        case "sum" | "difference":
+            return entrywise(add if node.operation == "sum" else sub, *operands)
+        case "scale":
+            return scaled(operands[0].entries[0], operands[1])
+        case "product":
+            return product(*operands)
+        case "transpose":
+            return transposed(*operands)
+    # The inverse has about as many digits as all the rows together, and finding that out would take long.
+    rows = (in_whole_numbers(row)[0] for row in operands[0].rows)
+    if 4 * sum(max(map(abs, row)).bit_length() for row in rows) > limits.JUDGE_BITS:
+        raise _too_many_digits(node)
+    if (inverse := inverted(*operands)) is None:
+        raise InputError(
+            f"{to_plain(node.operands[0].tree)} is singular: its determinant is 0, so it has no inverse. "
+            "Change an entry, so that no row is a combination of the others."
+        )
+    return inverse
+
+
+def _number(tree: Expr) -> Exact:
+    try:
+        value: Scalar = evaluate(tree)
+    except Undecidable as error:
+        raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None
+    if not is_exact(value):
+        raise InputError(f"{to_plain(tree)[:80]} is not a whole number, a decimal or a fraction.")
+    exact: Exact = value
+    return exact
+
+
+def _shape_text(shape: Shape) -> str:
+    return "square" if shape == ANY_SQUARE else f"{shape[0]} × {shape[1]}"

@@ -1,0 +1,221 @@
+"""Writes up a matrix product entry by entry, and an inverse by formula or by row operations."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain, count
+from math import lcm, prod
+
+from workbook.exercise.steps import Chain, Inline, Link, listing
+from workbook.exercise.working import Working
+from workbook.frozen import Frozen
+from workbook.maths.expr import Dots, Expr, Matrix, Name, Product, Tuple, as_expr, call, total
+from workbook.maths.rounding import write_each, write_exact, write_fraction
+from workbook.maths.scope import EMPTY
+from workbook.maths.values import Array, Exact, column, matrix
+from workbook.topics.matrices.arithmetic import (
+    Stage,
+    beside_identity,
+    determinant,
+    eliminate,
+    inverted,
+    product,
+    transposed,
+)
+
+# How much arithmetic is spelled out: products along one row of a matrix, terms in one sum, and sums in all.
+_PRODUCTS_IN_A_ROW, _TERMS, _SUMS = 6, 12, 16
+_MOST_ROWS, _MOST_COLUMNS, _LARGEST_ELIMINATED = 12, 8, 4
+_DIGITS_IN_A_ROW = 64
+_ROW, _AUGMENTED = Name("R"), Name("M")
+_ENTRY_LETTERS = "stpqgh"
+
+
+class Scaled(Frozen):
+    """A matrix with a factor left outside, so that fractions are put off until the end."""
+
+    factor: Exact
+    inner: Array
+
+    @property
+    def tree(self) -> Expr:
+        return times(self.factor, write_matrix(self.inner))
+
+
+def times(factor: Exact, tree: Expr) -> Expr:
+    """Writes a multiple of a tree, with no factor of 1."""
+    if factor < 0:
+        return -times(-factor, tree)
+    return tree if factor == 1 else write_fraction(factor) * tree
+
+
+def write_matrix(a: Array) -> Expr:
+    """Writes a matrix, or its one entry bare. Decimals are used only if every entry is one."""
+    decimal = all(10**12 % entry.denominator == 0 for entry in a.entries)
+    return write_each(a.entries[0] if a.shape == (1, 1) else a, write_exact if decimal else write_fraction)
+
+
+def fits_a_line(a: Array) -> bool:
+    """Whether the matrix can be printed whole, at a size that can be read."""
+    widths = (max(map(_digits, entries)) for entries in transposed(a).rows)
+    return a.shape[0] <= _MOST_ROWS and a.shape[1] <= _MOST_COLUMNS and sum(widths) <= _DIGITS_IN_A_ROW
+
+
+def stated_matrix(working: Working, subject: Expr, a: Array) -> Chain:
+    """Returns `subject = a`. A matrix with many rows or columns has dots in its middle."""
+    rows, columns = _kept(a.shape[0], _MOST_ROWS), _kept(a.shape[1], _MOST_COLUMNS)
+    if None not in (*rows, *columns):
+        return working.claim(subject, write_matrix(a))
+    cells = ((Dots() if i is None or j is None else write_exact(a.rows[i][j]) for j in columns) for i in rows)
+    return working.notation(subject, "=", Matrix(tuple(map(tuple, cells))))
+
+
+def sum_of_products(left: Sequence[Exact], right: Sequence[Exact]) -> Expr:
+    return total([Product((write_exact(a), write_exact(b)), "×") for a, b in zip(left, right, strict=True)])
+
+
+def product_sides(left: Array, right: Array) -> list[Expr]:
+    """Returns the two matrices side by side, the matrix of their sums of products if it fits, and the result."""
+    result = product(left, right)
+    if not (fits_a_line(left) and fits_a_line(right)):
+        return [write_matrix(result)]
+    sums = Matrix(tuple(tuple(sum_of_products(row, other) for other in transposed(right).rows) for row in left.rows))
+    arithmetic = [sums.rows[0][0] if result.shape == (1, 1) else sums] if _sums_fit(left, right) else []
+    factors = [] if right.shape[0] == 1 and 1 in result.shape else [write_matrix(left) * write_matrix(right)]
+    return [*factors, *arithmetic, write_matrix(result)]
+
+
+def show_product(working: Working, subject: Expr, left: Array, right: Array, *, symmetric: bool = False) -> Array:
+    """Works `subject`, which is `left` times `right`. Of a `symmetric` product, only one triangle is worked."""
+    steps, result = working.steps, product(left, right)
+    if right.shape[0] > _TERMS or not fits_a_line(result):
+        steps.show(stated_matrix(working, subject, result))
+    elif fits_a_line(left) and fits_a_line(right) and _sums_fit(left, right):
+        steps.show(working.claim(subject, *product_sides(left, right)))
+    else:
+        height, width = result.shape
+        places = [(i, j) for i in range(height) for j in range(i if symmetric else 0, width)]
+        i, j, letter = Name("i"), Name("j"), name_entries(working, result)
+        steps.say("matrices.entries", entry=letter.at(Tuple((i, j))), i=i, j=j)
+        if symmetric:
+            steps.say("matrices.symmetric")
+        steps.show(*(_entry(letter, left, right, result, *place) for place in places[:_SUMS]))
+        steps.say("matrices.likewise" if len(places) > _SUMS else "matrices.together")
+        steps.show(working.claim(subject, *product_sides(left, right)))
+    return result
+
+
+def show_inverse(working: Working, subject: Expr, a: Array) -> Scaled | None:
+    """Works the determinant and inverse of `subject`, whose value `a` is invertible.
+
+    Returns None, having said so, when the inverse is too long to print.
+    """
+    size, entries = len(a.rows), inverted(a)
+    assert entries
+    denominator = lcm(*(entry.denominator for entry in entries.entries))
+    inverse = Scaled(Fraction(1, denominator), entries.map(lambda entry: entry * denominator))
+    if not fits_a_line(inverse.inner) or _digits(denominator) > _DIGITS_IN_A_ROW // 2:
+        working.steps.say("matrices.inverse-too-long", matrix=subject)
+        return None
+    if size == 1:
+        working.steps.say("matrices.reciprocal", matrix=subject)
+        working.steps.show(working.claim(subject**-1, write_fraction(entries.rows[0][0])))
+        return Scaled(1, entries)
+    if size == 2:
+        return _by_formula(working, subject, a)
+    stages = list(eliminate(beside_identity(a))) if size <= _LARGEST_ELIMINATED else []
+    if stages and all(fits_a_line(stage.result) for stage in stages):
+        _by_row_operations(working, subject, a, stages)
+    else:
+        working.steps.say("matrices.row-operations-left-out", matrix=subject)
+        working.steps.show(working.claim(call("det", subject), write_exact(determinant(a))))
+    working.steps.show(working.claim(subject**-1, inverse.tree))
+    if denominator not in (1, abs(determinant(a))):
+        working.steps.say("matrices.common-denominator")
+    return inverse
+
+
+def name_entries(working: Working, a: Array) -> Name:
+    """Returns a letter for the entries of `a` that the exercise has not used."""
+    taken = working.scope.meanings
+    texts = {name.text for name in taken}
+    plain = (Name(letter) for letter in _ENTRY_LETTERS if letter not in texts)
+    numbered = (Name(_ENTRY_LETTERS[0]).numbered(number) for number in count(2))
+    letter = next(name for name in chain(plain, numbered) if name not in taken)
+    working.mean(letter, a)
+    return letter
+
+
+def _entry(letter: Name, left: Array, right: Array, result: Array, i: int, j: int) -> Chain:
+    name, value = letter.at(Tuple((as_expr(i + 1), as_expr(j + 1)))), result.rows[i][j]
+    arithmetic = sum_of_products(left.rows[i], [row[j] for row in right.rows])
+    return Chain(name, (Link("=", arithmetic), Link("=", write_exact(value))), EMPTY.extended({name: value}))
+
+
+def _by_formula(working: Working, subject: Expr, square: Array) -> Scaled:
+    a, b, c, d = map(Name, "abcd")
+    formula = 1 / (a * d - b * c) * Matrix(((d, -b), (-c, a)))
+    working.steps.say("matrices.two-by-two", determinant=a * d - b * c)
+    working.steps.show(Chain(Matrix(((a, b), (c, d))) ** -1, (Link("=", formula),)))
+    (p, q), (r, s) = square.rows
+    divisor = determinant(square)
+    inverse = Scaled(1 / Fraction(divisor), matrix(((s, -q), (-r, p))))
+    working.steps.say("matrices.here")
+    working.steps.show(
+        working.claim(
+            call("det", subject), sum_of_products([p], [s]) - sum_of_products([q], [r]), write_exact(divisor)
+        ),
+        working.claim(subject**-1, inverse.tree),
+    )
+    return inverse
+
+
+def _by_row_operations(working: Working, subject: Expr, a: Array, stages: Sequence[Stage]) -> None:
+    steps, before = working.steps, beside_identity(a)
+    steps.say("matrices.row-operations", matrix=subject, R=_ROW.at(Name("i")), i=Name("i"), first=_AUGMENTED.at(0))
+    steps.show(working.notation(_AUGMENTED.at(0), "=", write_matrix(before)))
+    for stage in stages:
+        _show_stage(working, stage, before)
+        before = stage.result
+    pivots = [factor for stage in stages for factor in (*[-1] * (stage.found != stage.column), stage.pivot)]
+    swapped = any(stage.found != stage.column for stage in stages)
+    steps.say("matrices.read-off-swapped" if swapped else "matrices.read-off")
+    factors = Product(tuple(map(write_fraction, pivots)), "×")
+    steps.show(working.claim(call("det", subject), factors, write_fraction(prod(pivots))))
+
+
+def _show_stage(working: Working, stage: Stage, before: Array) -> None:
+    """The new matrix is judged against the printed operations, done one after another on the old rows."""
+    names = [_ROW.at(place + 1) for place in range(len(before.rows))]
+    lead, found = names[stage.column], names[stage.found]
+    rows: dict[Name, Expr] = {name: name for name in names} | {lead: found, found: lead}
+    operations = [(lead, times(1 / Fraction(stage.pivot), lead))] * (stage.pivot != 1)
+    operations += [(names[place], names[place] + times(-multiple, lead)) for place, multiple in stage.multiples]
+    said: list[Inline] = [working.phrase("matrices.swap", first=lead, second=found)] * (lead != found)
+    for name, formula in operations:
+        rows[name] = formula.substitute(rows)
+        said.append(working.notation(name, "←", formula))
+    if not said:
+        working.steps.say("matrices.column-ready", column=stage.column + 1)
+        return
+    stacked = total([write_each(column(int(name == other) for other in names)) * rows[name] for name in names])
+    after = _AUGMENTED.at(stage.column + 1)
+    scope = EMPTY.extended({after: stacked} | {n: matrix([row]) for n, row in zip(names, before.rows, strict=True)})
+    working.steps.say(
+        "matrices.column", column=stage.column + 1, pivot=write_fraction(stage.pivot), operations=listing(said)
+    )
+    working.steps.show(Chain(after, (Link("=", write_each(stage.result, write_fraction)),), scope))
+
+
+def _sums_fit(left: Array, right: Array) -> bool:
+    inner, width = right.shape
+    digits = inner * width * (max(map(_digits, left.entries)) + max(map(_digits, right.entries)))
+    return inner * width <= _PRODUCTS_IN_A_ROW and digits <= _DIGITS_IN_A_ROW * 2 // 3
+
+
+def _kept(size: int, most: int) -> list[int | None]:
+    return [*range(size)] if size <= most else [0, 1, 2, None, size - 1]
+
+
+def _digits(value: Exact) -> int:
+    """About how many digits the value takes across the page."""
+    return max(abs(value.numerator), value.denominator).bit_length() * 3 // 10 + 1

@@ -1,0 +1,261 @@
+"""An instructor's own question: a prompt, values that are fixed or drawn, and formulas that we work and verify."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from workbook import limits
+from workbook.errors import InputError, suggestion
+from workbook.exercise.conventions import state_angles, state_meanings
+from workbook.exercise.keys import DRAWN, key, read_keys
+from workbook.exercise.kind import Answers, Attempt, Kind
+from workbook.exercise.markup import Markup
+from workbook.exercise.own_markdown import parse_markdown, refusal
+from workbook.exercise.placeholders import Filled, fill_in
+from workbook.exercise.quantity import Quantity
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, listing
+from workbook.exercise.working import Working
+from workbook.frozen import replace
+from workbook.maths.expr import Expr, Name
+from workbook.maths.failures import Undecidable
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.rounding import write_each, write_exact
+from workbook.maths.values import entries_of, is_exact
+from workbook.proofread.document import proofread
+from workbook.topics.descent.report import carried_places
+from workbook.topics.own.formulas import Plan, Step, Values, plan_of, value_of, work_formulas
+from workbook.topics.own.hidden_values import copied_by, drawn_first, stated_in
+from workbook.topics.own.notation import free_names, names_needed
+from workbook.topics.own.rework import follow
+from workbook.topics.own.texts import Text, listed, marked_up, read_text, read_words, versions_of
+from workbook.topics.own.values import Drawn, Recipe, as_value, choose_values, describe, read_values
+from workbook.topics.own.working import as_answer, function_answer, show_step
+
+Address = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula:
+    formula: str = key(read_words, "A name, `=` and a formula.", "")
+    say: Text | None = key(read_text, "A sentence that comes before its working.", None)
+
+
+def _formulas(raw: object) -> tuple[Formula, ...]:
+    tables = (item if isinstance(item, Mapping) else {"formula": item} for item in listed(raw, limits.OWN_NAMES))
+    return tuple(read_keys(Formula, table) for table in tables)
+
+
+def _lines(raw: object) -> tuple[str, ...]:
+    return tuple(map(read_words, listed(raw, limits.OWN_NAMES)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    prompt: Text | None = key(read_text, "Required. The question, in Markdown with LaTeX. `<<a>>` is a's value.", None)
+    values: Mapping[str, Any] | None = key(
+        read_values,
+        "For each name: a number, vector or matrix; `{from, to, step}` or `{one_of}`, perhaps with `size`; "
+        "or a formula of earlier values.",
+        None,
+    )
+    conditions: tuple[str, ...] | None = key(_lines, 'What each draw must meet, such as "a != 0".', None)
+    formulas: tuple[Formula, ...] | None = key(
+        _formulas, 'Required. The working, in order: "z = w x + b", or `{formula, say}` with a sentence.', None
+    )
+    ask: tuple[str, ...] | None = key(_lines, "The names that the student finds. By default, the last.", None)
+    hidden: tuple[str, ...] | None = key(
+        _lines, "Values that the sheet must not state. By default, those that the prompt's values were made from.", None
+    )
+    explanation: Text | None = key(read_text, "Markdown that follows the answer in the key.", None)
+    # What `values` held, while some are still to be drawn.
+    recipe: Recipe = field(default_factory=dict)
+
+
+def plan_for(keys: Keys) -> Plan:
+    return plan_of(tuple(keys.recipe or keys.values or ()), tuple(item.formula for item in keys.formulas or ()))
+
+
+def asked_steps(keys: Keys) -> dict[str, Step]:
+    """Returns the step behind each part, by the name that its answer has."""
+    plan = plan_for(keys)
+    heads = {step.name: step.text.partition("=")[0].strip() for step in plan.steps}
+    steps, asked = {step.name: step for step in plan.steps}, {}
+    for text in keys.ask or [heads[plan.steps[-1].name]]:
+        try:
+            name, _ = plan.vocabulary.head(text)
+        except InputError:
+            name = Name(text)
+        if name not in steps:
+            raise InputError(f"`ask`: `{text[:80]}` is not the name of a formula. {suggestion(text, heads.values())}")
+        asked[heads[name].removesuffix(")").rpartition("(")[0] if steps[name].parameters else heads[name]] = steps[name]
+    return asked
+
+
+def results_of(given: Keys, settings: Settings) -> Values:
+    """Returns every value and result."""
+    plan = plan_for(given)
+    values = dict(zip(plan.names, map(as_value, (given.values or {}).values()), strict=True))
+    try:
+        return work_formulas(plan, values, carried_places(settings))
+    except Undecidable as error:
+        raise InputError(f"with {describe(values, plan)}, {error}. Add a condition, or use more `decimals`.") from None
+
+
+def settle(asked: Keys) -> Keys:
+    for name in ("prompt", "formulas"):
+        if not getattr(asked, name):
+            raise InputError(f"`{name}` is needed. `workbook kinds custom` shows an example.")
+    asked_steps(asked)
+    recipe = asked.values or {}
+    for name in asked.hidden or ():
+        if name not in recipe:
+            raise InputError(f"`hidden`: `{name[:80]}` is not in `values`. {suggestion(name, recipe)}")
+    if any(isinstance(item, Drawn) for item in recipe.values()):
+        return replace(asked, values=DRAWN, recipe=recipe)
+    # With nothing to draw, this only works out the values that follow from others, and tries the conditions.
+    return draw(replace(asked, recipe=recipe), Random(0))
+
+
+def draw(asked: Keys, random: Random) -> Keys:
+    plan = plan_for(asked)
+    values = choose_values(asked.recipe, plan, asked.conditions or (), random)
+    hidden = drawn_first(asked.recipe, plan, asked.prompt or "") or None if asked.hidden is None else asked.hidden
+    return replace(asked, values=values or None, hidden=hidden, recipe={})
+
+
+class Texts:
+    """A question's texts, with one variant's numbers in them."""
+
+    def __init__(self, given: Keys, settings: Settings) -> None:
+        self._plan, self._places = plan_for(given), settings.decimals
+        self.known = results_of(given, settings)
+        says = {("formulas", place, "say"): item.say for place, item in enumerate(given.formulas or ())}
+        texts: dict[Any, Text | None] = {("prompt",): given.prompt, **says, ("explanation",): given.explanation}
+        self._texts: dict[Address, Text] = {address: text for address, text in texts.items() if text}
+
+    def filled(self) -> Iterator[tuple[Address, Filled]]:
+        """Yields each version of each text, with the keys that lead to it in the exercise's table."""
+        for address, text in self._texts.items():
+            for code, words in versions_of(text).items():
+                try:
+                    yield (*address, code) if code else address, self._fill(words, address)
+                except InputError as error:
+                    raise error.within(_place(address)) from None
+
+    def blocks(self, *address: str | int) -> list[Markup]:
+        """Returns the text that is there, if any, once it has been proofread."""
+
+        def read(words: str) -> Markup:
+            filled = self._fill(words, address)
+            for slip in proofread(filled.text, ".md").findings:
+                start = filled.origin(
+                    sum(map(len, filled.text.split("\n")[: slip.line - 1])) + slip.line + slip.column - 2
+                )
+                raise refusal(slip, slip.line, start - words.rfind("\n", 0, start))
+            return parse_markdown(filled.text)
+
+        try:
+            return [marked_up(self._texts[address], read)] if address in self._texts else []
+        except InputError as error:
+            raise error.within(_place(address)) from None
+
+    def _fill(self, words: str, address: Address) -> Filled:
+        return fill_in(words, lambda text: self._write(text, on_sheet=address == ("prompt",)))
+
+    def _write(self, text: str, *, on_sheet: bool) -> Expr:
+        tree = self._plan.vocabulary.formula(text)
+        steps = {step.name for step in self._plan.steps}
+        results = [
+            name
+            for name in free_names(tree)
+            if name not in self._plan.names and {name, replace(name, sub=None)} & steps
+        ]
+        if results and on_sheet:
+            raise InputError(f"the sheet would give away `{to_plain(results[0])}`. To show it, define it in `values`.")
+        try:
+            value = value_of(tree, self.known)
+        except Undecidable as error:
+            raise InputError(f"it has no value: {error}.") from None
+        if not results and all(map(is_exact, entries_of(value))):
+            return write_each(value, write_exact)
+        return Quantity(value, self._places).result()
+
+
+def _place(address: Address) -> str:
+    return f"`{address[0]}`" if len(address) == 1 else f"`say` of formula {int(address[1]) + 1}"
+
+
+def work(given: Keys, working: Working) -> Answers:
+    plan, asked, texts = plan_for(given), asked_steps(given), Texts(given, working.settings)
+    working.question.add(*texts.blocks("prompt"))
+    values = {name: working.given(name, texts.known[name]) for name in plan.names}
+    used = {name for step in plan.steps for name in names_needed(step.worked) if name not in step.parameters}
+    unstated = used.intersection(values) - stated_in(given.prompt or "", plan)
+    named = {name for name, text in zip(plan.names, given.values or (), strict=True) if text in (given.hidden or ())}
+    secret = unstated & (named | copied_by(asked.values(), plan))
+    # A student needs every other value that the working uses, whether or not the prompt remembers it.
+    for passage, wording, names in (
+        (working.question, "take", unstated - secret),
+        (working.steps, "given", used - secret),
+        (working.steps, "chosen", secret),
+    ):
+        if lines := [chain for name, chain in values.items() if name in names]:
+            passage.say(wording, values=listing(lines))
+    answers: dict[str, Answer] = {}
+    functions = {}
+    for place, step in enumerate(plan.steps):
+        for block in texts.blocks("formulas", place, "say"):
+            working.steps.add(block)
+        show_step(step, plan.steps[:place], working)
+        if step.parameters and step in asked.values():
+            functions[step.name] = function_answer(step, working)
+    for label, step in asked.items():
+        statement, answer = functions.get(step.name) or (working.exactly(step.name), as_answer(texts.known[step.name]))
+        working.part(step.lead, statement, answer)
+        answers[label] = answer
+    _state_conventions(plan, working)
+    for block in texts.blocks("explanation"):
+        working.remarks.add(block)
+    return answers
+
+
+def rework(given: Keys, attempt: Attempt) -> Answer | None:
+    return follow(plan_for(given), results_of(given, attempt.settings), list(asked_steps(given).values()), attempt)
+
+
+def _state_conventions(plan: Plan, working: Working) -> None:
+    formulas = [step.written for step in plan.steps]
+    state_meanings(working, formulas)
+    state_angles(working, formulas)
+    results = [working.quantity(step.name) for step in plan.steps if not step.parameters]
+    if any(result.rounded for result in results):
+        names = [step.name for step in plan.steps if not step.parameters]
+        working.question.say("carried", names=listing(names), count=working.settings.decimals)
+    elif not all(result.fits_places for result in results):
+        working.question.say("exact", count=working.settings.decimals)
+
+
+KIND = Kind(
+    name="custom",
+    summary="Ask your own question: give a prompt, values and formulas, and each variant is worked and verified.",
+    example="""
+        prompt = 'A neuron has $z = <<w>> x + <<b>>$. Find $z$ and $p = 1/(1 + e^{-z})$ at $x = <<x>>$.'
+        values.w = { from = -2, to = 2, step = 0.1 }
+        values.b = { one_of = [-1, 0.5, 1] }
+        values.x = { from = 1, to = 9 }
+        conditions = ["w != 0", "abs(z) < 4"]
+        formulas = ["z = w x + b", { formula = "p = 1/(1 + e^(-z))", say = "Apply the sigmoid." }]
+        ask = ["z", "p"]
+    """,
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    work=work,
+    rework=rework,
+    carries=True,
+    wording=("prompt", "say", "explanation"),
+)

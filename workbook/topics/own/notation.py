@@ -1,0 +1,105 @@
+"""Reads the formulas of an instructor's own question, in which the names are the instructor's own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from workbook import limits
+from workbook.errors import InputError, suggestion
+from workbook.frozen import Frozen, replace
+from workbook.maths.expr import CONSTANTS, INFINITY, TRANSPOSE, Apply, Dots, Expr, Limit, Name, Power, Series, ungrouped
+from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.formula import as_products, refuse_ambiguous_powers, with_powers_of_e
+from workbook.maths.notation.parser import parse
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK
+
+_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
+_LABEL = re.compile(r"_([A-Za-z]{2,})")
+_IDENTITY = Name("I")
+
+
+class Vocabulary(Frozen):
+    """`words` are read whole, as `loss` is. `names` have a meaning so far, and `functions` are among them."""
+
+    words: frozenset[str]
+    names: tuple[Name, ...] = ()
+    functions: frozenset[Name] = frozenset()
+
+    def head(self, text: str) -> tuple[Name, tuple[Name, ...]]:
+        """Reads `w_new` or `f(x, y)`, and returns the name and its parameters."""
+        tree = self._parsed(text)
+        named = (tree.function, *tree.arguments) if isinstance(tree, Apply) and not tree.primes else (tree,)
+        names = [name for name in named if isinstance(name, Name) and name not in CONSTANTS]
+        if len(set(names)) != len(named):
+            raise InputError(
+                f"`{text.strip()[:80]}` cannot be a name. Use one such as z, w_1, w_new, y_hat, loss or f(x), "
+                "and not e, pi or a standard function."
+            )
+        return names[0], tuple(names[1:])
+
+    def adding(self, name: Name, *, function: bool = False) -> "Vocabulary":
+        if name in self.names:
+            raise InputError(f"`{to_plain(name)}` is defined twice. Give the later one a name of its own, as in w_new.")
+        return replace(self, names=(*self.names, name), functions=self.functions | ({name} if function else set()))
+
+    def formula(self, text: str, parameters: tuple[Name, ...] = ()) -> Expr:
+        tree = as_products(self._parsed(text), self.functions.__contains__)
+        require_short(tree)
+        if any(isinstance(node, Limit | Dots) or node == INFINITY for node in tree.walk()):
+            raise InputError("a limit, an ellipsis or infinity cannot be worked here. Write the formula out.")
+        for name in free_names(tree):
+            if not {name, replace(name, sub=None)} & {*self.names, *parameters, *CONSTANTS, _IDENTITY}:
+                words = (word[0] for word in _WORD.finditer(_bare(text)) if word.start() <= name.span[0] < word.end())
+                typed = next((word for word in words if len(word) > 2), to_plain(name))
+                known = [to_plain(other) for other in (*self.names, *parameters)]
+                advice = f" {suggestion(typed, known)}" if known else ""
+                raise InputError(f"`{typed}` is not in `values` or in an earlier formula.{advice}")
+        return ungrouped(with_powers_of_e(tree))
+
+    def _parsed(self, text: str) -> Expr:
+        if len(text) > limits.FORMULA_CHARACTERS:
+            raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
+        refuse_ambiguous_powers(text)
+        try:
+            return parse(_bare(text), self.words | frozenset(_LABEL.findall(text)))
+        except ParseError as error:
+            raise InputError(f"cannot read `{text.strip()[:80]}`: {error.reason.rstrip('.')}.") from None
+
+
+def vocabulary_of(heads: Iterable[str]) -> Vocabulary:
+    words = {word for head in heads for word in _WORD.findall(head)}
+    return Vocabulary(frozenset(words - {*GREEK, *FUNCTIONS, "mathrm"}))
+
+
+def free_names(tree: Expr) -> Iterator[Name]:
+    """Yields the names that need a value, which the T of a transpose and the index of a sum do not."""
+    match tree:
+        case Name():
+            yield tree
+        case Power(base, exponent) if exponent == TRANSPOSE:
+            yield from free_names(base)
+        case _:
+            index = tree.index if isinstance(tree, Series) else None
+            yield from (name for child in tree.children for name in free_names(child) if name != index)
+
+
+def names_behind(tree: Expr) -> set[Name]:
+    """Returns the free names and, for each such as x₂, the vector x that it may be an entry of."""
+    return {whole for name in free_names(tree) for whole in (name, replace(name, sub=None))}
+
+
+def names_needed(tree: Expr) -> set[Name]:
+    """Returns all whose value may matter: also the i of x_i, and a T that may be a power and not the transpose."""
+    indices = (index for name in tree.names() for index in (name.sub, name.upper) if index)
+    return {*names_behind(tree), *tree.names(), *(name for index in indices for name in index.names())}
+
+
+def require_short(tree: Expr) -> None:
+    # Functions written into each other can make a tree far too large to count to its end.
+    if next(islice(tree.walk(), limits.OWN_FORMULA_NODES, None), None):
+        raise InputError(f"it comes to more than {limits.OWN_FORMULA_NODES} numbers, letters and operations. Split it.")
+
+
+def _bare(text: str) -> str:
+    return text.strip().strip("$")

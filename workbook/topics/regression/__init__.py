@@ -1,0 +1,1 @@
+"""Linear models: fitting them, and measuring their errors."""

@@ -1,0 +1,1 @@
+"""Exercises that hide a slip in another kind's working."""

@@ -1,0 +1,168 @@
+"""For each kind that has known mistakes, the lines in which a student works it.
+
+Each takes the kind's keys, which are declared a layer above, and the prompts of the exercise's parts.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from workbook.exercise.steps import Inline, phrase
+from workbook.exercise.weights import weight_name
+from workbook.maths.domain import where_differentiable
+from workbook.maths.expr import INFINITY, Expr, Name, Product, as_expr, call, point, total, transpose
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.rounding import write_exact
+from workbook.maths.scope import Scope
+from workbook.maths.symbolic.simplify import tidy
+from workbook.maths.values import Value, column, matrix
+from workbook.topics.calculus.points import written
+from workbook.topics.descent import regression_keys
+from workbook.topics.descent.linear_loss import LOSSES, Model, Y
+from workbook.topics.descent.rework import course_on
+from workbook.topics.descent.step import Vector
+from workbook.topics.descent.surface import surface
+from workbook.topics.matrices.keys import expression, reworked, worked_out
+from workbook.topics.matrices.working import sum_of_products
+from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_system
+from workbook.topics.regression.measures import errors_of, predict, root_taken, signed_sum
+from workbook.topics.slips.trail import Trail
+from workbook.topics.slips.trail_calculus import differentiate, only_reorders, substitute
+from workbook.topics.slips.trail_descents import descend
+from workbook.topics.slips.trail_matrices import operate
+
+_A, _B, _C, _S, _X = map(Name, "ABCSX")
+# Finding the prompts takes the whole exercise, worked, so it is put off until a script needs them.
+Prompts = Callable[[], Sequence[Inline]]
+
+
+def regression(trail: Trail, given: regression_keys.Keys, asked: Prompts) -> None:
+    model, j = Model(Name("w"), len(given.rows[0]), given.intercept, LOSSES[given.loss]), as_expr(1)
+
+    def slope(sample: int, at: Vector) -> tuple[Expr, Mapping[Name, Value]]:
+        names, values = [*model.weights, *model.inputs(j), Y.at(j)], [*at, *given.rows[sample], given.y[sample]]
+        return model.sample_gradient(model.weights, j), dict(zip(names, values, strict=True))
+
+    descend(trail, given.course(), _names(asked), slope, has_samples=True)
+
+
+def descent(trail: Trail, given: Any, asked: Prompts) -> None:
+    shape = surface(given.f, given.variables)
+
+    def slope(_sample: int, at: Vector) -> tuple[Expr, Mapping[Name, Value]]:
+        return point(shape.partials), dict(zip(shape.variables, at, strict=True))
+
+    descend(trail, course_on(shape, given.rate, given.start, given.steps), _names(asked), slope, has_samples=False)
+
+
+def derivative(trail: Trail, given: Any, asked: Prompts) -> None:
+    f, x = given.f, given.variable
+    _keep_to_the_domain(trail, f, [x], given.order)
+    for _ in range(given.order):
+        f = differentiate(trail, f, x)
+    if given.at is not None:
+        substitute(trail, phrase("trail.finding", what=asked()[1]), f, {x: given.at})
+
+
+def gradient(trail: Trail, given: Any, asked: Prompts) -> None:
+    _keep_to_the_domain(trail, given.f, given.variables)
+    partials = [differentiate(trail, given.f, x) for x in given.variables]
+    if given.at:
+        place = dict(zip(given.variables, given.at, strict=True))
+        for x, formula in zip(given.variables, partials, strict=True):
+            substitute(trail, phrase("trail.partial", x=x), formula, place)
+
+
+def tangent(trail: Trail, given: Any, asked: Prompts) -> None:
+    x = given.variable
+    _keep_to_the_domain(trail, given.f, [x])
+    slope = written(substitute(trail, phrase("trail.slope"), differentiate(trail, given.f, x), {x: given.at}))
+    height = written(substitute(trail, phrase("trail.height"), given.f, {x: given.at}))
+    line = height + Product((slope, x - written(given.at)), "·")
+    sides = [] if only_reorders(line, tidy(line)) else [tidy(line)]
+    trail.state(phrase("trail.tangent"), trail.working.claim(line, *sides))
+
+
+def matrix_expression(trail: Trail, given: Any, asked: Prompts) -> None:
+    operate(trail, *worked_out(given.matrices, expression(given.find)))
+
+
+def matrix_law(trail: Trail, given: Any, asked: Prompts) -> None:
+    operate(trail, *worked_out(given.matrices, expression(given.left), expression(given.right)))
+
+
+def norm(trail: Trail, given: Any, asked: Prompts) -> None:
+    sizes: list[Expr] = [call("abs", write_exact(entry)) for entry in given.vector]
+    for number, (p, prompt) in enumerate(zip(given.p, asked(), strict=True), 1):
+        # ‖x‖ is what it is, so only a name of the student's own can go on from a wrong sum.
+        about = phrase("trail.finding", what=prompt)
+        name = Name("L").at(INFINITY if p == "inf" else write_exact(p))
+        signed = partial(signed_sum, given.vector, p)
+        if p in (1, "inf"):
+            trail.let(about, name, total(sizes) if p == 1 else call("max", *sizes), wrong=signed)
+            continue
+        bases = map(write_exact, given.vector) if p == 2 else sizes
+        added = total([base ** write_exact(p) for base in bases])
+        powers = trail.let(phrase("trail.powers"), _S.at(number), added, wrong=signed)
+        wrong = partial(_root, powers, p)
+        trail.let(about, name, root_taken(_S, p), {_S: powers}, wrong=wrong)
+
+
+def metrics(trail: Trail, given: Any, asked: Prompts) -> None:
+    sse, mse, rmse, mae = _names(asked)
+    errors = list(map(write_exact, values := errors_of(given.actual, given.predicted)))
+
+    def signed_mean(mistake: str) -> Value | None:
+        return None if (signed := signed_sum(values, 1, mistake)) is None else Fraction(signed, len(values))
+
+    added = total([error**2 for error in errors])
+    squares = trail.let(phrase("trail.squares"), sse, added, wrong=partial(signed_sum, values, 2))
+    mean = trail.let(phrase("trail.mean-square"), mse, _S / len(errors), {_S: squares})
+    trail.let(phrase("trail.root-mean-square"), rmse, root_taken(_S, 2), {_S: mean}, wrong=partial(_root, mean, 2))
+    sizes = total([call("abs", error) for error in errors])
+    trail.let(phrase("trail.mean-size"), mae, sizes / len(errors), wrong=signed_mean)
+
+
+def prediction(trail: Trail, given: Any, asked: Prompts) -> None:
+    for number, (name, row) in enumerate(zip(_names(asked), given.x, strict=True), 1):
+        formula = sum_of_products(given.weights, row) + write_exact(given.bias)
+        wrong = partial(predict, given.weights, given.bias, row)
+        trail.let(phrase("trail.prediction", sample=number), name, formula, wrong=wrong)
+
+
+def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
+    system = normal_system(given.columns, given.y, intercept=given.intercept, ridge=given.ridge)
+    rows = matrix([*[[1] * len(given.y)] * given.intercept, *given.columns])
+    design, y = matrix(zip(*rows.rows, strict=True)), column(given.y)
+    gram = trail.let(phrase("trail.finding", what=transpose(_X) * _X), _A, _A * _B, {_A: rows, _B: design})
+    if given.ridge:
+        penalty = evaluate(_A - _B, Scope({_A: system.coefficients, _B: gram}))
+        gram = trail.let(phrase("trail.penalty"), _A.at(1), _A + _B, {_A: gram, _B: penalty})
+    moments = trail.let(phrase("trail.finding", what=transpose(_X) * Y), _B, _A * _B, {_A: rows, _B: y})
+
+    def unscaled(mistake: str) -> Value | None:
+        [node], values = worked_out({_A: system.coefficients.rows}, _A**-1)
+        return reworked(node, values, mistake)
+
+    def through_the_origin(mistake: str) -> Value | None:
+        weights = system.mistaken(mistake) if mistake == ONES_FORGOTTEN else None
+        return column(weights) if weights else None
+
+    inverse = trail.let(phrase("trail.inverse"), _C, _A**-1, {_A: gram}, wrong=unscaled)
+    theta = weight_name(trail.working.settings, ("A", "B", "C", "X", "x", "y", "r", "j", "D", "I", "T", "lambda"))
+    weights = trail.let(phrase("trail.weights"), theta, _A * _B, {_A: inverse, _B: moments}, wrong=through_the_origin)
+    trail.let(phrase("trail.residuals"), Name("r"), _A * _B - _C, {_A: design, _B: weights, _C: y})
+
+
+def _root(value: Value, degree: Fraction | int, mistake: str) -> Value:
+    return evaluate(root_taken(_S, degree, mistake), Scope({_S: value}))
+
+
+def _names(asked: Prompts) -> list[Name]:
+    return [prompt for prompt in asked() if isinstance(prompt, Name)]
+
+
+def _keep_to_the_domain(trail: Trail, f: Expr, variables: Sequence[Name], order: int = 1) -> None:
+    for name, meaning in where_differentiable(f, variables, order).items():
+        trail.working.mean(name, meaning)

@@ -1,1 +1,0 @@
-"""The parts of questions and workings that several kinds share."""
