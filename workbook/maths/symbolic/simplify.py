@@ -3,7 +3,22 @@
 from functools import lru_cache
 from typing import Any
 
-from workbook.maths.expr import Call, Expr, Name, Number, Power, Product, Quotient, Sum
+from workbook.errors import InputError
+from workbook.maths.expr import (
+    Call,
+    Derivative,
+    Expr,
+    Matrix,
+    Name,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Tuple,
+    as_expr,
+)
+from workbook.maths.failures import Undecidable
 from workbook.maths.notation.vocabulary import RATIOS
 
 _NESTED_FRACTION = 6
@@ -56,6 +71,48 @@ def partial(tree: Expr, variable: Name) -> Expr:
 
     slope = differentiated(convert(tree, as_written=True), convert(variable, as_written=True))
     return simplest(with_identities(from_sympy(shortened(slope), decimals=has_decimals(tree))))
+
+
+@lru_cache(maxsize=8192)
+def slope(tree: Expr, variable: Name) -> Expr:
+    """Returns a derivative that is only to be computed, so no time goes on tidying it."""
+    if isinstance(tree, Tuple | Matrix):
+        return tree.map(lambda entry: slope(entry, variable))
+    if not tree.depends_on(variable):
+        return as_expr(0)
+    from workbook.maths.symbolic.sympy_input import convert, differentiated
+
+    try:
+        expr = convert(_differentiated_within(tree), as_written=True)
+        return from_sympy(differentiated(expr, convert(variable, as_written=True)))
+    except InputError as error:
+        raise Undecidable(str(error).partition(". ")[0].rstrip(".")) from None
+
+
+def _differentiated_within(tree: Expr) -> Expr:
+    if not isinstance(tree, Derivative) or tree.variable is None:
+        return tree.map(_differentiated_within)
+    body = tree.body
+    for _ in range(tree.order):
+        body = slope(body, tree.variable)
+    return body
+
+
+@lru_cache(maxsize=1024)
+def limit(tree: Expr, variable: Name, target: Expr) -> Expr:
+    """Returns SymPy's limit, which must be finite and the same from both sides."""
+    import sympy
+
+    try:
+        place = to_sympy(target).subs(to_sympy(Name("inf")), sympy.oo)
+        ends = {sympy.limit(to_sympy(tree), to_sympy(variable), place, side) for side in "+-"}
+        if len(ends) > 1:
+            raise Undecidable("the limits from the two sides differ")
+        if not (end := ends.pop()).has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.AccumBounds, sympy.Limit):
+            return from_sympy(end)
+    except (InputError, NotImplementedError):
+        pass
+    raise Undecidable("the values do not settle on a limit")
 
 
 @lru_cache(maxsize=8192)
