@@ -13,7 +13,7 @@ from workbook.exercise.paper import Paper
 from workbook.exercise.settings import Settings
 from workbook.marking.question import Question
 from workbook.marking.verdicts import mark_exercise
-from workbook.render.markers import final_answers
+from workbook.render.markers_table import final_answers
 from workbook.topics import find_kind, kind_names
 
 NEEDS_KEYS = ("choice", "custom", "fit", "model-comparison", "find-the-slip")

@@ -22,7 +22,7 @@ from workbook.maths.notation.formula import read_formula
 from workbook.maths.notation.latex import to_latex
 from workbook.maths.rounding import SIGNIFICANT_DIGITS, significant, write_exact
 from workbook.maths.values import Array
-from workbook.render.markers import final_answers
+from workbook.render.markers_table import final_answers
 
 ANSWERS_FILE = "answers.json"
 FORMAT = 1

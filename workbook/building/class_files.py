@@ -10,7 +10,7 @@ from workbook.building.recipients import Seat
 from workbook.building.stored import read_document, seat_of
 from workbook.errors import InputError
 from workbook.progress import stage, tracked
-from workbook.render.markers import MarkersRow, markers_csv, markers_pdf
+from workbook.render.markers_table import MarkersRow, markers_csv, markers_pdf
 
 JOINED_SHEETS, MARKERS_PDF, MARKERS_CSV = "sheets.pdf", "markers.pdf", "markers.csv"
 _NOT_QUOTED = ("instructions", "templates")

@@ -8,7 +8,7 @@ from workbook.building.output_folder import OutputFolder
 from workbook.errors import InputError
 from workbook.files.spreadsheet import as_csv
 from workbook.files.tables import read_table
-from workbook.render.markers import label_order
+from workbook.render.markers_table import label_order
 
 RESPONSES_FILE, GRADEBOOK_FILE = "responses.csv", "gradebook.csv"
 _OWNERS = ("variant", "student", "id")

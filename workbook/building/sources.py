@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbook.building.plan import Plan
-from workbook.render.overrides import overrides_in
+from workbook.render.templating.overrides import overrides_in
 
 TEMPLATE_COPIES = "sources/templates"
 

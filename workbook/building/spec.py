@@ -19,8 +19,8 @@ from workbook.files.decoding import read_text
 from workbook.files.toml_text import read_toml, refuse_swallowed_latex
 from workbook.frozen import Frozen, replace
 from workbook.render.documents import FORMATS
-from workbook.render.overrides import overrides_in
 from workbook.render.template_folder import TEMPLATES
+from workbook.render.templating.overrides import overrides_in
 
 BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")

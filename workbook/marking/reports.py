@@ -166,7 +166,7 @@ class Graded:
     def _page(self, subtitle: str, sections: list[tuple[str, Rows]]) -> bytes:
         from markupsafe import escape
 
-        from workbook.render.templating import rendered
+        from workbook.render.templating.jinja import rendered
 
         tables = [(escape(title), rows) for title, rows in sections]
         texts = {"title": self.title, "subtitle": subtitle, "language": self.language}

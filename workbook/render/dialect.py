@@ -10,8 +10,8 @@ from workbook.exercise.steps import Chain
 from workbook.render.figures.pictures import PICTURE_FORMS, digest, drawn
 from workbook.render.layout.alignment import aligned_rows, within_maths
 from workbook.render.layout.view import Aligned, Formula, Line, Maths, Picture, Text, Verbatim
-from workbook.render.overrides import PDF_STYLE, overrides_in
-from workbook.render.templating import rendered
+from workbook.render.templating.jinja import rendered
+from workbook.render.templating.overrides import PDF_STYLE, overrides_in
 from workbook.render.written import OWN_CLOSES, OWN_OPENS, Span, Written
 
 # A line break in a title would end its heading.

@@ -27,7 +27,7 @@ def finished(written: Written, form: str) -> bytes:
 
         return compiled(written.text, written.own_templates)
     if form == "docx":
-        from workbook.render.word.document import packaged
+        from workbook.render.word.dialect import packaged
 
         return packaged(written)
     return written.text.encode()
@@ -71,25 +71,25 @@ def _dialect(form: str, allowed: tuple[str, ...]) -> Dialect:
     if form not in allowed:
         raise InputError(f"There is no format `{form}`. {suggestion(form, allowed)}")
     if form == "md":
-        from workbook.render.markdown.page import Markdown
+        from workbook.render.markdown.dialect import Markdown
 
         return Markdown()
     if form == "tex":
-        from workbook.render.tex.page import Tex
+        from workbook.render.tex.dialect import Tex
 
         return Tex()
     if form == "pdf":
-        from workbook.render.pdf.typst import Typst
+        from workbook.render.pdf.dialect import Typst
 
         return Typst()
     if form == "html":
-        from workbook.render.html.page import Html
+        from workbook.render.html.dialect import Html
 
         return Html()
     if form == "docx":
-        from workbook.render.word.document import Word
+        from workbook.render.word.dialect import Word
 
         return Word()
-    from workbook.render.text.terminal import Terminal
+    from workbook.render.text.dialect import Terminal
 
     return Terminal()

@@ -11,7 +11,7 @@ from workbook.exercise.paper import Setup
 from workbook.exercise.steps import Part
 from workbook.frozen import replace
 from workbook.render.documents import finished, write
-from workbook.render.markers import MarkersRow, final_answers, markers_pdf
+from workbook.render.markers_table import MarkersRow, final_answers, markers_pdf
 from workbook.render.pdf.joining import joined_pdf
 from workbook.render.pdf.typesetter import compiled
 from workbook.render.pdf.typst_maths import string

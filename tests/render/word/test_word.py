@@ -12,7 +12,7 @@ from workbook.exercise.paper import Setup
 from workbook.frozen import replace
 from workbook.render.documents import finished, write
 from workbook.render.layout.view import Aligned, Line, Row, Text
-from workbook.render.word.document import Word
+from workbook.render.word.dialect import Word
 from workbook.render.word.equations import as_written, to_omml
 from workbook.render.word.marks import marks_of_word
 

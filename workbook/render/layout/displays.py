@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbook.exercise.steps import Chain
 from workbook.maths.expr import Expr
 from workbook.maths.notation.latex import RELATIONS, to_latex
-from workbook.render.chinese import closes, words
+from workbook.render.layout.chinese import closes, words
 from workbook.render.layout.formulas import broken, shown
 from workbook.render.layout.view import Aligned, Line, Meaning, Reasoned, Row, Run, Text
 from workbook.render.layout.widths import LINE_WIDTH, depth, latex_width, line_width

@@ -22,11 +22,11 @@ from workbook.exercise.steps import (
 )
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Matrix
-from workbook.render.chinese import has_wide, without_italics
 from workbook.render.figures.pictures import pictured
+from workbook.render.layout.authors_text import pieces_of
+from workbook.render.layout.chinese import has_wide, without_italics
 from workbook.render.layout.displays import displayed, displayed_tree
-from workbook.render.layout.grids import gridded
-from workbook.render.layout.own_writing import pieces_of
+from workbook.render.layout.tables import gridded
 from workbook.render.layout.view import (
     GAP,
     TIE,

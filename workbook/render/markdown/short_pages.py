@@ -12,7 +12,7 @@ from workbook.render.documents import page_values
 from workbook.render.layout.displays import displayed
 from workbook.render.layout.pages import page_of
 from workbook.render.layout.view import Aligned, Grid, Piece, Problem
-from workbook.render.markdown.page import Markdown
+from workbook.render.markdown.dialect import Markdown
 from workbook.render.phrasebook import Phrasebook, phrasebook
 from workbook.render.written import Written
 

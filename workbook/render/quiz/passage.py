@@ -8,7 +8,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from workbook.render.figures.pictures import digest, drawn
-from workbook.render.html.page import Html, styled
+from workbook.render.html.dialect import Html, styled
 from workbook.render.layout.alignment import aligned_rows, within_maths
 from workbook.render.layout.view import Aligned, Line, Maths, Picture, Text
 from workbook.render.quiz.view import FILES

@@ -7,8 +7,8 @@ from html import escape
 
 from workbook.exercise.steps import phrase
 from workbook.exercise.tolerance import Window
+from workbook.files.archive import zipped
 from workbook.frozen import Frozen, replace
-from workbook.render.archive import zipped
 from workbook.render.quiz.view import FILES, Ask, Menu, Numeric, Pool, Question, numeral
 from workbook.render.quiz.xml_templates import filled, one_line
 from workbook.render.text.plain_words import worded

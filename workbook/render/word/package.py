@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from xml.parsers import expat
 
 from workbook.errors import InputError
-from workbook.render.archive import zipped
+from workbook.files.archive import zipped
 from workbook.render.template_folder import TEMPLATES
 from workbook.render.written import Written
 

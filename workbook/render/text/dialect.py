@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from workbook.exercise.steps import Chain
 from workbook.maths.expr import Expr
 from workbook.maths.notation.plain import PlainPrinter
-from workbook.render.chinese import spaced, words
 from workbook.render.dialect import Dialect
+from workbook.render.layout.chinese import spaced, words
 from workbook.render.layout.formulas import shown
 from workbook.render.layout.view import GAP, TIE, Aligned, Grid, Line, Maths, Reasoned, Text
 

@@ -8,10 +8,10 @@ from typing import TypeGuard
 from markupsafe import Markup
 
 from workbook.frozen import replace
-from workbook.render.chinese import has_wide
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import drawn
 from workbook.render.layout.alignment import aligned_rows, within_maths
+from workbook.render.layout.chinese import has_wide
 from workbook.render.layout.view import GAP, TIE, Aligned, Line, Maths, Picture, Run, Text
 from workbook.render.markdown.github_maths import displayed_maths, has_rows, inline_maths
 

@@ -6,7 +6,7 @@ from workbook.exercise.markup import Alignment
 from workbook.exercise.steps import Chain, Inline, Table
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Tuple
-from workbook.render.chinese import words
+from workbook.render.layout.chinese import words
 from workbook.render.layout.formulas import broken
 from workbook.render.layout.view import Column, Grid, Line, Maths, Text
 from workbook.render.layout.widths import LINE_WIDTH, is_tall, latex_width, line_depth, line_width, text_width

@@ -5,9 +5,9 @@ import unicodedata
 
 from workbook.maths.notation.latex import RELATIONS
 from workbook.maths.notation.vocabulary import GREEK, SUBSCRIPTS, SUPERSCRIPTS
-from workbook.render.chinese import WIDE
 from workbook.render.dialect import Dialect
 from workbook.render.layout.alignment import aligned_rows
+from workbook.render.layout.chinese import WIDE
 from workbook.render.layout.view import GAP, TIE, Aligned, Maths, Text
 from workbook.render.written import Written
 

@@ -57,9 +57,9 @@ def markers_csv(rows: Sequence[MarkersRow]) -> bytes:
 
 
 def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Setup) -> bytes:
+    from workbook.render.pdf.dialect import Typst
     from workbook.render.pdf.joining import joined_pdf
     from workbook.render.pdf.typesetter import compiled
-    from workbook.render.pdf.typst import Typst
 
     book = phrasebook(language)
     heading, *owners = (

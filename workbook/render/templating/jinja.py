@@ -19,8 +19,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from workbook.errors import InputError
-from workbook.render.overrides import Override
 from workbook.render.template_folder import TEMPLATES
+from workbook.render.templating.overrides import Override
 
 # An expression in a template fails as the same expression would in Python.
 _SLIPS = (TemplateError, ArithmeticError, AttributeError, LookupError, MemoryError, RuntimeError, TypeError, ValueError)

@@ -7,7 +7,7 @@ from workbook import build
 from workbook.errors import InputError
 from workbook.exercise.markup import Latex, Passage, Words
 from workbook.exercise.own_markdown import read_markdown
-from workbook.render.chinese import words
+from workbook.render.layout.chinese import words
 
 EXERCISE = 'kind = "derivative"\nf = "x^2"\n'
 INTRO = r"""Take *care*: $1 + 1 = 2$ costs \$5, <b>not</b> [a](b) `$x$`, and $\|w\|^2 < θ²$.

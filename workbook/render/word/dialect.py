@@ -7,9 +7,9 @@ from html import escape
 
 from markupsafe import Markup
 
-from workbook.render.chinese import spaced
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import drawn
+from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import Aligned, Grid, Line, Maths, Picture, Row, Text
 from workbook.render.layout.widths import latex_width
 from workbook.render.word.equations import as_written, resized, to_omml

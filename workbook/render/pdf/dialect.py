@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from workbook.render.chinese import spaced
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import PICTURE_FORMS, drawn
+from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import GAP, Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.layout.widths import is_tall
 from workbook.render.pdf.arithmetic_as_text import as_text, split_tail

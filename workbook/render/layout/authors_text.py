@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from workbook.exercise.markup import Latex, Markup, Passage, Stretch, Tabular
-from workbook.render.chinese import without_italics
-from workbook.render.layout.grids import wrapped_grid
+from workbook.render.layout.chinese import without_italics
+from workbook.render.layout.tables import wrapped_grid
 from workbook.render.layout.view import Formula, Item, Line, Maths, Piece, Prose, Text
 
 

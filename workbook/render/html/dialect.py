@@ -11,10 +11,10 @@ from html import escape
 from markupsafe import Markup
 
 from workbook.exercise.steps import phrase
-from workbook.render.chinese import spaced
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import drawn
 from workbook.render.html.mathml import to_mathml
+from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.phrasebook import phrasebook
 from workbook.render.xml_shapes import shape_of_mathml

@@ -1,0 +1,1 @@
+"""Runs the Jinja templates, ours and an instructor's own."""
