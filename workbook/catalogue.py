@@ -20,7 +20,7 @@ def list_kinds() -> str:
 
 def describe_kind(name: str) -> str:
     kind = find_kind(name)
-    keys = _columns([(key, f"{about} ({absent})") for key, absent, about in _key_rows(kind.keys)])
+    keys = _columns([(key, f"{about} ({wanted}; {absent})") for key, wanted, absent, about in _key_rows(kind.keys)])
     shared = fill(f"Every kind also takes {', '.join([*describe(Placing), *describe(Settings)])}.", _WIDTH)
     return f"{kind.name}: {kind.summary}\n\n{keys}\n\n{shared}\n\n{example(kind)}"
 
@@ -39,8 +39,8 @@ def reference_page() -> str:
     return "\n\n".join([*sections, "## Keys that every kind takes", _table(Placing, Settings)])
 
 
-def _key_rows(keys: type) -> list[tuple[str, str, str]]:
-    """Returns each key's name, what happens when it is left out, and its meaning."""
+def _key_rows(keys: type) -> list[tuple[str, str, str, str]]:
+    """Returns each key's name, its type and range, what happens when it is left out, and its meaning."""
     defaults, rows = as_given(keys(), steering=True), []
     for name, (info, default) in describe(keys).items():
         about = info.about.removeprefix("Required. ")
@@ -48,13 +48,13 @@ def _key_rows(keys: type) -> list[tuple[str, str, str]]:
             absent = f"default {json.dumps(defaults[name], ensure_ascii=False)}"
         else:
             absent = "drawn if left out" if default is DRAWN else "optional" if about == info.about else "required"
-        rows.append((name, f"{absent}; steers the draw" if info.steers else absent, about))
+        rows.append((name, info.read.wanted, f"{absent}; steers the draw" if info.steers else absent, about))
     return rows
 
 
 def _table(*groups: type) -> str:
-    rows = [(f"`{name}`", absent, about) for keys in groups for name, absent, about in _key_rows(keys)]
-    cells = [("key", "use", "meaning"), ("---",) * 3, *rows]
+    rows = [(f"`{name}`", *rest) for keys in groups for name, *rest in _key_rows(keys)]
+    cells = [("key", "type", "use", "meaning"), ("---",) * 4, *rows]
     return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in cells)
 
 

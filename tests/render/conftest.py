@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pypdfium2
 import pytest
 
+from workbook.exercise.answer_types import NumberAnswer
 from workbook.exercise.paper import Exercise, Paper
 from workbook.exercise.steps import Chain, Display, Link, Paragraph, Part, Solution, Subheading, Table, phrase
 from workbook.maths.expr import Matrix, Name, Number, Sum, Tuple
@@ -30,7 +31,7 @@ def chain(lead, *sides, reason=None, bare=False):
 
 def exercise(*steps, question=None, aids=(), parts=None):
     question = question or (Paragraph((say(tree("x^2 + 1")),)),)
-    parts = parts or (Part(tree("w_1"), chain("w_1", "7/13"), Fraction(7, 13)),)
+    parts = parts or (Part("w", NumberAnswer(), tree("w_1"), chain("w_1", "7/13"), Fraction(7, 13)),)
     remarks = (Paragraph((say("remarkable"),)),)
     return Exercise(1, "descent", {}, Solution(say("title"), question, aids, steps, parts, remarks, {}), Fraction(3))
 
@@ -47,7 +48,10 @@ def ordinary():
         Display((chain("A", r"\begin{pmatrix} 1 & -20 \\ 1/3 & 4 \end{pmatrix}"),)),
         Table(("step", tree("w")), ((1, chain("2/3", "0.6667", bare=True)), (2, tree("-0.3911")))),
         aids=(Table(("visit", tree("w")), ((1, None), (2, None))),),
-        parts=tuple(Part(Name("w").at(n), chain(Name("w").at(n), "7/13"), Fraction(7, 13)) for n in (1, 2, 3)),
+        parts=tuple(
+            Part(f"w_{n}", NumberAnswer(), Name("w").at(n), chain(Name("w").at(n), "7/13"), Fraction(7, 13))
+            for n in (1, 2, 3)
+        ),
     )
 
 
@@ -63,7 +67,7 @@ def unwieldy():
         Table(("n", "cache"), tuple((n, Tuple(numbers[:29])) for n in range(11))),
         Display((chain("r", *(Sum(numbers[n % 9 : n % 9 + 5]) for n in range(60))),)),
         question=(Paragraph((say(Tuple(numbers)), say("after"))),),
-        parts=(Part(tree("s"), chain("s", total), 1),),
+        parts=(Part("w", NumberAnswer(), tree("s"), chain("s", total), 1),),
     )
 
 

@@ -145,12 +145,23 @@ def exercise_record(exercise: Exercise) -> Record:
 def _part_records(exercise: Exercise) -> list[Record]:
     parts, unasked = exercise.solution.parts, exercise.solution.unasked
     records: list[Record] = [
-        {"label": label, "answer": write_blank(part.answer), "points": _as_number(exercise.points / len(parts))}
+        {
+            "label": label,
+            "name": part.name,
+            "answer": write_blank(part.answer),
+            "points": _as_number(exercise.points / len(parts)),
+        }
         | ({"significant_digits": SIGNIFICANT_DIGITS} if part.keeps_small else {})
         for label, part in zip(exercise.labels, parts, strict=True)
     ]
     records[unasked.after : unasked.after] = (
-        {"label": f"{exercise.number}s{step}", "answer": write_blank(answer), "points": 0, "asked": False}
+        {
+            "label": f"{exercise.number}s{step}",
+            "name": f"{unasked.name}_{step}",
+            "answer": write_blank(answer),
+            "points": 0,
+            "asked": False,
+        }
         for step, answer in enumerate(unasked.answers, unasked.after + 1)
     )
     return records

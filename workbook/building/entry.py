@@ -18,24 +18,17 @@ from workbook.topics import find_kind, kind_names
 T = TypeVar("T")
 
 
+@readers.reads("text")
 def heading(raw: object) -> str:
     if len(text := readers.text(raw)) > limits.HEADING_CHARACTERS:
         raise InputError(f"at most {limits.HEADING_CHARACTERS:,} characters are allowed. Shorten the text.")
     return text
 
 
-def _points(raw: object) -> Fraction:
-    if (value := readers.not_negative(raw)) > limits.POINTS:
-        raise InputError(f"at most {limits.POINTS:,} points are allowed.")
-    return value
+_points, _space = readers.Number(least=0, most=limits.POINTS), readers.Number(least=0, most=limits.SPACE_CENTIMETRES)
 
 
-def _space(raw: object) -> Fraction:
-    if (value := readers.not_negative(raw)) > limits.SPACE_CENTIMETRES:
-        raise InputError(f"at most {limits.SPACE_CENTIMETRES} centimetres fit on a page.")
-    return value
-
-
+@readers.reads("a table")
 def _printed(raw: object) -> Mapping[str, object]:
     if not isinstance(raw, Mapping):
         raise InputError("a table is needed, as in printed.path = [0.9333, 1.4311].")

@@ -14,10 +14,12 @@ from workbook.render.phrasebook import languages
 _TEXTS = ("title", "section", "intro", "course", "date", "instructions")
 
 
+@readers.reads("a language's code")
 def read_language(raw: object) -> str:
     return readers.one_of(*languages())(raw)
 
 
+@readers.reads("text")
 def markdown(raw: object) -> Markup:
     from workbook.exercise.own_markdown import read_markdown
 

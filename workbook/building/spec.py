@@ -27,6 +27,7 @@ _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
 _FORMATS = (*FORMATS, "moodle", "qti")
 
 
+@readers.reads(readers.ListOf(readers.OneOf(_FORMATS), len(_FORMATS)))
 def _formats(raw: object) -> tuple[str, ...]:
     names = raw.replace(",", " ").split() if isinstance(raw, str) else raw
     if not names:

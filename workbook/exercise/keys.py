@@ -1,11 +1,11 @@
 """Declares a kind's keys, reads them from a spec, and writes them back as `given`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import MISSING, field, fields, is_dataclass
 from fractions import Fraction
 from os.path import realpath
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from workbook.errors import InputError, WorkbookError, suggestion
 from workbook.frozen import Frozen, replace
@@ -15,7 +15,7 @@ from workbook.maths.notation.tokens import tokenize
 from workbook.maths.rounding import write_exact
 
 T = TypeVar("T")
-Reader = Callable[[object], T]
+T_co = TypeVar("T_co", covariant=True)
 
 
 class _Left:
@@ -29,6 +29,18 @@ class _Left:
 
 # The value of a key that was left out and has no default, until a draw fills it.
 DRAWN: Any = _Left()
+
+
+class Reader(Frozen, Generic[T_co]):
+    """A key's type and range, as data. Calling it reads a spec's value, or raises InputError."""
+
+    @property
+    def wanted(self) -> str:
+        """What it takes, such as "a whole number from 1 to 100"."""
+        raise NotImplementedError
+
+    def __call__(self, raw: object) -> T_co:
+        raise NotImplementedError
 
 
 class KeyInfo(Frozen):
@@ -85,16 +97,16 @@ def anchored(asked: T, folder: Path) -> T:
 def as_given(given: Any, *, steering: bool = False) -> dict[str, object]:
     """Writes keys as JSON that reads back to the same keys. With `steering`, those that guide the draw too."""
     return {
-        name: _stored(_with_words_marked(value) if name == "f" else value)
+        name: write_formula(value) if name == "f" else _stored(value)
         for name, (info, _) in describe(type(given)).items()
         if (value := getattr(given, name)) is not None and value is not DRAWN and (steering or not info.steers)
     }
 
 
-def _with_words_marked(f: Expr) -> Expr:
-    """Bare, a name such as RSS would be read back as a product."""
+def write_formula(f: Expr) -> str:
+    """Marks a name such as RSS as one word, which would otherwise be read back as a product."""
     split = (name for name in f.names() if len(name.text) > 1 and len(tokenize(name.text)) > 1)
-    return f.substitute({name: replace(name, text=rf"\mathrm{{{name.text}}}") for name in split})
+    return to_calculator(f.substitute({name: replace(name, text=rf"\mathrm{{{name.text}}}") for name in split}))
 
 
 def _stored(value: object) -> object:

@@ -1,4 +1,4 @@
-"""Turns the values of a spec, or of a Python call, into typed ones."""
+"""The readers of keys. Each states a type and a range, and turns a value of a spec or a Python call into that type."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -6,11 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
-from workbook.exercise.keys import Reader
+from workbook.exercise.keys import DRAWN, Reader
 from workbook.files.toml_text import refuse_thousands
 from workbook.maths.expr import CONSTANTS, INFINITY, Expr, Name, Product, Sum, Tuple, variables_of
 from workbook.maths.failures import Undecidable
@@ -28,8 +28,138 @@ _WORD = re.compile(r"(?<![\\A-Za-z_])(?<!mathrm\{)(?<!_\{)[A-Za-z]{3,}")
 _LARGEST = 10**limits.NUMBER_DIGITS
 
 
-def number(raw: object) -> Fraction:
-    """Reads an exact number: 0.1 is one tenth, and "1/3" is allowed."""
+class Number(Reader[Fraction]):
+    """An exact number: 0.1 is one tenth, and "1/3" is allowed. It may equal `least` or `most`, but not `above`."""
+
+    above: int | None = None
+    least: int | None = None
+    most: int | None = None
+
+    @property
+    def wanted(self) -> str:
+        if self.least is not None and self.most is not None:
+            return f"a number from {self.least:,} to {self.most:,}"
+        bounds = {"more than {:,}": self.above, "{:,} or more": self.least, "at most {:,}": self.most}
+        stated = " and ".join(words.format(bound) for words, bound in bounds.items() if bound is not None)
+        return f"a number that is {stated}" if stated else "a number"
+
+    def __call__(self, raw: object) -> Fraction:
+        value = _exact(raw)
+        is_low = (self.above is not None and value <= self.above) or (self.least is not None and value < self.least)
+        if is_low or (self.most is not None and value > self.most):
+            raise InputError(f"{self.wanted} is needed, not {raw}.")
+        return value
+
+
+class Whole(Reader[int]):
+    least: int
+    most: int
+
+    @property
+    def wanted(self) -> str:
+        return f"a whole number from {self.least:,} to {self.most:,}"
+
+    def __call__(self, raw: object) -> int:
+        value = _exact(raw)
+        if value.denominator != 1 or not self.least <= value <= self.most:
+            raise InputError(f"{self.wanted} is needed, not {raw}.")
+        return value.numerator
+
+
+class OneOf(Reader[str]):
+    """A choice, whatever its letter case, hyphens or spaces."""
+
+    choices: tuple[str, ...]
+
+    @property
+    def wanted(self) -> str:
+        return f"one of {', '.join(self.choices)}"
+
+    def __call__(self, raw: object) -> str:
+        def plain(word: str) -> str:
+            return "".join(filter(str.isalnum, word.lower()))
+
+        if chosen := next((choice for choice in self.choices if plain(choice) == plain(str(raw))), None):
+            return chosen
+        raise InputError(f"{_shown(raw)} is not a choice here. {suggestion(str(raw), self.choices)}")
+
+
+class ListOf(Reader[tuple[T, ...]], Generic[T]):
+    """A list. One item may be written bare, and text may hold several, as in "1, 2" or "(x, y)"."""
+
+    item: Reader[T]
+    most: int
+
+    @property
+    def wanted(self) -> str:
+        return f"a list of up to {self.most:,}, each {self.item.wanted}"
+
+    def __call__(self, raw: object) -> tuple[T, ...]:
+        items = _items(raw)
+        if not 0 < len(items) <= self.most:
+            raise InputError(f"from 1 to {self.most:,} entries are needed, not {len(items):,}.")
+        return tuple(map(self.item, items))
+
+
+class Rows(Reader[tuple[tuple[Fraction, ...], ...]]):
+    """Rows of one length. A flat list is one column."""
+
+    most_rows: int
+    most_columns: int
+
+    @property
+    def wanted(self) -> str:
+        return f"up to {self.most_rows:,} rows of up to {self.most_columns:,} numbers"
+
+    def __call__(self, raw: object) -> tuple[tuple[Fraction, ...], ...]:
+        table = ListOf(ListOf(number, self.most_columns), self.most_rows)(raw)
+        for place, row in enumerate(table, 1):
+            if len(row) != len(table[0]):
+                raise InputError(f"row {place} has {len(row)} entries, but row 1 has {len(table[0])}.")
+        return table
+
+
+class OrDrawn(Reader[T]):
+    """Also takes the word "drawn", by which a spec asks for an optional key to be drawn."""
+
+    reader: Reader[T]
+
+    @property
+    def wanted(self) -> str:
+        return f'{self.reader.wanted}, or "drawn"'
+
+    def __call__(self, raw: object) -> T:
+        return cast(T, DRAWN) if isinstance(raw, str) and raw.strip().lower() == "drawn" else self.reader(raw)
+
+
+class Declared(Reader[T]):
+    """A function that reads, and what it `takes`: the reader whose type and range it keeps to, or those in words."""
+
+    function: Callable[[object], T]
+    takes: Reader[object] | str
+
+    @property
+    def wanted(self) -> str:
+        return self.takes if isinstance(self.takes, str) else self.takes.wanted
+
+    def __call__(self, raw: object) -> T:
+        return self.function(raw)
+
+
+def reads(takes: Reader[object] | str) -> Callable[[Callable[[object], T]], Reader[T]]:
+    """Decorates a function to make it a reader, as in `@reads("a file name")` or `@reads(Whole(1, 9))`."""
+    return lambda function: Declared(function, takes)
+
+
+number, positive, not_negative = Number(), Number(above=0), Number(least=0)
+whole, list_of, rows = Whole, ListOf, Rows
+
+
+def one_of(*choices: str) -> OneOf:
+    return OneOf(choices)
+
+
+def _exact(raw: object) -> Fraction:
     value: Any
     if isinstance(raw, str):
         value = _value(_read(raw))
@@ -49,34 +179,14 @@ def number(raw: object) -> Fraction:
     return exact
 
 
-def positive(raw: object) -> Fraction:
-    if (value := number(raw)) <= 0:
-        raise InputError(f"it must be more than 0, not {raw}.")
-    return value
-
-
-def not_negative(raw: object) -> Fraction:
-    if (value := number(raw)) < 0:
-        raise InputError(f"it must be 0 or more, not {raw}.")
-    return value
-
-
-def whole(least: int, most: int) -> Reader[int]:
-    def read(raw: object) -> int:
-        value = number(raw)
-        if value.denominator != 1 or not least <= value <= most:
-            raise InputError(f"a whole number from {least:,} to {most:,} is needed, not {raw}.")
-        return value.numerator
-
-    return read
-
-
+@reads("true or false")
 def flag(raw: object) -> bool:
     if isinstance(raw, bool) or (isinstance(raw, str) and raw.lower() in ("true", "false")):
         return str(raw).lower() == "true"
     raise InputError(f"true or false is needed, not {_shown(raw)}.")
 
 
+@reads("text")
 def text(raw: object) -> str:
     if isinstance(raw, Sequence | dict) and not isinstance(raw, str):
         raise InputError(f"text in quotes is needed, not {_shown(raw)}.")
@@ -89,26 +199,14 @@ def text(raw: object) -> str:
         raise InputError("the text is not in UTF-8. Set the terminal to UTF-8, or put the text in the spec.") from None
 
 
+@reads("a file name")
 def path(raw: object) -> Path:
     if not isinstance(raw, str | Path) or not str(raw).strip() or "\0" in str(raw):
         raise InputError(f"a file name in quotes is needed, not {_shown(raw)}.")
     return Path(raw)
 
 
-def one_of(*choices: str) -> Reader[str]:
-    """Reads a choice, whatever its letter case, hyphens or spaces."""
-
-    def plain(word: str) -> str:
-        return "".join(filter(str.isalnum, word.lower()))
-
-    def read(raw: object) -> str:
-        if chosen := next((choice for choice in choices if plain(choice) == plain(str(raw))), None):
-            return chosen
-        raise InputError(f"{_shown(raw)} is not a choice here. {suggestion(str(raw), choices)}")
-
-    return read
-
-
+@reads("a formula")
 def formula(raw: object) -> Expr:
     """Reads a formula whose constant parts all have a value, so that `9^9^9` never reaches SymPy."""
     tree = _read(raw) if isinstance(raw, str) else write_exact(number(raw))
@@ -144,6 +242,7 @@ def _flattened(tree: Expr) -> Expr:
     return tree
 
 
+@reads("a number")
 def constant(raw: object) -> Expr:
     """Reads a number that may be written with π, e or a root, such as "pi/2"."""
     tree = formula(raw)
@@ -152,6 +251,7 @@ def constant(raw: object) -> Expr:
     return tree
 
 
+@reads("a name")
 def name(raw: object) -> Name:
     tree = read_formula(raw) if isinstance(raw, str) else None
     if not isinstance(tree, Name) or tree in CONSTANTS:
@@ -170,32 +270,6 @@ def with_whole_words(table: Mapping[str, object]) -> Mapping[str, object]:
         return list(map(marked, value)) if isinstance(value, list | tuple) else value
 
     return {key: marked(value) if words and key in ("f", *naming) else value for key, value in table.items()}
-
-
-def list_of(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
-    """Reads a list. One item may be written bare, and text may hold several, as in "1, 2" or "(x, y)"."""
-
-    def read_all(raw: object) -> tuple[T, ...]:
-        items = _items(raw)
-        if not 0 < len(items) <= most:
-            raise InputError(f"from 1 to {most:,} entries are needed, not {len(items):,}.")
-        return tuple(map(read, items))
-
-    return read_all
-
-
-def rows(most_rows: int, most_columns: int) -> Callable[[object], tuple[tuple[Fraction, ...], ...]]:
-    """Reads rows of one length. A flat list is one column."""
-    read_rows = list_of(list_of(number, most_columns), most_rows)
-
-    def read(raw: object) -> tuple[tuple[Fraction, ...], ...]:
-        table = read_rows(raw)
-        for place, row in enumerate(table, 1):
-            if len(row) != len(table[0]):
-                raise InputError(f"row {place} has {len(row)} entries, but row 1 has {len(table[0])}.")
-        return table
-
-    return read
 
 
 def _items(raw: object) -> Sequence[object]:

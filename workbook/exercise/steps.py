@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from decimal import Decimal
 from enum import Enum
-from fractions import Fraction
 from operator import attrgetter
 from typing import Any, Literal, TypeAlias
 
 from msgspec import field
 
+from workbook.exercise.answer_types import Answer as Answer
+from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.markup import Markup
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name
@@ -150,21 +150,20 @@ class DataFile(Frozen):
 
 
 Block: TypeAlias = Paragraph | Subheading | Display | Table | Figure | Code | DataFile | Markup
-# A Decimal stands for a value that has no short exact form. A str is a word, such as "minimum".
-Answer: TypeAlias = int | Fraction | Decimal | Expr | bool | str | Sequence["Answer"]
 
 
 class Part(Frozen):
     """A blank that a student fills in. The sheet prints `prompt` before it, and the key prints `statement`.
 
-    `choices` are the words that a student may give, as they stand in `answer`: see render/answer_words.py.
+    `name` is unique in the exercise. It is the name of one of the kind's answers, or has an index, as in `path_2`.
     With `keeps_small`, its entries that would all but vanish at the places asked for are wanted to significant digits.
     """
 
+    name: str
+    type: AnswerType
     prompt: Inline
     statement: Inline
     answer: Answer
-    choices: tuple[str, ...] = ()
     keeps_small: bool = False
 
 
@@ -173,6 +172,7 @@ class Unasked(Frozen):
 
     after: int = 0
     answers: Sequence[Answer] = ()
+    name: str = "step"
 
 
 class Solution(Frozen):

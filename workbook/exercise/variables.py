@@ -15,6 +15,7 @@ def variables_key() -> Any:
     return key(_read_variables, "The variables, in order. By default, those of `f`, sorted.", None)
 
 
+@readers.reads(readers.ListOf(readers.name, limits.VARIABLES))
 def _read_variables(raw: object) -> tuple[Name, ...]:
     variables = readers.list_of(readers.name, limits.VARIABLES)(raw)
     if repeated := [name for name in variables if variables.count(name) > 1]:

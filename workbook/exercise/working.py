@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeVar
 
+from workbook.exercise.answer_types import AnswerType, type_of
 from workbook.exercise.quantity import Quantity, fits
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import (
@@ -194,11 +195,15 @@ class Working:
         if self.settings.figures and (figure := make()):
             passage.add(figure)
 
-    def part(self, prompt: Inline, statement: Inline, answer: Answer, choices: tuple[str, ...] = ()) -> None:
+    def part(
+        self, name: str, prompt: Inline, statement: Inline, answer: Answer, type: AnswerType | None = None
+    ) -> None:
+        """Asks for an answer. A number, formula, vector or matrix needs no `type`."""
+        assert all(part.name != name for part in self._parts), f"two parts are named {name}"
         places = self.settings.decimals
         small = [value for value in _numbers_in(answer) if is_small(value, places)] if self.keeps_small else []
         self._rounds_small |= not all(fits(value, places) for value in small)
-        self._parts.append(Part(prompt, statement, answer, choices, bool(small)))
+        self._parts.append(Part(name, type or type_of(answer), prompt, statement, answer, bool(small)))
 
     def finish(self, answers: Mapping[str, Answer]) -> Solution:
         if self._rounds_small:

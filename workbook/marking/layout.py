@@ -13,14 +13,6 @@ _LEAD_IN = re.compile(
 _COLON = re.compile(r"(?:^|(?<=[,;] )|(?<=[,;]))([^\W\d]\w*) ?:(?= |-?\d)(?![^,;]*[=≈])")
 _GOES_ON = re.compile(r"[-+*/=≈,;&(\[{]$|\\\\$|\\begin\{\w+\}$")
 _CARRIES_ON = re.compile(r"[=≈)\]}]|\\end")
-_ASKING = re.compile(
-    r"\b(?:find|give|what|how|compute|calculate|work out|express|state|answer)\b|求|计算", re.IGNORECASE
-)
-_ASKED_UNIT = re.compile(
-    r"\b(?:in|how many) (?!(?:an?|the|this|that|each|which|all|total|terms|it)\b)"
-    r"([^\W\d]+(?:/\w+)?[²³]?)|以(\w+?)为单位",
-    re.IGNORECASE,
-)
 
 
 def on_one_line(cell: str, key: Grid) -> str:
@@ -52,14 +44,6 @@ def without_lead_in(text: str) -> str:
     if found := _LEAD_IN.match(text):
         text = text[found.end() :]
     return _COLON.sub(r"\1 =", text).rstrip("; ")
-
-
-def unit_asked(prompt: str) -> str | None:
-    """Returns the unit of `in bits` or `how many days`, unless the prompt has several."""
-    # What comes before the question gives the units of the data.
-    start = asking.start() if (asking := _ASKING.search(prompt)) else len(prompt)
-    units = {first or second for first, second in _ASKED_UNIT.findall(prompt, start)}
-    return units.pop() if len(units) == 1 else None
 
 
 def without_unit(text: str, unit: str) -> str:

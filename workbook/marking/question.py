@@ -22,7 +22,6 @@ from workbook.exercise.tolerance import in_both_modes, other_mode
 from workbook.frozen import replace
 from workbook.marking.cells import Asked
 from workbook.marking.grid import Grid, grid_of, stored_grid
-from workbook.marking.layout import unit_asked
 from workbook.marking.marks import Outcome
 from workbook.marking.models import Model
 from workbook.marking.options import Options
@@ -31,6 +30,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import Mode
 from workbook.maths.scope import EMPTY, Scope
 from workbook.topics.own.texts import versions_of
+from workbook.topics.own.units import unit_asked
 
 Earlier = Sequence[Answer | None]
 
@@ -120,9 +120,7 @@ class Question:
     @cached_property
     def _unit(self) -> str | None:
         """With several parts, the prompt does not say whose unit it is."""
-        prompt = self._given.get("prompt", "")
-        texts = prompt.values() if isinstance(prompt, Mapping) else [prompt]
-        return next(filter(None, map(unit_asked, map(str, texts))), None) if len(self.answers) == 1 else None
+        return unit_asked(self._given.get("prompt", "")) if len(self.answers) == 1 else None
 
     def _fitted(self, part: int) -> Model | None:
         """A kind that fits a model asks first for its weights, and a descent asks for them at every step."""

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from workbook.errors import InputError
+from workbook.exercise.answer_types import NumberAnswer
 from workbook.exercise.steps import Paragraph, Part, Table, listing
 from workbook.render.documents import finished, write
 
@@ -76,7 +77,10 @@ def test_a_list_in_a_cell_wraps_to_keep_its_table_whole(make, typeset):
 @pytest.mark.parametrize("typeset", ["pdf"], indirect=True)
 def test_a_short_answer_and_a_questions_opening_are_not_parted_by_a_page(make, typeset):
     question = tuple(Paragraph((make.say(word),)) for word in ("opening", "sequel"))
-    parts = tuple(Part("p", make.say(f"{word} " + "and so on " * 4), 1) for word in ("former", "middle", "latter"))
+    parts = tuple(
+        Part(word, NumberAnswer(), "p", make.say(f"{word} " + "and so on " * 4), 1)
+        for word in ("former", "middle", "latter")
+    )
     # Workings of many lengths put each line at the foot of some page.
     exercises = [make.exercise(*question[1:] * (n * 5 % 7), question=question, parts=parts) for n in range(60)]
     for page in typeset(make.paper(*exercises), "key"):

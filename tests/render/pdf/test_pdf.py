@@ -7,6 +7,7 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
+from workbook.exercise.answer_types import NumberAnswer
 from workbook.exercise.paper import Setup
 from workbook.exercise.steps import Part
 from workbook.frozen import replace
@@ -61,7 +62,10 @@ def test_a_title_too_long_for_a_pdf_is_explained():
 
 
 def test_the_markers_files_each_have_one_kind_of_minus(make):
-    parts = tuple(Part(make.tree("w"), make.chain("w", side), make.tree(side)) for side in ("-2", "(1, -2)", "x - 1"))
+    parts = tuple(
+        Part(side, NumberAnswer(), make.tree("w"), make.chain("w", side), make.tree(side))
+        for side in ("-2", "(1, -2)", "x - 1")
+    )
     answers = final_answers(make.paper(make.exercise(parts=parts)))
     assert list(answers.values()) == ["-2", "(1, -2)", "x - 1"]
     row = MarkersRow("01", "Jo-Ann", None, {**answers, "2": "non-zero"})

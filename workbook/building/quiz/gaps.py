@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from string import ascii_uppercase
 from typing import TypeAlias
 
 from workbook.building.quiz.points import AtPoint, Unaskable, at_a_point
+from workbook.exercise.answer_types import LabelAnswer, ListAnswer, OptionAnswer, ShapeAnswer
 from workbook.exercise.steps import Answer, Part, Phrase, Solution, listing, phrase
 from workbook.exercise.tolerance import number_of, windows
 from workbook.frozen import Frozen
@@ -53,12 +55,12 @@ class Gaps(Frozen):
 
 def gaps_of(part: Part, answers: Sequence[Answer], solution: Solution, decimals: int, language: str) -> Gaps:
     """`answers` are the part's under each rounding mode."""
-    hint, is_summary = None, "none" in part.choices
-    if part.choices == ("undefined",):
+    hint, is_summary = None, isinstance(part.type, ListAnswer)
+    if part.type == ShapeAnswer(may_be_undefined=True):
         # A menu in place of two numbers would give the answer away.
         answers, hint = [(0, 0) if answer == "undefined" else answer for answer in answers], phrase("quiz.no-shape")
     elif is_summary:
-        of_words = len(part.choices) > 1
+        of_words = bool(_choices(part))
         answers = [_summary(answer, of_words=of_words) for answer in answers]
         hint = phrase("quiz.end-words" if of_words else "quiz.count-and-ends")
     grids = [_rows(answer) for answer in answers]
@@ -115,11 +117,22 @@ def _numbers(value: Value) -> list[list[Fraction]]:
     return [list(map(as_fraction, row)) for row in rows]
 
 
+def _choices(part: Part) -> tuple[str, ...]:
+    match part.type:
+        case OptionAnswer(options=options):
+            return tuple(ascii_uppercase[: len(options)])
+        case ListAnswer(choices=choices) if choices:
+            return *choices, "none"
+        case LabelAnswer(choices=choices):
+            return choices
+    return ()
+
+
 def _gap(entries: Sequence[Entry], part: Part, decimals: int, language: str) -> Gap:
     if isinstance(word := entries[0], str):
-        if word not in part.choices:
+        if word not in _choices(part):
             raise Unaskable("the answer is free text")
-        return Menu(tuple(in_language(choice, language) for choice in part.choices), part.choices.index(word))
+        return Menu(tuple(in_language(choice, language) for choice in _choices(part)), _choices(part).index(word))
     values = [number_of(entry) for entry in entries if not isinstance(entry, str)]
     return _numeric(values, places_to_show(values[0], decimals) if part.keeps_small else decimals)
 

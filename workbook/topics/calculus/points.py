@@ -8,7 +8,6 @@ from typing import TypeAlias
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.drawn_keys import or_drawn
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Chain, Link
 from workbook.exercise.working import Working
@@ -43,14 +42,6 @@ class ValueAt(Frozen):
         if not self.is_short:
             return self.line.links[0].side
         return value if isinstance(value, Expr) else write(value)
-
-
-def read_coordinate(raw: object) -> Coordinate:
-    return or_drawn(_coordinate)(raw)
-
-
-def read_point(raw: object) -> tuple[Coordinate, ...]:
-    return or_drawn(readers.list_of(_coordinate, limits.VARIABLES))(raw)
 
 
 def written(coordinate: Coordinate) -> Expr:
@@ -98,9 +89,14 @@ def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapp
     return ValueAt(line, working.claim(lead, *results) if results else line, answers)
 
 
+@readers.reads(readers.constant)
 def _coordinate(raw: object) -> Coordinate:
     tree = readers.constant(raw)
     return readers.number(raw) if is_exact(evaluate(tree)) else tree
+
+
+read_coordinate = readers.OrDrawn(_coordinate)
+read_point = readers.OrDrawn(readers.list_of(_coordinate, limits.VARIABLES))
 
 
 def _substituted(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:

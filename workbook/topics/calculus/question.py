@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from workbook.exercise.answer_types import Answer, MathsAnswer, type_of
 from workbook.exercise.conventions import state_angles, state_meanings, state_rounding
 from workbook.exercise.steps import Chain, listing
 from workbook.exercise.tolerance import number_of
@@ -16,13 +17,16 @@ class Posed:
     """A function that has been given a name in the working, and a domain in which to judge its lines."""
 
     def __init__(self, working: Working, f: Expr, variables: Sequence[Name], order: int = 1) -> None:
-        self._working, self._f, self._order = working, f, order
+        self._working, self._f, self._variables, self._order = working, f, variables, order
         self._constants = [name for name in sorted_variables(f) if name not in variables]
         self.letters = frozenset([*f.names(), *variables])
         self.name = unused("f", self.letters)
         for name, meaning in where_differentiable(f, variables, order).items():
             working.mean(name, meaning)
         self.definition: Chain = working.define_function(self.name, variables, f)
+
+    def type_of(self, answer: Answer) -> MathsAnswer:
+        return type_of(answer, self._variables, self._f)
 
     def state_conventions(self) -> None:
         if self._constants:

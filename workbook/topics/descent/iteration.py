@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.steps import Chain, Inline, Link, Table, Unasked
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
@@ -116,13 +117,14 @@ class Iteration(Frozen):
         self.working.hold(gradient, vector(step.gradient.computed), carry=True)
         self.working.hold(self.point(number), vector(step.point.computed), carry=True)
 
-    def part(self, number: int, run: Run) -> None:
+    def part(self, number: int, run: Run, type: AnswerType) -> None:
         """Makes a part of the point that a step has just reached, and keeps the answers of any unasked after it."""
         name = self.point(number)
-        self.working.part(name, self.working.stated(name), run.answer(run.steps[number - 1].point.kept))
+        answer = run.answer(run.steps[number - 1].point.kept)
+        self.working.part(f"path_{number}", name, self.working.stated(name), answer, type)
         if number == _FIRST_SHOWN and self.count > _MOST_ASKED:
             between = run.steps[_FIRST_SHOWN:-_LAST_SHOWN]
-            self.working.unasked = Unasked(_FIRST_SHOWN, [run.answer(step.point.kept) for step in between])
+            self.working.unasked = Unasked(_FIRST_SHOWN, [run.answer(step.point.kept) for step in between], "path")
 
     def rule(self, gradient: Expr) -> Chain:
         return self.working.notation(self.symbol, "←", self.symbol - self.rate * gradient)

@@ -35,6 +35,15 @@ def _nested(items: tuple[T | tuple[T, ...], ...]) -> tuple[tuple[T, ...], ...]:
     return tuple(item if isinstance(item, tuple) else (item,) for item in items)
 
 
+_read_rows = readers.rows(_SAMPLES, _FEATURES)
+
+
+@readers.reads(_read_rows)
+def _inputs(raw: object) -> tuple[Fraction | tuple[Fraction, ...], ...]:
+    return _flat(_read_rows(raw))
+
+
+@readers.reads(readers.Whole(1, _SAMPLES))
 def _sample_number(raw: object) -> int:
     if (value := readers.number(raw)).denominator != 1 or value < 1:
         raise InputError(f"there is no sample {raw}. Samples are numbered 1, 2, 3 and so on.")
@@ -43,11 +52,9 @@ def _sample_number(raw: object) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    x: tuple[Fraction | tuple[Fraction, ...], ...] = key(
-        lambda raw: _flat(readers.rows(_SAMPLES, _FEATURES)(raw)), "The inputs: a list, or a row for each sample."
-    )
+    x: tuple[Fraction | tuple[Fraction, ...], ...] = key(_inputs, "The inputs: a list, or a row for each sample.")
     y: tuple[Fraction, ...] = key(readers.list_of(readers.number, _SAMPLES), "The targets, one for each sample.")
-    method: str = key(readers.one_of("full", "sgd", "minibatch", "sag"), "full, sgd, minibatch or sag.", "full")
+    method: str = key(readers.one_of("full", "sgd", "minibatch", "sag"), "Which samples a step uses.", "full")
     intercept: bool = key(readers.flag, "Whether the model has an intercept, which is its first weight.", False)
     start: tuple[Fraction, ...] | None = key(
         readers.list_of(readers.number, _FEATURES + 1), "The starting weights. By default all are 0.", None

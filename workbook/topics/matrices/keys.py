@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
@@ -12,6 +12,7 @@ from typing import TypeVar
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import MatrixAnswer
 from workbook.exercise.keys import Reader
 from workbook.exercise.steps import Answer
 from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Neg, Number, Power, Product, Sum
@@ -43,9 +44,10 @@ _SMALL_DETERMINANTS = (2, 4, 5)
 _REDRAWS, _LAYOUTS_TRIED, _USUAL_WORK = 20, 300, 10
 
 
-def named(read: Reader[T]) -> Callable[[object], dict[Name, T]]:
+def named(read: Reader[T]) -> Reader[dict[Name, T]]:
     """Reads a table whose keys are the names of matrices. `W1` is W₁."""
 
+    @readers.reads(f"a table of up to {limits.MATRICES} names, each with {read.wanted}")
     def read_all(raw: object) -> dict[Name, T]:
         if not isinstance(raw, Mapping) or not 0 < len(raw) <= limits.MATRICES:
             raise InputError(f"a table of 1 to {limits.MATRICES} names is needed, such as {{ A = […], B = […] }}.")
@@ -197,6 +199,10 @@ def reworked(node: Node, values: Values, mistake: str | None) -> Array | None:
         return values.of(node)
     theirs = mistaken(node, values, mistake)
     return None if theirs == values.of(node) else theirs
+
+
+def matrix_type(matrices: Mapping[Name, Sequence[Sequence[Exact]]]) -> MatrixAnswer:
+    return MatrixAnswer(stated=tuple(tuple(str(entry) for row in rows for entry in row) for rows in matrices.values()))
 
 
 def as_answer(a: Array) -> Answer:

@@ -15,6 +15,7 @@ Text: TypeAlias = str | Mapping[str, str]
 _SWALLOWED = re.compile(r"[\x00-\x08\x0b-\x1f]|(?<=[^\n\t])\t(?=[a-z])|\n(?=abla|eq\b)")
 
 
+@readers.reads("text")
 def read_text(raw: object) -> Text:
     if not isinstance(raw, Mapping):
         return read_words(raw)
@@ -26,6 +27,7 @@ def read_text(raw: object) -> Text:
     return {code: read_words(words) for code, words in raw.items()}
 
 
+@readers.reads("text")
 def read_words(raw: object) -> str:
     words = str(raw).lower() if isinstance(raw, bool) else readers.text(raw).replace("\r\n", "\n")
     if not words.strip() or len(words) > limits.MARKDOWN_CHARACTERS:

@@ -52,6 +52,7 @@ class Drawn(Frozen):
 Recipe: TypeAlias = Mapping[str, "Fixed | Drawn | str"]
 
 
+@readers.reads(f"a table of up to {limits.OWN_NAMES} names")
 def read_values(raw: object) -> Recipe:
     if not isinstance(raw, Mapping) or len(raw) > limits.OWN_NAMES:
         raise InputError(f"a table of up to {limits.OWN_NAMES} names is needed, as in values.a = {{from = 1, to = 9}}.")
@@ -65,6 +66,7 @@ def read_values(raw: object) -> Recipe:
     return recipe
 
 
+@readers.reads("a number, vector or matrix")
 def _fixed(raw: object) -> Fixed:
     raw = raw.tolist() if hasattr(raw, "tolist") else raw
     if not isinstance(raw, list | tuple):

@@ -18,6 +18,7 @@ Heading = str | int
 
 
 def _moderate(read: Reader[Fraction]) -> Reader[Fraction]:
+    @readers.reads(read)
     def read_moderate(raw: object) -> Fraction:
         value = read(raw)
         if max(abs(value.numerator), value.denominator) > 10**limits.FIT_EXPONENT:
@@ -30,6 +31,7 @@ def _moderate(read: Reader[Fraction]) -> Reader[Fraction]:
 _amount = _moderate(readers.not_negative)
 
 
+@readers.reads("two numbers, the lower first")
 def _range(raw: object) -> tuple[Fraction, Fraction]:
     ends = readers.list_of(_moderate(readers.number), 2)(raw)
     if len(ends) != 2 or ends[0] >= ends[1]:
@@ -46,6 +48,7 @@ class Curve:
     seed: int = key(_seed, "Another seed gives other points.", 0)
 
 
+@readers.reads("a file name or a table")
 def _data(raw: object) -> Path | Curve:
     if not isinstance(raw, Mapping):
         return readers.path(raw)
@@ -55,16 +58,19 @@ def _data(raw: object) -> Path | Curve:
     return curve
 
 
+@readers.reads("a heading or a column number")
 def _heading(raw: object) -> Heading:
     return raw if type(raw) is int else readers.text(raw)
 
 
+@readers.reads(readers.ListOf(_heading, limits.FIT_WEIGHTS))
 def _headings(raw: object) -> tuple[Heading, ...]:
     # Text is split here, because the list reader would take it for a formula.
     listed = [name.strip() for name in raw.split(",")] if isinstance(raw, str) else raw
     return readers.list_of(_heading, limits.FIT_WEIGHTS)(listed)
 
 
+@readers.reads(_amount)
 def _test_size(raw: object) -> Fraction:
     if (size := _amount(raw)) > 1 and size.denominator != 1:
         raise InputError(f"a share below 1, such as 0.2, or a whole number of rows is needed, not {raw}.")
@@ -98,7 +104,7 @@ class Model(Columns):
     standardize: bool = key(readers.flag, "Whether to scale columns to mean 0 and standard deviation 1.", False)
     ridge: Fraction = key(_amount, "The L2 penalty: `alpha` in scikit-learn's `Ridge`.", Fraction(0))
     lasso: Fraction = key(_amount, "The L1 penalty: `alpha` in scikit-learn's `Lasso`.", Fraction(0))
-    method: str = key(readers.one_of("normal", *METHODS), "normal (exact), full, sgd, minibatch or sag.", "normal")
+    method: str = key(readers.one_of("normal", *METHODS), "normal is exact, and the others descend.", "normal")
     rate: Fraction | None = key(_moderate(readers.positive), "A descent's learning rate. Default: a safe one.", None)
     epochs: int | None = key(readers.whole(1, limits.STEPS), "A descent's passes over the rows. Default: 100.", None)
     batch_size: int | None = key(readers.whole(1, limits.STEPS), "The rows in a mini-batch. Default: 16.", None)

@@ -31,9 +31,7 @@ class Keys:
     variable: Name = key(readers.name, "The variable. Any other letter is a constant.", Name("x"))
     order: int = key(readers.whole(1, limits.DERIVATIVE_ORDER), "How many times to differentiate.", 1)
     at: Coordinate | None = key(read_coordinate, 'Where to evaluate the derivative: 2, "pi/2", or "drawn".', None)
-    rule: str | None = key(
-        readers.one_of(*RULES), f"What a drawn `f` practises: {', '.join(RULES)}.", None, steers=True
-    )
+    rule: str | None = key(readers.one_of(*RULES), "What a drawn `f` practises.", None, steers=True)
 
 
 def settle(asked: Keys) -> Keys:
@@ -95,7 +93,7 @@ def work(given: Keys, working: Working) -> Answers:
         if count > 1:
             working.steps.heading("again", previous=derived(count - 1, x))
         result = differentiator.work(derived(count, x), result, x)
-    working.part(wanted, working.claim(wanted, result), result)
+    working.part("derivative", wanted, working.claim(wanted, result), result, posed.type_of(result))
     if not given.f.depends_on(x) and given.f.names():
         working.remarks.say("no-variable", x=x)
 
@@ -103,7 +101,7 @@ def work(given: Keys, working: Working) -> Answers:
     if given.at is not None:
         value = posed.value(derived(order, written(given.at)), [result], {x: given.at})
         answers["value"] = value.answers[0]
-        working.part(value.line.lead, value.statement, answers["value"])
+        working.part("value", value.line.lead, value.statement, answers["value"], posed.type_of(answers["value"]))
     return answers
 
 

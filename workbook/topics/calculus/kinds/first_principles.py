@@ -69,7 +69,7 @@ def work(given: Keys, working: Working) -> Answers:
     steps.say("limit" if varies else "constant", h=h)
     limit = Limit(rewritten.near if varies else quotient, h, ZERO)
     steps.show(working.claim(wanted, limit, *_distinct(rewritten.limit, result)))
-    working.part(wanted, working.claim(wanted, result), result)
+    working.part("derivative", wanted, working.claim(wanted, result), result, posed.type_of(result))
     return {"derivative": result}
 
 

@@ -85,13 +85,13 @@ def work(given: Keys, working: Working) -> Answers:
         partials.append(differentiator.work(lead, given.f, x))
     working.steps.say("collect")
     working.steps.show(working.claim(wanted, point(leads), point(partials)))
-    working.part(wanted, working.claim(wanted, point(partials)), partials)
+    working.part("gradient", wanted, working.claim(wanted, point(partials)), partials, posed.type_of(partials))
 
     answers: dict[str, Answer] = {"gradient": partials}
     if given.at:
         value = posed.value(at_point, partials, dict(zip(variables, given.at, strict=True)))
         answers["value"] = value.answers
-        working.part(at_point, value.statement, value.answers)
+        working.part("value", at_point, value.statement, value.answers, posed.type_of(value.answers))
     return answers
 
 

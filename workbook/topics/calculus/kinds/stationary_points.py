@@ -5,6 +5,7 @@ from fractions import Fraction
 from random import Random
 
 from workbook.exercise import readers
+from workbook.exercise.answer_types import ListAnswer, names_of
 from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill, is_drawn, key
@@ -26,7 +27,7 @@ from workbook.topics.calculus.question import Posed
 from workbook.topics.calculus.stationary import Stationary, require_surveyable, survey
 
 _ZERO = as_expr(0)
-_NATURES = ("minimum", "maximum", "neither", "none")
+_NATURES = ("minimum", "maximum", "neither")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,8 +87,11 @@ def work(given: Keys, working: Working) -> Answers:
     verdicts = [working.phrase(f"is-{nature}", place=place) for nature, place in zip(natures, places, strict=True)]
     points = [point.place for point in found.points]
     none = working.phrase("none")
-    working.part(working.phrase("points-prompt"), listing(places) if places else none, points or "none", ("none",))
-    working.part(working.phrase("nature-prompt"), listing(verdicts) if places else none, natures or "none", _NATURES)
+    for name, answer, items, type in (
+        ("points", points, places, ListAnswer(variables=names_of([x]))),
+        ("nature", natures, verdicts, ListAnswer(choices=_NATURES)),
+    ):
+        working.part(name, working.phrase(f"{name}-prompt"), listing(items) if places else none, answer or "none", type)
     if "neither" in natures:
         working.remarks.say("lesson")
     working.figure(working.remarks, lambda: _figure(working, given, found.points, unused("y", posed.letters)))

@@ -6,9 +6,10 @@ from fractions import Fraction
 from random import Random
 
 from workbook.exercise import readers
+from workbook.exercise.answer_types import LineAnswer, names_of
 from workbook.exercise.curve_points import around, as_float, clear_reach, curve
 from workbook.exercise.earlier_answers import formulas_in
-from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Answers, Attempt, Kind
 from workbook.exercise.steps import Answer, Figure, Panel, Trace
 from workbook.exercise.working import Working
@@ -82,10 +83,12 @@ def work(given: Keys, working: Working) -> Answers:
     working.mean(y, general)
     steps.say("line")
     steps.show(working.claim(y, general, through_the_point, line))
-    working.part(working.phrase("slope-prompt"), slope.statement, slope.answers[0])
-    working.part(y, working.claim(y, line), line)
+    answer = slope.answers[0]
+    working.part("slope", working.phrase("slope-prompt"), slope.statement, answer, posed.type_of(answer))
+    equation = LineAnswer(variables=names_of([x]), function=write_formula(given.f))
+    working.part("line", y, working.claim(y, line), line, equation)
     working.figure(working.remarks, lambda: _figure(working, given, line, level, y))
-    return {"slope": slope.answers[0], "line": line}
+    return {"slope": answer, "line": line}
 
 
 def rework(given: Keys, tried: Attempt) -> Answer | None:

@@ -9,6 +9,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import VectorAnswer, names_of
 from workbook.exercise.conventions import state_angles, state_meanings
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
@@ -216,7 +217,7 @@ def work(given: Keys, working: Working) -> Answers:
             iteration.update(number, slope, step.point.computed)
         else:
             iteration.pass_over(number, slope, step)
-        iteration.part(number, run)
+        iteration.part(number, run, VectorAnswer(variables=names_of(variables)))
         rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
     header = (
         working.phrase("step-column"),

@@ -9,6 +9,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
@@ -122,7 +123,7 @@ def work(given: Keys, working: Working) -> Answers:
     working.keeps_small = False
 
     behaviours, runs, columns = [], [], []
-    for rate in rates:
+    for index, rate in enumerate(rates, 1):
         descent = Descent(lambda _, at: (shape.curvature * (at[0] - shape.lowest),), rate, carried_places=places)
         run = list(descent.walk(State((given.start,)), [(0,)] * given.steps))
         cells = [_landing(working, shape, given.start, rate, number, step) for number, step in enumerate(run, 1)]
@@ -140,9 +141,11 @@ def work(given: Keys, working: Working) -> Answers:
         last = run[-1].point.kept[0]
         prompt = working.phrase("point-prompt", rate=setting, step=given.steps)
         statement = working.phrase("point", rate=setting, step=given.steps, value=columns[-1][-1])
-        working.part(prompt, statement, last if is_exact(last) else significant(last, 20))
+        working.part(f"point_{index}", prompt, statement, last if is_exact(last) else significant(last, 20))
         verdict = working.phrase(f"is-{behaviour}", rate=setting)
-        working.part(working.phrase("prompt", rate=setting), verdict, behaviour, _BEHAVIOURS)
+        working.part(
+            f"behaviour_{index}", working.phrase("prompt", rate=setting), verdict, behaviour, LabelAnswer(_BEHAVIOURS)
+        )
         behaviours.append(behaviour)
         runs.append((setting, run))
 
@@ -173,7 +176,7 @@ def _derive_limit(working: Working, shape: Parabola, f: Name, eta: Name) -> Frac
     )
     working.steps.say("limit", factor=factor, eta=eta, bound=bound)
     working.steps.say("repeat")
-    working.part(working.phrase("limit-prompt"), working.phrase("is-limit", limit=write_exact(limit)), limit)
+    working.part("limit", working.phrase("limit-prompt"), working.phrase("is-limit", limit=write_exact(limit)), limit)
     return limit
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Literal
 
+from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Inline, Link, listing
@@ -140,7 +141,7 @@ def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> N
             for sample, result in zip(visited, step.sample_gradients, strict=True):
                 working.hold(_G.at(sample), vector(result.computed), carry=True)
             iteration.pass_over(number, gradient, step)
-        iteration.part(number, run)
+        iteration.part(number, run, WeightsAnswer(intercept=given.intercept))
         known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
         cache = _cache_cells(given, model, iteration, step) if step.before.cache else []
         rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])

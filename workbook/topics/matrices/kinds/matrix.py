@@ -22,6 +22,7 @@ from workbook.topics.matrices.keys import (
     draw_matrices,
     expression,
     expression_in,
+    matrix_type,
     read_matrices,
     reworked,
     worked_out,
@@ -97,7 +98,7 @@ def work(given: Keys, working: Working) -> Answers:
     show_wide_result(working, find, result)
     if node.shape == (2, 1) and node.operation in ("sum", "difference"):
         working.figure(working.steps, lambda: _tip_to_tail(working, node, values))
-    working.part(find, stated(working, find, result), as_answer(result))
+    working.part("result", find, stated(working, find, result), as_answer(result), matrix_type(given.matrices))
     return {"result": result.rows}
 
 

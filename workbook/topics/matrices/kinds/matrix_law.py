@@ -7,6 +7,7 @@ from random import Random
 
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Attempt, Kind
@@ -29,6 +30,7 @@ from workbook.topics.matrices.keys import (
     draw_matrices,
     expression,
     expression_in,
+    matrix_type,
     read_matrices,
     reworked,
     worked_out,
@@ -119,7 +121,7 @@ def work(given: Keys, working: Working) -> Answers:
             working.steps.say("as-given", matrix=tree)
         show_operations(working, node.innermost_first(), values)
         show_wide_result(working, tree, result)
-        working.part(tree, stated(working, tree, result), as_answer(result))
+        working.part(side, tree, stated(working, tree, result), as_answer(result), matrix_type(given.matrices))
     first, second = map(values.of, nodes)
     equal = first == second
     working.steps.heading("compare")
@@ -127,7 +129,7 @@ def work(given: Keys, working: Working) -> Answers:
     working.steps.say(comparison.key, **comparison.arguments)
     verdict = working.claim(left, Link("=" if equal else "≠", right))
     statement = working.phrase("yes" if equal else "no", verdict=verdict)
-    working.part(working.phrase("prompt"), statement, equal, ("yes", "no"))
+    working.part("equal", working.phrase("prompt"), statement, equal, LabelAnswer(("yes", "no")))
     working.remarks.say("example" if equal else "counterexample")
     return {"left": first.rows, "right": second.rows, "equal": equal}
 

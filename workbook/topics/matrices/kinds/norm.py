@@ -31,6 +31,7 @@ _X, _I = Name("x"), Name("i")
 _USUAL_ORDERS: tuple[Fraction | str, ...] = (Fraction(1), Fraction(2))
 
 
+@readers.reads(f'a number from 1 to {limits.NORM_ORDER}, or "inf"')
 def _read_order(raw: object) -> Fraction | str:
     if str(raw).strip().lower() in ("inf", "infinity", "∞", r"\infty"):
         return "inf"
@@ -86,7 +87,7 @@ def work(given: Keys, working: Working) -> Answers:
         links, answer = concluded(sides[-1], places)
         working.steps.say(wording, norm=subject, p=subject.arguments[1])
         working.steps.show(working.claim(subject, *sides, *links))
-        working.part(subject, working.claim(subject, *links), answer)
+        working.part(f"norms_{len(norms) + 1}", subject, working.claim(subject, *links), answer)
         norms.append(answer)
     if len(entries) == 2:
         corners = (ORIGIN, (entries[0], 0), entries)

@@ -7,6 +7,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import ShapeAnswer
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.steps import Answer, Phrase, listing
@@ -21,6 +22,7 @@ from workbook.topics.matrices.operations import ANY_SQUARE, IDENTITY, Misfit, No
 _DRAWN_EXPRESSIONS = 4
 
 
+@readers.reads(f"two whole numbers from 1 to {limits.SHAPE_SIDE:,}")
 def _read_shape(raw: object) -> Shape:
     sides = readers.list_of(readers.whole(1, limits.SHAPE_SIDE), limits.VECTOR_ENTRIES)(raw)
     if len(sides) != 2:
@@ -28,6 +30,7 @@ def _read_shape(raw: object) -> Shape:
     return sides[0], sides[1]
 
 
+@readers.reads(readers.ListOf(readers.text, limits.MATRICES))
 def _read_expressions(raw: object) -> tuple[str, ...]:
     return readers.list_of(readers.text, limits.MATRICES)(raw.split(",") if isinstance(raw, str) else raw)
 
@@ -111,7 +114,8 @@ def work(given: Keys, working: Working) -> Answers:
         else:
             statement = working.phrase("answer", matrix=tree, rows=plan.shape[0], columns=plan.shape[1])
         answers.append("undefined" if isinstance(plan, Misfit) else plan.shape)
-        working.part(working.phrase("prompt", matrix=tree), statement, answers[-1], ("undefined",))
+        prompt = working.phrase("prompt", matrix=tree)
+        working.part(f"shapes_{len(answers)}", prompt, statement, answers[-1], ShapeAnswer(may_be_undefined=True))
     return {"shapes": answers}
 
 

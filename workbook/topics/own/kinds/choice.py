@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import OptionAnswer
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.markup import LANGUAGES, Markup, Passage, Words
@@ -18,11 +19,13 @@ from workbook.topics.own.texts import Text, listed, marked_up, read_text, versio
 _ABOUT_THE_OTHERS = re.compile(r"(?:none|all|both|neither) of (?:the above|these)|以上", re.IGNORECASE)
 
 
+@readers.reads("text")
 def _true_text(raw: object) -> Text:
     marked_up(text := read_text(raw), read_markdown)
     return text
 
 
+@readers.reads(readers.ListOf(read_text, limits.OWN_OPTIONS - 1))
 def _wrong_options(raw: object) -> tuple[Text, ...]:
     options = tuple(map(read_text, listed(raw, limits.OWN_OPTIONS - 1)))
     for option in options:
@@ -82,7 +85,8 @@ def work(given: Keys, working: Working) -> Answers:
     working.steps.say("right", letter=answer)
     if given.explanation:
         working.steps.add(marked_up(given.explanation, parse_markdown))
-    working.part(working.phrase("blank"), answer, answer, tuple(letters))
+    texts = tuple(tuple(versions_of(options[number - 1]).values()) for number in given.order)
+    working.part("choice", working.phrase("blank"), answer, answer, OptionAnswer(texts))
     return {"choice": answer}
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
+from workbook.exercise import readers
+from workbook.exercise.answer_types import type_of
 from workbook.exercise.conventions import state_angles, state_meanings
 from workbook.exercise.keys import DRAWN, key, read_keys
 from workbook.exercise.kind import Answers, Attempt, Kind
@@ -32,6 +34,7 @@ from workbook.topics.own.hidden_values import copied_by, drawn_first, stated_in
 from workbook.topics.own.notation import free_names, names_needed
 from workbook.topics.own.rework import follow
 from workbook.topics.own.texts import Text, listed, marked_up, read_text, read_words, versions_of
+from workbook.topics.own.units import unit_asked
 from workbook.topics.own.values import Drawn, Recipe, as_value, choose_values, describe, read_values
 from workbook.topics.own.working import as_answer, function_answer, show_step
 
@@ -44,11 +47,13 @@ class Formula:
     say: Text | None = key(read_text, "A sentence that comes before its working.", None)
 
 
+@readers.reads(f"a list of up to {limits.OWN_NAMES} texts or tables")
 def _formulas(raw: object) -> tuple[Formula, ...]:
     tables = (item if isinstance(item, Mapping) else {"formula": item} for item in listed(raw, limits.OWN_NAMES))
     return tuple(read_keys(Formula, table) for table in tables)
 
 
+@readers.reads(readers.ListOf(read_words, limits.OWN_NAMES))
 def _lines(raw: object) -> tuple[str, ...]:
     return tuple(map(read_words, listed(raw, limits.OWN_NAMES)))
 
@@ -213,9 +218,11 @@ def work(given: Keys, working: Working) -> Answers:
         show_step(step, plan.steps[:place], working)
         if step.parameters and step in asked.values():
             functions[step.name] = function_answer(step, working)
+    # With several parts, the prompt does not say whose unit it is.
+    unit = unit_asked(given.prompt or "") if len(asked) == 1 else None
     for label, step in asked.items():
         statement, answer = functions.get(step.name) or (working.exactly(step.name), as_answer(texts.known[step.name]))
-        working.part(step.lead, statement, answer)
+        working.part(label, step.lead, statement, answer, type_of(answer, unit=unit))
         answers[label] = answer
     _state_conventions(plan, working)
     for block in texts.blocks("explanation"):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.drawn_keys import or_drawn
+from workbook.exercise.answer_types import ShapeAnswer
 from workbook.exercise.keys import DRAWN, fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.steps import Chain, Inline, Link
@@ -44,20 +44,18 @@ _LOSS, _A, _B, _M, _N = map(Name, "JABmn")
 _ZERO, _ONE = as_expr(0), as_expr(1)
 # The judge's trial sizes. There are always more samples than weights, so that XᵀX has an inverse.
 _SAMPLES, _FEATURES = Whole(4, 5), Whole(1, 2)
-_read_size = or_drawn(readers.whole(1, limits.SHAPE_SIDE))
+_read_size = readers.OrDrawn(readers.whole(1, limits.SHAPE_SIDE))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     of: str = key(
         readers.one_of(*_TOPICS),
-        "What to derive: `normal-equation`, `ridge` or `loss-gradient`. Without it, the keys below are drawn too.",
+        "What to derive. Without it, the keys below are drawn too.",
     )
-    loss: str | None = key(
-        or_drawn(readers.one_of(*LOSSES)), 'half-mean (the default), mean, half-sum, sum, or "drawn".', None
-    )
-    samples: int | None = key(_read_size, 'A number for m, or "drawn". The shapes are then asked for as numbers.', None)
-    features: int | None = key(_read_size, 'A number for n, or "drawn". With either size, the other is drawn.', None)
+    loss: str | None = key(readers.OrDrawn(readers.one_of(*LOSSES)), "The form of the loss. Default: half-mean.", None)
+    samples: int | None = key(_read_size, "A number for m. The shapes are then asked for as numbers.", None)
+    features: int | None = key(_read_size, "A number for n. With either size, the other is drawn.", None)
 
     @property
     def form(self) -> Loss:
@@ -152,8 +150,8 @@ def _normal_equation(working: Working, given: Keys, theta: Name) -> Expr:
     steps.close()
     steps.say("minimum", J=_LOSS, v=vector, curvature=curvature)
     steps.say("shape-check", theta=theta, shape=_written(lines.solution))
-    working.part(gradient.lead, gradient, lines.gradient)
-    working.part(theta, solution, lines.solution.of)
+    working.part("gradient", gradient.lead, gradient, lines.gradient)
+    working.part("result", theta, solution, lines.solution.of)
     return lines.solution.of
 
 
@@ -176,7 +174,8 @@ def _shapes(working: Working, given: Keys, shapes: Sequence[Shape], asked: Seque
         cells.append(Chain(general, (Link("=", Product((as_expr(rows), as_expr(columns)), "×")),), scope))
         if shape.of in asked:
             statement = working.phrase("shape-is", matrix=shape.of, rows=rows, columns=columns)
-            working.part(working.phrase("shape-prompt", matrix=shape.of), statement, (rows, columns))
+            prompt = working.phrase("shape-prompt", matrix=shape.of)
+            working.part(f"shape_{asked.index(shape.of) + 1}", prompt, statement, (rows, columns), ShapeAnswer())
     working.aids.table(header, ((shape.of, None) for shape in shapes))
     working.steps.heading("shapes")
     working.steps.say("shapes-rule")
@@ -306,8 +305,8 @@ def _loss_gradient(working: Working, given: Keys, theta: Name) -> Expr:
     steps.show(result)
 
     spelled_out = lines.partial.substitute({RESIDUAL: lines.residual})
-    working.part(partial, claim(partial, spelled_out), spelled_out)
-    working.part(gradient, result, lines.gradient)
+    working.part("partial", partial, claim(partial, spelled_out), spelled_out)
+    working.part("result", gradient, result, lines.gradient)
     return lines.gradient
 
 

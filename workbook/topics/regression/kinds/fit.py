@@ -10,6 +10,7 @@ from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill
 from workbook.exercise.kind import Answers, Attempt, Kind
@@ -70,7 +71,8 @@ def work(given: Keys, working: Working) -> Answers:
     weights = [as_answer(weight, exact=fitted.is_exact) for weight in fitted.weights]
     working.hold(theta, vector(held))
     statement = hedged(working.stated(theta), exact=not fitted.run)
-    working.part(theta, statement, weights if len(weights) > 1 else weights[0])
+    model = WeightsAnswer(intercept=given.intercept, degree=0 if given.standardize else given.degree)
+    working.part("theta", theta, statement, weights if len(weights) > 1 else weights[0], model)
     answers: dict[str, Answer] = {"theta": weights}
     if run := fitted.run:
         working.steps.say("distance", distance=stated(working, _DISTANCE, fitted.distance, bare=False, exact=False))
@@ -175,7 +177,7 @@ def _measure(working: Working, fitted: Fitted, *, tested: bool) -> dict[str, Ans
         (_MAE, _SAE / _N, as_answer(errors.mean_absolute, exact=exact)),
     ):
         working.steps.show(hedged(working.let(name, formula), exact=exact))
-        working.part(name, hedged(working.stated(name), exact=exact), answer)
+        working.part(name.text.lower(), name, hedged(working.stated(name), exact=exact), answer)
         answers[name.text.lower()] = answer
     return answers
 

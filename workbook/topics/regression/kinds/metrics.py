@@ -123,7 +123,7 @@ def work(given: Keys, working: Working) -> Answers:
         line, links, answer = _measured(working, name, sides)
         working.steps.say(name.text.lower(), count=count)
         working.steps.show(line)
-        working.part(name, working.claim(name, *links), answer)
+        working.part(name.text.lower(), name, working.claim(name, *links), answer)
         answers[name.text.lower()] = answer
     if (place := outlier_in(errors)) is not None:
         _remark_on_outlier(working, errors, place)

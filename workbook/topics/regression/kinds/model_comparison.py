@@ -45,6 +45,7 @@ _FOR_A_FILE = (
 )
 
 
+@readers.reads("a table")
 def _model(raw: object) -> Model:
     if not isinstance(raw, Mapping):
         raise InputError("each model is a table, as in [{ degree = 1 }, { degree = 10, ridge = 0.1 }].")
@@ -107,12 +108,12 @@ def work(given: Keys, working: Working) -> Answers:
         working.figure(working.steps, partial(comparison_figure, study, fits, numbers))
 
     for number, (fitted, error, answer) in enumerate(zip(fits, errors, answers, strict=True), 1):
-        working.part(_MSE.at(number), _stated(working, _MSE.at(number), fitted, error, bare=False), answer)
-    for label, count, fitted in zip(labels, zeros, fits, strict=True):
+        name = _MSE.at(number)
+        working.part(f"mse_{number}", name, _stated(working, name, fitted, error, bare=False), answer)
+    for number, (label, count, fitted) in enumerate(zip(labels, zeros, fits, strict=True), 1):
         if fitted.model.lasso:
-            working.part(
-                working.phrase("zeros-of", model=label), working.phrase("has", model=label, count=count), count
-            )
+            statement = working.phrase("has", model=label, count=count)
+            working.part(f"zeros_{number}", working.phrase("zeros-of", model=label), statement, count)
     show_code(working, given, study, fits)
     return {"mse": answers, "zeros": zeros}
 

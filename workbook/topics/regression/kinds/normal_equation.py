@@ -11,6 +11,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Attempt, Kind
@@ -58,8 +59,12 @@ def _flat_if_single(rows: Sequence[Sequence[Exact]]) -> Samples:
     return tuple(tuple(map(Fraction, row)) for row in rows)
 
 
+_read_rows = readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND)
+
+
+@readers.reads(_read_rows)
 def _read_samples(raw: object) -> Samples:
-    return _flat_if_single(readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND)(raw))
+    return _flat_if_single(_read_rows(raw))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,12 +185,12 @@ def work(given: Keys, working: Working) -> Answers:
     _state_model(working, model)
     residuals = _tabulate_residuals(working, model, design, targets)
 
-    working.part(
-        model.theta, working.claim(model.theta, *_weights(working, model, flat=True)), _bare_if_single(model.weights)
-    )
+    statement = working.claim(model.theta, *_weights(working, model, flat=True))
+    weights = _bare_if_single(model.weights)
+    working.part("theta", model.theta, statement, weights, WeightsAnswer(intercept=given.intercept))
     working.mean(_R, _X * model.theta - _Y)
     if len(residuals) <= _MOST_RESIDUALS_ASKED:
-        working.part(_R, _stated(working, model, _R, residuals), _bare_if_single(residuals))
+        working.part("residuals", _R, _stated(working, model, _R, residuals), _bare_if_single(residuals))
     if not given.ridge and any(residuals):
         working.remarks.say("check", X=_X, zero=working.claim(transpose(_X) * _R, as_expr(0)))
     if len(columns) == 1:

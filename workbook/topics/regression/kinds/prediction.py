@@ -78,7 +78,7 @@ def work(given: Keys, working: Working) -> Answers:
         products = total([write_exact(w * x) for w, x in zip(given.weights, row, strict=True)])
         sides = [side + bias if given.bias else side for side in (sum_of_products(given.weights, row), products)]
         working.steps.show(working.claim(name, *sides, write_exact(value)))
-        working.part(name, working.claim(name, write_exact(value)), value)
+        working.part(f"predictions_{j}", name, working.claim(name, write_exact(value)), value)
     return {"predictions": predictions}
 
 

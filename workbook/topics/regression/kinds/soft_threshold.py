@@ -76,7 +76,7 @@ def work(given: Keys, working: Working) -> Answers:
     working.remarks.show(working.claim(Derivative(ridge, theta), (1 + _PENALTY) * theta - _Z))
     working.remarks.say("shrunk", value=working.evaluation(shrunk, shrunk), z=_Z)
     working.figure(working.remarks, lambda: _figure(working, given, best, theta))
-    working.part(theta, working.given(theta, best), best)
+    working.part("theta", theta, working.given(theta, best), best)
     return {"theta": best}
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
+from workbook.exercise.answer_types import Answer, AnswerType, type_of
 from workbook.exercise.keys import fill, is_drawn, key, left_out, read_keys
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.settings import Settings
@@ -27,6 +28,7 @@ from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES
 from workbook.topics.calculus.kinds import derivative, gradient, tangent
 from workbook.topics.descent import regression_keys
 from workbook.topics.descent.kinds import descent
+from workbook.topics.matrices.keys import matrix_type
 from workbook.topics.matrices.kinds import matrix, matrix_law, norm
 from workbook.topics.regression.kinds import metrics, normal_equation, prediction
 from workbook.topics.slips import trail_scripts
@@ -45,7 +47,7 @@ _EXPRESSIONS = ("AB + BC", "(A + B)C - AB", "A^-1 B + C", "(AB)^T C", "C - AB^-1
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    of: str = key(readers.one_of(*_SERVED), f"The kind to work, whose keys apply too: {', '.join(_SERVED)}.", _USUAL)
+    of: str = key(readers.one_of(*_SERVED), "The kind to work, whose keys apply too.", _USUAL)
     mistake: str = key(readers.text, "Which known mistake to make, such as `gradient-added` or `inner-lost`.")
     step: int = key(readers.whole(1, limits.SLIP_LINES), "The number of the wrong line of the working.")
 
@@ -215,9 +217,18 @@ def work(given: Keys, working: Working) -> Answers:
             working.steps.close()
 
     right, working.keeps_small = trail.lines[given.step - 1], trail.working.keeps_small
-    working.part(working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step)
-    working.part(working.phrase("value-prompt"), replace(right.right, links=right.right.links[-1:]), right.answer)
+    working.part("step", working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step)
+    mended = replace(right.right, links=right.right.links[-1:])
+    working.part("value", working.phrase("value-prompt"), mended, right.answer, _type_of(right.answer, given))
     return {"step": given.step, "value": right.answer}
+
+
+def _type_of(answer: Answer, given: Any) -> AnswerType:
+    """The mended value is read as the kind that was worked would read it."""
+    if hasattr(given, "matrices"):
+        return matrix_type(given.matrices)
+    variables = [given.variable] if hasattr(given, "variable") else getattr(given, "variables", ())
+    return type_of(answer, variables, getattr(given, "f", None))
 
 
 def _carried(settings: Settings) -> Settings:
