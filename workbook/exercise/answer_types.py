@@ -14,8 +14,13 @@ from workbook.maths.notation.calculator import to_calculator
 Answer: TypeAlias = int | Fraction | Decimal | Expr | bool | str | Sequence["Answer"]
 
 
-class AnswerType(Frozen, kw_only=True, omit_defaults=True, tag_field="is"):
-    """Says how a part is printed, read, marked and asked in a quiz. The tag names its module in workbook/answers/."""
+class AnswerType(Frozen, kw_only=True, omit_defaults=True, tag_field="type"):
+    """Says how a part is printed, read, marked and asked in a quiz. The tag names its module in workbook/answers/.
+
+    A quiz leaves out a part that is `given_away` by how the boxes of the other parts are laid out.
+    """
+
+    given_away: bool = False
 
 
 class MathsAnswer(AnswerType, kw_only=True):
@@ -63,7 +68,7 @@ class MatrixAnswer(MathsAnswer, tag="matrix"):
     stated: tuple[tuple[str, ...], ...] = ()
 
 
-class ShapeAnswer(AnswerType, tag="shape"):
+class ShapeAnswer(MathsAnswer, tag="shape"):
     """Rows and columns or, if it `may_be_undefined`, the word "undefined"."""
 
     may_be_undefined: bool = False

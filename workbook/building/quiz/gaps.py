@@ -79,11 +79,6 @@ def gaps_of(part: Part, answers: Sequence[Answer], solution: Solution, decimals:
     return Gaps(rows, decimals, hint, is_summary=is_summary)
 
 
-def shape_of(answer: Answer) -> tuple[int, ...]:
-    """Returns how many gaps there are in each row."""
-    return tuple(map(len, _rows(answer)))
-
-
 def _summary(answer: Answer, *, of_words: bool) -> Answer:
     """A gap for each item would tell how long a list is. So its ends are asked for and, if they are numbers, that."""
     items = list(answer) if isinstance(answer, list | tuple) else []

@@ -10,7 +10,6 @@ from workbook import limits
 from workbook.building.entry import Entry
 from workbook.building.gate import hold
 from workbook.building.quiz.gaps import Gaps, gaps_of
-from workbook.building.quiz.leaks import given_away
 from workbook.building.quiz.mistakes import mistaken_answers, with_mistakes
 from workbook.building.quiz.points import Unaskable
 from workbook.errors import InputError, WorkbookError, suggestion
@@ -105,9 +104,8 @@ def _question(task: _Task) -> Question:
     asks, omitted = [], []
     values: list[Block] = []
     asked: list[Gaps] = []
-    shown_by_gaps = given_away(exercise)
     for index, (letter, part, modes) in enumerate(zip(exercise.letters, solution.parts, answers, strict=True)):
-        if index == shown_by_gaps:
+        if part.type.given_away:
             omitted.append((letter, "the boxes of another part would give its answer away"))
             continue
         try:

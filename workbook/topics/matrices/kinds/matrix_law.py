@@ -129,7 +129,8 @@ def work(given: Keys, working: Working) -> Answers:
     working.steps.say(comparison.key, **comparison.arguments)
     verdict = working.claim(left, Link("=" if equal else "≠", right))
     statement = working.phrase("yes" if equal else "no", verdict=verdict)
-    working.part("equal", working.phrase("prompt"), statement, equal, LabelAnswer(("yes", "no")))
+    yes_or_no = LabelAnswer(("yes", "no"), given_away=first.shape != second.shape)
+    working.part("equal", working.phrase("prompt"), statement, equal, yes_or_no)
     working.remarks.say("example" if equal else "counterexample")
     return {"left": first.rows, "right": second.rows, "equal": equal}
 

@@ -11,14 +11,14 @@ from typing import Any
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
-from workbook.exercise.answer_types import Answer, AnswerType, type_of
+from workbook.exercise.answer_types import Answer, AnswerType, NumberAnswer, type_of
 from workbook.exercise.keys import fill, is_drawn, key, left_out, read_keys
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, Role, Solution
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Derivative, Expr, Name, Tuple, total
+from workbook.maths.expr import Derivative, Expr, Matrix, Name, Tuple, total, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.scope import Scope
@@ -217,10 +217,19 @@ def work(given: Keys, working: Working) -> Answers:
             working.steps.close()
 
     right, working.keeps_small = trail.lines[given.step - 1], trail.working.keeps_small
-    working.part("step", working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step)
+    sound = {_form(line.shown.sides[-1]) for line in trail.lines if line.shown.role is not Role.SLIP}
+    step = NumberAnswer(given_away=_form(right.right.sides[-1]) not in sound)
+    working.part("step", working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step, step)
     mended = replace(right.right, links=right.right.links[-1:])
     working.part("value", working.phrase("value-prompt"), mended, right.answer, _type_of(right.answer, given))
     return {"step": given.step, "value": right.answer}
+
+
+def _form(result: Expr) -> tuple[tuple[int, ...], bool]:
+    """What a quiz's boxes would tell of a result: how many each row has, and whether it is a formula."""
+    array = next((node for node in result.walk() if isinstance(node, Matrix | Tuple)), Tuple((result,)))
+    rows = array.rows if isinstance(array, Matrix) else [array.items]
+    return tuple(map(len, rows)), bool(variables_of(result))
 
 
 def _type_of(answer: Answer, given: Any) -> AnswerType:
