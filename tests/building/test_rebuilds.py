@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -115,7 +116,6 @@ EDITS = {
     "seed": (SPEC, {"seed": 5}),
     "range": (SPEC.replace("from = 11", "from = 500"), {}),
     "inserted": (NORM.replace("30", "31") + SPEC, {}),
-    "appended": (SPEC + NORM.replace("30", "31"), {}),
     "removed": (PRODUCT + CHOICE, {}),
     "reordered": (NORM + CHOICE + PRODUCT, {}),
     "another roster": (SPEC, {"roster": "name,id\nDi,104\n"}),
@@ -167,9 +167,7 @@ def test_a_draft_that_asked_for_fewer_places_is_not_preferred_for_accepting_more
 def test_a_corrected_key_is_the_same_paper():
     papers = build(PRODUCT.replace("a b", "a + b"))
     build(PRODUCT)
-    values = {paper["student"]: paper["exercises"][0]["given"]["values"] for paper in papers}
-    products = {name: {"1": pair["a"] * pair["b"]} for name, pair in values.items() if name != "Cy"}
-    assert shares(typed(papers, **products)) == [1, 1, 0]
+    assert shares(typed(papers, **products(papers))) == [1, 1, 0]
 
 
 def test_a_changed_data_file_is_another_paper():
@@ -250,3 +248,120 @@ def test_one_student_in_a_new_folder_is_pointed_to_a_reprint():
     build()
     [note] = workbook.build("quiz.toml", "copy", roster="class.csv", student="Ann", formats="md").notes
     assert "has new numbers" in note
+
+
+def letters(papers, text, folder="out"):
+    """Reads off each printed sheet the letter of an option."""
+    sheets = (Path(folder, paper["files"]["sheet"]["md"]).read_text() for paper in papers)
+    return {
+        paper["student"]: {"1": re.search(rf"(\w)\*\*\) {text}\b", sheet)[1]}
+        for paper, sheet in zip(papers, sheets, strict=True)
+    }
+
+
+MISKEYED = CHOICE.replace('"sevn"', '"nine"').replace('"eight", "nine"', '"None of the above", "sevn"')
+KEYED = CHOICE.replace('"eight"', '"None of the above"')
+CORRECTIONS = {
+    "swapped": [KEYED],
+    "listed anew": [KEYED.replace('"four", "six"', '"six", "four"')],
+    "with typos mended": [KEYED.replace("teh", "the").replace("sevn", "seven")],
+    "twice": [MISKEYED.replace('"nine"', '"0"').replace('"four"', '"nine"').replace('"0"', '"four"'), KEYED, KEYED],
+    "with an option replaced": [KEYED.replace("six", "ten")],
+}
+
+
+@pytest.mark.parametrize("edit", CORRECTIONS)
+def test_a_corrected_option_earns_the_marks_on_the_papers_that_were_handed_out(edit):
+    papers = build(MISKEYED, seed=1)
+    right, mistaken = letters(papers, "sevn"), letters(papers, "nine")
+    for spec in CORRECTIONS[edit]:
+        assert letters(build(spec), "nine") == mistaken
+    assert shares(typed(papers, **right)) == [1, 1, 1]
+    assert shares(typed(papers, **mistaken)) == [0, 0, 0]
+
+
+def test_a_correction_that_moves_fixed_options_is_not_settled_by_a_mistaken_class():
+    order, roster = "order = [1, 2, 3, 4, 5]", CLASS + "Di,004\nEd,005\n"
+    papers = build(MISKEYED + order, roster=roster)
+    right, mistaken = letters(papers, "sevn"), letters(papers, "nine")
+    build(KEYED + order, roster=roster)
+    with pytest.raises(workbook.InputError, match="--edition"):
+        shares(typed(papers, **mistaken))
+    assert shares(typed(papers, **mistaken | {"Ann": right["Ann"]}), edition=1) == [1, 0, 0, 0, 0]
+
+
+def test_a_replaced_option_is_still_read_from_the_old_paper():
+    papers = build(CHOICE)
+    build(CHOICE.replace("sevn", "eleven").replace("six", "ten"))
+    assert shares(typed(papers, Ann={"1": "sevn"}, Bob={"1": "six"})) == [1, 0, 1]
+
+
+def products(papers):
+    values = {paper["student"]: paper["exercises"][0]["given"]["values"] for paper in papers}
+    return {name: {"1": pair["a"] * pair["b"]} for name, pair in values.items() if name != "Cy"}
+
+
+@pytest.mark.parametrize("roster", [CLASS, "name,id\nDi,104\n"])
+def test_a_corrected_formula_reaches_earlier_papers_and_other_sections(roster):
+    papers = build(PRODUCT.replace("a b", "a + b"))
+    build(PRODUCT.replace("teh", "the"), roster=roster)
+    assert shares(typed(papers, **products(papers))) == [1, 1, 0]
+
+
+@pytest.mark.parametrize("first", [("product", "sum"), ("a b", "a + b")])
+def test_a_question_that_becomes_another_in_two_builds_stays_on_record(first):
+    papers = build(PRODUCT)
+    build(PRODUCT.replace(*first))
+    build(PRODUCT.replace("product", "sum").replace("a b", "a + b"))
+    assert shares(typed(papers)) == [1, 1, 1]
+
+
+def test_a_missing_column_does_not_show_that_an_earlier_and_shorter_paper_was_given():
+    short, long = build(), build(SPEC + NORM.replace("30", "31"))
+    with pytest.raises(workbook.InputError, match="--edition 2"):
+        shares(typed(short))
+    assert shares(typed(short), edition=1) == shares(typed(long)) == [1, 1, 1]
+    assert shares(typed(build())) == [1, 1, 1]
+
+
+def test_a_class_is_not_given_0_against_a_folder_that_was_deleted_and_built_again():
+    papers = build(PRODUCT * 3 + NORM)
+    shutil.rmtree("out")
+    build(PRODUCT * 3 + NORM)
+    with pytest.raises(workbook.InputError, match="of 9 answers, 0 fit"):
+        shares(typed(papers))
+    assert any("other papers" in note for note in workbook.grade("out", typed(papers[:2])).notes)
+    assert shares(typed(papers), edition=1) == [0.25] * 3
+
+
+def test_a_section_whose_ids_are_other_students_needs_its_own_folder():
+    papers = build()
+    with pytest.raises(workbook.InputError, match="001 is Ann's"):
+        build(roster="name,id\nDi,001\nEd,002\n")
+    assert stored()["variants"] == papers
+    build(roster="name,id\nAnn Lee,001\nBob Ray,002\nSimon,003\n")
+    build(roster="name,id\nDi,001\nEd,002\n", force=True)
+
+
+def test_empty_rows_and_missing_columns_take_no_marks_away():
+    papers = build()
+    workbook.grade("out", typed(papers[:2], Bob={"3": "1"})).write("marks")
+    empty = dict.fromkeys("123", "")
+    workbook.grade("out", typed(papers, Ann=empty, Bob=empty)).write("marks")
+    assert gradebook() == {"Ann": "3", "Bob": "2", "Cy": "3"}
+    Path("part.csv").write_text("id,3\n002,70\n003,1\n")
+    workbook.grade("out", "part.csv").write("marks")
+    assert gradebook() == {"Ann": "3", "Bob": "3", "Cy": "2"}
+
+
+def test_solve_does_not_show_the_numbers_of_a_build_with_no_seed():
+    [paper] = build('[[exercise]]\nkind = "normal-equation"\n[[exercise]]\nkind = "metrics"', roster=None)
+    solved = [json.loads(workbook.solve(one["kind"]).render("json"))["given"] for one in paper["exercises"]]
+    assert solved != [one["given"] for one in paper["exercises"]]
+
+
+def test_an_option_that_is_right_only_among_new_ones_corrects_nothing():
+    spec = '[[exercise]]\nkind = "choice"\nprompt = "Which is largest?"\nright = "{}"\nwrong = ["{}", "5"]'
+    papers = build(spec.format(9, 7))
+    build(spec.format(7, 3))
+    assert shares(typed(papers), edition=1) == [1, 1, 1]

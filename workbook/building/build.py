@@ -9,7 +9,15 @@ from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE, answers_header, to_json
 from workbook.building.class_files import class_file_names, class_files, earlier_class
-from workbook.building.editions import EARLIER, Edition, documents_of, earlier_editions, keep_on_record, read_editions
+from workbook.building.editions import (
+    EARLIER,
+    Edition,
+    documents_of,
+    earlier_editions,
+    keep_on_record,
+    read_editions,
+    refuse_other_students,
+)
 from workbook.building.entry import take_keys
 from workbook.building.output_folder import OutputFolder, open_output
 from workbook.building.plan import Plan
@@ -93,6 +101,8 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
         order = following(order, editions[-1].document if editions else None)
         press = Press(order)
         plan = plan_of(order, jobs, meanwhile=press.rehearse)
+        if not force:
+            refuse_other_students(folder, editions, [variant.seat for variant in plan.variants])
         earlier = None
         if order.student is not None and plan.is_class:
             earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)

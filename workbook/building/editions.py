@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from workbook.building.answers_file import ANSWERS_FILE, asked_parts
+from workbook.building.names import is_same_name
+from workbook.building.options import printed_options
 from workbook.building.output_folder import OutputFolder
+from workbook.building.recipients import Seat
 from workbook.building.stored import read_document
 from workbook.building.streams import without
 from workbook.errors import InputError
@@ -15,7 +18,7 @@ from workbook.topics import find_kind
 
 EARLIER = "earlier"
 # A sheet shows none of these, so changing them alone corrects the key of the same question.
-_ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation")
+ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation")
 Record = Mapping[str, Any]
 
 
@@ -71,16 +74,24 @@ def _is_same_question(one: Record, other: Record) -> bool:
         labels = [[part["label"] for part in asked_parts(exercise)] for exercise in (one, other)]
         if one["kind"] != other["kind"] or labels[0] != labels[1]:
             return False
-        # A copy's name follows its content, wherever the original has moved.
-        first, second = (exercise["given"] | exercise.get("copies", {}) for exercise in (one, other))
+        first, second = _asked(one), _asked(other)
+        # A word can make an option another, and a response may quote it. A sheet does not show which is right.
+        if options := printed_options(first):
+            is_as_asked = first["prompt"] == second["prompt"] or first["order"] == second["order"]
+            return is_as_asked and options == printed_options(second)
         wording = find_kind(one["kind"]).wording
     except (InputError, LookupError, TypeError):
         return False
-    return any(without(first, names) == without(second, names) for names in (wording, _ONLY_IN_THE_KEY))
+    return any(without(first, names) == without(second, names) for names in (wording, ONLY_IN_THE_KEY))
+
+
+def _asked(exercise: Record) -> Any:
+    """A copy's name follows its content, wherever the original has moved."""
+    return {**(exercise.get("given") or {}), **(exercise.get("copies") or {})}
 
 
 def keep_on_record(out: OutputFolder, editions: Sequence[Edition], papers: Sequence[Record]) -> Iterator[str]:
-    """Stages what must outlast a build of `papers`, and yields a note if that is a new edition."""
+    """Stages what must outlast a build of `papers`, and yields a note if it changes questions or leaves papers out."""
     now = {paper["id"]: paper for paper in papers}
     _keep_files_of_others(out, [paper for edition in editions for paper in edition.papers], now)
     if not editions or (last := editions[-1]).path.parent != out.folder:
@@ -88,17 +99,25 @@ def keep_on_record(out: OutputFolder, editions: Sequence[Edition], papers: Seque
     recorded = {paper["id"]: paper for edition in editions[:-1] for paper in edition.papers}
     changed = [one for one in last.papers if one["id"] in now and not asks_the_same(one, now[one["id"]])]
     absent = [one for one in last.papers if one["id"] not in now and one != recorded.get(one["id"])]
-    if not changed and not absent:
+    # New words now and new formulas in the next build make another question, though neither does alone.
+    edited = (one for one in last.papers if one["id"] in now and _all_asked(one) != _all_asked(now[one["id"]]))
+    if not (changed or absent or any(edited)):
         return
     folder = f"{EARLIER}/{last.number}"
     for path in (last.path, *out.folder.glob("sources/**/*")):
         if path.is_file():
             out.stage(f"{folder}/{path.relative_to(out.folder).as_posix()}", path.read_bytes())
+    if not changed and not absent:
+        return
     fates = (("changes the questions of", changed), ("leaves out", absent))
     yield (
         f"this build {' and '.join(f'{fate} {len(some):,}' for fate, some in fates if some)} of the folder's papers. "
         f"They stay on record in {out.folder / folder}, and can still be marked and reprinted."
     )
+
+
+def _all_asked(paper: Record) -> Any:
+    return without(list(map(_asked, paper["exercises"])), ("say", "explanation"))
 
 
 def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Mapping[str, Record]) -> None:
@@ -107,6 +126,19 @@ def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Map
     if kept := {name for paper in others.values() for name in documents_of(paper)}:
         dropped = {name for paper in earlier for name in documents_of(paper)} - kept
         out.keep_earlier(lambda name: name.startswith(("sheets/", "keys/")) and document_of(name) not in dropped)
+
+
+def refuse_other_students(folder: Path, editions: Sequence[Edition], seats: Sequence[Seat]) -> None:
+    """Two sections that each count from 1 would share their codes, their numbers and their rows in the gradebook."""
+    names = {paper["id"]: paper.get("student") for edition in editions for paper in edition.papers}
+    pairs = [(seat, known) for seat in seats if seat.student and (known := names.get(seat.code))]
+    others = [(seat, known) for seat, known in pairs if not is_same_name(seat.student or "", known)]
+    if len(others) > max(1, len(pairs) // 2):
+        seat, known = others[0]
+        raise InputError(
+            f"{folder}: {len(others):,} ids on this roster are others' here, as {seat.student_id} is {known}'s. "
+            "Give this class its own folder with -o. If they are the same students under new names, add --force."
+        )
 
 
 def documents_of(paper: Record) -> list[str]:

@@ -11,7 +11,7 @@ from workbook.building.recipients import find_seat, named_seats, numbered_seats
 from workbook.building.roster import read_roster
 from workbook.building.spec import load_spec
 from workbook.building.stored import load_stored
-from workbook.building.streams import name_streams, streams_of_first_release, streams_to_store
+from workbook.building.streams import name_streams, streams_of_first_release
 from workbook.building.variants import Each, draw_for_students, draw_variants
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
@@ -19,7 +19,7 @@ from workbook.progress import counted
 from workbook.workers import in_processes, start_method, worker_count
 
 _DRAWS_PER_WORKER, _DRAWS_MEANWHILE = 100, 1_000
-_GUESSABLE_BELOW = 10**12
+GUESSABLE_BELOW = 10**12
 _ALL_GIVEN = "every number is given, so the variants are all the same. Leave keys out to draw them."
 
 
@@ -41,7 +41,7 @@ def following(order: Order, before: Mapping[str, Any] | None) -> Order:
     """Returns an order that draws as the folder's last build did or, in a new folder, from a secret seed."""
     seed = before.get("seed") if before else None
     if seed is None:
-        seed = _GUESSABLE_BELOW + secrets.randbelow(limits.SEED - _GUESSABLE_BELOW)
+        seed = GUESSABLE_BELOW + secrets.randbelow(limits.SEED - GUESSABLE_BELOW)
     return replace(order, spare_seed=seed, before=before and {**before, "variants": before["variants"][:1]})
 
 
@@ -91,10 +91,11 @@ def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) ->
         notes = (*dict.fromkeys(cautions), *draws.notes)
         if len(chosen) > 1 and not drawn:
             notes += (f"{order.path}: {_ALL_GIVEN}",)
-        if drawn and spec.options.seed is None and seed < _GUESSABLE_BELOW:
+        if drawn and spec.options.seed is None and seed < GUESSABLE_BELOW:
             notes += (f"the folder keeps its seed, {seed}, which is easy to guess. A new folder gets a secret one.",)
         options, is_class = replace(spec.options, seed=seed), bool(students) or len(seats) > 1
-        stored = streams_to_store(spec.entries, streams)
+        # Only exercises with wording need theirs stored, since nothing else tells them from their twins.
+        stored = [stream for place, stream in streams.items() if spec.entries[place].kind.wording]
         return Plan(order.path, spec.title, options, tuple(variants), is_class, notes, stored)
 
     def shared(draw: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:

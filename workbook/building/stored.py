@@ -67,6 +67,7 @@ def read_document(path: Path) -> dict[str, Any]:
         for stream in _field(document, "streams", list, []):
             for name, kind in (("kind", str), ("keys", dict), ("name", str)):
                 _field(stream, name, kind)
+            _require(all(isinstance(number, int) for number in _field(stream, "options", list, [])), "options")
         variants = _records(document, "variants", limits.VARIANTS)
         for record in variants:
             _records(record, "exercises", limits.EXERCISES)

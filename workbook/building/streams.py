@@ -7,9 +7,11 @@ from itertools import count
 from typing import Any
 
 from workbook.building.entry import Entry
+from workbook.building.options import options_of, renumbered
 from workbook.exercise.keys import as_given, describe, is_drawn, left_out
 
-# What answers.json holds of an exercise in the instructor's words: its `kind`, its `keys` and its stream's `name`.
+# What answers.json holds of an exercise in the instructor's words: its `kind`, its `keys`, its stream's `name` and,
+# once its options have been listed in another order, the numbers that they are shuffled from as `options`.
 Stream = Mapping[str, Any]
 
 
@@ -18,22 +20,23 @@ def identity_of(entry: Entry) -> str:
     return _identity(entry.kind.name, without(_keys_of(entry), entry.kind.wording))
 
 
-def name_streams(entries: Sequence[Entry], known: Sequence[Stream] = ()) -> dict[int, str]:
-    """Returns the names by the exercise's place. One that is `known` keeps its name wherever it has moved."""
-    names = _recognised(entries, known)
-    taken = set(names.values())
+def name_streams(entries: Sequence[Entry], known: Sequence[Stream] = ()) -> dict[int, Stream]:
+    """Returns the streams by the exercise's place. One that is `known` keeps its name wherever it has moved."""
+    before, streams = _recognised(entries, known), dict[int, Stream]()
+    taken = {stream["name"] for stream in before.values()}
     for place, entry in enumerate(entries):
-        if entry.is_drawn and place not in names:
-            identity = identity_of(entry)
-            names[place] = next(name for twin in count() if (name := f"{twin} {identity}") not in taken)
-            taken.add(names[place])
-    return dict(sorted(names.items()))
-
-
-def streams_to_store(entries: Sequence[Entry], names: Mapping[int, str]) -> list[Stream]:
-    """Only exercises with wording need this, since nothing else tells them from their twins."""
-    worded = ((entries[place], name) for place, name in names.items() if entries[place].kind.wording)
-    return [{"kind": entry.kind.name, "keys": _keys_of(entry), "name": name} for entry, name in worded]
+        if not entry.is_drawn:
+            continue
+        keys, identity, numbers = _keys_of(entry), identity_of(entry), []
+        if old := before.get(place):
+            name, numbers = old["name"], renumbered(old.get("options"), options_of(old["keys"]), options_of(keys))
+        else:
+            name = next(name for twin in count() if (name := f"{twin} {identity}") not in taken)
+            taken.add(name)
+        streams[place] = {"kind": entry.kind.name, "keys": keys, "name": name} | (
+            {"options": numbers} if numbers else {}
+        )
+    return streams
 
 
 def streams_of_first_release(entries: Sequence[Entry], exercises: Sequence[Mapping[str, Any]]) -> list[Stream]:
@@ -57,23 +60,23 @@ def without(value: Any, names: Collection[str]) -> Any:
     return [without(item, names) for item in value] if isinstance(value, list) else value
 
 
-def _recognised(entries: Sequence[Entry], known: Sequence[Stream]) -> dict[int, str]:
+def _recognised(entries: Sequence[Entry], known: Sequence[Stream]) -> dict[int, Stream]:
     """Pairs exercises with known streams: first the unchanged ones, and then the edited ones, the likest first."""
     keys = {place: _keys_of(entry) for place, entry in enumerate(entries) if entry.is_drawn and entry.kind.wording}
-    names, free = dict[int, str](), dict(enumerate(known))
+    found, free = dict[int, Stream](), dict(enumerate(known))
     for place in keys:
         if (same := next((index for index in free if free[index]["keys"] == keys[place]), None)) is not None:
-            names[place] = free.pop(same)["name"]
+            found[place] = free.pop(same)
     edits = [
         (-SequenceMatcher(None, _words(keys[place]), _words(stream["keys"])).ratio(), place, index)
-        for place in keys.keys() - names.keys()
+        for place in keys.keys() - found.keys()
         for index, stream in free.items()
         if _may_be_edited_from(entries[place], keys[place], stream)
     ]
     for _, place, index in sorted(edits):
-        if place not in names and index in free:
-            names[place] = free.pop(index)["name"]
-    return names
+        if place not in found and index in free:
+            found[place] = free.pop(index)
+    return found
 
 
 def _may_be_edited_from(entry: Entry, keys: Mapping[str, object], stream: Stream) -> bool:

@@ -9,8 +9,9 @@ from random import Random
 from typing import Any
 
 from workbook.building.entry import Entry
+from workbook.building.options import as_asked, as_shuffled
 from workbook.building.roster import Student
-from workbook.building.streams import identity_of, name_streams
+from workbook.building.streams import Stream, identity_of, name_streams
 from workbook.errors import InputError, WorkbookError
 from workbook.exercise.keys import as_given
 from workbook.frozen import Frozen
@@ -34,7 +35,7 @@ class Draws(Frozen):
 
 
 def draw_variants(
-    entries: Sequence[Entry], variants: int, seed: int, each: Each = map, streams: Mapping[int, str] | None = None
+    entries: Sequence[Entry], variants: int, seed: int, each: Each = map, streams: Mapping[int, Stream] | None = None
 ) -> Draws:
     """Twins are drawn together, so that a paper has none twice. `streams` are as `name_streams` returns them."""
     names = streams or name_streams(entries)
@@ -45,7 +46,7 @@ def draw_variants(
     def draw_twins(identity: str) -> list[tuple[int, list[Any], list[str]]]:
         columns, earlier = [], list[list[str]]()
         for number in twins[identity]:
-            pool = _Pool(entries[number], Random(f"{seed} {names[number]}"))
+            pool = _Pool(entries[number], names[number], seed)
             taken = [{twin[variant] for twin in earlier} for variant in range(variants)]
             earlier.append(picks := [pool.pick(on_paper) for on_paper in taken])
             columns.append((number, [pool.found[pick] for pick in picks], _shortages(entries[number], picks, taken)))
@@ -72,7 +73,7 @@ def _shortages(entry: Entry, picks: Sequence[str], taken: Sequence[Collection[st
 
 
 def draw_for_students(
-    entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each, streams: Mapping[int, str]
+    entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each, streams: Mapping[int, Stream]
 ) -> Draws:
     """Each student has streams of their own, so nobody's numbers depend on who else is in the class."""
     identities = {number: identity_of(entries[number]) for number in streams}
@@ -82,7 +83,7 @@ def draw_for_students(
         on_paper: defaultdict[str, list[str]] = defaultdict(list)
         for number, identity in identities.items():
             twins = on_paper[identity]
-            pool = _Pool(entries[number], Random(f"{seed} {streams[number]} {student.identity}"))
+            pool = _Pool(entries[number], streams[number], seed, student.identity)
             if (pick := pool.pick(twins)) in twins:
                 notes.append(f"{entries[number].place}: {_TWICE}")
             twins.append(pick)
@@ -119,9 +120,10 @@ def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], stud
 class _Pool:
     """The distinct draws of one exercise's stream, each known by its `given` as text."""
 
-    def __init__(self, entry: Entry, random: Random) -> None:
+    def __init__(self, entry: Entry, stream: Stream, seed: int, *student: str) -> None:
         self.found: dict[str, Any] = {}
-        self._entry, self._random = entry, random
+        self._entry, self._random = entry, Random(" ".join([str(seed), stream["name"], *student]))
+        self._options = stream.get("options", ())
         self._unused: list[str] = []
         self._uses: Counter[str] = Counter()
         self._exhausted, self._is_choosy = False, True
@@ -140,7 +142,8 @@ class _Pool:
         entry, choosy = self._entry, _CHOOSY_DRAWS * self._is_choosy
         for attempt in range(choosy + _PATIENCE + _PATIENCE_PER_DRAW * len(self.found)):
             try:
-                keys = entry.kind.complete(entry.asked, self._random)
+                drawn = entry.kind.complete(as_shuffled(entry.asked, self._options), self._random)
+                keys = as_asked(entry.asked, drawn, self._options)
                 if attempt < choosy and not entry.kind.prefers(entry.asked, keys, entry.settings.decimals):
                     continue
             except WorkbookError as error:

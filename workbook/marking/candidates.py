@@ -11,6 +11,7 @@ from workbook.building.responses_file import in_label_order
 from workbook.building.stored import seat_of
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
+from workbook.marking.corrections import corrected
 from workbook.marking.marker import Script
 from workbook.marking.question import labels_of
 from workbook.marking.responses import read_responses
@@ -35,7 +36,9 @@ class Candidates(Frozen):
         return list(dict.fromkeys(notes))
 
 
-def find_candidates(editions: Sequence[Edition], responses: Path) -> Candidates:
+def find_candidates(editions: Sequence[Edition], last: Edition, responses: Path) -> Candidates:
+    """`last` is the folder's newest edition, which has the right keys even if it is not among those to try."""
+    editions = [_with_keys_of(last, edition) for edition in editions]
     # Most editions have the same students and parts.
     read = cache(partial(read_responses, responses))
     found: defaultdict[int, list[Script]] = defaultdict(list)
@@ -58,6 +61,11 @@ def find_candidates(editions: Sequence[Edition], responses: Path) -> Candidates:
     if not scripts and editions[-1].number not in notes:
         raise errors[0]
     return Candidates(scripts, notes)
+
+
+def _with_keys_of(last: Edition, edition: Edition) -> Edition:
+    papers = [corrected(paper, edition, last) for paper in edition.papers]
+    return replace(edition, document={**edition.document, "variants": papers})
 
 
 def _labels(edition: Edition) -> Iterator[str]:

@@ -9,10 +9,11 @@ from pathlib import Path
 from workbook.building.answers_file import ANSWERS_FILE
 from workbook.building.editions import Edition, read_editions
 from workbook.building.output_folder import refuse_half_replaced
+from workbook.building.planning import GUESSABLE_BELOW
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
 from workbook.marking.candidates import find_candidates
-from workbook.marking.handed_out import Trial, papers_given, right_by_edition
+from workbook.marking.handed_out import Trial, misfit, papers_given, right_by_edition
 from workbook.marking.ledger import Origin
 from workbook.marking.marker import Marker, Script
 from workbook.marking.marks import MarkedStudent
@@ -24,6 +25,8 @@ from workbook.workers import in_order
 # Each takes about as long as checking this much text: a row, the first row with a paper, and a worker's imports.
 _BYTES_FOR_A_ROW, _BYTES_FOR_A_PAPER, _BYTES_FOR_IMPORTS = 1_000, 4_000, 200_000
 _ROWS_SHOWN = 10
+# Fewer students or answers than this may all just be wrong.
+_PAPERS_OF_A_CLASS, _ANSWERS_OF_A_CLASS = 3, 9
 # Each process keeps one marker, and so what it has worked out, from one batch of rows to the next.
 _marker = lru_cache(maxsize=1)(Marker)
 
@@ -51,8 +54,9 @@ def grade(
     if path.suffix != ".json" or not path.is_file():
         raise InputError(f"{build}: there is no {ANSWERS_FILE} here. Name the folder that `workbook build` wrote.")
     with showing("Marking", wanted=progress):
-        editions = _chosen(read_editions(path), edition)
-        candidates = find_candidates(editions, Path(responses))
+        on_record = read_editions(path)
+        editions = _chosen(on_record, edition)
+        candidates = find_candidates(editions, on_record[-1], Path(responses))
         rows = _tried([script for some in candidates.scripts.values() for script in some], carry, jobs)
     given = papers_given(rows)
     marked = [trial for trial in given if trial]
@@ -66,8 +70,20 @@ def grade(
             numbers = [trial.marked.row for trial in marked if trial.script.edition.number == one.number]
             notes.append(f"{responses}: the earlier papers in {one.path.parent} were used for {_rows(numbers)}.")
     newest = (used or editions)[-1]
-    origin = Origin(str(path.parent.resolve()), newest.document.get("seed"), str(Path(responses).resolve()))
+    columns = frozenset(label for trial in marked for label in trial.script.row.cells)
+    origin = Origin(str(path.parent.resolve()), newest.document.get("seed"), str(Path(responses).resolve()), columns)
     students = tuple(trial.marked for trial in marked)
+    if edition is None and (counts := misfit(students)):
+        papers, answers, fitting = counts
+        doubt = (
+            f"{responses}: of {answers:,} answers, {fitting:,} fit the papers in {path.parent}. They may be for other "
+            "papers: a folder that is deleted and built again has new numbers, and rows may have slipped against their "
+            "names. Mark against the folder that was handed out"
+        )
+        # A seed that was given draws the same papers again.
+        if papers >= _PAPERS_OF_A_CLASS and answers >= _ANSWERS_OF_A_CLASS and (origin.seed or 0) >= GUESSABLE_BELOW:
+            raise InputError(f"{doubt}, or add --edition {newest.number} if it is this one.")
+        notes.append(f"{doubt}, if it is not this one.")
     return Graded(newest.document["title"], newest.imprint.language, students, tuple(notes), origin)
 
 

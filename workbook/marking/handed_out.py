@@ -5,7 +5,7 @@ right on one paper, and on no other, is seldom so by chance.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import permutations
@@ -16,6 +16,7 @@ from workbook.marking.marks import MarkedStudent
 
 # What an answer that cannot be guessed weighs, and so the lead that settles a paper. A letter or a digit weighs 1.
 _CLEAR = 4
+_FEWEST_TRIED, _BY_CHANCE = 3, 0.1
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -67,18 +68,51 @@ def right_by_edition(rows: Sequence[Sequence[Trial]]) -> Iterator[tuple[int, int
     yield from sorted(counts.items())
 
 
+def misfit(students: Sequence[MarkedStudent]) -> tuple[int, int, int] | None:
+    """Counts the papers, the different answers that depend on the draw and those that fit, if next to none does.
+
+    An answer fits if it is right, carried forward or a known mistake. Exercises with fixed numbers fit any draw.
+    """
+    papers, keys = len({one.variant for one in students}), defaultdict(set)
+    parts = [part for one in students for part in one.parts]
+    for part in parts:
+        keys[part.label].add(part.answer)
+    drawn = (part for part in parts if len(keys[part.label]) > 1 or papers == 1)
+    telling = [part for part in drawn if part.verdict not in ("blank", "unreadable") and not _is_guessable(part.answer)]
+    fitting = sum(part.verdict != "wrong" or bool(part.mistake) for part in telling)
+    # Zeros typed down a column are no attempt at any paper.
+    tried = len({(part.label, part.response) for part in telling})
+    return (papers, tried, fitting) if tried >= _FEWEST_TRIED and fitting <= tried * _BY_CHANCE else None
+
+
 def _support(one: Trial, other: Trial) -> int:
     """Weighs what speaks for one paper and not for the other."""
     others, weight = {part.label: part for part in other.marked.parts}, 0
+    # Where the instructor mistook the answer, so may most of the class.
+    corrected = {label for trial in (one, other) for label in trial.script.record.get("corrected", ())}
     for part in one.marked.parts:
         if (twin := others.get(part.label)) is None:
             if part.verdict != "blank":
                 weight += _CLEAR if part.verdict == "right" else 1
-            elif part.label not in one.script.row.cells:
+            # A table may leave out an exercise that is marked by hand, so that is no reason to go back an edition.
+            elif part.label not in one.script.row.cells and one.script.edition.number < other.script.edition.number:
                 weight -= _CLEAR
+        elif _is_letter(part.answer) and _is_letter(twin.answer) and twin.verdict == "unreadable" != part.verdict:
+            # The response quotes an option that only this paper has.
+            weight += _CLEAR
+        elif part.label in corrected and _is_letter(part.answer):
+            continue
         elif part.verdict == "right" != twin.verdict and not _is_rounding(part.answer, twin.answer):
-            weight += 1 if len(part.answer) == 1 or part.answer.isalpha() else _CLEAR
+            weight += 1 if _is_guessable(part.answer) else _CLEAR
     return weight
+
+
+def _is_letter(answer: str) -> bool:
+    return len(answer) == 1 and answer.isupper()
+
+
+def _is_guessable(answer: str) -> bool:
+    return len(answer) == 1 or answer.isalpha()
 
 
 def _is_rounding(one: str, other: str) -> bool:

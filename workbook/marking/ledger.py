@@ -10,7 +10,7 @@ from workbook.building.responses_file import GRADEBOOK_FILE
 from workbook.building.roster import unguarded
 from workbook.errors import InputError
 from workbook.files.tables import read_table
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.marking.marks import MarkedStudent
 
 LEDGER_FILE = "marks.json"
@@ -18,11 +18,12 @@ _CURE = "Give these reports another folder, or start this one afresh with --forc
 
 
 class Origin(Frozen):
-    """What a run has marked: the build's folder and seed, and the table of responses."""
+    """What a run has marked: the build's folder and seed, and the table of responses with its parts' columns."""
 
     build: str = ""
     seed: int | None = None
     responses: str = ""
+    columns: frozenset[str] | None = None
 
 
 class _Entry(Frozen):
@@ -40,7 +41,7 @@ class _Ledger(Frozen):
 def with_earlier_marks(
     out: OutputFolder, title: str, origin: Origin, students: Sequence[MarkedStudent], *, force: bool
 ) -> tuple[MarkedStudent, ...]:
-    """Stages the ledger, and returns everyone in it. Whoever is marked again has only their new marks."""
+    """Stages the ledger, and returns everyone in it. Whoever is marked again has their new marks."""
     ledger = _Ledger(title, origin.build, str(origin.seed), [_Entry(origin.responses, one) for one in students])
     try:
         earlier = _earlier_entries(out, ledger)
@@ -48,10 +49,26 @@ def with_earlier_marks(
         if not force:
             raise
         earlier = []
+    by_clue = {clue: entry for entry in earlier for clue in _clues(entry)}
+    for place, entry in enumerate(ledger.entries):
+        if before := next((by_clue[clue] for clue in _clues(entry) if clue in by_clue), None):
+            ledger.entries[place] = _renewed(before, entry, origin.columns)
     renewed = {clue for entry in ledger.entries for clue in _clues(entry)}
     ledger.entries[:0] = (entry for entry in earlier if renewed.isdisjoint(_clues(entry)))
     out.stage(LEDGER_FILE, msgspec.json.encode(ledger, enc_hook=str))
     return tuple(entry.student for entry in ledger.entries)
+
+
+def _renewed(before: _Entry, now: _Entry, columns: frozenset[str] | None) -> _Entry:
+    """A missing column takes no marks away. Nor does an empty row, as the others have in a late student's table."""
+    if all(part.verdict == "blank" for part in now.student.parts):
+        return before if any(part.verdict != "blank" for part in before.student.parts) else now
+    kept = {part.label: part for part in before.student.parts if columns is not None and part.label not in columns}
+    if before.student.variant != now.student.variant:
+        return now
+    return _Entry(
+        now.responses, replace(now.student, parts=tuple(kept.get(one.label, one) for one in now.student.parts))
+    )
 
 
 def _earlier_entries(out: OutputFolder, now: _Ledger) -> list[_Entry]:

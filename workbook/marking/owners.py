@@ -1,12 +1,11 @@
 """Decides whose paper a row of responses answers, from every column that says who the student is."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
 
 from workbook import limits
+from workbook.building.names import is_same_name, plain_name
 from workbook.building.recipients import Seat
 from workbook.building.roster import full_name, unguarded
 from workbook.errors import InputError
@@ -16,7 +15,6 @@ from workbook.frozen import Frozen
 
 # What Microsoft Forms writes for someone who has not signed in.
 _NOBODY = ("anonymous", "匿名")
-_ALIKE = 0.75
 
 
 class Owner(Frozen):
@@ -46,13 +44,6 @@ def _loose(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().lstrip("0")
 
 
-def _words(name: str) -> str:
-    """Gives `Núñez, Ana` and `Ana Nunez` one spelling."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
-    words = re.findall(r"[^\s,.-]+", plain)
-    return "".join(words) if re.fullmatch(r"[\u3400-\u9fff ]+", plain) else " ".join(sorted(words))
-
-
 def _login(text: str) -> str:
     return text.casefold().partition("@")[0]
 
@@ -62,7 +53,13 @@ _Lookup = tuple[str, Callable[[str], str], Callable[[str], str]]
 _BY_ID: list[_Lookup] = [("student_id", unguarded, str), ("student_id", _loose, _loose)]
 _BY_EMAIL: list[_Lookup] = [("email", str.casefold, str.casefold), ("email", _login, str.casefold)]
 _LOOKUPS: dict[str, list[_Lookup]] = {
-    "student": [("student", str, str), ("student", _loose, _loose), ("student", _words, _words), *_BY_ID, *_BY_EMAIL],
+    "student": [
+        ("student", str, str),
+        ("student", _loose, _loose),
+        ("student", plain_name, plain_name),
+        *_BY_ID,
+        *_BY_EMAIL,
+    ],
     "student_id": _BY_ID,
     "email": [*_BY_EMAIL, ("student_id", str.casefold, str.casefold)],
     "code": [("code", _loose, _loose)],
@@ -139,12 +136,7 @@ def _contradicts(clue: _Clue, seat: Seat) -> bool:
     """A student may have a second email, and may shorten or misspell their name."""
     if clue.field == "email" or not (known := getattr(seat, clue.field)):
         return False
-    if clue.field != "student":
-        return True
-    typed, listed = _words(clue.text[: limits.STUDENT_CHARACTERS]), _words(known)
-    shorter, longer = sorted((typed.split(), listed.split()), key=len)
-    is_shortened = all(any(a.startswith(b) or b.startswith(a) for b in longer) for a in shorter)
-    return not is_shortened and SequenceMatcher(None, typed, listed).ratio() < _ALIKE
+    return clue.field != "student" or not is_same_name(clue.text[: limits.STUDENT_CHARACTERS], known)
 
 
 def _disputed(clues: Sequence[_Clue], seats: Sequence[Seat]) -> Owner:
