@@ -217,8 +217,8 @@ def work(given: Keys, working: Working) -> Answers:
             working.steps.close()
 
     right, working.keeps_small = trail.lines[given.step - 1], trail.working.keeps_small
-    sound = {_form(line.shown.sides[-1]) for line in trail.lines if line.shown.role is not Role.SLIP}
-    step = NumberAnswer(given_away=_form(right.right.sides[-1]) not in sound)
+    others = {_form(line.shown.sides[-1]) for line in trail.lines if line.shown.role is not Role.SLIP}
+    step = NumberAnswer(given_away=_form(right.right.sides[-1]) not in others)
     working.part("step", working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step, step)
     mended = replace(right.right, links=right.right.links[-1:])
     working.part("value", working.phrase("value-prompt"), mended, right.answer, _type_of(right.answer, given))
