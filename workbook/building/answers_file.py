@@ -14,13 +14,13 @@ from workbook.errors import InputError
 from workbook.exercise.keys import as_given
 from workbook.exercise.paper import Document, Exercise, Paper
 from workbook.exercise.steps import Answer
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, variables_of
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.notation.latex import to_latex
 from workbook.maths.rounding import SIGNIFICANT_DIGITS, significant, write_exact
+from workbook.maths.spot_check import agree
 from workbook.maths.values import Array
 from workbook.render.markers_table import final_answers
 
@@ -95,7 +95,7 @@ def _is_same(now: object, before: object) -> bool:
         return len(now) == len(before) and all(map(_is_same, now, before))
     with suppress(InputError):
         if isinstance(now, str) and isinstance(before, str):
-            return Judge().compare(read_formula(now), read_formula(before)).verdict is Verdict.HOLDS
+            return bool(agree(read_formula(now), read_formula(before)))
     return False
 
 
@@ -217,7 +217,7 @@ def _write_number(value: int | Fraction) -> str:
 
 def _write_tree(tree: Expr) -> str:
     text = to_calculator(tree)
-    if len(text) <= _LONGEST_EXACT or variables_of(tree) or isinstance(value := evaluate(tree), Array):
+    if len(text) <= _LONGEST_EXACT or variables_of(tree) or isinstance(value := compute(tree), Array):
         return text
     return _write_decimal(significant(value, _DIGITS))
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from workbook.exercise.steps import Point
+from workbook.maths.compute import compute
 from workbook.maths.expr import Call, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.scope import Scope
 from workbook.maths.values import Array, Scalar
 
@@ -194,7 +194,7 @@ def _judged_at(tree: Expr, variables: tuple[Name, ...], place: Sequence[float]) 
 
 def _judged(tree: Expr, scope: Scope) -> float:
     try:
-        value = evaluate(tree, scope)
+        value = compute(tree, scope.meanings)
     except Undecidable:
         return math.nan
     return math.nan if isinstance(value, Array) else as_float(value)

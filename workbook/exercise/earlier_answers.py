@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from workbook.exercise.kind import Attempt
 from workbook.exercise.steps import Answer
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Scalar, as_fraction, entries_of
 
@@ -24,7 +24,7 @@ def formulas_in(answer: Answer) -> list[Expr]:
 def numbers_in(answer: Answer) -> tuple[Scalar, ...]:
     """Returns the values of an answer's entries, or raises Undecidable. A word or a formula in letters has none."""
     if isinstance(answer, Expr):
-        return () if variables_of(answer) else tuple(entries_of(evaluate(answer)))
+        return () if variables_of(answer) else tuple(entries_of(compute(answer)))
     if isinstance(answer, int | Fraction | Decimal):
         return (Fraction(answer),)
     return () if isinstance(answer, str) else tuple(number for item in answer for number in numbers_in(item))

@@ -12,9 +12,9 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise.keys import DRAWN, Reader
 from workbook.files.toml_text import refuse_thousands
+from workbook.maths.compute import compute
 from workbook.maths.expr import CONSTANTS, INFINITY, Expr, Name, Product, Sum, Tuple, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula, refuse_ambiguous_powers
 from workbook.maths.notation.plain import to_plain
@@ -289,7 +289,7 @@ def _read(text: str) -> Expr:
 
 def _value(tree: Expr) -> Value:
     try:
-        return evaluate(tree)
+        return compute(tree)
     except Undecidable as error:
         raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None
 

@@ -6,8 +6,8 @@ from math import isqrt
 
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Answer, Link
+from workbook.maths.compute import compute
 from workbook.maths.expr import Call, Expr, Number, call
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Scalar, is_exact
 
@@ -26,7 +26,7 @@ def simplified(exact: Expr) -> Expr:
 
 def concluded(exact: Expr, places: int) -> tuple[list[Link], Answer]:
     """Returns the links `= √14 ≈ 3.7417` or `= 5`, and the exact answer."""
-    value: Scalar = evaluate(exact)
+    value: Scalar = compute(exact)
     exact, quantity = simplified(exact), Quantity(value, places)
     links = [Link("=", write_exact(value) if is_exact(value) else exact)]
     if not quantity.fits_places:

@@ -11,8 +11,8 @@ from workbook.exercise.kind import Attempt, Kind
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Solution
 from workbook.frozen import Frozen, replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import FORGIVING_FROM, Mode, as_printed, is_huge, significant
 from workbook.maths.values import as_fraction
 
@@ -63,7 +63,7 @@ def number_of(answer: int | Fraction | Decimal | Expr) -> Fraction:
     """Raises Undecidable for a formula that has a free variable."""
     if isinstance(answer, Fraction):
         return answer
-    return as_fraction(evaluate(answer)) if isinstance(answer, Expr) else Fraction(answer)
+    return as_fraction(compute(answer)) if isinstance(answer, Expr) else Fraction(answer)
 
 
 def windows(values: Sequence[Fraction], places: int) -> tuple[Window, ...]:

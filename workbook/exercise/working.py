@@ -27,11 +27,11 @@ from workbook.exercise.steps import (
     Unasked,
 )
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import TRANSPOSE, Expr, Matrix, Name, Power, Product, Tuple, variables_of
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import SIGNIFICANT_DIGITS, is_small, small_below, write_exact
 from workbook.maths.scope import Function, Meaning, Scope
+from workbook.maths.spot_check import rounds_to
 from workbook.maths.values import Exact, Value, entries_of
 
 # How many places beyond the stated ones a long operand may be given. None is its exact fraction.
@@ -161,7 +161,7 @@ class Working:
         `value` is the result from the method's own engine, before any rounding, which the judge then checks against
         the formula. Without `named`, the line starts at the numbers.
         """
-        value = evaluate(formula, self.scope) if value is None else value
+        value = compute(formula, self.scope.meanings) if value is None else value
         scope, quantities = self.scope, dict(self._quantities)
         self.hold(name, value, carry=carry)
         links = self._evaluation(formula, value, quantities, scope, self.quantity(name))
@@ -170,7 +170,7 @@ class Working:
 
     def evaluation(self, lead: Expr, formula: Expr) -> Chain:
         """Returns `lead = the formula's numbers = result`, for a lead such as f′(2) that is not a name."""
-        value = evaluate(formula, self.scope)
+        value = compute(formula, self.scope.meanings)
         result = self.as_result(value)
         return self.claim(lead, *self._evaluation(formula, value, self._quantities, self.scope, result))
 
@@ -244,7 +244,7 @@ class Working:
         self.used_long_operands = True
         for extra in _EXTRA_PLACES:
             numbers = _with_numbers(formula, {name: quantity.operand(extra) for name, quantity in operands.items()})
-            if Judge(scope).decide(numbers, "≈", result, self.settings.decimals).verdict is Verdict.HOLDS:
+            if rounds_to(numbers, scope.meanings, result, self.settings.decimals):
                 return numbers, "≈"
         return None, "≈"
 
@@ -256,7 +256,7 @@ def _numbers_in(answer: Answer) -> list[Value]:
         case int() | Fraction() | Decimal():
             return [Fraction(answer)]
         case Expr():
-            return [] if variables_of(answer) else entries_of(evaluate(answer))
+            return [] if variables_of(answer) else entries_of(compute(answer))
     return [value for item in answer for value in _numbers_in(item)]
 
 

@@ -13,7 +13,7 @@ from workbook.maths.expr import Expr, Name, Number, as_expr
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.comparison import Judge, Verdict, paired
 from workbook.maths.judge.evaluator import Evaluator
-from workbook.maths.judge.sampling import TRIALS, Sampler
+from workbook.maths.sampling import TRIALS, Sampler
 from workbook.maths.scope import Scope
 from workbook.maths.values import DIGITS, Scalar, as_fraction, as_real, reals
 

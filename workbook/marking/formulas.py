@@ -10,8 +10,8 @@ from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.judge.evaluator import Evaluator
 from workbook.maths.judge.landmarks import far_points
-from workbook.maths.judge.sampling import Sampler
 from workbook.maths.notation.outline import outline
+from workbook.maths.sampling import Sampler
 from workbook.maths.scope import EMPTY, Scope
 
 _TRIALS_OF_EACH_SIGN = 4

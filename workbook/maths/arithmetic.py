@@ -9,11 +9,12 @@ from fractions import Fraction
 
 from workbook import limits
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
-from workbook.maths.values import Exact, Scalar, as_fraction, reals
+from workbook.maths.values import Exact, Scalar, as_fraction, as_real, reals
 
 _EXACT = (int, Fraction)
 _NOISY_BITS = 24
 _LARGEST_FACTORIAL = 3000
+NOT_WHOLE = "a whole number is needed"
 _BY_ZERO = "it divides by zero"
 
 
@@ -70,7 +71,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
 
 def whole(number: Scalar) -> int:
     if type(number) not in _EXACT or number.denominator != 1:
-        raise Undefined("a whole number is needed")
+        raise Undefined(NOT_WHOLE)
     return int(number)
 
 
@@ -94,9 +95,7 @@ def _checked(number: Exact) -> Exact:
 
 
 def _real(number: Scalar) -> Scalar:
-    if type(number) is Fraction:
-        return reals().fdiv(number.numerator, number.denominator)
-    return reals().mpf(number) if type(number) is int else number
+    return as_real(number) if type(number) in _EXACT else number
 
 
 def _is_noise(small: Scalar, beside: Scalar) -> bool:

@@ -24,6 +24,7 @@ Compiled: TypeAlias = Callable[[Values], Value]
 _PLAIN = (int, Fraction, Array)
 # Inside a sum, this holds how many times the sums around it repeat their terms.
 _REPEATS = Name("")
+_CORNER = "a part of it has a corner or a jump there, so the rules of differentiation do not apply"
 _TOO_MUCH = "it takes too much work"
 _WHICH_VARIABLE = "a prime does not say which variable is meant"
 
@@ -218,26 +219,44 @@ def _derivative(tree: expr.Derivative, values: Values) -> Value:
         function = _function(body.function, values)
         if x in function.parameters:
             values, body = _inside(body, values), function.body
-    body = _written_out(body, values)
+    if any(isinstance(meaning, (Expr, Function)) for meaning in values.values()):
+        body = _written_out(body, values)
     if x is None:
         x, *others = [Name("x")] if body.depends_on(Name("x")) else expr.variables_of(body) or [Name("x")]
         if others:
             raise Undecidable(_WHICH_VARIABLE)
     if tree.order > limits.DERIVATIVE_ORDER + 2:
         raise Undecidable("the derivative's order is too high")
-    for _ in range(tree.order):
-        # SymPy cancels, so its derivative may have a value where the formula has none.
-        _compile(body)(values)
-        if not all(_compile(argument)(values) for argument in _corners(body, x)):
-            raise Undefined("a part of it has a corner or a jump there, so the rules of differentiation do not apply")
-        body = slope(body, x)
-    return _compile(body)(values)
+    require_slope(body, x, tree.order, values)
+    return _compile(slope(body, x, tree.order))(values)
+
+
+def require_slope(tree: Expr, x: Name, order: int, values: Values) -> None:
+    """Raises Undecidable unless the rules of differentiation apply to each part of a formula here. It loads no SymPy.
+
+    A derivative's formula cannot tell, since it may have a value where the function has no slope: 1/x for ln x at −1.
+    """
+    compute(tree, values)
+    for node in _calls_and_powers(tree, x):
+        match node:
+            case expr.Call("abs" | "sign", (inner,)) if not compute(inner, values):
+                raise Undefined(_CORNER)
+            case expr.Call("floor" | "ceil" | "factorial" as function):
+                raise Undecidable(f"{function} cannot be differentiated")
+            case expr.Call("arcsin" | "arccos" | "arcsec" | "arccsc" | "arcosh", (inner,)):
+                compute(1 / (inner**2 - 1), values)
+            case expr.Call("sqrt" | "root", (inner, *_)):
+                compute(1 / inner, values)
+            case expr.Power(base, exponent) if exponent.depends_on(x):
+                compute(expr.call("ln", base), values)
+            case expr.Power(base, exponent) if not compute(base, values):
+                if (count := ops.number(compute(exponent, values))) % 1:
+                    arithmetic.power(0, count - order)
 
 
 @lru_cache(maxsize=1 << 10)
-def _corners(tree: Expr, x: Name) -> list[Expr]:
-    calls = [node for node in tree.walk() if isinstance(node, expr.Call) and node.function in ("abs", "sign")]
-    return [call.arguments[0] for call in calls if call.depends_on(x)]
+def _calls_and_powers(tree: Expr, x: Name) -> list[Expr]:
+    return [node for node in tree.walk() if isinstance(node, expr.Call | expr.Power) and node.depends_on(x)]
 
 
 def _gradient(tree: expr.Gradient, values: Values) -> Value:

@@ -1,19 +1,20 @@
-"""Where a formula and its derivatives have values. This needs no algebra, so it loads no SymPy."""
+"""Where a formula and its derivatives have values. Only the search for a narrow domain loads SymPy."""
 
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from workbook.errors import InputError
+from workbook.maths.compute import Values, compute, require_slope
 from workbook.maths.expr import Call, Derivative, Expr, Matrix, Name, Power, Tuple, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.matrix_arithmetic import number
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.vocabulary import FROM_ONE
 from workbook.maths.rounding import significant, write_exact
-from workbook.maths.scope import Meaning, Near, Scope
+from workbook.maths.scope import Meaning, Near
+from workbook.maths.spot_check import at_some_points
 from workbook.maths.values import Scalar, as_real, is_exact
 
 _IDENTITY = Name("I")
@@ -62,7 +63,7 @@ def where_defined(tree: Expr, point: Mapping[Name, Scalar | Expr], order: int = 
 
 
 def _values(point: Mapping[Name, Scalar | Expr]) -> dict[Name, Scalar]:
-    return {name: evaluate(value) if isinstance(value, Expr) else value for name, value in point.items()}
+    return {name: compute(value) if isinstance(value, Expr) else value for name, value in point.items()}
 
 
 def _shown(value: Scalar | Expr) -> str:
@@ -88,14 +89,17 @@ def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, M
     # Here I is a letter like any other, and not the identity matrix.
     meanings: dict[Name, Meaning] = {_IDENTITY: Near(1, Fraction(1, 2))} if _IDENTITY in free else {}
     if not free:
-        evaluate(whole, Scope(fixed))
+        _require_value(whole, fixed)
         return meanings
-    judgement = Judge(Scope({**meanings, **fixed})).compare(whole, whole)
-    if judgement.verdict is Verdict.HOLDS:
+    try:
+        next(at_some_points([whole], {**meanings, **fixed}, _require_value))
+    except Undecidable as error:
+        failure = error
+    else:
         return meanings
     point = {name: Fraction(7 + place, 11) for place, name in enumerate(free)}
     for move in range(_MOVES):
-        if (fault := _innermost_fault(whole if has_entries(trees[0]) else trees[0], Scope({**point, **fixed}))) is None:
+        if (fault := _innermost_fault(whole if has_entries(trees[0]) else trees[0], {**point, **fixed})) is None:
             if near := _surroundings(whole, point, fixed):
                 return near
             break
@@ -104,27 +108,38 @@ def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, M
         # The margin shrinks, until it fits between the ends of the narrowest domain.
         name, target = names[move % len(names)], fault[1] + Fraction(1, 2 * 3 ** (move // 2))
         point[name] = _solved(fault[0], target, name, {**point, **fixed})
-    raise Undecidable(judgement.reason)
+    raise failure
 
 
-def _has_value(tree: Expr, scope: Scope) -> bool:
+def _require_value(tree: Expr, values: Values) -> None:
+    match tree:
+        case Tuple(items):
+            for item in items:
+                _require_value(item, values)
+        case Derivative(body, Name() as x, order):
+            require_slope(body, x, order, values)
+        case _:
+            number(compute(tree, values))
+
+
+def _has_value(tree: Expr, values: Values) -> bool:
     try:
-        evaluate(tree, scope)
+        _require_value(tree, values)
     except Undecidable:
         return False
     return True
 
 
-def _innermost_fault(tree: Expr, scope: Scope) -> tuple[Expr, int] | None:
+def _innermost_fault(tree: Expr, values: Values) -> tuple[Expr, int] | None:
     """Returns an argument that is outside its function's domain, and a number just above which it would be inside."""
-    if _has_value(tree, scope):
+    if _has_value(tree, values):
         return None
     for child in tree.children:
-        if fault := _innermost_fault(child, scope):
+        if fault := _innermost_fault(child, values):
             return fault
     if isinstance(tree, Power) and not variables_of(tree.base):
         return tree.exponent, 0
-    if isinstance(tree, Call) and tree.function == "log" and as_real(evaluate(tree.arguments[0], scope)) > 0:
+    if isinstance(tree, Call) and tree.function == "log" and as_real(compute(tree.arguments[0], values)) > 0:
         return tree.arguments[-1], 0
     return (*tree.children, tree)[0], int(isinstance(tree, Call) and tree.function in FROM_ONE)
 
@@ -134,9 +149,7 @@ def _solved(tree: Expr, target: Fraction, name: Name, point: Mapping[Name, Scala
     best = place = as_real(point[name])
     for _ in range(_NEWTON_STEPS):
         try:
-            value, slope = map(
-                as_real, evaluate(Tuple((tree, Derivative(tree, name))), Scope({**point, name: place})).entries
-            )
+            value, slope = map(as_real, compute(Tuple((tree, Derivative(tree, name))), {**point, name: place}).entries)
         except Undecidable:
             place = (place + best) / 2
             continue
@@ -154,6 +167,6 @@ def _surroundings(tree: Expr, point: Mapping[Name, Fraction], fixed: Mapping[Nam
         radius = Fraction(1, 10**digits)
         near: dict[Name, Meaning] = {name: Near(centre, radius) for name, centre in point.items()}
         ends = ({name: centre + side * radius for name, centre in point.items()} for side in (-1, 1))
-        if all(_has_value(tree, Scope({**end, **fixed})) for end in ends):
+        if all(_has_value(tree, {**end, **fixed}) for end in ends):
             return near
     return {}

@@ -2,7 +2,7 @@
 
 
 class Undecidable(Exception):
-    """The judge cannot tell: the notation is unknown, or the work is past its budget."""
+    """No value can be found: the notation is unknown, or the work is past its budget."""
 
 
 class Undefined(Undecidable):

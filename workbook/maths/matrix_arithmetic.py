@@ -44,7 +44,7 @@ def add(a: Value, b: Value) -> Value:
     if type(a) is not Array:
         if type(b) is Array:
             return add(b, a)
-        if type(a) is not type(b):
+        if type(a) is not Identity or type(b) is not Identity:
             raise Misfit("a number cannot be added to a matrix")
         return Identity(arithmetic.add(a.scale, b.scale))
     if type(b) is not Array:
@@ -58,7 +58,7 @@ def add(a: Value, b: Value) -> Value:
 
 
 def negate(a: Value) -> Value:
-    return multiply(-1, a) if type(a) in _SHAPED else -a
+    return multiply(-1, a) if isinstance(a, _SHAPED) else -a
 
 
 def multiply(a: Value, b: Value, mark: Mark = "") -> Value:

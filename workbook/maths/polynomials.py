@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.maths.compute import compute
 from workbook.maths.expr import Call, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, total, variables_of
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact
@@ -25,7 +25,7 @@ def polynomial(coefficients: Sequence[Exact], x: Expr) -> Expr:
 
 def exact_value(tree: Expr) -> Exact | None:
     """Returns the value of a tree that is a whole number or a fraction."""
-    value = None if variables_of(tree) else evaluate(tree)
+    value = None if variables_of(tree) else compute(tree)
     return value if isinstance(value, int | Fraction) else None
 
 

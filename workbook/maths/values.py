@@ -78,7 +78,7 @@ def as_real(value: Scalar) -> Scalar:
 
 @lru_cache(maxsize=1024)
 def _real_ratio(top: int, bottom: int, _precision: int) -> Scalar:
-    return reals().mpf(top) / bottom
+    return reals().fdiv(top, bottom)
 
 
 def as_fraction(value: Scalar) -> Fraction:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbook.maths.expr import Expr, Neg, Number, Power, Product, Sum, terms_of, variables_of
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.judge.evaluator import Evaluator
-from workbook.maths.judge.sampling import Sampler
+from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Scope
 from workbook.proofread.back_solve import Leeway
 from workbook.proofread.domains import holds_in_a_range

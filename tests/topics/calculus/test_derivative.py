@@ -248,7 +248,7 @@ def test_bad_input_is_refused_with_its_cause(keys, message):
 
 
 def test_reading_the_keys_loads_no_sympy():
-    code = "import sys; from workbook.topics import derivative, gradient"
+    code = "import sys; from workbook.topics.calculus.kinds import derivative, gradient"
     code += "; derivative.KIND.read({'f': 'ln x', 'at': 2}); print('sympy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 

@@ -11,9 +11,9 @@ from workbook.exercise.answer_types import LabelAnswer, ListAnswer, OptionAnswer
 from workbook.exercise.steps import Answer, Part, Phrase, Solution, listing, phrase
 from workbook.exercise.tolerance import number_of, windows
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Matrix, Tuple, point
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import places_to_show, write_exact
 from workbook.maths.values import Array, Value, as_fraction
 from workbook.render.answer_words import in_language, word_of
@@ -44,7 +44,7 @@ class Gaps(Frozen):
             return None
         try:
             if self.at:
-                typed = _numbers(evaluate(_as_tree(grid), self.at.scope))
+                typed = _numbers(compute(_as_tree(grid), self.at.scope.meanings))
             else:
                 typed = [[number_of(entry) for entry in row if not isinstance(entry, str)] for row in grid]
         except Undecidable:

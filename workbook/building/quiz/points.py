@@ -12,14 +12,14 @@ from workbook.exercise.steps import Chain, Part, Solution
 from workbook.exercise.verify import verify_sides
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute
 from workbook.maths.domain import sorted_variables
 from workbook.maths.expr import Apply, Call, Expr, Matrix, Name, Number, Series, Tuple, terms_of, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.vocabulary import TRIGONOMETRIC
 from workbook.maths.rounding import round_to, significant
 from workbook.maths.scope import EMPTY, Near, Scope, Shaped, Whole
+from workbook.maths.spot_check import at_some_points
 from workbook.maths.values import Value, as_fraction, entries_of, is_exact
 
 # No whole numbers and no halves, at which different formulas often agree.
@@ -79,7 +79,7 @@ def at_a_point(formula: Expr, part: Part, solution: Solution, decimals: int) -> 
     line = working.evaluation(lead, formula)
     verify_sides(line, line.sides)
     has_angles = any(isinstance(node, Call) and node.function in TRIGONOMETRIC for node in formula.walk())
-    return AtPoint(settings, line, evaluate(formula, working.scope), places, powers, has_angles, working.scope)
+    return AtPoint(settings, line, compute(formula, working.scope.meanings), places, powers, has_angles, working.scope)
 
 
 def _power_for(size: Fraction, places: int) -> int:
@@ -147,12 +147,6 @@ def _candidates(names: Sequence[Name], scope: Scope, used: set[int | Fraction]) 
             yield {name: sign * (size + Fraction(13 + 4 * index, 10)) for index, name in enumerate(names)}
 
 
-def _require_value(tree: Expr, scope: Scope) -> None:
-    """A constant that the answer has lost, as b in ax² + b, is still free here, and the judge tries values for it."""
-    if (judgement := Judge(scope).compare(tree, tree)).verdict is not Verdict.HOLDS:
-        raise Undecidable(judgement.reason)
-
-
 def _flaws(
     formula: Expr, lead: Expr, scope: Scope, used: set[int | Fraction], least: Fraction, place: Mapping[Name, Fraction]
 ) -> Iterator[bool]:
@@ -172,9 +166,10 @@ def _flaws(
     yield from (max(sizes(term)) < least for term in terms_of(formula) if variables_of(term))
     yield from (size in (0, 1) for node in formula.walk() if variables_of(node) for size in sizes(node))
     # The derivative of ln(x − 5) has a value at points where the function has none.
-    _require_value(lead, here)
+    # A constant that the answer has lost, as b in ax² + b, is still free here.
+    next(at_some_points([lead], here.meanings))
 
 
 def _sizes(tree: Expr, scope: Scope) -> list[Fraction]:
-    sizes = ((abs(as_fraction(entry)), is_exact(entry)) for entry in entries_of(evaluate(tree, scope)))
+    sizes = ((abs(as_fraction(entry)), is_exact(entry)) for entry in entries_of(compute(tree, scope.meanings)))
     return [size if exact or size >= _NOISE else Fraction() for size, exact in sizes]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from workbook.maths.expr import INFINITY, Expr, Limit, Name, Neg, ungrouped, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import scalar
-from workbook.maths.judge.scalars import Dual
-from workbook.maths.values import DIGITS, Scalar, as_real, reals
+from workbook.maths.judge.scalars import Dual, as_real
+from workbook.maths.values import DIGITS, Scalar, reals
 
 if TYPE_CHECKING:
     from workbook.maths.judge.evaluator import Evaluator

@@ -14,11 +14,10 @@ from workbook.maths.judge.arrays import Identity, aligned, is_scalar
 from workbook.maths.judge.evaluator import Evaluator, NeedsWhole
 from workbook.maths.judge.landmarks import far_points
 from workbook.maths.judge.noise import Gauge, is_steady, is_tight
-from workbook.maths.judge.sampling import TRIALS, Sampler
-from workbook.maths.judge.scalars import is_real
-from workbook.maths.rounding import print_alike
+from workbook.maths.judge.scalars import as_fraction, as_real, is_real, round_alike
+from workbook.maths.sampling import TRIALS, Sampler
 from workbook.maths.scope import EMPTY, Scope, Whole
-from workbook.maths.values import DIGITS, Array, Scalar, Value, as_fraction, as_real, entries_of, is_exact, reals
+from workbook.maths.values import DIGITS, Array, Scalar, Value, entries_of, is_exact, reals
 
 _AGREEING_TRIALS = 3
 # How far from 1 numbers may get at a far point, where more digits cannot settle a mismatch.
@@ -91,7 +90,7 @@ class Judge:
             return Judgement(Verdict.HOLDS)
         if relation == "≈":
             finer = _written_places(right)
-            return self.compare(left, right, lambda a, b: print_alike(a, b, max(places, finer.get(abs(b), 0))))
+            return self.compare(left, right, lambda a, b: round_alike(a, b, max(places, finer.get(abs(b), 0))))
         if order := _ORDERS.get(relation):
             return self.compare(left, right, lambda a, b: order(0 if same(a, b) else _gap(a, b), 0))
         judgement = self.compare(left, right)

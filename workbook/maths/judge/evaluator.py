@@ -34,7 +34,7 @@ from workbook.maths.expr import (
 )
 from workbook.maths.failures import Misfit, Undecidable, Undefined
 from workbook.maths.judge import approach, arrays, calculus, functions, scalars
-from workbook.maths.judge.sampling import Sampler
+from workbook.maths.sampling import Sampler
 from workbook.maths.scope import EMPTY, Function, Near, Scope, Shaped, Whole
 from workbook.maths.values import Array, Scalar, Value, matrix, reals
 

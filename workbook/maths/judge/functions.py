@@ -9,6 +9,8 @@ from workbook.maths.failures import OutOfRange, Undecidable, Undefined
 from workbook.maths.judge.scalars import (
     Dual,
     add,
+    as_fraction,
+    as_real,
     bits,
     divide,
     multiply,
@@ -20,7 +22,7 @@ from workbook.maths.judge.scalars import (
     top_level,
     whole,
 )
-from workbook.maths.values import Scalar, as_fraction, as_real, is_exact, reals
+from workbook.maths.values import Scalar, is_exact, reals
 
 _HALF = Fraction(1, 2)
 _LARGEST_FACTORIAL = 3000

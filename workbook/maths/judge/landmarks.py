@@ -8,12 +8,12 @@ from fractions import Fraction
 from itertools import combinations
 
 from workbook.maths.expr import PI, Apply, Call, Expr, Name, Neg, Number, Power, Quotient, Sum, call, variables_of
-from workbook.maths.judge.sampling import Sampler
-from workbook.maths.judge.scalars import is_real
+from workbook.maths.judge.scalars import as_fraction, is_real
 from workbook.maths.judge.zeros import zeros
 from workbook.maths.rounding import write_fraction
+from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Function, Near, Scope, Whole
-from workbook.maths.values import as_fraction, is_exact
+from workbook.maths.values import is_exact
 
 Point = dict[Name, Fraction]
 

@@ -2,10 +2,10 @@
 
 from workbook.maths.expr import Call, Expr, Limit, Name, Quotient, Series, Sum
 from workbook.maths.judge.evaluator import Evaluator
-from workbook.maths.judge.sampling import Sampler
-from workbook.maths.judge.scalars import Dual, bits, is_real
+from workbook.maths.judge.scalars import Dual, as_real, bits, is_real
+from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Scope
-from workbook.maths.values import Scalar, Value, as_real, entries_of, is_exact, reals
+from workbook.maths.values import Scalar, Value, entries_of, is_exact, reals
 
 # Numbers this many bits from 1 can still be worked with digits enough for any cancellation.
 _FARTHEST = 3000

@@ -1,12 +1,14 @@
 """Arithmetic on numbers: exact where it can be, and carrying a slope where a derivative is being taken."""
 
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
 from workbook import limits
 from workbook.frozen import Frozen
 from workbook.maths.failures import Undecidable, Undefined
-from workbook.maths.values import Scalar, as_real, reals
+from workbook.maths.rounding import SCIENTIFIC_FROM
+from workbook.maths.values import Scalar, reals
 
 _EXACT = (int, Fraction)
 # With denominators below this, making a Fraction is twice as quick as using its operators.
@@ -130,6 +132,38 @@ def affordable(number: int | Fraction) -> int | Fraction:
     if top.bit_length() + bottom.bit_length() > limits.JUDGE_BITS:
         raise Undecidable("the number is too long to work out")
     return number
+
+
+def as_real(number: Scalar) -> Scalar:
+    if type(number) is Fraction:
+        return _real_ratio(number.numerator, number.denominator, reals().prec)
+    return reals().mpf(number)
+
+
+@lru_cache(maxsize=1024)
+def _real_ratio(top: int, bottom: int, _precision: int) -> Scalar:
+    return reals().mpf(top) / bottom
+
+
+def as_fraction(number: Scalar) -> int | Fraction:
+    if not is_real(number):
+        return number  # type: ignore[no-any-return]
+    sign, mantissa, exponent, _ = number._mpf_
+    return int(-mantissa if sign else mantissa) * Fraction(2) ** int(exponent)
+
+
+def round_alike(a: Scalar, b: Scalar, places: int) -> bool:
+    """Whether two numbers are printed the same. The places of a huge one are those of its mantissa."""
+    return _rounded(a, places) == _rounded(b, places)
+
+
+def _rounded(number: Scalar, places: int) -> int:
+    """Returns a count of the units at that decimal place, with ties away from zero."""
+    top, bottom = as_fraction(number).as_integer_ratio()
+    ones = abs(top) // bottom
+    unit = 10 ** Decimal(ones).adjusted() if ones >= SCIENTIFIC_FROM else 1
+    count, rest = divmod(abs(top) * 10**places, bottom * unit)
+    return int((count + (2 * rest >= bottom * unit)) * (unit if top > 0 else -unit))
 
 
 def _real(number: Scalar) -> Scalar:

@@ -74,17 +74,19 @@ def partial(tree: Expr, variable: Name) -> Expr:
 
 
 @lru_cache(maxsize=8192)
-def slope(tree: Expr, variable: Name) -> Expr:
+def slope(tree: Expr, variable: Name, order: int) -> Expr:
     """Returns a derivative that is only to be computed, so no time goes on tidying it."""
     if isinstance(tree, Tuple | Matrix):
-        return tree.map(lambda entry: slope(entry, variable))
+        return tree.map(lambda entry: slope(entry, variable, order))
     if not tree.depends_on(variable):
         return as_expr(0)
     from workbook.maths.symbolic.sympy_input import convert, differentiated
 
     try:
         expr = convert(_differentiated_within(tree), as_written=True)
-        return from_sympy(differentiated(expr, convert(variable, as_written=True)))
+        for _ in range(order):
+            expr = differentiated(expr, convert(variable, as_written=True))
+        return from_sympy(expr)
     except InputError as error:
         raise Undecidable(str(error).partition(". ")[0].rstrip(".")) from None
 
@@ -92,10 +94,7 @@ def slope(tree: Expr, variable: Name) -> Expr:
 def _differentiated_within(tree: Expr) -> Expr:
     if not isinstance(tree, Derivative) or tree.variable is None:
         return tree.map(_differentiated_within)
-    body = tree.body
-    for _ in range(tree.order):
-        body = slope(body, tree.variable)
-    return body
+    return slope(tree.body, tree.variable, tree.order)
 
 
 @lru_cache(maxsize=1024)

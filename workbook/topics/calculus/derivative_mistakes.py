@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from workbook.frozen import replace
 from workbook.maths.expr import Derivative, Expr, Name, Product, as_expr
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.spot_check import agree
 from workbook.maths.symbolic.simplify import partial, tidy
 from workbook.topics.calculus.derivative_rules import INNER, Rewrite, is_standard, rewrite
 
@@ -47,7 +47,7 @@ def derivative(f: Expr, x: Name, order: int = 1, mistake: str | None = None) -> 
 
 
 def _has_unit_slope(inner: Expr, x: Name) -> bool:
-    return Judge().compare(Derivative(inner, x), as_expr(1)).verdict is Verdict.HOLDS
+    return bool(agree(Derivative(inner, x), as_expr(1)))
 
 
 def _times(left: Expr, right: Expr) -> Expr:

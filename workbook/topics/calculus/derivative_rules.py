@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import (
     Call,
     Derivative,
@@ -20,9 +21,10 @@ from workbook.maths.expr import (
     total,
     variables_of,
 )
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.vocabulary import OPERATOR_LIKE
+from workbook.maths.spot_check import holds
 from workbook.maths.symbolic.simplify import partial, tidy
 
 _WITH_RULES = (OPERATOR_LIKE - {"det"}) | {"sqrt", "root", "abs"}
@@ -73,7 +75,10 @@ def _may_be_a_power(name: Name, variables: tuple[Name, ...]) -> bool:
 
 
 def _is_not_positive(base: Expr) -> bool:
-    return not variables_of(base) and Judge().decide(base, "≤", Number("0"), 0).verdict is Verdict.HOLDS
+    try:
+        return holds(compute(base), "≤", 0)
+    except Undecidable:
+        return False
 
 
 def is_standard(f: Expr, x: Name) -> bool:

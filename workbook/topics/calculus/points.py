@@ -12,9 +12,9 @@ from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Chain, Link
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute
 from workbook.maths.domain import require_defined, require_value, where_differentiable
 from workbook.maths.expr import Expr, Name, Number, Power, Product, Quotient, point, variables_of
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import round_to, write_exact, write_fraction
 from workbook.maths.scope import Near
 from workbook.maths.symbolic.simplify import has_decimals, simplest, tidy
@@ -80,7 +80,7 @@ def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapp
     if all(map(_is_short, answers)):
         results.append(Link("=", point([item if isinstance(item, Expr) else write(item) for item in answers])))
     if not any(isinstance(answer, Expr) and variables_of(answer) for answer in answers):
-        values: list[Scalar] = [evaluate(answer) if isinstance(answer, Expr) else answer for answer in answers]
+        values: list[Scalar] = [compute(answer) if isinstance(answer, Expr) else answer for answer in answers]
         if any(abs(value) >= 10**limits.VALUE_EXPONENT for value in values):
             raise InputError(f"a value at this point is beyond 10^{limits.VALUE_EXPONENT:,}. Give another `at`.")
         quantity = Quantity(vector(values), working.settings.decimals)
@@ -92,7 +92,7 @@ def value_at(working: Working, lead: Expr, formulas: Sequence[Expr], place: Mapp
 @readers.reads(readers.constant)
 def _coordinate(raw: object) -> Coordinate:
     tree = readers.constant(raw)
-    return readers.number(raw) if is_exact(evaluate(tree)) else tree
+    return readers.number(raw) if is_exact(compute(tree)) else tree
 
 
 read_coordinate = readers.OrDrawn(_coordinate)
@@ -112,9 +112,9 @@ def _substituted(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:
 
 
 def _exact_value(tree: Expr) -> Coordinate:
-    if variables_of(tree) or not is_exact(value := evaluate(tree)):
+    if variables_of(tree) or not is_exact(value := compute(tree)):
         tree = simplest(tidy(tree))
-        if variables_of(tree) or not is_exact(value := evaluate(tree)):
+        if variables_of(tree) or not is_exact(value := compute(tree)):
             return tree
     return as_fraction(value)
 

@@ -8,10 +8,10 @@ from workbook.exercise.kind import Attempt
 from workbook.exercise.steps import Answer
 from workbook.exercise.tolerance import number_of
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, as_expr, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.spot_check import agree
 from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import as_fraction, is_exact
 from workbook.topics.calculus.derivative_mistakes import MISTAKES, derivative
@@ -81,10 +81,8 @@ class Slopes(Frozen):
             set(variables_of(formula)) - {*self.f.names(), *self.variables} for formula in own
         ):
             return True
-        is_copied = all(Judge().compare(self.f, formula).verdict is Verdict.HOLDS for formula in own)
-        if is_copied and any(
-            Judge().compare(self.f, right).verdict is not Verdict.HOLDS for right in self._formulas(None) or ()
-        ):
+        is_copied = all(agree(self.f, formula) for formula in own)
+        if is_copied and any(not agree(self.f, right) for right in self._formulas(None) or ()):
             return True
         return all(map(self._is_constant, own)) and not all(map(self._is_constant, self._formulas(None) or ()))
 
@@ -93,7 +91,7 @@ class Slopes(Frozen):
         if not any(map(formula.depends_on, self.variables)):
             return True
         moved = formula.substitute({x: x + as_expr(1) / (7 + place) for place, x in enumerate(self.variables)})
-        return Judge().compare(formula, moved).verdict is Verdict.HOLDS
+        return bool(agree(formula, moved))
 
     def _at(self, formulas: Sequence[Expr], at: Sequence[Coordinate]) -> list[Coordinate] | None:
         place = dict(zip(self.variables, map(written, at), strict=True))
@@ -105,4 +103,4 @@ class Slopes(Frozen):
 
 def _value(tree: Expr) -> Coordinate:
     # A student's formula is never simplified, since that can take without limit.
-    return tree if variables_of(tree) or not is_exact(value := evaluate(tree)) else as_fraction(value)
+    return tree if variables_of(tree) or not is_exact(value := compute(tree)) else as_fraction(value)

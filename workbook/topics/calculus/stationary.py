@@ -7,13 +7,12 @@ from textwrap import shorten
 
 from workbook.errors import InputError
 from workbook.frozen import Frozen
+from workbook.maths.arithmetic import close
+from workbook.maths.compute import compute
 from workbook.maths.expr import Call, Expr, Name, Power, Quotient, Tuple, variables_of
 from workbook.maths.failures import Undecidable, Undefined
-from workbook.maths.judge.comparison import same
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.vocabulary import TRIGONOMETRIC
-from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import from_sympy, has_decimals, to_sympy
 from workbook.maths.values import as_fraction, as_real
 
@@ -56,12 +55,12 @@ def require_surveyable(f: Expr, x: Name) -> None:
 def survey(f: Expr, slope: Expr, x: Name) -> Survey:
     def zeros(*trees: Expr) -> dict[Fraction, Expr]:
         places = (place for tree in trees for place in _zeros(tree, x, has_decimals(f)))
-        return {as_fraction(evaluate(place)): place for place in places}
+        return {as_fraction(compute(place)): place for place in places}
 
     if to_sympy(slope).cancel() == 0:
         raise InputError("`f` is constant, so every point is stationary. Give a function that varies.")
     candidates, holes, corners = zeros(slope), zeros(*_never_zero(f)), zeros(*_never_zero(slope))
-    if any(same(as_real(a), b) for a, b in pairwise(sorted(candidates))):
+    if any(close(as_real(a), b) for a, b in pairwise(sorted(candidates))):
         raise InputError("two zeros of the derivative are too close to tell apart. Use shorter numbers in `f`.")
     marks: dict[Fraction, Expr] = {}
     for value, place in sorted({**zeros(*_radicands(f)), **corners, **holes, **candidates}.items()):
@@ -111,7 +110,7 @@ def _never_zero(tree: Expr) -> list[Expr]:
         match node:
             case Quotient(_, bottom):
                 found.append(bottom)
-            case Power(base, exponent) if variables_of(exponent) or as_fraction(evaluate(exponent)) <= 0:
+            case Power(base, exponent) if variables_of(exponent) or as_fraction(compute(exponent)) <= 0:
                 found.append(base)
             case Call(name, (argument, *bases)) if name in _LOGARITHMS:
                 found += [argument, *bases, *(base - 1 for base in bases)]
@@ -121,14 +120,14 @@ def _never_zero(tree: Expr) -> list[Expr]:
 def _radicands(tree: Expr) -> list[Expr]:
     def is_root(node: Expr) -> bool:
         if isinstance(node, Power):
-            return not variables_of(node.exponent) and bool(as_fraction(evaluate(node.exponent)) % 1)
+            return not variables_of(node.exponent) and bool(as_fraction(compute(node.exponent)) % 1)
         return isinstance(node, Call) and node.function in ("sqrt", "root")
 
     return [node.children[0] for node in tree.walk() if is_root(node) and variables_of(node)]
 
 
 def _among(value: Fraction, places: dict[Fraction, Expr]) -> bool:
-    return any(same(as_real(value), place) for place in places)
+    return any(close(as_real(value), place) for place in places)
 
 
 def _probe(start: Fraction, end: Fraction | None, direction: int) -> Fraction:
@@ -140,7 +139,7 @@ def _probe(start: Fraction, end: Fraction | None, direction: int) -> Fraction:
 
 def _slope_at(f: Expr, slope: Expr, x: Name, place: Fraction) -> Fraction | None:
     try:
-        return as_fraction(evaluate(Tuple((f, slope)), Scope({x: place})).entries[1])
+        return as_fraction(compute(Tuple((f, slope)), {x: place}).entries[1])
     except Undefined:
         return None
     except Undecidable as error:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cache
 
 from workbook.frozen import Frozen
+from workbook.maths.arithmetic import multiply, subtract
 from workbook.maths.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
-from workbook.maths.judge.scalars import multiply, subtract
 from workbook.topics.descent.step import Slope, Vector, dot
 from workbook.topics.matrices.arithmetic import plain
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from workbook.frozen import replace
-from workbook.maths.judge.scalars import divide, multiply
+from workbook.maths.arithmetic import divide, multiply
 from workbook.maths.values import Exact
 from workbook.topics.descent.step import Batch, Descent, Result, State, Step, Vector
 

@@ -10,10 +10,12 @@ from workbook.exercise.quantity import Quantity
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
+from workbook.maths.spot_check import holds
 from workbook.maths.values import as_fraction, is_exact, vector
 from workbook.topics.descent.iteration import LARGEST, Iteration, asked_steps
 from workbook.topics.descent.run import Ending, Run, require_clear_rounding, run
@@ -113,7 +115,10 @@ def _remark_on_rise(iteration: Iteration, function: Name, *, by_samples: bool) -
     rise = iteration.rise(function)
 
     def has_grown(before: Expr) -> bool:
-        return Judge(rise.scope).decide(rise.lead, ">", before).verdict is Verdict.HOLDS
+        try:
+            return holds(compute(rise.lead, rise.scope.meanings), ">", compute(before, rise.scope.meanings))
+        except Undecidable:
+            return False
 
     if has_grown(rise.sides[-1]):
         sampled = "has-diverged" if by_samples and has_grown(_RUNAWAY * rise.sides[-1]) else "rises-by-samples"

@@ -9,8 +9,8 @@ from functools import lru_cache
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
+from workbook.maths.arithmetic import subtract
 from workbook.maths.failures import Undecidable, Undefined
-from workbook.maths.judge.scalars import subtract
 from workbook.maths.values import DIGITS, Scalar, as_fraction, as_real, is_exact, reals
 from workbook.progress import tracked
 from workbook.topics.descent.step import Batch, Descent, Result, State, Step, Vector

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from workbook.frozen import Frozen
-from workbook.maths.judge.scalars import add, bits, divide, multiply
+from workbook.maths.arithmetic import add, bits, divide, multiply
 from workbook.maths.rounding import round_to
 from workbook.maths.values import Exact, Scalar, as_real, is_exact, reals
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute, require_slope
 from workbook.maths.domain import where_differentiable
-from workbook.maths.expr import Derivative, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum, variables_of
-from workbook.maths.judge.evaluator import evaluate
-from workbook.maths.scope import Meaning, Scope
+from workbook.maths.expr import Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum, variables_of
+from workbook.maths.scope import Meaning
 from workbook.maths.symbolic.simplify import partial
 from workbook.maths.values import Scalar
 from workbook.topics.descent.step import Vector
@@ -30,18 +30,17 @@ class Surface(Frozen):
         return self.degree is not None and self.degree <= 2
 
     def height(self, point: Vector) -> Scalar:
-        return evaluate(self.f, self._at(point))
+        return compute(self.f, self._at(point))
 
     def slope(self, _sample: int, point: Vector) -> Vector:
-        scope = self._at(point)
+        values = self._at(point)
         if self.degree is None:
-            # A partial's formula can have a value where the function has no slope: 1/x for ln x at −1.
             for variable in self.variables:
-                evaluate(Derivative(self.f, variable), scope)
-        return tuple(evaluate(formula, scope) for formula in self.partials)
+                require_slope(self.f, variable, 1, values)
+        return tuple(compute(formula, values) for formula in self.partials)
 
-    def _at(self, point: Vector) -> Scope:
-        return Scope(dict(zip(self.variables, point, strict=True)))
+    def _at(self, point: Vector) -> dict[Name, Scalar]:
+        return dict(zip(self.variables, point, strict=True))
 
 
 @lru_cache(maxsize=256)

@@ -7,9 +7,9 @@ from typing import Literal
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import TRANSPOSE, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Array, Exact, Scalar, is_exact, matrix
 from workbook.topics.matrices.arithmetic import (
@@ -208,7 +208,7 @@ def apply(node: Node, *operands: Array) -> Array:
 
 def _number(tree: Expr) -> Exact:
     try:
-        value: Scalar = evaluate(tree)
+        value: Scalar = compute(tree)
     except Undecidable as error:
         raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None
     if not is_exact(value):

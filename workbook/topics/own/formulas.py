@@ -7,9 +7,9 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.quantity import Quantity
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute
 from workbook.maths.expr import Apply, Derivative, Expr, Gradient, Name, Number, point, total, variables_of
 from workbook.maths.failures import Misfit, OutOfRange, Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import partial, tidy
@@ -77,7 +77,7 @@ def work_formulas(plan: Plan, values: Values, places: int | None = None, replace
 
 
 def value_of(tree: Expr, known: Values) -> Value:
-    value = evaluate(tree, Scope(known))
+    value = compute(tree, known)
     if not all(hasattr(entry, "real") for entry in entries_of(value)):
         raise Misfit("the size of I is not known")
     if any(entry and not 1 < abs(entry) * _LARGEST < _LARGEST**2 for entry in entries_of(value)):
@@ -223,6 +223,6 @@ def _require_sound_constants(tree: Expr) -> None:
             _require_sound_constants(child)
         return
     try:
-        evaluate(tree)
+        compute(tree)
     except Undecidable as error:
         raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None

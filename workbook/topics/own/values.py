@@ -15,10 +15,9 @@ from workbook.exercise import readers
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
-from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
-from workbook.maths.scope import Scope
+from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact, matrix, vector
 from workbook.topics.matrices.arithmetic import plain
 from workbook.topics.own.formulas import Plan, Values, value_of, work_formulas
@@ -122,19 +121,13 @@ class Condition(Frozen):
     early: bool
 
     def holds(self, known: Values) -> bool:
-        judge = Judge(Scope(known))
-
         def is_true(left: Expr, relation: str, right: Expr) -> bool:
             try:
-                value_of(left, known), value_of(right, known)
+                return holds(value_of(left, known), relation, value_of(right, known))
             except (Undefined, OutOfRange):
                 return False
             except Undecidable as error:
                 raise InputError(f"the condition `{self.text}` cannot be decided: {error}.") from None
-            judgement = judge.decide(left, relation, right, 0)
-            if judgement.verdict is Verdict.UNKNOWN:
-                raise InputError(f"the condition `{self.text}` cannot be decided: {judgement.reason}.")
-            return judgement.verdict is Verdict.HOLDS
 
         return any(all(is_true(*comparison) for comparison in together) for together in self.alternatives)
 

@@ -4,10 +4,10 @@ from workbook.errors import InputError
 from workbook.exercise.steps import Answer, Chain, Link
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.domain import has_entries, where_defined
 from workbook.maths.expr import Derivative, Expr, Matrix, Name, Tuple, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import significant, write_each
 from workbook.maths.scope import Function, Meaning, Scope
@@ -38,7 +38,7 @@ def show_step(step: Step, earlier: tuple[Step, ...], working: Working) -> None:
         working.steps.show(
             _claim(working, {**formulas, step.name: step.worked}, (), step.name, step.written, step.worked)
         )
-    value = evaluate(step.worked, working.scope)
+    value = compute(step.worked, working.scope.meanings)
     value = value.entries[0] if isinstance(value, Array) and value.shape == (1, 1) else value
     working.steps.show(working.let(step.name, step.worked, value, carry=True, named=step.worked == step.written))
 
@@ -77,7 +77,7 @@ def _hold_entries(step: Step, working: Working) -> None:
         whole = replace(name, sub=None)
         is_entry = name.sub and not name.sub.names() and isinstance(meanings.get(whole), Array)
         if is_entry and name not in meanings and name not in step.parameters:
-            working.adopt(name, replace(working.quantity(whole), value=evaluate(name, working.scope)))
+            working.adopt(name, replace(working.quantity(whole), value=compute(name, working.scope.meanings)))
 
 
 def _claim(working: Working, meanings: dict[Name, Meaning], free: tuple[Name, ...], lead: Expr, *sides: Expr) -> Chain:

@@ -7,8 +7,8 @@ from workbook.exercise.steps import Answer, Chain, DataFile, Inline, Link, Phras
 from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Name
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import as_printed, significant, write_exact, write_rounded
 from workbook.maths.values import as_fraction
 from workbook.topics.regression.data_code import code_for
@@ -77,7 +77,7 @@ def stated_weights(working: Working, names: Sequence[Name], fit: Fitted) -> list
 
 
 def _finer(cell: Chain, weight: Fraction, allowed: Fraction) -> Chain:
-    printed = as_fraction(evaluate(cell.sides[-1]))
+    printed = as_fraction(compute(cell.sides[-1]))
     places, allowed = cell.places, max(allowed, abs(weight) / 10**_SOUND_DIGITS)
     if abs(printed - weight) <= allowed:
         return cell

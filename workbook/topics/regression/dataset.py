@@ -12,10 +12,9 @@ from math import ceil
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
-from workbook.maths.scope import Scope
 from workbook.maths.values import Array
 from workbook.progress import tracked
 
@@ -80,7 +79,7 @@ def generate(curve: Expr, ends: Sequence[Fraction], samples: int, noise: Fractio
 
 def _height(curve: Expr, variable: Name, x: float) -> float:
     try:
-        height = evaluate(curve, Scope({variable: Fraction(x)}))
+        height = compute(curve, {variable: Fraction(x)})
     except Undecidable as error:
         raise InputError(f"`curve` has no value at {x:.4g}: {error}. Change `range`.") from None
     if isinstance(height, Array) or abs(height) > 10**limits.FIT_EXPONENT:

@@ -9,10 +9,10 @@ from workbook.errors import InputError
 from workbook.exercise.steps import Answer, Chain, Link, Phrase, Role
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import significant
+from workbook.maths.spot_check import agree
 from workbook.maths.values import Array, Scalar, Value, as_fraction, entries_of, is_exact
 
 # A smaller gap, in units of the last place, could be taken for rounding.
@@ -64,7 +64,7 @@ class Trail:
         scope = working.scope
         for operand, value in (operands or {}).items():
             working.hold(operand, value)
-        exact = evaluate(formula, working.scope)
+        exact = compute(formula, working.scope.meanings)
         chain = working.let(name, formula, exact, carry=carry, named=False)
         # The operands' letters are not printed, so they must not hide what the question means by them.
         chain = replace(chain, lead=lead, scope=scope.extended({lead: exact}) if isinstance(lead, Name) else scope)
@@ -90,7 +90,7 @@ class Trail:
         for mistake in self._wanted():
             if (other := wrong(mistake)) is None:
                 continue
-            if Judge(chain.scope).compare(lead, other).verdict is Verdict.WRONG and self._take(mistake):
+            if agree(lead, other, chain.scope.meanings) is False and self._take(mistake):
                 line = replace(line, shown=replace(chain, links=(Link("=", other),), role=Role.SLIP))
         self._add(line)
         return line.shown.sides[-1]

@@ -10,11 +10,10 @@ from typing import Any
 
 from workbook.exercise.steps import Inline, phrase
 from workbook.exercise.weights import weight_name
+from workbook.maths.compute import compute
 from workbook.maths.domain import where_differentiable
 from workbook.maths.expr import INFINITY, Expr, Name, Product, as_expr, call, point, total, transpose
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import write_exact
-from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Value, column, matrix
 from workbook.topics.calculus.points import written
@@ -137,7 +136,7 @@ def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
     design, y = matrix(zip(*rows.rows, strict=True)), column(given.y)
     gram = trail.let(phrase("trail.finding", what=transpose(_X) * _X), _A, _A * _B, {_A: rows, _B: design})
     if given.ridge:
-        penalty = evaluate(_A - _B, Scope({_A: system.coefficients, _B: gram}))
+        penalty = compute(_A - _B, {_A: system.coefficients, _B: gram})
         gram = trail.let(phrase("trail.penalty"), _A.at(1), _A + _B, {_A: gram, _B: penalty})
     moments = trail.let(phrase("trail.finding", what=transpose(_X) * Y), _B, _A * _B, {_A: rows, _B: y})
 
@@ -156,7 +155,7 @@ def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
 
 
 def _root(value: Value, degree: Fraction | int, mistake: str) -> Value:
-    return evaluate(root_taken(_S, degree, mistake), Scope({_S: value}))
+    return compute(root_taken(_S, degree, mistake), {_S: value})
 
 
 def _names(asked: Prompts) -> list[Name]:

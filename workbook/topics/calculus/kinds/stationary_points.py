@@ -14,8 +14,8 @@ from workbook.exercise.steps import Answer, Chain, Figure, Link, Panel, Trace, l
 from workbook.exercise.tolerance import number_of
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, as_expr
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.polynomials import polynomial, require_one_variable, require_workable
 from workbook.maths.rounding import is_huge, write_exact
 from workbook.maths.symbolic.simplify import partial
@@ -119,7 +119,7 @@ def _sign(working: Working, f: Name, x: Name, slope: Expr, probe: Fraction, risi
 
 def _figure(working: Working, given: Keys, points: tuple[Stationary, ...], y: Name) -> Figure | None:
     x = given.variable
-    exact = [(evaluate(point.place), evaluate(given.f.substitute({x: point.place}))) for point in points]
+    exact = [(compute(point.place), compute(given.f.substitute({x: point.place}))) for point in points]
     if any(is_huge(value) for pair in exact for value in pair):
         return None
     dots = [(as_float(place), as_float(height)) for place, height in exact]

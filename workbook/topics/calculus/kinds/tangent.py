@@ -13,9 +13,9 @@ from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Answers, Attempt, Kind
 from workbook.exercise.steps import Answer, Figure, Panel, Trace
 from workbook.exercise.working import Working
+from workbook.maths.compute import compute
 from workbook.maths.domain import require_defined
 from workbook.maths.expr import Expr, Name, Product, as_expr, terms_of, total, variables_of
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.polynomials import polynomial, require_one_variable
 from workbook.maths.rounding import is_huge, write_exact, write_fraction
 from workbook.maths.symbolic.simplify import has_decimals, tidy
@@ -110,7 +110,7 @@ def rework(given: Keys, tried: Attempt) -> Answer | None:
 
 
 def _figure(working: Working, given: Keys, line: Expr, level: Expr, y: Name) -> Figure | None:
-    x, place = given.variable, (evaluate(written(given.at)), evaluate(level))
+    x, place = given.variable, (compute(written(given.at)), compute(level))
     if any(map(is_huge, place)):
         return None
     at, height = map(as_float, place)

@@ -16,14 +16,13 @@ from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.steps import Chain, Figure, Link, Panel, Trace, listing
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import Call, Derivative, Expr, Name, Product, Tuple, as_expr, terms_of, total, variables_of
+from workbook.maths.compute import compute
+from workbook.maths.expr import Call, Expr, Name, Product, as_expr, terms_of, total, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.polynomials import polynomial
 from workbook.maths.rounding import is_huge, significant, write_exact
-from workbook.maths.scope import Scope
-from workbook.maths.values import Exact, is_exact
+from workbook.maths.spot_check import agree
+from workbook.maths.values import Exact, Scalar, is_exact
 from workbook.topics.descent.iteration import free_name, rate_name
 from workbook.topics.descent.report import carried_places
 from workbook.topics.descent.step import Descent, State, Step
@@ -64,12 +63,14 @@ def _parabola(f: Expr) -> Parabola:
         raise refusal
     [x] = names
     try:
-        c, b, curvature = evaluate(Tuple((f, Derivative(f, x), Derivative(f, x, 2))), Scope({x: 0})).entries
+        heights: list[Scalar] = [compute(f, {x: place}) for place in (-1, 0, 1)]
     except Undecidable:
         raise refusal from None
-    if not all(map(is_exact, (c, b, curvature))) or not curvature:
+    if not all(map(is_exact, heights)):
         raise refusal
-    if Judge().compare(f, polynomial([Fraction(curvature, 2), b, c], x)).verdict is not Verdict.HOLDS:
+    before, c, after = heights
+    b, curvature = Fraction(after - before, 2), before + after - 2 * c
+    if not curvature or not agree(f, polynomial([Fraction(curvature, 2), b, c], x)):
         raise refusal
     if curvature < 0:
         raise InputError("`f` opens downwards, so it has no minimum. Make the coefficient of the square positive.")
@@ -203,7 +204,7 @@ def _figure(
     x, panels = shape.x, []
     for setting, run in runs:
         places = [run[0].before.point[0], *(step.after.point[0] for step in run[:_STEPS_PLOTTED])]
-        pairs = [(place, evaluate(body, Scope({x: place}))) for place in places]
+        pairs = [(place, compute(body, {x: place})) for place in places]
         path = tuple((as_float(a), as_float(b)) for a, b in pairs if not is_huge(a) and not is_huge(b))
         if not path or is_huge(shape.lowest):
             return None

@@ -11,9 +11,9 @@ from workbook.exercise.steps import Answer, Inline, Link, listing
 from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column, entries_of, matrix, vector
 from workbook.topics.descent import report
@@ -227,7 +227,7 @@ def _remark_on_least_squares(given: Keys, working: Working) -> None:
     working.mean(Y, column(given.y))
     formula = (transpose(design) * design) ** -1 * (transpose(design) * Y)
     try:
-        weights = entries_of(evaluate(formula, working.scope))
+        weights = entries_of(compute(formula, working.scope.meanings))
     except Undecidable:
         # Dependent columns leave many best fits, and none to name.
         return

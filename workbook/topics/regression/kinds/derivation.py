@@ -17,6 +17,7 @@ from workbook.exercise.steps import Chain, Inline, Link
 from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import (
     Derivative,
     Dots,
@@ -31,7 +32,6 @@ from workbook.maths.expr import (
     total,
     transpose,
 )
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.scope import Near, Scope, Shaped, Whole
 from workbook.topics.descent.linear_loss import LOSSES, Loss
 
@@ -170,7 +170,7 @@ def _shapes(working: Working, given: Keys, shapes: Sequence[Shape], asked: Seque
         if not given.sizes or not general.names():
             cells.append(general)
             continue
-        rows, columns = evaluate(Tuple((shape.rows, shape.columns)), scope).entries
+        rows, columns = compute(Tuple((shape.rows, shape.columns)), scope.meanings).entries
         cells.append(Chain(general, (Link("=", Product((as_expr(rows), as_expr(columns)), "×")),), scope))
         if shape.of in asked:
             statement = working.phrase("shape-is", matrix=shape.of, rows=rows, columns=columns)

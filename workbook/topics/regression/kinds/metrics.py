@@ -17,8 +17,8 @@ from workbook.exercise.roots import concluded
 from workbook.exercise.steps import Answer, Chain, Inline, Link
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, Series, as_expr, call, total
-from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
 from workbook.topics.regression.measures import (
@@ -152,7 +152,7 @@ def rework(given: Keys, attempt: Attempt) -> Answer | None:
 def _measured(working: Working, name: Name, sides: Sequence[Expr]) -> tuple[Chain, list[Link], Answer]:
     """Gives `name` the value of the last side. Returns its line, the links that state it, and the answer."""
     links, answer = concluded(sides[-1], working.settings.decimals)
-    working.mean(name, evaluate(sides[-1]))
+    working.mean(name, compute(sides[-1]))
     return working.claim(name, *sides, *links), links, answer
 
 

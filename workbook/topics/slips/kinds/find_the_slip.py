@@ -18,10 +18,9 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, Role, Solution
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Derivative, Expr, Matrix, Name, Tuple, total, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
-from workbook.maths.scope import Scope
 from workbook.maths.values import is_exact
 from workbook.topics import find_kind
 from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES
@@ -179,7 +178,7 @@ def _with_several_lines(asked: Any, random: Random) -> Any:
 def _is_unwieldy(term: Expr, x: Name, at: Fraction) -> bool:
     """Whether the value or the slope is so long at the point that the arithmetic would hide the calculus."""
     try:
-        values = evaluate(Tuple((term, Derivative(term, x))), Scope({x: at})).entries
+        values = compute(Tuple((term, Derivative(term, x))), {x: at}).entries
     except Undecidable:
         return False
     return any(max(abs(value), value.denominator if is_exact(value) else 1) > _LARGEST_VALUE for value in values)
