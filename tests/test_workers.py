@@ -1,9 +1,17 @@
-"""Workers that are killed at the worst moment."""
+"""Workers that fail, or are killed at the worst moment."""
 
+import multiprocessing
+import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
 
 import pytest
+
+from workbook.workers import in_processes
 
 # The worker sends the start of a long message and dies, as one does that is killed while it sends a result.
 SCRIPT = """
@@ -60,3 +68,50 @@ def test_an_interruption_as_workers_start_is_not_lost(ending):
     command = [sys.executable, "-c", INTERRUPTED_IN_A_FORK, ending]
     run = subprocess.run(command, capture_output=True, text=True, timeout=30, check=True)
     assert (run.stdout, run.stderr) == ("interrupted\n", "")
+
+
+def test_a_tasks_error_comes_after_the_earlier_results_and_no_worker_is_left():
+    with in_processes(int, ["1", "2", "x", "4"], 2) as results:
+        assert [next(results), next(results)] == [1, 2]
+        with pytest.raises(ValueError, match="'x'"):
+            next(results)
+    assert not multiprocessing.active_children()
+
+
+def living(group):
+    """Returns the processes of a group that have not ended."""
+    found = []
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, its_group = file.read_text().rpartition(")")[2].split()[:3]
+            if int(its_group) == group and state != "Z":
+                found.append(int(file.parent.name))
+    return found
+
+
+def wait_until(condition):
+    deadline = monotonic() + 60
+    while not condition():
+        assert monotonic() < deadline
+        sleep(0.02)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it lists processes in /proc")
+@pytest.mark.parametrize(
+    ("ended", "status", "message"),
+    [("all", 130, "Interrupted.\n"), ("worker", 2, "a worker process was ended"), ("parent", -9, "")],
+)
+def test_a_build_that_is_ended_leaves_no_process_and_no_paper(tmp_path, ended, status, message):
+    (tmp_path / "quiz.toml").write_text('exercise = [{ kind = "norm" }]')
+    command = [sys.executable, "-m", "workbook", "build", "quiz.toml", "-o", "out", "--variants", "150", "--jobs", "2"]
+    build = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    wait_until(lambda: len(living(build.pid)) == 3)
+    if ended == "all":
+        os.killpg(build.pid, signal.SIGINT)
+    else:
+        os.kill(build.pid if ended == "parent" else max(set(living(build.pid)) - {build.pid}), signal.SIGKILL)
+    _, errors = build.communicate(timeout=60)
+    assert build.returncode == status
+    assert message in errors and "Traceback" not in errors
+    wait_until(lambda: not living(build.pid))
+    assert not (tmp_path / "out" / ("answers.json" if ended == "parent" else "")).exists()

@@ -1,13 +1,17 @@
-"""Shares work among processes, when there is enough of it to pay for starting them."""
+"""Shares work among processes, when there is enough of it to pay for starting them.
+
+Each worker has a pipe of its own, which closes if the worker is killed. The pools of `concurrent.futures` and loky
+share one pipe, and wait for ever for the rest of a result whose worker was killed as it sent it.
+"""
 
 import gc
 import os
 import signal
 import sys
-from collections import deque
+import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
-from threading import Thread
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from typing import Any, TypeVar
 
 from workbook.errors import WorkbookError
@@ -57,83 +61,95 @@ def in_processes(
     if not workers:
         yield map(work, tasks)
         return
-    import pickle
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from concurrent.futures import ThreadPoolExecutor
 
-    sent = work if start_method() == "fork" else pickle.dumps(work)
-    pool = ProcessPoolExecutor(workers, get_context(start_method()), _start_worker, (sent,))
-    watcher = None
+    size = 1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER)
+    chunks = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    pipes: list[Any] = []
+    own = threading.local()
+    with ExitStack() as cleanup:
+        # Each thread feeds one worker. The workers are killed first, so that no thread is left waiting.
+        threads = ThreadPoolExecutor(workers, initializer=lambda: setattr(own, "pipe", pipes.pop()))
+        cleanup.callback(threads.shutdown, cancel_futures=True)
+        with _interrupts_held():
+            pipes += [cleanup.enter_context(_worker(work)) for _ in range(workers)]
+            results = threads.map(lambda chunk: _ask(own.pipe, chunk), chunks)
+        yield chain.from_iterable(results)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Puts Ctrl-C off while workers start. In the midst of a fork it would be lost, or print a worker's traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    if start_method() == "spawn":
+        from multiprocessing import resource_tracker
+
+        # The first spawn would start this, which lets the signals through again.
+        resource_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
     try:
-        # Workers inherit the mask, and so print no traceback for a Ctrl-C that comes as they start.
-        # Here, an interruption in the midst of a fork would be ignored.
-        _hold_interrupts(True)
-        try:
-            # Not `pool.map`, which cancels its tasks from this thread, while a broken pool fails them from its own.
-            size = 1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER)
-            chunks = deque(pool.submit(_work_on, tasks[start : start + size]) for start in range(0, len(tasks), size))
-        finally:
-            # A pool that breaks as it starts may overlook its newest worker, and then wait for it.
-            watcher = _end_together(pool)
-        _hold_interrupts(False)
-        yield (result for _ in range(len(chunks)) for result in chunks.popleft().result())
-    except BrokenProcessPool:
-        raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
+        yield
     finally:
-        _hold_interrupts(False)
-        pool.shutdown(cancel_futures=True)
-        if watcher:
-            watcher.join()
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
-def _end_together(pool: Any) -> Thread:
-    """Once one worker has ended, ends the others, so that nobody is left to write to the pool's pipe.
-
-    Otherwise the pool waits for ever for the rest of a result whose worker was killed as it sent it.
-    Python has no public way to reach the pipe or the workers.
-    """
-    from multiprocessing.connection import wait
-
-    pool._result_queue._writer.close()
-    processes = list(pool._processes.values())
-
-    def watch() -> None:
-        if processes:
-            wait([process.sentinel for process in processes])
-        for process in processes:
-            process.kill()
-
-    watcher = Thread(target=watch, daemon=True)
-    watcher.start()
-    return watcher
-
-
-def _hold_interrupts(held: bool) -> None:
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, _ENDINGS)
-
-
-_work: Callable[[Any], Any]
-
-
-def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
+@contextmanager
+def _worker(work: Callable[[Any], Any]) -> Iterator[Any]:
+    """Starts a worker, gives the pipe to it, and kills it at the end. It writes no file, so nothing is lost."""
+    import multiprocessing
     import pickle
 
-    global _work
-    # A worker writes nothing, so Ctrl-C may end it at once, with no traceback.
+    context: Any = multiprocessing.get_context(start_method())
+    ours, theirs = context.Pipe()
+    sent = work if start_method() == "fork" else pickle.dumps(work)
+    process = context.Process(target=_serve, args=(theirs, sent), daemon=True)
+    with theirs:
+        process.start()
+    try:
+        yield ours
+    finally:
+        process.kill()
+        process.join()
+
+
+def _ask(pipe: Any, tasks: Sequence[object]) -> list[Any]:
+    try:
+        pipe.send(tasks)
+        answer: list[Any] | BaseException = pipe.recv()
+    except (EOFError, OSError):
+        raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
+    if isinstance(answer, BaseException):
+        raise answer
+    return answer
+
+
+def _serve(pipe: Any, sent: Callable[[Any], Any] | bytes) -> None:
+    """Answers each chunk of tasks with its results, or with the error that then ends this worker."""
+    import pickle
+    from traceback import format_exc
+
+    # Ctrl-C ends a worker at once, with no traceback.
     for ending in _ENDINGS:
         signal.signal(ending, signal.SIG_DFL)
-    _hold_interrupts(False)
-    Thread(target=_exit_with_parent, daemon=True).start()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDINGS)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    # Unpickling may do long work, so it waits until the worker can be ended quietly.
-    _work = pickle.loads(work) if isinstance(work, bytes) else work
-    # Collecting what was inherited would copy every page that it is on.
-    gc.freeze()
-
-
-def _work_on(tasks: Sequence[object]) -> list[Any]:
-    return list(map(_work, tasks))
+    try:
+        # Unpickling may do long work, so it waits until the worker can be ended quietly.
+        work = pickle.loads(sent) if isinstance(sent, bytes) else sent
+        # Collecting what was inherited would copy every page that it is on.
+        gc.freeze()
+        while True:
+            pipe.send(list(map(work, pipe.recv())))
+    except BaseException as error:
+        error.add_note(f"In a worker process:\n{format_exc()}")
+        # The pipe is broken if the parent was killed.
+        with suppress(OSError):
+            pipe.send(error)
+        raise SystemExit(1) from error
 
 
 def _exit_with_parent() -> None:
