@@ -25,9 +25,9 @@ from workbook.render import template_folder
 template_folder.TEMPLATES = pathlib.Path("templates").resolve()
 """
 ON_THE_WAY_TO_TYPST = """
-from workbook.render.pdf import typst_maths as mathml
-right = mathml.to_typst
-mathml.to_typst = lambda latex: right(latex).replace({!r}, "", 1)
+from workbook.render.pdf import typst_maths
+right = typst_maths.to_typst
+typst_maths.to_typst = lambda latex: right(latex).replace({!r}, "", 1)
 """
 ON_THE_WAY_TO_MATHML = """
 from workbook.render.html import mathml as html_maths
@@ -69,7 +69,7 @@ def test_a_template_that_drops_brackets_stops_the_build(tmp_path, form):
     assert_stopped(tmp_path, IN_THE_TEMPLATES, form)
 
 
-@pytest.mark.parametrize("lost", [r"\(", "3"])
+@pytest.mark.parametrize("lost", [r"\(", "3", "x", "attach"])
 def test_what_is_lost_on_the_way_to_typst_stops_the_build(tmp_path, lost):
     assert_stopped(tmp_path, ON_THE_WAY_TO_TYPST.format(lost), "pdf")
 

@@ -6,41 +6,43 @@ reads differently goes to the judge again. So does a slip that is set on purpose
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import starmap
 
-from workbook.building.read_back import ReadChain, ReadSide, read_back, read_side
+from workbook.building.read_back import ReadChain, read_back, read_side
 from workbook.errors import InputError, VerificationError
 from workbook.exercise.steps import Chain, Role
 from workbook.exercise.verify import verify_sides
 from workbook.frozen import Frozen
-from workbook.maths.expr import Apply, Expr, Name
+from workbook.maths.expr import Apply, Expr
 from workbook.maths.notation.cursor import ParseError
+from workbook.maths.notation.formula import as_products
 from workbook.maths.notation.outline import outline
+from workbook.maths.scope import Scope
 from workbook.proofread.readers import read
 from workbook.proofread.statements import EQUALITIES
-from workbook.render.html.marks import count_mathml, marks_of_html
+from workbook.render.html.shape import count_mathml, shape_of_html
 from workbook.render.layout.formulas import shown
 from workbook.render.layout.view import Meaning
-from workbook.render.pdf.typst_marks import count_delimiters, marks_of_latex, marks_of_typst
-from workbook.render.word.marks import count_omml, marks_of_word
+from workbook.render.pdf.shape import count_dollars, shape_of_typst
+from workbook.render.shape import shape_of_latex
+from workbook.render.word.shape import count_omml, shape_of_word
 from workbook.render.written import Span, Written
 
 _SHOWN = 300
 _OUR_FAULT = "This is a fault in workbook: please report it with your spec."
 
 
-class _Setting(Frozen):
-    """A format whose maths is made from LaTeX: what one of its formulas prints, and how much maths a source holds."""
+class _Converted(Frozen):
+    """A format whose maths is converted from LaTeX. `shape` reads one formula, and `count` counts a source's."""
 
     name: str
-    marks: Callable[[str], str]
+    shape: Callable[[str], str]
     count: Callable[[str], int]
 
 
-_SETTINGS = {
-    "pdf": _Setting("PDF", marks_of_typst, count_delimiters),
-    "html": _Setting("web page", marks_of_html, count_mathml),
-    "docx": _Setting("Word file", marks_of_word, count_omml),
+_CONVERTED = {
+    "pdf": _Converted("PDF", shape_of_typst, count_dollars),
+    "html": _Converted("web page", shape_of_html, count_mathml),
+    "docx": _Converted("Word file", shape_of_word, count_omml),
 }
 
 
@@ -49,7 +51,7 @@ def gate(written: Written, form: str) -> int:
 
     Where the instructor's own templates had a part in the document, the fault is taken for theirs: an InputError.
     """
-    formulas = _fed_to(written, _SETTINGS[form]) if form in _SETTINGS else _found_in(written, f".{form}")
+    formulas = _converted_in(written, _CONVERTED[form]) if form in _CONVERTED else _found_in(written, f".{form}")
     try:
         return hold(list(formulas), written.spans)
     except VerificationError as error:
@@ -93,30 +95,28 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
     if found.relations != [link.relation for link in visible.links]:
         raise _fault(latex, "does not have the sides and relations that were meant")
     try:
-        sides = [
-            (side, tree, side.heads and frozenset(filter(meant.scope.is_function, side.heads)))
-            for side, tree in zip(map(read_side, found.sides), visible.sides, strict=True)
-        ]
-        if all(starmap(_reads_as, sides)):
-            return
-        trees = [side.tree(_functions(side, tree, known)) for side, tree, known in sides]
+        trees = [_as_read(side, tree, meant.scope) for side, tree in zip(found.sides, visible.sides, strict=True)]
     except ParseError as error:
         raise _fault(latex, f"cannot be read ({error.reason})") from None
-    if list(map(outline, trees)) == list(map(outline, visible.sides)):
+    if all(map(_are_alike, trees, visible.sides)):
         return
     if meant.role is Role.DEFINITION or not visible.links:
         raise _fault(latex, "does not read as the formula that was meant")
     verify_sides(meant, trees)
 
 
+def _as_read(latex: str, meant: Expr, scope: Scope) -> Expr:
+    """A name before a bracket is a factor, unless it is a function in the scope or in the tree that was meant."""
+    tree, heads = read_side(latex)
+    if all(map(scope.is_function, heads)):
+        return tree
+    applied = {node.function for node in meant.walk() if type(node) is Apply}
+    return as_products(tree, lambda name: name in applied or scope.is_function(name))
+
+
 @lru_cache(maxsize=8192)
-def _reads_as(side: ReadSide, tree: Expr, known: frozenset[Name]) -> bool:
-    return side.outline(_functions(side, tree, known)) == outline(tree)
-
-
-def _functions(side: ReadSide, tree: Expr, known: frozenset[Name]) -> frozenset[Name]:
-    """Returns the names before a bracket that are functions. Those not `known` to be must be so in the tree."""
-    return known if known == side.heads else known | {node.function for node in tree.walk() if type(node) is Apply}
+def _are_alike(found: Expr, meant: Expr) -> bool:
+    return outline(found) == outline(meant)
 
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:
@@ -124,18 +124,18 @@ def _found_in(written: Written, suffix: str) -> Iterator[str]:
     return (reading.text[region.start : region.end] for region in reading.regions)
 
 
-def _fed_to(written: Written, setting: _Setting) -> Iterator[str]:
-    """Yields each formula's LaTeX, once it is set in the document with the same digits, brackets and signs."""
+def _converted_in(written: Written, converted: _Converted) -> Iterator[str]:
+    """Yields each formula's LaTeX, once the document is seen to hold that formula with the same shape."""
     position = 0
     for span in written.spans:
         if (start := written.generated.find(span.source, position)) < 0:
-            raise _fault(span.latex, f"was lost or changed by the {setting.name}'s template")
-        if setting.marks(span.source) != marks_of_latex(span.latex):
-            raise _fault(span.latex, f"was changed on its way to the {setting.name}")
+            raise _fault(span.latex, f"was lost or changed by the {converted.name}'s template")
+        if converted.shape(span.source) != shape_of_latex(span.latex):
+            raise _fault(span.latex, f"was changed on its way to the {converted.name}")
         position = start + len(span.source)
         yield span.latex
-    if setting.count(written.generated) != setting.count("".join([span.source for span in written.spans])):
-        raise _fault("$…$", f"in the {setting.name}'s template comes from no step of the working")
+    if converted.count(written.generated) != converted.count("".join([span.source for span in written.spans])):
+        raise _fault("$…$", f"in the {converted.name}'s template comes from no step of the working")
 
 
 def _fault(latex: str, fault: str) -> VerificationError:

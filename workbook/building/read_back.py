@@ -6,15 +6,11 @@ from functools import lru_cache
 from workbook.frozen import Frozen
 from workbook.maths.expr import Apply, Expr, Name
 from workbook.maths.notation.cursor import ParseError
-from workbook.maths.notation.formula import as_products
 from workbook.maths.notation.latex import RELATIONS
-from workbook.maths.notation.outline import outline
 from workbook.maths.notation.parser import parse_tokens
-from workbook.maths.notation.stencil import as_pattern, cut, cut_numbers, filled, numbered
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
 
-_SIDES_KEPT = 8192
 # A reason, whose formulas may have braces of their own.
 _REASON = re.compile(r"(?:&& |\\\\\s*&\\qquad )\\text\{((?:\$[^$]*\$|[^$\\{}]|\\.|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}")
 _IN_REASON = re.compile(r"\\.|\$([^$]*)\$")
@@ -52,49 +48,12 @@ def read_back(latex: str) -> list[ReadChain]:
     return chains
 
 
-class ReadSide(Frozen, eq=False):
-    """`heads` are the names before a bracket, and `functions` says which of them are not factors."""
-
-    latex: str
-    stencil: str
-    numbers: list[str]
-    heads: frozenset[Name]
-
-    def outline(self, functions: frozenset[Name]) -> str:
-        return filled(_outline(self.stencil, functions), map(_number_outline, self.numbers))
-
-    def tree(self, functions: frozenset[Name]) -> Expr:
-        return as_products(_parsed(self.latex), functions.__contains__)
-
-
-@lru_cache(maxsize=_SIDES_KEPT)
-def read_side(latex: str) -> ReadSide:
-    """Raises ParseError unless the text is one whole formula."""
-    stencil, numbers = cut_numbers(latex)
-    return ReadSide(latex, stencil, numbers, _read_stencil(stencil)[1])
-
-
-@lru_cache(maxsize=_SIDES_KEPT)
-def _number_outline(latex: str) -> str:
-    stencil, numerals = cut(latex)
-    return filled(_outline(stencil, frozenset()), numerals)
-
-
-@lru_cache(maxsize=_SIDES_KEPT)
-def _read_stencil(stencil: str) -> tuple[Expr, frozenset[Name]]:
-    tree = _parsed(numbered(stencil))
-    return tree, frozenset([node.function for node in tree.walk() if type(node) is Apply])
-
-
-@lru_cache(maxsize=_SIDES_KEPT)
-def _outline(stencil: str, functions: frozenset[Name]) -> str:
-    tree, heads = _read_stencil(stencil)
-    return as_pattern(outline(tree if functions == heads else as_products(tree, functions.__contains__)))
-
-
-def _parsed(latex: str) -> Expr:
+@lru_cache(maxsize=8192)
+def read_side(latex: str) -> tuple[Expr, frozenset[Name]]:
+    """Returns a side's tree and the names that stand before a bracket. Raises ParseError unless it is one formula."""
     statements = statements_in(latex, Region(0, 0, len(latex), len(latex), display=True))
     sides = [side for statement in statements for side in statement.sides]
     if len(sides) != 1:
         raise ParseError(f"it has {len(sides)} sides where one was meant", 0)
-    return parse_tokens(sides[0].tokens)
+    tree = parse_tokens(sides[0].tokens)
+    return tree, frozenset([node.function for node in tree.walk() if type(node) is Apply])

@@ -2,14 +2,10 @@ import re
 from base64 import b64decode
 from html import unescape
 
-import pytest
-
 import workbook
 from workbook.exercise.paper import Setup
 from workbook.frozen import replace
 from workbook.render.documents import write
-from workbook.render.html.marks import marks_of_html
-from workbook.render.html.mathml import to_mathml
 
 HOSTILE = "O'Brien & <b> \"</style><script> 李喆"
 
@@ -47,10 +43,3 @@ def test_figures_are_inside_the_one_file(tmp_path):
     (image,) = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]+)" alt="[^"]+"', page)
     assert b"<svg" in b64decode(image)
     assert not re.search(r"href=|url\(|<script|https?:", page)
-
-
-@pytest.mark.parametrize(
-    ("latex", "marks"), [(r"\sqrt[3]{8} = 2", "38=2"), (r"\mathbf{-1.50}", "-1.50"), (r"(1 - x)^{2}", "(1-)2")]
-)
-def test_marks_come_in_reading_order(latex, marks):
-    assert marks_of_html(to_mathml(latex)) == marks

@@ -3,20 +3,15 @@
 import pypdfium2
 import pytest
 
-from workbook.errors import InputError, VerificationError
+from workbook.errors import InputError
 from workbook.exercise.own_latex import read_latex
-from workbook.maths.notation.latex import to_latex
-from workbook.maths.notation.parser import parse
-from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK
-from workbook.render.pdf import typst_maths as mathml
+from workbook.render.pdf.shape import count_dollars
 from workbook.render.pdf.typesetter import compiled
-from workbook.render.pdf.typst_marks import count_delimiters
-from workbook.render.pdf.typst_maths import as_written, to_typst
-from workbook.render.pdf.typst_shapes import shape_of_latex, shape_of_typst
+from workbook.render.pdf.typst_maths import to_typst
 
 
 def page_of(latex):
-    return pypdfium2.PdfDocument(compiled(f"$ {as_written(latex)} $"))[0]
+    return pypdfium2.PdfDocument(compiled(f"$ {to_typst(latex)} $"))[0]
 
 
 def boxes(latex):
@@ -38,7 +33,7 @@ def boxes(latex):
     ],
 )
 def test_structure_is_carried_over(latex, typst):
-    assert as_written(latex) == typst
+    assert to_typst(latex) == typst
 
 
 def test_latex_that_our_printer_never_writes_is_set_too():
@@ -48,7 +43,7 @@ def test_latex_that_our_printer_never_writes_is_set_too():
         r"\underbrace{a + b}_{2} \overset{!}{=} \phantom{x} {}^{a}_{b} X \operatorname*{argmin}_w \vec{v} \dot{x}",
         r"\begin{aligned} a &= b \\ &= c \end{aligned} \left[ 0, 1 \right) \bigl| x \bigr| \color{red} a \% \&",
     ]
-    assert compiled("\n".join(f"$ {as_written(latex)} $" for latex in formulas)).startswith(b"%PDF")
+    assert compiled("\n".join(f"$ {to_typst(latex)} $" for latex in formulas)).startswith(b"%PDF")
 
 
 def test_bad_latex_is_refused():
@@ -119,54 +114,13 @@ def test_a_bracket_needs_no_partner(latex):
     ],
 )
 def test_what_math_core_says_in_attributes_is_kept(latex, typst):
-    assert as_written(latex) == typst
+    assert to_typst(latex) == typst
     assert compiled(f"$ {typst} $").startswith(b"%PDF")
 
 
 def test_struck_out_words_are_refused():
     with pytest.raises(InputError, match="stroke"):
         read_latex(r"\text{\sout{wrong}}", displayed=False)
-
-
-@pytest.mark.parametrize(
-    "latex",
-    [
-        *(to_latex(parse(f"{name}({', '.join('xy'[:least])})")) for name, (least, _) in sorted(FUNCTIONS.items())),
-        " ".join(f"\\{letter}" for letter in GREEK),
-        r"\hat{y}_j^{(1)} \neq \bar{g} \leq \tilde{x} \geq \vec{v} \leftarrow \mathcal{L} \boldsymbol{\theta}",
-        r"f_1''(x) + \dots + \nabla_{\mathcal{A}} (1, \dots, \infty) \approx \dfrac{\partial f}{\partial x} \cdot 2",
-        r"\begin{aligned} &\lim_{h \to 0} \Bigl(\sum_{i=1}^m a \\ &\quad \times \prod_{i=1}^{m} b\Bigr) \end{aligned}",
-    ],
-)
-def test_all_that_our_printer_writes_has_one_shape_in_both(latex):
-    assert shape_of_typst(as_written(latex)) == shape_of_latex(latex)
-
-
-@pytest.mark.parametrize(
-    ("latex", "wrong"),
-    [
-        ("x y", "x z"),
-        (r"\frac{a}{b}", "frac(b, a)"),
-        (r"\frac{a}{b} c", "frac(a, b c)"),
-        ("x^2", "attach(x, br: 2)"),
-        ("e^{x + 1}", r"attach(e, tr: x) \+ 1"),
-        (r"\sqrt{a} b", "sqrt(a b)"),
-        (r"\hat{y}", "accent(y, macron)"),
-        ("f'", "f"),
-        (r"\sin x", 'op("cos") x'),
-        (r"a \leq b", r"a \≥ b"),
-        (r"\lvert x \rvert", "x"),
-        (r"\begin{pmatrix} a & b \end{pmatrix}", r"lr(\( cells(a ; b) \))"),
-    ],
-)
-def test_a_change_of_letter_or_place_is_seen(latex, wrong):
-    assert shape_of_typst(as_written(latex)) == shape_of_latex(latex) != shape_of_typst(wrong)
-
-
-def test_a_fraction_turned_over_stops_the_build(monkeypatch):
-    monkeypatch.setattr(mathml, "as_written", lambda _: "frac(k, q)")
-    with pytest.raises(VerificationError, match="changed on its way to the PDF"):
-        to_typst(r"\frac{q}{k}")
 
 
 @pytest.mark.parametrize(
@@ -179,4 +133,4 @@ def test_a_fraction_turned_over_stops_the_build(monkeypatch):
     ],
 )
 def test_a_dollar_in_a_string_or_escaped_opens_no_maths(source, count):
-    assert count_delimiters(source) == count
+    assert count_dollars(source) == count

@@ -13,8 +13,7 @@ from workbook.frozen import replace
 from workbook.render.documents import finished, write
 from workbook.render.layout.view import Aligned, Line, Row, Text
 from workbook.render.word.dialect import Word
-from workbook.render.word.equations import as_written, to_omml
-from workbook.render.word.marks import marks_of_word
+from workbook.render.word.equations import to_omml
 
 HOSTILE = 'O\'Brien & <w:b/> "李喆"'
 
@@ -24,7 +23,7 @@ def packed(paper, document="key"):
 
 
 def equation(latex):
-    return fromstring(f'<a xmlns:m="m" xmlns:w="w">{as_written(latex)}</a>')[0]
+    return fromstring(f'<a xmlns:m="m" xmlns:w="w">{to_omml(latex)}</a>')[0]
 
 
 def test_headings_tables_and_equations_are_words_own(make):
@@ -99,24 +98,15 @@ def test_a_formula_keeps_its_structure(latex, path):
     assert equation(latex).find(path) is not None
 
 
-@pytest.mark.parametrize(
-    ("latex", "marks"), [(r"\sqrt[3]{8} = 2", "38=2"), ("[0, 1)", "01)"), ("|1 - |x||^2 (-3)", "1-2(-3)")]
-)
-def test_marks_come_in_reading_order(latex, marks):
-    assert marks_of_word(to_omml(latex)) == marks
-
-
 def test_a_row_too_long_for_libreoffice_breaks_before_a_relation():
     terms = " + ".join(["1000"] * 6)
     row = Row("s", rf"= {terms} = \left({terms} = 1\right)")
     assert Word().display(Aligned((row,), (), (), oversized=False, tall=False)).count("<w:tr>") == 2
 
 
-@pytest.mark.parametrize(
-    "latex", [r"\frac{12}{3.5} + \sqrt[3]{27} x_{10}^2", r"\mathbf{23} - (4, 5)", r"\sum_{j=1}^{12} 7j"]
-)
-def test_a_formula_from_a_stencil_is_the_one_that_is_converted_whole(latex):
-    assert to_omml(latex) == as_written(latex)
+@pytest.mark.parametrize("numeral", ["2", "23"])
+def test_a_bold_numeral_is_upright(numeral):
+    assert equation(rf"\mathbf{{{numeral}}}").find("{m}r/{m}rPr/{m}nor") is not None
 
 
 def test_every_part_has_a_type_and_every_link_a_part(tmp_path):

@@ -5,7 +5,6 @@ macros of html/pieces.jinja. What they write is legible without the page's style
 """
 
 from base64 import b64encode
-from functools import partial
 from html import escape
 
 from markupsafe import Markup
@@ -17,13 +16,9 @@ from workbook.render.html.mathml import to_mathml
 from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.phrasebook import phrasebook
-from workbook.render.xml_shapes import shape_of_mathml
-from workbook.render.xml_stencils import by_stencil
 
 _STYLES = {"plain": "{}", "bold": "<strong>{}</strong>", "italic": "<em>{}</em>", "code": "<code>{}</code>"}
 _STYLES["bold-italic"] = "<strong><em>{}</em></strong>"
-_in_a_line = by_stencil(to_mathml, shape_of_mathml, "web page")
-_in_a_display = by_stencil(partial(to_mathml, large=True), shape_of_mathml, "web page")
 
 
 def styled(text: str, style: str) -> str:
@@ -40,7 +35,7 @@ class Html(Dialect):
         return styled(run.text, run.style)
 
     def maths(self, run: Maths) -> str:
-        return _in_a_line(run.latex)
+        return to_mathml(run.latex)
 
     def own_maths(self, latex: str, *, displayed: bool) -> str:
         return to_mathml(latex, large=displayed)
@@ -66,7 +61,7 @@ class Html(Dialect):
 
     def _row(self, row: Row) -> str:
         cells = [
-            f'<span class="{side}">{_in_a_display(latex)}</span>'
+            f'<span class="{side}">{to_mathml(latex, large=True)}</span>'
             for side, latex in (("left", row.left), ("right", row.right))
             if latex
         ]

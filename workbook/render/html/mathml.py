@@ -12,17 +12,12 @@ _CONVERTER = LatexToMathML(fancy_error=False)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=8192)
 def to_mathml(latex: str, *, large: bool = False) -> str:
     """A `large` formula has the full-size fractions and sums of a display, but can still stand in a line."""
     try:
-        return converted(latex, large=large)
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=large)
     except LatexError as error:
         raise InputError(f"The formula `{latex}` cannot be set: {error}. Correct its LaTeX.") from None
-
-
-def converted(latex: str, *, large: bool = False) -> str:
-    """Raises LatexError, for a caller that has its own words for it."""
-    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=large)
     mathml = mathml.replace('<math display="block">', '<math displaystyle="true">', 1)
     return _ENTITY.sub(lambda match: html5[match[1]], mathml)

@@ -11,7 +11,7 @@ from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import GAP, Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.layout.widths import is_tall
 from workbook.render.pdf.arithmetic_as_text import as_text, split_tail
-from workbook.render.pdf.typst_maths import as_written, string, to_typst
+from workbook.render.pdf.typst_maths import chain_to_typst, string, to_typst
 
 _STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});", "code": "#typed({});"}
 _STYLES["bold-italic"] = "#strong(emph({}));"
@@ -32,7 +32,7 @@ class Typst(Dialect):
         return _inline(run.latex)
 
     def own_maths(self, latex: str, *, displayed: bool) -> str:
-        maths = as_written(latex)
+        maths = to_typst(latex)
         return f"$ {maths} $" if displayed else _boxed(latex, maths)
 
     def code(self, text: str) -> str:
@@ -49,7 +49,7 @@ class Typst(Dialect):
         if not row.right:
             return f"& wide {self._reason(row.reason)}"
         head, tail = split_tail(row.right)
-        maths = f"{to_typst(row.left)} & {to_typst(head)} {string(tail) if tail else ''}"
+        maths = f"{chain_to_typst(row.left)} & {chain_to_typst(head)} {string(tail) if tail else ''}"
         return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
 
     def _reason(self, line: Line) -> str:
@@ -68,7 +68,7 @@ def _inline(latex: str) -> str:
     bold = _BOLD.fullmatch(latex)
     if text := as_text(bold[1] if bold else latex):
         return _STYLES["bold" if bold else "plain"].format(string(text))
-    return _boxed(latex, to_typst(latex))
+    return _boxed(latex, chain_to_typst(latex))
 
 
 def _boxed(latex: str, maths: str) -> str:

@@ -6,12 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
-from math_core import LatexError
-
-from workbook.errors import InputError, VerificationError
-from workbook.maths.notation.stencil import SLOT, as_pattern, cut, cut_numbers, filled, numbered
-from workbook.render.html.mathml import converted
-from workbook.render.pdf.typst_shapes import shape_of_latex, shape_of_typst
+from workbook.errors import InputError
+from workbook.render.html.mathml import to_mathml
 
 _BOLD_NUMERAL = re.compile("[𝟎-𝟗]+(?:\\.[𝟎-𝟗]+)?")
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
@@ -32,47 +28,19 @@ _CLASSES = {"0.2222em": "binary", "0.2778em": "relation"}
 _LENGTH = re.compile(r"(-?[\d.]+)(r?em|ex)")
 _EMS_IN_AN_EX = 0.43
 _CHARACTER = re.compile(".[\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f]*")
-# Variants share the stencil of one side more often than that of a whole chain. No relation within a side has spaces.
+# Our printer puts no spaces around a relation within a side.
 _SIDE = re.compile(r" (?=(?:=|\\approx) )")
 _EMPTY = '""'
 
 
+def chain_to_typst(latex: str) -> str:
+    """Converts our printer's LaTeX side by side, since variants share a side more often than a whole chain."""
+    return " ".join(map(to_typst, _SIDE.split(latex)))
+
+
 @lru_cache(maxsize=8192)
 def to_typst(latex: str) -> str:
-    """Translates what our own printer wrote, and makes sure that it still says the same."""
-    try:
-        return " ".join(map(_side, _SIDE.split(latex)))
-    except LatexError as error:
-        raise InputError(f"The formula `{latex}` cannot be set in a PDF: {error}. Correct its LaTeX.") from None
-
-
-@lru_cache(maxsize=8192)
-def _side(latex: str) -> str:
-    stencil, numbers = cut_numbers(latex)
-    return filled(_translated(stencil), map(_number, numbers))
-
-
-@lru_cache(maxsize=8192)
-def _number(latex: str) -> str:
-    stencil, numerals = cut(latex)
-    return filled(_translated(stencil), numerals)
-
-
-@lru_cache(maxsize=8192)
-def _translated(stencil: str) -> str:
-    source = as_written(latex := numbered(stencil))
-    if shape_of_typst(source) != shape_of_latex(latex):
-        raise VerificationError(
-            f"a formula of the form `{stencil.replace(SLOT, '□')}` was changed on its way to the PDF, "
-            "so nothing was written. This is a fault in workbook: please report it with your spec."
-        )
-    return as_pattern(source)
-
-
-@lru_cache(maxsize=1024)
-def as_written(latex: str) -> str:
-    """Translates LaTeX that is known to be valid. Its digits need not be whole numerals, as in `\\frac12`."""
-    return _walk(fromstring(converted(latex)))
+    return _walk(fromstring(to_mathml(latex)))
 
 
 def string(text: str) -> str:
@@ -104,7 +72,7 @@ def _body(node: Element) -> str:
     text = node.text or ""
     match node.tag:
         case "mi" | "mn" if numeral := _BOLD_NUMERAL.search(text):
-            # Typst would space bold digits as separate symbols, and a stencil's slots must stay plain digits.
+            # Typst would space bold digits as separate symbols.
             before, after = (_leaf("mi", part) for part in (text[: numeral.start()], text[numeral.end() :]))
             return f"{before} bold({unicodedata.normalize('NFKC', numeral[0])}) {after}".strip()
         case "mi":

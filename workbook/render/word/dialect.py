@@ -12,7 +12,7 @@ from workbook.render.figures.pictures import drawn
 from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import Aligned, Grid, Line, Maths, Picture, Row, Text
 from workbook.render.layout.widths import latex_width
-from workbook.render.word.equations import as_written, resized, to_omml
+from workbook.render.word.equations import resized, to_omml
 from workbook.render.word.package import packaged
 
 __all__ = ["Word", "packaged"]
@@ -50,7 +50,7 @@ class Word(Dialect):
         return to_omml(run.latex)
 
     def own_maths(self, latex: str, *, displayed: bool) -> str:
-        return _displayed(as_written(latex), "center") if displayed else as_written(latex)
+        return _displayed(to_omml(latex), "center") if displayed else to_omml(latex)
 
     def code(self, text: str) -> str:
         return "<w:r><w:br/></w:r>".join(self.text(Text(line, "code")) for line in text.split("\n"))

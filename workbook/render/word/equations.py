@@ -12,8 +12,6 @@ from xml.etree.ElementTree import Element, fromstring
 from workbook.errors import InputError
 from workbook.render.html.mathml import to_mathml
 from workbook.render.word.brackets import FENCES, SCRIPTS, paired
-from workbook.render.xml_shapes import shape_of_omml
-from workbook.render.xml_stencils import by_stencil
 
 _FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
 _ROWS = ("math", "mrow", "mtd", "mstyle", "mpadded", "none")
@@ -49,12 +47,9 @@ _SEAM = f"</m:t></m:r><m:r><w:rPr>{_FONT}</w:rPr><m:t>"
 _NEEDLESS_SEAM = re.compile(rf"{_SEAM}(?:(?<=[(),+−=≈×⋅]{_SEAM})(?=[(),+−=≈×⋅0-9])|(?<=[0-9]{_SEAM})(?=[()+−=≈×⋅]))")
 
 
-def as_written(latex: str) -> str:
-    """Converts any LaTeX. An instructor's digits need not be whole numerals, as in `\\frac 12`."""
+@lru_cache(maxsize=8192)
+def to_omml(latex: str) -> str:
     return f"<m:oMath>{_NEEDLESS_SEAM.sub('', _walk(fromstring(to_mathml(latex, large=True))))}</m:oMath>"
-
-
-to_omml = by_stencil(as_written, shape_of_omml, "Word file")
 
 
 def resized(omml: str, half_points: int) -> str:
@@ -106,7 +101,8 @@ def _token(tag: str, text: str, is_upright: bool, is_spaced: bool) -> str:
     if text == "\N{FUNCTION APPLICATION}":
         return _words("\N{THIN SPACE}" * is_spaced)
     text = text.strip("\u2062\u2063\u2064")
-    is_word = len(text) > 1 if tag == "mi" else tag == "mo" and text.isalpha()
+    # A bold digit comes as a name, and must be as upright as a longer numeral.
+    is_word = len(text) > 1 or text.isdigit() if tag == "mi" else tag == "mo" and text.isalpha()
     return _words(text) if is_word or is_upright or text in _AS_TEXT or not text else _run(text)
 
 

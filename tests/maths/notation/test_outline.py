@@ -2,21 +2,6 @@ import pytest
 
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.notation.outline import outline
-from workbook.maths.notation.stencil import SLOT, as_pattern, cut, filled, numbered
-
-
-@pytest.mark.parametrize(
-    ("latex", "numerals"),
-    [
-        (r"\frac{12}{0.5} - 3x^2", ["12", "0.5", "3"]),
-        (r"\sin^{-1} x_{12} + \frac12 + 1e5", []),
-        (f"x^{{{SLOT}0}} + 4", [f"{SLOT}0", "4"]),
-    ],
-)
-def test_a_stencil_gives_its_formula_back(latex, numerals):
-    stencil, found = cut(latex)
-    assert found == numerals
-    assert filled(as_pattern(numbered(stencil)), found) == latex
 
 
 @pytest.mark.parametrize(
