@@ -32,6 +32,8 @@ class _Commands(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         if is_whole_process := not (arguments or "args" in options):
             _leave_ascii_locale()
+            # matplotlib fails to load if a notebook has named a backend that is not installed here.
+            os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 # Files and pipes get UTF-8 everywhere. A terminal can show only its own encoding.

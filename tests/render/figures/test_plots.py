@@ -2,39 +2,40 @@ import math
 
 import numpy
 import pytest
-from matplotlib.font_manager import FontProperties
-from matplotlib.path import Path
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 from matplotlib.textpath import TextPath
-from rendercv_fonts import path_of
 
 from workbook.exercise.steps import Contours, Figure, Panel, Trace, phrase
 from workbook.maths.expr import Name
-from workbook.render.figures.plot_lettering import lettered
-from workbook.render.figures.plot_looks import looks_of
-from workbook.render.figures.plot_marks import INK, PAPER
-from workbook.render.figures.plot_paths import Box, line_through, within
-from workbook.render.figures.plot_scales import frame_of
-from workbook.render.figures.plot_traces import trace_marks
-from workbook.render.figures.plots import laid_out
+from workbook.render.figures.plots import laid_out, own_settings
 
 LONG = "The floor area of the house, in square metres, as it was measured at the time of the last sale"
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True)
+def settings():
+    with own_settings():
+        yield
 
 
 def panel_of(*points, style="dots", label=None, **keys):
     return Panel("x", "y", (Trace(points, style, label),), **keys)
 
 
-def numerals(ticks):
-    return " ".join(tick.numeral for tick in ticks)
+def drawing_of(*panels):
+    drawing = laid_out(Figure(panels, phrase("figures.fit")), "en")
+    FigureCanvasAgg(drawing).draw()
+    return drawing
 
 
-def traced(mark):
-    return Path(mark.path.places, list(mark.path.codes))
+def axes_of(panel):
+    return drawing_of(panel).axes[0]
 
 
-def marks_of(panel):
-    frame = frame_of(panel, 255, 150)
-    return frame, trace_marks(panel, looks_of(panel), frame)
+def numerals(axis):
+    return " ".join(label.get_text() for label in axis.get_ticklabels())
 
 
 @pytest.mark.parametrize(
@@ -48,97 +49,92 @@ def marks_of(panel):
     ],
 )
 def test_ticks_are_round_and_each_is_written_in_full(low, high, expected):
-    assert numerals(frame_of(panel_of((0, low), (1, high)), 255, 150).y_ticks) == expected
+    assert numerals(axes_of(panel_of((0, low), (1, high))).yaxis) == expected
 
 
 @pytest.mark.parametrize(
     ("low", "high", "expected"),
-    [(0.01, 100, "0.01 0.1 1 10 100"), (2, 120, "2 5 10 20 50 100"), (3.15, 3.3, "3.15 3.2 3.25 3.3")],
+    [
+        (1e-21, 1e11, "10⁻²⁰ 10⁻¹⁰ 10⁰ 10¹⁰"),
+        (0.01, 100, "0.01 0.1 1 10 100"),
+        (2, 120, "2 5 10 20 50 100"),
+        (3.15, 3.3, "3.15 3.2 3.25 3.3"),
+    ],
 )
 def test_a_logarithmic_axis_has_enough_ticks_to_give_a_scale(low, high, expected):
-    assert numerals(frame_of(panel_of((0, low), (1, high), logarithmic=True), 255, 150).y_ticks) == expected
+    assert numerals(axes_of(panel_of((0, low), (1, high), logarithmic=True)).yaxis) == expected
 
 
-@pytest.mark.parametrize("logarithmic", [False, True])
-def test_a_point_lies_at_the_ticks_that_name_it(logarithmic):
-    frame, marks = marks_of(panel_of((-2, 1), (1, 1000), (3, 1000), logarithmic=logarithmic))
-    x = next(tick.place for tick in frame.x_ticks if tick.numeral == "1")
-    y = next(tick.place for tick in frame.y_ticks if tick.numeral == "1000")
-    assert marks[-1].path.places[2] == pytest.approx((x, y), abs=0.1)
+def test_a_narrow_panel_has_enough_ticks_to_give_a_scale():
+    assert numerals(drawing_of(*[panel_of((-3, 0.5), (3, 100))] * 3).axes[0].xaxis) == "−2 0 2"
 
 
 def test_long_numerals_do_not_collide():
-    ticks = frame_of(panel_of((1e9, 0), (1e9 + 0.01, 1)), 255, 150).x_ticks
-    assert len(ticks) >= 2
-    assert ticks[1].place - ticks[0].place > lettered(ticks[1].numeral, 8).width
+    first, second, *_ = axes_of(panel_of((1e9, 0), (1e9 + 0.01, 1))).get_xticklabels()
+    assert first.get_window_extent().x1 < second.get_window_extent().x0
 
 
 def test_on_equal_axes_a_circles_contours_are_round():
     x, y = Name("x"), Name("y")
-    grid = Contours(x**2 + y**2, (x, y), (-3.4, 3.4), (-2, 2))
-    _, marks = marks_of(panel_of((1, 1), contours=grid, equal_axes=True))
-    radii = [numpy.hypot(*(ring - (127.5, 75)).T) for ring in traced(marks[0]).to_polygons(closed_only=False)]
-    assert len(radii) >= 8
-    assert all(numpy.ptp(ring) < 1 for ring in radii)
+    axes = axes_of(panel_of((1, 1), contours=Contours(x**2 + y**2, (x, y), (-2, 2), (-2, 2)), equal_axes=True))
+    rings = [axes.transData.transform(ring.vertices) for ring in axes.collections[0].get_paths()]
+    assert len(rings) == 8
+    assert all(numpy.ptp(numpy.hypot(*(ring - axes.transData.transform((0, 0))).T)) < 1 for ring in rings)
 
 
 def test_a_steps_number_keeps_off_the_lines():
     steps = tuple((x, x * x) for x in (1, -0.8, 0.64, -0.512))
     curve = Trace(tuple((k / 70, (k / 70) ** 2) for k in range(-80, 81)))
-    _, marks = marks_of(Panel("x", "y", (curve, Trace(steps, "path"))))
-    backings = next(traced(mark) for mark in marks if mark.pen == PAPER).to_polygons()
-    assert len(backings) == 4
-    assert not any(traced(line).intersects_path(Path(box), filled=False) for line in marks[:2] for box in backings)
+    axes = axes_of(Panel("x", "y", (curve, Trace(steps, "path"))))
+    assert {text.get_text(): tuple(text.xy) for text in axes.texts} == dict(zip("0123", steps, strict=True))
+    lines = [axes.transData.transform_path(line.get_path()) for line in axes.lines]
+    boxes = [text.get_window_extent().padded(-1) for text in axes.texts]
+    assert not any(line.intersects_bbox(box, filled=False) for line in lines for box in boxes)
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(
-    ("points", "pieces"),
-    [
-        ([(1, 1), (2, 2), (2, 2), (3, 1)], [[(1, 1), (2, 2), (2, 2), (3, 1)]]),
-        ([(0, 0), (4, 0), (4, 4)], [[(0, 0), (4, 0), (4, 4)]]),
-        ([(1, 2), (2, 6), (3, 2)], [[(1, 2), (1.5, 4)], [(2.5, 4), (3, 2)]]),
-        ([(-4, -1), (8, 5)], [[(0, 1), (4, 3)]]),
-        ([(0, 1), (1, 1), (2, math.nan), (3, 1), (4, 1)], [[(0, 1), (1, 1)], [(3, 1), (4, 1)]]),
-        ([(3, 6), (6, 3), (6, 9)], []),
-        ([(1, 1)], []),
-    ],
-)
-def test_a_line_is_cut_off_at_the_axes_and_broken_at_a_gap(points, pieces):
-    path = within(Box(0, 0, 4, 4), line_through(numpy.array(points, dtype=float)))
-    assert list(path.codes) == [Path.LINETO if index else Path.MOVETO for p in pieces for index in range(len(p))]
-    assert path.places.ravel().tolist() == pytest.approx([n for p in pieces for place in p for n in place], abs=0.01)
+@pytest.mark.parametrize("style", ["segments", "arrows"])
+def test_pairs_of_points_are_not_joined_to_each_other(style):
+    line = axes_of(panel_of((0, 0), (1, 1), (2, 0), (3, 1), style=style)).lines[0]
+    assert list(line.get_xdata()) == pytest.approx([0, 1, math.nan, 2, 3, math.nan], nan_ok=True)
 
 
-@pytest.mark.parametrize("text", ["AVATAR, 12.5", "floor area 面积"])
-def test_lettering_is_as_wide_as_matplotlibs(text):
-    font = FontProperties(fname=f"{path_of['Noto Sans']}/NotoSansSC-Regular.ttf")
-    ours, theirs = lettered(text, 9).path.places, TextPath((0, 0), text, 9, font).vertices
-    assert ours.max(axis=0) == pytest.approx(theirs.max(axis=0), abs=0.1)
+def test_a_line_that_runs_far_out_of_view_leaves_in_the_right_direction():
+    drawing = drawing_of(panel_of((0, 0), (1, 0), (2, 1e140), style="line", y_range=(-1, 1)))
+    pixels = numpy.asarray(drawing.canvas.buffer_rgba())[::-1, :, 0]
+    x, y = drawing.axes[0].transData.transform((1, 0.5)).astype(int)
+    assert pixels[y, x - 1 : x + 2].min() < 128
 
 
-@pytest.mark.parametrize("text", ["שטח גן", "שטח 12 גן"])
-def test_a_hebrew_phrase_runs_from_the_right(text):
+def test_traces_differ_in_colour_and_can_be_told_apart_in_grey():
+    traces = tuple(Trace(((0, 0), (1, 1)), style) for style in ["line"] * 4 + ["dots"] * 4)
+    lines = axes_of(Panel("x", "y", traces)).lines
+    assert len({line.get_color() for line in lines[:4]}) == 4
+    assert len({(line.get_linestyle(), line.get_marker()) for line in lines}) == 8
+    assert all(numpy.dot(to_rgb(line.get_color()), (0.3, 0.59, 0.11)) < 0.5 for line in lines)
+
+
+@pytest.mark.parametrize("label", ["_id", "$a$ and $b$", r"\$ \frac{", "面积 x₅ ∇"])
+def test_a_label_is_shown_as_it_was_typed(label):
+    (text,) = drawing_of(panel_of((0, 0), label=label)).legends[0].texts
+    assert (text.get_text(), text.get_parse_math(), text.get_usetex()) == (label, False, False)
+
+
+def test_a_hebrew_phrase_runs_from_the_right():
     # Its last letter is the only one that reaches below the line.
-    places = lettered(text, 9).path.places
+    places = TextPath((0, 0), "שטח 12 גן", 9).vertices
     assert places[places[:, 1].argmin(), 0] < 3
-
-
-def test_an_accent_sits_over_its_letter():
-    accented, bare = (lettered(text, 9).path.places for text in ("x\N{COMBINING MACRON}", "x"))
-    assert accented[:, 1].max() > bare[:, 1].max() + 1
-    assert accented[:, 0].max() < bare[:, 0].max() + 1
 
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_long_words_and_numerals_stay_within_the_figure(count):
     traces = tuple(Trace(((-1e-7, 123456789.01), (3e-7, 123456789.05)), label=label) for label in (LONG, "short"))
-    drawing = laid_out(Figure((Panel(LONG, LONG, traces, LONG),) * count, phrase("figures.fit")), "en")
-    assert all(drawing.edges.holds(mark.path.places).all() for mark in drawing.marks)
+    drawing = drawing_of(*[Panel(LONG, LONG, traces, LONG)] * count)
+    texts = list(drawing.legends[0].texts)
+    for axes in drawing.axes:
+        texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.get_xticklabels(), *axes.get_yticklabels()]
+    assert all(drawing.bbox.count_contains(text.get_window_extent().corners()) == 4 for text in texts)
 
 
 def test_panels_with_the_same_labels_share_one_legend():
     panel = panel_of((0, 0), (1, 1), label="rows")
-    drawing = laid_out(Figure((panel, panel), phrase("figures.fit")), "en")
-    legend = [mark for mark in drawing.marks if mark.pen != INK and mark.path.places[:, 1].max() < -20]
-    assert len(legend) == 1
+    assert [text.get_text() for text in drawing_of(panel, panel).legends[0].texts] == ["rows"]

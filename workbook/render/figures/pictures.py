@@ -24,21 +24,10 @@ def pictured(figure: Figure, book: Phrasebook) -> Picture:
 def drawn(picture: Picture, form: PictureForm) -> bytes:
     files = _files_of(picture.identity, picture.language)
     if form not in files:
+        from workbook.render.figures.plots import draw
+
         files[form] = draw(picture.figure, picture.language, form)
     return files[form]
-
-
-def draw(figure: Figure, language: str, form: PictureForm) -> bytes:
-    from workbook.render.figures.plots import laid_out
-
-    drawing = laid_out(figure, language)
-    if form == "svg":
-        from workbook.render.figures.plot_svg import as_svg
-
-        return as_svg(drawing)
-    from workbook.render.figures.plot_files import as_pdf, as_png
-
-    return as_png(drawing) if form == "png" else as_pdf(drawing)
 
 
 @lru_cache(maxsize=256)

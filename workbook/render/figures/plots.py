@@ -1,139 +1,152 @@
-"""Lays a figure out: its panels side by side, each with its axes and labels, over one legend."""
+"""Draws a figure with matplotlib: its panels side by side, over one legend.
+
+Lengths are in points. The margins are worked out here, because matplotlib's layout engines draw everything twice.
+"""
 
 import math
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from threading import Lock
+from typing import Any
+
+import matplotlib.figure
+import numpy
+from matplotlib.axes import Axes
+from matplotlib.font_manager import fontManager
+from matplotlib.lines import Line2D
 
 from workbook.exercise.steps import Figure, Inline, Panel
-from workbook.render.figures.plot_lettering import DIGIT_HEIGHT, NUMERALS, WORDS, Lettering, fitted, lettered
-from workbook.render.figures.plot_looks import Look, looks_of
-from workbook.render.figures.plot_marks import INK, Drawing, Mark, Pen
-from workbook.render.figures.plot_paths import Box, Path, joined, moved, segments
-from workbook.render.figures.plot_scales import Frame, frame_of
-from workbook.render.figures.plot_traces import trace_marks
+from workbook.render.figures.labels import FONTS, NUMERALS, WORDS, fitted, shortened, width_of
+from workbook.render.figures.scales import Scale, scales
+from workbook.render.figures.traces import draw_traces
 from workbook.render.phrasebook import phrasebook
 from workbook.render.text.plain_line import plain_line
 
-# Points. The axes of every panel stand on y = 0.
 _HEIGHT, _LONE_WIDTH, _FULL_WIDTH = 150, 255, 446
-_TICK, _TO_NUMERAL, _TO_LABEL, _EDGE, _BESIDE_AXES, _ABOVE_AXES = 3.5, 6.0, 9.0, 3.0, 10.0, 7.0
-_NUMERALS_BASELINE, _LABEL_BASELINE, _LINE = -13.0, -26.0, 13.0
-_SAMPLE, _TO_WORDS, _BETWEEN_ENTRIES = 18.0, 5.0, 13.0
-_AXES = Pen(0, 0.8)
-
-_Entry = tuple[Look, Lettering]
-
-
-def laid_out(figure: Figure, language: str) -> Drawing:
-    y_labels = [_worded(panel.y_label, language) for panel in figure.panels]
-    frames = _frames(figure.panels, y_labels)
-    marks: list[Mark] = []
-    labels: dict[tuple[Look, str], None] = {}
-    right = 0.0
-    for panel, frame, y_label in zip(figure.panels, frames, y_labels, strict=True):
-        looks, left = looks_of(panel), right + _left_margin(frame, y_label)
-        texts = joined([*_numerals(frame), *_labels(panel, frame, y_label, language)])
-        for mark in (*trace_marks(panel, looks, frame), _axes(frame), Mark(texts, INK)):
-            marks.append(Mark(moved(mark.path, left, 0), mark.pen))
-        for trace, look in zip(panel.traces, looks, strict=True):
-            if trace.label is not None:
-                labels[look, _worded(trace.label, language)] = None
-        right = left + frame.x.length + _right_margin(frame)
-    # The legend goes under the axes, where it covers nothing.
-    start = _left_margin(frames[0], y_labels[0])
-    room = right - 2 * _EDGE
-    rows = _rows([(look, fitted(label, room - _SAMPLE - _TO_WORDS)) for look, label in labels], room)
-    baseline = _LABEL_BASELINE - 3 * bool(rows)
-    width = max(map(_row_width, rows), default=0)
-    for row in rows:
-        baseline -= _LINE
-        marks += _legend_row(row, min((start + right - _BESIDE_AXES - width) / 2, right - _EDGE - width), baseline)
-    top = _HEIGHT + _ABOVE_AXES + _LINE * any(panel.title is not None for panel in figure.panels)
-    return Drawing(tuple(marks), Box(0, math.floor(baseline - WORDS / 2), math.ceil(right), top))
-
-
-def _worded(label: Inline, language: str) -> str:
-    return plain_line(phrasebook(language).line(label))
+_EDGE, _GAP, _BELOW_AXES, _LINE = 3, 8, 31, 16
+# What an entry of the legend takes beside its words.
+_LEGEND_KEY = 3.6 * WORDS
+_SETTINGS: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"} | {
+    "font.family": [font.name for font in FONTS],
+    "font.size": WORDS,
+    "text.parse_math": False,
+    "text.hinting": "no_hinting",
+    "xtick.labelsize": NUMERALS,
+    "xtick.major.pad": 1,
+    "ytick.labelsize": NUMERALS,
+    "ytick.alignment": "center",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "0.88",
+    "grid.linewidth": 0.5,
+    "lines.linewidth": 1.3,
+    "lines.markeredgewidth": 0.7,
+    "legend.borderaxespad": 0,
+    "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
+    "savefig.dpi": 200,
+    # With no salt, the ids in an SVG are random.
+    "svg.hashsalt": "workbook",
+}
+# Each form's backend, and the metadata to leave out, which would differ from one build to the next.
+_FORMS = {
+    "svg": ("svg", ["Creator", "Date", "Format", "Type"]),
+    "pdf": ("pdf", ["Creator", "CreationDate", "Producer"]),
+    "png": ("agg", ["Software"]),
+}
+_LOCK = Lock()
 
 
-def _frames(panels: Sequence[Panel], y_labels: Sequence[str]) -> list[Frame]:
-    """Several panels share out what their margins leave of a page's width."""
-    frames = [frame_of(panel, _LONE_WIDTH, _HEIGHT) for panel in panels]
-    if len(panels) == 1:
-        return frames
-    margins = sum(map(_left_margin, frames, y_labels)) + _BESIDE_AXES * len(panels)
-    width = max((_FULL_WIDTH - margins) / len(panels), _HEIGHT / 2)
-    return [frame_of(panel, width, _HEIGHT) for panel in panels]
+def draw(figure: Figure, language: str, form: str) -> bytes:
+    backend, omitted = _FORMS[form]
+    with own_settings(), BytesIO() as file:
+        laid_out(figure, language).savefig(file, format=form, backend=backend, metadata=dict.fromkeys(omitted))
+        return file.getvalue()
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """matplotlib keeps its settings and fonts for the whole process, so the caller's are put back afterwards."""
+    with _LOCK, matplotlib.rc_context(_SETTINGS):
+        installed, fontManager.ttflist = fontManager.ttflist, FONTS + fontManager.ttflist
+        try:
+            yield
+        finally:
+            fontManager.ttflist = installed
+
+
+def laid_out(figure: Figure, language: str) -> matplotlib.figure.Figure:
+    def worded(label: Inline | None) -> str:
+        return "" if label is None else unicodedata.normalize("NFC", plain_line(phrasebook(language).line(label)))
+
+    def framed(panel: Panel, width: float) -> tuple[Scale, Scale, float, float]:
+        x, y = scales(panel, width, _HEIGHT)
+        return x, y, *_margins(x, y, worded(panel.y_label))
+
+    panels, width = figure.panels, float(_LONE_WIDTH)
+    frames = [framed(panel, width) for panel in panels]
+    if len(panels) > 1:
+        width = max((_FULL_WIDTH - sum(left + right for *_, left, right in frames)) / len(panels), _HEIGHT / 2)
+        frames = [framed(panel, width) for panel in panels]
+    full_width = math.ceil(sum(left + width + right for *_, left, right in frames))
+
+    room = full_width - 2 * _EDGE
+    labels = list(dict.fromkeys(filter(None, (worded(trace.label) for panel in panels for trace in panel.traces))))
+    names = [shortened(label, WORDS, room - _LEGEND_KEY) for label in labels]
+    rows = _legend_rows(names, room)
+    bottom = _BELOW_AXES + _LINE * rows
+    full_height = bottom + _HEIGHT + _GAP + _LINE * any(panel.title is not None for panel in panels)
+
+    drawing = matplotlib.figure.Figure((full_width / 72, full_height / 72), dpi=72)
+    start = 0.0
+    lines: dict[str, Line2D] = {}
+    for panel, (x, y, left, right) in zip(panels, frames, strict=True):
+        place = (start + left) / full_width, bottom / full_height, width / full_width, _HEIGHT / full_height
+        axes = drawing.add_axes(place, yscale="log" if panel.logarithmic else None, xlim=x.ends, ylim=y.ends)
+        for axis, scale in ((axes.xaxis, x), (axes.yaxis, y)):
+            axis.set_ticks(list(scale.ticks), list(scale.ticks.values()))
+        axes.minorticks_off()
+        _label(axes, worded(panel.x_label), worded(panel.y_label), worded(panel.title), left)
+        lines |= {worded(trace.label): line for trace, line in zip(panel.traces, draw_traces(axes, panel), strict=True)}
+        start += left + width + right
+    if rows:
+        # Under the axes, it covers nothing.
+        columns = math.ceil(len(names) / rows)
+        drawing.legend([lines[label] for label in labels], names, loc="lower center", ncols=columns)
+    return drawing
+
+
+def _margins(x: Scale, y: Scale, y_label: str) -> tuple[float, float]:
+    """Returns the room to the left and to the right of the axes."""
+    label = width_of(y_label, WORDS) if _stands_upright(y_label) else WORDS
+    overhang = x.widest / 2 + _EDGE
+    return max(_EDGE + label + y.widest + 2 * _GAP, overhang), max(_GAP, overhang)
 
 
 def _stands_upright(y_label: str) -> bool:
     """A lone symbol is hard to read on its side."""
-    return lettered(y_label, WORDS).width <= 2 * WORDS
+    return width_of(y_label, WORDS) <= 2 * WORDS
 
 
-def _left_margin(frame: Frame, y_label: str) -> float:
-    numerals = max((lettered(tick.numeral, NUMERALS).width for tick in frame.y_ticks), default=0)
-    label = lettered(y_label, WORDS).width if _stands_upright(y_label) else WORDS
-    first = (lettered(tick.numeral, NUMERALS).width / 2 - tick.place for tick in frame.x_ticks[:1])
-    return _EDGE + max([label + _TO_LABEL + numerals + _TO_NUMERAL, *first])
+def _label(axes: Axes, x_label: str, y_label: str, title: str, margin: float) -> None:
+    """Each place is given, or matplotlib would measure every tick again to find one."""
+    width = axes.bbox.width
+    axes.set_xlabel(*fitted(x_label, width + 2 * _GAP), va="baseline")
+    axes.xaxis.set_label_coords(0.5, (5 - _BELOW_AXES) / _HEIGHT)
+    turned = {"rotation": 0, "ha": "left", "va": "center"} if _stands_upright(y_label) else {"va": "top"}
+    axes.set_ylabel(*fitted(y_label, _HEIGHT + _GAP), **turned)
+    axes.yaxis.set_label_coords((_EDGE - margin) / width, 0.5)
+    axes.set_title(*fitted(title, width + 2 * _GAP), y=1)
 
 
-def _right_margin(frame: Frame) -> float:
-    ends = (tick.place + lettered(tick.numeral, NUMERALS).width / 2 for tick in frame.x_ticks[-1:])
-    return max([_BESIDE_AXES, *(end + _EDGE - frame.x.length for end in ends)])
-
-
-def _axes(frame: Frame) -> Mark:
-    overlap = -_AXES.width / 2
-    ends = [(overlap, 0, frame.x.length, 0), (0, overlap, 0, frame.y.length)]
-    ends += [(tick.place, 0, tick.place, -_TICK) for tick in frame.x_ticks]
-    ends += [(0, tick.place, -_TICK, tick.place) for tick in frame.y_ticks]
-    return Mark(segments(ends), _AXES)
-
-
-def _numerals(frame: Frame) -> list[Path]:
-    numerals = [lettered(tick.numeral, NUMERALS).centred(tick.place, _NUMERALS_BASELINE) for tick in frame.x_ticks]
-    for tick in frame.y_ticks:
-        numeral = lettered(tick.numeral, NUMERALS)
-        numerals.append(moved(numeral.path, -_TO_NUMERAL - numeral.width, tick.place - NUMERALS * DIGIT_HEIGHT / 2))
-    return numerals
-
-
-def _labels(panel: Panel, frame: Frame, y_label: str, language: str) -> list[Path]:
-    middle, room, edge = frame.x.length / 2, frame.x.length + 2 * _BESIDE_AXES, _EDGE - _left_margin(frame, y_label)
-    labels = [fitted(_worded(panel.x_label, language), room).centred(middle, _LABEL_BASELINE)]
-    if _stands_upright(y_label):
-        labels.append(moved(lettered(y_label, WORDS).path, edge, _HEIGHT / 2 - WORDS / 4))
-    else:
-        labels.append(fitted(y_label, _HEIGHT + _ABOVE_AXES).upwards(edge + WORDS * 0.9, _HEIGHT / 2))
-    if panel.title is not None:
-        labels.append(fitted(_worded(panel.title, language), room).centred(middle, _HEIGHT + _ABOVE_AXES))
-    return labels
-
-
-def _rows(entries: Sequence[_Entry], room: float) -> list[Sequence[_Entry]]:
-    """Breaks the legend into the fewest rows that fit, with as many entries in each."""
-    rows: list[Sequence[_Entry]] = []
-    for count in range(1, len(entries) + 1):
-        each = math.ceil(len(entries) / count)
-        rows = [entries[start : start + each] for start in range(0, len(entries), each)]
-        if all(_row_width(row) <= room for row in rows):
-            break
-    return rows
-
-
-def _row_width(row: Sequence[_Entry]) -> float:
-    return sum(_sample_width(look) + _TO_WORDS + words.width for look, words in row) + _BETWEEN_ENTRIES * (len(row) - 1)
-
-
-def _sample_width(look: Look) -> float:
-    return _SAMPLE if look.line else _SAMPLE / 3
-
-
-def _legend_row(row: Sequence[_Entry], left: float, baseline: float) -> list[Mark]:
-    marks, texts = [], []
-    for look, words in row:
-        right = left + _sample_width(look)
-        marks += look.sample(left, right, baseline + WORDS / 3)
-        texts.append(moved(words.path, right + _TO_WORDS, baseline))
-        left = right + _TO_WORDS + words.width + _BETWEEN_ENTRIES
-    return [*marks, Mark(joined(texts), INK)]
+def _legend_rows(names: list[str], room: float) -> int:
+    """Returns the fewest rows in which the legend fits. matplotlib fills one column after another."""
+    widths = [width_of(name, WORDS) + _LEGEND_KEY for name in names]
+    for rows in range(1, len(names)):
+        if sum(column.max() for column in numpy.array_split(widths, math.ceil(len(names) / rows))) <= room:
+            return rows
+    return len(names)
