@@ -48,3 +48,10 @@ def test_names_start_afresh_in_an_example_and_carry_into_a_solution():
     text = "```{example}\nLet $a = 3$ and $b = 4$.\n```\n\n```{%s}\nSo $ab = 20$.\n```\n"
     assert not proofread(text % "example", ".rmd").findings
     assert proofread(text % "solution", ".rmd").findings
+
+
+@pytest.mark.parametrize("opener", ["!!! note", '???+ example "Dice"', '=== "Dice"'])
+def test_an_indented_admonition_is_prose_and_its_code_is_code(opener):
+    text = f"{opener}\n\n    {SLIP}\n\n    ```\n    $1 + 1 = 3$\n    ```\n\nText.\n\n    $1 + 1 = 4$\n"
+    [finding] = proofread(text, ".md").findings
+    assert (finding.line, finding.column) == (3, 33)

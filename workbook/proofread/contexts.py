@@ -170,7 +170,12 @@ def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
         and not any(isinstance(node, Call) for node in nodes)
     ):
         return True
-    return PI in nodes and claim.setting.example_says("other-pi")
+    if PI not in nodes or not claim.setting.example_says("other-pi"):
+        return False
+    # Beside a profit or a prior, the π of 2π × 3 is still a circle's, unless the example also uses it as a name.
+    factors = (node.factors for node in nodes if isinstance(node, Product))
+    is_called = any(a == PI and isinstance(b, Group) for some in factors for a, b in pairwise(some))
+    return is_called or PI in (claim.left, claim.right) or claim.setting.example_says("lone-pi")
 
 
 def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import prod
 
-from workbook.maths.expr import Expr, Matrix, Name, Neg, Number, Power, Product, Quotient, Sum, Tuple
+from workbook.maths.expr import Expr, Group, Matrix, Name, Neg, Number, Power, Product, Quotient, Sum, Tuple
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.comparison import paired
 from workbook.maths.judge.evaluator import evaluate
@@ -32,6 +32,7 @@ def is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
     digits = [node.digits for node in nodes if isinstance(node, Number)]
     return (
         says("other-arithmetic")
+        or (any(isinstance(node, Name | Group) for node in nodes) and says("abstract-algebra"))
         or (any(isinstance(node, Name) for node in nodes) and bool(_moduli(claim)))
         or (says("boolean") and set(digits) <= {"0", "1"})
         or (says("floating-point") and _may_be_float_error(claim, nodes))

@@ -17,6 +17,8 @@ _COLON_MATHS = lazy(r"^:{3,}+ ?\{math\}[^\n]*\n(?:(?!:::)[^\n]*\n){0,200}:{3,}",
 _OPENER = lazy(r"`(?<![`\\]`)`{0,2}(?!`)|<!--|<(pre|code|script|style)\b")
 _COMPUTED = lazy(r"`(?:r |\{\w+\})|(?<=\})`")
 _OPERATORS = frozenset("+-*/×=^")
+# In MkDocs an indented block under one of these is prose.
+_ADMONITION = lazy(r"(?m)^(?:!!!|\?\?\?\+?|===) +[\w\"][^\n]*\n((?:[ \t]*\n|(?: {4}|\t)[^\n]*(?:\n|\Z))+)")
 _OPTION = lazy(r"\s*:[\w-]+:")
 # A MyST directive, a knitr engine with its options, or a raw block.
 _DIRECTIVE = lazy(r"\{\s*(?:prf:)?(=?[A-Za-z]\w*)[^\n]*?\}(?=\s|$)")
@@ -80,7 +82,7 @@ def _without_blocks(text: str, indented: bool, depth: int) -> str:
     if not _MAY_HAVE_CODE.search(f"\n\n{text}"):
         return text
     lines = text.split("\n")
-    for token in _blocks().parse(text):
+    for token in _blocks().parse(_ADMONITION.sub(_unindented, text)):
         if token.map and (token.type == "fence" or (indented and token.type == "code_block")):
             block, info = lines[slice(*token.map)], token.info.strip()
             if len(block) > 2 and info in ("math", "{math}"):
@@ -94,6 +96,10 @@ def _without_blocks(text: str, indented: bool, depth: int) -> str:
                 block = [blanked(line) for line in block]
             lines[slice(*token.map)] = block
     return "\n".join(lines)
+
+
+def _unindented(admonition: re.Match[str]) -> str:
+    return "\n" + re.sub(r"(?m)^(?: {4}|\t)", "", admonition[1])
 
 
 def _holds_prose(name: str, content: str) -> bool:
