@@ -72,3 +72,8 @@ def test_a_file_is_read_whole_up_to_its_limit(limit):
 def test_a_folder_is_named_as_one(tmp_path):
     with pytest.raises(InputError, match="this is a folder"):
         read_text(tmp_path, 10)
+
+
+def test_a_turkish_roster_keeps_its_letters():
+    text = "name\nAyşe Yılmaz\nÇağla Şahin\nİbrahim Doğan"
+    assert decoded(text.encode("cp1254")) == text

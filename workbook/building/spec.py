@@ -89,7 +89,7 @@ class Spec(Frozen):
 
 def load_spec(path: Path, overrides: Mapping[str, object]) -> Spec:
     try:
-        text = read_text(path, limits.SPEC_BYTES)
+        text = path.read_text("utf-8") if path == BUNDLED_SPEC else read_text(path, limits.SPEC_BYTES)
     except InputError as error:
         raise error.within(str(path)) from None
     return read_spec(Source(path, text, overrides))

@@ -20,7 +20,7 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import as_given, left_out
 from workbook.exercise.settings import Settings
-from workbook.files.decoding import read_text
+from workbook.files.decoding import read_bytes
 from workbook.maths.notation.formula import with_plain_powers
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def read_document(path: Path) -> dict[str, Any]:
     """Returns the file's JSON, once it is known to have the shape of a build's."""
     refuse_half_replaced(path.parent)
     try:
-        document = _parsed(read_text(path, limits.ANSWERS_BYTES))
+        document = _parsed(read_bytes(path, limits.ANSWERS_BYTES))
         if (version := _field(document, "format", int)) > FORMAT:
             raise InputError(f"this has format {version}, from a newer workbook. Upgrade workbook to read it.")
         _field(document, "title", str)
@@ -86,12 +86,14 @@ def seat_of(record: Mapping[str, Any]) -> Seat:
     return Seat(code, *(_field(record, name, str, "") or None for name in ("student", "student_id", "email")))
 
 
-def _parsed(text: str) -> Any:
+def _parsed(data: bytes) -> Any:
     try:
-        document = json.loads(text)
+        document = json.loads(text := data.decode(json.detect_encoding(data)))
         _require("\\u" not in text or not _SURROGATE.search(json.dumps(document, ensure_ascii=False)), "\\u")
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: the JSON is damaged or cut short. {_CURE}") from None
+    except UnicodeError:
+        raise InputError(f"the file is no longer in UTF-8. {_CURE}") from None
     except (ValueError, RecursionError):
         raise InputError(f"a value is too long or too deeply nested. {_CURE}") from None
     return document

@@ -7,13 +7,24 @@ from typing import BinaryIO
 from workbook.errors import InputError
 
 _FIRST_BYTES = 50_000
+# DOS and mainframe code pages would win on a page whose only evidence is a × or a ². Without ISO 8859-9, most Turkish
+# passes for Windows-1252.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "cp949", "euc_jis_2004", "cp874", "koi8-r", "koi8-u", "iso8859-9"),
+    *(f"cp{page}" for page in range(1250, 1259)),
+)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
     """Returns a file's text, with every line ending as a newline. The caller puts the file's name on an error."""
+    return _decoded(read_bytes(path, most_bytes), most_bytes)
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            return read_stream(file, most_bytes)
+            return _at_most(file, most_bytes)
     except OSError as error:
         if os.path.isdir(path):  # noqa: PTH112 - `Path.is_dir` raises on a name that is too long
             raise InputError("this is a folder. Name a file in it.") from None
@@ -21,17 +32,25 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def read_stream(file: BinaryIO, most_bytes: int) -> str:
-    import chardet
+    return _decoded(_at_most(file, most_bytes), most_bytes)
 
+
+def _at_most(file: BinaryIO, most_bytes: int) -> bytes:
     # Asking for the limit at once would set that much memory aside for the smallest file.
     data = file.read(_FIRST_BYTES)
     if len(data) == _FIRST_BYTES <= most_bytes:
         data += file.read(most_bytes + 1 - _FIRST_BYTES)
     if len(data) > most_bytes:
         raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
-    # DOS and mainframe code pages would win on a page whose only evidence is a × or a ².
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, max_bytes=most_bytes, prefer_superset=True)["encoding"]
+    return data
+
+
+def _decoded(data: bytes, most_bytes: int) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=most_bytes, prefer_superset=True)[
+        "encoding"
+    ]
     unreadable = InputError("the file is not plain text. Save it as text, in UTF-8.")
     if encoding is None:
         raise unreadable

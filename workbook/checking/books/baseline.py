@@ -11,7 +11,7 @@ from workbook import limits
 from workbook.checking.books.settings import absolute, relative
 from workbook.checking.report import CheckedFile
 from workbook.errors import InputError
-from workbook.files.decoding import read_text
+from workbook.files.decoding import read_bytes
 from workbook.frozen import replace
 
 _CURE = "Write it with `workbook check PATH --update-baseline`."
@@ -72,7 +72,7 @@ def _read(path: Path) -> Counter[_Known]:
     if not os.path.lexists(path):
         raise InputError(f"{path}: there is no such baseline. {_CURE}")
     try:
-        slips = json.loads(read_text(path, limits.DOCUMENT_BYTES))["slips"]
+        slips = json.loads(read_bytes(path, limits.DOCUMENT_BYTES))["slips"]
         return Counter(_Known(*(str(slip[name]) for name in _Known._fields)) for slip in slips)
     except InputError as error:
         raise error.within(str(path)) from None
