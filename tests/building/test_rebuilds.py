@@ -365,3 +365,11 @@ def test_an_option_that_is_right_only_among_new_ones_corrects_nothing():
     papers = build(spec.format(9, 7))
     build(spec.format(7, 3))
     assert shares(typed(papers), edition=1) == [1, 1, 1]
+
+
+def test_a_row_that_is_marked_under_a_former_name_is_not_said_to_be_unmarked():
+    papers = build()
+    build(roster="name,id\nSimon,003\n")
+    graded = workbook.grade("out", typed(papers[2:], "student"))
+    assert [one.score for one in graded.students] == [3]
+    assert not any("not marked" in note for note in graded.notes)

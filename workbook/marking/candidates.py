@@ -24,16 +24,19 @@ class Candidates(Frozen):
     notes: Mapping[int, Sequence[str]]
 
     def notes_on(self, marked: Collection[Script]) -> list[str]:
-        """Returns the notes of the editions in use, but none on a row that another of them has marked."""
+        """Returns the notes of the editions in use, but none on a row that was marked through another."""
         editions = {script.row.number: script.edition.number for script in marked}
-        used = set(editions.values()) or {next(iter(self.notes))}
-        notes = (
-            note
-            for edition in sorted(used)
-            for note in self.notes.get(edition, ())
-            if not (row := re.search(r": row (\d+) ", note)) or editions.get(int(row[1]), edition) == edition
-        )
-        return list(dict.fromkeys(notes))
+
+        def applies(note: str, edition: int) -> bool:
+            row = re.search(r": row (\d+) ", note)
+            return (
+                not row
+                or int(row[1]) not in editions
+                or (editions[int(row[1])] == edition and "not marked" not in note)
+            )
+
+        used = sorted(set(editions.values()) or {next(iter(self.notes))})
+        return list(dict.fromkeys(note for one in used for note in self.notes.get(one, ()) if applies(note, one)))
 
 
 def find_candidates(editions: Sequence[Edition], last: Edition, responses: Path) -> Candidates:

@@ -17,7 +17,7 @@ from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.formula import read_formula
 
 _MIXED_NUMBER = re.compile(r"(?<![\d.])(\d{1,40}) ?([¼-¾⅐-⅞])")
-_MIXED_FRACTION = re.compile(r"(?<![\w.^/])(\d{1,9}) ?\\[dt]?frac ?\{(\d{1,9})\}\{(\d{1,9})\}")
+_MIXED_FRACTION = re.compile(r"(?<![\w.^/])(\d{1,9}) ?\\[dt]?frac ?(\{\d{1,9}\}|\d) ?(\{\d{1,9}\}|\d)")
 _MIXED_IN_TEXT = re.compile(r"(?<![\w.^/])(\d{1,9})(?: |-| and )(\d{1,9})/(\d{1,9})(?![\d.])")
 _PERCENT = re.compile(r"(?<![\w.,^/])(\d{1,40}(?:[.,]\d{1,40})?|\.\d{1,40}) ?(?:\\?%|per ?cent\b)", re.IGNORECASE)
 _TIMES_TEN = re.compile(r"(?<=\d) ?[xX·] ?(?=10 ?(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))")
@@ -71,6 +71,8 @@ def other_meanings(text: str) -> list[str]:
         _with_likely_brackets(text),
         # An accountant's negative number.
         re.sub(r"^\(([\d.,]+)\)$", r"-\1", text),
+        # Swiss thousands.
+        re.sub(r"(?<=\d)['’](?=\d{3})", "", text),
         # The key may be a percentage itself.
         _PERCENT.sub(r"\1", text),
         _MIXED_IN_TEXT.sub(_mixed, _MIXED_FRACTION.sub(_mixed, text)),
@@ -115,7 +117,7 @@ def _hundredths(percentage: re.Match[str]) -> str:
 
 
 def _mixed(found: re.Match[str]) -> str:
-    whole, top, bottom = map(int, found.groups())
+    whole, top, bottom = (int(digits.strip("{}")) for digits in found.groups())
     return f"({whole + Fraction(top, bottom)})" if 0 < top < bottom else found[0]
 
 

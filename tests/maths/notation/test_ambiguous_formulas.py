@@ -6,7 +6,9 @@ import workbook
 
 
 @pytest.mark.parametrize("kind", ["derivative", "gradient", "descent", "first-principles"])
-@pytest.mark.parametrize("f", ["x^T A x", r"x^\top x", "(A x - b)^T (A x - b)", "xᵀx"])
+@pytest.mark.parametrize(
+    "f", ["x^T A x", r"x^\top x", "(A x - b)^T (A x - b)", "xᵀx", "(y - X w)^t (y - X w)", "x^H A x"]
+)
 def test_a_transpose_is_refused(kind, f):
     with pytest.raises(workbook.InputError, match="transpose"):
         workbook.solve(kind, f=f)

@@ -82,11 +82,22 @@ def refuse_transposes(f: Expr, variables: Sequence[Name]) -> None:
     """In a function of numbers, T as an exponent is a power only where it cannot be the transpose."""
     powers = [node for node in f.walk() if isinstance(node, Power) and node.exponent in (TRANSPOSE, -TRANSPOSE)]
     is_a_number = list(variables) == [TRANSPOSE] or sum(node == TRANSPOSE for node in f.walk()) > len(powers)
-    if not is_a_number and any(all(map(variables_of, terms_of(power.base))) for power in powers):
+    is_transposed = not is_a_number and any(all(map(variables_of, terms_of(power.base))) for power in powers)
+    if is_transposed or any(map(_is_quadratic_form, f.walk())):
         raise InputError(
             "`f` has a transpose, and only functions of numbers are worked here. Write it out in its entries, "
             "such as x_1 and x_2. If T is a power, give it another letter."
         )
+
+
+def _is_quadratic_form(node: Expr) -> bool:
+    """Some write the transpose with t or H. As a power, that would hardly be followed by its own base."""
+    factors = node.factors if isinstance(node, Product) else ()
+    return any(
+        isinstance(one, Power) and one.exponent in (Name("t"), Name("H")) and one.base in factors[place + 1 :]
+        for place, one in enumerate(factors)
+        if one.children and variables_of(one.children[0])
+    )
 
 
 def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
