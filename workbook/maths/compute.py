@@ -16,7 +16,7 @@ from workbook.maths.expr import INFINITY, PI, TRANSPOSE, E, Expr, Name, Number, 
 from workbook.maths.failures import Misfit, Undecidable, Undefined
 from workbook.maths.scope import Function, Meaning, Near, Shaped, Whole
 from workbook.maths.symbolic.simplify import limit, slope
-from workbook.maths.values import Array, Value, matrix, reals
+from workbook.maths.values import Array, Value, is_exact, matrix, reals
 
 Values: TypeAlias = Mapping[Name, Meaning]
 Compiled: TypeAlias = Callable[[Values], Value]
@@ -245,12 +245,14 @@ def require_slope(tree: Expr, x: Name, order: int, values: Values) -> None:
                 raise Undecidable(f"{function} cannot be differentiated")
             case expr.Call("arcsin" | "arccos" | "arcsec" | "arccsc" | "arcosh", (inner,)):
                 compute(1 / (inner**2 - 1), values)
+            case expr.Call("root", (_, degree)) if degree.depends_on(x):
+                raise Undefined(arithmetic.NOT_WHOLE)
             case expr.Call("sqrt" | "root", (inner, *_)):
                 compute(1 / inner, values)
             case expr.Power(base, exponent) if exponent.depends_on(x):
                 compute(expr.call("ln", base), values)
             case expr.Power(base, exponent) if not compute(base, values):
-                if (count := ops.number(compute(exponent, values))) % 1:
+                if not is_exact(count := ops.number(compute(exponent, values))) or count % 1:
                     arithmetic.power(0, count - order)
 
 

@@ -120,7 +120,7 @@ def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
-# A method and the judge make the same numbers, and so do the judge's trials from one formula to the next.
+# Trials make the same numbers from one formula to the next.
 @lru_cache(maxsize=1 << 12)
 def _ratio(top: int, bottom: int) -> int | Fraction:
     number = top if bottom == 1 else Fraction(top, bottom)
