@@ -373,3 +373,12 @@ def test_a_row_that_is_marked_under_a_former_name_is_not_said_to_be_unmarked():
     graded = workbook.grade("out", typed(papers[2:], "student"))
     assert [one.score for one in graded.students] == [3]
     assert not any("not marked" in note for note in graded.notes)
+
+
+def test_the_next_quiz_in_the_same_folder_does_not_replace_the_marks_of_the_last():
+    workbook.grade("out", typed(build('title = "Week 1"' + SPEC))).write("marks")
+    workbook.grade("out", typed(build('title = "Week one"' + SPEC))).write("marks")
+    papers = build('title = "Week 2"' + PRODUCT.replace("9999", "999"))
+    with pytest.raises(workbook.InputError, match="marks here are for `Week one`"):
+        workbook.grade("out", typed(papers)).write("marks")
+    assert gradebook() == {"Ann": "3", "Bob": "3", "Cy": "3"}

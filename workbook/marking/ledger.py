@@ -49,14 +49,25 @@ def with_earlier_marks(
         if not force:
             raise
         earlier = []
-    by_clue = {clue: entry for entry in earlier for clue in _clues(entry)}
-    for place, entry in enumerate(ledger.entries):
-        if before := next((by_clue[clue] for clue in _clues(entry) if clue in by_clue), None):
-            ledger.entries[place] = _renewed(before, entry, origin.columns)
+    for place, before in _marked_again(ledger.entries, earlier):
+        if _is_same_paper(before, ledger.entries[place]):
+            ledger.entries[place] = _renewed(before, ledger.entries[place], origin.columns)
     renewed = {clue for entry in ledger.entries for clue in _clues(entry)}
     ledger.entries[:0] = (entry for entry in earlier if renewed.isdisjoint(_clues(entry)))
     out.stage(LEDGER_FILE, msgspec.json.encode(ledger, enc_hook=str))
     return tuple(entry.student for entry in ledger.entries)
+
+
+def _marked_again(now: Sequence[_Entry], earlier: Sequence[_Entry]) -> list[tuple[int, _Entry]]:
+    """Returns the place of each student who has earlier marks, with those."""
+    known = {clue: entry for entry in earlier for clue in _clues(entry)}
+    return [(place, known[clue]) for place, entry in enumerate(now) for clue in [*_clues(entry) & known.keys()][:1]]
+
+
+def _is_same_paper(one: _Entry, other: _Entry) -> bool:
+    """Some of its keys may have been corrected."""
+    first, second = ({(part.label, part.answer) for part in entry.student.parts} for entry in (one, other))
+    return 2 * len(first & second) >= len(second)
 
 
 def _renewed(before: _Entry, now: _Entry, columns: frozenset[str] | None) -> _Entry:
@@ -64,8 +75,6 @@ def _renewed(before: _Entry, now: _Entry, columns: frozenset[str] | None) -> _En
     if all(part.verdict == "blank" for part in now.student.parts):
         return before if any(part.verdict != "blank" for part in before.student.parts) else now
     kept = {part.label: part for part in before.student.parts if columns is not None and part.label not in columns}
-    if before.student.variant != now.student.variant:
-        return now
     return _Entry(
         now.responses, replace(now.student, parts=tuple(kept.get(one.label, one) for one in now.student.parts))
     )
@@ -83,6 +92,10 @@ def _earlier_entries(out: OutputFolder, now: _Ledger) -> list[_Entry]:
         raise InputError(f"{path}: this is damaged, so the earlier marks would be lost. {_CURE}") from None
     if before.build != now.build and (before.title, before.seed) != (now.title, now.seed):
         raise InputError(f"{out.folder}: the marks here are for the papers in {before.build}. {_CURE}")
+    # The build's folder may have been used again for the next quiz.
+    pairs = ((now.entries[place], entry) for place, entry in _marked_again(now.entries, before.entries))
+    if before.title != now.title and not all(_is_same_paper(*pair) for pair in pairs):
+        raise InputError(f"{out.folder}: the marks here are for `{before.title}`. {_CURE}")
     return before.entries
 
 
