@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Generic, TypeVar
 
 from workbook.errors import InputError
+from workbook.exercise.attempts import Attempt as Attempt
+from workbook.exercise.attempts import rework
+from workbook.exercise.calculation import Run, answers_of
 from workbook.exercise.keys import left_out, read_keys
+from workbook.exercise.lines import Answers as Answers
+from workbook.exercise.lines import Lines
 from workbook.exercise.readers import with_whole_words
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Solution
 from workbook.exercise.verify import verify
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.frozen import Frozen
+from workbook.maths.failures import Undecidable
 
 Keys = TypeVar("Keys")
-Answers = Mapping[str, Answer]
 _ATTEMPTS = 3000
 
 
 def _as_asked(asked: Keys) -> Keys:
     return asked
-
-
-class Attempt(Frozen):
-    """How a student may have come to the part at index `part`.
-
-    `earlier` has their own answer to each part before it, shaped like the key's, or None where they gave none.
-    Without an earlier answer the method goes on from its own result, with the same `mistake` if there is one.
-    """
-
-    part: int
-    earlier: Sequence[Answer | None]
-    settings: Settings
-    mistake: str | None = None
 
 
 def _any_draw(asked: object, given: object, decimals: int) -> bool:
@@ -56,9 +48,9 @@ class Kind(Generic[Keys]):
     the keys as asked, a draw and the decimal places. The draws that it likes are used first, while they last.
     `caution` returns a note for the instructor on keys that are valid, but probably not what was meant.
 
-    `rework` returns the answer that an attempt comes to, with no write-up. It returns None where the mistake has no
-    place in that part, or where an earlier answer makes the part impossible or trivial. Each of `mistakes` is worded
-    by the phrase `mistakes.<name>`.
+    `calculate` states the maths, once, as lines. `write` words the question and lays the lines out in the key.
+    `mistakes` are those that the lines name, each worded by the phrase `mistakes.<name>`. `for_a_slip` may fill in
+    keys so that the working has several lines to hide a slip among.
 
     A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
     One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
@@ -70,16 +62,23 @@ class Kind(Generic[Keys]):
     example: str
     keys: type[Keys]
     draw: Callable[[Keys, Random], Keys | None]
-    work: Callable[[Keys, Working], Answers]
+    calculate: Callable[[Keys, Settings], Lines] | None = None
+    write: Callable[[Keys, Working, WorkedLines], None] | None = None
+    work: Callable[[Keys, Working], Answers] | None = None
     settle: Callable[[Keys], Keys] = _as_asked
     prefers: Callable[[Keys, Keys, int], bool] = _any_draw
     caution: Callable[[Keys], str | None] = lambda _: None
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
     mistakes: tuple[str, ...] = ()
+    for_a_slip: Callable[[Keys, Random], Keys] | None = None
     carries: bool = False
     only_shuffles: bool = False
     space: float | None = None
     wording: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.calculate:
+            object.__setattr__(self, "rework", self._rework)
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, with_whole_words(table), also))
@@ -96,7 +95,28 @@ class Kind(Generic[Keys]):
 
     def solve(self, given: Keys, settings: Settings) -> Solution:
         """Works the exercise, and raises VerificationError unless the judge confirms every line."""
-        working = Working(self.name, settings)
-        solution = working.finish(self.work(given, working))
-        verify(solution)
+        verify(solution := self.unverified(given, settings))
         return solution
+
+    def unverified(self, given: Keys, settings: Settings) -> Solution:
+        working = Working(self.name, settings)
+        if self.work:
+            return working.finish(self.work(given, working))
+        assert self.write
+        run = self.run(given, settings)
+        try:
+            lines = WorkedLines(working, list(run))
+        except Undecidable as error:
+            raise InputError(f"a line of the working has no value: {error}. Give other numbers.") from None
+        self.write(given, working, lines)
+        checks = lines.finish()
+        return working.finish({**answers_of(lines.results), **(run.returned or {})}, checks)
+
+    def run(self, given: Keys, settings: Settings, mistake: str | None = None, *, in_full: bool = False) -> Run:
+        assert self.calculate
+        places = settings.decimals if self.carries and settings.rounding == "carried" else None
+        return Run(self.calculate(given, settings), places, mistake, in_full=in_full)
+
+    def _rework(self, given: Keys, attempt: Attempt) -> Answer | None:
+        """Returns the answer that an attempt comes to, with no write-up, or None if nothing follows from it."""
+        return rework(lambda: self.run(given, attempt.settings, attempt.mistake), given, attempt)

@@ -23,7 +23,7 @@ class Role(Enum):
     CLAIM = "claim"
     # Introduces notation or an update rule, so there is nothing to decide. Prefer a claim in a scope.
     DEFINITION = "definition"
-    # Set for a student to find: its last relation must be false, and the others must hold.
+    # Set for a student to find: its first relation must be false, and the others must hold.
     SLIP = "slip"
 
 
@@ -186,6 +186,8 @@ class Solution(Frozen):
     remarks: tuple[Block, ...]
     answers: Mapping[str, Answer]
     unasked: Unasked = Unasked()
+    # What the judge must confirm of the lines that are not printed.
+    checks: tuple[Chain, ...] = ()
 
     def chains(self) -> list[Chain]:
         """Returns every chain that a sheet or a key prints."""

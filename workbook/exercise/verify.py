@@ -11,7 +11,7 @@ from workbook.maths.scope import Scope
 
 
 def verify(solution: Solution) -> None:
-    for chain in dict.fromkeys(solution.chains()):
+    for chain in dict.fromkeys([*solution.chains(), *solution.checks]):
         verify_sides(chain, chain.sides)
 
 
@@ -21,8 +21,8 @@ def verify_sides(chain: Chain, sides: Sequence[Expr]) -> None:
         return
     relations = tuple([link.relation for link in chain.links])
     if chain.role is Role.SLIP:
-        _confirm(sides[:-1], relations[:-1], chain.places, chain.scope)
-        _refute(sides[-2], relations[-1], sides[-1], chain)
+        _refute(sides[0], relations[0], sides[1], chain)
+        _confirm(sides[1:], relations[1:], chain.places, chain.scope)
         return
     _confirm(sides, relations, chain.places, chain.scope)
 

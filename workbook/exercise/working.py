@@ -28,14 +28,27 @@ from workbook.exercise.steps import (
 )
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import TRANSPOSE, Expr, Matrix, Name, Power, Product, Tuple, variables_of
+from workbook.maths.expr import (
+    TRANSPOSE,
+    Expr,
+    Matrix,
+    Name,
+    Power,
+    Product,
+    Series,
+    Tuple,
+    as_expr,
+    total,
+    variables_of,
+)
 from workbook.maths.rounding import SIGNIFICANT_DIGITS, is_small, small_below, write_exact
 from workbook.maths.scope import Function, Meaning, Scope
 from workbook.maths.spot_check import rounds_to
-from workbook.maths.values import Exact, Value, entries_of
+from workbook.maths.values import Array, Exact, Value, as_fraction, entries_of
 
 # How many places beyond the stated ones a long operand may be given. None is its exact fraction.
 _EXTRA_PLACES = (2, 3, 4, 6, 9, 14, 22, 34, None)
+_MOST_TERMS = 100
 Joined = TypeVar("Joined", Paragraph, Display)
 
 
@@ -155,7 +168,16 @@ class Working:
         """Returns a line that claims nothing, such as an update rule."""
         return replace(self.claim(lead, Link(relation, side)), role=Role.DEFINITION)
 
-    def let(self, name: Name, formula: Expr, value: Value = None, *, carry: bool = False, named: bool = True) -> Chain:
+    def let(
+        self,
+        name: Name,
+        formula: Expr,
+        value: Value = None,
+        *,
+        carry: bool = False,
+        named: bool = True,
+        kept: Quantity | None = None,
+    ) -> Chain:
         """Returns `name = formula = its numbers = result`, and gives the name that result.
 
         `value` is the result from the method's own engine, before any rounding, which the judge then checks against
@@ -163,8 +185,8 @@ class Working:
         """
         value = compute(formula, self.scope.meanings) if value is None else value
         scope, quantities = self.scope, dict(self._quantities)
-        self.hold(name, value, carry=carry)
-        links = self._evaluation(formula, value, quantities, scope, self.quantity(name))
+        kept = self.adopt(name, kept) if kept else self.hold(name, value, carry=carry)
+        links = self._evaluation(formula, value, quantities, scope, kept)
         first = (Link("=", formula),) if named or links[0].side == formula else ()
         return replace(self.claim(name, *first, *links), scope=scope.extended({name: value}))
 
@@ -205,14 +227,16 @@ class Working:
         self._rounds_small |= not all(fits(value, places) for value in small)
         self._parts.append(Part(name, type or type_of(answer), prompt, statement, answer, bool(small)))
 
-    def finish(self, answers: Mapping[str, Answer]) -> Solution:
+    def finish(self, answers: Mapping[str, Answer], checks: Sequence[Chain] = ()) -> Solution:
         if self._rounds_small:
             size = write_exact(small_below(self.settings.decimals))
             self.question.say("rounding.small", size=size, count=SIGNIFICANT_DIGITS)
         if self.used_long_operands:
             self.remarks.say("rounding.long-operands")
         question, aids, steps, remarks = (tuple(p.blocks) for p in (self.question, self.aids, self.steps, self.remarks))
-        return Solution(self.title, question, aids, steps, tuple(self._parts), remarks, answers, self.unasked)
+        return Solution(
+            self.title, question, aids, steps, tuple(self._parts), remarks, answers, self.unasked, tuple(checks)
+        )
 
     def _known_in(self, formula: Expr) -> list[Name]:
         return [name for name in formula.names() if name in self._quantities]
@@ -220,10 +244,11 @@ class Working:
     def _evaluation(
         self, formula: Expr, value: Value, known: Mapping[Name, Quantity], scope: Scope, kept: Quantity
     ) -> list[Link]:
-        operands = {name: known[name] for name in formula.names() if name in known}
-        exact = self.as_result(value)
+        written_out = _written_out(formula, scope)
+        operands = {name: found for name in written_out.names() if (found := _quantity_of(name, known))}
+        exact = Quantity(value, kept.places, keeps_small=kept.keeps_small)
         result = kept.result()
-        numbers, relation = self._arithmetic(formula, operands, scope, result)
+        numbers, relation = self._arithmetic(written_out, operands, scope, result)
         if numbers is None:
             return [Link("=", formula), Link("≈", result)]
         links = [Link(relation, numbers)]
@@ -258,6 +283,27 @@ def _numbers_in(answer: Answer) -> list[Value]:
         case Expr():
             return [] if variables_of(answer) else entries_of(compute(answer))
     return [value for item in answer for value in _numbers_in(item)]
+
+
+def _written_out(formula: Expr, scope: Scope) -> Expr:
+    """Writes each short sum term by term."""
+    if not isinstance(formula, Series) or formula.operator != "sum":
+        return formula.map(lambda child: _written_out(child, scope))
+    first, last = (int(as_fraction(compute(end, scope.meanings))) for end in (formula.first, formula.last))
+    if not 0 <= last - first < _MOST_TERMS:
+        return formula
+    terms = (formula.body.substitute({formula.index: as_expr(count)}) for count in range(first, last + 1))
+    return total([_written_out(term, scope) for term in terms])
+
+
+def _quantity_of(name: Name, known: Mapping[Name, Quantity]) -> Quantity | None:
+    """Also finds x₂ or A₁,₂ within a known vector or matrix."""
+    if name in known or not name.sub or name.sub.names():
+        return known.get(name)
+    whole = known.get(vector := replace(name, sub=None))
+    return (
+        replace(whole, value=compute(name, {vector: whole.value})) if whole and isinstance(whole.value, Array) else None
+    )
 
 
 def _with_numbers(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:

@@ -8,11 +8,14 @@ from typing import Any
 
 from workbook.building.entry import Entry
 from workbook.building.spec import Source, read_spec
-from workbook.checking.replay.descents import conventions, followed, plan_of
+from workbook.checking.replay.descents import conventions, plan_of
+from workbook.checking.replay.descents import followed as followed_descent
+from workbook.checking.replay.onward import followed
 from workbook.checking.replay.own_texts import SpecTexts
 from workbook.checking.replay.printed import Printed, Values, by_address, read_answer, read_printed
 from workbook.errors import InputError, WorkbookError
 from workbook.exercise.keys import left_out
+from workbook.exercise.settings import Settings
 from workbook.files.toml_places import value_places
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr
@@ -119,12 +122,15 @@ def _other_roundings(entry: Entry, table: Sequence[Printed]) -> dict[int | None,
     runs: dict[int | None, Values] = {}
     for places in (None, *carried):
         if places != carried_places(entry.settings):
-            exact = replace(entry.settings, rounding="exact")
-            settings = exact if places is None else replace(exact, rounding="carried", decimals=places)
             # Rounding can push a run out of its function's domain, and the book then did not round so.
             with suppress(WorkbookError):
-                runs[places] = by_address(entry.kind.solve(entry.asked, settings).answers)
+                runs[places] = by_address(entry.kind.solve(entry.asked, _rounding(entry, places)).answers)
     return runs
+
+
+def _rounding(entry: Entry, places: int | None) -> Settings:
+    exact = replace(entry.settings, rounding="exact")
+    return exact if places is None else replace(exact, rounding="carried", decimals=places)
 
 
 def _explained(
@@ -139,7 +145,9 @@ def _explained(
             cure = tried[0].setting or wrong[0].cure(right[wrong[0].address])
             yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {tried[0].how}")
             return
-    onward = [followed(plan, table) for plan in plans] or [_at_the_point(entry, table)]
+    onward = [followed_descent(plan, table) for plan in plans] or [_at_the_point(entry, table)]
+    if entry.kind.calculate:
+        onward = [followed(entry.kind.run(entry.asked, _rounding(entry, places)), table) for places in runs]
     times_printed = Counter(value.number.value for value in table if value.number)
     repeated = {number for number, count in times_printed.items() if count > 1}
     for value in wrong:

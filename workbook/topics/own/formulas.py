@@ -10,12 +10,13 @@ from workbook.frozen import Frozen
 from workbook.maths.compute import compute
 from workbook.maths.expr import Apply, Derivative, Expr, Gradient, Name, Number, point, total, variables_of
 from workbook.maths.failures import Misfit, OutOfRange, Undecidable
+from workbook.maths.names import free_names
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import partial, tidy
 from workbook.maths.values import Array, Value, entries_of
 from workbook.topics.calculus.derivative_rules import require_rules
-from workbook.topics.own.notation import Vocabulary, free_names, require_short, vocabulary_of
+from workbook.topics.own.notation import Vocabulary, require_short, vocabulary_of
 
 Values = Mapping[Name, Value]
 _LARGEST = 10**limits.DESCENT_EXPONENT

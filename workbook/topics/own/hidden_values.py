@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from workbook.exercise.placeholders import placeholders_in
 from workbook.maths.expr import Name, Neg
+from workbook.maths.names import names_behind
 from workbook.topics.own.formulas import Plan, Step
-from workbook.topics.own.notation import names_behind
 from workbook.topics.own.texts import Text, versions_of
 from workbook.topics.own.values import Recipe
 

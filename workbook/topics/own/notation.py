@@ -1,13 +1,14 @@
 """Reads the formulas of an instructor's own question, in which the names are the instructor's own."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import CONSTANTS, INFINITY, TRANSPOSE, Apply, Dots, Expr, Limit, Name, Power, Series, ungrouped
+from workbook.maths.expr import CONSTANTS, INFINITY, Apply, Dots, Expr, Limit, Name, ungrouped
+from workbook.maths.names import free_names
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.formula import as_products, refuse_ambiguous_powers, with_powers_of_e
 from workbook.maths.notation.parser import parse
@@ -70,29 +71,6 @@ class Vocabulary(Frozen):
 def vocabulary_of(heads: Iterable[str]) -> Vocabulary:
     words = {word for head in heads for word in _WORD.findall(head)}
     return Vocabulary(frozenset(words - {*GREEK, *FUNCTIONS, "mathrm"}))
-
-
-def free_names(tree: Expr) -> Iterator[Name]:
-    """Yields the names that need a value, which the T of a transpose and the index of a sum do not."""
-    match tree:
-        case Name():
-            yield tree
-        case Power(base, exponent) if exponent == TRANSPOSE:
-            yield from free_names(base)
-        case _:
-            index = tree.index if isinstance(tree, Series) else None
-            yield from (name for child in tree.children for name in free_names(child) if name != index)
-
-
-def names_behind(tree: Expr) -> set[Name]:
-    """Returns the free names and, for each such as x₂, the vector x that it may be an entry of."""
-    return {whole for name in free_names(tree) for whole in (name, replace(name, sub=None))}
-
-
-def names_needed(tree: Expr) -> set[Name]:
-    """Returns all whose value may matter: also the i of x_i, and a T that may be a power and not the transpose."""
-    indices = (index for name in tree.names() for index in (name.sub, name.upper) if index)
-    return {*names_behind(tree), *tree.names(), *(name for index in indices for name in index.names())}
 
 
 def require_short(tree: Expr) -> None:

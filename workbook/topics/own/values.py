@@ -15,13 +15,14 @@ from workbook.exercise import readers
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
+from workbook.maths.names import names_behind
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact, matrix, vector
 from workbook.topics.matrices.arithmetic import plain
 from workbook.topics.own.formulas import Plan, Values, value_of, work_formulas
-from workbook.topics.own.notation import Vocabulary, names_behind
+from workbook.topics.own.notation import Vocabulary
 from workbook.topics.own.texts import listed
 
 Fixed: TypeAlias = "Fraction | tuple[Fixed, ...]"

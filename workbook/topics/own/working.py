@@ -8,13 +8,13 @@ from workbook.maths.compute import compute
 from workbook.maths.domain import has_entries, where_defined
 from workbook.maths.expr import Derivative, Expr, Matrix, Name, Tuple, variables_of
 from workbook.maths.failures import Undecidable
+from workbook.maths.names import free_names
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import significant, write_each
 from workbook.maths.scope import Function, Meaning, Scope
 from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Array, Value, entries_of, is_exact
 from workbook.topics.own.formulas import Step
-from workbook.topics.own.notation import free_names
 
 _DIGITS = 20
 

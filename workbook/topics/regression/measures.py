@@ -7,12 +7,13 @@ from math import lcm
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.kind import Attempt
-from workbook.exercise.roots import concluded
-from workbook.exercise.steps import Answer
+from workbook.exercise.lines import Line
+from workbook.exercise.roots import concluded, simplified
+from workbook.exercise.steps import Answer, Phrase
 from workbook.frozen import Frozen
-from workbook.maths.expr import Expr, call
+from workbook.maths.expr import Expr, Name, call, total
 from workbook.maths.rounding import write_exact, write_fraction
-from workbook.maths.values import Exact
+from workbook.maths.values import Exact, Scalar, is_exact
 from workbook.topics.matrices.arithmetic import dot
 
 BIAS_FORGOTTEN, ROOT_FORGOTTEN = "bias-forgotten", "root-forgotten"
@@ -43,8 +44,8 @@ def root_taken(radicand: Expr, degree: Exact, mistake: str | None = None) -> Exp
 
 def power_sum(entries: Sequence[Exact], p: int) -> Exact:
     """Returns Σ|x|ᵖ, the p-norm before its root is taken."""
-    total: Exact = sum(max(entry, -entry) ** p for entry in entries)
-    return total
+    added: Exact = sum(max(entry, -entry) ** p for entry in entries)
+    return added
 
 
 def signed_sum(entries: Sequence[Exact], p: Exact | str, mistake: str | None) -> Exact | None:
@@ -54,6 +55,12 @@ def signed_sum(entries: Sequence[Exact], p: Exact | str, mistake: str | None) ->
     wrong: Exact = sum(entry if p == 1 else entry * max(entry, -entry) for entry in entries)
     # A student would notice a sum of squares that has no root.
     return wrong if p == 1 or wrong > 0 else None
+
+
+def signed_squares(entries: Sequence[Exact]) -> Expr | None:
+    """Returns Σx² with −3² for (−3)². A student would notice a sum that has no root, so there it returns None."""
+    squares = [write_exact(x) ** 2 if x >= 0 else -(write_exact(-x) ** 2) for x in entries]
+    return total(squares) if min(entries) < 0 < sum(x * max(x, -x) for x in entries) else None
 
 
 def errors_of(actual: Sequence[Exact], predicted: Sequence[Exact]) -> list[Exact]:
@@ -81,6 +88,19 @@ def outlier_in(errors: Sequence[Exact]) -> int | None:
     rise = whole.mae - others.mae
     gap = whole.mse - others.mse - rise**2
     return worst if gap > 0 and gap**2 > 4 * rise**2 * others.mse else None
+
+
+def rmse_line(rmse: Name, mse: Name, value: Scalar, about: Phrase | None = None) -> Line:
+    """A 0 or a 1 is its own root, so it leaves no work to reward and no mistake."""
+    return Line(
+        rmse,
+        call("sqrt", mse),
+        wrong={ROOT_FORGOTTEN: mse},
+        answer="rmse",
+        about=about,
+        trivial=value in (0, 1),
+        as_answer=lambda root: root if is_exact(root) else simplified(call("sqrt", write_exact(value))),
+    )
 
 
 def rmse_from(theirs: Fraction, right: Fraction, attempt: Attempt) -> Answer | None:

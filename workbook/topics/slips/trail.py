@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.exercise.slips import Slip
 from workbook.exercise.steps import Answer, Chain, Link, Phrase, Role
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
@@ -18,11 +19,6 @@ from workbook.maths.values import Array, Scalar, Value, as_fraction, entries_of,
 # A smaller gap, in units of the last place, could be taken for rounding.
 _TELLING_UNITS = 2
 _TELLING_SHARE = Fraction(1, 50)
-
-
-class Slip(Frozen):
-    line: int
-    mistake: str
 
 
 class Line(Frozen):
@@ -78,7 +74,7 @@ class Trail:
                 quantity = working.quantity(name)
                 is_exact_as_written = quantity.is_short and not quantity.rounded
                 result = Link("=", quantity.operand()) if is_exact_as_written else Link("≈", quantity.result())
-                line = replace(line, shown=replace(chain, links=(chain.links[0], result), role=Role.SLIP))
+                line = replace(line, shown=replace(chain, lead=chain.links[0].side, links=(result,), role=Role.SLIP))
         working.scope = scope
         self._add(line)
         return kept

@@ -25,7 +25,7 @@ from workbook.topics.descent.surface import surface
 from workbook.topics.matrices.keys import expression, reworked, worked_out
 from workbook.topics.matrices.working import sum_of_products
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_system
-from workbook.topics.regression.measures import errors_of, predict, root_taken, signed_sum
+from workbook.topics.regression.measures import predict, root_taken, signed_sum
 from workbook.topics.slips.trail import Trail
 from workbook.topics.slips.trail_calculus import differentiate, only_reorders, substitute
 from workbook.topics.slips.trail_descents import descend
@@ -106,21 +106,6 @@ def norm(trail: Trail, given: Any, asked: Prompts) -> None:
         powers = trail.let(phrase("trail.powers"), _S.at(number), added, wrong=signed)
         wrong = partial(_root, powers, p)
         trail.let(about, name, root_taken(_S, p), {_S: powers}, wrong=wrong)
-
-
-def metrics(trail: Trail, given: Any, asked: Prompts) -> None:
-    sse, mse, rmse, mae = _names(asked)
-    errors = list(map(write_exact, values := errors_of(given.actual, given.predicted)))
-
-    def signed_mean(mistake: str) -> Value | None:
-        return None if (signed := signed_sum(values, 1, mistake)) is None else Fraction(signed, len(values))
-
-    added = total([error**2 for error in errors])
-    squares = trail.let(phrase("trail.squares"), sse, added, wrong=partial(signed_sum, values, 2))
-    mean = trail.let(phrase("trail.mean-square"), mse, _S / len(errors), {_S: squares})
-    trail.let(phrase("trail.root-mean-square"), rmse, root_taken(_S, 2), {_S: mean}, wrong=partial(_root, mean, 2))
-    sizes = total([call("abs", error) for error in errors])
-    trail.let(phrase("trail.mean-size"), mae, sizes / len(errors), wrong=signed_mean)
 
 
 def prediction(trail: Trail, given: Any, asked: Prompts) -> None:

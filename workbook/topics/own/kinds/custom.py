@@ -24,6 +24,7 @@ from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
+from workbook.maths.names import free_names, names_needed
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import entries_of, is_exact
@@ -31,7 +32,6 @@ from workbook.proofread.document import proofread
 from workbook.topics.descent.report import carried_places
 from workbook.topics.own.formulas import Plan, Step, Values, plan_of, value_of, work_formulas
 from workbook.topics.own.hidden_values import copied_by, drawn_first, stated_in
-from workbook.topics.own.notation import free_names, names_needed
 from workbook.topics.own.rework import follow
 from workbook.topics.own.texts import Text, listed, marked_up, read_text, read_words, versions_of
 from workbook.topics.own.units import unit_asked
@@ -241,9 +241,9 @@ def _state_conventions(plan: Plan, working: Working) -> None:
     results = [working.quantity(step.name) for step in plan.steps if not step.parameters]
     if any(result.rounded for result in results):
         names = [step.name for step in plan.steps if not step.parameters]
-        working.question.say("carried", names=listing(names), count=working.settings.decimals)
+        working.question.say("rounding.carried", names=listing(names), count=working.settings.decimals)
     elif not all(result.fits_places for result in results):
-        working.question.say("exact", count=working.settings.decimals)
+        working.question.say("rounding.exact", count=working.settings.decimals)
 
 
 KIND = Kind(

@@ -10,29 +10,30 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Given, Line, Lines, for_each
 from workbook.exercise.roots import concluded
-from workbook.exercise.steps import Answer, Chain, Inline, Link
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, Chain, Inline, Link, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Name, Series, as_expr, call, total
+from workbook.maths.expr import Expr, Name, Series, as_expr, call
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
 from workbook.topics.regression.measures import (
     NEGATIVE_SQUARE,
     ROOT_FORGOTTEN,
     SIGNS_KEPT,
-    errors_of,
     losses_of,
     outlier_in,
     power_sum,
     require_addable,
-    rmse_from,
+    rmse_line,
     root_taken,
-    signed_sum,
+    signed_squares,
 )
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
@@ -101,52 +102,42 @@ def _unit_of(values: Sequence[Fraction]) -> Fraction:
     return unit
 
 
-def work(given: Keys, working: Working) -> Answers:
-    errors = errors_of(given.actual, given.predicted)
-    losses, count, error = losses_of(errors), len(errors), _R.at(_J)
+def calculate(given: Keys, settings: Settings) -> Lines:
+    m = len(given.actual)
+    yield Given(_Y, column(given.actual))
+    yield Given(_PREDICTED, column(given.predicted))
+    errors = yield for_each(_R, _PREDICTED.at(_J) - _Y.at(_J), _J, m, numbered=False)
+
+    def added(term: Expr) -> Expr:
+        return Series(term, _J, as_expr(1), as_expr(m))
+
+    def mean(total: Expr) -> Expr:
+        return total / m if m > 1 else total
+
+    error, size = _R.at(_J), call("abs", _R.at(_J))
+    yield Line(
+        _SSE,
+        added(error**2),
+        wrong={NEGATIVE_SQUARE: signed_squares(errors.entries)},
+        answer="sse",
+        about=phrase("metrics.about-sse"),
+    )
+    mse = yield Line(_MSE, mean(_SSE), answer="mse", about=phrase("metrics.about-mse"))
+    yield rmse_line(_RMSE, _MSE, mse, about=phrase("metrics.about-rmse"))
+    yield Line(
+        _MAE, mean(added(size)), wrong={SIGNS_KEPT: mean(added(error))}, answer="mae", about=phrase("metrics.about-mae")
+    )
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    errors = lines[_R].value.entries
     _tabulate(working, given, errors)
-    working.mean(_R, column(errors))
-    squares, sizes = (Series(body, _J, as_expr(1), as_expr(count)) for body in (error**2, call("abs", error)))
-    added = {p: [total([write_exact(power_sum([r], p)) for r in errors])] * (count <= _MOST_TERMS) for p in (1, 2)}
-    sse, mse, sizes_sum = map(write_exact, (losses.sse, losses.mse, power_sum(errors, 1)))
-
-    def mean(*sums: Expr) -> list[Expr]:
-        return [side / count if count > 1 else side for side in sums]
-
-    answers: dict[str, Answer] = {}
-    for name, sides in (
-        (_SSE, [squares, *added[2], sse]),
-        (_MSE, [*mean(_SSE, sse), mse]),
-        (_RMSE, [root_taken(_MSE, 2), root_taken(mse, 2)]),
-        (_MAE, [*mean(sizes, *added[1], sizes_sum), write_exact(losses.mae)]),
-    ):
-        line, links, answer = _measured(working, name, sides)
-        working.steps.say(name.text.lower(), count=count)
-        working.steps.show(line)
-        working.part(name.text.lower(), name, working.claim(name, *links), answer)
-        answers[name.text.lower()] = answer
+    for name in (_SSE, _MSE, _RMSE, _MAE):
+        working.steps.say(name.text.lower(), count=len(errors))
+        working.steps.show(lines.chain(lines[name], in_stages=True))
     if (place := outlier_in(errors)) is not None:
         _remark_on_outlier(working, errors, place)
-    return answers
-
-
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    errors, name = errors_of(given.actual, given.predicted), (_SSE, _MSE, _RMSE, _MAE)[attempt.part]
-    p = 1 if name == _MAE else 2
-    their_sse = their_numbers(attempt, 0) if name in (_MSE, _RMSE) else None
-    their_mse = their_numbers(attempt, 1) if name == _RMSE else None
-    if attempt.mistake is None or (attempt.mistake, name) == (ROOT_FORGOTTEN, _RMSE):
-        added = their_sse[0] if their_sse else power_sum(errors, p)
-    elif (signed := signed_sum(errors, p, attempt.mistake)) is None or their_sse or their_mse:
-        return None
-    else:
-        added = signed
-    mean, right = Fraction(added, len(errors)), losses_of(errors).mse
-    if name == _RMSE:
-        return rmse_from(their_mse[0] if their_mse else mean, right, attempt)
-    if name == _MSE:
-        return mean if mean > 0 or mean == right else None
-    return added if name == _SSE else mean
 
 
 def _measured(working: Working, name: Name, sides: Sequence[Expr]) -> tuple[Chain, list[Link], Answer]:
@@ -193,7 +184,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=(ROOT_FORGOTTEN, SIGNS_KEPT, NEGATIVE_SQUARE),
 )

@@ -1,113 +1,58 @@
 """Shows another kind's exercise worked with one known mistake, which the student finds and mends."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache, partial
+from dataclasses import dataclass, make_dataclass
+from functools import cache
 from random import Random
 from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
-from workbook.exercise.answer_types import Answer, AnswerType, NumberAnswer, type_of
+from workbook.exercise.answer_types import NumberAnswer
 from workbook.exercise.keys import fill, is_drawn, key, left_out, read_keys
-from workbook.exercise.kind import Answers, Kind
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Given, Lines
+from workbook.exercise.readers import with_whole_words
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Link, Role, Solution
+from workbook.exercise.slips import NumberedLine, Slip, SlipRun, numbered_lines, run_with_slip
+from workbook.exercise.steps import Link, Role, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.compute import compute
-from workbook.maths.expr import Derivative, Expr, Matrix, Name, Tuple, total, variables_of
+from workbook.maths.expr import Expr, Matrix, Name, Tuple, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.values import is_exact
-from workbook.topics import find_kind
-from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES
-from workbook.topics.calculus.kinds import derivative, gradient, tangent
-from workbook.topics.descent import regression_keys
-from workbook.topics.descent.kinds import descent
-from workbook.topics.matrices.keys import matrix_type
-from workbook.topics.matrices.kinds import matrix, matrix_law, norm
-from workbook.topics.regression.kinds import metrics, normal_equation, prediction
-from workbook.topics.slips import trail_scripts
-from workbook.topics.slips.trail import Slip, Trail
-from workbook.topics.slips.trail_scripts import Prompts
+from workbook.topics import find_kind, kind_names
+from workbook.topics.slips import unported
 
-_ATTEMPTS, _LARGEST_VALUE = 40, 60
+_ATTEMPTS = 40
 _USUAL = "regression-descent"
-_SERVED = (
-    *(_USUAL, "descent", "derivative", "gradient", "tangent"),
-    *("matrix", "matrix-law", "norm", "metrics", "prediction", "normal-equation"),
-)
-# One operation would leave only one line to choose from.
-_EXPRESSIONS = ("AB + BC", "(A + B)C - AB", "A^-1 B + C", "(AB)^T C", "C - AB^-1", "2AB - CA")
+_STEP, _VALUE, _WORKING = Name("step"), Name("value"), Name("working")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    of: str = key(readers.one_of(*_SERVED), "The kind to work, whose keys apply too.", _USUAL)
+    of: str = key(
+        readers.one_of(*kind_names()), "The kind to work, whose keys apply too. It must have known mistakes.", _USUAL
+    )
     mistake: str = key(readers.text, "Which known mistake to make, such as `gradient-added` or `inner-lost`.")
     step: int = key(readers.whole(1, limits.SLIP_LINES), "The number of the wrong line of the working.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Regression(regression_keys.Keys, Keys): ...
+@cache
+def _keys_with(of: str) -> type[Keys]:
+    """Returns the class that has the other kind's keys and our own."""
+    joined = make_dataclass(f"Keys of {of}", [], bases=(find_kind(of).keys, Keys), frozen=True, kw_only=True)
+    joined.__module__ = __name__
+    return joined
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Descent(descent.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Derivative(derivative.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Gradient(gradient.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Tangent(tangent.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Matrix(matrix.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _MatrixLaw(matrix_law.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Norm(norm.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Metrics(metrics.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Prediction(prediction.Keys, Keys): ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _NormalEquation(normal_equation.Keys, Keys): ...
-
-
-_SCRIPTS: dict[str, tuple[type[Keys], Callable[[Trail, Any, Prompts], None]]] = {
-    _USUAL: (_Regression, trail_scripts.regression),
-    "descent": (_Descent, trail_scripts.descent),
-    "derivative": (_Derivative, trail_scripts.derivative),
-    "gradient": (_Gradient, trail_scripts.gradient),
-    "tangent": (_Tangent, trail_scripts.tangent),
-    "matrix": (_Matrix, trail_scripts.matrix_expression),
-    "matrix-law": (_MatrixLaw, trail_scripts.matrix_law),
-    "norm": (_Norm, trail_scripts.norm),
-    "metrics": (_Metrics, trail_scripts.metrics),
-    "prediction": (_Prediction, trail_scripts.prediction),
-    "normal-equation": (_NormalEquation, trail_scripts.normal_equation),
-}
+def __getattr__(name: str) -> type[Keys]:
+    """Lets pickle find those classes, for keys that pass between processes."""
+    if not name.startswith("Keys of "):
+        raise AttributeError(name)
+    return _keys_with(name.removeprefix("Keys of "))
 
 
 class _OfAnother(Kind[Keys]):
@@ -115,7 +60,10 @@ class _OfAnother(Kind[Keys]):
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         of = read_keys(Keys, {"of": table.get("of", _USUAL)}).of
-        return self.settle(read_keys(_SCRIPTS[of][0], table, also))
+        if not find_kind(of).mistakes:
+            served = ", ".join(name for name in kind_names() if find_kind(name).mistakes)
+            raise InputError(f"`of`: {of} has no lines of working to hide a slip in. Choose from: {served}.")
+        return self.settle(read_keys(_keys_with(of), with_whole_words(table), also))
 
 
 def settle(asked: Keys) -> Keys:
@@ -128,16 +76,15 @@ def settle(asked: Keys) -> Keys:
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     kind: Kind[Keys] = find_kind(asked.of)
-    places: list[Slip] = []
+    places: Sequence[Slip] = []
     is_open = bool(set(left_out(asked)) - {"mistake", "step"})
     for attempt in range(_ATTEMPTS if is_open else 1):
         # The other kind must not take our own two keys for ones that it has to draw.
-        keys: Keys = _with_several_lines(fill(asked, mistake="", step=0), random)
-        keys = kind.complete(kind.settle(keys), random)
-        prompts = _prompts(cache(partial(_posed, keys, Settings())))
+        keys = fill(asked, mistake="", step=0)
+        keys = keys if kind.calculate else unported.with_several_lines(keys, random)
+        keys = kind.complete(kind.settle(kind.for_a_slip(keys, random) if kind.for_a_slip else keys), random)
         # A draw is not told the settings, so it prefers a slip that shows with hardly any decimals.
-        settings = Settings(decimals=1) if is_open and attempt < _ATTEMPTS // 2 else Settings()
-        places = _trail(keys, prompts, settings).places
+        places = _worked(keys, Settings(decimals=1) if is_open and attempt < _ATTEMPTS // 2 else Settings()).places
         fitting = [
             slip
             for slip in places
@@ -149,79 +96,75 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         for mistake in random.sample(mistakes, len(mistakes)):
             slip = random.choice([slip for slip in fitting if slip.mistake == mistake])
             with suppress(InputError):
-                if _trail(keys, prompts, Settings(), slip).places:
+                if _worked(keys, Settings(), slip).places:
                     return replace(keys, mistake=slip.mistake, step=slip.line)
     raise _no_place(places, "`mistake` and `step` fit no line of the working. Leave them out, or choose from")
 
 
-def _with_several_lines(asked: Any, random: Random) -> Any:
-    """Draws a function or an expression in which more than one line could be the wrong one."""
-    if asked.of == "matrix" and is_drawn(asked.matrices) and not asked.operation:
-        return fill(replace(asked, size=asked.size or 2), find=random.choice(_EXPRESSIONS))
-    if asked.of not in ("derivative", "gradient", "tangent") or not is_drawn(asked.f):
-        return asked
-    variables: tuple[Name, ...] = asked.variables if asked.of == "gradient" else (asked.variable,) * 2
-    # Further from 0, the powers in these functions are too large to work by hand.
-    at, terms = Fraction(random.choice((-1, 1))), list[Expr]()
-    while len(terms) < len(variables):
-        x, rule = variables[len(terms)], getattr(asked, "rule", None) or random.choice(HARDER_RULES)
-        if (term := RULES[rule](x, random)) is not None and not (is_drawn(asked.at) and _is_unwieldy(term, x, at)):
-            terms.append(term)
-    keys = fill(asked, f=total(terms), at=(at,) * len(variables) if asked.of == "gradient" else at)
-    try:
-        return find_kind(asked.of).settle(keys)
-    except InputError:
-        # The function is undefined at the point, so the kind's own draw must find one.
-        return asked
-
-
-def _is_unwieldy(term: Expr, x: Name, at: Fraction) -> bool:
-    """Whether the value or the slope is so long at the point that the arithmetic would hide the calculus."""
-    try:
-        values = compute(Tuple((term, Derivative(term, x))), {x: at}).entries
-    except Undecidable:
-        return False
-    return any(max(abs(value), value.denominator if is_exact(value) else 1) > _LARGEST_VALUE for value in values)
-
-
-def work(given: Keys, working: Working) -> Answers:
-    settings = working.settings
-    posed, slip = _posed(given, settings), Slip(given.step, given.mistake)
-    prompts = _prompts(lambda: posed)
-    trail = _trail(given, prompts, settings, slip)
-    if slip not in trail.places:
+def calculate(given: Keys, settings: Settings) -> Lines:
+    slip = Slip(given.step, given.mistake)
+    if not (worked := _worked(given, settings, slip)).places:
         cause = f"`mistake` {given.mistake} changes nothing at `step` {given.step} with these numbers and `decimals`"
-        raise _no_place(_trail(given, prompts, settings).places, f"{cause}. Set both to one of")
+        raise _no_place(_worked(given, settings).places, f"{cause}. Set both to one of")
+    if find_kind(given.of).calculate:
+        assert worked.right and not isinstance(worked.right.line, Given)
+        line = worked.right.line
+        numbered = numbered_lines(worked, Working(given.of, _carried(settings)))
+        answer, form, keeps_small = worked.right.answer, line.type, line.keeps_small
+    else:
+        _, numbered, answer, form = unported.hidden(given, _carried(settings), slip)
+        keeps_small = "descent" not in given.of
+    yield Found(_WORKING, numbered)
+    [mended] = [line.right for line in numbered if line.right]
+    is_odd = _form(mended.sides[-1]) not in {_form(line.shown.sides[-1]) for line in numbered if not line.right}
+    prompts = [phrase(f"find-the-slip.{part}-prompt") for part in ("step", "value")]
+    yield Found(_STEP, given.step, answer="step", prompt=prompts[0], type=NumberAnswer(given_away=is_odd))
+    yield Found(_VALUE, answer, answer="value", prompt=prompts[1], type=form, keeps_small=keeps_small)
+    return None
 
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.say("set")
     working.question.close()
-    for block in posed.question:
+    for block in find_kind(given.of).unverified(given, _carried(working.settings)).question:
         working.question.add(block)
     working.question.close()
-    working.question.say("question", count=settings.decimals)
-    # The sheet alone prints the false line as the student wrote it.
-    for number, line in enumerate(trail.lines, 1):
+    working.question.say("question", count=working.settings.decimals)
+    numbered: list[NumberedLine] = lines[_WORKING].value
+    for number, line in enumerate(numbered, 1):
+        # The sheet alone prints the false line as the student wrote it.
         working.aids.say("line", number=number, about=line.about)
         working.aids.show(line.shown)
         working.steps.say("line", number=number, about=line.about)
-        if line.shown.role is not Role.SLIP:
+        if not line.right:
             working.steps.show(line.shown)
             continue
-        *sound, last = line.shown.links
-        working.steps.show(replace(line.shown, links=(*sound, Link("≠", last.side)), role=Role.CLAIM))
+        false, *sound = line.shown.links
+        working.steps.show(replace(line.shown, links=(Link("≠", false.side), *sound), role=Role.CLAIM))
         working.steps.say("wrong", mistake=working.phrase(f"mistakes.{given.mistake}"))
         working.steps.show(line.right)
-        if number < len(trail.lines):
+        if number < len(numbered):
             working.steps.say("carried")
             working.steps.close()
+        lines.state("step", working.phrase("step", number=number))
+        lines.state("value", replace(line.right, links=line.right.links[-1:]))
 
-    right, working.keeps_small = trail.lines[given.step - 1], trail.working.keeps_small
-    others = {_form(line.shown.sides[-1]) for line in trail.lines if line.shown.role is not Role.SLIP}
-    step = NumberAnswer(given_away=_form(right.right.sides[-1]) not in others)
-    working.part("step", working.phrase("step-prompt"), working.phrase("step", number=given.step), given.step, step)
-    mended = replace(right.right, links=right.right.links[-1:])
-    working.part("value", working.phrase("value-prompt"), mended, right.answer, _type_of(right.answer, given))
-    return {"step": given.step, "value": right.answer}
+
+def _carried(settings: Settings) -> Settings:
+    """A line can be checked against those above it only if it uses their results as they are printed."""
+    return replace(settings, rounding="carried", figures=False)
+
+
+def _worked(given: Any, settings: Settings, slip: Slip | None = None) -> SlipRun:
+    kind = find_kind(given.of)
+    try:
+        if not kind.calculate:
+            return SlipRun([], unported.hidden(given, _carried(settings), slip)[0], None)
+        return run_with_slip(kind.run(given, _carried(settings), in_full=True), kind.mistakes, settings.decimals, slip)
+    except Undecidable as error:
+        raise InputError(
+            f"the working cannot go on after the slip: {error}. Give another `step` or `mistake`."
+        ) from None
 
 
 def _form(result: Expr) -> tuple[tuple[int, ...], bool]:
@@ -231,40 +174,7 @@ def _form(result: Expr) -> tuple[tuple[int, ...], bool]:
     return tuple(map(len, rows)), bool(variables_of(result))
 
 
-def _type_of(answer: Answer, given: Any) -> AnswerType:
-    """The mended value is read as the kind that was worked would read it."""
-    if hasattr(given, "matrices"):
-        return matrix_type(given.matrices)
-    variables = [given.variable] if hasattr(given, "variable") else getattr(given, "variables", ())
-    return type_of(answer, variables, getattr(given, "f", None))
-
-
-def _carried(settings: Settings) -> Settings:
-    """A line can be checked against those above it only if it uses their results as they are printed."""
-    return replace(settings, rounding="carried", figures=False)
-
-
-def _posed(given: Keys, settings: Settings) -> Solution:
-    working = Working(given.of, _carried(settings))
-    return working.finish(find_kind(given.of).work(given, working))
-
-
-def _prompts(posed: Callable[[], Solution]) -> Prompts:
-    return lambda: [part.prompt for part in posed().parts]
-
-
-def _trail(given: Keys, prompts: Prompts, settings: Settings, slip: Slip | None = None) -> Trail:
-    trail = Trail(Working(given.of, _carried(settings)), find_kind(given.of).mistakes, slip)
-    try:
-        _SCRIPTS[given.of][1](trail, given, prompts)
-    except Undecidable as error:
-        raise InputError(
-            f"the working cannot go on after the slip: {error}. Give another `step` or `mistake`."
-        ) from None
-    return trail
-
-
-def _no_place(places: list[Slip], opening: str) -> InputError:
+def _no_place(places: Sequence[Slip], opening: str) -> InputError:
     if not places:
         return InputError("no known mistake would change a line of this working. Set another exercise.")
     lines = {slip.mistake: [str(other.line) for other in places if other.mistake == slip.mistake] for slip in places}
@@ -281,5 +191,6 @@ KIND: Kind[Keys] = _OfAnother(
     draw=draw,
     prefers=lambda asked, given, decimals: find_kind(given.of).prefers(asked, given, decimals),
     space=0,
-    work=work,
+    calculate=calculate,
+    write=write,
 )

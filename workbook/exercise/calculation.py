@@ -1,0 +1,151 @@
+"""Runs a calculation one line at a time. Every use of a kind's maths goes through this one loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from workbook.exercise.lines import Answers, Found, Given, Line, Lines, address_of
+from workbook.exercise.quantity import Quantity
+from workbook.exercise.steps import Answer
+from workbook.frozen import Frozen
+from workbook.maths.compute import compute
+from workbook.maths.expr import Expr, Name
+from workbook.maths.failures import Undecidable
+from workbook.maths.rounding import significant
+from workbook.maths.values import Array, Value, is_exact
+
+_ANSWER_DIGITS = 20
+
+
+class Result(Frozen):
+    """What a line came to: `computed` by `formula`, and `value` as the next line uses it."""
+
+    line: Given | Line | Found
+    computed: Any
+    value: Any
+    formula: Expr | None = None
+    mistake: str | None = None
+
+    @property
+    def lead(self) -> Expr:
+        return self.line.lead or self.line.name
+
+    @property
+    def answer(self) -> Answer:
+        if not isinstance(self.line, Given) and self.line.as_answer and not self.mistake:
+            return self.line.as_answer(self.value)
+        return as_answer(self.value)
+
+
+class Run:
+    """Iterating gives each line's result. Before asking for the next, a caller may `replace` what it goes on with.
+
+    With `places`, each result is rounded before it is used. With `mistake`, that is made wherever it has a place.
+    With `in_full`, a result that has `working` is reached through those lines.
+    A formula with no value raises Undecidable at its `yield`, where the calculation may catch it.
+    """
+
+    def __init__(
+        self, lines: Lines, places: int | None = None, mistake: str | None = None, *, in_full: bool = False
+    ) -> None:
+        self._lines = _unfolded(lines) if in_full else lines
+        self._places, self._mistake = places, mistake
+        self._name: Name | None = None
+        self._value: Any = None
+        # The value of each name before the line in hand.
+        self.known: dict[Name, Any] = {}
+        self.returned: Answers | None = None
+
+    def __iter__(self) -> Iterator[Result]:
+        return self
+
+    def __next__(self) -> Result:
+        if self._name is not None:
+            self.known[self._name] = self._value
+        try:
+            line = self._lines.send(self._value)
+            while True:
+                try:
+                    result = (self._mistake and self.mistaken(line, self._mistake)) or self._right(line)
+                    break
+                except Undecidable as error:
+                    line = self._lines.throw(error)
+        except StopIteration as end:
+            self.returned = end.value
+            raise
+        self._name, self._value = line.name, result.value
+        return result
+
+    def replace(self, value: Any) -> None:
+        self._value = value
+
+    def mistaken(self, line: Given | Line | Found, mistake: str) -> Result | None:
+        """Returns what the line in hand comes to with a mistake, or None if that has no place in it."""
+        if isinstance(line, Given) or not line.wrong:
+            return None
+        if (wrong := line.wrong(mistake) if callable(line.wrong) else line.wrong.get(mistake)) is None:
+            return None
+        return (
+            self._worked(line, wrong, mistake) if isinstance(line, Line) else Result(line, wrong, wrong, None, mistake)
+        )
+
+    def _right(self, line: Given | Line | Found) -> Result:
+        return self._worked(line, line.formula) if isinstance(line, Line) else Result(line, line.value, line.value)
+
+    def _worked(self, line: Line, formula: Expr, mistake: str | None = None) -> Result:
+        computed = value = compute(formula, self.known)
+        if self._places is not None and not line.exact:
+            value = Quantity(computed, self._places, keeps_small=line.keeps_small).carried().value
+        return Result(line, computed, value, formula, mistake)
+
+
+def _unfolded(lines: Lines) -> Lines:
+    """Yields the same lines, with each result's `working` in its place."""
+    try:
+        line = next(lines)
+        while True:
+            try:
+                value = (
+                    (yield from _unfolded(line.working())) if isinstance(line, Found) and line.working else (yield line)
+                )
+            except Undecidable as error:
+                line = lines.throw(error)
+            else:
+                line = lines.send(value)
+    except StopIteration as end:
+        returned: Answers | None = end.value
+        return returned
+
+
+def is_numeric(value: object) -> bool:
+    """Whether it is a number or an array, and not a formula, a label or a list of those."""
+    return (isinstance(value, Array | int | Fraction) and not isinstance(value, bool)) or hasattr(value, "_mpf_")
+
+
+def as_answer(value: Value) -> Answer:
+    """Returns a vector as a list, a matrix as its rows, and a real as a decimal of 20 digits."""
+    if isinstance(value, Array):
+        return list(map(as_answer, value.entries)) if value.flat else [list(map(as_answer, row)) for row in value.rows]
+    answer: Answer = significant(value, _ANSWER_DIGITS) if is_numeric(value) and not is_exact(value) else value
+    return answer
+
+
+def answers_of(results: Iterable[Result]) -> dict[str, Any]:
+    """Gathers each line's answer at its address. The lines of a list come in its order."""
+    answers: dict[str, Any] = {}
+    for result in results:
+        if isinstance(result.line, Given) or not (address := address_of(result.line)):
+            continue
+        name, *indices = address
+        if not indices:
+            answers[name] = result.answer
+            continue
+        inner = answers.setdefault(name, [])
+        for index in indices[:-1]:
+            if index == len(inner):
+                inner.append([])
+            inner = inner[index]
+        inner.append(result.answer)
+    return answers

@@ -1,0 +1,22 @@
+"""The stages between a line's numbers and its result, as a teacher would write them."""
+
+from collections.abc import Callable
+
+from workbook.exercise.quantity import Quantity
+from workbook.maths.compute import compute
+from workbook.maths.expr import Expr, Sum
+
+
+def stages_of(numbers: Expr, places: int) -> list[Expr]:
+    """Returns the formula with each term of its sums worked out, and then with each sum added up."""
+
+    def worked(tree: Expr) -> Expr:
+        quantity = Quantity(compute(tree), places)
+        return quantity.operand() if quantity.is_short else tree
+
+    by_term = _with_sums(numbers, lambda added: added.map(worked))
+    return [by_term] if isinstance(numbers, Sum) else [by_term, _with_sums(numbers, worked)]
+
+
+def _with_sums(tree: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    return change(tree) if isinstance(tree, Sum) else tree.map(lambda child: _with_sums(child, change))
