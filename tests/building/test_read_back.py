@@ -15,5 +15,4 @@ from workbook.maths.notation.outline import outline
     ],
 )
 def test_a_sign_stays_where_it_was_printed(latex, meant):
-    tree, _ = read_side(latex)
-    assert outline(tree) == meant
+    assert outline(read_side(latex)) == meant

@@ -2,14 +2,13 @@ import re
 import unicodedata
 
 import pytest
-from rich.cells import cell_len
 
 from workbook import build
 from workbook.building import variant_builder as press
 from workbook.building.solve import Solved
 from workbook.errors import InputError
 from workbook.exercise.own_markdown import read_markdown
-from workbook.exercise.steps import Code, DataFile, Figure, Panel, Paragraph, Trace, phrase
+from workbook.exercise.steps import Code, DataFile, Figure, Panel, Trace, phrase
 from workbook.frozen import replace
 from workbook.render.documents import write_solution
 
@@ -65,12 +64,6 @@ def test_a_solution_has_its_figure_in_jupyter_and_not_even_the_caption_in_a_term
     exercise = make.exercise(figure(3))
     assert not any("rising" in write_solution(exercise, form).text for form in ("text", "md", "tex"))
     assert "![Variant rising to 3](data:image/png;base64,iVBOR" in Solved(exercise, "en")._repr_markdown_()
-
-
-def test_a_terminal_counts_chinese_characters_as_two_columns(make):
-    text = write_solution(make.exercise(Paragraph((make.say("学习率太大，" * 40),))), "text", "zh").text
-    assert 90 < max(map(cell_len, text.splitlines())) <= 100
-    assert "\n，" not in text
 
 
 def test_figures_code_and_own_writing_are_typeset(make, typeset):

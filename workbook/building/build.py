@@ -25,7 +25,7 @@ from workbook.building.planning import Order, following, plan_of
 from workbook.building.responses_file import GRADEBOOK_FILE, RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.sources import source_files
 from workbook.building.spec import BUNDLED_SPEC
-from workbook.building.variant_builder import Press, Printed
+from workbook.building.variant_builder import BuiltVariant, VariantBuilder
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
 from workbook.frozen import replace
@@ -99,8 +99,8 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
             raise InputError(f"{folder}: the reports of `workbook grade` are here. Give the build its own folder.")
         editions = _editions_in(out)
         order = following(order, editions[-1].document if editions else None)
-        press = Press(order)
-        plan = plan_of(order, jobs, meanwhile=press.rehearse)
+        builder = VariantBuilder(order)
+        plan = plan_of(order, jobs, meanwhile=builder.warm_up)
         if not force:
             refuse_other_students(folder, editions, [variant.seat for variant in plan.variants])
         earlier = None
@@ -108,8 +108,8 @@ def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
             earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
         if earlier:
             plan = _in_the_formats_of(earlier, plan, were_named="formats" in order.overrides)
-        press.load(plan)
-        printed = _stage_papers(press, out, jobs)
+        builder.load(plan)
+        printed = _stage_papers(builder, out, jobs)
         notes = [*plan.notes, *_changes(plan, printed)]
         if order.student is not None and not editions and plan.options.seed == order.spare_seed:
             notes.append(
@@ -161,12 +161,12 @@ def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bo
     return replace(plan, options=options, notes=(*plan.notes, *[note] * is_overruled))
 
 
-def _stage_papers(press: Press, out: OutputFolder, jobs: int | None) -> list[Printed]:
+def _stage_papers(builder: VariantBuilder, out: OutputFolder, jobs: int | None) -> list[BuiltVariant]:
     """Returns the variants without their files, which would fill the memory."""
-    plan, done = press.plan, []
+    plan, done = builder.plan, []
     documents = (forms for variant in plan.variants for forms in plan.file_names(variant.seat).values())
     out.claim(claimed := {*(name for forms in documents for name in forms.values()), *class_file_names(plan)})
-    with closing(press.print_all(jobs)) as printing:
+    with closing(builder.build_all(jobs)) as printing:
         for printed in counted(printing, len(plan.variants), "Building"):
             # Variants share figures and data files, whose names differ whenever their content does.
             fresh = [name for name in printed.files if name not in out.staged_names]
@@ -177,7 +177,7 @@ def _stage_papers(press: Press, out: OutputFolder, jobs: int | None) -> list[Pri
     return done
 
 
-def _stage_quizzes(plan: Plan, printed: Sequence[Printed], out: OutputFolder) -> list[str]:
+def _stage_quizzes(plan: Plan, printed: Sequence[BuiltVariant], out: OutputFolder) -> list[str]:
     """Returns notes on what could not be exported."""
     notes: list[str] = []
     for form in plan.quiz_formats:
@@ -199,7 +199,7 @@ def _joined_to_class(
     return list((by_code | {record["id"]: record}).values())
 
 
-def _changes(plan: Plan, printed: Sequence[Printed]) -> list[str]:
+def _changes(plan: Plan, printed: Sequence[BuiltVariant]) -> list[str]:
     if not (changes := [change for one in printed for change in one.changes]):
         return []
     more = f"; and {len(changes) - _CHANGES_SHOWN:,} more" if len(changes) > _CHANGES_SHOWN else ""

@@ -1,4 +1,4 @@
-"""Reads a finished document back as the checker would, and holds each formula to what it was meant to say.
+"""Reads a finished document back as the checker would, and checks that each formula says what was meant.
 
 The chains have been judged already. So a side that reads back as the same formula is true, and only a claim that
 reads differently goes to the judge again. So does a slip that is set on purpose, which must still be false.
@@ -64,7 +64,7 @@ def gate(written: Written, form: str) -> int:
 
 
 def hold(formulas: Sequence[str], spans: Sequence[Span]) -> int:
-    """Holds each formula, as LaTeX with no delimiters, to its span. Any format that can recover those may call it."""
+    """Checks a document's formulas, as LaTeX with no delimiters, against their spans, and counts the equalities."""
     claims: set[Chain] = set()
     for latex, span in zip(formulas, spans, strict=False):
         claims.update(_held_claims(latex, span.meaning, span.in_reasons))
@@ -95,28 +95,27 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
     if found.relations != [link.relation for link in visible.links]:
         raise _fault(latex, "does not have the sides and relations that were meant")
     try:
-        trees = [_as_read(side, tree, meant.scope) for side, tree in zip(found.sides, visible.sides, strict=True)]
+        if all(map(_reads_as, found.sides, visible.sides)):
+            return
+        trees = [_in_scope(side, tree, meant.scope) for side, tree in zip(found.sides, visible.sides, strict=True)]
     except ParseError as error:
         raise _fault(latex, f"cannot be read ({error.reason})") from None
-    if all(map(_are_alike, trees, visible.sides)):
+    if list(map(outline, trees)) == list(map(outline, visible.sides)):
         return
     if meant.role is Role.DEFINITION or not visible.links:
         raise _fault(latex, "does not read as the formula that was meant")
     verify_sides(meant, trees)
 
 
-def _as_read(latex: str, meant: Expr, scope: Scope) -> Expr:
-    """A name before a bracket is a factor, unless it is a function in the scope or in the tree that was meant."""
-    tree, heads = read_side(latex)
-    if all(map(scope.is_function, heads)):
-        return tree
-    applied = {node.function for node in meant.walk() if type(node) is Apply}
-    return as_products(tree, lambda name: name in applied or scope.is_function(name))
-
-
 @lru_cache(maxsize=8192)
-def _are_alike(found: Expr, meant: Expr) -> bool:
-    return outline(found) == outline(meant)
+def _reads_as(latex: str, meant: Expr) -> bool:
+    return outline(read_side(latex)) == outline(meant)
+
+
+def _in_scope(latex: str, meant: Expr, scope: Scope) -> Expr:
+    """Reads a name before a bracket as a factor, unless it is a function in the scope or in the tree that was meant."""
+    applied = {node.function for node in meant.walk() if type(node) is Apply}
+    return as_products(read_side(latex), lambda name: name in applied or scope.is_function(name))
 
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from workbook.frozen import Frozen
-from workbook.maths.expr import Apply, Expr, Name
+from workbook.maths.expr import Expr
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.latex import RELATIONS
 from workbook.maths.notation.parser import parse_tokens
@@ -30,12 +30,9 @@ class ReadChain(Frozen):
 
 def read_back(latex: str) -> list[ReadChain]:
     """Returns a formula's statements, and then those of the formulas in its reasons."""
-    latex = _MATRIX_ROW.sub(" ", latex)
-    reasons: list[str] = []
-    if r"\text" in latex:
-        pieces = _REASON.split(latex)
-        latex, reasons = "".join(pieces[::2]), pieces[1::2]
-    first, *rest = _JOINT.split(_CONTINUATION.sub(" ", latex) if r"\quad" in latex else latex)
+    pieces = _REASON.split(_MATRIX_ROW.sub(" ", latex))
+    maths, reasons = "".join(pieces[::2]), pieces[1::2]
+    first, *rest = _JOINT.split(_CONTINUATION.sub(" ", maths))
     chains = [ReadChain([first], [])]
     for sign, side in zip(rest[::2], rest[1::2], strict=True):
         if sign:
@@ -49,11 +46,10 @@ def read_back(latex: str) -> list[ReadChain]:
 
 
 @lru_cache(maxsize=8192)
-def read_side(latex: str) -> tuple[Expr, frozenset[Name]]:
-    """Returns a side's tree and the names that stand before a bracket. Raises ParseError unless it is one formula."""
+def read_side(latex: str) -> Expr:
+    """Raises ParseError unless the text is one whole formula. Every name before a bracket is read as a function."""
     statements = statements_in(latex, Region(0, 0, len(latex), len(latex), display=True))
     sides = [side for statement in statements for side in statement.sides]
     if len(sides) != 1:
         raise ParseError(f"it has {len(sides)} sides where one was meant", 0)
-    tree = parse_tokens(sides[0].tokens)
-    return tree, frozenset([node.function for node in tree.walk() if type(node) is Apply])
+    return parse_tokens(sides[0].tokens)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
 
 
-class Printed(Frozen):
+class BuiltVariant(Frozen):
     """One variant as plain data: its files by name, its record in answers.json, and its key's equalities.
 
     `changes` say where a reprint's answers differ from the stored ones.
@@ -39,15 +39,15 @@ class Printed(Frozen):
     changes: tuple[str, ...]
 
 
-class Press:
-    """Prints a plan's variants. It keeps the first one's exercises, so that those that others share are worked once."""
+class VariantBuilder:
+    """Builds a plan's variants. An exercise that is the same as in the first variant is not worked again."""
 
     def __init__(self, order: Order) -> None:
         self._order = order
         self._first: dict[int, tuple[Task, Exercise]] = {}
 
-    def __reduce__(self) -> tuple[Callable[[Order], "Press"], tuple[Order]]:
-        # A forked worker inherits the press. A spawned one is sent the order, and makes the same press.
+    def __reduce__(self) -> tuple[Callable[[Order], "VariantBuilder"], tuple[Order]]:
+        # A forked worker inherits the builder. A spawned one is sent the order, and makes the same builder.
         return _from_order, (self._order,)
 
     def load(self, plan: Plan) -> None:
@@ -55,7 +55,7 @@ class Press:
         for number, task in enumerate(tracked(plan.variants[0].tasks, "Working"), 1):
             self._first[number] = task, self._exercise(number, task)
 
-    def rehearse(self, plan: Plan) -> None:
+    def warm_up(self, plan: Plan) -> None:
         """Lays the first paper out, so that forked workers inherit the libraries, templates and figures it needs."""
         self.load(plan)
         paper = self._paper(0)
@@ -63,7 +63,7 @@ class Press:
             with self._naming(plan.variants[0].seat):
                 write_all(paper, document, forms)
 
-    def print_variant(self, index: int) -> Printed:
+    def build_variant(self, index: int) -> BuiltVariant:
         plan, paper = self.plan, self._paper(index)
         seat, tasks, exercises = plan.variants[index].seat, plan.variants[index].tasks, paper.exercises
         names, files, equalities = plan.file_names(seat), {}, 0
@@ -92,13 +92,13 @@ class Press:
             for exercise, task in zip(exercises, tasks, strict=True)
             if (changed := changed_answers(exercise, task))
         )
-        return Printed(files, variant_record(paper, seat.email, tasks, names), equalities, questions, changes)
+        return BuiltVariant(files, variant_record(paper, seat.email, tasks, names), equalities, questions, changes)
 
-    def print_all(self, jobs: int | None) -> Generator[Printed, None, None]:
+    def build_all(self, jobs: int | None) -> Generator[BuiltVariant, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""
         indices = range(len(self.plan.variants))
         workers = worker_count(jobs, len(indices) // _VARIANTS_PER_WORKER[start_method()])
-        with in_processes(self.print_variant, indices, workers) as printed:
+        with in_processes(self.build_variant, indices, workers) as printed:
             yield from printed
 
     def _paper(self, index: int) -> Paper:
@@ -119,7 +119,7 @@ class Press:
             raise error.within(f"{self.plan.path}: {seat}" if seat.student else str(self.plan.path)) from None
 
 
-def _from_order(order: Order) -> Press:
-    press = Press(order)
-    press.load(plan_of(order))
-    return press
+def _from_order(order: Order) -> VariantBuilder:
+    builder = VariantBuilder(order)
+    builder.load(plan_of(order))
+    return builder

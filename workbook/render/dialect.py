@@ -1,4 +1,4 @@
-"""What each format must be able to spell, and the one way by which anything reaches its templates."""
+"""The base class of each format's writer. Templates know it as `dialect`, and print every value through `spell`."""
 
 import re
 from abc import ABC, abstractmethod
@@ -9,6 +9,7 @@ from markupsafe import Markup
 from workbook.exercise.steps import Chain
 from workbook.render.figures.pictures import PICTURE_FORMS, digest, drawn
 from workbook.render.layout.alignment import aligned_rows, within_maths
+from workbook.render.layout.chinese import with_chinese_spacing
 from workbook.render.layout.view import Aligned, Formula, Line, Maths, Picture, Text, Verbatim
 from workbook.render.templating.jinja import rendered
 from workbook.render.templating.overrides import PDF_STYLE, overrides_in
@@ -19,9 +20,13 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 
 
 class Dialect(ABC):
-    """Writes one document. `folder` holds the format's templates."""
+    """Writes one document. `folder` holds the format's templates.
+
+    `chinese_space` goes wherever maths or code touches a Chinese character.
+    """
 
     folder: str
+    chinese_space = ""
 
     def __init__(self) -> None:
         self._spans: list[Span] = []
@@ -46,6 +51,7 @@ class Dialect(ABC):
         return Markup(path)
 
     def spell(self, value: object) -> str:
+        """Writes a value in this format, with its text escaped and its formulas recorded for the gate."""
         match value:
             case Line():
                 return self.line(value)
@@ -62,7 +68,7 @@ class Dialect(ABC):
         return self.text(Text(_CONTROLS.sub(" ", str(value))))
 
     def line(self, line: Line) -> str:
-        return "".join(map(self.run, line.runs))
+        return with_chinese_spacing(line, self.run, self.chinese_space)
 
     def run(self, run: Text | Maths, *, displayed: bool = False) -> str:
         if isinstance(run, Text):
@@ -77,6 +83,12 @@ class Dialect(ABC):
     def own(self, spelled: str) -> str:
         """Marks what the instructor wrote, for the gate to pass over."""
         return OWN_OPENS + spelled + OWN_CLOSES
+
+    def _reason(self, line: Line, space: str) -> str:
+        """Writes a reason in a display. The display is one span, so the reason's formulas get none of their own."""
+        return with_chinese_spacing(
+            line, lambda run: self.maths(run) if isinstance(run, Maths) else self.run(run), space
+        )
 
     def _noted(self, span: Span) -> str:
         self._spans.append(span)

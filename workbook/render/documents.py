@@ -21,15 +21,15 @@ SOLUTION_FORMATS = ("text", "md", "tex")
 
 
 def finished(written: Written, form: str) -> bytes:
-    """Returns the file that a source stands for."""
+    """Returns the bytes of a document's file. A PDF is compiled from its source, and a Word file is zipped."""
     if form == "pdf":
         from workbook.render.pdf.typesetter import compiled
 
         return compiled(written.text, written.own_templates)
     if form == "docx":
-        from workbook.render.word.dialect import packaged
+        from workbook.render.word.package import package_docx
 
-        return packaged(written)
+        return package_docx(written)
     return written.text.encode()
 
 

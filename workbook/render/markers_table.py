@@ -103,7 +103,7 @@ def label_order(label: str) -> tuple[int, str, int, str]:
 
 
 def _side_by_side(owners: list[_Column], parts: Sequence[_Column]) -> Iterator[list[_Column]]:
-    """Yields tables that each fit the page and start with whose row it is."""
+    """Yields tables that each fit the page and start with the columns that name the student."""
     table, room = owners, _PAGE_WIDTH - sum(column.width for column in owners)
     used = 0.0
     for column in parts:

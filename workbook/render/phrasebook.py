@@ -1,4 +1,4 @@
-"""Words a phrase in one language, as runs of text and maths."""
+"""Looks a phrase up in one language and fills it in, which gives a line of text and maths."""
 
 import re
 import tomllib
@@ -25,14 +25,14 @@ class Phrasebook(Frozen, eq=False):
     wordings: Mapping[str, str]
 
     def line(self, *items: Inline, large: bool = False) -> Line:
-        """Words the items one after another. With `large`, fractions keep their full size."""
+        """Returns the items as one line. With `large`, fractions keep their full size."""
         runs: list[Run] = []
         for item in items:
             self._add(item, runs, large)
-        return Line((runs[0],)) if len(runs) == 1 and type(runs[0]) is Maths else joined(runs)
+        return joined(runs)
 
     def word(self, key: str, /, **arguments: Inline) -> Line:
-        """Words one of the page's own phrases."""
+        """Returns the line for a phrase in the table `page`."""
         return self.line(Phrase(f"page.{key}", arguments)) if arguments else _fixed_word(self, key)
 
     def _add(self, item: Inline, runs: list[Run], large: bool) -> None:
@@ -57,7 +57,7 @@ class Phrasebook(Frozen, eq=False):
             runs.append(Text(str(item)))
 
     def _is_clause(self, item: Inline) -> bool:
-        """Tells a statement from a mere name or value: it has an equation, or words about a formula."""
+        """Whether an item is an equation or a phrase about a formula, and not just a name or a value."""
         if isinstance(item, Phrase):
             return any(isinstance(argument, Expr | Chain) for argument in item.arguments.values())
         return isinstance(item, Chain) and bool(item.links) and not item.bare
@@ -77,7 +77,7 @@ def _fixed_word(book: Phrasebook, key: str) -> Line:
 
 
 def joined(runs: Iterable[Run]) -> Line:
-    """Merges neighbouring text, so that an escaper sees each stretch whole."""
+    """Merges neighbouring text, so that it is escaped as a whole."""
     merged: list[Run] = []
     for run in runs:
         if type(run) is not Text:

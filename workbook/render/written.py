@@ -30,9 +30,10 @@ class Span(Frozen):
 
 @dataclass(frozen=True)
 class Written:
-    """A document, and its formulas in order, and the files that it shows, by their paths from its own folder.
+    """A document's source, its formulas in order, and its figures' files by their relative paths.
 
-    `own_templates` are those of the instructor's that had a part in it.
+    In `marked`, the instructor's own formulas and code are between OWN_OPENS and OWN_CLOSES. `own_templates` are the
+    instructor's templates that were used.
     """
 
     marked: str

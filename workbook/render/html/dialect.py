@@ -1,4 +1,4 @@
-"""Spells text and maths as one web page that needs no network and no script.
+"""Writes text and maths as HTML and MathML, for one web page that needs no network and no script.
 
 For another kind of maths or of image link, override `maths`, `own_maths`, `display` and `source`, and call the
 macros of html/pieces.jinja. What they write is legible without the page's style sheet.
@@ -13,7 +13,6 @@ from workbook.exercise.steps import phrase
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import drawn
 from workbook.render.html.mathml import to_mathml
-from workbook.render.layout.chinese import spaced
 from workbook.render.layout.view import Aligned, Line, Maths, Picture, Row, Text
 from workbook.render.phrasebook import phrasebook
 
@@ -27,9 +26,7 @@ def styled(text: str, style: str) -> str:
 
 class Html(Dialect):
     folder = "html"
-
-    def line(self, line: Line) -> str:
-        return spaced(line, self.run, "\N{THIN SPACE}")
+    chinese_space = "\N{THIN SPACE}"
 
     def text(self, run: Text) -> str:
         return styled(run.text, run.style)
@@ -66,10 +63,6 @@ class Html(Dialect):
             if latex
         ]
         if row.reason:
-            # The display is noted as a whole, so a reason's formulas are not noted again.
-            words = spaced(row.reason, self._unnoted, "\N{THIN SPACE}")
+            words = self._reason(row.reason, self.chinese_space)
             cells.append(f'<span class="{"reason" if row.right else "reason under"}">{words}</span>')
         return "".join(cells)
-
-    def _unnoted(self, run: Text | Maths) -> str:
-        return self.maths(run) if isinstance(run, Maths) else self.run(run)

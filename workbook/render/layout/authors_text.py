@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbook.exercise.markup import Latex, Markup, Passage, Stretch, Tabular
 from workbook.render.layout.chinese import without_italics
-from workbook.render.layout.tables import wrapped_grid
+from workbook.render.layout.tables import lay_out_authors_table
 from workbook.render.layout.view import Formula, Item, Line, Maths, Piece, Prose, Text
 
 
@@ -21,7 +21,7 @@ def pieces_of(markup: Markup) -> Iterator[Piece]:
                 yield Formula(source)
             case Tabular(alignments, rows):
                 open_lists = 0
-                yield wrapped_grid([tuple(map(_line, row)) for row in rows], alignments)
+                yield lay_out_authors_table([tuple(map(_line, row)) for row in rows], alignments)
 
 
 def _line(runs: Stretch) -> Line:

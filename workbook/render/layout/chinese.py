@@ -8,19 +8,16 @@ from workbook.render.layout.view import Line, Run, Text
 _HAN = "\u2e80-\u2fdf\u3040-\u9fff\uf900-\ufaff"
 WIDE = f"{_HAN}\u3000-\u303f\uff00-\uffef"
 _OPENING, _CLOSING = "（《〈【「『“‘", "，。、；：？！）》〉】」』”’"
-# These ranges are slow to compile, so that waits for their first use.
-_IS_HAN, _IS_WIDE = f"[{_HAN}]", f"[{WIDE}]"
-_FAR_UP = re.compile("[^\x00-\u2e7f]")
 _WORD = rf"[{_OPENING}(\[]*(?:[{WIDE}]|[^ {WIDE}]+)[{_CLOSING})\],.;:]* *| +"
 
 
 def has_han(text: str) -> bool:
-    return not text.isascii() and bool(_FAR_UP.search(text) and re.search(_IS_HAN, text))
+    return not text.isascii() and bool(re.search(f"[{_HAN}]", text))
 
 
 def has_wide(text: str) -> bool:
     """Counts full-width punctuation too."""
-    return not text.isascii() and bool(_FAR_UP.search(text) and re.search(_IS_WIDE, text))
+    return not text.isascii() and bool(re.search(f"[{WIDE}]", text))
 
 
 def words(text: str) -> list[str]:
@@ -33,11 +30,9 @@ def closes(text: str) -> bool:
     return text.startswith((*_CLOSING, *"),.;:"))
 
 
-def spaced(line: Line, spell: Callable[[Run], str], space: str) -> str:
-    """Spells a line, with `space` wherever maths or code touches a Chinese character."""
-    if len(line.runs) == 1:
-        return spell(line.runs[0])
-    if not has_han("".join([run.text for run in line.runs if type(run) is Text])):
+def with_chinese_spacing(line: Line, spell: Callable[[Run], str], space: str) -> str:
+    """Writes each run of a line with `spell`, and puts `space` wherever maths or code touches a Chinese character."""
+    if len(line.runs) == 1 or not has_han("".join([run.text for run in line.runs if type(run) is Text])):
         return "".join(map(spell, line.runs))
     pieces = []
     for index, run in enumerate(line.runs):

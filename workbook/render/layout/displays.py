@@ -6,7 +6,7 @@ from workbook.exercise.steps import Chain
 from workbook.maths.expr import Expr
 from workbook.maths.notation.latex import RELATIONS, to_latex
 from workbook.render.layout.chinese import closes, words
-from workbook.render.layout.formulas import broken, shown
+from workbook.render.layout.formulas import break_into_rows, shown
 from workbook.render.layout.view import Aligned, Line, Meaning, Reasoned, Row, Run, Text
 from workbook.render.layout.widths import LINE_WIDTH, depth, latex_width, line_width
 from workbook.render.phrasebook import Phrasebook, joined
@@ -20,8 +20,8 @@ _REASON_GAP = 2.0
 _MATRIX_ROWS_ON_A_PAGE = 30
 
 
-def displayed(chains: Sequence[Chain], book: Phrasebook) -> list[Aligned]:
-    """Returns one block, or one for each chain when that spares the others from shrinking."""
+def lay_out_chains(chains: Sequence[Chain], book: Phrasebook) -> list[Aligned]:
+    """Returns one block for all the chains, or one for each if the single block would have to shrink."""
     content = [_reasoned(chain, book) for chain in chains]
     block = _aligned(content, tuple(chains))
     if len(chains) == len(chains[0].links) == 1 and len(block.rows) > 1:
@@ -32,7 +32,7 @@ def displayed(chains: Sequence[Chain], book: Phrasebook) -> list[Aligned]:
     return [block]
 
 
-def displayed_tree(tree: Expr) -> Aligned:
+def lay_out_formula(tree: Expr) -> Aligned:
     return _aligned([Reasoned(Chain(tree, ()), ())], tree)
 
 
@@ -75,7 +75,7 @@ def _rows(item: Reasoned, lead: str, room: float, widest_lead: float) -> list[Ro
 
 
 def _side(relation: str, tree: Expr, room: float) -> list[str]:
-    first, *rest = broken(tree, room - _OPENING)
+    first, *rest = break_into_rows(tree, room - _OPENING)
     return [f"{relation} {first}".lstrip(), *(rf"\quad {part}" for part in rest)]
 
 

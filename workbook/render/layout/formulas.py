@@ -17,23 +17,22 @@ _FRACTION_SLACK = 1.25
 _NODES_IN_A_SMALL_FRACTION = 4
 
 
-def shown(chain: Chain) -> Chain:
-    """Returns the part of a chain that is printed."""
-    return Chain(chain.sides[-1], ()) if chain.bare else chain
+def shown(formula: Expr | Chain) -> Chain:
+    """Returns the part of a formula that is printed, as a chain."""
+    if not isinstance(formula, Chain):
+        return Chain(formula, ())
+    return Chain(formula.sides[-1], ()) if formula.bare else formula
 
 
 def inline_latex(formula: Expr | Chain, large: bool = False) -> str:
-    if not isinstance(formula, Chain):
-        latex, last = to_latex(formula), formula
-    else:
-        chain = shown(formula)
-        latex, last = to_latex(chain.lead), chain.lead
-        for link in chain.links:
-            latex, last = f"{latex} {RELATIONS[link.relation]} {to_latex(link.side)}", link.side
+    chain = shown(formula)
+    latex, last = to_latex(chain.lead), chain.lead
+    for link in chain.links:
+        latex, last = f"{latex} {RELATIONS[link.relation]} {to_latex(link.side)}", link.side
     return _with_large_fractions(latex) if r"\frac" in latex and (large or _is_big_fraction(last)) else latex
 
 
-def broken(tree: Expr, room: float) -> list[str]:
+def break_into_rows(tree: Expr, room: float) -> list[str]:
     """Returns the tree as rows no wider than `room`, as far as it has places to break."""
     whole = to_latex(tree)
     if latex_width(whole) <= room:

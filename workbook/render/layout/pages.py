@@ -25,8 +25,8 @@ from workbook.maths.expr import Expr, Matrix
 from workbook.render.figures.pictures import pictured
 from workbook.render.layout.authors_text import pieces_of
 from workbook.render.layout.chinese import has_wide, without_italics
-from workbook.render.layout.displays import displayed, displayed_tree
-from workbook.render.layout.tables import gridded
+from workbook.render.layout.displays import lay_out_chains, lay_out_formula
+from workbook.render.layout.tables import lay_out_table
 from workbook.render.layout.view import (
     GAP,
     TIE,
@@ -70,7 +70,7 @@ def page_of(paper: Paper, document: Document) -> Page:
     labelled = {"name": paper.student, "student-id": paper.student_id}
     known = {label: text for label, text in labelled.items() if text}
     unfilled = ["name"] * (not paper.student) + ["date"] * (not setup.date and not paper.student)
-    lay_out = _posed if not is_key else _answered if setup.answers_only else worked
+    lay_out = _for_sheet if not is_key else _answers_only if setup.answers_only else worked
     preface: list[Block] = [setup.instructions] if setup.instructions else []
     if is_key:
         preface = [Paragraph((phrase("marking.tolerance"),))]
@@ -94,7 +94,7 @@ def page_of(paper: Paper, document: Document) -> Page:
 def worked(exercise: Exercise, book: Phrasebook) -> Problem:
     solution, answer = exercise.solution, _answer(exercise, book)
     return replace(
-        _asked(exercise, book),
+        _question(exercise, book),
         working=_labelled(book.word("solution"), _pieces(solution.steps, book)),
         answer=_labelled(book.word("answer"), answer),
         short_answer=len(answer) > 1 and sum(map(_height, answer)) <= _SHORT_ANSWER,
@@ -102,12 +102,12 @@ def worked(exercise: Exercise, book: Phrasebook) -> Problem:
     )
 
 
-def _answered(exercise: Exercise, book: Phrasebook) -> Problem:
-    return replace(_asked(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
+def _answers_only(exercise: Exercise, book: Phrasebook) -> Problem:
+    return replace(_question(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
 
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
-def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
+def _question(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
     question = _pieces(exercise.solution.question, book)
     # A heading and one opening line are not left at the foot of a page, nor is a short question cut in two.
@@ -125,7 +125,7 @@ def _asked(exercise: Exercise, book: Phrasebook) -> Problem:
 
 
 def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
-    """Puts matrices that are merely stated along one line, if they fit there."""
+    """Puts definitions of matrices side by side on one line, if they fit."""
     if not isinstance(piece, Aligned) or not isinstance(chains := piece.meaning, tuple) or len(chains) < 2:
         return None
     if not all(len(chain.links) == 1 and isinstance(chain.sides[-1], Matrix) for chain in chains):
@@ -136,8 +136,8 @@ def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
 
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
-def _posed(exercise: Exercise, book: Phrasebook) -> Problem:
-    asked, solution = _asked(exercise, book), exercise.solution
+def _for_sheet(exercise: Exercise, book: Phrasebook) -> Problem:
+    asked, solution = _question(exercise, book), exercise.solution
     question = asked.question + _pieces(solution.aids, book)
     blanks = _blanks(exercise, book)
     spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
@@ -197,9 +197,9 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
             case Subheading(text):
                 pieces.append(Prose(without_italics(_styled(book.line(text), "italic")), leads=True))
             case Display(chains) if chains:
-                pieces += displayed(chains, book)
+                pieces += lay_out_chains(chains, book)
             case Table():
-                pieces += gridded(block, book)
+                pieces += lay_out_table(block, book)
             case Markup():
                 pieces += pieces_of(block.in_language(book.language))
             case Figure():
@@ -226,7 +226,7 @@ def _prose(line: Line, book: Phrasebook) -> Iterator[Piece]:
             yield Prose(before, leads=True)
         meaning, rest = wide.meaning, rest[position + 1 :]
         assert meaning is not None
-        yield from displayed([meaning], book) if isinstance(meaning, Chain) else [displayed_tree(meaning)]
+        yield from lay_out_chains([meaning], book) if isinstance(meaning, Chain) else [lay_out_formula(meaning)]
         if rest and isinstance(rest[0], Text):
             rest[0] = replace(rest[0], text=rest[0].text.lstrip(".,;: 。，、；："))
     if last := joined(rest):

@@ -7,7 +7,7 @@ from workbook.exercise.steps import Chain, Inline, Table
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Tuple
 from workbook.render.layout.chinese import words
-from workbook.render.layout.formulas import broken
+from workbook.render.layout.formulas import break_into_rows, shown
 from workbook.render.layout.view import Column, Grid, Line, Maths, Text
 from workbook.render.layout.widths import LINE_WIDTH, is_tall, latex_width, line_depth, line_width, text_width
 from workbook.render.phrasebook import Phrasebook
@@ -30,8 +30,8 @@ class _Strip(Frozen):
     wraps: bool
 
 
-def gridded(table: Table, book: Phrasebook) -> list[Grid]:
-    """Each part repeats the first column, which names the rows."""
+def lay_out_table(table: Table, book: Phrasebook) -> list[Grid]:
+    """Returns the table in parts that each fit the page. Each repeats the first column, which names the rows."""
     least = min(_BLANK_NARROWEST * table.numbers_in_a_blank, _WIDEST_TEXT)
     first, *others = _narrowed([_strip(cells, book, least) for cells in zip(table.header, *table.rows, strict=True)])
     parts = [[first]]
@@ -54,7 +54,7 @@ def _narrowed(strips: list[_Strip]) -> list[_Strip]:
     return [replace(strip, width=width, wraps=True) if strip is widest else strip for strip in strips]
 
 
-def wrapped_grid(rows: Sequence[tuple[Line, ...]], alignments: Sequence[Alignment]) -> Grid:
+def lay_out_authors_table(rows: Sequence[tuple[Line, ...]], alignments: Sequence[Alignment]) -> Grid:
     """Keeps a table whole. If it is too wide, its columns wrap, each in proportion to what it can give up."""
     columns = list(zip(*rows, strict=True))
     widest = [max(map(line_width, cells)) for cells in columns]
@@ -92,7 +92,7 @@ def _cell(item: Inline, book: Phrasebook) -> Line:
     """Stacks a long formula, such as a list of many values, in rows."""
     line = book.line(item)
     if line_width(line) > _WIDEST_FORMULA and (isinstance(item, Expr) or (isinstance(item, Chain) and item.bare)):
-        rows = broken(item.sides[-1] if isinstance(item, Chain) else item, _WIDEST_FORMULA)
+        rows = break_into_rows(shown(item).lead, _WIDEST_FORMULA)
         if len(rows) > 1:
             return Line((Maths(r"\begin{aligned} &" + r" \\ &\quad ".join(rows) + r" \end{aligned}", item),))
     return line
@@ -132,6 +132,6 @@ def _is_number(cell: Line) -> bool:
         case (Text(text),):
             return text.isdigit() or text == "–"
         case (Maths(_, meaning),) if meaning is not None:
-            tree = meaning.sides[-1] if isinstance(meaning, Chain) else meaning
+            tree = shown(meaning).sides[-1]
             return not isinstance(tree, Tuple) and not tree.names()
     return not cell

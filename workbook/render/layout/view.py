@@ -1,4 +1,4 @@
-"""A document laid out for no format in particular: what the templates are given. Widths are in ems."""
+"""The laid-out page that the templates of every format are given. Widths are in ems."""
 
 from typing import ClassVar, Literal, TypeAlias
 
@@ -137,10 +137,10 @@ Piece: TypeAlias = Prose | Aligned | Grid | Picture | Verbatim | Item | Formula
 
 
 class Problem(Frozen):
-    """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the last three.
+    """An exercise. A sheet's has `room` in centimetres and rows of `blanks`, and a key's has the working.
 
-    Before it come the title of the `section` that it opens, if any, and an `intro`. A short one is kept whole,
-    and so is a short answer. A room that grows takes a share of what its page has to spare.
+    `section` is the title of the section that it opens, if any, and `intro` follows that. A short intro or answer is
+    kept on one page. With `room_grows`, the room takes a share of its page's spare height.
     """
 
     heading: Line

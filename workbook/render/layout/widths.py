@@ -35,7 +35,7 @@ _WIDTHS = {
 
 @lru_cache(maxsize=8192)
 def latex_width(latex: str) -> float:
-    # Digits are all of one width.
+    # Digits are all of one width, so formulas that differ only in them are measured once.
     return _width_of(latex.encode(errors="replace").translate(_ZEROS).decode())
 
 
@@ -55,17 +55,12 @@ def text_width(text: str) -> float:
 
 
 def line_width(line: Line) -> float:
-    width = 0.0
-    for run in line.runs:
-        width += latex_width(run.latex) if isinstance(run, Maths) else text_width(run.text)
-    return width
+    return sum([latex_width(run.latex) if isinstance(run, Maths) else text_width(run.text) for run in line.runs])
 
 
 def depth(latex: str) -> int:
     """Returns how many lines the tallest matrix or stack in a formula takes."""
-    if r"\\" not in latex:
-        return 1
-    return 1 + max(part.count(r"\\") for part in latex.split(r"\end"))
+    return 1 + max([part.count(r"\\") for part in latex.split(r"\end")])
 
 
 def is_tall(latex: str) -> bool:

@@ -1,4 +1,4 @@
-"""Spells text and maths as Markdown that GitHub and Jupyter both display."""
+"""Writes text and maths as Markdown that GitHub and Jupyter both display."""
 
 import re
 from base64 import b64encode
@@ -26,7 +26,7 @@ _OPENS_A_LIST = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+])(?= )")
 
 
 class Markdown(Dialect):
-    """`up` leads from the document's folder to the one that holds the folder of figures."""
+    """`up` is put before the path of each figure, and is `../` for a page in a subfolder."""
 
     folder = "md"
 

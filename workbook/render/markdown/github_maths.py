@@ -1,4 +1,4 @@
-"""Spells LaTeX so that it survives GitHub, which reads a page as Markdown before it looks for maths.
+"""Rewrites LaTeX so that it survives GitHub, which reads a page as Markdown before it looks for maths.
 
 Each spelling also means the same to MathJax, KaTeX and pandoc, which are given the formula untouched.
 """

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from workbook.exercise.paper import Document, Paper
 from workbook.frozen import replace
 from workbook.render.documents import page_values
-from workbook.render.layout.displays import displayed
+from workbook.render.layout.displays import lay_out_chains
 from workbook.render.layout.pages import page_of
 from workbook.render.layout.view import Aligned, Grid, Piece, Problem
 from workbook.render.markdown.dialect import Markdown
@@ -108,5 +108,5 @@ def _cut(piece: Piece, book: Phrasebook) -> Sequence[Piece]:
     if isinstance(piece, Grid) and (middle := len(piece.rows) // 2):
         return [replace(piece, rows=rows) for rows in (piece.rows[:middle], piece.rows[middle:])]
     if isinstance(piece, Aligned) and isinstance(chains := piece.meaning, tuple) and (middle := len(chains) // 2):
-        return displayed(chains[:middle], book) + displayed(chains[middle:], book)
+        return lay_out_chains(chains[:middle], book) + lay_out_chains(chains[middle:], book)
     return [piece]

@@ -1,4 +1,4 @@
-"""Spells formulas made only of numerals, signs and brackets as text, which Typst sets far faster than maths."""
+"""Writes formulas made only of numerals, signs and brackets as text, which Typst sets faster than maths."""
 
 import re
 
@@ -25,7 +25,7 @@ def as_text(latex: str) -> str | None:
 
 
 def split_tail(latex: str) -> tuple[str, str]:
-    """Returns LaTeX up to and with a relation, and as text the arithmetic that ends the formula, if any does."""
+    """Splits off any arithmetic that ends a formula after a relation. Returns the LaTeX before it, and its text."""
     if (tail := _TAIL.search(latex)) and (text := as_text(tail[1])):
         return latex[: tail.start(1)].rstrip(), text
     return latex, ""

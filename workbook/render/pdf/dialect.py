@@ -1,4 +1,4 @@
-"""Spells text and maths as Typst."""
+"""Writes text and maths as Typst."""
 
 import re
 from functools import lru_cache
@@ -7,23 +7,19 @@ from markupsafe import Markup
 
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import PICTURE_FORMS, drawn
-from workbook.render.layout.chinese import spaced
-from workbook.render.layout.view import GAP, Aligned, Line, Maths, Picture, Row, Text
+from workbook.render.layout.view import GAP, Aligned, Maths, Picture, Row, Text
 from workbook.render.layout.widths import is_tall
 from workbook.render.pdf.arithmetic_as_text import as_text, split_tail
 from workbook.render.pdf.typst_maths import chain_to_typst, string, to_typst
 
 _STYLES = {"plain": "#{};", "bold": "#strong({});", "italic": "#emph({});", "code": "#typed({});"}
 _STYLES["bold-italic"] = "#strong(emph({}));"
-_BESIDE_CHINESE = "#h(0.25em, weak: true);"
 _BOLD = re.compile(r"\\mathbf\{(.*)\}")
 
 
 class Typst(Dialect):
     folder = "pdf"
-
-    def line(self, line: Line) -> str:
-        return spaced(line, self.run, _BESIDE_CHINESE)
+    chinese_space = "#h(0.25em, weak: true);"
 
     def text(self, run: Text) -> str:
         return _words(run.text, run.style)
@@ -46,15 +42,12 @@ class Typst(Dialect):
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
 
     def _row(self, row: Row) -> str:
+        reason = f"wide #reason[{self._reason(row.reason, self.chinese_space)}]"
         if not row.right:
-            return f"& wide {self._reason(row.reason)}"
+            return f"& {reason}"
         head, tail = split_tail(row.right)
         maths = f"{chain_to_typst(row.left)} & {chain_to_typst(head)} {string(tail) if tail else ''}"
-        return f"{maths} && wide {self._reason(row.reason)}" if row.reason else maths
-
-    def _reason(self, line: Line) -> str:
-        words = spaced(line, lambda run: self.maths(run) if isinstance(run, Maths) else self.run(run), _BESIDE_CHINESE)
-        return f"#reason[{words}]"
+        return f"{maths} && {reason}" if row.reason else maths
 
 
 @lru_cache(maxsize=8192)

@@ -24,7 +24,7 @@ _THREAD = threading.local()
 
 
 def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
-    """Other threads run meanwhile, and may compile too. PDF/A makes a missing glyph an error rather than a box."""
+    """Returns the PDF, and is safe to call from several threads. As PDF/A, it fails on a missing glyph."""
     if private := _PRIVATE_USE.search(source):
         raise _no_glyph(private[0])
     # Typst can number only 65,535 files. Bare bytes would take a new number in each compiler, and a name takes one.

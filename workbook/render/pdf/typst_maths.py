@@ -49,19 +49,21 @@ def string(text: str) -> str:
 
 
 def _walk(node: Element) -> str:
-    if not node.attrib and not len(node):
-        return _leaf(node.tag, node.text)
+    return _styled(node) if len(node) else _leaf(node.tag, node.text, *node.items())
+
+
+@lru_cache(maxsize=8192)
+def _leaf(tag: str, text: str | None, *attributes: tuple[str, str]) -> str:
+    node = Element(tag, dict(attributes))
+    node.text = text
+    return _styled(node)
+
+
+def _styled(node: Element) -> str:
     body = _body(node)
     if (display := node.get("displaystyle")) and node.tag != "mtable":
         return f"{'display' if display == 'true' else 'inline'}({body or _EMPTY})"
     return body
-
-
-@lru_cache(maxsize=8192)
-def _leaf(tag: str, text: str | None) -> str:
-    node = Element(tag)
-    node.text = text
-    return _body(node)
 
 
 def _argument(node: Element) -> str:

@@ -1,4 +1,4 @@
-"""Runs templates: ours as they are, and with an instructor's own among them, in a sandbox."""
+"""Renders a Jinja template. If the instructor has replaced any, they all run in a sandbox."""
 
 from functools import lru_cache
 from traceback import walk_tb
@@ -47,7 +47,7 @@ def rendered(name: str, overrides: tuple[Override, ...], **values: object) -> st
 
 
 def _place(error: BaseException, overrides: tuple[Override, ...]) -> str:
-    """Names the last line of the instructor's that ran. Jinja puts templates' lines into the traceback."""
+    """Names the last line that ran in the instructor's templates. Jinja puts templates' lines into the traceback."""
     paths = [str(override.path) for override in overrides]
     lines = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     return next((f"{path}, line {line}" for path, line in reversed(lines) if path in paths), ", ".join(paths))

@@ -1,4 +1,4 @@
-"""Spells text and maths as LaTeX."""
+"""Writes text and maths as LaTeX."""
 
 import re
 import unicodedata
@@ -83,7 +83,7 @@ class Tex(Dialect):
 
 
 def _in_maths(found: re.Match[str]) -> str:
-    """Spells characters so that they work both in maths and in its `\\text`."""
+    """Writes non-ASCII characters so that they work both in maths and in its `\\text`."""
     if command := _OPERATORS.get(found[0]):
         return rf"\ensuremath{{{command}}}"
     return rf"\text{{{_escaped(found[0])}}}"

@@ -1,4 +1,4 @@
-"""Spells maths as Unicode for a terminal, with matrices and tables over several lines."""
+"""Writes text and maths as Unicode for a terminal, with matrices and tables over several lines."""
 
 import re
 import textwrap
@@ -11,7 +11,7 @@ from workbook.exercise.steps import Chain
 from workbook.maths.expr import Expr
 from workbook.maths.notation.plain import PlainPrinter
 from workbook.render.dialect import Dialect
-from workbook.render.layout.chinese import spaced, words
+from workbook.render.layout.chinese import words
 from workbook.render.layout.formulas import shown
 from workbook.render.layout.view import GAP, TIE, Aligned, Grid, Line, Maths, Reasoned, Text
 
@@ -44,6 +44,7 @@ _write = _StackingPrinter().write
 
 class Terminal(Dialect):
     folder = "text"
+    chinese_space = " "
 
     def spell(self, value: object) -> str:
         if isinstance(value, Grid):
@@ -54,9 +55,6 @@ class Terminal(Dialect):
         if _MATRIX in spelled:
             return "\n".join(_stacked(spelled))
         return "\n".join(_wrapped(spelled, _COLUMNS))
-
-    def line(self, line: Line) -> str:
-        return spaced(line, self.run, " ")
 
     def own(self, spelled: str) -> str:
         return spelled
@@ -69,7 +67,7 @@ class Terminal(Dialect):
 
     def maths(self, run: Maths) -> str:
         assert run.meaning is not None
-        chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
+        chain = shown(run.meaning)
         formula = " ".join([_write(chain.lead), *_links(chain)])
         parts = _unbreakable(formula) if _width(formula) > _DISPLAY_COLUMNS else [formula]
         return " ".join(part.replace(" ", TIE) for part in parts)

@@ -1,6 +1,5 @@
 """Writes a line as plain text, for where maths cannot be set: a spreadsheet's cell, or a figure's labels."""
 
-from workbook.exercise.steps import Chain
 from workbook.maths.notation.plain import to_plain
 from workbook.render.layout.formulas import shown
 from workbook.render.layout.view import Line, Run, Text
@@ -16,5 +15,5 @@ def _plain(run: Run) -> str:
         return run.text
     if run.meaning is None:
         return run.latex
-    chain = shown(run.meaning) if isinstance(run.meaning, Chain) else Chain(run.meaning, ())
+    chain = shown(run.meaning)
     return to_plain(chain.lead) + "".join(f" {link.relation} {to_plain(link.side)}" for link in chain.links)

@@ -1,4 +1,4 @@
-"""Words a phrase as plain text, for a marker's note or a quiz's title."""
+"""Writes a phrase as plain text, for a marker's note or a quiz's title."""
 
 from functools import lru_cache
 

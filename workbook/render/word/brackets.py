@@ -9,7 +9,7 @@ FENCES = {*_PAIRS, *_PAIRS.values(), _NO_FENCE}
 SCRIPTS = ("msub", "msup", "msubsup")
 
 
-def paired(row: Element) -> list[Element]:
+def pair_brackets(row: Element) -> list[Element]:
     """Returns a row's children, with each pair of brackets and what it holds as one `mfenced`.
 
     A script on the closing bracket moves to the pair. A pair that is `short` need not grow.
@@ -33,7 +33,7 @@ def paired(row: Element) -> list[Element]:
 
 
 def _half_pair(node: Element) -> Element:
-    """A large bracket's partner may be on another row, and LibreOffice cannot set one that stands alone."""
+    """Makes a lone large bracket into a pair with one side empty, since LibreOffice cannot set it alone."""
     if node.tag != "mo" or node.text not in ("(", ")") or not node.get("minsize"):
         return node
     return _node("mfenced", [], open="(" * (node.text == "("), close=")" * (node.text == ")"), short="")

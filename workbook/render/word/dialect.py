@@ -1,4 +1,4 @@
-"""Spells text and maths as WordprocessingML. Lengths are in twentieths of a point."""
+"""Writes text and maths as WordprocessingML. Lengths are in twentieths of a point."""
 
 import re
 from base64 import b64encode
@@ -9,13 +9,9 @@ from markupsafe import Markup
 
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import drawn
-from workbook.render.layout.chinese import spaced
-from workbook.render.layout.view import Aligned, Grid, Line, Maths, Picture, Row, Text
+from workbook.render.layout.view import Aligned, Grid, Maths, Picture, Row, Text
 from workbook.render.layout.widths import latex_width
 from workbook.render.word.equations import resized, to_omml
-from workbook.render.word.package import packaged
-
-__all__ = ["Word", "packaged"]
 
 # The width of the text on either size of paper, and the type size in half points.
 TEXT_WIDTH, _TYPE_SIZE = 9630, 22
@@ -34,16 +30,14 @@ _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 class Word(Dialect):
     folder = "docx"
     width = TEXT_WIDTH
-
-    def line(self, line: Line) -> str:
-        return spaced(line, self.run, self.text(Text("\N{THIN SPACE}")))
+    chinese_space = '<w:r><w:t xml:space="preserve">\N{THIN SPACE}</w:t></w:r>'
 
     def text(self, run: Text) -> str:
         style = _STYLES[run.style] and f"<w:rPr>{_STYLES[run.style]}</w:rPr>"
         return f'<w:r>{style}<w:t xml:space="preserve">{self.bare(run.text)}</w:t></w:r>'
 
     def bare(self, text: str) -> Markup:
-        """Spells text for an attribute, where it cannot be a run."""
+        """Escapes text without wrapping it in a run, as an attribute needs."""
         return Markup(escape(_NOT_XML.sub(" ", text)))
 
     def maths(self, run: Maths) -> str:
@@ -87,8 +81,7 @@ class Word(Dialect):
         )
 
     def _row(self, row: Row, widths: list[int]) -> str:
-        # The display is noted as a whole, so a reason's formulas are not noted again.
-        reason = "".join(self.maths(run) if isinstance(run, Maths) else self.run(run) for run in row.reason.runs)
+        reason = self._reason(row.reason, "")
         cells = _cell(_side(row.left, "right"), "Step", widths[:1], "right")
         if not row.right:
             cells += _cell(reason, "Reason", widths[1:])

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from workbook.errors import InputError
 from workbook.render.html.mathml import to_mathml
-from workbook.render.word.brackets import FENCES, SCRIPTS, paired
+from workbook.render.word.brackets import FENCES, SCRIPTS, pair_brackets
 
 _FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
 _ROWS = ("math", "mrow", "mtd", "mstyle", "mpadded", "none")
@@ -35,7 +35,7 @@ def _run(text: str) -> str:
 
 
 def _words(text: str, style: str = "") -> str:
-    """Text is upright. LibreOffice slants all else, and takes some names for its own commands."""
+    """Returns a run of upright text. In a run of maths, LibreOffice slants names or takes them for its commands."""
     letters = f'<m:t xml:space="preserve">{escape(text, quote=False)}</m:t>'
     return text and f"<m:r><m:rPr><m:nor/></m:rPr><w:rPr>{_FONT}{style}</w:rPr>{letters}</m:r>"
 
@@ -61,10 +61,10 @@ def _walk(node: Element) -> str:
         case "mi" | "mn" | "mo":
             return _token(tag, node.text or "", node.get("mathvariant") == "normal", "lspace" in node.attrib)
         case _ if tag in _ROWS:
-            return _row(paired(node))
+            return _row(pair_brackets(node))
         case "mfenced" if node.get("short"):
             # LibreOffice draws a short pair that may grow as thin as bars.
-            return _run("(") + _row(paired(node)) + _run(")")
+            return _run("(") + _row(pair_brackets(node)) + _run(")")
         case "mfenced":
             ends = _setting("begChr", node.get("open", "")) + _setting("endChr", node.get("close", ""))
             return _element("d", ends, _contents(node))
@@ -171,13 +171,13 @@ def _table(node: Element) -> str:
 
 
 def _place(name: str, node: Element) -> str:
-    """Fills one of an element's places. A sign that stands alone there has no operands, so it is text."""
+    """Writes one argument of an element, such as a numerator. A lone sign has no operands, so it is set as text."""
     omml = _words(node.text or "") if node.tag == "mo" else _row([node])
     return f"<m:{name}>{omml or _BLANK}</m:{name}>"
 
 
 def _contents(node: Element) -> str:
-    return f"<m:e>{_row(paired(node)) or _BLANK}</m:e>"
+    return f"<m:e>{_row(pair_brackets(node)) or _BLANK}</m:e>"
 
 
 def _element(name: str, settings: str, places: str) -> str:

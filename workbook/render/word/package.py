@@ -22,7 +22,7 @@ _METRE, _WIDEST_PICTURE = 36_000_000, 5_940_000
 _LONGEST_TITLE = 255
 
 
-def packaged(written: Written) -> bytes:
+def package_docx(written: Written) -> bytes:
     source, stated = written.text, _root_attributes(written)
     declared = {name: link for name, link in stated.items() if name.startswith("xmlns:")} | {"xmlns:r": _LINKS}
     namespaces = " ".join(f'{name}="{escape(link)}"' for name, link in declared.items())
@@ -45,7 +45,7 @@ def packaged(written: Written) -> bytes:
 
 
 def _root_attributes(written: Written) -> dict[str, str]:
-    """Reads the source to its end, since Word refuses a file that is not well-formed."""
+    """Returns the root's attributes and namespaces. It parses all the source, since Word refuses ill-formed XML."""
     found: dict[str, str] = {}
     parser = expat.ParserCreate(namespace_separator=" ")
 
@@ -92,7 +92,7 @@ def _size(png: bytes) -> tuple[int, int]:
 
 
 def _relationships(links: list[tuple[str, str]]) -> str:
-    """Each link is known by its file's stem."""
+    """Each link is a type and a target. Its id is the target's name without the suffix."""
     listed = "".join(
         f'<Relationship Id="{PurePosixPath(target).stem}" Type="{_LINKS}/{kind}" Target="{target}"/>'
         for kind, target in links
