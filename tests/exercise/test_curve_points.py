@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from workbook.exercise.curve_points import curve, heights_on_grid
+from workbook.exercise.curve_points import curve, function_of
 from workbook.maths.expr import Name, as_expr, call
 
 X, Y = Name("x"), Name("y")
@@ -23,10 +23,6 @@ def test_a_negative_number_has_a_cube_root():
     assert curve(X ** (as_expr(1) / 3), X, -8, 8)[0] == pytest.approx((-8, -2))
 
 
-def test_heights_go_by_row():
-    assert heights_on_grid(X + 10 * Y, [X, Y], (0, 1), (2, 3)).tolist() == [[20, 21], [30, 31]]
-
-
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("tree", "heights"),
@@ -40,5 +36,5 @@ def test_heights_go_by_row():
         (call("exp", X**4) * Y, [math.nan, 2, 2 * math.e]),
     ],
 )
-def test_a_grid_has_a_height_wherever_the_formula_has_one(tree, heights):
-    assert heights_on_grid(tree, [X, Y], (-8, 0, 1), (2,)).tolist() == [pytest.approx(heights, nan_ok=True)]
+def test_a_function_has_a_value_wherever_the_formula_has_one(tree, heights):
+    assert [function_of(tree, [X, Y])(x, 2.0) for x in (-8.0, 0.0, 1.0)] == pytest.approx(heights, nan_ok=True)

@@ -1,22 +1,18 @@
 """Samples a formula in floats, for figures. Nothing that is printed as a number comes from here."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from itertools import pairwise
+from operator import itemgetter
 
 from workbook.exercise.steps import Point
 from workbook.maths.compute import compute
-from workbook.maths.expr import Call, Expr, Group, Name, Neg, Number, Power, Product, Quotient, Sum
+from workbook.maths.expr import Call, Expr, Group, Name, Neg, Power, Product, Quotient, Sum
 from workbook.maths.failures import Undecidable
-from workbook.maths.scope import Scope
 from workbook.maths.values import Array, Scalar
 
 Range = tuple[float, float]
-# From the variables' values, which are floats or NumPy arrays of them, to the formula's.
-_Compiled = Callable[[Sequence[Any]], Any]
-# Makes a function of floats fit for those values.
-_Lift = Callable[[Callable[..., float]], Callable[..., Any]]
 _CURVE_POINTS, _HALVINGS = 161, 24
 _SHRINKS, _POLE_GROWTH = 120, 2.2
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
@@ -40,8 +36,15 @@ def as_float(value: Scalar) -> float:
 
 def function_of(tree: Expr, variables: Sequence[Name]) -> Callable[..., float]:
     """Returns the tree as a function of one float for each variable, which gives nan where it has no value."""
-    compiled = _compile(tree, tuple(variables), lambda function: function)
-    return _or_nan(lambda *place: compiled(place))
+    compiled = _compile(tree, tuple(variables))
+
+    def value(*place: float) -> float:
+        try:
+            return as_float(compiled(place))
+        except (ArithmeticError, ValueError):
+            return math.nan
+
+    return value
 
 
 def curve(tree: Expr, variable: Name, low: float, high: float) -> tuple[Point, ...]:
@@ -49,8 +52,7 @@ def curve(tree: Expr, variable: Name, low: float, high: float) -> tuple[Point, .
     f = function_of(tree, [variable])
     points = [(x, f(x)) for x in _spaced(float(low), float(high), _CURVE_POINTS)]
     broken = [points[0]]
-    for index in range(1, len(points)):
-        left, right = points[index - 1], points[index]
+    for left, right in pairwise(points):
         if _breaks(f, left, right):
             broken.append(((left[0] + right[0]) / 2, math.nan))
         broken.append(right)
@@ -92,33 +94,12 @@ def polynomial_curve(coefficients: Sequence[Fraction], low: float, high: float) 
     )
 
 
-def heights_on_grid(tree: Expr, variables: Sequence[Name], xs: Iterable[float], ys: Iterable[float]) -> Any:
-    """Returns a function's values as a NumPy array with a row for each y, and nan where it has none."""
-    import numpy
-
-    compiled = _compile(tree, tuple(variables), lambda function: numpy.vectorize(_or_nan(function), otypes=[float]))
-    across, up = numpy.fromiter(xs, float), numpy.fromiter(ys, float)[:, None]
-    with numpy.errstate(all="ignore"):
-        heights = numpy.zeros((len(up), len(across))) + compiled((across, up))
-    return numpy.where(numpy.isfinite(heights), heights, math.nan)
-
-
 def around(values: Sequence[float], margin: float = 0.15) -> Range:
     """Returns a range that holds the values, with room on each side."""
     low, high = min(values), max(values)
     size = max(abs(low), abs(high))
     room = (high - low) * margin if high - low > size * 1e-9 else max(size / 10, 1)
     return low - room, high + room
-
-
-def _or_nan(function: Callable[..., float]) -> Callable[..., float]:
-    def value(*arguments: float) -> float:
-        try:
-            return as_float(function(*arguments))
-        except (ArithmeticError, ValueError):
-            return math.nan
-
-    return value
 
 
 def _spaced(low: float, high: float, count: int) -> tuple[float, ...]:
@@ -144,57 +125,43 @@ def _breaks(f: Callable[..., float], left: Point, right: Point) -> bool:
     return True
 
 
-def _compile(tree: Expr, variables: tuple[Name, ...], lift: _Lift) -> _Compiled:
+def _compile(tree: Expr, variables: tuple[Name, ...]) -> Callable[[Sequence[float]], float]:
+    """Floats are much faster than exact values, which serve for whatever has no case here."""
     if not any(map(tree.depends_on, variables)):
-        constant = _judged(tree, Scope())
+        constant = _exactly(tree, (), ())
         return lambda place: constant
-    parts = [_compile(child, variables, lift) for child in tree.children]
+    parts = [_compile(child, variables) for child in tree.children]
+
+    def power(place: Sequence[float]) -> float:
+        base, exponent = parts[0](place), parts[1](place)
+        if math.isnan(base) or math.isnan(exponent):
+            return math.nan
+        # Only the exact exponent tells whether a negative number has this power, as it has a cube root.
+        return _exactly(tree, variables, place) if base < 0 and exponent % 1 else math.pow(base, exponent)
+
     match tree:
         case Name():
-            index = variables.index(tree)
-            return lambda place: place[index]
+            return itemgetter(variables.index(tree))
         case Group():
             return parts[0]
         case Neg():
             return lambda place: -parts[0](place)
-        case Sum((_, _)):
-            # Pairs are the usual case, and need no list.
-            return lambda place: parts[0](place) + parts[1](place)
-        case Product((_, _)):
-            return lambda place: parts[0](place) * parts[1](place)
         case Sum():
             return lambda place: sum([part(place) for part in parts])
         case Product():
             return lambda place: math.prod([part(place) for part in parts])
         case Quotient():
             return lambda place: parts[0](place) / parts[1](place)
-        case Power(_, Number(digits)) if digits in ("2", "3", "4"):
-            count = int(digits)
-            return lambda place: math.prod([parts[0](place)] * count)
         case Power():
-            raised = lift(lambda base, power, *place: _power(base, power, lambda: _judged_at(tree, variables, place)))
-            return lambda place: raised(parts[0](place), parts[1](place), *place)
+            return power
         case Call(name, (_,)) if name in _FUNCTIONS:
-            function = lift(_FUNCTIONS[name])
-            return lambda place: function(parts[0](place))
-    judged = lift(lambda *place: _judged_at(tree, variables, place))
-    return lambda place: judged(*place)
+            return lambda place: _FUNCTIONS[name](parts[0](place))
+    return lambda place: _exactly(tree, variables, place)
 
 
-def _power(base: float, exponent: float, exactly: Callable[[], float]) -> float:
-    if math.isnan(base) or math.isnan(exponent):
-        return math.nan
-    # Only the exact exponent tells whether a negative number has this power, as it has a cube root.
-    return exactly() if base < 0 and exponent % 1 else math.pow(base, exponent)
-
-
-def _judged_at(tree: Expr, variables: tuple[Name, ...], place: Sequence[float]) -> float:
-    return _judged(tree, Scope(dict(zip(variables, map(Fraction, place), strict=True))))
-
-
-def _judged(tree: Expr, scope: Scope) -> float:
+def _exactly(tree: Expr, variables: tuple[Name, ...], place: Sequence[float]) -> float:
     try:
-        value = compute(tree, scope.meanings)
+        value = compute(tree, dict(zip(variables, map(Fraction, place), strict=True)))
     except Undecidable:
         return math.nan
     return math.nan if isinstance(value, Array) else as_float(value)

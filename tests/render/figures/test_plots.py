@@ -82,6 +82,13 @@ def test_on_equal_axes_a_circles_contours_are_round():
     assert all(numpy.ptp(numpy.hypot(*(ring - axes.transData.transform((0, 0))).T)) < 1 for ring in rings)
 
 
+def test_the_contours_of_a_function_of_x_alone_are_upright():
+    x, y = Name("x"), Name("y")
+    axes = axes_of(panel_of(contours=Contours(2 * x, (x, y), (0, 1), (5, 9))))
+    for level, line in zip(axes.collections[0].levels, axes.collections[0].get_paths(), strict=True):
+        assert line.vertices[:, 0] == pytest.approx(level / 2)
+
+
 def test_a_steps_number_keeps_off_the_lines():
     steps = tuple((x, x * x) for x in (1, -0.8, 0.64, -0.512))
     curve = Trace(tuple((k / 70, (k / 70) ** 2) for k in range(-80, 81)))

@@ -12,7 +12,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 from matplotlib.typing import LineStyleType
 
-from workbook.exercise.curve_points import heights_on_grid
+from workbook.exercise.curve_points import function_of
 from workbook.exercise.steps import Contours, Panel
 from workbook.render.figures.labels import NUMERALS, width_of
 from workbook.render.figures.scales import Points, drawable
@@ -81,7 +81,8 @@ _STYLES = {"dots": _dots, "segments": _segments, "arrows": _arrows, "path": _pat
 
 def _contours(axes: Axes, grid: Contours) -> None:
     xs, ys = numpy.linspace(*grid.x_range, 45), numpy.linspace(*grid.y_range, 45)
-    heights = heights_on_grid(grid.height, grid.variables, xs, ys)
+    f = function_of(grid.height, grid.variables)
+    heights = numpy.array([[f(x, y) for x in xs.tolist()] for y in ys.tolist()])
     if len(known := heights[numpy.isfinite(heights)]) and known.min() < known.max():
         # Each level encloses a share of the area, so the rings are evenly spread however steep the function is.
         levels = numpy.quantile(known, numpy.linspace(0.1, 0.95, 8) ** 2, method="higher")
