@@ -6,7 +6,7 @@ import pytest
 from workbook import solve
 from workbook.exercise.steps import Figure
 from workbook.maths.expr import Name
-from workbook.topics.descent.figures import descent_figure, fitted_line_figure
+from workbook.topics.descent.figures import descent_figure
 from workbook.topics.descent.run import attempt
 from workbook.topics.descent.step import Descent, State
 from workbook.topics.descent.surface import surface
@@ -28,11 +28,6 @@ def test_the_steps_lie_on_the_curve():
 @pytest.mark.parametrize("rate", [Fraction(3, 2), Fraction(1, 100)])
 def test_a_diverging_or_long_run_says_that_only_its_opening_is_shown(rate):
     assert descent_on_a_parabola(rate, 300).alt.key == "figures.curve-opening"
-
-
-def test_residuals_join_the_data_to_the_line():
-    figure = fitted_line_figure((X, Y), [1, 2, 3], [2, 3, 7], -1, Fraction(5, 2))
-    assert figure.panels[0].traces[2].points == ((1, 2), (1, 1.5), (2, 3), (2, 4), (3, 7), (3, 6.5))
 
 
 def test_a_polynomial_in_years_is_drawn_true(tmp_path):

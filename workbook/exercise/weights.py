@@ -1,6 +1,6 @@
-"""Chooses the letter for a model's weights."""
+"""Chooses the letter for a model's weights, or for another quantity, from those that are not in use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from workbook.errors import InputError
 from workbook.exercise.settings import Settings
@@ -15,3 +15,10 @@ def weight_name(settings: Settings, taken: Collection[str]) -> Name:
         cause = "already stands for something else here" if name.text in taken else "has an index of its own"
         raise InputError(f"`weight_symbol`: {to_plain(name)} {cause}. Use a letter such as w, theta or beta.")
     return name
+
+
+def free_name(wanted: Name | None, letters: Iterable[str], taken: Collection[Name]) -> Name:
+    """Returns the first choice whose letter is not in use."""
+    used = {name.text for name in taken}
+    choices = [*([wanted] if wanted else []), *map(Name, letters), *map(Name, "abchpqrsuvzABCFGHPQRSUVZ")]
+    return next(name for name in choices if name.text not in used)

@@ -6,12 +6,12 @@ from typing import Any
 
 from workbook.checking.replay.printed import Address, Printed, Values, by_address
 from workbook.frozen import Frozen, replace
-from workbook.topics.descent.linear_loss import LOSSES
 from workbook.topics.descent.mistakes import varied
 from workbook.topics.descent.regression_keys import Keys as RegressionKeys
 from workbook.topics.descent.run import attempt
 from workbook.topics.descent.step import Batch, Descent, State, Step, Vector
 from workbook.topics.descent.surface import surface
+from workbook.topics.regression.loss_forms import LOSSES
 
 
 class Plan(Frozen):

@@ -1,12 +1,11 @@
-"""Figures of a descent's steps, and of a line fitted to data."""
+"""Figures of a descent's steps."""
 
 import math
 from collections.abc import Sequence
 
 from workbook.exercise.curve_points import Range, around, as_float, curve, function_of
 from workbook.exercise.steps import Contours, Figure, Panel, Point, Trace, phrase
-from workbook.maths.expr import Expr, Name
-from workbook.maths.values import Exact
+from workbook.maths.expr import Name
 from workbook.topics.descent.run import Run
 from workbook.topics.descent.surface import Surface
 
@@ -74,19 +73,3 @@ def _on_contours(shape: Surface, ranges: Sequence[Range], steps: tuple[Point, ..
     grid = Contours(shape.f, shape.variables, (x - _SHAPE * reach, x + _SHAPE * reach), (y - reach, y + reach))
     across, up = shape.variables
     return Panel(across, up, (Trace(steps, "path", phrase("figures.steps")),), contours=grid, equal_axes=True)
-
-
-def fitted_line_figure(
-    labels: tuple[Expr, Expr], xs: Sequence[Exact], ys: Sequence[Exact], intercept: Exact, slope: Exact
-) -> Figure | None:
-    """Returns the data, the line, and each residual as an upright segment."""
-    data = tuple((as_float(x), as_float(y)) for x, y in zip(xs, ys, strict=True))
-    fitted = [(as_float(x), as_float(intercept + slope * x)) for x in xs]
-    line = tuple((x, as_float(intercept) + as_float(slope) * x) for x in around([x for x, _ in data], 0.08))
-    if not all(math.hypot(*place) < _LARGEST for place in (*data, *fitted, *line)):
-        return None
-    gaps = tuple(end for pair in zip(data, fitted, strict=True) if pair[0] != pair[1] for end in pair)
-    traces = [Trace(data, "dots", phrase("figures.data")), Trace(line, label=phrase("figures.line"))]
-    if gaps:
-        traces.append(Trace(gaps, "segments", phrase("figures.residuals")))
-    return Figure((Panel(*labels, tuple(traces)),), phrase("figures.fit" if gaps else "figures.exact-fit"))

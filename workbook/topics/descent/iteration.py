@@ -1,11 +1,12 @@
 """Writes up what all descents share: the steps shown, the update, the tables, the parts and how the run ends."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.steps import Chain, Inline, Link, Table, Unasked
+from workbook.exercise.weights import free_name
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Dots, Expr, Name, as_expr, point
@@ -31,13 +32,6 @@ def asked_steps(count: int) -> list[int]:
 
 def _ends(count: int) -> list[int]:
     return [*range(1, _FIRST_SHOWN + 1), *range(count - _LAST_SHOWN + 1, count + 1)]
-
-
-def free_name(wanted: Name | None, letters: Iterable[str], taken: Collection[Name]) -> Name:
-    """Returns the first choice whose letter is not in use."""
-    used = {name.text for name in taken}
-    choices = [*([wanted] if wanted else []), *map(Name, letters), *map(Name, "abchpqrsuvzABCFGHPQRSUVZ")]
-    return next(name for name in choices if name.text not in used)
 
 
 def rate_name(working: Working, taken: Collection[Name]) -> Name:

@@ -9,25 +9,9 @@ from workbook.maths.arithmetic import multiply, subtract
 from workbook.maths.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
 from workbook.topics.descent.step import Slope, Vector, dot
 from workbook.topics.matrices.arithmetic import plain
+from workbook.topics.regression.loss_forms import Loss
 
 SAMPLE, COUNT, X, Y = Name("j"), Name("m"), Name("x"), Name("y")
-
-
-class Loss(Frozen):
-    halved: bool
-    averaged: bool
-
-    @property
-    def factor(self) -> int:
-        return 1 if self.halved else 2
-
-
-LOSSES = {
-    "half-mean": Loss(halved=True, averaged=True),
-    "mean": Loss(halved=False, averaged=True),
-    "half-sum": Loss(halved=True, averaged=False),
-    "sum": Loss(halved=False, averaged=False),
-}
 
 
 class Model(Frozen):

@@ -12,11 +12,12 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.frozen import replace
 from workbook.topics.descent.draws import draw_order, draw_rate, round_numbers_below
-from workbook.topics.descent.linear_loss import LOSSES, sample_slope
+from workbook.topics.descent.linear_loss import sample_slope
 from workbook.topics.descent.mistakes import MISTAKES
 from workbook.topics.descent.report import require_affordable
 from workbook.topics.descent.rework import Course
 from workbook.topics.descent.step import Batch, Descent, State, dot
+from workbook.topics.regression.loss_forms import LOSSES
 
 T = TypeVar("T")
 Rows = tuple[tuple[Fraction, ...], ...]

@@ -11,7 +11,7 @@ import sympy as sp
 
 from workbook.frozen import Frozen
 from workbook.maths.expr import Derivative, Expr, Name, Product, Series, Tuple, as_expr, total, transpose
-from workbook.topics.descent.linear_loss import Loss
+from workbook.topics.regression.loss_forms import Loss
 
 Symbolic = Any
 X, Y, D, M, N, J, K, LAMBDA = map(Name, ("X", "y", "D", "m", "n", "j", "k", "lambda"))

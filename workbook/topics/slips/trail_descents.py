@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from workbook.exercise.steps import phrase
+from workbook.exercise.weights import free_name
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name, as_expr, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Value, entries_of, vector
-from workbook.topics.descent.iteration import free_name
 from workbook.topics.descent.mistakes import varied
 from workbook.topics.descent.rework import Course
 from workbook.topics.descent.run import attempt

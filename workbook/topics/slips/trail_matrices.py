@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from workbook.exercise.steps import phrase
+from workbook.exercise.weights import free_name
 from workbook.maths.expr import Expr, Name, transpose
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array
-from workbook.topics.descent.iteration import free_name
 from workbook.topics.matrices.keys import reworked, worked_out
 from workbook.topics.matrices.operations import Node, Values
 from workbook.topics.slips.trail import Trail

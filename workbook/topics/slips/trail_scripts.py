@@ -18,13 +18,14 @@ from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Value, column, matrix
 from workbook.topics.calculus.points import written
 from workbook.topics.descent import regression_keys
-from workbook.topics.descent.linear_loss import LOSSES, Model, Y
+from workbook.topics.descent.linear_loss import Model, Y
 from workbook.topics.descent.rework import course_on
 from workbook.topics.descent.step import Vector
 from workbook.topics.descent.surface import surface
 from workbook.topics.matrices.keys import expression, reworked, worked_out
 from workbook.topics.matrices.working import sum_of_products
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_system
+from workbook.topics.regression.loss_forms import LOSSES
 from workbook.topics.regression.measures import predict, root_taken, signed_sum
 from workbook.topics.slips.trail import Trail
 from workbook.topics.slips.trail_calculus import differentiate, only_reorders, substitute

@@ -16,6 +16,7 @@ from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Inline, Link, listing
 from workbook.exercise.variables import require_one_each, usual_variables, variables_key
+from workbook.exercise.weights import free_name
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.domain import sorted_variables
@@ -32,7 +33,7 @@ from workbook.topics.descent import report
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.draws import draw_rate, round_numbers_below
 from workbook.topics.descent.figures import descent_figure
-from workbook.topics.descent.iteration import Iteration, free_name, rate_name
+from workbook.topics.descent.iteration import Iteration, rate_name
 from workbook.topics.descent.rework import SURFACE_MISTAKES, Course, course_on
 from workbook.topics.descent.run import Ending, Run, attempt
 from workbook.topics.descent.step import Batch, Descent, State, Vector, dot

@@ -14,6 +14,7 @@ from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.steps import Chain, Figure, Link, Panel, Trace, listing
+from workbook.exercise.weights import free_name
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
@@ -23,7 +24,7 @@ from workbook.maths.polynomials import polynomial
 from workbook.maths.rounding import is_huge, significant, write_exact
 from workbook.maths.spot_check import agree
 from workbook.maths.values import Exact, Scalar, is_exact
-from workbook.topics.descent.iteration import free_name, rate_name
+from workbook.topics.descent.iteration import rate_name
 from workbook.topics.descent.report import carried_places
 from workbook.topics.descent.step import Descent, State, Step
 

@@ -19,11 +19,12 @@ from workbook.maths.values import column, entries_of, matrix, vector
 from workbook.topics.descent import report
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.iteration import Iteration, rate_name, shown_steps
-from workbook.topics.descent.linear_loss import COUNT, LOSSES, SAMPLE, Model, X, Y
+from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, X, Y
 from workbook.topics.descent.mistakes import MISTAKES
 from workbook.topics.descent.regression_keys import Keys, draw, settle
 from workbook.topics.descent.run import Run
 from workbook.topics.descent.step import Step
+from workbook.topics.regression.loss_forms import LOSSES
 
 _G, _J = Name("g"), Name("J")
 _MEAN = Name("g", accent="bar")

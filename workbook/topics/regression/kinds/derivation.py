@@ -33,7 +33,7 @@ from workbook.maths.expr import (
     transpose,
 )
 from workbook.maths.scope import Near, Scope, Shaped, Whole
-from workbook.topics.descent.linear_loss import LOSSES, Loss
+from workbook.topics.regression.loss_forms import LOSSES, Loss
 
 if TYPE_CHECKING:
     from workbook.topics.regression.matrix_calculus import MatrixDerivation, Shape

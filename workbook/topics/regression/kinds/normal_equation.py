@@ -30,7 +30,6 @@ from workbook.maths.rounding import (
     write_significant,
 )
 from workbook.maths.values import Array, Exact, column, matrix
-from workbook.topics.descent.figures import fitted_line_figure
 from workbook.topics.matrices.arithmetic import DETERMINANT_FORGOTTEN, dot, plain, transposed
 from workbook.topics.matrices.working import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
 from workbook.topics.regression.least_squares import (
@@ -41,6 +40,7 @@ from workbook.topics.regression.least_squares import (
     require_enough_samples,
 )
 from workbook.topics.regression.least_squares_draw import Wanted, draw_data
+from workbook.topics.regression.line_figure import fitted_line_figure
 
 Samples = tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
 _X, _Y, _D, _LAMBDA, _R, _FEATURE, _J = map(Name, ("X", "y", "D", "lambda", "r", "x", "j"))

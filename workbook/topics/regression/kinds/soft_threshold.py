@@ -8,10 +8,10 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Answers, Kind
 from workbook.exercise.steps import Figure, Link, Panel, Relation, Trace
+from workbook.exercise.weights import free_name
 from workbook.exercise.working import Working
 from workbook.maths.expr import Derivative, Name, as_expr, call
 from workbook.maths.rounding import is_huge, write_exact
-from workbook.topics.descent.iteration import free_name
 
 _Z, _PENALTY, _ZERO, _HALF = Name("z"), Name("lambda"), as_expr(0), as_expr(1) / 2
 _LEAST_CHOICES = 30
