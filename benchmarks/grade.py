@@ -15,13 +15,14 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import workbook
-from workbook.building.answers_file import write_blank
+from workbook.answers import handler_of
+from workbook.answers.grid import grid_of, shaped_like
+from workbook.building.part_types import stored_type
 from workbook.building.plan import Task
 from workbook.building.stored import load_stored
 from workbook.exercise.kind import Attempt
 from workbook.exercise.steps import Answer
 from workbook.files.spreadsheet import as_csv
-from workbook.marking.grid import grid_of, shaped_like, stored_grid
 
 SPEC = Path(__file__).with_name("class-set.toml")
 # The share of answers with a known mistake, with a wrong digit, and left blank. Later parts go on from a wrong one.
@@ -33,15 +34,16 @@ def answers(task: Task, random: Random) -> Iterator[tuple[str, str]]:
     assert task.stored
     kind, earlier = task.entry.kind, list[Answer | None]()
     for index, part in enumerate(task.stored["parts"]):
+        handler = handler_of(stored_type(task.stored, task.stored["parts"], index))
         mistake = random.choice(kind.mistakes) if kind.mistakes and random.random() < MISTAKEN else None
         attempts = (Attempt(index, earlier, task.entry.settings, made) for made in (mistake, None))
         answer = next((found for tried in attempts if (found := kind.rework(task.keys, tried)) is not None), None)
         typed = re.sub(
-            r"(?<![\d^])\d+(/\d+|\.\d{5,})", in_decimals, part["answer"] if answer is None else write_blank(answer)
+            r"(?<![\d^])\d+(/\d+|\.\d{5,})", in_decimals, part["answer"] if answer is None else handler.write(answer)
         )
         if random.random() < MISTYPED:
             typed = re.sub("[0-9]", lambda digit: str(int(digit[0]) % 9 + 1), typed, count=1)
-        own = stored_grid(typed, frozenset())
+        own = handler.read_key(typed, frozenset())
         earlier.append(shaped_like(answer, iter(own.entries)) if answer and own.fits(grid_of(answer)) else None)
         yield part["label"], "" if random.random() < BLANK else typed.replace("*", " ")
 

@@ -5,7 +5,9 @@ from fractions import Fraction
 import pytest
 
 import workbook
-from workbook.building.answers_file import to_json, write_answer, write_blank
+from workbook.answers.writing import write_answer
+from workbook.building.answers_file import to_json, write_blank
+from workbook.exercise.answer_types import LabelAnswer, type_of
 from workbook.exercise.readers import number
 from workbook.maths.notation.formula import read_formula
 
@@ -22,7 +24,7 @@ from workbook.maths.notation.formula import read_formula
     ],
 )
 def test_a_blank_is_written_as_a_student_would_fill_it(answer, blank):
-    assert write_blank(answer) == blank
+    assert write_blank(answer, LabelAnswer(("yes", "no")) if answer is True else type_of(answer)) == blank
 
 
 def test_a_value_is_exact_up_to_200_characters():

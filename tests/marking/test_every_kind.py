@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from workbook.building.answers_file import exercise_record, to_json, write_blank
+from workbook.building.answers_file import exercise_record, final_answers, to_json, write_blank
 from workbook.building.entry import read_entry
 from workbook.building.exercises import work_exercise
 from workbook.exercise.kind import Attempt
@@ -13,7 +13,6 @@ from workbook.exercise.paper import Paper
 from workbook.exercise.settings import Settings
 from workbook.marking.question import Question
 from workbook.marking.verdicts import mark_exercise
-from workbook.render.markers_table import final_answers
 from workbook.topics import find_kind, kind_names
 
 NEEDS_KEYS = ("choice", "custom", "fit", "model-comparison", "find-the-slip")
@@ -49,7 +48,7 @@ def test_the_keys_own_answers_get_full_marks(name, mode, tmp_path):
             is_sentence = any(word in text for word in (" is ", "With ", "It ", " has ", " at ", ":", "tep"))
             assert verdict == "right" or is_sentence, text
         other = entry.kind.solve(keys, Settings(rounding=MODES[mode == "exact"], figures=False))
-        assert verdicts(question, [write_blank(part.answer) for part in other.parts]) == right
+        assert verdicts(question, [write_blank(part.answer, part.type) for part in other.parts]) == right
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -59,10 +58,11 @@ def test_each_known_mistake_is_named(name, mode, tmp_path):
     for entry, keys, exercise, question in papers(name, mode, tmp_path):
         answers = [part.answer for part in exercise.solution.parts]
         for part in range(len(answers)):
+            write = question.handler(part).write
             made = {
                 m: entry.kind.rework(keys, Attempt(part, answers[:part], entry.settings, m)) for m in question.mistakes
             }
-            cells = {mistake: write_blank(answer) for mistake, answer in made.items() if answer is not None}
+            cells = {mistake: write(answer) for mistake, answer in made.items() if answer is not None}
             for cell in cells.values():
                 row = [*question.answers[:part], cell]
                 outcome = mark_exercise(question, row, [""] * len(row))[part]

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 import sympy
 
-from workbook.marking.formulas import is_same_formula
+from workbook.answers.marking.formulas import is_same_formula
 from workbook.marking.verdicts import mark_exercise
 from workbook.maths.expr import Neg, Number, Power, Sum
 from workbook.maths.notation.calculator import to_calculator

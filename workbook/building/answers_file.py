@@ -4,34 +4,30 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import is_dataclass
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from workbook.answers import handler_of
+from workbook.answers.writing import write_answer, write_number
+from workbook.building.part_types import type_record
 from workbook.building.plan import Plan, Task
 from workbook.building.sources import TEMPLATE_COPIES, copy_name, data_paths
 from workbook.errors import InputError
+from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.keys import as_given
 from workbook.exercise.paper import Document, Exercise, Paper
 from workbook.exercise.steps import Answer
-from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, variables_of
-from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.expr import Expr
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.notation.latex import to_latex
-from workbook.maths.rounding import SIGNIFICANT_DIGITS, significant, write_exact
+from workbook.maths.rounding import SIGNIFICANT_DIGITS
 from workbook.maths.spot_check import agree
-from workbook.maths.values import Array
-from workbook.render.markers_table import final_answers
+from workbook.render.phrasebook import phrasebook
 
 ANSWERS_FILE = "answers.json"
 FORMAT = 1
 # The rules by which a data file was read. A record without it has those of 0.1.0.
 TABLE_READER = 2
-_LONGEST_EXACT = 200
-_DIGITS = 20
-# Past this a number is surely too long, and `str` might refuse it.
-_MOST_BITS = 4 * _LONGEST_EXACT
 _on_one_line = json.JSONEncoder(ensure_ascii=False).encode
 
 Record = dict[str, object]
@@ -79,7 +75,7 @@ def changed_answers(exercise: Exercise, task: Task) -> list[str]:
     if task.stored is None:
         return []
     now: dict[str, object] = {name: write_answer(answer) for name, answer in exercise.solution.answers.items()}
-    now |= zip(exercise.labels, (write_blank(part.answer) for part in exercise.solution.parts), strict=True)
+    now |= zip(exercise.labels, (write_blank(part.answer, part.type) for part in exercise.solution.parts), strict=True)
     parts = asked_parts(task.stored)
     before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in parts}
     if (had := len(parts)) != (has := len(exercise.labels)):
@@ -109,7 +105,7 @@ def _for_reprints(exercise: Exercise, task: Task) -> Record:
     return {
         **({"written": written} if written else {}),
         "given": {**exercise.given, **originals},
-        "points": _write_number(exercise.points),
+        "points": write_number(exercise.points),
         "figures": task.entry.settings.figures,
         **({} if exercise.space is None else {"space": exercise.space}),
         **({"copies": copies, "reader": TABLE_READER} if copies else {}),
@@ -144,27 +140,31 @@ def exercise_record(exercise: Exercise) -> Record:
 
 def _part_records(exercise: Exercise) -> list[Record]:
     parts, unasked = exercise.solution.parts, exercise.solution.unasked
+    share = _as_number(exercise.points / len(parts))
     records: list[Record] = [
-        {
-            "label": label,
-            "name": part.name,
-            "answer": write_blank(part.answer),
-            "points": _as_number(exercise.points / len(parts)),
-        }
+        {"label": label, "name": part.name, "answer": write_blank(part.answer, part.type), "points": share}
+        | type_record(part.type)
         | ({"significant_digits": SIGNIFICANT_DIGITS} if part.keeps_small else {})
         for label, part in zip(exercise.labels, parts, strict=True)
     ]
+    # The steps that are not asked have the type of the last one before them.
+    written = map(handler_of(parts[unasked.after - 1].type).write, unasked.answers)
     records[unasked.after : unasked.after] = (
-        {
-            "label": f"{exercise.number}s{step}",
-            "name": f"{unasked.name}_{step}",
-            "answer": write_blank(answer),
-            "points": 0,
-            "asked": False,
-        }
-        for step, answer in enumerate(unasked.answers, unasked.after + 1)
+        {"label": f"{exercise.number}s{step}", "name": f"{unasked.name}_{step}", "answer": answer}
+        | {"points": 0, "asked": False}
+        for step, answer in enumerate(written, unasked.after + 1)
     )
     return records
+
+
+def final_answers(paper: Paper) -> dict[str, str]:
+    """Returns the markers' table's cells by label. Minus signs are the keyboard's, as a spreadsheet reads no other."""
+    book = phrasebook(paper.language)
+    return {
+        label: handler_of(part.type).for_markers(part.statement, book).replace("−", "-")
+        for exercise in paper.exercises
+        for label, part in zip(exercise.labels, exercise.solution.parts, strict=True)
+    }
 
 
 def asked_parts(stored: Mapping[str, Any]) -> list[Any]:
@@ -183,50 +183,9 @@ def to_json(value: object, indent: str = "") -> str:
     return _on_one_line(value)
 
 
-def write_answer(answer: Answer) -> object:
-    """Returns an answer with its shape kept and each value as a string."""
-    match answer:
-        case bool() | str():
-            return answer
-        case int() | Fraction():
-            return _write_number(answer)
-        case Decimal():
-            return _write_decimal(answer)
-        case Expr():
-            return _write_tree(answer)
-    return [write_answer(item) for item in answer]
-
-
-def write_blank(answer: Answer) -> str:
+def write_blank(answer: Answer, answer_type: AnswerType) -> str:
     """Returns what a student would fill in: `3`, `(0.8, 2.4)` or `[[1, 2], [3, 4]]`."""
-    written = write_answer(answer)
-    if not isinstance(written, list):
-        return json.dumps(written) if isinstance(written, bool) else str(written)
-    if written and isinstance(written[0], list):
-        return "[" + ", ".join(f"[{', '.join(row)}]" for row in written) + "]"
-    return str(written[0]) if len(written) == 1 else f"({', '.join(written)})"
-
-
-def _write_number(value: int | Fraction) -> str:
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) <= _MOST_BITS:
-        text = to_calculator(write_exact(value))
-        if len(text) <= _LONGEST_EXACT:
-            return text
-    return _write_decimal(significant(value, _DIGITS))
-
-
-def _write_tree(tree: Expr) -> str:
-    text = to_calculator(tree)
-    if len(text) <= _LONGEST_EXACT or variables_of(tree) or isinstance(value := compute(tree), Array):
-        return text
-    return _write_decimal(significant(value, _DIGITS))
-
-
-def _write_decimal(value: Decimal) -> str:
-    if not value:
-        return "0"
-    size = value.adjusted()
-    return f"{value:.{_DIGITS - 1 - size}f}" if -7 < size < _DIGITS - 1 else f"{value:.{_DIGITS - 1}e}"
+    return handler_of(answer_type).write(answer)
 
 
 def _as_number(points: Fraction) -> int | float:

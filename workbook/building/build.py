@@ -181,7 +181,7 @@ def _stage_quizzes(plan: Plan, printed: Sequence[BuiltVariant], out: OutputFolde
     """Returns notes on what could not be exported."""
     notes: list[str] = []
     for form in plan.quiz_formats:
-        from workbook.building.quiz.questions import export
+        from workbook.building.quiz import export
 
         exported = export(form, plan.title, plan.options.lang, [one.questions for one in printed])
         out.stage(exported.name, exported.content)

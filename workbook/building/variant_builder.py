@@ -20,7 +20,7 @@ from workbook.render.markdown.short_pages import with_pages
 from workbook.workers import in_processes, start_method, worker_count
 
 if TYPE_CHECKING:
-    from workbook.building.quiz.questions import Question
+    from workbook.building.quiz import Question
 
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
@@ -83,7 +83,7 @@ class VariantBuilder:
                         files[name] = finished(page, form)
                     files |= {beside + name: content for name, content in written.files.items()}
             if plan.quiz_formats:
-                from workbook.building.quiz.questions import questions_of
+                from workbook.building.quiz import questions_of
 
                 questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
                 equalities = equalities or sum(question.equalities for question in questions)

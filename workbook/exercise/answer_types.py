@@ -30,7 +30,7 @@ class MathsAnswer(AnswerType, kw_only=True):
     be followed by `unit`.
     """
 
-    variables: tuple[str, ...] = ("x",)
+    variables: tuple[str, ...] = ()
     function: str | None = None
     unit: str | None = None
 
@@ -112,4 +112,4 @@ def type_of(
 
 
 def names_of(variables: Sequence[Name]) -> tuple[str, ...]:
-    return tuple(map(to_calculator, variables)) or ("x",)
+    return tuple(map(to_calculator, variables))

@@ -6,9 +6,9 @@ from functools import cached_property
 from math import lcm
 from typing import Literal
 
+from workbook.answers.grid import Grid
 from workbook.exercise.steps import Phrase
 from workbook.frozen import Frozen
-from workbook.marking.grid import Grid
 
 Verdict = Literal["right", "carried", "wrong", "blank", "unreadable"]
 

@@ -2,15 +2,19 @@
 
 import json
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from workbook import limits
-from workbook.building.answers_file import asked_parts, write_blank
+from workbook.answers import handler_of
+from workbook.answers.grid import Grid, grid_of
+from workbook.answers.handler import Asked, Handler
+from workbook.building.answers_file import asked_parts
+from workbook.building.part_types import stored_type
 from workbook.building.plan import Task
 from workbook.building.stored import task_of
 from workbook.errors import InputError
@@ -20,17 +24,10 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Chain, Solution
 from workbook.exercise.tolerance import in_both_modes, other_mode
 from workbook.frozen import replace
-from workbook.marking.cells import Asked
-from workbook.marking.grid import Grid, grid_of, stored_grid
 from workbook.marking.marks import Outcome
-from workbook.marking.models import Model
-from workbook.marking.options import Options
-from workbook.maths.expr import Expr
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import Mode
 from workbook.maths.scope import EMPTY, Scope
-from workbook.topics.own.texts import versions_of
-from workbook.topics.own.units import unit_asked
 
 Earlier = Sequence[Answer | None]
 
@@ -40,13 +37,14 @@ class Question:
 
     def __init__(self, stored: Mapping[str, Any], folder: Path, place: str) -> None:
         self._stored, self._folder, self._place = stored, folder, place
+        self._handlers: dict[int, Handler[Any]] = {}
         self._models: dict[tuple[int, Mode], Answer] = {}
         self._reworked: dict[Hashable, Grid | None] = {}
         # How each run of answers was marked. Students who share a question mostly give the same ones.
         self.outcomes: dict[Hashable, Outcome] = {}
         self.labels = labels_of(stored, place)
         try:
-            self._given, parts = dict(stored["given"]), asked_parts(stored)
+            self._given, self._parts = dict(stored["given"]), (parts := asked_parts(stored))
             self.answers = [str(part["answer"]) for part in parts]
             self.keeps_small = ["significant_digits" in part for part in parts]
             # A part's own share is a float, in which a third is not exact.
@@ -89,46 +87,20 @@ class Question:
         """Whatever a response may name without being mere prose."""
         return frozenset(["I", *re.findall("[A-Za-z]+", json.dumps([self._given, self.answers]))])
 
-    @cached_property
-    def given_arrays(self) -> frozenset[tuple[str, ...]]:
-        """The entries of each matrix that the question states."""
-        return frozenset(tuple(_numbers(rows)) for rows in self._given.get("matrices", {}).values())
-
-    @cached_property
-    def function(self) -> Expr | None:
-        """The function that the question is about, if there is one."""
-        return getattr(self._task.keys, "f", None) if "f" in self._given else None
+    def handler(self, part: int) -> Handler[Any]:
+        if part not in self._handlers:
+            try:
+                self._handlers[part] = handler_of(stored_type(self._stored, self._parts, part))
+            except (AttributeError, LookupError, TypeError, ValueError):
+                raise _damaged(self._place) from None
+        return self._handlers[part]
 
     def key(self, part: int) -> Grid:
-        return stored_grid(self.answers[part], self.words)
+        return self.handler(part).read_key(self.answers[part], self.words)
 
     def asked(self, part: int) -> Asked:
-        is_line = self._stored.get("kind") == "tangent" and part == len(self.answers) - 1
-        variables = self._given.get("variables", [self._given.get("variable", "x")])
-        unit = None if self.key(part).is_formula else self._unit
-        return Asked(
-            self.key(part), self.words, list(map(str, variables)), is_line, self._options, self._fitted(part), unit
-        )
-
-    @cached_property
-    def _options(self) -> Options:
-        if "wrong" not in self._given:
-            return ()
-        keys = self._task.keys
-        return [list(versions_of((keys.right, *keys.wrong)[number - 1]).values()) for number in keys.order]
-
-    @cached_property
-    def _unit(self) -> str | None:
-        """With several parts, the prompt does not say whose unit it is."""
-        return unit_asked(self._given.get("prompt", "")) if len(self.answers) == 1 else None
-
-    def _fitted(self, part: int) -> Model | None:
-        """A kind that fits a model asks first for its weights, and a descent asks for them at every step."""
-        given = self._given
-        if "intercept" not in given or (part and "steps" not in given):
-            return None
-        # Standardised weights are not the coefficients of x, so no equation in x gives them.
-        return Model(bool(given["intercept"]), 0 if given.get("standardize") else int(given.get("degree", 1)))
+        scope = partial(self.scope, part)
+        return Asked(self.key(part), self.words, lambda: self.names, self.places, self.keeps_small[part], scope)
 
     def scope(self, part: int) -> Scope:
         """What the names in a part's formula stand for: matrices, counts, or numbers in a narrow domain."""
@@ -142,7 +114,7 @@ class Question:
             if mode != self.modes[0]:
                 self.model(part, self.modes[0])
                 answer = self._both_modes[part][-1] if answer is None else answer
-            elif answer is None or write_blank(answer) != self.answers[part]:
+            elif answer is None or self.handler(part).write(answer) != self.answers[part]:
                 # The stored part may ask for something else. If so, the whole solution refuses it.
                 answer = self._solution.parts[part].answer
             self._models[part, mode] = answer
@@ -201,12 +173,3 @@ def _share(points: Hashable, parts: int) -> Fraction:
 
 def _frozen(answer: Any) -> Any:
     return tuple(map(_frozen, answer)) if isinstance(answer, list | tuple) else answer
-
-
-def _numbers(given: object) -> Iterator[str]:
-    if isinstance(given, list):
-        for item in given:
-            yield from _numbers(item)
-    else:
-        with suppress(ValueError):
-            yield str(Fraction(str(given)))

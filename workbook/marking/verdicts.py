@@ -3,17 +3,15 @@
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from typing import Any
 
+from workbook.answers.grid import Grid, grid_of, numbers_of, places_of, shaped_like
+from workbook.answers.handler import Asked, Handler, Reading, Unreadable
+from workbook.answers.marking.agreement import is_cut_short
 from workbook.exercise.steps import Answer, phrase
 from workbook.frozen import Frozen, replace
-from workbook.marking.agreement import agrees, is_cut_short, numbers_of
-from workbook.marking.cells import Reading, Unreadable, read_cell
-from workbook.marking.formulas import differs_only_outside, has_edges, lacks_values
-from workbook.marking.grid import Grid, grid_of, places_of, shaped_like
 from workbook.marking.marks import Outcome
 from workbook.marking.question import Earlier, Question
-from workbook.marking.unworked import has_arithmetic, has_only_powers, has_operator, multiplied_out
-from workbook.maths.expr import TRANSPOSE, Limit, Number, Series, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import SIGNIFICANT_DIGITS, places_to_show
 
@@ -28,108 +26,59 @@ def mark_exercise(question: Question, cells: Sequence[str], printed: Sequence[st
     for part, cell in enumerate(cells):
         # A date is a kind of text of its own.
         if (so_far := (so_far, cell, type(cell), printed[part])) not in question.outcomes:
-            question.outcomes[so_far] = _outcome(_Part(question, part, outcomes), cell, printed[part])
+            question.outcomes[so_far] = _outcome(question, outcomes, cell, printed[part])
         outcomes.append(question.outcomes[so_far])
     return outcomes
 
 
-def _outcome(part: "_Part", cell: str, printed: str) -> Outcome:
+def _outcome(question: Question, before: Sequence[Outcome], cell: str, printed: str) -> Outcome:
+    index = len(before)
+    if not cell.strip(" \u200b\ufeff"):
+        return Outcome("blank")
+    # A spreadsheet's guard before a sign is no part of the answer.
+    typed = cell.removeprefix("'")
+    is_as_printed = typed == printed
+    # The printed answer may be rounded, so it is read if a later part can go on from it.
+    if typed == question.answers[index] or (is_as_printed and index == len(question.labels) - 1):
+        return Outcome("right")
     try:
-        return part.mark(cell, printed)
+        outcome = _Part(question, index, before, question.handler(index), question.asked(index)).mark(cell)
     except Unreadable as error:
-        return Outcome("unreadable", phrase(f"marking.{error.reason}"))
+        outcome = Outcome("unreadable", phrase(f"marking.{error.reason}"))
     except Undecidable:
-        return Outcome("unreadable", phrase("marking.no-value"))
+        outcome = Outcome("unreadable", phrase("marking.no-value"))
+    return Outcome("right") if is_as_printed and outcome.verdict != "right" else outcome
 
 
 class _Part(Frozen):
     question: Question
     index: int
     before: Sequence[Outcome]
+    handler: Handler[Any]
+    asked: Asked
 
-    def mark(self, cell: str, printed: str) -> Outcome:
-        question = self.question
-        if not cell.strip(" \u200b\ufeff"):
-            return Outcome("blank")
-        # A spreadsheet's guard before a sign is no part of the answer.
-        typed = cell.removeprefix("'")
-        is_as_printed = typed == printed
-        # The printed answer may be rounded, so it is read if a later part can go on from it.
-        if typed == question.answers[self.index] or (is_as_printed and self.index == len(question.labels) - 1):
-            return Outcome("right")
-        key = question.key(self.index)
-        try:
-            reading = read_cell(cell, question.asked(self.index))
-            outcome = self._judged(reading := self._with_known_names(reading, cell), key)
-        except Unreadable:
-            if not is_as_printed:
-                raise
-            return Outcome("right")
-        if is_as_printed and outcome.verdict != "right":
-            return Outcome("right")
+    def mark(self, cell: str) -> Outcome:
+        outcome = self._judged(reading := self.handler.read(cell, self.asked))
         if outcome.verdict == "wrong" and reading.doubt:
             raise Unreadable(reading.doubt)
-        if outcome.verdict == "wrong" and any(self._would_earn(rival, key) for rival in reading.rivals()):
+        if outcome.verdict == "wrong" and any(map(self._would_earn, reading.rivals())):
             raise Unreadable("two-ways")
-        if key.is_formula and self._turns_on_domain(reading.grid, key, outcome):
+        is_right = outcome.verdict == "right"
+        if not outcome.note and self.handler.turns_on_domain(reading.grid, self.asked.key, is_right=is_right):
             raise Unreadable("domain")
         return outcome
 
-    def _turns_on_domain(self, grid: Grid, key: Grid, outcome: Outcome) -> bool:
-        """Whether the verdict depends on where the formula is meant to hold, which is for a person to say."""
-        if not (
-            grid.fits(key) and len(grid.trees) == len(key.trees) and any(map(has_edges, (*grid.trees, *key.trees)))
-        ):
-            return False
-        if (function := self.question.function) is None:
-            return False
-        pairs = list(zip(grid.trees, key.trees, strict=True))
-        if outcome.verdict == "right":
-            return any(lacks_values(given, answer, function) for given, answer in pairs)
-        return not outcome.note and all(differs_only_outside(given, answer, function) for given, answer in pairs)
-
-    def _would_earn(self, grid: Grid, key: Grid) -> bool:
+    def _would_earn(self, grid: Grid) -> bool:
         with suppress(Undecidable, Unreadable):
-            return self._judged(Reading(grid), key).verdict != "wrong"
+            return self._judged(Reading(grid)).verdict != "wrong"
         return False
 
-    def _with_known_names(self, reading: Reading, cell: str) -> Reading:
-        """Letters that the question never uses are prose, a unit or another notation: not for a machine to mark."""
-        if not self._has_strange_names(reading.grid):
-            return reading
-        # Phones capitalise the first letter.
-        lowered = read_cell(cell.lower(), replace(self.question.asked(self.index), unit=None))
-        if self._has_strange_names(lowered.grid):
-            raise Unreadable
-        return lowered
-
-    def _has_strange_names(self, grid: Grid) -> bool:
-        if not (used := {name.text for tree in grid.trees for name in variables_of(tree)}):
-            return False
-        nodes = [node for tree in grid.trees for node in tree.walk()]
-        indices = {node.index.text for node in nodes if isinstance(node, Series)}
-        indices |= {node.variable.text for node in nodes if isinstance(node, Limit)}
-        return not used <= self.question.names | indices | {TRANSPOSE.text}
-
-    def _judged(self, reading: Reading, key: Grid) -> Outcome:
-        question = self.question
-        grid = multiplied_out(reading.grid, question.given_arrays)
-        if has_operator(grid, key):
+    def _judged(self, reading: Reading) -> Outcome:
+        question, key = self.question, self.asked.key
+        if (grid := self.handler.worked_out(reading, self.asked)) is None:
             return Outcome("wrong", phrase("marking.unworked"))
-        if not (grid.is_formula or grid.is_words):
-            # What has no value is for a person to see, even where its form would earn nothing.
-            numbers_of(grid)
-        if not reading.rearranged and has_arithmetic(grid) and not has_arithmetic(key):
-            if has_only_powers(grid) and self._agrees(grid, [key]):
-                raise Unreadable("power")
-            return Outcome("wrong", phrase("marking.unworked"))
-        # Among matrices a column is not a row, and a list stands for a column.
-        is_turned = bool(question.given_arrays) and key.flat and not grid.flat and grid.shape[1] > 1
-        if key.flat and 1 in grid.shape and len(grid.entries) == len(key.entries) - 1 and not grid.is_words:
-            # Whoever forgets the intercept gives one weight too few, which is the same as an intercept of 0.
-            return self._wrong(Grid(((Number("0"), *grid.entries),)), key, None)
-        if is_turned or not grid.fits(key):
-            return self._wrong(grid, key, None)
+        if not self.handler.fits(grid, key):
+            return self._wrong(self.handler.completed(grid, key), None)
         if self._agrees(grid, [key]):
             return Outcome("right", grid=grid)
         usable = grid if grid.is_words == key.is_words and (key.is_formula or not grid.is_formula) else None
@@ -142,12 +91,11 @@ class _Part(Frozen):
                 return Outcome("carried", phrase("marking.carried"), grid=usable)
             # Going on from one's own rounded right answers is a mixture of the two rounding modes.
             return Outcome("right", grid=usable)
-        return self._wrong(grid, key, usable)
+        return self._wrong(grid, usable)
 
-    def _wrong(self, grid: Grid, key: Grid, usable: Grid | None) -> Outcome:
-        places, keeps_small = self.question.places, self.question.keeps_small[self.index]
-        if is_cut_short(grid, key, places, keeps_small=keeps_small):
-            note, count = ("few-digits", SIGNIFICANT_DIGITS) if keeps_small else ("few-places", places)
+    def _wrong(self, grid: Grid, usable: Grid | None) -> Outcome:
+        if is_cut_short(grid, asked := self.asked):
+            note, count = ("few-digits", SIGNIFICANT_DIGITS) if asked.keeps_small else ("few-places", asked.places)
             return Outcome("wrong", phrase(f"marking.{note}", count=count), grid=usable)
         earlier = self._earlier() if self.question.mistakes else []
         for mistake in self.question.mistakes:
@@ -157,10 +105,7 @@ class _Part(Frozen):
         return Outcome("wrong", grid=usable)
 
     def _agrees(self, grid: Grid, answers: Sequence[Grid], slack: Sequence[Fraction] = ()) -> bool:
-        question, part = self.question, self.index
-        return agrees(
-            grid, answers, question.places, lambda: question.scope(part), slack, keeps_small=question.keeps_small[part]
-        )
+        return self.handler.agrees(grid, answers, self.asked, slack)
 
     def _follows(self, grid: Grid, earlier: Earlier, mistake: str | None) -> bool:
         """Whether the method, with this mistake if any, leads from the student's earlier answers to `grid`."""

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from workbook.exercise.paper import Paper, Setup
-from workbook.exercise.steps import Chain, Inline, phrase
+from workbook.exercise.paper import Setup
+from workbook.exercise.steps import phrase
 from workbook.files.spreadsheet import as_csv
 from workbook.frozen import Frozen
-from workbook.maths.notation.plain import to_plain
 from workbook.render.layout.widths import text_width
-from workbook.render.phrasebook import Phrasebook, phrasebook
+from workbook.render.phrasebook import phrasebook
 from workbook.render.text.plain_line import plain_line
 
 # In ems of the table's type, on a page turned sideways.
@@ -38,19 +37,6 @@ class _Column(Frozen):
         return min(_SLACK * max(map(text_width, {self.heading, *self.cells})), _WIDEST_COLUMN) + _PADDING
 
 
-def final_answers(paper: Paper) -> dict[str, str]:
-    """Returns each part's answer by its label, as the key prints it but in plain text.
-
-    Its minus signs are the keyboard's, since a spreadsheet reads no other.
-    """
-    book = phrasebook(paper.language)
-    return {
-        label: _final(part.statement, book).replace("−", "-")
-        for exercise in paper.exercises
-        for label, part in zip(exercise.labels, exercise.solution.parts, strict=True)
-    }
-
-
 def markers_csv(rows: Sequence[MarkersRow]) -> bytes:
     columns = [*_owners(rows, "variant", "student", "id"), *_parts(rows)]
     return as_csv(zip(*((column.heading, *column.cells) for column in columns), strict=True))
@@ -73,12 +59,6 @@ def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Se
         written = Typst().fill("markers", templates=setup.templates, **values)
         files.append(compiled(written.text, written.own_templates))
     return files[0] if len(files) == 1 else joined_pdf(files)
-
-
-def _final(statement: Inline, book: Phrasebook) -> str:
-    if isinstance(statement, Chain) and statement.links and statement.links[-1].relation in ("=", "≈"):
-        return to_plain(statement.sides[-1])
-    return plain_line(book.line(statement))
 
 
 def _owners(rows: Sequence[MarkersRow], *headings: str) -> list[_Column]:

@@ -6,13 +6,14 @@ import pypdfium2
 import pytest
 
 import workbook
+from workbook.building.answers_file import final_answers
 from workbook.errors import InputError
 from workbook.exercise.answer_types import NumberAnswer
 from workbook.exercise.paper import Setup
 from workbook.exercise.steps import Part
 from workbook.frozen import replace
 from workbook.render.documents import finished, write
-from workbook.render.markers_table import MarkersRow, final_answers, markers_pdf
+from workbook.render.markers_table import MarkersRow, markers_pdf
 from workbook.render.pdf.joining import joined_pdf
 from workbook.render.pdf.typesetter import compiled
 from workbook.render.pdf.typst_maths import string

@@ -1,14 +1,14 @@
 """Decides whether a response agrees with an answer: words alike, numbers within tolerance, formulas by the judge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
+from workbook.answers.grid import Entry, Grid, numbers_of, places_of, tree_of, value_of
+from workbook.answers.handler import Asked
+from workbook.answers.marking.formulas import is_same_formula
 from workbook.exercise.tolerance import windows
-from workbook.marking.formulas import is_same_formula
-from workbook.marking.grid import Entry, Grid, places_of, tree_of, value_of
 from workbook.maths.expr import Expr, variables_of
 from workbook.maths.rounding import as_printed, is_huge, places_to_show
-from workbook.maths.scope import Scope
 
 # An answer that needs no rounding is held to this many places, however few were asked for.
 _EXACT_PLACES = 4
@@ -16,60 +16,40 @@ _EXACT_PLACES = 4
 _FAR = 1
 
 
-def agrees(
-    response: Grid,
-    answers: Sequence[Grid],
-    places: int,
-    scope: Callable[[], Scope],
-    slack: Sequence[Fraction] = (),
-    *,
-    keeps_small: bool = False,
-) -> bool:
-    """`answers` are one answer under each rounding mode, and `slack` widens the tolerance of each entry.
-
-    Raises Undecidable when the response cannot be judged.
-    """
+def agrees(response: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction]) -> bool:
+    """Raises Undecidable when the response cannot be judged."""
     fitting = [answer.entries for answer in answers if response.fits(answer) and answer.is_words == response.is_words]
     return bool(fitting) and all(
-        _entry_agrees(entry, twins, places, scope, slack[index] if slack else 0, keeps_small)
+        _entry_agrees(entry, twins, asked, slack[index] if slack else 0)
         for index, (entry, *twins) in enumerate(zip(response.entries, *fitting, strict=True))
     )
 
 
-def is_cut_short(response: Grid, key: Grid, places: int, *, keeps_small: bool) -> bool:
+def is_cut_short(response: Grid, asked: Asked) -> bool:
     """Whether the response is the key's answer, rounded to fewer places than were asked for."""
+    key, places = asked.key, asked.places
     if not response.fits(key) or any(grid.is_words or grid.is_formula for grid in (response, key)):
         return False
     written = max(map(places_of, response.entries))
     pairs = zip(numbers_of(response), numbers_of(key), strict=True)
-    if keeps_small:
+    if asked.keeps_small:
         places = max(places_to_show(value, places) for value in numbers_of(key))
     return 0 < written < places and all(given == as_printed(value, written) for given, value in pairs)
 
 
-def numbers_of(grid: Grid) -> list[Fraction]:
-    return [value_of(entry) for entry in grid.entries if not isinstance(entry, str)]
-
-
-def _entry_agrees(
-    entry: Entry,
-    twins: Sequence[Entry],
-    places: int,
-    scope: Callable[[], Scope],
-    slack: Fraction | int,
-    keeps_small: bool,
-) -> bool:
+def _entry_agrees(entry: Entry, twins: Sequence[Entry], asked: Asked, slack: Fraction | int) -> bool:
+    places = asked.places
     if isinstance(entry, str) or entry in twins:
         return entry in twins
     answers = [twin for twin in twins if not isinstance(twin, str)]
     if any(isinstance(side, Expr) and variables_of(side) for side in (entry, *answers)):
-        return any(is_same_formula(tree_of(entry), tree_of(answer), places, scope) for answer in answers)
+        return any(is_same_formula(tree_of(entry), tree_of(answer), places, asked.scope) for answer in answers)
     given, values = value_of(entry), [value_of(answer) for answer in answers]
     if given in values:
         return True
     if all(abs(given - value) > _FAR + slack and not is_huge(value) for value in values):
         return False
-    if keeps_small:
+    if asked.keeps_small:
         places = places_to_show(values[0], places)
     if places < _EXACT_PLACES and not slack and all(as_printed(value, places) == value for value in values):
         places = _EXACT_PLACES

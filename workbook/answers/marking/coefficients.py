@@ -7,8 +7,8 @@ exactly, and the judge has the last word. So no dropped term or wrong sign can h
 from collections.abc import Sequence
 from fractions import Fraction
 
+from workbook.answers.grid import places_of
 from workbook.frozen import Frozen
-from workbook.marking.grid import places_of
 from workbook.maths.expr import Expr, Name, Number, as_expr
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.comparison import Judge, Verdict, paired

@@ -17,7 +17,7 @@ from zipfile import ZipFile
 import pytest
 
 from workbook.building.exercises import work_exercise
-from workbook.building.quiz.questions import QUIZ_FORMATS, export, questions_of
+from workbook.building.quiz import QUIZ_FORMATS, export, questions_of
 from workbook.building.spec import Source, read_spec
 from workbook.building.variants import draw_variants
 from workbook.errors import VerificationError

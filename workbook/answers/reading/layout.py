@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.marking.grid import Grid
+from workbook.answers.grid import Grid
 
 _WRAPPED = re.compile(r'="(.*)"|\\[(\[](.*)\\[)\]]|\\boxed\{(.*)\}|\*\*(.*)\*\*|["“`](.*)["”`]|(?:np\.)?array\((.*)\)')
 _LEAD_IN = re.compile(

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from workbook.answers.grid import Grid
+from workbook.answers.handler import Unreadable
+from workbook.answers.marking.unworked import has_arithmetic
+from workbook.answers.reading.cells import RELATION, THOUSANDS, TIGHT_COMMA
 from workbook.errors import InputError
-from workbook.frozen import Frozen
-from workbook.marking.grid import Grid
-from workbook.marking.unworked import has_arithmetic
+from workbook.exercise.answer_types import WeightsAnswer
 from workbook.maths.expr import Expr, Name, Product, as_expr, total, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import scalar
@@ -20,19 +22,24 @@ from workbook.maths.scope import Scope
 from workbook.maths.values import as_fraction
 
 _X = Name("x")
-HEIGHT = re.compile(
+_HEIGHT = re.compile(
     r"(?:[yŷ]\u0302?|y_?(?:hat|pred)|\\hat ?\{?y\}?|[fh](?:_?\S+?)?(?=\())(?:\([^()]*\))?", re.IGNORECASE
 )
 
 
-class Model(Frozen):
-    """The weights are an intercept, if any, and then one for each feature or for each power of a lone feature."""
+def read_model(text: str, model: WeightsAnswer, count: int) -> Grid | None:
+    """Returns None for a response that is not an equation in x."""
+    *before, last = (side.strip() for side in RELATION.split(text))
+    if not re.search(r"(?<![A-Za-z])[xX](?![A-Za-z])", last):
+        is_level = count > 1 and model.intercept and len(before) == 1 and _HEIGHT.fullmatch(before[0])
+        return _weights_in(last, model, count) if is_level else None
+    is_named = not before or (len(before) == 1 and _HEIGHT.fullmatch(before[0]))
+    if is_named and not THOUSANDS.search(last) and (weights := _weights_in(TIGHT_COMMA.sub(".", last), model, count)):
+        return weights
+    raise Unreadable
 
-    intercept: bool
-    degree: int
 
-
-def weights_in(text: str, model: Model, count: int) -> Grid | None:
+def _weights_in(text: str, model: WeightsAnswer, count: int) -> Grid | None:
     """Returns None unless the text is such a model, worked out, with `count` weights."""
     slopes = count - model.intercept
     with suppress(InputError, Undecidable):

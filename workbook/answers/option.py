@@ -1,9 +1,14 @@
-"""Reads which option was chosen: by its letter, by its own text, or by both."""
+"""One of a question's options, chosen by its letter, by its own text, or by both."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from string import ascii_uppercase
+
+from workbook.answers.grid import Grid, grid_of
+from workbook.answers.handler import Asked, Handler, Reading, Unreadable
+from workbook.answers.quiz.gaps import Gaps, InQuiz, menus
+from workbook.exercise.answer_types import Answer, OptionAnswer
 
 # Each option's text in every language that it has, in the order that they are printed.
 Options = Sequence[Sequence[str]]
@@ -13,7 +18,25 @@ _LETTERED = re.compile(rf"{_LEAD_IN}[(\[]?([a-z])(?:[)\]]?[.。]?|(?:[)\].:,、]
 _EMPHASIS = re.compile(r"(?<!\w)([*_]+)(\S.*?)\1(?!\w)")
 
 
-def chosen(text: str, options: Options) -> str | None:
+class OptionHandler(Handler[OptionAnswer]):
+    def write(self, answer: Answer) -> str:
+        return str(answer)
+
+    def read_key(self, text: str, words: frozenset[str]) -> Grid:
+        return grid_of(text)
+
+    def read(self, cell: str, asked: Asked) -> Reading:
+        from workbook.answers.reading.cells import cleaned
+
+        if letter := _chosen(cleaned(cell, asked.key), self.type.options):
+            return Reading(grid_of(letter))
+        raise Unreadable
+
+    def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
+        return menus(self.in_gaps(answers[0]), ascii_uppercase[: len(self.type.options)], quiz)
+
+
+def _chosen(text: str, options: Options) -> str | None:
     """Returns the option's letter, or None unless exactly one option can be meant."""
     meant = _with_text(text, options)
     if (found := _LETTERED.fullmatch(text)) and (letter := found[1].upper()) in ascii_uppercase[: len(options)]:

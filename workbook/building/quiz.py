@@ -7,14 +7,15 @@ from functools import cache, lru_cache
 from typing import Any
 
 from workbook import limits
+from workbook.answers import handler_of
+from workbook.answers.quiz.gaps import Gaps, InQuiz
+from workbook.answers.quiz.points import Unaskable
 from workbook.building.entry import Entry
 from workbook.building.gate import hold
-from workbook.building.quiz.gaps import Gaps, gaps_of
-from workbook.building.quiz.mistakes import mistaken_answers, with_mistakes
-from workbook.building.quiz.points import Unaskable
 from workbook.errors import InputError, WorkbookError, suggestion
+from workbook.exercise.kind import Attempt
 from workbook.exercise.paper import Exercise, Paper, Section
-from workbook.exercise.steps import Block, DataFile, Display, Inline, Paragraph, Table, listing, phrase
+from workbook.exercise.steps import Answer, Block, DataFile, Display, Inline, Paragraph, Part, Table, listing, phrase
 from workbook.exercise.tolerance import in_both_modes
 from workbook.frozen import Frozen, replace
 from workbook.maths.rounding import is_huge, write_rounded
@@ -108,14 +109,15 @@ def _question(task: _Task) -> Question:
         if part.type.given_away:
             omitted.append((letter, "the boxes of another part would give its answer away"))
             continue
+        handler = handler_of(part.type)
         try:
-            gaps = gaps_of(part, modes, solution, decimals, task.language)
+            gaps = handler.gaps(modes, InQuiz(part, solution, decimals, task.language))
         except Unaskable as reason:
             omitted.append((letter, str(reason)))
             continue
         asked.append(gaps)
-        mistaken = mistaken_answers(entry, task.keys, solution.parts[:index])
-        rows = with_mistakes(gaps, ((_advice(mistake, book), answer) for mistake, answer in mistaken))
+        mistaken = _mistaken_answers(entry, task.keys, solution.parts[:index])
+        rows = gaps.with_mistakes((_advice(mistake, book), handler.in_gaps(answer)) for mistake, answer in mistaken)
         label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
         prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
         asks.append(
@@ -133,6 +135,15 @@ def _question(task: _Task) -> Question:
     posed = (*_still_worded(solution.question, book), *aids)
     shown = replace(solution, question=posed, remarks=(*values, *solution.remarks))
     return _with_text(question, replace(exercise, solution=shown), book)
+
+
+def _mistaken_answers(entry: Entry, keys: Any, before: Sequence[Part]) -> Iterator[tuple[str, Answer]]:
+    """Yields each mistake with its answer to the next part: when it is first made there, and when made all along."""
+    right: list[Answer | None] = [part.answer for part in before]
+    for earlier in (right, [None] * len(before)) if before else (right,):
+        for mistake in entry.kind.mistakes:
+            if (answer := entry.kind.rework(keys, Attempt(len(before), earlier, entry.settings, mistake))) is not None:
+                yield mistake, answer
 
 
 @cache

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from workbook.marking.coefficients import is_rounding_of
-from workbook.marking.grid import places_of
+from workbook.answers.grid import places_of
+from workbook.answers.marking.coefficients import is_rounding_of
 from workbook.maths.expr import TRANSPOSE, Call, E, Expr, Number, Power, Series, variables_of
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.judge.comparison import Judge, Verdict

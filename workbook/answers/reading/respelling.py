@@ -7,9 +7,9 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 
+from workbook.answers.grid import Grid, places_of, value_of
 from workbook.errors import InputError
 from workbook.exercise.tolerance import window
-from workbook.marking.grid import Grid, places_of, value_of
 from workbook.maths.expr import TRANSPOSE
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import is_scalar
@@ -31,6 +31,10 @@ SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d) (?=-?\.?\d)")
 
 
 def respelled(text: str, key: Grid) -> str:
+    return re.sub(r" and |\s*[和或]\s*| or ", ", ", _as_usual(text, key)).replace("{,}", ",").removesuffix(".")
+
+
+def _as_usual(text: str, key: Grid) -> str:
     text = _MIXED_NUMBER.sub(_improper, _PRECISION.sub("", text))
     if not key.is_formula:
         text = _TIMES_TEN.sub("×", _MIXED_FRACTION.sub(_mixed, text))

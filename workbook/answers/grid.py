@@ -1,6 +1,5 @@
 """Every answer, the key's or a student's, in one form: rows of trees or words."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,9 +9,7 @@ from typing import TypeAlias
 
 from workbook.exercise.steps import Answer
 from workbook.exercise.tolerance import number_of
-from workbook.marking.words import as_words
 from workbook.maths.expr import Expr, Matrix, Number, Tuple, variables_of
-from workbook.maths.notation.formula import read_formula
 from workbook.maths.rounding import write_fraction
 from workbook.render.answer_words import word_of
 
@@ -20,7 +17,6 @@ from workbook.render.answer_words import word_of
 Entry: TypeAlias = Fraction | Expr | str
 # A wrong response is compared with every known mistake.
 _number_of = lru_cache(maxsize=256)(number_of)
-_RATIONAL = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
 
 
 @dataclass(frozen=True)
@@ -72,25 +68,16 @@ def grid_of(answer: Answer) -> Grid:
     return Grid((tuple(line[0] for line in lines) or ("none",),))
 
 
-@lru_cache(maxsize=4096)
-def stored_grid(text: str, names: frozenset[str]) -> Grid:
-    """Reads a part's answer in answers.json. `names` are the words in it that are not products of letters."""
-    rows = [row.split(", ") for row in text.strip("()[]").split("], [")]
-    if all(_RATIONAL.fullmatch(item) for row in rows for item in row):
-        return Grid(tuple(tuple(map(Fraction, row)) for row in rows), flat=not text.startswith("[["))
-    if len(text) == 1:
-        return grid_of(text if text.isupper() else read_formula(text))
-    # `-y` and `a*n` are formulas, though a student may type y for yes.
-    words = as_words(text) if all(len(item) > 1 and item.isalpha() for item in rows[0]) else ()
-    return grid_of(words or read_formula(text, names))
-
-
 def tree_of(entry: Fraction | Expr) -> Expr:
     return entry if isinstance(entry, Expr) else write_fraction(entry)
 
 
 def value_of(entry: Fraction | Expr) -> Fraction:
     return entry if isinstance(entry, Fraction) else _number_of(entry)
+
+
+def numbers_of(grid: Grid) -> list[Fraction]:
+    return [value_of(entry) for entry in grid.entries if not isinstance(entry, str)]
 
 
 def places_of(entry: Entry) -> int:

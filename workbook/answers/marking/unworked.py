@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from fractions import Fraction
 
+from workbook.answers.grid import Grid, grid_of, tree_of, value_of
 from workbook.exercise.tolerance import number_of
-from workbook.marking.grid import Grid, grid_of, tree_of, value_of
 from workbook.maths.expr import (
     TRANSPOSE,
     Call,

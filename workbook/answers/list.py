@@ -1,0 +1,41 @@
+"""A list of numbers or labels whose length the student must find, or "none"."""
+
+from collections.abc import Sequence
+
+from workbook.answers.grid import Grid, grid_of
+from workbook.answers.handler import Asked, Reading
+from workbook.answers.quiz.gaps import Gaps, InQuiz, menus
+from workbook.answers.vector import VectorHandler
+from workbook.exercise.answer_types import Answer, ListAnswer
+from workbook.exercise.steps import phrase
+from workbook.frozen import replace
+
+_NONE = "none"
+
+
+class ListHandler(VectorHandler[ListAnswer]):
+    def write(self, answer: Answer) -> str:
+        return super().write(answer or _NONE)
+
+    def read_key(self, text: str, words: frozenset[str]) -> Grid:
+        is_labels = self.type.choices or text == _NONE
+        return grid_of(text.strip("()").split(", ")) if is_labels else super().read_key(text, words)
+
+    def read(self, cell: str, asked: Asked) -> Reading:
+        from workbook.answers.reading.cells import read_labels
+
+        has_labels = self.type.choices and asked.key.entries != [_NONE]
+        return read_labels(cell, asked.key) if has_labels else super().read(cell, asked)
+
+    def in_gaps(self, answer: Answer) -> Grid:
+        """A gap for each item would tell how many there are. So a quiz asks for the ends, and for numbers the count."""
+        items = grid_of(answer).entries
+        if self.type.choices:
+            return grid_of([items[0], items[-1]])
+        return grid_of([0, 0, 0] if items == [_NONE] else [len(items), items[0], items[-1]])
+
+    def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
+        if self.type.choices:
+            return menus(self.in_gaps(answers[0]), (*self.type.choices, _NONE), quiz, phrase("quiz.end-words"))
+        gaps = super().gaps(answers, quiz)
+        return gaps if gaps.at else replace(gaps, hint=phrase("quiz.count-and-ends"))

@@ -1,0 +1,1 @@
+"""Decides whether numbers and formulas agree with the key's, and are worked out."""

@@ -1,0 +1,1 @@
+"""The gaps that Moodle and Canvas can mark."""

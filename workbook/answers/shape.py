@@ -1,0 +1,31 @@
+"""A matrix's rows and columns, or "undefined"."""
+
+import re
+from collections.abc import Sequence
+
+from workbook.answers.grid import Grid, grid_of
+from workbook.answers.handler import Asked, Reading
+from workbook.answers.quiz.gaps import Gaps, InQuiz
+from workbook.answers.vector import VectorHandler
+from workbook.exercise.answer_types import Answer, ShapeAnswer
+from workbook.exercise.steps import phrase
+from workbook.frozen import replace
+
+_UNDEFINED = "undefined"
+_ROWS_BY_COLUMNS = re.compile(r"(?i)(^|[=≈≃≒]|\\approx)[ ~]*\(?(\d+) ?(?:[x×*]|by|\\times|行) ?(\d+) ?列?\)?[ ~]*$")
+
+
+class ShapeHandler(VectorHandler[ShapeAnswer]):
+    def read_key(self, text: str, words: frozenset[str]) -> Grid:
+        return grid_of(text) if text == _UNDEFINED else super().read_key(text, words)
+
+    def read_text(self, text: str, asked: Asked) -> Reading:
+        return super().read_text(_ROWS_BY_COLUMNS.sub(r"\1(\2, \3)", text), asked)
+
+    def in_gaps(self, answer: Answer) -> Grid:
+        """A menu in place of two numbers would give the answer away."""
+        return grid_of((0, 0) if answer == _UNDEFINED else answer)
+
+    def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
+        gaps = super().gaps(answers, quiz)
+        return replace(gaps, hint=phrase("quiz.no-shape")) if self.type.may_be_undefined else gaps

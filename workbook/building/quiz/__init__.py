@@ -1,1 +1,0 @@
-"""Turns exercises into questions that Moodle and Canvas can mark."""
