@@ -95,7 +95,7 @@ def rework(start: Callable[[], Run], given: object, attempt: Attempt) -> Answer 
             return result.answer if without and without.value == result.value else None
     except Undecidable:
         return None
-    return None if result.line.trivial and (paused.has_strayed or attempt.mistake) else result.answer
+    return None if result.line.trivial and (paused.has_strayed or result.mistake) else result.answer
 
 
 def _advanced(start: Callable[[], Run], given: object, attempt: Attempt) -> _Paused:

@@ -74,6 +74,7 @@ class Found(_Result):
     `because` has the comparisons that decide it, in the names of earlier lines. Each is shown and judged.
     `working` is a calculation that returns the same value step by step, and is run only to hide a slip in it.
     There a result that has an `about` is printed as `lead = value`, or with its own `sides`, and judged in `scope`.
+    A side that repeats the lead is left out.
     """
 
     name: Name

@@ -108,7 +108,7 @@ def _written(result: Result, lines: WorkedLines, working: Working) -> Chain:
     line = result.line
     if isinstance(line, Found):
         sides = [result.value] if result.mistake or not line.sides else line.sides
-        return replace(working.claim(result.lead, *sides), scope=line.scope)
+        return replace(working.claim(result.lead, *(side for side in sides if side != result.lead)), scope=line.scope)
     # ‖x‖ is what it is, so only a name of the student's own can go on from a wrong line.
     chain = lines.chain(result, named=False)
     return chain if isinstance(result.lead, Name) else replace(chain, lead=line.name)
