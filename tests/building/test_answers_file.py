@@ -6,25 +6,8 @@ import pytest
 
 import workbook
 from workbook.answers.writing import write_answer
-from workbook.building.answers_file import to_json, write_blank
-from workbook.exercise.answer_types import LabelAnswer, type_of
+from workbook.building.answers_file import to_json
 from workbook.exercise.readers import number
-from workbook.maths.notation.formula import read_formula
-
-
-@pytest.mark.parametrize(
-    ("answer", "blank"),
-    [
-        (Fraction(-88, 225), "-88/225"),
-        ([Fraction(1, 15)], "1/15"),
-        ([Fraction(4, 5), Fraction(12, 5)], "(0.8, 2.4)"),
-        ([[1, 2], [3, 4]], "[[1, 2], [3, 4]]"),
-        (read_formula("2x^3"), "2*x^3"),
-        (True, "true"),
-    ],
-)
-def test_a_blank_is_written_as_a_student_would_fill_it(answer, blank):
-    assert write_blank(answer, LabelAnswer(("yes", "no")) if answer is True else type_of(answer)) == blank
 
 
 def test_a_value_is_exact_up_to_200_characters():

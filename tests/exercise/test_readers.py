@@ -27,3 +27,20 @@ def test_what_is_not_a_number_is_refused(raw):
 def test_a_huge_constant_inside_a_formula_is_refused():
     with pytest.raises(InputError, match="too large"):
         readers.formula("x + 9^9^9")
+
+
+@pytest.mark.parametrize(
+    ("reader", "wanted", "inside", "outside"),
+    [
+        (readers.Whole(1, 1000), "a whole number from 1 to 1,000", [1, 1000], [0, 1001, "1.5"]),
+        (readers.Number(above=0), "a number that is more than 0", ["1e-9"], [0, -1]),
+        (readers.Number(least=0, most=1), "a number from 0 to 1", [0, 1], ["-0.1", "1.1"]),
+        (readers.Number(above=0, most=1), "a number that is more than 0 and at most 1", [1], [0, 2]),
+    ],
+)
+def test_a_reader_keeps_to_the_range_that_it_states(reader, wanted, inside, outside):
+    assert reader.wanted == wanted
+    assert list(map(reader, inside)) == list(map(Fraction, inside))
+    for raw in outside:
+        with pytest.raises(InputError, match=f"{wanted} is needed, not {raw}"):
+            reader(raw)

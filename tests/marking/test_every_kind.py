@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from workbook.building.answers_file import exercise_record, final_answers, to_json, write_blank
+from workbook.answers import handler_of
+from workbook.building.answers_file import exercise_record, final_answers, to_json
 from workbook.building.entry import read_entry
 from workbook.building.exercises import work_exercise
 from workbook.exercise.kind import Attempt
@@ -48,7 +49,7 @@ def test_the_keys_own_answers_get_full_marks(name, mode, tmp_path):
             is_sentence = any(word in text for word in (" is ", "With ", "It ", " has ", " at ", ":", "tep"))
             assert verdict == "right" or is_sentence, text
         other = entry.kind.solve(keys, Settings(rounding=MODES[mode == "exact"], figures=False))
-        assert verdicts(question, [write_blank(part.answer, part.type) for part in other.parts]) == right
+        assert verdicts(question, [handler_of(part.type).write(part.answer) for part in other.parts]) == right
 
 
 @pytest.mark.parametrize("mode", MODES)

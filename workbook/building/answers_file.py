@@ -13,10 +13,9 @@ from workbook.building.part_types import type_record
 from workbook.building.plan import Plan, Task
 from workbook.building.sources import TEMPLATE_COPIES, copy_name, data_paths
 from workbook.errors import InputError
-from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.keys import as_given
 from workbook.exercise.paper import Document, Exercise, Paper
-from workbook.exercise.steps import Answer
+from workbook.exercise.steps import Part
 from workbook.maths.expr import Expr
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.notation.latex import to_latex
@@ -75,7 +74,7 @@ def changed_answers(exercise: Exercise, task: Task) -> list[str]:
     if task.stored is None:
         return []
     now: dict[str, object] = {name: write_answer(answer) for name, answer in exercise.solution.answers.items()}
-    now |= zip(exercise.labels, (write_blank(part.answer, part.type) for part in exercise.solution.parts), strict=True)
+    now |= zip(exercise.labels, map(_blank, exercise.solution.parts), strict=True)
     parts = asked_parts(task.stored)
     before = task.stored["answers"] | {str(part.get("label")): part.get("answer") for part in parts}
     if (had := len(parts)) != (has := len(exercise.labels)):
@@ -142,7 +141,7 @@ def _part_records(exercise: Exercise) -> list[Record]:
     parts, unasked = exercise.solution.parts, exercise.solution.unasked
     share = _as_number(exercise.points / len(parts))
     records: list[Record] = [
-        {"label": label, "name": part.name, "answer": write_blank(part.answer, part.type), "points": share}
+        {"label": label, "name": part.name, "answer": _blank(part), "points": share}
         | type_record(part.type)
         | ({"significant_digits": SIGNIFICANT_DIGITS} if part.keeps_small else {})
         for label, part in zip(exercise.labels, parts, strict=True)
@@ -183,9 +182,8 @@ def to_json(value: object, indent: str = "") -> str:
     return _on_one_line(value)
 
 
-def write_blank(answer: Answer, answer_type: AnswerType) -> str:
-    """Returns what a student would fill in: `3`, `(0.8, 2.4)` or `[[1, 2], [3, 4]]`."""
-    return handler_of(answer_type).write(answer)
+def _blank(part: Part) -> str:
+    return handler_of(part.type).write(part.answer)
 
 
 def _as_number(points: Fraction) -> int | float:
