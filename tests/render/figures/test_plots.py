@@ -4,6 +4,7 @@ import numpy
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
+from matplotlib.text import Annotation
 from matplotlib.textpath import TextPath
 
 from workbook.exercise.steps import Contours, Figure, Panel, Trace, phrase
@@ -34,8 +35,13 @@ def axes_of(panel):
     return drawing_of(panel).axes[0]
 
 
-def numerals(axis):
-    return " ".join(label.get_text() for label in axis.get_ticklabels())
+def texts_on(axes, side):
+    transform = axes.get_xaxis_transform() if side == "x" else axes.get_yaxis_transform()
+    return [text for text in axes.texts if text.get_transform() is transform]
+
+
+def numerals(axes, side):
+    return " ".join(text.get_text() for text in texts_on(axes, side))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +55,7 @@ def numerals(axis):
     ],
 )
 def test_ticks_are_round_and_each_is_written_in_full(low, high, expected):
-    assert numerals(axes_of(panel_of((0, low), (1, high))).yaxis) == expected
+    assert numerals(axes_of(panel_of((0, low), (1, high))), "y") == expected
 
 
 @pytest.mark.parametrize(
@@ -62,15 +68,25 @@ def test_ticks_are_round_and_each_is_written_in_full(low, high, expected):
     ],
 )
 def test_a_logarithmic_axis_has_enough_ticks_to_give_a_scale(low, high, expected):
-    assert numerals(axes_of(panel_of((0, low), (1, high), logarithmic=True)).yaxis) == expected
+    assert numerals(axes_of(panel_of((0, low), (1, high), logarithmic=True)), "y") == expected
+
+
+@pytest.mark.parametrize("logarithmic", [False, True])
+def test_a_point_lies_at_the_ticks_and_numerals_that_name_it(logarithmic):
+    axes = axes_of(panel_of((-2, 1), (1, 1000), (3, 1000), logarithmic=logarithmic))
+    dots, *marks = (line.get_transform().transform(line.get_xydata()) for line in axes.lines)
+    for k, (side, numeral) in enumerate([("x", "1"), ("y", "1000")]):
+        box = next(text for text in texts_on(axes, side) if text.get_text() == numeral).get_window_extent()
+        assert box.get_points().mean(axis=0)[k] == pytest.approx(dots[1, k])
+        assert abs(marks[k][:, k] - dots[1, k]).min() < 1e-6
 
 
 def test_a_narrow_panel_has_enough_ticks_to_give_a_scale():
-    assert numerals(drawing_of(*[panel_of((-3, 0.5), (3, 100))] * 3).axes[0].xaxis) == "−2 0 2"
+    assert numerals(drawing_of(*[panel_of((-3, 0.5), (3, 100))] * 3).axes[0], "x") == "−2 0 2"
 
 
 def test_long_numerals_do_not_collide():
-    first, second, *_ = axes_of(panel_of((1e9, 0), (1e9 + 0.01, 1))).get_xticklabels()
+    first, second, *_ = texts_on(axes_of(panel_of((1e9, 0), (1e9 + 0.01, 1))), "x")
     assert first.get_window_extent().x1 < second.get_window_extent().x0
 
 
@@ -93,9 +109,10 @@ def test_a_steps_number_keeps_off_the_lines():
     steps = tuple((x, x * x) for x in (1, -0.8, 0.64, -0.512))
     curve = Trace(tuple((k / 70, (k / 70) ** 2) for k in range(-80, 81)))
     axes = axes_of(Panel("x", "y", (curve, Trace(steps, "path"))))
-    assert {text.get_text(): tuple(text.xy) for text in axes.texts} == dict(zip("0123", steps, strict=True))
-    lines = [axes.transData.transform_path(line.get_path()) for line in axes.lines]
-    boxes = [text.get_window_extent().padded(-1) for text in axes.texts]
+    numbers = axes.findobj(Annotation)
+    assert {text.get_text(): tuple(text.xy) for text in numbers} == dict(zip("0123", steps, strict=True))
+    lines = [axes.transData.transform_path(line.get_path()) for line in axes.lines[:2]]
+    boxes = [text.get_window_extent().padded(-1) for text in numbers]
     assert not any(line.intersects_bbox(box, filled=False) for line in lines for box in boxes)
 
 
@@ -114,7 +131,7 @@ def test_a_line_that_runs_far_out_of_view_leaves_in_the_right_direction():
 
 def test_traces_differ_in_colour_and_can_be_told_apart_in_grey():
     traces = tuple(Trace(((0, 0), (1, 1)), style) for style in ["line"] * 4 + ["dots"] * 4)
-    lines = axes_of(Panel("x", "y", traces)).lines
+    lines = axes_of(Panel("x", "y", traces)).lines[:8]
     assert len({line.get_color() for line in lines[:4]}) == 4
     assert len({(line.get_linestyle(), line.get_marker()) for line in lines}) == 8
     assert all(numpy.dot(to_rgb(line.get_color()), (0.3, 0.59, 0.11)) < 0.5 for line in lines)
@@ -138,7 +155,7 @@ def test_long_words_and_numerals_stay_within_the_figure(count):
     drawing = drawing_of(*[Panel(LONG, LONG, traces, LONG)] * count)
     texts = list(drawing.legends[0].texts)
     for axes in drawing.axes:
-        texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.get_xticklabels(), *axes.get_yticklabels()]
+        texts += [axes.title, *axes.texts]
     assert all(drawing.bbox.count_contains(text.get_window_extent().corners()) == 4 for text in texts)
 
 

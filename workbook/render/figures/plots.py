@@ -7,6 +7,7 @@ import math
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from threading import Lock
 from typing import Any
@@ -16,6 +17,7 @@ import numpy
 from matplotlib.axes import Axes
 from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
+from matplotlib.markers import TICKDOWN, TICKLEFT
 
 from workbook.exercise.steps import Figure, Inline, Panel
 from workbook.render.figures.labels import FONTS, NUMERALS, WORDS, fitted, shortened, width_of
@@ -25,7 +27,7 @@ from workbook.render.phrasebook import phrasebook
 from workbook.render.text.plain_line import plain_line
 
 _HEIGHT, _LONE_WIDTH, _FULL_WIDTH = 150, 255, 446
-_EDGE, _GAP, _BELOW_AXES, _LINE = 3, 8, 31, 16
+_EDGE, _TICK, _GAP, _BELOW_AXES, _LINE = 3, 3.5, 8, 31, 16
 # What an entry of the legend takes beside its words.
 _LEGEND_KEY = 3.6 * WORDS
 _SETTINGS: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"} | {
@@ -33,21 +35,15 @@ _SETTINGS: Any = {key: value for key, value in matplotlib.rcParamsDefault.items(
     "font.size": WORDS,
     "text.parse_math": False,
     "text.hinting": "no_hinting",
-    "xtick.labelsize": NUMERALS,
-    "xtick.major.pad": 1,
-    "ytick.labelsize": NUMERALS,
-    "ytick.alignment": "center",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "0.88",
-    "grid.linewidth": 0.5,
     "lines.linewidth": 1.3,
     "lines.markeredgewidth": 0.7,
     "legend.borderaxespad": 0,
     "legend.frameon": False,
     "legend.columnspacing": 1.2,
     "legend.handletextpad": 0.5,
+    "legend.labelspacing": 0.2,
     "savefig.dpi": 200,
     # With no salt, the ids in an SVG are random.
     "svg.hashsalt": "workbook",
@@ -107,11 +103,9 @@ def laid_out(figure: Figure, language: str) -> matplotlib.figure.Figure:
     for panel, (x, y, left, right) in zip(panels, frames, strict=True):
         place = (start + left) / full_width, bottom / full_height, width / full_width, _HEIGHT / full_height
         axes = drawing.add_axes(place, yscale="log" if panel.logarithmic else None, xlim=x.ends, ylim=y.ends)
-        for axis, scale in ((axes.xaxis, x), (axes.yaxis, y)):
-            axis.set_ticks(list(scale.ticks), list(scale.ticks.values()))
-        axes.minorticks_off()
-        _label(axes, worded(panel.x_label), worded(panel.y_label), worded(panel.title), left)
         lines |= {worded(trace.label): line for trace, line in zip(panel.traces, draw_traces(axes, panel), strict=True)}
+        _mark_ticks(axes, x, y, grid=any(trace.style == "arrows" for trace in panel.traces))
+        _label(axes, worded(panel.x_label), worded(panel.y_label), worded(panel.title), left)
         start += left + width + right
     if rows:
         # Under the axes, it covers nothing.
@@ -132,14 +126,29 @@ def _stands_upright(y_label: str) -> bool:
     return width_of(y_label, WORDS) <= 2 * WORDS
 
 
+def _mark_ticks(axes: Axes, x: Scale, y: Scale, *, grid: bool) -> None:
+    """Uses plain markers and text. With matplotlib's own ticks, a figure takes a sixth longer."""
+    along, up = axes.get_xaxis_transform(), axes.get_yaxis_transform()
+    axes.xaxis.set_visible(False)
+    axes.yaxis.set_visible(False)
+    look: Any = {"color": "black", "linestyle": "none", "markersize": _TICK, "clip_on": False}
+    axes.plot(list(x.ticks), [0] * len(x.ticks), marker=TICKDOWN, transform=along, **look)
+    axes.plot([0] * len(y.ticks), list(y.ticks), marker=TICKLEFT, transform=up, **look)
+    for value, numeral in x.ticks.items():
+        axes.text(value, -(_TICK + 1) / _HEIGHT, numeral, transform=along, size=NUMERALS, ha="center", va="top")
+    for value, numeral in y.ticks.items():
+        axes.text(-2 * _TICK / axes.bbox.width, value, numeral, transform=up, size=NUMERALS, ha="right", va="center")
+    if grid:
+        axes.vlines(list(x.ticks), *y.ends, color="0.88", linewidth=0.5, zorder=0)
+        axes.hlines(list(y.ticks), *x.ends, color="0.88", linewidth=0.5, zorder=0)
+
+
 def _label(axes: Axes, x_label: str, y_label: str, title: str, margin: float) -> None:
-    """Each place is given, or matplotlib would measure every tick again to find one."""
-    width = axes.bbox.width
-    axes.set_xlabel(*fitted(x_label, width + 2 * _GAP), va="baseline")
-    axes.xaxis.set_label_coords(0.5, (5 - _BELOW_AXES) / _HEIGHT)
-    turned = {"rotation": 0, "ha": "left", "va": "center"} if _stands_upright(y_label) else {"va": "top"}
-    axes.set_ylabel(*fitted(y_label, _HEIGHT + _GAP), **turned)
-    axes.yaxis.set_label_coords((_EDGE - margin) / width, 0.5)
+    width, place = axes.bbox.width, partial(axes.text, transform=axes.transAxes)
+    place(0.5, (5 - _BELOW_AXES) / _HEIGHT, *fitted(x_label, width + 2 * _GAP), ha="center")
+    turn = 0 if _stands_upright(y_label) else 90
+    place((_EDGE - margin) / width, 0.5, *fitted(y_label, _HEIGHT + _GAP), va="center", rotation=turn)
+    # With no `y`, matplotlib would measure the axes to place the title.
     axes.set_title(*fitted(title, width + 2 * _GAP), y=1)
 
 

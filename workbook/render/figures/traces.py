@@ -63,7 +63,6 @@ def _segments(axes: Axes, line: Line2D, points: Points) -> None:
 
 def _arrows(axes: Axes, line: Line2D, points: Points) -> None:
     line.set_data(_apart(points).T)
-    axes.grid(True)
     for tail, tip in zip(points[::2], points[1::2], strict=False):
         _arrowhead(axes, line, tail, tip, length=6, short_by=0)
 
