@@ -1,4 +1,4 @@
-"""Works out the value of a formula. Every number in a key comes from here, and the judge then checks it.
+"""Works out the value of a formula. It shares no arithmetic with the judge, which checks the results.
 
 A tree is compiled once into nested closures, since a long descent computes the same few formulas at every step.
 """
