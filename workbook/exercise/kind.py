@@ -50,7 +50,7 @@ class Kind(Generic[Keys]):
 
     `calculate` states the maths, once, as lines. `write` words the question and lays the lines out in the key.
     `mistakes` are those that the lines name, each worded by the phrase `mistakes.<name>`. `for_a_slip` may fill in
-    keys so that the working has several lines to hide a slip among.
+    keys so that the working has several lines to hide a slip among. A kind done `by_computer` has no such lines.
 
     A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
     One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
@@ -71,6 +71,7 @@ class Kind(Generic[Keys]):
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
     mistakes: tuple[str, ...] = ()
     for_a_slip: Callable[[Keys, Random], Keys] | None = None
+    by_computer: bool = False
     carries: bool = False
     only_shuffles: bool = False
     space: float | None = None
@@ -79,6 +80,10 @@ class Kind(Generic[Keys]):
     def __post_init__(self) -> None:
         if self.calculate:
             object.__setattr__(self, "rework", self._rework)
+
+    @property
+    def can_hide_a_slip(self) -> bool:
+        return bool(self.mistakes) and not self.by_computer
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, with_whole_words(table), also))

@@ -14,7 +14,7 @@ from workbook.exercise.steps import Answer, Inline, Link, Phrase, Relation
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name, Tuple, as_expr
 from workbook.maths.scope import EMPTY, Scope
-from workbook.maths.values import Value
+from workbook.maths.values import Exact, Value
 
 Answers: TypeAlias = Mapping[str, Answer]
 # An answer's name and the indices within it, counted from 0, such as ("path", 2).
@@ -54,6 +54,8 @@ class _Result(Frozen, kw_only=True):
     about: Phrase | None = None
     # Whether a result near 0 is given to significant digits. A descent's points are not.
     keeps_small: bool = True
+    # Spells the value in full however long it is, where the question asks for it exactly.
+    spell: Callable[[Exact], Expr] | None = None
 
 
 class Line(_Result):
@@ -90,6 +92,7 @@ def for_each(name: Name, entry: Expr, index: Name, count: int, say: str | Phrase
     """Returns the line of a vector whose entry has this formula, with `index` from 1 to `count`.
 
     Its `wrong` formulas are those of one entry too. A key sets such lines side by side, as the columns of a table.
+    One whose `lead` is a formula, such as |r|, is headed by its entry alone.
     """
 
     def entries(formula: Expr) -> Expr:

@@ -50,7 +50,7 @@ class WorkedLines:
         line, places = result.line, self._working.settings.decimals
         if isinstance(line, Given):
             return Quantity(result.value, places, write_exact)
-        quantity = Quantity(result.computed, places, keeps_small=line.keeps_small)
+        quantity = Quantity(result.computed, places, line.spell, keeps_small=line.keeps_small)
         return quantity if result.value is result.computed else quantity.carried()
 
     def chain(self, result: Result, *, named: bool = True, in_stages: bool = False) -> Chain:
@@ -159,7 +159,7 @@ class WorkedLines:
             self._shown.add(id(result))
             (entry, index), name, whole = result.line.cell, _shown_name(result), self.quantity(result)
             entry, formula = self._with_operands(result, entry, result.formula)
-            header += [index] * (not header) + [working.notation(name.at(index), "=", entry)]
+            header.append(working.notation(name.at(index), "=", entry) if name == result.lead else entry)
             column = []
             for row, value, kept in zip(
                 formula.children, *map(entries_of, (result.computed, whole.value)), strict=True
@@ -168,7 +168,7 @@ class WorkedLines:
                 column.append(_in_a_cell(chain))
             cells.append(column)
             working.adopt(name, whole)
-        working.steps.table(header, zip(map(as_expr, range(1, rows + 1)), *cells, strict=True))
+        working.steps.table([index, *header], zip(map(as_expr, range(1, rows + 1)), *cells, strict=True))
 
     def _with_operands(self, result: Result, *formulas: Expr) -> list[Expr]:
         """Puts the values that these formulas use into the working, and returns them with the names to print."""

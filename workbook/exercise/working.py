@@ -246,7 +246,7 @@ class Working:
     ) -> list[Link]:
         written_out = _written_out(formula, scope)
         operands = {name: found for name in written_out.names() if (found := _quantity_of(name, known))}
-        exact = Quantity(value, kept.places, keeps_small=kept.keeps_small)
+        exact = Quantity(value, kept.places, kept.write, keeps_small=kept.keeps_small)
         result = kept.result()
         numbers, relation = self._arithmetic(written_out, operands, scope, result)
         if numbers is None:

@@ -54,6 +54,7 @@ def test_the_slip_is_marked_named_mended_and_carried_on():
         ({"of": "derivative", "f": "x^2"}, "no known mistake"),
         ({**CHAPTER, "steps": 50}, "shorter"),
         ({"of": "norm", "rate": 1}, "no key `rate`"),
+        ({"of": "fit"}, "fit has no lines of working to hide a slip in. Choose from: (?!.*fit)"),
         ({"of": "shapes"}, "`of`"),
     ],
 )

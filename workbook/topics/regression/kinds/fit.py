@@ -196,4 +196,5 @@ KIND = Kind(
     work=work,
     rework=rework,
     mistakes=(ROOT_FORGOTTEN, ONES_FORGOTTEN),
+    by_computer=True,
 )

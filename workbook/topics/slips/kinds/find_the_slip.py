@@ -60,8 +60,8 @@ class _OfAnother(Kind[Keys]):
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         of = read_keys(Keys, {"of": table.get("of", _USUAL)}).of
-        if not find_kind(of).mistakes:
-            served = ", ".join(name for name in kind_names() if find_kind(name).mistakes)
+        if not find_kind(of).can_hide_a_slip:
+            served = ", ".join(name for name in kind_names() if find_kind(name).can_hide_a_slip)
             raise InputError(f"`of`: {of} has no lines of working to hide a slip in. Choose from: {served}.")
         return self.settle(read_keys(_keys_with(of), with_whole_words(table), also))
 
