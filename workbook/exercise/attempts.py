@@ -93,9 +93,11 @@ def rework(start: Callable[[], Run], given: object, attempt: Attempt) -> Answer 
             earlier = [None if part in paused.zeros else answer for part, answer in enumerate(attempt.earlier)]
             without = _advanced(start, given, replace(attempt, earlier=earlier)).result
             return result.answer if without and without.value == result.value else None
+        if callable(trivial := result.line.trivial):
+            return None if paused.has_strayed and trivial(result.value) else result.answer
     except Undecidable:
         return None
-    return None if result.line.trivial and (paused.has_strayed or result.mistake) else result.answer
+    return None if trivial and (paused.has_strayed or result.mistake) else result.answer
 
 
 def _advanced(start: Callable[[], Run], given: object, attempt: Attempt) -> _Paused:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
 from workbook.exercise.lines import Answers, Found, Given, Line, Lines, address_of
+from workbook.exercise.precision import compute_to, shortened
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Answer
 from workbook.frozen import Frozen
@@ -14,7 +15,7 @@ from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import significant
-from workbook.maths.values import Array, Value, is_exact
+from workbook.maths.values import Array, Value, entries_of, is_exact
 
 _ANSWER_DIGITS = 20
 
@@ -34,9 +35,10 @@ class Result(Frozen):
 
     @property
     def answer(self) -> Answer:
-        if not isinstance(self.line, Given) and self.line.as_answer and not self.mistake:
-            return self.line.as_answer(self.value)
-        return as_answer(self.value)
+        if isinstance(line := self.line, Given):
+            return as_answer(self.value)
+        answer = line.as_answer(self.value) if line.as_answer and not self.mistake else as_answer(self.value)
+        return [answer] if line.listed and not isinstance(answer, list) else answer
 
 
 class Run:
@@ -50,9 +52,9 @@ class Run:
     def __init__(
         self, lines: Lines, places: int | None = None, mistake: str | None = None, *, in_full: bool = False
     ) -> None:
-        self._lines = _unfolded(lines) if in_full else lines
+        self._lines = unfolded(lines) if in_full else lines
         self._places, self._mistake = places, mistake
-        self._name: Name | None = None
+        self._line: Given | Line | Found | None = None
         self._value: Any = None
         # The value of each name before the line in hand.
         self.known: dict[Name, Any] = {}
@@ -62,8 +64,10 @@ class Run:
         return self
 
     def __next__(self) -> Result:
-        if self._name is not None:
-            self.known[self._name] = self._value
+        if last := self._line:
+            self.known[last.name] = self._value
+            if last.entries:
+                self.known.update(zip(last.entries, entries_of(self._value), strict=True))
         try:
             line = self._lines.send(self._value)
             while True:
@@ -75,7 +79,7 @@ class Run:
         except StopIteration as end:
             self.returned = end.value
             raise
-        self._name, self._value = line.name, result.value
+        self._line, self._value = line, result.value
         return result
 
     def replace(self, value: Any) -> None:
@@ -95,21 +99,24 @@ class Run:
         return self._worked(line, line.formula) if isinstance(line, Line) else Result(line, line.value, line.value)
 
     def _worked(self, line: Line, formula: Expr, mistake: str | None = None) -> Result:
-        computed = value = compute(formula, self.known)
+        computed = value = compute_to(line.digits, formula, self.known) if line.digits else compute(formula, self.known)
         if self._places is not None and not line.exact:
-            value = Quantity(computed, self._places, keeps_small=line.keeps_small).carried().value
+            value = Quantity(computed, self._places, keeps_small=line.keeps_small).carried_value()
+        elif line.digits:
+            computed = value = shortened(computed, line.digits)
         return Result(line, computed, value, formula, mistake)
 
 
-def _unfolded(lines: Lines) -> Lines:
-    """Yields the same lines, with each result's `working` in its place."""
+def unfolded(lines: Lines, where: Callable[[Found], bool] = lambda _: True) -> Lines:
+    """Yields the same lines, with each result's `working` in its place, or that of each one that `where` picks."""
     try:
         line = next(lines)
         while True:
             try:
-                value = (
-                    (yield from _unfolded(line.working())) if isinstance(line, Found) and line.working else (yield line)
-                )
+                if isinstance(line, Found) and line.working and where(line):
+                    value = yield from unfolded(line.working(), where)
+                else:
+                    value = yield line
             except Undecidable as error:
                 line = lines.throw(error)
             else:
@@ -132,13 +139,15 @@ def as_answer(value: Value) -> Answer:
     return answer
 
 
-def answers_of(results: Iterable[Result]) -> dict[str, Any]:
-    """Gathers each line's answer at its address. The lines of a list come in its order."""
+def answers_of(results: Iterable[Result], returned: Answers) -> Answers:
+    """Gathers each line's answer at its address, under those that were `returned`. A list's lines come in its order."""
+    placed = [
+        (one, address) for one in results if not isinstance(one.line, Given) and (address := address_of(one.line))
+    ]
+    if all(name in returned for _, (name, *_) in placed):
+        return returned
     answers: dict[str, Any] = {}
-    for result in results:
-        if isinstance(result.line, Given) or not (address := address_of(result.line)):
-            continue
-        name, *indices = address
+    for result, (name, *indices) in placed:
         if not indices:
             answers[name] = result.answer
             continue
@@ -148,4 +157,4 @@ def answers_of(results: Iterable[Result]) -> dict[str, Any]:
                 inner.append([])
             inner = inner[index]
         inner.append(result.answer)
-    return answers
+    return {**answers, **returned}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Generic, TypeVar
@@ -20,10 +20,22 @@ from workbook.exercise.steps import Answer, Solution
 from workbook.exercise.verify import verify
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
+from workbook.frozen import Frozen
 from workbook.maths.failures import Undecidable
 
 Keys = TypeVar("Keys")
 _ATTEMPTS = 3000
+
+
+class Convention(Frozen):
+    """The answers of a book that works another way. `how` ends the sentence "the whole table is right …".
+
+    `setting` is the key's value, where a key selects that way.
+    """
+
+    how: str
+    answers: Answers
+    setting: str | None = None
 
 
 def _as_asked(asked: Keys) -> Keys:
@@ -52,6 +64,9 @@ class Kind(Generic[Keys]):
     `mistakes` are those that the lines name, each worded by the phrase `mistakes.<name>`. `for_a_slip` may fill in
     keys so that the working has several lines to hide a slip among. A kind done `by_computer` has no such lines.
 
+    `conventions` are the other ways of working that replay tries on a book's table. `start_rows` has, for an answer
+    with a row for each step, the row that a book may print before the first.
+
     A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
     One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
     `wording` names the keys that hold the instructor's own words, which never steer a draw.
@@ -72,6 +87,8 @@ class Kind(Generic[Keys]):
     mistakes: tuple[str, ...] = ()
     for_a_slip: Callable[[Keys, Random], Keys] | None = None
     by_computer: bool = False
+    conventions: Callable[[Keys, Settings], Iterable[Convention]] = lambda _given, _settings: ()
+    start_rows: Callable[[Keys], Answers] = lambda _: {}
     carries: bool = False
     only_shuffles: bool = False
     space: float | None = None
@@ -115,11 +132,11 @@ class Kind(Generic[Keys]):
             raise InputError(f"a line of the working has no value: {error}. Give other numbers.") from None
         self.write(given, working, lines)
         checks = lines.finish()
-        return working.finish({**answers_of(lines.results), **(run.returned or {})}, checks)
+        return working.finish(answers_of(lines.results, run.returned or {}), checks)
 
     def run(self, given: Keys, settings: Settings, mistake: str | None = None, *, in_full: bool = False) -> Run:
         assert self.calculate
-        places = settings.decimals if self.carries and settings.rounding == "carried" else None
+        places = settings.carried_places if self.carries else None
         return Run(self.calculate(given, settings), places, mistake, in_full=in_full)
 
     def _rework(self, given: Keys, attempt: Attempt) -> Answer | None:

@@ -30,11 +30,14 @@ class Given(Frozen):
     value: Value
     # How it is printed in formulas, if not by its name.
     lead: Name | None = None
+    entries: Mapping[Name, Name] | None = None
 
 
 class _Result(Frozen, kw_only=True):
     # What the page calls it, if not by its name: ‖x‖₂, or w₃ for the w of step 3.
     lead: Expr | None = None
+    # The names by which later formulas use its entries, each with how it is printed: x and y for a point.
+    entries: Mapping[Name, Name] | None = None
     # Where it stands in `answers`. A line with an `answer` is a part, unless it is not `asked`.
     answer: str | Address | None = None
     # A name here makes it a part of that name.
@@ -44,11 +47,14 @@ class _Result(Frozen, kw_only=True):
     type: AnswerType | None = None
     # Gives its answer another form, such as an exact root.
     as_answer: Callable[[Any], Answer] | None = None
+    # Whether its answer is a list even when it is one number.
+    listed: bool = False
     # What each known mistake puts in its place. A function of the mistake's name puts off work that is seldom needed.
     wrong: Mapping[str, Any] | Callable[[str], Any] | None = None
     # Whether the values before it leave nothing to work out, so that a carried error earns nothing here.
     # If this is not said, that is so when the result relies on a 0 of the student's own making.
-    trivial: bool | None = None
+    # A function tells it from the result, and is asked only once the student has left the right values.
+    trivial: bool | Callable[[Any], bool] | None = None
     # Whether find-the-slip prints it as a line of working, and how it says what the line is for.
     numbered: bool = True
     about: Phrase | None = None
@@ -66,6 +72,8 @@ class Line(_Result):
     say: str | Phrase | None = None
     # Whether it is left unrounded even in the carried mode.
     exact: bool = False
+    # For a line of an iteration: the digits of its reals. A fraction that has grown too long goes on as one.
+    digits: int | None = None
     # For a column of a table: its entry, and the index of its rows.
     cell: tuple[Expr, Name] | None = None
 

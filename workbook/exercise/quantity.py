@@ -38,13 +38,11 @@ class Quantity(Frozen):
 
     def carried(self) -> "Quantity":
         """Returns the value as it is printed, for the next line to go on with."""
+        rounded = frozenset(self._kept(entry) for entry in entries_of(self.value) if not self._fits(entry))
+        return replace(self, value=self.carried_value(), rounded=rounded)
 
-        def kept(entry: Scalar) -> Exact:
-            return round_to(entry, self._places_of(entry))
-
-        value = self.value.map(kept) if isinstance(self.value, Array) else kept(self.value)
-        rounded = frozenset(kept(entry) for entry in entries_of(self.value) if not self._fits(entry))
-        return replace(self, value=value, rounded=rounded)
+    def carried_value(self) -> Value:
+        return self.value.map(self._kept) if isinstance(self.value, Array) else self._kept(self.value)
 
     @property
     def is_short(self) -> bool:
@@ -79,6 +77,9 @@ class Quantity(Frozen):
             return write_exact(entry) if plain and fits(entry, _LONGEST_PLAIN + self.places) else self._rounded(entry)
 
         return write_each(self.value, write)
+
+    def _kept(self, entry: Scalar) -> Exact:
+        return round_to(entry, self._places_of(entry))
 
     def _places_of(self, entry: Scalar) -> int:
         return places_to_show(entry, self.places) if self.keeps_small else self.places

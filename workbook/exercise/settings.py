@@ -20,3 +20,8 @@ class Settings:
     figures: bool = key(readers.flag, "Whether to draw figures.", True)
     weight_symbol: Name | None = key(readers.name, "The letter for weights, such as `w` or `theta`.", None)
     rate_symbol: Name | None = key(readers.name, "The letter for the learning rate, such as `eta` or `alpha`.", None)
+
+    @property
+    def carried_places(self) -> int | None:
+        """The places to which a value is rounded before it is used, or None if it is not."""
+        return self.decimals if self.rounding == "carried" else None

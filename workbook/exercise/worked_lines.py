@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
+from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.calculation import Result, is_numeric
 from workbook.exercise.lines import Found, Given, Line, part_name
 from workbook.exercise.quantity import Quantity
@@ -35,6 +36,7 @@ class WorkedLines:
         self._reached = 0
         self._shown: set[int] = set()
         self._statements: dict[str, Inline] = {}
+        self._types: dict[str, AnswerType | None] = {}
         for result in takewhile(lambda one: isinstance(one.line, Given), results):
             working.adopt(_shown_name(result), self.quantity(result))
 
@@ -53,14 +55,17 @@ class WorkedLines:
         quantity = Quantity(result.computed, places, line.spell, keeps_small=line.keeps_small)
         return quantity if result.value is result.computed else quantity.carried()
 
-    def chain(self, result: Result, *, named: bool = True, in_stages: bool = False) -> Chain:
+    def chain(
+        self, result: Result, *, named: bool = True, in_stages: bool = False, written: Expr | None = None
+    ) -> Chain:
         """Returns `lead = formula = its numbers = result`. Without `named`, the formula in letters is left out.
 
-        With `in_stages`, the terms of its sums are worked out before they are added.
+        With `in_stages`, the terms of its sums are worked out before they are added. `written` is another way to
+        write the formula, which the judge holds to the same result.
         """
         assert result.formula
         self._shown.add(id(result))
-        [formula] = self._with_operands(result, result.formula)
+        [formula] = self._with_operands(result, written or result.formula)
         chain = self._working.let(
             _shown_name(result), formula, result.computed, kept=self.quantity(result), named=named
         )
@@ -100,9 +105,9 @@ class WorkedLines:
                 if chains:
                     self._working.steps.show(*chains)
 
-    def state(self, part: str, statement: Inline) -> None:
-        """Sets what the key prints as the answer to the part of that name."""
-        self._statements[part] = statement
+    def state(self, part: str, statement: Inline, type: AnswerType | None = None) -> None:
+        """Sets what the key prints as the answer to the part of that name, and its type if not that of its line."""
+        self._statements[part], self._types[part] = statement, type
 
     def ask_rounding(self) -> None:
         """Ends the question with how to round, if anything is rounded."""
@@ -123,9 +128,8 @@ class WorkedLines:
             if name := part_name(line):
                 statement = self._statements.get(name) or (result.value if isinstance(result.value, str) else None)
                 working.keeps_small = line.keeps_small
-                working.part(
-                    name, line.prompt or result.lead, statement or self.stated(result), result.answer, line.type
-                )
+                form = self._types.get(name) or line.type
+                working.part(name, line.prompt or result.lead, statement or self.stated(result), result.answer, form)
             if id(result) not in self._shown and (name or len(self.results) <= _MOST_JUDGED):
                 checks += self._checks(result)
         return checks
@@ -187,7 +191,8 @@ class WorkedLines:
         # Lines are mostly written in order, so a long calculation is gone through once.
         if (place := self._places[id(result)]) < self._reached:
             self._before, self._reached = {}, 0
-        self._before.update((earlier.line.name, earlier) for earlier in self.results[self._reached : place])
+        for earlier in self.results[self._reached : place]:
+            self._before.update((one.line.name, one) for one in (earlier, *_entries(earlier)))
         self._reached = place
         needed = (name for formula in formulas for name in names_needed(formula))
         return {name: self._before[name] for name in needed if name in self._before}
@@ -195,6 +200,14 @@ class WorkedLines:
 
 def _shown_name(result: Result) -> Name:
     return result.lead if isinstance(result.lead, Name) else result.line.name
+
+
+def _entries(result: Result) -> list[Result]:
+    """Returns a result for each entry that has a name of its own."""
+    if not (names := result.line.entries):
+        return []
+    values = zip(names.items(), entries_of(result.computed), entries_of(result.value), strict=True)
+    return [Result(replace(result.line, name=name, lead=lead), *pair) for (name, lead), *pair in values]
 
 
 def _rows_of(result: Result) -> int:

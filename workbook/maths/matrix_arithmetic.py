@@ -1,7 +1,8 @@
 """Arithmetic for `compute` on values of any shape: numbers, tuples, matrices and the identity."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import partial, reduce
+from operator import neg
 
 from workbook.frozen import Frozen
 from workbook.maths import arithmetic
@@ -49,16 +50,19 @@ def add(a: Value, b: Value) -> Value:
         return Identity(arithmetic.add(a.scale, b.scale))
     if type(b) is not Array:
         b = diagonal(*[b.scale] * len(a.rows)) if type(b) is Identity else diagonal(b)
-    if a.shape != b.shape and a.is_vector and b.is_vector and (a.flat or b.flat):
-        a, b = (transpose(a), b) if a.flat else (a, transpose(b))
     if a.shape != b.shape:
-        raise Misfit(f"a {_shape(a)} matrix and a {_shape(b)} matrix differ in shape")
+        if a.is_vector and b.is_vector and (a.flat or b.flat):
+            a, b = (transpose(a), b) if a.flat else (a, transpose(b))
+        if a.shape != b.shape:
+            raise Misfit(f"a {_shape(a)} matrix and a {_shape(b)} matrix differ in shape")
     rows = tuple([tuple(map(arithmetic.add, *pair)) for pair in zip(a.rows, b.rows, strict=True)])
     return Array(rows, a.flat and b.flat)
 
 
 def negate(a: Value) -> Value:
-    return multiply(-1, a) if isinstance(a, _SHAPED) else -a
+    if isinstance(a, Array):
+        return a.map(neg)
+    return Identity(-a.scale) if isinstance(a, Identity) else -a
 
 
 def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
@@ -72,7 +76,7 @@ def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
     scale = a.scale if type(a) is Identity else a
     if type(b) is Identity:
         return Identity(arithmetic.multiply(scale, b.scale))
-    return b.map(lambda entry: arithmetic.multiply(scale, entry))
+    return b.map(partial(arithmetic.multiply, scale))
 
 
 def _product(a: Array, b: Array, mark: Mark) -> Value:
@@ -96,7 +100,10 @@ def dot(u: Iterable[Scalar], v: Iterable[Scalar]) -> Scalar:
 
 
 def divide(a: Value, b: Value) -> Value:
-    return multiply(arithmetic.divide(1, number(b)), a) if type(a) in _SHAPED else arithmetic.divide(a, number(b))
+    b = number(b)
+    if type(a) is Array:
+        return a.map(lambda entry: arithmetic.divide(entry, b))
+    return Identity(arithmetic.divide(a.scale, b)) if type(a) is Identity else arithmetic.divide(a, b)
 
 
 def power(base: Value, exponent: Value) -> Value:

@@ -110,7 +110,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         assert worked.right and not isinstance(worked.right.line, Given)
         line = worked.right.line
         numbered = numbered_lines(worked, Working(given.of, _carried(settings)))
-        answer, form, keeps_small = worked.right.answer, line.type, line.keeps_small
+        answer = replace(worked.right, line=replace(line, listed=False)).answer
+        form, keeps_small = line.type, line.keeps_small
     else:
         _, numbered, answer, form = unported.hidden(given, _carried(settings), slip)
         keeps_small = "descent" not in given.of
