@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
+from workbook.exercise.lines import Line
+from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Chain, DataFile, Inline, Link, Phrase, listing, phrase
 from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
@@ -15,13 +18,14 @@ from workbook.topics.regression.data_code import code_for
 from workbook.topics.regression.data_keys import Source
 from workbook.topics.regression.data_study import Fitted, Study, shortened
 
+COUNT = Name("n")
 _DIGITS, _SOUND_DIGITS = 20, 40
 # Rounding one weight may move a prediction by this share of the targets' range.
 _UNNOTICED = Fraction(1, 1000)
 
 
-def weight_letter(working: Working) -> Name:
-    return weight_name(working.settings, ("X", "x", "y", "m", "n", "d", "D", "J", "T", "lambda"))
+def weight_letter(settings: Settings) -> Name:
+    return weight_name(settings, ("X", "x", "y", "m", "n", "d", "D", "J", "T", "lambda"))
 
 
 def introduce(working: Working, source: Source, study: Study) -> None:
@@ -59,9 +63,14 @@ def term_names(fit: Fitted) -> list[Inline]:
     return [*[phrase("data.intercept")] * fit.model.intercept, *terms]
 
 
+def cut_short(value: Fraction, *, exact: bool) -> Fraction:
+    """Drops digits that are never printed. A descent's value is not `exact`, and its last digits would hide a tie."""
+    return shortened(value) if exact else Fraction(significant(value, _SOUND_DIGITS))
+
+
 def stated(working: Working, name: Name, value: Fraction, *, bare: bool = True, exact: bool = True) -> Chain:
-    """Gives a name its value, and states it. A descent's is not `exact`: its last digits, which hide a tie, are cut."""
-    working.hold(name, shortened(value) if exact else Fraction(significant(value, _SOUND_DIGITS)))
+    """Gives a name its value, and states it."""
+    working.hold(name, cut_short(value, exact=exact))
     return hedged(working.stated(name, bare=bare), exact=exact)
 
 
@@ -100,6 +109,12 @@ def hedged(chain: Chain, *, exact: bool) -> Chain:
 def as_answer(value: Fraction, *, exact: bool) -> Answer:
     """Returns a fraction only if it is the true value, and not one that was cut short."""
     return value if not value or (exact and value.denominator < 10**30) else significant(value, _DIGITS)
+
+
+def mean_line(name: Name, summed: Name, whole: Fraction, fit: Fitted, **options: Any) -> Line:
+    """Returns the line that divides a sum of errors by n. `whole` is that sum before it was cut short."""
+    exact = not fit.run and shortened(whole) == whole
+    return Line(name, summed / COUNT, as_answer=lambda mean: as_answer(Fraction(mean), exact=exact), **options)
 
 
 def show_code(working: Working, source: Source, study: Study, fits: Sequence[Fitted]) -> None:

@@ -1,6 +1,8 @@
 """Loads an exercise's data and fits its models."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
@@ -25,6 +27,8 @@ from workbook.topics.regression.long_descent import (
     landscape,
 )
 
+# Marking goes back to the same few fits for every paper. Each holds its whole table, so not many are kept.
+KEPT_FITS = 16
 _EPOCHS, _BATCH_SIZE = 100, 16
 _KEPT_DIGITS = 45
 # A share of the targets' size, below which a fit in floating point has no three digits to rely on.
@@ -49,8 +53,9 @@ class Run(Frozen):
     epochs: int
 
 
-class Fitted(Frozen):
-    """`errors` are on the test rows, or on all rows when there is no split. `run` is None for an exact fit."""
+@dataclass(frozen=True)
+class Fitted:
+    """`errors` are on `measured_rows`: the test rows, or all when there is no split. An exact fit has no `run`."""
 
     model: Model
     features: tuple[Variable, ...]
@@ -61,7 +66,23 @@ class Fitted(Frozen):
     optimum: tuple[Fraction, ...]
     training_errors: Residuals
     errors: Residuals
+    measured_rows: Sequence[int]
     run: Run | None
+    _sums: dict[tuple[Fraction, ...], tuple[Fraction, Fraction]] = field(default_factory=dict)
+
+    def sums_with(self, weights: tuple[Fraction, ...]) -> tuple[Fraction, Fraction]:
+        """Returns the sums of the squares and of the sizes of the errors that any weights make."""
+        if weights == self.weights:
+            return self.errors.squared, self.errors.absolute
+        if weights not in self._sums:
+            errors = residuals(self.problem, self.scaling.line(weights), self.measured_rows)
+            self._sums[weights] = errors.squared, errors.absolute
+        return self._sums[weights]
+
+    @property
+    def zeros(self) -> int:
+        """How many weights after the intercept are exactly 0."""
+        return self.weights[self.model.intercept :].count(Fraction(0))
 
     @property
     def terms(self) -> list[tuple[Variable, int]]:
@@ -105,6 +126,16 @@ class Fitted(Frozen):
 def shortened(value: Fraction) -> Fraction:
     """Cuts a fraction of thousands of digits down to many more than are ever printed."""
     return value if value.denominator < 10**200 else Fraction(significant(value, _KEPT_DIGITS))
+
+
+def file_version(source: Source) -> tuple[int, ...]:
+    """Returns numbers that change whenever the data file does, for the key of a cache."""
+    # Loading says what is wrong with a file that cannot be read.
+    with suppress(OSError, ValueError):
+        if isinstance(source.data, Path):
+            status = source.data.stat()
+            return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return ()
 
 
 def load(source: Source, models: Sequence[Model]) -> Study:
@@ -182,7 +213,9 @@ def fit(study: Study, model: Model, features: tuple[Variable, ...], places: int)
         line = scaling.line(weights) if run else best
         errors = residuals(problem, line, rows) if run else best_errors
         tested = residuals(problem, line, test) if test else errors
-        return Fitted(model, features, problem, scaling, line, tuple(weights), optimum, errors, tested, run)
+        return Fitted(
+            model, features, problem, scaling, line, tuple(weights), optimum, errors, tested, test or rows, run
+        )
 
     if model.method == "normal":
         return fitted(optimum, None)

@@ -23,10 +23,9 @@ from workbook.topics.descent.rework import course_on
 from workbook.topics.descent.step import Vector
 from workbook.topics.descent.surface import surface
 from workbook.topics.matrices.keys import expression, reworked, worked_out
-from workbook.topics.matrices.working import sum_of_products
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_system
 from workbook.topics.regression.loss_forms import LOSSES
-from workbook.topics.regression.measures import predict, root_taken, signed_sum
+from workbook.topics.regression.measures import root_taken, signed_sum
 from workbook.topics.slips.trail import Trail
 from workbook.topics.slips.trail_calculus import differentiate, only_reorders, substitute
 from workbook.topics.slips.trail_descents import descend
@@ -107,13 +106,6 @@ def norm(trail: Trail, given: Any, asked: Prompts) -> None:
         powers = trail.let(phrase("trail.powers"), _S.at(number), added, wrong=signed)
         wrong = partial(_root, powers, p)
         trail.let(about, name, root_taken(_S, p), {_S: powers}, wrong=wrong)
-
-
-def prediction(trail: Trail, given: Any, asked: Prompts) -> None:
-    for number, (name, row) in enumerate(zip(_names(asked), given.x, strict=True), 1):
-        formula = sum_of_products(given.weights, row) + write_exact(given.bias)
-        wrong = partial(predict, given.weights, given.bias, row)
-        trail.let(phrase("trail.prediction", sample=number), name, formula, wrong=wrong)
 
 
 def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:

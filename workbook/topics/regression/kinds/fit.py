@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
-from pathlib import Path
 from random import Random
 
-from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.answer_types import WeightsAnswer
-from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill
-from workbook.exercise.kind import Answers, Attempt, Kind
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Inline, Paragraph
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Name, call, transpose
-from workbook.maths.values import Value, vector
+from workbook.maths.values import Value, as_fraction, entries_of, vector
 from workbook.topics.regression.data_figures import descent_figure, fit_figure
 from workbook.topics.regression.data_keys import Model, Source, draw_curve, require_consistent
 from workbook.topics.regression.data_report import (
+    COUNT,
     as_answer,
+    cut_short,
     describe,
     hedged,
     introduce,
+    mean_line,
     note_finer_weights,
     show_code,
     stated,
@@ -33,12 +36,11 @@ from workbook.topics.regression.data_report import (
     term_names,
     weight_letter,
 )
-from workbook.topics.regression.data_study import Fitted, Study, fit, load, shortened
-from workbook.topics.regression.exact_fit import residuals, root
+from workbook.topics.regression.data_study import KEPT_FITS, Fitted, Study, file_version, fit, load
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN
-from workbook.topics.regression.measures import ROOT_FORGOTTEN, rmse_from
+from workbook.topics.regression.measures import ROOT_FORGOTTEN
 
-_X, _Y, _D, _LAMBDA, _N, _DISTANCE = map(Name, ("X", "y", "D", "lambda", "n", "d"))
+_X, _Y, _D, _LAMBDA, _DISTANCE, _FIT, _WEIGHTS = map(Name, ("X", "y", "D", "lambda", "d", "fit", "weights"))
 _SSE, _SAE, _MSE, _RMSE, _MAE = map(Name, ("SSE", "SAE", "MSE", "RMSE", "MAE"))
 _HIGHEST_DRAWN_POWER = 3
 
@@ -57,9 +59,66 @@ def draw(asked: Keys, random: Random) -> Keys:
     return fill(asked, data=draw_curve(min(asked.degree, _HIGHEST_DRAWN_POWER), random))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    study, theta = load(given, [given]), weight_letter(working)
-    fitted = fit(study, given, study.features, working.settings.decimals)
+@lru_cache(maxsize=KEPT_FITS)
+def _solved(given: Keys, places: int, version: object) -> tuple[Study, Fitted]:
+    study = load(given, [given])
+    return study, fit(study, given, study.features, places)
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    version = file_version(given)
+    _, fitted = yield Found(_FIT, _solved(given, settings.decimals, version))
+    exact = not fitted.run
+
+    def through_the_origin(mistake: str) -> Value | None:
+        if mistake == ONES_FORGOTTEN and given.intercept:
+            with suppress(InputError):
+                return vector([0, *_solved(replace(given, intercept=False), settings.decimals, version)[1].weights])
+        return None
+
+    def listed(weights: Value) -> list[Answer]:
+        return [as_answer(as_fraction(weight), exact=fitted.is_exact) for weight in entries_of(weights)]
+
+    theta = yield Found(
+        _WEIGHTS,
+        vector(fitted.weights),
+        lead=weight_letter(settings),
+        wrong=through_the_origin,
+        answer="theta",
+        as_answer=listed if len(fitted.weights) > 1 else lambda weight: listed(weight)[0],
+        type=WeightsAnswer(intercept=given.intercept, degree=0 if given.standardize else given.degree),
+        keeps_small=fitted.has_sound_weights,
+    )
+    if fitted.run:
+        yield Found(_DISTANCE, fitted.distance, answer="distance", asked=False, as_answer=_in_decimals)
+
+    weights = tuple(map(as_fraction, entries_of(theta)))
+    squared, absolute = fitted.sums_with(weights)
+    # With no slope, there is nothing left to multiply.
+    is_flat, small = not any(weights[given.intercept :]), fitted.has_sound_errors
+    yield Given(COUNT, len(fitted.measured_rows))
+    yield Found(_SSE, cut_short(squared, exact=exact), keeps_small=small)
+    yield Found(_SAE, cut_short(absolute, exact=exact), keeps_small=small)
+    mse = yield mean_line(_MSE, _SSE, squared, fitted, answer="mse", trivial=is_flat, keeps_small=small)
+    yield Line(
+        _RMSE,
+        call("sqrt", _MSE),
+        wrong={ROOT_FORGOTTEN: _MSE},
+        answer="rmse",
+        as_answer=_in_decimals,
+        trivial=mse in (0, 1),
+        keeps_small=small,
+    )
+    yield mean_line(_MAE, _SAE, absolute, fitted, answer="mae", trivial=is_flat, keeps_small=small)
+    return {"theta": listed(theta)}
+
+
+def _in_decimals(value: Value) -> Answer:
+    return as_answer(as_fraction(value), exact=False)
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    (study, fitted), theta = lines[_FIT].value, weight_letter(working.settings)
     introduce(working, given, study)
     working.question.add(Paragraph(tuple(describe(fitted))))
     working.question.say("question" if given.intercept else "question-no-intercept", theta=theta)
@@ -67,60 +126,16 @@ def work(given: Keys, working: Working) -> Answers:
 
     working.keeps_small = fitted.has_sound_weights
     _explain_method(working, fitted, theta, tested=bool(given.test_size))
-    held = _tabulate_weights(working, fitted, theta)
-    weights = [as_answer(weight, exact=fitted.is_exact) for weight in fitted.weights]
-    working.hold(theta, vector(held))
-    statement = hedged(working.stated(theta), exact=not fitted.run)
-    model = WeightsAnswer(intercept=given.intercept, degree=0 if given.standardize else given.degree)
-    working.part("theta", theta, statement, weights if len(weights) > 1 else weights[0], model)
-    answers: dict[str, Answer] = {"theta": weights}
+    working.hold(theta, vector(_tabulate_weights(working, fitted, theta)))
+    lines.state("theta", hedged(working.stated(theta), exact=not fitted.run))
     if run := fitted.run:
-        working.steps.say("distance", distance=stated(working, _DISTANCE, fitted.distance, bare=False, exact=False))
+        distance = stated(working, _DISTANCE, lines[_DISTANCE].value, bare=False, exact=False)
+        working.steps.say("distance", distance=distance)
         working.figure(working.steps, lambda: descent_figure(run))
-        answers["distance"] = as_answer(fitted.distance, exact=False)
     working.keeps_small = fitted.has_sound_errors
-    answers |= _measure(working, fitted, tested=bool(given.test_size))
+    _show_errors(working, lines, exact=not run, tested=bool(given.test_size))
     working.figure(working.steps, lambda: fit_figure(study, fitted))
     show_code(working, given, study, [fitted])
-    return answers
-
-
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    name, saved = (None, _MSE, _RMSE, _MAE)[attempt.part], isinstance(given.data, Path) and given.data.stat().st_mtime
-    study, fitted = _fitted(given, attempt.settings.decimals, saved)
-    their_weights = their_numbers(attempt, 0) if name else None
-    their_mse = their_numbers(attempt, 1) if name == _RMSE else None
-    weights, errors = their_weights or list(fitted.weights), fitted.errors
-    if attempt.mistake == ROOT_FORGOTTEN and name != _RMSE:
-        return None
-    if attempt.mistake == ONES_FORGOTTEN:
-        if their_weights or their_mse or not given.intercept:
-            return None
-        try:
-            weights = [
-                Fraction(0),
-                *_fitted(replace(given, intercept=False), attempt.settings.decimals, saved)[1].weights,
-            ]
-        except InputError:
-            return None
-    if name is None:
-        answers = [as_answer(weight, exact=fitted.is_exact) for weight in weights]
-        return answers if len(answers) > 1 else answers[0]
-    if tuple(weights) != fitted.weights and not their_mse:
-        if len(weights) != len(fitted.weights) or not any(weights[given.intercept :]):
-            return None
-        errors = residuals(fitted.problem, fitted.scaling.line(weights), study.split.test or study.split.train)
-    if name == _RMSE:
-        mse = their_mse[0] if their_mse else shortened(errors.mean_square)
-        return rmse_from(mse, fitted.errors.mean_square, attempt)
-    return as_answer(errors.mean_square if name == _MSE else errors.mean_absolute, exact=fitted.run is None)
-
-
-@lru_cache(maxsize=limits.EXERCISES)
-def _fitted(given: Keys, places: int, saved: float) -> tuple[Study, Fitted]:
-    """Every part of every paper starts from the same fit, until the data file is `saved` again."""
-    study = load(given, [given])
-    return study, fit(study, given, study.features, places)
 
 
 def _explain_method(working: Working, fitted: Fitted, theta: Name, *, tested: bool) -> None:
@@ -134,7 +149,7 @@ def _explain_method(working: Working, fitted: Fitted, theta: Name, *, tested: bo
         if tested:
             steps.say("scaled-test")
     if model.lasso:
-        steps.say("lasso", count=fitted.weights[model.intercept :].count(Fraction(0)))
+        steps.say("lasso", count=fitted.zeros)
         return
     if model.ridge:
         steps.say("penalty" if model.intercept else "penalty-on-all", penalty=_LAMBDA, D=_D)
@@ -161,25 +176,14 @@ def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> list[Val
     return [working.quantity(name).value for name in names]
 
 
-def _measure(working: Working, fitted: Fitted, *, tested: bool) -> dict[str, Answer]:
-    errors, exact = fitted.errors, not fitted.run
+def _show_errors(working: Working, lines: WorkedLines, *, exact: bool, tested: bool) -> None:
+    squared, absolute = (stated(working, name, lines[name].value, bare=False, exact=exact) for name in (_SSE, _SAE))
+    count = working.given(COUNT, lines[COUNT].value)
     working.steps.heading("errors")
-    working.steps.say(
-        "sums-test" if tested else "sums-all",
-        n=working.given(_N, len(errors.units)),
-        squared=stated(working, _SSE, errors.squared, bare=False, exact=exact),
-        absolute=stated(working, _SAE, errors.absolute, bare=False, exact=exact),
-    )
-    answers: dict[str, Answer] = {}
-    for name, formula, answer in (
-        (_MSE, _SSE / _N, as_answer(errors.mean_square, exact=exact)),
-        (_RMSE, call("sqrt", _MSE), as_answer(root(shortened(errors.mean_square)), exact=False)),
-        (_MAE, _SAE / _N, as_answer(errors.mean_absolute, exact=exact)),
-    ):
-        working.steps.show(hedged(working.let(name, formula), exact=exact))
-        working.part(name.text.lower(), name, hedged(working.stated(name), exact=exact), answer)
-        answers[name.text.lower()] = answer
-    return answers
+    working.steps.say("sums-test" if tested else "sums-all", n=count, squared=squared, absolute=absolute)
+    for name in (_MSE, _RMSE, _MAE):
+        working.steps.show(hedged(lines.chain(lines[name]), exact=exact))
+        lines.state(name.text.lower(), hedged(working.stated(name), exact=exact))
 
 
 KIND = Kind(
@@ -193,8 +197,8 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=(ROOT_FORGOTTEN, ONES_FORGOTTEN),
     by_computer=True,
 )

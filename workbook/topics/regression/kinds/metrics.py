@@ -13,32 +13,25 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each
-from workbook.exercise.roots import concluded
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Chain, Inline, Link, phrase
+from workbook.exercise.steps import Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.frozen import replace
-from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Name, Series, as_expr, call
+from workbook.maths.expr import Expr, Name, Series, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
 from workbook.topics.regression.measures import (
     NEGATIVE_SQUARE,
     ROOT_FORGOTTEN,
     SIGNS_KEPT,
-    losses_of,
-    outlier_in,
-    power_sum,
+    exact_root,
     require_addable,
-    rmse_line,
-    root_taken,
     signed_squares,
 )
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
-_PREDICTED = Name("y", accent="hat")
-_DRAWN_SAMPLES, _MOST_TERMS = 5, 12
+_PREDICTED, _SIZES, _SQUARES = Name("y", accent="hat"), Name("sizes"), Name("squares")
+_DRAWN_SAMPLES = 5
 _read_values = readers.list_of(readers.number, limits.SAMPLES_BY_HAND)
 
 
@@ -82,7 +75,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if count > 1 and (len(set(map(abs, errors))) == 1 or min(errors) * max(errors) > 0):
         return None
     # An MSE of 1 is its own root.
-    if (outlier_in(errors) is not None) != asked.outlier or losses_of(errors).mse == 1:
+    if (_outlier_in(errors) is not None) != asked.outlier or sum(r * r for r in errors) == count:
         return None
     if not (is_drawn(asked.predicted) and is_drawn(asked.actual)):
         unit = _unit_of(asked.actual if is_drawn(asked.predicted) else asked.predicted)
@@ -102,79 +95,66 @@ def _unit_of(values: Sequence[Fraction]) -> Fraction:
     return unit
 
 
+def _outlier_in(errors: Sequence[Exact]) -> int | None:
+    """Returns the number of the sample whose error is at least four times any other, among three or more."""
+    *rest, (worst, sample) = sorted((max(r, -r), j) for j, r in enumerate(errors, 1))
+    return sample if len(rest) > 1 and worst and worst >= 4 * rest[-1][0] else None
+
+
 def calculate(given: Keys, settings: Settings) -> Lines:
-    m = len(given.actual)
-    yield Given(_Y, column(given.actual))
-    yield Given(_PREDICTED, column(given.predicted))
-    errors = yield for_each(_R, _PREDICTED.at(_J) - _Y.at(_J), _J, m, numbered=False)
+    m, r = len(given.actual), _R.at(_J)
 
     def added(term: Expr) -> Expr:
         return Series(term, _J, as_expr(1), as_expr(m))
 
-    def mean(total: Expr) -> Expr:
-        return total / m if m > 1 else total
+    def mean(summed: Expr) -> Expr:
+        return summed / m if m > 1 else summed
 
-    error, size = _R.at(_J), call("abs", _R.at(_J))
+    yield Given(_Y, column(given.actual))
+    yield Given(_PREDICTED, column(given.predicted))
+    errors = yield for_each(_R, _PREDICTED.at(_J) - _Y.at(_J), _J, m, "errors", numbered=False)
+    yield for_each(_SIZES, call("abs", r), _J, m, lead=call("abs", _R), numbered=False)
+    yield for_each(_SQUARES, r**2, _J, m, lead=_R**2, numbered=False)
+
+    wrong = {NEGATIVE_SQUARE: signed_squares(errors.entries)}
+    yield Line(_SSE, added(r**2), "sse", wrong=wrong, answer="sse", about=phrase("metrics.about-sse"))
+    mse = yield Line(_MSE, mean(_SSE), phrase("metrics.mse", count=m), answer="mse", about=phrase("metrics.about-mse"))
     yield Line(
-        _SSE,
-        added(error**2),
-        wrong={NEGATIVE_SQUARE: signed_squares(errors.entries)},
-        answer="sse",
-        about=phrase("metrics.about-sse"),
+        _RMSE,
+        call("sqrt", _MSE),
+        "rmse",
+        wrong={ROOT_FORGOTTEN: _MSE},
+        answer="rmse",
+        about=phrase("metrics.about-rmse"),
+        # A 0 or a 1 is its own root, which leaves no work to reward.
+        trivial=mse in (0, 1),
+        as_answer=exact_root(mse),
     )
-    mse = yield Line(_MSE, mean(_SSE), answer="mse", about=phrase("metrics.about-mse"))
-    yield rmse_line(_RMSE, _MSE, mse, about=phrase("metrics.about-rmse"))
-    yield Line(
-        _MAE, mean(added(size)), wrong={SIGNS_KEPT: mean(added(error))}, answer="mae", about=phrase("metrics.about-mae")
-    )
+    wrong = {SIGNS_KEPT: mean(added(r))}
+    yield Line(_MAE, mean(added(call("abs", r))), "mae", wrong=wrong, answer="mae", about=phrase("metrics.about-mae"))
+
+    if sample := _outlier_in(errors.entries):
+        others = [_R.at(j) for j in range(1, m + 1) if j != sample]
+        yield Line(_RMSE.at(0), call("sqrt", total([r**2 for r in others]) / (m - 1)), numbered=False)
+        yield Line(_MAE.at(0), total([call("abs", r) for r in others]) / (m - 1), numbered=False)
     return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
-    errors = lines[_R].value.entries
-    _tabulate(working, given, errors)
-    for name in (_SSE, _MSE, _RMSE, _MAE):
-        working.steps.say(name.text.lower(), count=len(errors))
-        working.steps.show(lines.chain(lines[name], in_stages=True))
-    if (place := outlier_in(errors)) is not None:
-        _remark_on_outlier(working, errors, place)
+    y, predicted, r, sample = _Y.at(_J), _PREDICTED.at(_J), _R.at(_J), working.phrase("sample")
+    error = working.notation(r, "=", predicted - y)
+    working.question.say("question", y=y, predicted=predicted, error=error, count=working.settings.decimals)
+    samples = list(enumerate(zip(given.actual, given.predicted, strict=True), 1))
+    working.question.table([sample, y, predicted], ([j, *map(write_exact, pair)] for j, pair in samples))
+    working.aids.table([sample, r, call("abs", r), r**2], ([j, None, None, None] for j, _ in samples))
 
+    lines.show(*(lines[name] for name in (_R, _SIZES, _SQUARES, _SSE, _MSE, _RMSE, _MAE)))
 
-def _measured(working: Working, name: Name, sides: Sequence[Expr]) -> tuple[Chain, list[Link], Answer]:
-    """Gives `name` the value of the last side. Returns its line, the links that state it, and the answer."""
-    links, answer = concluded(sides[-1], working.settings.decimals)
-    working.mean(name, compute(sides[-1]))
-    return working.claim(name, *sides, *links), links, answer
-
-
-def _tabulate(working: Working, given: Keys, errors: Sequence[Exact]) -> None:
-    y, predicted, error = _Y.at(_J), _PREDICTED.at(_J), _R.at(_J)
-    definition = working.notation(error, "=", predicted - y)
-    working.question.say("question", y=y, predicted=predicted, error=definition, count=working.settings.decimals)
-    header: list[Inline] = [working.phrase("sample"), y, predicted]
-    pairs = [(write_exact(a), write_exact(b)) for a, b in zip(given.actual, given.predicted, strict=True)]
-    working.question.table(header, ((j, *pair) for j, pair in enumerate(pairs, 1)))
-    worked: list[Inline] = [error, call("abs", error), error**2]
-    working.aids.table([header[0], *worked], ((j + 1, None, None, None) for j in range(len(pairs))))
-    rows: list[list[Inline]] = []
-    for j, ((truth, guess), r) in enumerate(zip(pairs, errors, strict=True), 1):
-        size, square = working.claim(call("abs", write_exact(r)), write_exact(power_sum([r], 1))), write_exact(r * r)
-        cells = (replace(chain, bare=True) for chain in (size, working.claim(write_exact(r) ** 2, square)))
-        rows.append([j, truth, guess, working.claim(guess - truth, write_exact(r)), *cells])
-    working.steps.say("errors")
-    working.steps.table([*header, *worked], rows)
-
-
-def _remark_on_outlier(working: Working, errors: list[Exact], place: int) -> None:
-    rest = errors[:place] + errors[place + 1 :]
-    rmse, mae, losses = _RMSE.at(0), _MAE.at(0), losses_of(rest)
-    working.remarks.say("outlier", sample=place + 1, rmse=rmse, mae=mae)
-    squares, sizes = (write_exact(power_sum(rest, p)) / len(rest) for p in (2, 1))
-    working.remarks.show(
-        _measured(working, rmse, [root_taken(squares, 2), root_taken(write_exact(losses.mse), 2)])[0],
-        _measured(working, mae, [sizes, write_exact(losses.mae)])[0],
-    )
-    working.remarks.say("moved", comparison=working.claim(_RMSE - rmse, Link(">", _MAE - mae)))
+    if outlier := _outlier_in(lines[_R].value.entries):
+        rmse, mae = _RMSE.at(0), _MAE.at(0)
+        working.remarks.say("outlier", sample=outlier, rmse=rmse, mae=mae)
+        working.remarks.show(*(lines.chain(lines[name], named=False, in_stages=True) for name in (rmse, mae)))
+        working.remarks.say("moved", comparison=working.claim(_RMSE - rmse, Link(">", _MAE - mae)))
 
 
 KIND = Kind(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 
@@ -11,17 +11,23 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, key, read_keys
-from workbook.exercise.kind import Answers, Kind
-from workbook.exercise.steps import Chain, Inline, Paragraph, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Given, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Chain, Inline, Paragraph, listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name
-from workbook.maths.values import as_fraction
+from workbook.maths.rounding import write_exact
+from workbook.maths.values import as_fraction, entries_of, vector
 from workbook.topics.regression.data_figures import comparison_figure, rows_of_panels
 from workbook.topics.regression.data_keys import Model, Source, draw_curve, require_consistent
 from workbook.topics.regression.data_report import (
-    as_answer,
+    COUNT,
+    cut_short,
     describe,
     introduce,
+    mean_line,
     note_finer_weights,
     show_code,
     stated,
@@ -29,9 +35,10 @@ from workbook.topics.regression.data_report import (
     term_names,
     weight_letter,
 )
-from workbook.topics.regression.data_study import Fitted, Study, fit, load
+from workbook.topics.regression.data_study import KEPT_FITS, Fitted, Study, file_version, fit, load
 
-_MSE = Name("MSE")
+_MSE, _SSE, _FITS, _WEIGHTS, _ZEROS = map(Name, ("MSE", "SSE", "fits", "weights", "zeros"))
+_TRAINING_ROWS = "training-rows"
 _PENALTY, _CLEARLY_LARGER, _MUCH_LARGER = Fraction(1, 10), Fraction(11, 10), Fraction(3, 2)
 _FOR_A_CURVE = (
     *(Model(degree=degree) for degree in (1, 2, 10)),
@@ -68,9 +75,36 @@ def draw(asked: Keys, random: Random) -> Keys:
     return fill(asked, data=draw_curve(2, random))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    study = load(given, given.models)
-    fits = [_fit(study, model, number, working.settings.decimals) for number, model in enumerate(given.models, 1)]
+@lru_cache(maxsize=KEPT_FITS)
+def _solved(given: Keys, places: int, version: object) -> tuple[Study, list[Fitted]]:
+    study, fits = load(given, given.models), []
+    for number, (model, features) in enumerate(zip(given.models, study.choices, strict=True), 1):
+        try:
+            fits.append(fit(study, model, features, places))
+        except InputError as error:
+            raise error.within(f"model {number}") from None
+    return study, fits
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    _, fits = yield Found(_FITS, _solved(given, settings.decimals, file_version(given)))
+    small = all(fitted.has_sound_errors for fitted in fits)
+    yield Given(COUNT, len(fits[0].measured_rows))
+    for k, fitted in enumerate(fits):
+        weights = yield Found(_WEIGHTS, vector(fitted.weights))
+        squared, _ = fitted.sums_with(tuple(entries_of(weights)))
+        yield Found(_SSE, cut_short(squared, exact=not fitted.run))
+        training = write_exact(cut_short(fitted.training_errors.mean_square, exact=False))
+        wrong = {_TRAINING_ROWS: training} if given.test_size else None
+        yield mean_line(_MSE.at(k + 1), _SSE, squared, fitted, wrong=wrong, answer=("mse", k), keeps_small=small)
+    for k, fitted in enumerate(fits):
+        prompt = phrase("model-comparison.zeros-of", model=phrase("model-comparison.model", number=k + 1))
+        yield Found(_ZEROS.at(k + 1), fitted.zeros, answer=("zeros", k), asked=bool(fitted.model.lasso), prompt=prompt)
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    study, fits = lines[_FITS].value
     labels = [working.phrase("model", number=number) for number in range(1, len(fits) + 1)]
     introduce(working, given, study)
     for label, fitted in zip(labels, fits, strict=True):
@@ -87,9 +121,8 @@ def work(given: Keys, working: Working) -> Answers:
     working.keeps_small = all(fitted.has_sound_weights for fitted in fits)
     _tabulate_weights(working, fits, labels)
     working.keeps_small = all(fitted.has_sound_errors for fitted in fits)
-    errors = [fitted.errors.mean_square for fitted in fits]
-    zeros = [fitted.weights[fitted.model.intercept :].count(Fraction(0)) for fitted in fits]
-    answers = [as_answer(error, exact=fitted.run is None) for error, fitted in zip(errors, fits, strict=True)]
+    errors = [Fraction(lines[_MSE.at(k + 1)].value) for k in range(len(fits))]
+    zeros = [lines[_ZEROS.at(k + 1)].value for k in range(len(fits))]
     columns: dict[str, Sequence[Inline]] = {"heading": labels}
     if given.test_size:
         columns["training-error"] = [
@@ -107,22 +140,10 @@ def work(given: Keys, working: Working) -> Answers:
     for numbers in rows_of_panels(len(fits)):
         working.figure(working.steps, partial(comparison_figure, study, fits, numbers))
 
-    for number, (fitted, error, answer) in enumerate(zip(fits, errors, answers, strict=True), 1):
-        name = _MSE.at(number)
-        working.part(f"mse_{number}", name, _stated(working, name, fitted, error, bare=False), answer)
-    for number, (label, count, fitted) in enumerate(zip(labels, zeros, fits, strict=True), 1):
-        if fitted.model.lasso:
-            statement = working.phrase("has", model=label, count=count)
-            working.part(f"zeros_{number}", working.phrase("zeros-of", model=label), statement, count)
+    for k, (label, fitted, error, count) in enumerate(zip(labels, fits, errors, zeros, strict=True), 1):
+        lines.state(f"mse_{k}", _stated(working, _MSE.at(k), fitted, error, bare=False))
+        lines.state(f"zeros_{k}", working.phrase("has", model=label, count=count))
     show_code(working, given, study, fits)
-    return {"mse": answers, "zeros": zeros}
-
-
-def _fit(study: Study, model: Model, number: int, places: int) -> Fitted:
-    try:
-        return fit(study, model, study.choices[number - 1], places)
-    except InputError as error:
-        raise error.within(f"model {number}") from None
 
 
 def _stated(working: Working, name: Name, fitted: Fitted, value: Fraction, *, bare: bool = True) -> Chain:
@@ -130,7 +151,7 @@ def _stated(working: Working, name: Name, fitted: Fitted, value: Fraction, *, ba
 
 
 def _tabulate_weights(working: Working, fits: Sequence[Fitted], labels: Sequence[Inline]) -> None:
-    theta, columns = weight_letter(working), []
+    theta, columns = weight_letter(working.settings), []
     names: dict[object, Inline] = {}
     for fitted in fits:
         terms: list[object] = [*[None] * fitted.model.intercept, *fitted.terms]
@@ -180,5 +201,8 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
+    calculate=calculate,
+    write=write,
+    mistakes=(_TRAINING_ROWS,),
+    by_computer=True,
 )

@@ -10,14 +10,16 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Given, Line, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import listing, phrase
 from workbook.exercise.weights import weight_name
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Name, total
+from workbook.maths.expr import Expr, Name, total
 from workbook.maths.rounding import write_exact
-from workbook.topics.matrices.working import sum_of_products
-from workbook.topics.regression.measures import BIAS_FORGOTTEN, predict, require_addable
+from workbook.topics.regression.measures import require_addable
 
 _X, _BIAS, _PREDICTED = Name("x"), Name("b"), Name("y", accent="hat")
 _DRAWN_FEATURES, _DRAWN_SAMPLES = 2, 3
@@ -54,38 +56,44 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if not is_drawn(asked.x):
         return keys
     # A prediction that is 0, the bias alone or another's could be written down with no working.
-    plain = {0, keys.bias}
-    is_telling = len({predict(keys.weights, keys.bias, row) for row in x} - plain) == len(x)
-    return keys if is_telling or not any(keys.weights) else None
+    predictions = {result.value for result in KIND.run(keys, Settings()) if isinstance(result.line, Line)}
+    return keys if len(predictions - {0, keys.bias}) == len(x) or not any(keys.weights) else None
 
 
-def work(given: Keys, working: Working) -> Answers:
-    letter, count = weight_name(working.settings, ("x", "y", "b")), len(given.weights)
-    names, features = ([name] if count == 1 else [name.at(k + 1) for k in range(count)] for name in (letter, _X))
-    model = total([w * x for w, x in zip(names, features, strict=True)]) + _BIAS
-    values = [
-        working.given(name, value) for name, value in zip((*names, _BIAS), (*given.weights, given.bias), strict=True)
-    ]
-    working.question.say("question", model=working.notation(_PREDICTED, "=", model), values=listing(values))
-    working.question.table(
-        [working.phrase("sample"), *features], ([j, *map(write_exact, row)] for j, row in enumerate(given.x, 1))
-    )
+def _model(given: Keys, settings: Settings) -> tuple[list[Name], list[Name], Expr]:
+    """Returns the names of the weights and of the features, and the sum of their products."""
+    letter, count = weight_name(settings, ("x", "y", "b")), len(given.weights)
+    weights, features = ([name] if count == 1 else [name.at(k + 1) for k in range(count)] for name in (letter, _X))
+    return weights, features, total([w * x for w, x in zip(weights, features, strict=True)])
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    weights, features, products = _model(given, settings)
+    for name, value in zip((*weights, _BIAS), (*given.weights, given.bias), strict=True):
+        yield Given(name, value)
+    for j, row in enumerate(given.x, 1):
+        for name, value in zip(features, row, strict=True):
+            yield Given(name, value)
+        yield Line(
+            _PREDICTED.at(j),
+            products + _BIAS if given.bias else products,
+            wrong={"bias-forgotten": products} if given.bias else None,
+            answer=("predictions", j - 1),
+            about=phrase("prediction.about", sample=j),
+            spell=write_exact,
+        )
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    weights, features, products = _model(given, working.settings)
+    values = listing(working.given(name, lines[name].value) for name in (*weights, _BIAS))
+    working.question.say("question", model=working.notation(_PREDICTED, "=", products + _BIAS), values=values)
+    samples = enumerate(given.x, 1)
+    working.question.table([working.phrase("sample"), *features], ([j, *map(write_exact, row)] for j, row in samples))
     working.steps.say("rule")
-    predictions = [predict(given.weights, given.bias, row) for row in given.x]
-    for j, (row, value) in enumerate(zip(given.x, predictions, strict=True), 1):
-        name, bias = _PREDICTED.at(j), write_exact(given.bias)
-        working.mean(name, value)
-        products = total([write_exact(w * x) for w, x in zip(given.weights, row, strict=True)])
-        sides = [side + bias if given.bias else side for side in (sum_of_products(given.weights, row), products)]
-        working.steps.show(working.claim(name, *sides, write_exact(value)))
-        working.part(f"predictions_{j}", name, working.claim(name, write_exact(value)), value)
-    return {"predictions": predictions}
-
-
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    if attempt.mistake and not given.bias:
-        return None
-    return predict(given.weights, given.bias, given.x[attempt.part], attempt.mistake)
+    for j in range(1, len(given.x) + 1):
+        working.steps.show(lines.chain(lines[_PREDICTED.at(j)], named=False, in_stages=True))
 
 
 KIND = Kind(
@@ -95,7 +103,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
-    mistakes=(BIAS_FORGOTTEN,),
+    calculate=calculate,
+    write=write,
+    mistakes=("bias-forgotten",),
 )

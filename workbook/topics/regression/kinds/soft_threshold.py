@@ -6,14 +6,19 @@ from random import Random
 
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Kind
-from workbook.exercise.steps import Figure, Link, Panel, Relation, Trace
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Given, Line, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Figure, Link, Panel, Trace, phrase
 from workbook.exercise.weights import free_name
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
+from workbook.frozen import replace
 from workbook.maths.expr import Derivative, Name, as_expr, call
 from workbook.maths.rounding import is_huge, write_exact
 
 _Z, _PENALTY, _ZERO, _HALF = Name("z"), Name("lambda"), as_expr(0), as_expr(1) / 2
+_POSITIVE, _NEGATIVE, _BEST, _SHRUNK = map(Name, ("positive", "negative", "best", "shrunk"))
 _LEAST_CHOICES = 30
 
 
@@ -42,45 +47,71 @@ def _up_to(most: Fraction, random: Random, choices: int) -> Fraction:
     return unit * random.randint(1, most // unit)
 
 
-def work(given: Keys, working: Working) -> Answers:
-    steps, wanted = working.steps, working.settings.weight_symbol
-    theta = free_name(wanted or Name("theta"), "w", [_Z, _PENALTY])
+def _weight(settings: Settings) -> Name:
+    return free_name(settings.weight_symbol or Name("theta"), "w", [_Z, _PENALTY])
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    theta = _weight(settings)
+    yield Given(_Z, given.z)
+    yield Given(_PENALTY, given.penalty)
+    # The zero of the derivative on each side, which is the minimum only if it lies on that side.
+    inside: list[Name] = []
+    for side, sign, root, other in (
+        (_POSITIVE, 1, _Z - _PENALTY, _Z + _PENALTY),
+        (_NEGATIVE, -1, _Z + _PENALTY, _Z - _PENALTY),
+    ):
+        about = phrase(f"soft-threshold.about-{side.text}", theta=theta)
+        value = yield Line(side, root, lead=theta, wrong={"sign-unchanged": other}, about=about, spell=write_exact)
+        if sign * value > 0:
+            inside.append(side)
+    likely = _NEGATIVE if given.z < 0 else _POSITIVE
+    yield Line(
+        _BEST,
+        likely if likely in inside else inside[0] if inside else _ZERO,
+        lead=theta,
+        wrong=None if inside else {"side-unchecked": likely},
+        answer="theta",
+        about=phrase("soft-threshold.about-best"),
+        spell=write_exact,
+    )
+    yield Line(_SHRUNK, _Z / (1 + _PENALTY), lead=theta, numbered=False)
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    steps, remarks, theta = working.steps, working.remarks, _weight(working.settings)
     square = _HALF * (theta - _Z) ** 2
     z, penalty = working.given(_Z, given.z), working.given(_PENALTY, given.penalty)
     working.question.say("question", theta=theta, loss=square + _PENALTY * call("abs", theta), z=z, penalty=penalty)
 
     steps.say("cases", size=call("abs", theta))
-    best = Fraction(0)
-    for side, sign in (("positive", 1), ("negative", -1)):
-        loss, slope, root = (
-            (square + _PENALTY * theta, theta - _Z + _PENALTY, _Z - _PENALTY)
-            if sign > 0
-            else (square - _PENALTY * theta, theta - _Z - _PENALTY, _Z + _PENALTY)
-        )
-        value = given.z - sign * given.penalty
-        order: Relation = ">" if value > 0 else "<"
-        steps.heading(side, theta=theta)
+    for side, loss, slope in (
+        (_POSITIVE, square + _PENALTY * theta, theta - _Z + _PENALTY),
+        (_NEGATIVE, square - _PENALTY * theta, theta - _Z - _PENALTY),
+    ):
+        steps.heading(side.text, theta=theta)
         steps.show(working.claim(Derivative(loss, theta), slope))
         steps.say("root", theta=theta)
-        comparison = [Link(order, _ZERO)] if value else []
-        steps.show(working.claim(root, working.substituted(root), write_exact(value), *comparison))
-        steps.say("inside" if value * sign > 0 else "outside")
-        best = value if value * sign > 0 else best
-    if not best:
+        root, value = lines.chain(lines[side]), lines[side].value
+        # The sign is that of the exact value, so no rounded one comes between.
+        exact = [link for link in root.links if link.relation == "="]
+        steps.show(replace(root, links=(*exact, Link(">" if value > 0 else "<", _ZERO))) if value else root)
+        steps.say("inside" if lines[_BEST].formula == side else "outside")
+        working.forget(theta)
+    if not lines[_BEST].value:
         steps.heading("corner")
         steps.say("zero")
 
-    ridge, shrunk = square + _PENALTY / 2 * theta**2, _Z / (1 + _PENALTY)
-    working.remarks.say("rule", z=_Z, penalty=_PENALTY, size=call("abs", _Z))
-    working.remarks.say("ridge", term=_PENALTY / 2 * theta**2, theta=theta)
-    working.remarks.show(working.claim(Derivative(ridge, theta), (1 + _PENALTY) * theta - _Z))
-    working.remarks.say("shrunk", value=working.evaluation(shrunk, shrunk), z=_Z)
-    working.figure(working.remarks, lambda: _figure(working, given, best, theta))
-    working.part("theta", theta, working.given(theta, best), best)
-    return {"theta": best}
+    ridge = _PENALTY / 2 * theta**2
+    remarks.say("rule", z=_Z, penalty=_PENALTY, size=call("abs", _Z))
+    remarks.say("ridge", term=ridge, theta=theta)
+    remarks.show(working.claim(Derivative(square + ridge, theta), (1 + _PENALTY) * theta - _Z))
+    remarks.say("shrunk", value=lines.chain(lines[_SHRUNK]), z=_Z)
+    working.figure(remarks, lambda: _figure(working, given, lines, theta))
 
 
-def _figure(working: Working, given: Keys, best: Fraction, theta: Name) -> Figure | None:
+def _figure(working: Working, given: Keys, lines: WorkedLines, theta: Name) -> Figure | None:
     if is_huge(given.z) or is_huge(given.penalty):
         return None
     z, penalty = float(given.z), float(given.penalty)
@@ -94,11 +125,11 @@ def _figure(working: Working, given: Keys, best: Fraction, theta: Name) -> Figur
             (
                 Trace(line, label=working.phrase("with-penalty")),
                 Trace(((-end, -end), (end, end)), label=working.phrase("no-penalty")),
-                Trace(((z, weight),), "dots", working.phrase("this-case")),
+                Trace(((z, float(lines[weight].value)),), "dots", working.phrase("this-case")),
             ),
             working.phrase(title),
         )
-        for title, line, weight in (("l1", soft, float(best)), ("l2", shrunk, z / (1 + penalty)))
+        for title, line, weight in (("l1", soft, _BEST), ("l2", shrunk, _SHRUNK))
     )
     return Figure(tuple(panels), working.phrase("figure"))
 
@@ -109,5 +140,7 @@ KIND = Kind(
     example="z = 0.3\npenalty = 0.5",
     keys=Keys,
     draw=draw,
-    work=work,
+    calculate=calculate,
+    write=write,
+    mistakes=("side-unchecked", "sign-unchanged"),
 )
