@@ -40,7 +40,9 @@ class NumberAnswer(MathsAnswer, tag="number"):
 
 
 class FormulaAnswer(MathsAnswer, tag="formula"):
-    """One formula, in any equivalent form."""
+    """One formula, in any equivalent form. Where the task is to multiply out, it must be `expanded`."""
+
+    expanded: bool = False
 
 
 class LineAnswer(MathsAnswer, tag="line"):

@@ -3,7 +3,6 @@ from random import Random
 
 import pytest
 
-from workbook.exercise import readers
 from workbook.exercise.earlier_answers import formulas_in
 from workbook.exercise.kind import Attempt
 from workbook.exercise.settings import Settings
@@ -17,9 +16,6 @@ DRAWS = [
     ("regression-descent", {"intercept": True, "loss": "mean"}),
     ("regression-descent", {"intercept": True, "method": "sag"}),
     ("descent", {}),
-    ("derivative", {"at": "drawn"}),
-    ("gradient", {"f": "x y sin(x^2 + y)", "at": "drawn"}),
-    ("tangent", {"f": "x^2 ln(x)"}),
 ]
 
 
@@ -68,30 +64,6 @@ def test_a_long_descent_goes_on_across_the_steps_that_are_not_asked_for():
     assert rework("descent", keys, [None, None, point(2**120)]) == point(16)
 
 
-@pytest.mark.parametrize(
-    ("f", "mistake", "expected"),
-    [
-        ("x^2 sin(x) + x", "product-of-derivatives", "2x cos(x) + 1"),
-        ("x sin(3x)", "inner-lost", "sin(3x) + x cos(3x)"),
-        ("x/(x + 1)", "quotient-sign", "(2x + 1)/(x + 1)^2"),
-        ("x/(x + 1)", "quotient-order", "-1/(x + 1)^2"),
-    ],
-)
-def test_each_mistake_changes_its_own_rule(f, mistake, expected):
-    assert same(rework("derivative", {"f": f}, [], mistake), readers.formula(expected))
-    assert rework("derivative", {"f": "3 sin(x + 1)"}, [], mistake) is None
-
-
-@pytest.mark.parametrize(("own", "expected"), [("2x^2", 8), ("5", None), ("x - x + 5", None), ("1/(x - 2)", None)])
-def test_a_value_follows_from_the_students_derivative_unless_that_is_trivial(own, expected):
-    assert rework("derivative", {"f": "x^3", "at": 2}, [readers.formula(own)]) == expected
-
-
-def test_a_tangent_follows_from_the_students_slope():
-    assert same(rework("tangent", {"f": "x^2", "at": 3}, [Fraction(5)]), readers.formula("5x - 6"))
-    assert rework("tangent", {"f": "x^2", "at": 3}, [Fraction(0)]) is None
-
-
 @pytest.mark.parametrize("rounding", ["exact", "carried"])
 @pytest.mark.parametrize(("name", "keys"), DRAWS)
 def test_draws_rework_to_the_key_and_no_mistake_does(name, keys, rounding):
@@ -101,7 +73,7 @@ def test_draws_rework_to_the_key_and_no_mistake_does(name, keys, rounding):
         answers = [part.answer for part in kind.solve(given, settings).parts]
         for part, answer in enumerate(answers):
             assert same(kind.rework(given, Attempt(part, answers[:part], settings)), answer)
-            earlier = answers[:part] if "descent" in name else [None] * part
+            earlier = answers[:part]
             for mistake in kind.mistakes:
                 wrong = kind.rework(given, Attempt(part, earlier, settings, mistake))
                 assert wrong is None or not same(wrong, answer), (given, part, mistake)

@@ -13,6 +13,7 @@ from workbook.frozen import replace
 from workbook.maths.expr import Derivative, Product
 from workbook.maths.notation.calculator import to_calculator
 from workbook.topics.calculus import derivative_rules
+from workbook.topics.calculus.differentiation import differentiate
 from workbook.topics.calculus.drawn_functions import RULES
 from workbook.topics.calculus.kinds.derivative import KIND
 
@@ -253,11 +254,13 @@ def test_reading_the_keys_loads_no_sympy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
-def test_a_broken_rule_is_caught(monkeypatch):
+def test_a_broken_rule_is_caught(monkeypatch, request):
     def multiply_the_derivatives(f, x):
         rewrite = derivative_rules.product_rule(f, x)
         return replace(rewrite, formula=Product(tuple(map(Derivative, rewrite.named))))
 
+    differentiate.cache_clear()
+    request.addfinalizer(differentiate.cache_clear)
     monkeypatch.setattr(derivative_rules, "_RULES", (multiply_the_derivatives,))
     with pytest.raises(VerificationError, match="is false"):
         solve("derivative", f="sin x ln x")

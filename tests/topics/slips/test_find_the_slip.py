@@ -16,6 +16,7 @@ DRAWS = [
     'method = "sag"',
     'method = "minibatch"\nintercept = true\nloss = "mean"\ndecimals = 2',
     'of = "derivative"\nat = "drawn"',
+    *(f'of = "{kind}"' for kind in ("first-principles", "stationary-points")),
     *(f'of = "{kind}"' for kind in ("descent", "gradient", "tangent", "matrix", "matrix-law")),
     *(f'of = "{kind}"' for kind in ("norm", "metrics", "prediction", "normal-equation")),
 ]

@@ -21,6 +21,7 @@ from workbook.maths.expr import (
     Series,
     Sum,
     Tuple,
+    ungrouped,
     variables_of,
 )
 from workbook.maths.rounding import write_fraction
@@ -36,6 +37,16 @@ def has_operator(grid: Grid, key: Grid) -> bool:
 
 def _operators(grid: Grid) -> set[type[Expr]]:
     return {type(node) for tree in grid.trees for node in tree.walk()} & _OPERATORS
+
+
+def has_brackets(grid: Grid, key: Grid) -> bool:
+    """Whether it leaves more sums to be multiplied out than the key does."""
+    return _bracketed_sums(grid) > _bracketed_sums(key)
+
+
+def _bracketed_sums(grid: Grid) -> int:
+    outer = (node for tree in grid.trees for node in ungrouped(tree).walk() if isinstance(node, Neg | Product | Power))
+    return sum(isinstance(child, Sum) for node in outer for child in node.children)
 
 
 def has_arithmetic(grid: Grid) -> bool:

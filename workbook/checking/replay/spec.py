@@ -18,8 +18,6 @@ from workbook.exercise.keys import left_out
 from workbook.exercise.settings import Settings
 from workbook.files.toml_places import value_places
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import Expr
-from workbook.maths.rounding import write_exact
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
@@ -145,7 +143,7 @@ def _explained(
             cure = tried[0].setting or wrong[0].cure(right[wrong[0].address])
             yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {tried[0].how}")
             return
-    onward = [followed_descent(plan, table) for plan in plans] or [_at_the_point(entry, table)]
+    onward = [followed_descent(plan, table) for plan in plans]
     if entry.kind.calculate:
         onward = [followed(entry.kind.run(entry.asked, _rounding(entry, places)), table) for places in runs]
     times_printed = Counter(value.number.value for value in table if value.number)
@@ -156,20 +154,6 @@ def _explained(
             written = value.cure(value.content)
             cause = likely_cause(written, cure, repeated) if value.number else None
             yield _Slip(value, "wrong-replay", cure, f"{value.label} is {cure}, not {written}", cause)
-
-
-def _at_the_point(entry: Entry, table: Sequence[Printed]) -> Values:
-    """Returns the `value` that follows from a printed derivative or gradient."""
-    keys = entry.asked
-    if entry.kind.name not in ("derivative", "gradient") or keys.at is None:
-        return {}
-    pairs = zip(keys.variables, keys.at, strict=True) if entry.kind.name == "gradient" else [(keys.variable, keys.at)]
-    point = {name: place if isinstance(place, Expr) else write_exact(place) for name, place in pairs}
-    return {
-        ("value", *value.address[1:]): value.content.substitute(point)
-        for value in table
-        if value.address[0] == entry.kind.name and isinstance(value.content, Expr)
-    }
 
 
 def _agrees(value: Printed, values: Values) -> bool | None:

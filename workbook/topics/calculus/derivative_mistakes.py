@@ -1,6 +1,6 @@
 """The known mistakes of differentiation. Each changes one rule, wherever that rule is used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from workbook.frozen import replace
@@ -22,15 +22,27 @@ _rewrite = lru_cache(maxsize=256)(rewrite)
 
 def varied(right: Rewrite, x: Name, mistake: str) -> Rewrite | None:
     """Returns one use of a rule with the mistake in it, or None if it has no place there."""
-    rule, formula = _VARIATIONS[mistake]
-    if right.rule != rule or (rule == "chain" and _has_unit_slope(right.named[0], x)):
+    rule, formula = _VARIATIONS.get(mistake, (None, None))
+    if not formula or right.rule != rule or (rule == "chain" and _has_unit_slope(right.named[0], x)):
         return None
     return replace(right, formula=formula(*right.named))
 
 
+def mistaken_derivatives(f: Expr, variables: Sequence[Name], order: int, mistake: str | None) -> list[Expr] | None:
+    """Returns the derivative by each variable, not tidied, or None if the mistake has a place in none of them."""
+    found = [_derivative(f, x, order, mistake) for x in variables]
+    if not any(found):
+        return None
+    return [one for x, wrong in zip(variables, found, strict=True) if (one := wrong or _derivative(f, x, order, None))]
+
+
+def has_a_place(f: Expr, x: Name) -> bool:
+    """Whether some mistake could be made in differentiating it."""
+    return any(_derivative(f, x, 1, mistake) for mistake in MISTAKES)
+
+
 @lru_cache(maxsize=1024)
-def derivative(f: Expr, x: Name, order: int = 1, mistake: str | None = None) -> Expr | None:
-    """Returns the derivative as the mistake leaves it, or None if no rule on the way has a place for the mistake."""
+def _derivative(f: Expr, x: Name, order: int, mistake: str | None) -> Expr | None:
     slipped = False
 
     def differentiate(piece: Expr) -> Expr:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError
@@ -15,7 +16,7 @@ from workbook.maths.values import Exact
 
 ZERO, ONE = as_expr(0), as_expr(1)
 # Stands in for h. Letters are written in alphabetical order, but a teacher writes x² + 2xh + h².
-_LAST_LETTER = Name("zz")
+LAST_LETTER = Name("zz")
 
 
 def standard_limits(t: Expr) -> dict[str, tuple[Expr, Expr]]:
@@ -66,7 +67,7 @@ class Quotients:
         return result
 
     def _rewrite(self, f: Expr) -> tuple[str, list[Expr], Rewritten]:
-        if self._is_rational(f):
+        if self.is_rational(f):
             return self._cancelled(f)
         match f:
             case Neg(inner):
@@ -117,19 +118,19 @@ class Quotients:
             "trigonometric functions, exponentials and logarithms, or the kind `derivative`."
         )
 
-    def _is_rational(self, f: Expr) -> bool:
+    def is_rational(self, f: Expr) -> bool:
         if isinstance(f, Name) or not f.depends_on(self.x):
             return True
         if isinstance(f, Power):
             exponent = exact_value(f.exponent)
-            return exponent is not None and exponent.denominator == 1 and self._is_rational(f.base)
-        return not isinstance(f, Call) and all(map(self._is_rational, f.children))
+            return exponent is not None and exponent.denominator == 1 and self.is_rational(f.base)
+        return not isinstance(f, Call) and all(map(self.is_rational, f.children))
 
     def _cancelled(self, f: Expr) -> tuple[str, list[Expr], Rewritten]:
         def write(expr: object) -> Expr:
-            return from_sympy(expr, decimals=has_decimals(f)).substitute({_LAST_LETTER: self.h})
+            return with_h_last(expr, self.h, decimals=has_decimals(f))
 
-        x, h, whole = to_sympy(self.x), to_sympy(_LAST_LETTER), to_sympy(f)
+        x, h, whole = to_sympy(self.x), to_sympy(LAST_LETTER), to_sympy(f)
         is_polynomial = whole.is_polynomial(x)
         top, bottom = (whole, x**0) if is_polynomial else whole.cancel().as_numer_denom()
         top_after, bottom_after = (part.xreplace({x: x + h}).expand() for part in (top, bottom))
@@ -199,6 +200,17 @@ class Quotients:
         middle = (combined(call("cos", t), call("sin", t)) - own) / self.h
         result = Rewritten(_times(du.near, combined(by_cos, by_sin)), _times(du.limit, combined(zero, one)))
         return "angle-sum", [middle], result
+
+
+@lru_cache(maxsize=256)
+def rewritten_quotient(f: Expr, x: Name, h: Name) -> tuple[Quotients, Rewritten]:
+    quotients = Quotients(x, h)
+    return quotients, quotients.of(f)
+
+
+def with_h_last(expr: object, h: Name, *, decimals: bool) -> Expr:
+    """Writes SymPy's formula, in which LAST_LETTER stands for h."""
+    return from_sympy(expr, decimals=decimals).substitute({LAST_LETTER: h})
 
 
 def _raised(base: Expr, exponent: Exact) -> Expr:

@@ -4,10 +4,17 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import gcd
 from random import Random
+from typing import Any
 
-from workbook.maths.expr import E, Expr, Name, Neg, Product, as_expr, call, total
+from workbook.errors import InputError
+from workbook.exercise.keys import fill, is_drawn
+from workbook.maths.compute import compute
+from workbook.maths.expr import Derivative, E, Expr, Name, Neg, Product, Tuple, as_expr, call, total
+from workbook.maths.failures import Undecidable
+from workbook.maths.values import is_exact
 
 HARDER_RULES = ("product", "quotient", "chain")
+_LARGEST_VALUE = 60
 
 
 def _power(x: Name, random: Random) -> Expr:
@@ -73,6 +80,35 @@ def draw_surface(variables: Sequence[Name], random: Random) -> Expr:
     cross = random.choice((x * y, x**2 * y, x * y**2))
     terms = [first ** random.randint(2, 3), cross, *(name ** random.randint(2, 3) for name in others)]
     return _joined(random, *(_scaled(random, term, 6) for term in terms))
+
+
+def with_several_rules(
+    asked: Any, variables: Sequence[Name], random: Random, settle: Callable[[Any], Any], rule: str | None = None
+) -> Any:
+    """Fills in a drawn `f` with a harder term in each of `variables`, so that several lines could hold a slip."""
+    if not is_drawn(asked.f):
+        return asked
+    # Further from 0, the powers in these functions are too large to work by hand.
+    at, terms = Fraction(random.choice((-1, 1))), list[Expr]()
+    while len(terms) < len(variables):
+        x = variables[len(terms)]
+        term = RULES[rule or random.choice(HARDER_RULES)](x, random)
+        if term is not None and not (is_drawn(asked.at) and _is_unwieldy(term, x, at)):
+            terms.append(term)
+    try:
+        return settle(fill(asked, f=total(terms), at=(at,) * len(variables) if hasattr(asked, "variables") else at))
+    except InputError:
+        # The function is undefined at the point, so the kind's own draw must find one.
+        return asked
+
+
+def _is_unwieldy(term: Expr, x: Name, at: Fraction) -> bool:
+    """Whether the value or the slope is so long at the point that the arithmetic would hide the calculus."""
+    try:
+        values = compute(Tuple((term, Derivative(term, x))), {x: at}).entries
+    except Undecidable:
+        return False
+    return any(max(abs(value), value.denominator if is_exact(value) else 1) > _LARGEST_VALUE for value in values)
 
 
 def _standard(argument: Expr, random: Random) -> Expr:

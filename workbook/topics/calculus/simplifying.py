@@ -7,7 +7,7 @@ from workbook.exercise.steps import Link, Phrase, listing, phrase
 from workbook.exercise.working import Working
 from workbook.maths.expr import Call, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, call
 from workbook.maths.notation.vocabulary import HYPERBOLIC, RATIOS, TRIGONOMETRIC
-from workbook.maths.symbolic.simplify import gathered, simplest, with_identities, with_radicands_factored
+from workbook.maths.symbolic.simplify import gathered, with_radicands_factored
 
 _LONGEST_ANGLE = 6
 
@@ -27,13 +27,12 @@ def _has_a_bracket_taken_out(before: Expr, after: Expr) -> bool:
     return False
 
 
-def simplifying(working: Working, tree: Expr, x: Name) -> list[Link]:
-    """Returns the links from a gathered formula to its simplest form."""
+def simplifying(working: Working, tree: Expr, shorter: Expr, last: Expr, x: Name) -> list[Link]:
+    """Returns the links from a gathered formula, through what identities make of it, to its simplest form."""
     links = []
-    if (shorter := with_identities(tree)) != tree:
+    if shorter != tree:
         used = (working.claim(side, as_expr(1)) for side in dict.fromkeys(_identities(tree, shorter, x)))
         links.append(Link("=", shorter, phrase("reasons.identity", identity=listing(used))))
-    last = simplest(shorter)
     if opening := _opening(working, shorter, last, x):
         links.append(opening)
         # Where squares are left, the next line may need an identity, and keeps that as its reason.

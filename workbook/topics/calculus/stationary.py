@@ -1,6 +1,8 @@
 """Finds where a derivative is zero, and a number on each side at which its sign can be read."""
 
+from collections.abc import Collection
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count, pairwise
 from math import ceil, floor
 from textwrap import shorten
@@ -34,11 +36,12 @@ class Stationary(Frozen):
 
 
 class Survey(Frozen):
-    """`rejected` are zeros of the factors that are not inside the domain."""
+    """`rejected` are zeros of the factors that are not inside the domain. The sign can change only at `marks`."""
 
     factored: Expr
     points: tuple[Stationary, ...]
     rejected: tuple[Expr, ...]
+    marks: tuple[Fraction, ...]
 
 
 def require_surveyable(f: Expr, x: Name) -> None:
@@ -52,6 +55,7 @@ def require_surveyable(f: Expr, x: Name) -> None:
             raise InputError(f"`f` has {name}, which is not handled here. Use powers, exponentials and logarithms.")
 
 
+@lru_cache(maxsize=256)
 def survey(f: Expr, slope: Expr, x: Name) -> Survey:
     def zeros(*trees: Expr) -> dict[Fraction, Expr]:
         places = (place for tree in trees for place in _zeros(tree, x, has_decimals(f)))
@@ -66,10 +70,9 @@ def survey(f: Expr, slope: Expr, x: Name) -> Survey:
     for value, place in sorted({**zeros(*_radicands(f)), **corners, **holes, **candidates}.items()):
         if not _among(value, marks):
             marks[value] = place
-    ends = [None, *marks, None]
     points, rejected = [], []
-    for before, (value, place), after in zip(ends, marks.items(), ends[2:], strict=False):
-        probes = _probe(value, before, -1), _probe(value, after, 1)
+    for value, place in marks.items():
+        probes = probes_beside(value, marks)
         left, right = (_slope_at(f, slope, x, probe) for probe in probes)
         if left is None or right is None or _among(value, holes):
             rejected += [place] * _among(value, candidates)
@@ -80,7 +83,7 @@ def survey(f: Expr, slope: Expr, x: Name) -> Survey:
             )
         elif _among(value, candidates):
             points.append(Stationary(place, probes, (left > 0, right > 0)))
-    return Survey(_factored(slope, x), tuple(points), tuple(rejected))
+    return Survey(_factored(slope, x), tuple(points), tuple(rejected), tuple(marks))
 
 
 def _zeros(tree: Expr, x: Name, decimals: bool) -> list[Expr]:
@@ -128,6 +131,13 @@ def _radicands(tree: Expr) -> list[Expr]:
 
 def _among(value: Fraction, places: dict[Fraction, Expr]) -> bool:
     return any(close(as_real(value), place) for place in places)
+
+
+def probes_beside(value: Fraction, marks: Collection[Fraction]) -> tuple[Fraction, Fraction]:
+    """Returns a plain number on each side of a value, with none of `marks` between."""
+    before = max((mark for mark in marks if mark < value), default=None)
+    after = min((mark for mark in marks if mark > value), default=None)
+    return _probe(value, before, -1), _probe(value, after, 1)
 
 
 def _probe(start: Fraction, end: Fraction | None, direction: int) -> Fraction:

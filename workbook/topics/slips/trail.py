@@ -13,7 +13,6 @@ from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
 from workbook.maths.rounding import significant
-from workbook.maths.spot_check import agree
 from workbook.maths.values import Array, Scalar, Value, as_fraction, entries_of, is_exact
 
 # A smaller gap, in units of the last place, could be taken for rounding.
@@ -78,22 +77,6 @@ class Trail:
         working.scope = scope
         self._add(line)
         return kept
-
-    def equate(self, about: Phrase, lead: Expr, side: Expr, wrong: Callable[[str], Expr | None] = _never) -> Expr:
-        """Adds `lead = side`, and returns the side to go on with."""
-        chain = self.working.claim(lead, side)
-        line = Line(about, chain, chain, side)
-        for mistake in self._wanted():
-            if (other := wrong(mistake)) is None:
-                continue
-            if agree(lead, other, chain.scope.meanings) is False and self._take(mistake):
-                line = replace(line, shown=replace(chain, links=(Link("=", other),), role=Role.SLIP))
-        self._add(line)
-        return line.shown.sides[-1]
-
-    def state(self, about: Phrase, chain: Chain) -> None:
-        """Adds a line that has no place for a mistake."""
-        self._add(Line(about, chain, chain, chain.sides[-1]))
 
     def _wanted(self) -> tuple[str, ...]:
         if self._slip is None:

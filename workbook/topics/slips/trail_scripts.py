@@ -11,12 +11,9 @@ from typing import Any
 from workbook.exercise.steps import Inline, phrase
 from workbook.exercise.weights import weight_name
 from workbook.maths.compute import compute
-from workbook.maths.domain import where_differentiable
-from workbook.maths.expr import INFINITY, Expr, Name, Product, as_expr, call, point, total, transpose
+from workbook.maths.expr import INFINITY, Expr, Name, as_expr, call, point, total, transpose
 from workbook.maths.rounding import write_exact
-from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Value, column, matrix
-from workbook.topics.calculus.points import written
 from workbook.topics.descent import regression_keys
 from workbook.topics.descent.linear_loss import Model, Y
 from workbook.topics.descent.rework import course_on
@@ -27,7 +24,6 @@ from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_syst
 from workbook.topics.regression.loss_forms import LOSSES
 from workbook.topics.regression.measures import root_taken, signed_sum
 from workbook.topics.slips.trail import Trail
-from workbook.topics.slips.trail_calculus import differentiate, only_reorders, substitute
 from workbook.topics.slips.trail_descents import descend
 from workbook.topics.slips.trail_matrices import operate
 
@@ -53,34 +49,6 @@ def descent(trail: Trail, given: Any, asked: Prompts) -> None:
         return point(shape.partials), dict(zip(shape.variables, at, strict=True))
 
     descend(trail, course_on(shape, given.rate, given.start, given.steps), _names(asked), slope, has_samples=False)
-
-
-def derivative(trail: Trail, given: Any, asked: Prompts) -> None:
-    f, x = given.f, given.variable
-    _keep_to_the_domain(trail, f, [x], given.order)
-    for _ in range(given.order):
-        f = differentiate(trail, f, x)
-    if given.at is not None:
-        substitute(trail, phrase("trail.finding", what=asked()[1]), f, {x: given.at})
-
-
-def gradient(trail: Trail, given: Any, asked: Prompts) -> None:
-    _keep_to_the_domain(trail, given.f, given.variables)
-    partials = [differentiate(trail, given.f, x) for x in given.variables]
-    if given.at:
-        place = dict(zip(given.variables, given.at, strict=True))
-        for x, formula in zip(given.variables, partials, strict=True):
-            substitute(trail, phrase("trail.partial", x=x), formula, place)
-
-
-def tangent(trail: Trail, given: Any, asked: Prompts) -> None:
-    x = given.variable
-    _keep_to_the_domain(trail, given.f, [x])
-    slope = written(substitute(trail, phrase("trail.slope"), differentiate(trail, given.f, x), {x: given.at}))
-    height = written(substitute(trail, phrase("trail.height"), given.f, {x: given.at}))
-    line = height + Product((slope, x - written(given.at)), "·")
-    sides = [] if only_reorders(line, tidy(line)) else [tidy(line)]
-    trail.state(phrase("trail.tangent"), trail.working.claim(line, *sides))
 
 
 def matrix_expression(trail: Trail, given: Any, asked: Prompts) -> None:
@@ -138,8 +106,3 @@ def _root(value: Value, degree: Fraction | int, mistake: str) -> Value:
 
 def _names(asked: Prompts) -> list[Name]:
     return [prompt for prompt in asked() if isinstance(prompt, Name)]
-
-
-def _keep_to_the_domain(trail: Trail, f: Expr, variables: Sequence[Name], order: int = 1) -> None:
-    for name, meaning in where_differentiable(f, variables, order).items():
-        trail.working.mean(name, meaning)

@@ -6,21 +6,30 @@ from random import Random
 from workbook import limits
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.domain import require_defined
 from workbook.maths.expr import Derivative, Expr, Name, variables_of
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Function
+from workbook.topics.calculus.derivative_lines import (
+    DERIVATIVE,
+    VALUE,
+    WORKED,
+    derivatives,
+)
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
-from workbook.topics.calculus.derivative_rules import is_standard, require_rules, rewrite
-from workbook.topics.calculus.differentiation import Differentiator
-from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES
-from workbook.topics.calculus.points import Coordinate, draw_point, read_coordinate, suits, written
+from workbook.topics.calculus.derivative_rules import require_rules
+from workbook.topics.calculus.derivative_steps import DerivativeSteps
+from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES, with_several_rules
+from workbook.topics.calculus.drawn_points import draw_point, has_a_derivative, hides_a_mistake, is_handy
+from workbook.topics.calculus.points import Coordinate, read_coordinate, written
 from workbook.topics.calculus.question import Posed
-from workbook.topics.calculus.rework import Slopes
 
 _MOST_PRIMES = 3
 
@@ -55,10 +64,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     f = RULES[asked.rule or random.choice(HARDER_RULES)](x, random) if is_drawn(asked.f) else asked.f
     if f is None:
         return None
-    slopes = Slopes(f, [x], asked.order)
+    posed = Posed(f, (x,), asked.order)
     if is_drawn(asked.at):
-        return fill(asked, f=f, at=slopes.telling_point(lambda: draw_point(f, [x], random, asked.order))[0])
-    if asked.at is not None and (not suits(f, {x: asked.at}, asked.order) or slopes.hides_a_mistake([asked.at])):
+        return fill(asked, f=f, at=draw_point(posed, random)[0])
+    if asked.at is not None and (not has_a_derivative(posed, [asked.at]) or hides_a_mistake(posed, [asked.at])):
         return None
     return fill(asked, f=f)
 
@@ -67,47 +76,49 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
     """A drawn function has a handy value. For a given one, the draw has looked for the handiest point already."""
     if given.at is None or not is_drawn(asked.f):
         return True
-    return Slopes(given.f, [given.variable], given.order).is_handy([given.at], decimals)
+    return is_handy(_posed(given), [given.at], decimals)
 
 
-def work(given: Keys, working: Working) -> Answers:
-    x, order = given.variable, given.order
-    posed = Posed(working, given.f, [x], order)
-    f = posed.name
+def calculate(given: Keys, settings: Settings) -> Lines:
+    posed, x = _posed(given), given.variable
+    formulas = yield from derivatives(posed, lead=_derived(posed.name, given.order, x), answer="derivative")
+    if given.at is not None:
+        lead = _derived(posed.name, given.order, written(given.at))
+        about = phrase("find-the-slip.finding", what=lead)
+        yield formulas.at(((x, given.at),), settings.decimals, [about], lead=lead, answer="value")
+    return None
 
-    def derived(count: int, argument: Expr) -> Expr:
-        return f(argument, primes=count) if count <= _MOST_PRIMES else f.numbered(count)(argument)
 
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    posed, x, order, worked = _posed(given), given.variable, given.order, lines[WORKED].value
+    f, definition, wanted = posed.name, posed.define(working), lines[DERIVATIVE].lead
     for count in range(_MOST_PRIMES + 1, order + 1):
         working.mean(f.numbered(count), Function((x,), Derivative(given.f, x, count)))
-    wanted = derived(order, x)
-    if order == 1 and not is_standard(given.f, x) and (rule := rewrite(given.f, x).rule) in HARDER_RULES:
-        working.title = working.phrase(f"title-{rule}")
-    working.question.say("question" if order == 1 else "question-higher", f=posed.definition, wanted=wanted)
+    if order == 1 and (rewrite := worked[0].rewrite) and rewrite.rule in HARDER_RULES:
+        working.title = working.phrase(f"title-{rewrite.rule}")
+    working.question.say("question" if order == 1 else "question-higher", f=definition, wanted=wanted)
     if given.at is not None:
-        working.question.say("question-value", value=derived(order, written(given.at)))
-    posed.state_conventions()
+        working.question.say("question-value", value=lines[VALUE].lead)
+    posed.state_conventions(working)
 
-    differentiator, result = Differentiator(working, posed.letters | {f}), given.f
-    for count in range(1, order + 1):
+    steps = DerivativeSteps(working, posed.letters | {f})
+    for count, derivative in enumerate(worked, 1):
         if count > 1:
-            working.steps.heading("again", previous=derived(count - 1, x))
-        result = differentiator.work(derived(count, x), result, x)
-    working.part("derivative", wanted, working.claim(wanted, result), result, posed.type_of(result))
+            working.steps.heading("again", previous=_derived(f, count - 1, x))
+        steps.show(_derived(f, count, x), derivative)
+    lines.state("derivative", lines.stated(lines[DERIVATIVE]))
     if not given.f.depends_on(x) and given.f.names():
         working.remarks.say("no-variable", x=x)
-
-    answers: dict[str, Answer] = {"derivative": result}
     if given.at is not None:
-        value = posed.value(derived(order, written(given.at)), [result], {x: given.at})
-        answers["value"] = value.answers[0]
-        working.part("value", value.line.lead, value.statement, answers["value"], posed.type_of(answers["value"]))
-    return answers
+        posed.show_value(working, lines, lines[VALUE], ((x, given.at),))
 
 
-def rework(given: Keys, tried: Attempt) -> Answer | None:
-    found = Slopes(given.f, [given.variable], given.order).rework(None if given.at is None else [given.at], tried)
-    return found[0] if found else None
+def _posed(given: Keys) -> Posed:
+    return Posed(given.f, (given.variable,), given.order)
+
+
+def _derived(f: Name, order: int, argument: Expr) -> Expr:
+    return f(argument, primes=order) if order <= _MOST_PRIMES else f.numbered(order)(argument)
 
 
 KIND = Kind(
@@ -119,7 +130,8 @@ KIND = Kind(
     draw=draw,
     prefers=prefers,
     caution=caution,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=MISTAKES,
+    for_a_slip=lambda asked, random: with_several_rules(asked, [asked.variable] * 2, random, settle, asked.rule),
 )

@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import cast
 
 from workbook.exercise import readers
+from workbook.exercise.calculation import Run
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Kind
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Lines
+from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Limit, Name, ungrouped
 from workbook.maths.notation.formula import refuse_transposes
@@ -15,9 +20,16 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import polynomial, require_workable
 from workbook.maths.scope import Near
 from workbook.maths.symbolic.simplify import tidy
+from workbook.topics.calculus.derivative_lines import (
+    DERIVATIVE,
+    LinesTo,
+)
 from workbook.topics.calculus.derivative_table import unused
-from workbook.topics.calculus.difference_quotient import ZERO, Quotients, standard_limits
+from workbook.topics.calculus.difference_quotient import ZERO, rewritten_quotient, standard_limits
+from workbook.topics.calculus.expanding import EXPANSION_MISTAKES, by_expanding
 from workbook.topics.calculus.question import Posed
+
+_QUOTIENT = Name("quotient")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,18 +50,35 @@ def draw(asked: Keys, random: Random) -> Keys:
     return fill(asked, f=polynomial(coefficients, asked.variable))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    x, steps = given.variable, working.steps
-    posed = Posed(working, given.f, [x])
-    f, h, t = posed.name, unused("h", posed.letters), unused("t", posed.letters)
-    wanted, quotient = f(x, primes=1), (f(x + h) - f(x)) / h
-    working.question.say("question", f=posed.definition, wanted=wanted)
-    posed.state_conventions()
+def calculate(given: Keys, settings: Settings) -> Lines:
+    x, posed = given.variable, Posed(given.f, (given.variable,))
+    posed.domain()
+    h = unused("h", posed.letters)
+    _, rewritten = yield Found(_QUOTIENT, rewritten_quotient(ungrouped(given.f), x, h))
+    result = tidy(rewritten.limit)
+
+    def working() -> LinesTo[Expr]:
+        return by_expanding(posed, h, result)
+
+    def wrong(mistake: str) -> Expr | None:
+        results = list(Run(cast(Lines, working()), mistake=mistake))
+        return results[-1].value if any(one.mistake for one in results) else None
+
+    lead, type = posed.name(x, primes=1), posed.type_of(result)
+    yield Found(DERIVATIVE, result, lead=lead, answer="derivative", type=type, wrong=wrong, working=working)
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    x, steps, posed = given.variable, working.steps, Posed(given.f, (given.variable,))
+    (quotients, rewritten), wanted, result = lines[_QUOTIENT].value, lines[DERIVATIVE].lead, lines[DERIVATIVE].value
+    f, h, t = posed.name, quotients.h, unused("t", posed.letters)
+    quotient = (f(x + h) - f(x)) / h
+    working.question.say("question", f=posed.define(working), wanted=wanted)
+    posed.state_conventions(working)
     domain = working.scope.meanings.get(x)
     working.mean(h, Near(0, domain.radius if isinstance(domain, Near) else Fraction(1, 10)))
 
-    quotients = Quotients(x, h)
-    rewritten = quotients.of(ungrouped(given.f))
     steps.say("definition", definition=working.claim(wanted, Limit(quotient, h, ZERO)), h=h)
     if not quotients.stages:
         steps.show(working.claim(quotient, (quotients.moved(given.f) - given.f) / h, rewritten.near))
@@ -64,13 +93,10 @@ def work(given: Keys, working: Working) -> Answers:
         known = [standard_limits(t)[name] for name in quotients.standard]
         claims = [working.claim(Limit(ratio, t, ZERO), value) for ratio, value in known]
         steps.say("standard", limits=listing(claims), count=len(claims))
-    result = tidy(rewritten.limit)
     varies = rewritten.near.depends_on(h)
     steps.say("limit" if varies else "constant", h=h)
     limit = Limit(rewritten.near if varies else quotient, h, ZERO)
     steps.show(working.claim(wanted, limit, *_distinct(rewritten.limit, result)))
-    working.part("derivative", wanted, working.claim(wanted, result), result, posed.type_of(result))
-    return {"derivative": result}
 
 
 def _distinct(*sides: Expr) -> list[Expr]:
@@ -86,5 +112,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
+    calculate=calculate,
+    write=write,
+    mistakes=EXPANSION_MISTAKES,
 )

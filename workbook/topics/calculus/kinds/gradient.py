@@ -7,21 +7,30 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import listing, phrase
 from workbook.exercise.variables import require_one_each, usual_variables, variables_key
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.domain import require_defined, sorted_variables
 from workbook.maths.expr import Derivative, Expr, Gradient, Name, point
 from workbook.maths.notation.formula import refuse_transposes
+from workbook.topics.calculus.derivative_lines import (
+    DERIVATIVE,
+    VALUE,
+    WORKED,
+    derivatives,
+)
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
-from workbook.topics.calculus.differentiation import Differentiator
-from workbook.topics.calculus.drawn_functions import draw_surface
-from workbook.topics.calculus.points import Coordinate, draw_point, read_point, written
+from workbook.topics.calculus.derivative_steps import DerivativeSteps
+from workbook.topics.calculus.drawn_functions import draw_surface, with_several_rules
+from workbook.topics.calculus.drawn_points import draw_point
+from workbook.topics.calculus.points import Coordinate, Place, read_point, written
 from workbook.topics.calculus.question import Posed
-from workbook.topics.calculus.rework import Slopes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,43 +70,46 @@ def draw(asked: Keys, random: Random) -> Keys:
     f = draw_surface(asked.variables, random) if is_drawn(asked.f) else asked.f
     if not is_drawn(asked.at):
         return fill(asked, f=f)
-    slopes = Slopes(f, asked.variables)
-    return fill(asked, f=f, at=slopes.telling_point(lambda: draw_point(f, slopes.variables, random)))
+    return fill(asked, f=f, at=draw_point(Posed(f, asked.variables), random))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    variables = given.variables
-    assert variables
-    posed = Posed(working, given.f, variables)
-    f = posed.name
-    wanted, at_point = Gradient(f(*variables)), Gradient(f(*map(written, given.at or ())))
-    working.question.say("question", f=posed.definition)
+def calculate(given: Keys, settings: Settings) -> Lines:
+    posed = _posed(given)
+    partials = yield from derivatives(posed, lead=Gradient(posed.name(*posed.variables)), answer="gradient")
     if given.at:
-        working.question.say("derivative.question-value", value=at_point)
-    posed.state_conventions()
+        lead = Gradient(posed.name(*map(written, given.at)))
+        abouts = [phrase("gradient.about-value", x=x) for x in posed.variables]
+        yield partials.at(_place(given), settings.decimals, abouts, lead=lead, answer="value")
+    return None
 
-    differentiator = Differentiator(working, posed.letters | {f}, is_partial=True)
-    leads: list[Expr] = [Derivative(f, x, partial=True) for x in variables]
-    partials = []
-    for x, lead in zip(variables, leads, strict=True):
-        others = [name for name in variables if name != x]
-        working.steps.heading("holding" if others else "only", x=x, others=listing(others))
-        partials.append(differentiator.work(lead, given.f, x))
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    posed, gradient = _posed(given), lines[DERIVATIVE]
+    working.question.say("question", f=posed.define(working))
+    if given.at:
+        working.question.say("derivative.question-value", value=lines[VALUE].lead)
+    posed.state_conventions(working)
+
+    steps = DerivativeSteps(working, posed.letters | {posed.name}, is_partial=True)
+    leads: list[Expr] = [Derivative(posed.name, x, partial=True) for x in posed.variables]
+    for lead, worked in zip(leads, lines[WORKED].value, strict=True):
+        others = [name for name in posed.variables if name != worked.x]
+        working.steps.heading("holding" if others else "only", x=worked.x, others=listing(others))
+        steps.show(lead, worked)
     working.steps.say("collect")
-    working.steps.show(working.claim(wanted, point(leads), point(partials)))
-    working.part("gradient", wanted, working.claim(wanted, point(partials)), partials, posed.type_of(partials))
-
-    answers: dict[str, Answer] = {"gradient": partials}
+    working.steps.show(working.claim(gradient.lead, point(leads), point(gradient.value)))
+    lines.state("gradient", lines.stated(gradient))
     if given.at:
-        value = posed.value(at_point, partials, dict(zip(variables, given.at, strict=True)))
-        answers["value"] = value.answers
-        working.part("value", at_point, value.statement, value.answers, posed.type_of(value.answers))
-    return answers
+        posed.show_value(working, lines, lines[VALUE], _place(given))
 
 
-def rework(given: Keys, tried: Attempt) -> Answer | None:
+def _posed(given: Keys) -> Posed:
     assert given.variables
-    return Slopes(given.f, given.variables).rework(given.at, tried)
+    return Posed(given.f, given.variables, is_gradient=True)
+
+
+def _place(given: Keys) -> Place:
+    return tuple(zip(given.variables or (), given.at or (), strict=True))
 
 
 KIND = Kind(
@@ -107,7 +119,8 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=MISTAKES,
+    for_a_slip=lambda asked, random: with_several_rules(asked, asked.variables or (), random, settle),
 )

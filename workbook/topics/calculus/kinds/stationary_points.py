@@ -1,33 +1,49 @@
 """Finds where a derivative is zero, and classifies each point by the sign on either side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import Any
 
+from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import ListAnswer, names_of
+from workbook.exercise.attempts import numbers_in
 from workbook.exercise.curve_points import as_float, curve
-from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer, Chain, Figure, Link, Panel, Trace, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, Chain, Figure, Link, Panel, Trace, listing, phrase
 from workbook.exercise.tolerance import number_of
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, as_expr
+from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial, require_one_variable, require_workable
 from workbook.maths.rounding import is_huge, write_exact
-from workbook.maths.symbolic.simplify import partial
+from workbook.maths.values import Scalar, as_fraction
+from workbook.topics.calculus.derivative_lines import (
+    DERIVATIVE,
+    WORKED,
+    derivatives,
+)
+from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
+from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.derivative_table import standing_for, unused
-from workbook.topics.calculus.differentiation import Differentiator
 from workbook.topics.calculus.points import value_at
 from workbook.topics.calculus.question import Posed
-from workbook.topics.calculus.stationary import Stationary, require_surveyable, survey
+from workbook.topics.calculus.sign_tests import NEGATIVE_SQUARE, ZERO_SIGN, negated, sign_tests
+from workbook.topics.calculus.stationary import Stationary, Survey, require_surveyable, survey
 
 _ZERO = as_expr(0)
+_DESCENDING = "descending"
 _NATURES = ("minimum", "maximum", "neither")
+_SURVEY, _POINTS, _NATURE = map(Name, ("survey", "points", "nature"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,16 +72,62 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return fill(asked, f=polynomial([*coefficients, 0, constant], asked.variable))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    x, steps = given.variable, working.steps
-    posed = Posed(working, given.f, [x])
-    f = posed.name
-    working.question.say("question", f=posed.definition, x=x)
-    posed.state_conventions()
+def calculate(given: Keys, settings: Settings) -> Lines:
+    x, posed = given.variable, Posed(given.f, (given.variable,))
+    # The zeros of a wrong derivative could take long to find, and may well be none, so they name no mistake.
+    derivative = yield from derivatives(posed, names_mistakes=False)
+    [slope] = derivative.sent
+    try:
+        found: Survey = yield Found(_SURVEY, survey(given.f, slope, x))
+    except InputError:
+        if derivative.sent == derivative.right:
+            raise
+        raise Undecidable("the zeros of the wrong derivative cannot be classified") from None
+    places = [point.place for point in found.points]
+
+    def wrong(mistake: str) -> list[Expr] | None:
+        others = {_DESCENDING: places[::-1], ZERO_SIGN: list(map(negated, places[::-1]))}
+        return others[mistake] if others.get(mistake, places) != places else None
+
+    # One blank for each list, since a blank for each point would tell how many there are.
+    def part(name: Name, value: Answer, type: ListAnswer, **options: Any) -> Found:
+        prompt = phrase(f"stationary-points.{name.text}-prompt")
+        return Found(name, value, answer=name.text, as_answer=_or_none, prompt=prompt, type=type, **options)
+
+    sent = yield part(
+        _POINTS,
+        places,
+        ListAnswer(variables=names_of([x])),
+        wrong=wrong,
+        working=lambda: sign_tests(posed, slope, found, settings.decimals),
+    )
+    named = found.points if sent == places else _named(found.points, numbers_in(sent), settings.decimals)
+    natures = yield part(_NATURE, [point.nature for point in named], ListAnswer(choices=_NATURES))
+    return {"points": sent, "nature": natures}
+
+
+def _or_none(items: Answer) -> Answer:
+    return items or "none"
+
+
+def _named(points: Sequence[Stationary], values: Sequence[Scalar], decimals: int) -> list[Stationary]:
+    """Returns the points in a student's own order. Any other number has no nature."""
+    unit = Fraction(1, 10**decimals)
+    named = [one for value in values for one in points if abs(number_of(one.place) - as_fraction(value)) <= unit]
+    if not 0 < len(values) == len(named) == len(set(named)):
+        raise Undecidable("those are not the stationary points")
+    return named
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    x, steps, posed = given.variable, working.steps, Posed(given.f, (given.variable,))
+    f, slope, natures = posed.name, lines[DERIVATIVE].value, lines[_NATURE].value
+    found: Survey = lines[_SURVEY].value
+    working.question.say("question", f=posed.define(working), x=x)
+    posed.state_conventions(working)
 
     lead = f(x, primes=1)
-    slope = Differentiator(working, posed.letters | {f}).work(lead, given.f, x)
-    found = survey(given.f, slope, x)
+    DerivativeSteps(working, posed.letters | {f}).show(lead, lines[WORKED].value[0])
     steps.say("condition", slope=lead)
     if found.factored != slope:
         steps.say("factorise")
@@ -82,39 +144,19 @@ def work(given: Keys, working: Working) -> Answers:
         )
         steps.say(point.nature if point.nature != "neither" else "rising" if point.rising[0] else "falling")
 
-    natures = [point.nature for point in found.points]
-    # One blank for each list, since a blank for each point would tell how many there are.
     verdicts = [working.phrase(f"is-{nature}", place=place) for nature, place in zip(natures, places, strict=True)]
-    points = [point.place for point in found.points]
-    none = working.phrase("none")
-    for name, answer, items, type in (
-        ("points", points, places, ListAnswer(variables=names_of([x]))),
-        ("nature", natures, verdicts, ListAnswer(choices=_NATURES)),
-    ):
-        working.part(name, working.phrase(f"{name}-prompt"), listing(items) if places else none, answer or "none", type)
+    lines.state("points", listing(places) if places else working.phrase("none"))
+    lines.state("nature", listing(verdicts) if places else working.phrase("none"))
     if "neither" in natures:
         working.remarks.say("lesson")
     working.figure(working.remarks, lambda: _figure(working, given, found.points, unused("y", posed.letters)))
-    return {"points": points, "nature": natures}
-
-
-def rework(given: Keys, tried: Attempt) -> Answer | None:
-    """The natures follow the student's own order of the points."""
-    points = survey(given.f, partial(given.f, given.variable), given.variable).points
-    if tried.part == 0:
-        return [point.place for point in reversed(points)] if tried.mistake and len(points) > 1 else None
-    if tried.mistake or not (own := their_numbers(tried, 0)):
-        return None
-    unit = Fraction(1, 10**tried.settings.decimals)
-    named = [point for value in own for point in points if abs(number_of(point.place) - value) <= unit]
-    return [point.nature for point in named] if len(own) == len(named) == len({p.place for p in named}) else None
 
 
 def _sign(working: Working, f: Name, x: Name, slope: Expr, probe: Fraction, rising: bool) -> Chain:
-    line = value_at(working, f(write_exact(probe), primes=1), [slope], {x: probe}).line
+    _, links = value_at((slope,), ((x, probe),), working.settings.decimals)
     # A small slope may round to 0, so the sign is read from the exact value.
-    exact = [link for link in line.links if link.relation == "="]
-    return replace(line, links=(*exact, Link(">" if rising else "<", _ZERO)))
+    line = working.claim(f(write_exact(probe), primes=1), *(link for link in links if link.relation == "="))
+    return replace(line, links=(*line.links, Link(">" if rising else "<", _ZERO)))
 
 
 def _figure(working: Working, given: Keys, points: tuple[Stationary, ...], y: Name) -> Figure | None:
@@ -127,7 +169,7 @@ def _figure(working: Working, given: Keys, points: tuple[Stationary, ...], y: Na
     margin = 0.3 * (high - low) if len(dots) > 1 else 2
     traces = [Trace(curve(given.f, x, low - margin, high + margin), label=working.phrase("curves.curve"))]
     # Each nature has a trace even if it has no point, so that it has the same marker in every figure.
-    for nature in ("minimum", "maximum", "neither"):
+    for nature in _NATURES:
         marked = tuple(dot for dot, point in zip(dots, points, strict=True) if point.nature == nature)
         traces.append(Trace(marked, "dots", working.phrase(f"label-{nature}") if marked else None))
     return Figure((Panel(x, y, tuple(traces)),), working.phrase("figure" if dots else "figure-none"))
@@ -140,7 +182,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
-    mistakes=("descending",),
+    calculate=calculate,
+    write=write,
+    mistakes=(_DESCENDING, ZERO_SIGN, NEGATIVE_SQUARE, *MISTAKES),
 )

@@ -7,28 +7,45 @@ from random import Random
 
 from workbook.exercise import readers
 from workbook.exercise.answer_types import LineAnswer, names_of
+from workbook.exercise.calculation import as_answer
 from workbook.exercise.curve_points import around, as_float, clear_reach, curve
 from workbook.exercise.earlier_answers import formulas_in
 from workbook.exercise.keys import fill, is_drawn, key, write_formula
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer, Figure, Panel, Trace
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, Figure, Link, Panel, Trace, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
+from workbook.frozen import replace
 from workbook.maths.compute import compute
 from workbook.maths.domain import require_defined
 from workbook.maths.expr import Expr, Name, Product, as_expr, terms_of, total, variables_of
+from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial, require_one_variable
 from workbook.maths.rounding import is_huge, write_exact, write_fraction
+from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import has_decimals, tidy
+from workbook.topics.calculus.derivative_lines import (
+    VALUE,
+    WORKED,
+    Formulas,
+    LinesTo,
+    derivatives,
+    simplified,
+)
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
+from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.derivative_table import standing_for, unused
-from workbook.topics.calculus.differentiation import Differentiator
-from workbook.topics.calculus.points import Coordinate, draw_point, read_coordinate, value_at, written
+from workbook.topics.calculus.drawn_functions import with_several_rules
+from workbook.topics.calculus.drawn_points import draw_point
+from workbook.topics.calculus.points import Coordinate, is_short, read_coordinate, written
 from workbook.topics.calculus.question import Posed
-from workbook.topics.calculus.rework import Slopes
 
 _REACH = 2
 _ZERO = as_expr(0)
+_HEIGHT, _LINE = Name("height"), Name("line")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +67,7 @@ def settle(asked: Keys) -> Keys:
 def draw(asked: Keys, random: Random) -> Keys | None:
     x = asked.variable
     if not is_drawn(asked.f):
-        return fill(asked, at=Slopes(asked.f, [x]).telling_point(lambda: draw_point(asked.f, [x], random))[0])
+        return fill(asked, at=draw_point(Posed(asked.f, (x,)), random)[0])
     a, b, c = (random.choice((-1, 1)) * random.randint(1, most) for most in (3, 7, 9))
     keys = fill(asked, f=polynomial([a, b, c], x), at=Fraction(random.choice((-3, -2, -1, 1, 2, 3))))
     # A tangent that is level, or that goes through the origin, lacks one of the line's two terms.
@@ -58,55 +75,76 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return None if is_special else keys
 
 
-def work(given: Keys, working: Working) -> Answers:
-    x, at, steps = given.variable, written(given.at), working.steps
-    posed = Posed(working, given.f, [x])
-    f, y = posed.name, unused("y", posed.letters)
-    place = standing_for(x, at, working.scope)
-    working.question.say("question", f=posed.definition, at=place, y=y, x=x)
-    posed.state_conventions()
+def calculate(given: Keys, settings: Settings) -> Lines:
+    x, at, place = given.variable, written(given.at), ((given.variable, given.at),)
+    posed = Posed(given.f, (x,))
+    derivative, function = (yield from derivatives(posed)), Formulas(posed, (given.f,), (given.f,))
+    f, decimals, prompt = posed.name, settings.decimals, phrase("tangent.slope-prompt")
+    slope_line = derivative.at(
+        place, decimals, [phrase("tangent.about-slope")], lead=f(at, primes=1), answer="slope", prompt=prompt
+    )
+    slope = yield slope_line
+    height_line = function.at(place, decimals, [phrase("tangent.about-height")], _HEIGHT, lead=f(at))
+    height = yield height_line
 
-    derivative = Differentiator(working, posed.letters | {f, y}).work(f(x, primes=1), given.f, x)
-    steps.say("slope")
-    slope = posed.value(f(at, primes=1), [derivative], {x: given.at}, "tangent.places")
-    height = value_at(working, f(at), [given.f], {x: given.at})
-    steps.say("height")
-    steps.show(height.line)
+    def working() -> LinesTo[Expr]:
+        through_the_point = written(height) + Product((written(slope), x - at), "·")
+        result: Expr = yield simplified(through_the_point, phrase("tangent.about-line"), Scope(posed.domain()))
+        return result
 
-    write = write_exact if has_decimals(given.f) or has_decimals(at) else write_fraction
-    m, level = (value.as_operand(write) for value in (slope, height))
+    is_own = derivative.sent == derivative.right and slope == slope_line.value
+    m, level = _operand(slope_line, given) if is_own else _one_number(slope), _operand(height_line, given)
     run = x - at if at != _ZERO else x
     line = through_the_point = level + (run if m == as_expr(1) else Product((m, run), "·"))
-    if slope.is_short and height.is_short:
+    # A student's slope is never simplified, since that can take without limit.
+    if is_own and is_short(slope) and is_short(height):
         line = total([term for term in (tidy(m * x), *terms_of(tidy(level - m * at))) if term != _ZERO] or [_ZERO])
-    general = f(at) + f(at, primes=1) * run
-    working.mean(y, general)
-    steps.say("line")
-    steps.show(working.claim(y, general, through_the_point, line))
-    answer = slope.answers[0]
-    working.part("slope", working.phrase("slope-prompt"), slope.statement, answer, posed.type_of(answer))
-    equation = LineAnswer(variables=names_of([x]), function=write_formula(given.f))
-    working.part("line", y, working.claim(y, line), line, equation)
-    working.figure(working.remarks, lambda: _figure(working, given, line, level, y))
-    return {"slope": answer, "line": line}
-
-
-def rework(given: Keys, tried: Attempt) -> Answer | None:
-    x, at, slopes = given.variable, written(given.at), Slopes(given.f, [given.variable])
-    if tried.part and (own := tried.earlier[0]) is not None:
-        slope = formulas_in(own)
-        if tried.mistake or len(slope) != 1 or variables_of(slope[0]):
-            return None
+    yield Found(
+        _LINE,
+        line,
+        lead=unused("y", posed.letters),
+        sides=(f(at) + f(at, primes=1) * run, through_the_point, line),
+        working=working,
+        answer="line",
+        type=LineAnswer(variables=names_of([x]), function=write_formula(given.f)),
         # A level line needs no working.
-        if slope == [_ZERO] and slopes.values([given.at], None) != [Fraction(0)]:
-            return None
-    elif not (values := slopes.values([given.at], tried.mistake)):
-        return None
-    elif not tried.part:
-        return values[0]
-    else:
-        slope = [written(values[0])]
-    return given.f.substitute({x: at}) + slope[0] * (x - at)
+        trivial=m == _ZERO and slope_line.value != 0,
+    )
+    return None
+
+
+def _operand(line: Found, given: Keys) -> Expr:
+    """Writes a value exactly. One with too many digits stays as the arithmetic that gives it."""
+    value: Coordinate = line.value
+    if not is_short(value):
+        return side.side if isinstance(side := line.sides[0], Link) else side
+    write = write_exact if has_decimals(given.f) or has_decimals(written(given.at)) else write_fraction
+    return value if isinstance(value, Expr) else write(value)
+
+
+def _one_number(slope: Answer) -> Expr:
+    if len(formulas := formulas_in(as_answer(slope))) != 1 or variables_of(formulas[0]):
+        raise Undecidable("a slope is one number")
+    return formulas[0]
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    x, steps, posed = given.variable, working.steps, Posed(given.f, (given.variable,))
+    height, line = lines[_HEIGHT].line, lines[_LINE].line
+    assert isinstance(height, Found) and isinstance(line, Found)
+    f, y, definition = posed.name, unused("y", posed.letters), posed.define(working)
+    working.question.say("question", f=definition, at=standing_for(x, written(given.at), working.scope), y=y, x=x)
+    posed.state_conventions(working)
+
+    DerivativeSteps(working, posed.letters | {f, y}).show(f(x, primes=1), lines[WORKED].value[0])
+    steps.say("slope")
+    posed.show_value(working, lines, lines[VALUE], ((x, given.at),), "tangent.places")
+    steps.say("height")
+    steps.show(working.claim(lines[_HEIGHT].lead, *height.sides))
+    steps.say("line")
+    working.mean(y, (chain := working.claim(y, *line.sides)).sides[1])
+    steps.show(replace(chain, scope=working.scope))
+    working.figure(working.remarks, lambda: _figure(working, given, line.value, _operand(height, given), y))
 
 
 def _figure(working: Working, given: Keys, line: Expr, level: Expr, y: Name) -> Figure | None:
@@ -135,7 +173,8 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=MISTAKES,
+    for_a_slip=lambda asked, random: with_several_rules(asked, [asked.variable] * 2, random, settle),
 )

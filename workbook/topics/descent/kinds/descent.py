@@ -28,7 +28,8 @@ from workbook.maths.rounding import round_to, write_exact
 from workbook.maths.scope import Near
 from workbook.maths.values import Exact, as_fraction, vector
 from workbook.topics.calculus.derivative_rules import needs_only_the_table, require_rules
-from workbook.topics.calculus.differentiation import Differentiator
+from workbook.topics.calculus.derivative_steps import DerivativeSteps
+from workbook.topics.calculus.differentiation import differentiate
 from workbook.topics.descent import report
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.draws import draw_rate, round_numbers_below
@@ -250,15 +251,15 @@ def _write_gradient(working: Working, shape: Surface, f: Name, gradient: Expr, t
     leads: list[Expr] = [Derivative(f, x, partial=True) for x in shape.variables] if is_several else [gradient]
     is_worked = _is_worth_working(shape)
     if is_worked:
-        differentiator = Differentiator(working, taken, is_partial=is_several)
-        for x, lead in zip(shape.variables, leads, strict=True):
+        steps = DerivativeSteps(working, taken, is_partial=is_several)
+        for x, lead, worked in zip(shape.variables, leads, differentiate(shape.f, shape.variables), strict=True):
             if is_several:
                 working.steps.heading("gradient.holding", x=x, others=listing(y for y in shape.variables if y != x))
-            result = differentiator.work(lead, shape.f, x)
+            steps.show(lead, worked)
     if is_several:
         working.steps.say("gradient")
         working.steps.show(working.claim(gradient, point(leads), point(shape.partials)))
-    elif not is_worked or result != shape.partials[0]:
+    elif not is_worked or worked.result != shape.partials[0]:
         working.steps.say("derivative", derivative=working.claim(gradient, shape.partials[0]))
 
 
