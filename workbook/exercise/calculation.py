@@ -10,7 +10,7 @@ from workbook.exercise.lines import Answers, Found, Given, Line, Lines, address_
 from workbook.exercise.precision import compute_to, shortened
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Answer
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
@@ -115,6 +115,8 @@ def unfolded(lines: Lines, where: Callable[[Found], bool] = lambda _: True) -> L
             try:
                 if isinstance(line, Found) and line.working and where(line):
                     value = yield from unfolded(line.working(), where)
+                elif isinstance(line, Line) and line.spelled_out:
+                    value = yield replace(line, formula=line.spelled_out())
                 else:
                     value = yield line
             except Undecidable as error:

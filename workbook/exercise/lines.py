@@ -76,6 +76,8 @@ class Line(_Result):
     digits: int | None = None
     # For a column of a table: its entry, and the index of its rows.
     cell: tuple[Expr, Name] | None = None
+    # The same formula with the arithmetic that a `wrong` one shows, so that a slip does not stand out by its form.
+    spelled_out: Callable[[], Expr] | None = None
 
 
 class Found(_Result):
