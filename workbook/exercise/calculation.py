@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -50,7 +50,12 @@ class Run:
     """
 
     def __init__(
-        self, lines: Lines, places: int | None = None, mistake: str | None = None, *, in_full: bool = False
+        self,
+        lines: Generator[Given | Line | Found, Any, Any],
+        places: int | None = None,
+        mistake: str | None = None,
+        *,
+        in_full: bool = False,
     ) -> None:
         self._lines = unfolded(lines) if in_full else lines
         self._places, self._mistake = places, mistake

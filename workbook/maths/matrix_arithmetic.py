@@ -1,14 +1,17 @@
 """Arithmetic for `compute` on values of any shape: numbers, tuples, matrices and the identity."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial, reduce
 from operator import neg
 
+from workbook import limits
 from workbook.frozen import Frozen
-from workbook.maths import arithmetic
+from workbook.maths import arithmetic, linear_equations
+from workbook.maths.elimination import beside_identity, eliminate
 from workbook.maths.expr import Mark
 from workbook.maths.failures import Misfit, Undecidable, Undefined
-from workbook.maths.values import Array, Scalar, Value, entries_of, matrix
+from workbook.maths.values import Array, Scalar, Value, entries_of, is_exact, matrix, plain
 
 _HIGHEST_POWER = 200
 
@@ -122,32 +125,28 @@ def power(base: Value, exponent: Value) -> Value:
 
 def inverse(a: Array) -> Array:
     side = _side(a)
-    rows = [[*row, *unit] for row, unit in zip(a.rows, diagonal(*[1] * side).rows, strict=True)]
-    if not _reduce_rows(rows):
-        raise Undefined("the matrix is singular, so it has no inverse")
-    return matrix(row[side:] for row in rows)
+    if _suits_whole_numbers(a):
+        with suppress(linear_equations.SingularError):
+            return matrix(zip(*linear_equations.solutions(a.rows, diagonal(*[1] * side).rows), strict=True)).map(plain)
+    elif len(stages := list(eliminate(beside_identity(a)))) == side:
+        return matrix(row[side:] for row in stages[-1].result.rows)
+    raise Undefined("the matrix is singular, so it has no inverse")
 
 
 def determinant(a: Value) -> Scalar:
     if type(a) is not Array:
         raise Misfit("a determinant needs a matrix")
-    _side(a)
-    return _reduce_rows(list(map(list, a.rows)))
+    side = _side(a)
+    if _suits_whole_numbers(a):
+        return plain(linear_equations.determinant(a))
+    stages = list(eliminate(a))
+    return reduce(arithmetic.multiply, [x for stage in stages for x in stage.factors]) if len(stages) == side else 0
 
 
-def _reduce_rows(rows: list[list[Scalar]]) -> Scalar:
-    """Turns the leading square of `rows` into the identity, and returns the determinant that it had."""
-    result: Scalar = 1
-    for k in range(len(rows)):
-        if (found := next((i for i in range(k, len(rows)) if rows[i][k]), None)) is None:
-            return 0
-        if found != k:
-            rows[k], rows[found], result = rows[found], rows[k], -result
-        result = arithmetic.multiply(result, rows[k][k])
-        lead = [arithmetic.divide(entry, rows[k][k]) for entry in rows[k]]
-        rows[:] = [[dot((1, -row[k]), pair) for pair in zip(row, lead, strict=True)] for row in rows]
-        rows[k] = lead
-    return result
+def _suits_whole_numbers(a: Array) -> bool:
+    """That way is far quicker, but it takes no reals and does not stop at a number that is too long."""
+    entries = a.entries
+    return all(map(is_exact, entries)) and 4 * sum(map(arithmetic.bits, entries)) <= limits.JUDGE_BITS
 
 
 def norm(a: Value, p: Scalar | None = 2) -> Scalar:

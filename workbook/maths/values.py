@@ -86,3 +86,8 @@ def as_fraction(value: Scalar) -> Fraction:
         return Fraction(value)
     size = Fraction(int(value.man)) * Fraction(2) ** int(value.exp)
     return -size if value < 0 else size
+
+
+def plain(value: Exact) -> Exact:
+    """Returns a whole number as an int, which is much quicker to multiply."""
+    return value.numerator if value.denominator == 1 else value

@@ -6,9 +6,11 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.verify import verify
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths import matrix_arithmetic
 from workbook.maths.expr import Name
 from workbook.maths.values import matrix
 from workbook.topics.matrices import working as matrix_work
+from workbook.topics.matrices.writing import write_matrix
 
 A, B = Name("A"), Name("B")
 
@@ -16,7 +18,7 @@ A, B = Name("A"), Name("B")
 def inverted(rows):
     working = Working("matrix", Settings())
     working.mean(A, matrix(rows))
-    inverse = matrix_work.show_inverse(working, A, matrix(rows))
+    inverse = matrix_work.show_inverse(working, A, matrix(rows), matrix_arithmetic.inverse(matrix(rows)))
     verify(working.finish({}))
     return float(inverse.factor) * np.array(inverse.inner.rows, dtype=float)
 
@@ -55,6 +57,6 @@ def test_the_worked_product_is_numpys(sizes):
     working = Working("matrix", Settings())
     working.mean(A, matrix(left.tolist()))
     working.mean(B, matrix(right.tolist()))
-    result = matrix_work.show_product(working, A * B, matrix(left.tolist()), matrix(right.tolist()))
-    verify(working.finish({}))
-    assert np.array_equal(result.rows, left @ right)
+    matrix_work.show_product(working, A * B, *(matrix(a.tolist()) for a in (left, right, left @ right)))
+    verify(solution := working.finish({}))
+    assert solution.chains()[-1].sides[-1] == write_matrix(matrix((left @ right).tolist()))

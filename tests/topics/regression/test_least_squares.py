@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import sympy
 
+from workbook.maths.linear_equations import SingularError, determinant
+from workbook.maths.matrix_arithmetic import inverse
 from workbook.maths.values import matrix
-from workbook.topics.matrices.arithmetic import SingularError, determinant, inverted
 from workbook.topics.regression.least_squares import normal_system, solve_exactly
 
 
@@ -29,7 +30,7 @@ def test_equations_are_solved_as_sympy_solves_them(seed):
     square, right = [row[:-1] for row in rows], [row[-1] for row in rows]
     assert determinant(matrix(square)) == sympy.Matrix(square).det()
     if sympy.Matrix(square).det():
-        assert inverted(matrix(square)).entries == list(sympy.Matrix(square).inv())
+        assert inverse(matrix(square)).entries == list(sympy.Matrix(square).inv())
         assert list(solve_exactly(square, right)) == list(sympy.Matrix(square).solve(sympy.Matrix(right)))
     else:
         with pytest.raises(SingularError):

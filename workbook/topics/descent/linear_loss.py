@@ -7,8 +7,8 @@ from functools import cache
 from workbook.frozen import Frozen
 from workbook.maths.arithmetic import multiply, subtract
 from workbook.maths.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
+from workbook.maths.values import plain
 from workbook.topics.descent.step import Slope, Vector, dot
-from workbook.topics.matrices.arithmetic import plain
 from workbook.topics.regression.loss_forms import Loss
 
 SAMPLE, COUNT, X, Y = Name("j"), Name("m"), Name("x"), Name("y")

@@ -1,22 +1,15 @@
 """Writes up a matrix expression one operation at a time, innermost first."""
 
-from collections.abc import Iterable
-
 from workbook.exercise.steps import Chain, Link, Phrase, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Matrix, Name, Tuple, as_expr, transpose
+from workbook.maths.expr import Expr, Name, Tuple, as_expr, transpose
 from workbook.maths.rounding import write_each, write_exact, write_significant
 from workbook.maths.values import Array
-from workbook.topics.matrices.keys import Matrices, arrays_of, is_mixed
-from workbook.topics.matrices.operations import IDENTITY, SINGLE, Node, Shape, Values
-from workbook.topics.matrices.working import (
-    fits_a_line,
-    name_entries,
-    show_inverse,
-    show_product,
-    sum_of_products,
-    write_matrix,
-)
+from workbook.topics.matrices.expressions import Expressions
+from workbook.topics.matrices.operations import IDENTITY, SINGLE, Node, Shape
+from workbook.topics.matrices.working import name_entries, show_inverse, show_product
+from workbook.topics.matrices.writing import as_matrix, fits_a_line, sum_of_products, write_cells, write_matrix
 
 # The most columns of which each entry's arithmetic is set inside the matrix.
 _WIDEST_WORKED = 5
@@ -26,30 +19,42 @@ def shape_phrase(shape: Shape) -> Phrase:
     return phrase("matrix.shape", rows=shape[0], columns=shape[1])
 
 
-def state_matrices(working: Working, matrices: Matrices, *trees: Expr) -> None:
-    arrays = arrays_of(matrices)
+def state_matrices(working: Working, expressions: Expressions) -> None:
+    arrays = expressions.arrays
+    # Beside larger matrices, one of a single entry is a number.
+    is_mixed = any(a.shape != SINGLE for a in arrays.values())
     for name, a in arrays.items():
-        working.mean(name, a.entries[0] if a.shape == SINGLE and is_mixed(arrays) else a)
+        working.mean(name, a.entries[0] if a.shape == SINGLE and is_mixed else a)
     working.question.show(*(working.claim(name, write_matrix(a)) for name, a in arrays.items()))
-    if IDENTITY not in arrays and any(tree.depends_on(IDENTITY) for tree in trees):
+    if IDENTITY not in arrays and any(tree.depends_on(IDENTITY) for tree in expressions.trees):
         working.question.say("matrix.identity-is", I=IDENTITY)
 
 
-def stated(working: Working, subject: Expr, a: Array) -> Chain:
+def value_of(node: Node, expressions: Expressions, lines: WorkedLines) -> Array:
+    return as_matrix(lines[expressions.name(node)].value)
+
+
+def show_expression(working: Working, place: int, expressions: Expressions, lines: WorkedLines) -> Chain:
+    """Adds each operation of one expression to the key, and returns the statement of its value."""
+    tree, node = expressions.trees[place], expressions.nodes[place]
+    for step in node.innermost_first():
+        if step.operation not in ("name", "number"):
+            result, *operands = (value_of(one, expressions, lines) for one in (step, *step.operands))
+            working.steps.close()
+            _show_operation(working, step, result, operands)
+    result = value_of(node, expressions, lines)
+    _show_wide_result(working, tree, result)
+    return _stated(working, tree, result)
+
+
+def _stated(working: Working, subject: Expr, a: Array) -> Chain:
     """Returns `subject = a`, rounded if the exact entries are too wide for the page."""
     if fits_a_line(a):
         return working.claim(subject, write_matrix(a))
     return working.claim(subject, Link("≈", write_each(a, lambda x: write_significant(x, working.settings.decimals))))
 
 
-def show_operations(working: Working, nodes: Iterable[Node], values: Values) -> None:
-    for node in nodes:
-        if node.operation not in ("name", "number"):
-            working.steps.close()
-            _show_operation(working, node, values.of(node), [values.of(operand) for operand in node.operands])
-
-
-def show_wide_result(working: Working, subject: Expr, a: Array) -> None:
+def _show_wide_result(working: Working, subject: Expr, a: Array) -> None:
     """Lists the exact entries of a result that is too wide to print as a matrix."""
     if fits_a_line(a):
         return
@@ -70,11 +75,11 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
             shapes = {"left_shape": left, "right_shape": right, "shape": shape_phrase(result.shape)}
             steps.say("matrix.product", left=trees[0], right=trees[1], product=subject, **shapes)
             if fits_a_line(result):
-                show_product(working, subject, *operands)
+                show_product(working, subject, operands[0], operands[1], result)
                 return
         case "inverse":
             steps.say("matrix.inverse", matrix=trees[0])
-            inverse = show_inverse(working, trees[0], operands[0])
+            inverse = show_inverse(working, trees[0], operands[0], result)
             if inverse is None or inverse.factor == 1:
                 return
             steps.say("matrix.multiply-in")
@@ -86,17 +91,12 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
         case "scale":
             factor, a = operands[0].entries[0], operands[1]
             steps.say("matrix.scale", matrix=trees[1], factor=write_exact(factor))
-            sides = [_cells([sum_of_products([factor], [x]) for x in row] for row in a.rows)]
+            sides = [write_cells([sum_of_products([factor], [x]) for x in row] for row in a.rows)]
         case _:
             steps.say(f"matrix.{node.operation}", left=trees[0], right=trees[1])
             combine = Expr.__add__ if node.operation == "sum" else Expr.__sub__
             rows = zip(operands[0].rows, operands[1].rows, strict=True)
-            cells = _cells(map(combine, map(write_exact, a), map(write_exact, b)) for a, b in rows)
+            cells = write_cells(map(combine, map(write_exact, a), map(write_exact, b)) for a, b in rows)
             sides = [combine(*map(write_matrix, operands)), cells]
     shown = result.shape[1] <= _WIDEST_WORKED and all(map(fits_a_line, (*operands, result)))
-    steps.show(working.claim(subject, *sides * shown, *stated(working, subject, result).links))
-
-
-def _cells(rows: Iterable[Iterable[Expr]]) -> Expr:
-    cells = Matrix(tuple(map(tuple, rows)))
-    return cells if cells.children[1:] else cells.rows[0][0]
+    steps.show(working.claim(subject, *sides * shown, *_stated(working, subject, result).links))

@@ -1,37 +1,19 @@
-"""Reads and draws named matrices, and the expressions that use their names."""
+"""Reads named matrices, and the expressions that use their names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
-from functools import lru_cache
-from itertools import islice, product
-from random import Random
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.answer_types import MatrixAnswer
 from workbook.exercise.keys import Reader
-from workbook.exercise.steps import Answer
 from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Neg, Number, Power, Product, Sum
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula
-from workbook.maths.notation.plain import to_plain
-from workbook.maths.values import Array, Exact, matrix
-from workbook.topics.matrices.arithmetic import determinant, plain
-from workbook.topics.matrices.mistakes import hidden_mistakes, mistaken
+from workbook.maths.values import Exact
 from workbook.topics.matrices.operations import (
-    ANY_SQUARE,
     IDENTITY,
-    SINGLE,
-    Misfit,
-    Node,
-    Planner,
-    Shape,
-    Values,
-    sized,
 )
 
 T = TypeVar("T")
@@ -39,9 +21,6 @@ Matrices = Mapping[Name, tuple[tuple[Exact, ...], ...]]
 _NUMBERED = re.compile(r"([A-Za-z]+)(\d+)")
 _RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z][A-Za-z0-9]*")
 _DOT_PRODUCT = re.compile(r"(?<![A-Za-z^])([a-z]\w*) *(?:[·⋅∙•]|\\cdot\b) *([a-z]\w*)(?!\w|\^)")
-# Each gives an inverse in short decimals. With ±1 there would be nothing to divide.
-_SMALL_DETERMINANTS = (2, 4, 5)
-_REDRAWS, _LAYOUTS_TRIED, _USUAL_WORK = 20, 300, 10
 
 
 def named(read: Reader[T]) -> Reader[dict[Name, T]]:
@@ -115,125 +94,6 @@ def names_to_draw(*trees: Expr) -> list[Name]:
     if len(names := names_in(*trees)) > limits.MATRICES:
         raise InputError(f"{len(names)} matrices are named, and the most is {limits.MATRICES}. Use fewer.")
     return names
-
-
-def arrays_of(matrices: Matrices) -> dict[Name, Array]:
-    return {name: matrix(rows).map(plain) for name, rows in matrices.items()}
-
-
-def worked_out(matrices: Matrices, *trees: Expr) -> tuple[list[Node], Values]:
-    """Plans and evaluates expressions, or raises InputError. A lone I takes its size from the others."""
-    arrays, nodes = arrays_of(matrices), []
-    for tree in trees:
-        node = Planner({name: a.shape for name, a in arrays.items()}).plan(tree)
-        if isinstance(node, Misfit):
-            raise InputError(node.message)
-        nodes.append(node)
-    size, values = max(node.shape[0] for node in nodes), Values(arrays)
-    nodes = [sized(node, size) for node in nodes]
-    for node in nodes:
-        steps = node.innermost_first()
-        if len(steps) > limits.MATRIX_OPERATIONS + len(arrays):
-            raise InputError(f"the expression takes more than {limits.MATRIX_OPERATIONS} operations. Split it up.")
-        for step in steps:
-            if step.operation == "identity" and step.shape in (ANY_SQUARE, SINGLE):
-                raise InputError(f"{to_plain(step.tree)} needs a size of 2 or more. Use it with a larger matrix.")
-            if step.operation == "transpose" and is_mixed(arrays) and _holds_only_numbers(step, arrays):
-                raise InputError(f"{to_plain(step.operands[0].tree)} is a number. Leave its `^T` out.")
-        values.of(node)
-    return nodes, values
-
-
-def is_mixed(arrays: Mapping[Name, Array]) -> bool:
-    """Whether there are larger matrices, beside which one of a single entry is a number."""
-    return any(a.shape != SINGLE for a in arrays.values())
-
-
-def draw_matrices(trees: Sequence[Expr], size: int | None, random: Random) -> Matrices | None:
-    """Draws small whole entries for which the expressions are defined. `size` is the rows of the first one's value."""
-    if not (layouts := _even_layouts(tuple(trees), size)):
-        return None
-    shapes, inverts = random.choice(layouts)
-    hiding: list[tuple[int, Matrices]] = []
-    for _ in range(_REDRAWS):
-        drawn = {name: _draw_entries(shape, random, invertible=inverts) for name, shape in shapes.items()}
-        try:
-            nodes, values = worked_out(drawn, *trees)
-        except InputError:
-            return None
-        if not (hidden := sum(hidden_mistakes(node, values) for node in nodes)):
-            return drawn
-        hiding.append((hidden, drawn))
-    # Some expressions, such as AB + BA, hide a mistake whatever their entries.
-    return min(hiding, key=lambda pair: pair[0])[1]
-
-
-@lru_cache(maxsize=256)
-def _even_layouts(trees: tuple[Expr, ...], size: int | None) -> list[tuple[dict[Name, Shape], bool]]:
-    """Returns shapes that fit the expressions and all take the same work, and whether that has an inverse in it."""
-    names = names_to_draw(*trees)
-    sides = [size] if size and len(names) == 1 else list(dict.fromkeys((size or 2, 2, 3)))
-    options = [list(product(sides, [1] if name.text.islower() else sides)) for name in names]
-    by_work = defaultdict(list)
-    for chosen in islice(product(*options), _LAYOUTS_TRIED if names else 0):
-        shapes = dict(zip(names, chosen, strict=True))
-        nodes = [node for node in map(Planner(shapes).plan, trees) if isinstance(node, Node)]
-        if len(nodes) < len(trees) or len({node.shape for node in nodes} - {ANY_SQUARE}) > 1:
-            continue
-        if not size or nodes[0].shape[0] in (size, 1):
-            steps = [step for node in nodes for step in node.innermost_first()]
-            by_work[sum(map(_work, steps))].append((shapes, any(step.operation == "inverse" for step in steps)))
-    # The amount of work that the most shapes share gives the most variety.
-    return by_work[min(by_work, key=lambda work: (-len(by_work[work]), abs(work - _USUAL_WORK)), default=0)]
-
-
-def _work(step: Node) -> int:
-    """About how many pairs of numbers an operation combines."""
-    terms = step.operands[0].shape[1] if step.operation in ("product", "inverse") else bool(step.operands)
-    return step.shape[0] * step.shape[1] * terms
-
-
-def reworked(node: Node, values: Values, mistake: str | None) -> Array | None:
-    """Returns the value that a student comes to, or None if their mistake would change nothing."""
-    if mistake is None:
-        return values.of(node)
-    theirs = mistaken(node, values, mistake)
-    return None if theirs == values.of(node) else theirs
-
-
-def matrix_type(matrices: Mapping[Name, Sequence[Sequence[Exact]]]) -> MatrixAnswer:
-    return MatrixAnswer(stated=tuple(tuple(str(entry) for row in rows for entry in row) for rows in matrices.values()))
-
-
-def as_answer(a: Array) -> Answer:
-    return a.entries if a.shape[1] == 1 else a.rows
-
-
-def _draw_entries(shape: Shape, random: Random, *, invertible: bool) -> tuple[tuple[Exact, ...], ...]:
-    height, width = shape
-    if invertible and height == width > 2:
-        return _draw_invertible(height, random)
-    most = 9 if invertible or 1 in shape else 5
-    entries = [entry for entry in range(-most, most + 1) if entry]
-    while True:
-        rows = tuple(tuple(random.choices(entries, k=width)) for _ in range(height))
-        if not (invertible and height == width > 1) or abs(determinant(matrix(rows))) in _SMALL_DETERMINANTS:
-            return tuple(tuple(map(Fraction, row)) for row in rows)
-
-
-def _draw_invertible(size: int, random: Random) -> tuple[tuple[Exact, ...], ...]:
-    """Undoes an elimination whose pivots are ±1, so that every stage of the working is in whole numbers."""
-    choices = (-2, -1, 1, 2) if size == 3 else (-1, 0, 1)
-    rows = [[0] * i + [random.choice((1, -1)), *random.choices(choices, k=size - i - 1)] for i in range(size)]
-    for i in reversed(range(size)):
-        for above in rows[:i]:
-            multiple = random.choice(choices)
-            rows[i] = [x + multiple * y for x, y in zip(rows[i], above, strict=True)]
-    return tuple(tuple(map(Fraction, row)) for row in rows)
-
-
-def _holds_only_numbers(node: Node, arrays: Mapping[Name, Array]) -> bool:
-    return node.shape == SINGLE and all(arrays[name].shape == SINGLE for name in names_in(node.tree))
 
 
 def _spelled(name: str) -> str:

@@ -1,7 +1,6 @@
-"""Breaks a matrix expression into single operations, finds each one's shape, and works out its value."""
+"""Breaks a matrix expression into single operations, and finds the shape of each."""
 
 from collections.abc import Mapping
-from operator import add, sub
 from typing import Literal
 
 from workbook import limits
@@ -11,23 +10,13 @@ from workbook.maths.compute import compute
 from workbook.maths.expr import TRANSPOSE, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.values import Array, Exact, Scalar, is_exact, matrix
-from workbook.topics.matrices.arithmetic import (
-    diagonal,
-    entrywise,
-    in_whole_numbers,
-    inverted,
-    product,
-    scaled,
-    transposed,
-)
+from workbook.maths.values import Exact, Scalar, is_exact
 
 Shape = tuple[int, int]
 Operation = Literal["name", "number", "identity", "sum", "difference", "scale", "product", "transpose", "inverse"]
 IDENTITY = Name("I")
 # The shape of I, and of its multiples, until a neighbour fixes it.
 ANY_SQUARE, SINGLE = (0, 0), (1, 1)
-_LARGEST = 10**limits.NUMBER_DIGITS
 
 
 class Node(Frozen, eq=False):
@@ -39,15 +28,20 @@ class Node(Frozen, eq=False):
     operands: tuple["Node", ...] = ()
     number: Exact = 0
 
+    @property
+    def key(self) -> tuple[Expr, Shape]:
+        """Is the same wherever the operation is repeated. The tree alone does not tell the size of I."""
+        return self.tree, self.shape
+
     def innermost_first(self) -> list["Node"]:
         """Returns the operations in the order that they are done, a repeated one only once."""
         found: dict[tuple[Expr, Shape], Node] = {}
 
         def visit(node: Node) -> None:
-            if (node.tree, node.shape) not in found:
+            if node.key not in found:
                 for operand in node.operands:
                     visit(operand)
-                found[node.tree, node.shape] = node
+                found[node.key] = node
 
         visit(self)
         return list(found.values())
@@ -158,52 +152,6 @@ def sized(node: Node, size: int) -> Node:
         return done.get(part, part)
 
     return visit(node)
-
-
-class Values:
-    """The value of each operation, worked once. A number is a 1 × 1 matrix."""
-
-    def __init__(self, matrices: Mapping[Name, Array]) -> None:
-        self._known: dict[tuple[Expr, Shape], Array] = {(name, a.shape): a for name, a in matrices.items()}
-
-    def of(self, node: Node) -> Array:
-        if (node.tree, node.shape) not in self._known:
-            value = apply(node, *map(self.of, node.operands))
-            if any(max(abs(x.numerator), x.denominator) >= _LARGEST for x in value.entries):
-                raise _too_many_digits(node)
-            self._known[node.tree, node.shape] = value
-        return self._known[node.tree, node.shape]
-
-
-def _too_many_digits(node: Node) -> InputError:
-    return InputError(f"{to_plain(node.tree)[:80]} has too many digits to work by hand. Round the entries.")
-
-
-def apply(node: Node, *operands: Array) -> Array:
-    """Does one operation on its operands' values."""
-    match node.operation:
-        case "number":
-            return matrix([[node.number]])
-        case "identity":
-            return diagonal([1] * node.shape[0])
-        case "sum" | "difference":
-            return entrywise(add if node.operation == "sum" else sub, *operands)
-        case "scale":
-            return scaled(operands[0].entries[0], operands[1])
-        case "product":
-            return product(*operands)
-        case "transpose":
-            return transposed(*operands)
-    # The inverse has about as many digits as all the rows together, and finding that out would take long.
-    rows = (in_whole_numbers(row)[0] for row in operands[0].rows)
-    if 4 * sum(max(map(abs, row)).bit_length() for row in rows) > limits.JUDGE_BITS:
-        raise _too_many_digits(node)
-    if (inverse := inverted(*operands)) is None:
-        raise InputError(
-            f"{to_plain(node.operands[0].tree)} is singular: its determinant is 0, so it has no inverse. "
-            "Change an entry, so that no row is a combination of the others."
-        )
-    return inverse
 
 
 def _number(tree: Expr) -> Exact:

@@ -8,24 +8,27 @@ from math import lcm, prod
 from workbook.exercise.steps import Chain, Inline, Link, listing
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
+from workbook.maths.elimination import Stage, beside_identity, eliminate
 from workbook.maths.expr import Dots, Expr, Matrix, Name, Product, Tuple, as_expr, call, total
+from workbook.maths.linear_equations import determinant
 from workbook.maths.rounding import write_each, write_exact, write_fraction
 from workbook.maths.scope import EMPTY
 from workbook.maths.values import Array, Exact, column, matrix
-from workbook.topics.matrices.arithmetic import (
-    Stage,
-    beside_identity,
-    determinant,
-    eliminate,
-    inverted,
-    product,
-    transposed,
+from workbook.topics.matrices.writing import (
+    DIGITS_IN_A_ROW,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    digits,
+    fits_a_line,
+    row_by_column,
+    sum_of_products,
+    sums_fit,
+    times,
+    write_matrix,
 )
 
-# How much arithmetic is spelled out: products along one row of a matrix, terms in one sum, and sums in all.
-_PRODUCTS_IN_A_ROW, _TERMS, _SUMS = 6, 12, 16
-_MOST_ROWS, _MOST_COLUMNS, _LARGEST_ELIMINATED = 12, 8, 4
-_DIGITS_IN_A_ROW = 64
+# How much arithmetic is spelled out: terms in one sum, sums in all, and rows of an elimination.
+_TERMS, _SUMS, _LARGEST_ELIMINATED = 12, 16, 4
 _ROW, _AUGMENTED = Name("R"), Name("M")
 _ENTRY_LETTERS = "stpqgh"
 
@@ -41,56 +44,33 @@ class Scaled(Frozen):
         return times(self.factor, write_matrix(self.inner))
 
 
-def times(factor: Exact, tree: Expr) -> Expr:
-    """Writes a multiple of a tree, with no factor of 1."""
-    if factor < 0:
-        return -times(-factor, tree)
-    return tree if factor == 1 else write_fraction(factor) * tree
-
-
-def write_matrix(a: Array) -> Expr:
-    """Writes a matrix, or its one entry bare. Decimals are used only if every entry is one."""
-    decimal = all(10**12 % entry.denominator == 0 for entry in a.entries)
-    return write_each(a.entries[0] if a.shape == (1, 1) else a, write_exact if decimal else write_fraction)
-
-
-def fits_a_line(a: Array) -> bool:
-    """Whether the matrix can be printed whole, at a size that can be read."""
-    widths = (max(map(_digits, entries)) for entries in transposed(a).rows)
-    return a.shape[0] <= _MOST_ROWS and a.shape[1] <= _MOST_COLUMNS and sum(widths) <= _DIGITS_IN_A_ROW
-
-
 def stated_matrix(working: Working, subject: Expr, a: Array) -> Chain:
     """Returns `subject = a`. A matrix with many rows or columns has dots in its middle."""
-    rows, columns = _kept(a.shape[0], _MOST_ROWS), _kept(a.shape[1], _MOST_COLUMNS)
+    rows, columns = _kept(a.shape[0], MOST_ROWS), _kept(a.shape[1], MOST_COLUMNS)
     if None not in (*rows, *columns):
         return working.claim(subject, write_matrix(a))
     cells = ((Dots() if i is None or j is None else write_exact(a.rows[i][j]) for j in columns) for i in rows)
     return working.notation(subject, "=", Matrix(tuple(map(tuple, cells))))
 
 
-def sum_of_products(left: Sequence[Exact], right: Sequence[Exact]) -> Expr:
-    return total([Product((write_exact(a), write_exact(b)), "×") for a, b in zip(left, right, strict=True)])
-
-
-def product_sides(left: Array, right: Array) -> list[Expr]:
+def product_sides(left: Array, right: Array, result: Array) -> list[Expr]:
     """Returns the two matrices side by side, the matrix of their sums of products if it fits, and the result."""
-    result = product(left, right)
     if not (fits_a_line(left) and fits_a_line(right)):
         return [write_matrix(result)]
-    sums = Matrix(tuple(tuple(sum_of_products(row, other) for other in transposed(right).rows) for row in left.rows))
-    arithmetic = [sums.rows[0][0] if result.shape == (1, 1) else sums] if _sums_fit(left, right) else []
+    arithmetic = [row_by_column(left, right)] if sums_fit(left, right) else []
     factors = [] if right.shape[0] == 1 and 1 in result.shape else [write_matrix(left) * write_matrix(right)]
     return [*factors, *arithmetic, write_matrix(result)]
 
 
-def show_product(working: Working, subject: Expr, left: Array, right: Array, *, symmetric: bool = False) -> Array:
-    """Works `subject`, which is `left` times `right`. Of a `symmetric` product, only one triangle is worked."""
-    steps, result = working.steps, product(left, right)
+def show_product(
+    working: Working, subject: Expr, left: Array, right: Array, result: Array, *, symmetric: bool = False
+) -> None:
+    """Shows how `subject`, `left` times `right`, comes to `result`: only in one triangle if it is `symmetric`."""
+    steps = working.steps
     if right.shape[0] > _TERMS or not fits_a_line(result):
         steps.show(stated_matrix(working, subject, result))
-    elif fits_a_line(left) and fits_a_line(right) and _sums_fit(left, right):
-        steps.show(working.claim(subject, *product_sides(left, right)))
+    elif fits_a_line(left) and fits_a_line(right) and sums_fit(left, right):
+        steps.show(working.claim(subject, *product_sides(left, right, result)))
     else:
         height, width = result.shape
         places = [(i, j) for i in range(height) for j in range(i if symmetric else 0, width)]
@@ -100,20 +80,18 @@ def show_product(working: Working, subject: Expr, left: Array, right: Array, *, 
             steps.say("matrices.symmetric")
         steps.show(*(_entry(letter, left, right, result, *place) for place in places[:_SUMS]))
         steps.say("matrices.likewise" if len(places) > _SUMS else "matrices.together")
-        steps.show(working.claim(subject, *product_sides(left, right)))
-    return result
+        steps.show(working.claim(subject, *product_sides(left, right, result)))
 
 
-def show_inverse(working: Working, subject: Expr, a: Array) -> Scaled | None:
-    """Works the determinant and inverse of `subject`, whose value `a` is invertible.
+def show_inverse(working: Working, subject: Expr, a: Array, entries: Array) -> Scaled | None:
+    """Shows the determinant of `subject`, whose value is `a`, and how its inverse comes to `entries`.
 
     Returns None, having said so, when the inverse is too long to print.
     """
-    size, entries = len(a.rows), inverted(a)
-    assert entries
+    size = len(a.rows)
     denominator = lcm(*(entry.denominator for entry in entries.entries))
     inverse = Scaled(Fraction(1, denominator), entries.map(lambda entry: entry * denominator))
-    if not fits_a_line(inverse.inner) or _digits(denominator) > _DIGITS_IN_A_ROW // 2:
+    if not fits_a_line(inverse.inner) or digits(denominator) > DIGITS_IN_A_ROW // 2:
         working.steps.say("matrices.inverse-too-long", matrix=subject)
         return None
     if size == 1:
@@ -176,7 +154,7 @@ def _by_row_operations(working: Working, subject: Expr, a: Array, stages: Sequen
     for stage in stages:
         _show_stage(working, stage, before)
         before = stage.result
-    pivots = [factor for stage in stages for factor in (*[-1] * (stage.found != stage.column), stage.pivot)]
+    pivots = [factor for stage in stages for factor in stage.factors]
     swapped = any(stage.found != stage.column for stage in stages)
     steps.say("matrices.read-off-swapped" if swapped else "matrices.read-off")
     factors = Product(tuple(map(write_fraction, pivots)), "×")
@@ -206,16 +184,5 @@ def _show_stage(working: Working, stage: Stage, before: Array) -> None:
     working.steps.show(Chain(after, (Link("=", write_each(stage.result, write_fraction)),), scope))
 
 
-def _sums_fit(left: Array, right: Array) -> bool:
-    inner, width = right.shape
-    digits = inner * width * (max(map(_digits, left.entries)) + max(map(_digits, right.entries)))
-    return inner * width <= _PRODUCTS_IN_A_ROW and digits <= _DIGITS_IN_A_ROW * 2 // 3
-
-
 def _kept(size: int, most: int) -> list[int | None]:
     return [*range(size)] if size <= most else [0, 1, 2, None, size - 1]
-
-
-def _digits(value: Exact) -> int:
-    """About how many digits the value takes across the page."""
-    return max(abs(value.numerator), value.denominator).bit_length() * 3 // 10 + 1

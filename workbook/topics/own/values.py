@@ -19,8 +19,7 @@ from workbook.maths.names import names_behind
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.spot_check import holds
-from workbook.maths.values import Array, Value, entries_of, is_exact, matrix, vector
-from workbook.topics.matrices.arithmetic import plain
+from workbook.maths.values import Array, Value, entries_of, is_exact, matrix, plain, vector
 from workbook.topics.own.formulas import Plan, Values, value_of, work_formulas
 from workbook.topics.own.notation import Vocabulary
 from workbook.topics.own.texts import listed

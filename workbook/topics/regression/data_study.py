@@ -11,9 +11,9 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.files.tables import read_table
 from workbook.frozen import Frozen
+from workbook.maths.linear_equations import dot
 from workbook.maths.rounding import places_to_show, print_alike, significant
 from workbook.progress import tracked
-from workbook.topics.matrices.arithmetic import dot
 from workbook.topics.regression.data_keys import Columns, Curve, Model, Source
 from workbook.topics.regression.dataset import Split, Variable, as_csv, generate, split_rows
 from workbook.topics.regression.exact_fit import Line, Problem, Residuals, Scaling, best_fit, residuals, root

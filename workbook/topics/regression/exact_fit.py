@@ -9,8 +9,8 @@ from operator import mul
 
 from workbook.errors import InputError, VerificationError
 from workbook.frozen import Frozen, replace
+from workbook.maths.linear_equations import SingularError, dot
 from workbook.progress import counted, tracked
-from workbook.topics.matrices.arithmetic import SingularError, dot
 from workbook.topics.regression.dataset import Variable
 from workbook.topics.regression.lasso import solve_lasso
 from workbook.topics.regression.least_squares import normal_system, solve_exactly

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbook.errors import InputError, VerificationError
-from workbook.topics.matrices.arithmetic import SingularError
+from workbook.maths.linear_equations import SingularError
 from workbook.topics.regression.least_squares import solve_exactly
 
 _ROUNDS_PER_WEIGHT = 20

@@ -5,18 +5,12 @@ from fractions import Fraction
 
 from workbook.errors import InputError
 from workbook.frozen import Frozen
+from workbook.maths.elimination import dependent_columns
+from workbook.maths.linear_equations import determinant, dot, in_whole_numbers, over, solutions
+from workbook.maths.matrix_arithmetic import diagonal
 from workbook.maths.values import Array, Exact, matrix
 from workbook.progress import tracked
-from workbook.topics.matrices.arithmetic import (
-    DETERMINANT_FORGOTTEN,
-    dependent_columns,
-    determinant,
-    diagonal,
-    dot,
-    in_whole_numbers,
-    over,
-    solutions,
-)
+from workbook.topics.matrices.operation_lines import DETERMINANT_FORGOTTEN
 
 Column = Sequence[Exact]
 ONES_FORGOTTEN = "ones-forgotten"
@@ -33,7 +27,7 @@ class NormalSystem(Frozen):
 
     @property
     def penalised(self) -> Array:
-        return diagonal([int(not self.intercept), *[1] * (len(self.moments) - 1)])
+        return diagonal(int(not self.intercept), *[1] * (len(self.moments) - 1))
 
     @property
     def coefficients(self) -> Array:

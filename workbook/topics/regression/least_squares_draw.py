@@ -4,8 +4,8 @@ from fractions import Fraction
 from random import Random
 
 from workbook.frozen import Frozen
+from workbook.maths.linear_equations import determinant, dot
 from workbook.maths.values import Exact
-from workbook.topics.matrices.arithmetic import determinant, dot
 from workbook.topics.regression.least_squares import Column, NormalSystem, normal_system
 
 _SLOPES = (-4, -3, -2, -1, 1, 2, 3, 4)

@@ -19,13 +19,12 @@ from workbook.topics.descent.linear_loss import Model, Y
 from workbook.topics.descent.rework import course_on
 from workbook.topics.descent.step import Vector
 from workbook.topics.descent.surface import surface
-from workbook.topics.matrices.keys import expression, reworked, worked_out
+from workbook.topics.matrices.operation_lines import inverse_line
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_system
 from workbook.topics.regression.loss_forms import LOSSES
 from workbook.topics.regression.measures import root_taken, signed_sum
 from workbook.topics.slips.trail import Trail
 from workbook.topics.slips.trail_descents import descend
-from workbook.topics.slips.trail_matrices import operate
 
 _A, _B, _C, _S, _X = map(Name, "ABCSX")
 # Finding the prompts takes the whole exercise, worked, so it is put off until a script needs them.
@@ -49,14 +48,6 @@ def descent(trail: Trail, given: Any, asked: Prompts) -> None:
         return point(shape.partials), dict(zip(shape.variables, at, strict=True))
 
     descend(trail, course_on(shape, given.rate, given.start, given.steps), _names(asked), slope, has_samples=False)
-
-
-def matrix_expression(trail: Trail, given: Any, asked: Prompts) -> None:
-    operate(trail, *worked_out(given.matrices, expression(given.find)))
-
-
-def matrix_law(trail: Trail, given: Any, asked: Prompts) -> None:
-    operate(trail, *worked_out(given.matrices, expression(given.left), expression(given.right)))
 
 
 def norm(trail: Trail, given: Any, asked: Prompts) -> None:
@@ -87,8 +78,8 @@ def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
     moments = trail.let(phrase("trail.finding", what=transpose(_X) * Y), _B, _A * _B, {_A: rows, _B: y})
 
     def unscaled(mistake: str) -> Value | None:
-        [node], values = worked_out({_A: system.coefficients.rows}, _A**-1)
-        return reworked(node, values, mistake)
+        wrong = inverse_line(_C, _A, system.coefficients).wrong
+        return compute(formula) if callable(wrong) and (formula := wrong(mistake)) else None
 
     def through_the_origin(mistake: str) -> Value | None:
         weights = system.mistaken(mistake) if mistake == ONES_FORGOTTEN else None

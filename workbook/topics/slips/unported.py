@@ -1,23 +1,18 @@
 """Hides a slip in the kinds that are not yet calculations."""
 
 from functools import cache
-from random import Random
 from typing import Any
 
 from workbook.exercise.answer_types import type_of
-from workbook.exercise.keys import fill, is_drawn
 from workbook.exercise.settings import Settings
 from workbook.exercise.slips import NumberedLine, Slip
 from workbook.exercise.steps import Role
 from workbook.exercise.working import Working
-from workbook.frozen import replace
 from workbook.topics import find_kind
-from workbook.topics.matrices.keys import matrix_type
 from workbook.topics.slips import trail_scripts
 from workbook.topics.slips.trail import Trail
 
-_EXPRESSIONS = ("AB + BC", "(A + B)C - AB", "A^-1 B + C", "(AB)^T C", "C - AB^-1", "2AB - CA")
-_SCRIPTS = {"regression-descent": "regression", "matrix": "matrix_expression"}
+_SCRIPTS = {"regression-descent": "regression"}
 
 
 def hidden(given: Any, settings: Settings, slip: Slip | None) -> tuple[list[Slip], list[NumberedLine], Any, Any]:
@@ -30,16 +25,5 @@ def hidden(given: Any, settings: Settings, slip: Slip | None) -> tuple[list[Slip
     ]
     answer = trail.lines[slip.line - 1].answer if slip and trail.places else 0
     variables = [given.variable] if hasattr(given, "variable") else getattr(given, "variables", ())
-    form = (
-        matrix_type(given.matrices)
-        if hasattr(given, "matrices")
-        else type_of(answer, variables, getattr(given, "f", None))
-    )
+    form = type_of(answer, variables, getattr(given, "f", None))
     return trail.places, lines, answer, form
-
-
-def with_several_lines(asked: Any, random: Random) -> Any:
-    """Draws a function or an expression in which more than one line could be the wrong one."""
-    if asked.of == "matrix" and is_drawn(asked.matrices) and not asked.operation:
-        return fill(replace(asked, size=asked.size or 2), find=random.choice(_EXPRESSIONS))
-    return asked

@@ -9,30 +9,24 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer, Figure
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name, transpose
 from workbook.topics.matrices.arrows import ORIGIN, arrows_figure
-from workbook.topics.matrices.expression_working import show_operations, show_wide_result, state_matrices, stated
-from workbook.topics.matrices.keys import (
-    Matrices,
-    as_answer,
-    draw_matrices,
-    expression,
-    expression_in,
-    matrix_type,
-    read_matrices,
-    reworked,
-    worked_out,
-)
-from workbook.topics.matrices.mistakes import MATRIX_MISTAKES
-from workbook.topics.matrices.operations import Node, Values
+from workbook.topics.matrices.draws import draw_matrices
+from workbook.topics.matrices.expression_working import show_expression, state_matrices, value_of
+from workbook.topics.matrices.expressions import Expressions
+from workbook.topics.matrices.keys import Matrices, expression, expression_in, read_matrices
+from workbook.topics.matrices.operation_lines import MATRIX_MISTAKES
 
 _OPERATIONS = ("sum", "difference", "scale", "transpose", "product", "inverse")
 # With nothing to steer them, two students get about the same work.
 _ALIKE = ("product", "inverse")
+_FOR_A_SLIP = ("AB + BC", "(A + B)C - AB", "A^-1 B + C", "(AB)^T C", "C - AB^-1", "2AB - CA")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,8 +48,9 @@ def settle(asked: Keys) -> Keys:
     if is_drawn(asked.matrices):
         return replace(asked, find=expression_in("find", asked.find))
     find = expression_in("find", asked.find, asked.matrices)
-    [node], _ = worked_out(asked.matrices, find)
-    if not node.operands:
+    expressions = Expressions(asked.matrices, find)
+    expressions.values()
+    if not expressions.nodes[0].operands:
         raise InputError("`find` leaves nothing to work out. Give an operation, such as `2A` or `A^T`.")
     return replace(asked, find=find)
 
@@ -88,32 +83,30 @@ def _is_symmetric(rows: tuple[tuple[object, ...], ...]) -> bool:
     return len(rows) > 1 and rows == tuple(zip(*rows, strict=True))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    find = expression(given.find)
-    [node], values = worked_out(given.matrices, find)
-    result = values.of(node)
-    working.question.say("question", find=find)
-    state_matrices(working, given.matrices, find)
-    show_operations(working, node.innermost_first(), values)
-    show_wide_result(working, find, result)
-    if node.shape == (2, 1) and node.operation in ("sum", "difference"):
-        working.figure(working.steps, lambda: _tip_to_tail(working, node, values))
-    working.part("result", find, stated(working, find, result), as_answer(result), matrix_type(given.matrices))
+def for_a_slip(asked: Keys, random: Random) -> Keys:
+    if not is_drawn(asked.matrices) or asked.operation:
+        return asked
+    return fill(replace(asked, size=asked.size or 2), find=random.choice(_FOR_A_SLIP))
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    result, _ = yield from Expressions(given.matrices, expression(given.find)).asked(0, "result", {})
     return {"result": result.rows}
 
 
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    [node], values = worked_out(given.matrices, expression(given.find))
-    result = reworked(node, values, attempt.mistake)
-    return as_answer(result) if result else None
-
-
-def _tip_to_tail(working: Working, node: Node, values: Values) -> Figure | None:
-    first, second = node.operands
-    corner, end = values.of(first).entries, values.of(node).entries
-    added = second.tree if node.operation == "sum" else -second.tree
-    arrows = [(first.tree, ORIGIN, corner), (added, corner, end), (node.tree, ORIGIN, end)]
-    return arrows_figure(arrows, working.phrase("figure"))
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    find = expression(given.find)
+    expressions = Expressions(given.matrices, find)
+    [node] = expressions.nodes
+    working.question.say("question", find=find)
+    state_matrices(working, expressions)
+    lines.state("result", show_expression(working, 0, expressions, lines))
+    if node.shape == (2, 1) and node.operation in ("sum", "difference"):
+        first, second = node.operands
+        corner, end = (value_of(one, expressions, lines).entries for one in (first, node))
+        added = second.tree if node.operation == "sum" else -second.tree
+        arrows = [(first.tree, ORIGIN, corner), (added, corner, end), (node.tree, ORIGIN, end)]
+        working.figure(working.steps, lambda: arrows_figure(arrows, working.phrase("figure")))
 
 
 KIND = Kind(
@@ -123,7 +116,8 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=MATRIX_MISTAKES,
+    for_a_slip=for_a_slip,
 )

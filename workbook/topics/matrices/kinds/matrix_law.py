@@ -8,39 +8,28 @@ from random import Random
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import LabelAnswer
-from workbook.exercise.earlier_answers import their_numbers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.steps import Answer, Link, Phrase
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Link, Phrase, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Group, Name, transpose
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array
-from workbook.topics.matrices.expression_working import (
-    shape_phrase,
-    show_operations,
-    show_wide_result,
-    state_matrices,
-    stated,
-)
-from workbook.topics.matrices.keys import (
-    Matrices,
-    as_answer,
-    draw_matrices,
-    expression,
-    expression_in,
-    matrix_type,
-    read_matrices,
-    reworked,
-    worked_out,
-)
-from workbook.topics.matrices.mistakes import MATRIX_MISTAKES
+from workbook.topics.matrices.draws import draw_matrices
+from workbook.topics.matrices.expression_working import shape_phrase, show_expression, state_matrices, value_of
+from workbook.topics.matrices.expressions import Expressions, Values
+from workbook.topics.matrices.keys import Matrices, expression, expression_in, read_matrices
+from workbook.topics.matrices.operation_lines import MATRIX_MISTAKES
 from workbook.topics.matrices.operations import IDENTITY
 
 _LAWS = ("commutative", "associative", "identity", "transpose")
 # With nothing to steer them, two students get about the same work, and cannot know the verdict beforehand.
 _ALIKE = ("commutative", "transpose")
+_EQUAL = Name("equal")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +50,9 @@ def settle(asked: Keys) -> Keys:
     sides = {"left": asked.left, "right": asked.right}
     left, right = (side if is_drawn(side) else expression_in(name, side, names) for name, side in sides.items())
     if not any(map(is_drawn, (asked.matrices, left, right))):
-        nodes, _ = worked_out(asked.matrices, expression(left), expression(right))
+        expressions = Expressions(asked.matrices, expression(left), expression(right))
+        expressions.values()
+        nodes = expressions.nodes
         if nodes[0].shape != nodes[1].shape and any(node.operation == "number" and not node.number for node in nodes):
             raise InputError(
                 "0 is a number, and the other side is not. Add a zero matrix O to `matrices`, and use that."
@@ -92,10 +83,12 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     given = fill(asked, left=left, right=right)
     if is_drawn(asked.matrices):
         matrices = draw_matrices([expression(given.left), expression(given.right)], 2, random)
-        # Two matrices that happen to commute would teach the wrong lesson.
-        if not matrices or (given.left == names[0] * names[1] and _agree(matrices, given) and given.right == right):
+        if not matrices:
             return None
-        return fill(given, matrices=matrices)
+        given = fill(given, matrices=matrices)
+        # Two matrices that happen to commute would teach the wrong lesson.
+        is_about_order = given.left == names[0] * names[1] and given.right == right
+        return None if is_about_order and len(set(_both_sides(given).values())) == 1 else given
     try:
         return settle(given)
     except InputError:
@@ -104,53 +97,43 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         return None
 
 
-def _agree(matrices: Matrices, given: Keys) -> bool:
-    (left, right), values = worked_out(matrices, expression(given.left), expression(given.right))
-    return values.of(left) == values.of(right)
+def _both_sides(given: Keys) -> Expressions:
+    return Expressions(given.matrices, expression(given.left), expression(given.right))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    left, right = trees = expression(given.left), expression(given.right)
-    nodes, values = worked_out(given.matrices, *trees)
+def calculate(given: Keys, settings: Settings) -> Lines:
+    expressions, done = _both_sides(given), Values()
+    left, their_left = yield from expressions.asked(0, "left", done)
+    right, their_right = yield from expressions.asked(1, "right", done)
+    pairs = (left, their_left), (right, their_right)
+    yield Found(
+        _EQUAL,
+        their_left == their_right,
+        answer="equal",
+        prompt=phrase("matrix-law.prompt"),
+        type=LabelAnswer(("yes", "no"), given_away=left.shape != right.shape),
+        # Zeros in place of a side are no attempt at it.
+        trivial=any(any(side.entries) and not any(theirs.entries) for side, theirs in pairs),
+    )
+    return {"left": left.rows, "right": right.rows}
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    expressions, equal = _both_sides(given), lines[_EQUAL].value
+    left, right = expressions.trees
     working.question.say("question", left=left, right=right)
-    state_matrices(working, given.matrices, *trees)
-    for side, tree, node in zip(("left", "right"), trees, nodes, strict=True):
-        result = values.of(node)
+    state_matrices(working, expressions)
+    for place, side in enumerate(("left", "right")):
         working.steps.heading(side)
-        if node.operation in ("name", "number"):
-            working.steps.say("as-given", matrix=tree)
-        show_operations(working, node.innermost_first(), values)
-        show_wide_result(working, tree, result)
-        working.part(side, tree, stated(working, tree, result), as_answer(result), matrix_type(given.matrices))
-    first, second = map(values.of, nodes)
-    equal = first == second
+        if expressions.nodes[place].operation in ("name", "number"):
+            working.steps.say("as-given", matrix=expressions.trees[place])
+        lines.state(side, show_expression(working, place, expressions, lines))
     working.steps.heading("compare")
-    comparison = _comparison(working, first, second)
+    comparison = _comparison(working, *(value_of(node, expressions, lines) for node in expressions.nodes))
     working.steps.say(comparison.key, **comparison.arguments)
     verdict = working.claim(left, Link("=" if equal else "≠", right))
-    statement = working.phrase("yes" if equal else "no", verdict=verdict)
-    yes_or_no = LabelAnswer(("yes", "no"), given_away=first.shape != second.shape)
-    working.part("equal", working.phrase("prompt"), statement, equal, yes_or_no)
+    lines.state("equal", working.phrase("yes" if equal else "no", verdict=verdict))
     working.remarks.say("example" if equal else "counterexample")
-    return {"left": first.rows, "right": second.rows, "equal": equal}
-
-
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    nodes, values = worked_out(given.matrices, expression(given.left), expression(given.right))
-    results = [reworked(node, values, attempt.mistake) for node in nodes]
-    if attempt.part < len(nodes):
-        return as_answer(result) if (result := results[attempt.part]) else None
-    sides = []
-    for part, node in enumerate(nodes):
-        theirs = their_numbers(attempt, part)
-        if theirs and not any(theirs) and any(values.of(node).entries):
-            return None
-        sides.append((node.shape, theirs or (results[part] or values.of(node)).entries))
-    equal = sides[0] == sides[1]
-    # A mistake is made in working out a side, and only shows here if it turns the verdict on sides left blank.
-    if attempt.mistake and equal == rework(given, replace(attempt, mistake=None)):
-        return None
-    return equal
 
 
 def _comparison(working: Working, first: Array, second: Array) -> Phrase:
@@ -170,7 +153,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=MATRIX_MISTAKES,
 )

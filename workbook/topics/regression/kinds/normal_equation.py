@@ -20,7 +20,9 @@ from workbook.exercise.steps import Answer, Chain, Inline, Link, Relation
 from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
+from workbook.maths import matrix_arithmetic as ops
 from workbook.maths.expr import Expr, Name, Product, as_expr, point, total, transpose
+from workbook.maths.linear_equations import dot
 from workbook.maths.rounding import (
     as_printed,
     places_to_show,
@@ -29,9 +31,10 @@ from workbook.maths.rounding import (
     write_fraction,
     write_significant,
 )
-from workbook.maths.values import Array, Exact, column, matrix
-from workbook.topics.matrices.arithmetic import DETERMINANT_FORGOTTEN, dot, plain, transposed
-from workbook.topics.matrices.working import Scaled, product_sides, show_inverse, show_product, stated_matrix, times
+from workbook.maths.values import Array, Exact, column, matrix, plain
+from workbook.topics.matrices.operation_lines import DETERMINANT_FORGOTTEN
+from workbook.topics.matrices.working import Scaled, product_sides, show_inverse, show_product, stated_matrix
+from workbook.topics.matrices.writing import as_matrix, times
 from workbook.topics.regression.least_squares import (
     ONES_FORGOTTEN,
     Column,
@@ -169,7 +172,7 @@ def work(given: Keys, working: Working) -> Answers:
     *columns, targets = (list(map(plain, values)) for values in (*given.columns, given.y))
     system = normal_system(columns, targets, intercept=given.intercept, ridge=given.ridge)
     model = _model(working, system, [*columns, targets])
-    design = transposed(matrix([*[[1] * len(targets)] * given.intercept, *columns]))
+    design = ops.transpose(matrix([*[[1] * len(targets)] * given.intercept, *columns]))
     _ask(working, given, model)
 
     working.mean(_X, design)
@@ -180,7 +183,7 @@ def work(given: Keys, working: Working) -> Answers:
     working.mean(model.theta, column(model.weights) if len(model.weights) > 1 else model.weights[0])
     coefficients = _form_equations(working, system, design, column(targets), model.theta)
     working.steps.heading("invert")
-    inverse = show_inverse(working, coefficients, system.coefficients)
+    inverse = show_inverse(working, coefficients, system.coefficients, ops.inverse(system.coefficients))
     _find_weights(working, model, coefficients**-1 * transpose(_X) * _Y, inverse, column(system.moments))
     _state_model(working, model)
     residuals = _tabulate_residuals(working, model, design, targets)
@@ -258,7 +261,7 @@ def _form_equations(working: Working, system: NormalSystem, design: Array, targe
         steps.say("spared" if system.intercept else "all-penalised", matrix=unit)
     steps.heading("products")
     steps.say("row-by-column")
-    show_product(working, gram, transposed(design), design, symmetric=True)
+    show_product(working, gram, ops.transpose(design), design, system.gram, symmetric=True)
     if system.ridge:
         steps.say("add-penalty")
         stated = stated_matrix(working, left, system.coefficients)
@@ -267,7 +270,7 @@ def _form_equations(working: Working, system: NormalSystem, design: Array, targe
             stated = working.claim(left, added, *stated.links)
         steps.show(stated)
     steps.say("right-side")
-    show_product(working, moments, transposed(design), targets)
+    show_product(working, moments, ops.transpose(design), targets, column(system.moments))
     return left
 
 
@@ -275,7 +278,8 @@ def _find_weights(working: Working, model: _Model, formula: Expr, inverse: Scale
     working.steps.heading("weights")
     arithmetic: list[Expr] = []
     if inverse:
-        arithmetic = [times(inverse.factor, side) for side in product_sides(inverse.inner, moments)]
+        product = as_matrix(ops.multiply(inverse.inner, moments))
+        arithmetic = [times(inverse.factor, side) for side in product_sides(inverse.inner, moments, product)]
     if inverse and (inverse.factor == 1 or len(model.weights) == 1):
         arithmetic.pop()
     working.steps.show(working.claim(model.theta, formula, *arithmetic, *_weights(working, model, flat=False)))

@@ -81,7 +81,6 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     for attempt in range(_ATTEMPTS if is_open else 1):
         # The other kind must not take our own two keys for ones that it has to draw.
         keys = fill(asked, mistake="", step=0)
-        keys = keys if kind.calculate else unported.with_several_lines(keys, random)
         keys = kind.complete(kind.settle(kind.for_a_slip(keys, random) if kind.for_a_slip else keys), random)
         # A draw is not told the settings, so it prefers a slip that shows with hardly any decimals.
         places = _worked(keys, Settings(decimals=1) if is_open and attempt < _ATTEMPTS // 2 else Settings()).places
