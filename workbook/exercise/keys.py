@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import MISSING, field, fields, is_dataclass
 from fractions import Fraction
+from functools import lru_cache
 from os.path import realpath
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -103,6 +104,7 @@ def as_given(given: Any, *, steering: bool = False) -> dict[str, object]:
     }
 
 
+@lru_cache(maxsize=1024)
 def write_formula(f: Expr) -> str:
     """Marks a name such as RSS as one word, which would otherwise be read back as a product."""
     split = (name for name in f.names() if len(name.text) > 1 and len(tokenize(name.text)) > 1)

@@ -126,11 +126,11 @@ def _over_one_bar(expr: Any) -> Any:
     if expr.exp.is_Integer:
         return product([raised(factor, expr.exp) for factor in sympy.Mul.make_args(_over_one_bar(expr.base))])
     radicand = expr.base.args[0] if isinstance(expr.base, Held) else expr.base
-    root = _root_of(radicand_factors(radicand), expr.exp) if expr.exp.q == 2 else None
+    root = _root_of(_radicand_factors(radicand), expr.exp) if expr.exp.q == 2 else None
     return expr if root is None else root
 
 
-def radicand_factors(radicand: Any) -> list[Any]:
+def _radicand_factors(radicand: Any) -> list[Any]:
     """Returns powers whose product is the radicand, with its squares apart from the rest."""
     return [part for factor in sympy.Mul.make_args(_over_one_bar(radicand)) for part in _squares_apart(factor)]
 
@@ -139,7 +139,7 @@ def factored_radicand(radicand: Any) -> Any:
     """Returns a sum as one fraction or product, or None if that shows neither a bar nor a square."""
     if not radicand.is_Add or size(radicand) > _LARGEST:
         return None
-    factors = radicand_factors(radicand)
+    factors = _radicand_factors(radicand)
     powers = (1 if factor.is_Integer else -1 if factor.is_Rational else base_and_power(factor)[1] for factor in factors)
     return product(factors) if any(power < 0 or power >= 2 for power in powers) else None
 

@@ -4,6 +4,7 @@ Each line's `working` is what a student writes on the way to it. Every line of t
 """
 
 from collections.abc import Generator, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
 from workbook.exercise.earlier_answers import formulas_in
@@ -29,7 +30,7 @@ LinesTo: TypeAlias = Generator[Given | Line | Found, Any, Returned]
 
 
 class Formulas(Frozen):
-    """The formulas that a calculation goes on with, and the `right` ones, which are not a student's or a book's."""
+    """The formulas that a calculation goes on with, which may be a student's or a book's, and the right ones."""
 
     posed: Posed
     sent: tuple[Expr, ...]
@@ -51,27 +52,28 @@ class Formulas(Frozen):
         values, sides = (
             value_at(self.sent, place, decimals) if is_right else (unsimplified_values(self.sent, place), ())
         )
-        value, trivial = self.posed.shaped(values), not is_right and self._are_trivial()
+        value, trivial = self.posed.shaped(values), not is_right and _are_trivial(self)
         return Found(
             name, value, sides=sides, working=working, trivial=trivial, type=self.posed.type_of(value), **options
         )
 
-    def _are_trivial(self) -> bool:
-        """Whether they are in other letters, or are only the function again or constants, unlike the right ones."""
-        f = self.posed.f
-        if any(set(variables_of(formula)) - self.posed.letters for formula in self.sent):
-            return True
-        if all(agree(f, formula) for formula in self.sent) and not all(agree(f, right) for right in self.right):
-            return True
-        return all(map(self._is_constant, self.sent)) and not all(map(self._is_constant, self.right))
 
-    def _is_constant(self, formula: Expr) -> bool:
+@lru_cache(maxsize=256)
+def _are_trivial(formulas: Formulas) -> bool:
+    """Whether they are in other letters, or are only the function again or constants, unlike the right ones."""
+    posed = formulas.posed
+
+    def is_copied(formula: Expr) -> bool:
+        return bool(agree(posed.f, formula))
+
+    def is_constant(formula: Expr) -> bool:
         """Also knows a constant in disguise, such as x − x + 3."""
-        variables = self.posed.variables
-        if not any(map(formula.depends_on, variables)):
-            return True
-        moved = formula.substitute({x: x + as_expr(1) / (7 + place) for place, x in enumerate(variables)})
-        return bool(agree(formula, moved))
+        moved = formula.substitute({x: x + as_expr(1) / (7 + place) for place, x in enumerate(posed.variables)})
+        return moved == formula or bool(agree(formula, moved))
+
+    return any(set(variables_of(formula)) - posed.letters for formula in formulas.sent) or any(
+        all(map(test, formulas.sent)) and not all(map(test, formulas.right)) for test in (is_copied, is_constant)
+    )
 
 
 def derivatives(posed: Posed, *, names_mistakes: bool = True, **options: Any) -> LinesTo[Formulas]:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from workbook.frozen import replace
-from workbook.maths.expr import Derivative, Expr, Name, Product, as_expr
+from workbook.maths.expr import Derivative, Expr, Name, as_expr
 from workbook.maths.spot_check import agree
 from workbook.maths.symbolic.simplify import partial, tidy
-from workbook.topics.calculus.derivative_rules import INNER, Rewrite, is_standard, rewrite
+from workbook.topics.calculus.derivative_rules import INNER, Rewrite, dotted, is_standard, rewrite
 
 _VARIATIONS: dict[str, tuple[str, Callable[..., Expr]]] = {
-    "product-of-derivatives": ("product", lambda u, v: _times(Derivative(u), Derivative(v))),
+    "product-of-derivatives": ("product", lambda u, v: dotted(Derivative(u), Derivative(v))),
     "inner-lost": ("chain", lambda inner, _, slope: slope.substitute({INNER: inner})),
-    "quotient-sign": ("quotient", lambda u, v: (_times(Derivative(u), v) + _times(u, Derivative(v))) / v**2),
-    "quotient-order": ("quotient", lambda u, v: (_times(u, Derivative(v)) - _times(Derivative(u), v)) / v**2),
+    "quotient-sign": ("quotient", lambda u, v: (dotted(Derivative(u), v) + dotted(u, Derivative(v))) / v**2),
+    "quotient-order": ("quotient", lambda u, v: (dotted(u, Derivative(v)) - dotted(Derivative(u), v)) / v**2),
 }
 MISTAKES = tuple(_VARIATIONS)
 # Every mistake goes through the same rules.
@@ -60,7 +60,3 @@ def _derivative(f: Expr, x: Name, order: int, mistake: str | None) -> Expr | Non
 
 def _has_unit_slope(inner: Expr, x: Name) -> bool:
     return bool(agree(Derivative(inner, x), as_expr(1)))
-
-
-def _times(left: Expr, right: Expr) -> Expr:
-    return Product((left, right), "·")

@@ -131,21 +131,21 @@ def product_rule(f: Expr, x: Name) -> Rewrite | None:
     places = [place for place, factor in enumerate(f.factors) if factor.depends_on(x)]
     cut = places[len(places) // 2]
     u, v = _product(f.factors[:cut]), _product(f.factors[cut:])
-    return Rewrite("product", _times(Derivative(u), v) + _times(u, Derivative(v)), (u, v))
+    return Rewrite("product", dotted(Derivative(u), v) + dotted(u, Derivative(v)), (u, v))
 
 
 def quotient_rule(f: Expr, x: Name) -> Rewrite | None:
     if not isinstance(f, Quotient):
         return None
     u, v = f.top, f.bottom
-    return Rewrite("quotient", (_times(Derivative(u), v) - _times(u, Derivative(v))) / v**2, (u, v))
+    return Rewrite("quotient", (dotted(Derivative(u), v) - dotted(u, Derivative(v))) / v**2, (u, v))
 
 
 def varying_power_rule(f: Expr, x: Name) -> Rewrite | None:
     if not isinstance(f, Power) or len(_varying(f.children, x)) < 2:
         return None
     u, v = f.base, f.exponent
-    return Rewrite("varying-power", Derivative(E ** _times(v, call("ln", u))), (u, v))
+    return Rewrite("varying-power", Derivative(E ** dotted(v, call("ln", u))), (u, v))
 
 
 def varying_base_rule(f: Expr, x: Name) -> Rewrite | None:
@@ -159,7 +159,7 @@ def chain_rule(f: Expr, x: Name) -> Rewrite | None:
     [inner] = _varying(f.children, x)
     outer = f.map(lambda child: INNER if child is inner else child)
     slope = partial(outer, INNER)
-    return Rewrite("chain", _times(slope.substitute({INNER: inner}), Derivative(inner)), (inner, outer, slope))
+    return Rewrite("chain", dotted(slope.substitute({INNER: inner}), Derivative(inner)), (inner, outer, slope))
 
 
 _RULES = (
@@ -178,7 +178,7 @@ def _signed(f: Expr, x: Name) -> Expr:
     if isinstance(f, Neg):
         return Neg(_signed(f.inner, x))
     constant, rest = _split(f, x) if f.depends_on(x) else ((), f)
-    return _times(_product(constant), Derivative(rest)) if constant else Derivative(rest)
+    return dotted(_product(constant), Derivative(rest)) if constant else Derivative(rest)
 
 
 def _split(f: Expr, x: Name) -> tuple[tuple[Expr, ...], Expr]:
@@ -214,5 +214,6 @@ def _product(factors: tuple[Expr, ...]) -> Expr:
     return Product(factors) if len(factors) > 1 else factors[0] if factors else Number("1")
 
 
-def _times(left: Expr, right: Expr) -> Expr:
+def dotted(left: Expr, right: Expr) -> Expr:
+    """Returns a product that is printed with its dot."""
     return Product((left, right), "·")

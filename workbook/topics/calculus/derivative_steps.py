@@ -12,7 +12,7 @@ from workbook.maths.scope import Function
 from workbook.topics.calculus.derivative_rules import INNER, Rewrite, reciprocals
 from workbook.topics.calculus.derivative_table import Notation, general_rule, standing_for, table_entry
 from workbook.topics.calculus.differentiation import LONGEST_PIECE, Worked
-from workbook.topics.calculus.simplifying import gathering_reason, simplifying
+from workbook.topics.calculus.simplifying_steps import gathering_reason, simplifying
 
 _LINEAR = {"sum": ("sum",), "multiple": ("multiple",), "sum-of-multiples": ("sum", "multiple"), "reciprocal": ()}
 

@@ -36,7 +36,10 @@ class Stationary(Frozen):
 
 
 class Survey(Frozen):
-    """`rejected` are zeros of the factors that are not inside the domain. The sign can change only at `marks`."""
+    """What is known of a derivative's sign, which can change only at `marks`.
+
+    `rejected` are zeros of its factors that are not inside the domain.
+    """
 
     factored: Expr
     points: tuple[Stationary, ...]
@@ -108,6 +111,7 @@ def _factored(slope: Expr, x: Name) -> Expr:
 
 
 def _never_zero(tree: Expr) -> list[Expr]:
+    """Returns the pieces, such as denominators, at whose zeros the formula has no value."""
     found = []
     for node in tree.walk():
         match node:

@@ -17,12 +17,7 @@ from workbook.maths.expr import Derivative, Expr, Name, variables_of
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Function
-from workbook.topics.calculus.derivative_lines import (
-    DERIVATIVE,
-    VALUE,
-    WORKED,
-    derivatives,
-)
+from workbook.topics.calculus.derivative_lines import DERIVATIVE, VALUE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps

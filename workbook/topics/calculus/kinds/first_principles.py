@@ -20,10 +20,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import polynomial, require_workable
 from workbook.maths.scope import Near
 from workbook.maths.symbolic.simplify import tidy
-from workbook.topics.calculus.derivative_lines import (
-    DERIVATIVE,
-    LinesTo,
-)
+from workbook.topics.calculus.derivative_lines import DERIVATIVE, LinesTo
 from workbook.topics.calculus.derivative_table import unused
 from workbook.topics.calculus.difference_quotient import ZERO, rewritten_quotient, standard_limits
 from workbook.topics.calculus.expanding import EXPANSION_MISTAKES, by_expanding
@@ -52,6 +49,7 @@ def draw(asked: Keys, random: Random) -> Keys:
 
 def calculate(given: Keys, settings: Settings) -> Lines:
     x, posed = given.variable, Posed(given.f, (given.variable,))
+    # A function that has a derivative nowhere is refused before its quotient is tried.
     posed.domain()
     h = unused("h", posed.letters)
     _, rewritten = yield Found(_QUOTIENT, rewritten_quotient(ungrouped(given.f), x, h))

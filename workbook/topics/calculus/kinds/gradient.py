@@ -18,12 +18,7 @@ from workbook.frozen import replace
 from workbook.maths.domain import require_defined, sorted_variables
 from workbook.maths.expr import Derivative, Expr, Gradient, Name, point
 from workbook.maths.notation.formula import refuse_transposes
-from workbook.topics.calculus.derivative_lines import (
-    DERIVATIVE,
-    VALUE,
-    WORKED,
-    derivatives,
-)
+from workbook.topics.calculus.derivative_lines import DERIVATIVE, VALUE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps

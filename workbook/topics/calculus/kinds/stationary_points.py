@@ -26,11 +26,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial, require_one_variable, require_workable
 from workbook.maths.rounding import is_huge, write_exact
 from workbook.maths.values import Scalar, as_fraction
-from workbook.topics.calculus.derivative_lines import (
-    DERIVATIVE,
-    WORKED,
-    derivatives,
-)
+from workbook.topics.calculus.derivative_lines import DERIVATIVE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps

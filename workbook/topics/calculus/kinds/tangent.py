@@ -26,14 +26,7 @@ from workbook.maths.polynomials import polynomial, require_one_variable
 from workbook.maths.rounding import is_huge, write_exact, write_fraction
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import has_decimals, tidy
-from workbook.topics.calculus.derivative_lines import (
-    VALUE,
-    WORKED,
-    Formulas,
-    LinesTo,
-    derivatives,
-    simplified,
-)
+from workbook.topics.calculus.derivative_lines import VALUE, WORKED, Formulas, LinesTo, derivatives, simplified
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
