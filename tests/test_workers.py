@@ -104,7 +104,15 @@ def wait_until(condition):
 def test_a_build_that_is_ended_leaves_no_process_and_no_paper(tmp_path, ended, status, message):
     (tmp_path / "quiz.toml").write_text('exercise = [{ kind = "norm" }]')
     command = [sys.executable, "-m", "workbook", "build", "quiz.toml", "-o", "out", "--variants", "150", "--jobs", "2"]
-    build = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    build = subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # Tests that run in the background would pass on that Ctrl-C is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     wait_until(lambda: len(living(build.pid)) == 3)
     if ended == "all":
         os.killpg(build.pid, signal.SIGINT)
@@ -115,3 +123,12 @@ def test_a_build_that_is_ended_leaves_no_process_and_no_paper(tmp_path, ended, s
     assert message in errors and "Traceback" not in errors
     wait_until(lambda: not living(build.pid))
     assert not (tmp_path / "out" / ("answers.json" if ended == "parent" else "")).exists()
+
+
+def test_a_job_that_ignores_ctrl_c_keeps_its_workers():
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with in_processes(signal.raise_signal, [signal.SIGINT] * 2, 2) as results:
+            assert list(results) == [None, None]
+    finally:
+        signal.signal(signal.SIGINT, usual)

@@ -130,9 +130,10 @@ def _serve(pipe: Any, sent: Callable[[Any], Any] | bytes) -> None:
     import pickle
     from traceback import format_exc
 
-    # Ctrl-C ends a worker at once, with no traceback.
+    # Ctrl-C ends a worker at once, with no traceback, unless the job is in the background and ignores it.
     for ending in _ENDINGS:
-        signal.signal(ending, signal.SIG_DFL)
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, signal.SIG_DFL)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDINGS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from workbook import build
-from workbook.building import variant_builder as press
+from workbook.building import variant_builder
 from workbook.building.solve import Solved
 from workbook.errors import InputError
 from workbook.exercise.own_markdown import read_markdown
@@ -23,7 +23,7 @@ def figure(height):
 @pytest.fixture
 def spec(tmp_path, monkeypatch):
     """A spec whose one exercise has a figure and a data file in its question, and a figure and code in its key."""
-    work = press.work_exercise
+    work = variant_builder.work_exercise
 
     def illustrated(*arguments):
         exercise = work(*arguments)
@@ -33,7 +33,7 @@ def spec(tmp_path, monkeypatch):
             exercise, solution=replace(exercise.solution, question=question, remarks=(figure(2), Code(CODE)))
         )
 
-    monkeypatch.setattr(press, "work_exercise", illustrated)
+    monkeypatch.setattr(variant_builder, "work_exercise", illustrated)
     (tmp_path / "quiz.toml").write_text('figures = false\n[[exercise]]\nkind = "derivative"\nf = "x^2"')
     return tmp_path / "quiz.toml"
 
