@@ -3,9 +3,8 @@ import pytest
 from workbook import check, solve
 from workbook.errors import InputError, VerificationError
 from workbook.exercise.steps import Table
-from workbook.frozen import replace
 from workbook.maths.notation.calculator import to_calculator
-from workbook.topics.regression import matrix_calculus
+from workbook.topics.regression.matrix_calculus import Algebra
 
 
 @pytest.mark.parametrize(
@@ -81,26 +80,30 @@ def test_independent_columns_need_more_samples_than_features():
         solve("derivation", of="normal-equation", samples=3, features=3)
 
 
-@pytest.mark.parametrize("line", ["expanded", "collected", "gradient", "moments", "coefficients"])
-def test_a_false_matrix_line_is_stopped(monkeypatch, line):
-    derive = matrix_calculus.derive_normal_equation
+@pytest.mark.parametrize(
+    ("topic", "step"),
+    [
+        ("ridge", "expanded"),
+        ("ridge", "collected"),
+        ("ridge", "solution"),
+        ("loss-gradient", "slope"),
+        ("loss-gradient", "residual_partial"),
+    ],
+)
+def test_a_false_step_is_stopped(monkeypatch, topic, step):
+    right = getattr(Algebra, step)
+    monkeypatch.setattr(Algebra, step, lambda *arguments: 2 * right(*arguments))
+    with pytest.raises(VerificationError, match="is false"):
+        solve("derivation", of=topic)
 
-    def broken(weights, form, *, ridge):
-        lines = derive(weights, form, ridge=ridge)
-        return replace(lines, **{line: 2 * getattr(lines, line)})
 
-    monkeypatch.setattr(matrix_calculus, "derive_normal_equation", broken)
+@pytest.mark.parametrize(("step", "place"), [("gradient", 0), ("gradient", 1), ("equation", 0), ("equation", 1)])
+def test_a_false_half_of_a_step_is_stopped(monkeypatch, step, place):
+    right = getattr(Algebra, step)
+
+    def broken(*arguments):
+        return tuple(2 * side if k == place else side for k, side in enumerate(right(*arguments)))
+
+    monkeypatch.setattr(Algebra, step, broken)
     with pytest.raises(VerificationError, match="is false"):
         solve("derivation", of="ridge")
-
-
-@pytest.mark.parametrize("line", ["termwise", "chained", "residual_partial", "partial", "gradient"])
-def test_a_false_summation_line_is_stopped(monkeypatch, line):
-    derive = matrix_calculus.derive_loss_gradient
-
-    def broken(weights, form):
-        return replace(derive(weights, form), **{line: 2 * getattr(derive(weights, form), line)})
-
-    monkeypatch.setattr(matrix_calculus, "derive_loss_gradient", broken)
-    with pytest.raises(VerificationError, match="is false"):
-        solve("derivation", of="loss-gradient")

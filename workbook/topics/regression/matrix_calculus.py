@@ -1,145 +1,211 @@
-"""Has SymPy derive the normal equation and the gradient of the loss, and returns each line as a tree.
+"""Has SymPy do the algebra of a linear model's loss. Formulas go in and come out as trees.
 
 Importing this module loads SymPy.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache, reduce
+from operator import add, mul
 from typing import Any
 
 import sympy as sp
 
-from workbook.frozen import Frozen
-from workbook.maths.expr import Derivative, Expr, Name, Product, Series, Tuple, as_expr, total, transpose
+from workbook.maths.expr import (
+    TRANSPOSE,
+    Expr,
+    Group,
+    Name,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    as_expr,
+    total,
+    transpose,
+)
+from workbook.maths.failures import Undecidable
 from workbook.topics.regression.loss_forms import Loss
+from workbook.topics.regression.symbols import FEATURE, LAMBDA, SAMPLE, TARGET, D, M, N, R, X, Y
 
 Symbolic = Any
-X, Y, D, M, N, J, K, LAMBDA = map(Name, ("X", "y", "D", "m", "n", "j", "k", "lambda"))
-SAMPLE, FEATURE, TARGET, RESIDUAL = Name("x", J), Name("x", Tuple((J, K))), Y.at(J), Name("r", J)
+# A student's formula is multiplied out, and that takes too long for a larger one.
+_MOST_NODES = 60
+# SymPy is slow, and every variant takes the same steps.
+_remembered = lru_cache(maxsize=256)
+
+_m, _n, _penalty = sp.symbols("m n lambda", positive=True)
+_theta, _x = (sp.MatrixSymbol(letter, _n + 1, 1) for letter in ("theta", "x"))
+_y, _target, _d = sp.MatrixSymbol("y", _m, 1), sp.MatrixSymbol("target", 1, 1), sp.MatrixSymbol("D", _n + 1, _n + 1)
+_design = sp.MatrixSymbol("X", _m, _n + 1)
+_r, _feature = sp.symbols("r feature")
+_NAMES = {
+    _m: M,
+    _n: N,
+    _penalty: LAMBDA,
+    _design: X,
+    _y: Y,
+    _d: D,
+    _x: SAMPLE,
+    _target: TARGET,
+    _r: R,
+    _feature: FEATURE,
+}
+# As a teacher writes a sum, a term that has one of these goes later, in this order.
+_LAST = (_y, _d)
 
 
-class Shape(Frozen):
-    of: Expr
-    rows: Expr
-    columns: Expr
+class Algebra:
+    """The steps of a derivation, for one letter for the weights and one form of the loss.
 
+    Each step works on any formula, and raises Undecidable for one to which it does not apply.
+    """
 
-class MatrixDerivation(Frozen):
-    """The lines from the loss to its minimum. The normal equation is `coefficients` θ = `moments`."""
+    def __init__(self, weights: Name, form: Loss) -> None:
+        self.form = form
+        self._names = _NAMES | {_theta: weights}
+        self._symbols = {name: symbol for symbol, name in self._names.items()}
+        self._scale = sp.Rational(form.factor, 2) / (_m if form.averaged else 1)
 
-    shapes: tuple[Shape, ...]
-    loss: Expr
-    transposed: Expr
-    expanded: Expr
-    cross_term: Expr
-    cross_term_transposed: Expr
-    collected: Expr
-    symmetric: tuple[Expr, ...]
-    term_gradients: tuple[tuple[Expr, Expr], ...]
-    constant_term: Expr
-    summed_gradients: Expr
-    gradient: Expr
-    coefficients: Expr
-    moments: Expr
-    solution: Shape
+    def scaled(self, tree: Expr, times: Symbolic = 1) -> Expr:
+        """Puts the loss's factor, such as 1/(2m), in front."""
+        return tree if (factor := times * self._scale) == 1 else self._write(factor) * tree
 
+    @_remembered
+    def shape(self, tree: Expr) -> tuple[Expr, ...]:
+        return tuple(self._write(sp.sympify(size)) for size in self._read(tree).shape)
 
-class SumDerivation(Frozen):
-    """The lines from the loss, as a sum over the samples, to one partial derivative and then the gradient."""
+    @_remembered
+    def expanded(self, loss: Expr) -> Expr:
+        return self.scaled(self._write(self._unscaled(loss)))
 
-    shapes: tuple[Shape, ...]
-    stacked_shapes: tuple[Shape, ...]
-    residual: Expr
-    loss: Expr
-    in_residuals: Expr
-    termwise: Expr
-    chained: Expr
-    residual_partial: Expr
-    partial: Expr
-    gradient: Expr
+    @_remembered
+    def collected(self, loss: Expr) -> Expr:
+        """A term is 1 × 1, so it equals its transpose: each is turned to open with θᵀ where it can."""
+        terms = self._unscaled(loss).args
+        turned = (term.T if term.has(_theta) and _factors(term)[0] != _theta.T else term for term in terms)
+        return self.scaled(self._write(sp.MatAdd(*turned).doit()))
+
+    @_remembered
+    def term_gradients(self, loss: Expr) -> list[tuple[Expr, Expr]]:
+        """Returns each term that has θ, without its coefficient, and its gradient."""
+        terms = (sp.MatMul(*_factors(term)) for term in _in_order(self._unscaled(loss).args) if term.has(_theta))
+        return [(self._write(term), self._write(_gradient(term))) for term in terms]
+
+    @_remembered
+    def gradient(self, loss: Expr) -> tuple[Expr, Expr]:
+        """Returns the gradient term by term, and then with any common 2 taken out."""
+        summed = _gradient(self._unscaled(loss))
+        common = sp.gcd([term.as_coeff_matrices()[0] for term in summed.args])
+        return self.scaled(self._write(summed)), self.scaled(self._write((summed / common).expand()), common)
+
+    @_remembered
+    def equation(self, gradient: Expr) -> tuple[Expr, Expr]:
+        """Returns A and b, where the gradient is 0 when Aθ = b."""
+        formula = self._unscaled(gradient)
+        terms = _in_order(formula.args) if isinstance(formula, sp.MatAdd) else []
+        left, right = ([term for term in terms if term.has(_theta) == side] for side in (True, False))
+        factors = [_factors(term) for term in left]
+        if not (left and right) or any(
+            len(one) < 2 or one[-1] != _theta or sp.MatMul(*one[:-1]).has(_theta) for one in factors
+        ):
+            raise Undecidable("it is not a matrix times the weights, plus a column")
+        first, _ = left[0].as_coeff_matrices()
+        square = sp.MatAdd(
+            *(
+                term.as_coeff_matrices()[0] / first * sp.MatMul(*one[:-1])
+                for term, one in zip(left, factors, strict=True)
+            )
+        )
+        return self._write(square.doit()), self._write((-sp.MatAdd(*right) / first).doit().expand())
+
+    @_remembered
+    def solution(self, square: Expr, column: Expr) -> Expr:
+        return self._write(
+            sp.MatMul(sp.Inverse(self._read(square)), self._read(column)).doit(deep=False, inv_expand=False)
+        )
+
+    @_remembered
+    def slope(self, tree: Expr) -> Expr:
+        """Differentiates a formula in r."""
+        return self._write(self._read(tree).diff(_r))
+
+    @_remembered
+    def residual_partial(self) -> Expr:
+        """Differentiates θ₀x₀ + … + θₙxₙ by one weight."""
+        i, k, n = sp.symbols("i k n", integer=True, positive=True)
+        thetas, xs = sp.IndexedBase("theta"), sp.IndexedBase("x")
+        # SymPy answers by cases, and the first is the one in which θ_k is among the weights.
+        by_cases = sp.Sum(thetas[i] * xs[i], (i, 0, n)).diff(thetas[k]).doit()
+        return self._write(by_cases.args[0].expr.xreplace({xs[k]: _feature}))
+
+    def _unscaled(self, tree: Expr) -> Symbolic:
+        nodes = list(tree.walk())
+        if len(nodes) > _MOST_NODES or any(isinstance(node, Power) and node.exponent != TRANSPOSE for node in nodes):
+            raise Undecidable("it is too long to multiply out")
+        try:
+            return sp.MatMul(1 / self._scale, self._read(tree)).doit().expand()
+        except (TypeError, ValueError, NotImplementedError):
+            raise Undecidable("its shapes do not fit") from None
+
+    def _read(self, tree: Expr) -> Symbolic:
+        match tree:
+            case Name() if tree in self._symbols:
+                return self._symbols[tree]
+            case Number():
+                return sp.Rational(tree.value)
+            case Group():
+                return self._read(tree.inner)
+            case Neg():
+                return -self._read(tree.inner)
+            case Sum() | Product():
+                return reduce(add if isinstance(tree, Sum) else mul, map(self._read, tree.children))
+            case Quotient() if (bottom := self._read(tree.bottom)).is_positive:
+                return self._read(tree.top) / bottom
+            case Power(base, exponent) if exponent == TRANSPOSE:
+                return sp.transpose(self._read(base))
+            case Power(base, exponent) if exponent in (as_expr(2), as_expr(-1)):
+                return self._read(base) ** self._read(exponent)
+        raise Undecidable("it is not matrix algebra in the question's letters")
+
+    def _write(self, formula: Symbolic) -> Expr:
+        if formula in self._names:
+            return self._names[formula]
+        match formula:
+            case sp.Integer():
+                return as_expr(int(formula))
+            case sp.Transpose():
+                return transpose(self._write(formula.arg))
+            case sp.MatPow():
+                return self._write(formula.base) ** self._write(formula.exp)
+            case sp.MatMul():
+                return self._product(*formula.as_coeff_matrices())
+            case sp.Add():
+                return total([self._write(term) for term in _in_order(formula.args)])
+            case sp.Pow() if formula.exp > 0:
+                return self._write(formula.base) ** self._write(formula.exp)
+        top, bottom = sp.fraction(formula)
+        if bottom == 1:
+            return Product(tuple(map(self._write, formula.args)))
+        number, rest = top.as_coeff_Mul()
+        fraction = self._write(number) / self._write(bottom)
+        return fraction if rest == 1 else fraction * self._write(rest)
+
+    def _product(self, coefficient: Symbolic, matrices: list[Symbolic]) -> Expr:
+        if coefficient.could_extract_minus_sign():
+            return -self._product(-coefficient, matrices)
+        factors = tuple(self._write(factor) for factor in (*sp.Mul.make_args(coefficient), *matrices) if factor != 1)
+        return factors[0] if len(factors) == 1 else Product(factors)
 
 
 @cache
-def derive_normal_equation(weights: Name, form: Loss, *, ridge: bool) -> MatrixDerivation:
-    m, n, penalty = sp.symbols("m n lambda", positive=True)
-    x, y = sp.MatrixSymbol("X", m, n + 1), sp.MatrixSymbol("y", m, 1)
-    theta, d = sp.MatrixSymbol("theta", n + 1, 1), sp.MatrixSymbol("D", n + 1, n + 1)
-    writer = _Writer({m: M, n: N, penalty: LAMBDA, x: X, theta: weights, y: Y, d: D}, last=(y, d))
-    write, residuals, scale = writer.write, x * theta - y, _scale(form, m)
-    penalties = [penalty * theta.T * d * theta] * ridge
-
-    def scaled(factor: Symbolic, *terms: Expr) -> Expr:
-        return total([*terms]) if factor == 1 else write(factor) * total([*terms])
-
-    expanded = sp.MatAdd((residuals.T * residuals).expand(), *penalties).doit()
-    # A term is 1 × 1, so it equals its transpose: each is turned to open with θᵀ where it can.
-    turned = {term: term.T for term in expanded.args if term.has(theta) and _factors(term)[0] != theta.T}
-    collected = expanded.xreplace(turned).doit()
-    terms = [sp.MatMul(*_factors(term)) for term in writer.in_order(collected.args)]
-    summed = collected.diff(theta).xreplace({d.T: d}).doit().expand()
-    halved = (summed / 2).expand()
-    # The gradient is linear in θ: its terms that end in θ go left, and the rest go right.
-    coefficients = sp.MatAdd(*(sp.MatMul(*term.args[:-1]) for term in halved.args if term.has(theta))).doit()
-    moments = -halved.subs(theta, sp.ZeroMatrix(n + 1, 1)).doit()
-    [cross_term] = (sp.MatMul(*_factors(term)) for term in turned)
-    return MatrixDerivation(
-        shapes=tuple(map(writer.shape, (x, theta, y, *[d] * ridge, residuals, x.T * x, x.T * y))),
-        loss=scaled(scale, transpose(write(residuals)) * write(residuals), *map(write, penalties)),
-        transposed=scaled(scale, write(residuals.T) * write(residuals), *map(write, penalties)),
-        expanded=scaled(scale, write(expanded)),
-        cross_term=write(cross_term),
-        cross_term_transposed=write(cross_term.T),
-        collected=scaled(scale, write(collected)),
-        symmetric=tuple(write(sp.MatMul(*term.args[1:-1])) for term in terms if term.args[-1] == theta),
-        term_gradients=tuple(
-            (write(term), write(term.diff(theta).xreplace({d.T: d}).doit())) for term in terms if term.has(theta)
-        ),
-        constant_term=total([write(term) for term in terms if not term.has(theta)]),
-        summed_gradients=scaled(scale, write(summed)),
-        gradient=scaled(2 * scale, write(halved)),
-        coefficients=write(coefficients),
-        moments=write(moments),
-        solution=writer.shape(sp.MatMul(sp.Inverse(coefficients), *_factors(moments))),
-    )
+def algebra_for(weights: Name, form: Loss) -> Algebra:
+    return Algebra(weights, form)
 
 
-@cache
-def derive_loss_gradient(weights: Name, form: Loss) -> SumDerivation:
-    m, n, i, j, k = sp.symbols("m n i j k", integer=True, positive=True)
-    theta, x = sp.MatrixSymbol("theta", n + 1, 1), sp.MatrixSymbol("x", n + 1, 1)
-    y, design, weight = sp.MatrixSymbol("y", 1, 1), sp.MatrixSymbol("X", m, n + 1), sp.Symbol("weight")
-    r, feature = sp.Function("r")(j, weight), sp.Function("feature")(j)
-    names = {m: M, n: N, j: J, r: RESIDUAL, theta: weights, weight: weights.at(K), x: SAMPLE, y: TARGET}
-    writer = _Writer(names | {feature: FEATURE, design: X}, last=(y, feature))
-    write, residual, samples = writer.write, theta.T * x - y, (j, 1, m)
-
-    squares, scale = sp.Sum(r**2, samples), _scale(form, m)
-    loss = scale * squares
-    # SymPy answers by cases, and the first is the one in which θ_k is among the weights.
-    thetas, xs = sp.IndexedBase("theta"), sp.IndexedBase("x")
-    by_cases = sp.Sum(thetas[i] * xs[i], (i, 0, n)).diff(thetas[k]).doit()
-    residual_partial = by_cases.args[0].expr.xreplace({xs[k]: feature})
-    # `factor_terms` leaves a sum's own constant inside it when there is a fraction in front.
-    substituted = squares.diff(weight).xreplace({r.diff(weight): residual_partial})
-    partial = write(scale * sp.factor_terms(substituted))
-    spelled_out = {RESIDUAL: write(residual)}
-    return SumDerivation(
-        shapes=tuple(map(writer.shape, (theta, x, theta.T, theta.T * x))),
-        stacked_shapes=tuple(map(writer.shape, (design, design * theta))),
-        residual=write(residual),
-        loss=write(loss).substitute(spelled_out),
-        in_residuals=write(loss),
-        termwise=write(scale * sp.Sum(sp.Derivative(r**2, weight), samples)),
-        chained=write(loss.diff(weight)),
-        residual_partial=write(residual_partial),
-        partial=partial,
-        gradient=partial.substitute(spelled_out | {FEATURE: write(residual.diff(theta))}),
-    )
-
-
-def _scale(form: Loss, samples: Symbolic) -> Symbolic:
-    """Returns the factor in front of the sum of squares."""
-    return sp.Rational(form.factor, 2) / (samples if form.averaged else 1)
+def _gradient(formula: Symbolic) -> Symbolic:
+    return formula.diff(_theta).xreplace({_d.T: _d}).doit().expand()
 
 
 def _factors(term: Symbolic) -> list[Symbolic]:
@@ -147,54 +213,5 @@ def _factors(term: Symbolic) -> list[Symbolic]:
     return list(term.as_coeff_matrices()[1])
 
 
-class _Writer(Frozen):
-    """Writes SymPy's matrix algebra in a teacher's order. What holds a symbol of `last` goes later, in that order."""
-
-    names: Mapping[Symbolic, Name]
-    last: tuple[Symbolic, ...]
-
-    def write(self, formula: Symbolic) -> Expr:
-        if formula in self.names:
-            return self.names[formula]
-        match formula:
-            case sp.Integer():
-                return as_expr(int(formula))
-            case sp.Transpose():
-                return transpose(self.write(formula.arg))
-            case sp.MatPow():
-                return self.write(formula.base) ** self.write(formula.exp)
-            case sp.MatMul():
-                return self._product(*formula.as_coeff_matrices())
-            case sp.Add():
-                return total([self.write(term) for term in self.in_order(formula.args)])
-            case sp.Derivative():
-                return Derivative(self.write(formula.expr), self.names[formula.variables[0]], partial=True)
-            case sp.Sum():
-                [(index, first, last)] = formula.limits
-                return Series(self.write(formula.function), self.names[index], self.write(first), self.write(last))
-            case sp.Pow() if formula.exp > 0:
-                return self.write(formula.base) ** self.write(formula.exp)
-        top, bottom = sp.fraction(formula)
-        if bottom == 1:
-            return Product(tuple(map(self.write, sorted(formula.args, key=self._place_in_product))))
-        number, rest = top.as_coeff_Mul()
-        fraction = self.write(number) / self.write(bottom)
-        return fraction if rest == 1 else fraction * self.write(rest)
-
-    def shape(self, formula: Symbolic) -> Shape:
-        return Shape(self.write(formula), *(self.write(sp.sympify(size)) for size in formula.shape))
-
-    def in_order(self, terms: tuple[Symbolic, ...]) -> list[Symbolic]:
-        def place(term: Symbolic) -> tuple[object, ...]:
-            return term.is_number, *(term.count(symbol) for symbol in reversed(self.last)), str(term)
-
-        return sorted(terms, key=place)
-
-    def _place_in_product(self, factor: Symbolic) -> tuple[bool, bool]:
-        return not factor.is_number, factor.has(sp.Derivative, *self.last)
-
-    def _product(self, coefficient: Symbolic, matrices: list[Symbolic]) -> Expr:
-        if coefficient.could_extract_minus_sign():
-            return -self._product(-coefficient, matrices)
-        factors = tuple(self.write(factor) for factor in (*sp.Mul.make_args(coefficient), *matrices) if factor != 1)
-        return factors[0] if len(factors) == 1 else Product(factors)
+def _in_order(terms: Iterable[Symbolic]) -> list[Symbolic]:
+    return sorted(terms, key=lambda term: (term.is_number, *map(term.count, reversed(_LAST)), str(term)))

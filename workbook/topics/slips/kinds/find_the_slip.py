@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, make_dataclass
+from copy import copy
+from dataclasses import dataclass, fields, make_dataclass
 from functools import cache
 from random import Random
 from typing import Any
@@ -11,6 +12,7 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
 from workbook.exercise.answer_types import NumberAnswer
+from workbook.exercise.calculation import as_answer, is_numeric
 from workbook.exercise.keys import fill, is_drawn, key, left_out, read_keys
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Lines
@@ -34,7 +36,9 @@ _STEP, _VALUE, _WORKING = Name("step"), Name("value"), Name("working")
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     of: str = key(
-        readers.one_of(*kind_names()), "The kind to work, whose keys apply too. It must have known mistakes.", _USUAL
+        readers.one_of(*kind_names()),
+        'The kind to work, whose keys apply too. Write a derivation\'s own `of` as `derivation = "ridge"`.',
+        _USUAL,
     )
     mistake: str = key(readers.text, "Which known mistake to make, such as `gradient-added` or `inner-lost`.")
     step: int = key(readers.whole(1, limits.SLIP_LINES), "The number of the wrong line of the working.")
@@ -42,10 +46,28 @@ class Keys:
 
 @cache
 def _keys_with(of: str) -> type[Keys]:
-    """Returns the class that has the other kind's keys and our own."""
-    joined = make_dataclass(f"Keys of {of}", [], bases=(find_kind(of).keys, Keys), frozen=True, kw_only=True)
+    """Returns the class that has the other kind's keys and our own. Its own `of`, if it has one, takes its name."""
+    theirs = find_kind(of).keys
+    clashing = [(of, str, copy(one)) for one in fields(theirs) if one.name == "of"]
+    ours = [("of", str, copy(fields(Keys)[0]))]
+    joined = make_dataclass(f"Keys of {of}", clashing + ours, bases=(theirs, Keys), frozen=True, kw_only=True)
     joined.__module__ = __name__
     return joined
+
+
+def _theirs(keys: Any) -> Any:
+    """Returns the keys as the other kind takes them."""
+    return replace(keys, of=getattr(keys, keys.of), **{keys.of: None}) if _clashes(keys.of) else keys
+
+
+def _ours(keys: Any, of: str) -> Keys:
+    """Undoes `_theirs`."""
+    ours: Keys = replace(keys, of=of, **{of: keys.of}) if _clashes(of) else keys
+    return ours
+
+
+def _clashes(of: str) -> bool:
+    return hasattr(find_kind(of).keys, "of")
 
 
 def __getattr__(name: str) -> type[Keys]:
@@ -70,8 +92,7 @@ def settle(asked: Keys) -> Keys:
     kind = find_kind(asked.of)
     if not is_drawn(asked.mistake) and asked.mistake not in kind.mistakes:
         raise InputError(f"`mistake`: {asked.of} has no `{asked.mistake}`. {suggestion(asked.mistake, kind.mistakes)}")
-    settled: Keys = kind.settle(asked)
-    return settled
+    return _ours(kind.settle(_theirs(asked)), asked.of)
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
@@ -80,8 +101,9 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     is_open = bool(set(left_out(asked)) - {"mistake", "step"})
     for attempt in range(_ATTEMPTS if is_open else 1):
         # The other kind must not take our own two keys for ones that it has to draw.
-        keys = fill(asked, mistake="", step=0)
-        keys = kind.complete(kind.settle(kind.for_a_slip(keys, random) if kind.for_a_slip else keys), random)
+        keys: Keys = _theirs(fill(asked, mistake="", step=0))
+        keys = kind.settle(kind.for_a_slip(keys, random) if kind.for_a_slip else keys)
+        keys = _ours(kind.complete(keys, random), asked.of)
         # A draw is not told the settings, so it prefers a slip that shows with hardly any decimals.
         places = _worked(keys, Settings(decimals=1) if is_open and attempt < _ATTEMPTS // 2 else Settings()).places
         fitting = [
@@ -110,6 +132,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         line = worked.right.line
         numbered = numbered_lines(worked, Working(given.of, _carried(settings)))
         answer = replace(worked.right, line=replace(line, listed=False)).answer
+        # The line ends in a number, so that is the answer, though the kind's own part may give an exact root.
+        if isinstance(answer, Expr) and is_numeric(worked.right.value):
+            answer = as_answer(worked.right.value)
         form, keeps_small = line.type, line.keeps_small
     else:
         _, numbered, answer, form = unported.hidden(given, _carried(settings), slip)
@@ -126,7 +151,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.say("set")
     working.question.close()
-    for block in find_kind(given.of).unverified(given, _carried(working.settings)).question:
+    for block in find_kind(given.of).unverified(_theirs(given), _carried(working.settings)).question:
         working.question.add(block)
     working.question.close()
     working.question.say("question", count=working.settings.decimals)
@@ -160,7 +185,8 @@ def _worked(given: Any, settings: Settings, slip: Slip | None = None) -> SlipRun
     try:
         if not kind.calculate:
             return SlipRun([], unported.hidden(given, _carried(settings), slip)[0], None)
-        return run_with_slip(kind.run(given, _carried(settings), in_full=True), kind.mistakes, settings.decimals, slip)
+        run = kind.run(_theirs(given), _carried(settings), in_full=True)
+        return run_with_slip(run, kind.mistakes, settings.decimals, slip)
     except Undecidable as error:
         raise InputError(
             f"the working cannot go on after the slip: {error}. Give another `step` or `mistake`."
@@ -189,7 +215,7 @@ KIND: Kind[Keys] = _OfAnother(
     keys=Keys,
     settle=settle,
     draw=draw,
-    prefers=lambda asked, given, decimals: find_kind(given.of).prefers(asked, given, decimals),
+    prefers=lambda asked, given, decimals: find_kind(given.of).prefers(_theirs(asked), _theirs(given), decimals),
     space=0,
     calculate=calculate,
     write=write,
