@@ -17,9 +17,9 @@ from time import perf_counter
 import workbook
 from workbook.answers import handler_of
 from workbook.answers.grid import grid_of, shaped_like
-from workbook.building.part_types import stored_type
 from workbook.building.plan import Task
-from workbook.building.stored import load_stored
+from workbook.building.stored.load import load_stored
+from workbook.building.stored.part_types import stored_type
 from workbook.exercise.kind import Attempt
 from workbook.exercise.steps import Answer
 from workbook.files.spreadsheet import as_csv
@@ -56,7 +56,7 @@ def in_decimals(number: re.Match[str]) -> str:
 def responses(build: Path, students: int) -> bytes:
     random, papers = Random(0), load_stored(build / "answers.json").variants
     rows = [
-        {"variant": paper.seat.code, "student": f"Student {number}"}
+        {"variant": paper.recipient.code, "student": f"Student {number}"}
         | {label: typed for task in paper.tasks for label, typed in answers(task, random)}
         for number in range(students)
         for paper in [papers[number % len(papers)]]

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbook.building import planning as orders
+from workbook.building import planning
 
 _random = Random(0)
 
@@ -11,7 +11,7 @@ _random = Random(0)
 @pytest.fixture(autouse=True, scope="session")
 def _secret_seeds_from_our_own_stream():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(orders, "secrets", SimpleNamespace(randbelow=_random.randrange))
+        patch.setattr(planning, "secrets", SimpleNamespace(randbelow=_random.randrange))
         yield
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from workbook.building.spec import BUNDLED_SPEC
+from workbook.building.spec.load import BUNDLED_SPEC
 from workbook.cli import main
 from workbook.errors import VerificationError
 
@@ -99,7 +99,7 @@ def test_chinese_names_work_in_an_ascii_locale():
 def test_a_spec_is_validated_before_any_heavy_import():
     code = (
         "import pathlib, sys, workbook.cli, workbook.building.build\n"
-        "workbook.building.spec.load_spec(pathlib.Path(sys.argv[1]), {})\n"
+        "workbook.building.spec.load.load_spec(pathlib.Path(sys.argv[1]), {})\n"
         "print(*{'sympy', 'numpy', 'typst', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, BUNDLED_SPEC], text=True).split() == []

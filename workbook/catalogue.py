@@ -4,7 +4,7 @@ import json
 from textwrap import dedent, fill
 from typing import Any
 
-from workbook.building.entry import Placing
+from workbook.building.spec.entry import Placing
 from workbook.exercise.keys import DRAWN, as_given, describe
 from workbook.exercise.kind import Kind
 from workbook.exercise.settings import Settings

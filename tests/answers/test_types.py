@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from workbook.answers import handler_of
-from workbook.building.part_types import stored_type, type_record
+from workbook.building.stored.part_types import stored_type, type_record
 from workbook.exercise.answer_types import (
     FormulaAnswer,
     LabelAnswer,

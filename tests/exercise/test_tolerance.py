@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from workbook.building.entry import read_entry
+from workbook.building.spec.entry import read_entry
 from workbook.exercise.settings import Settings
 from workbook.exercise.tolerance import answers_under, in_both_modes, windows
 from workbook.topics import find_kind, kind_names

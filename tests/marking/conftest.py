@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from workbook.building.answers_file import exercise_record, to_json
-from workbook.building.entry import read_entry
 from workbook.building.exercises import work_exercise
+from workbook.building.spec.entry import read_entry
+from workbook.building.stored.answers_file import exercise_record, to_json
 from workbook.exercise.settings import Settings
 from workbook.marking.question import Question
 

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from workbook.answers import handler_of
-from workbook.building.answers_file import exercise_record, final_answers, to_json
-from workbook.building.entry import read_entry
 from workbook.building.exercises import work_exercise
+from workbook.building.spec.entry import read_entry
+from workbook.building.stored.answers_file import exercise_record, final_answers, to_json
 from workbook.exercise.kind import Attempt
 from workbook.exercise.paper import Paper
 from workbook.exercise.settings import Settings

@@ -1,20 +1,20 @@
 import pytest
 
 import workbook
-from workbook.building.recipients import Seat
+from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError
 from workbook.marking.responses import read_responses
 
 CLASS = [
-    Seat("bbbbbbbb", "Ann Ash", "001", "ann@example.org"),
-    Seat("cccccccc", "Núñez, Bob", "002", "bob@example.org"),
-    Seat("dddddddd", "Cy Lee", "003"),
+    Recipient("bbbbbbbb", "Ann Ash", "001", "ann@example.org"),
+    Recipient("cccccccc", "Núñez, Bob", "002", "bob@example.org"),
+    Recipient("dddddddd", "Cy Lee", "003"),
 ]
 
 
-def read(tmp_path, text, labels=("1a",), seats=CLASS):
+def read(tmp_path, text, labels=("1a",), recipients=CLASS):
     (tmp_path / "in.csv").write_text(text, encoding="utf-8")
-    return read_responses(tmp_path / "in.csv", seats, labels)
+    return read_responses(tmp_path / "in.csv", recipients, labels)
 
 
 @pytest.mark.parametrize(
@@ -97,13 +97,13 @@ def test_a_canvas_quiz_reports_points_are_not_answers(tmp_path):
 @pytest.mark.parametrize("title", ["", "Quiz,1\n", "Name:,Class 3\n"])
 @pytest.mark.parametrize("header", ["student,Q1,Q2,Q3", "who,Q1,Q2,Q3", "student,1,2,3", "student,1 sum,2 norm,3 size"])
 def test_a_row_of_answers_is_not_the_header(tmp_path, title, header):
-    rows, _ = read(tmp_path, f"{title}{header}\nAnn,2,3,1\nBob,1,2,3\n", ["1", "2", "3"], [Seat("01")])
+    rows, _ = read(tmp_path, f"{title}{header}\nAnn,2,3,1\nBob,1,2,3\n", ["1", "2", "3"], [Recipient("01")])
     assert [list(row.cells.values()) for row in rows] == [["2", "3", "1"], ["1", "2", "3"]]
 
 
 def test_answers_do_not_stand_in_for_unknown_headings(tmp_path):
     with pytest.raises(InputError, match="no column is headed"):
-        read(tmp_path, "student,A,B\nAnn,1,2\nBob,1,2\n", ["1", "2"], [Seat("01")])
+        read(tmp_path, "student,A,B\nAnn,1,2\nBob,1,2\n", ["1", "2"], [Recipient("01")])
 
 
 def test_emails_are_kept_by_a_build_and_its_reprint(tmp_path):

@@ -6,8 +6,8 @@ import pytest
 import sympy
 
 from workbook import solve
-from workbook.building.entry import read_entry
-from workbook.building.variants import draw_variants
+from workbook.building.drawing.variants import draw_variants
+from workbook.building.spec.entry import read_entry
 from workbook.exercise.keys import as_given
 from workbook.exercise.settings import Settings
 from workbook.maths.notation.calculator import to_calculator

@@ -7,9 +7,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from workbook.building.answers_file import ANSWERS_FILE, answers_header, to_json
-from workbook.building.class_files import class_file_names, class_files, earlier_class
-from workbook.building.editions import (
+from workbook.building.output.class_files import class_file_names, class_files, earlier_class
+from workbook.building.output.folder import OutputFolder, open_output
+from workbook.building.output.responses_file import GRADEBOOK_FILE, RESPONSES_FILE, empty_responses, holds_responses
+from workbook.building.output.sources import source_files
+from workbook.building.plan import Plan
+from workbook.building.planning import Request, make_plan, with_folder_seed
+from workbook.building.spec.entry import take_keys
+from workbook.building.spec.load import BUNDLED_SPEC
+from workbook.building.stored.answers_file import ANSWERS_FILE, answers_header, to_json
+from workbook.building.stored.editions import (
     EARLIER,
     Edition,
     documents_of,
@@ -18,13 +25,6 @@ from workbook.building.editions import (
     read_editions,
     refuse_other_students,
 )
-from workbook.building.entry import take_keys
-from workbook.building.output_folder import OutputFolder, open_output
-from workbook.building.plan import Plan
-from workbook.building.planning import Order, following, plan_of
-from workbook.building.responses_file import GRADEBOOK_FILE, RESPONSES_FILE, empty_responses, holds_responses
-from workbook.building.sources import source_files
-from workbook.building.spec import BUNDLED_SPEC
 from workbook.building.variant_builder import BuiltVariant, VariantBuilder
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
@@ -88,37 +88,39 @@ def build(
     asked = {"formats": formats, "variants": variants, "seed": seed, "lang": lang, "paper": paper, "course": course}
     more = {"date": date, "answers_only": answers_only, "templates": None if templates is None else Path(templates)}
     overrides = {name: value for name, value in (asked | more).items() if value is not None}
-    order = Order(path, overrides, None if roster is None else Path(roster), None if student is None else str(student))
+    request = Request(
+        path, overrides, None if roster is None else Path(roster), None if student is None else str(student)
+    )
     with showing("Building", wanted=progress):
-        return _build(order, folder, force, jobs)
+        return _build(request, folder, force, jobs)
 
 
-def _build(order: Order, folder: Path, force: bool, jobs: int | None) -> Built:
+def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Built:
     with open_output(folder, force=force) as out:
         if out.has_written(GRADEBOOK_FILE):
             raise InputError(f"{folder}: the reports of `workbook grade` are here. Give the build its own folder.")
         editions = _editions_in(out)
-        order = following(order, editions[-1].document if editions else None)
-        builder = VariantBuilder(order)
-        plan = plan_of(order, jobs, meanwhile=builder.warm_up)
+        request = with_folder_seed(request, editions[-1].document if editions else None)
+        builder = VariantBuilder(request)
+        plan = make_plan(request, jobs, meanwhile=builder.warm_up)
         if not force:
-            refuse_other_students(folder, editions, [variant.seat for variant in plan.variants])
+            refuse_other_students(folder, editions, [variant.recipient for variant in plan.variants])
         earlier = None
-        if order.student is not None and plan.is_class:
-            earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].seat)
+        if request.student is not None and plan.is_class:
+            earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].recipient)
         if earlier:
-            plan = _in_the_formats_of(earlier, plan, were_named="formats" in order.overrides)
+            plan = _in_the_formats_of(earlier, plan, were_named="formats" in request.overrides)
         builder.load(plan)
         printed = _stage_papers(builder, out, jobs)
         notes = [*plan.notes, *_changes(plan, printed)]
-        if order.student is not None and not editions and plan.options.seed == order.spare_seed:
+        if request.student is not None and not editions and plan.options.seed == request.spare_seed:
             notes.append(
                 f"{folder} had no papers, so this one has new numbers, and must be marked from here. "
                 "For a copy of a paper that is in another folder, build from that folder's answers.json."
             )
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)
-        sources = [path for path in (order.path, order.roster) if path]
+        sources = [path for path in (request.path, request.roster) if path]
         for name, source in source_files(plan):
             out.stage(name, source.read_bytes())
             sources.append(source)
@@ -164,7 +166,7 @@ def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bo
 def _stage_papers(builder: VariantBuilder, out: OutputFolder, jobs: int | None) -> list[BuiltVariant]:
     """Returns the variants without their files, which would fill the memory."""
     plan, done = builder.plan, []
-    documents = (forms for variant in plan.variants for forms in plan.file_names(variant.seat).values())
+    documents = (forms for variant in plan.variants for forms in plan.file_names(variant.recipient).values())
     out.claim(claimed := {*(name for forms in documents for name in forms.values()), *class_file_names(plan)})
     with closing(builder.build_all(jobs)) as printing:
         for printed in counted(printing, len(plan.variants), "Building"):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from workbook.building.entry import Entry
+from workbook.building.spec.entry import Entry
 from workbook.errors import WorkbookError
 from workbook.exercise.keys import as_given
 from workbook.exercise.paper import Exercise

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from workbook.building.entry import Entry
-from workbook.building.recipients import Seat
-from workbook.building.spec import Options
-from workbook.building.streams import Stream
+from workbook.building.drawing.streams import Stream
+from workbook.building.spec.entry import Entry
+from workbook.building.spec.load import Options
+from workbook.building.students.recipients import Recipient
 from workbook.exercise.paper import Document, Section
 from workbook.frozen import Frozen
 from workbook.render.documents import FORMATS
@@ -25,7 +25,7 @@ class Task(Frozen):
 
 
 class Variant(Frozen):
-    seat: Seat
+    recipient: Recipient
     tasks: tuple[Task, ...]
 
 
@@ -48,10 +48,10 @@ class Plan(Frozen):
     def quiz_formats(self) -> list[str]:
         return [form for form in self.options.formats if form not in FORMATS]
 
-    def file_names(self, seat: Seat) -> dict[Document, dict[str, str]]:
+    def file_names(self, recipient: Recipient) -> dict[Document, dict[str, str]]:
         return {
             document: {
-                form: f"{document}s/{seat.file_stem}.{form}" if self.is_class else f"{document}.{form}"
+                form: f"{document}s/{recipient.file_stem}.{form}" if self.is_class else f"{document}.{form}"
                 for form in self.paper_formats
             }
             for document in _DOCUMENTS

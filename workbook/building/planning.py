@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from workbook import limits
+from workbook.building.drawing.streams import name_streams, streams_of_first_release
+from workbook.building.drawing.variants import Each, draw_for_students, draw_variants
 from workbook.building.plan import Plan, Task, Variant
-from workbook.building.recipients import find_seat, named_seats, numbered_seats
-from workbook.building.roster import read_roster
-from workbook.building.spec import load_spec
-from workbook.building.stored import load_stored
-from workbook.building.streams import name_streams, streams_of_first_release
-from workbook.building.variants import Each, draw_for_students, draw_variants
+from workbook.building.spec.load import load_spec
+from workbook.building.stored.load import load_stored
+from workbook.building.students.recipients import find_recipient, named_recipients, numbered_recipients
+from workbook.building.students.roster import read_roster
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
 from workbook.progress import counted
@@ -23,7 +23,7 @@ GUESSABLE_BELOW = 10**12
 _ALL_GIVEN = "every number is given, so the variants are all the same. Leave keys out to draw them."
 
 
-class Order(Frozen):
+class Request(Frozen):
     """Plain data, from which any process makes the same plan. `path` is a spec or an answers.json.
 
     `spare_seed` serves if no seed is given. `before` is the output folder's answers.json, with one of its papers.
@@ -37,44 +37,48 @@ class Order(Frozen):
     before: Mapping[str, Any] | None = None
 
 
-def following(order: Order, before: Mapping[str, Any] | None) -> Order:
-    """Returns an order that draws as the folder's last build did or, in a new folder, from a secret seed."""
+def with_folder_seed(request: Request, before: Mapping[str, Any] | None) -> Request:
+    """Returns a request that draws as the folder's last build did or, in a new folder, from a secret seed."""
     seed = before.get("seed") if before else None
     if seed is None:
         seed = GUESSABLE_BELOW + secrets.randbelow(limits.SEED - GUESSABLE_BELOW)
-    return replace(order, spare_seed=seed, before=before and {**before, "variants": before["variants"][:1]})
+    return replace(request, spare_seed=seed, before=before and {**before, "variants": before["variants"][:1]})
 
 
-def plan_of(order: Order, jobs: int | None = 1, meanwhile: Callable[[Plan], None] = lambda _: None) -> Plan:
+def make_plan(request: Request, jobs: int | None = 1, meanwhile: Callable[[Plan], None] = lambda _: None) -> Plan:
     """If other processes do the drawing, this one calls `meanwhile` with a plan of the first paper alone."""
-    return _reprint(order) if order.path.suffix.lower() == ".json" else _drawn(order, jobs, meanwhile)
+    return _reprint(request) if request.path.suffix.lower() == ".json" else _drawn(request, jobs, meanwhile)
 
 
-def _reprint(order: Order) -> Plan:
-    if drawing := [name for name in ("variants", "seed") if name in order.overrides] + ["roster"] * bool(order.roster):
-        raise InputError(f"{order.path}: a reprint draws nothing. Leave out --{drawing[0]}, or build from the spec.")
-    plan = load_stored(order.path, order.overrides)
-    if order.student is None:
+def _reprint(request: Request) -> Plan:
+    if drawing := [name for name in ("variants", "seed") if name in request.overrides] + ["roster"] * bool(
+        request.roster
+    ):
+        raise InputError(f"{request.path}: a reprint draws nothing. Leave out --{drawing[0]}, or build from the spec.")
+    plan = load_stored(request.path, request.overrides)
+    if request.student is None:
         return plan
-    return replace(plan, variants=(plan.variants[find_seat([one.seat for one in plan.variants], order.student)],))
+    return replace(
+        plan, variants=(plan.variants[find_recipient([one.recipient for one in plan.variants], request.student)],)
+    )
 
 
-def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) -> Plan:
-    if order.roster and "variants" in order.overrides:
+def _drawn(request: Request, jobs: int | None, meanwhile: Callable[[Plan], None]) -> Plan:
+    if request.roster and "variants" in request.overrides:
         raise InputError("a roster gives one variant to each student. Leave out --variants.")
-    spec = load_spec(order.path, order.overrides)
-    students = read_roster(order.roster) if order.roster else []
-    seats = named_seats(students) if students else numbered_seats(spec.options.variants)
-    chosen = range(len(seats)) if order.student is None else [find_seat(seats, order.student)]
-    if (size := len(spec.entries)) * len(seats) > limits.EXERCISES_IN_ALL:
+    spec = load_spec(request.path, request.overrides)
+    students = read_roster(request.roster) if request.roster else []
+    recipients = named_recipients(students) if students else numbered_recipients(spec.options.variants)
+    chosen = range(len(recipients)) if request.student is None else [find_recipient(recipients, request.student)]
+    if (size := len(spec.entries)) * len(recipients) > limits.EXERCISES_IN_ALL:
         raise InputError(
-            f"{order.path}: {len(seats):,} papers of {size:,} exercises make more than {limits.EXERCISES_IN_ALL:,} "
-            "in all. Make fewer variants, or split the spec."
+            f"{request.path}: {len(recipients):,} papers of {size:,} exercises make more than "
+            f"{limits.EXERCISES_IN_ALL:,} in all. Make fewer variants, or split the spec."
         )
 
-    seed = order.spare_seed if spec.options.seed is None else spec.options.seed
+    seed = request.spare_seed if spec.options.seed is None else spec.options.seed
     known: Any = None
-    if (before := order.before) and before.get("seed") == seed and (known := before.get("streams")) is None:
+    if (before := request.before) and before.get("seed") == seed and (known := before.get("streams")) is None:
         known = streams_of_first_release(spec.entries, before["variants"][0]["exercises"])
     streams = name_streams(spec.entries, known or ())
 
@@ -86,17 +90,19 @@ def _drawn(order: Order, jobs: int | None, meanwhile: Callable[[Plan], None]) ->
         variants = []
         for index, row in zip(chosen, draws.variants[-len(chosen) :], strict=True):
             numbered = enumerate(zip(spec.entries, row, strict=True), 1)
-            variants.append(Variant(seats[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered)))
+            variants.append(
+                Variant(recipients[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered))
+            )
         cautions = (f"{one.place}: {note}" for one in spec.entries if (note := one.kind.caution(one.asked)))
         notes = (*dict.fromkeys(cautions), *draws.notes)
         if len(chosen) > 1 and not drawn:
-            notes += (f"{order.path}: {_ALL_GIVEN}",)
+            notes += (f"{request.path}: {_ALL_GIVEN}",)
         if drawn and spec.options.seed is None and seed < GUESSABLE_BELOW:
             notes += (f"the folder keeps its seed, {seed}, which is easy to guess. A new folder gets a secret one.",)
-        options, is_class = replace(spec.options, seed=seed), bool(students) or len(seats) > 1
+        options, is_class = replace(spec.options, seed=seed), bool(students) or len(recipients) > 1
         # Only exercises with wording need theirs stored, since nothing else tells them from their twins.
         stored = [stream for place, stream in streams.items() if spec.entries[place].kind.wording]
-        return Plan(order.path, spec.title, options, tuple(variants), is_class, notes, stored)
+        return Plan(request.path, spec.title, options, tuple(variants), is_class, notes, stored)
 
     def shared(draw: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
         count = len(chosen) * drawn

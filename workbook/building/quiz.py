@@ -10,8 +10,8 @@ from workbook import limits
 from workbook.answers import handler_of
 from workbook.answers.quiz.gaps import Gaps, InQuiz
 from workbook.answers.quiz.points import Unaskable
-from workbook.building.entry import Entry
 from workbook.building.gate import hold
+from workbook.building.spec.entry import Entry
 from workbook.errors import InputError, WorkbookError, suggestion
 from workbook.exercise.kind import Attempt
 from workbook.exercise.paper import Exercise, Paper, Section

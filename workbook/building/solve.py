@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbook.building.answers_file import exercise_record, to_json
-from workbook.building.entry import read_entry, take_keys
+from workbook.building.drawing.variants import draw_variants
 from workbook.building.exercises import work_exercise
 from workbook.building.gate import gate
-from workbook.building.spec import Options
-from workbook.building.variants import draw_variants
+from workbook.building.spec.entry import read_entry, take_keys
+from workbook.building.spec.load import Options
+from workbook.building.stored.answers_file import exercise_record, to_json
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
 from workbook.exercise.paper import Exercise

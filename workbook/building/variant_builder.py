@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from itertools import starmap
 from typing import TYPE_CHECKING
 
-from workbook.building.answers_file import Record, changed_answers, variant_record
 from workbook.building.exercises import work_exercise
 from workbook.building.gate import gate
 from workbook.building.plan import Plan, Task
-from workbook.building.planning import Order, plan_of
-from workbook.building.recipients import Seat
+from workbook.building.planning import Request, make_plan
+from workbook.building.stored.answers_file import Record, changed_answers, variant_record
+from workbook.building.students.recipients import Recipient
 from workbook.errors import WorkbookError
 from workbook.exercise.paper import Exercise, Paper
 from workbook.frozen import Frozen, replace
@@ -42,13 +42,13 @@ class BuiltVariant(Frozen):
 class VariantBuilder:
     """Builds a plan's variants. An exercise that is the same as in the first variant is not worked again."""
 
-    def __init__(self, order: Order) -> None:
-        self._order = order
+    def __init__(self, request: Request) -> None:
+        self._request = request
         self._first: dict[int, tuple[Task, Exercise]] = {}
 
-    def __reduce__(self) -> tuple[Callable[[Order], "VariantBuilder"], tuple[Order]]:
-        # A forked worker inherits the builder. A spawned one is sent the order, and makes the same builder.
-        return _from_order, (self._order,)
+    def __reduce__(self) -> tuple[Callable[[Request], "VariantBuilder"], tuple[Request]]:
+        # A forked worker inherits the builder. A spawned one is sent the request, and makes the same builder.
+        return _from_request, (self._request,)
 
     def load(self, plan: Plan) -> None:
         self.plan = plan
@@ -59,16 +59,16 @@ class VariantBuilder:
         """Lays the first paper out, so that forked workers inherit the libraries, templates and figures it needs."""
         self.load(plan)
         paper = self._paper(0)
-        for document, forms in plan.file_names(plan.variants[0].seat).items():
-            with self._naming(plan.variants[0].seat):
+        for document, forms in plan.file_names(plan.variants[0].recipient).items():
+            with self._naming(plan.variants[0].recipient):
                 write_all(paper, document, forms)
 
     def build_variant(self, index: int) -> BuiltVariant:
         plan, paper = self.plan, self._paper(index)
-        seat, tasks, exercises = plan.variants[index].seat, plan.variants[index].tasks, paper.exercises
-        names, files, equalities = plan.file_names(seat), {}, 0
+        recipient, tasks, exercises = plan.variants[index].recipient, plan.variants[index].tasks, paper.exercises
+        names, files, equalities = plan.file_names(recipient), {}, 0
         questions: tuple[Question, ...] = ()
-        with self._naming(seat):
+        with self._naming(recipient):
             for document, forms in names.items():
                 beside = f"{document}s/" if plan.is_class else ""
                 for exercise in exercises:
@@ -88,11 +88,11 @@ class VariantBuilder:
                 questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
                 equalities = equalities or sum(question.equalities for question in questions)
         changes = tuple(
-            f"{seat}, exercise {exercise.number} ({', '.join(changed)})"
+            f"{recipient}, exercise {exercise.number} ({', '.join(changed)})"
             for exercise, task in zip(exercises, tasks, strict=True)
             if (changed := changed_answers(exercise, task))
         )
-        return BuiltVariant(files, variant_record(paper, seat.email, tasks, names), equalities, questions, changes)
+        return BuiltVariant(files, variant_record(paper, recipient.email, tasks, names), equalities, questions, changes)
 
     def build_all(self, jobs: int | None) -> Generator[BuiltVariant, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""
@@ -102,9 +102,11 @@ class VariantBuilder:
             yield from printed
 
     def _paper(self, index: int) -> Paper:
-        plan, options, seat = self.plan, self.plan.options, self.plan.variants[index].seat
+        plan, options, recipient = self.plan, self.plan.options, self.plan.variants[index].recipient
         exercises = tuple(starmap(self._exercise, enumerate(plan.variants[index].tasks, 1)))
-        return Paper(plan.title, seat.code, exercises, options.lang, seat.student, seat.student_id, options.setup)
+        return Paper(
+            plan.title, recipient.code, exercises, options.lang, recipient.student, recipient.student_id, options.setup
+        )
 
     def _exercise(self, number: int, task: Task) -> Exercise:
         if (first := self._first.get(number)) and first[0].entry is task.entry and first[0].keys == task.keys:
@@ -112,14 +114,14 @@ class VariantBuilder:
         return replace(work_exercise(task.entry, task.keys, number), opens=task.opens)
 
     @contextmanager
-    def _naming(self, seat: Seat) -> Iterator[None]:
+    def _naming(self, recipient: Recipient) -> Iterator[None]:
         try:
             yield
         except WorkbookError as error:
-            raise error.within(f"{self.plan.path}: {seat}" if seat.student else str(self.plan.path)) from None
+            raise error.within(f"{self.plan.path}: {recipient}" if recipient.student else str(self.plan.path)) from None
 
 
-def _from_order(order: Order) -> VariantBuilder:
-    builder = VariantBuilder(order)
-    builder.load(plan_of(order))
+def _from_request(request: Request) -> VariantBuilder:
+    builder = VariantBuilder(request)
+    builder.load(make_plan(request))
     return builder

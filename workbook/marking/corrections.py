@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from workbook.building.answers_file import asked_parts, exercise_record
-from workbook.building.editions import ONLY_IN_THE_KEY, Edition, Record
+from workbook.building.drawing.option_order import options_of, printed_options
+from workbook.building.drawing.streams import without
 from workbook.building.exercises import work_exercise
-from workbook.building.options import options_of, printed_options
-from workbook.building.stored import task_of
-from workbook.building.streams import without
+from workbook.building.stored.answers_file import asked_parts, exercise_record
+from workbook.building.stored.editions import ONLY_IN_THE_KEY, Edition, Record
+from workbook.building.stored.load import task_of
 from workbook.errors import WorkbookError
 
 # A letter more or less in a shorter word may make another, as in sin and sinh.

@@ -6,16 +6,16 @@ from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 
-from workbook.building.answers_file import ANSWERS_FILE
-from workbook.building.editions import Edition, read_editions
-from workbook.building.output_folder import refuse_half_replaced
+from workbook.building.output.folder import refuse_half_replaced
 from workbook.building.planning import GUESSABLE_BELOW
+from workbook.building.stored.answers_file import ANSWERS_FILE
+from workbook.building.stored.editions import Edition, read_editions
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
 from workbook.marking.candidates import find_candidates
 from workbook.marking.handed_out import Trial, misfit, papers_given, right_by_edition
 from workbook.marking.ledger import Origin
-from workbook.marking.marker import Marker, Script
+from workbook.marking.marker import Marker, Submission
 from workbook.marking.marks import MarkedStudent
 from workbook.marking.reports import Graded
 from workbook.progress import counted
@@ -57,20 +57,20 @@ def grade(
         on_record = read_editions(path)
         editions = _chosen(on_record, edition)
         candidates = find_candidates(editions, on_record[-1], Path(responses))
-        rows = _tried([script for some in candidates.scripts.values() for script in some], carry, jobs)
+        rows = _tried([submission for some in candidates.submissions.values() for submission in some], carry, jobs)
     given = papers_given(rows)
     marked = [trial for trial in given if trial]
     doubts = list(_doubts([trials for trials, one in zip(rows, given, strict=True) if not one], editions, responses))
     if doubts and not marked:
         raise InputError(doubts[0])
-    notes = [*candidates.notes_on([trial.script for trial in marked]), *doubts]
-    used = [one for one in editions if any(trial.script.edition.number == one.number for trial in marked)]
+    notes = [*candidates.notes_on([trial.submission for trial in marked]), *doubts]
+    used = [one for one in editions if any(trial.submission.edition.number == one.number for trial in marked)]
     for one in used:
         if one is not editions[-1]:
-            numbers = [trial.marked.row for trial in marked if trial.script.edition.number == one.number]
+            numbers = [trial.marked.row for trial in marked if trial.submission.edition.number == one.number]
             notes.append(f"{responses}: the earlier papers in {one.path.parent} were used for {_rows(numbers)}.")
     newest = (used or editions)[-1]
-    columns = frozenset(label for trial in marked for label in trial.script.row.cells)
+    columns = frozenset(label for trial in marked for label in trial.submission.row.cells)
     origin = Origin(str(path.parent.resolve()), newest.document.get("seed"), str(Path(responses).resolve()), columns)
     students = tuple(trial.marked for trial in marked)
     if edition is None and (counts := misfit(students)):
@@ -84,7 +84,7 @@ def grade(
         if papers >= _PAPERS_OF_A_CLASS and answers >= _ANSWERS_OF_A_CLASS and (origin.seed or 0) >= GUESSABLE_BELOW:
             raise InputError(f"{doubt}, or add --edition {newest.number} if it is this one.")
         notes.append(f"{doubt}, if it is not this one.")
-    return Graded(newest.document["title"], newest.imprint.language, students, tuple(notes), origin)
+    return Graded(newest.document["title"], newest.info.language, students, tuple(notes), origin)
 
 
 def _chosen(editions: list[Edition], number: int | None) -> list[Edition]:
@@ -94,24 +94,24 @@ def _chosen(editions: list[Edition], number: int | None) -> list[Edition]:
     return chosen
 
 
-def _tried(scripts: list[Script], carry: bool, jobs: int | None) -> list[list[Trial]]:
-    """Marks each script, and returns the trials of each row in the table's order."""
-    scripts.sort(key=lambda script: (script.record["id"], script.edition.number))
-    papers = {(script.record["id"], script.edition.number) for script in scripts}
-    size = len(scripts) * _BYTES_FOR_A_ROW + len(papers) * _BYTES_FOR_A_PAPER - _BYTES_FOR_IMPORTS
+def _tried(submissions: list[Submission], carry: bool, jobs: int | None) -> list[list[Trial]]:
+    """Marks each submission, and returns the trials of each row in the table's order."""
+    submissions.sort(key=lambda submission: (submission.record["id"], submission.edition.number))
+    papers = {(submission.record["id"], submission.edition.number) for submission in submissions}
+    size = len(submissions) * _BYTES_FOR_A_ROW + len(papers) * _BYTES_FOR_A_PAPER - _BYTES_FOR_IMPORTS
     rows = defaultdict(list)
     try:
-        marked = counted(in_order(partial(_marked, carry), scripts, size, jobs), len(scripts), "Marking")
-        for student, script in zip(marked, scripts, strict=True):
-            rows[student.row].append(Trial(script, student))
+        marked = counted(in_order(partial(_marked, carry), submissions, size, jobs), len(submissions), "Marking")
+        for student, submission in zip(marked, submissions, strict=True):
+            rows[student.row].append(Trial(submission, student))
     finally:
         # The build's data files may change before the next call.
         _marker.cache_clear()
     return [rows[number] for number in sorted(rows)]
 
 
-def _marked(carry: bool, script: Script) -> MarkedStudent:
-    return _marker(carry).mark(script)
+def _marked(carry: bool, submission: Submission) -> MarkedStudent:
+    return _marker(carry).mark(submission)
 
 
 def _doubts(rows: Sequence[Sequence[Trial]], editions: Sequence[Edition], responses: object) -> Iterator[str]:

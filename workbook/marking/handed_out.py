@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import permutations
 
 from workbook.frozen import Frozen
-from workbook.marking.marker import Script
+from workbook.marking.marker import Submission
 from workbook.marking.marks import MarkedStudent
 
 # What an answer that cannot be guessed weighs, and so the lead that settles a paper. A letter or a digit weighs 1.
@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 class Trial(Frozen, eq=False):
     """A row, marked against one of the papers that it may answer."""
 
-    script: Script
+    submission: Submission
     marked: MarkedStudent
 
 
@@ -52,9 +52,9 @@ def papers_given(rows: Sequence[Sequence[Trial]]) -> list[Trial | None]:
         for trials in rows
     ]
     # A lone paper with no name fits any row, such as one with a misspelt name from a class that had its own papers.
-    is_a_class = any(one and not one.script.edition.is_shared for one in chosen)
+    is_a_class = any(one and not one.submission.edition.is_shared for one in chosen)
     return [
-        None if is_a_class and len(trials) == 1 and trials[0].script.edition.is_shared else one
+        None if is_a_class and len(trials) == 1 and trials[0].submission.edition.is_shared else one
         for one, trials in zip(chosen, rows, strict=True)
     ]
 
@@ -64,7 +64,7 @@ def right_by_edition(rows: Sequence[Sequence[Trial]]) -> Iterator[tuple[int, int
     counts = Counter[int]()
     for trials in rows:
         for trial in trials:
-            counts[trial.script.edition.number] += sum(part.verdict == "right" for part in trial.marked.parts)
+            counts[trial.submission.edition.number] += sum(part.verdict == "right" for part in trial.marked.parts)
     yield from sorted(counts.items())
 
 
@@ -89,13 +89,16 @@ def _support(one: Trial, other: Trial) -> int:
     """Weighs what speaks for one paper and not for the other."""
     others, weight = {part.label: part for part in other.marked.parts}, 0
     # Where the instructor mistook the answer, so may most of the class.
-    corrected = {label for trial in (one, other) for label in trial.script.record.get("corrected", ())}
+    corrected = {label for trial in (one, other) for label in trial.submission.record.get("corrected", ())}
     for part in one.marked.parts:
         if (twin := others.get(part.label)) is None:
             if part.verdict != "blank":
                 weight += _CLEAR if part.verdict == "right" else 1
             # A table may leave out an exercise that is marked by hand, so that is no reason to go back an edition.
-            elif part.label not in one.script.row.cells and one.script.edition.number < other.script.edition.number:
+            elif (
+                part.label not in one.submission.row.cells
+                and one.submission.edition.number < other.submission.edition.number
+            ):
                 weight -= _CLEAR
         elif _is_letter(part.answer) and _is_letter(twin.answer) and twin.verdict == "unreadable" != part.verdict:
             # The response quotes an option that only this paper has.
@@ -128,7 +131,7 @@ def _half_unit(number: Decimal) -> Decimal:
 
 
 def _editions(one: Trial, other: Trial) -> tuple[int, int]:
-    return one.script.edition.number, other.script.edition.number
+    return one.submission.edition.number, other.submission.edition.number
 
 
 def _points(trial: Trial) -> list[object]:

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import msgspec
 
-from workbook.building.output_folder import OutputFolder
-from workbook.building.responses_file import GRADEBOOK_FILE
-from workbook.building.roster import unguarded
+from workbook.building.output.folder import OutputFolder
+from workbook.building.output.responses_file import GRADEBOOK_FILE
+from workbook.building.students.roster import unguarded
 from workbook.errors import InputError
 from workbook.files.tables import read_table
 from workbook.frozen import Frozen, replace

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import zip_longest
 from typing import Any
 
-from workbook.building.editions import Imprint
-from workbook.building.stored import seat_of
+from workbook.building.stored.editions import EditionInfo
+from workbook.building.stored.load import recipient_of
 from workbook.frozen import Frozen
 from workbook.marking.marks import MarkedPart, MarkedStudent
 from workbook.marking.question import Question
@@ -17,12 +17,12 @@ from workbook.render.text.plain_words import worded
 _NOTHING = Fraction()
 
 
-class Script(Frozen):
+class Submission(Frozen):
     """One student's answers, and their paper's record in an edition's answers.json."""
 
     row: Row
     record: Mapping[str, Any]
-    edition: Imprint
+    edition: EditionInfo
 
 
 class Marker:
@@ -35,24 +35,24 @@ class Marker:
         self._earning = ("right", "carried") if carry else ("right",)
         self._questions: list[Question] = []
 
-    def mark(self, script: Script) -> MarkedStudent:
-        self._turn_to(script)
-        row, markers, parts = script.row, script.record.get("markers") or {}, []
+    def mark(self, submission: Submission) -> MarkedStudent:
+        self._turn_to(submission)
+        row, markers, parts = submission.row, submission.record.get("markers") or {}, []
         for question in self._questions:
             cells = [row.cells.get(label, "") for label in question.labels]
             printed = list(map(markers.get, question.labels, question.answers))
             outcomes = mark_exercise(question, cells, printed)
             for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
                 points = question.worth if outcome.verdict in self._earning else _NOTHING
-                note = worded(outcome.note, script.edition.language) if outcome.note else None
+                note = worded(outcome.note, submission.edition.language) if outcome.note else None
                 parts.append(
                     MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
                 )
-        return MarkedStudent(script.record["id"], row.student, row.student_id, row.number, tuple(parts))
+        return MarkedStudent(submission.record["id"], row.student, row.student_id, row.number, tuple(parts))
 
-    def _turn_to(self, script: Script) -> None:
-        exercises, path = script.record["exercises"], script.edition.path
-        place = f"{path}: {seat_of(script.record)}"
+    def _turn_to(self, submission: Submission) -> None:
+        exercises, path = submission.record["exercises"], submission.edition.path
+        place = f"{path}: {recipient_of(submission.record)}"
         self._questions = [
             held if held and held.is_of(stored) else Question(stored, path.parent, f"{place}, exercise {number}")
             for number, (stored, held) in enumerate(zip_longest(exercises, self._questions[: len(exercises)]), 1)

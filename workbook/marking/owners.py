@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from workbook import limits
-from workbook.building.names import is_same_name, plain_name
-from workbook.building.recipients import Seat
-from workbook.building.roster import full_name, unguarded
+from workbook.building.students.names import is_same_name, plain_name
+from workbook.building.students.recipients import Recipient
+from workbook.building.students.roster import full_name, unguarded
 from workbook.errors import InputError
 from workbook.files.student_columns import EMAIL, VARIANT, columns_titled, id_columns, name_columns
 from workbook.files.tables import Table
@@ -27,7 +27,7 @@ class Owner(Frozen):
 
 
 class _Clue(Frozen):
-    """A cell, the `field` of a seat that it gives, and the papers that it fits best and at all."""
+    """A cell, the `field` of a recipient that it gives, and the papers that it fits best and at all."""
 
     field: str
     heading: str
@@ -48,7 +48,7 @@ def _login(text: str) -> str:
     return text.casefold().partition("@")[0]
 
 
-# Where each kind of cell is looked for, the surest first: the seat's field, and how its text and the cell are spelled.
+# Where each kind of cell is looked for, the surest first: a recipient's field, and how to spell it and the cell.
 _Lookup = tuple[str, Callable[[str], str], Callable[[str], str]]
 _BY_ID: list[_Lookup] = [("student_id", unguarded, str), ("student_id", _loose, _loose)]
 _BY_EMAIL: list[_Lookup] = [("email", str.casefold, str.casefold), ("email", _login, str.casefold)]
@@ -66,7 +66,7 @@ _LOOKUPS: dict[str, list[_Lookup]] = {
 }
 
 
-def find_owners(table: Table, seats: Sequence[Seat]) -> list[Owner]:
+def find_owners(table: Table, recipients: Sequence[Recipient]) -> list[Owner]:
     ids = id_columns(table)
     sources = {
         "student": name_columns(table),
@@ -74,8 +74,8 @@ def find_owners(table: Table, seats: Sequence[Seat]) -> list[Owner]:
         "email": [[column] for column in columns_titled(table, EMAIL)],
         "code": [[column] for column in columns_titled(table, VARIANT)],
     }
-    columns = [list(_clues(table, source, field, seats)) for field in sources for source in sources[field]]
-    is_shared = len(seats) == 1 and not seats[0].student
+    columns = [list(_clues(table, source, field, recipients)) for field in sources for source in sources[field]]
+    is_shared = len(recipients) == 1 and not recipients[0].student
     if not is_shared and table.row_count and not any(clue.text for column in columns for clue in column):
         counter = " The form's own `ID` only counts its responses." * bool({*table.matching("id")} - {*ids})
         raise InputError(f"nothing says whose each row is.{counter} Add a column `student id`, `email` or `variant`.")
@@ -86,16 +86,16 @@ def find_owners(table: Table, seats: Sequence[Seat]) -> list[Owner]:
         if len(column) > 1 and column[0].field != "student" and not any(clue.possible for clue in column)
     }
     rows = ([column[row] for column in columns if column[row].text] for row in range(table.row_count))
-    return [_owner(clues, seats, foreign, is_shared) for clues in rows]
+    return [_owner(clues, recipients, foreign, is_shared) for clues in rows]
 
 
-def _clues(table: Table, source: Sequence[int], field: str, seats: Sequence[Seat]) -> Iterator[_Clue]:
+def _clues(table: Table, source: Sequence[int], field: str, recipients: Sequence[Recipient]) -> Iterator[_Clue]:
     indices = []
-    for seat_field, spell_seat, spell_cell in _LOOKUPS[field]:
+    for recipient_field, spell_recipient, spell_cell in _LOOKUPS[field]:
         papers = defaultdict(set)
-        for paper, seat in enumerate(seats):
-            if known := getattr(seat, seat_field):
-                papers[spell_seat(known)].add(paper)
+        for paper, recipient in enumerate(recipients):
+            if known := getattr(recipient, recipient_field):
+                papers[spell_recipient(known)].add(paper)
         indices.append((papers, spell_cell))
     heading = " and ".join(table.header[column] for column in source)
     for cells in zip(*(table.columns[column] for column in source), strict=True):
@@ -105,7 +105,7 @@ def _clues(table: Table, source: Sequence[int], field: str, seats: Sequence[Seat
         yield _Clue(field, heading, text, fits[0] if fits else frozenset(), frozenset().union(*fits))
 
 
-def _owner(clues: Sequence[_Clue], seats: Sequence[Seat], foreign: set[str], is_shared: bool) -> Owner:
+def _owner(clues: Sequence[_Clue], recipients: Sequence[Recipient], foreign: set[str], is_shared: bool) -> Owner:
     given = {clue.field: clue.text for clue in reversed(clues)}
     who = "(" + (", ".join(f"`{clue.text[: limits.STUDENT_CHARACTERS]}`" for clue in clues) or "no name") + ")"
     if known := [clue for clue in clues if clue.best]:
@@ -115,33 +115,33 @@ def _owner(clues: Sequence[_Clue], seats: Sequence[Seat], foreign: set[str], is_
     else:
         papers = frozenset([0] if is_shared and "code" not in given else [])
     if known and not papers:
-        return _disputed(known, seats)
+        return _disputed(known, recipients)
     if len(papers) != 1:
         cause = f"fits {len(papers)} students" if papers else "is an unknown student or variant"
-        if set(given) == {"email"} and not any(seat.email for seat in seats):
+        if set(given) == {"email"} and not any(recipient.email for recipient in recipients):
             cause = "has only an email, and the build's roster had none"
         return Owner(None, note=f"{who} {cause}, so it is not marked. Give its `student id` or `variant`.")
     [paper] = papers
-    seat, note = seats[paper], None
-    if strays := [clue for clue in clues if not clue.best and _contradicts(clue, seat)]:
+    recipient, note = recipients[paper], None
+    if strays := [clue for clue in clues if not clue.best and _contradicts(clue, recipient)]:
         # Two columns that agree outweigh one that is nobody's, which is then a slip of the pen.
         if len({clue.field for clue in known}) < 2 and any(clue.heading not in foreign for clue in strays):
-            return _disputed([*known, *strays], seats)
-        note = f"{who} is marked as {seat}, but {strays[0]} is nobody's. Check it."
-    name = seat.student or given.get("student") or given.get("email")
-    return Owner(paper, name, seat.student_id or given.get("student_id"), note)
+            return _disputed([*known, *strays], recipients)
+        note = f"{who} is marked as {recipient}, but {strays[0]} is nobody's. Check it."
+    name = recipient.student or given.get("student") or given.get("email")
+    return Owner(paper, name, recipient.student_id or given.get("student_id"), note)
 
 
-def _contradicts(clue: _Clue, seat: Seat) -> bool:
+def _contradicts(clue: _Clue, recipient: Recipient) -> bool:
     """A student may have a second email, and may shorten or misspell their name."""
-    if clue.field == "email" or not (known := getattr(seat, clue.field)):
+    if clue.field == "email" or not (known := getattr(recipient, clue.field)):
         return False
     return clue.field != "student" or not is_same_name(clue.text[: limits.STUDENT_CHARACTERS], known)
 
 
-def _disputed(clues: Sequence[_Clue], seats: Sequence[Seat]) -> Owner:
+def _disputed(clues: Sequence[_Clue], recipients: Sequence[Recipient]) -> Owner:
     def whose(clue: _Clue) -> str:
-        return f"{len(clue.best)} students" if len(clue.best) > 1 else str(seats[min(clue.best)])
+        return f"{len(clue.best)} students" if len(clue.best) > 1 else str(recipients[min(clue.best)])
 
     claims = "; ".join(f"{clue} fits {whose(clue) if clue.best else 'nobody'}" for clue in clues)
     return Owner(None, note=f"is not marked, because its columns disagree: {claims}. Correct or clear the wrong one.")

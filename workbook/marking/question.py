@@ -13,10 +13,10 @@ from workbook import limits
 from workbook.answers import handler_of
 from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Handler
-from workbook.building.answers_file import asked_parts
-from workbook.building.part_types import stored_type
 from workbook.building.plan import Task
-from workbook.building.stored import task_of
+from workbook.building.stored.answers_file import asked_parts
+from workbook.building.stored.load import task_of
+from workbook.building.stored.part_types import stored_type
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.kind import Attempt

@@ -12,10 +12,10 @@ from typing import get_args
 from msgspec.structs import asdict
 
 from workbook import limits
-from workbook.building.answers_file import ANSWERS_FILE
-from workbook.building.output_folder import OutputFolder, open_output
-from workbook.building.recipients import Seat
-from workbook.building.responses_file import GRADEBOOK_FILE
+from workbook.building.output.folder import OutputFolder, open_output
+from workbook.building.output.responses_file import GRADEBOOK_FILE
+from workbook.building.stored.answers_file import ANSWERS_FILE
+from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError, suggestion
 from workbook.exercise.steps import Inline, phrase
 from workbook.files.spreadsheet import as_csv
@@ -82,7 +82,7 @@ class Graded:
         out.stage(GRADEBOOK_FILE, self._gradebook())
         out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
         for student in counted(self.students, len(self.students), "Writing feedback"):
-            stem = Seat(student.variant, student.student, student.student_id).file_stem
+            stem = Recipient(student.variant, student.student, student.student_id).file_stem
             # Rows of different tables may have the same number.
             endings = chain(("", f"-row{student.row}"), (f"-row{student.row}-{again}" for again in count(2)))
             names = (f"feedback/{stem}{ending}.html" for ending in endings)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from workbook import limits
-from workbook.building.recipients import Seat
+from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError
 from workbook.files.tables import Table, read_table
 from workbook.frozen import Frozen
@@ -24,27 +24,27 @@ class Row(Frozen):
     cells: Mapping[str, str]
 
 
-def read_responses(path: Path, seats: Sequence[Seat], labels: Sequence[str]) -> tuple[list[Row], list[str]]:
+def read_responses(path: Path, recipients: Sequence[Recipient], labels: Sequence[str]) -> tuple[list[Row], list[str]]:
     """Returns the rows that have a paper, and what the instructor should know about the rest."""
     try:
         table = read_table(path, likeness=partial(header_likeness, labels))
         if table.row_count > limits.RESPONSE_ROWS:
             raise InputError(f"there are more than {limits.RESPONSE_ROWS:,} rows. Split the table.")
         columns = part_columns(table, labels)
-        rows, notes = _matched(table, seats, columns)
+        rows, notes = _matched(table, recipients, columns)
     except InputError as error:
         raise error.within(str(path)) from None
     missing = [
         f"there is no column `{label}`, so that part is blank for all." for label in labels if label not in columns
     ]
     answered = {row.paper for row in rows}
-    absent = [f"{seat} has no row." for paper, seat in enumerate(seats) if paper not in answered]
-    return rows, [f"{path}: {note}" for note in (*missing, *notes, *_repeats(rows, seats), *absent)]
+    absent = [f"{recipient} has no row." for paper, recipient in enumerate(recipients) if paper not in answered]
+    return rows, [f"{path}: {note}" for note in (*missing, *notes, *_repeats(rows, recipients), *absent)]
 
 
-def _matched(table: Table, seats: Sequence[Seat], columns: Mapping[str, int]) -> tuple[list[Row], list[str]]:
+def _matched(table: Table, recipients: Sequence[Recipient], columns: Mapping[str, int]) -> tuple[list[Row], list[str]]:
     rows, notes = [], []
-    for index, (number, owner) in enumerate(zip(table.row_numbers, find_owners(table, seats), strict=True)):
+    for index, (number, owner) in enumerate(zip(table.row_numbers, find_owners(table, recipients), strict=True)):
         if owner.note:
             notes.append(f"row {number} {owner.note}")
         if owner.paper is not None:
@@ -53,12 +53,12 @@ def _matched(table: Table, seats: Sequence[Seat], columns: Mapping[str, int]) ->
     return rows, notes
 
 
-def _repeats(rows: Sequence[Row], seats: Sequence[Seat]) -> list[str]:
+def _repeats(rows: Sequence[Row], recipients: Sequence[Recipient]) -> list[str]:
     """Several students may share a numbered variant, and are then told apart by their ids or names."""
     groups = defaultdict(list)
     for row in rows:
-        seat = seats[row.paper]
-        who = str(seat) if seat.student else row.student_id or row.student or str(seat)
+        recipient = recipients[row.paper]
+        who = str(recipient) if recipient.student else row.student_id or row.student or str(recipient)
         groups[who.casefold()].append((who, str(row.number)))
     return [
         f"{group[0][0]} is repeated, in rows {', '.join(number for _, number in group)}. Each is marked: keep one."

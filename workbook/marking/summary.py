@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from workbook.building.responses_file import in_label_order
+from workbook.building.output.responses_file import in_label_order
 from workbook.frozen import Frozen
 from workbook.marking.marks import MarkedStudent
 

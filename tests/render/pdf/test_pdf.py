@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 import workbook
-from workbook.building.answers_file import final_answers
+from workbook.building.stored.answers_file import final_answers
 from workbook.errors import InputError
 from workbook.exercise.answer_types import NumberAnswer
 from workbook.exercise.paper import Setup

@@ -7,7 +7,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
 from workbook import limits, solve
-from workbook.building.entry import read_entry
+from workbook.building.spec.entry import read_entry
 from workbook.errors import InputError, VerificationError
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Code, Table

@@ -7,9 +7,9 @@ from operator import getitem
 from typing import Any
 
 from workbook import limits
-from workbook.building.entry import Entry
-from workbook.building.spec import Spec
-from workbook.building.variants import draw_variants
+from workbook.building.drawing.variants import draw_variants
+from workbook.building.spec.entry import Entry
+from workbook.building.spec.load import Spec
 from workbook.errors import WorkbookError
 from workbook.exercise.placeholders import Filled
 from workbook.files.toml_places import value_places

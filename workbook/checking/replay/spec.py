@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from workbook.building.entry import Entry
-from workbook.building.spec import Source, read_spec
+from workbook.building.spec.entry import Entry
+from workbook.building.spec.load import Source, read_spec
 from workbook.checking.replay.descents import conventions, plan_of
 from workbook.checking.replay.descents import followed as followed_descent
 from workbook.checking.replay.onward import followed

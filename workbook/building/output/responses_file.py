@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from workbook.building.output_folder import OutputFolder
+from workbook.building.output.folder import OutputFolder
 from workbook.errors import InputError
 from workbook.files.spreadsheet import as_csv
 from workbook.files.tables import read_table

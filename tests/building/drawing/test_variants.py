@@ -3,8 +3,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from workbook.building.entry import Entry, Placing
-from workbook.building.variants import draw_variants
+from workbook.building.drawing.variants import draw_variants
+from workbook.building.spec.entry import Entry, Placing
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, key

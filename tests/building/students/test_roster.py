@@ -1,6 +1,6 @@
 import pytest
 
-from workbook.building.roster import read_roster
+from workbook.building.students.roster import read_roster
 from workbook.errors import InputError
 
 

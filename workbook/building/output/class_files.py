@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from workbook.building.answers_file import Record, to_json
-from workbook.building.output_folder import OutputFolder
+from workbook.building.output.folder import OutputFolder
 from workbook.building.plan import Plan
-from workbook.building.recipients import Seat
-from workbook.building.stored import read_document, seat_of
+from workbook.building.stored.answers_file import Record, to_json
+from workbook.building.stored.load import read_document, recipient_of
+from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError
 from workbook.progress import stage, tracked
 from workbook.render.markers_table import MarkersRow, markers_csv, markers_pdf
@@ -44,12 +44,12 @@ def _joined_sheets(records: Sequence[Mapping[str, Any]], out: OutputFolder) -> b
     return joined_pdf(sheets, two_sided=True)
 
 
-def earlier_class(out: OutputFolder, name: str, header: Record, seat: Seat) -> dict[str, Any] | None:
+def earlier_class(out: OutputFolder, name: str, header: Record, recipient: Recipient) -> dict[str, Any] | None:
     """Returns the folder's answers.json, if it has one, provided that one more paper can join its class."""
     if not (path := out.folder / name).is_file():
         return None
     earlier = read_document(path)
-    if difference := next(_differences(earlier, header, seat), None):
+    if difference := next(_differences(earlier, header, recipient), None):
         raise InputError(
             f"{out.folder}: the papers here were built with {difference}. "
             "Give the same, or build the whole class again. Other options can also go with a reprint of the paper."
@@ -57,7 +57,7 @@ def earlier_class(out: OutputFolder, name: str, header: Record, seat: Seat) -> d
     return earlier
 
 
-def _differences(earlier: Mapping[str, Any], header: Record, seat: Seat) -> Iterator[str]:
+def _differences(earlier: Mapping[str, Any], header: Record, recipient: Recipient) -> Iterator[str]:
     before, now = _settings(earlier), _settings(header)
     for name in before | now:
         if (stored := before.get(name)) != now.get(name):
@@ -67,8 +67,8 @@ def _differences(earlier: Mapping[str, Any], header: Record, seat: Seat) -> Iter
                 yield f"another `{name}`" + ("" if name in _NOT_QUOTED else f", {to_json(stored)}")
     for record in earlier["variants"]:
         forms = record.get("files", {}).get("sheet", {})
-        if bool(seat_of(record).student) != bool(seat.student):
-            yield "no roster" if seat.student else "a roster"
+        if bool(recipient_of(record).student) != bool(recipient.student):
+            yield "no roster" if recipient.student else "a roster"
         if any("/" not in file for file in forms.values()):
             yield "one variant"
         if "markers" not in record or ("pdf" in earlier.get("formats", ()) and "pdf" not in forms):

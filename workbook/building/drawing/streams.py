@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from itertools import count
 from typing import Any
 
-from workbook.building.entry import Entry
-from workbook.building.options import options_of, renumbered
+from workbook.building.drawing.option_order import options_of, renumbered
+from workbook.building.spec.entry import Entry
 from workbook.exercise.keys import as_given, describe, is_drawn, left_out
 
 # What answers.json holds of an exercise in the instructor's words: its `kind`, its `keys`, its stream's `name` and,

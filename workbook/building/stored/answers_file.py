@@ -9,9 +9,9 @@ from typing import Any
 
 from workbook.answers import handler_of
 from workbook.answers.writing import write_answer, write_number
-from workbook.building.part_types import type_record
+from workbook.building.output.sources import TEMPLATE_COPIES, copy_name, data_paths
 from workbook.building.plan import Plan, Task
-from workbook.building.sources import TEMPLATE_COPIES, copy_name, data_paths
+from workbook.building.stored.part_types import type_record
 from workbook.errors import InputError
 from workbook.exercise.keys import as_given
 from workbook.exercise.paper import Document, Exercise, Paper

@@ -6,7 +6,7 @@ import pytest
 
 import workbook
 from workbook.answers.writing import write_answer
-from workbook.building.answers_file import to_json
+from workbook.building.stored.answers_file import to_json
 from workbook.exercise.readers import number
 
 

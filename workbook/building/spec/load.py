@@ -7,8 +7,8 @@ from typing import Any, Literal
 from unicodedata import normalize
 
 from workbook import limits
-from workbook.building.entry import Entry, heading, read_entry, take_keys
-from workbook.building.sections import Opening, in_language, markdown, read_language, take_section
+from workbook.building.spec.entry import Entry, heading, read_entry, take_keys
+from workbook.building.spec.sections import Opening, in_language, markdown, read_language, take_section
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
 from workbook.exercise.keys import describe, key

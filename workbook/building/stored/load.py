@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from workbook import limits
-from workbook.building.answers_file import FORMAT
-from workbook.building.entry import read_entry, take_keys
-from workbook.building.output_folder import is_inside, refuse_half_replaced
+from workbook.building.output.folder import is_inside, refuse_half_replaced
 from workbook.building.plan import Plan, Task, Variant
-from workbook.building.recipients import Seat
-from workbook.building.sections import take_section
-from workbook.building.spec import Options, with_templates_in
+from workbook.building.spec.entry import read_entry, take_keys
+from workbook.building.spec.load import Options, with_templates_in
+from workbook.building.spec.sections import take_section
+from workbook.building.stored.answers_file import FORMAT
+from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import as_given, left_out
@@ -34,7 +34,7 @@ _FIRST_READING = {"sheet": 1, "numeric_header": False, "thousands": False}
 
 
 def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Plan:
-    """Returns the build that wrote `path`: each variant's seat, and each exercise's entry, keys and stored record."""
+    """Returns the plan of the build that wrote `path`, with each exercise's stored record."""
     document = read_document(path)
     try:
         options = with_templates_in(_options(document, path.parent), path.parent)
@@ -44,13 +44,13 @@ def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Pl
     known: dict[str, Task] = {}
     variants = []
     for record in document["variants"]:
-        seat, tasks = seat_of(record), []
+        recipient, tasks = recipient_of(record), []
         for number, stored in enumerate(record["exercises"], 1):
             if (text := json.dumps(stored)) not in known:
-                known[text] = task_of(stored, path.parent, f"{path}: {seat}, exercise {number}")
+                known[text] = task_of(stored, path.parent, f"{path}: {recipient}, exercise {number}")
             tasks.append(known[text])
-        variants.append(Variant(seat, tuple(tasks)))
-    is_class = [variant.seat for variant in variants] != [Seat("01")]
+        variants.append(Variant(recipient, tuple(tasks)))
+    is_class = [variant.recipient for variant in variants] != [Recipient("01")]
     options = with_templates_in(take_keys(options, dict(overrides or {})), Path())
     return Plan(path, document["title"], options, tuple(variants), is_class, streams=document.get("streams"))
 
@@ -74,16 +74,16 @@ def read_document(path: Path) -> dict[str, Any]:
             for forms in _field(record, "files", dict, {}).values():
                 _require(isinstance(forms, dict) and all(isinstance(name, str) for name in forms.values()), "files")
             _require(all(isinstance(text, str) for text in _field(record, "markers", dict, {}).values()), "markers")
-        _require(len({seat_of(record).code for record in variants}) == len(variants), "id")
+        _require(len({recipient_of(record).code for record in variants}) == len(variants), "id")
     except InputError as error:
         raise error.within(str(path)) from None
     return dict(document)
 
 
-def seat_of(record: Mapping[str, Any]) -> Seat:
+def recipient_of(record: Mapping[str, Any]) -> Recipient:
     # The code goes into a file's name.
     _require(_CODE.fullmatch(code := _field(record, "id", str)), "id")
-    return Seat(code, *(_field(record, name, str, "") or None for name in ("student", "student_id", "email")))
+    return Recipient(code, *(_field(record, name, str, "") or None for name in ("student", "student_id", "email")))
 
 
 def _parsed(data: bytes) -> Any:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from workbook.building.spec import Source, load_spec, read_spec
+from workbook.building.spec.load import Source, load_spec, read_spec
 from workbook.errors import InputError
 
 DERIVATIVE = '[[exercise]]\nkind = "derivative"\n'

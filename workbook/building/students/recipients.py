@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
 
-from workbook.building.roster import Student, tidied
+from workbook.building.students.roster import Student, tidied
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 
@@ -18,7 +18,7 @@ _LONGEST_HINT = 30
 _RESPELLED = str.maketrans("øłđðħıŧŋəɗɓƙ", "olddhitnedbk") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 
 
-class Seat(Frozen):
+class Recipient(Frozen):
     code: str
     student: str | None = None
     student_id: str | None = None
@@ -35,38 +35,44 @@ class Seat(Frozen):
         return f"{self.student} ({self.student_id or self.code})" if self.student else f"variant {self.code}"
 
 
-def numbered_seats(count: int) -> list[Seat]:
+def numbered_recipients(count: int) -> list[Recipient]:
     # The width does not follow the class's size, so that a larger class renames no paper.
-    return [Seat(f"{number:02}") for number in range(1, count + 1)]
+    return [Recipient(f"{number:02}") for number in range(1, count + 1)]
 
 
-def named_seats(students: Sequence[Student]) -> list[Seat]:
-    seats: dict[str, Seat] = {}
+def named_recipients(students: Sequence[Student]) -> list[Recipient]:
+    recipients: dict[str, Recipient] = {}
     for student in students:
         first, *rest = sha256(student.identity.encode()).digest()[:_CODE_LENGTH]
         code = _LETTERS[first % len(_LETTERS)] + "".join(_SIGNS[byte % len(_SIGNS)] for byte in rest)
-        if code in seats:
-            raise InputError(f"{seats[code]} and {student.name} get the same code by chance. Add a letter to one's id.")
-        seats[code] = Seat(code, student.name, student.id, student.email)
-    return list(seats.values())
+        if code in recipients:
+            raise InputError(
+                f"{recipients[code]} and {student.name} get the same code by chance. Add a letter to one's id."
+            )
+        recipients[code] = Recipient(code, student.name, student.id, student.email)
+    return list(recipients.values())
 
 
-def find_seat(seats: Sequence[Seat], wanted: str) -> int:
-    """Returns the index of the one seat with this id, or else this code, or else this name."""
+def find_recipient(recipients: Sequence[Recipient], wanted: str) -> int:
+    """Returns the index of the one recipient with this id, or else this code, or else this name."""
     wanted = tidied(wanted)
     found = (
-        [index for index, seat in enumerate(seats) if seat.student_id == wanted]
-        or [index for index, seat in enumerate(seats) if seat.code == wanted.lower().zfill(2)]
-        or [index for index, seat in enumerate(seats) if seat.student and seat.student.casefold() == wanted.casefold()]
+        [index for index, recipient in enumerate(recipients) if recipient.student_id == wanted]
+        or [index for index, recipient in enumerate(recipients) if recipient.code == wanted.lower().zfill(2)]
+        or [
+            index
+            for index, recipient in enumerate(recipients)
+            if recipient.student and recipient.student.casefold() == wanted.casefold()
+        ]
     )
     if len(found) > 1:
-        choices = ", ".join(seats[index].student_id or seats[index].code for index in found)
+        choices = ", ".join(recipients[index].student_id or recipients[index].code for index in found)
         raise InputError(f"{len(found)} students are called `{wanted}`. Give --student one of {choices}.")
     if not found:
         cure = (
             "Give an id, a full name or a variant's code."
-            if seats[0].student
-            else f"Add --roster, or give a number from 1 to {len(seats)}."
+            if recipients[0].student
+            else f"Add --roster, or give a number from 1 to {len(recipients)}."
         )
         raise InputError(f"there is no student `{wanted}`. {cure}")
     return found[0]

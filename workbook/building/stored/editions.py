@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from workbook.building.answers_file import ANSWERS_FILE, asked_parts
-from workbook.building.names import is_same_name
-from workbook.building.options import printed_options
-from workbook.building.output_folder import OutputFolder
-from workbook.building.recipients import Seat
-from workbook.building.stored import read_document
-from workbook.building.streams import without
+from workbook.building.drawing.option_order import printed_options
+from workbook.building.drawing.streams import without
+from workbook.building.output.folder import OutputFolder
+from workbook.building.stored.answers_file import ANSWERS_FILE, asked_parts
+from workbook.building.stored.load import read_document
+from workbook.building.students.names import is_same_name
+from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.render.markdown.short_pages import document_of
@@ -22,7 +22,7 @@ ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation")
 Record = Mapping[str, Any]
 
 
-class Imprint(Frozen):
+class EditionInfo(Frozen):
     """Where papers are from. Editions count from 1, and one that `is_shared` is a single paper for everyone."""
 
     number: int
@@ -44,9 +44,9 @@ class Edition(Frozen):
         return papers
 
     @property
-    def imprint(self) -> Imprint:
+    def info(self) -> EditionInfo:
         is_shared = len(self.papers) == 1 and not self.papers[0].get("student")
-        return Imprint(self.number, self.path, str(self.document.get("lang", "en")), is_shared)
+        return EditionInfo(self.number, self.path, str(self.document.get("lang", "en")), is_shared)
 
 
 def read_editions(path: Path) -> list[Edition]:
@@ -128,15 +128,17 @@ def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Map
         out.keep_earlier(lambda name: name.startswith(("sheets/", "keys/")) and document_of(name) not in dropped)
 
 
-def refuse_other_students(folder: Path, editions: Sequence[Edition], seats: Sequence[Seat]) -> None:
+def refuse_other_students(folder: Path, editions: Sequence[Edition], recipients: Sequence[Recipient]) -> None:
     """Two sections that each count from 1 would share their codes, their numbers and their rows in the gradebook."""
     names = {paper["id"]: paper.get("student") for edition in editions for paper in edition.papers}
-    pairs = [(seat, known) for seat in seats if seat.student and (known := names.get(seat.code))]
-    others = [(seat, known) for seat, known in pairs if not is_same_name(seat.student or "", known)]
+    pairs = [
+        (recipient, known) for recipient in recipients if recipient.student and (known := names.get(recipient.code))
+    ]
+    others = [(recipient, known) for recipient, known in pairs if not is_same_name(recipient.student or "", known)]
     if len(others) > max(1, len(pairs) // 2):
-        seat, known = others[0]
+        recipient, known = others[0]
         raise InputError(
-            f"{folder}: {len(others):,} ids on this roster are others' here, as {seat.student_id} is {known}'s. "
+            f"{folder}: {len(others):,} ids on this roster are others' here, as {recipient.student_id} is {known}'s. "
             "Give this class its own folder with -o. If they are the same students under new names, add --force."
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workbook.building.entry import heading, take_keys
+from workbook.building.spec.entry import heading, take_keys
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import key

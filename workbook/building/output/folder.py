@@ -15,7 +15,7 @@ from hashlib import file_digest, sha256
 from os.path import lexists
 from pathlib import Path, PureWindowsPath
 
-from workbook.building.answers_file import ANSWERS_FILE
+from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.errors import InputError
 
 _RECORDS = ".workbook"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import workbook
-from workbook.building.output_folder import open_output
+from workbook.building.output.folder import open_output
 from workbook.errors import InputError
 
 FIRST = {"key.md": "old key", "sheets/01.md": "old sheet", "answers.json": "same"}

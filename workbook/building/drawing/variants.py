@@ -8,10 +8,10 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
-from workbook.building.entry import Entry
-from workbook.building.options import as_asked, as_shuffled
-from workbook.building.roster import Student
-from workbook.building.streams import Stream, identity_of, name_streams
+from workbook.building.drawing.option_order import as_asked, as_shuffled
+from workbook.building.drawing.streams import Stream, identity_of, name_streams
+from workbook.building.spec.entry import Entry
+from workbook.building.students.roster import Student
 from workbook.errors import InputError, WorkbookError
 from workbook.exercise.keys import as_given
 from workbook.frozen import Frozen

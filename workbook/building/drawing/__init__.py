@@ -1,0 +1,1 @@
+"""Draws the numbers that a spec leaves out, the same ones in every build with the same seed."""

@@ -1,0 +1,1 @@
+"""Reads a spec: the options of the whole paper, and its exercises."""

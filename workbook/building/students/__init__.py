@@ -1,0 +1,1 @@
+"""Who the papers are for: the roster, and the code and file name that each student gets."""
