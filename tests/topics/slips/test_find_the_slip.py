@@ -18,7 +18,7 @@ DRAWS = [
     'of = "derivative"\nat = "drawn"',
     *(f'of = "{kind}"' for kind in ("first-principles", "stationary-points")),
     *(f'of = "{kind}"' for kind in ("descent", "gradient", "tangent", "matrix", "matrix-law")),
-    *(f'of = "{kind}"' for kind in ("norm", "metrics", "prediction", "normal-equation")),
+    *(f'of = "{kind}"' for kind in ("norm", "shapes", "metrics", "prediction", "normal-equation")),
 ]
 
 
@@ -56,7 +56,6 @@ def test_the_slip_is_marked_named_mended_and_carried_on():
         ({**CHAPTER, "steps": 50}, "shorter"),
         ({"of": "norm", "rate": 1}, "no key `rate`"),
         ({"of": "fit"}, "fit has no lines of working to hide a slip in. Choose from: (?!.*fit)"),
-        ({"of": "shapes"}, "`of`"),
     ],
 )
 def test_bad_keys_name_their_cure(keys, message):

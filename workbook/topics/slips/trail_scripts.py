@@ -4,15 +4,12 @@ Each takes the kind's keys, which are declared a layer above, and the prompts of
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from workbook.exercise.steps import Inline, phrase
 from workbook.exercise.weights import weight_name
 from workbook.maths.compute import compute
-from workbook.maths.expr import INFINITY, Expr, Name, as_expr, call, point, total, transpose
-from workbook.maths.rounding import write_exact
+from workbook.maths.expr import Expr, Name, as_expr, point, transpose
 from workbook.maths.values import Value, column, matrix
 from workbook.topics.descent import regression_keys
 from workbook.topics.descent.linear_loss import Model, Y
@@ -22,7 +19,6 @@ from workbook.topics.descent.surface import surface
 from workbook.topics.matrices.operation_lines import inverse_line
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN, normal_system
 from workbook.topics.regression.loss_forms import LOSSES
-from workbook.topics.regression.measures import root_taken, signed_sum
 from workbook.topics.slips.trail import Trail
 from workbook.topics.slips.trail_descents import descend
 
@@ -50,23 +46,6 @@ def descent(trail: Trail, given: Any, asked: Prompts) -> None:
     descend(trail, course_on(shape, given.rate, given.start, given.steps), _names(asked), slope, has_samples=False)
 
 
-def norm(trail: Trail, given: Any, asked: Prompts) -> None:
-    sizes: list[Expr] = [call("abs", write_exact(entry)) for entry in given.vector]
-    for number, (p, prompt) in enumerate(zip(given.p, asked(), strict=True), 1):
-        # ‖x‖ is what it is, so only a name of the student's own can go on from a wrong sum.
-        about = phrase("trail.finding", what=prompt)
-        name = Name("L").at(INFINITY if p == "inf" else write_exact(p))
-        signed = partial(signed_sum, given.vector, p)
-        if p in (1, "inf"):
-            trail.let(about, name, total(sizes) if p == 1 else call("max", *sizes), wrong=signed)
-            continue
-        bases = map(write_exact, given.vector) if p == 2 else sizes
-        added = total([base ** write_exact(p) for base in bases])
-        powers = trail.let(phrase("trail.powers"), _S.at(number), added, wrong=signed)
-        wrong = partial(_root, powers, p)
-        trail.let(about, name, root_taken(_S, p), {_S: powers}, wrong=wrong)
-
-
 def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
     system = normal_system(given.columns, given.y, intercept=given.intercept, ridge=given.ridge)
     rows = matrix([*[[1] * len(given.y)] * given.intercept, *given.columns])
@@ -89,10 +68,6 @@ def normal_equation(trail: Trail, given: Any, asked: Prompts) -> None:
     theta = weight_name(trail.working.settings, ("A", "B", "C", "X", "x", "y", "r", "j", "D", "I", "T", "lambda"))
     weights = trail.let(phrase("trail.weights"), theta, _A * _B, {_A: inverse, _B: moments}, wrong=through_the_origin)
     trail.let(phrase("trail.residuals"), Name("r"), _A * _B - _C, {_A: design, _B: weights, _C: y})
-
-
-def _root(value: Value, degree: Fraction | int, mistake: str) -> Value:
-    return compute(root_taken(_S, degree, mistake), {_S: value})
 
 
 def _names(asked: Prompts) -> list[Name]:

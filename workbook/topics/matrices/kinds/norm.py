@@ -4,30 +4,28 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Attempt, Kind
-from workbook.exercise.roots import concluded
-from workbook.exercise.steps import Answer, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Given, Line, Lines, part_name
+from workbook.exercise.roots import simplified
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, Chain, listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import INFINITY, Expr, Name, Series, as_expr, call, total
-from workbook.maths.rounding import write_each, write_exact
-from workbook.maths.values import column, vector
+from workbook.maths.rounding import write_each, write_exact, write_fraction
+from workbook.maths.values import Scalar, column, is_exact, vector
 from workbook.topics.matrices.arrows import ORIGIN, arrows_figure
-from workbook.topics.regression.measures import (
-    NEGATIVE_SQUARE,
-    ROOT_FORGOTTEN,
-    SIGNS_KEPT,
-    power_sum,
-    root_taken,
-    signed_sum,
-)
+from workbook.topics.matrices.norm_mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
 
-_X, _I = Name("x"), Name("i")
+_X, _I, _SUM, _NORM = map(Name, "xiSL")
+_RULES: dict[Fraction | str, str] = {Fraction(1): "sum", Fraction(2): "length", "inf": "largest"}
 _USUAL_ORDERS: tuple[Fraction | str, ...] = (Fraction(1), Fraction(2))
 
 
@@ -75,54 +73,64 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return fill(asked, vector=tuple(map(Fraction, entries)))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    entries, places = given.vector, working.settings.decimals
-    subjects = [call("norm", _X, INFINITY if isinstance(p, str) else write_exact(p)) for p in given.p]
-    working.mean(_X, column(entries))
-    working.question.say("question", norms=listing(subjects), count=places)
+def calculate(given: Keys, settings: Settings) -> Lines:
+    entries = given.vector
+    yield Given(_X, column(entries))
+
+    def added(term: Expr) -> Expr:
+        return Series(term, _I, as_expr(1), as_expr(len(entries)))
+
+    size = call("abs", _X.at(_I))
+    for place, p in enumerate(given.p):
+        order = INFINITY if isinstance(p, str) else write_exact(p)
+        norm = partial(Line, _NORM.at(order), lead=call("norm", _X, order), answer=("norms", place), spell=write_exact)
+        if isinstance(p, str):
+            yield norm(call("max", *(call("abs", _X.at(i + 1)) for i in range(len(entries)))))
+        elif p == 1:
+            yield norm(added(size), wrong={SIGNS_KEPT: added(_X.at(_I))} if min(entries) < 0 else None)
+        else:
+            name, wrong = _SUM.at(place + 1), {NEGATIVE_SQUARE: signed_squares(entries)} if p == 2 else None
+            powers = added((_X.at(_I) if p == 2 else size) ** order)
+            value = yield Line(name, powers, wrong=wrong, about=phrase("norm.about-sum"), spell=write_exact)
+            # Powers that are not whole are seldom fractions, so the exact answer keeps them.
+            exact = write_exact(value) if p.denominator == 1 else total([write_exact(abs(x)) ** order for x in entries])
+            yield norm(_root(name, p), wrong={ROOT_FORGOTTEN: name}, as_answer=partial(_exactly, _root(exact, p)))
+    return None
+
+
+def _root(radicand: Expr, p: Fraction) -> Expr:
+    if p.denominator != 1:
+        return radicand ** write_fraction(1 / p)
+    return call("sqrt", radicand) if p == 2 else call("root", radicand, p.numerator)
+
+
+def _exactly(root: Expr, value: Scalar) -> Answer:
+    return value if is_exact(value) else simplified(root)
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    entries = given.vector
+    norms = [result for result in lines.results if part_name(result.line)]
+    working.question.say("question", norms=listing(norm.lead for norm in norms), count=working.settings.decimals)
     working.question.show(working.claim(_X, write_each(vector(entries))))
-    norms: list[Answer] = []
-    for p, subject in zip(given.p, subjects, strict=True):
-        wording, sides = _sides(entries, p)
-        links, answer = concluded(sides[-1], places)
-        working.steps.say(wording, norm=subject, p=subject.arguments[1])
-        working.steps.show(working.claim(subject, *sides, *links))
-        working.part(f"norms_{len(norms) + 1}", subject, working.claim(subject, *links), answer)
-        norms.append(answer)
+    for number, (p, norm) in enumerate(zip(given.p, norms, strict=True), 1):
+        assert norm.line.name.sub
+        working.steps.say(_RULES.get(p, "general"), norm=norm.lead, p=norm.line.name.sub)
+        if isinstance(p, str):
+            sides = [*_stages(lines.chain(norm, named=False))[:1], call("max", *(write_exact(abs(x)) for x in entries))]
+        elif p == 1:
+            sides = _stages(lines.chain(norm, in_stages=True))
+        else:
+            # The sum is worked under the root.
+            sides = [_root(side, p) for side in _stages(lines.chain(lines[_SUM.at(number)], in_stages=True))]
+        working.steps.show(working.claim(norm.lead, *sides, *lines.stated(norm).links))
     if len(entries) == 2:
         corners = (ORIGIN, (entries[0], 0), entries)
         working.figure(working.steps, lambda: arrows_figure([(_X, ORIGIN, entries)], working.phrase("figure"), corners))
-    return {"norms": norms}
 
 
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    p = given.p[attempt.part]
-    if (signed := signed_sum(given.vector, p, attempt.mistake)) is not None:
-        return concluded(root_taken(write_exact(signed), Fraction(p)), attempt.settings.decimals)[1]
-    if attempt.mistake and (attempt.mistake != ROOT_FORGOTTEN or p in (1, "inf")):
-        return None
-    return concluded(_sides(given.vector, p, attempt.mistake)[1][-1], attempt.settings.decimals)[1]
-
-
-def _sides(entries: tuple[Fraction, ...], p: Fraction | str, mistake: str | None = None) -> tuple[str, list[Expr]]:
-    """Returns the phrase that gives the rule, and the sides up to the exact value."""
-    written, sizes = list(map(write_exact, entries)), [write_exact(abs(x)) for x in entries]
-    bars: list[Expr] = [call("abs", x) for x in written]
-    if isinstance(p, str):
-        return "largest", [call("max", *bars), call("max", *sizes), write_exact(max(map(abs, entries)))]
-    order = write_exact(p)
-
-    def term(entry: Expr) -> Expr:
-        return call("abs", entry) if p == 1 else (entry if p == 2 else call("abs", entry)) ** order
-
-    sums = [Series(term(_X.at(_I)), _I, as_expr(1), as_expr(len(entries))), total(list(map(term, written)))]
-    if p.denominator != 1:
-        return "general", [root_taken(side, p, mistake) for side in (*sums, total([x**order for x in sizes]))]
-    sums += (
-        total([write_exact(power_sum([x], p.numerator)) for x in entries]),
-        write_exact(power_sum(entries, p.numerator)),
-    )
-    return {1: "sum", 2: "length"}.get(p.numerator, "general"), [root_taken(side, p, mistake) for side in sums]
+def _stages(chain: Chain) -> list[Expr]:
+    return [link.side for link in chain.links if link.relation == "="]
 
 
 KIND = Kind(
@@ -132,7 +140,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
     mistakes=(ROOT_FORGOTTEN, SIGNS_KEPT, NEGATIVE_SQUARE),
 )

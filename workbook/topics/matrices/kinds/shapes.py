@@ -9,8 +9,11 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import ShapeAnswer
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Kind
-from workbook.exercise.steps import Answer, Phrase, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Lines, part_name
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Phrase, listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Group, Name, transpose
@@ -18,6 +21,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.topics.matrices.expression_working import shape_phrase
 from workbook.topics.matrices.keys import expression, expression_in, named, names_in, names_to_draw
 from workbook.topics.matrices.operations import ANY_SQUARE, IDENTITY, Misfit, Node, Planner, Shape
+from workbook.topics.matrices.shape_lines import INNER_SIZES_KEPT, TRANSPOSE_IGNORED, UNDEFINED, ShapeLines
 
 _DRAWN_EXPRESSIONS = 4
 
@@ -86,7 +90,15 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
     return len(given.find) == 1 or 2 * len(_defined(given.shapes, map(expression, given.find))) >= len(given.find)
 
 
-def work(given: Keys, working: Working) -> Answers:
+def calculate(given: Keys, settings: Settings) -> Lines:
+    shapes = ShapeLines(given.shapes)
+    for place, tree in enumerate(map(expression, given.find)):
+        prompt = phrase("shapes.prompt", matrix=tree)
+        yield from shapes.asked(tree, answer=("shapes", place), prompt=prompt, type=ShapeAnswer(may_be_undefined=True))
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     find = list(map(expression, given.find))
     sizes = (working.phrase("is", matrix=name, shape=shape_phrase(shape)) for name, shape in given.shapes.items())
     working.question.say("question", shapes=listing(sizes), find=listing(find))
@@ -95,9 +107,9 @@ def work(given: Keys, working: Working) -> Answers:
     if any(_needs_a_number(given.shapes, tree) for tree in find):
         working.question.say("one-by-one")
     working.steps.say("rule")
-    answers: list[Answer] = []
     found: set[Expr] = set()
-    for tree in find:
+    values = [result.value for result in lines.results if part_name(result.line)]
+    for number, (tree, value) in enumerate(zip(find, values, strict=True), 1):
         plan = Planner(given.shapes, strict=True).plan(tree)
         working.steps.close()
         for top in plan.operands if isinstance(plan, Misfit) else (plan,):
@@ -110,13 +122,8 @@ def work(given: Keys, working: Working) -> Answers:
                     _say(working, node.operation if node.operands else "name", node, shape=shape_phrase(node.shape))
         if isinstance(plan, Misfit):
             _say(working, f"no-{plan.operation}", plan)
-            statement = working.phrase("undefined", matrix=tree)
-        else:
-            statement = working.phrase("answer", matrix=tree, rows=plan.shape[0], columns=plan.shape[1])
-        answers.append("undefined" if isinstance(plan, Misfit) else plan.shape)
-        prompt = working.phrase("prompt", matrix=tree)
-        working.part(f"shapes_{len(answers)}", prompt, statement, answers[-1], ShapeAnswer(may_be_undefined=True))
-    return {"shapes": answers}
+        shape = {} if value == UNDEFINED else dict(zip(("rows", "columns"), value.entries, strict=True))
+        lines.state(f"shapes_{number}", working.phrase("answer" if shape else "undefined", matrix=tree, **shape))
 
 
 def _needs_a_number(shapes: Mapping[Name, Shape], tree: Expr) -> bool:
@@ -139,5 +146,7 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     prefers=prefers,
-    work=work,
+    calculate=calculate,
+    write=write,
+    mistakes=(INNER_SIZES_KEPT, TRANSPOSE_IGNORED),
 )

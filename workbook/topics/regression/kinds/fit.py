@@ -19,6 +19,7 @@ from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Name, call, transpose
 from workbook.maths.values import Value, as_fraction, entries_of, vector
+from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN
 from workbook.topics.regression.data_figures import descent_figure, fit_figure
 from workbook.topics.regression.data_keys import Model, Source, draw_curve, require_consistent
 from workbook.topics.regression.data_report import (
@@ -38,7 +39,6 @@ from workbook.topics.regression.data_report import (
 )
 from workbook.topics.regression.data_study import KEPT_FITS, Fitted, Study, file_version, fit, load
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN
-from workbook.topics.regression.measures import ROOT_FORGOTTEN
 
 _X, _Y, _D, _LAMBDA, _DISTANCE, _FIT, _WEIGHTS = map(Name, ("X", "y", "D", "lambda", "d", "fit", "weights"))
 _SSE, _SAE, _MSE, _RMSE, _MAE = map(Name, ("SSE", "SAE", "MSE", "RMSE", "MAE"))

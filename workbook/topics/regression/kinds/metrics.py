@@ -20,14 +20,8 @@ from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, Series, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
-from workbook.topics.regression.measures import (
-    NEGATIVE_SQUARE,
-    ROOT_FORGOTTEN,
-    SIGNS_KEPT,
-    exact_root,
-    require_addable,
-    signed_squares,
-)
+from workbook.topics.matrices.norm_mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
+from workbook.topics.regression.measures import exact_root, require_addable
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
 _PREDICTED, _SIZES, _SQUARES = Name("y", accent="hat"), Name("sizes"), Name("squares")
