@@ -5,13 +5,14 @@ from collections.abc import Callable
 from workbook.exercise.quantity import Quantity
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Sum
+from workbook.maths.values import Exact
 
 
-def stages_of(numbers: Expr, places: int) -> list[Expr]:
+def stages_of(numbers: Expr, places: int, spell: Callable[[Exact], Expr] | None = None) -> list[Expr]:
     """Returns the formula with each term of its sums worked out, and then with each sum added up."""
 
     def worked(tree: Expr) -> Expr:
-        quantity = Quantity(compute(tree), places)
+        quantity = Quantity(compute(tree), places, spell)
         return quantity.operand() if quantity.is_short else tree
 
     by_term = _with_sums(numbers, lambda added: added.map(worked))

@@ -72,7 +72,7 @@ class WorkedLines:
         links = list(chain.links)
         place = next((place for place, link in enumerate(links) if not variables_of(link.side)), 0)
         if links[place].relation == "=":
-            between = stages_of(links[place].side, chain.places) if in_stages else []
+            between = stages_of(links[place].side, chain.places, self.quantity(result).write) if in_stages else []
             between += [root] if isinstance(root := result.answer, Expr) else []
             sides = {to_plain(side): side for side in between if to_plain(side) not in map(to_plain, chain.sides)}
             links[place + 1 : place + 1] = (Link("=", side) for side in sides.values())
