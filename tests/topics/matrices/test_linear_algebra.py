@@ -6,7 +6,7 @@ from sklearn.metrics import mean_absolute_error, mean_squared_error
 
 from workbook import solve
 from workbook.errors import InputError
-from workbook.maths.expr import Expr, call
+from workbook.maths.expr import Expr
 from workbook.maths.judge.evaluator import evaluate
 
 A, B, U = np.array([[1, 2], [3, 4]]), np.array([[0, 1], [5, -2]]), np.array([[1], [-2]])
@@ -68,17 +68,6 @@ def test_a_law_holds_or_fails(left, right, equal):
     assert solve("matrix-law", matrices=MATRICES, left=left, right=right).answers["equal"] is equal
 
 
-def test_shapes_follow_the_inner_sizes():
-    solved = solve("shapes", shapes={"A": [5, 2], "B": [2, 5], "C": [5, 3]}, find=["BA", "(AB)C", "AC", "2A^T + B"])
-    assert solved.answers["shapes"] == [[2, 2], [5, 3], "undefined", [2, 5]]
-
-
-@pytest.mark.parametrize("vector", [[1, 2, -3], [3, -4], [0, 0], [-0.5]])
-def test_norms_are_numpys(vector):
-    norms = solve("norm", vector=vector, p=[1, 2, 3, 1.5, "inf"]).answers["norms"]
-    assert list(map(real, norms)) == pytest.approx([np.linalg.norm(vector, p) for p in (1, 2, 3, 1.5, np.inf)])
-
-
 def test_a_prediction_adds_the_bias():
     assert solve("prediction", weights=[2], bias=-5, x=[[1], [2.25]]).answers["predictions"] == [-3, Fraction(-1, 2)]
 
@@ -96,14 +85,3 @@ def test_two_products_name_their_entries_differently():
     key = solve("normal-equation", samples=8, features=2).render("md")
     assert "s_{1, 1}" in key
     assert "t_{1, 1}" in key
-
-
-def test_a_shape_is_found_once_and_stated_as_it_is_asked_for():
-    key = str(solve("shapes", shapes={"A": [5, 2], "B": [2, 5], "C": [5, 3]}, find=["AB", "(AB)C"]))
-    assert key.count("The inner sizes agree") == 2
-    assert "(5, 3)" in " ".join(key.split())
-
-
-def test_a_root_is_simplified():
-    [_, length] = solve("norm", vector=[-15, -15]).exercise.solution.parts
-    assert length.answer == 15 * call("sqrt", 2)

@@ -121,8 +121,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         elif p == 1:
             sides = _stages(lines.chain(norm, in_stages=True))
         else:
-            # The sum is worked under the root.
-            sides = [_root(side, p) for side in _stages(lines.chain(lines[_SUM.at(number)], in_stages=True))]
+            # The sum is worked under the root, as far as the exact answer takes it.
+            stages = _stages(lines.chain(lines[_SUM.at(number)], in_stages=True))
+            sides = [_root(side, p) for side in (stages if p.denominator == 1 else stages[:2])]
         working.steps.show(working.claim(norm.lead, *sides, *lines.stated(norm).links))
     if len(entries) == 2:
         corners = (ORIGIN, (entries[0], 0), entries)
