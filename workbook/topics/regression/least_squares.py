@@ -10,7 +10,6 @@ from workbook.maths.linear_equations import determinant, dot, in_whole_numbers, 
 from workbook.maths.matrix_arithmetic import diagonal
 from workbook.maths.values import Array, Exact, matrix
 from workbook.progress import tracked
-from workbook.topics.matrices.operation_lines import DETERMINANT_FORGOTTEN
 
 Column = Sequence[Exact]
 ONES_FORGOTTEN = "ones-forgotten"
@@ -53,15 +52,6 @@ class NormalSystem(Frozen):
     def solve(self) -> tuple[Fraction, ...]:
         """Returns the weights, intercept first, of a system that has one solution."""
         return solve_exactly(self.coefficients.rows, self.moments)
-
-    def mistaken(self, mistake: str) -> tuple[Fraction, ...] | None:
-        """Returns the weights that a mistake leads to, or None where it has no place."""
-        if mistake == DETERMINANT_FORGOTTEN and len(self.moments) > 1:
-            factor = determinant(self.coefficients)
-            return tuple(factor * weight for weight in self.solve())
-        if mistake == ONES_FORGOTTEN and self.intercept:
-            return Fraction(0), *solve_exactly([row[1:] for row in self.coefficients.rows[1:]], self.moments[1:])
-        return None
 
 
 def solve_exactly(square: Sequence[Column], right: Column) -> tuple[Fraction, ...]:
