@@ -27,8 +27,6 @@ from workbook.topics.regression.long_descent import (
     landscape,
 )
 
-# Marking goes back to the same few fits for every paper. Each holds its whole table, so not many are kept.
-KEPT_FITS = 16
 _EPOCHS, _BATCH_SIZE = 100, 16
 _KEPT_DIGITS = 45
 # A share of the targets' size, below which a fit in floating point has no three digits to rely on.

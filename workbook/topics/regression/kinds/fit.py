@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
+from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.keys import fill
@@ -37,7 +38,7 @@ from workbook.topics.regression.data_report import (
     term_names,
     weight_letter,
 )
-from workbook.topics.regression.data_study import KEPT_FITS, Fitted, Study, file_version, fit, load
+from workbook.topics.regression.data_study import Fitted, Study, file_version, fit, load
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN
 
 _X, _Y, _D, _LAMBDA, _DISTANCE, _FIT, _WEIGHTS = map(Name, ("X", "y", "D", "lambda", "d", "fit", "weights"))
@@ -59,7 +60,8 @@ def draw(asked: Keys, random: Random) -> Keys:
     return fill(asked, data=draw_curve(min(asked.degree, _HIGHEST_DRAWN_POWER), random))
 
 
-@lru_cache(maxsize=KEPT_FITS)
+# Every part of every paper starts from the same fit, until the data file has another `version`.
+@lru_cache(maxsize=limits.EXERCISES)
 def _solved(given: Keys, places: int, version: object) -> tuple[Study, Fitted]:
     study = load(given, [given])
     return study, fit(study, given, study.features, places)

@@ -35,7 +35,7 @@ from workbook.topics.regression.data_report import (
     term_names,
     weight_letter,
 )
-from workbook.topics.regression.data_study import KEPT_FITS, Fitted, Study, file_version, fit, load
+from workbook.topics.regression.data_study import Fitted, Study, file_version, fit, load
 
 _MSE, _SSE, _FITS, _WEIGHTS, _ZEROS = map(Name, ("MSE", "SSE", "fits", "weights", "zeros"))
 _TRAINING_ROWS = "training-rows"
@@ -75,7 +75,8 @@ def draw(asked: Keys, random: Random) -> Keys:
     return fill(asked, data=draw_curve(2, random))
 
 
-@lru_cache(maxsize=KEPT_FITS)
+# Every part of every paper starts from the same fit, until the data file has another `version`.
+@lru_cache(maxsize=limits.EXERCISES)
 def _solved(given: Keys, places: int, version: object) -> tuple[Study, list[Fitted]]:
     study, fits = load(given, given.models), []
     for number, (model, features) in enumerate(zip(given.models, study.choices, strict=True), 1):
