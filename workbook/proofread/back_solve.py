@@ -12,7 +12,7 @@ from workbook.maths.judge.arrays import is_scalar
 from workbook.maths.values import Exact, Value, as_fraction
 
 
-class Leeway:
+class BackSolver:
     """The side must come within `reach` of the goal's value. Sums, products and numerators are worked back through."""
 
     def __init__(

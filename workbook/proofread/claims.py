@@ -1,17 +1,17 @@
-"""One equality in its setting, and what a rule can say about it."""
+"""One equality in its context, and what a rule can say about it."""
 
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from workbook.maths.expr import Expr, Span
-from workbook.proofread.setting import Setting
+from workbook.proofread.context import Context
 
 
 class Claim(NamedTuple):
     """Two sides of a chain, at places `first` and `second`. They are neighbours, or one apart to place the blame."""
 
-    setting: Setting
+    context: Context
     first: int
     second: int
     left: Expr
@@ -21,12 +21,12 @@ class Claim(NamedTuple):
 
     @property
     def is_rough(self) -> bool:
-        signs = self.setting.statement.relations
+        signs = self.context.statement.relations
         return self.loosened or "≈" in (signs[self.first].text, signs[self.second - 1].text)
 
     @property
     def stands_alone(self) -> bool:
-        return len(self.setting.trees) == 2
+        return len(self.context.trees) == 2
 
 
 class Slip(NamedTuple):
@@ -47,7 +47,7 @@ class Holds(NamedTuple):
     assuming: str = ""
 
 
-class Silent(NamedTuple):
+class Undecided(NamedTuple):
     reason: str
 
 
@@ -73,4 +73,4 @@ class Fails:
         return self._find_doubt()
 
 
-Outcome: TypeAlias = Holds | Silent | Fails
+Outcome: TypeAlias = Holds | Undecided | Fails

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from workbook.maths.expr import Span
+from workbook.proofread.context import Differentiate
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans, overlaps
 from workbook.proofread.passages import Judged, Passage, judge_passage
@@ -14,7 +15,6 @@ from workbook.proofread.readers.expansion import read_expanded
 from workbook.proofread.readers.macros import Surroundings
 from workbook.proofread.readers.notebook import markdown_cells
 from workbook.proofread.readers.reading import Reading
-from workbook.proofread.setting import Differentiate
 
 # Applies a judge to each passage, and gives the results in order.
 Share = Callable[[Callable[[Passage], Judged], list[Passage]], Iterable[Judged]]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from workbook.maths.expr import Dots, Expr, Name, Neg, Number, Product, Series, Sum, as_expr, ungrouped
-from workbook.proofread.ledger import names_in
+from workbook.proofread.names.ledger import names_in
 
 _INDEX = Name("index")
 _MOST_TERMS = 2100

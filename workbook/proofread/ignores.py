@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from workbook.maths.expr import Span
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 IGNORED = "it is marked `workbook: ignore`"
 _MARK = lazy(r"workbook:\s*ignore", re.IGNORECASE)

@@ -4,17 +4,17 @@ from collections import deque
 from typing import NamedTuple
 
 from workbook.maths.expr import Span
-from workbook.proofread.bookkeeping import enter
 from workbook.proofread.chains import Decided, decide_chain
-from workbook.proofread.claims import Doubt, Fails, Holds, Silent, Slip
+from workbook.proofread.claims import Doubt, Fails, Holds, Slip, Undecided
+from workbook.proofread.context import Context, Differentiate
 from workbook.proofread.cues import Cues, cue
 from workbook.proofread.ignores import IGNORED, overlaps
-from workbook.proofread.ledger import Ledger
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.ledger import Ledger
+from workbook.proofread.names.recording import enter
+from workbook.proofread.names.roles import operation_of
 from workbook.proofread.readers.prose import equations_in_prose
 from workbook.proofread.readers.reading import Reading
-from workbook.proofread.roles import operation_of
-from workbook.proofread.setting import Differentiate, Setting
 from workbook.proofread.statements import EQUALITIES, Statement, statements_of
 from workbook.proofread.tables.checker import Tables, TableStart, with_tables
 
@@ -64,30 +64,30 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Judg
             upcoming = statements[index + 1 : index + 1 + _LOOK_AHEAD]
             if breaks and breaks[0][1]:
                 upcoming = [later for later in upcoming if later.region.start < breaks[0][0]]
-            setting = Setting(cues, statement, tables.read_sides(statement), ledger, upcoming, differentiate)
-            decided = decide_chain(setting)
+            context = Context(cues, statement, tables.read_sides(statement), ledger, upcoming, differentiate)
+            decided = decide_chain(context)
             if decided.slips and _is_qualified(statement, upcoming):
-                doubted = Silent("a command that is not known follows it")
+                doubted = Undecided("a command that is not known follows it")
                 decided = Decided([doubted if isinstance(link, Fails) else link for link in decided.outcomes], [])
-            _tally(judged, setting, decided, passage.ignored)
-            enter(setting, decided.outcomes)
+            _tally(judged, context, decided, passage.ignored)
+            enter(context, decided.outcomes)
     return judged
 
 
-def _tally(judged: Judged, setting: Setting, decided: Decided, ignored: list[Span]) -> None:
-    statement, region = setting.statement, setting.statement.region
+def _tally(judged: Judged, context: Context, decided: Decided, ignored: list[Span]) -> None:
+    statement, region = context.statement, context.statement.region
     is_ignored = bool(ignored) and overlaps(ignored, (region.opens, max(region.closes, statement.span[1])))
     if decided.slips and not is_ignored:
         judged.slips += ((slip, statement.span[0]) for slip in decided.slips)
-        judged.faulted.update(operation_of(node) for tree in setting.trees if tree for node in tree.walk())
+        judged.faulted.update(operation_of(node) for tree in context.trees if tree for node in tree.walk())
     for place, (sign, outcome) in enumerate(zip(statement.relations, decided.outcomes, strict=True)):
         if sign.text not in EQUALITIES:
             continue
         if isinstance(outcome, Holds) and outcome.assuming:
-            outcome = Silent(f"it holds only {outcome.assuming}")
-        if is_ignored or isinstance(outcome, Silent):
+            outcome = Undecided(f"it holds only {outcome.assuming}")
+        if is_ignored or isinstance(outcome, Undecided):
             left, right = statement.sides[place].tokens or [sign], statement.sides[place + 1].tokens or [sign]
-            reason = outcome.reason if isinstance(outcome, Silent) else IGNORED
+            reason = outcome.reason if isinstance(outcome, Undecided) else IGNORED
             judged.doubts.append(Doubt(sign.span, (left[0].start, right[-1].end), reason))
         else:
             judged.checked += 1

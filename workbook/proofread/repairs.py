@@ -10,8 +10,8 @@ from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.judge.evaluator import Evaluator
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Scope
-from workbook.proofread.back_solve import Leeway
-from workbook.proofread.domains import holds_in_a_range
+from workbook.proofread.back_solve import BackSolver
+from workbook.proofread.excuses.ranges import holds_in_a_range
 
 TWO = Number("2")
 _MOST_TRIES = 400
@@ -37,19 +37,19 @@ def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
     Only a change that is right at one point goes to the judge, who tries several.
     """
     judge, at_a_point = Judge(scope, positive=True), Evaluator(scope, Sampler(0, positive=True)).run
-    leeway = Leeway(side, goal, at_a_point, lambda value: (1 + abs(value)) * _NOISE)
-    for old, new in islice(_changes(side, leeway), _MOST_TRIES):
-        if leeway.knows(old) and not leeway.allows(old, leeway.value(new)):
+    solver = BackSolver(side, goal, at_a_point, lambda value: (1 + abs(value)) * _NOISE)
+    for old, new in islice(_changes(side, solver), _MOST_TRIES):
+        if solver.knows(old) and not solver.allows(old, solver.value(new)):
             continue
         mended = swapped(side, old, new)
-        if leeway.allows(side, leeway.value(mended)) and (
+        if solver.allows(side, solver.value(mended)) and (
             judge.compare(goal, mended).verdict is Verdict.HOLDS or holds_in_a_range(goal, mended, scope)
         ):
             return Repair(side, old, new, mended)
     return None
 
 
-def _changes(side: Expr, leeway: Leeway) -> Iterator[tuple[Expr, Expr]]:
+def _changes(side: Expr, solver: BackSolver) -> Iterator[tuple[Expr, Expr]]:
     nodes = list(side.walk())
     for node in nodes:
         if isinstance(node, Neg):
@@ -69,11 +69,11 @@ def _changes(side: Expr, leeway: Leeway) -> Iterator[tuple[Expr, Expr]]:
         if isinstance(bare := term.inner if isinstance(term, Neg) else term, Product) and _has_no_number(bare):
             yield bare, Product((TWO, bare))
     for node in nodes:
-        if isinstance(node, Number) and (whole := leeway.whole_value_for(node)) and whole > 0:
+        if isinstance(node, Number) and (whole := solver.whole_value_for(node)) and whole > 0:
             yield node, Number(str(whole))
     if len(letters := variables_of(side)) == 1:
         for power in (letters[0], letters[0] ** 2, letters[0] ** 3):
-            for size in _sizes(leeway.shortfall, leeway.value(power)):
+            for size in _sizes(solver.shortfall, solver.value(power)):
                 term = power if size == 1 else size * power
                 yield from ((side, side + signed) for signed in (term, Neg(term)))
 

@@ -7,13 +7,13 @@ from workbook.maths.expr import Expr, Span
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import parse_tokens
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
-from workbook.proofread.clauses import OPERATORS, Clause, rows_of
-from workbook.proofread.decoration import undecorated
-from workbook.proofread.digits import with_whole_numbers
-from workbook.proofread.patterns import lazy
-from workbook.proofread.quantities import Unit, without_units
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.reading import Region
-from workbook.proofread.shorthand import respelled
+from workbook.proofread.splitting.clauses import OPERATORS, Clause, rows_of
+from workbook.proofread.splitting.decoration import undecorated
+from workbook.proofread.splitting.quantities import Unit, without_units
+from workbook.proofread.splitting.separators import with_whole_numbers
+from workbook.proofread.splitting.shorthand import respelled
 
 EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})

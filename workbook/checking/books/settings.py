@@ -13,7 +13,7 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.files.decoding import read_text
 from workbook.proofread.findings import RULES
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 HAS_EXERCISES = lazy(r"(?m)^[ \t]*(\[\[?[ \t]*exercise[ \t]*\]|exercise[ \t]*=[ \t]*\[\s*\{)")
 _OWN_FILE, _SHARED_FILE = "workbook.toml", "pyproject.toml"

@@ -3,7 +3,7 @@
 import re
 
 from workbook import limits
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.lookahead import Lookahead
 from workbook.proofread.readers.reading import Region
 

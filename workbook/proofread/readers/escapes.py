@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from workbook.maths.notation.vocabulary import SUBSCRIPTS, SUPERSCRIPTS
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.delimiters import find_maths
 from workbook.proofread.readers.tracing import Piece, Traced
 

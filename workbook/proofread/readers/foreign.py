@@ -1,6 +1,6 @@
 """Recognises text in a format that has no reader. Read as Markdown, it would show no maths and so look clean."""
 
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers import LATEX_SUFFIXES, NOTEBOOK_SUFFIX
 
 _OPENINGS = {

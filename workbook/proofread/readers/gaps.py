@@ -1,6 +1,6 @@
 r"""Writes each wide space as \quad, which parts two equations that stand side by side."""
 
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.tracing import Piece, Traced
 
 _WIDE_SPACE = lazy(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from workbook import limits
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.definitions import DEFINERS, UNREADABLE, Macro, Macros
 from workbook.proofread.readers.latex import SECTION
 from workbook.proofread.readers.tex_input import Inert, TexInput, text_of

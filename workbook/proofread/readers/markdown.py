@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.code import without_code
 from workbook.proofread.readers.delimiters import find_maths
 from workbook.proofread.readers.reading import Reading, blanked, without

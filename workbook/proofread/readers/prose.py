@@ -8,7 +8,7 @@ from workbook.maths.expr import Span
 from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, tokenize
 from workbook.maths.notation.vocabulary import FUNCTIONS, SUBSCRIPTS, SUPERSCRIPTS
 from workbook.proofread.cues import cue
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.reading import Reading, Region
 
 _LINE_WITH_A_SIGN = lazy(r"^[^\n=≈＝]*+[=≈＝][^\n]*", re.MULTILINE)

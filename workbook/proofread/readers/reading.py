@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbook.maths.expr import Span
 from workbook.maths.notation.tokens import Token
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 _NOT_NEWLINE = lazy(r"[^\n]")
 

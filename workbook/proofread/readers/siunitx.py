@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.tracing import Piece, Traced
 
 # The package reads 1,250 as a decimal and its author may not, so that is left unread.

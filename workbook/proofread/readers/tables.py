@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbook.maths.expr import Span
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 _RULED_LINE = lazy(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+(?=\n)")
 _PIPED_LINES = lazy(r"(?:\n[^\n|]*\|[^\n]*)+")

@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.tracing import Piece
 
 _PIECE = lazy(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]]|[^\\#{}\[\]]{1,400}", re.DOTALL)

@@ -5,10 +5,10 @@ from collections import Counter
 from workbook.maths.expr import Derivative, Expr, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.scope import Function, Scope
-from workbook.proofread.claims import Claim, Outcome, Silent
-from workbook.proofread.ledger import readings
+from workbook.proofread.claims import Claim, Outcome, Undecided
+from workbook.proofread.names.ledger import readings
 from workbook.proofread.rules.derivative import differentiates
-from workbook.proofread.symbolic import Refuted, failure, judged
+from workbook.proofread.rules.symbolic import Refuted, failure, judged
 
 _ZERO, _ONE = Number("0"), Number("1")
 _EQUATION = "it may be an equation to solve"
@@ -16,30 +16,30 @@ _EQUATION = "it may be an equation to solve"
 
 def algebraic_step(claim: Claim) -> Outcome:
     """Most equalities between formulas are conditions, so one that fails is a slip only with more evidence."""
-    entries = claim.setting.ledger.reached_by((claim.left, claim.right))
+    entries = claim.context.ledger.reached_by((claim.left, claim.right))
     functions = Scope({name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Function)})
     outcome = judged(claim, [functions, *(readings(entries) if entries else ())])
     if not isinstance(outcome, Refuted):
         return outcome
     if claim.is_rough:
-        return Silent("≈ between two formulas promises no digits")
+        return Undecided("≈ between two formulas promises no digits")
     return failure(outcome, "wrong-algebra", lambda: "" if is_step(claim, outcome) else _EQUATION)
 
 
 def is_step(claim: Claim, refuted: Refuted) -> bool:
-    setting, left = claim.setting, claim.left
+    context, left = claim.context, claim.left
     letters, own = set(variables_of(claim.right)), set(variables_of(left))
     if isinstance(left, Limit):
         # A limit that comes to a formula in its own letters is being worked out, not constrained.
         return bool(letters) and letters <= own - {left.variable} and not isinstance(claim.right, Limit)
     if isinstance(left, Series) and letters and letters == own - {left.index}:
         return refuted.repair is not None
-    is_last = claim.second == len(setting.trees) - 1
-    if letters != own or (is_last and setting.nearby_says("equating", sentences=1)):
+    is_last = claim.second == len(context.trees) - 1
+    if letters != own or (is_last and context.nearby_says("equating", sentences=1)):
         return False
     if claim.stands_alone and not _rewrites(claim, refuted.judge):
         return False
-    lead = setting.trees[0]
+    lead = context.trees[0]
     if lead is not None and differentiates(lead):
         return True
     # Nobody writes a step that changes nothing, so `2x + 1 = 3x + 1` is an equation with no slip in it.
@@ -54,11 +54,11 @@ def _leaves(tree: Expr) -> Counter[Expr]:
 def _rewrites(claim: Claim, judge: Judge) -> bool:
     """Whether a lone equality is no equation: nothing solves it, or brackets are being worked."""
     bracketed = [any(isinstance(node, Group) for node in side.walk()) for side in (claim.left, claim.right)]
-    is_alone = not any(later.region is claim.setting.statement.region for later in claim.setting.upcoming)
-    if bracketed[0] == bracketed[1] or not is_alone or claim.setting.nearby_says("solving", sentences=1):
+    is_alone = not any(later.region is claim.context.statement.region for later in claim.context.upcoming)
+    if bracketed[0] == bracketed[1] or not is_alone or claim.context.nearby_says("solving", sentences=1):
         return False
     gap = claim.left - Group(claim.right)
     if all(judge.compare(Derivative(gap, name), _ZERO).verdict is Verdict.HOLDS for name in variables_of(gap)):
         return True
     is_expansion = isinstance(claim.left, Product | Power) and len(terms_of(claim.right)) > 2
-    return is_expansion or claim.setting.nearby_says("rewriting", sentences=1)
+    return is_expansion or claim.context.nearby_says("rewriting", sentences=1)

@@ -8,14 +8,14 @@ from workbook.maths.rounding import write_each, write_rounded
 from workbook.maths.scope import Function, Shaped
 from workbook.maths.values import Array
 from workbook.proofread.causes import likely_cause
-from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
-from workbook.proofread.ledger import Entry, readings
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
+from workbook.proofread.excuses.units import as_a_share
+from workbook.proofread.names.ledger import Entry, readings
+from workbook.proofread.names.roles import assigned_by
 from workbook.proofread.numerals import is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
-from workbook.proofread.roles import assigned_by
 from workbook.proofread.rules.operand import wrong_operand
 from workbook.proofread.statements import EQUALITIES
-from workbook.proofread.units import as_a_share
 
 _LONGEST_QUOTE = 90
 _SIDES_BACK = 3
@@ -24,22 +24,22 @@ _USUAL_UNKNOWNS = frozenset(map(Name, "xyz"))
 
 
 def arithmetic(claim: Claim) -> Outcome | None:
-    ledger = claim.setting.ledger
+    ledger = claim.context.ledger
     entries = ledger.reached_by((claim.left, claim.right))
     if any(isinstance(entry.meaning, Shaped) for entry in entries.values()):
         return None
-    failure, earlier = None, [tree for tree in claim.setting.trees[: claim.second] if tree][-_SIDES_BACK:]
+    failure, earlier = None, [tree for tree in claim.context.trees[: claim.second] if tree][-_SIDES_BACK:]
     for scope in readings(entries):
         precision = Precision(
-            scope, entries, ledger, claim.is_rough, lambda: claim.setting.nearby_says("hidden-precision"), earlier
+            scope, entries, ledger, claim.is_rough, lambda: claim.context.nearby_says("hidden-precision"), earlier
         )
         try:
             comparison = precision.compare(claim.left, claim.right)
         except Misfit as error:
-            return Silent(str(error))
+            return Undecided(str(error))
         except Undecidable as error:
             has_letters = variables_of(claim.left) or variables_of(claim.right)
-            return None if has_letters else Silent(str(error))
+            return None if has_letters else Undecided(str(error))
         if not comparison.mismatches:
             if not comparison.exact and precision.has_hidden_digits():
                 as_printed = Precision(scope, entries, ledger, claim.is_rough, bool, earlier)
@@ -64,32 +64,32 @@ def _are_numbers(entries: dict[Name, Entry]) -> bool:
 
 def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
     """Returns why sides that differ may still be no slip."""
-    setting = claim.setting
+    context = claim.context
     if claim.stands_alone and numeral(claim.left) and numeral(claim.right):
         return "two bare numbers claim no calculation"
-    has_words = any(side.units for side in setting.statement.sides[:2])
+    has_words = any(side.units for side in context.statement.sides[:2])
     if claim.first == 0 and numeral(claim.left) and has_words:
         return "its first number may be a label, or in another unit"
     if claim.is_rough and not (is_result(claim.left) or is_result(claim.right)):
         return "≈ between two calculations promises no digits"
     if not entries:
         return ""
-    if not setting.ledger.is_sure(entries, setting.position) or any(entry.others for entry in entries.values()):
+    if not context.ledger.is_sure(entries, context.position) or any(entry.others for entry in entries.values()):
         return "a name in it may have another value by now"
     # Nobody works a formula out twice, unless its numbers have changed, perhaps in words.
-    if variables_of(claim.left) and setting.ledger.was_worked_out(claim.left):
+    if variables_of(claim.left) and context.ledger.was_worked_out(claim.left):
         return "a name in it may have another value by now"
-    if setting.nearby_says("equating", sentences=1) or setting.nearby_says("change", sentences=1):
+    if context.nearby_says("equating", sentences=1) or context.nearby_says("change", sentences=1):
         return "its sentence may give a name in it another value"
-    line_end = setting.text.find("\n", setting.statement.span[1])
-    for later in setting.upcoming:
+    line_end = context.text.find("\n", context.statement.span[1])
+    for later in context.upcoming:
         soon = claim.stands_alone or later.region.start < line_end or line_end < 0
         if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
             return "a name in it is given a value afterwards"
-    follows = setting.follows("consequence")
+    follows = context.follows("consequence")
     are_unknowns = len(entries) == 1 or (claim.stands_alone and entries.keys() <= _USUAL_UNKNOWNS)
-    is_tail = not any(sign.text in EQUALITIES for sign in setting.statement.relations[claim.second :]) and (
-        claim.stands_alone or not isinstance(setting.trees[0], Name)
+    is_tail = not any(sign.text in EQUALITIES for sign in context.statement.relations[claim.second :]) and (
+        claim.stands_alone or not isinstance(context.trees[0], Name)
     )
     return (
         "it may be an equation to solve" if _are_numbers(entries) and is_tail and are_unknowns and not follows else ""
@@ -127,7 +127,7 @@ def _explained(claim: Claim, precision: Precision, comparison: Comparison) -> Sl
         )
         message = f"{_quoted(tree)} {gives}should come to {to_plain(expected)}"
     operands = [found.value for node in other.walk() if (found := numeral(node))]
-    cause = likely_cause(to_calculator(tree), to_calculator(expected), [*claim.setting.ledger.results, *operands])
+    cause = likely_cause(to_calculator(tree), to_calculator(expected), [*claim.context.ledger.results, *operands])
     return Slip("wrong-result", tree.span, to_calculator(expected), message, cause)
 
 

@@ -21,14 +21,14 @@ from workbook.maths.expr import (
 from workbook.maths.judge.comparison import Judge, Verdict, same
 from workbook.maths.scope import Function, Meaning, Scope, Shaped
 from workbook.maths.values import Scalar
-from workbook.proofread.claims import Claim, Outcome, Silent
-from workbook.proofread.ledger import Entry, names_in, readings
+from workbook.proofread.claims import Claim, Outcome, Undecided
+from workbook.proofread.context import Context
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.ledger import Entry, names_in, readings
+from workbook.proofread.names.roles import defined_by
 from workbook.proofread.numerals import entries_written, is_result
-from workbook.proofread.patterns import lazy
-from workbook.proofread.roles import defined_by
-from workbook.proofread.setting import Setting
+from workbook.proofread.rules.symbolic import Refuted, failure, judged
 from workbook.proofread.shapes import shaped_readings, uses_matrices
-from workbook.proofread.symbolic import Refuted, failure, judged
 
 _X, _Y, _ZERO = Name("x"), Name("y"), Number("0")
 _DIFFERENTIATING = {Derivative, Gradient, Apply}
@@ -39,12 +39,12 @@ _USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 def derivative(claim: Claim) -> Outcome | None:
     """Takes each link that has a derivative in it."""
-    setting, sides = claim.setting, (claim.left, claim.right)
-    lead = setting.trees[0]
+    context, sides = claim.context, (claim.left, claim.right)
+    lead = context.trees[0]
     taken = [node for side in sides for node in side.walk() if type(node) in _DIFFERENTIATING and differentiates(node)]
     if not taken:
         return None
-    entries = setting.ledger.reached_by(sides)
+    entries = context.ledger.reached_by(sides)
     letters = [name for side in sides for name in _free_letters(side)]
     is_update = not claim.stands_alone and is_result(claim.right) and not _is_one_derivative(claim.left)
     has_values = is_update and all(name in entries and not _is_formula(entries[name]) for name in letters)
@@ -54,13 +54,13 @@ def derivative(claim: Claim) -> Outcome | None:
     unknown = [name for node in taken if (name := _subject(node)) and not _is_formula(entries.get(name))]
     stand_ins = _stand_ins(sides, unknown)
     if unknown and (_subject(claim.left) in unknown or not differentiates(claim.left)):
-        return Silent("the function is not defined in this example")
+        return Undecided("the function is not defined in this example")
     outcome = judged(claim, _readings(claim, taken, stand_ins))
     if not isinstance(outcome, Refuted):
         return outcome
     # In v(t) = s′(t) = …, the derivative is given a name and then worked out.
     is_named = (
-        claim.first == 1 and isinstance(lead, Apply) and defined_by(lead, setting.ledger) and differentiates(claim.left)
+        claim.first == 1 and isinstance(lead, Apply) and defined_by(lead, context.ledger) and differentiates(claim.left)
     )
     is_worked = is_named or (lead and any(map(differentiates, lead.walk())))
     doubt = _doubt(claim, entries, unknown) if is_worked else "it may be a condition"
@@ -69,7 +69,7 @@ def derivative(claim: Claim) -> Outcome | None:
 
 def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:
     """Frees the letters of the answer first, then only the variable, then none, for a value at a known point."""
-    ledger, sides = claim.setting.ledger, (claim.left, claim.right)
+    ledger, sides = claim.context.ledger, (claim.left, claim.right)
     subjects = {_subject(node) for node in taken}
     variables = {node.variable for node in taken if isinstance(node, Derivative | Gradient) and node.variable}
     variables |= {name for node in taken if isinstance(node, Apply) for name in node.names()}
@@ -99,17 +99,17 @@ def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -
 
 
 def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str:
-    left, right, setting = claim.left, claim.right, claim.setting
+    left, right, context = claim.left, claim.right, claim.context
     if claim.is_rough:
         return "≈ between two formulas promises no digits"
     formulas = {name: entry for name, entry in entries.items() if _is_formula(entry)}
-    if not setting.ledger.is_sure(formulas, setting.position):
+    if not context.ledger.is_sure(formulas, context.position):
         return "a name in it may mean something else by now"
-    if any(isinstance(entry.meaning, Expr) and _is_of_another_item(entry, setting) for entry in formulas.values()):
+    if any(isinstance(entry.meaning, Expr) and _is_of_another_item(entry, context) for entry in formulas.values()):
         return "a name in it may mean something else by now"
-    if _subject(left) and claim.stands_alone and _is_posed(setting):
+    if _subject(left) and claim.stands_alone and _is_posed(context):
         return "it may be an equation to solve"
-    if setting.nearby_says("loose-derivative", sentences=1):
+    if context.nearby_says("loose-derivative", sentences=1):
         return "its sentence may be about another function"
     if unknown and not all(_is_used_one_way(name, (left, right)) for name in unknown):
         return "the function is not defined in this example"
@@ -152,12 +152,12 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     return ""
 
 
-def _is_of_another_item(entry: Entry, setting: Setting) -> bool:
+def _is_of_another_item(entry: Entry, context: Context) -> bool:
     """Whether y was defined in one item of a list, and a later item has opened with a formula of its own."""
-    text = setting.text
-    items = list(_ITEM.finditer(text, text.rfind("\n", 0, entry.position) + 1, setting.position))
+    text = context.text
+    items = list(_ITEM.finditer(text, text.rfind("\n", 0, entry.position) + 1, context.position))
     is_later = len(items) > 1 and items[0].start() < entry.position < items[-1].start()
-    return is_later and bool(_MATHS.search(text, items[-1].end(), setting.statement.region.opens))
+    return is_later and bool(_MATHS.search(text, items[-1].end(), context.statement.region.opens))
 
 
 def _is_one_term(tree: Expr) -> bool:
@@ -165,8 +165,8 @@ def _is_one_term(tree: Expr) -> bool:
     return not is_summed and any(index and index.names() for name in tree.names() for index in (name.sub, name.upper))
 
 
-def _is_posed(setting: Setting) -> bool:
-    return setting.follows("condition") or setting.nearby_says("equating", sentences=1)
+def _is_posed(context: Context) -> bool:
+    return context.follows("condition") or context.nearby_says("equating", sentences=1)
 
 
 def _is_primed_name(tree: Expr, formulas: dict[Name, Entry]) -> bool:
@@ -239,7 +239,7 @@ def _is_used_one_way(name: Name, sides: tuple[Expr, Expr]) -> bool:
 
 def _worked_out(claim: Claim, tree: Expr, entries: dict[Name, Entry]) -> Expr | None:
     """Returns the derivative that `tree` asks for, when it is one of a plain formula."""
-    differentiate, subject = claim.setting.differentiate, _subject(tree)
+    differentiate, subject = claim.context.differentiate, _subject(tree)
     if not differentiate or not isinstance(tree, Derivative | Gradient | Apply):
         return None
     meaning = entries[subject].meaning if subject in entries else None

@@ -2,18 +2,18 @@
 
 from workbook.maths.expr import TRANSPOSE, Expr, Group, Name, Neg, Number, Power, Sum, variables_of
 from workbook.maths.scope import Function, Scope, Shaped
-from workbook.proofread.claims import Claim, Holds, Outcome, Silent
+from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.rules.algebra import is_step
+from workbook.proofread.rules.symbolic import Refuted, failure, judged
 from workbook.proofread.shapes import all_square, shaped_readings, uses_matrices
-from workbook.proofread.symbolic import Refuted, failure, judged
 
 _CONDITION = "it may be a condition on the matrices"
 _INVERSE = Neg(Number("1"))
 
 
 def matrix_identity(claim: Claim) -> Outcome | None:
-    setting, sides = claim.setting, (claim.left, claim.right)
-    entries = setting.ledger.reached_by(sides)
+    context, sides = claim.context, (claim.left, claim.right)
+    entries = context.ledger.reached_by(sides)
     declared = Scope({name: e.meaning for name, e in entries.items() if isinstance(e.meaning, Shaped | Function)})
     is_law = _is_law(claim.left, claim.right)
     if not (is_law or uses_matrices(sides, declared)):
@@ -25,19 +25,19 @@ def matrix_identity(claim: Claim) -> Outcome | None:
         # With w a vector, Xᵀwᵀ cannot even be worked out, and so would not be called wrong.
         starts.append(all_square(sides, general))
 
-    def judged_as(*, symmetric: bool) -> Holds | Silent | Refuted:
+    def judged_as(*, symmetric: bool) -> Holds | Undecided | Refuted:
         return judged(claim, (each for scope in starts for each in shaped_readings(sides, scope, symmetric=symmetric)))
 
     outcome = judged_as(symmetric=False)
-    if not isinstance(outcome, Holds) and setting.example_says("symmetric"):
+    if not isinstance(outcome, Holds) and context.example_says("symmetric"):
         outcome = judged_as(symmetric=True)
         if isinstance(outcome, Holds):
             return Holds(assuming="for symmetric matrices")
     if not isinstance(outcome, Refuted):
         return outcome
     names = [*entries, *variables_of(claim.left), *variables_of(claim.right)]
-    if claim.is_rough or any(setting.example_says_of(sort, names) for sort in ("symmetric", "special-matrix")):
-        return Silent("it may hold for the special matrices of this example")
+    if claim.is_rough or any(context.example_says_of(sort, names) for sort in ("symmetric", "special-matrix")):
+        return Undecided("it may hold for the special matrices of this example")
     return failure(outcome, "wrong-identity", lambda: "" if is_law or _is_step(claim, outcome) else _CONDITION)
 
 

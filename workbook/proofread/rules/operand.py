@@ -11,7 +11,7 @@ from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_exact, write_fraction
 from workbook.maths.values import Exact, Scalar, as_fraction, is_exact
-from workbook.proofread.back_solve import Leeway
+from workbook.proofread.back_solve import BackSolver
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.claims import Claim, Slip
 from workbook.proofread.numerals import Numeral, is_result, numeral, written_like
@@ -30,7 +30,7 @@ def wrong_operand(claim: Claim, precision: Precision, blamed: Expr, other: Expr)
     if not result or result.figures < _TELLING_FIGURES:
         return None
     recent = [
-        value for value in reversed(claim.setting.ledger.results) if value.denominator > 1 or not -100 < value < 100
+        value for value in reversed(claim.context.ledger.results) if value.denominator > 1 or not -100 < value < 100
     ]
     # A 0 is seldom stale, and any number may be added in its place.
     if not (found := _replacement(precision, other, blamed, dict.fromkeys(recent))) or not found[0].value:
@@ -41,7 +41,7 @@ def wrong_operand(claim: Claim, precision: Precision, blamed: Expr, other: Expr)
         f"the result {to_plain(blamed)} is right, but the operand {to_plain(operand.tree)} should be "
         f"{to_plain(right)}, as worked out before"
     )
-    cause = likely_cause(to_calculator(operand.tree), to_calculator(right), claim.setting.ledger.results)
+    cause = likely_cause(to_calculator(operand.tree), to_calculator(right), claim.context.ledger.results)
     return Slip("wrong-operand", operand.tree.span, to_calculator(right), message, cause or "a stale operand")
 
 
@@ -58,7 +58,7 @@ def _misquoted_name(claim: Claim, precision: Precision, numbers: Expr, formula: 
     if len(to_calculator(right)) > 12:
         right = written_like(value, operand.tree)
     stale = is_exact(earlier := precision.entries[name].earlier) and operand.stands_for(earlier)
-    cause = likely_cause(to_calculator(operand.tree), to_calculator(right), claim.setting.ledger.results)
+    cause = likely_cause(to_calculator(operand.tree), to_calculator(right), claim.context.ledger.results)
     message = f"{to_plain(name)} is {to_plain(right)} here, not {to_plain(operand.tree)}"
     cause = f"a stale operand: that is an earlier value of {to_plain(name)}" if stale else cause
     return Slip("wrong-operand", operand.tree.span, to_calculator(right), message, cause)
@@ -66,10 +66,10 @@ def _misquoted_name(claim: Claim, precision: Precision, numbers: Expr, formula: 
 
 def _replacement(precision: Precision, side: Expr, goal: Expr, values: Iterable[Exact]) -> tuple[Numeral, Exact] | None:
     operands = [found for node in side.walk() if not isinstance(node, Group) and (found := numeral(node))]
-    leeway = Leeway(side, goal, Evaluator(precision.scope).run, lambda value: _reach(side, goal, value))
+    solver = BackSolver(side, goal, Evaluator(precision.scope).run, lambda value: _reach(side, goal, value))
     for value in values:
         for operand in operands[:_MOST_OPERANDS]:
-            if not leeway.allows(operand.tree, value):
+            if not solver.allows(operand.tree, value):
                 continue
             mended = swapped(side, operand.tree, write_fraction(as_fraction(value)))
             try:

@@ -13,7 +13,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.values import Array, Value, as_fraction
 from workbook.proofread.claims import Slip
-from workbook.proofread.ledger import Entry, Ledger, readings
+from workbook.proofread.names.ledger import Entry, Ledger, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
 from workbook.proofread.tables.layout import Cell, Table

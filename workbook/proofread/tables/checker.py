@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from workbook.maths.expr import Expr, Span
-from workbook.proofread.ledger import Ledger
+from workbook.proofread.names.ledger import Ledger
+from workbook.proofread.names.roles import read_sides
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid, find_grids
-from workbook.proofread.roles import read_sides
 from workbook.proofread.statements import Statement
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.values import Value
 from workbook.proofread.cues import cue
-from workbook.proofread.ledger import Ledger
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral, with_mixed_numbers
-from workbook.proofread.patterns import lazy
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.readers.tables import Grid
 from workbook.proofread.statements import EQUALITIES, statements_in

@@ -8,7 +8,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.judge import arrays
 from workbook.maths.judge.comparison import same
 from workbook.maths.judge.evaluator import evaluate
-from workbook.proofread.ledger import Ledger, readings
+from workbook.proofread.names.ledger import Ledger, readings
 from workbook.proofread.statements import Statement
 from workbook.proofread.tables.formulas import Shifted, parsed, unshifted
 from workbook.proofread.tables.layout import Table

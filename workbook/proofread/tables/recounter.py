@@ -9,10 +9,10 @@ from workbook.maths.expr import Expr, Name, Place, Series, Span
 from workbook.proofread.claims import Doubt, Slip
 from workbook.proofread.cues import cue
 from workbook.proofread.ignores import IGNORED, overlaps
-from workbook.proofread.ledger import Entry, Ledger
+from workbook.proofread.names.ledger import Entry, Ledger
+from workbook.proofread.names.roles import read_sides
 from workbook.proofread.numerals import numeral
 from workbook.proofread.readers.tables import Grid
-from workbook.proofread.roles import read_sides
 from workbook.proofread.rules.table import wrong_cells
 from workbook.proofread.rules.table_total import wrong_totals
 from workbook.proofread.statements import EQUALITIES, Statement

@@ -10,7 +10,7 @@ from workbook.maths.expr import Apply, Expr, Name, Number, Series, as_expr
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
 from workbook.maths.values import Exact, is_exact
 from workbook.proofread.cues import cue
-from workbook.proofread.ledger import Entry, Ledger
+from workbook.proofread.names.ledger import Entry, Ledger
 from workbook.proofread.numerals import numeral
 from workbook.proofread.statements import Side
 from workbook.proofread.tables.formulas import INDICES, simplified

@@ -23,14 +23,14 @@ from workbook.maths.expr import (
     variables_of,
 )
 from workbook.maths.scope import Function
-from workbook.proofread.claims import Claim, Holds, Outcome, Silent
-from workbook.proofread.conventions import other_readings
-from workbook.proofread.domains import is_outside_its_range
+from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
+from workbook.proofread.excuses.conventions import other_readings
+from workbook.proofread.excuses.other_arithmetic import as_congruence, is_near, is_other_arithmetic, is_other_product
+from workbook.proofread.excuses.ranges import is_outside_its_range
+from workbook.proofread.excuses.units import multiple_readings, unit_readings, with_scales
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.roles import operation_of
 from workbook.proofread.numerals import is_result, numeral
-from workbook.proofread.other_arithmetic import as_congruence, is_near, is_other_arithmetic, is_other_product
-from workbook.proofread.patterns import lazy
-from workbook.proofread.roles import operation_of
-from workbook.proofread.units import multiple_readings, unit_readings, with_scales
 
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")
@@ -41,14 +41,14 @@ _UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
 
 
-def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
+def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
     """Returns None when nothing accounts for the failure of a claim."""
     for other in (*unit_readings(claim), *multiple_readings(claim), *_sloppy_readings(claim)):
         if isinstance(outcome := decide(other), Holds):
             return outcome
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     if _is_complex(claim, nodes):
-        return Silent("complex numbers are not checked")
+        return Undecided("complex numbers are not checked")
     for other, assuming in other_readings(claim):
         # A numeral in another base may be worked out on one side and converted on the other.
         halves = other._replace(left=claim.left), other._replace(right=claim.right)
@@ -60,18 +60,18 @@ def excused(claim: Claim, decide: Decide) -> Holds | Silent | None:
             return outcome._replace(assuming=assuming)
     if congruence := as_congruence(claim):
         return congruence
-    return next((Silent(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
+    return next((Undecided(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
 
 
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
     """Yields what a calculator's user means by `3 × 4 = 12 + 5 = 17`, and a reader by `pages 10-12 = 3 pages`."""
-    setting, left, start = claim.setting, claim.left, claim.right
-    while claim.second < len(setting.trees) - 1 and isinstance(start, Sum | Product | Quotient):
+    context, left, start = claim.context, claim.left, claim.right
+    while claim.second < len(context.trees) - 1 and isinstance(start, Sum | Product | Quotient):
         start = start.children[0]
         if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
             yield claim._replace(right=start)
     match left:
-        case Sum((Number() as low, Neg(Number() as high))) if setting.is_prose:
+        case Sum((Number() as low, Neg(Number() as high))) if context.is_prose:
             if low.span[1] + 1 == high.span[0] and low.value < high.value:
                 yield from (claim._replace(left=high - low + extra) for extra in (0, 1))
 
@@ -79,34 +79,34 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
 def _assumed_readings(claim: Claim) -> Iterator[tuple[Claim, str]]:
     """Yields readings that rest on the prose, each with what it assumes."""
     if is_result(claim.right):
-        if claim.setting.nearby_says("rounding", sentences=1):
+        if claim.context.nearby_says("rounding", sentences=1):
             yield with_scales(claim)._replace(loosened=True), "as a rounding"
-        for size in claim.setting.example_numbers("counted-in"):
+        for size in claim.context.example_numbers("counted-in"):
             yield claim._replace(left=claim.left * size), f"when counted in {size:,}s"
 
 
 def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
-    setting = claim.setting
+    context = claim.context
     # A chain that works out a named number, as `D = 6 − 6 = 0` does, is no equation that was tried.
-    is_tried = claim.stands_alone or not isinstance(setting.trees[0], Name | Call) or bool(variables_of(claim.left))
+    is_tried = claim.stands_alone or not isinstance(context.trees[0], Name | Call) or bool(variables_of(claim.left))
     return (
-        setting.nearby_says("denial")
-        or setting.precedes("verdict")
-        or (is_tried and setting.nearby_says("unsolvable"))
-        or bool(_QUESTION_MARK.match(setting.text, setting.statement.region.closes))
-        or setting.lead_in_says("denial")
-        or setting.first_row_says("false-column")
+        context.nearby_says("denial")
+        or context.precedes("verdict")
+        or (is_tried and context.nearby_says("unsolvable"))
+        or bool(_QUESTION_MARK.match(context.text, context.statement.region.closes))
+        or context.lead_in_says("denial")
+        or context.first_row_says("false-column")
     )
 
 
 def _is_range_or_split(claim: Claim, nodes: list[Expr]) -> bool:
     """In prose, `ages 18-24 = 35%` has a range, and `70/15/15 = 700/150/150` a ratio of three."""
-    setting = claim.setting
-    left, right = (setting.text[slice(*setting.statement.sides[place].span)] for place in (claim.first, claim.second))
+    context = claim.context
+    left, right = (context.text[slice(*context.statement.sides[place].span)] for place in (claim.first, claim.second))
     if _SPLIT.match(left) and _SPLIT.match(right):
         return True
     ranges = ((_RANGE.fullmatch(side), other) for side, other in ((left, right), (right, left)))
-    return setting.is_prose and any(
+    return context.is_prose and any(
         found and int(found[1]) < int(found[2]) and _COUNT.fullmatch(other) for found, other in ranges
     )
 
@@ -118,7 +118,7 @@ def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
         groups = side.factors if isinstance(side, Product) and not side.mark else (side,)
         return all(isinstance(group, Group) and isinstance(group.inner, Number | Name) for group in groups)
 
-    if claim.setting.is_prose:
+    if claim.context.is_prose:
         return False
     is_symbol = isinstance(claim.left, Group) and isinstance(claim.left.inner, Quotient)
     if is_symbol and (value := numeral(claim.right)) and value.size <= 1 and not value.is_decimal:
@@ -133,32 +133,32 @@ def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
     if not (claim.is_rough and any(isinstance(node, Call | Power) for node in nodes)):
         return False
     is_one_value = not any(isinstance(node, Sum | Quotient) for node in claim.left.walk())
-    says = claim.setting.nearby_says
+    says = claim.context.nearby_says
     return says("approximation") or (says("estimate") and (is_one_value or is_near(claim, _ESTIMATE_OFF_BY)))
 
 
 def _is_by_a_method(claim: Claim, nodes: list[Expr]) -> bool:
     """`√2 ≈ 1.5` may be what a numerical method gives. A line of that method's own arithmetic must still be right."""
     is_one_value = isinstance(claim.left, Call | Power | Apply) and not any(isinstance(node, Sum) for node in nodes)
-    return claim.is_rough and is_one_value and claim.setting.nearby_says("numerical-method")
+    return claim.is_rough and is_one_value and claim.context.nearby_says("numerical-method")
 
 
 def _is_shape(claim: Claim, nodes: list[Expr]) -> bool:
     is_plain = not any(isinstance(node, Quotient) or (isinstance(node, Number) and node.places) for node in nodes)
     last = claim.right.children[0] if len(claim.right.children) == 1 else claim.right
-    return is_plain and isinstance(last, Product) and last.mark == "×" and claim.setting.nearby_says("shape")
+    return is_plain and isinstance(last, Product) and last.mark == "×" and claim.context.nearby_says("shape")
 
 
 def _adds_things(claim: Claim, nodes: list[Expr]) -> bool:
     """In `3 pens + 2 pads = $22`, each word stands for a price."""
-    sides = claim.setting.statement.sides
+    sides = claim.context.statement.sides
     things, result = sides[claim.first].units.values(), sides[claim.second].units.values()
     are_labels = isinstance(claim.left, Sum) and len(things) == len(claim.left.terms)
     return are_labels and not any(unit.families for unit in things) and any(unit.families for unit in result)
 
 
 def _is_redefined(claim: Claim, nodes: list[Expr]) -> bool:
-    return any(operation_of(node) in claim.setting.ledger.redefined for node in nodes)
+    return any(operation_of(node) in claim.context.ledger.redefined for node in nodes)
 
 
 def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
@@ -166,16 +166,16 @@ def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
     bases = sum(isinstance(node, Power) and node.base == E for node in nodes)
     if (
         nodes.count(E) > bases
-        and E not in claim.setting.ledger.entries
+        and E not in claim.context.ledger.entries
         and not any(isinstance(node, Call) for node in nodes)
     ):
         return True
-    if PI not in nodes or not claim.setting.example_says("other-pi"):
+    if PI not in nodes or not claim.context.example_says("other-pi"):
         return False
     # Beside a profit or a prior, the π of 2π × 3 is still a circle's, unless the example also uses it as a name.
     factors = (node.factors for node in nodes if isinstance(node, Product))
     is_called = any(a == PI and isinstance(b, Group) for some in factors for a, b in pairwise(some))
-    return is_called or PI in (claim.left, claim.right) or claim.setting.example_says("lone-pi")
+    return is_called or PI in (claim.left, claim.right) or claim.context.example_says("lone-pi")
 
 
 def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
@@ -195,13 +195,13 @@ def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
 
 def _leaves_a_range(claim: Claim, nodes: list[Expr]) -> bool:
     """After `F(x) = x³ for 0 ≤ x ≤ 1`, F(2) is not 8."""
-    setting = claim.setting
+    context = claim.context
     for node in nodes:
-        entry = setting.ledger.entries.get(node.function) if isinstance(node, Apply) else None
+        entry = context.ledger.entries.get(node.function) if isinstance(node, Apply) else None
         if not (isinstance(node, Apply) and entry and isinstance(entry.meaning, Function)):
             continue
         for letter, argument in zip(entry.meaning.parameters, map(numeral, node.arguments), strict=False):
-            if argument and is_outside_its_range(argument.value, letter.text, setting.text, entry.position):
+            if argument and is_outside_its_range(argument.value, letter.text, context.text, entry.position):
                 return True
     return False
 
@@ -211,8 +211,8 @@ def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
     pairs = (pair for node in nodes if isinstance(node, Product) for pair in pairwise(node.factors))
     return any(
         isinstance(size, Number)
-        and letter in claim.setting.ledger.entries
-        and _UPRIGHT.search(claim.setting.text, size.span[1], letter.span[1])
+        and letter in claim.context.ledger.entries
+        and _UPRIGHT.search(claim.context.text, size.span[1], letter.span[1])
         for size, letter in pairs
     )
 
@@ -220,7 +220,7 @@ def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
 def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
     """After `w^0 = 5`, the 2 of w² may count steps."""
     raised = (node.base for node in nodes if isinstance(node, Power) and node.exponent != TRANSPOSE)
-    return any(name in claim.setting.ledger.indexed_above for base in raised for name in variables_of(base))
+    return any(name in claim.context.ledger.indexed_above for base in raised for name in variables_of(base))
 
 
 _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [

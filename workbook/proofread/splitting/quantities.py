@@ -9,7 +9,7 @@ from workbook.maths.expr import PI, Expr
 from workbook.maths.notation.tokens import NUMBER, SYMBOL, TEXT, Token
 from workbook.maths.rounding import write_exact
 from workbook.proofread.cues import table
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 _MONEY = {"$", r"\$", "€", "£", "¥", "￥", r"\pounds", r"\euro"}
 _SIGNS = {"%", r"\%", "％", "‰", "°", "¢", r"\degree", r"\percent"}

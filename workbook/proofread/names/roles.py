@@ -27,7 +27,7 @@ from workbook.maths.notation.tokens import NAME
 from workbook.maths.scope import Function
 from workbook.maths.values import is_exact
 from workbook.proofread.ellipses import with_ellipses_filled
-from workbook.proofread.ledger import Ledger
+from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.numerals import with_mixed_numbers
 from workbook.proofread.statements import Side, Statement
 

@@ -42,16 +42,16 @@ def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
         yield from (_in_degrees, _slash_inside, _power_inside, _other_range, _then_in_degrees(_other_range))
     if PI in nodes:
         yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
-    yield lambda tree: _as_product(tree, claim.setting.text)
+    yield lambda tree: _as_product(tree, claim.context.text)
 
 
 def _cued_rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Rewrite, str]]:
     if any(isinstance(node, Call) for node in nodes):
-        if claim.setting.nearby_says("quadrant"):
+        if claim.context.nearby_says("quadrant"):
             yield from ((turn, "in another quadrant") for turn in (_half_a_turn_on, _then_in_degrees(_half_a_turn_on)))
-        if claim.setting.example_says("other-norm"):
+        if claim.context.example_says("other-norm"):
             yield from ((_norm_as(p), "in another norm") for p in (Number("1"), INFINITY, Number("0")))
-    for base in claim.setting.example_numbers("base"):
+    for base in claim.context.example_numbers("base"):
         if 1 < base <= 36:
             yield from (
                 (rewrite, f"in base {base}") for rewrite in (_logarithm_to(base, ("log", "lg")), _in_base(base))

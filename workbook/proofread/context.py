@@ -9,8 +9,8 @@ from typing import TypeAlias
 from workbook.maths.expr import Expr, Name, Span
 from workbook.maths.notation.tokens import TEXT
 from workbook.proofread.cues import Cues, cue
-from workbook.proofread.ledger import Ledger
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.statements import Statement
 
 # Works out a derivative, in order to suggest a cure. It is lent from above, so that nothing here loads SymPy.
@@ -25,7 +25,7 @@ _LONGEST_SENTENCE = 400
 _LONGEST_EXAMPLE = 4000
 
 
-class Setting:
+class Context:
     """`trees` are the statement's sides, with None for one that cannot be read."""
 
     def __init__(

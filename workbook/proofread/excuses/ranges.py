@@ -9,7 +9,7 @@ from workbook.maths.expr import CONSTANTS, Call, Expr, Name, Number, Power
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.scope import Function, Near, Scope
 from workbook.maths.values import Exact
-from workbook.proofread.ledger import names_in
+from workbook.proofread.names.ledger import names_in
 
 _IN_PIECES = frozenset(
     {"abs", "sqrt", "root", "max", "min", "sign", "arcsin", "arccos", "arctan", "arccot", "arcsec", "arccsc"}

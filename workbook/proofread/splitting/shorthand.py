@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from workbook.maths.notation.tokens import FUNCTION, NUMBER, TEXT, Token, tokenize
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 _DIGITS = r"\d{1,30}"
 _BLOCK = rf"\\(?:overline|bar)\s*\{{?({_DIGITS})\}}?|\\dot\s*\{{?(\d)\}}?(?:(\d{{0,30}})\\dot\s*\{{?(\d)\}}?)?"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workbook.maths.notation.tokens import NAME, SYMBOL, TEXT, Token
 from workbook.proofread.cues import cue
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 OPERATORS = {"+", "-", "·", "×", "/"}
 _RELATIONS = {"=", "≈", "≠", "<", "≤", ">", "≥", "←", "→", ":=", r"\in", r"\equiv", r"\sim", r"\propto", "∈", "≡"}

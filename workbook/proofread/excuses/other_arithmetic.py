@@ -9,7 +9,7 @@ from workbook.maths.judge.comparison import paired
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.values import Array, as_fraction, is_exact
 from workbook.proofread.claims import Claim, Holds
-from workbook.proofread.ledger import readings
+from workbook.proofread.names.ledger import readings
 from workbook.proofread.numerals import numeral
 
 _DEGREES_IN_A_TURN = 360
@@ -20,7 +20,7 @@ _LEAST_INEXACT_WHOLE = 2048
 
 
 def as_congruence(claim: Claim) -> Holds | None:
-    units = claim.setting.statement.sides[claim.second].units.values()
+    units = claim.context.statement.sides[claim.second].units.values()
     if any("angle" in unit.families for unit in units) and _is_congruent(claim, _DEGREES_IN_A_TURN):
         return Holds()
     moduli = (modulus for modulus in _moduli(claim) if _is_congruent(claim, modulus))
@@ -28,7 +28,7 @@ def as_congruence(claim: Claim) -> Holds | None:
 
 
 def is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
-    says = claim.setting.example_says
+    says = claim.context.example_says
     digits = [node.digits for node in nodes if isinstance(node, Number)]
     return (
         says("other-arithmetic")
@@ -45,11 +45,11 @@ def is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
 def is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
     """With no sign between its factors, a product is taken entry by entry only if that gives its result."""
     left = claim.left
-    if not (isinstance(claim.right, Matrix) and claim.setting.example_says("entry-by-entry")):
+    if not (isinstance(claim.right, Matrix) and claim.context.example_says("entry-by-entry")):
         return False
     if not isinstance(left, Product) or left.mark:
         return isinstance(left, Product | Power)
-    scope = next(readings(claim.setting.ledger.reached_by((left, claim.right))))
+    scope = next(readings(claim.context.ledger.reached_by((left, claim.right))))
     try:
         values = [evaluate(tree, scope) for tree in (claim.right, *left.factors)]
     except Undecidable:
@@ -66,7 +66,7 @@ def is_near(claim: Claim, share: Fraction) -> bool:
 
 
 def _values(claim: Claim, *, exact: bool = False) -> list[tuple[Fraction, Fraction]]:
-    scope = next(readings(claim.setting.ledger.reached_by((claim.left, claim.right))))
+    scope = next(readings(claim.context.ledger.reached_by((claim.left, claim.right))))
     try:
         pairs = paired(evaluate(claim.left, scope), evaluate(claim.right, scope))
     except Undecidable:
@@ -77,7 +77,7 @@ def _values(claim: Claim, *, exact: bool = False) -> list[tuple[Fraction, Fracti
 
 
 def _moduli(claim: Claim) -> list[int]:
-    return [modulus for modulus in claim.setting.example_numbers("modulus") if modulus > 1]
+    return [modulus for modulus in claim.context.example_numbers("modulus") if modulus > 1]
 
 
 def _is_congruent(claim: Claim, modulus: int) -> bool:

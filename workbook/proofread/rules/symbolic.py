@@ -8,8 +8,8 @@ from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Scope
-from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Silent, Slip
-from workbook.proofread.domains import holds_in_a_range
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
+from workbook.proofread.excuses.ranges import holds_in_a_range
 from workbook.proofread.repairs import TWO, Repair, small_repair
 
 
@@ -27,7 +27,7 @@ class Refuted:
         return found or (small_repair(left, right, self.scope) if self.claim.stands_alone else None)
 
 
-def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Silent | Refuted:
+def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Undecided | Refuted:
     """Holds under any reading. When it fails under each that can be tried, the first is the one to repair it in."""
     refuted, reason = None, "its letters have no reading that fits"
     for scope in scopes:
@@ -39,7 +39,7 @@ def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Silent | Refuted:
             refuted = refuted or Refuted(claim, scope, judge)
         else:
             reason = judgement.reason
-    return refuted or Silent(reason)
+    return refuted or Undecided(reason)
 
 
 def failure(
@@ -60,7 +60,7 @@ def failure(
         message = f"{to_plain(other)} is not {to_plain(side)}"
         if expected is not other:
             message = f"{to_plain(other)} is {to_plain(expected)}, not {to_plain(side)}"
-        if repair and "\n" in claim.setting.text[slice(*side.span)] and repair.old.span != (0, 0):
+        if repair and "\n" in claim.context.text[slice(*side.span)] and repair.old.span != (0, 0):
             # In a side of several lines, the finding belongs on the line that is to be changed.
             return Slip(rule, repair.old.span, to_calculator(repair.new), message, _cause(repair))
         return Slip(rule, side.span, to_calculator(expected), message, _cause(repair) if repair else None)

@@ -9,9 +9,9 @@ from workbook.maths.notation.formula import read_formula
 from workbook.maths.rounding import write_exact
 from workbook.proofread.claims import Claim
 from workbook.proofread.cues import table
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.numerals import is_result
-from workbook.proofread.patterns import lazy
-from workbook.proofread.quantities import Unit, conversions
+from workbook.proofread.splitting.quantities import Unit, conversions
 
 _PERCENT = Unit(Fraction(1, 100), ("scale",))
 _BEFORE_A_UNIT = lazy(r"(?:[\s$~}]|\\[,;! )]|\\(?:text|mathrm)\s*\{){0,8}")
@@ -62,13 +62,13 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
         *price, change = claim.left.terms
         yield claim._replace(left=total(price) * (1 + _scaled(change, units)))
     # A unit that only one side names may have been converted on the way: 4 × 15 = 1 hour.
-    sides = claim.setting.statement.sides
+    sides = claim.context.statement.sides
     families = [
         {family for unit in sides[place].units.values() for family in unit.families}
         for place in (claim.first, claim.second)
     ]
     lone = [unit for unit in units.values() if set(unit.families) - (families[0] & families[1])]
-    ratios = {ratio for unit in lone for ratio in conversions(unit, claim.setting.nearby_text())}
+    ratios = {ratio for unit in lone for ratio in conversions(unit, claim.context.nearby_text())}
     ratios |= {Fraction(size) for size in _BINARY_PREFIXES if "data" in families[0] | families[1]}
     for ratio in sorted(ratios):
         yield claim._replace(left=claim.left / write_exact(ratio))
@@ -80,17 +80,17 @@ def multiple_readings(claim: Claim) -> Iterator[Claim]:
 
     So too for `1 in 200`.
     """
-    if not is_result(claim.right) or not (gap := _BEFORE_A_UNIT.match(claim.setting.text, claim.right.span[1])):
+    if not is_result(claim.right) or not (gap := _BEFORE_A_UNIT.match(claim.context.text, claim.right.span[1])):
         return
     for size, wordings in table("multiples").items():
-        if re.compile(rf"(?:{'|'.join(wordings)})(?![A-Za-z])").match(claim.setting.text, gap.end()):
+        if re.compile(rf"(?:{'|'.join(wordings)})(?![A-Za-z])").match(claim.context.text, gap.end()):
             yield claim._replace(left=claim.left / read_formula(size))
-    if rate := _RATE.match(claim.setting.text, gap.end()):
+    if rate := _RATE.match(claim.context.text, gap.end()):
         yield claim._replace(left=claim.left * Number(rate[1].replace(",", "")))
 
 
 def _units(claim: Claim) -> dict[int, Unit]:
-    sides = claim.setting.statement.sides
+    sides = claim.context.statement.sides
     return sides[claim.first].units | sides[claim.second].units
 
 
@@ -99,7 +99,7 @@ def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
     left = _scaled(claim.left, units)
     if not is_result(claim.right):
         return claim._replace(left=left, right=_scaled(claim.right, units))
-    unit = units.get(claim.setting.statement.sides[claim.second].bare_end)
+    unit = units.get(claim.context.statement.sides[claim.second].bare_end)
     return claim._replace(left=left / unit.factor if unit and unit.size != 1 else left)
 
 

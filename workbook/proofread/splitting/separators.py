@@ -3,7 +3,7 @@
 import re
 
 from workbook.maths.notation.tokens import NUMBER, SYMBOL, Token
-from workbook.proofread.patterns import lazy
+from workbook.proofread.lazy_regex import lazy
 
 _COMMA = r"(?:\{,\}|,(?:\\!)?)"
 _SEPARATOR = rf"(?:{_COMMA}|\\[,;: ]|[~ \u2009\u202f\xa0])\s?"

@@ -10,22 +10,22 @@ from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.scope import Function, Meaning, Shaped
 from workbook.maths.values import Array, Value, entries_of
 from workbook.proofread.claims import Fails, Holds, Outcome
-from workbook.proofread.ledger import Entry, Ledger, names_in, readings
+from workbook.proofread.context import Context
+from workbook.proofread.names.ledger import Entry, Ledger, names_in, readings
+from workbook.proofread.names.roles import as_function, defined_by, operation_of
 from workbook.proofread.numerals import entries_written, is_result, numeral
-from workbook.proofread.roles import as_function, defined_by, operation_of
-from workbook.proofread.setting import Setting
 from workbook.proofread.statements import EQUALITIES, Side
 
 _ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
 _MOST_OTHERS = 4
 
 
-def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
-    trees, ledger, relations = setting.trees, setting.ledger, setting.statement.relations
+def enter(context: Context, outcomes: list[Outcome | None]) -> None:
+    trees, ledger, relations = context.trees, context.ledger, context.statement.relations
     lead = trees[0]
     if not relations:
         _note_mention(lead, ledger)
-        if isinstance(lead, Name) and setting.follows("sought"):
+        if isinstance(lead, Name) and context.follows("sought"):
             ledger.doubt(lead)
         return
     for side, outcome in zip(trees, outcomes, strict=False):
@@ -36,20 +36,20 @@ def enter(setting: Setting, outcomes: list[Outcome | None]) -> None:
     if lead in CONSTANTS and isinstance(outcomes[0], Holds):
         return
     if isinstance(lead, Name) and not reach:
-        _note_shape(lead, setting)
+        _note_shape(lead, context)
     elif isinstance(lead, Apply) and names and reach:
-        _enter_function(lead, trees[1 : reach + 1], setting)
+        _enter_function(lead, trees[1 : reach + 1], context)
     elif lead and names and reach:
-        _enter_values(lead, names, setting, reach, outcomes)
+        _enter_values(lead, names, context, reach, outcomes)
     elif isinstance(trees[-1], Name):
         ledger.doubt(trees[-1])
-    _note_notation(setting, outcomes)
-    _note_results(setting, outcomes)
+    _note_notation(context, outcomes)
+    _note_results(context, outcomes)
 
 
-def _note_notation(setting: Setting, outcomes: list[Outcome | None]) -> None:
+def _note_notation(context: Context, outcomes: list[Outcome | None]) -> None:
     """Notes `a * b = a + 2b`, which defines an operation, and `w^0 = 5`, whose superscript can be no power."""
-    lead, ledger = setting.trees[0], setting.ledger
+    lead, ledger = context.trees[0], context.ledger
     if lead is None or isinstance(outcomes[0], Holds):
         return
     if isinstance(lead, Power) and isinstance(lead.base, Name) and lead.exponent in (Number("0"), Number("1")):
@@ -57,10 +57,10 @@ def _note_notation(setting: Setting, outcomes: list[Outcome | None]) -> None:
     if not (operation := operation_of(lead)):
         return
     is_general = all(isinstance(child, Name) and child not in ledger.entries for child in map(ungrouped, lead.children))
-    body = setting.trees[1]
+    body = context.trees[1]
     if is_general and (body is None or body.names()):
-        is_stated = setting.statement.relations[0].text != "=" or setting.nearby_says("definition", sentences=1)
-        if is_stated and setting.statement.relations[0].text in _ASSIGNING:
+        is_stated = context.statement.relations[0].text != "=" or context.nearby_says("definition", sentences=1)
+        if is_stated and context.statement.relations[0].text in _ASSIGNING:
             ledger.redefined.add(operation)
 
 
@@ -71,21 +71,21 @@ def _note_mention(tree: Expr | None, ledger: Ledger) -> None:
         ledger.doubt(tree)
 
 
-def _note_shape(name: Name, setting: Setting) -> None:
+def _note_shape(name: Name, context: Context) -> None:
     """Reads `X ∈ ℝ^{m × n}`. Any other relation on a name, such as x > 0, leaves its old value in doubt."""
-    tokens = setting.statement.sides[1].tokens
+    tokens = context.statement.sides[1].tokens
     raised = next((place for place, token in enumerate(tokens) if token.text == "^"), None)
-    is_membership = setting.statement.relations[0].text in (r"\in", "∈")
+    is_membership = context.statement.relations[0].text in (r"\in", "∈")
     size = Side(tokens[raised + 1 :]).tree if is_membership and raised and "R" in {t.text for t in tokens} else None
     if size is None:
-        setting.ledger.doubt(name)
+        context.ledger.doubt(name)
         return
     is_matrix = isinstance(size, Product) and size.mark == "×" and len(size.factors) == 2
     rows, columns = map(ungrouped, size.children if is_matrix else (size, Number("1")))
-    known = setting.ledger.entries.get(name)
+    known = context.ledger.entries.get(name)
     shape = known.meaning.shape if known and isinstance(known.meaning, Array) else None
-    if shape != (_value(rows, setting.ledger), _value(columns, setting.ledger)):
-        setting.ledger.record(name, Entry(Shaped(rows, columns), setting.position))
+    if shape != (_value(rows, context.ledger), _value(columns, context.ledger)):
+        context.ledger.record(name, Entry(Shaped(rows, columns), context.position))
 
 
 def _in_other_letters(sides: Sequence[Expr | None], lead: Name) -> list[Expr]:
@@ -95,20 +95,20 @@ def _in_other_letters(sides: Sequence[Expr | None], lead: Name) -> list[Expr]:
     return [tree for tree in others if lead not in names_in(tree)][-1:]
 
 
-def _enter_function(lead: Apply, sides: Sequence[Expr | None], setting: Setting) -> None:
-    ledger, body = setting.ledger, sides[0]
+def _enter_function(lead: Apply, sides: Sequence[Expr | None], context: Context) -> None:
+    ledger, body = context.ledger, sides[0]
     known = ledger.entries.get(lead.function)
     if body and (function := as_function(lead, body)):
         # An earlier formula may be another case of the same function, or the one that is meant later.
         others = (known.meaning, *known.others)[:_MOST_OTHERS] if known and ledger.is_function(lead.function) else ()
         forms = filter(None, (as_function(lead, form) for form in _in_other_letters(sides, lead.function)))
-        ledger.record(lead.function, Entry(function, setting.position, (*forms, *others)))
+        ledger.record(lead.function, Entry(function, context.position, (*forms, *others)))
     elif body is None or not is_result(body):
         ledger.forget(lead.function)
 
 
-def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, outcomes: list[Outcome | None]) -> None:
-    ledger, sides = setting.ledger, setting.trees[1 : reach + 1]
+def _enter_values(lead: Expr, names: list[Name], context: Context, reach: int, outcomes: list[Outcome | None]) -> None:
+    ledger, sides = context.ledger, context.trees[1 : reach + 1]
     values = [(tree, value) for tree in sides if tree and (value := _value(tree, ledger)) is not None]
     formula = next((tree for tree in sides if tree), None)
     is_lasting = formula is not None and len(sides) == 1 and formula.names() and not set(names) & set(names_in(formula))
@@ -116,7 +116,7 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
         if set(names) & set(names_in(formula)) or not formula.names():
             ledger.forget(lead)
         else:
-            ledger.record(lead, Entry(ungrouped(formula), setting.position, tuple(_in_other_letters(sides, lead))))
+            ledger.record(lead, Entry(ungrouped(formula), context.position, tuple(_in_other_letters(sides, lead))))
         return
     if not values or values[-1][0] is not sides[-1]:
         for name in names:
@@ -125,27 +125,27 @@ def _enter_values(lead: Expr, names: list[Name], setting: Setting, reach: int, o
     written, value = values[-1]
     slipped = any(isinstance(outcome, Fails) for outcome in outcomes)
     others = [other for _, other in values[:-1] if slipped and other != value]
-    is_rounded = any(sign.text == "≈" for sign in setting.statement.relations) or any(map(_is_rounded, outcomes))
+    is_rounded = any(sign.text == "≈" for sign in context.statement.relations) or any(map(_is_rounded, outcomes))
     decimals = [found for entry in entries_written(written) if (found := numeral(entry)) and found.is_decimal]
     slack = max((found.unit for found in decimals if is_rounded or found.places >= 3), default=Fraction(0))
-    has_unit = any(unit.families for unit in setting.statement.sides[reach].units.values())
-    is_sure = not has_unit and ledger.is_sure(ledger.reached_by([written]), setting.position)
+    has_unit = any(unit.families for unit in context.statement.sides[reach].units.values())
+    is_sure = not has_unit and ledger.is_sure(ledger.reached_by([written]), context.position)
     for place, name in enumerate(names):
         share = [_share(lead, whole, place, len(names)) for whole in (value, *others)]
         if share[0] is None:
             ledger.forget(name)
             continue
-        entry = Entry(share[0], setting.position, tuple(x for x in share[1:] if x is not None), slack, not is_sure)
+        entry = Entry(share[0], context.position, tuple(x for x in share[1:] if x is not None), slack, not is_sure)
         entry = entry._replace(transposed=isinstance(lead, Power))
-        ledger.record(name, _with_other_cases(name, entry, setting))
+        ledger.record(name, _with_other_cases(name, entry, context))
 
 
-def _with_other_cases(name: Name, entry: Entry, setting: Setting) -> Entry:
+def _with_other_cases(name: Name, entry: Entry, context: Context) -> Entry:
     """In `x = 2 or x = 3`, a later line may use either."""
-    known = setting.ledger.entries.get(name)
-    if not known or len(setting.trees) > 2 or isinstance(known.meaning, Function | Shaped | Expr):
+    known = context.ledger.entries.get(name)
+    if not known or len(context.trees) > 2 or isinstance(known.meaning, Function | Shaped | Expr):
         return entry
-    if setting.text.find("\n", known.position, setting.position) >= 0:
+    if context.text.find("\n", known.position, context.position) >= 0:
         return entry._replace(others=known.others) if known.meaning == entry.meaning else entry
     return entry._replace(others=(known.meaning, *known.others)[:_MOST_OTHERS])
 
@@ -160,12 +160,12 @@ def _share(lead: Expr, value: Value, place: int, count: int) -> Meaning:
     return value
 
 
-def _note_results(setting: Setting, outcomes: list[Outcome | None]) -> None:
-    for tree, outcome, sign in zip(setting.trees[1:], outcomes, setting.statement.relations, strict=True):
+def _note_results(context: Context, outcomes: list[Outcome | None]) -> None:
+    for tree, outcome, sign in zip(context.trees[1:], outcomes, context.statement.relations, strict=True):
         for found in filter(None, map(numeral, entries_written(tree) if tree else ())):
-            setting.ledger.results.append(found.value)
+            context.ledger.results.append(found.value)
             if sign.text == "≈" or _is_rounded(outcome):
-                setting.ledger.rounded.add(found.size)
+                context.ledger.rounded.add(found.size)
 
 
 def _value(tree: Expr, ledger: Ledger) -> Value:

@@ -1,0 +1,1 @@
+"""Follows what each name stands for as a document is read."""
