@@ -6,7 +6,7 @@ import pytest
 import workbook
 from workbook import limits
 from workbook.errors import InputError
-from workbook.topics.descent import run as descent_run
+from workbook.topics.descent import walk as walks
 
 
 def test_the_manual_lists_every_limit_with_its_value():
@@ -23,13 +23,13 @@ def test_too_many_exercises_in_all_are_refused(tmp_path):
 
 
 def test_a_long_chaotic_descent_is_refused_from_its_first_steps(monkeypatch):
-    lengths, attempt = [], descent_run.attempt
+    lengths, walk = [], walks.walk
 
-    def counted(descent, start, batches):
+    def counted(descent, batches, **options):
         lengths.append(len(batches := list(batches)))
-        return attempt(descent, start, batches)
+        return walk(descent, batches, **options)
 
-    monkeypatch.setattr(descent_run, "attempt", counted)
+    monkeypatch.setattr(walks, "walk", counted)
     with pytest.raises(InputError, match="magnifies every rounding error"):
         workbook.solve("descent", f="x^4 - 3x^2", start=1.1, rate=0.3, steps=100_000)
     assert max(lengths) <= 1_000

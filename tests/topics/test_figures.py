@@ -7,16 +7,15 @@ from workbook import solve
 from workbook.exercise.steps import Figure
 from workbook.maths.expr import Name
 from workbook.topics.descent.figures import descent_figure
-from workbook.topics.descent.run import attempt
-from workbook.topics.descent.step import Descent, State
 from workbook.topics.descent.surface import surface
+from workbook.topics.descent.walk import walk
 
 X, Y = Name("x"), Name("y")
 
 
 def descent_on_a_parabola(rate, steps):
     shape = surface(X**2, (X,))
-    return descent_figure(shape, Name("f"), attempt(Descent(shape.slope, rate), State((1,)), [(0,)] * steps))
+    return descent_figure(shape, Name("f"), walk(shape.descent(rate, (1,), steps), [(0,)] * steps))
 
 
 def test_the_steps_lie_on_the_curve():

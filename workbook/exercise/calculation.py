@@ -45,7 +45,7 @@ class Run:
     """Iterating gives each line's result. Before asking for the next, a caller may `replace` what it goes on with.
 
     With `places`, each result is rounded before it is used. With `mistake`, that is made wherever it has a place.
-    With `in_full`, a result that has `working` is reached through those lines.
+    With `in_full`, a result that has `working` is reached through those lines. A function picks which.
     A formula with no value raises Undecidable at its `yield`, where the calculation may catch it.
     """
 
@@ -55,9 +55,9 @@ class Run:
         places: int | None = None,
         mistake: str | None = None,
         *,
-        in_full: bool = False,
+        in_full: bool | Callable[[Found], bool] = False,
     ) -> None:
-        self._lines = unfolded(lines) if in_full else lines
+        self._lines = unfolded(lines, in_full if callable(in_full) else lambda _: True) if in_full else lines
         self._places, self._mistake = places, mistake
         self._line: Given | Line | Found | None = None
         self._value: Any = None
@@ -112,8 +112,8 @@ class Run:
         return Result(line, computed, value, formula, mistake)
 
 
-def unfolded(lines: Lines, where: Callable[[Found], bool] = lambda _: True) -> Lines:
-    """Yields the same lines, with each result's `working` in its place, or that of each one that `where` picks."""
+def unfolded(lines: Lines, where: Callable[[Found], bool]) -> Lines:
+    """Yields the same lines, with the `working` of each result that `where` picks in its place."""
     try:
         line = next(lines)
         while True:

@@ -13,7 +13,7 @@ from workbook.exercise.attempts import rework
 from workbook.exercise.calculation import Run, answers_of
 from workbook.exercise.keys import left_out, read_keys
 from workbook.exercise.lines import Answers as Answers
-from workbook.exercise.lines import Lines
+from workbook.exercise.lines import Found, Lines
 from workbook.exercise.readers import with_whole_words
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Solution
@@ -134,7 +134,14 @@ class Kind(Generic[Keys]):
         checks = lines.finish()
         return working.finish(answers_of(lines.results, run.returned or {}), checks)
 
-    def run(self, given: Keys, settings: Settings, mistake: str | None = None, *, in_full: bool = False) -> Run:
+    def run(
+        self,
+        given: Keys,
+        settings: Settings,
+        mistake: str | None = None,
+        *,
+        in_full: bool | Callable[[Found], bool] = False,
+    ) -> Run:
         assert self.calculate
         places = settings.carried_places if self.carries else None
         return Run(self.calculate(given, settings), places, mistake, in_full=in_full)

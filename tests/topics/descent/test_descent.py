@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 from workbook import solve
-from workbook.errors import InputError, VerificationError
+from workbook.errors import InputError
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Table
 from workbook.topics.descent.kinds.descent import KIND
-from workbook.topics.descent.step import Descent
 
 
 def descend(**keys):
@@ -119,12 +118,6 @@ def test_symbols_keep_clear_of_the_variables():
     text = words(descend(f="w^2 + eta^2 + g^2 + f^2", start=[1, 2, 3, 4], rate=0.1, steps=1))
     assert "α = 0.1" in text
     assert "p = (η, f, g, w)" in text
-
-
-def test_a_broken_update_fails_verification(monkeypatch):
-    monkeypatch.setattr(Descent, "move", lambda self, point, gradient: (point[0] + self.rate * gradient[0],))
-    with pytest.raises(VerificationError):
-        descend(f="x^2", start=1, rate=0.4, steps=2)
 
 
 @pytest.mark.parametrize(

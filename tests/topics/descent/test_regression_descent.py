@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 from workbook import solve
-from workbook.errors import InputError, VerificationError
+from workbook.errors import InputError
 from workbook.exercise.keys import as_given
 from workbook.exercise.settings import Settings
 from workbook.topics.descent.kinds.regression_descent import KIND
-from workbook.topics.descent.step import Descent
 
 CHAPTER = {"x": [1, 2, 3], "y": [2, 4, 6], "rate": 0.1}
 METHODS = ["full", "sgd", "minibatch", "sag"]
@@ -131,20 +130,6 @@ def test_symbols_are_the_instructors_choice():
 def test_bad_input_is_named(keys, message):
     with pytest.raises(InputError, match=message):
         fit(**keys)
-
-
-@pytest.mark.parametrize(
-    ("stage", "fault"),
-    [
-        ("move", lambda self, point, gradient: (point[0] + self.rate * gradient[0],)),
-        ("combine", lambda self, terms: (sum(term[0] for term in terms),)),
-        ("remember", lambda self, cache, batch, fresh: cache),
-    ],
-)
-def test_a_broken_update_fails_verification(monkeypatch, stage, fault):
-    monkeypatch.setattr(Descent, stage, fault)
-    with pytest.raises(VerificationError):
-        fit(**SAG)
 
 
 @pytest.mark.parametrize("method", METHODS)

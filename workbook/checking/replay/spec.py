@@ -8,21 +8,20 @@ from typing import Any
 
 from workbook.building.spec.entry import Entry
 from workbook.building.spec.load import Source, read_spec
-from workbook.checking.replay.descents import conventions, plan_of
-from workbook.checking.replay.descents import followed as followed_descent
 from workbook.checking.replay.onward import followed
 from workbook.checking.replay.own_texts import SpecTexts
 from workbook.checking.replay.printed import Printed, Values, by_address, read_answer, read_printed
 from workbook.errors import InputError, WorkbookError
 from workbook.exercise.keys import left_out
+from workbook.exercise.lines import address_of
 from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer
 from workbook.files.toml_places import value_places
 from workbook.frozen import Frozen, replace
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
 from workbook.proofread.places import Lines
-from workbook.topics.descent.report import carried_places
 
 _MOST_CARRIED_RUNS = 4
 
@@ -86,30 +85,30 @@ def _replay_exercise(
         names = ", ".join(f"`{name}`" for name in missing)
         raise InputError(f"`printed` cannot be replayed from drawn numbers. Give {names} as the book has it.")
     answers = entry.kind.solve(entry.asked, entry.settings).answers
-    start = _start_row(entry, printed, places)
-    if start:
-        printed, places = ({**table, "path": table["path"][1:]} for table in (printed, places))
+    if start := _start_row(entry, printed, places, answers):
+        name = start[0].address[0]
+        printed, places = ({**table, name: table[name][1:]} for table in (printed, places))
     table = read_printed(printed, places, answers)
-    runs = {carried_places(entry.settings): by_address(answers)}
+    runs = {entry.settings.carried_places: by_address(answers)}
     if not _reproduces(table, *runs.values()):
         runs |= _other_roundings(entry, table)
     verdicts = [(value, {_agrees(value, values) for values in runs.values()}) for value in table]
     wrong = [value for value, found in verdicts if found == {False}]
     slips = list(_explained(entry, table, wrong, runs)) if wrong else []
     if start:
-        message = "`printed.path` counts its rows from the start, which `path` leaves out"
+        message = f"`printed.{name}` counts its rows from the start, which `{name}` leaves out"
         cure = start[0].cure(by_address(answers)[start[0].address])
         slips.insert(0, _Slip(start[0], "other-convention", cure, message, "remove this row"))
     return [*start, *table], slips, [value for value, found in verdicts if None in found and True not in found]
 
 
-def _start_row(entry: Entry, printed: Mapping[str, Any], places: Mapping[str, Any]) -> list[Printed]:
-    """Returns the first row of a path that is too long because it begins with the start."""
-    plan, rows = plan_of(entry.kind.name, entry.asked, None), printed.get("path")
-    if plan and isinstance(rows, list) and len(rows) == len(plan.batches) + 1:
-        with suppress(InputError):
-            row = list(read_answer(rows[0], places["path"][0], plan.start.point, ("path", 0), "the start"))
-            return row if _reproduces(row, by_address({"path": [plan.start.point]})) else []
+def _start_row(entry: Entry, printed: Mapping[str, Any], places: Mapping[str, Any], answers: Any) -> list[Printed]:
+    """Returns the first row of a table that is too long because it begins with the start."""
+    for name, start in entry.kind.start_rows(entry.asked).items():
+        if isinstance(rows := printed.get(name), list) and len(rows) == len(answers[name]) + 1:
+            with suppress(InputError):
+                row = list(read_answer(rows[0], places[name][0], start, (name, 0), "the start"))
+                return row if _reproduces(row, by_address({name: [start]})) else []
     return []
 
 
@@ -119,7 +118,7 @@ def _other_roundings(entry: Entry, table: Sequence[Printed]) -> dict[int | None,
     carried = list(dict.fromkeys([entry.settings.decimals, *shown]))[:_MOST_CARRIED_RUNS]
     runs: dict[int | None, Values] = {}
     for places in (None, *carried):
-        if places != carried_places(entry.settings):
+        if places != entry.settings.carried_places:
             # Rounding can push a run out of its function's domain, and the book then did not round so.
             with suppress(WorkbookError):
                 runs[places] = by_address(entry.kind.solve(entry.asked, _rounding(entry, places)).answers)
@@ -137,15 +136,16 @@ def _explained(
     # The cure is given in the rounding that the book seems to use.
     closest = max(runs.values(), key=lambda values: sum(bool(_agrees(value, values)) for value in table))
     right = {**next(iter(runs.values())), **closest}
-    plans = [plan for places in runs if (plan := plan_of(entry.kind.name, entry.asked, places))]
-    for tried in zip(*(conventions(entry.asked, plan) for plan in plans), strict=True):
-        if _reproduces(table, *(convention.values for convention in tried)):
-            cure = tried[0].setting or wrong[0].cure(right[wrong[0].address])
-            yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {tried[0].how}")
+    for how, setting, tried in _conventions(entry, runs):
+        if _reproduces(table, *tried):
+            cure = setting or wrong[0].cure(right[wrong[0].address])
+            yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {how}")
             return
-    onward = [followed_descent(plan, table) for plan in plans]
-    if entry.kind.calculate:
-        onward = [followed(entry.kind.run(entry.asked, _rounding(entry, places)), table) for places in runs]
+    onward = []
+    for places in runs if entry.kind.calculate else ():
+        # What has no answer of its own, such as a stretch of unasked steps, may have some within it.
+        run = entry.kind.run(entry.asked, _rounding(entry, places), in_full=lambda found: not address_of(found))
+        onward.append(followed(run, table))
     times_printed = Counter(value.number.value for value in table if value.number)
     repeated = {number for number, count in times_printed.items() if count > 1}
     for value in wrong:
@@ -154,6 +154,20 @@ def _explained(
             written = value.cure(value.content)
             cause = likely_cause(written, cure, repeated) if value.number else None
             yield _Slip(value, "wrong-replay", cure, f"{value.label} is {cure}, not {written}", cause)
+
+
+def _conventions(entry: Entry, runs: Mapping[int | None, Values]) -> Iterator[tuple[str, str | None, list[Values]]]:
+    """Yields each other way of working, the setting that selects it, and its values under each rounding."""
+    for name, start in entry.kind.start_rows(entry.asked).items():
+        how = f"if its rows are counted from the start, which `{name}` leaves out"
+        yield how, None, [_from_the_start(values, name, start) for values in runs.values()]
+    for tried in zip(*(entry.kind.conventions(entry.asked, _rounding(entry, places)) for places in runs), strict=True):
+        yield tried[0].how, tried[0].setting, [by_address(convention.answers) for convention in tried]
+
+
+def _from_the_start(values: Values, name: str, start: Answer) -> Values:
+    later = {(name, address[1] + 1, *address[2:]): value for address, value in values.items() if address[0] == name}
+    return {**values, **later, **by_address({name: [start]})}
 
 
 def _agrees(value: Printed, values: Values) -> bool | None:

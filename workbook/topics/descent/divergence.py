@@ -8,37 +8,33 @@ from fractions import Fraction
 from math import lcm
 from operator import mul
 
-from workbook.frozen import replace
+from workbook.maths.matrix_arithmetic import dot
 from workbook.maths.values import as_fraction, is_exact
-from workbook.topics.descent.run import Run
-from workbook.topics.descent.step import Batch, Descent, State, Vector, dot
+from workbook.topics.descent.step import Batch, Descent, Page, State, Vector, one_step
+from workbook.topics.descent.walk import Walk
 
 _STEPS_AHEAD, _BITS_AHEAD = 200, 20_000
 
 
-def gradient_grows(descent: Descent, run: Run) -> bool:
+def gradient_grows(descent: Descent, run: Walk, places: int | None) -> bool:
     """Whether the gradient would grow if the run went on, with nothing rounded."""
     last = run.steps[-1]
-    if not any(abs(entry) > 1e-20 for entry in last.gradient.kept) or last.after.point == last.before.point:
+    if not any(abs(entry) > 1e-20 for entry in last.gradient) or last.after.point == last.before.point:
         return False
-    unrounded = replace(descent, carried_places=None)
-    first, second = _gradients(unrounded, tuple(map(as_fraction, last.after.point)), last.batch)
+    following = one_step(descent, State(tuple(map(as_fraction, last.after.point))), last.batch, Page())
+    first, second = following.gradient, one_step(descent, following.after, last.batch, Page()).gradient
     # The margin keeps the rounding of reals from passing an endless oscillation off as growth.
     if as_fraction(dot(second, second)) > as_fraction(dot(first, first)) * (1 + Fraction(1, 10**20)):
         return True
     # Carried rounding may wipe out an entry that is still small.
-    return descent.carried_places is None and _grows_later(descent, run.steps[0].before.point, last.batch)
+    return places is None and _grows_later(descent, last.batch)
 
 
-def _gradients(descent: Descent, point: Vector, batch: Batch) -> list[Vector]:
-    return [step.gradient.kept for step in descent.walk(State(point), [batch] * 2)]
-
-
-def _grows_later(descent: Descent, start: Vector, batch: Batch) -> bool:
+def _grows_later(descent: Descent, batch: Batch) -> bool:
     """A direction that diverges may be hidden at first by a larger one that shrinks."""
-    axes = range(len(start))
+    start, axes = descent.start, range(len(descent.start))
     points = [start, *(tuple(entry + (place == axis) for place, entry in enumerate(start)) for axis in axes)]
-    gradient, *moved = slopes = [descent.step(State(point), batch).gradient.kept for point in points]
+    gradient, *moved = slopes = [one_step(descent, State(point), batch, Page()).gradient for point in points]
     if not all(is_exact(entry) for slope in slopes for entry in slope):
         return False
     factor = [[(i == j) - descent.rate * (moved[i][j] - gradient[j]) for j in axes] for i in axes]

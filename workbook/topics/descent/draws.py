@@ -1,12 +1,15 @@
-"""Draws the learning rates and the orders of samples that descents are set with."""
+"""Draws the learning rates and the orders of samples that descents are set with, and tells a good draw."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import cycle, islice
 from random import Random
 
-from workbook.maths.values import Exact
-from workbook.topics.descent.step import Batch
+from workbook.maths.values import Exact, as_fraction
+from workbook.topics.descent.step import Batch, Descent, Vector
+from workbook.topics.descent.walk import walk
+
+STEPS_TRIED, _STEPS_SEEN = 6, 4
 
 
 def round_numbers_below(bound: Exact) -> Iterator[Fraction]:
@@ -26,3 +29,23 @@ def draw_order(random: Random, samples: int, size: int, steps: int) -> tuple[Bat
     """Goes round the samples in one shuffled order, which a question can state briefly however long the run is."""
     visits = cycle(random.sample(range(samples), samples))
     return tuple(tuple(sorted(islice(visits, size))) for _ in range(steps))
+
+
+def hides_a_mistake(descent: Descent, margin: Exact = 0) -> bool:
+    """Whether a mistake in one of the first steps would give that step's right answer, to within `margin`."""
+    for step in walk(descent, descent.batches[:STEPS_TRIED]).steps:
+        for mistake in descent.mistakes:
+            wrong = walk(descent, [step.batch], start=step.before, mistake=mistake)
+            if wrong.has_slipped and wrong.steps and _distance(wrong.steps[0].after.point, step.after.point) <= margin:
+                return True
+    return False
+
+
+def shows_each_step(descent: Descent, places: int) -> bool:
+    """Whether each of the first steps moves the point by at least 1 in the last place."""
+    steps = walk(descent, descent.batches[:_STEPS_SEEN]).steps
+    return all(_distance(step.before.point, step.after.point) * 10**places >= 1 for step in steps)
+
+
+def _distance(first: Vector, second: Vector) -> Fraction:
+    return max(abs(as_fraction(a) - as_fraction(b)) for a, b in zip(first, second, strict=True))

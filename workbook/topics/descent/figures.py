@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from workbook.exercise.curve_points import Range, around, as_float, curve, function_of
 from workbook.exercise.steps import Contours, Figure, Panel, Point, Trace, phrase
 from workbook.maths.expr import Name
-from workbook.topics.descent.run import Run
 from workbook.topics.descent.surface import Surface
+from workbook.topics.descent.walk import Walk
 
 _MOST_STEPS = 200
 # A run that gets this many times its first step away from the start would shrink the early steps to a dot.
@@ -17,7 +17,7 @@ _LARGEST = 1e100
 _SHAPE = 1.7
 
 
-def descent_figure(shape: Surface, name: Name, run: Run) -> Figure | None:
+def descent_figure(shape: Surface, name: Name, run: Walk) -> Figure | None:
     """Returns the steps on the curve or the contours. There is none for more than two variables."""
     if len(shape.variables) > 2:
         return None

@@ -1,14 +1,13 @@
-"""The squared loss of a linear model: its formulas, from SymPy, and its gradient in numbers."""
+"""The squared loss of a linear model, and its gradient from SymPy."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
-from workbook.frozen import Frozen
-from workbook.maths.arithmetic import multiply, subtract
+from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
 from workbook.maths.values import plain
-from workbook.topics.descent.step import Slope, Vector, dot
+from workbook.topics.descent.step import FACTOR_ADDED, FACTOR_LOST, Objective
 from workbook.topics.regression.loss_forms import Loss
 
 SAMPLE, COUNT, X, Y = Name("j"), Name("m"), Name("x"), Name("y")
@@ -34,28 +33,48 @@ class Model(Frozen):
         numbers = map(as_expr, range(1, self.features + 1))
         return [X.at(Tuple((sample, number)) if sample else number) for number in numbers]
 
-    def prediction(self, weights: Sequence[Name], sample: Expr | None) -> Expr:
+    def prediction(self, sample: Expr | None) -> Expr:
+        weights = self.weights
         terms = [weight * x for weight, x in zip(weights[self.intercept :], self.inputs(sample), strict=True)]
         return total([*weights[: self.intercept], *terms])
 
-    def residual(self, weights: Sequence[Name], sample: Expr) -> Expr:
-        return self.prediction(weights, sample) - Y.at(sample)
+    def residual(self, sample: Expr) -> Expr:
+        return self.prediction(sample) - Y.at(sample)
 
     def sample_loss(self) -> Expr:
-        square = self.residual(self.weights, SAMPLE) ** 2
+        square = self.residual(SAMPLE) ** 2
         return as_expr(1) / 2 * square if self.loss.halved else square
 
     def total_loss(self) -> Expr:
-        squares = Series(self.residual(self.weights, SAMPLE) ** 2, SAMPLE, as_expr(1), COUNT)
+        squares = Series(self.residual(SAMPLE) ** 2, SAMPLE, as_expr(1), COUNT)
         if self.loss.averaged:
             return 1 / (2 * COUNT if self.loss.halved else COUNT) * squares
         return as_expr(1) / 2 * squares if self.loss.halved else squares
 
-    def sample_gradient(self, weights: Sequence[Name], sample: Expr) -> Expr:
+    def sample_gradient(self, sample: Expr) -> Expr:
         factor, places = _derived(self.features, self.intercept, self.loss.halved)
         inputs = self.inputs(sample)
         direction = point([as_expr(1) if place is None else inputs[place] for place in places])
-        return Product((*([as_expr(factor)] if factor != 1 else []), self.residual(weights, sample), direction))
+        return Product((*([as_expr(factor)] if factor != 1 else []), self.residual(sample), direction))
+
+    @property
+    def factor_mistake(self) -> str:
+        return FACTOR_ADDED if self.loss.halved else FACTOR_LOST
+
+    def objective(self, rows: Sequence[Sequence[Fraction]], targets: Sequence[Fraction]) -> Objective:
+        names, gradients, wrong = _formulas(self, len(rows))
+        values = (plain(value) for row, target in zip(rows, targets, strict=True) for value in (*row, target))
+        return Objective(self.weights, gradients, wrong, dict(zip(names, values, strict=True)))
+
+
+@lru_cache(maxsize=64)
+def _formulas(model: Model, count: int) -> tuple[list[Name], list[Expr], list[dict[str, Expr]]]:
+    """Returns the names of the data, and each sample's gradient: the right one, and that with the other factor."""
+    samples = [as_expr(number) for number in range(1, count + 1)]
+    other = replace(model, loss=replace(model.loss, halved=not model.loss.halved))
+    names = [name for sample in samples for name in (*model.inputs(sample), Y.at(sample))]
+    wrong = [{model.factor_mistake: other.sample_gradient(sample)} for sample in samples]
+    return names, list(map(model.sample_gradient, samples)), wrong
 
 
 @cache
@@ -71,16 +90,3 @@ def _derived(features: int, intercept: bool, halved: bool) -> tuple[int, tuple[i
     partials = [sympy.cancel(loss.diff(weight) / residual).as_coeff_Mul() for weight in weights]
     [factor] = {int(coefficient) for coefficient, _ in partials}
     return factor, tuple(None if rest == 1 else inputs.index(rest) for _, rest in partials)
-
-
-def sample_slope(rows: Sequence[Sequence[Fraction]], targets: Sequence[Fraction], loss: Loss) -> Slope:
-    """Returns the gradient of one sample's loss, for rows that include the intercept's 1."""
-    inputs = [tuple(map(plain, row)) for row in rows]
-    directions = [tuple(loss.factor * entry for entry in row) for row in inputs]
-    outputs = list(map(plain, targets))
-
-    def slope(sample: int, weights: Vector) -> Vector:
-        residual = subtract(dot(weights, inputs[sample]), outputs[sample])
-        return tuple(multiply(residual, entry) for entry in directions[sample])
-
-    return slope

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from random import Random
 from typing import TypeVar
@@ -11,18 +12,17 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.frozen import replace
-from workbook.topics.descent.draws import draw_order, draw_rate, round_numbers_below
-from workbook.topics.descent.linear_loss import sample_slope
-from workbook.topics.descent.mistakes import MISTAKES
-from workbook.topics.descent.report import require_affordable
-from workbook.topics.descent.rework import Course
-from workbook.topics.descent.step import Batch, Descent, State, dot
+from workbook.maths.expr import Name
+from workbook.maths.matrix_arithmetic import dot
+from workbook.topics.descent.draws import STEPS_TRIED, draw_order, draw_rate, hides_a_mistake, round_numbers_below
+from workbook.topics.descent.linear_loss import Model
+from workbook.topics.descent.step import GRADIENT_ADDED, IN_TURN, MEAN_LOST, SAG_SEEN, SAG_STALE, Batch, Descent
+from workbook.topics.descent.walk import require_affordable, walk
 from workbook.topics.regression.loss_forms import LOSSES
 
 T = TypeVar("T")
 Rows = tuple[tuple[Fraction, ...], ...]
 _SAMPLES, _FEATURES = limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND
-_STEPS_TRIED = 6
 _FEW_SAMPLES = 4
 # Answers this close may round alike at the usual four places.
 _ROUNDING_MARGIN = Fraction(3, 10_000)
@@ -92,18 +92,25 @@ class Keys:
             return [tuple(range(len(self.x)))] * self.steps
         return [tuple(number - 1 for number in visit) for visit in self.visits]
 
-    @property
-    def first_state(self) -> State:
-        zero = (0,) * (len(self.rows[0]) + self.intercept)
-        return State(self.start or zero, (zero,) * len(self.x) if self.method == "sag" else ())
+    def model(self, symbol: Name) -> Model:
+        return Model(symbol, len(self.rows[0]), self.intercept, LOSSES[self.loss])
 
-    def descent(self, carried_places: int | None = None) -> Descent:
-        loss = LOSSES[self.loss]
-        return Descent(sample_slope(self.design, self.y, loss), self.rate, loss.averaged, carried_places)
 
-    def course(self) -> Course:
-        absent = "factor-lost" if LOSSES[self.loss].halved else "factor-added"
-        return Course(self.descent(), self.first_state, self.batches, [name for name in MISTAKES if name != absent])
+@lru_cache(maxsize=32)
+def descent_of(given: Keys) -> Descent:
+    model, stores, combines = given.model(Name("w")), given.method == "sag", given.method != "sgd"
+    averaged, size = model.loss.averaged, len(model.weights)
+    possible = {
+        GRADIENT_ADDED: True,
+        MEAN_LOST: averaged and combines,
+        model.factor_mistake: True,
+        IN_TURN: size > 1,
+        SAG_SEEN: averaged and stores,
+        SAG_STALE: stores,
+    }
+    mistakes = tuple(mistake for mistake, has_place in possible.items() if has_place)
+    objective, start = model.objective(given.rows, given.y), given.start or (0,) * size
+    return Descent(objective, given.rate, start, given.batches, mistakes, combines, averaged, stores)
 
 
 def settle(asked: Keys) -> Keys:
@@ -183,7 +190,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     least = max(3 + in_batches, features + asked.intercept + 1, (asked.batch_size or 0) + 1, *map(max, asked.visits))
     samples = _sample_count(asked) or min(least, _SAMPLES)
     # SAG is worth working only as far as its first stored gradient is replaced.
-    keys = fill(asked, steps=min(samples + 1, _STEPS_TRIED) if asked.method == "sag" else 3)
+    keys = fill(asked, steps=min(samples + 1, STEPS_TRIED) if asked.method == "sag" else 3)
     if is_drawn(keys.order):
         size = asked.batch_size or (min(2, samples) if in_batches else 1)
         order = draw_order(random, samples, size, keys.steps)
@@ -203,7 +210,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     # With many samples or a given rate, every step may be too short for that margin.
     margin = _ROUNDING_MARGIN if is_drawn(asked.rate) and samples <= _FEW_SAMPLES else 0
     # Given data can hide a mistake whatever else is drawn.
-    return None if is_drawn(asked.x) and is_drawn(asked.y) and keys.course().hides_a_mistake(margin) else keys
+    return None if is_drawn(asked.x) and is_drawn(asked.y) and hides_a_mistake(descent_of(keys), margin) else keys
 
 
 def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Rows | None:
@@ -217,7 +224,7 @@ def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Row
         rows = [(value,) for value in sorted(random.sample(values, samples))]
     else:
         rows = [tuple(random.choices(values, k=features)) for _ in range(samples)]
-    if len(set(rows)) < len(rows) <= _STEPS_TRIED:
+    if len(set(rows)) < len(rows) <= STEPS_TRIED:
         return None
     for scale in (Fraction(1), *islice(round_numbers_below(1), 9)):
         scaled = tuple(tuple(scale * entry for entry in row) for row in rows)
@@ -249,6 +256,6 @@ def _curvature(keys: Keys) -> Fraction:
 
 
 def _stalls(keys: Keys) -> bool:
-    steps = keys.descent().walk(keys.first_state, keys.batches[:_STEPS_TRIED])
-    few = len(keys.x) <= _STEPS_TRIED
-    return any(not any(result.kept) for step in steps for result in (*step.sample_gradients * few, step.gradient))
+    steps = walk(descent := descent_of(keys), descent.batches[:STEPS_TRIED]).steps
+    few = len(keys.x) <= STEPS_TRIED
+    return any(not any(gradient) for step in steps for gradient in (*step.sample_gradients * few, step.gradient))

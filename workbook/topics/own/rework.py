@@ -11,7 +11,6 @@ from workbook.maths.expr import variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import Array, Value, as_fraction, entries_of
-from workbook.topics.descent.report import carried_places
 from workbook.topics.own.formulas import Plan, Step, Values, value_of, work_formulas
 from workbook.topics.own.working import as_answer
 
@@ -31,7 +30,7 @@ def follow(plan: Plan, right: Values, asked: Sequence[Step], attempt: Attempt) -
         values = {name: right[name] for name in plan.names}
         steps = plan.steps[: plan.steps.index(asked[attempt.part]) + 1]
         known = work_formulas(
-            Plan(plan.vocabulary, plan.names, steps), values, carried_places(attempt.settings), replaced
+            Plan(plan.vocabulary, plan.names, steps), values, attempt.settings.carried_places, replaced
         )
         return _answer_to(steps[-1], known)
 

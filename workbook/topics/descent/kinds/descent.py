@@ -9,38 +9,42 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.answer_types import VectorAnswer, names_of
+from workbook.exercise.answer_types import VectorAnswer, names_of, type_of
 from workbook.exercise.conventions import state_angles, state_meanings
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Kind
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Inline, Link, listing
+from workbook.exercise.steps import Link, listing
 from workbook.exercise.variables import require_one_each, usual_variables, variables_key
 from workbook.exercise.weights import free_name
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.domain import sorted_variables
 from workbook.maths.expr import Derivative, Expr, Gradient, Name, Neg, point, total
 from workbook.maths.failures import Undecidable, Undefined
+from workbook.maths.matrix_arithmetic import dot
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import round_to, write_exact
 from workbook.maths.scope import Near
-from workbook.maths.values import Exact, as_fraction, vector
+from workbook.maths.values import Exact, as_fraction
 from workbook.topics.calculus.derivative_rules import needs_only_the_table, require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.differentiation import differentiate
-from workbook.topics.descent import report
+from workbook.topics.descent.calculation import descend
+from workbook.topics.descent.conventions import mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
-from workbook.topics.descent.draws import draw_rate, round_numbers_below
+from workbook.topics.descent.draws import draw_rate, hides_a_mistake, round_numbers_below, shows_each_step
 from workbook.topics.descent.figures import descent_figure
-from workbook.topics.descent.iteration import Iteration, rate_name
-from workbook.topics.descent.rework import SURFACE_MISTAKES, Course, course_on
-from workbook.topics.descent.run import Ending, Run, attempt
-from workbook.topics.descent.step import Batch, Descent, State, Vector, dot
+from workbook.topics.descent.notation import Notation, rate_name
+from workbook.topics.descent.remarks import add_remarks
+from workbook.topics.descent.step import FACTOR_LOST, GRADIENT_ADDED, IN_TURN, Descent, Vector
 from workbook.topics.descent.surface import Surface, surface
+from workbook.topics.descent.walk import Ending, Walk, outside_domain, require_affordable, walk
+from workbook.topics.descent.write_up import WorkedStep, WriteUp
 
-_WHOLE: Batch = (0,)
 _DRAWN_STEPS = 3
 _STEPS_TRIED = 12
 _STEPS_AHEAD = 40
@@ -78,7 +82,7 @@ def settle(asked: Keys) -> Keys:
     if variables and not is_drawn(asked.start):
         require_one_each("start", asked.start, variables)
     if variables and not is_drawn(asked.steps):
-        report.require_affordable(asked.steps, len(variables))
+        require_affordable(asked.steps, len(variables))
     return replace(asked, variables=variables)
 
 
@@ -100,7 +104,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         if goes_downhill or (shape.is_quadratic and not is_drawn(asked.rate)):
             keys = fill(keys, rate=rate)
             # Some functions hide a mistake from every start, so now and then one is let through.
-            hides = is_drawn(asked.start) and _course(keys).hides_a_mistake()
+            hides = is_drawn(asked.start) and hides_a_mistake(_descent(keys))
             return None if hides and random.random() > _LET_THROUGH else keys
     return None
 
@@ -109,9 +113,13 @@ def draw(asked: Keys, random: Random) -> Keys | None:
 def _tried(f: Expr, variables: tuple[Name, ...], rate: Exact, start: Vector, steps: int) -> tuple[bool, bool]:
     """Whether a run moves at all, and whether it goes downhill. Draws try the same few starts many times."""
     shape = surface(f, variables)
-    trial = attempt(Descent(shape.slope, rate), State(start), [_WHOLE] * steps)
-    moves = bool(trial.steps) and any(trial.steps[0].gradient.kept)
+    trial = _trial(shape, rate, start, steps)
+    moves = bool(trial.steps) and any(trial.steps[0].gradient)
     return moves, moves and _goes_downhill(shape, trial)
+
+
+def _trial(shape: Surface, rate: Exact, start: Vector, steps: int) -> Walk:
+    return walk(descent := shape.descent(rate, start, steps), descent.batches)
 
 
 def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
@@ -121,8 +129,8 @@ def _draw_start(shape: Surface, random: Random) -> tuple[Fraction, ...]:
     ]
 
     def fits(unit: Fraction) -> bool:
-        states = (State(tuple(centre + count * unit for centre in centres)) for count in _NONZERO)
-        return any(attempt(Descent(shape.slope, 0), state, [_WHOLE]).steps for state in states)
+        starts = (tuple(centre + count * unit for centre in centres) for count in _NONZERO)
+        return any(_trial(shape, 0, start, 1).steps for start in starts)
 
     unit = next(filter(fits, _UNITS), _UNITS[0])
     if random.random() < _IN_TENTHS:
@@ -152,8 +160,8 @@ def _term(coefficient: Fraction | int, power: Expr) -> Expr:
     return power if coefficient == 1 else write_exact(coefficient) * power
 
 
-def _goes_downhill(shape: Surface, trial: Run) -> bool:
-    if trial.ending is not Ending.FINISHED or not all(any(step.gradient.kept) for step in trial.steps):
+def _goes_downhill(shape: Surface, trial: Walk) -> bool:
+    if trial.ending is not Ending.FINISHED or not all(any(step.gradient) for step in trial.steps):
         return False
     points = [trial.steps[0].before.point, *(step.after.point for step in trial.steps)]
     try:
@@ -166,72 +174,67 @@ def _goes_downhill(shape: Surface, trial: Run) -> bool:
 def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
     """Each step shows in the answers, a quadratic has a whole start, and on other functions no step overshoots."""
     assert given.variables
-    if decimals < Settings().decimals and not _course(given).shows_each_step(decimals):
+    if decimals < Settings().decimals and not shows_each_step(_descent(given), decimals):
         return False
     if is_drawn(asked.f):
         return True
     if (shape := surface(given.f, given.variables)).is_quadratic:
         return not is_drawn(asked.start) or all(entry.denominator == 1 for entry in given.start)
-    trial = attempt(Descent(shape.slope, given.rate), State(given.start), [_WHOLE] * (_DRAWN_STEPS + 1))
-    return all(dot(first.gradient.kept, second.gradient.kept) > 0 for first, second in pairwise(trial.steps))
+    trial = _trial(shape, given.rate, given.start, _DRAWN_STEPS + 1)
+    return all(dot(first.gradient, second.gradient) > 0 for first, second in pairwise(trial.steps))
 
 
-def work(given: Keys, working: Working) -> Answers:
-    working.keeps_small = False
-    assert given.variables
-    variables, settings = given.variables, working.settings
-    shape = surface(given.f, variables)
-    descent = Descent(shape.slope, given.rate, carried_places=report.carried_places(settings))
-    run = report.usable_run(descent, State(given.start), [_WHOLE] * given.steps, settings.decimals)
-    _require_defined_at_the_end(shape, run)
+def calculate(given: Keys, settings: Settings) -> Lines:
+    return descend(_descent(given), _notation(given, settings), settings.decimals, settings.carried_places)
 
-    symbol = _point_name(variables, settings.weight_symbol)
-    rate = rate_name(working, [*variables, symbol])
-    f = free_name(None, "fJ", [*variables, symbol, rate])
-    g = free_name(None, "g", [*variables, symbol, rate, f])
-    iteration = Iteration(working, symbol, variables, rate, len(run.steps))
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    notation = _notation(given, working.settings)
+    variables, f = notation.coordinates, notation.function
+    shape, page = surface(given.f, variables), WriteUp(_descent(given), notation, working, lines)
+    _require_defined_at_the_end(shape, page.walk)
 
     for name, meaning in shape.domain.items():
         working.mean(name, meaning)
     working.question.say("question", function=working.define_function(f, variables, given.f), count=given.steps)
-    if symbol not in variables:
-        working.question.say("layout", layout=iteration.layout())
-    working.question.say("start", start=iteration.start(given.start), rate=working.given(rate, given.rate))
+    page.start()
     state_meanings(working, [given.f])
     state_angles(working, [given.f])
-    iteration.ask(given.steps)
+    page.ask()
 
     def slope_at(*place: Expr) -> Expr:
         return f(*place, primes=1) if len(variables) == 1 else Gradient(f(*place))
 
-    _write_gradient(working, shape, f, slope_at(*variables), frozenset([*variables, symbol, rate, f, g]))
-    working.steps.say("rule", rule=iteration.rule(slope_at(symbol)))
-    rows: list[list[Inline]] = []
-    for number in iteration.asked:
-        step, slope = run.steps[number - 1], g.at(number - 1)
-        if number in iteration.shown:
-            iteration.resume(number, run)
-            working.steps.heading("step", step=number)
-            place = dict(zip(variables, iteration.entries(number - 1), strict=True))
-            computed = vector(step.sample_gradients[0].computed)
-            line = working.let(slope, point(shape.partials).substitute(place), computed, carry=True)
-            working.steps.show(replace(line, links=(Link("=", slope_at(iteration.point(number - 1))), *line.links)))
-            iteration.update(number, slope, step.point.computed)
-        else:
-            iteration.pass_over(number, slope, step)
-        iteration.part(number, run, VectorAnswer(variables=names_of(variables)))
-        rows.append([number, iteration.cell(slope), iteration.cell(iteration.point(number))])
-    header = (
-        working.phrase("step-column"),
-        working.phrase("gradient-column"),
-        working.phrase("point-column", point=symbol),
-    )
-    iteration.tables(header, rows, known=1)
+    def write_gradient(step: WorkedStep) -> None:
+        line, slope = lines.chain(step.gradient), slope_at(notation.point(step.number - 1))
+        working.steps.heading("step", step=step.number)
+        working.steps.show(replace(line, links=(Link("=", slope), *line.links)))
 
-    report.remark_on_ending(iteration, run, f, lambda: _diverges(shape, descent, run))
-    report.remark_on_rounding(iteration, descent, run)
-    working.figure(working.remarks, lambda: descent_figure(shape, f, run))
-    return report.path_answers(run)
+    taken = frozenset([*variables, notation.symbol, notation.rate, f, notation.gradient])
+    _write_gradient(working, shape, f, slope_at(*variables), taken)
+    working.steps.say("rule", rule=page.rule(slope_at(notation.symbol)))
+    page.write_steps(write_gradient, VectorAnswer(variables=names_of(variables)))
+    page.tables([working.phrase("gradient-column")], lambda _: (), known=1)
+    add_remarks(page, lambda: _diverges(shape, page))
+    working.figure(working.remarks, lambda: descent_figure(shape, f, page.walk))
+
+
+@lru_cache(maxsize=32)
+def _descent(given: Keys) -> Descent:
+    assert given.variables
+    return surface(given.f, given.variables).descent(given.rate, given.start, given.steps)
+
+
+@lru_cache(maxsize=32)
+def _notation(given: Keys, settings: Settings) -> Notation:
+    variables = given.variables
+    assert variables
+    symbol = _point_name(variables, settings.weight_symbol)
+    rate = rate_name(settings, [*variables, symbol])
+    f = free_name(None, "fJ", [*variables, symbol, rate])
+    g = free_name(None, "g", [*variables, symbol, rate, f])
+    line_type = type_of(given.start if len(variables) > 1 else given.start[0], variables, given.f)
+    return Notation(symbol, variables, rate, f, g, line_type=line_type)
 
 
 def _point_name(variables: tuple[Name, ...], wanted: Name | None) -> Name:
@@ -274,24 +277,20 @@ def _is_worth_working(shape: Surface) -> bool:
     return not all(needs_only_the_table(shape.f, x) for x in shape.variables)
 
 
-def _require_defined_at_the_end(shape: Surface, run: Run) -> None:
+def _require_defined_at_the_end(shape: Surface, run: Walk) -> None:
     end = run.steps[-1].after.point
     try:
         shape.height(end)
     except Undecidable as error:
         if isinstance(error, Undefined):
-            raise report.outside_domain(len(run.steps), end, str(error)) from None
+            raise outside_domain(len(run.steps), end, str(error)) from None
 
 
-def _diverges(shape: Surface, descent: Descent, run: Run) -> bool:
+def _diverges(shape: Surface, page: WriteUp) -> bool:
     if shape.is_quadratic:
-        return gradient_grows(descent, run)
-    return attempt(descent, run.steps[-1].after, [_WHOLE] * _STEPS_AHEAD).ending is Ending.OVERFLOW
-
-
-def _course(given: Keys) -> Course:
-    assert given.variables
-    return course_on(surface(given.f, given.variables), given.rate, given.start, given.steps)
+        return gradient_grows(page.descent, page.walk, page.working.settings.carried_places)
+    last, places = page.walk.steps[-1], page.working.settings.carried_places
+    return walk(page.descent, [last.batch] * _STEPS_AHEAD, start=last.after, places=places).ending is Ending.OVERFLOW
 
 
 KIND = Kind(
@@ -302,8 +301,10 @@ KIND = Kind(
     settle=settle,
     draw=draw,
     prefers=prefers,
-    work=work,
-    rework=lambda given, tried: _course(given).rework(tried),
-    mistakes=SURFACE_MISTAKES,
+    calculate=calculate,
+    write=write,
+    mistakes=(GRADIENT_ADDED, FACTOR_LOST, IN_TURN),
+    conventions=lambda given, settings: mistaken_conventions(_descent(given), settings.carried_places),
+    start_rows=lambda given: {"path": given.start},
     carries=True,
 )

@@ -4,32 +4,52 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import islice
 from random import Random
+from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import LabelAnswer
+from workbook.exercise.calculation import Result
 from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Kind
-from workbook.exercise.steps import Chain, Figure, Link, Panel, Trace, listing
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Chain, Figure, Link, Panel, Trace, listing, phrase
 from workbook.exercise.weights import free_name
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Call, Expr, Name, Product, as_expr, terms_of, total, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial
-from workbook.maths.rounding import is_huge, significant, write_exact
+from workbook.maths.rounding import is_huge, write_exact
+from workbook.maths.scope import Scope
 from workbook.maths.spot_check import agree
 from workbook.maths.values import Exact, Scalar, is_exact
-from workbook.topics.descent.iteration import rate_name
-from workbook.topics.descent.report import carried_places
-from workbook.topics.descent.step import Descent, State, Step
+from workbook.topics.descent.notation import rate_name
+from workbook.topics.descent.step import (
+    FACTOR_LOST,
+    GRADIENT_ADDED,
+    POINT,
+    RATE,
+    Descent,
+    Objective,
+    Page,
+    State,
+    Vector,
+    gradient_of,
+    take_step,
+)
 
 _BEHAVIOURS = ("converges", "oscillates", "diverges")
-_DRAWN_STEPS = 3
+_DRAWN_STEPS, _STEPS_IN_A_SLIP = 3, 2
+_LIMIT_HALVED = "limit-halved"
+_LIMIT, _BEHAVIOUR = Name("the limit"), Name("the behaviour")
 _SQUARES, _LARGEST_FACTOR = (1, 2, 4, 5), 4
 _PANELS = 3
 _STEPS_PLOTTED = 8
@@ -55,6 +75,9 @@ class Parabola(Frozen):
     def factor(self, rate: Fraction) -> Fraction:
         """What one step multiplies the distance from the minimum by."""
         return 1 - rate * self.curvature
+
+    def slope(self, share: Exact = 1) -> Expr:
+        return polynomial([share * self.curvature, -share * self.curvature * self.lowest], self.x)
 
 
 @lru_cache(maxsize=512)
@@ -111,45 +134,97 @@ def _squares_for(rates: Sequence[Fraction]) -> Sequence[Exact]:
     return gentle or among[:1] or _SQUARES
 
 
-def work(given: Keys, working: Working) -> Answers:
-    shape, steps, places = _parabola(given.f), working.steps, carried_places(working.settings)
-    x = shape.x
-    eta = rate_name(working, [x])
-    f = free_name(None, "fJ", [x, eta])
-    function, start, rates = working.define_function(f, [x], given.f), write_exact(given.start), given.rates
+class _Labels(Page, kw_only=True):
+    """The names of the lines of step `number` with one rate, which `setting` states. The last point is a `part`."""
+
+    x: Name
+    setting: Chain
+    number: int
+    part: str | None
+
+    def sample(self, place: int, sample: int) -> dict[str, Any]:
+        about = phrase("learning-rate.about-derivative", step=self.number, rate=self.setting)
+        return {"lead": free_name(None, "g", [self.x, *self.setting.lead.names()]).at(self.number - 1), "about": about}
+
+    def point(self, before: State, sample_gradients: Sequence[Vector]) -> dict[str, Any]:
+        lead = _numbered(self.x, self.number)
+        about = phrase("learning-rate.about-update", step=self.number, rate=self.setting)
+        prompt = phrase("learning-rate.point-prompt", step=self.number, rate=self.setting)
+        return {"lead": lead, "entries": {self.x: lead}, "about": about, "prompt": prompt, "asked": self.part or False}
+
+
+def _numbered(x: Name, number: int) -> Name:
+    return x.numbered(number) if x.sub else x.at(number)
+
+
+def _setting(eta: Name, rate: Fraction) -> Chain:
+    return Chain(eta, (Link("=", write_exact(rate)),), Scope({eta: rate}))
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    shape, rates = _parabola(given.f), given.rates
+    x, curvature, eta = shape.x, write_exact(shape.curvature), rate_name(settings, [shape.x])
+    limit = yield Line(
+        _LIMIT,
+        2 / curvature,
+        lead=eta.at(Name("c")),
+        wrong={_LIMIT_HALVED: 1 / curvature, FACTOR_LOST: 2 / write_exact(shape.curvature / 2)},
+        exact=True,
+        answer="limit",
+        prompt=phrase("learning-rate.limit-prompt"),
+        about=phrase("learning-rate.about-limit"),
+    )
+    objective = Objective((x,), [shape.slope()], [{FACTOR_LOST: shape.slope(Fraction(1, 2))}], {})
+    for index, rate in enumerate(rates, 1):
+        descent, setting = Descent(objective, rate, (given.start,), [(0,)] * given.steps), _setting(eta, rate)
+        yield Given(RATE, rate, eta)
+        yield Given(POINT, given.start, _numbered(x, 0), {x: _numbered(x, 0)})
+        state = descent.first_state
+        for number, batch in enumerate(descent.batches, 1):
+            part = f"point_{index}" if number == given.steps else None
+            labels = _Labels(settings.carried_places, x=x, setting=setting, number=number, part=part)
+            state = (yield from take_step(descent, state, batch, labels)).after
+        yield Found(
+            _BEHAVIOUR,
+            "converges" if rate < limit else "oscillates" if rate == limit else "diverges",
+            answer=("behaviour", index - 1),
+            prompt=phrase("learning-rate.prompt", rate=setting),
+            type=LabelAnswer(_BEHAVIOURS),
+            # A limit outside the rates gives them all one answer, with nothing to compare.
+            trivial=not min(rates) <= limit <= max(rates),
+        )
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    shape, steps, settings = _parabola(given.f), working.steps, working.settings
+    eta = rate_name(settings, [shape.x])
+    f = free_name(None, "fJ", [shape.x, eta])
+    function, start, rates = working.define_function(f, [shape.x], given.f), write_exact(given.start), given.rates
     working.question.say(
         "question", f=function, start=start, count=given.steps, rates=listing(map(write_exact, rates)), eta=eta
     )
-    working.question.say("rounded" if places is None else "carried", count=working.settings.decimals)
-    limit = _derive_limit(working, shape, f, eta)
+    working.question.say("carried" if settings.rounding == "carried" else "rounded", count=settings.decimals)
+    _derive_limit(working, shape, f, eta, lines[_LIMIT].value)
+    lines.state("limit", working.phrase("is-limit", limit=write_exact(lines[_LIMIT].value)))
     working.keeps_small = False
 
-    behaviours, runs, columns = [], [], []
-    for index, rate in enumerate(rates, 1):
-        descent = Descent(lambda _, at: (shape.curvature * (at[0] - shape.lowest),), rate, carried_places=places)
-        run = list(descent.walk(State((given.start,)), [(0,)] * given.steps))
-        cells = [_landing(working, shape, given.start, rate, number, step) for number, step in enumerate(run, 1)]
-        factor, setting = shape.factor(rate), working.given(eta, rate)
-        working.forget(eta)
-        behaviour = "converges" if rate < limit else "oscillates" if rate == limit else "diverges"
+    runs, columns = [], []
+    points, slopes = iter(lines.named(POINT)), iter(lines.named(gradient_of(0)))
+    for index, (rate, behaviour) in enumerate(zip(rates, lines.named(_BEHAVIOUR), strict=True), 1):
+        run, factor, setting = list(islice(points, given.steps + 1)), shape.factor(rate), _setting(eta, rate)
+        cells = [_landing(working, shape, rate, run[: number + 2], next(slopes)) for number in range(given.steps)]
         numbers = 1 - Product((write_exact(shape.curvature), write_exact(rate)), "×")
         steps.heading("rate", rate=setting)
         steps.say("factor", factor=working.claim(numbers, write_exact(factor)))
-        steps.say(_manner(factor) if behaviour == "converges" else behaviour)
+        steps.say(_manner(factor) if behaviour.value == "converges" else behaviour.value)
         steps.say("first", point=cells[0])
         if len(cells) > 1:
             steps.say("last", step=len(cells), point=cells[-1])
         columns.append([setting, *(replace(cell, links=cell.links[-1:], bare=True) for cell in cells)])
-        last = run[-1].point.kept[0]
-        prompt = working.phrase("point-prompt", rate=setting, step=given.steps)
-        statement = working.phrase("point", rate=setting, step=given.steps, value=columns[-1][-1])
-        working.part(f"point_{index}", prompt, statement, last if is_exact(last) else significant(last, 20))
-        verdict = working.phrase(f"is-{behaviour}", rate=setting)
-        working.part(
-            f"behaviour_{index}", working.phrase("prompt", rate=setting), verdict, behaviour, LabelAnswer(_BEHAVIOURS)
-        )
-        behaviours.append(behaviour)
-        runs.append((setting, run))
+        lines.state(f"point_{index}", working.phrase("point", rate=setting, step=given.steps, value=columns[-1][-1]))
+        lines.state(f"behaviour_{index}", working.phrase(f"is-{behaviour.value}", rate=setting))
+        runs.append((setting, [result.value for result in run]))
 
     header, *rows = zip(*columns, strict=True)
     heads = (working.phrase("step"), *header)
@@ -159,14 +234,12 @@ def work(given: Keys, working: Working) -> Answers:
     width = 2 if len(runs) == 4 else _PANELS
     for first in range(0, len(runs), width):
         working.figure(working.remarks, partial(_figure, working, given.f, shape, f, runs[first : first + width]))
-    return {"limit": limit, "behaviour": behaviours}
 
 
-def _derive_limit(working: Working, shape: Parabola, f: Name, eta: Name) -> Fraction:
-    x, limit, curvature = shape.x, 2 / shape.curvature, write_exact(shape.curvature)
+def _derive_limit(working: Working, shape: Parabola, f: Name, eta: Name, limit: Exact) -> None:
+    x, curvature = shape.x, write_exact(shape.curvature)
     distance, factor = polynomial([1, -shape.lowest], x), 1 - polynomial([shape.curvature, 0], eta)
-    slope = polynomial([shape.curvature, -shape.curvature * shape.lowest], x)
-    working.steps.say("minimum", slope=working.claim(f(x, primes=1), slope), lowest=write_exact(shape.lowest))
+    working.steps.say("minimum", slope=working.claim(f(x, primes=1), shape.slope()), lowest=write_exact(shape.lowest))
     after = x - eta * f(x, primes=1)
     working.steps.say("distance", x=x, after=after)
     shifted = total([*terms_of(after), *terms_of(distance)[1:]])
@@ -178,34 +251,32 @@ def _derive_limit(working: Working, shape: Parabola, f: Name, eta: Name) -> Frac
     )
     working.steps.say("limit", factor=factor, eta=eta, bound=bound)
     working.steps.say("repeat")
-    working.part("limit", working.phrase("limit-prompt"), working.phrase("is-limit", limit=write_exact(limit)), limit)
-    return limit
 
 
 def _manner(factor: Fraction) -> str:
     return "slow" if factor > _SLOW else "quick" if factor > 0 else "overshoots" if factor else "at-once"
 
 
-def _landing(working: Working, shape: Parabola, start: Fraction, rate: Fraction, number: int, step: Step) -> Chain:
-    """Returns the arithmetic of one point: from the last one when values are carried, and else from the start."""
-    if carried_places(working.settings) is None:
+def _landing(working: Working, shape: Parabola, rate: Fraction, points: Sequence[Result], slope: Result) -> Chain:
+    """Returns the arithmetic of the last point: from the one before if values are carried, else from the start."""
+    start, number = points[0].value, len(points) - 1
+    if working.settings.rounding == "exact":
         factor = write_exact(shape.factor(rate))
         lead: Expr = Product((factor**number if number > 1 else factor, write_exact(start - shape.lowest)), "×")
         lead = write_exact(shape.lowest) + lead if shape.lowest else lead
     else:
-        move = Product((write_exact(rate), write_exact(step.gradient.kept[0])), "×")
-        lead = write_exact(step.before.point[0]) - move
-    value = working.as_result(step.point.computed[0])
+        move = Product((write_exact(rate), write_exact(slope.value)), "×")
+        lead = write_exact(points[-2].value) - move
+    value = working.as_result(points[-1].computed)
     return working.claim(lead, Link("=" if value.fits_places else "≈", value.result()))
 
 
 def _figure(
-    working: Working, body: Expr, shape: Parabola, f: Name, runs: list[tuple[Chain, list[Step]]]
+    working: Working, body: Expr, shape: Parabola, f: Name, runs: list[tuple[Chain, list[Scalar]]]
 ) -> Figure | None:
     x, panels = shape.x, []
     for setting, run in runs:
-        places = [run[0].before.point[0], *(step.after.point[0] for step in run[:_STEPS_PLOTTED])]
-        pairs = [(place, compute(body, {x: place})) for place in places]
+        pairs = [(place, compute(body, {x: place})) for place in run[: _STEPS_PLOTTED + 1]]
         path = tuple((as_float(a), as_float(b)) for a, b in pairs if not is_huge(a) and not is_huge(b))
         if not path or is_huge(shape.lowest):
             return None
@@ -223,6 +294,9 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
+    calculate=calculate,
+    write=write,
+    mistakes=(GRADIENT_ADDED, FACTOR_LOST, _LIMIT_HALVED),
+    for_a_slip=lambda asked, _: fill(asked, steps=_STEPS_IN_A_SLIP),
     carries=True,
 )

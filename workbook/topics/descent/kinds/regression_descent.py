@@ -1,69 +1,81 @@
 """Fits a linear model by full, stochastic, mini-batch or stochastic average gradient descent."""
 
-from collections.abc import Sequence
-from functools import lru_cache, partial
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, Literal
 
 from workbook.exercise.answer_types import WeightsAnswer
-from workbook.exercise.kind import Answers, Kind
+from workbook.exercise.kind import Convention, Kind
+from workbook.exercise.lines import Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Inline, Link, listing
 from workbook.exercise.weights import weight_name
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
+from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, point, transpose
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column, entries_of, matrix, vector
-from workbook.topics.descent import report
+from workbook.topics.descent.calculation import descend
+from workbook.topics.descent.conventions import answers_of, mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
-from workbook.topics.descent.iteration import Iteration, rate_name, shown_steps
+from workbook.topics.descent.draws import shows_each_step
 from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, X, Y
-from workbook.topics.descent.mistakes import MISTAKES
-from workbook.topics.descent.regression_keys import Keys, draw, settle
-from workbook.topics.descent.run import Run
-from workbook.topics.descent.step import Step
+from workbook.topics.descent.notation import Notation, rate_name, shown_steps
+from workbook.topics.descent.regression_keys import Keys, descent_of, draw, settle
+from workbook.topics.descent.remarks import add_remarks
+from workbook.topics.descent.step import (
+    FACTOR_ADDED,
+    FACTOR_LOST,
+    GRADIENT_ADDED,
+    IN_TURN,
+    MEAN_LOST,
+    SAG_SEEN,
+    SAG_STALE,
+    mean_of,
+    sum_of,
+)
+from workbook.topics.descent.write_up import WorkedStep, WriteUp
 from workbook.topics.regression.loss_forms import LOSSES
 
 _G, _J = Name("g"), Name("J")
-_MEAN = Name("g", accent="bar")
 _RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
 _MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 12
 _MOST_WEIGHTS_SOLVED_FOR = 5
 _MOST_TERMS_OVER_A_BAR, _MOST_ZEROS_ADDED = 5, 6
-_course = lru_cache(maxsize=16)(Keys.course)
 
 
-def work(given: Keys, working: Working) -> Answers:
-    settings, working.keeps_small = working.settings, False
-    descent = given.descent(report.carried_places(settings))
-    run = report.usable_run(descent, given.first_state, given.batches, settings.decimals)
+def calculate(given: Keys, settings: Settings) -> Lines:
+    return descend(descent_of(given), _notation(given, settings), settings.decimals, settings.carried_places)
 
-    symbol = weight_name(settings, [name.text for name in _RESERVED]) if settings.weight_symbol else Name("w")
-    model = Model(symbol, len(given.rows[0]), given.intercept, LOSSES[given.loss])
-    iteration = Iteration(working, symbol, model.weights, rate_name(working, [*_RESERVED, symbol]), len(run.steps))
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    page = WriteUp(descent_of(given), _notation(given, working.settings), working, lines)
+    model = given.model(page.notation.symbol)
     working.title = working.phrase(f"title-{given.method}")
-    _ask(given, model, iteration)
-    _explain(given, model, iteration)
-    _write_steps(given, model, iteration, run)
-
-    diverges = partial(gradient_grows, descent, run) if given.method == "full" else None
-    report.remark_on_ending(iteration, run, _J, diverges)
-    report.remark_on_rounding(iteration, descent, run)
+    _ask(given, model, page)
+    _explain(given, model, page)
+    page.write_steps(partial(_write_gradient, given, page), WeightsAnswer(intercept=given.intercept))
+    page.tables(_header(given, model, working), partial(_cells, given, model, page), 1 if given.method == "full" else 2)
+    diverges = partial(gradient_grows, page.descent, page.walk, working.settings.carried_places)
+    add_remarks(page, diverges if given.method == "full" else None)
     _remark_on_least_squares(given, working)
-    return _answers(run)
 
 
-def _ask(given: Keys, model: Model, iteration: Iteration) -> None:
-    working, question = iteration.working, iteration.working.question
+def _notation(given: Keys, settings: Settings) -> Notation:
+    symbol = weight_name(settings, [name.text for name in _RESERVED]) if settings.weight_symbol else Name("w")
+    rate = rate_name(settings, [*_RESERVED, symbol])
+    return Notation(symbol, given.model(symbol).weights, rate, _J, _G, by_sample=True)
+
+
+def _ask(given: Keys, model: Model, page: WriteUp) -> None:
+    working, question = page.working, page.working.question
     data = [(*row, target) for row, target in zip(given.rows, given.y, strict=True)]
-    for number, values in enumerate(data, 1):
-        for name, value in zip([*model.inputs(as_expr(number)), Y.at(number)], values, strict=True):
-            working.given(name, value)
     count = working.given(COUNT, len(data))
-    line = working.notation(Name("y", accent="hat"), "=", model.prediction(model.weights, None))
+    line = working.notation(Name("y", accent="hat"), "=", model.prediction(None))
     loss = working.define_function(_J, model.weights, model.total_loss())
     if model.features == 1 and len(data) <= _MOST_POINTS_IN_A_SENTENCE:
         points = listing(Tuple(tuple(map(write_exact, values))) for values in data)
@@ -72,16 +84,13 @@ def _ask(given: Keys, model: Model, iteration: Iteration) -> None:
         question.say("fit-table", model=line, size=count, loss=loss)
         header = [SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)]
         question.table(header, ([number, *map(write_exact, values)] for number, values in enumerate(data, 1)))
-    if len(model.weights) > 1:
-        question.say("descent.layout", layout=iteration.layout())
-    start, rate = iteration.start(given.first_state.point), working.given(iteration.rate, given.rate)
-    question.say("descent.start", start=start, rate=rate)
+    page.start()
     if given.method != "full" or working.settings.rounding == "carried":
         question.say("ask-sample-loss", loss=model.sample_loss(), gradient=_G.at(SAMPLE))
     question.say(f"ask-{_convention(given)}", count=given.steps)
     if given.method != "full":
         _ask_order(given, working)
-    iteration.ask(given.steps, combines=given.method != "sgd")
+    page.ask()
 
 
 def _convention(given: Keys) -> str:
@@ -104,10 +113,10 @@ def _ask_order(given: Keys, working: Working) -> None:
         working.question.say("order-repeats", steps=len(visits))
 
 
-def _explain(given: Keys, model: Model, iteration: Iteration) -> None:
-    working, name = iteration.working, _G.at(SAMPLE)
+def _explain(given: Keys, model: Model, page: WriteUp) -> None:
+    working, name = page.working, _G.at(SAMPLE)
     partials: list[Expr] = [Derivative(model.sample_loss(), weight, partial=True) for weight in model.weights]
-    formula = model.sample_gradient(model.weights, SAMPLE)
+    formula = model.sample_gradient(SAMPLE)
     if len(partials) == 1:
         working.mean(name, partials[0])
         working.steps.say("sample-gradient", gradient=working.claim(name, partials[0], formula))
@@ -117,72 +126,31 @@ def _explain(given: Keys, model: Model, iteration: Iteration) -> None:
         named = point([Derivative(loss, weight, partial=True) for weight in model.weights])
         working.mean(name, point(partials))
         working.steps.show(working.claim(name, named, formula))
-    moved_by = name if given.method == "sgd" else _combined(model)
-    working.steps.say(f"rule-{_convention(given)}", gradient=moved_by, rule=iteration.rule(moved_by))
+    moved_by = name if given.method == "sgd" else page.notation.combined(model.loss.averaged)
+    working.steps.say(f"rule-{_convention(given)}", gradient=moved_by, rule=page.rule(moved_by))
     if given.method == "sag" and len(given.y) > _MOST_ZEROS_ADDED:
         working.steps.say("unvisited")
 
 
-def _combined(model: Model) -> Name:
-    return _MEAN if model.loss.averaged else _G
-
-
-def _write_steps(given: Keys, model: Model, iteration: Iteration, run: Run) -> None:
-    working = iteration.working
-    rows: list[list[Inline]] = []
-    for number in iteration.asked:
-        step = run.steps[number - 1]
-        visited = [sample + 1 for sample in step.batch]
-        gradient = _G.at(visited[0]) if given.method == "sgd" else _combined(model)
-        if number in iteration.shown:
-            _open_step(given, iteration, run, number)
-            _write_gradient(model, iteration, number, step, combined=given.method != "sgd")
-            iteration.update(number, gradient, step.point.computed)
-        else:
-            for sample, result in zip(visited, step.sample_gradients, strict=True):
-                working.hold(_G.at(sample), vector(result.computed), carry=True)
-            iteration.pass_over(number, gradient, step)
-        iteration.part(number, run, WeightsAnswer(intercept=given.intercept))
-        known: list[Inline] = [number] if given.method == "full" else [number, listing(visited, conjoined=False)]
-        cache = _cache_cells(given, model, iteration, step) if step.before.cache else []
-        rows.append([*known, *cache, iteration.cell(gradient), iteration.cell(iteration.point(number))])
-    iteration.tables(_header(given, model, working), rows, known=1 if given.method == "full" else 2)
-
-
-def _open_step(given: Keys, iteration: Iteration, run: Run, number: int) -> None:
-    step, working = run.steps[number - 1], iteration.working
-    iteration.resume(number, run)
-    if number - 1 not in iteration.asked:
-        for sample, stored in enumerate(step.before.cache, 1):
-            working.hold(_G.at(sample), vector(stored))
-    visited = [sample + 1 for sample in step.batch]
-    again = bool(step.before.cache) and any(earlier.batch == step.batch for earlier in run.steps[: number - 1])
-    heading = "descent.step" if given.method == "full" else "step-again" if again else "step"
-    working.steps.heading(heading, step=number, samples=listing(visited), count=len(visited))
-
-
-def _write_gradient(model: Model, iteration: Iteration, number: int, step: Step, *, combined: bool) -> None:
+def _write_gradient(given: Keys, page: WriteUp, step: WorkedStep) -> None:
     """Shows each visited sample's gradient, and what they combine to."""
-    working = iteration.working
-    for sample, result in zip(step.batch, step.sample_gradients, strict=True):
-        formula = model.sample_gradient(iteration.entries(number - 1), as_expr(sample + 1))
-        line = working.let(_G.at(sample + 1), formula, vector(result.computed), carry=True, named=number == 1)
-        working.steps.show(line)
-    if not combined:
+    steps, lines, visited = page.working.steps, page.lines, [sample + 1 for sample in step.batch]
+    is_again = step.batch[0] in page.walk.steps[step.number - 1].before.seen
+    heading = "descent.step" if given.method == "full" else "step-again" if is_again else "step"
+    steps.heading(heading, step=step.number, samples=listing(visited), count=len(visited))
+    steps.show(*(lines.chain(step.stored[sample], named=step.number == 1) for sample in step.batch))
+    if not page.descent.combines:
         return
-    samples: Sequence[int] = range(len(step.before.cache)) or step.batch
-    count = len(samples)
-    if len(step.before.cache) > _MOST_ZEROS_ADDED:
-        samples = [sample for sample in samples if sample in step.batch or any(step.before.cache[sample])]
-    formula = total([_G.at(sample + 1) for sample in samples])
-    if model.loss.averaged and count > 1:
+    terms, count = step.stored, len(step.stored)
+    if page.descent.stores and count > _MOST_ZEROS_ADDED:
+        terms = {sample: one for sample, one in terms.items() if sample in step.batch or any(entries_of(one.value))}
+    formula = sum_of(tuple(terms))
+    if page.descent.averaged and count > 1:
         # A fraction's top cannot break across lines, and reads badly with fractions or vectors in it.
-        nested = any(isinstance(node, Quotient | Tuple) for node in working.substituted(formula).walk())
-        stacked = len(samples) <= _MOST_TERMS_OVER_A_BAR and not nested
-        formula = formula / count if stacked else as_expr(1) / count * formula
-    # A lone gradient has been rounded already, on its own line.
-    value = step.gradient.computed if count > 1 else step.gradient.kept
-    working.steps.show(working.let(_combined(model), formula, vector(value), carry=True, named=number == 1))
+        nodes = (node for one in terms.values() for node in lines.quantity(one).operand().walk())
+        is_nested = any(isinstance(node, Quotient | Tuple) for node in nodes)
+        formula = mean_of(formula, count, len(terms) <= _MOST_TERMS_OVER_A_BAR and not is_nested)
+    steps.show(lines.chain(step.gradient, named=step.number == 1, written=formula))
 
 
 def _cache_layout(given: Keys, model: Model) -> Literal["tuple", "columns", "newest"]:
@@ -193,31 +161,38 @@ def _cache_layout(given: Keys, model: Model) -> Literal["tuple", "columns", "new
     return "columns" if samples * weights <= _MOST_STORED_IN_A_ROW else "newest"
 
 
-def _cache_cells(given: Keys, model: Model, iteration: Iteration, step: Step) -> Sequence[Inline]:
+def _cells(given: Keys, model: Model, page: WriteUp, step: WorkedStep) -> Sequence[Inline]:
+    if given.method == "full":
+        return []
+    visited = listing((sample + 1 for sample in step.batch), conjoined=False)
+    return [visited, *_cache_cells(given, model, page, step)] if given.method == "sag" else [visited]
+
+
+def _cache_cells(given: Keys, model: Model, page: WriteUp, step: WorkedStep) -> Sequence[Inline]:
     """Returns the stored gradients, with the new one in bold."""
     [fresh], layout = step.batch, _cache_layout(given, model)
     if layout == "newest":
-        return [iteration.cell(_G.at(fresh + 1))]
-    cells = [iteration.cell(_G.at(sample + 1)) for sample in range(len(given.y))]
+        return [page.stated(step.stored[fresh], bare=True)]
+    cells = [page.stated(result, bare=True) for result in step.stored.values()]
     [link] = cells[fresh].links
     cells[fresh] = replace(cells[fresh], links=(replace(link, side=Emphasis(link.side)),))
     if layout == "columns":
         return cells
     values = Link("≈", point([cell.sides[-1] for cell in cells]))
-    return [replace(iteration.working.claim(point([cell.lead for cell in cells]), values), bare=True)]
+    return [replace(page.working.claim(point([cell.lead for cell in cells]), values), bare=True)]
 
 
 def _header(given: Keys, model: Model, working: Working) -> Sequence[Inline]:
-    step, last = working.phrase("descent.step-column"), working.phrase("descent.point-column", point=model.symbol)
     visited = working.phrase("batch-column" if given.method == "minibatch" else "sample-column")
     if given.method != "sag":
-        return [step, *[visited] * (given.method != "full"), working.phrase("descent.gradient-column"), last]
+        gradient = working.phrase("descent.gradient-column")
+        return [gradient] if given.method == "full" else [visited, gradient]
     stored = {
         "tuple": [working.phrase("cache-column")],
         "columns": [working.phrase("stored-column", gradient=_G.at(sample + 1)) for sample in range(len(given.y))],
         "newest": [working.phrase("new-gradient-column")],
     }[_cache_layout(given, model)]
-    return [step, visited, *stored, working.phrase("mean-column" if model.loss.averaged else "sum-column"), last]
+    return [visited, *stored, working.phrase("mean-column" if model.loss.averaged else "sum-column")]
 
 
 def _remark_on_least_squares(given: Keys, working: Working) -> None:
@@ -238,16 +213,29 @@ def _remark_on_least_squares(given: Keys, working: Working) -> None:
     working.remarks.say("least-squares-about" if rounded else "least-squares", weights=statement, count=count)
 
 
-def _answers(run: Run) -> Answers:
-    samples = [[run.answer(result.kept) for result in step.sample_gradients] for step in run.steps]
-    answers: dict[str, Answer] = {"sample_gradients": samples, **report.path_answers(run)}
-    if first := run.steps[0].before.cache:
-        stored, caches = list(map(run.answer, first)), []
-        for step, [fresh] in zip(run.steps, samples, strict=True):
-            stored[step.batch[0]] = fresh
-            caches.append(list(stored))
-        answers["cache"] = caches
-    return answers
+def conventions(given: Keys, settings: Settings) -> Iterator[Convention]:
+    places, ours = settings.carried_places, LOSSES[given.loss]
+    # Two losses can give the same run, so the one that changes less comes first.
+    losses = sorted(
+        LOSSES, key=lambda name: (LOSSES[name].halved != ours.halved) + (LOSSES[name].averaged != ours.averaged)
+    )
+    changes = [("loss", name, replace(given, loss=name)) for name in losses]
+    if given.method in ("sgd", "sag"):
+        changes += [("method", name, replace(given, method=name)) for name in ("sgd", "sag", "full")]
+    for name, setting, other in changes:
+        if other != given:
+            how = f'for {name} = "{setting}", not "{getattr(given, name)}"'
+            yield Convention(how, answers_of(descent_of(other), places), setting)
+    if given.intercept:
+        answers = {name: _first_last(rows) for name, rows in answers_of(descent_of(given), places).items()}
+        yield Convention("if the intercept is written last, not first", answers)
+    yield from mistaken_conventions(descent_of(given), places)
+
+
+def _first_last(answer: Any) -> Answer:
+    """Moves the first entry of each vector to its end."""
+    is_nested = not answer or isinstance(answer[0], list)
+    return list(map(_first_last, answer)) if is_nested else [*answer[1:], answer[0]]
 
 
 KIND = Kind(
@@ -257,9 +245,11 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    prefers=lambda _, given, decimals: decimals >= Settings().decimals or _course(given).shows_each_step(decimals),
-    work=work,
-    rework=lambda given, tried: _course(given).rework(tried),
-    mistakes=MISTAKES,
+    prefers=lambda _, given, decimals: decimals >= Settings().decimals or shows_each_step(descent_of(given), decimals),
+    calculate=calculate,
+    write=write,
+    mistakes=(GRADIENT_ADDED, MEAN_LOST, FACTOR_LOST, FACTOR_ADDED, IN_TURN, SAG_SEEN, SAG_STALE),
+    conventions=conventions,
+    start_rows=lambda given: {"path": descent_of(given).start},
     carries=True,
 )

@@ -29,7 +29,6 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import entries_of, is_exact
 from workbook.proofread.document import proofread
-from workbook.topics.descent.report import carried_places
 from workbook.topics.own.formulas import Plan, Step, Values, plan_of, value_of, work_formulas
 from workbook.topics.own.hidden_values import copied_by, drawn_first, stated_in
 from workbook.topics.own.rework import follow
@@ -105,7 +104,7 @@ def results_of(given: Keys, settings: Settings) -> Values:
     plan = plan_for(given)
     values = dict(zip(plan.names, map(as_value, (given.values or {}).values()), strict=True))
     try:
-        return work_formulas(plan, values, carried_places(settings))
+        return work_formulas(plan, values, settings.carried_places)
     except Undecidable as error:
         raise InputError(f"with {describe(values, plan)}, {error}. Add a condition, or use more `decimals`.") from None
 

@@ -26,7 +26,6 @@ from workbook.frozen import replace
 from workbook.maths.expr import Expr, Matrix, Name, Tuple, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.topics import find_kind, kind_names
-from workbook.topics.slips import unported
 
 _ATTEMPTS = 40
 _USUAL = "regression-descent"
@@ -127,18 +126,14 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     if not (worked := _worked(given, settings, slip)).places:
         cause = f"`mistake` {given.mistake} changes nothing at `step` {given.step} with these numbers and `decimals`"
         raise _no_place(_worked(given, settings).places, f"{cause}. Set both to one of")
-    if find_kind(given.of).calculate:
-        assert worked.right and not isinstance(worked.right.line, Given)
-        line = worked.right.line
-        numbered = numbered_lines(worked, Working(given.of, _carried(settings)))
-        answer = replace(worked.right, line=replace(line, listed=False)).answer
-        # The line ends in a number, so that is the answer, though the kind's own part may give an exact root.
-        if isinstance(answer, Expr) and is_numeric(worked.right.value):
-            answer = as_answer(worked.right.value)
-        form, keeps_small = line.type, line.keeps_small
-    else:
-        _, numbered, answer, form = unported.hidden(given, _carried(settings), slip)
-        keeps_small = "descent" not in given.of
+    assert worked.right and not isinstance(worked.right.line, Given)
+    line = worked.right.line
+    numbered = numbered_lines(worked, Working(given.of, _carried(settings)))
+    answer = replace(worked.right, line=replace(line, listed=False)).answer
+    # The line ends in a number, so that is the answer, though the kind's own part may give an exact root.
+    if isinstance(answer, Expr) and is_numeric(worked.right.value):
+        answer = as_answer(worked.right.value)
+    form, keeps_small = line.type, line.keeps_small
     yield Found(_WORKING, numbered)
     [mended] = [line.right for line in numbered if line.right]
     is_odd = _form(mended.sides[-1]) not in {_form(line.shown.sides[-1]) for line in numbered if not line.right}
@@ -183,8 +178,6 @@ def _carried(settings: Settings) -> Settings:
 def _worked(given: Any, settings: Settings, slip: Slip | None = None) -> SlipRun:
     kind = find_kind(given.of)
     try:
-        if not kind.calculate:
-            return SlipRun([], unported.hidden(given, _carried(settings), slip)[0], None)
         run = kind.run(_theirs(given), _carried(settings), in_full=True)
         return run_with_slip(run, kind.mistakes, settings.decimals, slip)
     except Undecidable as error:

@@ -1,0 +1,67 @@
+"""What a descent's page calls the point, the rate and the gradients, and which steps it shows and asks for."""
+
+from collections.abc import Collection
+
+from workbook.errors import InputError
+from workbook.exercise.answer_types import AnswerType
+from workbook.exercise.settings import Settings
+from workbook.exercise.weights import free_name
+from workbook.frozen import Frozen
+from workbook.maths.expr import Name
+
+MOST_ASKED, FIRST_SHOWN, LAST_SHOWN = 100, 3, 2
+_MOST_SHOWN = 12
+_RATE_LETTERS = ("eta", "alpha", "gamma", "rho")
+
+
+def shown_steps(count: int) -> list[int]:
+    """Returns the numbers of the steps that are written out."""
+    return list(range(1, count + 1)) if count <= _MOST_SHOWN else _ends(count)
+
+
+def asked_steps(count: int) -> list[int]:
+    """Returns the numbers of the steps that have a blank. Nobody fills one in for each step of a very long run."""
+    return list(range(1, count + 1)) if count <= MOST_ASKED else _ends(count)
+
+
+def _ends(count: int) -> list[int]:
+    return [*range(1, FIRST_SHOWN + 1), *range(count - LAST_SHOWN + 1, count + 1)]
+
+
+def rate_name(settings: Settings, taken: Collection[Name]) -> Name:
+    wanted = settings.rate_symbol
+    if wanted and wanted == settings.weight_symbol:
+        raise InputError("`rate_symbol` and `weight_symbol` are the same letter. Change one of them.")
+    return free_name(wanted, _RATE_LETTERS, taken)
+
+
+class Notation(Frozen):
+    """`symbol` names the moving point, whose entries are `coordinates`. `function` is what is minimised.
+
+    A `gradient` is numbered by its sample or, for a plain function, by its point. `line_type` is the answer type
+    of a line in which a slip is hidden.
+    """
+
+    symbol: Name
+    coordinates: tuple[Name, ...]
+    rate: Name
+    function: Name
+    gradient: Name
+    by_sample: bool = False
+    line_type: AnswerType | None = None
+
+    def point(self, number: int) -> Name:
+        """Returns w₃, or w⁽³⁾ where a subscript would be taken for a coordinate's."""
+        plain = len(self.coordinates) == 1 and self.symbol.sub is None
+        return self.symbol.at(number) if plain else self.symbol.numbered(number)
+
+    def entries(self, number: int) -> list[Name]:
+        if len(self.coordinates) == 1:
+            return [self.point(number)]
+        # The step's number would take the place of a coordinate's own upper index.
+        is_taken = any(name.upper for name in self.coordinates)
+        names = map(self.symbol.at, range(1, len(self.coordinates) + 1)) if is_taken else self.coordinates
+        return [name.numbered(number) for name in names]
+
+    def combined(self, averaged: bool) -> Name:
+        return Name(self.gradient.text, accent="bar") if averaged else self.gradient
