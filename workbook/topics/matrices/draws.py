@@ -42,7 +42,7 @@ def draw_matrices(trees: Sequence[Expr], size: int | None, random: Random) -> Ma
 
 def _hidden_mistakes(expressions: Expressions) -> int:
     """Counts the mistakes that give an expression's right value with these entries."""
-    pairs = zip(expressions.nodes, expressions.values(), strict=True)
+    pairs = zip(expressions.nodes, expressions.checked_values(), strict=True)
     return sum(expressions.mistaken(node, mistake) == right for node, right in pairs for mistake in MATRIX_MISTAKES)
 
 

@@ -42,6 +42,8 @@ def show_expression(working: Working, place: int, expressions: Expressions, line
             result, *operands = (value_of(one, expressions, lines) for one in (step, *step.operands))
             working.steps.close()
             _show_operation(working, step, result, operands)
+            if step.operation != "inverse" and fits_a_line(result):
+                lines.written_up(lines.named(expressions.name(step))[0])
     result = value_of(node, expressions, lines)
     _show_wide_result(working, tree, result)
     return _stated(working, tree, result)

@@ -19,7 +19,7 @@ from workbook.maths.matrix_arithmetic import diagonal
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Array, Value, matrix, plain
 from workbook.topics.matrices.keys import Matrices, names_in
-from workbook.topics.matrices.operation_lines import inverse_line, product_line
+from workbook.topics.matrices.operation_lines import MISTAKEN_IN, inverse_line, product_line
 from workbook.topics.matrices.operations import ANY_SQUARE, SINGLE, Misfit, Node, Planner, Shape, sized
 from workbook.topics.matrices.writing import as_matrix
 
@@ -67,7 +67,7 @@ class Expressions:
         )
         return value, as_matrix(done[name])
 
-    def values(self) -> list[Array]:
+    def checked_values(self) -> list[Array]:
         """Returns the value of each expression, or raises InputError at an operation that cannot be worked by hand."""
         found: dict[Name, Array] = {}
         for node in self.nodes:
@@ -92,6 +92,8 @@ class Expressions:
 
     def mistaken(self, node: Node, mistake: str) -> Array | None:
         """Returns what a mistake leads to, or None if it has no place or leads to a singular matrix."""
+        if all(step.operation != MISTAKEN_IN[mistake] for step in node.innermost_first()):
+            return None
         with suppress(Undecidable):
             results = list(Run(self._lines(node, {}), mistake=mistake))
             if any(result.mistake for result in results):

@@ -22,7 +22,8 @@ from workbook.topics.matrices.writing import (
 
 ENTRYWISE_PRODUCT, REVERSED_PRODUCT = "entrywise-product", "reversed-product"
 DETERMINANT_FORGOTTEN = "determinant-forgotten"
-MATRIX_MISTAKES = (ENTRYWISE_PRODUCT, REVERSED_PRODUCT, DETERMINANT_FORGOTTEN)
+MISTAKEN_IN = {ENTRYWISE_PRODUCT: "product", REVERSED_PRODUCT: "product", DETERMINANT_FORGOTTEN: "inverse"}
+MATRIX_MISTAKES = tuple(MISTAKEN_IN)
 _TERMS_IN_A_ROW = 16
 
 

@@ -49,7 +49,7 @@ def settle(asked: Keys) -> Keys:
         return replace(asked, find=expression_in("find", asked.find))
     find = expression_in("find", asked.find, asked.matrices)
     expressions = Expressions(asked.matrices, find)
-    expressions.values()
+    expressions.checked_values()
     if not expressions.nodes[0].operands:
         raise InputError("`find` leaves nothing to work out. Give an operation, such as `2A` or `A^T`.")
     return replace(asked, find=find)

@@ -51,7 +51,7 @@ def settle(asked: Keys) -> Keys:
     left, right = (side if is_drawn(side) else expression_in(name, side, names) for name, side in sides.items())
     if not any(map(is_drawn, (asked.matrices, left, right))):
         expressions = Expressions(asked.matrices, expression(left), expression(right))
-        expressions.values()
+        expressions.checked_values()
         nodes = expressions.nodes
         if nodes[0].shape != nodes[1].shape and any(node.operation == "number" and not node.number for node in nodes):
             raise InputError(
@@ -88,7 +88,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         given = fill(given, matrices=matrices)
         # Two matrices that happen to commute would teach the wrong lesson.
         is_about_order = given.left == names[0] * names[1] and given.right == right
-        return None if is_about_order and len(set(_both_sides(given).values())) == 1 else given
+        return None if is_about_order and len(set(_both_sides(given).checked_values())) == 1 else given
     try:
         return settle(given)
     except InputError:
