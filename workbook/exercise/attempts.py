@@ -70,11 +70,11 @@ class _Paused:
         return None
 
     def _print_alike(self, own: Any, theirs: Any) -> bool:
-        if not is_numeric(own):
+        if own == theirs or not is_numeric(own):
             return bool(own == theirs)
         assert self.result and not isinstance(self.result.line, Given)
         places, small = self.settings.decimals, self.result.line.keeps_small
-        a, b = (Quantity(value, places, keeps_small=small).carried().value for value in (own, theirs))
+        a, b = (Quantity(value, places, keeps_small=small).carried_value() for value in (own, theirs))
         return entries_of(a) == entries_of(b)
 
 

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import isqrt
 
+from workbook.exercise.calculation import as_answer
+from workbook.exercise.steps import Answer
 from workbook.maths.expr import Call, Expr, Number, call
+from workbook.maths.rounding import write_exact
+from workbook.maths.values import Scalar, is_exact
 
 _LARGEST_FACTORED = 10**6
 
@@ -17,3 +22,10 @@ def simplified(exact: Expr) -> Expr:
             if 1 < outside * outside < whole:
                 return outside * call("sqrt", int(whole) // outside**2)
     return exact
+
+
+def exact_root(square: Scalar) -> Callable[[Scalar], Answer]:
+    """Returns an `as_answer` that gives the root of 18 as 3√2, and not as a decimal."""
+    if not is_exact(square):
+        return as_answer
+    return lambda root: root if is_exact(root) else simplified(call("sqrt", write_exact(square)))

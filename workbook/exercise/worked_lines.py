@@ -105,6 +105,10 @@ class WorkedLines:
                 if chains:
                     self._working.steps.show(*chains)
 
+    def written_up(self, *results: Result) -> None:
+        """Says that the key has claims of its own for these results, so that the judge need not confirm them twice."""
+        self._shown.update(map(id, results))
+
     def state(self, part: str, statement: Inline, type: AnswerType | None = None) -> None:
         """Sets what the key prints as the answer to the part of that name, and its type if not that of its line."""
         self._statements[part], self._types[part] = statement, type

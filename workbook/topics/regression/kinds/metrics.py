@@ -13,6 +13,7 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each
+from workbook.exercise.roots import exact_root
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -21,7 +22,7 @@ from workbook.maths.expr import Expr, Name, Series, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
 from workbook.topics.matrices.norm_mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
-from workbook.topics.regression.measures import exact_root, require_addable
+from workbook.topics.regression.exact_sums import require_addable
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
 _PREDICTED, _SIZES, _SQUARES = Name("y", accent="hat"), Name("sizes"), Name("squares")
@@ -107,8 +108,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     yield Given(_Y, column(given.actual))
     yield Given(_PREDICTED, column(given.predicted))
     errors = yield for_each(_R, _PREDICTED.at(_J) - _Y.at(_J), _J, m, "errors", numbered=False)
-    yield for_each(_SIZES, call("abs", r), _J, m, lead=call("abs", _R), numbered=False)
-    yield for_each(_SQUARES, r**2, _J, m, lead=_R**2, numbered=False)
 
     wrong = {NEGATIVE_SQUARE: signed_squares(errors.entries)}
     yield Line(_SSE, added(r**2), "sse", wrong=wrong, answer="sse", about=phrase("metrics.about-sse"))
@@ -127,6 +126,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     wrong = {SIGNS_KEPT: mean(added(r))}
     yield Line(_MAE, mean(added(call("abs", r))), "mae", wrong=wrong, answer="mae", about=phrase("metrics.about-mae"))
 
+    # Marking stops at the last part, so what only the key shows comes after it.
+    yield for_each(_SIZES, call("abs", r), _J, m, lead=call("abs", _R), numbered=False)
+    yield for_each(_SQUARES, r**2, _J, m, lead=_R**2, numbered=False)
     if sample := _outlier_in(errors.entries):
         others = [_R.at(j) for j in range(1, m + 1) if j != sample]
         yield Line(_RMSE.at(0), call("sqrt", total([r**2 for r in others]) / (m - 1)), numbered=False)

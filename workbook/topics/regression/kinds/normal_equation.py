@@ -209,6 +209,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     _find_weights(working, model, left**-1 * transpose(_X) * _Y, scaled, as_matrix(lines[b].value))
     state_model(working, model)
     tabulate_residuals(working, model, design.rows, entries_of(lines[_PREDICTED].value), given.y, residuals)
+    lines.written_up(*(result for result in lines.results if scaled or result.line.name != c))
 
     statement = working.claim(theta, *weight_links(working, model, flat=True))
     lines.state("theta", statement, WeightsAnswer(intercept=given.intercept))

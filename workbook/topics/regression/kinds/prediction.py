@@ -19,7 +19,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, total
 from workbook.maths.rounding import write_exact
-from workbook.topics.regression.measures import require_addable
+from workbook.topics.regression.exact_sums import require_addable
 
 _X, _BIAS, _PREDICTED = Name("x"), Name("b"), Name("y", accent="hat")
 _DRAWN_FEATURES, _DRAWN_SAMPLES = 2, 3
