@@ -65,7 +65,7 @@ def term_names(fit: Fitted) -> list[Inline]:
 
 def cut_short(value: Fraction, *, exact: bool) -> Fraction:
     """Drops digits that are never printed. A descent's value is not `exact`, and its last digits would hide a tie."""
-    return shortened(value) if exact else Fraction(significant(value, _SOUND_DIGITS))
+    return shortened(value) if exact else Fraction(significant(shortened(value), _SOUND_DIGITS))
 
 
 def stated(working: Working, name: Name, value: Fraction, *, bare: bool = True, exact: bool = True) -> Chain:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -87,12 +88,12 @@ class Fitted:
         """The feature and the power of each weight after the intercept."""
         return [(feature, power) for feature in self.features for power in range(1, self.model.degree + 1)]
 
-    @property
+    @cached_property
     def distance(self) -> Fraction:
         """How far the weights are from the optimum."""
         return root(sum(((a - b) ** 2 for a, b in zip(self.weights, self.optimum, strict=True)), Fraction(0)))
 
-    @property
+    @cached_property
     def reaches(self) -> list[Fraction]:
         """The most that a change of 1 in each weight moves a prediction."""
         problem, scaling = self.problem, self.scaling
@@ -101,17 +102,17 @@ class Fitted:
             for column, centre, spread in zip(problem.columns, scaling.centres, scaling.spreads, strict=True)
         ]
 
-    @property
+    @cached_property
     def has_sound_weights(self) -> bool:
         """Whether a student's floating point would get the leading digits of even the smallest weight."""
         sizes = (abs(weight) * reach for weight, reach in zip(self.weights, self.reaches, strict=True))
         return self.run is None and all(size > self._noise for size in sizes if size)
 
-    @property
+    @cached_property
     def has_sound_errors(self) -> bool:
         return self.errors.mean_absolute > self._noise
 
-    @property
+    @cached_property
     def _noise(self) -> Fraction:
         target = self.problem.target
         return _FLOAT_NOISE * Fraction(max(map(abs, target.units)), target.scale)
@@ -121,6 +122,8 @@ class Fitted:
         return self.run is None and not self.model.standardize
 
 
+# Marking asks for the same few again at every attempt.
+@lru_cache(maxsize=1024)
 def shortened(value: Fraction) -> Fraction:
     """Cuts a fraction of thousands of digits down to many more than are ever printed."""
     return value if value.denominator < 10**200 else Fraction(significant(value, _KEPT_DIGITS))

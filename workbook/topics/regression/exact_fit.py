@@ -70,11 +70,11 @@ class Residuals:
     def absolute(self) -> Fraction:
         return Fraction(sum(map(abs, self.units)), self.scale)
 
-    @property
+    @cached_property
     def mean_square(self) -> Fraction:
         return self.squared / len(self.units)
 
-    @property
+    @cached_property
     def mean_absolute(self) -> Fraction:
         return self.absolute / len(self.units)
 

@@ -17,7 +17,7 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Chain, Inline, Paragraph, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Name
+from workbook.maths.expr import Expr, Name
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import as_fraction, entries_of, vector
 from workbook.topics.regression.data_figures import comparison_figure, rows_of_panels
@@ -95,13 +95,17 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         weights = yield Found(_WEIGHTS, vector(fitted.weights))
         squared, _ = fitted.sums_with(tuple(entries_of(weights)))
         yield Found(_SSE, cut_short(squared, exact=not fitted.run))
-        training = write_exact(cut_short(fitted.training_errors.mean_square, exact=False))
-        wrong = {_TRAINING_ROWS: training} if given.test_size else None
+        wrong = partial(_on_the_training_rows, fitted) if given.test_size else None
         yield mean_line(_MSE.at(k + 1), _SSE, squared, fitted, wrong=wrong, answer=("mse", k), keeps_small=small)
     for k, fitted in enumerate(fits):
         prompt = phrase("model-comparison.zeros-of", model=phrase("model-comparison.model", number=k + 1))
         yield Found(_ZEROS.at(k + 1), fitted.zeros, answer=("zeros", k), asked=bool(fitted.model.lasso), prompt=prompt)
     return None
+
+
+def _on_the_training_rows(fitted: Fitted, mistake: str) -> Expr | None:
+    error = fitted.training_errors.mean_square
+    return write_exact(cut_short(error, exact=False)) if mistake == _TRAINING_ROWS else None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
