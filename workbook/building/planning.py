@@ -101,7 +101,7 @@ def _drawn(request: Request, jobs: int | None, meanwhile: Callable[[Plan], None]
             notes += (f"the folder keeps its seed, {seed}, which is easy to guess. A new folder gets a secret one.",)
         options, is_class = replace(spec.options, seed=seed), bool(students) or len(recipients) > 1
         # Only exercises with wording need theirs stored, since nothing else tells them from their twins.
-        stored = [stream for place, stream in streams.items() if spec.entries[place].kind.wording]
+        stored = [stream for place, stream in streams.items() if spec.entries[place].wording]
         return Plan(request.path, spec.title, options, tuple(variants), is_class, notes, stored)
 
     def shared(draw: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:

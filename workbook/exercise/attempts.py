@@ -89,6 +89,10 @@ def rework(start: Callable[[], Run], given: object, attempt: Attempt) -> Answer 
         if not (result := paused.result) or (attempt.mistake and not paused.has_slipped):
             return None
         assert not isinstance(result.line, Given)
+        if attempt.mistake and result.line.is_telling:
+            sound = _advanced(start, given, replace(attempt, mistake=None)).result
+            if not (sound and result.line.is_telling(result.value, sound.value)):
+                return None
         if result.line.trivial is None and paused.zeros:
             earlier = [None if part in paused.zeros else answer for part, answer in enumerate(attempt.earlier)]
             without = _advanced(start, given, replace(attempt, earlier=earlier)).result

@@ -105,6 +105,8 @@ class Run:
 
     def _worked(self, line: Line, formula: Expr, mistake: str | None = None) -> Result:
         computed = value = compute_to(line.digits, formula, self.known) if line.digits else compute(formula, self.known)
+        if line.accept:
+            computed = value = line.accept(computed)
         if self._places is not None and not line.exact:
             value = Quantity(computed, self._places, keeps_small=line.keeps_small).carried_value()
         elif line.digits:

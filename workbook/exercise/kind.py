@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from workbook.errors import InputError
 from workbook.exercise.attempts import Attempt as Attempt
@@ -50,6 +50,10 @@ def _no_rework(given: object, attempt: Attempt) -> None:
     return None
 
 
+def _no_value(given: object, error: Undecidable) -> str:
+    return f"a line of the working has no value: {error}. Give other numbers."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Kind(Generic[Keys]):
     """`keys` is a frozen dataclass of `key` fields, and `example` is TOML to paste under `kind = …`.
@@ -59,6 +63,7 @@ class Kind(Generic[Keys]):
     reject its own attempt. It uses no randomness but `random`, and the order of no set. `prefers` is given
     the keys as asked, a draw and the decimal places. The draws that it likes are used first, while they last.
     `caution` returns a note for the instructor on keys that are valid, but probably not what was meant.
+    `no_value` words the error for keys that leave a line without a value.
 
     `calculate` states the maths, once, as lines. `write` words the question and lays the lines out in the key.
     `mistakes` are those that the lines name, each worded by the phrase `mistakes.<name>`. `for_a_slip` may fill in
@@ -84,6 +89,7 @@ class Kind(Generic[Keys]):
     prefers: Callable[[Keys, Keys, int], bool] = _any_draw
     caution: Callable[[Keys], str | None] = lambda _: None
     rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
+    no_value: Callable[[Keys, Undecidable], str] = _no_value
     mistakes: tuple[str, ...] = ()
     for_a_slip: Callable[[Keys, Random], Keys] | None = None
     by_computer: bool = False
@@ -101,6 +107,10 @@ class Kind(Generic[Keys]):
     @property
     def can_hide_a_slip(self) -> bool:
         return bool(self.mistakes) and not self.by_computer
+
+    def wording_of(self, given: Mapping[str, Any]) -> tuple[str, ...]:
+        """Returns `wording` for one exercise, which may hold an exercise of another kind."""
+        return self.wording
 
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         return self.settle(read_keys(self.keys, with_whole_words(table), also))
@@ -129,7 +139,7 @@ class Kind(Generic[Keys]):
         try:
             lines = WorkedLines(working, list(run))
         except Undecidable as error:
-            raise InputError(f"a line of the working has no value: {error}. Give other numbers.") from None
+            raise InputError(self.no_value(given, error)) from None
         self.write(given, working, lines)
         checks = lines.finish()
         return working.finish(answers_of(lines.results, run.returned or {}), checks)

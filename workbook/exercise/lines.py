@@ -55,6 +55,8 @@ class _Result(Frozen, kw_only=True):
     # If this is not said, that is so when the result relies on a 0 of the student's own making.
     # A function tells it from the result, and is asked only once the student has left the right values.
     trivial: bool | Callable[[Any], bool] | None = None
+    # Whether what a mistake led to, beside the result without it, is enough to name that mistake. By default it is.
+    is_telling: Callable[[Any, Any], bool] | None = None
     # Whether find-the-slip prints it as a line of working, and how it says what the line is for.
     numbered: bool = True
     about: Phrase | None = None
@@ -74,6 +76,8 @@ class Line(_Result):
     exact: bool = False
     # For a line of an iteration: the digits of its reals. A fraction that has grown too long goes on as one.
     digits: int | None = None
+    # Turns the formula's value into the line's, or refuses it by raising Undecidable.
+    accept: Callable[[Value], Value] | None = None
     # For a column of a table: its entry, and the index of its rows.
     cell: tuple[Expr, Name] | None = None
     # The same formula with the arithmetic that a `wrong` one shows, so that a slip does not stand out by its form.

@@ -17,7 +17,7 @@ Stream = Mapping[str, Any]
 
 def identity_of(entry: Entry) -> str:
     """Twins, which are exercises with the same keys but for their wording, have the same identity."""
-    return _identity(entry.kind.name, without(_keys_of(entry), entry.kind.wording))
+    return _identity(entry.kind.name, without(_keys_of(entry), entry.wording))
 
 
 def name_streams(entries: Sequence[Entry], known: Sequence[Stream] = ()) -> dict[int, Stream]:
@@ -41,7 +41,7 @@ def name_streams(entries: Sequence[Entry], known: Sequence[Stream] = ()) -> dict
 
 def streams_of_first_release(entries: Sequence[Entry], exercises: Sequence[Mapping[str, Any]]) -> list[Stream]:
     """Returns the streams of an answers.json that lists none. Their names had the wording in them."""
-    drawn = {entry.kind.name: entry for entry in entries if entry.kind.wording and entry.is_drawn}
+    drawn = {entry.kind.name: entry for entry in entries if entry.wording and entry.is_drawn}
     streams, identities = list[Stream](), list[str]()
     for exercise in exercises:
         if (entry := drawn.get(str(exercise.get("kind")))) and isinstance(given := exercise.get("given"), dict):
@@ -62,7 +62,7 @@ def without(value: Any, names: Collection[str]) -> Any:
 
 def _recognised(entries: Sequence[Entry], known: Sequence[Stream]) -> dict[int, Stream]:
     """Pairs exercises with known streams: first the unchanged ones, and then the edited ones, the likest first."""
-    keys = {place: _keys_of(entry) for place, entry in enumerate(entries) if entry.is_drawn and entry.kind.wording}
+    keys = {place: _keys_of(entry) for place, entry in enumerate(entries) if entry.is_drawn and entry.wording}
     found, free = dict[int, Stream](), dict(enumerate(known))
     for place in keys:
         if (same := next((index for index in free if free[index]["keys"] == keys[place]), None)) is not None:
@@ -80,7 +80,7 @@ def _recognised(entries: Sequence[Entry], known: Sequence[Stream]) -> dict[int, 
 
 
 def _may_be_edited_from(entry: Entry, keys: Mapping[str, object], stream: Stream) -> bool:
-    before, wording = stream["keys"], entry.kind.wording
+    before, wording = stream["keys"], entry.wording
     is_reworded: bool = without(before, wording) == without(keys, wording)
     return entry.kind.name == stream["kind"] and (is_reworded or keys.get("prompt") == before.get("prompt"))
 

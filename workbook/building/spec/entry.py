@@ -59,6 +59,10 @@ class Entry(Frozen):
     def is_drawn(self) -> bool:
         return bool(left_out(self.asked))
 
+    @property
+    def wording(self) -> tuple[str, ...]:
+        return self.kind.wording_of(vars(self.asked))
+
 
 def read_entry(table: Mapping[str, object], settings: Settings, place: str = "", folder: Path = Path()) -> Entry:
     """Reads an exercise, whose own settings override `settings`. Its files are relative to `folder`."""

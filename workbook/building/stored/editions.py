@@ -79,7 +79,7 @@ def _is_same_question(one: Record, other: Record) -> bool:
         if options := printed_options(first):
             is_as_asked = first["prompt"] == second["prompt"] or first["order"] == second["order"]
             return is_as_asked and options == printed_options(second)
-        wording = find_kind(one["kind"]).wording
+        wording = find_kind(one["kind"]).wording_of(first)
     except (InputError, LookupError, TypeError):
         return False
     return any(without(first, names) == without(second, names) for names in (wording, ONLY_IN_THE_KEY))

@@ -79,6 +79,9 @@ def __getattr__(name: str) -> type[Keys]:
 class _OfAnother(Kind[Keys]):
     """A kind whose keys include those of the kind that `of` names."""
 
+    def wording_of(self, given: Mapping[str, Any]) -> tuple[str, ...]:
+        return find_kind(given.get("of", _USUAL)).wording
+
     def read(self, table: Mapping[str, object], also: tuple[str, ...] = ()) -> Keys:
         of = read_keys(Keys, {"of": table.get("of", _USUAL)}).of
         if not find_kind(of).can_hide_a_slip:
