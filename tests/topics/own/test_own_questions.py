@@ -8,8 +8,11 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
+from workbook.exercise.kind import Attempt
 from workbook.exercise.markup import LANGUAGES
+from workbook.exercise.settings import Settings
 from workbook.render.phrasebook import languages
+from workbook.topics.own.kinds.custom import KIND
 
 PAGE = (Path(__file__).parents[3] / "docs/own-questions.md").read_text(encoding="utf-8")
 LOGISTIC, SYSTEM, CHOICE = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
@@ -170,31 +173,6 @@ def test_a_slip_in_own_text_is_placed_in_the_spec_and_refused_unless_marked(body
     assert "ignore" not in (tmp_path / "out/key.md").read_text(encoding="utf-8")
 
 
-ROOTS = {"p": 137, "q": 211, "b": "-(p + q)", "c": "p q"}
-
-
-@pytest.mark.parametrize(
-    ("prompt", "values", "formulas"),
-    [
-        ("Solve $x^2 + <<b>>x + <<c>> = 0$.", ROOTS, ["x_1 = p", "x_2 = q"]),
-        ("Solve $x^2 + <<b>>x + <<c>> = 0$.", ROOTS, ["x_1 = min(p, q)"]),
-        ("Solve $x^2 + <<b>>x + <<c>> = 0$.", ROOTS | {"p": {"one_of": [137]}, "r": "p + 0"}, ["d = q - r"]),
-        ("Solve $<<a>>x = <<b>>$, and double it.", {"a": 2, "s": 137, "b": "a s"}, ["t = 2s"]),
-        ("What is the 33rd prime, negated?", {"p": 137}, ["r = p", "t = -r"]),
-    ],
-)
-def test_a_value_that_was_drawn_first_is_not_on_the_sheet(prompt, values, formulas):
-    first = solved(formulas, prompt, values=values)
-    for one in (first, workbook.solve("custom", **first.given)):
-        question, _, working = str(one).partition("Solution.")
-        assert "137" not in question and "137" in working
-
-
-def test_a_value_that_the_prompt_cannot_yield_is_still_stated():
-    values = {"price": 137, "n": 4, "total": "price n"}
-    assert "Take price = 137." in str(solved(["k = total/price"], "They cost <<total>>. How many?", values=values))
-
-
 def test_a_function_may_be_a_matrix():
     formulas = ["f(x) = [[2x, 2], [a, ln(x - 4)]]", "g(x) = f(x)^T", "M = f(5)", "h(x) = 2 f(x)"]
     answers = json.loads(solved(formulas, values={"a": 3}, ask=["f", "M"]).render("json"))["answers"]
@@ -203,3 +181,14 @@ def test_a_function_may_be_a_matrix():
         solved(formulas, values={"a": 3})
     with pytest.raises(InputError, match="no point was found"):
         solved(["f(x) = sqrt(-1 - x^2)"])
+
+
+def test_parts_come_in_the_order_of_ask_and_carry_whatever_that_is():
+    keys = KIND.read({"prompt": "?", "formulas": ["a = 1 + 1", "m = 3a", "b = m + 1", "c = m b"], "ask": list("bac")})
+    assert [(part.name, part.answer) for part in KIND.solve(keys, Settings()).parts] == [("b", 7), ("a", 2), ("c", 42)]
+    assert KIND.rework(keys, Attempt(2, [10, 5], Settings())) == 3 * 5 * 10
+
+
+def test_a_value_that_rounding_leaves_undefined_is_named():
+    with pytest.raises(InputError, match=r"with a = 1, the formula `s = 1/.*use more `decimals`"):
+        solved(["r = a/3", "s = 1/(r - 0.33)"], values={"a": 1}, rounding="carried", decimals=2)

@@ -48,7 +48,7 @@ class SpecTexts:
         results = [result for _, result in self._fixed]
         entries = {entry.place: entry for entry in spec.entries}.values()
         for entry, places in zip(entries, self._places, strict=True):
-            if entry.kind.name == "custom":
+            if "custom" in (entry.kind.name, getattr(entry.asked, "of", None)):
                 results += self._read_custom(entry, places, spec)
         findings = tuple(finding for result in results for finding in result.findings)
         unchecked = tuple(link for result in results for link in result.unchecked)
@@ -56,13 +56,13 @@ class SpecTexts:
 
     def _read_custom(self, entry: Entry, places: Mapping[str, Any], spec: Spec) -> list[Proofread]:
         """Returns a result for each text: that of the first variant with a slip in it, or else of the first."""
-        from workbook.topics.own.kinds.custom import Texts
+        from workbook.topics.own.kinds.custom import filled_texts
 
         variants = min(spec.options.variants, limits.OWN_DRAWS_CHECKED) if entry.is_drawn else 1
         results: dict[object, Proofread] = {}
         for row in draw_variants([entry] * entry.placing.count, variants, spec.options.seed or 0).variants:
             try:
-                texts = [text for keys in row for text in Texts(keys, entry.settings).filled()]
+                texts = [text for keys in row for text in filled_texts(keys, entry.settings)]
             except WorkbookError as error:
                 raise error.within(entry.place) from None
             # A lone formula may be written without its list.

@@ -1,25 +1,19 @@
-"""An instructor's named formulas: read once into a plan, and then worked from any values."""
+"""Reads an instructor's named formulas into a plan, with functions written out and derivatives taken."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError
-from workbook.exercise.quantity import Quantity
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
 from workbook.maths.expr import Apply, Derivative, Expr, Gradient, Name, Number, point, total, variables_of
-from workbook.maths.failures import Misfit, OutOfRange, Undecidable
+from workbook.maths.failures import Undecidable
 from workbook.maths.names import free_names
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import partial, tidy
-from workbook.maths.values import Array, Value, entries_of
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.own.notation import Vocabulary, require_short, vocabulary_of
-
-Values = Mapping[Name, Value]
-_LARGEST = 10**limits.DESCENT_EXPONENT
 
 
 class Slope(Frozen):
@@ -55,51 +49,6 @@ class Plan(Frozen):
     vocabulary: Vocabulary
     names: tuple[Name, ...]
     steps: tuple[Step, ...]
-
-
-def work_formulas(plan: Plan, values: Values, places: int | None = None, replaced: Values | None = None) -> Values:
-    """Returns the values and every result. With `places`, each result is rounded before it is used again.
-
-    A name in `replaced` takes that value instead of its own, as when a student's error is carried forward.
-    Raises Undecidable, naming the formula that has no value.
-    """
-    known = dict(values)
-    for step in plan.steps:
-        if replaced and step.name in replaced:
-            known[step.name] = replaced[step.name]
-            continue
-        try:
-            _require_numbers(step, Scope(known))
-            if not step.parameters:
-                known[step.name] = _kept(value_of(step.worked, known), places)
-        except Undecidable as error:
-            raise type(error)(f"the formula `{step.text[:80]}` has no value: {error}") from None
-    return known
-
-
-def value_of(tree: Expr, known: Values) -> Value:
-    value = compute(tree, known)
-    if not all(hasattr(entry, "real") for entry in entries_of(value)):
-        raise Misfit("the size of I is not known")
-    if any(entry and not 1 < abs(entry) * _LARGEST < _LARGEST**2 for entry in entries_of(value)):
-        raise OutOfRange("it is too large or too small to print")
-    # A row times a column is a number.
-    return value.entries[0] if isinstance(value, Array) and value.shape == (1, 1) else value
-
-
-def _kept(value: Value, places: int | None) -> Value:
-    if places is None:
-        return value
-    return Quantity(value, places).carried().value
-
-
-def _require_numbers(step: Step, scope: Scope) -> None:
-    for name in step.numbers:
-        if isinstance(scope.meanings.get(name), Array):
-            raise Misfit(
-                f"{to_plain(name)} is a vector or a matrix, and only numbers are differentiated here. "
-                "Use its entries, as in x_1, or write the derivative as a formula"
-            )
 
 
 @lru_cache(maxsize=256)

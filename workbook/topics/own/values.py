@@ -20,7 +20,8 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact, matrix, plain, vector
-from workbook.topics.own.formulas import Plan, Values, value_of, work_formulas
+from workbook.topics.own.calculation import Values, results_of, value_of
+from workbook.topics.own.formulas import Plan
 from workbook.topics.own.notation import Vocabulary
 from workbook.topics.own.texts import listed
 
@@ -166,7 +167,7 @@ def choose_values(recipe: Recipe, plan: Plan, conditions: Sequence[str], random:
         try:
             chosen, known = _attempt(recipe, plan, random)
             for early in (True, False):
-                known = known if early else work_formulas(plan, known)
+                known = known if early else results_of(plan, known)
                 tried[early] += 1
                 if failed := [test.text for test in tests if test.early == early and not test.holds(known)]:
                     failures.update(failed)

@@ -10,12 +10,18 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import OptionAnswer
 from workbook.exercise.keys import fill, is_drawn, key
-from workbook.exercise.kind import Answers, Kind
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Lines
 from workbook.exercise.markup import LANGUAGES, Markup, Passage, Words
 from workbook.exercise.own_markdown import parse_markdown, read_markdown
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
+from workbook.maths.expr import Name
 from workbook.topics.own.texts import Text, listed, marked_up, read_text, versions_of
 
+_CHOICE = Name("choice")
 _ABOUT_THE_OTHERS = re.compile(r"(?:none|all|both|neither) of (?:the above|these)|以上", re.IGNORECASE)
 
 
@@ -75,19 +81,22 @@ def _must_be_last(option: Text) -> bool:
     return any(_ABOUT_THE_OTHERS.match(words) for words in versions_of(option).values())
 
 
-def work(given: Keys, working: Working) -> Answers:
+def calculate(given: Keys, settings: Settings) -> Lines:
+    texts = tuple(tuple(versions_of(_options(given)[number - 1]).values()) for number in given.order)
+    letter = ascii_uppercase[given.order.index(1)]
+    yield Found(_CHOICE, letter, answer="choice", prompt=phrase("choice.blank"), type=OptionAnswer(texts))
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     assert given.prompt and given.right
     options, letters = _options(given), ascii_uppercase[: len(given.order)]
     working.question.add(marked_up(given.prompt, parse_markdown))
     for letter, number in zip(letters, given.order, strict=True):
         working.question.add(_lettered(letter, options[number - 1]))
-    answer = letters[given.order.index(1)]
-    working.steps.say("right", letter=answer)
+    working.steps.say("right", letter=lines[_CHOICE].value)
     if given.explanation:
         working.steps.add(marked_up(given.explanation, parse_markdown))
-    texts = tuple(tuple(versions_of(options[number - 1]).values()) for number in given.order)
-    working.part("choice", working.phrase("blank"), answer, answer, OptionAnswer(texts))
-    return {"choice": answer}
 
 
 def _lettered(letter: str, option: Text) -> Markup:
@@ -112,7 +121,8 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
+    calculate=calculate,
+    write=write,
     only_shuffles=True,
     space=0,
     wording=("prompt", "right", "wrong", "explanation"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -12,14 +13,16 @@ from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
 from workbook.exercise.answer_types import type_of
 from workbook.exercise.conventions import state_angles, state_meanings
-from workbook.exercise.keys import DRAWN, key, read_keys
-from workbook.exercise.kind import Answers, Attempt, Kind
+from workbook.exercise.keys import DRAWN, is_drawn, key, read_keys
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Lines
 from workbook.exercise.markup import Markup
 from workbook.exercise.own_markdown import parse_markdown, refusal
 from workbook.exercise.placeholders import Filled, fill_in
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, listing
+from workbook.exercise.steps import listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name
@@ -29,13 +32,14 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import entries_of, is_exact
 from workbook.proofread.document import proofread
-from workbook.topics.own.formulas import Plan, Step, Values, plan_of, value_of, work_formulas
-from workbook.topics.own.hidden_values import copied_by, drawn_first, stated_in
-from workbook.topics.own.rework import follow
+from workbook.topics.own.calculation import Values, lines_of, results_of, value_of
+from workbook.topics.own.formulas import Plan, Step, plan_of
+from workbook.topics.own.hidden_values import copied_by, hidden_values, stated_in, used_by
+from workbook.topics.own.key_lines import show_step, state_function
+from workbook.topics.own.mistakes import MISTAKES, is_telling, with_mistake
 from workbook.topics.own.texts import Text, listed, marked_up, read_text, read_words, versions_of
 from workbook.topics.own.units import unit_asked
 from workbook.topics.own.values import Drawn, Recipe, as_value, choose_values, describe, read_values
-from workbook.topics.own.working import as_answer, function_answer, show_step
 
 Address = tuple[str | int, ...]
 
@@ -72,7 +76,7 @@ class Keys:
     )
     ask: tuple[str, ...] | None = key(_lines, "The names that the student finds. By default, the last.", None)
     hidden: tuple[str, ...] | None = key(
-        _lines, "Values that the sheet must not state. By default, those that the prompt's values were made from.", None
+        _lines, "Values that the sheet must not state. By default, those that the prompt's values fix.", None
     )
     explanation: Text | None = key(read_text, "Markdown that follows the answer in the key.", None)
     # What `values` held, while some are still to be drawn.
@@ -99,14 +103,17 @@ def asked_steps(keys: Keys) -> dict[str, Step]:
     return asked
 
 
-def results_of(given: Keys, settings: Settings) -> Values:
-    """Returns every value and result."""
-    plan = plan_for(given)
-    values = dict(zip(plan.names, map(as_value, (given.values or {}).values()), strict=True))
-    try:
-        return work_formulas(plan, values, settings.carried_places)
-    except Undecidable as error:
-        raise InputError(f"with {describe(values, plan)}, {error}. Add a condition, or use more `decimals`.") from None
+def _values_of(given: Keys) -> Values:
+    return dict(zip(plan_for(given).names, map(as_value, (given.values or {}).values()), strict=True))
+
+
+def _hidden_in(given: Keys) -> set[Name]:
+    named = zip(plan_for(given).names, given.values or (), strict=True)
+    return {name for name, text in named if text in (given.hidden or ())}
+
+
+def no_value(given: Keys, error: Undecidable) -> str:
+    return f"with {describe(_values_of(given), plan_for(given))}, {error}. Add a condition, or use more `decimals`."
 
 
 def settle(asked: Keys) -> Keys:
@@ -114,7 +121,7 @@ def settle(asked: Keys) -> Keys:
         if not getattr(asked, name):
             raise InputError(f"`{name}` is needed. `workbook kinds custom` shows an example.")
     asked_steps(asked)
-    recipe = asked.values or {}
+    recipe = asked.recipe if is_drawn(asked.values) else asked.values or {}
     for name in asked.hidden or ():
         if name not in recipe:
             raise InputError(f"`hidden`: `{name[:80]}` is not in `values`. {suggestion(name, recipe)}")
@@ -127,16 +134,16 @@ def settle(asked: Keys) -> Keys:
 def draw(asked: Keys, random: Random) -> Keys:
     plan = plan_for(asked)
     values = choose_values(asked.recipe, plan, asked.conditions or (), random)
-    hidden = drawn_first(asked.recipe, plan, asked.prompt or "") or None if asked.hidden is None else asked.hidden
+    hidden = hidden_values(asked.recipe, plan, asked.prompt or "", asked_steps(asked).values(), asked.hidden)
     return replace(asked, values=values or None, hidden=hidden, recipe={})
 
 
 class Texts:
     """A question's texts, with one variant's numbers in them."""
 
-    def __init__(self, given: Keys, settings: Settings) -> None:
+    def __init__(self, given: Keys, settings: Settings, known: Values) -> None:
         self._plan, self._places = plan_for(given), settings.decimals
-        self.known = results_of(given, settings)
+        self._known = known
         says = {("formulas", place, "say"): item.say for place, item in enumerate(given.formulas or ())}
         texts: dict[Any, Text | None] = {("prompt",): given.prompt, **says, ("explanation",): given.explanation}
         self._texts: dict[Address, Text] = {address: text for address, text in texts.items() if text}
@@ -181,7 +188,7 @@ class Texts:
         if results and on_sheet:
             raise InputError(f"the sheet would give away `{to_plain(results[0])}`. To show it, define it in `values`.")
         try:
-            value = value_of(tree, self.known)
+            value = value_of(tree, self._known)
         except Undecidable as error:
             raise InputError(f"it has no value: {error}.") from None
         if not results and all(map(is_exact, entries_of(value))):
@@ -189,60 +196,88 @@ class Texts:
         return Quantity(value, self._places).result()
 
 
+def filled_texts(given: Keys, settings: Settings) -> Iterator[tuple[Address, Filled]]:
+    try:
+        known = results_of(plan_for(given), _values_of(given), settings.carried_places)
+    except Undecidable as error:
+        raise InputError(no_value(given, error)) from None
+    return Texts(given, settings, known).filled()
+
+
 def _place(address: Address) -> str:
     return f"`{address[0]}`" if len(address) == 1 else f"`say` of formula {int(address[1]) + 1}"
 
 
-def work(given: Keys, working: Working) -> Answers:
-    plan, asked, texts = plan_for(given), asked_steps(given), Texts(given, working.settings)
+def for_a_slip(asked: Keys, random: Random) -> Keys:
+    if sum(not step.parameters for step in plan_for(asked).steps) < 2:
+        raise InputError("a slip needs two lines or more to hide among. Split the working into more `formulas`.")
+    return asked
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    plan, hidden = plan_for(given), _hidden_in(given)
+    labels = {step.name: label for label, step in asked_steps(given).items()}
+
+    def fields(step: Step, *, is_part: bool, is_repeat: bool) -> dict[str, Any]:
+        # A student cannot go wrong in, or check, a formula of values that they never see.
+        is_seen = not step.parameters and not (hidden and hidden & names_needed(step.worked))
+        # The prompt says what each part is, and may not name the results on the way there.
+        is_new = is_seen and step.name not in labels
+        return {
+            "answer": labels[step.name] if is_part else None,
+            "wrong": partial(with_mistake, step.worked) if is_seen else None,
+            "is_telling": partial(is_telling, settings.decimals),
+            "about": phrase("custom.about", what=step.name, formula=step.worked) if is_new else None,
+            "numbered": not is_repeat,
+        }
+
+    def steps() -> Iterator[tuple[Step, dict[str, Any]]]:
+        # Parts come in the order of `ask`. Where that goes back, the other formulas are gone through again.
+        waiting, is_repeat = list(labels), False
+        while waiting:
+            for step in plan.steps:
+                if step.name in waiting or step.name not in labels:
+                    is_part = waiting[:1] == [step.name]
+                    waiting = waiting[is_part:]
+                    yield step, fields(step, is_part=is_part, is_repeat=is_repeat)
+            is_repeat = True
+
+    return lines_of(_values_of(given), steps())
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    plan, asked = plan_for(given), asked_steps(given)
+    known = {result.line.name: result.value for result in lines.results if not isinstance(result.line, Found)}
+    texts, statements = Texts(given, working.settings, known), {}
     working.question.add(*texts.blocks("prompt"))
-    values = {name: working.given(name, texts.known[name]) for name in plan.names}
-    used = {name for step in plan.steps for name in names_needed(step.worked) if name not in step.parameters}
+    values, used = {name: working.given(name, known[name]) for name in plan.names}, used_by(plan)
     unstated = used.intersection(values) - stated_in(given.prompt or "", plan)
-    named = {name for name, text in zip(plan.names, given.values or (), strict=True) if text in (given.hidden or ())}
-    secret = unstated & (named | copied_by(asked.values(), plan))
+    secret = unstated & (_hidden_in(given) | copied_by(asked.values(), plan))
     # A student needs every other value that the working uses, whether or not the prompt remembers it.
     for passage, wording, names in (
         (working.question, "take", unstated - secret),
         (working.steps, "given", used - secret),
         (working.steps, "chosen", secret),
     ):
-        if lines := [chain for name, chain in values.items() if name in names]:
-            passage.say(wording, values=listing(lines))
-    answers: dict[str, Answer] = {}
-    functions = {}
+        if chains := [chain for name, chain in values.items() if name in names]:
+            passage.say(wording, values=listing(chains))
     for place, step in enumerate(plan.steps):
         for block in texts.blocks("formulas", place, "say"):
             working.steps.add(block)
-        show_step(step, plan.steps[:place], working)
+        show_step(step, plan.steps[:place], working, lines)
         if step.parameters and step in asked.values():
-            functions[step.name] = function_answer(step, working)
+            statements[step.name] = state_function(step, working, lines)
     # With several parts, the prompt does not say whose unit it is.
     unit = unit_asked(given.prompt or "") if len(asked) == 1 else None
     for label, step in asked.items():
-        statement, answer = functions.get(step.name) or (working.exactly(step.name), as_answer(texts.known[step.name]))
-        working.part(label, step.lead, statement, answer, type_of(answer, unit=unit))
-        answers[label] = answer
-    _state_conventions(plan, working)
-    for block in texts.blocks("explanation"):
-        working.remarks.add(block)
-    return answers
-
-
-def rework(given: Keys, attempt: Attempt) -> Answer | None:
-    return follow(plan_for(given), results_of(given, attempt.settings), list(asked_steps(given).values()), attempt)
-
-
-def _state_conventions(plan: Plan, working: Working) -> None:
+        result = lines[step.name]
+        lines.state(label, statements.get(step.name) or lines.stated(result), type_of(result.answer, unit=unit))
     formulas = [step.written for step in plan.steps]
     state_meanings(working, formulas)
     state_angles(working, formulas)
-    results = [working.quantity(step.name) for step in plan.steps if not step.parameters]
-    if any(result.rounded for result in results):
-        names = [step.name for step in plan.steps if not step.parameters]
-        working.question.say("rounding.carried", names=listing(names), count=working.settings.decimals)
-    elif not all(result.fits_places for result in results):
-        working.question.say("rounding.exact", count=working.settings.decimals)
+    lines.ask_rounding()
+    for block in texts.blocks("explanation"):
+        working.remarks.add(block)
 
 
 KIND = Kind(
@@ -260,8 +295,11 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    work=work,
-    rework=rework,
+    calculate=calculate,
+    write=write,
+    no_value=no_value,
+    mistakes=tuple(MISTAKES),
+    for_a_slip=for_a_slip,
     carries=True,
     wording=("prompt", "say", "explanation"),
 )
