@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 from collections import deque
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -80,6 +81,8 @@ class _Paused:
 
 # Parts are marked in order, so a run that stopped at one part is taken up again for the next.
 _paused = deque[_Paused](maxlen=_PAUSED_RUNS)
+# Closing a calculation runs its `except` clauses, whose names are gone once Python is shutting down.
+atexit.register(_paused.clear)
 
 
 def rework(start: Callable[[], Run], given: object, attempt: Attempt) -> Answer | None:
