@@ -85,7 +85,7 @@ _paused = deque[_Paused](maxlen=_PAUSED_RUNS)
 atexit.register(_paused.clear)
 
 
-def rework(start: Callable[[], Run], given: object, attempt: Attempt) -> Answer | None:
+def rework(start: Callable[[str | None], Run], given: object, attempt: Attempt) -> Answer | None:
     """Returns None where the mistake has no place, or an earlier answer makes the part impossible or trivial."""
     try:
         paused = _advanced(start, given, attempt)
@@ -107,12 +107,12 @@ def rework(start: Callable[[], Run], given: object, attempt: Attempt) -> Answer 
     return None if trivial and (paused.has_strayed or result.mistake) else result.answer
 
 
-def _advanced(start: Callable[[], Run], given: object, attempt: Attempt) -> _Paused:
+def _advanced(start: Callable[[str | None], Run], given: object, attempt: Attempt) -> _Paused:
     usable = [paused for paused in _paused if len(paused.taken) <= attempt.part and paused.leads_to(given, attempt)]
     if paused := max(usable, key=lambda one: len(one.taken), default=None):
         _paused.remove(paused)
     else:
-        paused = _Paused(given, attempt, start())
+        paused = _Paused(given, attempt, start(attempt.mistake))
     for answer in attempt.earlier[len(paused.taken) : attempt.part]:
         paused.go_on(answer)
     _paused.appendleft(paused)

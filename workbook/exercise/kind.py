@@ -158,4 +158,4 @@ class Kind(Generic[Keys]):
 
     def _rework(self, given: Keys, attempt: Attempt) -> Answer | None:
         """Returns the answer that an attempt comes to, with no write-up, or None if nothing follows from it."""
-        return rework(lambda: self.run(given, attempt.settings, attempt.mistake), given, attempt)
+        return rework(lambda mistake: self.run(given, attempt.settings, mistake), given, attempt)

@@ -66,7 +66,7 @@ def test_a_slip_is_printed_as_the_mistaken_operation():
     solution = workbook.solve("find-the-slip", of="custom", mistake="sign-changed", **keys)
     assert solution.answers == {"step": 1, "value": 115}
     assert "7 × 13 − 24 = 67" in str(solution) and "3 × 67 = 201" in str(solution)
-    assert "finding y from ab + c" in str(solution)
+    assert "finding y from a b + c" in str(solution)
     with pytest.raises(InputError, match="two lines or more"):
         workbook.solve("find-the-slip", of="custom", **keys | {"formulas": ["y = a b + c"]})
 
