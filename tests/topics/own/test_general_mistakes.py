@@ -75,7 +75,7 @@ def test_a_drawn_question_hides_a_slip_whatever_its_words(tmp_path):
     drawn = []
     for words in ("Find", "Work out"):
         (spec := tmp_path / "quiz.toml").write_text(SLIP.replace("WORDS", words), encoding="utf-8")
-        workbook.build(spec, out := tmp_path / words, formats="md", variants=4)
+        workbook.build(spec, out := tmp_path / words, formats="md", variants=4, seed=1)
         assert not workbook.check([spec, out]).findings
         exercises = [paper["exercises"][0] for paper in json.loads((out / "answers.json").read_bytes())["variants"]]
         drawn.append([(one["given"]["values"], one["answers"]) for one in exercises])
