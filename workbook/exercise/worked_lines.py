@@ -113,10 +113,6 @@ class WorkedLines:
         """Sets what the key prints as the answer to the part of that name, and its type if not that of its line."""
         self._statements[part], self._types[part] = statement, type
 
-    def written_up(self, result: Result) -> None:
-        """Says that the kind's own chains state this result exactly, so that it is not judged a second time."""
-        self._shown.add(id(result))
-
     def ask_rounding(self) -> None:
         """Ends the question with how to round, if anything is rounded."""
         lines = [result for result in self.results if isinstance(result.line, Line)]
