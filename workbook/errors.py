@@ -1,6 +1,7 @@
 """The failures that users are told about, each with its exit status."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 # Other books' words for ours, where the nearest spelling would be no help, or the wrong one.
 _ALSO_CALLED = {
@@ -30,6 +31,15 @@ class VerificationError(WorkbookError):
     status = 3
 
 
+@contextmanager
+def errors_in(place: object) -> Iterator[None]:
+    """Puts a file, an exercise or a key in front of any failure that is raised inside."""
+    try:
+        yield
+    except WorkbookError as error:
+        raise error.within(str(place)) from None
+
+
 def unencodable(error: UnicodeEncodeError) -> InputError:
     """A name that the locale cannot spell, or one whose bytes the locale could not read."""
     around = error.object[max(error.start - 30, 0) : error.end + 30].strip().encode(errors="replace").decode()
@@ -48,3 +58,14 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(typed.lower(), words, n=1):
         return f"Did you mean `{nearest[0]}`?"
     return f"Choose from {', '.join(words)}."
+
+
+def count_of(count: int, one: str, many: str = "") -> str:
+    """Returns a number with its noun, as in `1 file` and `1,200 files`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def first_few(items: Sequence[object], most: int) -> str:
+    """Lists at most this many items, and says how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more

@@ -18,8 +18,8 @@ import pytest
 
 from workbook.building.drawing.variants import draw_variants
 from workbook.building.exercises import work_exercise
-from workbook.building.quiz import QUIZ_FORMATS, export, questions_of
-from workbook.building.spec.load import Source, read_spec
+from workbook.building.quiz import export, questions_of
+from workbook.building.spec.load import QUIZ_FORMATS, Source, read_spec
 from workbook.errors import VerificationError
 from workbook.exercise.paper import Paper
 from workbook.exercise.tolerance import Window

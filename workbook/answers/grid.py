@@ -68,7 +68,8 @@ def grid_of(answer: Answer) -> Grid:
     return Grid((tuple(line[0] for line in lines) or ("none",),))
 
 
-def tree_of(entry: Fraction | Expr) -> Expr:
+def tree_of(entry: Entry) -> Expr:
+    assert not isinstance(entry, str)
     return entry if isinstance(entry, Expr) else write_fraction(entry)
 
 
@@ -92,14 +93,9 @@ def shaped_like(model: Answer, entries: Iterator[Entry]) -> Answer:
         case bool():
             return next(entries) == "yes"
         case Matrix() | Tuple():
-            return model.map(lambda _: _tree(next(entries)))
+            return model.map(lambda _: tree_of(next(entries)))
         case Expr():
-            return _tree(next(entries))
+            return tree_of(next(entries))
         case str() | int() | Fraction() | Decimal():
             return entry if isinstance(entry := next(entries), str) else value_of(entry)
     return [shaped_like(item, entries) for item in model]
-
-
-def _tree(entry: Entry) -> Expr:
-    assert not isinstance(entry, str)
-    return tree_of(entry)

@@ -27,7 +27,7 @@ from workbook.building.stored.editions import (
 )
 from workbook.building.variant_builder import BuiltVariant, VariantBuilder
 from workbook.collector import collecting_rarely
-from workbook.errors import InputError
+from workbook.errors import InputError, count_of
 from workbook.frozen import replace
 from workbook.progress import counted
 from workbook.progress_line import showing
@@ -49,10 +49,10 @@ class Built:
 
     def __str__(self) -> str:
         built = (
-            f"Built {_counted(self.variants, 'variant')} of {_counted(self.exercises, 'exercise')}: "
-            f"{_counted(len(self.files), 'file')} in {self.folder}"
+            f"Built {count_of(self.variants, 'variant')} of {count_of(self.exercises, 'exercise')}: "
+            f"{count_of(len(self.files), 'file')} in {self.folder}"
         )
-        return f"{built}\nVerified {_counted(self.equalities, 'equality', 'equalities')}." if self.equalities else built
+        return f"{built}\nVerified {count_of(self.equalities, 'equality', 'equalities')}." if self.equalities else built
 
 
 @collecting_rarely()
@@ -107,7 +107,7 @@ def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Bui
             refuse_other_students(folder, editions, [variant.recipient for variant in plan.variants])
         earlier = None
         if request.student is not None and plan.is_class:
-            earlier = earlier_class(out, ANSWERS_FILE, answers_header(plan), plan.variants[0].recipient)
+            earlier = earlier_class(out, answers_header(plan), plan.variants[0].recipient)
         if earlier:
             plan = _in_the_formats_of(earlier, plan, were_named="formats" in request.overrides)
         builder.load(plan)
@@ -209,7 +209,3 @@ def _changes(plan: Plan, printed: Sequence[BuiltVariant]) -> list[str]:
         f"{plan.path}: these stored answers differ from the ones worked now, which the new keys show: "
         f"{'; '.join(changes[:_CHANGES_SHOWN])}{more}."
     ]
-
-
-def _counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -4,16 +4,14 @@ from fractions import Fraction
 from typing import Any
 
 from workbook.building.spec.entry import Entry
-from workbook.errors import WorkbookError
+from workbook.errors import errors_in
 from workbook.exercise.keys import as_given
 from workbook.exercise.paper import Exercise
 
 
 def work_exercise(entry: Entry, keys: Any, number: int) -> Exercise:
-    try:
+    with errors_in(entry.place):
         solution = entry.kind.solve(keys, entry.settings)
-    except WorkbookError as error:
-        raise error.within(entry.place) from None
     # Figures change how an exercise looks, and not what it asks.
     settings = {name: value for name, value in as_given(entry.settings).items() if name != "figures"}
     points = Fraction(len(solution.parts)) if entry.placing.points is None else entry.placing.points

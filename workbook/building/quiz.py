@@ -12,7 +12,7 @@ from workbook.answers.quiz.gaps import Gaps, InQuiz
 from workbook.answers.quiz.points import Unaskable
 from workbook.building.gate import hold
 from workbook.building.spec.entry import Entry
-from workbook.errors import InputError, WorkbookError, suggestion
+from workbook.errors import errors_in
 from workbook.exercise.kind import Attempt
 from workbook.exercise.paper import Exercise, Paper, Section
 from workbook.exercise.steps import Answer, Block, DataFile, Display, Inline, Paragraph, Part, Table, listing, phrase
@@ -26,14 +26,11 @@ from workbook.render.quiz.passage import QuizHtml, formulas_in
 from workbook.render.quiz.view import Ask, Fragment, Pool, Question
 from workbook.render.written import Written
 
-__all__ = ["QUIZ_FORMATS", "Exported", "Question", "export", "questions_of"]
-
-QUIZ_FORMATS = ("moodle", "qti")
 _TWIN = "-in-quiz"
 
 
 class Exported(Frozen):
-    """A file, and what its importer should be told is not in it."""
+    """A quiz file, with notes on what is left out of it."""
 
     name: str
     content: bytes
@@ -59,18 +56,14 @@ def questions_of(paper: Paper, entries: Sequence[Entry], keys: Sequence[Any]) ->
         section = exercise.opens or section
         alone = replace(exercise, opens=section and Section(None, section.intro))
         task = _Task(id(exercise.solution), paper.language, alone, entry, given)
-        try:
+        with errors_in(entry.place):
             question = _question(task) if entry.is_drawn else _shared_question(task)
-        except WorkbookError as error:
-            raise error.within(entry.place) from None
         questions.append(replace(question, variant=paper.variant))
     return tuple(questions)
 
 
 def export(form: str, title: str, language: str, questions_by_variant: Sequence[Sequence[Question]]) -> Exported:
     """Writes a pool for each exercise, of its question in every variant."""
-    if form not in QUIZ_FORMATS:
-        raise InputError(f"There is no quiz format `{form}`. {suggestion(form, QUIZ_FORMATS)}")
     exercises = list(zip(*questions_by_variant, strict=True))
     pools = [Pool(asked) for questions in exercises if (asked := tuple(q for q in questions if q.asks))]
     notes = [note for questions in exercises for note in _left_out(questions)]

@@ -20,7 +20,7 @@ from workbook.render.markdown.short_pages import with_pages
 from workbook.workers import in_processes, start_method, worker_count
 
 if TYPE_CHECKING:
-    from workbook.building.quiz import Question
+    from workbook.render.quiz.view import Question
 
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}

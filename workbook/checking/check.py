@@ -16,8 +16,9 @@ from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name
 from workbook.progress import counted
 from workbook.progress_line import showing
+from workbook.proofread.claims import Tally
 from workbook.proofread.document import PASSAGE_CHARACTERS, Share, proofread
-from workbook.proofread.passages import Judged, Passage
+from workbook.proofread.passages import Passage
 from workbook.proofread.readers import NOTEBOOK_SUFFIX
 from workbook.proofread.readers.foreign import foreign_format
 from workbook.workers import in_order
@@ -88,7 +89,7 @@ def _is_long(document: Document) -> bool:
     return document.size > _LONG and document.suffix != NOTEBOOK_SUFFIX
 
 
-def _shared(jobs: int | None, judge: Callable[[Passage], Judged], passages: list[Passage]) -> Iterator[Judged]:
+def _shared(jobs: int | None, judge: Callable[[Passage], Tally], passages: list[Passage]) -> Iterator[Tally]:
     size = sum(len(passage.reading.text) for passage in passages)
     return counted(in_order(judge, passages, size, jobs), len(passages), "Checking")
 

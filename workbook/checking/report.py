@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import category, east_asian_width
 
-from workbook.errors import InputError, WorkbookError
+from workbook.checking.books.settings import absolute
+from workbook.errors import InputError, WorkbookError, count_of
 from workbook.proofread.findings import Finding, Unchecked
 
 _SLIPS_FOUND = 1
@@ -81,29 +82,25 @@ class Checked:
         new = "new " if known else ""
         if self.findings:
             faulty = sum(bool(file.findings) for file in read)
-            files = _counted(faulty, "file") if faulty == len(read) else f"{faulty:,} of {len(read):,} files"
-            verdict = f"{_counted(len(self.findings), new + 'slip')} in {files}."
+            files = count_of(faulty, "file") if faulty == len(read) else f"{faulty:,} of {len(read):,} files"
+            verdict = f"{count_of(len(self.findings), new + 'slip')} in {files}."
         else:
-            verdict = f"No {new}slips found in {_counted(len(read), 'file')}." if read else "Nothing was checked."
-        verdict += f" {_counted(known, 'known slip')} in the baseline." if known else ""
-        verdict += f" {_counted(len(self.excluded), 'file')} excluded by the settings." if self.excluded else ""
+            verdict = f"No {new}slips found in {count_of(len(read), 'file')}." if read else "Nothing was checked."
+        verdict += f" {count_of(known, 'known slip')} in the baseline." if known else ""
+        verdict += f" {count_of(len(self.excluded), 'file')} excluded by the settings." if self.excluded else ""
         verdict += f" {_passed_over(self.passed_over)}." if self.passed_over else ""
         hint = " (--show-unchecked lists them)" if unchecked and not show_unchecked else ""
         if read:
-            verdict += f" {_counted(checked, 'equality', 'equalities')} checked, {unchecked:,} not checked{hint}."
+            verdict += f" {count_of(checked, 'equality', 'equalities')} checked, {unchecked:,} not checked{hint}."
         failed = len(self.files) - len(read)
-        return f"{verdict} {_counted(failed, 'file')} could not be checked." if failed else verdict
+        return f"{verdict} {count_of(failed, 'file')} could not be checked." if failed else verdict
 
 
 def _passed_over(paths: tuple[str, ...]) -> str:
     suffixes = Counter(Path(path).suffix.lower() or "with no suffix" for path in paths)
     shown = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common(_SUFFIXES_SHOWN)]
     more = ", …" if len(suffixes) > _SUFFIXES_SHOWN else ""
-    return _visible(f"{_counted(len(paths), 'file')} passed over ({', '.join(shown)}{more})")
-
-
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    return _visible(f"{count_of(len(paths), 'file')} passed over ({', '.join(shown)}{more})")
 
 
 def _record(file: CheckedFile, show_unchecked: bool) -> dict[str, object]:
@@ -186,16 +183,13 @@ def _placed(level: str, file: CheckedFile, item: Finding | Unchecked, title: str
 
 def _from_repository_top(name: str) -> str:
     """Returns a file's path as GitHub knows it. A checkout with no .git has its top at the workflow's workspace."""
-    path = Path(os.path.realpath(Path(name).parent)) / Path(name).name
+    path = absolute(Path(name))
     tops = [folder for folder in path.parents if os.path.lexists(folder / ".git")]
-    tops += [folder for folder in path.parents if folder == _workspace()]
+    if (workspace := os.environ.get("GITHUB_WORKSPACE")) and Path(workspace).resolve() in path.parents:
+        tops.append(Path(workspace).resolve())
     # A file in a submodule is named from the repository that the command runs in.
     top = next((top for top in tops if Path.cwd().is_relative_to(top)), tops[0] if tops else None)
     return (path.relative_to(top) if top else Path(name)).as_posix()
-
-
-def _workspace() -> Path | None:
-    return Path(folder).resolve() if (folder := os.environ.get("GITHUB_WORKSPACE")) else None
 
 
 def _annotation(level: str, message: str, **properties: object) -> str:

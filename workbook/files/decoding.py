@@ -48,14 +48,12 @@ def _at_most(file: BinaryIO, most_bytes: int) -> bytes:
 def _decoded(data: bytes, most_bytes: int) -> str:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=most_bytes, prefer_superset=True)[
-        "encoding"
-    ]
+    guess = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=most_bytes, prefer_superset=True)
     unreadable = InputError("the file is not plain text. Save it as text, in UTF-8.")
-    if encoding is None:
+    if guess["encoding"] is None:
         raise unreadable
     try:
-        return with_newlines(data.decode(encoding))
+        return with_newlines(data.decode(guess["encoding"]))
     except UnicodeError:
         raise unreadable from None
 

@@ -244,9 +244,7 @@ def _first_row(rows: Sequence[_Row], numeric_header: bool | None) -> tuple[int, 
         if cell and any(marks_of(cells[column]) for cells in below if column < len(cells))
     ]
     names = [cell for cell in above_numbers if not marks_of(cell)]
-    if 2 * len(names) > len(above_numbers):
-        return start, True
-    if numeric_header:
+    if 2 * len(names) > len(above_numbers) or numeric_header:
         return start, True
     before = sample[start - 1] if start else []
     is_below_names = sum(map(bool, before)) > 1 and not any(map(marks_of, before))

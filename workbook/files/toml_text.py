@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 
 _LATEX_CURE = "Put text that has backslashes in single quotes, as in f = '\\tan x'."
 # In double quotes TOML reads `\tan x` as a tab and `an x`, which is a formula too, and the wrong one.
@@ -68,10 +68,8 @@ def read_assignments(assignments: Iterable[str]) -> dict[str, object]:
             raise InputError(f'`{assignment[:80]}` is not key=value. Quote a value with spaces, as in f="sin 2x".')
         if name in table:
             raise InputError(f"`{name}` is given twice. Keep one.")
-        try:
+        with errors_in(f"`{name}`"):
             table[name] = _value(value)
-        except InputError as error:
-            raise error.within(f"`{name}`") from None
     refuse_swallowed_latex(table)
     return table
 

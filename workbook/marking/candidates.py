@@ -11,7 +11,7 @@ from workbook.building.stored.editions import Edition, asks_the_same
 from workbook.building.stored.load import recipient_of
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
-from workbook.marking.corrections import corrected
+from workbook.marking.corrections import with_corrected_keys
 from workbook.marking.marker import Submission
 from workbook.marking.question import labels_of
 from workbook.marking.responses import read_responses
@@ -41,7 +41,7 @@ class Candidates(Frozen):
 
 def find_candidates(editions: Sequence[Edition], last: Edition, responses: Path) -> Candidates:
     """`last` is the folder's newest edition, which has the right keys even if it is not among those to try."""
-    editions = [_with_keys_of(last, edition) for edition in editions]
+    editions = [with_corrected_keys(edition, last) for edition in editions]
     # Most editions have the same students and parts.
     read = cache(partial(read_responses, responses))
     found: defaultdict[int, list[Submission]] = defaultdict(list)
@@ -64,11 +64,6 @@ def find_candidates(editions: Sequence[Edition], last: Edition, responses: Path)
     if not submissions and editions[-1].number not in notes:
         raise errors[0]
     return Candidates(submissions, notes)
-
-
-def _with_keys_of(last: Edition, edition: Edition) -> Edition:
-    papers = [corrected(paper, edition, last) for paper in edition.papers]
-    return replace(edition, document={**edition.document, "variants": papers})
 
 
 def _labels(edition: Edition) -> Iterator[str]:

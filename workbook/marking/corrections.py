@@ -13,15 +13,21 @@ from workbook.building.stored.answers_file import asked_parts, exercise_record
 from workbook.building.stored.editions import ONLY_IN_THE_KEY, Edition, Record
 from workbook.building.stored.load import task_of
 from workbook.errors import WorkbookError
+from workbook.frozen import replace
 
 # A letter more or less in a shorter word may make another, as in sin and sinh.
 _LEAST_MISSPELT = 4
 
 
-def corrected(paper: Record, edition: Edition, last: Edition) -> Record:
-    """Returns the paper's record, with the labels of the parts that have a new key as `corrected`."""
+def with_corrected_keys(edition: Edition, last: Edition) -> Edition:
     if edition is last:
-        return paper
+        return edition
+    papers = [_corrected(paper, edition, last) for paper in edition.papers]
+    return replace(edition, document={**edition.document, "variants": papers})
+
+
+def _corrected(paper: Record, edition: Edition, last: Edition) -> Record:
+    """Returns the paper's record, with the labels of the parts that have a new key as `corrected`."""
     exercises, labels = list(paper["exercises"]), list[str]()
     for place, stored in enumerate(exercises):
         # A record that is damaged, or that the new formulas do not suit, is marked as it stands.

@@ -1,7 +1,7 @@
 """Marks a table of students' responses against a build."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
@@ -11,7 +11,7 @@ from workbook.building.planning import GUESSABLE_BELOW
 from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.building.stored.editions import Edition, read_editions
 from workbook.collector import collecting_rarely
-from workbook.errors import InputError
+from workbook.errors import InputError, first_few
 from workbook.marking.candidates import find_candidates
 from workbook.marking.handed_out import Trial, misfit, papers_given, right_by_edition
 from workbook.marking.ledger import Origin
@@ -60,7 +60,8 @@ def grade(
         rows = _tried([submission for some in candidates.submissions.values() for submission in some], carry, jobs)
     given = papers_given(rows)
     marked = [trial for trial in given if trial]
-    doubts = list(_doubts([trials for trials, one in zip(rows, given, strict=True) if not one], editions, responses))
+    unsettled = [trials for trials, one in zip(rows, given, strict=True) if not one]
+    doubts = [_no_marks_note(unsettled, editions, responses)] if unsettled else []
     if doubts and not marked:
         raise InputError(doubts[0])
     notes = [*candidates.notes_on([trial.submission for trial in marked]), *doubts]
@@ -114,17 +115,15 @@ def _marked(carry: bool, submission: Submission) -> MarkedStudent:
     return _marker(carry).mark(submission)
 
 
-def _doubts(rows: Sequence[Sequence[Trial]], editions: Sequence[Edition], responses: object) -> Iterator[str]:
-    if rows:
-        fits = ", ".join(f"{right:,} on edition {number}" for number, right in right_by_edition(rows))
-        yield (
-            f"{responses}: no marks for {_rows([trials[0].marked.row for trials in rows])}. The folder was rebuilt "
-            f"with other questions, and the answers do not show which paper was handed out (right answers: {fits}). "
-            f"If it was the last build, add --edition {editions[-1].number}. The others are in "
-            f"{editions[0].path.parent.parent}, by number."
-        )
+def _no_marks_note(rows: Sequence[Sequence[Trial]], editions: Sequence[Edition], responses: object) -> str:
+    fits = ", ".join(f"{right:,} on edition {number}" for number, right in right_by_edition(rows))
+    return (
+        f"{responses}: no marks for {_rows([trials[0].marked.row for trials in rows])}. The folder was rebuilt "
+        f"with other questions, and the answers do not show which paper was handed out (right answers: {fits}). "
+        f"If it was the last build, add --edition {editions[-1].number}. The others are in "
+        f"{editions[0].path.parent.parent}, by number."
+    )
 
 
 def _rows(numbers: Sequence[int]) -> str:
-    more = f" and {len(numbers) - _ROWS_SHOWN:,} more" if len(numbers) > _ROWS_SHOWN else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_ROWS_SHOWN]))}{more}"
+    return f"row{'s' * (len(numbers) > 1)} {first_few(numbers, _ROWS_SHOWN)}"

@@ -6,7 +6,7 @@ right on one paper, and on no other, is seldom so by chance.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import permutations
 
@@ -59,13 +59,13 @@ def papers_given(rows: Sequence[Sequence[Trial]]) -> list[Trial | None]:
     ]
 
 
-def right_by_edition(rows: Sequence[Sequence[Trial]]) -> Iterator[tuple[int, int]]:
-    """Yields each edition's number, and how many of these rows' answers are right on it."""
+def right_by_edition(rows: Sequence[Sequence[Trial]]) -> list[tuple[int, int]]:
+    """Returns each edition's number, and how many of these rows' answers are right on it."""
     counts = Counter[int]()
     for trials in rows:
         for trial in trials:
             counts[trial.submission.edition.number] += sum(part.verdict == "right" for part in trial.marked.parts)
-    yield from sorted(counts.items())
+    return sorted(counts.items())
 
 
 def misfit(students: Sequence[MarkedStudent]) -> tuple[int, int, int] | None:

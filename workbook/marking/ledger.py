@@ -6,7 +6,7 @@ from fractions import Fraction
 import msgspec
 
 from workbook.building.output.folder import OutputFolder
-from workbook.building.output.responses_file import GRADEBOOK_FILE
+from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.students.roster import unguarded
 from workbook.errors import InputError
 from workbook.files.tables import read_table
@@ -110,9 +110,8 @@ def _clues(entry: _Entry) -> set[object]:
 
 def _refuse_to_shrink(out: OutputFolder, students: Sequence[MarkedStudent]) -> None:
     """A gradebook with no ledger lacks the verdicts that the other reports need, so it can only be replaced."""
-    titles = ("variant", "student", "id")
-    table = read_table(out.folder / GRADEBOOK_FILE, titles)
-    owners = zip(*(map(unguarded, table.columns[table.find(title)]) for title in titles), strict=True)
+    table = read_table(out.folder / GRADEBOOK_FILE, OWNER_COLUMNS)
+    owners = zip(*(map(unguarded, table.columns[table.find(title)]) for title in OWNER_COLUMNS), strict=True)
     if lost := set(owners) - {(one.variant, one.student or "", one.student_id or "") for one in students}:
         raise InputError(
             f"{out.folder}: {GRADEBOOK_FILE} has the marks of {len(lost):,} other students, and no {LEDGER_FILE} to "

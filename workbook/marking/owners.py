@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from workbook import limits
-from workbook.building.students.names import is_same_name, plain_name
-from workbook.building.students.recipients import Recipient
+from workbook.building.students.recipients import Recipient, is_same_name, plain_name
 from workbook.building.students.roster import full_name, unguarded
 from workbook.errors import InputError
 from workbook.files.student_columns import EMAIL, VARIANT, columns_titled, id_columns, name_columns

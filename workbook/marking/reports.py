@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 
 from workbook import limits
 from workbook.building.output.folder import OutputFolder, open_output
-from workbook.building.output.responses_file import GRADEBOOK_FILE
+from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError, suggestion
@@ -21,8 +21,15 @@ from workbook.exercise.steps import Inline, phrase
 from workbook.files.spreadsheet import as_csv
 from workbook.frozen import replace
 from workbook.marking.ledger import LEDGER_FILE, Origin, with_earlier_marks
-from workbook.marking.marks import MarkedPart, MarkedStudent, Verdict
-from workbook.marking.summary import CommonMistake, PartSummary, common_mistakes, part_summaries
+from workbook.marking.marks import (
+    CommonMistake,
+    MarkedPart,
+    MarkedStudent,
+    PartSummary,
+    Verdict,
+    common_mistakes,
+    part_summaries,
+)
 from workbook.maths.rounding import round_to
 from workbook.progress import counted
 from workbook.render.text.plain_words import worded
@@ -57,7 +64,7 @@ class Graded:
 
     def render(self, form: str = "text") -> str:
         """Returns the class summary as `text`, the gradebook as `csv`, or every verdict as `json`."""
-        writers = {"text": self._text, "csv": lambda: self._gradebook().decode("utf-8-sig"), "json": self._json}
+        writers = {"text": self.__str__, "csv": lambda: self._gradebook().decode("utf-8-sig"), "json": self._json}
         if form not in writers:
             raise InputError(f"there is no format `{form}`. {suggestion(form, writers)}")
         return writers[form]()
@@ -88,9 +95,6 @@ class Graded:
             names = (f"feedback/{stem}{ending}.html" for ending in endings)
             out.stage(next(name for name in names if name not in out.staged_names), self._feedback(student))
 
-    def __str__(self) -> str:
-        return self._text()
-
     def _say(self, key: str, **arguments: Inline) -> str:
         return worded(phrase(f"marking.{key}", **arguments), self.language)
 
@@ -118,13 +122,13 @@ class Graded:
             if rows:
                 yield self._say(title), self._headed(headings, rows)
 
-    def _text(self) -> str:
+    def __str__(self) -> str:
         tables = ("\n".join([title, *_aligned(rows)]) for title, rows in self._sections())
         return "\n\n".join([self.title, *tables])
 
     def _gradebook(self) -> bytes:
         labels = [part.label for part in self.parts]
-        rows = [["variant", "student", "id", "score", "total", *labels, "unreadable"]]
+        rows = [[*OWNER_COLUMNS, "score", "total", *labels, "unreadable"]]
         for one in self.students:
             points = {part.label: part.points for part in one.parts if part.verdict != "unreadable"}
             owner = one.variant, one.student or "", one.student_id or ""

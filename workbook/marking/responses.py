@@ -7,8 +7,8 @@ from pathlib import Path
 
 from workbook import limits
 from workbook.building.students.recipients import Recipient
-from workbook.errors import InputError
-from workbook.files.tables import Table, read_table
+from workbook.errors import InputError, errors_in
+from workbook.files.tables import read_table
 from workbook.frozen import Frozen
 from workbook.marking.headings import header_likeness, part_columns
 from workbook.marking.owners import find_owners
@@ -26,31 +26,25 @@ class Row(Frozen):
 
 def read_responses(path: Path, recipients: Sequence[Recipient], labels: Sequence[str]) -> tuple[list[Row], list[str]]:
     """Returns the rows that have a paper, and what the instructor should know about the rest."""
-    try:
+    with errors_in(path):
         table = read_table(path, likeness=partial(header_likeness, labels))
         if table.row_count > limits.RESPONSE_ROWS:
             raise InputError(f"there are more than {limits.RESPONSE_ROWS:,} rows. Split the table.")
         columns = part_columns(table, labels)
-        rows, notes = _matched(table, recipients, columns)
-    except InputError as error:
-        raise error.within(str(path)) from None
+        owners = find_owners(table, recipients)
+    rows, notes = [], []
+    for index, (number, owner) in enumerate(zip(table.row_numbers, owners, strict=True)):
+        if owner.note:
+            notes.append(f"row {number} {owner.note}")
+        if owner.paper is not None:
+            cells = {label: table.columns[column][index] for label, column in columns.items()}
+            rows.append(Row(number, owner.paper, owner.student, owner.student_id, cells))
     missing = [
         f"there is no column `{label}`, so that part is blank for all." for label in labels if label not in columns
     ]
     answered = {row.paper for row in rows}
     absent = [f"{recipient} has no row." for paper, recipient in enumerate(recipients) if paper not in answered]
     return rows, [f"{path}: {note}" for note in (*missing, *notes, *_repeats(rows, recipients), *absent)]
-
-
-def _matched(table: Table, recipients: Sequence[Recipient], columns: Mapping[str, int]) -> tuple[list[Row], list[str]]:
-    rows, notes = [], []
-    for index, (number, owner) in enumerate(zip(table.row_numbers, find_owners(table, recipients), strict=True)):
-        if owner.note:
-            notes.append(f"row {number} {owner.note}")
-        if owner.paper is not None:
-            cells = {label: table.columns[column][index] for label, column in columns.items()}
-            rows.append(Row(number, owner.paper, owner.student, owner.student_id, cells))
-    return rows, notes
 
 
 def _repeats(rows: Sequence[Row], recipients: Sequence[Recipient]) -> list[str]:

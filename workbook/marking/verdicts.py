@@ -110,11 +110,10 @@ class _Part(Frozen):
     def _follows(self, grid: Grid, earlier: Earlier, mistake: str | None) -> bool:
         """Whether the method, with this mistake if any, leads from the student's earlier answers to `grid`."""
         question = self.question
+        starts = [earlier]
         if mistake and any(answer is not None for answer in earlier) and not grid.is_words:
             # A mistake may first show in this part, though it was made all along. A word is too little to show it.
-            starts = [earlier, [None] * self.index]
-        else:
-            starts = [earlier]
+            starts.append([None] * self.index)
         for start in starts:
             if (exact := question.reworked(self.index, start, "exact", mistake)) is None:
                 continue

@@ -48,7 +48,7 @@ def _link(context: Context, place: int) -> Outcome:
     if place == 0 and context.statement.relations[0].text in EQUALITIES and defined_by(left, context.ledger):
         return _restated(context, left, right)
     if left is None or right is None:
-        return Undecided(f"it cannot be read: {context.statement.sides[place + (left is not None)].problem}")
+        return Undecided(f"it cannot be read: {context.statement.sides[place + (left is not None)].parsed.problem}")
     return _decided(Claim(context, place, place + 1, left, right))
 
 

@@ -59,6 +59,18 @@ class Doubt(NamedTuple):
     reason: str
 
 
+class Tally:
+    """What was found in a passage or a table. Each slip comes with the place where its statement starts."""
+
+    def __init__(self) -> None:
+        self.slips: list[tuple[Slip, int]] = []
+        self.doubts: list[Doubt] = []
+        self.checked = 0
+        # The operations that the text defines anew, and those in the statements that have a slip.
+        self.redefined: set[str] = set()
+        self.faulted: set[str | None] = set()
+
+
 class Fails:
     """`explain` says what is wrong. A failure with a `doubt` counts only with more evidence.
 

@@ -59,12 +59,11 @@ def _any_of(name: str, language: str) -> str:
 
 
 def table(name: str) -> dict[str, Any]:
-    found: dict[str, Any] = _tables()[name]
-    return found
+    return _tables()[name]
 
 
 @cache
-def _tables() -> dict[str, Any]:
+def _tables() -> dict[str, dict[str, Any]]:
     import tomllib
 
     return tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))

@@ -5,10 +5,11 @@ from functools import partial
 from itertools import pairwise
 
 from workbook.maths.expr import Span
+from workbook.proofread.claims import Tally
 from workbook.proofread.context import Differentiate
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans, overlaps
-from workbook.proofread.passages import Judged, Passage, judge_passage
+from workbook.proofread.passages import Passage, judge_passage
 from workbook.proofread.places import Places
 from workbook.proofread.readers import NOTEBOOK_SUFFIX
 from workbook.proofread.readers.expansion import read_expanded
@@ -17,7 +18,7 @@ from workbook.proofread.readers.notebook import markdown_cells
 from workbook.proofread.readers.reading import Reading
 
 # Applies a judge to each passage, and gives the results in order.
-Share = Callable[[Callable[[Passage], Judged], list[Passage]], Iterable[Judged]]
+Share = Callable[[Callable[[Passage], Tally], list[Passage]], Iterable[Tally]]
 PASSAGE_CHARACTERS = 100_000
 
 

@@ -5,21 +5,22 @@ from typing import NamedTuple
 
 from workbook.maths.expr import Span
 from workbook.proofread.chains import Decided, decide_chain
-from workbook.proofread.claims import Doubt, Fails, Holds, Slip, Undecided
+from workbook.proofread.claims import Doubt, Fails, Holds, Tally, Undecided
 from workbook.proofread.context import Context, Differentiate
 from workbook.proofread.cues import Cues, cue
 from workbook.proofread.ignores import IGNORED, overlaps
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.names.recording import enter
-from workbook.proofread.names.roles import operation_of
+from workbook.proofread.names.roles import operation_of, read_sides
 from workbook.proofread.readers.prose import equations_in_prose
-from workbook.proofread.readers.reading import Reading
+from workbook.proofread.readers.reading import Reading, Region
+from workbook.proofread.readers.tables import Grid, find_grids
 from workbook.proofread.statements import EQUALITIES, Statement, statements_of
-from workbook.proofread.tables.checker import Tables, TableStart, with_tables
 
 _LOOK_AHEAD = 3
 _LONGEST_MENTION = 8
+_MOST_CELLS = 2000
 _UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
 _LINE_OPENING = lazy(r"\n[\s*_#>•\-\d.]{0,12}")
 
@@ -33,48 +34,54 @@ class Passage(NamedTuple):
     redefined: frozenset[str] = frozenset()
 
 
-class Judged:
-    """Each slip comes with the place where its statement starts. `faulted` are the operations in those statements."""
+class _TableStart(Statement):
+    """Holds a table's place among the statements."""
 
-    def __init__(self, redefined: set[str]) -> None:
-        self.slips: list[tuple[Slip, int]] = []
-        self.doubts: list[Doubt] = []
-        self.checked = 0
-        self.redefined = redefined
-        self.faulted: set[str | None] = set()
+    def __init__(self, grid: Grid) -> None:
+        start, end = grid.span
+        super().__init__(Region(start, start, end, end, display=True), [], [])
+        self.grid = grid
 
 
-def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Judged:
+def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tally:
     reading, text = passage.reading, passage.reading.text
     regions = sorted([*reading.regions, *equations_in_prose(reading)], key=lambda region: region.opens)
-    statements = with_tables(statements_of(text, regions), text)
+    statements = statements_of(text, regions)
+    starts = [_TableStart(grid) for grid in find_grids(text) if len(grid.rows) * len(grid.rows[0]) <= _MOST_CELLS]
     ledger, cues = Ledger(text, passage.redefined), Cues(text)
-    judged, tables = Judged(ledger.redefined), Tables(text, statements, ledger)
+    judged, tables = Tally(), None
+    if starts:
+        from workbook.proofread.tables.checker import TableChecker
+
+        statements = sorted([*starts, *statements], key=lambda statement: statement.region.start)
+        tables = TableChecker(text, statements, ledger)
     breaks = _breaks(reading, statements[-1].region.start if statements else 0)
     for index, statement in enumerate(statements):
         while breaks and breaks[0][0] <= statement.region.start:
             position, is_section = breaks.popleft()
             ledger.begin_example(position) if is_section else ledger.pass_title(position)
-        if isinstance(statement, TableStart):
+        if tables and isinstance(statement, _TableStart):
             table = tables.check(index, statement.grid, passage.ignored)
-            judged.slips += ((slip, slip.span[0]) for slip in table.slips)
+            judged.slips += table.slips
             judged.doubts += table.doubts
             judged.checked += table.checked
         elif statement.relations or len(statement.sides[0].tokens) <= _LONGEST_MENTION:
             upcoming = statements[index + 1 : index + 1 + _LOOK_AHEAD]
             if breaks and breaks[0][1]:
                 upcoming = [later for later in upcoming if later.region.start < breaks[0][0]]
-            context = Context(cues, statement, tables.read_sides(statement), ledger, upcoming, differentiate)
+            trees = tables.read_sides(statement) if tables else read_sides(statement, ledger)
+            context = Context(cues, statement, trees, ledger, upcoming, differentiate)
             decided = decide_chain(context)
             if decided.slips and _is_qualified(statement, upcoming):
                 doubted = Undecided("a command that is not known follows it")
                 decided = Decided([doubted if isinstance(link, Fails) else link for link in decided.outcomes], [])
-            _tally(judged, context, decided, passage.ignored)
+            _add_to(judged, context, decided, passage.ignored)
             enter(context, decided.outcomes)
+    judged.redefined = ledger.redefined
     return judged
 
 
-def _tally(judged: Judged, context: Context, decided: Decided, ignored: list[Span]) -> None:
+def _add_to(judged: Tally, context: Context, decided: Decided, ignored: list[Span]) -> None:
     statement, region = context.statement, context.statement.region
     is_ignored = bool(ignored) and overlaps(ignored, (region.opens, max(region.closes, statement.span[1])))
     if decided.slips and not is_ignored:

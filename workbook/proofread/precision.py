@@ -65,8 +65,8 @@ class Precision(NamedTuple):
         entries = [Mismatch(*pair, *written) for pair, written in zip(pairs, trees, strict=True)]
         failing = [place for place, entry in enumerate(entries) if not self._agrees(entry, Fraction(0))]
         if failing and widen:
-            printed = [found for entry in entries if (found := _printed(entry))]
-            places = max((found.places for found, _ in printed), default=0)
+            printed = [found[0] for entry in entries for found in _printed(entry)[:1]]
+            places = max((found.places for found in printed), default=0)
             slacks = zip(
                 self._slack(left, a, places, len(pairs)), self._slack(right, b, places, len(pairs)), strict=True
             )
@@ -77,13 +77,11 @@ class Precision(NamedTuple):
     def _agrees(self, entry: Mismatch, slack: Fraction) -> bool:
         if same(entry.left, entry.right):
             return True
-        for tree, other in ((entry.right_tree, entry.left), (entry.left_tree, entry.right)):
-            if tree and (printed := numeral(tree)) and printed.stands_for(other, slack, roughly=self.rough):
-                return True
-        if _is_whole_part(entry):
+        printed = _printed(entry)
+        if any(found.stands_for(other, slack, roughly=self.rough) for found, other in printed) or _is_whole_part(entry):
             return True
         a, b = as_fraction(entry.left), as_fraction(entry.right)
-        return not _printed(entry) and abs(a - b) <= slack + self.rough * _ROUGH_SHARE * abs(a)
+        return not printed and abs(a - b) <= slack + self.rough * _ROUGH_SHARE * abs(a)
 
     def _slack(self, side: Expr, value: Value, result_places: int, size: int) -> list[Fraction]:
         """Adds up how far each entry moves when each rounded operand moves by its last digit."""
@@ -153,19 +151,18 @@ def _is_whole_part(entry: Mismatch) -> bool:
     return bool(rounds_up) or printed.value in (int(value), round_to(value, 0))
 
 
-def _slack_of_terms(side: Expr, printed: list[tuple[Numeral, Scalar]]) -> Fraction:
+def _slack_of_terms(side: Expr, printed: list[Numeral]) -> Fraction:
     """Each product of a sum may have been rounded before it was added."""
-    if len(printed) != 1 or not isinstance(side, Sum) or (result := printed[0][0]).places < _ROUNDED_LOOKING_PLACES:
+    if len(printed) != 1 or not isinstance(side, Sum) or (result := printed[0]).places < _ROUNDED_LOOKING_PLACES:
         return Fraction(0)
     worked = sum(not numeral(term) for term in side.terms)
     return worked * result.unit / 2 if worked > 1 else Fraction(0)
 
 
-def _printed(entry: Mismatch) -> tuple[Numeral, Scalar] | None:
-    for tree, other in ((entry.right_tree, entry.left), (entry.left_tree, entry.right)):
-        if tree and (printed := numeral(tree)):
-            return printed, other
-    return None
+def _printed(entry: Mismatch) -> list[tuple[Numeral, Scalar]]:
+    """Returns each side of the entry that is a numeral, with the other side's value. The right side comes first."""
+    sides = (entry.right_tree, entry.left), (entry.left_tree, entry.right)
+    return [(printed, other) for tree, other in sides if tree and (printed := numeral(tree))]
 
 
 def _entry_trees(side: Expr, size: int) -> list[Expr | None]:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from workbook.maths.expr import Expr, Neg, Number, Power, Product, Sum, terms_of, variables_of
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.comparison import Judge
 from workbook.maths.judge.evaluator import Evaluator
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Scope
@@ -43,7 +43,7 @@ def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
             continue
         mended = swapped(side, old, new)
         if solver.allows(side, solver.value(mended)) and (
-            judge.compare(goal, mended).verdict is Verdict.HOLDS or holds_in_a_range(goal, mended, scope)
+            judge.holds(goal, mended) or holds_in_a_range(goal, mended, scope)
         ):
             return Repair(side, old, new, mended)
     return None

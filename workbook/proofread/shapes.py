@@ -5,7 +5,8 @@ from itertools import combinations, islice
 
 from workbook.frozen import replace
 from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
-from workbook.maths.scope import Function, Meaning, Scope, Shaped, Whole
+from workbook.maths.scope import Meaning, Scope, Shaped, Whole
+from workbook.proofread.names.ledger import with_bodies
 
 _SIZE, _IDENTITY, _CONSTANT = Name("size"), Name("I"), Name("K")
 _MOST_GUESSES = 32
@@ -13,12 +14,12 @@ _MOST_GUESSES = 32
 
 def uses_matrices(trees: Iterable[Expr], scope: Scope) -> bool:
     is_declared = any(isinstance(meaning, Shaped) for meaning in scope.meanings.values())
-    return is_declared or any(_is_transpose(node) for tree in _with_bodies(trees, scope) for node in tree.walk())
+    return is_declared or any(_is_transpose(node) for tree in with_bodies(trees, scope) for node in tree.walk())
 
 
 def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> Iterator[Scope]:
     """Yields scopes in which capitals are square matrices, and as few small letters as will fit are vectors."""
-    nodes = [node for tree in _with_bodies(trees, scope) for node in tree.walk()]
+    nodes = [node for tree in with_bodies(trees, scope) for node in tree.walk()]
     taken = {*scope.meanings, *CONSTANTS, TRANSPOSE, _IDENTITY}
     free = list(dict.fromkeys(node for node in nodes if isinstance(node, Name) and node not in taken))
     sizes = {
@@ -57,8 +58,3 @@ def _size_names(shaped: Shaped) -> list[Name]:
 
 def _is_transpose(node: Expr) -> bool:
     return isinstance(node, Power) and node.exponent == TRANSPOSE
-
-
-def _with_bodies(trees: Iterable[Expr], scope: Scope) -> list[Expr]:
-    meanings = (meaning.body if isinstance(meaning, Function) else meaning for meaning in scope.meanings.values())
-    return [*trees, *(meaning for meaning in meanings if isinstance(meaning, Expr))]

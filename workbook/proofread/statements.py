@@ -1,5 +1,6 @@
 """Splits formulas into statements: sides joined by relations, across rows and displays."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from workbook import limits
@@ -20,7 +21,9 @@ _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _ONLY_SPACE = lazy(r"\s*")
 
 
-class _Parsed(NamedTuple):
+class Parsed(NamedTuple):
+    """`problem` says why there is no `tree`. `bare_end` is where the side ends without its unit."""
+
     tree: Expr | None
     problem: str
     units: dict[int, Unit]
@@ -30,11 +33,8 @@ class _Parsed(NamedTuple):
 class Side:
     """The tokens between two relations. They are parsed only when a rule asks."""
 
-    __slots__ = ("_parsed", "tokens")
-
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens
-        self._parsed: _Parsed | None = None
 
     @property
     def span(self) -> Span:
@@ -42,24 +42,15 @@ class Side:
 
     @property
     def tree(self) -> Expr | None:
-        return (self._parsed or self._parse()).tree
-
-    @property
-    def problem(self) -> str:
-        """Why there is no tree."""
-        return (self._parsed or self._parse()).problem
+        return self.parsed.tree
 
     @property
     def units(self) -> dict[int, Unit]:
         """Each unit, by the place where its number ends."""
-        return (self._parsed or self._parse()).units
+        return self.parsed.units
 
-    @property
-    def bare_end(self) -> int:
-        """Where the side ends without its unit."""
-        return (self._parsed or self._parse()).bare_end
-
-    def _parse(self) -> _Parsed:
+    @cached_property
+    def parsed(self) -> Parsed:
         tree, problem = None, ""
         bare, units = without_units(self.tokens)
         if not self.tokens:
@@ -73,8 +64,7 @@ class Side:
                 problem = error.reason
             except RecursionError:
                 problem = "it is nested too deeply"
-        self._parsed = _Parsed(tree, problem, units, bare[-1].end if bare else 0)
-        return self._parsed
+        return Parsed(tree, problem, units, bare[-1].end if bare else 0)
 
 
 class Statement:

@@ -11,7 +11,7 @@ from workbook.answers.grid import places_of
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name, Number, as_expr
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.comparison import Judge, Verdict, paired
+from workbook.maths.judge.comparison import Judge, paired
 from workbook.maths.judge.evaluator import Evaluator
 from workbook.maths.sampling import TRIALS, Sampler
 from workbook.maths.scope import Scope
@@ -48,7 +48,7 @@ def is_rounding_of(given: Expr, answer: Expr, places: int, scope: Scope) -> bool
         if shifts is None:
             return False
         values = {one.name: _simplest(one.moved(shift)) for one, shift in zip(decimals, shifts, strict=True)}
-    return Judge(scope.extended(values)).compare(answer, pattern).verdict is Verdict.HOLDS
+    return Judge(scope.extended(values)).holds(answer, pattern)
 
 
 def _with_unknowns(tree: Expr, places: int, decimals: list[_Rounded]) -> Expr:

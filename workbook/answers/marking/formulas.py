@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from workbook.answers.grid import places_of
 from workbook.answers.marking.coefficients import is_rounding_of
+from workbook.frozen import replace
 from workbook.maths.expr import TRANSPOSE, Call, E, Expr, Number, Power, Series, variables_of
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.judge.comparison import Judge, Verdict
@@ -28,7 +29,8 @@ def is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], 
     if verdict is not Verdict.UNKNOWN:
         return verdict is Verdict.HOLDS or is_rounding_of(given, answer, places, EMPTY)
     # The scope also defines what is asked for, and naming that is no answer.
-    if not {name.text for name in variables_of(given)} <= {name.text for name in answer.names()} | _indices(series):
+    known = [*answer.names(), series.index] if series else answer.names()
+    if not {name.text for name in variables_of(given)} <= {name.text for name in known}:
         return False
     judgement = Judge(scope()).compare(answer, given)
     if judgement.verdict is Verdict.UNKNOWN and not (has_matrices and "matrix" in judgement.reason):
@@ -51,7 +53,7 @@ def has_edges(tree: Expr) -> bool:
 
 def differs_only_outside(given: Expr, answer: Expr, function: Expr) -> bool:
     """Whether they are equal wherever the function has a value, as 1/|x| and 1/x are for ln x."""
-    return Judge().compare(_where_defined(answer, function), given).verdict is Verdict.HOLDS
+    return Judge().holds(_where_defined(answer, function), given)
 
 
 def lacks_values(given: Expr, answer: Expr, function: Expr) -> bool:
@@ -76,14 +78,8 @@ def _where_defined(answer: Expr, function: Expr) -> Expr:
     return answer + 0 * function
 
 
-def _indices(series: Series | None) -> set[str]:
-    return {series.index.text} if series else set()
-
-
 def _indexed_like(tree: Expr, series: Series) -> Expr:
     """A sum over i is the same as a sum over j."""
     if isinstance(tree, Series):
-        return Series(
-            tree.body.substitute({tree.index: series.index}), series.index, tree.first, tree.last, tree.operator
-        )
+        return replace(tree, body=tree.body.substitute({tree.index: series.index}), index=series.index)
     return tree.map(lambda child: _indexed_like(child, series))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from fractions import Fraction
 
-from workbook.answers.grid import Grid, grid_of, tree_of, value_of
+from workbook.answers.grid import Grid, grid_of, value_of
 from workbook.exercise.tolerance import number_of
 from workbook.maths.expr import (
     TRANSPOSE,
@@ -79,7 +79,7 @@ def multiplied_out(grid: Grid, givens: Collection[tuple[str, ...]]) -> Grid:
     if tuple(str(value_of(tree)) for tree in inside.trees) in givens:
         return grid
     scale: Fraction = number_of(factor)
-    return grid_of(array.map(lambda entry: write_fraction(scale * number_of(tree_of(entry)))))
+    return grid_of(array.map(lambda entry: write_fraction(scale * number_of(entry))))
 
 
 def _is_pending(node: Expr) -> bool:

@@ -10,9 +10,9 @@ from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Reading, Unreadable
 from workbook.answers.reading.layout import on_one_line, unwrapped, without_lead_in, without_unit
 from workbook.answers.reading.respelling import (
+    NUMERAL,
     SPACE_BETWEEN_NUMBERS,
     as_mixed_number,
-    numerals_in,
     other_meanings,
     respelled,
 )
@@ -112,7 +112,7 @@ def _read(cell: str, asked: Asked, variables: Sequence[str], unit: str | None, r
 
 
 def _rivals(text: str, grid: Grid, key: Grid, variables: Sequence[str], read_text: ReadText) -> Iterator[Grid]:
-    numerals = numerals_in(text)
+    numerals = NUMERAL.findall(text)
     *before, last = (side.strip() for side in RELATION.split(text))
     # The answer may stand on the left of its name, or before more working.
     others = [*other_meanings(last), *(re.split("[,;] ", side)[0] for side in before)]

@@ -9,7 +9,7 @@ from workbook.answers.handler import Asked
 from workbook.answers.reading.cells import RELATION
 from workbook.errors import InputError
 from workbook.maths.expr import Expr, Name, Quotient, as_expr
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.comparison import Judge
 from workbook.maths.notation.formula import read_formula
 
 _Y, _CAPITAL_Y = Name("y"), Name("Y")
@@ -35,7 +35,7 @@ def solved_for_height(text: str, key: Grid, names: frozenset[str]) -> Expr | Non
             # The height's coefficient is a plain number in the equation of a line.
             step = at_one - at_zero
             moved = step.substitute({name: name + 1 for name in step.names() if name.text not in ("e", "pi")})
-            if all(Judge().compare(step, other).verdict is Verdict.HOLDS for other in (at_two - at_one, moved)):
+            if all(Judge().holds(step, other) for other in (at_two - at_one, moved)):
                 return Quotient(at_zero, at_zero - at_one)
     return None
 
@@ -54,10 +54,7 @@ def ends_with_height(text: str, asked: Asked, variables: Sequence[str]) -> bool:
     if not before or any(_is_label(side, asked.key, variables) for side in (before[0], before[-1])):
         return True
     with suppress(InputError):
-        return (
-            Judge().compare(read_formula(before[-1], asked.words), read_formula(last, asked.words)).verdict
-            is Verdict.HOLDS
-        )
+        return Judge().holds(read_formula(before[-1], asked.words), read_formula(last, asked.words))
     return False
 
 

@@ -14,7 +14,7 @@ from workbook.exercise.answer_types import WeightsAnswer
 from workbook.maths.expr import Expr, Name, Product, as_expr, total, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import scalar
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.comparison import Judge
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.rounding import write_exact
@@ -56,7 +56,7 @@ def _weights_in(text: str, model: WeightsAnswer, count: int) -> Grid | None:
             return None
         written = tuple(map(write_exact, weights[not model.intercept :]))
         pairs = zip(written, [as_expr(1), *terms][not model.intercept :], strict=True)
-        if _is_worked(tree) and Judge().compare(tree, total(list(map(Product, pairs)))).verdict is Verdict.HOLDS:
+        if _is_worked(tree) and Judge().holds(tree, total(list(map(Product, pairs)))):
             return Grid((written,))
     return None
 

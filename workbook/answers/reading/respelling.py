@@ -22,7 +22,7 @@ _MIXED_IN_TEXT = re.compile(r"(?<![\w.^/])(\d{1,9})(?: |-| and )(\d{1,9})/(\d{1,
 _PERCENT = re.compile(r"(?<![\w.,^/])(\d{1,40}(?:[.,]\d{1,40})?|\.\d{1,40}) ?(?:\\?%|per ?cent\b)", re.IGNORECASE)
 _TIMES_TEN = re.compile(r"(?<=\d) ?[xX·] ?(?=10 ?(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))")
 _MATRIX_CALL = re.compile(r"(?<![A-Za-z])(?:(?:np\.)?(?:linalg\.)?(?:inv|inverse|solve)|(t|transpose))\(")
-_NUMERAL = re.compile(r"(?<![\w.^])-?(?:\d+(?:\.\d+)?|\.\d+)")
+NUMERAL = re.compile(r"(?<![\w.^])-?(?:\d+(?:\.\d+)?|\.\d+)")
 _PRECISION = re.compile(r"(?<=\d)(?:\.{3}|…)|,? ?\(?(?:to )?\d+ ?(?:d\.? ?p\.?|decimal places?)\)?$", re.IGNORECASE)
 _TWO_FORMS = re.compile(r"(.+) \(([^()]+)\)|(.+) or (.+)")
 _BOTH_SIGNS = re.compile(r"(?:\w ?= ?)?(?:±|\+/?-|\\pm) ?([^-+,;]+)")
@@ -91,10 +91,6 @@ def other_meanings(text: str) -> list[str]:
         re.sub(r"(\.\d*(\d))(?:\.{3}|…)$", lambda found: found[1] + found[2] * 12, text),
     ]
     return [meaning for meaning in dict.fromkeys(meanings) if meaning != text]
-
-
-def numerals_in(text: str) -> list[str]:
-    return _NUMERAL.findall(text)
 
 
 def _with_likely_brackets(text: str) -> str:

@@ -12,7 +12,7 @@ from workbook.building.drawing.option_order import as_asked, as_shuffled
 from workbook.building.drawing.streams import Stream, identity_of, name_streams
 from workbook.building.spec.entry import Entry
 from workbook.building.students.roster import Student
-from workbook.errors import InputError, WorkbookError
+from workbook.errors import InputError, WorkbookError, first_few
 from workbook.exercise.keys import as_given
 from workbook.frozen import Frozen
 
@@ -109,9 +109,8 @@ def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], stud
     notes = [f"by chance some students share their numbers with another in {', '.join(counts)}."]
     copies = Counter(papers)
     if same := [student.name for student, paper in zip(students, papers, strict=True) if copies[paper] > 1]:
-        more = f" and {len(same) - _NAMES_SHOWN:,} more" if len(same) > _NAMES_SHOWN else ""
         notes.append(
-            f"{', '.join(same[:_NAMES_SHOWN])}{more} each have the same whole paper as someone else. "
+            f"{first_few(same, _NAMES_SHOWN)} each have the same whole paper as someone else. "
             "Draw more exercises, fix fewer keys or try another seed."
         )
     return notes

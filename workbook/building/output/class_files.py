@@ -5,7 +5,7 @@ from typing import Any
 
 from workbook.building.output.folder import OutputFolder
 from workbook.building.plan import Plan
-from workbook.building.stored.answers_file import Record, to_json
+from workbook.building.stored.answers_file import ANSWERS_FILE, Record, to_json
 from workbook.building.stored.load import read_document, recipient_of
 from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError
@@ -44,9 +44,9 @@ def _joined_sheets(records: Sequence[Mapping[str, Any]], out: OutputFolder) -> b
     return joined_pdf(sheets, two_sided=True)
 
 
-def earlier_class(out: OutputFolder, name: str, header: Record, recipient: Recipient) -> dict[str, Any] | None:
+def earlier_class(out: OutputFolder, header: Record, recipient: Recipient) -> dict[str, Any] | None:
     """Returns the folder's answers.json, if it has one, provided that one more paper can join its class."""
-    if not (path := out.folder / name).is_file():
+    if not (path := out.folder / ANSWERS_FILE).is_file():
         return None
     earlier = read_document(path)
     if difference := next(_differences(earlier, header, recipient), None):

@@ -16,7 +16,7 @@ from os.path import lexists
 from pathlib import Path, PureWindowsPath
 
 from workbook.building.stored.answers_file import ANSWERS_FILE
-from workbook.errors import InputError
+from workbook.errors import InputError, first_few
 
 _RECORDS = ".workbook"
 _PENDING = "pending.json"
@@ -148,9 +148,8 @@ class OutputFolder:
             raise InputError(f"{self.folder / folders[0]}: a folder is where a file must go. Move it away.")
         if at_risk and not self._force:
             shown = [f"{name} ({'edited' if name in self._ours else 'not from a build'})" for name in at_risk]
-            more = f" and {len(shown) - _NAMES_SHOWN:,} more" if len(shown) > _NAMES_SHOWN else ""
             raise InputError(
-                f"{self.folder}: this build would overwrite {', '.join(shown[:_NAMES_SHOWN])}{more}. "
+                f"{self.folder}: this build would overwrite {first_few(shown, _NAMES_SHOWN)}. "
                 "Move what you want to keep, choose another folder with -o, or overwrite with --force."
             )
 

@@ -1,7 +1,6 @@
 """The empty table for students' answers. One that has been filled in is never replaced."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from workbook.building.output.folder import OutputFolder
@@ -11,7 +10,7 @@ from workbook.files.tables import read_table
 from workbook.render.markers_table import label_order
 
 RESPONSES_FILE, GRADEBOOK_FILE = "responses.csv", "gradebook.csv"
-_OWNERS = ("variant", "student", "id")
+OWNER_COLUMNS = ("variant", "student", "id")
 
 
 def in_label_order(labels: Iterable[str]) -> list[str]:
@@ -21,7 +20,7 @@ def in_label_order(labels: Iterable[str]) -> list[str]:
 def empty_responses(records: Sequence[Mapping[str, Any]]) -> bytes:
     labels = in_label_order(label for record in records for label in record["markers"])
     owners = ([record["id"], record.get("student") or "", record.get("student_id") or ""] for record in records)
-    return as_csv([[*_OWNERS, *labels], *(owner + [""] * len(labels) for owner in owners)])
+    return as_csv([[*OWNER_COLUMNS, *labels], *(owner + [""] * len(labels) for owner in owners)])
 
 
 def holds_responses(out: OutputFolder) -> bool:
@@ -30,14 +29,8 @@ def holds_responses(out: OutputFolder) -> bool:
         return False
     try:
         out.claim([RESPONSES_FILE])
+        table = read_table(path, OWNER_COLUMNS)
     except InputError:
         return True
-    return _has_answers(path)
-
-
-def _has_answers(path: Path) -> bool:
-    try:
-        table = read_table(path, _OWNERS)
-    except InputError:
-        return True
-    return any(any(cells) for title, cells in zip(table.header, table.columns, strict=True) if title not in _OWNERS)
+    columns = zip(table.header, table.columns, strict=True)
+    return any(any(cells) for title, cells in columns if title not in OWNER_COLUMNS)

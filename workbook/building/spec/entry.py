@@ -68,7 +68,9 @@ def read_entry(table: Mapping[str, object], settings: Settings, place: str = "",
     """Reads an exercise, whose own settings override `settings`. Its files are relative to `folder`."""
     rest = dict(table)
     try:
-        kind = _take_kind(rest)
+        if not isinstance(name := rest.pop("kind", None), str):
+            raise InputError(f'`kind` is needed, as in kind = "derivative". Choose from {", ".join(kind_names())}.')
+        kind = find_kind(name)
         place = f"{place} ({kind.name})" if place else kind.name
         placing = take_keys(Placing(), rest)
         settings = take_keys(settings, rest)
@@ -85,10 +87,3 @@ def take_keys(defaults: T, table: dict[str, object]) -> T:
     taken = {name: table.pop(name) for name in describe(type(defaults)) if name in table}
     read = read_keys(type(defaults), taken)
     return replace(defaults, **{name: getattr(read, name) for name in taken})  # type: ignore[type-var]
-
-
-def _take_kind(table: dict[str, object]) -> Kind[Any]:
-    name = table.pop("kind", None)
-    if not isinstance(name, str):
-        raise InputError(f'`kind` is needed, as in kind = "derivative". Choose from {", ".join(kind_names())}.')
-    return find_kind(name)

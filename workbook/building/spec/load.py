@@ -9,7 +9,7 @@ from unicodedata import normalize
 from workbook import limits
 from workbook.building.spec.entry import Entry, heading, read_entry, take_keys
 from workbook.building.spec.sections import Opening, in_language, markdown, read_language, take_section
-from workbook.errors import InputError, suggestion
+from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
 from workbook.exercise.keys import describe, key
 from workbook.exercise.markup import Markup
@@ -24,7 +24,8 @@ from workbook.render.templating.overrides import overrides_in
 
 BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
-_FORMATS = (*FORMATS, "moodle", "qti")
+QUIZ_FORMATS = ("moodle", "qti")
+_FORMATS = (*FORMATS, *QUIZ_FORMATS)
 
 
 @readers.reads(readers.ListOf(readers.OneOf(_FORMATS), len(_FORMATS)))
@@ -88,16 +89,14 @@ class Spec(Frozen):
 
 
 def load_spec(path: Path, overrides: Mapping[str, object]) -> Spec:
-    try:
+    with errors_in(path):
         text = path.read_text("utf-8") if path == BUNDLED_SPEC else read_text(path, limits.SPEC_BYTES)
-    except InputError as error:
-        raise error.within(str(path)) from None
     return read_spec(Source(path, text, overrides))
 
 
 def read_spec(source: Source) -> Spec:
     overridden = take_keys(Options(), dict(source.overrides))
-    try:
+    with errors_in(source.path):
         table = read_toml(source.text)
         wording = overridden if "lang" in source.overrides else take_keys(Options(), {"lang": table.get("lang", "en")})
         table = in_language(table, wording.lang)
@@ -105,8 +104,6 @@ def read_spec(source: Source) -> Spec:
         options, settings = take_keys(Options(), table), take_keys(Settings(), table)
         options = with_templates_in(options, source.path.parent)
         tables = _exercise_tables(table)
-    except InputError as error:
-        raise error.within(str(source.path)) from None
     options = with_templates_in(take_keys(options, dict(source.overrides)), Path())
     entries: list[Entry] = []
     sections: dict[int, Section] = {}
@@ -139,12 +136,10 @@ def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:
 def _read_exercise(
     table: dict[str, object], settings: Settings, language: str, place: str, folder: Path
 ) -> tuple[Section | None, Entry]:
-    try:
+    with errors_in(place):
         table = in_language(table, language)
         refuse_swallowed_latex(table)
         if misplaced := [name for name in describe(Options) if name in table and name != "title"]:
             raise InputError(f"`{misplaced[0]}` is for the whole paper. Move it above the first [[exercise]].")
         section = take_section(table)
-    except InputError as error:
-        raise error.within(place) from None
     return section, read_entry(table, settings, place, folder)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbook.building.spec.entry import heading, take_keys
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import key
 from workbook.exercise.markup import Markup
@@ -44,10 +44,8 @@ def in_language(table: Mapping[str, object], language: str) -> dict[str, object]
     chosen = dict(table)
     for name in _TEXTS:
         if isinstance(versions := table.get(name), Mapping):
-            try:
+            with errors_in(f"`{name}` is a table by language"):
                 texts = {read_language(code): text for code, text in versions.items()}
-            except InputError as error:
-                raise error.within(f"`{name}` is a table by language") from None
             if not texts:
                 raise InputError(f'`{name}` is an empty table. Give text, as in {name} = {{en = "…", zh = "…"}}.')
             chosen[name] = texts.get(language, next(iter(texts.values())))

@@ -9,8 +9,7 @@ from workbook.building.drawing.streams import without
 from workbook.building.output.folder import OutputFolder
 from workbook.building.stored.answers_file import ANSWERS_FILE, asked_parts
 from workbook.building.stored.load import read_document
-from workbook.building.students.names import is_same_name
-from workbook.building.students.recipients import Recipient
+from workbook.building.students.recipients import Recipient, is_same_name
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.render.markdown.short_pages import document_of

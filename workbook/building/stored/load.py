@@ -16,7 +16,7 @@ from workbook.building.spec.load import Options, with_templates_in
 from workbook.building.spec.sections import take_section
 from workbook.building.stored.answers_file import FORMAT
 from workbook.building.students.recipients import Recipient
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import as_given, left_out
 from workbook.exercise.settings import Settings
@@ -36,10 +36,8 @@ _FIRST_READING = {"sheet": 1, "numeric_header": False, "thousands": False}
 def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Plan:
     """Returns the plan of the build that wrote `path`, with each exercise's stored record."""
     document = read_document(path)
-    try:
+    with errors_in(path):
         options = with_templates_in(_options(document, path.parent), path.parent)
-    except InputError as error:
-        raise error.within(str(path)) from None
     # An exercise that every variant has is read once, so that it is also worked once.
     known: dict[str, Task] = {}
     variants = []
@@ -58,8 +56,8 @@ def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Pl
 def read_document(path: Path) -> dict[str, Any]:
     """Returns the file's JSON, once it is known to have the shape of a build's."""
     refuse_half_replaced(path.parent)
-    try:
-        document = _parsed(read_bytes(path, limits.ANSWERS_BYTES))
+    with errors_in(path):
+        document: dict[str, Any] = _parsed(read_bytes(path, limits.ANSWERS_BYTES))
         if (version := _field(document, "format", int)) > FORMAT:
             raise InputError(f"this has format {version}, from a newer workbook. Upgrade workbook to read it.")
         _field(document, "title", str)
@@ -75,9 +73,7 @@ def read_document(path: Path) -> dict[str, Any]:
                 _require(isinstance(forms, dict) and all(isinstance(name, str) for name in forms.values()), "files")
             _require(all(isinstance(text, str) for text in _field(record, "markers", dict, {}).values()), "markers")
         _require(len({recipient_of(record).code for record in variants}) == len(variants), "id")
-    except InputError as error:
-        raise error.within(str(path)) from None
-    return dict(document)
+    return document
 
 
 def recipient_of(record: Mapping[str, Any]) -> Recipient:
@@ -111,7 +107,7 @@ def _options(document: Mapping[str, Any], folder: Path) -> Options:
 
 
 def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
-    try:
+    with errors_in(place):
         table = _field(stored, "given", dict) | {name: stored[name] for name in _PLACING if name in stored}
         parts = _records(stored, "parts", None)
         _field(stored, "answers", dict)
@@ -127,8 +123,6 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
         table |= {name: _as_first_read(table[name]) for name in _FORMULAS if name in table}
         written = _field(stored, "written", dict, {})
         opens = take_section(table)
-    except InputError as error:
-        raise error.within(place) from None
     entry = read_entry(table, Settings(), place, folder)
     if missing := left_out(entry.asked):
         raise InputError(f"{entry.place}: `given` lacks `{missing[0]}`, and a reprint draws nothing. {_CURE}")
@@ -162,10 +156,9 @@ def _records(record: object, name: str, most: int | None) -> list[dict[str, Any]
 
 def _field(record: Any, name: str, kind: type[T], default: T | None = None) -> T:
     _require(isinstance(record, dict), name)
-    value: Any = default if record.get(name) is None else record[name]
+    value: T = default if record.get(name) is None else record[name]  # type: ignore[assignment]
     _require(isinstance(value, kind), name)
-    found: T = value
-    return found
+    return value
 
 
 def _require(holds: object, name: str) -> None:

@@ -1,8 +1,9 @@
-"""Whose a paper is, and the code and file name that follow from that."""
+"""The student or numbered variant that gets each paper: its code, its file name, and how it is found by name."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from hashlib import sha256
 
 from workbook.building.students.roster import Student, tidied
@@ -16,6 +17,7 @@ _CODE_LENGTH = 8
 _LONGEST_HINT = 30
 # Latin letters that Unicode does not take apart into a plain letter and an accent.
 _RESPELLED = str.maketrans("øłđðħıŧŋəɗɓƙ", "olddhitnedbk") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
+_ALIKE = 0.75
 
 
 class Recipient(Frozen):
@@ -76,3 +78,18 @@ def find_recipient(recipients: Sequence[Recipient], wanted: str) -> int:
         )
         raise InputError(f"there is no student `{wanted}`. {cure}")
     return found[0]
+
+
+def plain_name(name: str) -> str:
+    """Gives `Núñez, Ana` and `Ana Nunez` one spelling."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+    words = re.findall(r"[^\s,.-]+", plain)
+    return "".join(words) if re.fullmatch(r"[\u3400-\u9fff ]+", plain) else " ".join(sorted(words))
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """Either may be shortened or slightly misspelt."""
+    one, other = plain_name(one), plain_name(other)
+    shorter, longer = sorted((one.split(), other.split()), key=len)
+    is_shortened = all(any(a.startswith(b) or b.startswith(a) for b in longer) for a in shorter)
+    return is_shortened or SequenceMatcher(None, one, other).ratio() >= _ALIKE

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.files.student_columns import EMAIL, SIS_ID, columns_titled, id_columns, is_about_student, name_columns
 from workbook.files.tables import DateText, Table, read_table
 from workbook.frozen import Frozen
@@ -30,10 +30,8 @@ class Student(Frozen):
 
 
 def read_roster(path: Path) -> list[Student]:
-    try:
+    with errors_in(path):
         return _students(read_table(path, likeness=lambda cells: sum(map(is_about_student, cells))))
-    except InputError as error:
-        raise error.within(str(path)) from None
 
 
 def tidied(text: str) -> str:

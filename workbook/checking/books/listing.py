@@ -55,13 +55,13 @@ class Listing:
         unread = {self._finder.real(name): name for name in self._unread}
         return [name for real, name in unread.items() if real not in self._seen and not self._finder.excludes(name)]
 
-    def add(self, document: Document, settings: Settings) -> None:
+    def add(self, document: Document, settings: Settings | None = None) -> None:
         self.documents.append(document)
-        self.settings.append(settings)
+        self.settings.append(settings or self._finder.of(document.name))
 
     def add_named(self, name: str, input_suffix: str) -> None:
         if name == _STANDARD_INPUT:
-            self.add(_standard_input(input_suffix), self._finder.of(name))
+            self.add(_standard_input(input_suffix))
             return
         if not os.path.isdir(name):
             self._add_file(name, is_named=True)
@@ -78,7 +78,7 @@ class Listing:
         for refusal in refusals:
             if not self._finder.excludes(refusal.filename):
                 error = InputError(f"the folder cannot be read ({refusal.strerror}). Check its permissions.")
-                self.add(Document(refusal.filename, "", error=error), self._finder.of(refusal.filename))
+                self.add(Document(refusal.filename, "", error=error))
 
     def _add_file(self, name: str, *, is_named: bool) -> None:
         """A LaTeX file is followed by those that it includes."""
@@ -89,18 +89,16 @@ class Listing:
         if suffix and suffix not in KNOWN_SUFFIXES:
             document = document._replace(error=unknown_format(suffix))
         if suffix not in LATEX_SUFFIXES or not size:
-            self.add(document, self._finder.of(name))
+            self.add(document)
             return
         (_, own), *included = self._projects.files_of(Path(name))
-        self.add(document._replace(surroundings=own), self._finder.of(name))
+        self.add(document._replace(surroundings=own))
         for file, surroundings in included:
             inner = str(file) if Path(name).is_absolute() else relative(file, Path())
             if surroundings is None:
                 self._unread.append(inner)
             elif self._is_new(inner):
-                self.add(
-                    document._replace(name=inner, size=_size(inner), surroundings=surroundings), self._finder.of(inner)
-                )
+                self.add(document._replace(name=inner, size=_size(inner), surroundings=surroundings))
 
     def _is_new(self, name: str) -> bool:
         """Whether a file is to be checked, and has not been met under any name."""

@@ -34,7 +34,7 @@ class _Project:
 class Projects:
     def __init__(self) -> None:
         self._text = cache(_typeset)
-        self._project = cache(self._walked)
+        self._project = cache(lambda main: self._walked(main, {}))
         self._mains = cache(self._mains_in)
 
     def files_of(self, path: Path) -> Iterator[tuple[Path, Surroundings | None]]:
@@ -60,17 +60,15 @@ class Projects:
                 break
         # A chapter that is not included yet is written for the one main file beside it.
         mains = self._mains(path.parent)
-        project = _Project(path.parent)
-        self._walk(project, path, self._project(mains[0]).defined[mains[0]] if len(mains) == 1 else {}, 0)
-        return project
+        return self._walked(path, self._project(mains[0]).defined[mains[0]] if len(mains) == 1 else {})
 
     def _mains_in(self, folder: Path) -> list[Path]:
         files = (file for file in sorted(folder.glob("*.tex")) if _is_inside(file, folder))
         return [Path(os.path.realpath(file)) for file in files if _MAIN.search(self._text(file))]
 
-    def _walked(self, main: Path) -> _Project:
+    def _walked(self, main: Path, macros: Macros) -> _Project:
         project = _Project(main.parent)
-        self._walk(project, main, {}, 0)
+        self._walk(project, main, macros, 0)
         return project
 
     def _walk(self, project: _Project, path: Path, macros: Macros, depth: int) -> Macros:

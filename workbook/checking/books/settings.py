@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbook import limits
-from workbook.errors import InputError, suggestion
+from workbook.errors import InputError, errors_in, suggestion
 from workbook.files.decoding import read_text
 from workbook.proofread.findings import RULES
 from workbook.proofread.lazy_regex import lazy
@@ -90,7 +90,7 @@ def relative(path: Path, folder: Path) -> str:
 
 
 def _read(path: Path) -> Settings | None:
-    try:
+    with errors_in(path):
         text = read_text(path, limits.SPEC_BYTES)
         if HAS_EXERCISES.search(text) or (path.name == _SHARED_FILE and "tool.workbook" not in text):
             return None
@@ -100,8 +100,6 @@ def _read(path: Path) -> Settings | None:
         for key in ("tool", "workbook") if path.name == _SHARED_FILE else ():
             table = table.get(key) if isinstance(table, dict) else None
         return _settings(table, absolute(path).parent) if isinstance(table, dict) else None
-    except InputError as error:
-        raise error.within(str(path)) from None
 
 
 def _settings(table: dict[str, object], folder: Path) -> Settings:

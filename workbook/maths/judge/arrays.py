@@ -74,7 +74,7 @@ def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
             return scalars.multiply(a, b)
         if type(b) is Identity:
             return Identity(scalars.multiply(a, b.scale))
-        return Array(tuple([tuple([scalars.multiply(a, entry) for entry in row]) for row in b.rows]), b.flat)
+        return b.map(lambda entry: scalars.multiply(a, entry))
     if is_scalar(b):
         return multiply(b, a)
     if type(a) is Identity:

@@ -92,7 +92,9 @@ class Judge:
             finer = _written_places(right)
             return self.compare(left, right, lambda a, b: round_alike(a, b, max(places, finer.get(abs(b), 0))))
         if order := _ORDERS.get(relation):
-            return self.compare(left, right, lambda a, b: order(0 if same(a, b) else _gap(a, b), 0))
+            return self.compare(
+                left, right, lambda a, b: order(0 if same(a, b) else as_fraction(a) - as_fraction(b), 0)
+            )
         judgement = self.compare(left, right)
         if relation == "=" or judgement.verdict is Verdict.UNKNOWN:
             return judgement
@@ -111,6 +113,10 @@ class Judge:
         except Undecidable as error:
             return Judgement(Verdict.UNKNOWN, reason=str(error))
 
+    def holds(self, left: Expr, right: Expr, test: Test = same) -> bool:
+        """Whether the sides are known to agree. What cannot be decided does not hold."""
+        return self.compare(left, right, test).verdict is Verdict.HOLDS
+
     def _compare(self, left: Expr, right: Expr, test: Test) -> Judgement:
         judgement = self._near_zero(left, right, test)
         is_settled = judgement.verdict is Verdict.WRONG or (
@@ -119,12 +125,12 @@ class Judge:
         if is_settled or test is not same or left == right:
             return judgement
         are_exact = not any(is_real(entry) for side in (judgement.left, judgement.right) for entry in entries_of(side))
-        sampler, work = Sampler(0, positive=self._positive), 0
-        for point in far_points((left, right), self._scope, sampler, are_exact=are_exact):
-            evaluator = Evaluator(self._scope, Sampler(0, positive=self._positive, pinned=point))
+        near, work = Sampler(0, positive=self._positive), 0
+        for point in far_points((left, right), self._scope, near, are_exact=are_exact):
+            evaluator = Evaluator(self._scope, far := Sampler(0, positive=self._positive, pinned=point))
             with suppress(Undecidable):
                 a, b = evaluator.run(left), evaluator.value(right)
-                if self._differ(left, right, paired(a, b), evaluator, is_far=True):
+                if self._differ(left, right, paired(a, b), far, is_far=True):
                     return Judgement(Verdict.WRONG, a, b, True)
             if (work := work + limits.JUDGE_OPERATIONS - evaluator.budget) > limits.JUDGE_OPERATIONS:
                 break
@@ -152,7 +158,7 @@ class Judge:
             except Misfit as error:
                 return Judgement(Verdict.WRONG, a, b, sampled, str(error))
             if sampled and test is same:
-                fails = self._differ(left, right, pairs, self._evaluators[trial], is_far=False)
+                fails = self._differ(left, right, pairs, self._sampler(trial), is_far=False)
             else:
                 failing = [is_exact(x) and is_exact(y) for x, y in pairs if not test(x, y)]
                 fails = bool(failing) and (any(failing) or self._still_fails(left, right, test, self._sampler(trial)))
@@ -163,15 +169,13 @@ class Judge:
                 break
         return judgement
 
-    def _differ(self, left: Expr, right: Expr, pairs: Pairs, evaluator: Evaluator, *, is_far: bool) -> bool:
-        """Whether formulas differ at the evaluator's point. No tolerance is absolute, so tiny values count too."""
+    def _differ(self, left: Expr, right: Expr, pairs: Pairs, sampler: Sampler, *, is_far: bool) -> bool:
+        """Whether formulas differ at the sampler's point. No tolerance is absolute, so tiny values count too."""
         if all(same(x, y) if is_exact(x) and is_exact(y) else is_tight(x, y) for x, y in pairs):
             return False
         # Far out, rounding can leave an exact 0 behind, as it does in ln(tanh x) or sign(1 − tanh x).
         if not is_far and any(is_exact(x) and is_exact(y) and x != y for x, y in pairs):
             return True
-        sampler = evaluator.sampler
-        assert sampler is not None
         gauge = Gauge(self._scope, sampler)
         gauge.run(left)
         gauge.run(right)
@@ -220,7 +224,3 @@ def _written_places(side: Expr) -> dict[Scalar, int]:
         case Neg() | Emphasis() | Tuple() | Matrix():
             return {size: places for child in side.children for size, places in _written_places(child).items()}
     return {}
-
-
-def _gap(a: Scalar, b: Scalar) -> Scalar:
-    return as_fraction(a) - as_fraction(b)

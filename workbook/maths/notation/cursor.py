@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbook.maths.expr import Span
+from workbook.maths.expr import Place
 from workbook.maths.notation.tokens import END, NUMBER, SYMBOL, Token
 
 
@@ -54,9 +54,8 @@ class Cursor:
         return True
 
     def expect(self, symbol: str) -> None:
-        if self.symbol != symbol:
+        if not self.accept(symbol):
             raise self.error(f"`{symbol}` is missing")
-        self.move_to(self.index + 1)
 
     def split_first_digit(self) -> None:
         """Makes the first digit of the number ahead a token of its own, as TeX does in `\\frac12`."""
@@ -66,8 +65,8 @@ class Cursor:
             self.tokens[self.index : self.index + 1] = Token(NUMBER, text[0], token.start, rest.start), rest
             self.move_to(self.index)
 
-    def since(self, start: int) -> Span:
-        return start, self.tokens[self.index - 1].end
+    def since(self, start: int) -> Place:
+        return Place((start, self.tokens[self.index - 1].end))
 
     def error(self, reason: str) -> ParseError:
         return ParseError(reason, self.next.start)

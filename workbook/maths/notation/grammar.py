@@ -57,12 +57,12 @@ class Grammar(Cursor, ABC):
         while self.symbol in _SIGNS:
             sign = self.take()
             term = self.signed(self.product)
-            terms.append(Neg(term, place=Place(self.since(sign.start))) if sign.text == "-" else term)
-        return Sum(tuple(terms), place=Place(self.since(start)))
+            terms.append(Neg(term, place=self.since(sign.start)) if sign.text == "-" else term)
+        return Sum(tuple(terms), place=self.since(start))
 
     def signed(self, read: Callable[[], Expr]) -> Expr:
         if self.symbol in _SIGNS and (sign := self.take()).text == "-":
-            return Neg(self.nested(self.signed, read), place=Place(self.since(sign.start)))
+            return Neg(self.nested(self.signed, read), place=self.since(sign.start))
         return read()
 
     def nested(self, read: Callable[..., Expr], *arguments: object) -> Expr:
@@ -84,12 +84,12 @@ class Grammar(Cursor, ABC):
             factors = [tree]
             while self.accept(mark):
                 factors.append(self.signed(self.run))
-            tree = Product(tuple(factors), mark, place=Place(self.since(start)))
+            tree = Product(tuple(factors), mark, place=self.since(start))
         return tree
 
     def divided(self, top: Expr, start: int) -> Expr:
         bottom = self.signed(self.factor)
-        quotient = Quotient(top, bottom, place=Place(self.since(start)))
+        quotient = Quotient(top, bottom, place=self.since(start))
         if operator := as_leibniz(top, bottom):
             return self.differentiated(*operator, start)
         if not self.starts_factor():
@@ -99,7 +99,7 @@ class Grammar(Cursor, ABC):
             if operator := as_leibniz(top, below):
                 return self.differentiated(*operator, start)
         elif isinstance(top, Number) and isinstance(bottom, Number) and (self.symbol == "(" or not self.touching):
-            return Product((quotient, self.run()), place=Place(self.since(start)))
+            return Product((quotient, self.run()), place=self.since(start))
         raise self.error("it is not clear how much is under the `/`: add brackets")
 
     def run(self) -> Expr:
@@ -110,7 +110,7 @@ class Grammar(Cursor, ABC):
             if self.next.kind is NUMBER and self.previous.kind is NUMBER:
                 raise self.error("two numbers have no sign between them")
             factors.append(self.factor())
-        return factors[0] if len(factors) == 1 else Product(tuple(factors), place=Place(self.since(start)))
+        return factors[0] if len(factors) == 1 else Product(tuple(factors), place=self.since(start))
 
     def starts_factor(self) -> bool:
         if symbol := self.symbol:
@@ -122,18 +122,18 @@ class Grammar(Cursor, ABC):
         tree = self.atom()
         while self.symbol in _POSTFIX:
             if self.symbol in "'^" and (primes := self.primes()):
-                tree = Derivative(tree, order=primes, place=Place(self.since(start)))
+                tree = Derivative(tree, order=primes, place=self.since(start))
             elif self.symbol == "^":
                 tree = self.raised(tree, start)
             elif self.accept("!"):
                 if self.symbol == "!":
                     raise self.error("a double factorial is not supported")
-                tree = Call("factorial", (tree,), place=Place(self.since(start)))
+                tree = Call("factorial", (tree,), place=self.since(start))
             elif self.symbol == "_" and isinstance(tree, Power) and isinstance(tree.base, Name) and not tree.base.sub:
                 self.take()
-                tree = Power(tree.base.at(self.subscript()), tree.exponent, place=Place(self.since(start)))
+                tree = Power(tree.base.at(self.subscript()), tree.exponent, place=self.since(start))
             elif self.symbol == "(" and applied and (head := _as_head(tree)):
-                tree = Apply(head[0], self.arguments(), head[1], place=Place(self.since(start)))
+                tree = Apply(head[0], self.arguments(), head[1], place=self.since(start))
             else:
                 break
         return tree
@@ -154,11 +154,11 @@ class Grammar(Cursor, ABC):
         braced = self.symbol == "{"
         exponent = self.exponent()
         if braced and isinstance(base, Name) and isinstance(exponent, Group) and base.upper is None:
-            return Name(base.text, base.sub, exponent.inner, base.accent, place=Place(self.since(start)))
+            return Name(base.text, base.sub, exponent.inner, base.accent, place=self.since(start))
         unclear = not braced and self.previous.kind is NUMBER and self.touching and self.next.kind is NAME
         if unclear and base == E:
             raise self.error("it is not clear how much is in the exponent: add brackets")
-        return Power(base, exponent, place=Place(self.since(start)))
+        return Power(base, exponent, place=self.since(start))
 
     def exponent(self) -> Expr:
         return self.nested(lambda: self.braced() if self.symbol == "{" else self.signed(self.tower))
@@ -166,7 +166,7 @@ class Grammar(Cursor, ABC):
     def tower(self) -> Expr:
         start = self.next.start
         tree = self.atom()
-        return Power(tree, self.exponent(), place=Place(self.since(start))) if self.accept("^") else tree
+        return Power(tree, self.exponent(), place=self.since(start)) if self.accept("^") else tree
 
     def atom(self) -> Expr:
         token, text = self.next, self.next.text
@@ -198,7 +198,7 @@ class Grammar(Cursor, ABC):
                 accent, sub = sub.text, self.subscript() if self.accept("_") else None
         elif self.next.kind is NUMBER and self.takes_bare_index(token):
             sub = self.atom()
-        return Name(token.text, sub, None, accent, place=Place(self.since(token.start)))
+        return Name(token.text, sub, None, accent, place=self.since(token.start))
 
     def bare_name(self) -> Name:
         """Takes the next token as a whole name, so that what follows is no index of it."""
@@ -218,7 +218,7 @@ class Grammar(Cursor, ABC):
             while self.accept(","):
                 items.append(self.nested(self.label))
             self.expect("}")
-            return items[0] if len(items) == 1 else Tuple(tuple(items), place=Place(self.since(start)))
+            return items[0] if len(items) == 1 else Tuple(tuple(items), place=self.since(start))
         if self.next.kind in (NAME, TEXT, FUNCTION):
             return self.bare_name()
         return self.nested(self.atom)
@@ -261,10 +261,10 @@ class Grammar(Cursor, ABC):
 
     def differentiated(self, body: Expr | None, variables: list[tuple[Name, int]], partial: bool, start: int) -> Expr:
         if isinstance(body, Name) and self.symbol == "(" and self.lists_several():
-            body = Apply(body, self.arguments(), place=Place(self.since(body.span[0])))
+            body = Apply(body, self.arguments(), place=self.since(body.span[0]))
         tree = body or self.operand()
         for variable, order in reversed(variables):
-            tree = Derivative(tree, variable, order, partial, place=Place(self.since(start)))
+            tree = Derivative(tree, variable, order, partial, place=self.since(start))
         return tree
 
     def lists_several(self) -> bool:

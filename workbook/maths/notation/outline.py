@@ -35,7 +35,7 @@ def outline(tree: Expr | None) -> str:
 
 
 def _listed(trees: tuple[Expr | None, ...]) -> str:
-    return ",".join([_RULES[type(tree)](tree) for tree in trees])
+    return ",".join(map(outline, trees))
 
 
 def _number(tree: Number) -> str:
@@ -52,7 +52,7 @@ def _name(tree: Name) -> str:
 
 
 def _sum(tree: Sum) -> str:
-    first, *rest = [_RULES[type(term)](term) for term in tree.terms]
+    first, *rest = map(outline, tree.terms)
     # (a + b) + c is printed as a + b + c.
     opening = first[:-1] if type(tree.terms[0]) is Sum and len(tree.terms[0].terms) > 1 else f"sum({first}"
     return f"{opening},{','.join(rest)})" if rest else first
@@ -67,7 +67,7 @@ _RULES: dict[type, Callable[[Any], str]] = {
     Group: lambda tree: outline(tree.inner),
     Emphasis: lambda tree: outline(tree.inner),
     Sum: _sum,
-    Product: lambda tree: "*".join([_RULES[type(factor)](factor) for factor in tree.factors]),
+    Product: lambda tree: "*".join(map(outline, tree.factors)),
     Quotient: lambda tree: f"over({outline(tree.top)},{outline(tree.bottom)})",
     Power: lambda tree: f"power({outline(tree.base)},{outline(tree.exponent)})",
     Call: lambda tree: f"call({tree.function},{_listed(tree.arguments)})",

@@ -71,23 +71,21 @@ class _Parser(Grammar):
                 return inner
             raise ParseError(f"`{token.text}` is read only on a letter", token.start)
         sub = self.subscript() if inner.sub is None and self.accept("_") else inner.sub
-        return Name(
-            inner.text, sub, inner.upper, inner.accent or _ACCENTS[token.text], place=Place(self.since(token.start))
-        )
+        return Name(inner.text, sub, inner.upper, inner.accent or _ACCENTS[token.text], place=self.since(token.start))
 
     def bracketed(self) -> Expr:
         opener = self.take()
         items = self.enclosed(CLOSERS[opener.text])
-        span = self.since(opener.start)
+        place = self.since(opener.start)
         if opener.text == "[" and all(isinstance(item, Tuple | Group) for item in items):
             rows = tuple(item.children for item in items)
             if len(rows) > 1 or isinstance(items[0], Tuple):
                 return self.rectangular(rows, opener.start)
         if len(items) == 1:
-            return Group(items[0], place=Place(span))
+            return Group(items[0], place=place)
         if opener.text == r"\{":
             raise ParseError("a set is not supported", opener.start)
-        return Tuple(items, place=Place(span))
+        return Tuple(items, place=place)
 
     def fenced(self) -> Expr:
         opener = self.take()
@@ -97,7 +95,7 @@ class _Parser(Grammar):
             function, arguments = ("norm", inner.arguments) if inner.span[0] == opener.end else ("abs", arguments)
         if function == "norm" and self.accept("_"):
             arguments += (self.subscript(),)
-        return Call(function, arguments, place=Place(self.since(opener.start)))
+        return Call(function, arguments, place=self.since(opener.start))
 
     def function(self) -> Expr:
         token = self.take()
@@ -128,7 +126,7 @@ class _Parser(Grammar):
             raise ParseError(f"`{name}` cannot take {len(arguments)} arguments", token.start)
         if name == "cbrt":
             name, arguments = "root", (*arguments, Number("3"))
-        tree = Call(name, arguments, place=Place(self.since(token.start)))
+        tree = Call(name, arguments, place=self.since(token.start))
         return Power(tree, power, place=tree.place) if power else tree
 
     def has_bare_base(self) -> bool:
@@ -146,21 +144,21 @@ class _Parser(Grammar):
         factors = [self.factor(applied=False)]
         while self.next.kind is NAME and self.next.text != "e" and not isinstance(factors[0], Call):
             factors.append(self.factor(applied=False))
-        return factors[0] if len(factors) == 1 else Product(tuple(factors), place=Place(self.since(start)))
+        return factors[0] if len(factors) == 1 else Product(tuple(factors), place=self.since(start))
 
     def fraction(self) -> Expr:
         start = self.take().start
         top, bottom = self.argument(), self.argument()
         if operator := as_leibniz(top, bottom):
             return self.differentiated(*operator, start)
-        return Quotient(top, bottom, place=Place(self.since(start)))
+        return Quotient(top, bottom, place=self.since(start))
 
     def gradient(self) -> Expr:
         start = self.take().start
         variable = self.subscript() if self.accept("_") else None
         if variable is not None and not isinstance(variable, Name):
             raise ParseError("a variable is expected under ∇", start)
-        return Gradient(self.factor(), variable, place=Place(self.since(start)))
+        return Gradient(self.factor(), variable, place=self.since(start))
 
     def series(self) -> Expr:
         token = self.take()
@@ -168,7 +166,7 @@ class _Parser(Grammar):
         if self.symbol == "(":
             match self.arguments():
                 case (body, Name() as index, first, final):
-                    return Series(body, index, first, final, operator, place=Place(self.since(token.start)))
+                    return Series(body, index, first, final, operator, place=self.since(token.start))
             raise ParseError(f"write {operator}(term, index, first, last)", token.start)
         last = self.exponent() if self.accept("^") else None
         self.expect("_")
@@ -180,7 +178,7 @@ class _Parser(Grammar):
             self.expect("^")
             last = self.braced() if self.symbol == "{" else self.argument()
         body = self.product()
-        return Series(body, index, first, last, operator, place=Place(self.since(token.start)))
+        return Series(body, index, first, last, operator, place=self.since(token.start))
 
     def limit(self) -> Expr:
         start = self.take().start
@@ -195,22 +193,18 @@ class _Parser(Grammar):
                 break
             if token.kind is NAME and token.text == variable.text:
                 raise self.error("it is not clear how much is in the limit: add brackets")
-        return Limit(body, variable, target, place=Place(self.since(start)))
+        return Limit(body, variable, target, place=self.since(start))
 
     def root(self) -> Expr:
         token = self.take()
         degree = self.single("]") if self.accept("[") else None
         radicand = self.atom() if token.end - token.start == 1 else self.argument()
-        span = self.since(token.start)
-        return (
-            Call("root", (radicand, degree), place=Place(span))
-            if degree
-            else Call("sqrt", (radicand,), place=Place(span))
-        )
+        place = self.since(token.start)
+        return Call("root", (radicand, degree), place=place) if degree else Call("sqrt", (radicand,), place=place)
 
     def binomial(self) -> Expr:
         start = self.take().start
-        return Call("binom", (self.argument(), self.argument()), place=Place(self.since(start)))
+        return Call("binom", (self.argument(), self.argument()), place=self.since(start))
 
     def dots(self) -> Expr:
         return Dots(place=Place(self.take().span))
@@ -243,7 +237,7 @@ class _Parser(Grammar):
     def rectangular(self, rows: tuple[tuple[Expr, ...], ...], start: int) -> Expr:
         if len({len(row) for row in rows}) != 1:
             raise ParseError("the rows of the matrix differ in length", start)
-        return Matrix(rows, place=Place(self.since(start)))
+        return Matrix(rows, place=self.since(start))
 
 
 _Parser.readers = {

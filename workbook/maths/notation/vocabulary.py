@@ -35,7 +35,7 @@ FUNCTIONS = {
 }
 
 SPELLINGS = {
-    **{f"a{name}": inverse for name, inverse in INVERSES.items() if name in TRIGONOMETRIC | HYPERBOLIC},
+    **{f"a{name}": inverse for name, inverse in INVERSES.items()},
     **{f"arc{name}": INVERSES[name] for name in ("sinh", "cosh", "tanh")},
     "sgn": "sign",
     **{"tg": "tan", "ctg": "cot", "cotg": "cot", "cotan": "cot", "arctg": "arctan", "arcctg": "arccot"},

@@ -22,12 +22,11 @@ from workbook.maths.notation.vocabulary import INVERSES, OPERATOR_LIKE, TRIGONOM
 from workbook.proofread.claims import Claim
 
 Rewrite = Callable[[Expr], Expr]
-_ANGLE_VALUED = {INVERSES[name] for name in INVERSES if name in TRIGONOMETRIC}
+_ANGLE_VALUED = {INVERSES[name] for name in TRIGONOMETRIC}
 
 
-def other_readings(claim: Claim) -> Iterator[tuple[Claim, str]]:
+def other_readings(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Claim, str]]:
     """Yields each reading with what it assumes from the prose, if anything."""
-    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     for rewrite, assuming in chain(((usual, "") for usual in _rewrites(claim, nodes)), _cued_rewrites(claim, nodes)):
         if any(rewrite(node) is not node for node in nodes):
             left, right = (_everywhere(side, rewrite) for side in (claim.left, claim.right))
@@ -38,7 +37,7 @@ def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
     if any(isinstance(node, Call) for node in nodes):
         # Computer scientists write lg for base 2, but in calculus it is base 10.
         unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")
-        yield from (_logarithm_to(base, unmarked) for base in (2, 10))
+        yield from (_with_argument(as_expr(base), "log", unmarked) for base in (2, 10))
         yield from (_in_degrees, _slash_inside, _power_inside, _other_range, _then_in_degrees(_other_range))
     if PI in nodes:
         yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
@@ -50,22 +49,24 @@ def _cued_rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Rewrite, s
         if claim.context.nearby_says("quadrant"):
             yield from ((turn, "in another quadrant") for turn in (_half_a_turn_on, _then_in_degrees(_half_a_turn_on)))
         if claim.context.example_says("other-norm"):
-            yield from ((_norm_as(p), "in another norm") for p in (Number("1"), INFINITY, Number("0")))
+            for p in (Number("1"), INFINITY, Number("0")):
+                yield _with_argument(p, "norm", ("norm",)), "in another norm"
     for base in claim.context.example_numbers("base"):
         if 1 < base <= 36:
-            yield from (
-                (rewrite, f"in base {base}") for rewrite in (_logarithm_to(base, ("log", "lg")), _in_base(base))
-            )
+            yield _with_argument(as_expr(base), "log", ("log", "lg")), f"in base {base}"
+            yield _in_base(base), f"in base {base}"
 
 
 def _everywhere(tree: Expr, rewrite: Rewrite) -> Expr:
     return rewrite(tree.map(lambda child: _everywhere(child, rewrite)))
 
 
-def _logarithm_to(base: int, spellings: tuple[str, ...]) -> Rewrite:
+def _with_argument(argument: Expr, function: str, spellings: tuple[str, ...]) -> Rewrite:
+    """Gives a base to each logarithm that has none, or a p to each norm."""
+
     def rewrite(tree: Expr) -> Expr:
         unmarked = isinstance(tree, Call) and tree.function in spellings and len(tree.arguments) == 1
-        return Call("log", (*tree.children, as_expr(base))) if unmarked else tree
+        return Call(function, (*tree.children, argument)) if unmarked else tree
 
     return rewrite
 
@@ -122,14 +123,6 @@ def _as_product(tree: Expr, text: str) -> Expr:
         if first.span[1] and not text[first.span[1] : second.span[0]].strip():
             return Product(tree.terms)
     return tree
-
-
-def _norm_as(p: Expr) -> Rewrite:
-    def rewrite(tree: Expr) -> Expr:
-        unmarked = isinstance(tree, Call) and tree.function == "norm" and len(tree.arguments) == 1
-        return Call("norm", (*tree.children, p)) if unmarked else tree
-
-    return rewrite
 
 
 def _in_base(base: int) -> Rewrite:

@@ -9,7 +9,6 @@ from workbook.maths.judge.comparison import paired
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.values import Array, as_fraction, is_exact
 from workbook.proofread.claims import Claim, Holds
-from workbook.proofread.names.ledger import readings
 from workbook.proofread.numerals import numeral
 
 _DEGREES_IN_A_TURN = 360
@@ -49,7 +48,7 @@ def is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
         return False
     if not isinstance(left, Product) or left.mark:
         return isinstance(left, Product | Power)
-    scope = next(readings(claim.context.ledger.reached_by((left, claim.right))))
+    scope = claim.context.ledger.scope_of(left, claim.right)
     try:
         values = [evaluate(tree, scope) for tree in (claim.right, *left.factors)]
     except Undecidable:
@@ -66,7 +65,7 @@ def is_near(claim: Claim, share: Fraction) -> bool:
 
 
 def _values(claim: Claim, *, exact: bool = False) -> list[tuple[Fraction, Fraction]]:
-    scope = next(readings(claim.context.ledger.reached_by((claim.left, claim.right))))
+    scope = claim.context.ledger.scope_of(claim.left, claim.right)
     try:
         pairs = paired(evaluate(claim.left, scope), evaluate(claim.right, scope))
     except Undecidable:

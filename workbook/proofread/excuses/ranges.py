@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import product
 
 from workbook.maths.expr import CONSTANTS, Call, Expr, Name, Number, Power
-from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.scope import Function, Near, Scope
+from workbook.maths.judge.comparison import Judge
+from workbook.maths.scope import Near, Scope
 from workbook.maths.values import Exact
-from workbook.proofread.names.ledger import names_in
+from workbook.proofread.names.ledger import names_in, with_bodies
 
 _IN_PIECES = frozenset(
     {"abs", "sqrt", "root", "max", "min", "sign", "arcsin", "arccos", "arctan", "arccot", "arcsec", "arccsc"}
@@ -24,8 +24,7 @@ _MOST_LETTERS_APART, _MOST_NUMERALS = 3, 3
 
 def holds_in_a_range(left: Expr, right: Expr, scope: Scope) -> bool:
     """The prose may state that range in any words, so they are not looked for."""
-    bodies = (meaning.body if isinstance(meaning, Function) else meaning for meaning in scope.meanings.values())
-    trees = [left, right, *(body for body in bodies if isinstance(body, Expr))]
+    trees = with_bodies((left, right), scope)
     nodes = [node for tree in trees for node in tree.walk()]
     if not any(map(_is_in_pieces, nodes)):
         return False
@@ -34,7 +33,7 @@ def holds_in_a_range(left: Expr, right: Expr, scope: Scope) -> bool:
     # A formula changes its form near one of its own numbers.
     numerals = sorted({node.value for node in nodes if isinstance(node, Number)})[-_MOST_NUMERALS:]
     return any(
-        Judge(scope.extended(ranges)).compare(left, right).verdict is Verdict.HOLDS
+        Judge(scope.extended(ranges)).holds(left, right)
         for size in (_SMALL, _PAST, *(numeral + _PAST for numeral in numerals))
         for ranges in _with_each_sign(letters, size)
     )

@@ -49,7 +49,7 @@ def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
     nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
     if _is_complex(claim, nodes):
         return Undecided("complex numbers are not checked")
-    for other, assuming in other_readings(claim):
+    for other, assuming in other_readings(claim, nodes):
         # A numeral in another base may be worked out on one side and converted on the other.
         halves = other._replace(left=claim.left), other._replace(right=claim.right)
         for mixed in (other, *(halves if other.left != claim.left and other.right != claim.right else ())):

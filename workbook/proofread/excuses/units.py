@@ -99,7 +99,7 @@ def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
     left = _scaled(claim.left, units)
     if not is_result(claim.right):
         return claim._replace(left=left, right=_scaled(claim.right, units))
-    unit = units.get(claim.context.statement.sides[claim.second].bare_end)
+    unit = units.get(claim.context.statement.sides[claim.second].parsed.bare_end)
     return claim._replace(left=left / unit.factor if unit and unit.size != 1 else left)
 
 

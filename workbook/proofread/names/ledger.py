@@ -114,6 +114,10 @@ class Ledger:
                 pending += self._relatives(name)
         return reached
 
+    def scope_of(self, *trees: Expr) -> Scope:
+        """Returns what the trees' names stand for, as the text wrote it."""
+        return next(readings(self.reached_by(trees)))
+
     def is_sure(self, entries: dict[Name, Entry], position: int) -> bool:
         return not any(entry.doubtful or self._is_old(entry, position) for entry in entries.values())
 
@@ -153,3 +157,9 @@ def names_behind(meaning: Meaning) -> list[Name]:
     if isinstance(meaning, Function):
         return [name for name in names_in(meaning.body) if name not in meaning.parameters]
     return names_in(meaning) if isinstance(meaning, Expr) else []
+
+
+def with_bodies(trees: Iterable[Expr], scope: Scope) -> list[Expr]:
+    """Returns the trees, and the formulas that the scope's names and functions stand for."""
+    meanings = (meaning.body if isinstance(meaning, Function) else meaning for meaning in scope.meanings.values())
+    return [*trees, *(meaning for meaning in meanings if isinstance(meaning, Expr))]

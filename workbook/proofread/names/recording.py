@@ -11,7 +11,7 @@ from workbook.maths.scope import Function, Meaning, Shaped
 from workbook.maths.values import Array, Value, entries_of
 from workbook.proofread.claims import Fails, Holds, Outcome
 from workbook.proofread.context import Context
-from workbook.proofread.names.ledger import Entry, Ledger, names_in, readings
+from workbook.proofread.names.ledger import Entry, Ledger, names_in
 from workbook.proofread.names.roles import as_function, defined_by, operation_of
 from workbook.proofread.numerals import entries_written, is_result, numeral
 from workbook.proofread.statements import EQUALITIES, Side
@@ -170,7 +170,7 @@ def _note_results(context: Context, outcomes: list[Outcome | None]) -> None:
 
 def _value(tree: Expr, ledger: Ledger) -> Value:
     try:
-        value = evaluate(tree, next(readings(ledger.reached_by([tree]))))
+        value = evaluate(tree, ledger.scope_of(tree))
     except Undecidable:
         return None
     return None if isinstance(value, arrays.Identity) else value

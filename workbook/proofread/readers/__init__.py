@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from workbook.proofread.readers.latex import read_latex, typeset_latex
-from workbook.proofread.readers.markdown import read_markdown, typeset_markdown
-from workbook.proofread.readers.plain import read_plain, typeset_plain
+from workbook.proofread.readers.markdown import read_markdown, read_plain, typeset_markdown, typeset_plain
 from workbook.proofread.readers.reading import Reading
 
 

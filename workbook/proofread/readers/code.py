@@ -5,8 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from workbook.proofread.lazy_regex import lazy
-from workbook.proofread.readers.lookahead import Lookahead
-from workbook.proofread.readers.reading import blanked
+from workbook.proofread.readers.reading import Lookahead, blanked
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -4,8 +4,7 @@ import re
 
 from workbook import limits
 from workbook.proofread.lazy_regex import lazy
-from workbook.proofread.readers.lookahead import Lookahead
-from workbook.proofread.readers.reading import Region
+from workbook.proofread.readers.reading import Lookahead, Region
 
 _ENVIRONMENTS = "equation|align|aligned|alignat|flalign|gather|gathered|multline|eqnarray|displaymath|math|split"
 _OPENER = lazy(rf"\\[\\$]|\$\$?|\\[(\[]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\ensuremath\{{")

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers import CELL_BREAK, LATEX_SUFFIXES, format_of
 from workbook.proofread.readers.escapes import unescaped
-from workbook.proofread.readers.gaps import with_plain_gaps
 from workbook.proofread.readers.macros import Surroundings, expanded
 from workbook.proofread.readers.reading import Reading
 from workbook.proofread.readers.siunitx import with_plain_quantities
-from workbook.proofread.readers.tracing import Traced
+from workbook.proofread.readers.tracing import Piece, Traced
+
+_WIDE_SPACE = lazy(
+    r"\\(?<!\\\\)(?:[;: ] *+(?:\\[;: ] *+){2,}+(?!\\text|\\mathrm)|, *+(?:\\, *+){3,}+|hfill(?![A-Za-z])"
+    r"|hspace\*?\{(?:[\d.]{1,6} ?(?:em|cm|in)|[1-9]\d ?(?:pt|mm|px))\})"
+)
 
 
 def read_expanded(cells: Iterable[str], suffix: str, surroundings: Surroundings) -> tuple[Reading, Traced]:
@@ -19,5 +24,10 @@ def read_expanded(cells: Iterable[str], suffix: str, surroundings: Surroundings)
         document = unescaped(document)
     if "\\" in document.text:
         document, _ = expanded(document, surroundings.macros, surroundings.load, scoped=is_latex)
-        document = with_plain_gaps(with_plain_quantities(document))
+        document = _with_plain_gaps(with_plain_quantities(document))
     return form.read(document.text), document
+
+
+def _with_plain_gaps(document: Traced) -> Traced:
+    r"""Writes each wide space as \quad, which parts two equations that stand side by side."""
+    return document.edited(Piece(r"\quad ", *found.span()) for found in _WIDE_SPACE.finditer(document.text))

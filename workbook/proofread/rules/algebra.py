@@ -3,7 +3,7 @@
 from collections import Counter
 
 from workbook.maths.expr import Derivative, Expr, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
-from workbook.maths.judge.comparison import Judge, Verdict
+from workbook.maths.judge.comparison import Judge
 from workbook.maths.scope import Function, Scope
 from workbook.proofread.claims import Claim, Outcome, Undecided
 from workbook.proofread.names.ledger import readings
@@ -58,7 +58,7 @@ def _rewrites(claim: Claim, judge: Judge) -> bool:
     if bracketed[0] == bracketed[1] or not is_alone or claim.context.nearby_says("solving", sentences=1):
         return False
     gap = claim.left - Group(claim.right)
-    if all(judge.compare(Derivative(gap, name), _ZERO).verdict is Verdict.HOLDS for name in variables_of(gap)):
+    if all(judge.holds(Derivative(gap, name), _ZERO) for name in variables_of(gap)):
         return True
     is_expansion = isinstance(claim.left, Product | Power) and len(terms_of(claim.right)) > 2
     return is_expansion or claim.context.nearby_says("rewriting", sentences=1)

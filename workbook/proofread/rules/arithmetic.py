@@ -42,7 +42,7 @@ def arithmetic(claim: Claim) -> Outcome | None:
             return None if has_letters else Undecided(str(error))
         if not comparison.mismatches:
             if not comparison.exact and precision.has_hidden_digits():
-                as_printed = Precision(scope, entries, ledger, claim.is_rough, bool, earlier)
+                as_printed = precision._replace(has_hidden_digits=bool)
                 if as_printed.compare(claim.left, claim.right).mismatches:
                     return Holds(rounded=True, assuming="if its operands hide digits")
             return Holds(rounded=not comparison.exact)

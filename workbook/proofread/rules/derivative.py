@@ -18,7 +18,7 @@ from workbook.maths.expr import (
     ungrouped,
     variables_of,
 )
-from workbook.maths.judge.comparison import Judge, Verdict, same
+from workbook.maths.judge.comparison import Judge, same
 from workbook.maths.scope import Function, Meaning, Scope, Shaped
 from workbook.maths.values import Scalar
 from workbook.proofread.claims import Claim, Outcome, Undecided
@@ -184,7 +184,7 @@ def _is_constant(tree: Expr, scope: Scope) -> bool:
         seen.append(value)
         return same(value, seen[0])
 
-    return Judge(scope).compare(tree, tree, as_before).verdict is Verdict.HOLDS
+    return Judge(scope).holds(tree, tree, as_before)
 
 
 def _is_one_derivative(tree: Expr) -> bool:

@@ -1,16 +1,16 @@
 """wrong-operand: the result is right, and a number that went into it is not the one that the text had."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 
 from workbook.maths.expr import Expr, Group, Name
 from workbook.maths.failures import Undecidable
-from workbook.maths.judge.arrays import is_scalar
 from workbook.maths.judge.evaluator import Evaluator, evaluate
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_exact, write_fraction
-from workbook.maths.values import Exact, Scalar, as_fraction, is_exact
+from workbook.maths.values import Exact, as_fraction, is_exact
 from workbook.proofread.back_solve import BackSolver
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.claims import Claim, Slip
@@ -49,8 +49,9 @@ def _misquoted_name(claim: Claim, precision: Precision, numbers: Expr, formula: 
     """Finds the number that was put in for a name and is not its value."""
     values: dict[Exact, Name] = {}
     for name in formula.names():
-        if name in precision.entries and is_scalar(value := _value(name, precision)) and is_exact(value):
-            values[value] = name
+        with suppress(Undecidable):
+            if name in precision.entries and isinstance(value := evaluate(name, precision.scope), int | Fraction):
+                values[value] = name
     if not (found := _replacement(precision, numbers, formula, values)):
         return None
     operand, value = found
@@ -72,11 +73,9 @@ def _replacement(precision: Precision, side: Expr, goal: Expr, values: Iterable[
             if not solver.allows(operand.tree, value):
                 continue
             mended = swapped(side, operand.tree, write_fraction(as_fraction(value)))
-            try:
+            with suppress(Undecidable):
                 if operand.tree is not side and not precision.compare(mended, goal, widen=False).mismatches:
                     return operand, value
-            except Undecidable:
-                continue
     return None
 
 
@@ -84,10 +83,3 @@ def _reach(side: Expr, goal: Expr, value: Fraction) -> Fraction:
     """Returns more than any rounding can put between two sides that agree."""
     printed = filter(None, map(numeral, (side, goal)))
     return max((max(found.rough_unit, Fraction(not found.is_decimal)) for found in printed), default=abs(value))
-
-
-def _value(name: Name, precision: Precision) -> Scalar:
-    try:
-        return evaluate(name, precision.scope)
-    except Undecidable:
-        return None

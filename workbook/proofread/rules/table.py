@@ -1,4 +1,4 @@
-"""wrong-cell: a cell is not what its heading, or the recurrence that links the rows, makes it."""
+"""wrong-cell: a cell is not what its heading or a recurrence makes it, or a total is not the sum of its column."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,17 +6,17 @@ from fractions import Fraction
 from functools import partial
 
 from workbook.frozen import Frozen
-from workbook.maths.expr import Expr, Name, Number
+from workbook.maths.expr import Apply, Expr, Name, Number
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
-from workbook.maths.values import Array, Value, as_fraction
+from workbook.maths.values import Array, Value, as_fraction, is_exact
 from workbook.proofread.claims import Slip
 from workbook.proofread.names.ledger import Entry, Ledger, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
-from workbook.proofread.tables.layout import Cell, Table
+from workbook.proofread.tables.layout import Cell, Column, Table
 from workbook.proofread.tables.links import Links, Place, Working
 
 _SURELY_GIVEN_PLACES = 1
@@ -49,7 +49,7 @@ def wrong_cells(links: Links, means: dict[Name, Entry]) -> Verdicts:
     return _Recount(links.table, links.ledger, workings, means, is_strict=False).verdicts()
 
 
-def cell_slip(cell: Cell, value: Value, formula: str) -> Slip:
+def _cell_slip(cell: Cell, value: Value, formula: str) -> Slip:
     models = iter(entries_written(cell.tree))
     expected = write_each(value, lambda entry: written_like(entry, next(models, cell.tree)))
     message = f"{' '.join(formula.split())} is {to_plain(expected)} here, not {to_plain(cell.tree)}"
@@ -106,7 +106,7 @@ class _Recount(Frozen):
             # When a given is misprinted, every cell of its row that uses it fails.
             is_repeat = any(row == place[1] for _, row in found.slips)
             if cell and not (place in later or place[0] in found.doubted or cell.shows_working or is_repeat):
-                found.slips[place] = cell_slip(cell, comparison.left, working.written)
+                found.slips[place] = _cell_slip(cell, comparison.left, working.written)
         return found
 
     def _cell(self, place: Place) -> Cell | None:
@@ -168,3 +168,45 @@ class _Recount(Frozen):
             return None
         padded = Number(f"{printed.size}.{'0' * places}")
         return -padded if printed.value < 0 else padded
+
+
+def wrong_totals(table: Table, verdicts: Verdicts) -> tuple[int, list[Slip]]:
+    """Returns how many totals are right, and the slip. Not every Total is a sum, so a slip needs more evidence."""
+    right, exact, unexplained, wrong = 0, 0, 0, []
+    for place, column in enumerate(table.columns):
+        values = [as_fraction(cell.value) for cell in column.cells if cell and is_exact(cell.value)]
+        total = column.total
+        if not total or total.shows_working or not is_exact(total.value) or not 1 < len(values) == len(column.cells):
+            continue
+        if any(at == place for at, _ in verdicts.cures):
+            continue
+        is_worked = any(at == place for at, _ in verdicts.agreeing)
+        is_formula = is_worked or any(_is_symbol(side) for side in column.sides)
+        slack = _slack(column, is_rounded=verdicts.has_rounding or not is_worked, is_formula=is_formula)
+        printed, stated = numeral(total.tree), as_fraction(total.value)
+        if abs(sum(values) - stated) <= slack or (printed and printed.stands_for(sum(values), slack)):
+            right += 1
+            exact += sum(values) == stated or is_formula
+        elif 0 <= min(values) <= stated <= max(values):
+            # Within the range of its column, it would be an overall rate or the end of a running sum.
+            unexplained += 1
+        else:
+            wrong.append((_cell_slip(total, sum(values), "the sum"), is_worked, is_formula))
+    if len(wrong) != 1:
+        return right, []
+    slip, is_worked, is_formula = wrong[0]
+    is_sure = is_worked or exact > 1 + unexplained or (not table.is_turned and (exact > unexplained or is_formula))
+    return right, [slip] if is_sure else []
+
+
+def _is_symbol(side: object) -> bool:
+    name = side.function if isinstance(side, Apply) else side
+    return isinstance(name, Name) and len(name.text) == 1
+
+
+def _slack(column: Column, *, is_rounded: bool, is_formula: bool) -> Fraction:
+    """Whole numbers under a worded heading may be rounded percentages or thousands."""
+    cells = [cell for cell in column.cells if cell]
+    if any(cell.places for cell in cells):
+        return sum((cell.half_unit for cell in cells), Fraction(0)) if is_rounded else Fraction(0)
+    return Fraction(0 if is_formula else len(cells), 2)

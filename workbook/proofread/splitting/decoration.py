@@ -41,7 +41,7 @@ def undecorated(tokens: list[Token]) -> list[Token]:
             formula.drop_mark(index)
         elif token.text in _WRAPPERS:
             formula.unwrap(index)
-        elif token.text == _ARRAY:
+        else:
             formula.align_array(index)
     return [token for index, token in enumerate(tokens) if index not in formula.dropped]
 

@@ -98,8 +98,8 @@ def tables_in(text: str, grid: Grid, ledger: Ledger) -> Iterator[Table]:
             continue
         headings = [_heading(text, span, grid.is_maths) for span in head]
         bare = {tree for sides in headings for tree in sides}
-        applied = {node.function for tree in bare for node in tree.walk() if isinstance(node, Apply)}
-        reader = Table((), frozenset(name for name in applied - bare if _is_applied(name, bare)), is_turned)
+        applied = {tree.function for tree in bare if isinstance(tree, Apply)}
+        reader = Table((), frozenset(applied - bare), is_turned)
         columns = (
             Column(
                 span,
@@ -111,10 +111,6 @@ def tables_in(text: str, grid: Grid, ledger: Ledger) -> Iterator[Table]:
             for place, span in enumerate(head)
         )
         yield Table(tuple(columns), reader.functions, is_turned)
-
-
-def _is_applied(name: Name, headings: set[Expr]) -> bool:
-    return any(isinstance(tree, Apply) and tree.function == name for tree in headings)
 
 
 def _is_total(text: str, span: Span) -> bool:

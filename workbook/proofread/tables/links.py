@@ -8,7 +8,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.judge import arrays
 from workbook.maths.judge.comparison import same
 from workbook.maths.judge.evaluator import evaluate
-from workbook.proofread.names.ledger import Ledger, readings
+from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.statements import Statement
 from workbook.proofread.tables.formulas import Shifted, parsed, unshifted
 from workbook.proofread.tables.layout import Table
@@ -144,7 +144,7 @@ class Links:
             if len(counts) < 2 or counts[0] not in (0, 1) or counts[1] != counts[0] + 1 or is_linked:
                 return True
         step = (isinstance(shift.step, Name) and self._definition(shift.step)) or shift.step
-        size = evaluate(step, next(readings(self.ledger.reached_by([step]))))
+        size = evaluate(step, self.ledger.scope_of(step))
         pairs = zip(cells[first:last], cells[first + 1 : last + 1], strict=True)
         return all(
             a

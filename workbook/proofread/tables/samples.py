@@ -8,7 +8,7 @@ from itertools import islice
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Apply, Expr, Name, Number, Series, as_expr
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
-from workbook.maths.values import Exact, is_exact
+from workbook.maths.values import Exact, plain
 from workbook.proofread.cues import cue
 from workbook.proofread.names.ledger import Entry, Ledger
 from workbook.proofread.numerals import numeral
@@ -37,13 +37,13 @@ class Samples(Frozen):
             if isinstance(name, Name) and not name.accent:
                 bar, mean = replace(name, accent="bar"), Fraction(sum(_values(column)), self.count)
                 stated = ledger.entries.get(bar)
-                if stated and is_exact(value := stated.meaning) and isinstance(value, int | Fraction) and value != mean:
+                if stated and isinstance(value := stated.meaning, int | Fraction) and value != mean:
                     is_near = abs(value - mean) <= _ROUNDED_MEAN
                     means[bar] = stated._replace(slack=Fraction(abs(value - mean) * is_near), doubtful=not is_near)
                 else:
                     slack = _ROUNDED_MEAN if 100 % mean.denominator else Fraction(0)
                     is_sure = self.is_sure and not self.weights
-                    means[bar] = Entry(_plain(mean), self.position, slack=slack, doubtful=not is_sure)
+                    means[bar] = Entry(plain(mean), self.position, slack=slack, doubtful=not is_sure)
         return means
 
     def entries(self, ledger: Ledger, *, is_sure: bool, bounds: Iterable[Expr] = ()) -> dict[Name, Entry]:
@@ -146,7 +146,3 @@ def _name(heading: Expr) -> Name:
 
 def _values(column: Column) -> list[Exact]:
     return [cell.value for cell in column.cells if cell and isinstance(cell.value, int | Fraction)]
-
-
-def _plain(value: Fraction) -> Exact:
-    return value.numerator if value.denominator == 1 else value
