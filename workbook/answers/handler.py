@@ -90,7 +90,7 @@ class Handler(ABC, Generic[T]):
         return grid
 
     def agrees(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> bool:
-        """`answers` are one answer under each rounding mode, and `slack` widens the tolerance of each entry."""
+        """Whether a response is one of `answers`, which differ by rounding mode. `slack` widens each tolerance."""
         return any(grid.entries == answer.entries for answer in answers)
 
     def turns_on_domain(self, grid: Grid, key: Grid, *, is_right: bool) -> bool:
@@ -103,4 +103,4 @@ class Handler(ABC, Generic[T]):
 
     @abstractmethod
     def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
-        """`answers` are the part's under each rounding mode. Raises Unaskable if no quiz can mark them."""
+        """Returns a quiz's gaps for `answers`, which differ by rounding mode. Raises Unaskable if there are none."""

@@ -28,7 +28,7 @@ class ListHandler(VectorHandler[ListAnswer]):
         return read_labels(cell, asked.key) if has_labels else super().read(cell, asked)
 
     def in_gaps(self, answer: Answer) -> Grid:
-        """A gap for each item would tell how many there are. So a quiz asks for the ends, and for numbers the count."""
+        """Returns the first and last items, and for numbers the count. A gap for each would give the count away."""
         items = grid_of(answer).entries
         if self.type.choices:
             return grid_of([items[0], items[-1]])

@@ -22,6 +22,6 @@ class MatrixHandler(VectorHandler[MatrixAnswer]):
         return grid.fits(key) and not (key.flat and not grid.flat and grid.shape[1] > 1)
 
     def in_gaps(self, answer: Answer) -> Grid:
-        """A column's gaps are set on one line."""
+        """Returns the entries, with a column's on one line."""
         grid = grid_of(answer)
         return Grid((tuple(grid.entries),)) if grid.shape[1] == 1 else grid

@@ -48,7 +48,7 @@ def _chosen(text: str, options: Options) -> str | None:
 
 
 def _with_text(text: str, options: Options) -> set[str]:
-    """Capitals count only where they tell two options apart."""
+    """Returns the letters of the options with this text. Capitals count only if they tell options apart."""
     for fold in (str, str.casefold):
         lettered = zip(ascii_uppercase, options, strict=False)
         if found := {letter for letter, texts in lettered if fold(_bare(text)) in (fold(_bare(one)) for one in texts)}:

@@ -23,7 +23,7 @@ class ShapeHandler(VectorHandler[ShapeAnswer]):
         return super().read_text(_ROWS_BY_COLUMNS.sub(r"\1(\2, \3)", text), asked)
 
     def in_gaps(self, answer: Answer) -> Grid:
-        """A menu in place of two numbers would give the answer away."""
+        """Returns (0, 0) for "undefined", since a menu in place of two numbers would give the answer away."""
         return grid_of((0, 0) if answer == _UNDEFINED else answer)
 
     def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:

@@ -15,6 +15,6 @@ class WeightsHandler(VectorHandler[WeightsAnswer]):
         return Reading(weights) if weights else super().read_text(text, asked)
 
     def completed(self, grid: Grid, key: Grid) -> Grid:
-        """Whoever forgets the intercept gives one weight too few, which is the same as an intercept of 0."""
+        """Puts an intercept of 0 before weights that are one too few, as they are if it is forgotten."""
         is_one_short = 1 in grid.shape and len(grid.entries) == len(key.entries) - 1 and not grid.is_words
         return Grid(((Number("0"), *grid.entries),)) if self.type.intercept and is_one_short else grid

@@ -1,1 +1,1 @@
-"""The stages of a build: drawing, working, writing answers and replacing the output."""
+"""Builds a spec into a folder of papers. Start with build.py, which calls the rest in order."""

@@ -147,7 +147,7 @@ def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Bui
 
 
 def _editions_in(out: OutputFolder) -> list[Edition]:
-    """Leaves out an answers.json that is missing or cannot be read, provided that it may be overwritten."""
+    """Returns the folder's editions, without an unreadable answers.json that may be overwritten."""
     try:
         return read_editions(out.folder / ANSWERS_FILE)
     except InputError:
@@ -156,7 +156,7 @@ def _editions_in(out: OutputFolder) -> list[Edition]:
 
 
 def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bool) -> Plan:
-    """A paper that joins a class is written in the class's formats."""
+    """Returns the plan with the formats of the class that its paper joins."""
     options = take_keys(plan.options, {"formats": earlier.get("formats")})
     is_overruled = were_named and options.formats != plan.options.formats
     note = f"the class has the formats {', '.join(options.formats)}, so this paper has too. For others, give -o."

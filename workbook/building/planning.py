@@ -1,4 +1,4 @@
-"""Turns what was asked for into a plan."""
+"""Turns a request for a build into a plan, by drawing from a spec or reading an answers.json."""
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -24,7 +24,7 @@ _ALL_GIVEN = "every number is given, so the variants are all the same. Leave key
 
 
 class Request(Frozen):
-    """Plain data, from which any process makes the same plan. `path` is a spec or an answers.json.
+    """What to build. Any process makes the same plan from it. `path` is a spec or an answers.json.
 
     `spare_seed` serves if no seed is given. `before` is the output folder's answers.json, with one of its papers.
     """
@@ -46,7 +46,7 @@ def with_folder_seed(request: Request, before: Mapping[str, Any] | None) -> Requ
 
 
 def make_plan(request: Request, jobs: int | None = 1, meanwhile: Callable[[Plan], None] = lambda _: None) -> Plan:
-    """If other processes do the drawing, this one calls `meanwhile` with a plan of the first paper alone."""
+    """Plans a build or a reprint. While workers draw, it calls `meanwhile` with a plan of the first paper."""
     return _reprint(request) if request.path.suffix.lower() == ".json" else _drawn(request, jobs, meanwhile)
 
 

@@ -141,7 +141,7 @@ def _mistaken_answers(entry: Entry, keys: Any, before: Sequence[Part]) -> Iterat
 
 @cache
 def _quiz_book(language: str) -> Phrasebook:
-    """A phrase that is meant for paper has a twin, `…-in-quiz`, which takes its place wherever it is used.
+    """Returns the phrasebook with each phrase that is meant for paper replaced by its twin, `…-in-quiz`.
 
     A twin leaves out how to write an answer and to how many places, since the quiz says that for its own gaps.
     """

@@ -99,7 +99,7 @@ def _without_rules(file: CheckedFile, rules: frozenset[str]) -> CheckedFile:
 
 
 def _without_known(files: list[tuple[CheckedFile, Path | None]], update: bool) -> tuple[CheckedFile, ...]:
-    """Each file comes with the path of its baseline."""
+    """Drops the slips that are in each file's baseline, whose path comes with the file."""
     if not (paths := {path for _, path in files if path}):
         return tuple(file for file, _ in files)
     from workbook.checking.books.baseline import Baseline

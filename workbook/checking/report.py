@@ -145,7 +145,7 @@ def _excerpt(finding: Finding) -> Iterator[str]:
 
 
 def _visible(text: str) -> str:
-    """A tab would move the caret, and other control characters could drive the terminal."""
+    """Turns control characters into spaces, since they would move the caret or drive the terminal."""
     return "".join(" " if category(character) in ("Cc", "Zl", "Zp") else character for character in text)
 
 

@@ -16,7 +16,7 @@ _CONVERTED = re.compile(rf"(?=\D*\d)(?:\([\d.]+\)|(?:[-+\d\s/.,:%$€£¥年月�
 
 
 def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
-    """The byte order mark is what tells Excel that the file is UTF-8."""
+    """Returns the file, with the byte order mark that tells Excel that it is UTF-8."""
     text = StringIO()
     csv.writer(text).writerows(map(guarded, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")

@@ -33,7 +33,7 @@ _MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+\D.{0,20}:\d\d.*")
 
 
 def plain_heading(heading: str) -> str:
-    """A heading may be a whole question, whose start says what the column is."""
+    """Returns a heading's start in lower case. That says what the column is, even in a whole question."""
     return unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).casefold()
 
 
@@ -76,7 +76,7 @@ def id_columns(table: Table) -> list[int]:
 
 
 def _counts_responses(table: Table) -> bool:
-    """Microsoft Forms starts with a counter and two times, whose headings are in the teacher's language."""
+    """Whether the first column is the counter of Microsoft Forms, which two columns of times follow."""
     if not all(re.fullmatch(r"[1-9]\d{0,4}", cell) for cell in table.columns[0] if cell):
         return False
     times = [cells for cells in table.columns[1:3] if all(map(_MOMENT.fullmatch, cells))]

@@ -40,7 +40,7 @@ class Candidates(Frozen):
 
 
 def find_candidates(editions: Sequence[Edition], last: Edition, responses: Path) -> Candidates:
-    """`last` is the folder's newest edition, which has the right keys even if it is not among those to try."""
+    """Matches each row to its papers in `editions`, with their keys as corrected in `last`, the newest."""
     editions = [with_corrected_keys(edition, last) for edition in editions]
     # Most editions have the same students and parts.
     read = cache(partial(read_responses, responses))
@@ -85,7 +85,7 @@ def _unmatched_papers(submissions: Sequence[Submission], editions: Sequence[Edit
 
 
 def _distinct(submissions: Sequence[Submission]) -> list[Submission]:
-    """Of papers that ask the same, the newest has the right key and points, and a class's says whose it is."""
+    """Keeps the newest of papers that ask the same, with the student's code if one of them has that."""
     kept: list[Submission] = []
     for submission in sorted(submissions, key=lambda submission: -submission.edition.number):
         same = next((place for place, one in enumerate(kept) if asks_the_same(one.record, submission.record)), None)

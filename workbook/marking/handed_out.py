@@ -119,7 +119,7 @@ def _is_guessable(answer: str) -> bool:
 
 
 def _is_rounding(one: str, other: str) -> bool:
-    """A paper that only asks for fewer places accepts more, and is no likelier for that."""
+    """Whether two answers are the same numbers, rounded to different places."""
     if _NUMBER.sub("0", one) != _NUMBER.sub("0", other):
         return False
     pairs = (map(Decimal, pair) for pair in zip(_NUMBER.findall(one), _NUMBER.findall(other), strict=True))

@@ -50,7 +50,7 @@ def _part(heading: str, labels: Collection[str]) -> tuple[str, _Fit] | None:
 
 
 def header_likeness(labels: Sequence[str], cells: Sequence[str]) -> int:
-    """Answers such as 2, 3, 1 look like labels too, so they count for less than any heading that is no answer."""
+    """Rates a row as the header. Bare numbers rate lowest, since they may be answers such as 2, 3, 1."""
     parts = {cell: part for cell in cells if (part := _part(cell, labels))}
     has_student = any(map(is_about_student, cells))
     if has_student and parts:

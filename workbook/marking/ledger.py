@@ -65,13 +65,13 @@ def _marked_again(now: Sequence[_Entry], earlier: Sequence[_Entry]) -> list[tupl
 
 
 def _is_same_paper(one: _Entry, other: _Entry) -> bool:
-    """Some of its keys may have been corrected."""
+    """Whether at least half of the right answers agree. The others may have been corrected."""
     first, second = ({(part.label, part.answer) for part in entry.student.parts} for entry in (one, other))
     return 2 * len(first & second) >= len(second)
 
 
 def _renewed(before: _Entry, now: _Entry, columns: frozenset[str] | None) -> _Entry:
-    """A missing column takes no marks away. Nor does an empty row, as the others have in a late student's table."""
+    """Returns the new marks, but keeps the old ones where the new table has no column or an empty row."""
     if all(part.verdict == "blank" for part in now.student.parts):
         return before if any(part.verdict != "blank" for part in before.student.parts) else now
     kept = {part.label: part for part in before.student.parts if columns is not None and part.label not in columns}
@@ -100,7 +100,7 @@ def _earlier_entries(out: OutputFolder, now: _Ledger) -> list[_Entry]:
 
 
 def _clues(entry: _Entry) -> set[object]:
-    """Two entries that share a clue are one student's."""
+    """Returns what identifies a student. Two entries that share any of it are one student's."""
     one = entry.student
     # A student's code is their own. A numbered variant may be shared, and so may a name.
     if not one.variant.isdecimal():
@@ -109,7 +109,7 @@ def _clues(entry: _Entry) -> set[object]:
 
 
 def _refuse_to_shrink(out: OutputFolder, students: Sequence[MarkedStudent]) -> None:
-    """A gradebook with no ledger lacks the verdicts that the other reports need, so it can only be replaced."""
+    """Refuses to replace a gradebook that has other students' marks and no ledger to keep them in."""
     table = read_table(out.folder / GRADEBOOK_FILE, OWNER_COLUMNS)
     owners = zip(*(map(unguarded, table.columns[table.find(title)]) for title in OWNER_COLUMNS), strict=True)
     if lost := set(owners) - {(one.variant, one.student or "", one.student_id or "") for one in students}:

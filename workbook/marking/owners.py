@@ -132,7 +132,7 @@ def _owner(clues: Sequence[_Clue], recipients: Sequence[Recipient], foreign: set
 
 
 def _contradicts(clue: _Clue, recipient: Recipient) -> bool:
-    """A student may have a second email, and may shorten or misspell their name."""
+    """Whether a cell rules this student out. A second email, or a shortened or misspelt name, does not."""
     if clue.field == "email" or not (known := getattr(recipient, clue.field)):
         return False
     return clue.field != "student" or not is_same_name(clue.text[: limits.STUDENT_CHARACTERS], known)

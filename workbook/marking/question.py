@@ -59,7 +59,7 @@ class Question:
 
     @cached_property
     def _task(self) -> Task:
-        """Reading the keys costs more than marking a right answer does, and how they look plays no part."""
+        """The exercise's keys. They are read late, since that costs more than marking a right answer does."""
         return task_of({**self._stored, "written": {}}, self._folder, self._place)
 
     @property

@@ -48,7 +48,7 @@ def read_responses(path: Path, recipients: Sequence[Recipient], labels: Sequence
 
 
 def _repeats(rows: Sequence[Row], recipients: Sequence[Recipient]) -> list[str]:
-    """Several students may share a numbered variant, and are then told apart by their ids or names."""
+    """Returns a note on each student with several rows. Ids or names tell apart those who share a variant."""
     groups = defaultdict(list)
     for row in rows:
         recipient = recipients[row.paper]

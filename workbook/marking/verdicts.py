@@ -20,7 +20,7 @@ _PARTS_BACK, _NEAR_UNITS = 8, 200
 
 
 def mark_exercise(question: Question, cells: Sequence[str], printed: Sequence[str]) -> list[Outcome]:
-    """`printed` has each part's answer as the key prints it."""
+    """Returns each cell's outcome. `printed` has each part's answer as the key prints it."""
     outcomes: list[Outcome] = []
     so_far: Hashable = ()
     for part, cell in enumerate(cells):

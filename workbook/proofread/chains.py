@@ -59,7 +59,7 @@ def _decided(claim: Claim) -> Outcome:
 
 
 def _restated(context: Context, lead: Expr | None, right: Expr | None) -> Outcome:
-    """A name at the head of a chain is being given a value, though saying its known value again can be confirmed."""
+    """Judges `name = …`, which defines the name, unless it repeats a known value or works out a product."""
     name = lead.function if isinstance(lead, Apply) else lead
     known = context.ledger.entries.get(name) if isinstance(name, Name) else None
     if known and lead and right and isinstance(known.meaning, Expr) and isinstance(right, Matrix) and not right.names():

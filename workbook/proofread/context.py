@@ -1,4 +1,4 @@
-"""A statement where it stands, and what the prose round it says."""
+"""A statement in its document: the names in force, and what the prose round it says."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence

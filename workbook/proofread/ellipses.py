@@ -30,7 +30,7 @@ def with_ellipses_filled(tree: Expr, is_function: Callable[[Name], bool]) -> Exp
 
 
 def _written_out(before: tuple[Expr, ...], after: tuple[Expr, ...], most: int) -> tuple[Expr, ...] | None:
-    """Every term must have one shape, with each of its numbers in a progression, and signs steady or alternating."""
+    """Returns every term, if those shown have one shape, numbers in progression and regular signs."""
     shown = [_unsigned(item) for item in (*before, *after)]
     columns = [[node.value for node in item.walk() if isinstance(node, Number)] for item in shown]
     if (

@@ -15,7 +15,7 @@ _NEXT_LINE = lazy(r"\s*[^\n]*")
 
 
 def ignored_spans(text: str) -> list[Span]:
-    """A mark covers its own line, or the next line with text when it stands alone."""
+    """Returns the marked lines. A mark covers its own line, or the next line with text if it stands alone."""
     if "workbook:" not in text.lower():
         return []
     if _FILE_MARK.search(text):
@@ -32,6 +32,6 @@ def ignored_spans(text: str) -> list[Span]:
 
 
 def overlaps(spans: Sequence[Span], span: Span) -> bool:
-    """`spans` are in order."""
+    """Whether the span meets one of `spans`, which are in order."""
     first = bisect_right(spans, span[0], key=lambda ignored: ignored[1])
     return first < len(spans) and spans[first][0] < span[1]

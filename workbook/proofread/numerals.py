@@ -35,7 +35,7 @@ class Numeral(NamedTuple):
 
     @property
     def rough_unit(self) -> Fraction:
-        """After ≈, the zeros that end a whole number are no figures."""
+        """The unit of its last figure after ≈, where the zeros that end a whole number are no figures."""
         digits = "1" if self.is_decimal or not self.value else str(self.size)
         return self.unit * Fraction(10) ** (len(digits) - len(digits.rstrip("0")))
 

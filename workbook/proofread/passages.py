@@ -1,4 +1,4 @@
-"""Judges a run of a document's sections, from top to bottom."""
+"""Checks a passage, which is some of a document's sections, from top to bottom."""
 
 from collections import deque
 from typing import NamedTuple

@@ -48,7 +48,7 @@ class Places:
         return " ".join(self.source[slice(*self._traced.in_source((start, end)))].split())
 
     def finding(self, slip: Slip, opens: int, offset: int) -> Finding:
-        """`opens` is where the statement that holds the slip starts. Both count from `offset`."""
+        """Places a slip, whose statement starts at `opens`. Both count from `offset`."""
         first, last = offset + slip.span[0], offset + slip.span[1]
         start, end = self._traced.in_source((first, last))
         cell, line, column, source = self._place(start)

@@ -103,7 +103,7 @@ class Precision(NamedTuple):
         return totals
 
     def _rounded_operands(self, side: Expr, result_places: int) -> list[Number]:
-        """Givens such as 0.1 are exact. An operand was rounded if the text showed that, or its length suggests it."""
+        """Returns the operands that the text showed to be rounded, or that are long enough to be."""
         least = _ROUNDED_LOOKING_PLACES - 1 if self.rough else max(_ROUNDED_LOOKING_PLACES, result_places)
         nodes = (node for entry in entries_written(side) if not numeral(entry) for node in entry.walk())
         decimals = [node for node in nodes if isinstance(node, Number) and node.places > 0]
@@ -152,7 +152,7 @@ def _is_whole_part(entry: Mismatch) -> bool:
 
 
 def _slack_of_terms(side: Expr, printed: list[Numeral]) -> Fraction:
-    """Each product of a sum may have been rounded before it was added."""
+    """Returns the error that a sum may have if each product was rounded before it was added."""
     if len(printed) != 1 or not isinstance(side, Sum) or (result := printed[0]).places < _ROUNDED_LOOKING_PLACES:
         return Fraction(0)
     worked = sum(not numeral(term) for term in side.terms)

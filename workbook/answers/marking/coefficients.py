@@ -30,7 +30,7 @@ class _Rounded(Frozen):
     half: Fraction
 
     def moved(self, shift: Scalar) -> Scalar:
-        """The ends of the interval are at the shifts −1 and 1."""
+        """Returns the value at a shift from the written one. The interval ends at the shifts −1 and 1."""
         return as_real(self.written) + shift * as_real(self.half)
 
 
@@ -63,7 +63,7 @@ def _with_unknowns(tree: Expr, places: int, decimals: list[_Rounded]) -> Expr:
 
 
 def _simplest(value: Scalar) -> Scalar:
-    """A fraction is kept exact, so that x^0.3333 has the values of x^(1/3) below 0."""
+    """Returns a simple fraction if the value is one, so that x^0.3333 has the values of x^(1/3) below 0."""
     fraction = as_fraction(value).limit_denominator(_SIMPLE_DENOMINATOR)
     return fraction if abs(as_real(fraction) - value) <= abs(value) / 10**DIGITS else value
 
@@ -115,7 +115,7 @@ class _Fit:
         return None
 
     def _gaps(self, shifts: Sequence[Scalar]) -> list[Scalar]:
-        """Each is a share of the key's value, so that small values weigh as much as large ones."""
+        """Returns the errors as shares of the key's values, so that small values weigh as much as large ones."""
         values = {one.name: one.moved(shift) for one, shift in zip(self._decimals, shifts, strict=True)}
         scope = self._scope.extended(values)
         return [

@@ -79,7 +79,7 @@ def _where_defined(answer: Expr, function: Expr) -> Expr:
 
 
 def _indexed_like(tree: Expr, series: Series) -> Expr:
-    """A sum over i is the same as a sum over j."""
+    """Renames the index of each sum to that of `series`, since a sum over i is the same as one over j."""
     if isinstance(tree, Series):
         return replace(tree, body=tree.body.substitute({tree.index: series.index}), index=series.index)
     return tree.map(lambda child: _indexed_like(child, series))

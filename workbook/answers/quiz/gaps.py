@@ -70,7 +70,7 @@ def menus(words: Grid, choices: Sequence[str], quiz: InQuiz, hint: Phrase | None
 
 
 def numeric_gaps(grids: Sequence[Grid], quiz: InQuiz) -> Gaps:
-    """`grids` are the answer under each rounding mode. A formula is asked for at a point."""
+    """Returns a gap for each entry of `grids`, which differ by rounding mode. A formula is asked at a point."""
     if grids[0].trees and (at := at_a_point(_as_tree(grids[0]), quiz.part, quiz.solution, quiz.decimals)):
         key = "quiz.at-radians" if at.has_angles else "quiz.at"
         hint = phrase(key, point=listing(at.settings), count=at.places) if at.settings else None

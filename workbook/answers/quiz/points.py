@@ -107,7 +107,7 @@ def _is_general(node: Expr, scope: Scope) -> bool:
 
 
 def _numbers_in(solution: Solution) -> set[int | Fraction]:
-    """At the point of contact, say, a tangent with any slope would have the right value."""
+    """Returns the exercise's own numbers, which make poor points: at its contact, any tangent's slope fits."""
     sides = (side for chain in solution.chains() for side in chain.sides)
     return {node.value for side in sides for node in side.walk() if isinstance(node, Number)}
 

@@ -66,7 +66,7 @@ def read_labels(cell: str, key: Grid) -> Reading:
 
 
 def read_cell(cell: str, asked: Asked, wanted: MathsAnswer, read_text: ReadText) -> Reading:
-    """Letters that the question never uses are prose, a unit or another notation, and so are for a person to mark."""
+    """Reads numbers or formulas. Letters that the question never uses make it Unreadable, for a person to mark."""
     unit = None if asked.key.is_formula else wanted.unit
     if not _has_strange_names((reading := _read(cell, asked, wanted.variables, unit, read_text)).grid, asked):
         return reading

@@ -16,7 +16,7 @@ _CARRIES_ON = re.compile(r"[=≈)\]}]|\\end")
 
 
 def on_one_line(cell: str, key: Grid) -> str:
-    """A line is a matrix's row, a vector's entry, or a line of working, as the key's shape has it."""
+    """Joins a cell's lines as a matrix's rows, a vector's entries or working, to suit the key's shape."""
     first, *rest = [" ".join(line.split()) for line in cell.splitlines() if line.strip()] or [""]
     if not key.flat and rest:
         first, *rest = (re.sub(r"^\|(.*)\|$", r"[\1]", line) for line in (first, *rest))
@@ -47,6 +47,6 @@ def without_lead_in(text: str) -> str:
 
 
 def without_unit(text: str, unit: str) -> str:
-    """Capitals and plurals are let pass in a word, but not in a symbol such as mW or ms."""
+    """Drops the unit. A word may differ in capitals or be a plural, but a symbol such as mW may not."""
     word = f"(?i:{re.escape(unit.removesuffix('s'))}s?)" if len(unit) > 3 else re.escape(unit)
     return re.sub(rf"(?<=[\d)}}]) ?(?:{word}|\({word}\)|\\(?:text|mathrm)\{{ ?{word}\}})\.?$", "", text)

@@ -59,5 +59,5 @@ def ends_with_height(text: str, asked: Asked, variables: Sequence[str]) -> bool:
 
 
 def _height(key: Grid) -> Name:
-    """Where y is the variable, the sheet calls the line's height Y."""
+    """Returns the name of the line's height: y, or Y where y is the variable."""
     return _CAPITAL_Y if any(tree.depends_on(_Y) for tree in key.trees) else _Y

@@ -16,7 +16,7 @@ Stream = Mapping[str, Any]
 
 
 def identity_of(entry: Entry) -> str:
-    """Twins, which are exercises with the same keys but for their wording, have the same identity."""
+    """Returns an exercise's kind and keys, without its wording. Exercises that share these are twins."""
     return _identity(entry.kind.name, without(_keys_of(entry), entry.wording))
 
 
@@ -98,6 +98,6 @@ def _keys_of(entry: Entry) -> dict[str, object]:
 
 
 def _optional(entry: Entry) -> dict[str, str]:
-    """An optional key that is to be drawn is in no `given`, and yet makes another exercise."""
+    """Returns the optional keys that are to be drawn. They are in no `given`, yet make another exercise."""
     declared = describe(type(entry.asked))
     return {name: "drawn" for name in left_out(entry.asked) if not is_drawn(declared[name][1])}

@@ -37,7 +37,7 @@ class Draws(Frozen):
 def draw_variants(
     entries: Sequence[Entry], variants: int, seed: int, each: Each = map, streams: Mapping[int, Stream] | None = None
 ) -> Draws:
-    """Twins are drawn together, so that a paper has none twice. `streams` are as `name_streams` returns them."""
+    """Draws numbered variants, with no two twins alike on a paper. `streams` are from `name_streams`."""
     names = streams or name_streams(entries)
     twins: defaultdict[str, list[int]] = defaultdict(list)
     for number in names:
@@ -75,7 +75,7 @@ def _shortages(entry: Entry, picks: Sequence[str], taken: Sequence[Collection[st
 def draw_for_students(
     entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each, streams: Mapping[int, Stream]
 ) -> Draws:
-    """Each student has streams of their own, so nobody's numbers depend on who else is in the class."""
+    """Draws a paper for each student, with numbers that do not depend on who else is in the class."""
     identities = {number: identity_of(entries[number]) for number in streams}
 
     def draw_paper(student: Student) -> tuple[dict[int, Any], tuple[str, ...], list[str]]:

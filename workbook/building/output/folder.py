@@ -169,7 +169,7 @@ def _move_in(scratch: Path, folder: Path, names: Collection[str]) -> None:
 
 
 def _answers_first(names: Iterable[str]) -> list[str]:
-    """Since answers.json is the first to leave and the last to arrive, a folder that has it has all its papers."""
+    """Sorts answers.json first. It leaves first and arrives last, so a folder with it has all its papers."""
     return sorted(names, key=lambda name: name != ANSWERS_FILE)
 
 
@@ -191,13 +191,13 @@ def _remove_if_empty(folders: Iterable[Path]) -> None:
 
 
 def _remove_read_only(_function: object, path: str, _error: object) -> None:
-    """Windows deletes no file that is marked read-only."""
+    """Deletes a file that is marked read-only, which Windows otherwise refuses."""
     Path(path).chmod(stat.S_IRWXU)
     Path(path).unlink()
 
 
 def _read_manifest(path: Path) -> dict[str, str]:
-    """A missing or damaged manifest owns nothing, and no manifest owns a file outside its folder."""
+    """Returns the digests of the folder's own files, or none if the manifest is missing or damaged."""
     try:
         listed = json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):

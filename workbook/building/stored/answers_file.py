@@ -83,7 +83,7 @@ def changed_answers(exercise: Exercise, task: Task) -> list[str]:
 
 
 def _is_same(now: object, before: object) -> bool:
-    """Another version may write the same formula in another form."""
+    """Whether two stored answers agree, though another version may have written a formula in another form."""
     if now == before:
         return True
     if isinstance(now, list) and isinstance(before, list):

@@ -22,7 +22,7 @@ Record = Mapping[str, Any]
 
 
 class EditionInfo(Frozen):
-    """Where papers are from. Editions count from 1, and one that `is_shared` is a single paper for everyone."""
+    """An edition without its papers. Numbers count from 1, and one that `is_shared` has one paper for everyone."""
 
     number: int
     path: Path
@@ -85,7 +85,7 @@ def _is_same_question(one: Record, other: Record) -> bool:
 
 
 def _asked(exercise: Record) -> Any:
-    """A copy's name follows its content, wherever the original has moved."""
+    """Returns an exercise's givens, with each data file under its copy's name, which follows its content."""
     return {**(exercise.get("given") or {}), **(exercise.get("copies") or {})}
 
 
@@ -120,7 +120,7 @@ def _all_asked(paper: Record) -> Any:
 
 
 def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Mapping[str, Record]) -> None:
-    """Students who are not on this roster keep their sheets and keys, with the figures and data beside them."""
+    """Keeps the sheets, keys, figures and data of students who are not on this roster."""
     others = {paper["id"]: paper for paper in earlier if paper.get("student") and paper["id"] not in now}
     if kept := {name for paper in others.values() for name in documents_of(paper)}:
         dropped = {name for paper in earlier for name in documents_of(paper)} - kept
@@ -128,7 +128,7 @@ def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Map
 
 
 def refuse_other_students(folder: Path, editions: Sequence[Edition], recipients: Sequence[Recipient]) -> None:
-    """Two sections that each count from 1 would share their codes, their numbers and their rows in the gradebook."""
+    """Refuses a roster whose ids are other students' here, as when two sections each count from 1."""
     names = {paper["id"]: paper.get("student") for edition in editions for paper in edition.papers}
     pairs = [
         (recipient, known) for recipient in recipients if recipient.student and (known := names.get(recipient.code))

@@ -135,7 +135,7 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
 
 
 def _as_first_read(value: object) -> object:
-    """Release 0.1.0 stored x^1/2 for half of x."""
+    """Brackets the exponent of x^1/2, which release 0.1.0 stored for half of x."""
     if isinstance(value, dict):
         return {name: item if name == "say" else _as_first_read(item) for name, item in value.items()}
     if isinstance(value, list):

@@ -34,7 +34,7 @@ def _types_by_tag() -> dict[object, type[AnswerType]]:
 
 
 def _released_type(kind: str, given: Mapping[str, Any], answer: str, index: int, parts: int) -> AnswerType:
-    """Release 0.1.0 stored no types. These are what its kinds asked for, so no later kind belongs here."""
+    """Infers a part's type in a record of release 0.1.0, which stored none. No later kind belongs here."""
     from workbook.topics.own.texts import versions_of
     from workbook.topics.own.units import unit_asked
 

@@ -21,6 +21,8 @@ _ALIKE = 0.75
 
 
 class Recipient(Frozen):
+    """A student or a numbered variant that gets a paper."""
+
     code: str
     student: str | None = None
     student_id: str | None = None
@@ -28,7 +30,7 @@ class Recipient(Frozen):
 
     @property
     def file_stem(self) -> str:
-        """The code makes it unique and no device's name. Letters and digits of the id and name help to find it."""
+        """The id and name in plain letters, and then the code, which makes it unique and no device's name."""
         plain = unicodedata.normalize("NFKD", f"{self.student_id or ''} {self.student or ''}").casefold()
         hint = "-".join(re.findall("[a-z0-9]+", plain.translate(_RESPELLED).encode("ascii", "ignore").decode()))
         return f"{hint[:_LONGEST_HINT].rstrip('-')}-{self.code}".lstrip("-")
@@ -88,7 +90,7 @@ def plain_name(name: str) -> str:
 
 
 def is_same_name(one: str, other: str) -> bool:
-    """Either may be shortened or slightly misspelt."""
+    """Whether two names may be one student's, if either is shortened or slightly misspelt."""
     one, other = plain_name(one), plain_name(other)
     shorter, longer = sorted((one.split(), other.split()), key=len)
     is_shortened = all(any(a.startswith(b) or b.startswith(a) for b in longer) for a in shorter)

@@ -40,7 +40,7 @@ def tidied(text: str) -> str:
 
 
 def unguarded(cell: str) -> str:
-    """Registrars write `="007"` or `'007` to keep the zeros, and pandas writes `1001.0` in a column that has a gap."""
+    """Returns 007 for a registrar's `="007"` or `'007`, and 1001 for the `1001.0` that pandas writes."""
     return tidied(re.sub(r"""^="(.*)"$|^(\d+)\.0$|^'""", r"\1\2", cell))
 
 

@@ -52,7 +52,7 @@ class Baseline:
                 draft.unlink()
 
     def without_known(self, file: CheckedFile) -> CheckedFile:
-        """Each entry excuses one slip, so a copy of a known slip is new."""
+        """Drops the slips that the baseline lists. Each entry excuses one, so a copy of a known slip is new."""
         new = []
         for finding, key in zip(file.findings, self._keys(file), strict=True):
             self._known[key] -= 1

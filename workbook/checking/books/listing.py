@@ -81,7 +81,7 @@ class Listing:
                 self.add(Document(refusal.filename, "", error=error))
 
     def _add_file(self, name: str, *, is_named: bool) -> None:
-        """A LaTeX file is followed by those that it includes."""
+        """Adds a file and, if it is LaTeX, those that it includes."""
         if not self._is_new(name):
             return
         suffix, size = os.path.splitext(name)[1].lower(), _size(name)
@@ -124,7 +124,7 @@ def unknown_format(suffix: str) -> InputError:
 
 
 def _size(name: str) -> int:
-    """Anything but a plain file counts as empty. Its trouble is reported when it is read."""
+    """Returns a plain file's size, or else 0. What is wrong with the file is reported when it is read."""
     try:
         status = os.stat(name)
     except (OSError, ValueError):

@@ -107,7 +107,7 @@ def _is_inside(file: Path, folder: Path) -> bool:
 
 
 def _typeset(path: Path) -> str:
-    """A file that cannot be read is reported when its turn comes to be checked."""
+    """Returns a file's typeset text. One that cannot be read is empty here, and reported when it is checked."""
     try:
         return typeset_latex(read_text(path, limits.DOCUMENT_BYTES))
     except InputError:

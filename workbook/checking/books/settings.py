@@ -30,7 +30,7 @@ class Settings(NamedTuple):
     baseline: Path | None = None
 
     def excludes(self, path: Path) -> bool:
-        """A pattern with no slash matches a name at any depth. One that matches a folder covers its files."""
+        """Whether a pattern matches the file or a folder above it. One with no slash matches at any depth."""
         if not (path := absolute(path)).is_relative_to(self.folder):
             return False
         inner = path.relative_to(self.folder)

@@ -36,7 +36,7 @@ def limit(evaluator: Evaluator, tree: Limit) -> Scalar:
 
 
 def _require_explicit(tree: Limit) -> None:
-    """In lim aₙ or lim y the dependence is hidden, and sampling would take the name for a constant."""
+    """Refuses lim aₙ and lim y, in which sampling would take the name for a constant."""
     nodes = list(tree.body.walk())
     if any(isinstance(node, Limit) for node in nodes):
         raise Undecidable("one limit is inside another")

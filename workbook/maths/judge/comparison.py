@@ -190,7 +190,7 @@ class Judge:
         return any(abs(gap) > least and is_steady(gap, finer) for gap, finer in zip(*gaps, strict=True))
 
     def _still_fails(self, left: Expr, right: Expr, test: Test, sampler: Sampler) -> bool:
-        """Cancellation can eat every digit, so a mismatch among reals is confirmed with many more."""
+        """Whether a mismatch among reals remains with many more digits, since cancellation can eat them all."""
         with reals().workdps(5 * DIGITS):
             pairs = self._afresh(left, right, sampler)
         return not all(test(x, y) for x, y in pairs)

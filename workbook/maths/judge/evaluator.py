@@ -285,7 +285,7 @@ class Evaluator:
         return reduce(arrays.add if tree.operator == "sum" else arrays.multiply, terms)
 
     def _has_free_letters(self, tree: Series) -> bool:
-        """Such a sum is worked again at each point and under each reading."""
+        """Whether a sum's terms have variables, so that it is worked again at each point and in each reading."""
         return any(name != tree.index and name not in self.scope.meanings for name in variables_of(tree.body))
 
 

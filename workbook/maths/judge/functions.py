@@ -114,7 +114,7 @@ def size_order(number: Scalar) -> Scalar:
 
 
 def _stays_small(base: Scalar, exponent: Scalar) -> bool:
-    """A base near 1 bears a huge exponent, as in (1 + 1/n)ⁿ, while there are digits to spare."""
+    """Whether a base is near enough to 1 to bear a huge exponent, as in (1 + 1/n)ⁿ, with digits to spare."""
     times = as_real(exponent)
     return bool(reals().mag(times) <= reals().prec // 4 and abs(times * reals().ln(abs(base))) < _LARGEST_LOGARITHM)
 

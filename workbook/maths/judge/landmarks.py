@@ -126,7 +126,7 @@ def _beside(places: Sequence[float]) -> Iterator[Fraction]:
 
 
 def _at_each_scale(nodes: Sequence[Expr], sampler: Sampler) -> Iterator[Point]:
-    """A very large or small numeral sets a scale, as 1000 does in e^(−1000x)."""
+    """Yields points at the scale of each very large or small numeral, such as the 1000 of e^(−1000x)."""
     numerals = {Fraction(node.value) for node in nodes if isinstance(node, Number) and node.value}
     sizes = sorted({size for numeral in numerals if (size := max(numeral, 1 / numeral)) >= _ORDINARY_SCALE})
     names = [child for node in nodes for child in node.children if isinstance(child, Name)] if sizes else []

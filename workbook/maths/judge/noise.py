@@ -77,5 +77,5 @@ def is_tight(a: Scalar, b: Scalar) -> bool:
 
 
 def is_steady(gap: Scalar, finer: Scalar) -> bool:
-    """Rounding error shrinks when more digits are used, and a true difference stays as it is."""
+    """Whether a gap stays as it is with more digits, as a true difference does and rounding error does not."""
     return bool(gap and abs(gap - finer) * 2**32 < abs(gap))

@@ -55,7 +55,7 @@ def add(a: Scalar, b: Scalar) -> Scalar:
 
 
 def _unless_noise(total: Scalar, term: Scalar) -> Scalar:
-    """√2·√2 − 2 leaves a few last bits, which must not pass for a small result."""
+    """Returns 0 for a sum that is only the last few bits of a term, as √2·√2 − 2 is."""
     if not is_real(total) or not total or not term:
         return total
     context = reals()

@@ -21,7 +21,7 @@ class CalculatorPrinter(Printer):
         return f"{base}_{text}" if isinstance(index, Number | Name) else f"{base}_{{{text}}}"
 
     def index(self, tree: Expr) -> str:
-        """The letters of w_{ij} get no star between them, with which they would read back as another name."""
+        """Writes a subscript with no stars, since with them w_{ij} would read back as another name."""
         return ",".join(map(self.write, tree.items if isinstance(tree, Tuple) else (tree,))).replace("*", " ")
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:

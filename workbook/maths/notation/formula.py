@@ -64,7 +64,7 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
 
 
 def refuse_ambiguous_powers(text: str) -> None:
-    """Nobody writes x^1/2 for half of x, though that is how it is read. x^3/3 is common, and stands."""
+    """Refuses x^1/2, which is read as half of x and never meant so. x^3/3 is common, and stands."""
     if found := _FRACTION_AFTER_POWER.search(text):
         top, bottom = "".join(found[1].split()), found[2]
         raise InputError(
@@ -79,7 +79,7 @@ def with_plain_powers(text: str) -> str:
 
 
 def refuse_transposes(f: Expr, variables: Sequence[Name]) -> None:
-    """In a function of numbers, T as an exponent is a power only where it cannot be the transpose."""
+    """Refuses T as an exponent in a function of numbers, wherever it could be the transpose."""
     powers = [node for node in f.walk() if isinstance(node, Power) and node.exponent in (TRANSPOSE, -TRANSPOSE)]
     is_a_number = list(variables) == [TRANSPOSE] or sum(node == TRANSPOSE for node in f.walk()) > len(powers)
     is_transposed = not is_a_number and any(all(map(variables_of, terms_of(power.base))) for power in powers)
@@ -91,7 +91,7 @@ def refuse_transposes(f: Expr, variables: Sequence[Name]) -> None:
 
 
 def _is_quadratic_form(node: Expr) -> bool:
-    """Some write the transpose with t or H. As a power, that would hardly be followed by its own base."""
+    """Whether t or H may mark a transpose: as a power, it would hardly be followed by its own base."""
     factors = node.factors if isinstance(node, Product) else ()
     return any(
         isinstance(one, Power) and one.exponent in (Name("t"), Name("H")) and one.base in factors[place + 1 :]
@@ -133,7 +133,7 @@ def with_powers_of_e(tree: Expr) -> Expr:
 
 
 def _is_no_product(tree: Apply) -> bool:
-    """Nobody writes g(x) for g times x."""
+    """Whether a name before a bracket must be a function's. Nobody writes g(x) for g times x."""
     first, *rest = tree.arguments
     return bool(rest) or (tree.function in _USUAL_FUNCTIONS and isinstance(first, Name) and not tree.primes)
 
@@ -155,7 +155,7 @@ def _may_be_in_an_index(node: Expr) -> bool:
 
 
 def _refuse_unknown_words(text: str, words: frozenset[str]) -> None:
-    """Without this, `sinn(x)` and `nan` would be read as products of letters."""
+    """Refuses words such as `sinn(x)` and `nan`, which would be read as products of letters."""
     if found := _NOT_A_NUMBER.search(text):
         raise ParseError(f"`{found[0]}` is not a number", found.start())
     for found in _UNSUPPORTED.finditer(text):

@@ -138,7 +138,7 @@ def _indices(index: Expr) -> tuple[Expr, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def to_latex(tree: Expr) -> str:
-    """Remembers each part of each tree, since a paper repeats them, and so do its variants."""
+    """Writes a tree as LaTeX. Each part is remembered, since a paper repeats them, and so do its variants."""
     return LatexPrinter.write(_PRINTER, tree)
 
 

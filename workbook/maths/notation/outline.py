@@ -30,7 +30,7 @@ from workbook.maths.expr import (
 
 
 def outline(tree: Expr | None) -> str:
-    """A product is `a*b` and a negation `-a`, with no brackets: (−a)b and −(ab) agree, as do (ab)c and a(bc)."""
+    """Spells products and negations without brackets, so (−a)b and −(ab) agree, as do (ab)c and a(bc)."""
     return _RULES[type(tree)](tree)
 
 

@@ -80,7 +80,7 @@ def _in_degrees(tree: Expr) -> Expr:
 
 
 def _other_range(tree: Expr) -> Expr:
-    """Many books put arccot of a negative number between π/2 and π, and some put arcsec and arccsc past π."""
+    """Reads arccot as many books do, between 0 and π, and arcsec and arccsc of a negative number as past π."""
     match tree:
         case Call("arccot", (argument,)):
             return PI / 2 - call("arctan", argument)

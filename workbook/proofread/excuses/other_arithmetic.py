@@ -42,7 +42,7 @@ def is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def is_other_product(claim: Claim, nodes: list[Expr]) -> bool:
-    """With no sign between its factors, a product is taken entry by entry only if that gives its result."""
+    """Whether matrices may be multiplied entry by entry. With no sign, that must also give the result."""
     left = claim.left
     if not (isinstance(claim.right, Matrix) and claim.context.example_says("entry-by-entry")):
         return False
@@ -85,7 +85,7 @@ def _is_congruent(claim: Claim, modulus: int) -> bool:
 
 
 def _may_be_float_error(claim: Claim, nodes: list[Expr]) -> bool:
-    """Rounding moves a result a little, unless it underflows to 0 or a sum cancels most of the digits."""
+    """Whether floats could explain the gap: by rounding, by underflow, or by a sum that cancels digits."""
     numbers = [node for node in nodes if isinstance(node, Number)]
     if not any(isinstance(node, Power | Quotient | Name) for node in nodes) and all(
         number.digits.isdigit() and number.value < _LEAST_INEXACT_WHOLE for number in numbers
@@ -96,7 +96,7 @@ def _may_be_float_error(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _may_have_overflowed(claim: Claim) -> bool:
-    """A result wraps round by a power of 2, or stops at the end of its range: 0, 255 or −128."""
+    """Whether the result has wrapped round by a power of 2, or stopped at an end such as 0, 255 or −128."""
     ends = (int(-b if b < 0 else b + 1) for a, b in _values(claim) if a != b)
     is_at_an_end = all(end.bit_count() == 1 and (end == 1 or end >= _LEAST_WRAP) for end in ends)
     return is_at_an_end or _is_congruent(claim, _LEAST_WRAP)
@@ -108,7 +108,7 @@ def _may_be_cut_to_a_whole(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _may_be_reshaped(claim: Claim, nodes: list[Expr]) -> bool:
-    """Arrays are joined or stretched, and so are strings: `12 + 34 = 1234`, or `ab + c = abc`."""
+    """Whether arrays or strings may have been joined or stretched, as in `12 + 34 = 1234`."""
     if any(isinstance(node, Tuple | Matrix) for node in nodes) or not _values(claim):
         return True
     joined = "".join(node.digits for node in claim.left.walk() if isinstance(node, Number))

@@ -23,7 +23,7 @@ _MOST_LETTERS_APART, _MOST_NUMERALS = 3, 3
 
 
 def holds_in_a_range(left: Expr, right: Expr, scope: Scope) -> bool:
-    """The prose may state that range in any words, so they are not looked for."""
+    """Whether the sides agree on some range of values. Prose may state that in any words, so it is not read."""
     trees = with_bodies((left, right), scope)
     nodes = [node for tree in trees for node in tree.walk()]
     if not any(map(_is_in_pieces, nodes)):

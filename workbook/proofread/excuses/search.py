@@ -1,4 +1,4 @@
-"""What the text round a false-looking equality can say to excuse it."""
+"""Tries each other reading of an equality that looks false, and each excuse that the prose may give."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -100,7 +100,7 @@ def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _is_range_or_split(claim: Claim, nodes: list[Expr]) -> bool:
-    """In prose, `ages 18-24 = 35%` has a range, and `70/15/15 = 700/150/150` a ratio of three."""
+    """Whether it has a range, as `ages 18-24 = 35%` does, or a ratio of three, such as `70/15/15`."""
     context = claim.context
     left, right = (context.text[slice(*context.statement.sides[place].span)] for place in (claim.first, claim.second))
     if _SPLIT.match(left) and _SPLIT.match(right):
@@ -112,7 +112,7 @@ def _is_range_or_split(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
-    """Brackets that arithmetic has no need of mark a cycle (123), an ideal (6) or a Legendre symbol (2/5)."""
+    """Whether needless brackets may mark a cycle (123), an ideal (6) or a Legendre symbol (2/5)."""
 
     def is_needless(side: Expr) -> bool:
         groups = side.factors if isinstance(side, Product) and not side.mark else (side,)
@@ -129,7 +129,7 @@ def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
-    """An estimate of `√4.5` may be anything. One of a longer calculation has to come near it."""
+    """Whether the prose calls it an estimate. One of `√4.5` may be anything, but a longer one must be near."""
     if not (claim.is_rough and any(isinstance(node, Call | Power) for node in nodes)):
         return False
     is_one_value = not any(isinstance(node, Sum | Quotient) for node in claim.left.walk())
@@ -138,7 +138,7 @@ def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _is_by_a_method(claim: Claim, nodes: list[Expr]) -> bool:
-    """`√2 ≈ 1.5` may be what a numerical method gives. A line of that method's own arithmetic must still be right."""
+    """Whether a numerical method may have given a lone value, as in `√2 ≈ 1.5`."""
     is_one_value = isinstance(claim.left, Call | Power | Apply) and not any(isinstance(node, Sum) for node in nodes)
     return claim.is_rough and is_one_value and claim.context.nearby_says("numerical-method")
 
@@ -150,7 +150,7 @@ def _is_shape(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _adds_things(claim: Claim, nodes: list[Expr]) -> bool:
-    """In `3 pens + 2 pads = $22`, each word stands for a price."""
+    """Whether its words may stand for amounts, as in `3 pens + 2 pads = $22`."""
     sides = claim.context.statement.sides
     things, result = sides[claim.first].units.values(), sides[claim.second].units.values()
     are_labels = isinstance(claim.left, Sum) and len(things) == len(claim.left.terms)
@@ -162,7 +162,7 @@ def _is_redefined(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
-    """The letter e alone is as often an error or an edge, and π before a bracket is a policy or a permutation."""
+    """Whether e may be an error or an edge, or π a policy or a permutation."""
     bases = sum(isinstance(node, Power) and node.base == E for node in nodes)
     if (
         nodes.count(E) > bases
@@ -194,7 +194,7 @@ def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _leaves_a_range(claim: Claim, nodes: list[Expr]) -> bool:
-    """After `F(x) = x³ for 0 ≤ x ≤ 1`, F(2) is not 8."""
+    """Whether a function is used outside its range, as F(2) is after `F(x) = x³ for 0 ≤ x ≤ 1`."""
     context = claim.context
     for node in nodes:
         entry = context.ledger.entries.get(node.function) if isinstance(node, Apply) else None
@@ -207,7 +207,7 @@ def _leaves_a_range(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
-    """The upright W of `100\\,\\text{W}` is a unit, whatever the letter W stands for."""
+    """Whether an upright letter follows a number, and so is a unit whatever else it stands for."""
     pairs = (pair for node in nodes if isinstance(node, Product) for pair in pairwise(node.factors))
     return any(
         isinstance(size, Number)
@@ -218,7 +218,7 @@ def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
-    """After `w^0 = 5`, the 2 of w² may count steps."""
+    """Whether a superscript may count steps, as the 2 of w² may after `w^0 = 5`."""
     raised = (node.base for node in nodes if isinstance(node, Power) and node.exponent != TRANSPOSE)
     return any(name in claim.context.ledger.indexed_above for base in raised for name in variables_of(base))
 

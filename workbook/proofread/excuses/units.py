@@ -35,7 +35,7 @@ def with_scales(claim: Claim) -> Claim:
 
 
 def _is_times_a_hundred(tree: Expr) -> bool:
-    """In `45/60 × 100 = 75%` the writer has made the percentage already."""
+    """Whether the writer has made the percentage already, as in `45/60 × 100 = 75%`."""
     is_share = isinstance(tree, Product) and any(isinstance(node, Quotient) for node in tree.walk())
     return is_share and _HUNDRED in (tree.children[0], tree.children[-1])
 
@@ -95,7 +95,7 @@ def _units(claim: Claim) -> dict[int, Unit]:
 
 
 def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
-    """A printed result stays as it is, and the calculation is brought into its unit."""
+    """Applies the units. A printed result stays as it is, and the calculation is brought into its unit."""
     left = _scaled(claim.left, units)
     if not is_result(claim.right):
         return claim._replace(left=left, right=_scaled(claim.right, units))

@@ -58,7 +58,7 @@ class Ledger:
         self.began = position
 
     def pass_title(self, position: int) -> None:
-        """A line that only looks like a title ends the values, but a function or a shape outlives one."""
+        """Forgets the values at a line that looks like a title. A function or a shape outlives one such line."""
         kept = {
             name: entry._replace(titles_since=1)
             for name, entry in self.entries.items()

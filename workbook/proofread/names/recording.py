@@ -1,4 +1,4 @@
-"""Enters in the ledger what a statement says about its names."""
+"""Records in the ledger what a statement says about its names."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -65,7 +65,7 @@ def _note_notation(context: Context, outcomes: list[Outcome | None]) -> None:
 
 
 def _note_mention(tree: Expr | None, ledger: Ledger) -> None:
-    """A name by itself in a sentence may be getting a new value in words."""
+    """Doubts a name that stands alone in a sentence, which may be giving it a new value in words."""
     entry = ledger.entries.get(tree) if isinstance(tree, Name) else None
     if isinstance(tree, Name) and entry and not isinstance(entry.meaning, Array | Function | Shaped | Expr):
         ledger.doubt(tree)
@@ -141,7 +141,7 @@ def _enter_values(lead: Expr, names: list[Name], context: Context, reach: int, o
 
 
 def _with_other_cases(name: Name, entry: Entry, context: Context) -> Entry:
-    """In `x = 2 or x = 3`, a later line may use either."""
+    """Keeps the name's other values on this line, since after `x = 2 or x = 3` either may be used."""
     known = context.ledger.entries.get(name)
     if not known or len(context.trees) > 2 or isinstance(known.meaning, Function | Shaped | Expr):
         return entry

@@ -89,7 +89,7 @@ def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:
 
 
 def _is_a_value(tree: Apply, ledger: Ledger) -> bool:
-    """After f(w) = … and w₂ = 1.08, f(w₂) is a number."""
+    """Whether a call is a number, as f(w₂) is after f(w) = … and w₂ = 1.08."""
     known = [ledger.entries.get(name) for name in (tree.function, *tree.names())]
     function, *arguments = (entry.meaning if entry else None for entry in known)
     is_known = isinstance(function, Function) and set(function.parameters).isdisjoint(tree.arguments)

@@ -29,7 +29,7 @@ SUFFIXES = frozenset(_FORMATS)
 
 
 def format_of(suffix: str) -> Format:
-    """A file with no suffix is Markdown."""
+    """Returns the format of a file's suffix, or Markdown if it has none."""
     return _FORMATS.get(suffix.lower(), _MARKDOWN)
 
 

@@ -62,7 +62,7 @@ def _end_of(opener: re.Match[str], ahead: Lookahead) -> int | None:
 
 
 def _is_operand(opener: re.Match[str], closes: int) -> bool:
-    """Code that stands for a value leaves a mark, so that the sum round it is not read without it."""
+    """Whether code stands for a value, so that the sum round it must not be read without it."""
     text, start = opener.string, opener.start()
     neighbours = text[max(0, start - 2) : start].strip(" ")[-1:], text[closes : closes + 2].strip(" ")[:1]
     return opener[0][0] == "`" and (bool(_COMPUTED.match(text, start)) or not _OPERATORS.isdisjoint(neighbours))
@@ -102,7 +102,7 @@ def _unindented(admonition: re.Match[str]) -> str:
 
 
 def _holds_prose(name: str, content: str) -> bool:
-    """Authors add engines and directives of their own, so one that is not known is told by its formulas."""
+    """Whether a directive holds prose. One that an author has added does so if it has formulas."""
     if _EXAMPLES.fullmatch(name) or _PROSE_DIRECTIVES.fullmatch(name):
         return True
     return not _CODE_DIRECTIVES.fullmatch(name) and bool(_TEX_EQUATION.search(content))

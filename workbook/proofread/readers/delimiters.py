@@ -18,7 +18,7 @@ _WORD = lazy(r"[A-Za-z]{3,}|[一-鿿]")
 
 
 def find_maths(text: str) -> list[Region]:
-    """An opener with no closer is passed over, so that it hides nothing."""
+    """Returns the delimited formulas. An opener with no closer is passed over, so that it hides nothing."""
     regions, position, ahead = [], 0, Lookahead(text)
     while opener := _OPENER.search(text, position):
         position = opener.end()

@@ -17,7 +17,7 @@ _WIDE_SPACE = lazy(
 
 
 def read_expanded(cells: Iterable[str], suffix: str, surroundings: Surroundings) -> tuple[Reading, Traced]:
-    """The trace leads back to the joined cells."""
+    """Returns the reading, and the trace from its text back to the joined cells."""
     form, is_latex = format_of(suffix), suffix.lower() in LATEX_SUFFIXES
     document = Traced(CELL_BREAK.join(map(form.typeset, cells)))
     if not is_latex:

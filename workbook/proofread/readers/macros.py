@@ -148,7 +148,7 @@ class _Expander:
             self.macros.update(self.load(command, name, self.macros))
 
     def _brace_arguments(self, count: int) -> None:
-        """In `\\frac\\a\\b` each macro is a whole argument, however many digits it stands for."""
+        """Puts braces round each macro that is a whole argument of a command such as a fraction."""
         arguments: list[Piece] = []
         for _ in range(count):
             if not (first := self.source.character()):

@@ -79,7 +79,7 @@ def _equations_in(text: str, sentence: Span) -> Iterator[Region]:
 
 
 def _is_equation(run: list[Token]) -> bool:
-    """A run with no arithmetic counts only when it gives a letter a value. Most others are code or options."""
+    """Whether a run has `=` or `≈`, with arithmetic or a letter's value. Most others are code or options."""
     signs = {token.text for token in run if token.kind is SYMBOL}
     if signs.isdisjoint(("=", "≈")):
         return False
@@ -131,7 +131,7 @@ class _Sentence:
         return 0 < index < len(self.items) and self.items[index - 1][2] == self.items[index][1]
 
     def _is_word(self, index: int) -> bool:
-        """A lone letter is a word in `a day` and `5 m`, and a variable in `2x` and `a + b`."""
+        """Whether an item is a word. A lone letter is one in `a day` and `5 m`, but not in `2x` or `a + b`."""
         if self.sources[index] == "/":
             return self.kinds[index - 1] in ("number", "mark") and self.kinds[index + 1] == "word"
         if self.kinds[index] != "letter":
@@ -198,7 +198,7 @@ class _Sentence:
         return any(found.end() == len(words) for found in cue("operator-word", re.NOFLAG).finditer(words))
 
     def _starts_afresh(self, index: int) -> bool:
-        """A space ends a run in `(1) 2 + 3` and in `= 7 (3 + 4)`."""
+        """Whether the space before an item ends the run, as in `(1) 2 + 3` and in `= 7 (3 + 4)`."""
         if not self.run or self.touches(index):
             return False
         pair = self.kinds[index - 1], self.kinds[index]

@@ -15,7 +15,7 @@ _EQUATION = "it may be an equation to solve"
 
 
 def algebraic_step(claim: Claim) -> Outcome:
-    """Most equalities between formulas are conditions, so one that fails is a slip only with more evidence."""
+    """Judges two formulas. Most such equalities are conditions, so a slip needs more evidence than failing."""
     entries = claim.context.ledger.reached_by((claim.left, claim.right))
     functions = Scope({name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Function)})
     outcome = judged(claim, [functions, *(readings(entries) if entries else ())])

@@ -170,7 +170,7 @@ def _is_posed(context: Context) -> bool:
 
 
 def _is_primed_name(tree: Expr, formulas: dict[Name, Entry]) -> bool:
-    """After y = x² the y′ is a derivative. After n = pq the n′ is just another number."""
+    """Whether a prime only makes a new name, as in n′ after n = pq, but not in y′ after y = x²."""
     match tree:
         case Derivative(Name() as name, None) if name in formulas and isinstance(formulas[name].meaning, Expr):
             return _USUAL_VARIABLES.isdisjoint(_body(formulas[name].meaning).names())

@@ -11,7 +11,7 @@ INEQUALITIES = frozenset(_OPPOSITES)
 
 
 def inequality(claim: Claim) -> Outcome | None:
-    """Only a strict reversal counts, since equal sides may have been rounded."""
+    """Faults two numbers only if they are strictly the other way round, since equal ones may be rounded."""
     sign = claim.context.statement.relations[claim.first]
     if sign.text not in _OPPOSITES:
         return None

@@ -42,7 +42,7 @@ def matrix_identity(claim: Claim) -> Outcome | None:
 
 
 def _is_step(claim: Claim, refuted: Refuted) -> bool:
-    """A term that looks lost may be 0 for these matrices, as the cross term is at the least-squares solution."""
+    """Whether it is a step with a slip other than a lost term, which may be 0 for these matrices."""
     return is_step(claim, refuted) and refuted.repair is not None and not isinstance(refuted.repair.new, Sum)
 
 

@@ -48,7 +48,7 @@ def failure(
     doubt: Callable[[], str],
     cure: Callable[[Expr], Expr | None] = lambda _: None,
 ) -> Outcome:
-    """`cure` gives the right side's proper form from the left, where one small change will not do."""
+    """Explains a refuted claim. `cure` works the right side out from the left, if no small change will do."""
 
     def explain() -> Slip:
         claim, repair = refuted.claim, refuted.repair

@@ -36,7 +36,7 @@ class Verdicts:
 
 
 def wrong_cells(links: Links, means: dict[Name, Entry]) -> Verdicts:
-    """A 0.4 is taken as exact in a table whose work is all exact, and otherwise as perhaps rounded."""
+    """Recomputes the cells. A 0.4 is exact in a table whose work is all exact, and otherwise may be rounded."""
     workings = {
         (column, row): found
         for column in range(len(links.table.columns))
@@ -205,7 +205,7 @@ def _is_symbol(side: object) -> bool:
 
 
 def _slack(column: Column, *, is_rounded: bool, is_formula: bool) -> Fraction:
-    """Whole numbers under a worded heading may be rounded percentages or thousands."""
+    """Returns how far a total may be off. Whole numbers under a worded heading may have been rounded."""
     cells = [cell for cell in column.cells if cell]
     if any(cell.places for cell in cells):
         return sum((cell.half_unit for cell in cells), Fraction(0)) if is_rounded else Fraction(0)

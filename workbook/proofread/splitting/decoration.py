@@ -30,7 +30,7 @@ _TAKE_ARGUMENTS = {"^", "_", r"\frac", r"\binom", r"\sqrt", r"\hat", r"\bar", r"
 
 
 def undecorated(tokens: list[Token]) -> list[Token]:
-    """A decoration that can be read in two ways is left in, so that its side is not checked."""
+    """Drops the decorations. One that can be read in two ways is left in, so that its side is not checked."""
     if _DECORATIONS.isdisjoint(texts := [token.text for token in tokens]):
         return tokens
     formula = _Formula(tokens, texts)
@@ -126,7 +126,7 @@ class _Formula:
         return (before == "/" or following in ("^", "!")) and len(inside) > 1
 
     def _unpaired_cancels(self) -> set[int]:
-        """What is cancelled in pairs changes nothing. Anything else may be kept, or struck out and replaced."""
+        """Returns the strokes that cancel nothing in pairs. What they strike may be kept or replaced."""
         unpaired: set[int] = set()
         edges = [index for index, token in enumerate(self.tokens) if token.text in _RELATIONS or token.text == _ROW]
         for start, end in pairwise([0, *edges, len(self.tokens)]):
@@ -141,7 +141,7 @@ class _Formula:
         return unpaired
 
     def align_array(self, index: int) -> None:
-        """An array that only lines up its equals signs is read as `aligned` is."""
+        """Reads an array that only lines up its equals signs as `aligned`."""
         first = end = self.after(index + 1)
         while end < len(self.tokens) and self.text(end) not in (_ARRAY, _ARRAY_END):
             end += 1

@@ -63,7 +63,7 @@ def conversions(unit: Unit, prose: str) -> set[Fraction]:
 
 
 def _is_unit_name(word: str) -> bool:
-    """In a sentence, a lone letter and "in" are seldom units."""
+    """Whether a word in a sentence may be a unit, which a lone letter and "in" seldom are."""
     return word != "in" and not (len(word) == 1 and word.isascii() and word.isalpha())
 
 
@@ -112,7 +112,7 @@ def _unit(wording: str) -> Unit:
 
 
 def _split(wording: str) -> list[str]:
-    """Chinese has no spaces, so its units are found by the longest match from the left."""
+    """Splits a unit into words. Chinese has no spaces, so there the longest match from the left is taken."""
     words = []
     found = _WORDS.findall(wording)[:5]
     for word in found:

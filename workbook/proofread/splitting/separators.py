@@ -17,7 +17,7 @@ _BRACKETS = {"(": 1, "[": 1, r"\{": 1, r"\langle": 1, ")": -1, "]": -1, r"\}": -
 
 
 def with_whole_numbers(tokens: list[Token], text: str) -> list[Token]:
-    """Between brackets a bare comma is left alone, since (1,250) is a point."""
+    """Makes one token of each such number. Between brackets a bare comma stays, since (1,250) is a point."""
     if not tokens or not _MAY_BE_SEPARATED.search(text, tokens[0].start, tokens[-1].end):
         return tokens
     places = _bracket_depths(tokens)

@@ -99,7 +99,7 @@ class TableChecker:
         return self._data[1] if self._data else None
 
     def _enter(self, entries: dict[Name, Entry]) -> None:
-        """A value that the text itself gives comes first, though a rounded mean gains its slack."""
+        """Enters a table's values for the names that the text has given none, and its means with their slack."""
         known = self._ledger.entries
         self._entered = {name: entry for name, entry in entries.items() if name not in known}
         known.update({name: entry for name, entry in entries.items() if name not in known or name.accent == "bar"})
@@ -131,7 +131,7 @@ def _counts_from_one(table: Table) -> bool:
 
 
 def _clash(earlier: Samples | None, samples: Samples) -> bool:
-    """After two tables with other values under one heading, a sum may be over either."""
+    """Whether two tables have other values under one heading, so that a sum may be over either."""
     if earlier is None:
         return False
     shared = earlier.columns.keys() & samples.columns.keys()

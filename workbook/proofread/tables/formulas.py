@@ -50,7 +50,7 @@ def simplified(tokens: list[Token]) -> list[Token]:
 
 
 def by_row(tree: Expr, is_function: Callable[[Name], bool], has_formula: Callable[[Name], bool]) -> Expr:
-    """A function that `has_formula` is worked out at t + Δt. Any other is looked up in the next row."""
+    """Turns indices into rows. A function at t + Δt is in the next row, unless it `has_formula`."""
 
     def rewrite(node: Expr) -> Expr:
         match node:

@@ -31,7 +31,7 @@ class Samples(Frozen):
     is_sure: bool = True
 
     def means(self, ledger: Ledger) -> dict[Name, Entry]:
-        """The author may work with a rounded mean, and one that was stated is the one in use."""
+        """Returns each column's mean, which may be rounded. One that the text states is the one in use."""
         means = {}
         for name, column in self.columns.items():
             if isinstance(name, Name) and not name.accent:
@@ -47,7 +47,7 @@ class Samples(Frozen):
         return means
 
     def entries(self, ledger: Ledger, *, is_sure: bool, bounds: Iterable[Expr] = ()) -> dict[Name, Entry]:
-        """The count is n, and also m or N where that bounds a sum. Elsewhere m is as likely a slope."""
+        """Returns the cells, the means and the count: n, and also m or N where that bounds a sum."""
         counts = [name for name in _COUNTS if name in (_COUNTS[0], *bounds) and not self.weights]
         found = {name: Entry(self.count, self.position, doubtful=not is_sure) for name in counts}
         for heading, column in self.columns.items():
@@ -137,7 +137,7 @@ def samples_of(table: Table, position: int) -> Samples | None:
 
 
 def _name(heading: Expr) -> Name:
-    """The cells under P(x) are P₁, P₂ and so on."""
+    """Returns the name that a column's cells are indexed under: P for the heading P(x)."""
     if isinstance(heading, Apply):
         return replace(heading.function, text=heading.function.text + "′" * heading.primes)
     assert isinstance(heading, Name)
