@@ -107,6 +107,21 @@ def rework(start: Callable[[str | None], Run], given: object, attempt: Attempt) 
     return None if trivial and (paused.has_strayed or result.mistake) else result.answer
 
 
+def rework_briefly(run: Run, first: int, attempt: Attempt) -> Answer | None:
+    """As `rework`, for a run that starts at the part `first`. Raises Undecidable if only the whole run can tell."""
+    if any(answer is None for answer in attempt.earlier[first : attempt.part]):
+        raise Undecidable("an answer is missing")
+    paused = _Paused(None, attempt, run)
+    for answer in attempt.earlier[first : attempt.part]:
+        paused.go_on(answer)
+    if not (result := paused.result) or (attempt.mistake and not paused.has_slipped):
+        return None
+    assert not isinstance(result.line, Given)
+    if not callable(trivial := result.line.trivial) or trivial(result.value):
+        raise Undecidable("the part may be trivial")
+    return result.answer
+
+
 def _advanced(start: Callable[[str | None], Run], given: object, attempt: Attempt) -> _Paused:
     usable = [paused for paused in _paused if len(paused.taken) <= attempt.part and paused.leads_to(given, attempt)]
     if paused := max(usable, key=lambda one: len(one.taken), default=None):

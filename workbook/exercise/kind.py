@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from workbook.errors import InputError
 from workbook.exercise.attempts import Attempt as Attempt
-from workbook.exercise.attempts import rework
+from workbook.exercise.attempts import rework, rework_briefly
 from workbook.exercise.calculation import Run, answers_of
 from workbook.exercise.keys import left_out, read_keys
 from workbook.exercise.lines import Answers as Answers
@@ -70,7 +71,8 @@ class Kind(Generic[Keys]):
     keys so that the working has several lines to hide a slip among. A kind done `by_computer` has no such lines.
 
     `conventions` are the other ways of working that replay tries on a book's table. `start_rows` has, for an answer
-    with a row for each step, the row that a book may print before the first.
+    with a row for each step, the row that a book may print before the first. A kind with very many parts may have a
+    `shortcut` to one: an earlier part, and the lines from that one on, which need no answer before it.
 
     A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
     One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
@@ -94,6 +96,7 @@ class Kind(Generic[Keys]):
     for_a_slip: Callable[[Keys, Random], Keys] | None = None
     by_computer: bool = False
     conventions: Callable[[Keys, Settings], Iterable[Convention]] = lambda _given, _settings: ()
+    shortcut: Callable[[Keys, Settings, int], tuple[int, Lines] | None] = lambda _given, _settings, _part: None
     start_rows: Callable[[Keys], Answers] = lambda _: {}
     carries: bool = False
     only_shuffles: bool = False
@@ -158,4 +161,9 @@ class Kind(Generic[Keys]):
 
     def _rework(self, given: Keys, attempt: Attempt) -> Answer | None:
         """Returns the answer that an attempt comes to, with no write-up, or None if nothing follows from it."""
+        if short := self.shortcut(given, attempt.settings, attempt.part):
+            first, lines = short
+            places = attempt.settings.carried_places if self.carries else None
+            with suppress(Undecidable):
+                return rework_briefly(Run(lines, places, attempt.mistake), first, attempt)
         return rework(lambda mistake: self.run(given, attempt.settings, mistake), given, attempt)

@@ -5,6 +5,7 @@ import pytest
 import workbook
 from workbook.exercise.kind import Attempt
 from workbook.exercise.settings import Settings
+from workbook.topics import find_kind
 from workbook.topics.descent.kinds.descent import KIND
 
 
@@ -48,3 +49,16 @@ def test_one_slip_among_the_unasked_steps_of_a_book_is_one_finding():
     [file] = workbook.check(text=f"[[exercise]]\n{keys}\nprinted.path = [{rows}]", suffix=".toml").files
     assert file.findings[0].expected == f"{0.99**50:.6f}"
     assert len(file.findings) == 1
+
+
+@pytest.mark.parametrize("mistake", [None, "sag-stale"])
+def test_a_late_step_of_sag_follows_from_all_the_points_at_which_its_gradients_were_stored(mistake):
+    x, y, order = [1, 2, 3], [2, 4, 7], [3, 1, 2, 1, 1, 3, 2, 1, 1, 2]
+    theirs, stored = [Fraction(step, 7) for step in range(10)], {}
+    for w, sample in zip(theirs, order, strict=True):
+        if not (mistake and sample in stored):
+            stored[sample] = (w * x[sample - 1] - y[sample - 1]) * x[sample - 1]
+    kind = find_kind("regression-descent")
+    keys = kind.read({"x": x, "y": y, "order": order, "method": "sag", "rate": "0.1"})
+    answer = kind.rework(keys, Attempt(9, [[w] for w in theirs[1:]], Settings(), mistake))
+    assert answer == [theirs[-1] - sum(stored.values()) / 30]

@@ -6,14 +6,26 @@ from typing import Any
 
 from workbook.exercise.lines import Found, Given, Lines
 from workbook.exercise.precision import Noise, long_answer
+from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, phrase
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import round_to
 from workbook.maths.values import DIGITS, Array, Value, entries_of, vector
 from workbook.topics.descent.notation import FIRST_SHOWN, LAST_SHOWN, MOST_ASKED, Notation
-from workbook.topics.descent.step import POINT, RATE, Descent, Giving, Page, State, Vector, remembered, take_step
+from workbook.topics.descent.step import (
+    POINT,
+    RATE,
+    SAG_STALE,
+    Descent,
+    Giving,
+    Page,
+    State,
+    Vector,
+    remembered,
+    take_step,
+)
 from workbook.topics.descent.walk import Ending, confirmed_walk, require_usable, walk
 
 WALK, _LEAP = Name("the walk"), Name("the leap")
@@ -101,8 +113,9 @@ class _Labels(Page, kw_only=True):
         return entries if isinstance(value, Array) else entries[0]
 
 
-def descend(descent: Descent, notation: Notation, decimals: int, places: int | None) -> Lines:
+def descend(descent: Descent, notation: Notation, settings: Settings) -> Lines:
     """Ends with the whole right run, as the value of WALK."""
+    decimals, places = settings.decimals, settings.carried_places
 
     def steps(state: State, first: int, last: int, right: _Outline, *, asked: bool = True) -> Giving[State]:
         page = partial(_Labels, places, right.digits, descent=descent, notation=notation, decimals=decimals)
@@ -118,9 +131,7 @@ def descend(descent: Descent, notation: Notation, decimals: int, places: int | N
         yield from remembered(state, lambda sample: notation.gradient.at(sample + 1))
         return state
 
-    for name, value in descent.objective.data.items():
-        yield Given(name, value)
-    yield Given(RATE, descent.rate, notation.rate)
+    yield from _data(descent, notation)
     total = len(descent.batches)
     # The first parts of a long run are marked without taking it to its end.
     opening = _outline(descent, places, total if total <= MOST_ASKED else FIRST_SHOWN)
@@ -148,6 +159,45 @@ def descend(descent: Descent, notation: Notation, decimals: int, places: int | N
     require_usable(descent, whole := confirmed_walk(descent, places, total))
     yield Found(WALK, whole)
     return whole.answers(by_sample=notation.by_sample)
+
+
+def last_steps(descent: Descent, notation: Notation, settings: Settings, part: int) -> tuple[int, Lines] | None:
+    """Returns the latest part from whose answer on the steps lead to `part` whatever came before, and those steps."""
+    batches, first, places = descent.batches, part - 1, settings.carried_places
+    if len(batches) > MOST_ASKED or descent.first_state.memory:
+        return None
+    # SAG has to go back far enough to replace every gradient that it has stored.
+    stale = set[int]().union(*batches[:part]) - set(batches[part]) if descent.stores else set()
+    while stale and first >= 0:
+        stale, first = stale - set(batches[first]), first - 1
+    if first < FIRST_SHOWN or part >= (right := _outline(descent, places, len(batches))).count:
+        return None
+
+    def refuse_stale(mistake: str) -> None:
+        if mistake == SAG_STALE and descent.stores:
+            raise Undecidable("a gradient that is never replaced depends on the first steps")
+
+    def lines() -> Lines:
+        seen = frozenset[int]().union(*batches[: first + 1]) if descent.stores else frozenset()
+        state = replace(descent.first_state, seen=seen)
+        yield from _data(descent, notation)
+        yield from remembered(state)
+        named = _named_point(descent, notation, first + 1)
+        theirs = yield Found(POINT, vector(state.point), answer=("path", first), wrong=refuse_stale, **named)
+        state = replace(state, point=tuple(entries_of(theirs)))
+        page = partial(_Labels, places, right.digits, descent=descent, notation=notation, decimals=settings.decimals)
+        for index in range(first + 1, part + 1):
+            labels = page(noise=right.noise, number=index + 1, asked=True)
+            state = (yield from take_step(descent, state, batches[index], labels)).after
+        return None
+
+    return first, lines()
+
+
+def _data(descent: Descent, notation: Notation) -> Giving[None]:
+    for name, value in descent.objective.data.items():
+        yield Given(name, value)
+    yield Given(RATE, descent.rate, notation.rate)
 
 
 def _named_point(descent: Descent, notation: Notation, number: int) -> dict[str, Any]:

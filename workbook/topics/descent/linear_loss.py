@@ -1,8 +1,8 @@
-"""The squared loss of a linear model, and its gradient from SymPy."""
+"""The squared loss of a linear model, and its gradient."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Name, Product, Series, Tuple, as_expr, point, total
@@ -52,9 +52,7 @@ class Model(Frozen):
         return as_expr(1) / 2 * squares if self.loss.halved else squares
 
     def sample_gradient(self, sample: Expr) -> Expr:
-        factor, places = _derived(self.features, self.intercept, self.loss.halved)
-        inputs = self.inputs(sample)
-        direction = point([as_expr(1) if place is None else inputs[place] for place in places])
+        factor, direction = self.loss.factor, point([*[as_expr(1)] * self.intercept, *self.inputs(sample)])
         return Product((*([as_expr(factor)] if factor != 1 else []), self.residual(sample), direction))
 
     @property
@@ -75,18 +73,3 @@ def _formulas(model: Model, count: int) -> tuple[list[Name], list[Expr], list[di
     names = [name for sample in samples for name in (*model.inputs(sample), Y.at(sample))]
     wrong = [{model.factor_mistake: other.sample_gradient(sample)} for sample in samples]
     return names, list(map(model.sample_gradient, samples)), wrong
-
-
-@cache
-def _derived(features: int, intercept: bool, halved: bool) -> tuple[int, tuple[int | None, ...]]:
-    """Differentiates one sample's loss. Each partial is factor × residual × a feature, or × 1 where None."""
-    import sympy
-
-    inputs = sympy.symbols(f"x:{features}")
-    weights = sympy.symbols(f"w:{features + intercept}")
-    row = [1] * intercept + list(inputs)
-    residual = sum(weight * entry for weight, entry in zip(weights, row, strict=True)) - sympy.Symbol("y")
-    loss = residual**2 / (2 if halved else 1)
-    partials = [sympy.cancel(loss.diff(weight) / residual).as_coeff_Mul() for weight in weights]
-    [factor] = {int(coefficient) for coefficient, _ in partials}
-    return factor, tuple(None if rest == 1 else inputs.index(rest) for _, rest in partials)

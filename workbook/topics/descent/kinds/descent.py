@@ -33,7 +33,7 @@ from workbook.maths.values import Exact, as_fraction
 from workbook.topics.calculus.derivative_rules import needs_only_the_table, require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.differentiation import differentiate
-from workbook.topics.descent.calculation import descend
+from workbook.topics.descent.calculation import descend, last_steps
 from workbook.topics.descent.conventions import mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.draws import draw_rate, hides_a_mistake, round_numbers_below, shows_each_step
@@ -185,7 +185,7 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    return descend(_descent(given), _notation(given, settings), settings.decimals, settings.carried_places)
+    return descend(_descent(given), _notation(given, settings), settings)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
@@ -303,6 +303,7 @@ KIND = Kind(
     prefers=prefers,
     calculate=calculate,
     write=write,
+    shortcut=lambda given, settings, part: last_steps(_descent(given), _notation(given, settings), settings, part),
     mistakes=(GRADIENT_ADDED, FACTOR_LOST, IN_TURN),
     conventions=lambda given, settings: mistaken_conventions(_descent(given), settings.carried_places),
     start_rows=lambda given: {"path": given.start},

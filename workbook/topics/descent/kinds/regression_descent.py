@@ -18,7 +18,7 @@ from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tupl
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column, entries_of, matrix, vector
-from workbook.topics.descent.calculation import descend
+from workbook.topics.descent.calculation import descend, last_steps
 from workbook.topics.descent.conventions import answers_of, mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.draws import shows_each_step
@@ -49,7 +49,7 @@ _MOST_TERMS_OVER_A_BAR, _MOST_ZEROS_ADDED = 5, 6
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    return descend(descent_of(given), _notation(given, settings), settings.decimals, settings.carried_places)
+    return descend(descent_of(given), _notation(given, settings), settings)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
@@ -248,6 +248,7 @@ KIND = Kind(
     prefers=lambda _, given, decimals: decimals >= Settings().decimals or shows_each_step(descent_of(given), decimals),
     calculate=calculate,
     write=write,
+    shortcut=lambda given, settings, part: last_steps(descent_of(given), _notation(given, settings), settings, part),
     mistakes=(GRADIENT_ADDED, MEAN_LOST, FACTOR_LOST, FACTOR_ADDED, IN_TURN, SAG_SEEN, SAG_STALE),
     conventions=conventions,
     start_rows=lambda given: {"path": descent_of(given).start},
