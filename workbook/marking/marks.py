@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
 from typing import Literal
 
 from workbook.answers.grid import Grid
@@ -51,17 +50,11 @@ class MarkedStudent:
 
     @cached_property
     def score(self) -> Fraction:
-        return _sum([part.points for part in self.parts])
+        return sum((part.points for part in self.parts), Fraction())
 
     @cached_property
     def total(self) -> Fraction:
-        return _sum([part.worth for part in self.parts])
-
-
-def _sum(points: list[Fraction]) -> Fraction:
-    """Adding fractions one by one would take longer than the rest of a report."""
-    common = lcm(*(share.denominator for share in points))
-    return Fraction(sum(share.numerator * common // share.denominator for share in points), common)
+        return sum((part.worth for part in self.parts), Fraction())
 
 
 class PartSummary(Frozen):

@@ -9,6 +9,7 @@ from workbook.maths.failures import OutOfRange, Undecidable, Undefined
 from workbook.maths.judge.scalars import (
     Dual,
     add,
+    affordable,
     as_fraction,
     as_real,
     bits,
@@ -17,7 +18,6 @@ from workbook.maths.judge.scalars import (
     negate,
     parts,
     plain,
-    raised,
     subtract,
     top_level,
     whole,
@@ -40,7 +40,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         slope = 0 if _is_nil(du) or _is_nil(v) else multiply(multiply(v, power(u, subtract(v, 1))), du)
         return Dual(level, value, slope if _is_nil(dv) else add(slope, multiply(multiply(value, apply("ln", u)), dv)))
     if type(exponent) is int and 0 < exponent < _SMALL_POWER and is_exact(base):
-        return raised(base, exponent)
+        return affordable(base**exponent)
     if not base:
         if exponent < 0:
             raise Undefined("it divides by zero")

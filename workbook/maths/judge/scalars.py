@@ -11,8 +11,6 @@ from workbook.maths.rounding import SCIENTIFIC_FROM
 from workbook.maths.values import Scalar, reals
 
 _EXACT = (int, Fraction)
-# With denominators below this, making a Fraction is twice as quick as using its operators.
-_SHORT = 1 << 128
 _NOISY_BITS = 24
 
 
@@ -46,8 +44,7 @@ def add(a: Scalar, b: Scalar) -> Scalar:
     if type(a) is int and not a:
         return b
     if type(a) in _EXACT and type(b) in _EXACT:
-        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
-        return _ratio(p * s + r * q, q * s) if q < _SHORT and s < _SHORT else affordable(a + b)
+        return affordable(a + b)
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, add(u, v), add(du, dv))
@@ -63,9 +60,6 @@ def _unless_noise(total: Scalar, term: Scalar) -> Scalar:
 
 
 def negate(a: Scalar) -> Scalar:
-    if type(a) is Fraction:
-        p, q = a.as_integer_ratio()
-        return _ratio(-p, q) if q < _SHORT else -a
     return Dual(a.level, negate(a.value), negate(a.slope)) if type(a) is Dual else -a
 
 
@@ -79,8 +73,7 @@ def multiply(a: Scalar, b: Scalar) -> Scalar:
     if type(b) is int and 0 <= b <= 1:
         return a if b else 0
     if type(a) in _EXACT and type(b) in _EXACT:
-        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
-        return _ratio(p * r, q * s) if q < _SHORT and s < _SHORT else affordable(a * b)
+        return affordable(a * b)
     if level := top_level(a, b):
         (u, du), (v, dv) = parts(a, level), parts(b, level)
         return Dual(level, multiply(u, v), add(multiply(du, v), multiply(u, dv)))
@@ -95,16 +88,9 @@ def divide(a: Scalar, b: Scalar) -> Scalar:
     if not b:
         raise Undefined("it divides by zero")
     if type(a) in _EXACT and type(b) in _EXACT:
-        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
-        ratio = _ratio(p * s, q * r) if q < _SHORT and -_SHORT < r < _SHORT else Fraction(a) / b
+        ratio = Fraction(a) / b
         return affordable(ratio.numerator if ratio.denominator == 1 else ratio)
     return _real(a) / _real(b)
-
-
-def raised(a: int | Fraction, count: int) -> int | Fraction:
-    """Raises to a small power above 0."""
-    p, q = a.as_integer_ratio()
-    return _ratio(p**count, q**count) if q < _SHORT else affordable(a**count)
 
 
 def whole(number: Scalar) -> int | None:
@@ -118,13 +104,6 @@ def is_real(value: object) -> bool:
 
 def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
-# Trials make the same numbers from one formula to the next.
-@lru_cache(maxsize=1 << 12)
-def _ratio(top: int, bottom: int) -> int | Fraction:
-    number = top if bottom == 1 else Fraction(top, bottom)
-    return number if top.bit_length() < limits.JUDGE_BITS // 2 else affordable(number)
 
 
 def affordable(number: int | Fraction) -> int | Fraction:
