@@ -99,8 +99,9 @@ def _real(number: Scalar) -> Scalar:
 
 
 def _is_noise(small: Scalar, beside: Scalar) -> bool:
-    context = reals()
-    return bool(context.mag(small) < context.mag(beside) - context.prec + _NOISY_BITS)
+    # mpmath's `mag` gives the same sizes, but takes as long as the addition itself.
+    (*_, exponent, length), (*_, other_exponent, other_length) = small._mpf_, beside._mpf_
+    return bool(exponent + length < other_exponent + other_length - reals().prec + _NOISY_BITS)
 
 
 def _in_range(value: Scalar) -> Scalar:

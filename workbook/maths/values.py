@@ -71,7 +71,7 @@ def reals() -> Any:
 
 
 def as_real(value: Scalar) -> Scalar:
-    if type(value) is Fraction:
+    if is_exact(value):
         return _real_ratio(value.numerator, value.denominator, reals().prec)
     return reals().mpf(value)
 
