@@ -44,10 +44,8 @@ def test_one_variant_is_a_sheet_a_key_and_answers(spec):
     assert {path.parent.as_posix() for path in figures} == {"build/quiz/key-figures"}
     [variant] = variants_in(built.folder)
     assert variant["files"] == {"sheet": {"md": "sheet.md"}, "key": {"md": "key.md"}}
-    assert variant["exercises"][0]["parts"] == [
-        {"label": "1a", "answer": "0.67", "points": 1.5},
-        {"label": "1b", "answer": "0.45", "points": 1.5},
-    ]
+    parts = [(part["label"], part["answer"], part["points"]) for part in variant["exercises"][0]["parts"]]
+    assert parts == [("1a", "0.67", 1.5), ("1b", "0.45", 1.5)]
     assert [part["points"] for part in variant["exercises"][1]["parts"]] == [1, 1]
 
 
