@@ -20,7 +20,7 @@ from workbook.answers.grid import grid_of, shaped_like
 from workbook.building.plan import Task
 from workbook.building.stored.load import load_stored
 from workbook.building.stored.part_types import stored_type
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.steps import Answer
 from workbook.files.spreadsheet import as_csv
 

@@ -6,6 +6,7 @@ from workbook.errors import VerificationError
 from workbook.exercise.settings import Settings
 from workbook.exercise.verify import verify_sides
 from workbook.exercise.working import Working
+from workbook.maths.compute import compute
 from workbook.maths.expr import Name
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import vector
@@ -16,6 +17,12 @@ A, B = Name("a"), Name("b")
 def line(chain):
     verify_sides(chain, chain.sides)
     return " ".join([to_plain(chain.lead), *(f"{link.relation} {to_plain(link.side)}" for link in chain.links)])
+
+
+def let(working, name, formula, value=None, carry=False):
+    value = compute(formula, working.scope.meanings) if value is None else value
+    kept = working.as_result(value)
+    return working.let(name, formula, value, kept.carried() if carry else kept)
 
 
 def working_with(a, **settings):
@@ -34,23 +41,23 @@ def working_with(a, **settings):
     ],
 )
 def test_a_line_goes_formula_numbers_result(a, written):
-    assert line(working_with(a).let(B, 2 * A)) == written
+    assert line(let(working_with(a), B, 2 * A)) == written
 
 
 def test_a_long_operand_gets_the_digits_that_its_result_needs():
-    chain = working_with(Fraction(1000000, 3000001)).let(B, 1000 * A)
+    chain = let(working_with(Fraction(1000000, 3000001)), B, 1000 * A)
     assert line(chain).endswith("1000 × 0.3333332 ≈ 333.3332")
 
 
 def test_a_carried_value_is_used_as_rounded_and_keeps_its_zeros():
     working = working_with(Fraction("9.3421"), rounding="carried")
-    assert line(working.let(B, A / 3, carry=True)).endswith("≈ 3.1140")
-    assert line(working.let(Name("c"), 3 * B)) == "c = 3b = 3 × 3.1140 = 9.342"
+    assert line(let(working, B, A / 3, carry=True)).endswith("≈ 3.1140")
+    assert line(let(working, Name("c"), 3 * B)) == "c = 3b = 3 × 3.1140 = 9.342"
 
 
 def test_an_engines_wrong_value_is_caught():
     with pytest.raises(VerificationError):
-        line(working_with(2).let(B, 2 * A, 5))
+        line(let(working_with(2), B, 2 * A, 5))
 
 
 @pytest.mark.parametrize(("a", "written"), [(2, "a = 2"), (Fraction(2, 3), "a = 2/3 ≈ 0.6667")])

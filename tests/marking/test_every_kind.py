@@ -9,7 +9,7 @@ from workbook.answers import handler_of
 from workbook.building.exercises import work_exercise
 from workbook.building.spec.entry import read_entry
 from workbook.building.stored.answers_file import exercise_record, final_answers, to_json
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.paper import Paper
 from workbook.exercise.settings import Settings
 from workbook.marking.question import Question

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.exercise.tolerance import number_of
 from workbook.maths.expr import Expr, Name, as_expr

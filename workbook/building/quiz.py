@@ -13,7 +13,7 @@ from workbook.answers.quiz.points import Unaskable
 from workbook.building.gate import hold
 from workbook.building.spec.entry import Entry
 from workbook.errors import errors_in
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.paper import Exercise, Paper, Section
 from workbook.exercise.steps import Answer, Block, DataFile, Display, Inline, Paragraph, Part, Table, listing, phrase
 from workbook.exercise.tolerance import in_both_modes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -81,12 +82,18 @@ class _Paused:
 
 # Parts are marked in order, so a run that stopped at one part is taken up again for the next.
 _paused = deque[_Paused](maxlen=_PAUSED_RUNS)
+_lock = threading.RLock()
 # Closing a calculation runs its `except` clauses, whose names are gone once Python is shutting down.
 atexit.register(_paused.clear)
 
 
 def rework(start: Callable[[str | None], Run], given: object, attempt: Attempt) -> Answer | None:
     """Returns None where the mistake has no place, or an earlier answer makes the part impossible or trivial."""
+    with _lock:
+        return _reworked(start, given, attempt)
+
+
+def _reworked(start: Callable[[str | None], Run], given: object, attempt: Attempt) -> Answer | None:
     try:
         paused = _advanced(start, given, attempt)
         if not (result := paused.result) or (attempt.mistake and not paused.has_slipped):

@@ -8,7 +8,7 @@ from os.path import realpath
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from workbook.errors import InputError, WorkbookError, suggestion
+from workbook.errors import InputError, errors_in, suggestion
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr
 from workbook.maths.notation.calculator import to_calculator
@@ -66,10 +66,8 @@ def read_keys(keys: type[T], table: Mapping[str, object], also: tuple[str, ...] 
     for name, raw in table.items():
         if name not in declared:
             raise InputError(f"there is no key `{name}`. {suggestion(name, [*declared, *also])}")
-        try:
+        with errors_in(f"`{name}`"):
             values[name] = declared[name][0].read(raw)
-        except WorkbookError as error:
-            raise error.within(f"`{name}`") from None
     return keys(**values)
 
 

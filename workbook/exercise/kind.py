@@ -9,12 +9,11 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from workbook.errors import InputError
-from workbook.exercise.attempts import Attempt as Attempt
-from workbook.exercise.attempts import rework, rework_briefly
+from workbook.exercise import attempts
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.calculation import Run, answers_of
 from workbook.exercise.keys import left_out, read_keys
-from workbook.exercise.lines import Answers as Answers
-from workbook.exercise.lines import Found, Lines
+from workbook.exercise.lines import Answers, Found, Lines
 from workbook.exercise.readers import with_whole_words
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Solution
@@ -39,73 +38,57 @@ class Convention(Frozen):
     setting: str | None = None
 
 
-def _as_asked(asked: Keys) -> Keys:
-    return asked
-
-
-def _any_draw(asked: object, given: object, decimals: int) -> bool:
-    return True
-
-
-def _no_rework(given: object, attempt: Attempt) -> None:
-    return None
-
-
 def _no_value(given: object, error: Undecidable) -> str:
     return f"a line of the working has no value: {error}. Give other numbers."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kind(Generic[Keys]):
-    """`keys` is a frozen dataclass of `key` fields, and `example` is TOML to paste under `kind = …`.
-
-    `settle` fills the defaults that follow from other keys and raises InputError where keys disagree. It runs
-    before a draw, when keys may still be DRAWN, and again after. `draw` fills what is left out, or returns None to
-    reject its own attempt. It uses no randomness but `random`, and the order of no set. `prefers` is given
-    the keys as asked, a draw and the decimal places. The draws that it likes are used first, while they last.
-    `caution` returns a note for the instructor on keys that are valid, but probably not what was meant.
-    `no_value` words the error for keys that leave a line without a value.
-
-    `calculate` states the maths, once, as lines. `write` words the question and lays the lines out in the key.
-    `mistakes` are those that the lines name, each worded by the phrase `mistakes.<name>`. `for_a_slip` may fill in
-    keys so that the working has several lines to hide a slip among. A kind done `by_computer` has no such lines.
-
-    `conventions` are the other ways of working that replay tries on a book's table. `start_rows` has, for an answer
-    with a row for each step, the row that a book may print before the first. A kind with very many parts may have a
-    `shortcut` to one: an earlier part, and the lines from that one on, which need no answer before it.
-
-    A kind that `carries` goes on from rounded values in the `carried` mode, so its answers depend on the mode.
-    One that `only_shuffles` has few draws by nature. `space` is its room on a sheet, if not one to suit its working.
-    `wording` names the keys that hold the instructor's own words, which never steer a draw.
-    """
+    """The first seven fields are all that a kind needs."""
 
     name: str
     summary: str
+    # TOML to paste under `kind = …`.
     example: str
+    # A frozen dataclass of `key` fields.
     keys: type[Keys]
+    # Fills what is left out, or returns None to try again. It uses no other randomness, and the order of no set.
     draw: Callable[[Keys, Random], Keys | None]
-    calculate: Callable[[Keys, Settings], Lines] | None = None
-    write: Callable[[Keys, Working, WorkedLines], None] | None = None
-    work: Callable[[Keys, Working], Answers] | None = None
-    settle: Callable[[Keys], Keys] = _as_asked
-    prefers: Callable[[Keys, Keys, int], bool] = _any_draw
-    caution: Callable[[Keys], str | None] = lambda _: None
-    rework: Callable[[Keys, Attempt], Answer | None] = _no_rework
-    no_value: Callable[[Keys, Undecidable], str] = _no_value
+    # States the maths, once, as lines.
+    calculate: Callable[[Keys, Settings], Lines]
+    # Words the question, and lays the lines out in the key.
+    write: Callable[[Keys, Working, WorkedLines], None]
+
+    # The mistakes that the lines name, each worded by the phrase `mistakes.<name>`.
     mistakes: tuple[str, ...] = ()
-    for_a_slip: Callable[[Keys, Random], Keys] | None = None
-    by_computer: bool = False
-    conventions: Callable[[Keys, Settings], Iterable[Convention]] = lambda _given, _settings: ()
-    shortcut: Callable[[Keys, Settings, int], tuple[int, Lines] | None] = lambda _given, _settings, _part: None
-    start_rows: Callable[[Keys], Answers] = lambda _: {}
+    # Whether it goes on from rounded values in the `carried` mode. If not, it rounds only its answers.
     carries: bool = False
+    # Fills the defaults that follow from other keys, and raises InputError where keys disagree.
+    # It runs before a draw, when keys may still be DRAWN, and again after.
+    settle: Callable[[Keys], Keys] = lambda asked: asked
+    # Given the keys as asked, a draw and the decimal places, picks the draws to use first.
+    prefers: Callable[[Keys, Keys, int], bool] = lambda _asked, _given, _decimals: True
+    # A note for the instructor on keys that are valid, but probably not what was meant.
+    caution: Callable[[Keys], str | None] = lambda _: None
+    # The error for keys that leave a line without a value.
+    no_value: Callable[[Keys, Undecidable], str] = _no_value
+    # Whether it has few draws by nature.
     only_shuffles: bool = False
+    # Its room on a sheet, if not one to suit its working.
     space: float | None = None
+    # The keys that hold the instructor's own words, which never steer a draw.
     wording: tuple[str, ...] = ()
 
-    def __post_init__(self) -> None:
-        if self.calculate:
-            object.__setattr__(self, "rework", self._rework)
+    # Fills in keys so that the working has several lines to hide a slip among.
+    for_a_slip: Callable[[Keys, Random], Keys] | None = None
+    # Whether students use a computer, so that there are no such lines.
+    by_computer: bool = False
+    # The other ways of working that replay tries on a book's table.
+    conventions: Callable[[Keys, Settings], Iterable[Convention]] = lambda _given, _settings: ()
+    # For an answer with a row for each step, the row that a book may print before the first.
+    start_rows: Callable[[Keys], Answers] = lambda _: {}
+    # For marking one of very many parts: an earlier part, and the lines from there on, which need no answer before it.
+    shortcut: Callable[[Keys, Settings, int], tuple[int, Lines] | None] = lambda _given, _settings, _part: None
 
     @property
     def can_hide_a_slip(self) -> bool:
@@ -135,9 +118,6 @@ class Kind(Generic[Keys]):
 
     def unverified(self, given: Keys, settings: Settings) -> Solution:
         working = Working(self.name, settings)
-        if self.work:
-            return working.finish(self.work(given, working))
-        assert self.write
         run = self.run(given, settings)
         try:
             lines = WorkedLines(working, list(run))
@@ -155,15 +135,14 @@ class Kind(Generic[Keys]):
         *,
         in_full: bool | Callable[[Found], bool] = False,
     ) -> Run:
-        assert self.calculate
         places = settings.carried_places if self.carries else None
         return Run(self.calculate(given, settings), places, mistake, in_full=in_full)
 
-    def _rework(self, given: Keys, attempt: Attempt) -> Answer | None:
+    def rework(self, given: Keys, attempt: Attempt) -> Answer | None:
         """Returns the answer that an attempt comes to, with no write-up, or None if nothing follows from it."""
         if short := self.shortcut(given, attempt.settings, attempt.part):
             first, lines = short
             places = attempt.settings.carried_places if self.carries else None
             with suppress(Undecidable):
-                return rework_briefly(Run(lines, places, attempt.mistake), first, attempt)
-        return rework(lambda mistake: self.run(given, attempt.settings, mistake), given, attempt)
+                return attempts.rework_briefly(Run(lines, places, attempt.mistake), first, attempt)
+        return attempts.rework(lambda mistake: self.run(given, attempt.settings, mistake), given, attempt)

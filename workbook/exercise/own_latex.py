@@ -7,7 +7,7 @@ from itertools import accumulate
 from math_core import LatexError, LatexToMathML
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.exercise.markup import Latex
 from workbook.maths.notation.vocabulary import SUBSCRIPTS, SUPERSCRIPTS
 
@@ -32,10 +32,8 @@ _SHOWN = 60
 
 def read_latex(source: str, *, displayed: bool) -> Latex:
     latex = " ".join(source.split())
-    try:
+    with errors_in(f"the formula `{latex[:_SHOWN]}{'…' * (len(latex) > _SHOWN)}`"):
         return Latex(_checked(latex, displayed))
-    except InputError as error:
-        raise error.within(f"the formula `{latex[:_SHOWN]}{'…' * (len(latex) > _SHOWN)}`") from None
 
 
 def _checked(latex: str, displayed: bool) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from workbook.errors import InputError
+from workbook.errors import errors_in
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Matrix, Neg, Number, Tuple
 from workbook.maths.notation.latex import to_latex
@@ -43,10 +43,8 @@ def fill_in(template: str, write: Callable[[str], Expr]) -> Filled:
     """`write` gives the value of what stands in a placeholder."""
     text, swaps, position = "", [], 0
     for found, maths in _placeholders(template):
-        try:
+        with errors_in(f"`{found[0][:80]}`"):
             value = write(found[1])
-        except InputError as error:
-            raise error.within(f"`{found[0][:80]}`") from None
         text += template[position : found.start()]
         if maths is None:
             shown = _in_prose(value, text)

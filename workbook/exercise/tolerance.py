@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from workbook.errors import InputError
-from workbook.exercise.kind import Attempt, Kind
+from workbook.exercise.attempts import Attempt
+from workbook.exercise.kind import Kind
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Solution
 from workbook.frozen import Frozen, replace

@@ -66,9 +66,7 @@ class WorkedLines:
         assert result.formula
         self._shown.add(id(result))
         [formula] = self._with_operands(result, written or result.formula)
-        chain = self._working.let(
-            _shown_name(result), formula, result.computed, kept=self.quantity(result), named=named
-        )
+        chain = self._working.let(_shown_name(result), formula, result.computed, self.quantity(result), named=named)
         links = list(chain.links)
         place = next((place for place, link in enumerate(links) if not variables_of(link.side)), 0)
         if links[place].relation == "=":
@@ -172,7 +170,7 @@ class WorkedLines:
             for row, value, kept in zip(
                 formula.children, *map(entries_of, (result.computed, whole.value)), strict=True
             ):
-                chain = working.let(_RESULT, row, value, kept=replace(whole, value=kept), named=False)
+                chain = working.let(_RESULT, row, value, replace(whole, value=kept), named=False)
                 column.append(_in_a_cell(chain))
             cells.append(column)
             working.adopt(name, whole)

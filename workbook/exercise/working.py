@@ -138,10 +138,9 @@ class Working:
         quantity = self.adopt(name, Quantity(value, self.settings.decimals, write))
         return self.claim(name, quantity.operand())
 
-    def hold(self, name: Name, value: Value, *, carry: bool = False) -> Quantity:
-        """Gives a name a computed value, and prints nothing. With `carry`, the rounding mode applies to it."""
-        quantity = self.as_result(value)
-        return self.adopt(name, quantity.carried() if carry and self.settings.rounding == "carried" else quantity)
+    def hold(self, name: Name, value: Value) -> Quantity:
+        """Gives a name a computed value, and prints nothing."""
+        return self.adopt(name, self.as_result(value))
 
     def as_result(self, value: Value) -> Quantity:
         return Quantity(value, self.settings.decimals, keeps_small=self.keeps_small)
@@ -168,24 +167,13 @@ class Working:
         """Returns a line that claims nothing, such as an update rule."""
         return replace(self.claim(lead, Link(relation, side)), role=Role.DEFINITION)
 
-    def let(
-        self,
-        name: Name,
-        formula: Expr,
-        value: Value = None,
-        *,
-        carry: bool = False,
-        named: bool = True,
-        kept: Quantity | None = None,
-    ) -> Chain:
-        """Returns `name = formula = its numbers = result`, and gives the name that result.
+    def let(self, name: Name, formula: Expr, value: Value, kept: Quantity, *, named: bool = True) -> Chain:
+        """Returns `name = formula = its numbers = result`, and gives the name the value that is `kept`.
 
-        `value` is the result from the method's own engine, before any rounding, which the judge then checks against
-        the formula. Without `named`, the line starts at the numbers.
+        `value` is the result before any rounding. Without `named`, the line starts at the numbers.
         """
-        value = compute(formula, self.scope.meanings) if value is None else value
         scope, quantities = self.scope, dict(self._quantities)
-        kept = self.adopt(name, kept) if kept else self.hold(name, value, carry=carry)
+        self.adopt(name, kept)
         links = self._evaluation(formula, value, quantities, scope, kept)
         first = (Link("=", formula),) if named or links[0].side == formula else ()
         return replace(self.claim(name, *first, *links), scope=scope.extended({name: value}))

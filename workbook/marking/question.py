@@ -19,7 +19,7 @@ from workbook.building.stored.load import task_of
 from workbook.building.stored.part_types import stored_type
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Chain, Solution
 from workbook.exercise.tolerance import in_both_modes, other_mode

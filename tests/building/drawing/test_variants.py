@@ -23,7 +23,7 @@ def throw(asked, random):
     return fill(asked, face=random.randint(1, asked.sides)) if asked.sides else None
 
 
-DIE = Kind(name="die", summary="", example="", keys=Die, draw=throw, work=None)
+DIE = Kind(name="die", summary="", example="", keys=Die, draw=throw, calculate=None, write=None)
 
 
 def die(points=None, **keys):

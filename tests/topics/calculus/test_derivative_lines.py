@@ -5,11 +5,11 @@ import pytest
 
 from workbook import check
 from workbook.exercise import readers
-from workbook.exercise.earlier_answers import formulas_in
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.topics import find_kind
+from workbook.topics.calculus.derivative_lines import formulas_in
 
 DRAWS = [
     ("derivative", {"at": "drawn"}),

@@ -3,7 +3,7 @@ import pytest
 from workbook import check, solve
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics.calculus.kinds.stationary_points import KIND
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import workbook
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics import find_kind
 from workbook.topics.descent.kinds.descent import KIND

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from workbook import solve
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics.descent.kinds.learning_rate import KIND
 

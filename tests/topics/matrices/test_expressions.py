@@ -3,7 +3,7 @@
 import pytest
 
 from workbook import solve
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics import find_kind
 

@@ -1,7 +1,7 @@
 import pytest
 
 from workbook import solve
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics.matrices.kinds.shapes import KIND
 

@@ -4,7 +4,7 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics.own.kinds.custom import KIND
 

@@ -8,7 +8,7 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.markup import LANGUAGES
 from workbook.exercise.settings import Settings
 from workbook.render.phrasebook import languages

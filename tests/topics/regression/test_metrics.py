@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from workbook import solve
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.maths.expr import call
 from workbook.topics.regression.kinds.metrics import KIND

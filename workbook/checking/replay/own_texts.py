@@ -10,7 +10,7 @@ from workbook import limits
 from workbook.building.drawing.variants import draw_variants
 from workbook.building.spec.entry import Entry
 from workbook.building.spec.load import Spec
-from workbook.errors import WorkbookError
+from workbook.errors import errors_in
 from workbook.exercise.placeholders import Filled
 from workbook.files.toml_places import value_places
 from workbook.files.toml_text import read_toml
@@ -61,10 +61,8 @@ class SpecTexts:
         variants = min(spec.options.variants, limits.OWN_DRAWS_CHECKED) if entry.is_drawn else 1
         results: dict[object, Proofread] = {}
         for row in draw_variants([entry] * entry.placing.count, variants, spec.options.seed or 0).variants:
-            try:
+            with errors_in(entry.place):
                 texts = [text for keys in row for text in filled_texts(keys, entry.settings)]
-            except WorkbookError as error:
-                raise error.within(entry.place) from None
             # A lone formula may be written without its list.
             listed = {**places, "formulas": _tables(places, "formulas", keep=True)}
             for address, filled in texts:

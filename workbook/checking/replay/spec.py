@@ -11,7 +11,7 @@ from workbook.building.spec.load import Source, read_spec
 from workbook.checking.replay.onward import followed
 from workbook.checking.replay.own_texts import SpecTexts
 from workbook.checking.replay.printed import Printed, Values, by_address, read_answer, read_printed
-from workbook.errors import InputError, WorkbookError
+from workbook.errors import InputError, WorkbookError, errors_in
 from workbook.exercise.keys import left_out
 from workbook.exercise.lines import address_of
 from workbook.exercise.settings import Settings
@@ -36,10 +36,8 @@ class _Slip(Frozen):
 
 def replay(path: Path, text: str) -> Proofread:
     """Raises InputError for a spec that cannot be read or worked."""
-    try:
+    with errors_in(str(path)):
         own = SpecTexts(text)
-    except InputError as error:
-        raise error.within(str(path)) from None
     spec = read_spec(Source(path, own.with_slips_marked(), {}))
     writing = own.proofread(spec)
     entries = {entry.place: entry for entry in spec.entries}.values()
@@ -48,10 +46,8 @@ def replay(path: Path, text: str) -> Proofread:
     for entry, places in zip(entries, tables if isinstance(tables, list) else [tables], strict=True):
         if not entry.placing.printed:
             continue
-        try:
+        with errors_in(entry.place):
             table, slips, undecided = _replay_exercise(entry, entry.placing.printed, places["printed"])
-        except WorkbookError as error:
-            raise error.within(entry.place) from None
         reasons = {value.place.start: "the judge cannot tell it from the answer" for value in undecided}
         for value in table:
             if overlaps(ignored, (value.place.start, value.place.start + 1)):
@@ -142,7 +138,7 @@ def _explained(
             yield _Slip(wrong[0], "other-convention", cure, f"the whole table is right {how}")
             return
     onward = []
-    for places in runs if entry.kind.calculate else ():
+    for places in runs:
         # What has no answer of its own, such as a stretch of unasked steps, may have some within it.
         run = entry.kind.run(entry.asked, _rounding(entry, places), in_full=lambda found: not address_of(found))
         onward.append(followed(run, table))

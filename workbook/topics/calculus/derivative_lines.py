@@ -4,16 +4,18 @@ Each line's `working` is what a student writes on the way to it. Every line of t
 """
 
 from collections.abc import Generator, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
-from workbook.exercise.earlier_answers import formulas_in
 from workbook.exercise.lines import Found, Given, Line
-from workbook.exercise.steps import Phrase, phrase
+from workbook.exercise.steps import Answer, Phrase, phrase
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name, Sum, as_expr, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.outline import outline
+from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Scope
 from workbook.maths.spot_check import agree
 from workbook.maths.symbolic.simplify import partial, tidy
@@ -143,3 +145,12 @@ def _only_reorders(first: Expr, second: Expr) -> bool:
         return [text for term in tree.terms for text in terms(term)] if isinstance(tree, Sum) else [outline(tree)]
 
     return sorted(terms(first)) == sorted(terms(second))
+
+
+def formulas_in(answer: Answer) -> list[Expr]:
+    """Returns the entries of an answer, row by row. A word has none."""
+    if isinstance(answer, Expr):
+        return [answer]
+    if isinstance(answer, int | Fraction | Decimal):
+        return [write_exact(Fraction(answer))]
+    return [] if isinstance(answer, str) else [formula for item in answer for formula in formulas_in(item)]

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, count_of
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.frozen import replace
@@ -129,7 +129,9 @@ def settle(asked: Keys) -> Keys:
 def _sample_count(asked: Keys) -> int | None:
     counts = {name: len(values) for name, values in (("x", asked.x), ("y", asked.y)) if not is_drawn(values)}
     if len(set(counts.values())) > 1:
-        raise InputError(f"`x` has {_counted(counts['x'])}, but `y` has {counts['y']}. Give one `y` for each sample.")
+        raise InputError(
+            f"`x` has {count_of(counts['x'], 'sample')}, but `y` has {counts['y']}. Give one `y` for each sample."
+        )
     for name, count in counts.items():
         if asked.samples not in (None, count):
             raise InputError(f"`samples` is {asked.samples}, but `{name}` has {count}. Leave `samples` out.")
@@ -145,7 +147,7 @@ def _feature_count(asked: Keys) -> int | None:
     count = count or min(max(len(asked.start) - asked.intercept, 1), _FEATURES)
     if len(asked.start) != count + asked.intercept:
         which = "the intercept first, then one for each feature" if asked.intercept else "one for each feature"
-        needed = _counted(count + asked.intercept, "weight")
+        needed = count_of(count + asked.intercept, "weight")
         raise InputError(f"`start` needs {needed} ({which}), but has {len(asked.start)}.")
     return count
 
@@ -153,7 +155,7 @@ def _feature_count(asked: Keys) -> int | None:
 def _check_order(asked: Keys, samples: int | None) -> None:
     visits, size = asked.visits, asked.batch_size
     source = next((name for name in ("x", "y") if not is_drawn(getattr(asked, name))), None)
-    available = f"`{source}` has {_counted(samples or 0)}" if source else f"`samples` is {samples}"
+    available = f"`{source}` has {count_of(samples or 0, 'sample')}" if source else f"`samples` is {samples}"
     if size and asked.method != "minibatch":
         raise InputError('`batch_size` is for `method = "minibatch"`. Set that, or leave `batch_size` out.')
     if size and samples and size > samples:
@@ -164,7 +166,7 @@ def _check_order(asked: Keys, samples: int | None) -> None:
         raise InputError("`order` is given, but full descent uses every sample. Set `method` to sgd, minibatch or sag.")
     if not is_drawn(asked.steps) and asked.steps != len(visits):
         raise InputError(
-            f"`steps` is {asked.steps}, but `order` has {_counted(len(visits), 'step')}. Leave `steps` out."
+            f"`steps` is {asked.steps}, but `order` has {count_of(len(visits), 'step')}. Leave `steps` out."
         )
     if size and size != (largest := max(map(len, visits))):
         raise InputError(f"`batch_size` is {size}, but `order` has a batch of {largest}. Leave `batch_size` out.")
@@ -179,10 +181,6 @@ def _check_order(asked: Keys, samples: int | None) -> None:
         if max(visit) > (samples or _SAMPLES):
             limit = available if samples else f"the most is {_SAMPLES}"
             raise InputError(f"`order` names sample {max(visit)}, but {limit}.")
-
-
-def _counted(count: int, noun: str = "sample") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:

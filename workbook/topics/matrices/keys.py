@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import Reader
 from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Neg, Number, Power, Product, Sum
@@ -36,10 +36,8 @@ def named(read: Reader[T]) -> Reader[dict[Name, T]]:
             name = read_formula(spelled, frozenset([spelled.partition("_")[0]]))
             if not isinstance(name, Name) or name in CONSTANTS or name in table:
                 raise InputError(f"`{text}` cannot name a matrix. Use a name of its own, such as A, u or W_1.")
-            try:
+            with errors_in(f"`{text}`"):
                 table[name] = read(value)
-            except InputError as error:
-                raise error.within(f"`{text}`") from None
         return table
 
     return read_all
@@ -50,10 +48,8 @@ read_matrices = named(readers.rows(limits.MATRIX_SIDE, limits.MATRIX_SIDE))
 
 def expression_in(key: str, written: Expr | str, names: Iterable[Name] = ()) -> Expr:
     """Reads an expression, and names its `key` in any error."""
-    try:
+    with errors_in(f"`{key}`"):
         return expression(written, names)
-    except InputError as error:
-        raise error.within(f"`{key}`") from None
 
 
 def expression(written: Expr | str, names: Iterable[Name] = ()) -> Expr:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
 from workbook.maths.expr import Apply, Derivative, Expr, Gradient, Name, Number, point, total, variables_of
@@ -55,20 +55,16 @@ class Plan(Frozen):
 def plan_of(value_names: tuple[str, ...], formulas: tuple[str, ...]) -> Plan:
     vocabulary = vocabulary_of([*value_names, *(text.partition("=")[0] for text in formulas if "=" in text)])
     for text in value_names:
-        try:
+        with errors_in("`values`"):
             name, parameters = vocabulary.head(text)
             if parameters:
                 raise InputError(f"`{text}` is a function, which belongs in `formulas`.")
             vocabulary = vocabulary.adding(name)
-        except InputError as error:
-            raise error.within("`values`") from None
     names, steps = vocabulary.names, dict[Name, Step]()
     for text in formulas:
-        try:
+        with errors_in(f"the formula `{text[:80]}`"):
             step = _step(text, vocabulary, steps)
             vocabulary = vocabulary.adding(step.name, function=bool(step.parameters))
-        except InputError as error:
-            raise error.within(f"the formula `{text[:80]}`") from None
         steps[step.name] = step
     return Plan(vocabulary, names, tuple(steps.values()))
 

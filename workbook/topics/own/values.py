@@ -10,7 +10,7 @@ from random import Random
 from typing import TypeAlias
 
 from workbook import limits
-from workbook.errors import InputError, suggestion
+from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name
@@ -58,11 +58,9 @@ def read_values(raw: object) -> Recipe:
         raise InputError(f"a table of up to {limits.OWN_NAMES} names is needed, as in values.a = {{from = 1, to = 9}}.")
     recipe: dict[str, Fixed | Drawn | str] = {}
     for name, item in raw.items():
-        try:
+        with errors_in(f"`{name}`"):
             is_formula = isinstance(item, str) and any(map(str.isalpha, item))
             recipe[str(name)] = _drawn(item) if isinstance(item, Mapping) else item if is_formula else _fixed(item)
-        except InputError as error:
-            raise error.within(f"`{name}`") from None
     return recipe
 
 
@@ -93,10 +91,8 @@ def _drawn(table: Mapping[str, object]) -> Drawn:
         raise InputError("`from` is above `to`. Swap them.")
     if "step" not in table and (start.denominator, end.denominator) != (1, 1):
         raise InputError("a range whose ends are not whole needs a `step`, as in step = 0.1.")
-    try:
+    with errors_in("`step`"):
         step = readers.positive(table.get("step", 1))
-    except InputError as error:
-        raise error.within("`step`") from None
     return Drawn(size, (end - start) // step + 1, (), start, step)
 
 
@@ -136,7 +132,7 @@ class Condition(Frozen):
 @lru_cache(maxsize=1024)
 def read_condition(text: str, vocabulary: Vocabulary, results: frozenset[Expr]) -> Condition:
     alternatives, used = [], set[Expr]()
-    try:
+    with errors_in(f"the condition `{text[:80]}`"):
         for alternative in re.split(r"\bor\b", text):
             together: list[tuple[Expr, str, Expr]] = []
             for pieces in map(_RELATION.split, re.split(r"\band\b", alternative)):
@@ -146,8 +142,6 @@ def read_condition(text: str, vocabulary: Vocabulary, results: frozenset[Expr]) 
                 used.update(*map(names_behind, sides))
                 together += zip(sides, map(_RELATIONS.__getitem__, pieces[1::2]), sides[1:], strict=False)
             alternatives.append(tuple(together))
-    except InputError as error:
-        raise error.within(f"the condition `{text[:80]}`") from None
     return Condition(text, tuple(alternatives), not used & results)
 
 

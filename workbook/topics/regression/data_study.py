@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.files.tables import read_table
 from workbook.frozen import Frozen
 from workbook.maths.linear_equations import dot
@@ -140,13 +140,11 @@ def file_version(source: Source) -> tuple[int, ...]:
 
 
 def load(source: Source, models: Sequence[Model]) -> Study:
-    try:
+    with errors_in("`data`"):
         if isinstance(source.data, Curve):
             target, choices = _generated(source.data, [source, *models])
         else:
             target, choices = _read(source.data, source, models)
-    except InputError as error:
-        raise error.within("`data`") from None
     features = tuple(dict.fromkeys(feature for choice in choices for feature in choice))
     split = split_rows(len(target.units), source.test_size, source.split_seed)
     for model, choice in zip(models, choices, strict=True):

@@ -9,7 +9,6 @@ from workbook.exercise import readers
 from workbook.exercise.answer_types import LineAnswer, names_of
 from workbook.exercise.calculation import as_answer
 from workbook.exercise.curve_points import around, as_float, clear_reach, curve
-from workbook.exercise.earlier_answers import formulas_in
 from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Lines
@@ -26,7 +25,15 @@ from workbook.maths.polynomials import polynomial, require_one_variable
 from workbook.maths.rounding import is_huge, write_exact, write_fraction
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import has_decimals, tidy
-from workbook.topics.calculus.derivative_lines import VALUE, WORKED, Formulas, LinesTo, derivatives, simplified
+from workbook.topics.calculus.derivative_lines import (
+    VALUE,
+    WORKED,
+    Formulas,
+    LinesTo,
+    derivatives,
+    formulas_in,
+    simplified,
+)
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from workbook import limits
-from workbook.errors import InputError, suggestion
+from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
 from workbook.exercise.answer_types import type_of
 from workbook.exercise.conventions import state_angles, state_meanings
@@ -169,10 +169,8 @@ class Texts:
                 raise refusal(slip, slip.line, start - words.rfind("\n", 0, start))
             return parse_markdown(filled.text)
 
-        try:
+        with errors_in(_place(address)):
             return [marked_up(self._texts[address], read)] if address in self._texts else []
-        except InputError as error:
-            raise error.within(_place(address)) from None
 
     def _fill(self, words: str, address: Address) -> Filled:
         return fill_in(words, lambda text: self._write(text, on_sheet=address == ("prompt",)))

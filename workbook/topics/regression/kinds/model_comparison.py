@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, key, read_keys
 from workbook.exercise.kind import Kind
@@ -80,10 +80,8 @@ def draw(asked: Keys, random: Random) -> Keys:
 def _solved(given: Keys, places: int, version: object) -> tuple[Study, list[Fitted]]:
     study, fits = load(given, given.models), []
     for number, (model, features) in enumerate(zip(given.models, study.choices, strict=True), 1):
-        try:
+        with errors_in(f"model {number}"):
             fits.append(fit(study, model, features, places))
-        except InputError as error:
-            raise error.within(f"model {number}") from None
     return study, fits
 
 

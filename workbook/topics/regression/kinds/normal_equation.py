@@ -9,7 +9,7 @@ from math import lcm
 from random import Random
 
 from workbook import limits
-from workbook.errors import InputError
+from workbook.errors import InputError, count_of
 from workbook.exercise import readers
 from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.calculation import as_answer
@@ -103,7 +103,7 @@ def settle(asked: Keys) -> Keys:
     wanted = asked.wanted
     if wanted.targets and len(wanted.targets) != wanted.samples:
         raise InputError(
-            f"`x` has {_counted(wanted.samples, 'sample')}, but `y` has {_counted(len(wanted.targets), 'value')}. "
+            f"`x` has {count_of(wanted.samples, 'sample')}, but `y` has {count_of(len(wanted.targets), 'value')}. "
             "Give one value of `y` for each entry or row of `x`."
         )
     for name, steered, found in (
@@ -113,7 +113,7 @@ def settle(asked: Keys) -> Keys:
         if steered not in (None, found):
             source = "x" if wanted.columns else "y"
             raise InputError(
-                f"`{name}s` is {steered}, but `{source}` has {_counted(found, name)}. Leave `{name}s` out."
+                f"`{name}s` is {steered}, but `{source}` has {count_of(found, name)}. Leave `{name}s` out."
             )
     _require_workable(wanted)
     if not asked.ridge:
@@ -123,10 +123,6 @@ def settle(asked: Keys) -> Keys:
         system = normal_system(wanted.columns, [0] * wanted.samples, intercept=asked.intercept, ridge=asked.ridge)
         system.require_one_solution(names)
     return asked
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _require_workable(wanted: Wanted) -> None:

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from workbook.exercise.earlier_answers import formulas_in
-from workbook.exercise.kind import Attempt
+from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.topics import find_kind
+from workbook.topics.calculus.derivative_lines import formulas_in
 
 CHAPTER = {"x": [1, 2, 3], "y": [2, 4, 6], "rate": 0.1}
 SAG = {**CHAPTER, "method": "sag", "order": [1, 2, 1]}
