@@ -23,13 +23,6 @@ RULES = {
         "rule",
         ("power", "exponential", "logarithm", "trigonometric", "sum", "product", "quotient", "chain"),
     ),
-    "find-the-slip": (
-        "of",
-        (
-            *("regression-descent", "descent", "derivative", "gradient", "tangent"),
-            *("matrix", "matrix-law", "norm", "metrics", "prediction", "normal-equation"),
-        ),
-    ),
     "fit": ("method", ("normal", *METHODS)),
     "matrix": ("operation", ("sum", "difference", "scale", "transpose", "product", "inverse")),
     "matrix-law": ("law", ("commutative", "associative", "identity", "transpose")),
@@ -54,6 +47,9 @@ def cases_of(kind: str) -> Iterator[Case]:
     key, rules = RULES.get(kind, ("", ()))
     if kind in OWN_QUESTIONS:
         yield Case(kind, keys=dedent(find_kind(kind).example))
+    elif kind == "find-the-slip":
+        served = [of for of in kind_names() if find_kind(of).can_hide_a_slip and of not in OWN_QUESTIONS]
+        yield from (Case(kind, of, f'of = "{of}"') for of in served)
     elif key not in ("method", "of") or kind == "derivation":
         yield Case(kind)
     # A derivation whose topic alone is given is the general one, which has nothing to draw.

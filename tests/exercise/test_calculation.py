@@ -10,14 +10,15 @@ from workbook.errors import InputError, VerificationError
 from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Given, Line, for_each
+from workbook.exercise.lines import Found, Given, Line, for_each, yes_or_no
 from workbook.exercise.settings import Settings
 from workbook.exercise.slips import Slip, numbered_lines, run_with_slip
 from workbook.exercise.steps import Table
 from workbook.exercise.working import Working
-from workbook.maths.expr import E, Name, Series, as_expr
+from workbook.maths.expr import E, Name, Number, Series, as_expr
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import vector
+from workbook.render.text.plain_words import worded
 
 W, X, B, T, Z, P, J, CLASS, NEW = map(Name, ("w", "x", "b", "t", "z", "p", "j", "class", "v"))
 EXACT, CARRIED = Settings(), Settings(rounding="carried", decimals=2)
@@ -104,7 +105,7 @@ def test_a_mistake_shows_in_its_own_line_and_in_those_after():
     assert reworked([], "bias-forgotten") == 0
     assert reworked([], "exponent-sign") is None
     assert float(reworked([None], "exponent-sign")) == pytest.approx(sigmoid(-1))
-    assert reworked([None, None], "bias-forgotten") == "no"
+    assert reworked([None] * 3, "bias-forgotten") == [Fraction(5, 2), 0]
 
 
 def test_a_run_that_is_taken_up_again_does_not_mix_students():
@@ -137,3 +138,38 @@ def test_a_line_with_no_value_is_bad_input():
 
     with pytest.raises(InputError, match="divides by zero"):
         kind(calculate=divided).solve(Keys(bias=0), EXACT)
+
+
+def decided(x, decimals=2):
+    def calculate(given, settings):
+        yield Given(X, x)
+        yield Line(Z, X / 3, wrong={"bias-forgotten": X}, answer="z")
+        yield yes_or_no(CLASS, (Z, ">", Number("1.5")), "Large?", answer="large")
+
+    return kind(calculate=calculate), Settings(decimals=decimals)
+
+
+@pytest.mark.parametrize(
+    ("x", "answer", "shown"),
+    [
+        (6, "yes", "z = 2 > 1.5"),
+        (Fraction("4.501"), "yes", "z ≈ 1.5003 > 1.5"),
+        (Fraction("4.5"), "no", "z = 1.5 ≤ 1.5"),
+    ],
+)
+def test_a_comparison_is_answered_and_shown_with_the_places_that_decide_it(x, answer, shown):
+    trial, settings = decided(x)
+    solution = trial.solve(Keys(), settings)
+    assert solution.answers["large"] == answer and shown in map(plain, solution.chains())
+    assert worded(solution.parts[1].statement, "zh") == {"yes": "是", "no": "否"}[answer]
+
+
+def test_a_label_follows_an_earlier_answer_but_names_no_earlier_mistake():
+    trial, settings = decided(3)
+    assert trial.rework(Keys(), Attempt(1, [3], settings)) == "yes"
+    assert trial.rework(Keys(), Attempt(1, [None], settings, "bias-forgotten")) is None
+
+
+def test_a_slip_shows_in_a_small_result():
+    trial, settings = decided(Fraction(1, 10**6), decimals=4)
+    assert run_with_slip(trial.run(Keys(), settings), trial.mistakes, 4, None).places == [Slip(1, "bias-forgotten")]

@@ -59,10 +59,10 @@ def test_the_slip_is_not_always_on_one_line(of):
 @pytest.mark.parametrize(
     ("keys", "mistake", "written", "right"),
     [
-        ({"of": "norm", "vector": [4, -1]}, "signs-kept", "3", 5),
-        ({"of": "norm", "vector": [4, -1]}, "negative-square", "15", 17),
-        ({"of": "metrics", "actual": [1, 5], "predicted": [6, 4]}, "signs-kept", "2", 3),
-        ({"of": "metrics", "actual": [1, 5], "predicted": [6, 4]}, "negative-square", "24", 26),
+        ({"of": "norm", "vector": [4, -1]}, "signs-kept", "4 − 1 = 3", 5),
+        ({"of": "norm", "vector": [4, -1]}, "negative-square", "4² − 1² = 15", 17),
+        ({"of": "metrics", "actual": [1, 5], "predicted": [6, 4]}, "signs-kept", "(5 − 1)/2 = 2", 3),
+        ({"of": "metrics", "actual": [1, 5], "predicted": [6, 4]}, "negative-square", "5² − 1² = 24", 26),
     ],
 )
 def test_a_kept_minus_sign_is_a_slip(keys, mistake, written, right):

@@ -10,6 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.calculation import Result, Run, is_numeric
 from workbook.exercise.lines import Given, part_name
 from workbook.exercise.quantity import Quantity
@@ -99,6 +100,9 @@ def _reworked(start: Callable[[str | None], Run], given: object, attempt: Attemp
         if not (result := paused.result) or (attempt.mistake and not paused.has_slipped):
             return None
         assert not isinstance(result.line, Given)
+        # A guess at a label is no evidence of a mistake in an earlier line.
+        if attempt.mistake and isinstance(result.line.type, LabelAnswer) and not result.mistake:
+            return None
         if attempt.mistake and result.line.is_telling:
             sound = _advanced(start, given, replace(attempt, mistake=None)).result
             if not (sound and result.line.is_telling(result.value, sound.value)):

@@ -9,15 +9,17 @@ from typing import Any
 from workbook.exercise.lines import Answers, Found, Given, Line, Lines, address_of
 from workbook.exercise.precision import compute_to, shortened
 from workbook.exercise.quantity import Quantity
-from workbook.exercise.steps import Answer
+from workbook.exercise.steps import Answer, Relation
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import significant
+from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact
 
 _ANSWER_DIGITS = 20
+_OPPOSITES: dict[str, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 
 
 class Result(Frozen):
@@ -101,7 +103,14 @@ class Run:
         )
 
     def _right(self, line: Given | Line | Found) -> Result:
-        return self._worked(line, line.formula) if isinstance(line, Line) else Result(line, line.value, line.value)
+        if isinstance(line, Line):
+            return self._worked(line, line.formula)
+        if isinstance(line, Found) and line.value is None and line.because:
+            [(left, relation, right)] = line.because
+            is_so = holds(compute(left, self.known), relation, compute(right, self.known))
+            because = ((left, relation if is_so else _OPPOSITES[relation], right),)
+            line = replace(line, value="yes" if is_so else "no", because=because)
+        return Result(line, line.value, line.value)
 
     def _worked(self, line: Line, formula: Expr, mistake: str | None = None) -> Result:
         computed = value = compute_to(line.digits, formula, self.known) if line.digits else compute(formula, self.known)

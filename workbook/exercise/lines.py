@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, TypeAlias
 
-from workbook.exercise.answer_types import AnswerType
+from workbook.exercise.answer_types import AnswerType, LabelAnswer
 from workbook.exercise.steps import Answer, Inline, Link, Phrase, Relation
 from workbook.frozen import Frozen
-from workbook.maths.expr import Expr, Name, Tuple, as_expr
+from workbook.maths.expr import Expr, Name, Series, Tuple, as_expr
 from workbook.maths.scope import EMPTY, Scope
 from workbook.maths.values import Exact, Value
 
@@ -88,6 +88,7 @@ class Found(_Result):
     """A result that the kind finds by its own means: a formula, a label, a shape, or a solver's numbers.
 
     `because` has the comparisons that decide it, in the names of earlier lines. Each is shown and judged.
+    With no `value`, it is "yes" or "no", as its one comparison holds or not.
     `working` is a calculation that returns the same value step by step, and is run only to hide a slip in it.
     There a result that has an `about` is printed as `lead = value`, or with its own `sides`, and judged in `scope`.
     A side that repeats the lead is left out.
@@ -114,6 +115,17 @@ def for_each(name: Name, entry: Expr, index: Name, count: int, say: str | Phrase
 
     wrong = {mistake: entries(formula) for mistake, formula in options.pop("wrong", {}).items()}
     return Line(name, entries(entry), say, cell=(entry, index), wrong=wrong, **options)
+
+
+def sum_over(term: Expr, index: Name, count: int) -> Expr:
+    return Series(term, index, as_expr(1), as_expr(count))
+
+
+def yes_or_no(
+    name: Name, comparison: tuple[Expr, Relation, Expr], prompt: Inline, say: str | Phrase | None = None, **options: Any
+) -> Found:
+    """Returns the line that answers whether a comparison holds. The key shows the comparison that does hold."""
+    return Found(name, None, say, (comparison,), prompt=prompt, type=LabelAnswer(choices=("yes", "no")), **options)
 
 
 def address_of(line: Line | Found) -> Address | None:

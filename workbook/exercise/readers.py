@@ -89,15 +89,16 @@ class ListOf(Reader[tuple[T, ...]], Generic[T]):
 
     item: Reader[T]
     most: int
+    least: int = 1
 
     @property
     def wanted(self) -> str:
-        return f"a list of up to {self.most:,}, each {self.item.wanted}"
+        return f"a list of {'up' if self.least == 1 else self.least} to {self.most:,}, each {self.item.wanted}"
 
     def __call__(self, raw: object) -> tuple[T, ...]:
         items = _items(raw)
-        if not 0 < len(items) <= self.most:
-            raise InputError(f"from 1 to {self.most:,} entries are needed, not {len(items):,}.")
+        if not self.least <= len(items) <= self.most:
+            raise InputError(f"from {self.least} to {self.most:,} entries are needed, not {len(items):,}.")
         return tuple(map(self.item, items))
 
 

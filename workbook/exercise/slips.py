@@ -17,6 +17,7 @@ from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Name
 from workbook.maths.failures import Undecidable
+from workbook.maths.rounding import FORGIVING_FROM, places_to_show
 from workbook.maths.values import as_fraction, entries_of, is_exact
 
 # A smaller gap, in units of the last place or as a share of the result, could be taken for rounding.
@@ -69,9 +70,13 @@ def _stands_out(wrong: Result, right: Result, decimals: int) -> bool:
     if not is_numeric(right.computed):
         return bool(wrong.computed != right.computed)
     theirs, ours = (list(map(as_fraction, entries_of(one.computed))) for one in (wrong, right))
-    least = Fraction(_TELLING_UNITS, 10**decimals)
-    pairs = zip(theirs, ours, strict=False)
-    return len(theirs) == len(ours) and any(abs(a - b) > max(least, _TELLING_SHARE * abs(b)) for a, b in pairs)
+    keeps_small = decimals >= FORGIVING_FROM and not isinstance(right.line, Given) and right.line.keeps_small
+
+    def shows(a: Fraction, b: Fraction) -> bool:
+        places = places_to_show(b, decimals) if keeps_small else decimals
+        return abs(a - b) > max(Fraction(_TELLING_UNITS, 10**places), _TELLING_SHARE * abs(b))
+
+    return len(theirs) == len(ours) and any(map(shows, theirs, ours))
 
 
 def _as_written_down(wrong: Result, decimals: int) -> Result:

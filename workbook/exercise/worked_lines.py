@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
+from workbook import limits
 from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.calculation import Result, is_numeric
 from workbook.exercise.lines import Found, Given, Line, part_name
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.stages import stages_of
-from workbook.exercise.steps import Chain, Inline, Link, Phrase, listing
+from workbook.exercise.steps import Chain, Inline, Link, Phrase, Relation, listing
 from workbook.exercise.working import Working
 from workbook.frozen import replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, as_expr, point, variables_of
 from workbook.maths.names import names_needed
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Scope
+from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, entries_of
 
 # In a longer calculation, a line that is neither shown nor asked is not judged.
@@ -128,7 +131,7 @@ class WorkedLines:
             if isinstance(line := result.line, Given):
                 continue
             if name := part_name(line):
-                statement = self._statements.get(name) or (result.value if isinstance(result.value, str) else None)
+                statement = self._statements.get(name) or _as_a_word(result.value)
                 working.keeps_small = line.keeps_small
                 form = self._types.get(name) or line.type
                 working.part(name, line.prompt or result.lead, statement or self.stated(result), result.answer, form)
@@ -154,7 +157,21 @@ class WorkedLines:
         assert isinstance(result.line, Found)
         self._shown.add(id(result))
         sides = ((relation, self._with_operands(result, a, b)) for a, relation, b in result.line.because)
-        return [self._working.claim(left, Link(relation, right)) for relation, (left, right) in sides]
+        return [self._compared(left, relation, right) for relation, (left, right) in sides]
+
+    def _compared(self, left: Expr, relation: Relation, right: Expr) -> Chain:
+        """Returns `|z₄| ≈ 1.5004 > 1.5`, with as many places as it takes to decide."""
+        working = self._working
+        values = [compute(side, working.scope.meanings) for side in (left, right)]
+        for places in range(working.settings.decimals, limits.DECIMALS):
+            a, b = (Quantity(value, places) for value in values)
+            if holds(a.carried_value(), relation, b.carried_value()):
+                before = [Link("=" if a.fits_places else "≈", a.result())] * (a.result() != left)
+                if b.fits_places and right.names():
+                    return working.claim(left, *before, Link(relation, b.result()), right)
+                if holds(a.carried_value(), relation, b.value):
+                    return working.claim(left, *before, Link(relation, right))
+        return working.claim(left, Link(relation, right))
 
     def _tabulate(self, columns: Sequence[Result], rows: int) -> None:
         """Each cell has its arithmetic, and the heading has the formula in letters."""
@@ -198,6 +215,11 @@ class WorkedLines:
         self._reached = place
         needed = (name for formula in formulas for name in names_needed(formula))
         return {name: self._before[name] for name in needed if name in self._before}
+
+
+def _as_a_word(value: object) -> Phrase | None:
+    word = ("no", "yes")[value] if isinstance(value, bool) else value
+    return Phrase(f"words.{word}") if isinstance(word, str) else None
 
 
 def _shown_name(result: Result) -> Name:

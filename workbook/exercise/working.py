@@ -159,7 +159,7 @@ class Working:
         links: list[Link] = []
         for item in rest:
             link = item if isinstance(item, Link) else Link("=", item)
-            if not links or link.side != links[-1].side:
+            if not links or link.side != links[-1].side or link.relation not in ("=", "≈"):
                 links.append(link)
         return Chain(lead, tuple(links), self.scope, self.settings.decimals)
 

@@ -36,7 +36,10 @@ class Phrasebook(Frozen, eq=False):
         return self.line(Phrase(f"page.{key}", arguments)) if arguments else _fixed_word(self, key)
 
     def _add(self, item: Inline, runs: list[Run], large: bool) -> None:
-        if type(item) is Phrase:
+        if type(item) is Phrase and item.key.startswith("words.") and item.key not in self.wordings:
+            # A label with no translation, such as an option's letter, is itself.
+            runs.append(Text(item.key.removeprefix("words.")))
+        elif type(item) is Phrase:
             for literal, placeholder in _pieces(self._wording(item)):
                 runs.append(literal)
                 if placeholder is None:

@@ -102,3 +102,9 @@ def test_a_bad_table_is_refused(exercise, words):
     error = replayed(exercise).error
     assert isinstance(error, workbook.InputError)
     assert "exercise 1" in str(error) and words in str(error)
+
+
+def test_values_that_follow_from_one_known_mistake_give_one_finding():
+    spec = '[[exercise]]\nkind = "prediction"\nweights = [2]\nbias = 5\nx = [1, 2, 4]\nprinted.predictions = [2, 4, 8]'
+    [finding] = workbook.check(text=spec, suffix=".toml").findings
+    assert (finding.expected, finding.cause) == ("7", "the bias was not added")

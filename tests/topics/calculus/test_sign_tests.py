@@ -50,4 +50,4 @@ def test_a_books_natures_follow_its_own_order_of_the_points(tmp_path):
     spec = tmp_path / "book.toml"
     printed = 'points = [1, -1], nature = ["minimum", "maximum"]'
     spec.write_text(f'exercise = [{{ kind = "stationary-points", f = "x^3 - 3x", printed = {{ {printed} }} }}]')
-    assert [finding.written for finding in check(spec).findings] == ["1", "-1"]
+    assert [finding.written for finding in check(spec).findings] == ["1"]

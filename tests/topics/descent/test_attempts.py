@@ -74,15 +74,17 @@ def test_draws_rework_to_the_key_and_no_mistake_does(name, keys, rounding):
         for part, answer in enumerate(answers):
             assert same(kind.rework(given, Attempt(part, answers[:part], settings)), answer)
             earlier = answers[:part]
-            for mistake in kind.mistakes:
+            # Once SAG has seen every sample, to average over those seen is no mistake.
+            for mistake in set(kind.mistakes) - ({"sag-seen"} if part >= 2 else set()):
                 wrong = kind.rework(given, Attempt(part, earlier, settings, mistake))
                 assert wrong is None or not same(wrong, answer), (given, part, mistake)
 
 
-def test_a_very_long_descent_looks_for_mistakes_only_in_its_first_steps():
+def test_a_very_long_descent_follows_no_mistake_through_the_steps_that_are_not_asked():
     keys = {"f": "x^2", "start": 1, "rate": 0.25, "steps": 1001}
     assert rework("descent", keys, [None, None], "gradient-added") == point(Fraction(3, 2) ** 3)
-    assert rework("descent", keys, [None] * 3, "factor-lost") is None
+    # A lost factor multiplies x by 3/4 at each step, and not by 1/2.
+    assert float(rework("descent", keys, [None] * 3, "factor-lost")[0]) != pytest.approx(0.75**1000, rel=0.5, abs=0)
     assert rework("descent", keys, [None, None, None, point(8)]) == point(4)
 
 

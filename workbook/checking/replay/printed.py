@@ -113,7 +113,7 @@ def _content(raw: object, answer: Answer) -> tuple[Expr | str | bool, Numeral | 
     if isinstance(answer, bool):
         return readers.flag(raw), None
     if isinstance(answer, str):
-        return readers.text(raw), None
+        return ("no", "yes")[raw] if isinstance(raw, bool) else readers.text(raw), None
     if isinstance(raw, Decimal):
         value, places = readers.number(raw), -int(raw.as_tuple().exponent)
         if abs(places) > limits.NUMBER_DIGITS:

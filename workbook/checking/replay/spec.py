@@ -12,16 +12,19 @@ from workbook.checking.replay.onward import followed
 from workbook.checking.replay.own_texts import SpecTexts
 from workbook.checking.replay.printed import Printed, Values, by_address, read_answer, read_printed
 from workbook.errors import InputError, WorkbookError, errors_in
+from workbook.exercise.calculation import answers_of
 from workbook.exercise.keys import left_out
 from workbook.exercise.lines import address_of
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer
+from workbook.exercise.steps import Answer, phrase
 from workbook.files.toml_places import value_places
 from workbook.frozen import Frozen, replace
+from workbook.maths.failures import Undecidable
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
 from workbook.proofread.places import Lines
+from workbook.render.text.plain_words import worded
 
 _MOST_CARRIED_RUNS = 4
 
@@ -144,12 +147,23 @@ def _explained(
         onward.append(followed(run, table))
     times_printed = Counter(value.number.value for value in table if value.number)
     repeated = {number for number, count in times_printed.items() if count > 1}
-    for value in wrong:
-        if not _reproduces([value], *onward):
-            cure = value.cure(right[value.address])
-            written = value.cure(value.content)
-            cause = likely_cause(written, cure, repeated) if value.number else None
-            yield _Slip(value, "wrong-replay", cure, f"{value.label} is {cure}, not {written}", cause)
+    slips = [value for value in wrong if not _reproduces([value], *onward)]
+    mistake = _one_mistake(entry, table, runs) if len(slips) > 1 else None
+    for value in slips[:1] if mistake else slips:
+        cure = value.cure(right[value.address])
+        written = value.cure(value.content)
+        cause = mistake or (likely_cause(written, cure, repeated) if value.number else None)
+        yield _Slip(value, "wrong-replay", cure, f"{value.label} is {cure}, not {written}", cause)
+
+
+def _one_mistake(entry: Entry, table: Sequence[Printed], runs: Mapping[int | None, Values]) -> str | None:
+    """Words the known mistake that gives all the printed values, as one in a line that is not printed may."""
+    for mistake in entry.kind.mistakes:
+        with suppress(Undecidable, InputError):
+            tried = (entry.kind.run(entry.asked, _rounding(entry, places), mistake) for places in runs)
+            if _reproduces(table, *(by_address(answers_of(list(run), run.returned or {})) for run in tried)):
+                return worded(phrase(f"mistakes.{mistake}"), "en")
+    return None
 
 
 def _conventions(entry: Entry, runs: Mapping[int | None, Values]) -> Iterator[tuple[str, str | None, list[Values]]]:

@@ -12,13 +12,13 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Given, Line, Lines, for_each
+from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
 from workbook.exercise.roots import exact_root
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name, Series, as_expr, call, total
+from workbook.maths.expr import Expr, Name, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
 from workbook.topics.matrices.norm_mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
@@ -99,9 +99,6 @@ def _outlier_in(errors: Sequence[Exact]) -> int | None:
 def calculate(given: Keys, settings: Settings) -> Lines:
     m, r = len(given.actual), _R.at(_J)
 
-    def added(term: Expr) -> Expr:
-        return Series(term, _J, as_expr(1), as_expr(m))
-
     def mean(summed: Expr) -> Expr:
         return summed / m if m > 1 else summed
 
@@ -110,7 +107,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     errors = yield for_each(_R, _PREDICTED.at(_J) - _Y.at(_J), _J, m, "errors", numbered=False)
 
     wrong = {NEGATIVE_SQUARE: signed_squares(errors.entries)}
-    yield Line(_SSE, added(r**2), "sse", wrong=wrong, answer="sse", about=phrase("metrics.about-sse"))
+    yield Line(_SSE, sum_over(r**2, _J, m), "sse", wrong=wrong, answer="sse", about=phrase("metrics.about-sse"))
     mse = yield Line(_MSE, mean(_SSE), phrase("metrics.mse", count=m), answer="mse", about=phrase("metrics.about-mse"))
     yield Line(
         _RMSE,
@@ -123,8 +120,10 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         trivial=mse in (0, 1),
         as_answer=exact_root(mse),
     )
-    wrong = {SIGNS_KEPT: mean(added(r))}
-    yield Line(_MAE, mean(added(call("abs", r))), "mae", wrong=wrong, answer="mae", about=phrase("metrics.about-mae"))
+    wrong = {SIGNS_KEPT: mean(sum_over(r, _J, m))}
+    yield Line(
+        _MAE, mean(sum_over(call("abs", r), _J, m)), "mae", wrong=wrong, answer="mae", about=phrase("metrics.about-mae")
+    )
 
     # Marking stops at the last part, so what only the key shows comes after it.
     yield for_each(_SIZES, call("abs", r), _J, m, lead=call("abs", _R), numbered=False)
