@@ -1,13 +1,16 @@
 """Has the judge confirm every relation of a solution. In our own work, "unknown" is a failure."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from workbook.errors import VerificationError
 from workbook.exercise.steps import Chain, Role, Solution
-from workbook.maths.expr import Expr
+from workbook.maths.expr import Expr, Name
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.scope import Scope
+from workbook.maths.scope import Meaning, Scope
+
+_FEW_MEANINGS = 8
 
 
 def verify(solution: Solution) -> None:
@@ -24,7 +27,23 @@ def verify_sides(chain: Chain, sides: Sequence[Expr]) -> None:
         _refute(sides[0], relations[0], sides[1], chain)
         _confirm(sides[1:], relations[1:], chain.places, chain.scope)
         return
-    _confirm(sides, relations, chain.places, chain.scope)
+    meanings = chain.scope.meanings
+    if len(meanings) <= _FEW_MEANINGS and sides[-1].names():
+        _confirm_rule(tuple(sides), relations, chain.places, tuple(meanings.items()), chain.scope.variable)
+    else:
+        _confirm(sides, relations, chain.places, chain.scope)
+
+
+# A rule in letters costs several trials, and recurs in every variant with the same few meanings.
+@lru_cache(maxsize=1024)
+def _confirm_rule(
+    sides: tuple[Expr, ...],
+    relations: tuple[str, ...],
+    places: int,
+    meanings: tuple[tuple[Name, Meaning], ...],
+    variable: Name | None,
+) -> None:
+    _confirm(sides, relations, places, Scope(dict(meanings), variable))
 
 
 def _confirm(sides: Sequence[Expr], relations: Sequence[str], places: int, scope: Scope) -> None:
