@@ -36,7 +36,8 @@ _STEP, _VALUE, _WORKING = Name("step"), Name("value"), Name("working")
 class Keys:
     of: str = key(
         readers.one_of(*kind_names()),
-        'The kind to work, whose keys apply too. Write a derivation\'s own `of` as `derivation = "ridge"`.',
+        "The kind to work, whose keys apply too. It needs lines of working by hand, which `choice`, `fit` and "
+        '`model-comparison` lack. Write a derivation\'s own `of` as `derivation = "ridge"`.',
         _USUAL,
     )
     mistake: str = key(readers.text, "Which known mistake to make, such as `gradient-added` or `inner-lost`.")
