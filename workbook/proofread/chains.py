@@ -7,12 +7,14 @@ from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undeci
 from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.excuses.units import with_scales
+from workbook.proofread.findings import DEFINITION
 from workbook.proofread.names.ledger import names_behind
 from workbook.proofread.names.roles import defined_by
 from workbook.proofread.numerals import is_result
 from workbook.proofread.rules import decide
 from workbook.proofread.rules.inequality import INEQUALITIES
 from workbook.proofread.statements import EQUALITIES
+from workbook.proofread.subjects import subject_link
 
 _JUDGED = EQUALITIES | INEQUALITIES
 
@@ -26,7 +28,10 @@ class Decided(NamedTuple):
 
 def decide_chain(context: Context) -> Decided:
     relations = context.statement.relations
-    outcomes = [_link(context, place) if sign.text in _JUDGED else None for place, sign in enumerate(relations)]
+    outcomes = [
+        subject_link(context, place) or (_link(context, place) if sign.text in _JUDGED else None)
+        for place, sign in enumerate(relations)
+    ]
     slips: list[Slip] = []
     explained = -1
     for place, outcome in enumerate(outcomes):
@@ -73,7 +78,7 @@ def _restated(context: Context, lead: Expr | None, right: Expr | None) -> Outcom
         and _agree(context, 0, 1)
     ):
         return Holds()
-    return Undecided("it defines a name")
+    return Undecided(DEFINITION)
 
 
 def _is_detour(context: Context, place: int) -> bool:

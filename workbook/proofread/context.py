@@ -26,7 +26,10 @@ _LONGEST_EXAMPLE = 4000
 
 
 class Context:
-    """`trees` are the statement's sides, with None for one that cannot be read."""
+    """`trees` are the statement's sides, with None for one that cannot be read.
+
+    `earlier` are the example's last few statements, oldest first, and `upcoming` are its next few.
+    """
 
     def __init__(
         self,
@@ -34,11 +37,15 @@ class Context:
         statement: Statement,
         trees: Sequence[Expr | None],
         ledger: Ledger,
+        earlier: Sequence["Context"],
         upcoming: Sequence[Statement],
         differentiate: Differentiate | None,
     ) -> None:
         self.text, self.position = cues.text, statement.region.start
         self.statement, self.trees, self.ledger = statement, trees, ledger
+        self.earlier = earlier
+        # Whether each link held, once that has been decided.
+        self.held: list[bool] = []
         self.upcoming, self.differentiate, self._cues = upcoming, differentiate, cues
 
     @property

@@ -10,11 +10,16 @@ RULES = (
     "wrong-derivative",
     "wrong-identity",
     "wrong-algebra",
+    "wrong-integral",
+    "wrong-row-operation",
+    "wrong-solution",
     "wrong-inequality",
     "wrong-cell",
     "wrong-replay",
     "other-convention",
 )
+# The reason of an equality that claims nothing.
+DEFINITION = "it defines a name"
 
 
 @dataclass(frozen=True, slots=True)

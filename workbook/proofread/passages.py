@@ -16,9 +16,11 @@ from workbook.proofread.names.roles import operation_of, read_sides
 from workbook.proofread.readers.prose import equations_in_prose
 from workbook.proofread.readers.reading import Reading, Region
 from workbook.proofread.readers.tables import Grid, find_grids
-from workbook.proofread.statements import EQUALITIES, Statement, statements_of
+from workbook.proofread.rules.inequality import INEQUALITIES
+from workbook.proofread.statements import Statement, statements_of
+from workbook.proofread.subjects import with_meanings
 
-_LOOK_AHEAD = 3
+_LOOK_BACK, _LOOK_AHEAD = 12, 3
 _LONGEST_MENTION = 8
 _MOST_CELLS = 2000
 _UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
@@ -56,6 +58,7 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tall
         statements = sorted([*starts, *statements], key=lambda statement: statement.region.start)
         tables = TableChecker(text, statements, ledger)
     breaks = _breaks(reading, statements[-1].region.start if statements else 0)
+    earlier: deque[Context] = deque(maxlen=_LOOK_BACK)
     for index, statement in enumerate(statements):
         while breaks and breaks[0][0] <= statement.region.start:
             position, is_section = breaks.popleft()
@@ -70,13 +73,18 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tall
             if breaks and breaks[0][1]:
                 upcoming = [later for later in upcoming if later.region.start < breaks[0][0]]
             trees = tables.read_sides(statement) if tables else read_sides(statement, ledger)
-            context = Context(cues, statement, trees, ledger, upcoming, differentiate)
+            while earlier and earlier[0].position < ledger.began:
+                earlier.popleft()
+            trees = with_meanings(trees, statement, ledger)
+            context = Context(cues, statement, trees, ledger, earlier, upcoming, differentiate)
             decided = decide_chain(context)
             if decided.slips and _is_qualified(statement, upcoming):
                 doubted = Undecided("a command that is not known follows it")
                 decided = Decided([doubted if isinstance(link, Fails) else link for link in decided.outcomes], [])
             _add_to(judged, context, decided, passage.ignored)
             enter(context, decided.outcomes)
+            context.held = [isinstance(outcome, Holds) for outcome in decided.outcomes]
+            earlier.append(context)
     judged.redefined = ledger.redefined
     return judged
 
@@ -88,7 +96,7 @@ def _add_to(judged: Tally, context: Context, decided: Decided, ignored: list[Spa
         judged.slips += ((slip, statement.span[0]) for slip in decided.slips)
         judged.faulted.update(operation_of(node) for tree in context.trees if tree for node in tree.walk())
     for place, (sign, outcome) in enumerate(zip(statement.relations, decided.outcomes, strict=True)):
-        if sign.text not in EQUALITIES:
+        if outcome is None or sign.text in INEQUALITIES:
             continue
         if isinstance(outcome, Holds) and outcome.assuming:
             outcome = Undecided(f"it holds only {outcome.assuming}")

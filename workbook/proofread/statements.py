@@ -9,6 +9,7 @@ from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import parse_tokens
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
 from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.notation import BookParser, in_subjects_spelling
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.splitting.clauses import OPERATORS, Clause, rows_of
 from workbook.proofread.splitting.decoration import undecorated
@@ -59,7 +60,7 @@ class Side:
             problem = "it is too long"
         else:
             try:
-                tree = parse_tokens(bare)
+                tree = parse_tokens(bare, BookParser)
             except ParseError as error:
                 problem = error.reason
             except RecursionError:
@@ -105,7 +106,8 @@ def statements_in(text: str, region: Region) -> list[Statement]:
     statements: list[Statement] = []
     open_one: Statement | None = None
     tokens = region.tokens or tokenize(text, region.start, region.end, _ACRONYMS)
-    for row in rows_of(undecorated(respelled(with_whole_numbers(tokens, text), text)), text):
+    tokens = in_subjects_spelling(respelled(with_whole_numbers(tokens, text), text), text)
+    for row in rows_of(undecorated(tokens), text):
         owners: list[Statement] = []
         for clause in row:
             if not owners and open_one and _continues(open_one, clause):

@@ -33,7 +33,7 @@ from workbook.maths.expr import (
     variables_of,
 )
 from workbook.maths.failures import Misfit, Undecidable, Undefined
-from workbook.maths.judge import approach, arrays, calculus, functions, scalars
+from workbook.maths.judge import approach, arrays, calculus, functions, matrix_functions, scalars, statistics
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import EMPTY, Function, Near, Scope, Shaped, Whole
 from workbook.maths.values import Array, Scalar, Value, matrix, reals
@@ -41,6 +41,7 @@ from workbook.maths.values import Array, Scalar, Value, matrix, reals
 _IDENTITY = Name("I")
 _LARGEST_SIDE, _MOST_TERMS_IN_LETTERS = 50, 1000
 _VALUES = frozenset({int, Fraction, Array})
+_CALLS = statistics.CALLS | matrix_functions.CALLS
 
 
 class NeedsWhole(Undecidable):
@@ -248,6 +249,8 @@ class Evaluator:
         return any(isinstance(self.scope.meanings.get(name), Array | Shaped) for name in tree.names())
 
     def _call(self, tree: Call) -> Value:
+        if rule := _CALLS.get(tree.function):
+            return rule(self, tree)
         first, *rest = tree.arguments
         match tree.function:
             case "det":

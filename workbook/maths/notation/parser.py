@@ -41,9 +41,9 @@ def parse(text: str, words: frozenset[str] = frozenset()) -> Expr:
     return parse_tokens(tokenize(text, words=words))
 
 
-def parse_tokens(tokens: Sequence[Token]) -> Expr:
-    """Reads one side of a relation."""
-    parser = _Parser(tokens)
+def parse_tokens(tokens: Sequence[Token], dialect: type["Parser"] | None = None) -> Expr:
+    """Reads one side of a relation. A `dialect` knows more notation than specs and answers may use."""
+    parser = (dialect or Parser)(tokens)
     tree = parser.sum()
     if parser.next.kind is not END:
         raise parser.error(f"`{parser.next.text}` is not expected here")
@@ -59,7 +59,7 @@ def _height(tree: Expr) -> int:
     return height
 
 
-class _Parser(Grammar):
+class Parser(Grammar):
     def accented(self) -> Expr:
         token = self.take()
         if self.next.kind is NAME:
@@ -240,19 +240,19 @@ class _Parser(Grammar):
         return Matrix(rows, place=self.since(start))
 
 
-_Parser.readers = {
-    **dict.fromkeys(CLOSERS, _Parser.bracketed),
-    **dict.fromkeys(_FENCES, _Parser.fenced),
-    **dict.fromkeys(_ACCENTS, _Parser.accented),
-    **dict.fromkeys([rf"\begin{{{name}}}" for name in _MATRICES], _Parser.matrix),
-    "{": _Parser.braced,
-    "∂": _Parser.bare_name,
-    "∇": _Parser.gradient,
-    "…": _Parser.dots,
-    r"\frac": _Parser.fraction,
-    r"\sqrt": _Parser.root,
-    r"\binom": _Parser.binomial,
-    r"\lim": _Parser.limit,
-    r"\sum": _Parser.series,
-    r"\prod": _Parser.series,
+Parser.readers = {
+    **dict.fromkeys(CLOSERS, Parser.bracketed),
+    **dict.fromkeys(_FENCES, Parser.fenced),
+    **dict.fromkeys(_ACCENTS, Parser.accented),
+    **dict.fromkeys([rf"\begin{{{name}}}" for name in _MATRICES], Parser.matrix),
+    "{": Parser.braced,
+    "∂": Parser.bare_name,
+    "∇": Parser.gradient,
+    "…": Parser.dots,
+    r"\frac": Parser.fraction,
+    r"\sqrt": Parser.root,
+    r"\binom": Parser.binomial,
+    r"\lim": Parser.limit,
+    r"\sum": Parser.series,
+    r"\prod": Parser.series,
 }

@@ -5,22 +5,20 @@ from workbook.maths.failures import Misfit, Undecidable
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_rounded
-from workbook.maths.scope import Function, Shaped
+from workbook.maths.scope import Shaped
 from workbook.maths.values import Array
 from workbook.proofread.causes import likely_cause
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.excuses.units import as_a_share
 from workbook.proofread.names.ledger import Entry, readings
-from workbook.proofread.names.roles import assigned_by
 from workbook.proofread.numerals import is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
+from workbook.proofread.rules.doubts import are_numbers, doubt_of
 from workbook.proofread.rules.operand import wrong_operand
-from workbook.proofread.statements import EQUALITIES
 
 _LONGEST_QUOTE = 90
 _SIDES_BACK = 3
 _WHOLE_PERCENTAGES_FROM = 10
-_USUAL_UNKNOWNS = frozenset(map(Name, "xyz"))
 
 
 def arithmetic(claim: Claim) -> Outcome | None:
@@ -51,49 +49,11 @@ def arithmetic(claim: Claim) -> Outcome | None:
     precision, comparison = failure
     if all(_is_algebra(side, entries) for side in (claim.left, claim.right)):
         return None
-    return Fails(lambda: _explained(claim, precision, comparison), lambda: _doubt(claim, entries))
+    return Fails(lambda: _explained(claim, precision, comparison), lambda: doubt_of(claim, entries))
 
 
 def _is_algebra(side: Expr, entries: dict[Name, Entry]) -> bool:
-    return bool(variables_of(side)) and _are_numbers(entries)
-
-
-def _are_numbers(entries: dict[Name, Entry]) -> bool:
-    return not any(isinstance(entry.meaning, Array | Function) for entry in entries.values())
-
-
-def _doubt(claim: Claim, entries: dict[Name, Entry]) -> str:
-    """Returns why sides that differ may still be no slip."""
-    context = claim.context
-    if claim.stands_alone and numeral(claim.left) and numeral(claim.right):
-        return "two bare numbers claim no calculation"
-    has_words = any(side.units for side in context.statement.sides[:2])
-    if claim.first == 0 and numeral(claim.left) and has_words:
-        return "its first number may be a label, or in another unit"
-    if claim.is_rough and not (is_result(claim.left) or is_result(claim.right)):
-        return "≈ between two calculations promises no digits"
-    if not entries:
-        return ""
-    if not context.ledger.is_sure(entries, context.position) or any(entry.others for entry in entries.values()):
-        return "a name in it may have another value by now"
-    # Nobody works a formula out twice, unless its numbers have changed, perhaps in words.
-    if variables_of(claim.left) and context.ledger.was_worked_out(claim.left):
-        return "a name in it may have another value by now"
-    if context.nearby_says("equating", sentences=1) or context.nearby_says("change", sentences=1):
-        return "its sentence may give a name in it another value"
-    line_end = context.text.find("\n", context.statement.span[1])
-    for later in context.upcoming:
-        soon = claim.stands_alone or later.region.start < line_end or line_end < 0
-        if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
-            return "a name in it is given a value afterwards"
-    follows = context.follows("consequence")
-    are_unknowns = len(entries) == 1 or (claim.stands_alone and entries.keys() <= _USUAL_UNKNOWNS)
-    is_tail = not any(sign.text in EQUALITIES for sign in context.statement.relations[claim.second :]) and (
-        claim.stands_alone or not isinstance(context.trees[0], Name)
-    )
-    return (
-        "it may be an equation to solve" if _are_numbers(entries) and is_tail and are_unknowns and not follows else ""
-    )
+    return bool(variables_of(side)) and are_numbers(entries)
 
 
 def _explained(claim: Claim, precision: Precision, comparison: Comparison) -> Slip:

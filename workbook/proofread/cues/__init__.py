@@ -1,4 +1,9 @@
-"""The words of prose that change how maths is read. They are data, in cues.toml."""
+"""The words of prose that change how maths is read. They are data, in this folder's TOML files.
+
+Each wording is a regular expression in lower case, which matches in any. In one, # stands for a number, in digits or as
+a word of [numbers], and <name> for any wording of [name]. A word that ordinary prose also uses is no cue by itself: its
+wording ties it to a statement, or the maths must agree.
+"""
 
 import re
 from functools import cache
@@ -66,4 +71,5 @@ def table(name: str) -> dict[str, Any]:
 def _tables() -> dict[str, dict[str, Any]]:
     import tomllib
 
-    return tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+    files = sorted(Path(__file__).parent.glob("*.toml"))
+    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
