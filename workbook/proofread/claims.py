@@ -66,6 +66,8 @@ class Tally:
         self.slips: list[tuple[Slip, int]] = []
         self.doubts: list[Doubt] = []
         self.checked = 0
+        # The remembered names that a slip rests on, each with the place where it was set.
+        self.rests_on: dict[Slip, list[tuple[str, int]]] = {}
         # The operations that the text defines anew, and those in the statements that have a slip.
         self.redefined: set[str] = set()
         self.faulted: set[str | None] = set()

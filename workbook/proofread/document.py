@@ -44,7 +44,7 @@ def proofread(
         if judged.faulted & redefined:
             judged = judge_passage(passage._replace(redefined=redefined), differentiate)
         redefined |= judged.redefined
-        findings += (places.finding(slip, opens, passage.offset) for slip, opens in judged.slips)
+        findings += places.findings(judged, passage.offset)
         unchecked += (places.unchecked(doubt, passage.offset) for doubt in judged.doubts)
         checked += judged.checked
     return Proofread(tuple(findings), checked, tuple(unchecked))

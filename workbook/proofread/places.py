@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
 
-from workbook.proofread.claims import Doubt, Slip
+from workbook.proofread.claims import Doubt, Slip, Tally
 from workbook.proofread.findings import Finding, Unchecked
 from workbook.proofread.readers import CELL_BREAK
 from workbook.proofread.readers.tracing import Traced
@@ -47,8 +47,11 @@ class Places:
     def _quote(self, start: int, end: int) -> str:
         return " ".join(self.source[slice(*self._traced.in_source((start, end)))].split())
 
-    def finding(self, slip: Slip, opens: int, offset: int) -> Finding:
-        """Places a slip, whose statement starts at `opens`. Both count from `offset`."""
+    def findings(self, judged: Tally, offset: int) -> list[Finding]:
+        """Places the slips of a passage that starts at `offset`."""
+        return [self._finding(slip, opens, offset) for slip, opens in judged.slips]
+
+    def _finding(self, slip: Slip, opens: int, offset: int) -> Finding:
         first, last = offset + slip.span[0], offset + slip.span[1]
         start, end = self._traced.in_source((first, last))
         cell, line, column, source = self._place(start)
