@@ -5,20 +5,28 @@ from typing import NamedTuple
 
 from workbook import limits
 from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.readers.conditionals import CONDITIONALS
 from workbook.proofread.readers.definitions import DEFINERS, UNREADABLE, Macro, Macros
 from workbook.proofread.readers.latex import SECTION
-from workbook.proofread.readers.tex_input import Inert, TexInput, text_of
+from workbook.proofread.readers.tex_input import Inert, TexInput, pieces_of, text_of
 from workbook.proofread.readers.tracing import Piece, Traced
 
 # Is given a command such as \input, the name after it and the macros so far. Returns what that file defines.
 Load = Callable[[str, str, Macros], Macros]
 _LOADERS = {r"\input", r"\include", r"\subfile", r"\usepackage", r"\RequirePackage", r"\documentclass"}
 _COMMAND = lazy(r"\\[A-Za-z@]+")
+_ENDS_IN_COMMAND = lazy(r"(?<!\\)(?:\\\\)*\\[A-Za-z@]+\Z")
 _FILE_NAME = lazy(r"[^\s,]+(?: [^\s,]+)*")
 # However a style sets these, they keep their place in the document's structure.
 _STRUCTURE = {r"\begin", r"\end", r"\item", r"\par", r"\label", r"\tag", r"\text", r"\left", r"\right", *_LOADERS}
 _BUILT_IN_ARGUMENTS = {rf"\{size}{name}": 2 for size in ("", "d", "t") for name in ("frac", "binom")} | {r"\sqrt": 1}
-_OPENS, _CLOSES = {"{", r"\begin", r"\begingroup"}, {"}", r"\end", r"\endgroup"}
+_DEPTHS = {"{": 1, r"\begin": 1, r"\begingroup": 1, "}": -1, r"\end": -1, r"\endgroup": -1}
+_ACTIVE = {*DEFINERS, *_LOADERS, r"\mathchoice"}
+_MARK = lazy(r"\\(?:[A-Za-z@]+|.)|[{}]")
+_LAYOUT = lazy(r"\\(?:parbox|noindent|vskip|vspace|marginpar|put|draw|begin\{(?:tikzpicture|minipage|picture|figure))")
+_MATHS = lazy(r"\$|(?<!\\)\\[(\[]|\\ensuremath|\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray|array)")
+_TITLE = lazy(r"\b(?:Example|Exercise|Problem|Question|Theorem|Definition)\b|例")
+_LONG_BODY = 200
 
 
 class Surroundings(NamedTuple):
@@ -49,12 +57,13 @@ class _Expander:
         self.source, self.macros, self.load, self.scoped = TexInput(text), dict(macros), load, scoped
         self.budget = limits.MACRO_CHARACTERS + limits.MACRO_GROWTH * len(text)
         self.output: list[Piece] = []
-        # For each open group, the meanings that its definitions hide.
-        self.groups: list[dict[str, Macro | None]] = []
+        self.depth = 0
+        # For the open group at each depth, the meanings that its definitions hide.
+        self.groups: dict[int, dict[str, Macro | None]] = {}
 
     def run(self) -> list[Piece]:
         reached, stalled = 0, 0
-        while piece := self.source.take():
+        while piece := self._next():
             name = piece.text
             if piece.start > reached:
                 reached, stalled = piece.start, 0
@@ -65,23 +74,38 @@ class _Expander:
                 self._expand(piece, self.macros[name] if self._may_go_on() else UNREADABLE)
             elif name in DEFINERS:
                 self._define(piece)
+            elif name in CONDITIONALS and (name in _ACTIVE or not piece.copied) and self._may_go_on():
+                branch = CONDITIONALS[name](self.source)
+                self.source.put_back([_at(UNREADABLE.body[0], piece.start, piece.end)] if branch is None else branch)
             else:
                 self._write(piece)
-                if name in _OPENS:
-                    self.groups.append({})
-                elif name in _CLOSES:
-                    self._close_group()
+                if name in _DEPTHS:
+                    self._nest(_DEPTHS[name])
                 elif name in _LOADERS and self._may_go_on():
                     self._load(name)
                 elif name in _BUILT_IN_ARGUMENTS and self._may_go_on():
                     self._brace_arguments(_BUILT_IN_ARGUMENTS[name])
         return self.output
 
+    def _next(self) -> Piece | None:
+        """Takes the next piece that may need work. Most of a book needs none, and is copied in long stretches."""
+        source = self.source
+        if not source.pending:
+            end = len(source.text)
+            for found in _MARK.finditer(source.text, source.position):
+                if (name := found[0]) in _DEPTHS:
+                    self._nest(_DEPTHS[name])
+                elif name in self.macros or name in _ACTIVE or name in _BUILT_IN_ARGUMENTS:
+                    end = found.start()
+                    break
+            self._write(source.take_to(end))
+        return source.take()
+
     def _may_go_on(self) -> bool:
         return self.source.spent < self.budget
 
     def _write(self, piece: Piece) -> None:
-        if self.output and piece.text[:1].isalpha() and _COMMAND.fullmatch(self.output[-1].text):
+        if self.output and piece.text[:1].isalpha() and _ENDS_IN_COMMAND.search(self.output[-1].text[-40:]):
             self.output.append(Piece(" ", piece.start, piece.start))
         if piece.text:
             self.output.append(piece)
@@ -123,12 +147,14 @@ class _Expander:
         )
         if _COMMAND.fullmatch(name) and not is_kept:
             is_global = definer.text in (r"\gdef", r"\xdef") or [p.text for p in self.output[-2:-1]] == [r"\global"]
-            if self.scoped and self.groups and not is_global:
-                self.groups[-1].setdefault(name, self.macros.get(name))
-            self.macros[name] = macro
+            if self.scoped and self.depth and not is_global:
+                self.groups.setdefault(self.depth, {}).setdefault(name, self.macros.get(name))
+            self.macros[name] = _without_layout(macro)
 
-    def _close_group(self) -> None:
-        for name, hidden in self.groups.pop().items() if self.groups else ():
+    def _nest(self, step: int) -> None:
+        closed = self.groups.pop(self.depth, None) if step < 0 else None
+        self.depth = max(0, self.depth + step)
+        for name, hidden in closed.items() if closed else ():
             if hidden:
                 self.macros[name] = hidden
             else:
@@ -160,6 +186,16 @@ class _Expander:
             if first.text == "{" and count > 1 and (found := self.source.until("}")):
                 arguments += *found[0], Piece("}", found[1] - 1, found[1])
         self.source.put_back(arguments)
+
+
+def _without_layout(macro: Macro) -> Macro:
+    """Drops the body of a macro that only lays out a page. Its arguments are then read once, where they stand."""
+    body = text_of([*macro.body])
+    if len(body) < _LONG_BODY or not _LAYOUT.search(body) or _MATHS.search(body):
+        return macro
+    if any(piece.text in _ACTIVE for piece in macro.body):
+        return macro
+    return Macro(pieces_of(r"\paragraph")) if SECTION.search(body) or _TITLE.search(body) else UNREADABLE
 
 
 def _at(piece: Piece, start: int, end: int) -> Piece:

@@ -17,13 +17,23 @@ class Inert(Piece):
 
 class TexInput:
     def __init__(self, text: str) -> None:
-        self._source = (Piece(found[0], *found.span(), True) for found in _PIECE.finditer(text))
+        self.text, self.position = text, 0
         self.pending: list[Piece] = []
         # Characters put back so far, which measures the work that expansion has cost.
         self.spent = 0
 
     def take(self) -> Piece | None:
-        return self.pending.pop() if self.pending else next(self._source, None)
+        if self.pending:
+            return self.pending.pop()
+        if not (found := _PIECE.match(self.text, self.position)):
+            return None
+        self.position = found.end()
+        return Piece(found[0], *found.span(), True)
+
+    def take_to(self, end: int) -> Piece:
+        """Takes a stretch of the text in one piece. Nothing may be pending."""
+        start, self.position = self.position, end
+        return Piece(self.text[start:end], start, end, True)
 
     def put_back(self, pieces: list[Piece]) -> None:
         self.spent += sum(len(piece.text) for piece in pieces)
@@ -44,13 +54,16 @@ class TexInput:
 
     def accept(self, text: str) -> bool:
         """Takes a character if it is the one that comes next. Otherwise even the space before it is left."""
+        return self.is_next(text) and bool(self.character())
+
+    def is_next(self, text: str) -> bool:
         passed = []
         while piece := self.take():
             passed.append(piece)
             if piece.text.strip():
                 break
         self.pending += reversed(passed)
-        return bool(passed) and passed[-1].text.lstrip().startswith(text) and bool(self.character())
+        return bool(passed) and passed[-1].text.lstrip().startswith(text)
 
     def argument(self) -> tuple[list[Piece], int] | None:
         """Returns an argument without its braces, and where it ends."""
