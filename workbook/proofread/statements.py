@@ -16,6 +16,7 @@ from workbook.proofread.splitting.decoration import undecorated
 from workbook.proofread.splitting.quantities import Unit, without_units
 from workbook.proofread.splitting.separators import with_whole_numbers
 from workbook.proofread.splitting.shorthand import respelled
+from workbook.proofread.splitting.typesetting import plainly_set
 
 EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
@@ -85,10 +86,9 @@ class Statement:
 def statements_of(text: str, regions: list[Region]) -> list[Statement]:
     """Returns every statement in order. A formula that opens with a relation goes on from the one just before."""
     statements: list[Statement] = []
-    end = 0
     for region in regions:
         found = statements_in(text, region)
-        adjoins = statements and found and _ONLY_SPACE.fullmatch(text, end, region.opens)
+        adjoins = statements and found and _ONLY_SPACE.fullmatch(text, statements[-1].region.closes, region.opens)
         if adjoins and _goes_on(statements[-1].sides[-1].tokens, found[0].sides[0].tokens, region):
             last, first = statements[-1], found.pop(0)
             if last.relations and not last.sides[-1].tokens and not first.sides[0].tokens:
@@ -97,7 +97,6 @@ def statements_of(text: str, regions: list[Region]) -> list[Statement]:
             last.sides += first.sides[1:]
             last.relations += first.relations
         statements += found
-        end = region.closes
     return statements
 
 
@@ -105,7 +104,7 @@ def statements_in(text: str, region: Region) -> list[Statement]:
     """Returns the statements of one formula."""
     statements: list[Statement] = []
     open_one: Statement | None = None
-    tokens = region.tokens or tokenize(text, region.start, region.end, _ACRONYMS)
+    tokens, asides = plainly_set(region.tokens or tokenize(text, region.start, region.end, _ACRONYMS), text)
     tokens = in_subjects_spelling(respelled(with_whole_numbers(tokens, text), text), text)
     for row in rows_of(undecorated(tokens), text):
         owners: list[Statement] = []
@@ -120,6 +119,9 @@ def statements_in(text: str, region: Region) -> list[Statement]:
             # Under several equations side by side, a row could be going on from any of them.
             stating = [owner for owner in owners if owner.relations] or owners[:1]
             open_one = stating[0] if len(stating) == 1 else None
+    if asides:
+        statements += (found for aside in asides for found in statements_in(text, Region(*aside, display=False)))
+        statements.sort(key=lambda statement: statement.span)
     return statements
 
 

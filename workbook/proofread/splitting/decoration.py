@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from workbook.maths.notation.tokens import SYMBOL, TEXT, Token
+from workbook.proofread.splitting.typesetting import closers_in
 
 _CANCELS = {r"\cancel", r"\bcancel", r"\xcancel"}
 _STRIKING = {*_CANCELS, r"\cancelto"}
@@ -13,12 +14,14 @@ _ENCLOSING = {r"\boxed", r"\fbox", r"\underline", *_STRIKING, *_BRACES}
 # Each command, with how many of its arguments are dropped. The one after those is the maths itself.
 _WRAPPERS = {
     **dict.fromkeys([*_ENCLOSING, r"\smash", r"\ensuremath", r"\mathclap", r"\Aboxed"], 0),
+    **dict.fromkeys([r"\mathbin", r"\mathop", r"\mathrel", r"\mathord", r"\mathopen", r"\mathclose"], 0),
     **dict.fromkeys([r"\textcolor", r"\overset", r"\underset", r"\stackrel"], 1),
 }
 _MARKS = {
     **dict.fromkeys([r"\nonumber", r"\notag", r"\allowdisplaybreaks", r"\displaybreak", r"\mathstrut", r"\strut"], 0),
     **dict.fromkeys([r"\thinspace", r"\medspace", r"\thickspace", r"\enspace", r"\negthinspace", r"\>"], 0),
     **dict.fromkeys([r"\qedhere", r"\allowbreak", r"\xspace", r"\relax", r"\small", r"\large", r"\Large"], 0),
+    **dict.fromkeys([r"\hfil", r"\hfill", r"\scriptscriptstyle", r"\scriptsize", r"\footnotesize", r"\tiny"], 0),
     **dict.fromkeys([r"\label", r"\tag", r"\color", r"\phantom", r"\hphantom", r"\vphantom"], 1),
     **dict.fromkeys([r"\hspace", r"\vspace", r"\mspace", r"\require"], 1),
 }
@@ -50,13 +53,7 @@ class _Formula:
     def __init__(self, tokens: list[Token], texts: list[str]) -> None:
         self.tokens = tokens
         self.dropped: set[int] = set()
-        self.closers: dict[int, int] = {}
-        opened = []
-        for index, token in enumerate(tokens):
-            if token.kind is SYMBOL and token.text == "{":
-                opened.append(index)
-            elif token.kind is SYMBOL and token.text == "}" and opened:
-                self.closers[opened.pop()] = index
+        self.closers = closers_in(tokens)
         self.openers = {closer: opener for opener, closer in self.closers.items()}
         self.unpaired = set() if _STRIKING.isdisjoint(texts) else self._unpaired_cancels()
 

@@ -12,11 +12,10 @@ _BLOCK = rf"\\(?:overline|bar)\s*\{{?({_DIGITS})\}}?|\\dot\s*\{{?(\d)\}}?(?:(\d{
 _REPEATING = lazy(rf"({_DIGITS})\.(\d{{0,30}})(?:{_BLOCK})")
 _RUNNING_ON = lazy(rf"({_DIGITS}\.{_DIGITS})\s*(?:…|\.\.\.|\\[lc]?dots)(?!\s*(?:[\d(+]|\\cdot\b|\\times))")
 _IN_A_BASE = lazy(rf"(?:({_DIGITS})|\(({_DIGITS})\))_(?:(\d)|\{{(\d\d?)\}})")
-_CHOOSE = lazy(r"\{([^{}]{1,40})\\choose([^{}]{1,40})\}")
 _INNER_PRODUCT = lazy(r"\\langle([^,()]{1,40}),([^,()]{1,40}?)(?:\\right)?\\rangle")
-_UPRIGHT_UNIT = lazy(r"\\mathrm\s*\{([A-Za-z/\\,~ ]{1,12})\}")
-_MAY_HAVE_ANY = lazy(r"[\d.)](?:_|\\(?:overline|bar|dot)|\s*(?:…|\.\.\.|\\[lc]?dots))|\\(?:choose|langle|mathrm)")
-_OPENING = ("(", "{", r"\langle")
+_UPRIGHT_UNIT = lazy(r"(?:\\mathrm\s*\{|\{\\rm\b\s*)([A-Za-z/\\,~ ]{1,12})\}")
+_MAY_HAVE_ANY = lazy(r"[\d.)](?:_|\\(?:overline|bar|dot)|\s*(?:…|\.\.\.|\\[lc]?dots))|\\(?:langle|mathrm|rm)")
+_OPENING = ("(", r"\langle")
 
 
 def respelled(tokens: list[Token], text: str) -> list[Token]:
@@ -29,7 +28,12 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
         previous = result[-1] if result else None
         follows_number = previous is not None and previous.kind is NUMBER
         may_be_unit = follows_number and (token.kind is not FUNCTION or token.text in ("sec", "min"))
-        if may_be_unit and (unit := _UPRIGHT_UNIT.match(text, token.start)) and unit[1] not in ("e", "i", "d"):
+        if (
+            may_be_unit
+            and (unit := _UPRIGHT_UNIT.match(text, token.start))
+            and unit[1] not in ("e", "i")
+            and token.text != "d"
+        ):
             result.append(Token(TEXT, unit[1], *unit.span()))
             continue
         is_script = previous is not None and (previous.text in ("^", "_") or token.start == token.end)
@@ -61,6 +65,5 @@ _SPELLINGS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str | None]]] 
     (_REPEATING, _repeating),
     (_RUNNING_ON, lambda found: found[1]),
     (_IN_A_BASE, _in_a_base),
-    (_CHOOSE, lambda found: rf"\binom{{{found[1]}}}{{{found[2]}}}"),
     (_INNER_PRODUCT, lambda found: None if re.search(r"\d", found[0]) else f"(({found[1]}) · ({found[2]}))"),
 ]
