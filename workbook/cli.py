@@ -172,8 +172,14 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
-@click.option("--show-unchecked", is_flag=True, help="List the equalities that were not decided, with the reason.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github", "sarif", "html"]),
+    default="text",
+    show_default=True,
+)
+@click.option("--show-unchecked", is_flag=True, help="List the equalities that were not decided, by reason.")
 @click.option("--stdin-format", default="md", metavar="SUFFIX", help="How `-` is read: md, tex, ipynb, txt or toml.")
 @click.option("--config", metavar="FILE", help="The settings.  [default: the nearest workbook.toml or pyproject.toml]")
 @click.option("--baseline", metavar="FILE", help="A file of known slips, which are not reported.")

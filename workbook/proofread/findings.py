@@ -1,25 +1,42 @@
 """What the checker says about a document. Lines, columns and cells count from 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from workbook.frozen import Frozen
+from workbook.maths.expr import Span
 
-RULES = (
-    "wrong-result",
-    "wrong-operand",
-    "wrong-derivative",
-    "wrong-identity",
-    "wrong-algebra",
-    "wrong-integral",
-    "wrong-row-operation",
-    "wrong-solution",
-    "wrong-inequality",
-    "wrong-cell",
-    "wrong-replay",
-    "other-convention",
-)
+RULES = {
+    "wrong-result": "A calculation does not give the value that is printed.",
+    "wrong-operand": "A number that goes into a calculation is not the one that gives its result.",
+    "wrong-derivative": "A derivative or gradient is not what is written.",
+    "wrong-integral": "An integral is not what is written.",
+    "wrong-identity": "A law of matrix algebra does not hold.",
+    "wrong-algebra": "A step changes the value of a formula.",
+    "wrong-solution": "A step or a solution does not follow from its equation.",
+    "wrong-row-operation": "A row or column operation does not give the matrix that is printed.",
+    "wrong-inequality": "Two numbers are not in the order that is claimed.",
+    "wrong-cell": "A cell of a table is not what its heading makes it.",
+    "wrong-replay": "A printed value is not what the exercise gives.",
+    "other-convention": "The printed values follow a convention that the spec does not state.",
+}
 # The reason of an equality that claims nothing.
 DEFINITION = "it defines a name"
+
+
+class Origin(NamedTuple):
+    """Where the text gave a name the meaning that a finding rests on."""
+
+    name: str
+    line: int
+    cell: int | None = None
+
+
+class Excerpt(NamedTuple):
+    """The text round a slip, with the book's macros written out, and the span of it that is at fault."""
+
+    text: str
+    fault: Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +54,15 @@ class Finding:
     cell: int | None = None
     # The formula up to the fault, by which a baseline knows the slip wherever it moves.
     formula: str = ""
+    rests_on: tuple[Origin, ...] = ()
+    # The whole formula, in which a baseline's entry is looked for if the blame has moved.
+    statement: str = field(default="", repr=False, compare=False)
+    excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def has_cure(self) -> bool:
+        """Whether `expected` belongs in the place of `written`. It does not where two sides merely differ."""
+        return self.rule == "wrong-inequality" or not any(sign in self.written for sign in ("=", "≈", "approx"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +74,10 @@ class Unchecked:
     text: str
     reason: str
     cell: int | None = None
+
+    @property
+    def is_definition(self) -> bool:
+        return self.reason == DEFINITION
 
 
 class Proofread(Frozen):

@@ -1,16 +1,21 @@
 """Turns offsets in the text that was read into cells, lines and columns of the text that the author typed."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
 
+from workbook.maths.expr import Span
 from workbook.proofread.claims import Doubt, Slip, Tally
-from workbook.proofread.findings import Finding, Unchecked
+from workbook.proofread.findings import Excerpt, Finding, Origin, Unchecked
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers import CELL_BREAK
+from workbook.proofread.readers.delimiters import find_maths
 from workbook.proofread.readers.tracing import Traced
 
 _LONGEST_QUOTE = 80
+_LEAD_IN = 300
+_SENTENCE_END = lazy(r"[.!?]\s|[。！？]|\n\n")
 
 
 class Lines:
@@ -49,18 +54,64 @@ class Places:
 
     def findings(self, judged: Tally, offset: int) -> list[Finding]:
         """Places the slips of a passage that starts at `offset`."""
-        return [self._finding(slip, opens, offset) for slip, opens in judged.slips]
+        return [self._finding(slip, opens, judged.rests_on.get(slip, []), offset) for slip, opens in judged.slips]
 
-    def _finding(self, slip: Slip, opens: int, offset: int) -> Finding:
-        first, last = offset + slip.span[0], offset + slip.span[1]
+    def _finding(self, slip: Slip, opens: int, names: list[tuple[str, int]], offset: int) -> Finding:
+        opens, first, last = offset + opens, offset + slip.span[0], offset + slip.span[1]
         start, end = self._traced.in_source((first, last))
         cell, line, column, source = self._place(start)
-        formula = self._quote(max(min(offset + opens, first), first - _LONGEST_QUOTE), last)
-        written = self.source[start:end]
-        return Finding(line, column, slip.rule, written, slip.expected, slip.message, slip.cause, source, cell, formula)
+        origins = (self._origin(name, offset + position) for name, position in names)
+        rests_on = tuple(origin for origin in origins if (origin.cell, origin.line) != (cell, line))
+        closes = self._outside_maths(max(last, opens + 1))[1]
+        return Finding(
+            line,
+            column,
+            slip.rule,
+            self.source[start:end],
+            slip.expected,
+            slip.message + _where_set(rests_on, cell),
+            slip.cause,
+            source,
+            cell,
+            formula=self._quote(max(min(opens, first), first - _LONGEST_QUOTE), last),
+            rests_on=rests_on,
+            statement=self._quote(opens, closes + _LONGEST_QUOTE * (closes == last)),
+            excerpt=self._excerpt(min(opens, first), first, last, closes),
+        )
+
+    def _origin(self, name: str, position: int) -> Origin:
+        cell, line, _, _ = self._place(self._traced.in_source((position, position))[0])
+        return Origin(name, line, cell)
+
+    @cached_property
+    def _formulas(self) -> list[Span]:
+        return [(region.opens, region.closes) for region in find_maths(self._traced.text)]
+
+    def _outside_maths(self, position: int) -> Span:
+        """Returns the nearest places before and after that are within no formula."""
+        index = bisect_left(self._formulas, (position, 0))
+        return self._formulas[index - 1] if index and position < self._formulas[index - 1][1] else (position, position)
+
+    def _excerpt(self, opens: int, first: int, last: int, closes: int) -> Excerpt:
+        """Takes the sentences that lead up to the statement, and the rest of its line."""
+        text, opens = self._traced.text, self._outside_maths(opens)[0]
+        earliest = max(0, opens - _LEAD_IN)
+        stop = _SENTENCE_END.search(text, earliest, opens) if earliest else None
+        start = self._outside_maths(stop.end() if stop else earliest)[0]
+        end = self._outside_maths(closes + len(text[closes : closes + _LEAD_IN].partition("\n")[0]))[1]
+        return Excerpt(text[start:end], (first - start, last - start))
 
     def unchecked(self, doubt: Doubt, offset: int) -> Unchecked:
         (first, last), (start, end), reason = doubt
         cell, line, column, _ = self._place(self._traced.in_source((offset + first, offset + first))[0])
         quote = self._quote(offset + max(start, first - _LONGEST_QUOTE), offset + min(end, last + _LONGEST_QUOTE))
         return Unchecked(line, column, quote, reason, cell)
+
+
+def _where_set(origins: tuple[Origin, ...], cell: int | None) -> str:
+    names: dict[str, list[str]] = {}
+    for origin in origins:
+        place = f"line {origin.line}" if origin.cell == cell else f"cell {origin.cell}, line {origin.line}"
+        names.setdefault(place, []).append(origin.name)
+    listed = "; ".join(f"{', '.join(some)} from {place}" for place, some in names.items())
+    return f" (with {listed})" if listed else ""

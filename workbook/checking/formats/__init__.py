@@ -1,0 +1,1 @@
+"""A module for each form of report. Each has `render(checked, show_unchecked)`."""

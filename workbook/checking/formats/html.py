@@ -1,0 +1,27 @@
+"""The report as one web page, with each slip typeset in its context beside its cure."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from workbook.checking.formats.excerpts import as_cured, as_printed
+from workbook.checking.formats.wording import by_reason, place_of, summary
+from workbook.checking.report import Checked
+from workbook.proofread.findings import RULES
+from workbook.render.template_folder import TEMPLATES
+
+
+def render(report: Checked, show_unchecked: bool) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    page = environment.get_template("report/page.jinja").render(
+        summary=summary(report, show_unchecked),
+        errors=report.errors,
+        files=[file for file in report.files if file.findings],
+        groups=by_reason(report) if show_unchecked else [],
+        rules=RULES,
+        place_of=place_of,
+        as_printed=as_printed,
+        as_cured=as_cured,
+    )
+    # A shell may save the page in an encoding of its own.
+    return page.encode("ascii", "xmlcharrefreplace").decode()
