@@ -38,7 +38,7 @@ def test_a_missing_or_binary_file_does_not_stop_the_others():
     gone, picture, wrong, empty = json.loads(result.stdout)["files"]
     assert result.exit_code == 2
     assert gone["error"] in result.stderr and "not plain text" in picture["error"]
-    assert empty == {"path": "empty.md", "checked": 0, "unchecked": 0, "findings": []}
+    assert empty == {"path": "empty.md", "checked": 0, "unchecked": 0, "definitions": 0, "findings": []}
     [finding] = wrong["findings"]
     assert [finding[name] for name in ("line", "column", "written", "expected")] == [1, 11, "12", "21"]
 
@@ -83,7 +83,7 @@ def test_annotations_escape_their_properties_and_message():
 
 def test_a_costly_formula_is_listed_as_unchecked():
     result = check(write("a.md", "$9^{9^9} = 1$\n"), "--show-unchecked")
-    assert result.exit_code == 0 and "a.md:1:10: not checked" in result.stdout
+    assert result.exit_code == 0 and "too large to work out (1):\n  a.md:1:10: 9^{9^9} = 1" in result.stdout
 
 
 def test_a_wrong_derivative_comes_with_its_cure():

@@ -5,9 +5,11 @@ from workbook.proofread.claims import Outcome
 from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.statements import Statement
-from workbook.proofread.subjects import calculus, equations, linear_algebra, statistics
+from workbook.proofread.subjects import calculus, linear_algebra, statistics
+from workbook.proofread.subjects.equations.plus_minus import plus_minus
+from workbook.proofread.subjects.equations.steps import step
 
-_SUBJECTS = (calculus, statistics, linear_algebra, equations)
+_SUBJECTS = (calculus, statistics, linear_algebra)
 
 
 def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger) -> list[Expr | None]:
@@ -19,4 +21,5 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
 
 def subject_link(context: Context, place: int) -> Outcome | None:
     """Decides the relation at `place`, whatever its sign, if it is one subject's business."""
-    return next(filter(None, (subject.link(context, place) for subject in _SUBJECTS)), None)
+    outcomes = (subject.link(context, place) for subject in _SUBJECTS)
+    return plus_minus(context, place) or next(filter(None, outcomes), None) or (step(context) if place == 0 else None)

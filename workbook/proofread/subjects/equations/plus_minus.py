@@ -1,0 +1,67 @@
+"""Decides an equality with ± in it, by taking each sign in turn."""
+
+from workbook.maths.expr import Apply, Expr, Group, Neg, Sum, Tuple, terms_of, total, variables_of
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
+from workbook.proofread.context import Context
+from workbook.proofread.excuses.search import find_excuse
+from workbook.proofread.names.roles import defined_by
+from workbook.proofread.notation.plus_minus import PLUS_MINUS
+from workbook.proofread.rules import decide
+from workbook.proofread.statements import EQUALITIES
+
+
+def plus_minus(context: Context, place: int) -> Outcome | None:
+    left, right = context.trees[place : place + 2]
+    if left is None or right is None or context.statement.relations[place].text not in EQUALITIES:
+        return None
+    if not (has_choice(left) or has_choice(right)) or (place == 0 and defined_by(left, context.ledger)):
+        return None
+
+    def claim(first: Expr, second: Expr) -> Claim:
+        return Claim(context, place, place + 1, first, second)
+
+    # In 72 ± 3.9 the centre and the margin are each rounded by themselves.
+    if (first := _centre_and_margin(left)) and (second := _centre_and_margin(right)):
+        parts = [claim(*pair) for pair in zip(first, second, strict=True)]
+        outcomes = [decide(part) for part in parts]
+        wrong = [(part, found) for part, found in zip(parts, outcomes, strict=True) if not isinstance(found, Holds)]
+        if not wrong:
+            return Holds(rounded=any(isinstance(found, Holds) and found.rounded for found in outcomes))
+        has_units = any(side.units for side in context.statement.sides[place : place + 2])
+        (part, outcome), *more = wrong
+        if isinstance(outcome, Fails) and not (more or has_units or variables_of(left) or variables_of(right)):
+            return find_excuse(part, decide) or outcome
+    lefts, rights = choices(left), choices(right)
+    for order in (rights, rights[::-1]):
+        if all(isinstance(decide(claim(*pair)), Holds) for pair in zip(lefts, order, strict=True)):
+            return Holds()
+    # The other value of `2 ± 3 = 5 or −1` is a statement of its own.
+    if rights[0] is rights[1] and any(isinstance(decide(claim(one, right)), Holds) for one in lefts):
+        return Holds()
+    return Undecided("its ± may give an error or a choice of sign")
+
+
+def has_choice(tree: Expr) -> bool:
+    return any(type(node) is Apply and node.function == PLUS_MINUS for node in tree.walk())
+
+
+def choices(tree: Expr) -> tuple[Expr, Expr]:
+    """Returns a side with the upper signs and with the lower, or the two ends of an interval."""
+    if has_choice(tree):
+        return _signed(tree, upper=True), _signed(tree, upper=False)
+    return (tree.items[0], tree.items[1]) if isinstance(tree, Tuple) and len(tree.items) == 2 else (tree, tree)
+
+
+def _signed(tree: Expr, *, upper: bool) -> Expr:
+    tree = tree.map(lambda child: _signed(child, upper=upper))
+    if isinstance(tree, Apply) and tree.function == PLUS_MINUS:
+        return tree.arguments[0] if upper else Neg(tree.arguments[0], place=tree.place)
+    return tree
+
+
+def _centre_and_margin(tree: Expr) -> tuple[Expr, Expr] | None:
+    *centre, last = terms_of(tree.inner if isinstance(tree, Group) else tree)
+    if not (centre and isinstance(last, Apply) and last.function == PLUS_MINUS):
+        return None
+    is_single = not has_choice(Sum((*centre, *last.arguments)))
+    return (total(centre), last.arguments[0]) if is_single else None
