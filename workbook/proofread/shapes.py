@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 
 from workbook.frozen import replace
-from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Number, Power, transpose
+from workbook.maths.expr import CONSTANTS, TRANSPOSE, Call, Expr, Name, Number, Power, transpose
 from workbook.maths.scope import Meaning, Scope, Shaped, Whole
 from workbook.proofread.names.ledger import with_bodies
 
 _SIZE, _IDENTITY, _CONSTANT = Name("size"), Name("I"), Name("K")
 _MOST_GUESSES = 32
+_OF_ARRAYS = ("inner", "trace", "adj")
 
 
 def uses_matrices(trees: Iterable[Expr], scope: Scope) -> bool:
     is_declared = any(isinstance(meaning, Shaped) for meaning in scope.meanings.values())
-    return is_declared or any(_is_transpose(node) for tree in with_bodies(trees, scope) for node in tree.walk())
+    nodes = (node for tree in with_bodies(trees, scope) for node in tree.walk())
+    return is_declared or any(_is_transpose(x) or (type(x) is Call and x.function in _OF_ARRAYS) for x in nodes)
 
 
 def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> Iterator[Scope]:

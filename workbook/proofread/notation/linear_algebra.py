@@ -1,15 +1,72 @@
-"""The notation of linear algebra."""
+"""The notation of linear algebra and complex numbers."""
 
+from workbook.maths.expr import Call, Expr, Matrix, Name, Number, Tuple, variables_of
+from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import Parser
-from workbook.maths.notation.tokens import Token
+from workbook.maths.notation.tokens import NAME, SYMBOL, TEXT, Token, tokenize
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.notation.arrows import with_plain_arrows
+
+_OPERATORS = {"tr": "trace", "Tr": "trace", "trace": "trace", "rank": "rank", "Rank": "rank", "rk": "rank"}
+_OPERATORS |= {"adj": "adj", "Re": "Re", "Im": "Im"}
+_ANGLES = {r"\langle": r"\rangle", "⟨": "⟩"}
+_LETTERS = {r"\imath": "i", r"\jmath": "j"}
+_MAY_HAVE_ANY = lazy(r"[Tt]r|[Rr]ank|rk|adj|Re|Im|\\[ij]math|\\langle")
 
 # The method that reads the construct which each symbol opens.
-READERS: dict[str, str] = {}
+READERS = {**dict.fromkeys(_ANGLES, "angled"), **{rf"\{name}": "matrix_operator" for name in _OPERATORS.values()}}
 
 
 class Notation(Parser):
-    pass
+    def angled(self) -> Expr:
+        """Reads ⟨1, 2, 3⟩ as a vector. A pair with letters is an inner product until its statement shows otherwise."""
+        opener = self.take()
+        items = self.enclosed(_ANGLES[opener.text])
+        if len(items) == 1 or self.symbol == "_":
+            raise ParseError("these angle brackets have several meanings", opener.start)
+        has_vectors = any(isinstance(node, Matrix | Tuple) for item in items for node in item.walk())
+        if len(items) == 2 and (has_vectors or any(map(variables_of, items))):
+            return Call("inner", items, place=self.since(opener.start))
+        return Tuple(items, place=self.since(opener.start))
+
+    def matrix_operator(self) -> Expr:
+        token = self.take()
+        operand = self.atom() if self.symbol in ("(", "[") else self.run()
+        return Call(token.text[1:], (operand,), place=self.since(token.start))
+
+    def accented(self) -> Expr:
+        """Reads the zero vector, and the bar over a complex number."""
+        token, start = self.take(), self.index
+        if token.text in (r"\vec", r"\bar") and self.next.kind is not NAME:
+            inner = self.argument()
+            if token.text == r"\vec" and inner == Number("0"):
+                return inner
+            if token.text == r"\bar" and inner.children and Name("i") in inner.names():
+                return Call("conj", (inner,), place=self.since(token.start))
+        self.move_to(start - 1)
+        return super().accented()
 
 
 def respelled(tokens: list[Token], text: str) -> list[Token]:
-    return tokens
+    if not tokens:
+        return tokens
+    if text.find(r"\begin", tokens[0].start, tokens[-1].end) >= 0:
+        tokens = with_plain_arrows(tokens)
+    if not _MAY_HAVE_ANY.search(text, tokens[0].start, tokens[-1].end):
+        return tokens
+    result: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        word = token.text.lstrip("\\")
+        if token.text != r"\langle" and text.startswith(r"\langle", token.start) and token.end > token.start:
+            # A pair that was spelled as a product may be a vector.
+            result += [] if result and result[-1].end == token.end else tokenize(text, *token.span)
+        elif word in _OPERATORS and following and _opens_operand(following):
+            result.append(Token(SYMBOL, rf"\{_OPERATORS[word]}", *token.span))
+        else:
+            result.append(Token(NAME, _LETTERS[token.text], *token.span) if token.text in _LETTERS else token)
+    return result
+
+
+def _opens_operand(token: Token) -> bool:
+    is_opener = token.text.startswith(("(", "[", r"\begin", r"\mathbf"))
+    return token.kind is not TEXT and (is_opener or (token.kind is NAME and len(token.text) == 1))

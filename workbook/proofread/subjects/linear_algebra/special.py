@@ -1,0 +1,65 @@
+"""Equalities that the general rules would take too literally, such as those with an inner product."""
+
+from workbook.maths.expr import Call, Expr, Name, Neg, Number, Product, Sum
+from workbook.maths.values import Array
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.rules import decide
+
+LAMBDA = Name("lambda")
+_SPECIAL = {"E": (Number("1"), "the identity"), "Z": (Number("0"), "zero"), "O": (Number("0"), "zero")}
+_CHINESE_MATRIX, _INNER_PRODUCT = lazy("矩阵|方阵|行列式"), lazy(r"(?i)inner[ -]product|内积")
+_NEARBY = 2500
+
+
+def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
+    calls = {node.function for node in nodes if isinstance(node, Call)}
+    if "inner" in calls:
+        return _inner_product(claim)
+    if calls & {"det", "abs"} and LAMBDA in nodes:
+        return _up_to_sign(claim)
+    return _special_matrices(claim, nodes)
+
+
+def text_before(claim: Claim) -> str:
+    return claim.context.text[max(0, claim.context.position - _NEARBY) : claim.context.statement.span[1]]
+
+
+def _inner_product(claim: Claim) -> Outcome | None:
+    """Faults ⟨u, v⟩ only for known vectors, in a text that has no inner product but the dot product."""
+    ledger, outcome = claim.context.ledger, decide(claim)
+    if isinstance(outcome, Holds):
+        return outcome
+    known = ledger.reached_by((claim.left, claim.right))
+    has_values = all(isinstance(entry.meaning, Array) for entry in known.values())
+    is_general = isinstance(claim.left, Call) and all(
+        isinstance(x, Name) and x not in known for x in claim.left.children
+    )
+    if is_general and isinstance(claim.right, Sum | Product) and claim.right.names():
+        ledger.redefined |= {"inner", "norm"}
+    is_plain = has_values and set(claim.left.names()) <= set(known) and not _INNER_PRODUCT.search(text_before(claim))
+    if isinstance(outcome, Fails) and not is_plain:
+        return Undecided("its inner product may not be the dot product")
+    return None
+
+
+def _up_to_sign(claim: Claim) -> Outcome | None:
+    """Allows for det(A − λI) and det(λI − A), which both go by the name of characteristic polynomial."""
+    if not (isinstance(claim.left, Call) and isinstance(claim.left.arguments[0], Sum)):
+        return None
+    is_opposite = isinstance(decide(claim), Fails) and isinstance(decide(claim._replace(right=Neg(claim.right))), Holds)
+    return Holds(assuming="up to its sign") if is_opposite else None
+
+
+def _special_matrices(claim: Claim, nodes: list[Expr]) -> Outcome | None:
+    """Tries E as the identity, and Z or O as zero, in a line of matrix algebra."""
+    capitals = {node for node in nodes if isinstance(node, Name) and node.text.isupper()}
+    special = [name for name in capitals if name.text in _SPECIAL and name not in claim.context.ledger.entries]
+    if len(special) != 1 or len(capitals) < 2 or isinstance(claim.left, Name):
+        return None
+    value, meaning = _SPECIAL[special[0].text]
+    left, right = (side.substitute({special[0]: value}) for side in (claim.left, claim.right))
+    if not isinstance(decide(claim._replace(left=left, right=right)), Holds) or isinstance(decide(claim), Holds):
+        return None
+    is_usual = special[0].text != "Z" and _CHINESE_MATRIX.search(text_before(claim))
+    return Holds(assuming="" if is_usual else f"if {special[0].text} is {meaning}")
