@@ -12,10 +12,8 @@ from workbook.errors import InputError
 from workbook.files.decoding import read_text
 from workbook.proofread.readers.definitions import Macros
 from workbook.proofread.readers.latex import typeset_latex
-from workbook.proofread.readers.macros import Surroundings, expanded
-from workbook.proofread.readers.tracing import Traced
+from workbook.proofread.readers.macros import STYLE_SUFFIXES, Surroundings, macros_after
 
-_STYLES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _MAIN = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,500}\]\s*)?\{(?!subfiles)")
 _FOLDERS_UP = 3
 
@@ -80,23 +78,22 @@ class Projects:
         project.surroundings[path] = Surroundings(start, loaded)
 
         def load(command: str, name: str, current: Macros) -> Macros:
-            suffix = _STYLES.get(command, ".tex")
-            names = [name + suffix] if command in _STYLES else [name + suffix, name]
+            suffix = STYLE_SUFFIXES.get(command, ".tex")
+            names = [name + suffix] if command in STYLE_SUFFIXES else [name + suffix, name]
             choices = (folder / choice for folder in (project.folder, path.parent) for choice in names)
             file = next((Path(os.path.realpath(c)) for c in choices if _is_inside(c, project.folder)), None)
             if file is None or depth >= limits.INCLUDE_DEPTH:
-                if command not in _STYLES and "\0" not in name:
+                if command not in STYLE_SUFFIXES and "\0" not in name:
                     project.unread[path].append(project.folder / (name if Path(name).suffix else name + suffix))
                 return {}
             if file.suffix.lower() in (".tex", ".ltx"):
                 project.included[path].append(file)
-            elif command not in _STYLES:
+            elif command not in STYLE_SUFFIXES:
                 project.unread[path].append(file)
             loaded[command, name] = self._walk(project, file, current, depth + 1)
             return loaded[command, name]
 
-        # A file that defines and loads nothing need not be expanded here, whatever macros it uses.
-        _, final = expanded(Traced(self._text(path)), start, load, scoped=True, only_to_define=True)
+        final = macros_after(self._text(path), start, load)
         project.defined[path] = {name: macro for name, macro in final.items() if start.get(name) is not macro}
         return project.defined[path]
 

@@ -12,7 +12,7 @@ TRUE, FALSE, NO_VALUE = r"\BooleanTrue", r"\BooleanFalse", r"\NoValue"
 _COMPARISON = lazy(
     r"\\equal\s*\{([^{}\\]*)\}\s*\{([^{}\\]*)\}|\\isempty\s*\{([^{}]*)\}()|(0|[1-9]\d*) *= *(0|[1-9]\d*)"
 )
-_Branch = list[Piece] | None
+_Branch = list[Piece]
 
 
 def _arguments(source: TexInput, count: int) -> list[list[Piece]]:
@@ -32,7 +32,11 @@ def _if_next(source: TexInput) -> _Branch:
 def _if_then_else(source: TexInput) -> _Branch:
     test, holds, fails = _arguments(source, 3)
     if not (found := _COMPARISON.fullmatch(text_of(test))):
-        return None
+        # Both branches are read, but not an argument that each of them has. No formula is checked across them.
+        rest = [] if {piece for piece in fails if piece.copied} <= set(holds) else fails
+        at = test[0].start if test else source.position
+        unknown, opens, closes = (Piece(text, at, at) for text in (r"\unreadable", *"{}"))
+        return [unknown, opens, *holds, closes, opens, *rest, closes]
     left, right = (side for side in found.groups() if side is not None)
     return holds if left == right else fails
 
@@ -48,12 +52,13 @@ def _if_given(value: str, is_wanted: bool, branches: str, source: TexInput) -> _
     return dict(zip(branches, given, strict=True)).get("T" if (text_of(test) == value) == is_wanted else "F", [])
 
 
-# Each reads what follows its name, and returns None if it cannot tell.
+# Each reads what follows its name.
 CONDITIONALS: dict[str, Callable[[TexInput], _Branch]] = {
     r"\@ifstar": _if_star,
     r"\@ifnextchar": _if_next,
     r"\ifthenelse": _if_then_else,
     r"\ifmmode": _if_maths,
+    r"\AtBeginDocument": lambda source: _arguments(source, 1)[0],
     r"\mathchoice": lambda source: _arguments(source, 4)[0],
     **dict.fromkeys([r"\ifstrempty", r"\ifblank", r"\@ifempty", r"\@ifmtarg"], partial(_if_given, "", True, "TF")),
     **{

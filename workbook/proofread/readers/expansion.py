@@ -14,6 +14,11 @@ _WIDE_SPACE = lazy(
     r"\\(?<!\\\\)(?:[;: ] *+(?:\\[;: ] *+){2,}+(?!\\text|\\mathrm)|, *+(?:\\, *+){3,}+|hfill(?![A-Za-z])"
     r"|hspace\*?\{(?:[\d.]{1,6} ?(?:em|cm|in)|[1-9]\d ?(?:pt|mm|px))\})"
 )
+_SETTING = lazy(
+    r"\\(?:(?:set|addto)(?:length|counter)|newcolumntype)\s*(?:\\[A-Za-z]+|\{[^{}]{1,40}\})\s*"
+    r"\{(?:[^{}]|\{[^{}]{0,40}\}){0,80}\}|\\(?:ref)?stepcounter\{\w{1,40}\}"
+    r"|\\(?:arraycolsep|tabcolsep|jot|[a-z]{0,12}penalty) *=? *-?[\d.]{1,8}(?: ?(?:pt|em|ex|mm|cm|in))?"
+)
 
 
 def read_expanded(cells: Iterable[str], suffix: str, surroundings: Surroundings) -> tuple[Reading, Traced]:
@@ -23,8 +28,9 @@ def read_expanded(cells: Iterable[str], suffix: str, surroundings: Surroundings)
     if not is_latex:
         document = unescaped(document)
     if "\\" in document.text:
-        document, _ = expanded(document, surroundings.macros, surroundings.load, scoped=is_latex)
+        document = expanded(document, surroundings.macros, surroundings.load, scoped=is_latex)
         document = _with_plain_gaps(with_plain_quantities(document))
+        document = document.edited(Piece(" ", *found.span()) for found in _SETTING.finditer(document.text))
     return form.read(document.text), document
 
 

@@ -1,55 +1,78 @@
 """Expands an author's macros as TeX would, within a budget."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from workbook import limits
 from workbook.proofread.lazy_regex import lazy
-from workbook.proofread.readers.conditionals import CONDITIONALS
-from workbook.proofread.readers.definitions import DEFINERS, UNREADABLE, Macro, Macros
+from workbook.proofread.readers.conditionals import CONDITIONALS, TRUE
+from workbook.proofread.readers.definitions import DEFINERS, ENVIRONMENT_DEFINERS, UNREADABLE, Macro, Macros, Parameter
 from workbook.proofread.readers.latex import SECTION
-from workbook.proofread.readers.tex_input import Inert, TexInput, pieces_of, text_of
+from workbook.proofread.readers.purposes import STARTS_EXAMPLE, edges_to_expand, to_expand
+from workbook.proofread.readers.tex_input import Inert, TexInput, text_of
 from workbook.proofread.readers.tracing import Piece, Traced
 
 # Is given a command such as \input, the name after it and the macros so far. Returns what that file defines.
 Load = Callable[[str, str, Macros], Macros]
-_LOADERS = {r"\input", r"\include", r"\subfile", r"\usepackage", r"\RequirePackage", r"\documentclass"}
+STYLE_SUFFIXES = {
+    **dict.fromkeys([r"\usepackage", r"\RequirePackage", r"\require"], ".sty"),
+    **dict.fromkeys([r"\documentclass", r"\LoadClass"], ".cls"),
+}
+_IMPORTERS = {r"\import", r"\subimport"}
+_LOADERS = {r"\input", r"\include", r"\subfile", r"\InputIfFileExists", *_IMPORTERS, *STYLE_SUFFIXES}
 _COMMAND = lazy(r"\\[A-Za-z@]+")
 _ENDS_IN_COMMAND = lazy(r"(?<!\\)(?:\\\\)*\\[A-Za-z@]+\Z")
 _FILE_NAME = lazy(r"[^\s,]+(?: [^\s,]+)*")
 # However a style sets these, they keep their place in the document's structure.
-_STRUCTURE = {r"\begin", r"\end", r"\item", r"\par", r"\label", r"\tag", r"\text", r"\left", r"\right", *_LOADERS}
+_STRUCTURE = {r"\begin", r"\end", r"\item", r"\par", r"\label", r"\tag", r"\text", r"\left", r"\right"}
+_STRUCTURE |= _LOADERS - {r"\require", *_IMPORTERS}
 _BUILT_IN_ARGUMENTS = {rf"\{size}{name}": 2 for size in ("", "d", "t") for name in ("frac", "binom")} | {r"\sqrt": 1}
 _DEPTHS = {"{": 1, r"\begin": 1, r"\begingroup": 1, "}": -1, r"\end": -1, r"\endgroup": -1}
-_ACTIVE = {*DEFINERS, *_LOADERS, r"\mathchoice"}
-_MARK = lazy(r"\\(?:[A-Za-z@]+|.)|[{}]")
-_LAYOUT = lazy(r"\\(?:parbox|noindent|vskip|vspace|marginpar|put|draw|begin\{(?:tikzpicture|minipage|picture|figure))")
-_MATHS = lazy(r"\$|(?<!\\)\\[(\[]|\\ensuremath|\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray|array)")
-_TITLE = lazy(r"\b(?:Example|Exercise|Problem|Question|Theorem|Definition)\b|例")
-_LONG_BODY = 200
+_DEFINING = {*DEFINERS, *ENVIRONMENT_DEFINERS, *_LOADERS}
+# Other conditionals are decided only in a macro's body.
+_ACTIVE = {*_DEFINING, r"\mathchoice", r"\AtBeginDocument"}
+_NAME = lazy(r"\\(?:begin|end)(?=(\{[^{}\\]{1,40}\}))|\\(?:[A-Za-z@]+|.)|[{}]")
+_USED = lazy(r"\\(?:begin\{[^{}\\]{1,40}\}|[A-Za-z@]+)")
 
 
 class Surroundings(NamedTuple):
-    """What other files tell a document: the macros at its start, and those of each file that it loads."""
+    """What other files tell a document: the macros at its start, those of each file that it loads, and its examples."""
 
     macros: Macros
     loaded: Mapping[tuple[str, str], Macros]
+    examples: tuple[str, ...] = ()
 
     def load(self, command: str, name: str, _: Macros) -> Macros:
         return self.loaded.get((command, name), {})
 
 
-def expanded(
-    document: Traced, macros: Macros, load: Load, *, scoped: bool, only_to_define: bool = False
-) -> tuple[Traced, Macros]:
-    """Returns the text with no macros in it, and the macros at its end. When `scoped`, a group's own are local."""
-    commands = set(_COMMAND.findall(document.text))
-    used = commands & macros.keys()
-    commands.update(piece.text for name in used for piece in macros[name].body)
-    if (only_to_define or not used) and commands.isdisjoint(DEFINERS) and commands.isdisjoint(_LOADERS):
-        return document, macros
-    expander = _Expander(document.text, macros, load, scoped)
-    return document.replaced_by(expander.run()), expander.macros
+def expanded(document: Traced, macros: Macros, load: Load, *, scoped: bool) -> Traced:
+    """Returns the text with no macros in it. When `scoped`, a group's own are local."""
+    commands = set(_USED.findall(document.text))
+    if commands.isdisjoint(_ACTIVE) and macros.keys().isdisjoint(commands):
+        return document
+    return document.replaced_by(_Expander(document.text, macros, load, scoped).run())
+
+
+def macros_after(text: str, macros: Macros, load: Load = lambda *_: {}) -> Macros:
+    """Returns the macros at the end of a text. One that defines and loads nothing need not be expanded."""
+    reached = new = set(_COMMAND.findall(text))
+    while new := {piece.text for name in new & macros.keys() for piece in macros[name].body} - reached:
+        reached |= new
+    if reached.isdisjoint(_DEFINING):
+        return macros
+    expander = _Expander(text, macros, load, scoped=True)
+    expander.run()
+    return expander.macros
+
+
+@cache
+def _package(name: str) -> Macros:
+    """Returns the macros of a well-known package, as far as they bear on what a formula says."""
+    file = next((file for file in Path(__file__).with_name("packages").iterdir() if file.stem == name), None)
+    return macros_after(file.read_text(encoding="utf-8"), {}) if file else {}
 
 
 class _Expander:
@@ -64,21 +87,23 @@ class _Expander:
     def run(self) -> list[Piece]:
         reached, stalled = 0, 0
         while piece := self._next():
-            name = piece.text
             if piece.start > reached:
                 reached, stalled = piece.start, 0
+            if piece.text in (r"\begin", r"\end") and self._may_go_on():
+                piece = self._with_name(piece)
+            name = piece.text
             if name in self.macros and not isinstance(piece, Inert):
                 stalled += 1
                 if stalled > limits.MACRO_STEPS:
                     self.macros[name] = UNREADABLE
                 self._expand(piece, self.macros[name] if self._may_go_on() else UNREADABLE)
-            elif name in DEFINERS:
+            elif name in DEFINERS or name in ENVIRONMENT_DEFINERS:
                 self._define(piece)
             elif name in CONDITIONALS and (name in _ACTIVE or not piece.copied) and self._may_go_on():
-                branch = CONDITIONALS[name](self.source)
-                self.source.put_back([_at(UNREADABLE.body[0], piece.start, piece.end)] if branch is None else branch)
+                self.source.put_back(CONDITIONALS[name](self.source))
             else:
-                self._write(piece)
+                # MathJax's \require stands inside a formula.
+                self._write(piece._replace(text=" ", copied=False) if name == r"\require" else piece)
                 if name in _DEPTHS:
                     self._nest(_DEPTHS[name])
                 elif name in _LOADERS and self._may_go_on():
@@ -92,14 +117,25 @@ class _Expander:
         source = self.source
         if not source.pending:
             end = len(source.text)
-            for found in _MARK.finditer(source.text, source.position):
-                if (name := found[0]) in _DEPTHS:
+            for found in _NAME.finditer(source.text, source.position):
+                if (name := found[0]) in _DEPTHS and not (found[1] and name + found[1] in self.macros):
                     self._nest(_DEPTHS[name])
-                elif name in self.macros or name in _ACTIVE or name in _BUILT_IN_ARGUMENTS:
+                elif found[1] or name in self.macros or name in _ACTIVE or name in _BUILT_IN_ARGUMENTS:
                     end = found.start()
                     break
             self._write(source.take_to(end))
         return source.take()
+
+    def _with_name(self, edge: Piece) -> Piece:
+        """Joins \\begin or \\end to its name, if that is one of the book's environments for maths."""
+        ahead = [piece for _ in range(3) if (piece := self.source.take())]
+        macro = self.macros.get(name := edge.text + text_of(ahead))
+        if macro == STARTS_EXAMPLE:
+            self._write(_at(STARTS_EXAMPLE.body[0], edge.start, edge.start))
+        elif macro:
+            return Piece(name, edge.start, max(edge.end, ahead[-1].end))
+        self.source.pending += reversed(ahead)
+        return edge
 
     def _may_go_on(self) -> bool:
         return self.source.spent < self.budget
@@ -111,26 +147,25 @@ class _Expander:
             self.output.append(piece)
 
     def _expand(self, use: Piece, macro: Macro) -> None:
-        if macro.starred:
-            self.source.accept("*")
-        given: list[list[Piece]] = []
+        given: dict[str, list[Piece]] = {}
         end = use.end
-        if macro.default is not None and macro.arguments:
-            chosen = self.source.optional()
-            given.append([_at(piece, use.start, end) for piece in macro.default] if chosen is None else chosen)
-            end = max(end, chosen[-1].end + chosen[-1].copied) if chosen else end
-        while len(given) < macro.arguments:
-            if not (found := self.source.argument()):
+        for number, parameter in enumerate(macro.parameters, 1):
+            if not (found := self._argument(use, parameter)):
                 return self._write(_at(UNREADABLE.body[0], use.start, end))
-            given.append(found[0])
-            end = max(end, found[1])
-        parameters = {f"#{number}": argument for number, argument in enumerate(given, 1)}
+            given[f"#{number}"], end = found[0], max(end, found[1])
         for piece in reversed(macro.body):
             if not self._may_go_on():
                 return self._write(_at(UNREADABLE.body[0], use.start, end))
             inner = piece._replace(text=piece.text[1:]) if piece.text.startswith("##") else piece
-            self.source.put_back(parameters.get(piece.text, [_at(inner, use.start, end)]))
+            self.source.put_back(given[piece.text] if piece.text in given else [_at(inner, use.start, end)])
         return None
+
+    def _argument(self, use: Piece, parameter: Parameter) -> tuple[list[Piece], int] | None:
+        if not parameter.opener:
+            return self.source.argument()
+        if not self.source.accept(parameter.opener):
+            return [_at(piece, use.start, use.end) for piece in parameter.default], use.end
+        return self.source.until(parameter.closer) if parameter.closer else ([Piece(TRUE, *use[1:3])], use.end)
 
     def _define(self, definer: Piece) -> None:
         # The space keeps the dollars round a definition apart.
@@ -141,15 +176,20 @@ class _Expander:
         name = text_of(found[0]) if (found := self.source.argument()) else ""
         if name == r"\csname":
             return
+        if definer.text in ENVIRONMENT_DEFINERS:
+            self._adopt(edges_to_expand(name, *ENVIRONMENT_DEFINERS[definer.text](self.source), self.macros))
+            return
         macro = DEFINERS[definer.text](self.source, self.macros)
-        is_kept = (
-            name in _STRUCTURE or SECTION.match(name) or (definer.text == r"\providecommand" and name in self.macros)
-        )
-        if _COMMAND.fullmatch(name) and not is_kept:
-            is_global = definer.text in (r"\gdef", r"\xdef") or [p.text for p in self.output[-2:-1]] == [r"\global"]
+        meaning = macro if any(piece.text in _DEFINING for piece in macro.body) else to_expand(name, macro)
+        is_provided = "provide" in definer.text.lower() and name in self.macros
+        if meaning and _COMMAND.fullmatch(name) and not (name in _STRUCTURE or SECTION.match(name) or is_provided):
+            is_global = definer.text in (r"\gdef", r"\xdef") or text_of(self.output[-2:]).endswith(r"\global")
             if self.scoped and self.depth and not is_global:
                 self.groups.setdefault(self.depth, {}).setdefault(name, self.macros.get(name))
-            self.macros[name] = _without_layout(macro)
+            self._adopt({name: meaning._replace(fixed=False)})
+
+    def _adopt(self, macros: Macros) -> None:
+        self.macros.update({name: new for name, new in macros.items() if not self.macros.get(name, UNREADABLE).fixed})
 
     def _nest(self, step: int) -> None:
         closed = self.groups.pop(self.depth, None) if step < 0 else None
@@ -162,6 +202,7 @@ class _Expander:
 
     def _load(self, command: str) -> None:
         self.source.optional()
+        folder = self.source.argument() if command in _IMPORTERS else None
         if self.source.accept("{"):
             pieces = found[0] if (found := self.source.until("}")) else []
             names = "".join(text_of([*self.macros[p.text].body]) if p.text in self.macros else p.text for p in pieces)
@@ -171,7 +212,8 @@ class _Expander:
         else:
             return
         for name in _FILE_NAME.findall(names):
-            self.macros.update(self.load(command, name, self.macros))
+            own = self.load(command, str(Path(text_of(folder[0]), name)) if folder else name, self.macros)
+            self._adopt(own or (_package(name) if command in STYLE_SUFFIXES else {}))
 
     def _brace_arguments(self, count: int) -> None:
         """Puts braces round each macro that is a whole argument of a command such as a fraction."""
@@ -179,23 +221,13 @@ class _Expander:
         for _ in range(count):
             if not (first := self.source.character()):
                 break
-            if first.text in self.macros and not self.macros[first.text].arguments:
+            if first.text in self.macros and not self.macros[first.text].parameters:
                 arguments += Piece("{", first.start, first.end), first, Piece("}", first.start, first.end)
                 continue
             arguments.append(first)
             if first.text == "{" and count > 1 and (found := self.source.until("}")):
                 arguments += *found[0], Piece("}", found[1] - 1, found[1])
         self.source.put_back(arguments)
-
-
-def _without_layout(macro: Macro) -> Macro:
-    """Drops the body of a macro that only lays out a page. Its arguments are then read once, where they stand."""
-    body = text_of([*macro.body])
-    if len(body) < _LONG_BODY or not _LAYOUT.search(body) or _MATHS.search(body):
-        return macro
-    if any(piece.text in _ACTIVE for piece in macro.body):
-        return macro
-    return Macro(pieces_of(r"\paragraph")) if SECTION.search(body) or _TITLE.search(body) else UNREADABLE
 
 
 def _at(piece: Piece, start: int, end: int) -> Piece:

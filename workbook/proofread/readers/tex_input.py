@@ -5,8 +5,9 @@ import re
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.tracing import Piece
 
-_PIECE = lazy(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]]|[^\\#{}\[\]]{1,400}", re.DOTALL)
+_PIECE = lazy(r"\\(?:[A-Za-z@]+|.)?|#+[1-9]?|[{}\[\]()]|[^\\#{}\[\]()]{1,400}", re.DOTALL)
 _BRACES = {"{": 1, "}": -1}
+_PARENTHESES = {**_BRACES, "(": 1, ")": -1}
 
 
 class Inert(Piece):
@@ -79,12 +80,12 @@ class TexInput:
 
     def until(self, closer: str) -> tuple[list[Piece], int] | None:
         inside: list[Piece] = []
-        depth = 0
+        depth, steps = 0, _PARENTHESES if closer == ")" else _BRACES
         while piece := self.take():
             if piece.text == closer and not depth:
                 return inside, piece.end
             inside.append(piece)
-            depth += _BRACES.get(piece.text, 0)
+            depth += steps.get(piece.text, 0)
             if depth < 0:
                 break
         self.put_back(inside)
