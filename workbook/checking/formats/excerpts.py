@@ -20,20 +20,26 @@ _MARKUP = re.compile(r"\\(?:begin|end|label|ref|eqref|index|cite)\*?\{[^{}]*\}|\
 # Numbers, spacing and alignment points that only a printed page has a use for.
 _LAYOUT = re.compile(
     r"\\(?:label|tag\*?|[hv]space\*?)\{[^{}]*\}|(?<=\\\\)\[[^][]*\]|\\(?:begin|end)\{(?:split|equation)\*?\}"
+    r"|\\(?:short)?intertext\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\textcolor\{\w+\}"
     r"|\\(?:nonumber|notag|qedhere|hfill?|allowbreak|ensuremath)(?![A-Za-z])"
 )
+# Plain TeX's commands and those of packages, in the LaTeX that can be typeset.
+_SPELLINGS = {r"\mbox": r"\text", r"\nicefrac": r"\frac", r"\sfrac": r"\frac", r"\cr": "\\\\"}
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*$")
+_MATHS_IN_TEXT = re.compile(r"\$([^$]*)\$")
 _ROWS = re.compile(r"&|\\\\")
 
 
 def as_printed(finding: Finding) -> Markup:
-    return _typeset(finding.excerpt, _WRONG) if finding.excerpt else Markup()
+    return _typeset(_with_its_size(finding.excerpt), _WRONG) if finding.excerpt else Markup()
 
 
 def as_cured(finding: Finding) -> Markup:
     """Returns the slip's own formula or line, with what belongs in the place of the fault."""
     if not finding.excerpt or not finding.has_cure:
         return Markup()
-    text, (first, last) = finding.excerpt
+    text, (first, last) = _with_its_size(finding.excerpt)
     region = next((found for found in find_maths(text) if found.start <= first and last <= found.end), None)
     if region:
         start, end, cure = region.opens, region.closes, _in_latex(finding.expected, text[:first], text[last:])
@@ -41,6 +47,13 @@ def as_cured(finding: Finding) -> Markup:
         start, end, cure = text.rfind("\n", 0, first) + 1, f"{text}\n".find("\n", last), finding.expected
     cured = text[start:first] + cure + text[last:end]
     return _typeset(Excerpt(cured, (first - start, first - start + len(cure))), _RIGHT)
+
+
+def _with_its_size(excerpt: Excerpt) -> Excerpt:
+    r"""Takes in the \left of a fault that opens with a bracket."""
+    text, (first, last) = excerpt
+    size = _SIZE.search(text, 0, first)
+    return Excerpt(text, (size.start(), last)) if size else excerpt
 
 
 def _in_latex(expected: str, before: str, after: str) -> str:
@@ -58,7 +71,8 @@ def _in_latex(expected: str, before: str, after: str) -> str:
 
 def _typeset(excerpt: Excerpt, colour: str) -> Markup:
     text, fault = excerpt
-    pieces, reached = [], 0
+    pieces: list[Markup] = []
+    reached = 0
     for region in find_maths(text):
         pieces += _prose(text, (reached, region.opens), fault), _formula(text, region, fault, colour)
         reached = region.closes
@@ -88,7 +102,9 @@ def _formula(text: str, region: Region, fault: Span, colour: str) -> Markup:
     holder = Markup('<span class="display">{}</span>' if region.display else "{}")
     # A colour cannot reach across the cells of an alignment, and a fault need not be a whole group.
     for marked in (rf"{{\color[RGB]{{{colour}}}\underline{{{within}}}}}", within) if within else ("",):
-        latex = _LAYOUT.sub(" ", before + marked + after).replace(r"\mbox", r"\text")
+        latex = _LAYOUT.sub(" ", before + marked + after)
+        latex = _COMMAND.sub(lambda command: _SPELLINGS.get(command[0], command[0]), latex)
+        latex = _MATHS_IN_TEXT.sub(r"}\1\\text{", latex)
         rows = rf"\begin{{aligned}}{latex}\end{{aligned}}" if region.display and _ROWS.search(latex) else latex
         with suppress(InputError):
             return holder.format(Markup(to_mathml(rows, large=region.display)))

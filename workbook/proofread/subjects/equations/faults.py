@@ -70,7 +70,7 @@ def _roots(equation: Equation, name: Name) -> Iterator[Fraction]:
             middle = (low + high) / 2
             low, high = (middle, high) if (equation.gap({name: middle}) or 0) * first > 0 else (low, middle)
         # A pole changes the sign too.
-        if abs(equation.gap({name: high}) or 0) < Fraction(1, 10**12):
+        if (gap := equation.gap({name: high})) is not None and abs(gap) < Fraction(1, 10**12):
             simple = high.limit_denominator(1000)
             yield simple if equation.gap({name: simple}) == 0 else high
 

@@ -10,7 +10,6 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import scalar
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.judge.scalars import as_fraction
-from workbook.maths.values import is_exact
 from workbook.proofread.claims import Holds, Outcome
 from workbook.proofread.context import Context
 from workbook.proofread.numerals import numeral
@@ -98,7 +97,7 @@ def _is_solution(context: Context, stated: Equation, equations: list[Equation]) 
 def _known_values(context: Context) -> Iterator[tuple[Name, Fraction]]:
     """Yields the names that have a value, with those that get one next, as y does in `x = 2, y = 3`."""
     for name, entry in context.ledger.entries.items():
-        if is_exact(entry.meaning):
+        if isinstance(entry.meaning, int | Fraction):
             yield name, Fraction(entry.meaning)
     for later in reversed(context.upcoming):
         if len(later.sides) > 1 and len(later.sides[0].tokens) <= 3:
