@@ -1,0 +1,160 @@
+"""Values as complex floats. The judge's numbers are real, and these claims need few digits."""
+
+import cmath
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from workbook.maths.expr import (
+    PI,
+    TRANSPOSE,
+    Apply,
+    Call,
+    E,
+    Expr,
+    Group,
+    Matrix,
+    Name,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Tuple,
+)
+from workbook.maths.failures import Undecidable
+from workbook.maths.rounding import write_fraction
+from workbook.maths.values import Array
+from workbook.proofread.claims import Claim, Fails, Outcome, Slip, Undecided
+from workbook.proofread.context import Context
+from workbook.proofread.excuses.search import find_excuse
+
+Rows = list[list[complex]]
+NOISE = 1e-9
+UNIT = Name("i")
+_LARGEST_BOTTOM = 10_000
+_CONSTANTS: dict[Name, Any] = {UNIT: 1j, E: cmath.e, PI: cmath.pi}
+_FUNCTIONS: dict[str, Callable[[complex], complex]] = {
+    **{name: getattr(cmath, name) for name in ("sqrt", "exp", "sin", "cos", "sinh", "cosh")},
+    "abs": abs,
+    "conj": lambda z: z.conjugate(),
+    "Re": lambda z: z.real,
+    "Im": lambda z: z.imag,
+}
+
+
+def rows_of(tree: Expr, names: Mapping[Name, Any]) -> Rows:
+    """Returns a value as a matrix, of one entry if it is a number. `names` stand for numbers, arrays or trees."""
+    try:
+        rows = _rows(tree, _CONSTANTS | dict(names))
+    except (ArithmeticError, ValueError, TypeError, RecursionError):
+        rows = [[cmath.nan]]
+    if not all(cmath.isfinite(entry) for row in rows for entry in row):
+        raise Undecidable("it has no value in complex numbers")
+    return rows
+
+
+def number_of(tree: Expr, names: Mapping[Name, Any]) -> complex:
+    (first, *others), *more = rows_of(tree, names)
+    if others or more:
+        raise Undecidable("a number is needed, not a matrix")
+    return first
+
+
+def _rows(tree: Expr, names: Mapping[Name, Any]) -> Rows:
+    def number(part: Expr) -> complex:
+        ((entry,),) = _rows(part, names)
+        return entry
+
+    match tree:
+        case Number():
+            return [[complex(tree.value)]]
+        case Name() if isinstance(value := names.get(tree), Expr):
+            return _rows(value, {name: other for name, other in names.items() if name != tree})
+        case Name() if tree in names:
+            return [list(map(complex, row)) for row in value.rows] if isinstance(value, Array) else [[complex(value)]]
+        case Name(text, sub, None, "bar"):
+            return [[number(Name(text, sub)).conjugate()]]
+        case Group(inner):
+            return _rows(inner, names)
+        case Neg(inner):
+            return _times([[-1 + 0j]], _rows(inner, names))
+        case Sum(terms):
+            lines = zip(*(_rows(term, names) for term in terms), strict=True)
+            return [[sum(entries) for entries in zip(*line, strict=True)] for line in lines]
+        case Product(factors):
+            return reduce(_times, (_rows(factor, names) for factor in factors))
+        case Apply(name, (inner,), 0) if name in names and not isinstance(names[name], Expr):
+            return _times(_rows(name, names), _rows(inner, names))
+        case Quotient(top, bottom):
+            return _times([[1 / number(bottom)]], _rows(top, names))
+        case Power(base, exponent) if exponent == TRANSPOSE:
+            return transposed(_rows(base, names))
+        case Power(base, exponent):
+            return [[(number(base) + 0) ** number(exponent)]]
+        case Call(function, (inner,)) if function in _FUNCTIONS:
+            # Adding 0 drops the sign of a zero, which would choose the other root.
+            return [[complex(_FUNCTIONS[function](number(inner) + 0j))]]
+        case Matrix(rows):
+            return [list(map(number, row)) for row in rows]
+        case Tuple(items):
+            return [[number(item)] for item in items]
+    raise ValueError(tree)
+
+
+def _times(a: Rows, b: Rows) -> Rows:
+    for number, other in ((a, b), (b, a)):
+        if len(number) == len(number[0]) == 1:
+            return [[number[0][0] * entry for entry in row] for row in other]
+    return [[sum(x * y for x, y in zip(row, column, strict=True)) for column in transposed(b)] for row in a]
+
+
+def transposed(rows: Rows) -> Rows:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def differences(a: Rows, b: Rows, slack: float = 0) -> list[tuple[int, int]]:
+    """Returns the row and column of each entry in which two matrices of one shape differ."""
+    pairs = ((i, j, x, b[i][j]) for i, row in enumerate(a) for j, x in enumerate(row))
+    return [(i, j) for i, j, x, y in pairs if not cmath.isclose(x, y, rel_tol=NOISE / 1000, abs_tol=slack + NOISE)]
+
+
+def shape(rows: Rows) -> tuple[int, int]:
+    return len(rows), len(rows[0])
+
+
+def rounding_of(*trees: Expr) -> float:
+    """Returns the unit of the finest decimal that is printed, or 0 if there is none."""
+    numbers = (node for tree in trees for node in tree.walk() if isinstance(node, Number))
+    return min((10.0 ** -max(0, number.places) for number in numbers if "." in number.digits), default=0)
+
+
+def any_values(*trees: Expr) -> dict[Name, complex]:
+    """Gives each letter a real value with nothing special about it."""
+    names = dict.fromkeys(name for tree in trees for name in tree.names() if name not in _CONSTANTS)
+    return {name: 0.3 + (place + 2) ** 0.53 % 1.7 for place, name in enumerate(names)}
+
+
+def written(value: complex) -> Expr | None:
+    """Writes a value whose parts are plain fractions."""
+    real, imaginary = (Fraction(part).limit_denominator(_LARGEST_BOTTOM) for part in (value.real, value.imag))
+    if abs(complex(real, imaginary) - value) > NOISE / 100:
+        return None
+    if not imaginary:
+        return write_fraction(real)
+    size = UNIT if abs(imaginary) == 1 else Product((write_fraction(abs(imaginary)), UNIT))
+    term = size if imaginary > 0 else Neg(size)
+    return Sum((write_fraction(real), term)) if real else term
+
+
+def fault(context: Context, place: int, slip: Slip, expected: complex, found: complex) -> Outcome:
+    """Reports a slip, unless the prose excuses it. The excuses know real numbers, so they see one part of each."""
+    is_real = abs((expected - found).real) > NOISE
+    left, right = (written(complex(z.real if is_real else z.imag)) for z in (expected, found))
+    sides = context.statement.sides[place : place + 2]
+    if left is None or right is None or not all(side.tokens for side in sides):
+        return Undecided("its sides differ, for no plain reason")
+    excuse = find_excuse(Claim(context, place, place + 1, left, right), lambda _: Undecided(""))
+    return excuse or Fails(lambda: slip, str)
