@@ -88,7 +88,7 @@ def past(tokens: list[Token], index: int) -> int:
 
 def _is_margin(tokens: list[Token], index: int) -> bool:
     """Whether a bare column follows a matrix, and names rows or leaves some blank."""
-    if not index or not tokens[index - 1].text.startswith((r"\end", "]", ")")):
+    if index and not tokens[index - 1].text.startswith((r"\end", "]", ")")):
         return False
     if tokens[index].text not in (r"\begin{matrix}", r"\begin{array}", r"\begin{aligned}"):
         return False

@@ -1,6 +1,6 @@
 """The notation of linear algebra and complex numbers."""
 
-from workbook.maths.expr import Call, Expr, Matrix, Name, Number, Tuple, variables_of
+from workbook.maths.expr import Call, Expr, Matrix, Name, Number, Product, Sum, Tuple, variables_of
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import Parser
 from workbook.maths.notation.tokens import NAME, SYMBOL, TEXT, Token, tokenize
@@ -35,13 +35,15 @@ class Notation(Parser):
         return Call(token.text[1:], (operand,), place=self.since(token.start))
 
     def accented(self) -> Expr:
-        """Reads the zero vector, and the bar over a complex number."""
+        """Reads the bar over a complex number."""
         token, start = self.take(), self.index
-        if token.text in (r"\vec", r"\bar") and self.next.kind is not NAME:
+        if token.text == r"\bar" and self.symbol == "{":
             inner = self.argument()
-            if token.text == r"\vec" and inner == Number("0"):
-                return inner
-            if token.text == r"\bar" and inner.children and Name("i") in inner.names():
+            if (
+                isinstance(inner, Sum | Product)
+                and any(isinstance(x, Number) for x in inner.walk())
+                and Name("i") in inner.names()
+            ):
                 return Call("conj", (inner,), place=self.since(token.start))
         self.move_to(start - 1)
         return super().accented()

@@ -45,6 +45,8 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
         match tree := tree.map(meant):
             case Name("I" | "E") if tree not in ledger.entries and is_identity(tree):
                 return Name("I", place=place)
+            case Name("𝕀") if has_matrix:
+                return Name("I", place=place)
             case Name("id", None):
                 return Number("1", place=place)
             case Call("inner", items) if has_vectors and not any(_holds_vector(item, ledger) for item in items):

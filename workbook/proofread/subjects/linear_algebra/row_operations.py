@@ -34,6 +34,8 @@ def row_operation(context: Context, place: int) -> Outcome | None:
     if numbers.shape(old) != numbers.shape(new) or 1 in numbers.shape(old) or before.is_system != after.is_system:
         return None
     arrow, letters = arrow_at(tokenize(context.text, *sign.span), 0), numbers.any_values(*before.trees, *after.trees)
+    if after.is_system and letters.keys() != numbers.any_values(*before.trees).keys():
+        return None
     operations = operations_of(arrow, letters)
     readings = list(_results(old, operations)) if operations and len(operations) <= _MOST_OPERATIONS else []
     slack = numbers.rounding_of(*after.trees)
@@ -70,9 +72,9 @@ def _remembered(context: Context, place: int) -> Stage | None:
     name, is_first = context.trees[place], not context.statement.sides[place].tokens
     for earlier in reversed(context.earlier):
         sides = earlier.statement.sides
-        if is_first or (isinstance(name, Name) and earlier.trees[0] == name and len(sides) > 1):
-            if stage := stage_of(sides[-1 if is_first else 1].tokens):
-                return stage
+        is_meant = is_first or (isinstance(name, Name) and earlier.trees[0] == name and len(sides) > 1)
+        if is_meant and (stage := stage_of(sides[-1 if is_first else 1].tokens)):
+            return stage
     return None
 
 

@@ -16,7 +16,7 @@ def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
     calls = {node.function for node in nodes if isinstance(node, Call)}
     if "inner" in calls:
         return _inner_product(claim)
-    if calls & {"det", "abs"} and LAMBDA in nodes:
+    if isinstance(claim.left, Call) and claim.left.function in ("det", "abs") and claim.right.names():
         return _up_to_sign(claim)
     return _special_matrices(claim, nodes)
 
@@ -45,7 +45,8 @@ def _inner_product(claim: Claim) -> Outcome | None:
 
 def _up_to_sign(claim: Claim) -> Outcome | None:
     """Allows for det(A − λI) and det(λI − A), which both go by the name of characteristic polynomial."""
-    if not (isinstance(claim.left, Call) and isinstance(claim.left.arguments[0], Sum)):
+    is_shifted = isinstance(claim.left.children[0], Sum) and LAMBDA in claim.left.names()
+    if not is_shifted and Number("0") not in claim.context.trees:
         return None
     is_opposite = isinstance(decide(claim), Fails) and isinstance(decide(claim._replace(right=Neg(claim.right))), Holds)
     return Holds(assuming="up to its sign") if is_opposite else None

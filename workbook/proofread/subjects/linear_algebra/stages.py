@@ -54,8 +54,10 @@ def stage_of(tokens: list[Token]) -> Stage | None:
         places = [Place((left[0].start, right[-1].end)) if left and right else None for left, right in equations]
         rows = [[a and b and at and Group(a - b, place=at)] for (a, b), at in zip(sides, places, strict=True)]
     else:
-        cells = ([[t for t in cell if t.text not in _DIVIDERS] for cell in _split(line, {"&"})] for line in lines)
-        rows = [[Side(cell).tree for cell in row if cell] for row in cells]
+        cells = (
+            [cell for cell in _split(line, {"&"}) if len(cell) != 1 or cell[0].text not in _DIVIDERS] for line in lines
+        )
+        rows = [[Side([t for t in cell if t.text not in _DIVIDERS]).tree for cell in row] for row in cells]
     read = [[cell for cell in row if cell] for row in rows]
     if read != rows or len({len(row) for row in read}) != 1 or not 1 < len(read) * len(read[0]) <= _MOST_ENTRIES:
         return None
