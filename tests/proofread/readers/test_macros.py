@@ -12,6 +12,7 @@ CASES = [
     (MAT + r"$2\begin{mat}[r]1&3\end{mat} = \begin{mat}2&◆\end{mat}$", "6", "7"),
     (MAT + r"\newcommand{\col}[2][c]{\begin{mat}[#1]#2\end{mat}} $2\col{1\\3} = \col[r]{2\\◆}$", "6", "7"),
     (MAT + r"\newenvironment{m}{\begin{mat}}{\end{mat}} $2\begin{m}1&3\end{m} = \begin{m}2&◆\end{m}$", "6", "7"),
+    (r"$2\begin{bmatrix*}[r]1&3\end{bmatrix*} = \begin{bmatrix*}2&◆\end{bmatrix*}$", "6", "7"),
     (r"\newenvironment{dt}{\vmatrix}{\endvmatrix} $\begin{dt}1&2\\3&9\end{dt} = ◆$", "3", "4"),
     (r"\newenvironment{eq}{\[}{\]} \begin{eq} \frac{8}{2} = ◆ \end{eq}", "4", "5"),
     (r"\NewEnviron{eq}{\begin{align}\BODY\end{align}} \begin{eq} \frac{8}{2} &= ◆ \end{eq}", "4", "5"),

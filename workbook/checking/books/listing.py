@@ -1,25 +1,23 @@
 """Lists the documents to check: those that are named, those in folders, and those that a LaTeX file includes."""
 
 # Paths are kept as text: `Path` is slow over thousands of files, and raises on a name that is too long.
-# ruff: noqa: PTH112, PTH114, PTH116, PTH122
+# ruff: noqa: PTH112, PTH114, PTH116, PTH120, PTH122
 
 import os
 import stat
 import sys
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from workbook import limits
+from workbook.checking.books.project import Projects
 from workbook.checking.books.settings import Settings, SettingsFinder, relative
+from workbook.checking.books.sites import Sites
 from workbook.errors import InputError, WorkbookError
 from workbook.files.decoding import read_stream
 from workbook.proofread.readers import LATEX_SUFFIXES, SUFFIXES
 from workbook.proofread.readers.macros import Surroundings
-
-if TYPE_CHECKING:
-    from workbook.checking.books.project import Projects
 
 SPEC_SUFFIX = ".toml"
 KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX}
@@ -48,6 +46,7 @@ class Listing:
         self._unread: list[str] = []
         self._finder = finder
         self._seen: set[str] = set()
+        self._projects, self._sites = Projects(), Sites()
 
     @property
     def passed_over(self) -> list[str]:
@@ -56,8 +55,13 @@ class Listing:
         return [name for real, name in unread.items() if real not in self._seen and not self._finder.excludes(name)]
 
     def add(self, document: Document, settings: Settings | None = None) -> None:
+        settings = settings or self._finder.of(document.name)
+        if settings.macros or settings.examples:
+            macros, loaded, _ = document.surroundings or Surroundings({}, {})
+            surroundings = Surroundings({**macros, **dict(settings.macros)}, loaded, settings.examples)
+            document = document._replace(surroundings=surroundings)
         self.documents.append(document)
-        self.settings.append(settings or self._finder.of(document.name))
+        self.settings.append(settings)
 
     def add_named(self, name: str, input_suffix: str) -> None:
         if name == _STANDARD_INPUT:
@@ -89,7 +93,8 @@ class Listing:
         if suffix and suffix not in KNOWN_SUFFIXES:
             document = document._replace(error=unknown_format(suffix))
         if suffix not in LATEX_SUFFIXES or not size:
-            self.add(document)
+            macros = self._sites.macros_in(os.path.dirname(self._finder.real(name)))
+            self.add(document._replace(surroundings=Surroundings(macros, {})))
             return
         (_, own), *included = self._projects.files_of(Path(name))
         self.add(document._replace(surroundings=own))
@@ -109,12 +114,6 @@ class Listing:
             return False
         self._seen.add(real)
         return True
-
-    @cached_property
-    def _projects(self) -> "Projects":
-        from workbook.checking.books.project import Projects
-
-        return Projects()
 
 
 def unknown_format(suffix: str) -> InputError:

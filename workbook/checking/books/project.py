@@ -1,39 +1,39 @@
 """Follows a LaTeX project's files, to learn which there are and which macros each one starts with."""
 
 import os
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.files.decoding import read_text
-from workbook.proofread.readers.definitions import Macros
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.readers.definitions import UNREADABLE, Macro, Macros
 from workbook.proofread.readers.latex import typeset_latex
 from workbook.proofread.readers.macros import STYLE_SUFFIXES, Surroundings, macros_after
 
-_MAIN = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,500}\]\s*)?\{(?!subfiles)")
+_MAIN = lazy(r"\\documentclass\s*(?:\[[^\]]{0,500}\]\s*)?\{(?!subfiles)")
 _FOLDERS_UP = 3
 
 
-@dataclass(slots=True)
 class _Project:
     """Every path is a real one. A file that is still being read has defined nothing, which ends a cycle."""
 
-    folder: Path
-    surroundings: dict[Path, Surroundings] = field(default_factory=dict)
-    defined: dict[Path, Macros] = field(default_factory=dict)
-    included: dict[Path, list[Path]] = field(default_factory=dict)
-    unread: dict[Path, list[Path]] = field(default_factory=dict)
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.surroundings: dict[Path, Surroundings] = {}
+        self.defined: dict[Path, Macros] = {}
+        self.included: dict[Path, list[Path]] = {}
+        self.unread: dict[Path, list[Path]] = {}
 
 
 class Projects:
     def __init__(self) -> None:
-        self._text = cache(_typeset)
+        self._text = cache(lambda path: typeset_latex(text_in(path)))
         self._project = cache(lambda main: self._walked(main, {}))
         self._mains = cache(self._mains_in)
+        self._shared = cache(self._shared_in)
 
     def files_of(self, path: Path) -> Iterator[tuple[Path, Surroundings | None]]:
         """Yields a file, and then each that it includes, by their real paths. One that is not followed has None."""
@@ -50,18 +50,27 @@ class Projects:
     def _project_of(self, path: Path) -> _Project:
         if _MAIN.search(self._text(path)):
             return self._project(path)
+        macros: Macros = {}
         for folder in path.parents[:_FOLDERS_UP]:
             for main in self._mains(folder):
                 if path in self._project(main).surroundings:
                     return self._project(main)
+            macros = macros or self._shared(folder)
             if os.path.lexists(folder / ".git"):
                 break
-        # A chapter that is not included yet is written for the one main file beside it.
-        mains = self._mains(path.parent)
-        return self._walked(path, self._project(mains[0]).defined[mains[0]] if len(mains) == 1 else {})
+        # A file that is not included yet, or in a way that cannot be followed, is written for the nearest main files.
+        return self._walked(path, macros)
+
+    def _shared_in(self, folder: Path) -> Macros:
+        """Returns the macros on which a folder's main files do not differ."""
+        shared: dict[str, Macro] = {}
+        for main in self._mains(folder):
+            for name, macro in self._project(main).defined[main].items():
+                shared[name] = macro if _meaning(shared.get(name, macro)) == _meaning(macro) else UNREADABLE
+        return shared
 
     def _mains_in(self, folder: Path) -> list[Path]:
-        files = (file for file in sorted(folder.glob("*.tex")) if _is_inside(file, folder))
+        files = (file for file in sorted(folder.glob("*.tex")) if is_inside(file, folder))
         return [Path(os.path.realpath(file)) for file in files if _MAIN.search(self._text(file))]
 
     def _walked(self, main: Path, macros: Macros) -> _Project:
@@ -81,7 +90,7 @@ class Projects:
             suffix = STYLE_SUFFIXES.get(command, ".tex")
             names = [name + suffix] if command in STYLE_SUFFIXES else [name + suffix, name]
             choices = (folder / choice for folder in (project.folder, path.parent) for choice in names)
-            file = next((Path(os.path.realpath(c)) for c in choices if _is_inside(c, project.folder)), None)
+            file = next((Path(os.path.realpath(c)) for c in choices if is_inside(c, project.folder)), None)
             if file is None or depth >= limits.INCLUDE_DEPTH:
                 if command not in STYLE_SUFFIXES and "\0" not in name:
                     project.unread[path].append(project.folder / (name if Path(name).suffix else name + suffix))
@@ -98,14 +107,18 @@ class Projects:
         return project.defined[path]
 
 
-def _is_inside(file: Path, folder: Path) -> bool:
+def _meaning(macro: Macro) -> tuple[str, int]:
+    return "".join(piece.text for piece in macro.body), len(macro.parameters)
+
+
+def is_inside(file: Path, folder: Path | str) -> bool:
     # `Path.is_file` raises on a name that is too long.
     return os.path.isfile(file) and Path(os.path.realpath(file)).is_relative_to(folder)  # noqa: PTH113
 
 
-def _typeset(path: Path) -> str:
-    """Returns a file's typeset text. One that cannot be read is empty here, and reported when it is checked."""
+def text_in(path: Path) -> str:
+    """Returns a file's text. One that cannot be read is empty here, and reported if it is checked."""
     try:
-        return typeset_latex(read_text(path, limits.DOCUMENT_BYTES))
+        return read_text(path, limits.DOCUMENT_BYTES)
     except InputError:
         return ""

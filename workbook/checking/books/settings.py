@@ -14,11 +14,13 @@ from workbook.errors import InputError, errors_in, suggestion
 from workbook.files.decoding import read_text
 from workbook.proofread.findings import RULES
 from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.readers.definitions import Macro, from_table
 
 HAS_EXERCISES = lazy(r"(?m)^[ \t]*(\[\[?[ \t]*exercise[ \t]*\]|exercise[ \t]*=[ \t]*\[\s*\{)")
 _OWN_FILE, _SHARED_FILE = "workbook.toml", "pyproject.toml"
 SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
-_KEYS = ("exclude", "select", "ignore", "baseline")
+_KEYS = ("exclude", "select", "ignore", "baseline", "examples", "macros")
+_EXAMPLE = lazy(r"\\?[^\W\d][\w:@*-]{0,39}")
 
 
 class Settings(NamedTuple):
@@ -28,6 +30,8 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     switched_off: frozenset[str] = frozenset()
     baseline: Path | None = None
+    examples: tuple[str, ...] = ()
+    macros: tuple[tuple[str, Macro], ...] = ()
 
     def excludes(self, path: Path) -> bool:
         """Whether a pattern matches the file or a folder above it. One with no slash matches at any depth."""
@@ -114,7 +118,25 @@ def _settings(table: dict[str, object], folder: Path) -> Settings:
     if not isinstance(baseline, str) or "\0" in baseline:
         raise InputError('`baseline` is not a file name. Write it as in baseline = "known-slips.json".')
     unselected = set(RULES) - set(select) if "select" in table else set()
-    return Settings(folder, exclude, frozenset({*unselected, *ignore}), folder / baseline if baseline else None)
+    switched_off, known = frozenset({*unselected, *ignore}), folder / baseline if baseline else None
+    return Settings(folder, exclude, switched_off, known, _examples(table), _macros(table.get("macros", {})))
+
+
+def _examples(table: dict[str, object]) -> tuple[str, ...]:
+    for name in (names := _texts(table, "examples")):
+        if not _EXAMPLE.fullmatch(name):
+            raise InputError(f'`examples` has {name!r}, which is not a name. Write it as in examples = ["eg"].')
+    return tuple(name.lstrip("\\") for name in names)
+
+
+def _macros(table: object) -> tuple[tuple[str, Macro], ...]:
+    if not isinstance(table, dict):
+        raise InputError(r"`macros` is not a table. Write [macros], and under it lines such as half = '\frac{1}{2}'.")
+    for key in _KEYS:
+        if key in table:
+            raise InputError(f"`{key}` is under [macros]. Move it above that line, or write '\\{key}' for a macro.")
+    macros = (item for name, meaning in table.items() for item in from_table(name, meaning).items())
+    return tuple((name, macro._replace(fixed=True)) for name, macro in macros)
 
 
 def _texts(table: dict[str, object], key: str) -> tuple[str, ...]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
+from workbook.errors import InputError
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.readers.conditionals import FALSE, NO_VALUE
 from workbook.proofread.readers.tex_input import Inert, TexInput, pieces_of, text_of
@@ -31,6 +33,9 @@ Macros = Mapping[str, Macro]
 UNREADABLE = Macro((Inert(r"\unreadable", 0, 0),))
 _ARGUMENT_COUNTS = tuple("0123456789")
 _XPARSE = lazy(r"[\s+!]*(?:m|(s|t[^\s\\])|([oOg]|[dDrR](?:\(\)|\[\]))(?:\s*\{((?:[^{}]|\{[^{}]*\})*)\})?)")
+_NAME = lazy(r"\\?[A-Za-z@]+")
+_ESCAPED = lazy(r"[\b\f]|[\t\r][a-z]|\n(?:abla|eq?|u)\b")
+_QUOTES = r"Write it in single quotes, as in '\frac{#1}{2}'."
 _VERBS = ("New", "Renew", "Declare", "Provide")
 _ENCLOSERS = {"o": "[]", "O": "[]", "g": "{}"}
 
@@ -39,6 +44,28 @@ def parameters(count: int, default: Iterable[Piece] | None = None) -> tuple[Para
     """With a default, the first is optional."""
     first = Parameter() if default is None else Parameter("[", "]", tuple(default))
     return (first, *[Parameter()] * count)[:count]
+
+
+def from_table(name: str, meaning: object) -> Macros:
+    """Reads a macro as MathJax's settings give it: a body, or a list of that, a count of arguments and a default."""
+    if not _NAME.fullmatch(name):
+        raise InputError(f"the macro {name!r} is not a command's name. Use letters alone, as in half or '\\half'.")
+    given = meaning if isinstance(meaning, list) else [meaning]
+    if [type(item) for item in given] not in ([str], [str, int], [str, int, str]):
+        raise InputError(f"the macro `{name}` is neither text nor a list such as ['#1/#2', 2]. {_QUOTES}")
+    body = pieces_of(given[0])
+    texts = [piece.text for piece in body]
+    if _ESCAPED.search(given[0]):
+        raise InputError(f"the macro `{name}` has lost a backslash to its double quotes. {_QUOTES}")
+    if any(depth < 0 for depth in accumulate((text == "{") - (text == "}") for text in texts)) or texts.count(
+        "{"
+    ) != texts.count("}"):
+        raise InputError(f"the braces of the macro `{name}` do not pair.")
+    used = max((number for number in range(10) if f"#{number}" in texts), default=0)
+    count = given[1] if given[1:] else used
+    if not used <= count <= 9:
+        raise InputError(f"the macro `{name}` cannot have {count} arguments. Give a count from {used} to 9.")
+    return {"\\" + name.lstrip("\\"): Macro(body, parameters(count, pieces_of(given[2]) if given[2:] else None))}
 
 
 def _argument(source: TexInput) -> list[Piece]:

@@ -9,9 +9,13 @@ from workbook.proofread.readers.reading import Reading, blanked
 
 _FRONT_MATTER = lazy(r"\A---[ \t]*\n[\w\"'-]+:.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 # A definition under `header-includes` is kept, for the macro that it gives.
-_METADATA = lazy(r"(\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n]*)|[^\n]")
+_METADATA = lazy(r"(\\(?:(?:re)?newcommand|def|DeclareMathOperator|usepackage)\b[^\n]*)|[^\n]")
 _QUOTE_MARKS = lazy(r"^(?: {0,3}>)+", re.MULTILINE)
-_HEADING = lazy(r"^ {0,3}#{1,6}[ \t]|^[^\n$\\]++\n(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
+_HEADING = lazy(
+    r"^ {0,3}#{1,6}[ \t]|^[^\n$\\]++\n(?:={3,}|-{3,})[ \t]*$"
+    r"|^ {0,3}:{3,}+ *+\{? *+(?:#(?:exm|exr|thm|lem|def)-|(?:\.|prf:)?(?:example|exercise|theorem|lemma|definition)\b)",
+    re.MULTILINE,
+)
 # A short line by itself that does not end as a sentence or a lead-in does.
 _TITLE = lazy(r"(?<=\n\n)(?=\w)[^\n$=\\]{2,50}(?<=[\w)）])(?=\n\n)")
 _PLAIN_HEADING = lazy(r"^#{1,3}[ \t]", re.MULTILINE)
