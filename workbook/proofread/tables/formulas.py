@@ -4,10 +4,13 @@ from collections.abc import Callable
 
 from workbook.maths.expr import Apply, Expr, Name, Neg, Number, Sum, ungrouped
 from workbook.maths.notation.formula import as_products
-from workbook.maths.notation.tokens import NAME, Token
+from workbook.maths.notation.tokens import NAME, Token, tokenize
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.notation.statistics import Quantity
 from workbook.proofread.statements import Side
 
 INDICES = frozenset(map(Name, "ijknt"))
+_OF_A_VALUE = lazy(r"[Pp]\(([A-Z]=)?[A-Za-z](?:_\w)?\)")
 _ONE = Number("1")
 
 
@@ -42,8 +45,9 @@ def simplified(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         if joined and joined[-1].text == "Delta" and token.kind is NAME:
             joined[-1] = Token(NAME, f"Δ{token.text}", joined[-1].start, token.end)
-        elif token.text == "=" and len(joined) > 2 and joined[-2].text == "(" and joined[-1].text.isupper():
-            joined.pop()
+        elif isinstance(name := token.text, Quantity) and (found := _OF_A_VALUE.fullmatch(name)):
+            first, last = (new.at(*token.span) for new in tokenize("()"))
+            joined += [Token(NAME, name[0], *token.span), first, *name.inside[2 * bool(found[1]) :], last]
         else:
             joined.append(token)
     return joined

@@ -1,15 +1,6 @@
 """Probabilities, statistics and the functions of machine learning."""
 
-from workbook.maths.expr import Expr
-from workbook.proofread.claims import Outcome
-from workbook.proofread.context import Context
-from workbook.proofread.names.ledger import Ledger
-from workbook.proofread.statements import Statement
+from workbook.proofread.subjects.statistics.links import link
+from workbook.proofread.subjects.statistics.words import with_meanings
 
-
-def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger) -> list[Expr | None]:
-    return trees
-
-
-def link(context: Context, place: int) -> Outcome | None:
-    return None
+__all__ = ["link", "with_meanings"]
