@@ -20,7 +20,7 @@ _SAME = {
     "Φ⁻¹": "Phi^{-1}",
 }
 _FUNCTIONS = ("sigmoid", "relu", "softmax", "softplus", "logit", "erf", "Φ⁻¹")
-_MEASURES = ("Corr", "SE", "Bias", "Gain", "Ent", "Entropy", "Gini", "Gini_index", "IG")
+_MEASURES = ("Corr", "SE", "Bias", "Gain", "Ent", "Entropy", "Gini", r"Gini\_index", "IG")
 _SURE = {word: head for head, words in _SAME.items() for word in words.split()} | {word: word for word in _MEASURES}
 _SURE |= {word: name for name in _FUNCTIONS for word in (name, name.title())} | {"ReLU": "relu"}
 # These letters have other uses, so what is in the brackets must bear them out.
@@ -78,7 +78,7 @@ def _folded(tokens: list[Token], borne_out: set[str], depth: int) -> list[Token]
     ]
     if not uses:
         return tokens
-    heads = {opener - 1 for _, _, opener, _ in uses}
+    heads = {place for _, first, opener, _ in uses for place in range(first, opener)}
     # A letter that also stands alone is a matrix or a number.
     alone = {token.text for place, token in enumerate(tokens) if token.text in _LETTERS and place not in heads}
     borne_out = borne_out | {

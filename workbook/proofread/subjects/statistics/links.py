@@ -106,7 +106,9 @@ def _as_usually_meant(claim: Claim) -> Outcome | None:
     if not is_sure or not isinstance(failure := outcomes[0], Fails) or find_excuse(claims[0], decide):
         return None
     try:
-        if any(map(_is_near_enough, claims)):
+        if any(
+            _is_near_enough(each) for each, outcome in zip(claims, outcomes, strict=False) if type(outcome) is Fails
+        ):
             return Undecided("it may come from a table, or from digits that are not printed")
         value = evaluate(claims[0].left, claim.context.ledger.scope_of(claims[0].left))
     except Undecidable:
