@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import takewhile
 from typing import TypeAlias
@@ -47,6 +48,12 @@ class Context:
         # Whether each link held, once that has been decided.
         self.held: list[bool] = []
         self.upcoming, self.differentiate, self._cues = upcoming, differentiate, cues
+
+    def with_names(self, ledger: Ledger, trees: Sequence[Expr | None]) -> "Context":
+        """Returns the same statement as it reads with other names in force."""
+        other = copy(self)
+        other.ledger, other.trees = ledger, trees
+        return other
 
     @property
     def is_prose(self) -> bool:

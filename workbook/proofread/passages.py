@@ -1,18 +1,21 @@
 """Checks a passage, which is some of a document's sections, from top to bottom."""
 
 from collections import deque
+from itertools import islice
 from typing import NamedTuple
 
 from workbook.maths.expr import Span
-from workbook.proofread.chains import Decided, decide_chain
+from workbook.proofread.chains import Decided
 from workbook.proofread.claims import Doubt, Fails, Holds, Tally, Undecided
 from workbook.proofread.context import Context, Differentiate
-from workbook.proofread.cues import Cues, cue
+from workbook.proofread.cues import Cues
 from workbook.proofread.ignores import IGNORED, overlaps
 from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.evidence import weighed
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.names.recording import enter
 from workbook.proofread.names.roles import operation_of, read_sides
+from workbook.proofread.names.scopes import Boundary, boundaries
 from workbook.proofread.readers.prose import equations_in_prose
 from workbook.proofread.readers.reading import Reading, Region
 from workbook.proofread.readers.tables import Grid, find_grids
@@ -24,7 +27,6 @@ _LOOK_BACK, _LOOK_AHEAD = 12, 3
 _LONGEST_MENTION = 8
 _MOST_CELLS = 2000
 _UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
-_LINE_OPENING = lazy(r"\n[\s*_#>•\-\d.]{0,12}")
 
 
 class Passage(NamedTuple):
@@ -57,12 +59,11 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tall
 
         statements = sorted([*starts, *statements], key=lambda statement: statement.region.start)
         tables = TableChecker(text, statements, ledger)
-    breaks = _breaks(reading, statements[-1].region.start if statements else 0)
+    breaks = boundaries(reading, statements[-1].region.start if statements else 0)
     earlier: deque[Context] = deque(maxlen=_LOOK_BACK)
     for index, statement in enumerate(statements):
-        while breaks and breaks[0][0] <= statement.region.start:
-            position, is_section = breaks.popleft()
-            ledger.begin_example(position) if is_section else ledger.pass_title(position)
+        while breaks and breaks[0].position <= statement.region.start:
+            _cross(breaks.popleft(), ledger)
         if tables and isinstance(statement, _TableStart):
             table = tables.check(index, statement.grid, passage.ignored)
             judged.slips += table.slips
@@ -70,23 +71,36 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tall
             judged.checked += table.checked
         elif statement.relations or len(statement.sides[0].tokens) <= _LONGEST_MENTION:
             upcoming = statements[index + 1 : index + 1 + _LOOK_AHEAD]
-            if breaks and breaks[0][1]:
-                upcoming = [later for later in upcoming if later.region.start < breaks[0][0]]
+            if section := next((found for found in islice(breaks, _LOOK_BACK) if found.kind == "section"), None):
+                upcoming = [later for later in upcoming if later.region.start < section.position]
             trees = tables.read_sides(statement) if tables else read_sides(statement, ledger)
             while earlier and earlier[0].position < ledger.began:
                 earlier.popleft()
             trees = with_meanings(trees, statement, ledger)
             context = Context(cues, statement, trees, ledger, earlier, upcoming, differentiate)
-            decided = decide_chain(context)
+            context, decided, names = weighed(context)
             if decided.slips and _is_qualified(statement, upcoming):
                 doubted = Undecided("a command that is not known follows it")
                 decided = Decided([doubted if isinstance(link, Fails) else link for link in decided.outcomes], [])
             _add_to(judged, context, decided, passage.ignored)
+            judged.rests_on |= dict.fromkeys(decided.slips, names)
             enter(context, decided.outcomes)
             context.held = [isinstance(outcome, Holds) for outcome in decided.outcomes]
             earlier.append(context)
     judged.redefined = ledger.redefined
     return judged
+
+
+def _cross(boundary: Boundary, ledger: Ledger) -> None:
+    match boundary.kind:
+        case "section":
+            ledger.begin_example(boundary.position)
+        case "title":
+            ledger.pass_title(boundary.position)
+        case "end":
+            ledger.close(boundary.since, boundary.position)
+        case "return":
+            ledger.reopen(boundary.since)
 
 
 def _add_to(judged: Tally, context: Context, decided: Decided, ignored: list[Span]) -> None:
@@ -114,11 +128,3 @@ def _is_qualified(statement: Statement, upcoming: list[Statement]) -> bool:
         return False
     remark = upcoming[0].sides[0]
     return any(_UNKNOWN_COMMAND.fullmatch(token.text) for token in remark.tokens) and remark.tree is None
-
-
-def _breaks(reading: Reading, end: int) -> deque[tuple[int, bool]]:
-    """Returns where each example before `end` begins, and whether that is certain."""
-    openings = (found.end() for found in _LINE_OPENING.finditer(reading.text, 0, end))
-    examples = [position for position in openings if cue("new-example").match(reading.text, position)]
-    certain = [(position, True) for position in (*reading.sections, *examples)]
-    return deque(sorted([*certain, *((position, False) for position in reading.titles)]))

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from copy import copy
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,10 +11,14 @@ from workbook.maths.scope import Function, Meaning, Scope, Shaped
 from workbook.maths.values import Array, Exact
 
 _RECENT_RESULTS = 24
+_MOST_GIVENS = 8
 # Each line may lean on every name before it, so an endless example must forget its oldest.
 _MOST_NAMES = 500
 # A value this many characters back may have been replaced in the prose since.
 _MEMORY = 2500
+# A formula or a matrix can confirm a line from this far, since it is most unlikely to fit by chance.
+_RECALL = 12_000
+MOST_OTHERS = 4
 # A name whose value has already changed, as a weight's does at each step, is trusted for less.
 _PARAGRAPHS_FOR_A_VARIABLE = 2
 
@@ -34,12 +39,27 @@ class Entry(NamedTuple):
     titles_since: int = 0
     # Given as xᵀ = (1, 2), so another such line gives it anew and claims nothing.
     transposed: bool = False
+    # Where the statement that set it starts, and where a later use last agreed with it.
+    stated: int = 0
+    agreed: int = 0
+
+    @property
+    def is_number(self) -> bool:
+        return not isinstance(self.meaning, Array | Function | Shaped | Expr)
+
+    def age(self, position: int) -> int:
+        return position - max(self.position, self.agreed)
 
 
 class Ledger:
+    """`entries` are the names in scope. Those in `past` have left it, and come back if a line agrees with them."""
+
     def __init__(self, text: str, redefined: Iterable[str] = ()) -> None:
         self._text = text
         self.entries: dict[Name, Entry] = {}
+        self.past: dict[Name, Entry] = {}
+        # What the text has said of functions that have no formula: f(0) = 1, or y″ + y = 0.
+        self.givens: deque[tuple[Expr, Expr]] = deque(maxlen=_MOST_GIVENS)
         # The latest printed results, oldest first, and those of them that were seen to be rounded.
         self.results: deque[Exact] = deque(maxlen=_RECENT_RESULTS)
         self.rounded: set[Exact] = set()
@@ -50,7 +70,9 @@ class Ledger:
         self.began = 0
 
     def begin_example(self, position: int) -> None:
-        self.entries.clear()
+        self.close(0, position)
+        self.past = {name: entry for name, entry in self.past.items() if not entry.is_number}
+        self.givens.clear()
         self.results.clear()
         self.rounded.clear()
         self.indexed_above.clear()
@@ -67,6 +89,38 @@ class Ledger:
         self.begin_example(position)
         self.entries = kept
 
+    def close(self, since: int, position: int) -> None:
+        """Ends the scope of the names that were set, or came back, from `since` on."""
+        for name in [name for name, entry in self.entries.items() if entry.position >= since]:
+            entry, older = self.entries.pop(name), self.past.pop(name, None)
+            if older and older.position >= self.began and older.meaning != entry.meaning:
+                # Each part of an exercise may have its own f, and the answers come after them all.
+                entry = entry._replace(others=(*entry.others, older.meaning, *older.others)[:MOST_OTHERS])
+            if not isinstance(entry.meaning, Shaped):
+                self.past[name] = entry
+        while self.past and (len(self.past) > _MOST_NAMES or next(iter(self.past.values())).age(position) > _RECALL):
+            del self.past[next(iter(self.past))]
+
+    def reopen(self, since: int) -> None:
+        """Brings back the names that have had just one meaning from `since` on."""
+        for name, entry in list(self.past.items()):
+            if entry.position >= max(since, self.began) and not entry.others and name not in self.entries:
+                self.entries[name] = self.past.pop(name)
+
+    def with_past(self, position: int) -> "Ledger":
+        """Returns a view in which the past names are in scope too."""
+        view = copy(self)
+        view.entries = {
+            name: entry for name, entry in self.past.items() if not entry.is_number or entry.age(position) < _MEMORY
+        } | self.entries
+        return view
+
+    def note_agreement(self, entries: dict[Name, Entry], position: int) -> None:
+        """Trusts the names afresh, and brings those of the past back into scope."""
+        for name, entry in entries.items():
+            back = entry._replace(position=position, stated=entry.stated or entry.position)
+            self.entries[name] = entry._replace(agreed=position) if name in self.entries else back
+
     def record(self, name: Name, entry: Entry) -> None:
         earlier = self.entries.pop(name, None)
         changes = (
@@ -78,10 +132,12 @@ class Ledger:
 
     def forget(self, name: Name) -> None:
         self.entries.pop(name, None)
+        self.past.pop(name, None)
 
     def doubt(self, name: Name) -> None:
-        if name in self.entries:
-            self.entries[name] = self.entries[name]._replace(doubtful=True)
+        for known in (self.entries, self.past):
+            if name in known:
+                known[name] = known[name]._replace(doubtful=True)
 
     def note_worked_out(self, tree: Expr) -> None:
         self._worked_out[tree] = self._sources(tree)
@@ -122,7 +178,7 @@ class Ledger:
         return not any(entry.doubtful or self._is_old(entry, position) for entry in entries.values())
 
     def _is_old(self, entry: Entry, position: int) -> bool:
-        if position - entry.position > _MEMORY:
+        if entry.age(position) > _MEMORY:
             return True
         paragraphs = self._text.count("\n\n", entry.position, position)
         return entry.earlier is not None and paragraphs > _PARAGRAPHS_FOR_A_VARIABLE

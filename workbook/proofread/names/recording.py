@@ -2,22 +2,39 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
-from workbook.maths.expr import CONSTANTS, Apply, Expr, Matrix, Name, Number, Power, Product, Tuple, ungrouped
+from workbook.maths.expr import (
+    CONSTANTS,
+    Apply,
+    Expr,
+    Matrix,
+    Name,
+    Number,
+    Power,
+    Product,
+    Tuple,
+    ungrouped,
+    variables_of,
+)
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge import arrays
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.scope import Function, Meaning, Shaped
-from workbook.maths.values import Array, Value, entries_of
-from workbook.proofread.claims import Fails, Holds, Outcome
+from workbook.maths.values import Array, Value, entries_of, is_exact
+from workbook.proofread.claims import Fails, Holds, Outcome, Undecided
 from workbook.proofread.context import Context
-from workbook.proofread.names.ledger import Entry, Ledger, names_in
-from workbook.proofread.names.roles import as_function, defined_by, operation_of
+from workbook.proofread.findings import DEFINITION
+from workbook.proofread.names.givens import contradicts
+from workbook.proofread.names.ledger import MOST_OTHERS, Entry, Ledger, names_in
+from workbook.proofread.names.roles import as_function, defined_by, is_linear, operation_of
 from workbook.proofread.numerals import entries_written, is_result, numeral
+from workbook.proofread.rules.derivative import differentiates, subject_of
+from workbook.proofread.rules.doubts import DIFFERENTIAL_EQUATION, EQUATION
 from workbook.proofread.statements import EQUALITIES, Side
 
 _ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
-_MOST_OTHERS = 4
+_POINTS = ("xi", "zeta")
 
 
 def enter(context: Context, outcomes: list[Outcome | None]) -> None:
@@ -31,6 +48,7 @@ def enter(context: Context, outcomes: list[Outcome | None]) -> None:
     for side, outcome in zip(trees, outcomes, strict=False):
         if side and side.children and ledger.entries and isinstance(outcome, Holds):
             ledger.note_worked_out(side)
+    _note_equations(context, outcomes)
     names = defined_by(lead, ledger)
     reach = next((place for place, sign in enumerate(relations) if sign.text not in _ASSIGNING), len(relations))
     if lead in CONSTANTS and isinstance(outcomes[0], Holds):
@@ -40,11 +58,48 @@ def enter(context: Context, outcomes: list[Outcome | None]) -> None:
     elif isinstance(lead, Apply) and names and reach:
         _enter_function(lead, trees[1 : reach + 1], context)
     elif lead and names and reach:
+        # In a = b = 2, each name is given the value.
+        chained = [tree for tree in trees[1 : reach + 1] if isinstance(tree, Name) and tree not in CONSTANTS]
         _enter_values(lead, names, context, reach, outcomes)
+        if reach > 1:
+            _enter_chained(lead, chained, context, outcomes)
     elif isinstance(trees[-1], Name):
         ledger.doubt(trees[-1])
     _note_notation(context, outcomes)
     _note_results(context, outcomes)
+
+
+def _note_equations(context: Context, outcomes: list[Outcome | None]) -> None:
+    """Keeps what is said of unknown functions. A name that a line has treated as unknown is in doubt from then on."""
+    ledger = context.ledger
+    for (left, right), outcome in zip(pairwise(context.trees), outcomes, strict=True):
+        if not (left and right and isinstance(outcome, Undecided)) or outcome.reason == DEFINITION:
+            continue
+        is_condition = isinstance(left, Apply) and not any(map(variables_of, left.arguments))
+        if is_condition or any(map(differentiates, left.walk())):
+            ledger.givens.append((left, right))
+        differentiated = set(map(subject_of, (*left.walk(), *right.walk())))
+        for name in {*left.names(), *right.names()} - differentiated:
+            entry = ledger.entries.get(name)
+            is_solved_for = outcome.reason == EQUATION and entry and entry.is_number and variables_of(left) == [name]
+            if is_solved_for or ledger.is_function(name):
+                ledger.doubt(name)
+        for name in filter(None, map(subject_of, left.walk())):
+            if outcome.reason == DIFFERENTIAL_EQUATION or name not in ledger.entries:
+                ledger.doubt(name)
+
+
+def _enter_chained(lead: Expr, names: list[Name], context: Context, outcomes: list[Outcome | None]) -> None:
+    if all(isinstance(outcome, Holds) for outcome in outcomes[1:]):
+        return
+    numbers = [tree for tree in context.trees if tree and not variables_of(tree)]
+    value = _value(numbers[-1], context.ledger) if numbers and is_result(numbers[-1]) else None
+    for name in [lead, *names] if names and isinstance(lead, Name) else ():
+        if is_exact(value):
+            entry = Entry(value, context.position, doubtful=len(numbers) > 1, stated=context.statement.span[0])
+            context.ledger.record(name, entry)
+        elif name != lead:
+            context.ledger.doubt(name)
 
 
 def _note_notation(context: Context, outcomes: list[Outcome | None]) -> None:
@@ -65,10 +120,10 @@ def _note_notation(context: Context, outcomes: list[Outcome | None]) -> None:
 
 
 def _note_mention(tree: Expr | None, ledger: Ledger) -> None:
-    """Doubts a name that stands alone in a sentence, which may be giving it a new value in words."""
-    entry = ledger.entries.get(tree) if isinstance(tree, Name) else None
-    if isinstance(tree, Name) and entry and not isinstance(entry.meaning, Array | Function | Shaped | Expr):
-        ledger.doubt(tree)
+    """Doubts a number or a past name that stands alone in a sentence, which may be giving it a meaning in words."""
+    name = tree.function if isinstance(tree, Apply) else tree
+    if isinstance(name, Name) and (name not in ledger.entries or ledger.entries[name].is_number):
+        ledger.doubt(name)
 
 
 def _note_shape(name: Name, context: Context) -> None:
@@ -100,9 +155,12 @@ def _enter_function(lead: Apply, sides: Sequence[Expr | None], context: Context)
     known = ledger.entries.get(lead.function)
     if body and (function := as_function(lead, body)):
         # An earlier formula may be another case of the same function, or the one that is meant later.
-        others = (known.meaning, *known.others)[:_MOST_OTHERS] if known and ledger.is_function(lead.function) else ()
+        others = (known.meaning, *known.others)[:MOST_OTHERS] if known and ledger.is_function(lead.function) else ()
         forms = filter(None, (as_function(lead, form) for form in _in_other_letters(sides, lead.function)))
-        ledger.record(lead.function, Entry(function, context.position, (*forms, *others)))
+        # f(ξ) = 1 − ξ is about one point, and so is a formula that is at odds with the values given for f.
+        is_local = any(name.text in _POINTS for name in lead.names()) or contradicts(lead.function, function, ledger)
+        entry = Entry(function, context.position, (*forms, *others), doubtful=is_local)
+        ledger.record(lead.function, entry._replace(stated=context.statement.span[0]))
     elif body is None or not is_result(body):
         ledger.forget(lead.function)
 
@@ -116,7 +174,12 @@ def _enter_values(lead: Expr, names: list[Name], context: Context, reach: int, o
         if set(names) & set(names_in(formula)) or not formula.names():
             ledger.forget(lead)
         else:
-            ledger.record(lead, Entry(ungrouped(formula), context.position, tuple(_in_other_letters(sides, lead))))
+            # After a curve y = x² and its tangent y = 2x − 1, either may be meant.
+            known = ledger.entries.get(lead)
+            is_other = known and isinstance(known.meaning, Expr) and is_linear(formula)
+            forms = (*_in_other_letters(sides, lead), *((known.meaning, *known.others) if known and is_other else ()))
+            entry = Entry(ungrouped(formula), context.position, forms[:MOST_OTHERS], stated=context.statement.span[0])
+            ledger.record(lead, entry)
         return
     if not values or values[-1][0] is not sides[-1]:
         for name in names:
@@ -136,7 +199,7 @@ def _enter_values(lead: Expr, names: list[Name], context: Context, reach: int, o
             ledger.forget(name)
             continue
         entry = Entry(share[0], context.position, tuple(x for x in share[1:] if x is not None), slack, not is_sure)
-        entry = entry._replace(transposed=isinstance(lead, Power))
+        entry = entry._replace(transposed=isinstance(lead, Power), stated=context.statement.span[0])
         ledger.record(name, _with_other_cases(name, entry, context))
 
 
@@ -147,7 +210,7 @@ def _with_other_cases(name: Name, entry: Entry, context: Context) -> Entry:
         return entry
     if context.text.find("\n", known.position, context.position) >= 0:
         return entry._replace(others=known.others) if known.meaning == entry.meaning else entry
-    return entry._replace(others=(known.meaning, *known.others)[:_MOST_OTHERS])
+    return entry._replace(others=(known.meaning, *known.others)[:MOST_OTHERS])
 
 
 def _share(lead: Expr, value: Value, place: int, count: int) -> Meaning:

@@ -17,10 +17,12 @@ from workbook.maths.expr import (
     Place,
     Power,
     Product,
+    Quotient,
     Sum,
     Tuple,
     as_expr,
     ungrouped,
+    variables_of,
 )
 from workbook.maths.notation.formula import as_products
 from workbook.maths.notation.tokens import NAME
@@ -34,7 +36,7 @@ from workbook.proofread.statements import Side, Statement
 _USUAL_FUNCTIONS = frozenset("fghFGHPEOJL")
 _PROBABILITY = Name("P")
 _ACCENTS = (r"\vec", r"\hat", r"\mathbf")
-_SHORTHAND = {r"\frac", "P", "…", *_ACCENTS}
+_SHORTHAND = {r"\frac", "P", "…", "[", *_ACCENTS}
 _AXES = {
     name: tuple(as_expr(int(place == axis)) for place in range(3))
     for axis, letter in enumerate("ijk")
@@ -61,7 +63,9 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
         uses = [node for node in applied if node.function == name]
         if ledger.is_function(name) or name in heads - bare:
             return True
-        # After x = 3t, the x(2) is its value at 2.
+        # After x = 10 or x = 3t, a side that is only x(0) is no product.
+        if name not in CONSTANTS and any(use in trees and isinstance(use.arguments[0], Number) for use in uses):
+            return True
         has_value = name in ledger.entries and not isinstance(ledger.entries[name].meaning, Expr)
         if has_value or name in CONSTANTS or (name in bare and not any(use.primes for use in uses)):
             return False
@@ -101,6 +105,12 @@ def assigned_by(statement: Statement) -> list[Name]:
     return [lead] if isinstance(lead, Name) and statement.relations else []
 
 
+def is_linear(tree: Expr) -> bool:
+    return not any(isinstance(node, Power | Call | Apply) and variables_of(node) for node in tree.walk()) and not any(
+        isinstance(node, Quotient) and variables_of(node.bottom) for node in tree.walk()
+    )
+
+
 def operation_of(tree: Expr) -> str | None:
     """Returns the sign or function at the top of a tree, which a text may define anew."""
     return tree.function if isinstance(tree, Call) else (tree.mark or None) if isinstance(tree, Product) else None
@@ -125,6 +135,7 @@ def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
     tree = with_mixed_numbers(tree) if r"\frac" in marks else tree
     tree = _with_events_named(tree) if "P" in marks and not ledger.is_function(_PROBABILITY) else tree
     tree = with_ellipses_filled(tree, ledger.is_function) if "…" in marks else tree
+    tree = _with_compositions(tree) if "[" in marks else tree
     if marks.isdisjoint(_ACCENTS) or isinstance(tree, Name):
         return tree
     axes = {
@@ -139,6 +150,23 @@ def _with_powers_of_functions(tree: Expr, functions: set[Name]) -> Expr:
         case Product((Power(Name() as name, Number() as power), Group(Name() as argument)), "") if name in functions:
             return Power(Apply(name, (argument,), place=tree.place), power, place=tree.place)
     return tree.map(lambda child: _with_powers_of_functions(child, functions))
+
+
+def _with_compositions(tree: Expr) -> Expr:
+    """Reads f[g(x)] and f′[g(x)] as calls."""
+    tree = tree.map(_with_compositions)
+    if not isinstance(tree, Product) or tree.mark:
+        return tree
+    factors: list[Expr] = []
+    for factor in tree.factors:
+        match (factors[-1] if factors else None), factor:
+            case (Name(text) as name, Group(Apply() as inner)) if text in "fg":
+                factors[-1] = Apply(name, (inner,), place=Place((name.span[0], factor.span[1])))
+            case (Derivative(Name(text) as name, None, primes), Group(Apply() as inner)) if text in "fg":
+                factors[-1] = Apply(name, (inner,), primes, place=Place((name.span[0], factor.span[1])))
+            case _:
+                factors.append(factor)
+    return factors[0] if len(factors) == 1 else Product(tuple(factors), place=tree.place)
 
 
 def _with_events_named(tree: Expr) -> Expr:

@@ -8,10 +8,10 @@ from workbook.maths.scope import Function, Scope
 from workbook.proofread.claims import Claim, Outcome, Undecided
 from workbook.proofread.names.ledger import readings
 from workbook.proofread.rules.derivative import differentiates
+from workbook.proofread.rules.doubts import EQUATION
 from workbook.proofread.rules.symbolic import Refuted, failure, judged
 
 _ZERO, _ONE = Number("0"), Number("1")
-_EQUATION = "it may be an equation to solve"
 
 
 def algebraic_step(claim: Claim) -> Outcome:
@@ -23,7 +23,7 @@ def algebraic_step(claim: Claim) -> Outcome:
         return outcome
     if claim.is_rough:
         return Undecided("≈ between two formulas promises no digits")
-    return failure(outcome, "wrong-algebra", lambda: "" if is_step(claim, outcome) else _EQUATION)
+    return failure(outcome, "wrong-algebra", lambda: "" if is_step(claim, outcome) else EQUATION)
 
 
 def is_step(claim: Claim, refuted: Refuted) -> bool:
@@ -40,7 +40,8 @@ def is_step(claim: Claim, refuted: Refuted) -> bool:
     if claim.stands_alone and not _rewrites(claim, refuted.judge):
         return False
     lead = context.trees[0]
-    if lead is not None and differentiates(lead):
+    # With a second letter, a constraint between the two may have been put in.
+    if lead is not None and differentiates(lead) and (len(letters) == 1 or refuted.repair):
         return True
     # Nobody writes a step that changes nothing, so `2x + 1 = 3x + 1` is an equation with no slip in it.
     repair = refuted.repair

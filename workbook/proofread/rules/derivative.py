@@ -1,18 +1,21 @@
 """wrong-derivative: a derivative or gradient, of a formula or of a function defined earlier, is not what is written."""
 
-import re
 from collections.abc import Iterator
 
 from workbook.maths.expr import (
     CONSTANTS,
     TRANSPOSE,
     Apply,
+    Call,
     Derivative,
     Expr,
     Gradient,
+    Matrix,
     Name,
     Number,
+    Power,
     Series,
+    Tuple,
     call,
     point,
     ungrouped,
@@ -23,17 +26,17 @@ from workbook.maths.scope import Function, Meaning, Scope, Shaped
 from workbook.maths.values import Scalar
 from workbook.proofread.claims import Claim, Outcome, Undecided
 from workbook.proofread.context import Context
-from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.ledger import Entry, names_in, readings
-from workbook.proofread.names.roles import defined_by
+from workbook.proofread.names.roles import defined_by, is_linear
 from workbook.proofread.numerals import entries_written, is_result
+from workbook.proofread.rules.doubts import DIFFERENTIAL_EQUATION, EQUATION, STALE
 from workbook.proofread.rules.symbolic import Refuted, failure, judged
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 
 _X, _Y, _ZERO = Name("x"), Name("y"), Number("0")
 _DIFFERENTIATING = {Derivative, Gradient, Apply}
-_ITEM = lazy(r"^[ \t]*(?:[(（]?\w{1,3}[.)）]|[-*]|\\item)\s", re.MULTILINE)
-_MATHS = lazy(r"\$|\\[(\[]")
+_WAVES = {"sin", "cos", "tan", "cot", "sec", "csc"}
+_GROWTHS = {"exp", "sinh", "cosh", "tanh", "sech", "coth", "csch"}
 _USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 
@@ -51,9 +54,9 @@ def derivative(claim: Claim) -> Outcome | None:
     if (has_values or not letters) and all(isinstance(node, Apply | Gradient) for node in taken):
         # f′(2) is a number like any other, and so is w − η f′(w) where w has a value.
         return None
-    unknown = [name for node in taken if (name := _subject(node)) and not _is_formula(entries.get(name))]
+    unknown = [name for node in taken if (name := subject_of(node)) and not _is_formula(entries.get(name))]
     stand_ins = _stand_ins(sides, unknown)
-    if unknown and (_subject(claim.left) in unknown or not differentiates(claim.left)):
+    if unknown and (subject_of(claim.left) in unknown or not differentiates(claim.left)):
         return Undecided("the function is not defined in this example")
     outcome = judged(claim, _readings(claim, taken, stand_ins))
     if not isinstance(outcome, Refuted):
@@ -63,14 +66,14 @@ def derivative(claim: Claim) -> Outcome | None:
         claim.first == 1 and isinstance(lead, Apply) and defined_by(lead, context.ledger) and differentiates(claim.left)
     )
     is_worked = is_named or (lead and any(map(differentiates, lead.walk())))
-    doubt = _doubt(claim, entries, unknown) if is_worked else "it may be a condition"
+    doubt = _doubt(claim, outcome, entries, unknown) if is_worked else "it may be a condition"
     return failure(outcome, "wrong-derivative", lambda: doubt, lambda tree: _worked_out(claim, tree, entries))
 
 
 def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:
     """Frees the letters of the answer first, then only the variable, then none, for a value at a known point."""
     ledger, sides = claim.context.ledger, (claim.left, claim.right)
-    subjects = {_subject(node) for node in taken}
+    subjects = {subject_of(node) for node in taken}
     variables = {node.variable for node in taken if isinstance(node, Derivative | Gradient) and node.variable}
     variables |= {name for node in taken if isinstance(node, Apply) for name in node.names()}
     shown = {name for side in sides for name in side.names()} - subjects
@@ -98,17 +101,20 @@ def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -
                     yield reading
 
 
-def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str:
+def _doubt(claim: Claim, refuted: Refuted, entries: dict[Name, Entry], unknown: list[Name]) -> str:
     left, right, context = claim.left, claim.right, claim.context
     if claim.is_rough:
         return "≈ between two formulas promises no digits"
     formulas = {name: entry for name, entry in entries.items() if _is_formula(entry)}
     if not context.ledger.is_sure(formulas, context.position):
-        return "a name in it may mean something else by now"
-    if any(isinstance(entry.meaning, Expr) and _is_of_another_item(entry, context) for entry in formulas.values()):
-        return "a name in it may mean something else by now"
-    if _subject(left) and claim.stands_alone and _is_posed(context):
-        return "it may be an equation to solve"
+        return STALE
+    if _is_differential_equation(claim, refuted, formulas):
+        return DIFFERENTIAL_EQUATION
+    bodies = [_body(entry.meaning) for entry in formulas.values()]
+    if subject_of(left) and _is_of_another_function(claim, formulas) and not refuted.repair:
+        return STALE
+    if subject_of(left) and claim.stands_alone and _is_posed(context):
+        return EQUATION
     if context.nearby_says("loose-derivative", sentences=1):
         return "its sentence may be about another function"
     if unknown and not all(_is_used_one_way(name, (left, right)) for name in unknown):
@@ -116,19 +122,24 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     functions = [name for name, entry in formulas.items() if isinstance(entry.meaning, Function)]
     if not all(_is_used_one_way(name, (left, left)) for name in functions if name in names_in(left)):
         return "a letter in it may be part of a longer name"
-    if _subject(left) is None and any(name in left.names() for name in functions):
+    if subject_of(left) is None and any(name in left.names() for name in functions):
         return "a function in it has no argument"
-    restates = _subject(left) is not None and any(_subject(node) == _subject(left) for node in right.walk())
-    if restates or _is_one_derivative(right) or not (_is_one_derivative(left) or claim.first):
+    restates = subject_of(left) is not None and any(subject_of(node) == subject_of(left) for node in right.walk())
+    by = [{node.variable for node in side.walk() if isinstance(node, Derivative)} for side in (left, right)]
+    if (
+        restates
+        or (not unknown and by[1] - by[0] and not subject_of(left))
+        or _is_one_derivative(right)
+        or not (_is_one_derivative(left) or claim.first)
+    ):
         return "it may be an equation whose sides are being differentiated"
     is_total = isinstance(left, Derivative) and not left.partial and left.variable not in (None, _Y)
-    if is_total and _subject(left) is None and left.depends_on(_Y):
+    if is_total and subject_of(left) is None and left.depends_on(_Y):
         return "y may depend on the variable"
     if any(isinstance(node, Gradient) and node.variable and node.variable.text.isupper() for node in left.walk()):
         return "its variable may be a matrix"
     if _is_primed_name(left, formulas):
         return "a prime may only make a new name"
-    bodies = [_body(entry.meaning) for entry in formulas.values()]
     behind = [node for body in bodies for node in body.walk()]
     if any(isinstance(node, Apply) and node.function not in formulas for node in behind):
         return "the function is not defined in this example"
@@ -145,19 +156,55 @@ def _doubt(claim: Claim, entries: dict[Name, Entry], unknown: list[Name]) -> str
     if _free_letters(right):
         return ""
     is_zero = all(entry == _ZERO for entry in entries_written(right))
-    of_a_name = _subject(left) is not None
+    of_a_name = subject_of(left) is not None
     scope = Scope({name: entry.meaning for name, entry in formulas.items()})
-    if (is_zero and of_a_name) or ((is_zero or of_a_name) and not _is_constant(left, scope)):
+    if (is_zero and of_a_name) or not _is_constant(left, scope):
         return "it may be a condition, or the value at one point"
     return ""
 
 
-def _is_of_another_item(entry: Entry, context: Context) -> bool:
-    """Whether y was defined in one item of a list, and a later item has opened with a formula of its own."""
-    text = context.text
-    items = list(_ITEM.finditer(text, text.rfind("\n", 0, entry.position) + 1, context.position))
-    is_later = len(items) > 1 and items[0].start() < entry.position < items[-1].start()
-    return is_later and bool(_MATHS.search(text, items[-1].end(), context.statement.region.opens))
+def _is_differential_equation(claim: Claim, refuted: Refuted, formulas: dict[Name, Entry]) -> bool:
+    """Whether the line constrains an unknown function. A wrong derivative is written in the variable alone."""
+    left, right, subject = claim.left, claim.right, subject_of(claim.left)
+    bodies = [_body(entry.meaning) for entry in formulas.values()]
+    letters = {name for tree in (left, *bodies) for name in variables_of(tree)} - formulas.keys()
+    is_total = not any(isinstance(node, Gradient) or getattr(node, "partial", False) for node in left.walk())
+    # After x′ = 3y, the x in u = x − 2 is a function of something else.
+    moving = {subject_of(node) for given, _ in claim.context.ledger.givens for node in given.walk()}
+    if is_total and not letters.isdisjoint(moving):
+        return True
+    if subject in formulas and isinstance(formulas[subject].meaning, Expr):
+        return isinstance(left, Derivative) and not left.variable and not formulas.keys().isdisjoint(right.names())
+    if subject:
+        # Only a rule such as σ′ = σ(1 − σ) gives a derivative in terms of its own function.
+        uses = sum(subject in (node, getattr(node, "function", None)) for node in right.walk())
+        return uses == 1 or (uses > 1 and not refuted.repair)
+    if not isinstance(left, Derivative) or not is_total:
+        return False
+    if isinstance(vector := ungrouped(left.body), Matrix | Tuple) and set(vector.children) <= set(vector.names()):
+        return True
+    # In d/dt (t²x) = 3t², the x is gone from the right because it is the unknown.
+    lost = letters - {left.variable, *right.names()} if left.variable else ()
+    return any(not refuted.judge.holds(Derivative(left, name), _ZERO) for name in lost)
+
+
+def _is_of_another_function(claim: Claim, formulas: dict[Name, Entry]) -> bool:
+    """A wrong derivative resembles the right one. That of another function, such as a tangent's curve, does not."""
+    if not _free_letters(claim.right) or not formulas.keys().isdisjoint(names_in(claim.right)):
+        return False
+    bodies = [_body(entry.meaning) for entry in formulas.values()]
+    is_a_line = isinstance(claim.left, Derivative) and all(
+        len(body.names()) == 1 and is_linear(body) for body in bodies
+    )
+    return is_a_line or _families([claim.right]) != _families(bodies)
+
+
+def _families(trees: list[Expr]) -> tuple[bool, bool]:
+    """Returns whether the formulas have a wave, and whether an exponential. Differentiating changes neither."""
+    nodes = [node for tree in trees for node in tree.walk()]
+    calls = {node.function for node in nodes if isinstance(node, Call) and variables_of(node)}
+    grows = any(isinstance(node, Power) and variables_of(node.exponent) for node in nodes)
+    return bool(calls & _WAVES), grows or bool(calls & _GROWTHS)
 
 
 def _is_one_term(tree: Expr) -> bool:
@@ -184,7 +231,7 @@ def _is_constant(tree: Expr, scope: Scope) -> bool:
         seen.append(value)
         return same(value, seen[0])
 
-    return Judge(scope).holds(tree, tree, as_before)
+    return Judge(scope, positive=True).holds(tree, tree, as_before)
 
 
 def _is_one_derivative(tree: Expr) -> bool:
@@ -195,7 +242,7 @@ def differentiates(node: Expr) -> bool:
     return isinstance(node, Derivative | Gradient) or (isinstance(node, Apply) and node.primes > 0)
 
 
-def _subject(node: Expr) -> Name | None:
+def subject_of(node: Expr) -> Name | None:
     """Returns the f of f′, f′(x), df/dx or ∇f(θ). It is None for the derivative of a formula."""
     if not differentiates(node):
         return None
@@ -239,7 +286,7 @@ def _is_used_one_way(name: Name, sides: tuple[Expr, Expr]) -> bool:
 
 def _worked_out(claim: Claim, tree: Expr, entries: dict[Name, Entry]) -> Expr | None:
     """Returns the derivative that `tree` asks for, when it is one of a plain formula."""
-    differentiate, subject = claim.context.differentiate, _subject(tree)
+    differentiate, subject = claim.context.differentiate, subject_of(tree)
     if not differentiate or not isinstance(tree, Derivative | Gradient | Apply):
         return None
     meaning = entries[subject].meaning if subject in entries else None

@@ -1,15 +1,18 @@
 """Says why two values that differ may still be no slip."""
 
-from workbook.maths.expr import Name, variables_of
+from workbook.maths.expr import Name, Number, variables_of
 from workbook.maths.scope import Function
 from workbook.maths.values import Array
 from workbook.proofread.claims import Claim
+from workbook.proofread.findings import DEFINITION
 from workbook.proofread.names.ledger import Entry
 from workbook.proofread.names.roles import assigned_by
 from workbook.proofread.numerals import is_result, numeral
 from workbook.proofread.statements import EQUALITIES
 
-_USUAL_UNKNOWNS = frozenset(map(Name, "xyz"))
+EQUATION = "it may be an equation to solve"
+DIFFERENTIAL_EQUATION = "it may be a differential equation"
+STALE = "a name in it may mean something else by now"
 
 
 def are_numbers(entries: dict[Name, Entry]) -> bool:
@@ -28,12 +31,15 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
         return "≈ between two calculations promises no digits"
     if not entries:
         return ""
+    if not claim.stands_alone and _is_assigned(claim, entries):
+        return DEFINITION
     if not context.ledger.is_sure(entries, context.position) or any(entry.others for entry in entries.values()):
-        return "a name in it may have another value by now"
+        return STALE
     # Nobody works a formula out twice, unless its numbers have changed, perhaps in words.
     if variables_of(claim.left) and context.ledger.was_worked_out(claim.left):
-        return "a name in it may have another value by now"
-    if context.nearby_says("equating", sentences=1) or context.nearby_says("change", sentences=1):
+        return STALE
+    is_posed = variables_of(claim.left) and context.nearby_says("equating", sentences=1)
+    if is_posed or context.nearby_says("change", sentences=1):
         return "its sentence may give a name in it another value"
     line_end = context.text.find("\n", context.statement.span[1])
     for later in context.upcoming:
@@ -41,8 +47,15 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
         if soon and len(later.sides) == 2 and not entries.keys().isdisjoint(assigned_by(later)):
             return "a name in it is given a value afterwards"
     follows = context.follows("consequence")
-    are_unknowns = len(entries) == 1 or (claim.stands_alone and entries.keys() <= _USUAL_UNKNOWNS)
+    is_a_curve = claim.stands_alone and all(name.text in "xyz" and name in claim.left.names() for name in entries)
+    are_unknowns = len(entries) == 1 or is_a_curve
     is_tail = not any(sign.text in EQUALITIES for sign in context.statement.relations[claim.second :]) and (
         claim.stands_alone or not isinstance(context.trees[0], Name)
     )
-    return "it may be an equation to solve" if are_numbers(entries) and is_tail and are_unknowns and not follows else ""
+    is_posed = (is_tail and are_unknowns and not follows) or context.trees[0] == Number("0")
+    return EQUATION if are_numbers(entries) and is_posed else ""
+
+
+def _is_assigned(claim: Claim, entries: dict[Name, Entry]) -> bool:
+    """Whether a side is a name that the chain gives its value, as b is in a = b = 2 and in a = 2 = b."""
+    return any(entry.is_number and name in (claim.left, claim.right) for name, entry in entries.items())
