@@ -7,6 +7,7 @@ from itertools import pairwise
 from workbook.maths.expr import Span
 from workbook.proofread.claims import Tally
 from workbook.proofread.context import Differentiate
+from workbook.proofread.excuses.habits import excuse_habits
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import ignored_spans, overlaps
 from workbook.proofread.passages import Passage, judge_passage
@@ -34,9 +35,8 @@ def proofread(
     reading, traced = read_expanded(cells.values(), suffix, surroundings or Surroundings({}, {}))
     places = Places(cells, traced)
     passages = list(_passages(reading, traced.from_source(ignored_spans(places.source))))
-    findings: list[Finding] = []
-    unchecked: list[Unchecked] = []
-    checked, redefined = 0, frozenset[str]()
+    tallies: list[Tally] = []
+    redefined = frozenset[str]()
     for passage, judged in zip(
         passages, share(partial(judge_passage, differentiate=differentiate), passages), strict=True
     ):
@@ -44,10 +44,14 @@ def proofread(
         if judged.faulted & redefined:
             judged = judge_passage(passage._replace(redefined=redefined), differentiate)
         redefined |= judged.redefined
+        tallies.append(judged)
+    excuse_habits([passage.reading for passage in passages], tallies)
+    findings: list[Finding] = []
+    unchecked: list[Unchecked] = []
+    for passage, judged in zip(passages, tallies, strict=True):
         findings += places.findings(judged, passage.offset)
         unchecked += (places.unchecked(doubt, passage.offset) for doubt in judged.doubts)
-        checked += judged.checked
-    return Proofread(tuple(findings), checked, tuple(unchecked))
+    return Proofread(tuple(findings), sum(judged.checked for judged in tallies), tuple(unchecked))
 
 
 def _passages(reading: Reading, ignored: list[Span]) -> Iterator[Passage]:

@@ -1,35 +1,45 @@
 """Other things that the same notation can mean. A line that is right under any of them is left alone."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import chain
 
 from workbook.maths.expr import (
+    CONSTANTS,
     INFINITY,
     PI,
     Call,
     Derivative,
     Expr,
+    Name,
     Neg,
     Number,
     Power,
     Product,
     Quotient,
+    Series,
     Sum,
     as_expr,
     call,
 )
 from workbook.maths.notation.vocabulary import INVERSES, OPERATOR_LIKE, TRIGONOMETRIC
+from workbook.maths.rounding import write_exact
 from workbook.proofread.claims import Claim
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.numerals import numeral
+from workbook.proofread.statements import EQUALITIES
 
 Rewrite = Callable[[Expr], Expr]
 _ANGLE_VALUED = {INVERSES[name] for name in TRIGONOMETRIC}
+_IDENTITY_MAPS = (Name("id"), Name("Id"))
+_ENDLESS_NINES = lazy(r"\d*\.\d*999\s*(?:…|\.\.\.|\\[lc]?dots)")
 
 
 def other_readings(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Claim, str]]:
     """Yields each reading with what it assumes from the prose, if anything."""
     for rewrite, assuming in chain(((usual, "") for usual in _rewrites(claim, nodes)), _cued_rewrites(claim, nodes)):
         if any(rewrite(node) is not node for node in nodes):
-            left, right = (_everywhere(side, rewrite) for side in (claim.left, claim.right))
+            left, right = (everywhere(side, rewrite) for side in (claim.left, claim.right))
             yield claim._replace(left=left, right=right), assuming
 
 
@@ -37,31 +47,33 @@ def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
     if any(isinstance(node, Call) for node in nodes):
         # Computer scientists write lg for base 2, but in calculus it is base 10.
         unmarked = ("log",) if any(isinstance(node, Derivative) for node in nodes) else ("log", "lg")
-        yield from (_with_argument(as_expr(base), "log", unmarked) for base in (2, 10))
+        yield from (with_argument(as_expr(base), "log", unmarked) for base in (2, 10))
         yield from (_in_degrees, _slash_inside, _power_inside, _other_range, _then_in_degrees(_other_range))
     if PI in nodes:
-        yield from (_pi_as(value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
+        yield from (_replacing(PI, value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
+    yield from (_counted_upwards, lambda tree: as_expr(1) if tree in _IDENTITY_MAPS else tree)
     yield lambda tree: _as_product(tree, claim.context.text)
+    yield lambda tree: _without_endless_nines(tree, claim.context.text)
 
 
 def _cued_rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Rewrite, str]]:
+    yield from ((rewrite, "by what a statement nearby says") for rewrite in _stated(claim, nodes))
     if any(isinstance(node, Call) for node in nodes):
-        if claim.context.nearby_says("quadrant"):
-            yield from ((turn, "in another quadrant") for turn in (_half_a_turn_on, _then_in_degrees(_half_a_turn_on)))
+        yield from ((turn, "in another quadrant") for turn in (_half_a_turn_on, _then_in_degrees(_half_a_turn_on)))
         if claim.context.example_says("other-norm"):
             for p in (Number("1"), INFINITY, Number("0")):
-                yield _with_argument(p, "norm", ("norm",)), "in another norm"
+                yield with_argument(p, "norm", ("norm",)), "in another norm"
     for base in claim.context.example_numbers("base"):
         if 1 < base <= 36:
-            yield _with_argument(as_expr(base), "log", ("log", "lg")), f"in base {base}"
-            yield _in_base(base), f"in base {base}"
+            yield with_argument(as_expr(base), "log", ("log", "lg")), f"in base {base}"
+            yield in_base(base), f"in base {base}"
 
 
-def _everywhere(tree: Expr, rewrite: Rewrite) -> Expr:
-    return rewrite(tree.map(lambda child: _everywhere(child, rewrite)))
+def everywhere(tree: Expr, rewrite: Rewrite) -> Expr:
+    return rewrite(tree.map(lambda child: everywhere(child, rewrite)))
 
 
-def _with_argument(argument: Expr, function: str, spellings: tuple[str, ...]) -> Rewrite:
+def with_argument(argument: Expr, function: str, spellings: tuple[str, ...]) -> Rewrite:
     """Gives a base to each logarithm that has none, or a p to each norm."""
 
     def rewrite(tree: Expr) -> Expr:
@@ -113,8 +125,33 @@ def _slash_inside(tree: Expr) -> Expr:
     return tree
 
 
-def _pi_as(value: Expr) -> Rewrite:
-    return lambda tree: value if tree == PI else tree
+def _replacing(old: Expr, new: Expr) -> Rewrite:
+    return lambda tree: new if tree == old else tree
+
+
+def _stated(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
+    """Puts for a part what a statement nearby says it is, as 2.7 for e, or for cos y its value on a curve."""
+    context = claim.context
+    parts = {node for node in nodes if node.children or node in CONSTANTS} - {claim.left, claim.right}
+    for statement in (*(earlier.statement for earlier in context.earlier), *context.upcoming):
+        if statement.relations and statement.relations[0].text in EQUALITIES:
+            part = statement.sides[0].tree
+            if part and part in parts and not numeral(part) and (value := statement.sides[-1].tree):
+                yield _replacing(part, value)
+
+
+def _counted_upwards(tree: Expr) -> Expr:
+    """Reads a sum from n down to 1 as having the same terms as one from 1 to n."""
+    if not isinstance(tree, Series) or not (last := numeral(tree.last)):
+        return tree
+    runs_down = first.value > last.value if (first := numeral(tree.first)) else tree.first.names()
+    return Series(tree.body, tree.index, tree.last, tree.first, tree.operator) if runs_down else tree
+
+
+def _without_endless_nines(tree: Expr, text: str) -> Expr:
+    if isinstance(tree, Number) and tree.places > 0 and _ENDLESS_NINES.match(text, tree.span[0]):
+        return write_exact(tree.value + Fraction(1, 10**tree.places))
+    return tree
 
 
 def _as_product(tree: Expr, text: str) -> Expr:
@@ -125,7 +162,7 @@ def _as_product(tree: Expr, text: str) -> Expr:
     return tree
 
 
-def _in_base(base: int) -> Rewrite:
+def in_base(base: int) -> Rewrite:
     def rewrite(tree: Expr) -> Expr:
         if not isinstance(tree, Number) or "e" in tree.digits or int(max(tree.digits.replace(".", ""))) >= base:
             return tree

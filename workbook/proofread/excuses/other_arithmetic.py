@@ -30,13 +30,14 @@ def is_other_arithmetic(claim: Claim, nodes: list[Expr]) -> bool:
     says = claim.context.example_says
     digits = [node.digits for node in nodes if isinstance(node, Number)]
     return (
-        says("other-arithmetic")
+        _adds_like_logic(claim)
+        or says("other-arithmetic")
         or (any(isinstance(node, Name | Group) for node in nodes) and says("abstract-algebra"))
         or (any(isinstance(node, Name) for node in nodes) and bool(_moduli(claim)))
-        or (says("boolean") and set(digits) <= {"0", "1"})
+        or (set(digits) <= {"0", "1"} and says("boolean"))
         or (says("floating-point") and _may_be_float_error(claim, nodes))
         or (says("fixed-width") and (set("".join(digits)) <= {"0", "1"} or _may_have_overflowed(claim)))
-        or (says("whole-division") and _may_be_cut_to_a_whole(claim, nodes))
+        or (says("whole-division") and all(b.denominator == 1 and abs(a - b) < 1 for a, b in _values(claim)))
         or (says("reshaping") and _may_be_reshaped(claim, nodes))
     )
 
@@ -102,9 +103,13 @@ def _may_have_overflowed(claim: Claim) -> bool:
     return is_at_an_end or _is_congruent(claim, _LEAST_WRAP)
 
 
-def _may_be_cut_to_a_whole(claim: Claim, nodes: list[Expr]) -> bool:
-    has_quotient = any(isinstance(node, Quotient) for node in nodes)
-    return all(b.denominator == 1 and (has_quotient or abs(a - b) < 1) for a, b in _values(claim))
+def _adds_like_logic(claim: Claim) -> bool:
+    """Whether it is `a + a = a` or `1 + 1 = 0`, which nobody writes by accident."""
+    match claim.left:
+        case Sum((Number(digits) as term, other)) if term == other and claim.stands_alone:
+            is_telling = claim.right == term or (digits == "1" and claim.right == Number("0"))
+            return is_telling and not claim.context.is_prose
+    return False
 
 
 def _may_be_reshaped(claim: Claim, nodes: list[Expr]) -> bool:

@@ -1,7 +1,6 @@
 """Tries each other reading of an equality that looks false, and each excuse that the prose may give."""
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from itertools import pairwise
 
 from workbook.maths.expr import (
@@ -23,19 +22,25 @@ from workbook.maths.expr import (
     variables_of,
 )
 from workbook.maths.scope import Function
+from workbook.maths.values import Array
 from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
+from workbook.proofread.excuses.approximations import is_approximation
+from workbook.proofread.excuses.closeness import miss_of
 from workbook.proofread.excuses.conventions import other_readings
-from workbook.proofread.excuses.other_arithmetic import as_congruence, is_near, is_other_arithmetic, is_other_product
+from workbook.proofread.excuses.hidden_digits import hidden_digits
+from workbook.proofread.excuses.on_purpose import is_false_on_purpose
+from workbook.proofread.excuses.other_arithmetic import as_congruence, is_other_arithmetic, is_other_product
 from workbook.proofread.excuses.ranges import is_outside_its_range
 from workbook.proofread.excuses.units import multiple_readings, unit_readings, with_scales
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.roles import operation_of
 from workbook.proofread.numerals import is_result, numeral
+from workbook.proofread.statements import EQUALITIES
 
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")
-_ESTIMATE_OFF_BY = Fraction(1, 3)
-_QUESTION_MARK = lazy(r"\s*[?？]")
+_SHORT_FIGURES = 2
+_INNER_PRODUCT = lazy(r"(?:\\left)?(?:\\langle|⟨)")
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
@@ -60,7 +65,16 @@ def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
             return outcome._replace(assuming=assuming)
     if congruence := as_congruence(claim):
         return congruence
-    return next((Undecided(reason) for applies, reason in _EXCUSES if applies(claim, nodes)), None)
+    if is_false_on_purpose(claim, decide):
+        return Undecided("the text round it says that something is false")
+    if reason := next((reason for applies, reason in _EXCUSES if applies(claim, nodes)), ""):
+        return Undecided(reason)
+    if claim.context.statement.relations[claim.first].text not in EQUALITIES:
+        return None
+    scaled = with_scales(claim)
+    if (miss := miss_of(scaled)) and (reason := hidden_digits(scaled, miss)):
+        return Undecided(reason)
+    return Undecided("it is an estimate") if is_approximation(scaled, miss) else None
 
 
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
@@ -83,20 +97,6 @@ def _assumed_readings(claim: Claim) -> Iterator[tuple[Claim, str]]:
             yield with_scales(claim)._replace(loosened=True), "as a rounding"
         for size in claim.context.example_numbers("counted-in"):
             yield claim._replace(left=claim.left * size), f"when counted in {size:,}s"
-
-
-def _is_denied(claim: Claim, nodes: list[Expr]) -> bool:
-    context = claim.context
-    # A chain that works out a named number, as `D = 6 − 6 = 0` does, is no equation that was tried.
-    is_tried = claim.stands_alone or not isinstance(context.trees[0], Name | Call) or bool(variables_of(claim.left))
-    return (
-        context.nearby_says("denial")
-        or context.precedes("verdict")
-        or (is_tried and context.nearby_says("unsolvable"))
-        or bool(_QUESTION_MARK.match(context.text, context.statement.region.closes))
-        or context.lead_in_says("denial")
-        or context.first_row_says("false-column")
-    )
 
 
 def _is_range_or_split(claim: Claim, nodes: list[Expr]) -> bool:
@@ -128,21 +128,6 @@ def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
     return is_ideal or (is_bracketed and is_needless(claim.right))
 
 
-def _is_estimate(claim: Claim, nodes: list[Expr]) -> bool:
-    """Whether the prose calls it an estimate. One of `√4.5` may be anything, but a longer one must be near."""
-    if not (claim.is_rough and any(isinstance(node, Call | Power) for node in nodes)):
-        return False
-    is_one_value = not any(isinstance(node, Sum | Quotient) for node in claim.left.walk())
-    says = claim.context.nearby_says
-    return says("approximation") or (says("estimate") and (is_one_value or is_near(claim, _ESTIMATE_OFF_BY)))
-
-
-def _is_by_a_method(claim: Claim, nodes: list[Expr]) -> bool:
-    """Whether a numerical method may have given a lone value, as in `√2 ≈ 1.5`."""
-    is_one_value = isinstance(claim.left, Call | Power | Apply) and not any(isinstance(node, Sum) for node in nodes)
-    return claim.is_rough and is_one_value and claim.context.nearby_says("numerical-method")
-
-
 def _is_shape(claim: Claim, nodes: list[Expr]) -> bool:
     is_plain = not any(isinstance(node, Quotient) or (isinstance(node, Number) and node.places) for node in nodes)
     last = claim.right.children[0] if len(claim.right.children) == 1 else claim.right
@@ -161,6 +146,21 @@ def _is_redefined(claim: Claim, nodes: list[Expr]) -> bool:
     return any(operation_of(node) in claim.context.ledger.redefined for node in nodes)
 
 
+def _has_own_inner_product(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether lengths and angles follow a definition with weights, such as `⟨u, v⟩ = 2u₁v₁ + u₂v₂`."""
+    context = claim.context
+    if not any(isinstance(context.ledger.entries.get(name, (None,))[0], Array) for name in nodes if type(name) is Name):
+        return False
+    for earlier in context.earlier:
+        if earlier.held[:1] == [False] and _INNER_PRODUCT.match(context.text, earlier.statement.span[0]):
+            if (body := earlier.trees[1]) is None:
+                return True
+            weights = (isinstance(x, Neg | Number) or (isinstance(x, Product) and x.factors[2:]) for x in body.walk())
+            if body.names() and any(weights):
+                return True
+    return False
+
+
 def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
     """Whether e may be an error or an edge, or π a policy or a permutation."""
     bases = sum(isinstance(node, Power) and node.base == E for node in nodes)
@@ -170,12 +170,24 @@ def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
         and not any(isinstance(node, Call) for node in nodes)
     ):
         return True
-    if PI not in nodes or not claim.context.example_says("other-pi"):
+    if PI not in nodes or any(isinstance(node, Call) for node in nodes):
         return False
-    # Beside a profit or a prior, the π of 2π × 3 is still a circle's, unless the example also uses it as a name.
-    factors = (node.factors for node in nodes if isinstance(node, Product))
-    is_called = any(a == PI and isinstance(b, Group) for some in factors for a, b in pairwise(some))
-    return is_called or PI in (claim.left, claim.right) or claim.context.example_says("lone-pi")
+    # A circle's π gives a long decimal, or a multiple of itself. It is not given an argument, nor equal to its square.
+    sides = claim.left, claim.right
+    if PI in sides and any(isinstance(side, Power) and side.base == PI for side in sides):
+        return True
+    result = numeral(claim.right)
+    if result and (result.figures > _SHORT_FIGURES or claim.is_rough):
+        return False
+    products = (node.factors for node in nodes if isinstance(node, Product))
+    if any(factors[-2] == PI and isinstance(factors[-1], Group) and _is_an_index(factors[-1]) for factors in products):
+        return True
+    is_bare = not any(isinstance(node, Quotient | Power) or (isinstance(node, Product) and node.mark) for node in nodes)
+    return (is_bare and result is not None) or claim.context.example_says("lone-pi")
+
+
+def _is_an_index(group: Group) -> bool:
+    return isinstance(group.inner, Name) or (isinstance(group.inner, Number) and len(group.inner.digits) == 1)
 
 
 def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
@@ -224,16 +236,14 @@ def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
-    (_is_denied, "the text round it says that something is false"),
     (_is_range_or_split, "it may be a range or a ratio"),
     (is_other_arithmetic, "the example is not in ordinary arithmetic"),
     (is_other_product, "its product may not be the usual one"),
     (_has_telling_brackets, "its brackets may mean more than grouping"),
-    (_is_estimate, "it is an estimate"),
-    (_is_by_a_method, "it is an estimate"),
     (_is_shape, "× may give a shape here"),
     (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),
+    (_has_own_inner_product, "the example defines one of its operations anew"),
     (_has_variable_constant, "e or π may be a variable here"),
     (_leaves_a_range, "its function may have another formula at that point"),
     (_has_a_unit_letter, "a letter in it may be a unit"),
