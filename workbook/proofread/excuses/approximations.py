@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from math import factorial
 
-from workbook.maths.expr import PI, Call, Expr, Product, Quotient, Sum
+from workbook.maths.expr import PI, Call, Expr, Power, Quotient, Sum
 from workbook.maths.rounding import write_fraction
 from workbook.proofread.claims import Claim
 from workbook.proofread.excuses.closeness import ARITHMETIC, Miss, value_of
@@ -43,7 +43,7 @@ def _is_called_an_estimate(claim: Claim) -> bool:
     says, nodes = claim.context.nearby_says, list(claim.left.walk())
     if not numeral(claim.right) or not any(isinstance(node, Sum | Quotient) for node in nodes):
         return says("approximation") or says("numerical-method")
-    is_worked = isinstance(claim.left, Sum | Product | Quotient)
+    is_worked = isinstance(claim.left, ARITHMETIC | Call | Power) and any(isinstance(node, Sum) for node in nodes)
     return (says("approximation") or (not is_worked and says("numerical-method"))) and is_near(claim, _ESTIMATED)
 
 

@@ -62,11 +62,9 @@ def miss_of(claim: Claim) -> Miss | None:
         return None
     scope = claim.context.ledger.scope_of(worked)
     value = value_of(worked, scope)
-    return (
-        None
-        if value is None or max(abs(value), printed.size) > 10**_MOST_PLACES
-        else Miss(worked, value, printed, scope)
-    )
+    if value is None or max(abs(value), printed.size) > 10**_MOST_PLACES:
+        return None
+    return Miss(worked, value, printed, scope)
 
 
 def value_of(tree: Expr, scope: Scope) -> Fraction | None:

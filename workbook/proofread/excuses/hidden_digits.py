@@ -11,8 +11,9 @@ from workbook.proofread.excuses.closeness import Miss, value_of
 from workbook.proofread.numerals import Numeral
 from workbook.proofread.repairs import swapped
 
-# A double holds 15 figures, and a few steps of a program lose some of them. A single holds 7.
-_DOUBLE_FIGURES, _DOUBLE_ERROR, _SINGLE_ERROR = 15, Fraction(1, 10**13), Fraction(1, 10**6)
+# A program prints at least this many figures, and a few steps spoil the last of them.
+_DOUBLE_FIGURES, _DOUBLE_ERROR = 15, Fraction(1, 10**13)
+_SINGLE_FIGURES, _SINGLE_ERROR = 8, Fraction(1, 10**6)
 _LARGEST_SINGLE = 10**38
 _FULL_FIGURES = 3
 _TERMS_OF_A_TOTAL = 4
@@ -37,14 +38,15 @@ def hidden_digits(claim: Claim, miss: Miss) -> str:
 def _is_a_float(miss: Miss) -> bool:
     printed = miss.printed
     # Whole numbers are exact in a program, unless it pads a double's figures with zeros.
-    if printed.figures < _DOUBLE_FIGURES or not (printed.is_decimal or printed.rough_unit > 1):
-        return False
-    size = max([abs(miss.value), *(operand.size for operand in miss.operands)]) if printed.is_decimal else printed.size
-    if miss.gap <= _DOUBLE_ERROR * (size or 1):
+    if not printed.is_decimal:
+        return printed.figures > _DOUBLE_FIGURES and printed.rough_unit > 1 and miss.is_within(_DOUBLE_ERROR)
+    size = max([abs(miss.value), *(operand.size for operand in miss.operands)]) or 1
+    if miss.gap <= _DOUBLE_ERROR * size and (printed.figures >= _DOUBLE_FIGURES or not miss.value):
         return True
-    if printed.size > _LARGEST_SINGLE or miss.gap > _SINGLE_ERROR * size:
+    if printed.figures < _SINGLE_FIGURES or printed.size > _LARGEST_SINGLE or miss.gap > _SINGLE_ERROR * size:
         return False
-    return bool(struct.unpack("f", struct.pack("f", printed.value))[0] == float(printed.value))
+    single = Fraction(struct.unpack("f", struct.pack("f", printed.value))[0])
+    return abs(single - printed.value) <= printed.unit / 2
 
 
 def _is_rounded_to_a_whole(miss: Miss) -> bool:
@@ -58,11 +60,10 @@ def _is_rounded_to_a_whole(miss: Miss) -> bool:
         is_counted = not any(operand.is_decimal for operand in miss.operands) or abs(value) >= 10
         if is_counted and printed.value in (floor(value), ceil(value)):
             return True
-    # Whole numbers give exact results. Measurements, and functions, give results that have to be rounded.
-    is_measured = any(operand.is_decimal for operand in miss.operands) and printed.rough_unit > 1
+    # An exact result that is one digit out is a slip, and so is one with a single figure left.
+    is_typed = is_whole and (miss.mistyped_place() is not None or printed.size < 10 * printed.rough_unit)
     is_endless = value.denominator > 10**9
-    is_typed = is_whole and miss.mistyped_place() is not None
-    return (is_measured or is_endless) and not is_typed and miss.gap <= printed.rough_unit / 2
+    return (printed.rough_unit > 1 or is_endless) and not is_typed and miss.gap <= printed.rough_unit / 2
 
 
 def _has_rounded_operands(claim: Claim, miss: Miss) -> bool:
@@ -89,11 +90,7 @@ def _has_rounded_operands(claim: Claim, miss: Miss) -> bool:
 
 def _looks_rounded(operand: Numeral) -> bool:
     """Numbers that are chosen, such as 0.1, 2.5 and 0.75, are short or end in 0 or 5."""
-    if operand.figures > _FULL_FIGURES:
-        return True
-    return (operand.figures == _FULL_FIGURES or operand.places > 1 < operand.figures) and bool(
-        operand.value / operand.unit % 5
-    )
+    return operand.figures > _FULL_FIGURES or (operand.figures > 1 and operand.value / operand.unit % 5 != 0)
 
 
 def _looks_recurring(operand: Numeral) -> bool:

@@ -8,8 +8,11 @@ from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.roles import read_sides
 
 _NEAR = 120
-_REST_OF_A_QUESTION = lazy(r"[^.。!！;；:：?？$\n]{0,40}[?？]")
+# A question mark, or brackets that hold a cross or wait for one.
+_ASKED = lazy(r"[^.。!！;；:：?？$\n]{0,40}[?？]|[ 。.]*[(（][\s×]+[)）]")
 _OPTION_LABEL = lazy(r"(?:(?:^|[\s(（)）$;；])[A-D][.．、)）]|\\choice)\s*$")
+_OPTION_LABELS = lazy(r"(?<![A-Za-z])[A-D][.．、)）]\s*[$\\]|\\choice")
+_QUOTE_MARKS = ('"', "“", "``", "「")
 _STRESSED_NOT = lazy(r"(?:\\(?:textbf|emph|textit)\{|[*_])not[}*_]+\s(?:\w+\s){0,3}$")
 _WORDS_IN_A_PARAGRAPH = lazy(r"(?s)(?!.*\n\s*\n).*(?:(?<!\\)\b[A-Za-z]{3}|[一-鿿])")
 
@@ -21,9 +24,9 @@ def is_false_on_purpose(claim: Claim, decide: Callable[[Claim], Outcome]) -> boo
     # A chain that works out a named number, as `D = 6 − 6 = 0` does, is no equation that was tried.
     is_tried = claim.stands_alone or not isinstance(context.trees[0], Name | Call) or bool(variables_of(claim.left))
     return bool(
-        _REST_OF_A_QUESTION.match(context.text, region.closes)
+        _ASKED.match(context.text, region.closes)
         or _STRESSED_NOT.search(before)
-        or (claim.stands_alone and _OPTION_LABEL.search(before))
+        or (claim.stands_alone and _is_only_mentioned(claim, before))
         or context.nearby_says("denial")
         or context.precedes("verdict")
         or (is_tried and context.nearby_says("unsolvable"))
@@ -31,6 +34,14 @@ def is_false_on_purpose(claim: Claim, decide: Callable[[Claim], Outcome]) -> boo
         or context.first_row_says("false-column")
         or _is_put_right(claim, decide)
     )
+
+
+def _is_only_mentioned(claim: Claim, before: str) -> bool:
+    """Whether it is quoted, supposed, or one of a question's options."""
+    context = claim.context
+    round_it = before + context.text[context.statement.region.opens : context.statement.region.closes + _NEAR]
+    is_option = _OPTION_LABEL.search(before) and len(_OPTION_LABELS.findall(round_it)) > 1
+    return bool(is_option) or (not context.is_prose and (before.endswith(_QUOTE_MARKS) or context.follows("supposed")))
 
 
 def _is_put_right(claim: Claim, decide: Callable[[Claim], Outcome]) -> bool:

@@ -22,7 +22,6 @@ from workbook.maths.expr import (
     variables_of,
 )
 from workbook.maths.scope import Function
-from workbook.maths.values import Array
 from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.excuses.approximations import is_approximation
 from workbook.proofread.excuses.closeness import miss_of
@@ -34,13 +33,12 @@ from workbook.proofread.excuses.ranges import is_outside_its_range
 from workbook.proofread.excuses.units import multiple_readings, unit_readings, with_scales
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.roles import operation_of
-from workbook.proofread.numerals import is_result, numeral
+from workbook.proofread.numerals import is_fraction, is_result, numeral
 from workbook.proofread.statements import EQUALITIES
 
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")
 _SHORT_FIGURES = 2
-_INNER_PRODUCT = lazy(r"(?:\\left)?(?:\\langle|⟨)")
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
@@ -146,48 +144,31 @@ def _is_redefined(claim: Claim, nodes: list[Expr]) -> bool:
     return any(operation_of(node) in claim.context.ledger.redefined for node in nodes)
 
 
-def _has_own_inner_product(claim: Claim, nodes: list[Expr]) -> bool:
-    """Whether lengths and angles follow a definition with weights, such as `⟨u, v⟩ = 2u₁v₁ + u₂v₂`."""
-    context = claim.context
-    if not any(isinstance(context.ledger.entries.get(name, (None,))[0], Array) for name in nodes if type(name) is Name):
+def _has_variable_e(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether e may be an error or an edge, or the eccentricity of `e² = 3/4`."""
+    if E not in nodes or E in claim.context.ledger.entries or any(isinstance(node, Call) for node in nodes):
         return False
-    for earlier in context.earlier:
-        if earlier.held[:1] == [False] and _INNER_PRODUCT.match(context.text, earlier.statement.span[0]):
-            if (body := earlier.trees[1]) is None:
-                return True
-            weights = (isinstance(x, Neg | Number) or (isinstance(x, Product) and x.factors[2:]) for x in body.walk())
-            if body.names() and any(weights):
-                return True
-    return False
+    exponents = [node.exponent for node in nodes if isinstance(node, Power) and node.base == E]
+    is_share = is_fraction(claim.right) or ((result := numeral(claim.right)) is not None and 0 < result.value < 1)
+    is_squared = set(exponents) == {Number("2")} and not any(isinstance(x, Quotient) for x in claim.left.walk())
+    return nodes.count(E) > len(exponents) or (is_share and is_squared)
 
 
-def _has_variable_constant(claim: Claim, nodes: list[Expr]) -> bool:
-    """Whether e may be an error or an edge, or π a policy or a permutation."""
-    bases = sum(isinstance(node, Power) and node.base == E for node in nodes)
-    if (
-        nodes.count(E) > bases
-        and E not in claim.context.ledger.entries
-        and not any(isinstance(node, Call) for node in nodes)
-    ):
-        return True
-    if PI not in nodes or any(isinstance(node, Call) for node in nodes):
+def _has_variable_pi(claim: Claim, nodes: list[Expr]) -> bool:
+    """A circle's π gives a long decimal or a multiple of itself. It takes no argument, and is not its own square."""
+    result, sides = numeral(claim.right), (claim.left, claim.right)
+    is_long = result and result.is_decimal and result.figures > _SHORT_FIGURES
+    if PI not in nodes or is_long or any(isinstance(node, Call) for node in nodes):
         return False
-    # A circle's π gives a long decimal, or a multiple of itself. It is not given an argument, nor equal to its square.
-    sides = claim.left, claim.right
-    if PI in sides and any(isinstance(side, Power) and side.base == PI for side in sides):
-        return True
-    result = numeral(claim.right)
-    if result and (result.figures > _SHORT_FIGURES or claim.is_rough):
-        return False
-    products = (node.factors for node in nodes if isinstance(node, Product))
-    if any(factors[-2] == PI and isinstance(factors[-1], Group) and _is_an_index(factors[-1]) for factors in products):
-        return True
+    pairs = (pair for node in nodes if isinstance(node, Product) and not node.mark for pair in pairwise(node.factors))
+    calls = sum(a == PI and isinstance(b, Group) and isinstance(b.inner, Name | Number) for a, b in pairs)
     is_bare = not any(isinstance(node, Quotient | Power) or (isinstance(node, Product) and node.mark) for node in nodes)
-    return (is_bare and result is not None) or claim.context.example_says("lone-pi")
-
-
-def _is_an_index(group: Group) -> bool:
-    return isinstance(group.inner, Name) or (isinstance(group.inner, Number) and len(group.inner.digits) == 1)
+    return (
+        calls == nodes.count(PI)
+        or (PI in sides and any(isinstance(side, Power) and side.base == PI for side in sides))
+        or (is_bare and result is not None and not claim.is_rough)
+        or claim.context.example_says("lone-pi")
+    )
 
 
 def _is_complex(claim: Claim, nodes: list[Expr]) -> bool:
@@ -243,8 +224,8 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_shape, "× may give a shape here"),
     (_adds_things, "its words may stand for amounts"),
     (_is_redefined, "the example defines one of its operations anew"),
-    (_has_own_inner_product, "the example defines one of its operations anew"),
-    (_has_variable_constant, "e or π may be a variable here"),
+    (_has_variable_e, "e or π may be a variable here"),
+    (_has_variable_pi, "e or π may be a variable here"),
     (_leaves_a_range, "its function may have another formula at that point"),
     (_has_a_unit_letter, "a letter in it may be a unit"),
     (_has_upper_index, "a superscript may be an index here"),
