@@ -62,8 +62,7 @@ def _is_rounded_to_a_whole(miss: Miss) -> bool:
             return True
     # An exact result that is one digit out is a slip, and so is one with a single figure left.
     is_typed = is_whole and (miss.mistyped_place() is not None or printed.size < 10 * printed.rough_unit)
-    is_endless = value.denominator > 10**9
-    return (printed.rough_unit > 1 or is_endless) and not is_typed and miss.gap <= printed.rough_unit / 2
+    return not is_typed and miss.gap <= printed.rough_unit / 2
 
 
 def _has_rounded_operands(claim: Claim, miss: Miss) -> bool:
