@@ -306,22 +306,54 @@ class Series(Expr):
 
 
 class Limit(Expr):
-    """The limit as `variable` tends to `target`, from both sides unless that is infinite."""
+    """The limit as `variable` tends to `target`, from both sides unless that is infinite or a `side` is given."""
 
     body: Expr
     variable: Name
     target: Expr
+    side: Literal["", "+", "-"] = ""
 
     @property
     def children(self) -> tuple[Expr, ...]:
         return self.target, self.body
 
     def map(self, change: Change) -> Expr:
-        return Limit(change(self.body), self.variable, change(self.target), place=self.place)
+        return Limit(change(self.body), self.variable, change(self.target), self.side, place=self.place)
 
     def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
         free = {name: tree for name, tree in replacements.items() if name != self.variable}
-        return Limit(self.body.substitute(free), self.variable, self.target.substitute(replacements), place=self.place)
+        target = self.target.substitute(replacements)
+        return Limit(self.body.substitute(free), self.variable, target, self.side, place=self.place)
+
+
+class _Between(Expr):
+    """A formula whose `variable` is taken to its `ends`, the lower one first. Only books are read as these."""
+
+    body: Expr
+    variable: Name | None
+    ends: tuple[Expr, ...] = ()
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return *self.ends, self.body
+
+    def map(self, change: Change) -> Expr:
+        return type(self)(change(self.body), self.variable, tuple(map(change, self.ends)), place=self.place)
+
+    def substitute(self, replacements: Mapping[Name, Expr]) -> Expr:
+        free = {name: tree for name, tree in replacements.items() if name != self.variable}
+        ends = tuple(end.substitute(replacements) for end in self.ends)
+        return type(self)(self.body.substitute(free), self.variable, ends, place=self.place)
+
+
+class Integral(_Between):
+    """An integral. With no ends it is an antiderivative."""
+
+    variable: Name
+
+
+class Evaluated(_Between):
+    """An evaluation bar: the change between two ends, or the value at one. It need not name its variable."""
 
 
 class Tuple(Expr):

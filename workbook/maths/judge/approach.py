@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from workbook.maths.expr import INFINITY, Expr, Limit, Name, Neg, ungrouped, variables_of
+from workbook.maths.expr import INFINITY, Limit, Name, Neg, ungrouped, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import scalar
 from workbook.maths.judge.scalars import Dual, as_real
@@ -17,12 +17,13 @@ if TYPE_CHECKING:
 _FAR = (10**70 + 1, 2 * 10**90)
 # A quotient by h⁵ loses 450 digits.
 _WORKING_DIGITS = 600
+_SIDES = {"": (1, -1), "+": (1,), "-": (-1,)}
 
 
 def limit(evaluator: Evaluator, tree: Limit) -> Scalar:
-    _require_explicit(tree)
+    require_explicit(tree)
     with reals().workdps(_WORKING_DIGITS):
-        sides = [[_value_at(evaluator, tree, place) for place in side] for side in _approaches(evaluator, tree.target)]
+        sides = [[value_at(evaluator, tree, place) for place in side] for side in approaches(evaluator, tree, _FAR)]
         tolerance = reals().mpf(10) ** -DIGITS
         # A quotient that is 0 throughout comes out as noise, which grows as the step shrinks.
         if all(abs(last) <= max(abs(first) * 1e-9, tolerance**5) and abs(last) < tolerance for first, last in sides):
@@ -35,7 +36,7 @@ def limit(evaluator: Evaluator, tree: Limit) -> Scalar:
     return +value
 
 
-def _require_explicit(tree: Limit) -> None:
+def require_explicit(tree: Limit) -> None:
     """Refuses lim aₙ and lim y, in which sampling would take the name for a constant."""
     nodes = list(tree.body.walk())
     if any(isinstance(node, Limit) for node in nodes):
@@ -46,14 +47,15 @@ def _require_explicit(tree: Limit) -> None:
         raise Undecidable("it does not say how the formula varies")
 
 
-def _approaches(evaluator: Evaluator, target: Expr) -> list[list[Scalar]]:
-    if (end := ungrouped(target)) in (INFINITY, Neg(INFINITY)):
-        return [[as_real(far if end == INFINITY else -far) for far in _FAR]]
-    centre = _real(evaluator.scalar(target))
-    return [[centre + side / as_real(far) for far in _FAR] for side in (1, -1)]
+def approaches(evaluator: Evaluator, tree: Limit, steps: tuple[int, ...]) -> list[list[Scalar]]:
+    """Returns ever nearer places on each side from which the limit is taken."""
+    if (end := ungrouped(tree.target)) in (INFINITY, Neg(INFINITY)):
+        return [[as_real(far if end == INFINITY else -far) for far in steps]]
+    centre = _real(evaluator.scalar(tree.target))
+    return [[centre + side / as_real(far) for far in steps] for side in _SIDES[tree.side]]
 
 
-def _value_at(evaluator: Evaluator, tree: Limit, place: Scalar) -> Scalar:
+def value_at(evaluator: Evaluator, tree: Limit, place: Scalar) -> Scalar:
     return _real(scalar(evaluator.value_with({tree.variable: place}, tree.body)))
 
 

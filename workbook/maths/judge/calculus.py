@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from workbook import limits
@@ -22,11 +23,16 @@ def derivative(evaluator: Evaluator, tree: Derivative) -> Value:
     variable, body = tree.variable or _primed_variable(evaluator.scope, tree.body), tree.body
     if evaluator.level + tree.order > limits.DERIVATIVE_ORDER + 2:
         raise Undecidable("the derivative's order is too high")
-    if isinstance(body, Apply) and not body.primes and not body.depends_on(variable):
+    core, steps = body, [(variable, tree.order)]
+    while isinstance(core, Derivative) and core.variable:
+        steps.insert(0, (core.variable, core.order))
+        core = core.body
+    if isinstance(core, Apply) and not core.primes and not any(core.depends_on(name) for name, _ in steps):
         # ∂f/∂x(1, 3) is the partial at that point.
-        function = evaluator.function(body.function)
-        if variable in function.parameters:
-            return evaluator.value_with(evaluator.arguments(body), Derivative(function.body, variable, tree.order))
+        function = evaluator.function(core.function)
+        if all(name in function.parameters for name, _ in steps):
+            formula = reduce(lambda inner, step: Derivative(inner, *step), steps, function.body)
+            return evaluator.value_with(evaluator.arguments(core), formula)
     if tree.order > 1:
         body = Derivative(body, variable, tree.order - 1)
     place = evaluator.name(variable)

@@ -13,7 +13,7 @@ _STEPS = [1.0137 * 10 ** (half / 2) for half in range(-24, 25)]
 _STEPS = [1e-100, 1e-40, 1e-20, *_STEPS, 1e20, 1e40, 1e100]
 _OFFSETS = [*(-step for step in reversed(_STEPS)), *_STEPS]
 _MOST_ZEROS, _HALVINGS, _ALIKE = 8, 400, 1e-12
-_FUNCTIONS: dict[str, Callable[..., float]] = {
+FLOAT_FUNCTIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in "sin cos tan sinh cosh tanh exp sqrt log floor ceil".split()},  # noqa: SIM905
     **{f"arc{name}": getattr(math, f"a{name}") for name in ("sin", "cos", "tan")},
     **{f"ar{name}": getattr(math, f"a{name}") for name in ("sinh", "cosh", "tanh")},
@@ -116,6 +116,6 @@ def _curve(tree: Expr, variable: Name, values: Mapping[Name, float]) -> Curve:
         case Power():
             return lambda x: math.pow(parts[0](x), parts[1](x))
         case Call(name):
-            function = _FUNCTIONS[name]
+            function = FLOAT_FUNCTIONS[name]
             return lambda x: function(*[part(x) for part in parts])
     raise LookupError

@@ -8,9 +8,11 @@ from workbook.maths.expr import (
     Derivative,
     Dots,
     Emphasis,
+    Evaluated,
     Expr,
     Gradient,
     Group,
+    Integral,
     Limit,
     Mark,
     Matrix,
@@ -77,6 +79,10 @@ class Printer(ABC):
                 return self.series(tree, self.wrap(body, isinstance(body, Sum) or self.starts_with_minus(body)))
             case Limit(body):
                 return self.limit(tree, self.wrap(body, isinstance(body, Sum) or self.starts_with_minus(body)))
+            case Integral(body, variable, ends):
+                return f"∫{self.ends(ends)} {self.wrap(body, isinstance(body, Sum))} d{self.name(variable)}"
+            case Evaluated(body, variable, ends):
+                return f"[{self.write(body)}]{self.ends(ends, variable)}"
             case Tuple(items):
                 return self.listed(items)
             case Matrix(rows):
@@ -237,7 +243,11 @@ class Printer(ABC):
         return f"{sign}_{{{self.name(tree.index)}={self.write(tree.first)}}}^{{{self.write(tree.last)}}} {body}"
 
     def limit(self, tree: Limit, body: str) -> str:
-        return f"lim_{{{self.name(tree.variable)}→{self.write(tree.target)}}} {body}"
+        return f"lim_{{{self.name(tree.variable)}→{self.write(tree.target)}{tree.side and '^' + tree.side}}} {body}"
+
+    def ends(self, ends: tuple[Expr, ...], variable: Name | None = None) -> str:
+        marks = (f"_{{{self.name(variable)}=" if variable else "_{", "^{")
+        return "".join(f"{mark}{self.write(end)}}}" for mark, end in zip(marks, ends, strict=False))
 
     @abstractmethod
     def name(self, tree: Name) -> str: ...
@@ -279,7 +289,7 @@ def _rightmost(tree: Expr) -> Expr:
 
 def _reaches_right(tree: Expr) -> bool:
     """Whether the tree would take in a factor written after it, as Σ does."""
-    return type(_rightmost(tree)) in (Series, Limit)
+    return type(_rightmost(tree)) in (Series, Limit, Integral)
 
 
 def _is_leibniz(tree: Expr) -> bool:

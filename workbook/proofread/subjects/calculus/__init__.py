@@ -1,15 +1,50 @@
-"""Integrals, series and partial derivatives."""
+"""Integrals, limits, series and partial derivatives."""
 
-from workbook.maths.expr import Expr
-from workbook.proofread.claims import Outcome
+from workbook.maths.expr import Evaluated, Expr, Integral, Limit, Name, Series
+from workbook.proofread.claims import Claim, Holds, Outcome
 from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Ledger
-from workbook.proofread.statements import Statement
+from workbook.proofread.names.roles import defined_by
+from workbook.proofread.statements import EQUALITIES, Statement
+from workbook.proofread.subjects.calculus.meanings import with_derivatives, with_variables
+
+_OPERATIONS = frozenset({Integral, Evaluated, Limit, Series})
 
 
 def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger) -> list[Expr | None]:
-    return trees
+    marks = {token.text for side in statement.sides for token in side.tokens}
+    if ledger.entries and not marks.isdisjoint("_^"):
+        nodes = (node for tree in trees if tree for node in tree.walk())
+        names = (getattr(node, "function", node) for node in nodes)
+        if any(type(n) is Name and (n.sub or n.upper) and Name(n.text) in ledger.entries for n in names):
+            trees = [tree and with_derivatives(tree, ledger) for tree in trees]
+    if marks.isdisjoint("⎸]"):
+        return trees
+    integrated = [node.variable for tree in trees if tree for node in tree.walk() if isinstance(node, Integral)]
+    return [tree and with_variables(tree, integrated[::-1]) for tree in trees]
 
 
 def link(context: Context, place: int) -> Outcome | None:
-    return None
+    left, right = context.trees[place : place + 2]
+    if left is None or right is None or context.statement.relations[place].text not in EQUALITIES:
+        return None
+    chain = [tree for tree in context.trees[max(0, place - 8) : place + 2] if tree]
+    if not any(type(node) in _OPERATIONS for tree in chain for node in tree.walk()):
+        return None
+    if place == 0 and defined_by(left, context.ledger):
+        return None
+    from workbook.proofread.subjects.calculus import antiderivatives, links
+
+    claim = Claim(context, place, place + 1, left, right)
+    own = [node for side in (left, right) for node in side.walk() if links.is_calculus(node)]
+    if variables := [name for tree in chain for name in antiderivatives.variables_in(tree)]:
+        outcome = links.decide_indefinite(claim, list(dict.fromkeys(variables)))
+    elif own:
+        outcome = links.decide_definite(claim)
+    else:
+        return None
+    if "[" in context.text[left.span[0] : right.span[1]] and any(getattr(node, "side", "") for node in own):
+        # Beside a one-sided limit, [x] may be the whole part of x.
+        return outcome
+    # The general rules take a limit to many more digits, and know when it is safe to fault one.
+    return outcome if isinstance(outcome, Holds) or any(type(node) is not Limit for node in own) else None
