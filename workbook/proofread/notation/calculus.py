@@ -23,8 +23,8 @@ from workbook.maths.notation.tokens import FUNCTION, NAME, NUMBER, SYMBOL, Token
 
 # The method that reads the construct which each symbol opens.
 READERS = {r"\int": "integral", "∫": "integral", r"\dot": "dotted", r"\ddot": "dotted"}
-# What the d of dx and an evaluation bar are respelled as, so that no other rule takes them for a factor.
-_D, _BAR = "ⅆ", "⎸"
+# The symbols that the d of dx and an evaluation bar become, so that no other rule takes them for a factor.
+_D, _BAR = "d", "⎸"
 _INTEGRALS, _BARS, _SCRIPTS = {r"\int", "∫"}, {"|", r"\lvert", r"\mid"}, ("_", "^")
 _MARKS = {*_INTEGRALS, *_BARS, "Delta"}
 _AFTER_D = {"(", "[", "{", r"\frac", r"\sqrt"}
@@ -189,8 +189,8 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
             tokens[index : index + 2] = [Token(NAME, f"Δ{following.text}", token.start, following.end)]
         elif token.text in _BARS and not in_bars and following.text in _SCRIPTS:
             tokens[index] = Token(SYMBOL, _BAR, *token.span)
-        elif token.text in _BARS:
-            in_bars = not in_bars
+        elif token.text in _BARS or token.text == "=":
+            in_bars = not in_bars and token.text != "="
         elif open_integrals and token.text == r"\frac" and following.text == "{":
             index = _past_derivative(tokens, index)
         elif open_integrals and _is_differential(tokens, index):

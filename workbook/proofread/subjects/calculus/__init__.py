@@ -1,6 +1,6 @@
 """Integrals, limits, series and partial derivatives."""
 
-from workbook.maths.expr import Evaluated, Expr, Integral, Limit, Name, Series
+from workbook.maths.expr import Apply, Evaluated, Expr, Integral, Limit, Name, Series
 from workbook.proofread.claims import Claim, Holds, Outcome
 from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Ledger
@@ -43,8 +43,9 @@ def link(context: Context, place: int) -> Outcome | None:
         outcome = links.decide_definite(claim)
     else:
         return None
-    if "[" in context.text[left.span[0] : right.span[1]] and any(getattr(node, "side", "") for node in own):
-        # Beside a one-sided limit, [x] may be the whole part of x.
+    sided = [node for node in own if isinstance(node, Limit) and node.side]
+    if any("[" in context.text[slice(*node.span)] or Apply in map(type, node.walk()) for node in sided):
+        # In a one-sided limit, [x] may be the whole part of x, and f may have a formula for each side.
         return outcome
     # The general rules take a limit to many more digits, and know when it is safe to fault one.
     return outcome if isinstance(outcome, Holds) or any(type(node) is not Limit for node in own) else None

@@ -157,7 +157,7 @@ def _indices(tree: Expr) -> tuple[Expr | None, ...]:
 def _as_float(number: Scalar) -> float:
     if isinstance(number, Dual):
         raise Undecidable("it is differentiated under the integral sign")
-    return float(number)
+    return float(as_real(number))
 
 
 _FUNCTIONS: dict[str, Callable[..., float]] = {

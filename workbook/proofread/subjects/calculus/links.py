@@ -1,7 +1,7 @@
 """wrong-integral: decides an equality with an integral, a bar, a limit or an infinite series in it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
@@ -29,11 +29,13 @@ _CLOSE, _FAR_APART = 1e-7, 1e-4
 _TRIALS, _AGREEING_TRIALS = (0, 1, 9, 14, 4, 23), 2
 _COUNTS = dict.fromkeys(map(Name, "nmk"), Whole(2, 7))
 # Authors break a long line by closing one formula and opening another.
-_BREAK, _NEAR = r"(?<!\$)\$(?:\s|\\\\|\\medskip)+\$(?!\$)\s*(?:\\displaystyle\s*\{?)?", 60
+_BREAK, _NEAR = r"(?<!\$)\$(?:[ \t]|\n(?!\s*\n)|\\\\|\\medskip)+\$(?!\$)\s*(?:\\displaystyle\s*\{?)?", 60
 _FORMULA_BEFORE, _FORMULA_AFTER = (
     lazy(rf"{_BREAK}(?:[-+]\s*\\displaystyle\{{?)?$"),
     lazy(rf"[\s}}]*{_BREAK}(?![=\s{{]|\\displaystyle)"),
 )
+# [x] and {x} may be the parts of a number, sin x/2 may be the sine of a half, and 90 may be in degrees.
+_READ_TWO_WAYS = lazy(r"\[\s*\w+\s*(?:\\right)?\]|\\\{|\\(?:sin|cos|tan)\s*[\w\\]+\s*/|\^\{(?:90|180|360)\}")
 _UNSURE = "its sides differ, but a letter in it may stand for more than it shows"
 
 
@@ -61,7 +63,7 @@ def decide_definite(claim: Claim) -> Outcome:
         message += f", which is {float(as_real(differing[1])):.6g}"
     is_integral = any(isinstance(node, Integral | Evaluated) for side in (left, right) for node in side.walk())
     slip = Slip("wrong-integral" if is_integral else "wrong-result", right.span, to_calculator(expected), message)
-    return _unless_excused(claim, slip)
+    return _unless_excused(claim, slip, _agrees)
 
 
 def _written(value: float, like: Expr) -> Expr:
@@ -96,15 +98,17 @@ def decide_indefinite(claim: Claim, variables: list[Name]) -> Outcome:
         return Undecided("it changes variable, or a function in it is not known")
     if not right.depends_on(variable) or not (letters[0] - {variable}).isdisjoint(map(Name, "xyuvw")):
         return Undecided(_UNSURE)
-    before = claim.context.trees[claim.first - 1] if claim.first else None
-    if before and antiderivatives.verdict(before, right, variable, scope) is Verdict.HOLDS:
-        return Undecided("the side before it is at fault")
+
+    def agrees(other: Claim) -> bool:
+        return antiderivatives.verdict(other.left, other.right, variable, scope) is Verdict.HOLDS
+
     mended = _mended(right, slopes[0], variable, scope)
     message = f"{to_plain(left)} is not {to_plain(right)}: their derivatives differ"
     if mended != right:
         message = f"{to_plain(left)} is {to_plain(mended)}, not {to_plain(right)}"
     expected = to_calculator(mended if mended != right else left)
-    return _unless_excused(claim, Slip("wrong-integral", right.span, expected, message))
+    slip = Slip("wrong-integral", right.span, expected, message)
+    return _unless_excused(claim, slip, agrees)
 
 
 def _mended(side: Expr, goal: Expr, variable: Name, scope: Scope) -> Expr:
@@ -117,12 +121,16 @@ def _mended(side: Expr, goal: Expr, variable: Name, scope: Scope) -> Expr:
     return swapped(side, repair.old, repair.new) if repair and repair.new != expr.Number("0") else side
 
 
-def _unless_excused(claim: Claim, slip: Slip) -> Outcome:
+def _unless_excused(claim: Claim, slip: Slip, agrees: Callable[[Claim], bool]) -> Outcome:
     text, sides = claim.context.text, claim.context.statement.sides
     start, end = sides[claim.first].span[0], sides[claim.second].span[1]
     if _FORMULA_BEFORE.search(text, max(0, start - _NEAR), start) or _FORMULA_AFTER.match(text, end):
         return Undecided("a side may go on in the formula next to it")
-    return find_excuse(claim, lambda _: Undecided("")) or Fails(lambda: slip, str)
+    if _READ_TWO_WAYS.search(text, start, end) or any(sides[place].units for place in (claim.first, claim.second)):
+        return Undecided("its notation or its units can be read in two ways")
+    if claim.first and (before := claim.context.trees[claim.first - 1]) and agrees(claim._replace(left=before)):
+        return Undecided("the side before it is at fault")
+    return find_excuse(claim, lambda other: Holds() if agrees(other) else Undecided("")) or Fails(lambda: slip, str)
 
 
 def _scopes(claim: Claim) -> Iterator[Scope]:
@@ -225,10 +233,17 @@ def _doubt(claim: Claim, a: Value, b: Value) -> str:
         return "it is too close to tell"
     if any(isinstance(node, expr.Number) and node.places > 1 for node in nodes if node is not claim.right):
         return "its numbers may be rounded"
-    before = claim.context.trees[claim.first - 1] if claim.first else None
+    # Quadrature can step over a narrow bell that is far from 0.
+    exponents = (node.exponent if isinstance(node, expr.Power) else node for node in nodes if _is_exponential(node))
+    return _UNSURE * any(isinstance(node, expr.Sum) for tree in exponents for node in tree.walk())
+
+
+def _is_exponential(node: Expr) -> bool:
+    return getattr(node, "base", None) == expr.E or getattr(node, "function", None) == "exp"
+
+
+def _agrees(claim: Claim) -> bool:
     try:
-        if before and isinstance(_compared(claim._replace(left=before), Scope()), Holds):
-            return "the side before it is at fault"
+        return isinstance(_compared(claim, Scope()), Holds)
     except Undecidable:
-        pass
-    return ""
+        return False
