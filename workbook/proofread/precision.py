@@ -22,7 +22,7 @@ from workbook.proofread.repairs import swapped
 
 _ROUNDED_LOOKING_PLACES = 3
 _MOST_WIDENED = 40
-_GROWTH = lazy(r"1\.0\d5")
+_GROWTH = lazy(r"1\.0\d5?")
 # Between two calculations, ≈ promises no digits. Within this share they surely agree.
 _ROUGH_SHARE = Fraction(1, 100)
 

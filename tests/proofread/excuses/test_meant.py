@@ -5,7 +5,7 @@ import pytest
 from workbook.proofread.document import proofread
 
 APPROXIMATIONS = [
-    (r"So $3.1^3 \approx 29.7$.", "29.7", "27.9"),
+    (r"So $3.2^3 \approx 32.4$.", "32.4", "23.8"),
     (r"So $\sqrt{25.5} \approx 5.0500$.", "5.0500", "5.0948"),
     (r"So $\cos 0.5 \approx 0.875$.", "875", "887"),
     (r"Three terms give $\ln 2 \approx 0.833$.", "833", "963"),
@@ -25,7 +25,7 @@ HIDDEN_DIGITS = [
     (r"$5000 \times 1.06^{10} = 8954.00$", "8954.00", "8954.42"),
     (r"$20\sqrt{3} \approx 34.60$", "34.60", "34.46"),
     (r"$0.1 + 0.2 = 0.30000000000000004$", "0.30000000000000004", "0.30000400000000000"),
-    (r"$1/3 = 0.33333334$", "34", "43"),
+    (r"$1/3 = 0.33333334$", "3334", "8333"),
     (r"$0.1 + 0.2 - 0.3 = 5.55 \times 10^{-17}$", "-17", "-7"),
     (r"$2^{64} = 18446744073709552000$", "2000", "1617"),
     (r"$1250 \times 9.81 = 12300$", "12300", "12400"),
@@ -76,7 +76,7 @@ def test_short_exact_arithmetic_must_be_right_to_its_last_digit(text):
     assert len(proofread(text, ".md").findings) == 1
 
 
-@pytest.mark.parametrize("text", [r"$3.1^3 \approx 29.7$", "$45.67/3.21 = 14.25$", "$1/3 = 0.33333334$"])
+@pytest.mark.parametrize("text", [r"$3.2^3 \approx 32.4$", "$45.67/3.21 = 14.25$", "$1/3 = 0.33333334$"])
 def test_an_excused_line_is_not_counted_as_checked(text):
     result = proofread(text, ".md")
     assert (result.checked, len(result.unchecked)) == (0, 1)
