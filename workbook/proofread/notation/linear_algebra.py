@@ -5,13 +5,13 @@ from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import Parser
 from workbook.maths.notation.tokens import NAME, SYMBOL, TEXT, Token, tokenize
 from workbook.proofread.lazy_regex import lazy
-from workbook.proofread.notation.arrows import with_plain_arrows
+from workbook.proofread.notation.arrows import is_grid, past, with_plain_arrows
 
 _OPERATORS = {"tr": "trace", "Tr": "trace", "trace": "trace", "rank": "rank", "Rank": "rank", "rk": "rank"}
 _OPERATORS |= {"adj": "adj", "Re": "Re", "Im": "Im"}
 _ANGLES = {r"\langle": r"\rangle", "⟨": "⟩"}
-_LETTERS = {r"\imath": "i", r"\jmath": "j"}
-_MAY_HAVE_ANY = lazy(r"[Tt]r|[Rr]ank|rk|adj|Re|Im|\\[ij]math|\\langle")
+_SAME = {r"\imath": (NAME, "i"), r"\jmath": (NAME, "j"), r"\dotprod": (SYMBOL, "·")}
+_MAY_HAVE_ANY = lazy(r"[Tt]r|[Rr]ank|rk|adj|Re|Im|\\[ij]math|\\langle|\\dotprod")
 
 # The method that reads the construct which each symbol opens.
 READERS = {**dict.fromkeys(_ANGLES, "angled"), **{rf"\{name}": "matrix_operator" for name in _OPERATORS.values()}}
@@ -53,7 +53,7 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
     if not tokens:
         return tokens
     if text.find(r"\begin", tokens[0].start, tokens[-1].end) >= 0:
-        tokens = with_plain_arrows(tokens)
+        tokens = with_plain_arrows(_without_alignments(tokens))
     if not _MAY_HAVE_ANY.search(text, tokens[0].start, tokens[-1].end):
         return tokens
     result: list[Token] = []
@@ -65,7 +65,23 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
         elif word in _OPERATORS and following and _opens_operand(following):
             result.append(Token(SYMBOL, rf"\{_OPERATORS[word]}", *token.span))
         else:
-            result.append(Token(NAME, _LETTERS[token.text], *token.span) if token.text in _LETTERS else token)
+            result.append(Token(*_SAME[token.text], *token.span) if token.text in _SAME else token)
+    return result
+
+
+def _without_alignments(tokens: list[Token]) -> list[Token]:
+    """Drops what only aligns a matrix's columns: the star and [r] of `pmatrix*`, and all that an array's braces hold."""
+    result: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token, index = tokens[index], index + 1
+        is_starred, is_array = token.text.endswith("matrix*}"), token.text == r"\begin{array}"
+        result.append(Token(SYMBOL, token.text.replace("*", ""), *token.span) if is_starred else token)
+        if (is_starred or is_array) and is_grid(token.text) and index < len(tokens) and tokens[index].text == "[":
+            index = past(tokens, index)
+        if is_array and index < len(tokens) and tokens[index].text == "{":
+            opener, index = tokens[index], past(tokens, index)
+            result += opener, tokens[index - 1]
     return result
 
 

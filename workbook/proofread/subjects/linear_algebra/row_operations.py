@@ -9,7 +9,7 @@ from workbook.maths.judge.matrix_functions import rank
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
-from workbook.proofread.claims import Holds, Outcome, Slip, Undecided
+from workbook.proofread.claims import Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.notation.arrows import arrow_at
 from workbook.proofread.numerals import is_result
@@ -22,10 +22,23 @@ _MOST_OPERATIONS = 12
 
 
 def row_operation(context: Context, place: int) -> Outcome | None:
+    outcome = _step(context, place)
+    # A row that was miscopied is often worked on as it should have been, so that later steps fail too.
+    if isinstance(outcome, Fails) and any(isinstance(_step(context, before), Fails) for before in range(place)):
+        return Undecided("it follows a slip in the same reduction")
+    return outcome
+
+
+def _step(context: Context, place: int) -> Outcome | None:
     sign, sides = context.statement.relations[place], context.statement.sides
     after = stage_of(sides[place + 1].tokens)
     before = after and (stage_of(sides[place].tokens) or (sign.text != "=" and _remembered(context, place)))
-    if not after or not before or (sign.text == "=" and not all(map(is_result, before.trees))):
+    if (
+        sign.text not in ("→", "=")
+        or not after
+        or not before
+        or (sign.text == "=" and not all(map(is_result, before.trees)))
+    ):
         return None
     try:
         old, new = values_of(before, after)

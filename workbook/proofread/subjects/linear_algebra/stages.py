@@ -129,10 +129,7 @@ def _lines(tokens: list[Token]) -> Iterator[list[Token]]:
     while tokens and tokens[0].text == "{" and past(tokens, 0) == len(tokens):
         tokens = tokens[1:-1]
     if tokens and tokens[0].text.startswith(r"\begin"):
-        opener, start = tokens[0].text, 1
-        if len(tokens) > 1 and tokens[1].text == "[" and ("array" in opener or "*" in opener):
-            start = past(tokens, start)
-        tokens = tokens[past(tokens, start) if "array" in opener else start : -1]
+        tokens = tokens[past(tokens, 1) if "array" in tokens[0].text else 1 : -1]
     for line in _split(tokens, {"\\\\"}):
         yield line[past(line, 0) :] if line and line[0].text == "[" else line
 
