@@ -70,7 +70,7 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
 
 
 def _without_alignments(tokens: list[Token]) -> list[Token]:
-    """Drops what only aligns a matrix's columns: the star and [r] of `pmatrix*`, and all that an array's braces hold."""
+    """Drops what only aligns columns: the star and [r] of `pmatrix*`, and all that an array's braces hold."""
     result: list[Token] = []
     index = 0
     while index < len(tokens):

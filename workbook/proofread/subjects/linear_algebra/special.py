@@ -1,6 +1,6 @@
 """Equalities that the general rules would take too literally, such as those with an inner product."""
 
-from workbook.maths.expr import Call, Expr, Name, Neg, Number, Product, Sum
+from workbook.maths.expr import Call, Expr, Matrix, Name, Neg, Number, Product, Sum, Tuple
 from workbook.maths.values import Array
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
 from workbook.proofread.lazy_regex import lazy
@@ -10,14 +10,19 @@ LAMBDA = Name("lambda")
 _SPECIAL = {"E": (Number("1"), "the identity"), "Z": (Number("0"), "zero"), "O": (Number("0"), "zero")}
 _CHINESE_MATRIX, _INNER_PRODUCT = lazy("矩阵|方阵|行列式"), lazy(r"(?i)inner[ -]product|内积")
 _NEARBY = 2500
+_ADDITION = "sum of vectors"
 
 
 def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
     calls = {node.function for node in nodes if isinstance(node, Call)}
     if "inner" in calls:
         return _inner_product(claim)
-    if isinstance(claim.left, Call) and claim.left.function in ("det", "abs") and claim.right.names():
+    if _is_characteristic(claim.left) and claim.right.names():
         return _up_to_sign(claim)
+    if "det" in calls and any(isinstance(x, Name) and x.text.isupper() and isinstance(x.sub, Tuple) for x in nodes):
+        return _unless_it_holds(claim, "its indexed capitals may be cofactors")
+    if isinstance(claim.left, Sum | Product) and any(isinstance(node, Matrix | Tuple) for node in nodes):
+        return _vector_operations(claim, nodes)
     return _special_matrices(claim, nodes)
 
 
@@ -43,11 +48,37 @@ def _inner_product(claim: Claim) -> Outcome | None:
     return None
 
 
+def _unless_it_holds(claim: Claim, reason: str) -> Outcome | None:
+    return Undecided(reason) if isinstance(decide(claim), Fails) else None
+
+
+def _vector_operations(claim: Claim, nodes: list[Expr]) -> Outcome | None:
+    """Notes (x, y) + (u, v) = (x + u − 1, y + v), which defines another vector space, and spares the lines in it."""
+    ledger, terms = claim.context.ledger, claim.left.children
+    letters = [entry for term in terms if isinstance(term, Matrix | Tuple) for entry in term.children]
+    is_general = all(isinstance(x, Name) and x not in ledger.entries for x in letters) and len(set(letters)) > 3
+    is_stated = claim.stands_alone and isinstance(claim.left, Sum) and set(letters) == set(claim.right.names())
+    if is_general and is_stated and not isinstance(decide(claim), Holds):
+        ledger.redefined.add(_ADDITION)
+    is_in_letters = any(isinstance(node, Name) for node in nodes) or len(terms) == 2
+    has_only_vectors = all(len(node.rows[0]) == 1 for node in nodes if isinstance(node, Matrix))
+    if _ADDITION in ledger.redefined and is_in_letters and has_only_vectors:
+        return _unless_it_holds(claim, "the text defines the sum of vectors anew")
+    return None
+
+
+def _is_characteristic(tree: Expr) -> bool:
+    """Whether it is det(A − λI), or a determinant whose one letter is all down the diagonal and nowhere else."""
+    match tree:
+        case Call("det" | "abs", (Matrix(rows),)) if len(tree.names()) == 1:
+            return all(bool(x.names()) == (i == j) for i, row in enumerate(rows) for j, x in enumerate(row))
+        case Call("det" | "abs", (Sum(),)):
+            return LAMBDA in tree.names() and Name("I") in tree.names()
+    return False
+
+
 def _up_to_sign(claim: Claim) -> Outcome | None:
     """Allows for det(A − λI) and det(λI − A), which both go by the name of characteristic polynomial."""
-    is_shifted = isinstance(claim.left.children[0], Sum) and LAMBDA in claim.left.names()
-    if not is_shifted and Number("0") not in claim.context.trees:
-        return None
     is_opposite = isinstance(decide(claim), Fails) and isinstance(decide(claim._replace(right=Neg(claim.right))), Holds)
     return Holds(assuming="up to its sign") if is_opposite else None
 
