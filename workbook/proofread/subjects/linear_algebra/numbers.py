@@ -26,7 +26,7 @@ from workbook.maths.expr import (
 )
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_fraction
-from workbook.maths.values import Array
+from workbook.maths.values import Array, matrix
 from workbook.proofread.claims import Claim, Fails, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
@@ -63,7 +63,7 @@ def number_of(tree: Expr, names: Mapping[Name, Any]) -> complex:
     return first
 
 
-def _rows(tree: Expr, names: Mapping[Name, Any]) -> Rows:
+def _rows(tree: Expr, names: dict[Name, Any]) -> Rows:
     def number(part: Expr) -> complex:
         ((entry,),) = _rows(part, names)
         return entry
@@ -71,9 +71,11 @@ def _rows(tree: Expr, names: Mapping[Name, Any]) -> Rows:
     match tree:
         case Number():
             return [[complex(tree.value)]]
-        case Name() if isinstance(value := names.get(tree), Expr):
-            return _rows(value, {name: other for name, other in names.items() if name != tree})
         case Name() if tree in names:
+            if isinstance(names[tree], Expr):
+                # A formula is worked out once, and has no value while that goes on.
+                names[tree] = matrix(_rows(names.pop(tree), names))
+            value = names[tree]
             return [list(map(complex, row)) for row in value.rows] if isinstance(value, Array) else [[complex(value)]]
         case Name(text, sub, None, "bar"):
             return [[number(Name(text, sub)).conjugate()]]
@@ -86,7 +88,7 @@ def _rows(tree: Expr, names: Mapping[Name, Any]) -> Rows:
             return [[sum(entries) for entries in zip(*line, strict=True)] for line in lines]
         case Product(factors):
             return reduce(_times, (_rows(factor, names) for factor in factors))
-        case Apply(name, (inner,), 0) if name in names and not isinstance(names[name], Expr):
+        case Apply(name, (inner,), 0) if isinstance(names.get(name), complex | float | int | Fraction):
             return _times(_rows(name, names), _rows(inner, names))
         case Quotient(top, bottom):
             return _times([[1 / number(bottom)]], _rows(top, names))

@@ -48,8 +48,8 @@ def stage_of(tokens: list[Token]) -> Stage | None:
     if any(token.text not in _BRACKETS for token in tokens[end:]):
         return None
     lines = [line for line in _lines(tokens[start:end]) if line]
-    if lines and all(sum(token.text == "=" for token in line) == 1 for line in lines):
-        equations = [_split([token for token in line if token.text not in ("&", ",", ".")], {"="}) for line in lines]
+    equations = [_split([token for token in line if token.text not in ("&", ",", ".")], {"="}) for line in lines]
+    if is_system := all(len(equation) == 2 for equation in equations):
         sides = [(Side(left).tree, Side(right).tree) for left, right in equations]
         places = [Place((left[0].start, right[-1].end)) if left and right else None for left, right in equations]
         rows = [[a and b and at and Group(a - b, place=at)] for (a, b), at in zip(sides, places, strict=True)]
@@ -61,7 +61,7 @@ def stage_of(tokens: list[Token]) -> Stage | None:
     read = [[cell for cell in row if cell] for row in rows]
     if read != rows or len({len(row) for row in read}) != 1 or not 1 < len(read) * len(read[0]) <= _MOST_ENTRIES:
         return None
-    return Stage(read, is_system=any(token.text == "=" for token in lines[0]))
+    return Stage(read, is_system)
 
 
 def values_of(before: Stage, after: Stage) -> tuple[Rows, Rows]:
