@@ -2,9 +2,12 @@
 
 import pytest
 
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.notation.parser import parse
 from workbook.proofread.document import proofread
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
+from workbook.proofread.two_readings import read_otherwise
 
 
 def sides(latex):
@@ -35,6 +38,22 @@ def findings(latex):
         (r"w^{\ast}_1 + x^\star", "w_1^* + x^*"),
         (r"\vec{x_1} + \vec{0} + \overrightarrow{AB}", r"\vec x_1 + 0 + \vec{AB}"),
         (r"a &= b \intertext{and, as $c = 2$,} &= d \\ \noalign{\smallskip} e &= f", "a = b = d, c = 2, e = f"),
+        (r"5e-2x + 3e+12\sqrt{e} + 1e-3 x", r"5 e - 2x + 3 e + 12\sqrt{e} + 1e-3x"),
+        (r"(\ln3)^23^x + \ln 2^{10} + 2^10", r"(\ln 3)^{2} 3^x + \ln 2^{10} + 2^{10}"),
+        (r"\log_28 + \log_10 x", r"\log_{2} 8 + \log_{10} x"),
+        (r"\Delta r^2 + \varDelta\theta", r"{\Delta r}^2 + {Δθ}"),
+        (r"\operatorname{arc}\cot x + \text{sech}\, x", r"\arccot x + \sech x"),
+        (r"[3x \quad y + 1] + (a \quad + b)", "(3x, y + 1) + (a + b)"),
+        (r"y &= 2\left(a + b \right. \\ &\quad \left. - c\right)", "y = 2(a + b - c)"),
+        (r"a = 1 \ b = -2 \; c = 3", "a = 1, b = -2, c = 3"),
+        (r"f'_3(x) + y''_{k} + a^{(l)}_j", "f_3'(x) + y_k'' + a_j^{(l)}"),
+        (r"{{\sin }^{2}}x {+} {{\log }_{a}}x ={} {(}2{)}", r"\sin^2 x + \log_a x = (2)"),
+        (r"-\displaystyle{a + b = c}", "-a + b = c"),
+        (r"1 + 2 + \cdot\cdot\cdot + 9", r"1 + 2 + \dots + 9"),
+        (r"v = 3~\frac{\mathrm{cm}}{\mathrm{min}}", "v = 3"),
+        (r"\begin{cases} a = 1 + 2 \\ b = 4 \end{cases}", "a = 1 + 2, b = 4"),
+        (r"\left\{\begin{array}{l} a = 1 \\ b = 4 \end{array}\right.", "a = 1, b = 4"),
+        (r"\begin{aligned}[t] a &= 1 \end{aligned}", "a = 1"),
     ],
 )
 def test_it_is_read_as_its_plain_spelling(written, plain):
@@ -50,3 +69,45 @@ def test_a_font_or_a_star_makes_another_name():
 
 def test_slips_are_found_across_and_inside_the_prose_between_rows():
     assert len(findings(r"2 + 3 \cdot 4 &= 2 + 12 \intertext{and as $6 \cdot 7 = 43$,} &= 15")) == 2
+
+
+@pytest.mark.parametrize(
+    "latex", ["f^{-1}(y)", "(g^{-1})'(2)", "p^{-1}(y)", r"[1 \quad -2]", r"\left(x \\ -y\right)", r"\mathbb{Q}[x]"]
+)
+def test_what_could_be_misread_is_not_read(latex):
+    assert sides(latex) == [[None]]
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix", "slips"),
+    [
+        (r"\begin{alignat*}{3} \cos 0 &= 1 \end{alignat*}", ".tex", 0),
+        (r"\begin{alignat*}{3} 2 + 2 &= 5 \end{alignat*}", ".tex", 1),
+        ("$2 \\cdot 7 = 7 + 7$。\\medskip\n\n$= 15$", ".tex", 1),
+        (r"$2 + 3 = 6. (\#eq:sum)$", ".md", 1),
+        (r"$\begin{cases} x + y = 1 \\ 0 = 3 \end{cases}$", ".md", 0),
+        (r"$|x| = \begin{cases} 0 & x = 0 \\ 1 & x = 1 \end{cases}$", ".md", 0),
+        ("So Q1 = 5. Then Min = 61 Q1=65", ".md", 0),
+        ("The fence is Q1 - IQR(1.5) = 40 - 12(1.5) = 22.", ".md", 0),
+        ("The fence is Q1 - IQR(1.5) = 40 - 12(1.5) = 23.", ".md", 1),
+    ],
+)
+def test_only_slips_are_found(text, suffix, slips):
+    assert len(proofread(text, suffix).findings) == slips
+
+
+@pytest.mark.parametrize(
+    ("text", "end", "meant"),
+    [
+        ("3^22", 4, "3^2 * 2"),
+        (r"6/2 \times 10^3", 15, "6/(2 * 10^3)"),
+        (r"\ln22^3", 7, "ln(2) * 2^3"),
+        ("5e-2", 4, "5 * e - 2"),
+        ("5!", 1, "5!"),
+        ("5!$", 2, "5"),
+        ("3^{22}", 6, "3^22"),
+    ],
+)
+def test_the_second_reading(text, end, meant):
+    other = read_otherwise(parse(text[:end]), text)
+    assert evaluate(other) == evaluate(parse(meant))

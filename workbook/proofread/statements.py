@@ -17,10 +17,13 @@ from workbook.proofread.splitting.quantities import Unit, without_units
 from workbook.proofread.splitting.separators import with_whole_numbers
 from workbook.proofread.splitting.shorthand import respelled
 from workbook.proofread.splitting.typesetting import plainly_set
+from workbook.proofread.splitting.words import as_read
 
 EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _ONLY_SPACE = lazy(r"\s*")
+_NO_WORDS = lazy(r"(?:[\s.,。，>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
+_COLUMN_COUNT = lazy(r"\\begin\s*\{alignat\*?\}\s*\{\s*\d+\s*\}")
 
 
 class Parsed(NamedTuple):
@@ -86,9 +89,11 @@ class Statement:
 def statements_of(text: str, regions: list[Region]) -> list[Statement]:
     """Returns every statement in order. A formula that opens with a relation goes on from the one just before."""
     statements: list[Statement] = []
+    end = 0
     for region in regions:
         found = statements_in(text, region)
-        adjoins = statements and found and _ONLY_SPACE.fullmatch(text, statements[-1].region.closes, region.opens)
+        between = _NO_WORDS if found and not found[0].sides[0].tokens else _ONLY_SPACE
+        adjoins = end and statements and found and between.fullmatch(text, end, region.opens)
         if adjoins and _goes_on(statements[-1].sides[-1].tokens, found[0].sides[0].tokens, region):
             last, first = statements[-1], found.pop(0)
             if last.relations and not last.sides[-1].tokens and not first.sides[0].tokens:
@@ -97,6 +102,8 @@ def statements_of(text: str, regions: list[Region]) -> list[Statement]:
             last.sides += first.sides[1:]
             last.relations += first.relations
         statements += found
+        # What follows prose between rows would go on from a formula in that prose.
+        end = 0 if found and found[-1].region is not region else region.closes
     return statements
 
 
@@ -104,9 +111,13 @@ def statements_in(text: str, region: Region) -> list[Statement]:
     """Returns the statements of one formula."""
     statements: list[Statement] = []
     open_one: Statement | None = None
-    tokens, asides = plainly_set(region.tokens or tokenize(text, region.start, region.end, _ACRONYMS), text)
-    tokens = in_subjects_spelling(respelled(with_whole_numbers(tokens, text), text), text)
-    for row in rows_of(undecorated(tokens), text):
+    columns = _COLUMN_COUNT.match(text, region.opens)
+    start = max(region.start, columns.end()) if columns else region.start
+    tokens, asides = plainly_set(region.tokens or tokenize(text, start, region.end, _ACRONYMS), text)
+    tokens = in_subjects_spelling(
+        respelled(with_whole_numbers(tokens if region.tokens else as_read(tokens, text), text), text), text
+    )
+    for row in rows_of(undecorated(tokens, text), text):
         owners: list[Statement] = []
         for clause in row:
             if not owners and open_one and _continues(open_one, clause):

@@ -2,12 +2,14 @@
 
 import unicodedata
 
-from workbook.maths.expr import Expr, Name, Number
+from workbook.maths.expr import E, Expr, Name, Neg, Number, Power
 from workbook.maths.notation.parser import Parser
 from workbook.maths.notation.tokens import NAME
 from workbook.maths.notation.vocabulary import GREEK
 
 _ALPHABETS = {r"\mathbb": "DOUBLE-STRUCK", r"\mathscr": "SCRIPT", r"\mathfrak": "BOLD FRAKTUR"}
+_FUNCTION_LETTERS = ("g", "h", "F", "G", "H", "phi", "psi", "sigma")
+_MINUS_ONE = Neg(Number("1"))
 _STARS = ("·", r"\star")
 # The method that reads the construct which each symbol opens.
 READERS: dict[str, str] = dict.fromkeys(_ALPHABETS, "in_alphabet") | {"{": "group"}
@@ -58,9 +60,17 @@ class Notation(Parser):
         return super().accented()
 
     def raised(self, base: Expr, start: int) -> Expr:
-        """Reads x* as a name of its own."""
+        """Reads x* as a name of its own, and refuses an inverse function, which is no reciprocal."""
         braced = self.peek().text == "{"
         if isinstance(base, Name) and self.peek(1 + braced).text in _STARS and (not braced or self.peek(3).text == "}"):
             self.move_to(self.index + 2 + 2 * braced)
             return self.indexed(Name(f"{GREEK.get(base.text, base.text)}*", base.sub, base.upper, base.accent), start)
-        return super().raised(base, start)
+        tree = super().raised(base, start)
+        if isinstance(tree, Name):
+            return self.indexed(tree, start)
+        if isinstance(base, Name) and isinstance(tree, Power) and tree.exponent == _MINUS_ONE:
+            takes_one = self.symbol == "(" and self.peek(2).text == ")"
+            is_called = self.symbol == "(" or (self.symbol == ")" and self.peek().text == "'")
+            if base.text == "f" or (base.text in _FUNCTION_LETTERS and is_called) or (takes_one and base != E):
+                raise self.error("an inverse function is not checked")
+        return tree

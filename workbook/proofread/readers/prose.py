@@ -39,6 +39,7 @@ _ITEM = lazy(
     )""",
     re.VERBOSE,
 )
+_LATIN = lazy("[A-Za-z]")
 _UNCLEAR = "?"
 _LONGEST_UNIT = 7
 _LOOK_ROUND = 3
@@ -118,8 +119,11 @@ class _Sentence:
                 self._end_run()
                 depth = 0
             else:
-                if kind in ("number", "open") and self._starts_afresh(index):
+                if kind in ("number", "open", "letter") and self._starts_afresh(index):
                     self._end_run()
+                if kind == "open" and self.touches(index) and _LATIN.match(self.sources[index - 1]) and not self.run:
+                    # The bracket belongs to a name that was not read, as in IQR(1.5).
+                    self._add_unclear(start, start)
                 depth += (kind == "open") - (kind == "close")
                 after = self._take_maths(index)
             index = after
@@ -198,13 +202,14 @@ class _Sentence:
         return any(found.end() == len(words) for found in cue("operator-word", re.NOFLAG).finditer(words))
 
     def _starts_afresh(self, index: int) -> bool:
-        """Whether the space before an item ends the run, as in `(1) 2 + 3` and in `= 7 (3 + 4)`."""
+        """Whether the space before an item ends the run, as in `(1) 2 + 3`, `= 7 (3 + 4)` and `= 61 b = 65`."""
         if not self.run or self.touches(index):
             return False
         pair = self.kinds[index - 1], self.kinds[index]
         is_label = pair == ("close", "number") and len(self.run) <= 3
         is_bracket = pair in (("number", "open"), ("mark", "open"))
-        return is_label or (is_bracket and self.has_sign)
+        is_name = pair == ("number", "letter") and self.kinds[index + 1] == "sign" and not self._is_times(index)
+        return is_label or ((is_bracket or is_name) and self.has_sign)
 
     def _take_maths(self, index: int) -> int:
         kind, start, end = self.items[index]

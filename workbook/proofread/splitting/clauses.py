@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from workbook.maths.notation.tokens import NAME, SYMBOL, TEXT, Token
+from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token
 from workbook.proofread.cues import cue
 from workbook.proofread.lazy_regex import lazy
 
@@ -24,6 +24,13 @@ _LAYOUT = {
     for star in ("", "*")
 }
 _OPENERS, _CLOSERS = {"(", "[", "{", r"\{", r"\langle"}, {")", "]", "}", r"\}", r"\rangle"}
+_BRACKETS = {"(", "[", r"\{"}
+_BREAKS = {*_GAPS, "&", "\\\\"}
+_NO_OPERAND = {*OPERATORS, *_RELATIONS, *_BRACKETS, ",", "&", "|"}
+_NO_ENTRY = {*OPERATORS, *_RELATIONS, *_CLOSERS, ",", "|"} - {"-"}
+_WIDE_SPACE = lazy(r"\\[ ;]|[~\n]")
+# Before anything else a full stop may be a product, as in 2 . 3.
+_REMARK = lazy(r"&|\(\\#|\\(?:q?quad|hs[kp]|qed|checkmark|(?:black)?square|Box|\w*break)")
 _GROUPED_DIGITS = lazy(r"\d,\d")
 
 
@@ -38,34 +45,61 @@ def rows_of(tokens: list[Token], text: str) -> Iterator[list[Clause]]:
     row: list[Token] = []
     # The places in the row of the tokens that may relate two sides, or end a clause.
     joints: list[int] = []
-    depth, skip_to = 0, ""
+    opened: list[str] = []
+    skip_to = ""
     for index, token in enumerate(tokens):
         symbol = token.text if token.kind is SYMBOL else ""
         if skip_to:
             skip_to = "" if symbol == skip_to else skip_to
             continue
         if not symbol or symbol in _MAY_PART:
-            if not depth and (symbol or token.kind is TEXT):
+            if not opened and (symbol or token.kind is TEXT):
+                if symbol == "=" and _assigns_afresh(row, text):
+                    joints.append(len(row) - 1)
+                    row.insert(-1, Token(SYMBOL, ";", row[-1].start, row[-1].start))
                 joints.append(len(row))
-            elif symbol in _GAPS:
-                continue
+            elif symbol in _GAPS or (symbol == "&" and opened[-1] in _BRACKETS):
+                if opened[-1] not in _BRACKETS or _is_layout(row[-1], tokens, index):
+                    continue
+                token = Token(SYMBOL, "," if symbol != "&" and tokens[index + 1].text != "-" else "&", *token.span)
         elif symbol in _OPENERS:
-            depth += 1
+            opened.append(symbol)
         elif symbol in _CLOSERS:
-            depth -= depth > 0
+            del opened[-1:]
         elif symbol in _LAYOUT:
             skip_to = "}" if symbol.startswith((r"\begin{alignat", r"\begin{alignedat")) else ""
             continue
-        elif symbol == "\\\\" and not depth:
+        elif symbol == "\\\\" and opened:
+            if opened[-1] in _BRACKETS and _is_layout(row[-1], tokens, index):
+                continue
+        elif symbol == "\\\\":
             yield _clauses(row, joints, text)
             row, joints = [], []
             following = tokens[index + 1 : index + 2]
             skip_to = "]" if following and following[0].text == "[" and following[0].start == token.end else ""
             continue
-        elif symbol.startswith((r"\begin", r"\end")):
-            depth += 1 if symbol.startswith(r"\begin") else -(depth > 0)
+        elif symbol.startswith(r"\begin"):
+            opened.append(symbol)
+        elif symbol.startswith(r"\end"):
+            del opened[-1:]
         row.append(token)
     yield _clauses(row, joints, text)
+
+
+def _is_layout(last: Token, tokens: list[Token], index: int) -> bool:
+    """Whether a gap or a new line between brackets is only layout. Otherwise it parts the entries of a vector."""
+    following = next((token for token in tokens[index : index + 9] if token.text not in _BREAKS), None)
+    if following is None or last.text in _NO_OPERAND or following.kind is TEXT:
+        return True
+    is_aligned = {"&", "\\\\"} <= {token.text for token in tokens[max(0, index - 4) : index + 4]}
+    # A minus may be the sign of an entry, except in a line that is lined up with the one above.
+    return following.text in _NO_ENTRY or (following.text == "-" and is_aligned)
+
+
+def _assigns_afresh(row: list[Token], text: str) -> bool:
+    """Whether the name before an equals sign starts a statement, as in `a = 1 \\ b = 2` with a space for a comma."""
+    is_listed = len(row) > 3 and row[-1].kind is NAME and row[-2].kind is NUMBER and row[-3].text in ("=", "-")
+    return is_listed and bool(_WIDE_SPACE.search(text, row[-2].end, row[-1].start))
 
 
 def _clauses(row: list[Token], joints: list[int], text: str) -> list[Clause]:
@@ -93,7 +127,7 @@ def _clauses(row: list[Token], joints: list[int], text: str) -> list[Clause]:
                 continue
             ends = True
         elif token.text == ".":
-            ends = following is None or following.kind is TEXT or following.text in _GAPS or following.text == "&"
+            ends = following is None or following.kind is TEXT or bool(_REMARK.match(text, following.start))
         else:
             ends = not (token.text == "," and _GROUPED_DIGITS.match(text, token.start - 1) and _is_grouping(row, index))
         if not ends:

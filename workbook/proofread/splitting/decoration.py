@@ -3,7 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
-from workbook.maths.notation.tokens import SYMBOL, TEXT, Token
+from workbook.maths.notation.tokens import FUNCTION, SYMBOL, TEXT, Token
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.splitting.typesetting import closers_in
 
 _CANCELS = {r"\cancel", r"\bcancel", r"\xcancel"}
@@ -25,15 +26,57 @@ _MARKS = {
     **dict.fromkeys([r"\label", r"\tag", r"\color", r"\phantom", r"\hphantom", r"\vphantom"], 1),
     **dict.fromkeys([r"\hspace", r"\vspace", r"\mspace", r"\require"], 1),
 }
-_ARRAY, _ARRAY_END, _ROW = r"\begin{array}", r"\end{array}", "\\\\"
-_DECORATIONS = {*_WRAPPERS, *_MARKS, _ARRAY}
+_ARRAY, _ROW = r"\begin{array}", "\\\\"
+_SYSTEMS = {_ARRAY, r"\begin{cases}", r"\begin{dcases}", r"\begin{aligned}"}
+_DECORATIONS = {*_WRAPPERS, *_MARKS, *_SYSTEMS}
+_SIGNS = {"+", "-", "·", "×", "/", "=", "≈", "(", ")", "[", "]", "|", r"\sum", r"\prod", r"\lim", r"\int"}
+_MAY_HAVE_IDLE_BRACES = lazy(
+    r"style\s*\{|\A.?\{|\{\s*(?:\\displaystyle|(?:[-+=()\[\]|]|\\(?!alpha|beta|theta|pi)[a-z,]+)?\s*\}|\\(?:log|sin|cos))"
+)
 _RELATIONS = {"=", "≈"}
 _LOOSE = {"+", "&", _ROW, "(", ")", "[", "]", "<", ">", "≤", "≥", ",", ".", r"\quad", r"\qquad", "", *_RELATIONS}
+_BESIDE_A_SYSTEM = {"", ",", ".", ";", _ROW, r"\quad", r"\qquad", r"\Rightarrow", r"\implies", r"\therefore"}
 _TAKE_ARGUMENTS = {"^", "_", r"\frac", r"\binom", r"\sqrt", r"\hat", r"\bar", r"\vec", r"\mathbf"}
 
 
-def undecorated(tokens: list[Token]) -> list[Token]:
+def undecorated(tokens: list[Token], text: str) -> list[Token]:
     """Drops the decorations. One that can be read in two ways is left in, so that its side is not checked."""
+    tokens = _without_commands(tokens)
+    if tokens and _MAY_HAVE_IDLE_BRACES.search(text[max(0, tokens[0].start - 1) : tokens[-1].end]):
+        return _without_idle_braces(tokens, text)
+    return tokens
+
+
+def _without_idle_braces(tokens: list[Token], text: str) -> list[Token]:
+    """Drops braces that group nothing for the reader: round a sign, a function's name, or a whole equation."""
+    result: list[Token] = []
+    opened: list[int] = []
+    for token, following in pairwise([*tokens, tokens[-1]]):
+        result.append(token)
+        if token.kind is SYMBOL and token.text == "{":
+            opened.append(len(result) - 1)
+        elif token.kind is SYMBOL and token.text == "}" and opened:
+            first = opened.pop()
+            before, inside = result[first - 1].text if first else "", result[first + 1 : -1]
+            is_base = following.text in ("^", "_", "!", "'")
+            is_styled = text.endswith("style", 0, result[first].start) and before != "/"
+            is_whole = before in _LOOSE and not opened and any(inner.text in _RELATIONS for inner in inside)
+            if before not in _TAKE_ARGUMENTS and (
+                _is_operator(inside) or (not is_base and (not inside or is_styled or is_whole))
+            ):
+                del result[first], result[-1]
+    return result
+
+
+def _is_operator(tokens: list[Token]) -> bool:
+    """Whether this is a sign or a function with no operand, such as sin²."""
+    if not tokens or not (tokens[0].kind is FUNCTION or tokens[0].text in _SIGNS):
+        return False
+    is_script = len(tokens) > 2 and tokens[1].text in ("^", "_")
+    return len(tokens) == 1 or (is_script and closers_in(tokens).get(2, 2) == len(tokens) - 1)
+
+
+def _without_commands(tokens: list[Token]) -> list[Token]:
     if _DECORATIONS.isdisjoint(texts := [token.text for token in tokens]):
         return tokens
     formula = _Formula(tokens, texts)
@@ -138,18 +181,28 @@ class _Formula:
         return unpaired
 
     def align_array(self, index: int) -> None:
-        """Reads an array that only lines up its equals signs as `aligned`."""
-        first = end = self.after(index + 1)
-        while end < len(self.tokens) and self.text(end) not in (_ARRAY, _ARRAY_END):
+        """Reads an array that only lines up its equals signs, or a system of equations in a brace, as rows."""
+        first = index + 4 if self.text(index + 1) == "[" and self.text(index + 3) == "]" else index + 1
+        first = end = self.after(first) if self.text(index) == _ARRAY else first
+        closer = self.text(index).replace("begin", "end")
+        while end < len(self.tokens) and self.text(end) not in (self.text(index), closer):
             end += 1
+        opens = index - (self.text(index - 1) == r"\{")
+        is_system = opens < index or "cases" in closer
+        # A brace after a name or a relation holds the pieces of one function.
+        if is_system and (self.text(opens - 1) not in _BESIDE_A_SYSTEM or self.text(end + 1) not in _BESIDE_A_SYSTEM):
+            return
         row: list[str] = []
         signs, depth = 0, 0
         for text in map(self.text, range(first, end)):
             depth += text.startswith(r"\begin") - text.startswith(r"\end")
             if text == r"\hline" or (text in _RELATIONS and "&" in row[:-1] and row.count("=") == 0):
                 return
+            # The row 0 = 3 is how a system shows that it has no solution.
+            if is_system and text == "=" and row in (["0"], ["0", "&"]):
+                return
             signs += text in _RELATIONS
             if not depth:
                 row = [] if text == _ROW else [*row[-200:], text]
-        if signs and self.text(end) == _ARRAY_END and self.text(index - 1) not in ("(", "[", r"\{", "|"):
-            self.dropped.update(range(index, first), (end,))
+        if signs and self.text(end) == closer and self.text(index - 1) not in ("(", "[", "|"):
+            self.dropped.update(range(opens, first), (end,))

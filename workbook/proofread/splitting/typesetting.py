@@ -6,6 +6,7 @@ from workbook.proofread.lazy_regex import lazy
 _SAME = {
     **dict.fromkeys([r"\nicefrac", r"\sfrac"], r"\frac"),
     **{"±": r"\pm", "∓": r"\mp", r"\overrightarrow": r"\vec", r"\lbrace": r"\{", r"\rbrace": r"\}"},
+    **{r"\leqq": "≤", r"\geqq": "≥", r"\thickapprox": "≈", r"\cdotp": "·", r"\centerdot": "·", r"\dotsm": "…"},
 }
 _FONTS = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": "", r"\it": "", r"\sf": "", r"\tt": ""}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
@@ -43,7 +44,7 @@ def plainly_set(tokens: list[Token], text: str) -> tuple[list[Token], list[tuple
         if symbol == "{" and (upright := _UPRIGHT_GROUP.match(text, token.start)):
             word = tokenize(rf"\mathrm{{{upright[1].strip()}}}")[0].at(*upright.span())
             letters = _as_letters(word) if word.text in _UPRIGHT_LETTERS else [word]
-            result += _braced(letters) if letters[1:] else letters
+            result += braced(letters) if letters[1:] else letters
             reached = upright.end()
         elif symbol == "{":
             result.append(token)
@@ -99,7 +100,7 @@ def _as_letters(word: Token) -> list[Token]:
     return [*(Token(NAME, letter, word.start, word.start) for letter in first), Token(NAME, last, *word.span)]
 
 
-def _braced(tokens: list[Token]) -> list[Token]:
+def braced(tokens: list[Token]) -> list[Token]:
     start, end = tokens[0].start, tokens[-1].end
     return [Token(SYMBOL, "{", start, start), *tokens, Token(SYMBOL, "}", end, end)]
 

@@ -1,0 +1,30 @@
+"""The second reading of notation that can be meant in two ways. A line that is right under either is no slip."""
+
+from workbook.maths.expr import Call, E, Expr, Number, Power, Product, Quotient
+from workbook.proofread.lazy_regex import lazy
+
+_TIMES_E = lazy(r"(\d+)e([-+])(\d+)")
+
+
+def read_otherwise(tree: Expr, text: str) -> Expr:
+    """Returns the other meaning of the node at the top of `tree`, or the tree itself if it has only one."""
+    start, end = tree.span
+    match tree:
+        case Power(base, Number(digits) as exponent) if digits[1:].isdigit() and text[exponent.span[0] - 1] == "^":
+            # TeX raises one digit only, so 3^22 is printed as 3² 2.
+            return Power(base, Number(digits[0])) * Number(digits[1:])
+        case Call("ln" | "log" as name, (Power(Number(digits) as base, exponent),)) if digits[1:].isdigit():
+            # The space in ln 2 2ˣ is not printed either.
+            is_bare = text[base.span[0] - 1] != "("
+            return Call(name, (Number(digits[0]),)) * Number(digits[1:]) ** exponent if is_bare else tree
+        case Product((Quotient(top, bottom) as first, Power(Number("10")) as scale)) if "/" in text[slice(*first.span)]:
+            return top / (bottom * scale)
+        case Number(digits) if found := _TIMES_E.fullmatch(digits):
+            multiple, rest = Number(found[1]) * E, Number(found[3])
+            return multiple + rest if found[2] == "+" else multiple - rest
+        case Number(digits) if digits.isdigit() and text.startswith("!", end) and start < end:
+            # A sentence may end in a factorial.
+            return Call("factorial", (tree,))
+        case Call("factorial", (Number() as number,)) if text.startswith(("$", r"\)", r"\]"), end):
+            return number
+    return tree
