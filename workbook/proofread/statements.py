@@ -1,5 +1,6 @@
 """Splits formulas into statements: sides joined by relations, across rows and displays."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from workbook import limits
 from workbook.maths.expr import Expr, Span
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import parse_tokens
-from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
+from workbook.maths.notation.tokens import NAME, SYMBOL, Token, tokenize
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.notation import BookParser, in_subjects_spelling
 from workbook.proofread.readers.reading import Region
@@ -21,8 +22,9 @@ from workbook.proofread.splitting.words import as_read
 
 EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
+_LONGEST_NAME = 4
 _ONLY_SPACE = lazy(r"\s*")
-_NO_WORDS = lazy(r"(?:[\s.,。，>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
+_NO_WORDS = lazy(r"(?:[\s.。>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
 _COLUMN_COUNT = lazy(r"\\begin\s*\{alignat\*?\}\s*\{\s*\d+\s*\}")
 
 
@@ -92,8 +94,7 @@ def statements_of(text: str, regions: list[Region]) -> list[Statement]:
     end = 0
     for region in regions:
         found = statements_in(text, region)
-        between = _NO_WORDS if found and not found[0].sides[0].tokens else _ONLY_SPACE
-        adjoins = end and statements and found and between.fullmatch(text, end, region.opens)
+        adjoins = end and statements and found and _between(statements[-1], found[0]).fullmatch(text, end, region.opens)
         if adjoins and _goes_on(statements[-1].sides[-1].tokens, found[0].sides[0].tokens, region):
             last, first = statements[-1], found.pop(0)
             if last.relations and not last.sides[-1].tokens and not first.sides[0].tokens:
@@ -134,6 +135,13 @@ def statements_in(text: str, region: Region) -> list[Statement]:
         statements += (found for aside in asides for found in statements_in(text, Region(*aside, display=False)))
         statements.sort(key=lambda statement: statement.span)
     return statements
+
+
+def _between(last: Statement, first: Statement) -> re.Pattern[str]:
+    """Returns what may stand between two parts of a chain. After a full stop, `u = 2x` is an aside and no part."""
+    lead = last.sides[0].tokens
+    is_aside = len(last.relations) == 1 and 0 < len(lead) <= _LONGEST_NAME and lead[0].kind is NAME
+    return _ONLY_SPACE if is_aside or first.sides[0].tokens else _NO_WORDS
 
 
 def _runs_on(before: list[Token], after: list[Token]) -> bool:

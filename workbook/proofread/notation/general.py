@@ -2,13 +2,14 @@
 
 import unicodedata
 
-from workbook.maths.expr import E, Expr, Name, Neg, Number, Power
+from workbook.maths.expr import Apply, E, Expr, Name, Neg, Number, Power
 from workbook.maths.notation.parser import Parser
 from workbook.maths.notation.tokens import NAME
 from workbook.maths.notation.vocabulary import GREEK
 
 _ALPHABETS = {r"\mathbb": "DOUBLE-STRUCK", r"\mathscr": "SCRIPT", r"\mathfrak": "BOLD FRAKTUR"}
 _FUNCTION_LETTERS = ("g", "h", "F", "G", "H", "phi", "psi", "sigma")
+_UNKNOWNS = ("x", "t", "theta", "pi", "e")
 _MINUS_ONE = Neg(Number("1"))
 _STARS = ("·", r"\star")
 # The method that reads the construct which each symbol opens.
@@ -58,6 +59,16 @@ class Notation(Parser):
             )
         self.move_to(start)
         return super().accented()
+
+    def bare_argument(self) -> Expr:
+        """Reads ln f(x) as the logarithm of f(x). The bracket of sin x (1 + x) is a factor."""
+        start, letter = self.index, self.next
+        if letter.kind is NAME and letter.text not in _UNKNOWNS and "(" in (self.peek().text, self.peek(3).text):
+            tree = self.factor()
+            if isinstance(tree, Apply) and (letter.text in "fgFGLPp" or isinstance(tree.arguments[0], Name)):
+                return tree
+            self.move_to(start)
+        return super().bare_argument()
 
     def raised(self, base: Expr, start: int) -> Expr:
         """Reads x* as a name of its own, and refuses an inverse function, which is no reciprocal."""

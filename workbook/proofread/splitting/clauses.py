@@ -28,6 +28,11 @@ _BRACKETS = {"(", "[", r"\{"}
 _BREAKS = {*_GAPS, "&", "\\\\"}
 _NO_OPERAND = {*OPERATORS, *_RELATIONS, *_BRACKETS, ",", "&", "|"}
 _NO_ENTRY = {*OPERATORS, *_RELATIONS, *_CLOSERS, ",", "|"} - {"-"}
+_UNKNOWNS = set("abcnstuvxyzC")
+_CONDITION = lazy(
+    r"\([^()$]{1,30}(?:[<>≤≥≠]|\\(?:[lgn]eq?|[lg]eqslant|in)(?![a-z]))[^()$]{1,40}\)\s*(?:[$,.，。]|\\[\\\])])"
+)
+_EVENT_NAME = lazy(r"(?:Pr?|[pEI]|\{1\})\}?(?:_(?:\w|\{[^{}]*\}))?\s*(?:\\left)?\Z")
 _WIDE_SPACE = lazy(r"\\[ ;]|[~\n]")
 # Before anything else a full stop may be a product, as in 2 . 3.
 _REMARK = lazy(r"&|\(\\#|\\(?:q?quad|hs[kp]|qed|checkmark|(?:black)?square|Box|\w*break)")
@@ -63,6 +68,9 @@ def rows_of(tokens: list[Token], text: str) -> Iterator[list[Clause]]:
                     continue
                 token = Token(SYMBOL, "," if symbol != "&" and tokens[index + 1].text != "-" else "&", *token.span)
         elif symbol in _OPENERS:
+            if symbol == "(" and joints and not opened and _is_condition(token, row[-1], text):
+                joints.append(len(row))
+                row.append(Token(SYMBOL, ";", token.start, token.start))
             opened.append(symbol)
         elif symbol in _CLOSERS:
             del opened[-1:]
@@ -94,6 +102,13 @@ def _is_layout(last: Token, tokens: list[Token], index: int) -> bool:
     is_aligned = {"&", "\\\\"} <= {token.text for token in tokens[max(0, index - 4) : index + 4]}
     # A minus may be the sign of an entry, except in a line that is lined up with the one above.
     return following.text in _NO_ENTRY or (following.text == "-" and is_aligned)
+
+
+def _is_condition(opener: Token, last: Token, text: str) -> bool:
+    """Whether a bracket is a remark such as (a > 0). After P or an indicator it is an event."""
+    is_operand = last.kind is NUMBER or last.text in (")", "}") or (last.kind is NAME and last.text in _UNKNOWNS)
+    found = is_operand and _CONDITION.match(text, opener.start)
+    return bool(found) and not _EVENT_NAME.search(text, max(0, opener.start - 24), opener.start)
 
 
 def _assigns_afresh(row: list[Token], text: str) -> bool:

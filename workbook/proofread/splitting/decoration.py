@@ -35,7 +35,7 @@ _MAY_HAVE_IDLE_BRACES = lazy(
 )
 _RELATIONS = {"=", "≈"}
 _LOOSE = {"+", "&", _ROW, "(", ")", "[", "]", "<", ">", "≤", "≥", ",", ".", r"\quad", r"\qquad", "", *_RELATIONS}
-_BESIDE_A_SYSTEM = {"", ",", ".", ";", _ROW, r"\quad", r"\qquad", r"\Rightarrow", r"\implies", r"\therefore"}
+_BESIDE_A_SYSTEM = {"", ",", ".", ";", _ROW, r"\Rightarrow", r"\implies", r"\therefore"}
 _TAKE_ARGUMENTS = {"^", "_", r"\frac", r"\binom", r"\sqrt", r"\hat", r"\bar", r"\vec", r"\mathbf"}
 
 
@@ -182,7 +182,9 @@ class _Formula:
 
     def align_array(self, index: int) -> None:
         """Reads an array that only lines up its equals signs, or a system of equations in a brace, as rows."""
-        first = index + 4 if self.text(index + 1) == "[" and self.text(index + 3) == "]" else index + 1
+        first = index + 1
+        if self.text(first) == "[" and self.text(first + 1) in ("t", "b", "c") and self.text(first + 2) == "]":
+            self.dropped.update(range(first, first := first + 3))
         first = end = self.after(first) if self.text(index) == _ARRAY else first
         closer = self.text(index).replace("begin", "end")
         while end < len(self.tokens) and self.text(end) not in (self.text(index), closer):
@@ -190,7 +192,7 @@ class _Formula:
         opens = index - (self.text(index - 1) == r"\{")
         is_system = opens < index or "cases" in closer
         # A brace after a name or a relation holds the pieces of one function.
-        if is_system and (self.text(opens - 1) not in _BESIDE_A_SYSTEM or self.text(end + 1) not in _BESIDE_A_SYSTEM):
+        if is_system and not _BESIDE_A_SYSTEM.issuperset((self.text(opens - 1), self.text(end + 1))):
             return
         row: list[str] = []
         signs, depth = 0, 0

@@ -1,12 +1,14 @@
 """Respells TeX's own ways of setting fonts, spaces, words and fractions as the ones that the parser knows."""
 
 from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, tokenize
+from workbook.maths.notation.vocabulary import GREEK
 from workbook.proofread.lazy_regex import lazy
 
 _SAME = {
     **dict.fromkeys([r"\nicefrac", r"\sfrac"], r"\frac"),
     **{"±": r"\pm", "∓": r"\mp", r"\overrightarrow": r"\vec", r"\lbrace": r"\{", r"\rbrace": r"\}"},
     **{r"\leqq": "≤", r"\geqq": "≥", r"\thickapprox": "≈", r"\cdotp": "·", r"\centerdot": "·", r"\dotsm": "…"},
+    **{rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper() or name == "rho"},
 }
 _FONTS = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": "", r"\it": "", r"\sf": "", r"\tt": ""}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
@@ -64,7 +66,7 @@ def plainly_set(tokens: list[Token], text: str) -> tuple[list[Token], list[tuple
                 result.append(Token(SYMBOL, r"\quad", token.start, reached))
         elif symbol in _BETWEEN_ROWS and closer:
             reached = closer.end
-            result.append(Token(SYMBOL, "\\\\", token.start, token.end))
+            result += [] if symbol == r"\noalign" else [Token(SYMBOL, "\\\\", *token.span)]
             found = _INLINE_MATHS.finditer(text, token.end, reached)
             asides += ((maths.start(), *maths.span(maths.lastgroup or 0), maths.end()) for maths in found)
         elif (symbol in _BOXES and closer) or token.kind is TEXT:
@@ -80,7 +82,7 @@ def plainly_set(tokens: list[Token], text: str) -> tuple[list[Token], list[tuple
         else:
             if font and token.kind is NAME:
                 result.append(Token(SYMBOL, font, token.start, token.start))
-            result.append(Token(SYMBOL, _SAME[symbol], *token.span) if symbol in _SAME else token)
+            result.append(tokenize(_SAME[symbol])[0].at(*token.span) if symbol in _SAME else token)
     return result, asides
 
 

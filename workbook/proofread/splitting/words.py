@@ -6,10 +6,10 @@ from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.splitting.typesetting import braced, closers_in
 
 _MAY_HAVE_ANY = lazy(
-    r"\\(?:Delta|varDelta|cdot\s*\\cdot|text|mbox|frac\s*\{\\mathrm)|[Δ∆]|arc[}\\ ]|\de[-+−]|'_|[_^]\d\d"
+    r"\\(?:(?:var)?Delta|cdot\s*\\cdot|text|mbox|frac\s*\{\\mathrm)|[Δ∆]|arc[}\\ ]|\de[-+−]|'_|[_^]\d\d|\d\s*\\cdots"
 )
 _NOTHING = Token(SYMBOL, "", 0, 0)
-_DELTAS = ("Delta", r"\varDelta", "∆")
+_DELTAS = ("Delta", "∆")
 # Nobody writes a power of ten in front of a letter in this way.
 _TIMES_E = lazy(r"(?:[2-9]|[1-9]\d+)e[-+−][1-9]\d*(?=\s*(?:[A-Za-z(]|\\(?:sqrt|[dt]?frac|pi|ln|sin|cos|left)\b))")
 _ONE_DIGIT = lazy(r"(?<=\^)\d+\^|(?<=\\log_)[2-9]")
@@ -27,7 +27,7 @@ def as_read(tokens: list[Token], text: str) -> list[Token]:
             continue
         last = result[-1] if result else _NOTHING
         word = SPELLINGS.get(token.text.strip(), token.text.strip())
-        if token.kind is TEXT and word in OPERATOR_LIKE and not (word == "sec" and last.kind is not SYMBOL):
+        if token.kind is TEXT and word in OPERATOR_LIKE and word != "sec":
             token = Token(FUNCTION, word, *token.span)
         if last.text in _DELTAS and token.kind is NAME and (len(token.text) == 1 or token.text.islower()):
             result[-1] = Token(NAME, f"Δ{GREEK.get(token.text, token.text)}", last.start, token.end)
@@ -35,6 +35,9 @@ def as_read(tokens: list[Token], text: str) -> list[Token]:
             result[-1] = tokenize(f"arc{token.text}")[0].at(last.start, token.end)
         elif token.text == "·" and [before.text for before in result[-2:]] == ["·", "·"]:
             result[-2:] = [Token(SYMBOL, "…", result[-2].start, token.end)]
+        elif last.text == "…" and len(result) > 2 and result[-3].text in ("·", "×") and token.kind in (NUMBER, NAME):
+            # The dots of 1 · 2 ⋯ n stand for the signs beside them too.
+            result[-1:] = result[-3].at(last.start, last.start), last, result[-3].at(last.end, last.end), token
         elif token.kind is NUMBER and (found := _split_at(token, last, text)):
             first = tokenize(text, token.start, found)
             result += (*(first if text[found] == "e" else braced(first)), *tokenize(text, found, token.end))
