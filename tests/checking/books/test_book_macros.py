@@ -97,3 +97,11 @@ def test_a_file_that_no_main_file_is_seen_to_include_has_the_macros_that_they_ag
 def test_a_class_and_an_import_give_macros(cures):
     files = {"main.tex": r"\documentclass{own}\input{a}", "own.cls": r"\LoadClass{base}"}
     assert cures(files | {"base.cls": r"\import{defs/}{m}", "defs/m.tex": DEFINITION, "a.tex": USE}) == ["4"]
+
+
+def test_a_file_is_followed_through_a_layout_macro_but_not_through_one_that_hides_it(cures):
+    layout = r"\noindent\hrule" * 20
+    main = (
+        rf"\def\ex#1{{{layout}\input{{#1}}}}\def\task{{\ex}}\def\off#1{{}} \task{{b}} \off{{\input{{c}}}} \input{{a}}"
+    )
+    assert cures({"main.tex": MAIN + main, "b.tex": DEFINITION, "c.tex": r"\def\into#1#2{4}", "a.tex": USE}) == ["4"]

@@ -27,6 +27,7 @@ CASES = [
     (r"\newcommand\s[1]{\ifthenelse{\boolean{key}}{#1}{\emph{#1}}} \s{$2 + 2 = ◆$}", "4", "5"),
     (r"\newcommand\s[2]{\ifthenelse{\boolean{key}}{#1}{#2}} \s{Add.}{$2 + 2 = ◆$}", "4", "5"),
     (r"\newcommand\half[1]{\mbox{$\frac{#1}{2}$}} $\half{8} + 1 = ◆$", "5", "6"),
+    (r"\def\tall{\rule[-1pt]{0pt}{15pt}\arraycolsep=2pt} $\tall\frac{8}{2} = ◆$", "4", "5"),
     (r"\AtBeginDocument{\def\k{2}} {\global\def\j{3}} $\k + \j = ◆$", "5", "6"),
     (rf"\newcommand\ex[2]{{{BOX} #1 #2 #2}} \ex{{Add.}}{{$2 + 2 = ◆$}}", "4", "5"),
     (PHYSICS + r"$\dv{x}(x^3) = ◆x^2$", "3", "2"),

@@ -20,6 +20,7 @@ _STARRED = lazy(r"(\\(?:begin|end)\{[pbBvV]?(?:small)?matrix)\*\}(?:\s*\[[lcr]\]
 _SETTING = lazy(
     r"\\(?:(?:set|addto)(?:length|counter)|newcolumntype)\s*(?:\\[A-Za-z]+|\{[^{}]{1,40}\})\s*"
     r"\{(?:[^{}]|\{[^{}]{0,40}\}){0,80}\}|\\(?:ref)?stepcounter\{\w{1,40}\}"
+    r"|\\rule(?:\[[^\]]{1,20}\])?\{0[a-z]{2}\}\{[^{}]{1,20}\}"
     r"|\\(?:arraycolsep|tabcolsep|jot|[a-z]{0,12}penalty) *=? *-?[\d.]{1,8}(?: ?(?:pt|em|ex|mm|cm|in))?"
 )
 

@@ -57,13 +57,8 @@ def expanded(document: Traced, macros: Macros, load: Load, *, scoped: bool) -> T
 
 
 def macros_after(text: str, macros: Macros, load: Load = lambda *_: {}) -> Macros:
-    """Returns the macros at the end of a text. One that defines and loads nothing need not be expanded."""
-    reached = new = set(_COMMAND.findall(text))
-    while new := {piece.text for name in new & macros.keys() for piece in macros[name].body} - reached:
-        reached |= new
-    if reached.isdisjoint(_DEFINING):
-        return macros
-    expander = _Expander(text, macros, load, scoped=True)
+    """Returns the macros at the end of a text."""
+    expander = _Definer(text, macros, load, scoped=True)
     expander.run()
     return expander.macros
 
@@ -118,13 +113,16 @@ class _Expander:
         if not source.pending:
             end = len(source.text)
             for found in _NAME.finditer(source.text, source.position):
-                if (name := found[0]) in _DEPTHS and not (found[1] and name + found[1] in self.macros):
+                if (name := found[0]) in _DEPTHS and not (found[1] and self._needs_work(name + found[1])):
                     self._nest(_DEPTHS[name])
-                elif found[1] or name in self.macros or name in _ACTIVE or name in _BUILT_IN_ARGUMENTS:
+                elif found[1] or self._needs_work(name):
                     end = found.start()
                     break
             self._write(source.take_to(end))
         return source.take()
+
+    def _needs_work(self, name: str) -> bool:
+        return name in self.macros or name in _ACTIVE or name in _BUILT_IN_ARGUMENTS
 
     def _with_name(self, edge: Piece) -> Piece:
         """Joins \\begin or \\end to its name, if that is one of the book's environments for maths."""
@@ -180,7 +178,7 @@ class _Expander:
             self._adopt(edges_to_expand(name, *ENVIRONMENT_DEFINERS[definer.text](self.source), self.macros))
             return
         macro = DEFINERS[definer.text](self.source, self.macros)
-        meaning = macro if any(piece.text in _DEFINING for piece in macro.body) else to_expand(name, macro)
+        meaning = to_expand(name, macro, {piece.text for piece in macro.body} & _DEFINING)
         is_provided = "provide" in definer.text.lower() and name in self.macros
         if meaning and _COMMAND.fullmatch(name) and not (name in _STRUCTURE or SECTION.match(name) or is_provided):
             is_global = definer.text in (r"\gdef", r"\xdef") or text_of(self.output[-2:]).endswith(r"\global")
@@ -228,6 +226,33 @@ class _Expander:
             if first.text == "{" and count > 1 and (found := self.source.until("}")):
                 arguments += *found[0], Piece("}", found[1] - 1, found[1])
         self.source.put_back(arguments)
+
+
+class _Definer(_Expander):
+    """Expands only the macros that may define or load something, or hide an argument that does."""
+
+    def __init__(self, text: str, macros: Macros, load: Load, scoped: bool) -> None:
+        super().__init__(text, macros, load, scoped)
+        self._known: dict[str, bool] = {}
+
+    def _needs_work(self, name: str) -> bool:
+        if name not in self.macros:
+            return name in _ACTIVE
+        if name not in self._known and self._may_go_on():
+            reached = new = {name}
+            while (
+                new := {piece.text for used in new & self.macros.keys() for piece in self.macros[used].body} - reached
+            ):
+                reached |= new
+                self.source.spent += len(new)
+            given = {f"#{n}" for n, kind in enumerate(self.macros[name].parameters, 1) if not kind.opener}
+            self._known[name] = not reached.isdisjoint(_DEFINING) or not given <= reached
+        return self._known.get(name, False)
+
+    def _adopt(self, macros: Macros) -> None:
+        super()._adopt(macros)
+        if self._may_go_on():
+            self._known.clear()
 
 
 def _at(piece: Piece, start: int, end: int) -> Piece:

@@ -15,7 +15,11 @@ _BARE_EDGE = lazy(rf"\\(?:csname *)?(end)?({_STANDARD}\*?)(?:\\endcsname|(?![A-Z
 _CLOSES_MATHS = lazy(rf"\\end\{{{_STANDARD}|(?<!\\)\\\]|\A\$\$?[^$]*\Z")
 _ENDS = lazy(r"\\end\{[^{}]*\}")
 _MATHS = lazy(rf"\$|(?<!\\)\\[(\[]|\\ensuremath|\\(?:begin|end)\{{{_STANDARD}")
-_LAYOUT = lazy(r"\\(?:parbox|noindent|vskip|vspace|marginpar|put|draw|begin\{(?:tikzpicture|minipage|picture|figure))")
+_LAYOUT = lazy(
+    r"\\(?:parbox|noindent|vskip|vspace|marginpar|put|draw|item)(?![A-Za-z])"
+    r"|\\begin\{(?:tikzpicture|minipage|picture|figure|tcolorbox)"
+)
+_INPUT = lazy(r"\\input\s*(?:\{[^{}]*\}|[^\s{}]+)")
 _DRAWN = lazy(r"\\(?:usebox|scalebox|mathpalette)")
 _BOXED_MATHS = lazy(r"\\[mh]box\{\s*(?:\$|\\\()((?:(?!\\\))[^$])*)(?:\$|\\\))\s*\}")
 # The first of these words tells, since an example has a solution and a solution names its exercise.
@@ -29,16 +33,23 @@ def is_example(title: str) -> bool:
     return bool((found := _TITLE.search(title)) and found[1])
 
 
-def to_expand(name: str, macro: Macro) -> Macro | None:
-    """Returns what to put for a macro. One that lays out a page leaves its arguments to be read where they stand."""
+def to_expand(name: str, macro: Macro, defining: set[str]) -> Macro | None:
+    """Returns what to put for a macro, whose body has the `defining` commands, which define or load something.
+
+    One that lays out a page leaves its arguments to be read where they stand.
+    """
     body = text_of([*macro.body])
     if boxed := _BOXED_MATHS.fullmatch(body):
         return macro._replace(body=pieces_of(rf"\ensuremath{{{boxed[1]}}}"))
-    if not macro.parameters and _DRAWN.search(body):
+    if not macro.parameters and not defining and _DRAWN.search(body):
         # The name of a symbol says more than the way that it is drawn.
         return None
-    if len(body) < _LONG_BODY or not _LAYOUT.search(body) or _MATHS.search(body):
+    if len(body) < _LONG_BODY or not _LAYOUT.search(body) or _MATHS.search(body) or defining - {r"\input"}:
         return macro
+    if defining:
+        files = " ".join(dict.fromkeys(_INPUT.findall(body)))
+        rest = (f"{{#{number}}}" for number in range(1, len(macro.parameters) + 1) if f"#{number}" not in files)
+        return macro._replace(body=pieces_of(" ".join([files, *rest])))
     return STARTS_EXAMPLE if SECTION.search(body) or is_example(f"{name[1:]} {body}") else UNREADABLE
 
 
