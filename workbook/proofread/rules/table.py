@@ -16,6 +16,7 @@ from workbook.proofread.claims import Slip
 from workbook.proofread.names.ledger import Entry, Ledger, readings
 from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
 from workbook.proofread.precision import Comparison, Precision
+from workbook.proofread.tables.derived import Derived, derived
 from workbook.proofread.tables.layout import Cell, Column, Table
 from workbook.proofread.tables.links import Links, Place, Working
 
@@ -44,9 +45,26 @@ def wrong_cells(links: Links, means: dict[Name, Entry]) -> Verdicts:
         if found
     }
     strict = _Recount(links.table, links.ledger, workings, means, is_strict=True).verdicts()
-    if not strict.cures or (len(strict.slips) == 1 and not strict.has_rounding and not strict.doubted):
-        return strict
-    return _Recount(links.table, links.ledger, workings, means, is_strict=False).verdicts()
+    is_clear = not strict.cures or (len(strict.slips) == 1 and not strict.has_rounding and not strict.doubted)
+    verdicts = strict if is_clear else _Recount(links.table, links.ledger, workings, means, is_strict=False).verdicts()
+    for place in sorted({*range(len(links.table.columns))} - {column for column, _ in workings}):
+        if found := derived(links.table, place):
+            _add_derived(verdicts, links.table.columns[place], place, found)
+    return verdicts
+
+
+def _add_derived(verdicts: Verdicts, column: Column, place: int, found: Derived) -> None:
+    for row, (cell, value) in enumerate(zip(column.cells, found.values, strict=True)):
+        if not cell or cell.shows_working:
+            continue
+        if row not in found.wrong:
+            verdicts.agreeing.add((place, row))
+            verdicts.has_rounding |= value != cell.value
+            continue
+        verdicts.cures[place, row] = value
+        if all(row != other for _, other in verdicts.slips):
+            is_whole = column.is_percent and not any(each and each.places for each in column.cells)
+            verdicts.slips[place, row] = _cell_slip(cell, round(value) if is_whole else value, found.description)
 
 
 def _cell_slip(cell: Cell, value: Value, formula: str) -> Slip:
@@ -99,7 +117,11 @@ class _Recount(Frozen):
         right, wrong = (Counter(column for column, _ in places) for places in (found.agreeing, found.cures))
         for column, count in wrong.items():
             is_borne_out = count == right[column] == 1 and len(found.agreeing) > 2
-            if count * 2 > right[column] and not is_borne_out:
+            if right[column] > 1 and (
+                pair := self._swapped([place for place in found.cures if place[0] == column], found)
+            ):
+                later.add(pair[1])
+            elif count * 2 > right[column] and not is_borne_out:
                 found.doubted.add(column)
         for place, (working, comparison) in failing.items():
             cell = self._cell(place)
@@ -108,6 +130,13 @@ class _Recount(Frozen):
             if cell and not (place in later or place[0] in found.doubted or cell.shows_working or is_repeat):
                 found.slips[place] = _cell_slip(cell, comparison.left, working.written)
         return found
+
+    def _swapped(self, places: list[Place], found: Verdicts) -> list[Place]:
+        """Returns the places, if they are two and each has the other's value."""
+        cures = dict(zip(places, (found.cures[place] for place in reversed(places)), strict=True))
+        printed = {place: numeral(cell.tree) for place in places if (cell := self._cell(place))}
+        fit = (each and not isinstance(cures[at], Array) and each.stands_for(cures[at]) for at, each in printed.items())
+        return places if len(places) == 2 and all(fit) else []
 
     def _cell(self, place: Place) -> Cell | None:
         return self.table.columns[place[0]].cells[place[1]]
@@ -187,8 +216,9 @@ def wrong_totals(table: Table, verdicts: Verdicts) -> tuple[int, list[Slip]]:
         if abs(sum(values) - stated) <= slack or (printed and printed.stands_for(sum(values), slack)):
             right += 1
             exact += sum(values) == stated or is_formula
-        elif 0 <= min(values) <= stated <= max(values):
+        elif 0 <= min(values) <= stated <= max(values) or (column.is_percent and (stated == 100 or not is_worked)):
             # Within the range of its column, it would be an overall rate or the end of a running sum.
+            # Percentages may overlap or compound.
             unexplained += 1
         else:
             wrong.append((_cell_slip(total, sum(values), "the sum"), is_worked, is_formula))
@@ -209,4 +239,4 @@ def _slack(column: Column, *, is_rounded: bool, is_formula: bool) -> Fraction:
     cells = [cell for cell in column.cells if cell]
     if any(cell.places for cell in cells):
         return sum((cell.half_unit for cell in cells), Fraction(0)) if is_rounded else Fraction(0)
-    return Fraction(0 if is_formula else len(cells), 2)
+    return Fraction(0 if is_formula and not column.is_percent else len(cells), 2)

@@ -27,7 +27,13 @@ _LABELLED = lazy(
     r"(?:[A-Za-z][a-z]{3,}(?: [a-z]{2,})*|[一-鿿]+|\\text\{[^{}]*\})[:,]?\s*"
     r"(?:[(（]([^()]+)[)）]|(?<=[\s一-鿿}])([^-+*/×·÷−\s].*))"
 )
-_MONEY = lazy(r"(?:\\?\$|[€£¥￥])([\d,.]+)")
+_UNIT = r"\\?%|％|[a-zA-Z]{2,12}(?:/[a-z]{1,4})?[²³]?|[mgshL](?:/[a-z]{1,4})?[²³]?|[一-鿿]{1,3}|°[CF]"
+_MEASURED = lazy(
+    rf"(?P<money>\\?\$|[€£¥￥])?(?P<number>[-−]?[\d,.]+)"
+    rf"(?:(?:\s|~|\\[, ]|(?![A-Za-z]))(?:\\(?:text|mathrm)\{{\s*)?(?!pi|mn)(?P<unit>{_UNIT})\}}?)?"
+)
+_UNIT_AFTER = lazy(rf"(.*\S)\s+[(\[](?:{_UNIT}|\\?\$)[)\]]")
+_PERCENT = lazy(r"[%％]")
 _DIGIT = lazy(r"\d|\\pi|π")
 
 
@@ -37,6 +43,7 @@ class Cell(Frozen):
     tree: Expr
     value: Value
     shows_working: bool
+    unit: str = ""
 
     @property
     def places(self) -> int:
@@ -57,6 +64,16 @@ class Column:
     sides: tuple[Expr, ...]
     cells: tuple[Cell | None, ...]
     total: Cell | None
+
+    @cached_property
+    def values(self) -> list[Fraction]:
+        """The cells' numbers, or none at all unless every cell has one."""
+        found = [Fraction(cell.value) for cell in self.cells if cell and isinstance(cell.value, int | Fraction)]
+        return found if len(found) == len(self.cells) else []
+
+    @cached_property
+    def is_percent(self) -> bool:
+        return any(map(_PERCENT.search, (self.label, *(cell.unit for cell in self.cells if cell))))
 
     @cached_property
     def _longest(self) -> Numeral | None:
@@ -100,17 +117,20 @@ def tables_in(text: str, grid: Grid, ledger: Ledger) -> Iterator[Table]:
         bare = {tree for sides in headings for tree in sides}
         applied = {tree.function for tree in bare if isinstance(tree, Apply)}
         reader = Table((), frozenset(applied - bare), is_turned)
-        columns = (
-            Column(
-                span,
-                text[slice(*span)],
-                tuple(reader.normal(tree, ledger) for tree in headings[place]),
-                tuple(cells[row[place]] for row in body),
-                cells[totals[place]] if totals else None,
+        columns = []
+        for place, span in enumerate(head):
+            *values, total = _in_one_unit(
+                [*(cells[row[place]] for row in body), cells[totals[place]] if totals else None]
             )
-            for place, span in enumerate(head)
-        )
+            sides = tuple(reader.normal(tree, ledger) for tree in headings[place])
+            columns.append(Column(span, text[slice(*span)], sides, tuple(values), total))
         yield Table(tuple(columns), reader.functions, is_turned)
+
+
+def _in_one_unit(cells: list[Cell | None]) -> list[Cell | None]:
+    """Drops the cells that have units, if those differ, as 500 g and 2 kg do."""
+    units = {cell.unit.removesuffix("s") for cell in cells if cell and cell.unit}
+    return [None if len(units) > 1 and cell and cell.unit else cell for cell in cells]
 
 
 def _is_total(text: str, span: Span) -> bool:
@@ -124,7 +144,7 @@ def _heading(text: str, span: Span, is_maths: bool) -> list[Expr]:
     formulas = [] if is_maths else list(_DELIMITED.finditer(text, *span))
     if len(formulas) > 1:
         return []
-    found = formulas[0] if formulas else _LABELLED.fullmatch(text, *span)
+    found = formulas[0] if formulas else _LABELLED.fullmatch(text, *span) or _UNIT_AFTER.fullmatch(text, *span)
     sides = _sides(text, _inside(found) if found else span)
     return [tree for tree in sides if tree and tree.names() not in ([], [PI])]
 
@@ -133,13 +153,18 @@ def _cell(text: str, span: Span, is_maths: bool) -> Cell | None:
     if span[1] - span[0] > _LONGEST_CELL or not _DIGIT.search(text, *span):
         return None
     span = _unstyled(text, span)
-    found = _MONEY.fullmatch(text, *span) or _DELIMITED.fullmatch(text, *span)
-    *working, tree = _sides(text, _inside(found) if found else span) or [None]
+    span = _inside(found) if (found := _DELIMITED.fullmatch(text, *span)) else span
+    # In a formula, letters after a number are its factors.
+    measured = _MEASURED.fullmatch(text, *span)
+    unit = (measured["unit"] or "") if measured else ""
+    if (found or is_maths) and unit.isascii() and unit.isalpha() and text[span[1] - 1] != "}":
+        return None
+    *working, tree = _sides(text, measured.span("number") if measured else span) or [None]
     # 10–20 is a range, and 2027-01-02 a date.
     if tree is None or isinstance(tree, Sum) or any(name.text != "pi" for name in tree.names()):
         return None
     try:
-        return Cell(tree, evaluate(with_mixed_numbers(tree)), bool(working) or with_mixed_numbers(tree) != tree)
+        return Cell(tree, evaluate(with_mixed_numbers(tree)), bool(working) or with_mixed_numbers(tree) != tree, unit)
     except Undecidable:
         return None
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbook.frozen import Frozen
-from workbook.maths.expr import Apply, Expr, Name
+from workbook.frozen import Frozen, replace
+from workbook.maths.expr import Apply, Expr, Group, Name, Number, call
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge import arrays
 from workbook.maths.judge.comparison import same
 from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.values import as_fraction
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.statements import Statement
 from workbook.proofread.tables.formulas import Shifted, parsed, unshifted
@@ -59,7 +60,25 @@ class Links:
         """Returns, for each row, every way to work out its cell."""
         links = list(self._links(column))
         rows = range(len(self.table.columns[column].cells))
-        return [[found for link in links if (found := self._working(link, (column, row)))] for row in rows]
+        found = [[working for link in links if (working := self._working(link, (column, row)))] for row in rows]
+        return [[self._in_percent(working, (column, row)) for working in found[row]] for row in rows]
+
+    def _in_percent(self, working: Working, target: Place) -> Working:
+        """Counts 35% as 0.35 or as 35, whichever brings the formula nearer to the cell."""
+        columns = self.table.columns
+        shares = {name: name / 100 for name, (at, _) in working.operands.items() if columns[at].is_percent}
+        cell, is_percent = columns[target[0]].cells[target[1]], columns[target[0]].is_percent
+        if not cell or not (shares or is_percent):
+            return working
+        cells = {name: columns[at].cells[row] for name, (at, row) in working.operands.items()}
+        scope = self.ledger.scope_of(working.tree).extended({name: each and each.value for name, each in cells.items()})
+        scaled = working.tree.substitute(shares)
+        trees = (working.tree, scaled, scaled * 100) if is_percent else (working.tree, scaled)
+        try:
+            gaps = {tree: evaluate(call("abs", tree - Group(cell.tree)), scope) for tree in trees}
+            return replace(working, tree=min(trees, key=lambda tree: as_fraction(arrays.scalar(gaps[tree]))))
+        except Undecidable:
+            return working
 
     def _links(self, place: int) -> Iterator[Link]:
         column = self.table.columns[place]
@@ -72,6 +91,15 @@ class Links:
             is_model = self.is_observed and link.lead in (Name("y"), Name("Y"))
             if unshifted(link.lead)[0] == unshifted(lead)[0] and not is_model:
                 yield link
+            elif (
+                isinstance(lead, Name)
+                and isinstance(index := lead.sub, Number)
+                and link.lead == replace(lead, sub=None)
+            ):
+                # In θₖ = Nₖ/N, the index may count columns.
+                names = (name for name in link.body.names() if not name.sub)
+                own = {name: name.at(index) for name in names if self.table.headed(name.at(index)) is not None}
+                yield from [Link(lead, link.body.substitute(own), link.written)] if own else ()
         for other in self.table.columns:
             if other.sides and isinstance(ahead := other.sides[0], Shifted) and ahead.base == lead and ahead.rows > 0:
                 yield Link(ahead, ahead, f"the last {other.label.replace('$', '')}")
