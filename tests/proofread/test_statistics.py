@@ -33,6 +33,8 @@ SLIPS = [
     (r"Let $X \sim \text{Bin}(10, 0.3)$. Then $P(X \le 2) = @$.", "0.3828", "0.3282"),
     (r"Let $X \sim \text{Poisson}(2)$. Then $P(X = 3) = @$.", "0.1804", "0.1408"),
     (r"Let $X \sim B(10, 0.3)$. Then $D(X) = @$.", "2.1", "2.7"),
+    (r"The data are 3, 5, 6, 8 and 9, so $\bar x = @$.", "6.2", "6.4"),
+    (NORMAL + r"$z_{0.025} = @$.", "1.96", "1.69"),
 ]
 CONFIRMED = [
     r"$P(A|B) = \frac{P(B|A)P(A)}{P(B|A)P(A) + P(B|\bar A)P(\bar{A})}$",
@@ -45,7 +47,7 @@ CONFIRMED = [
     r"$P(A) = 0.3$ and $P(A^c) = 0.7$",
     r"$\Phi(4/3) = 0.9082$",
     r"$\Phi(1.5) = 0.4332$",
-    r"$z_{0.025} = 1.96$",
+    r"$X \sim U(1, 6)$, so $Var(X) = 35/12$",
     r"$\Gamma(1/2) = \sqrt{\pi}$",
     r"$1 - \sigma(t) = \sigma(-t)$",
     r"$A_5^2 = 20$",
@@ -64,6 +66,9 @@ LEFT_ALONE = [
     r"$\frac{d}{d\theta} P(x | \theta) = 0$",
     GIVEN + r"$P(A) = 0.5$. Independence would need $P(A)P(B) = P(A \cap B)$.",
     "$P(A) = 0.3$.\nIn a second game $P(A) = 0.5$.\nIn the first, $2P(A) = 0.6$.",
+    r"Of two normal random variables, $Z = X + Y$ has $P(Z > 1) = 0.2398$.",
+    r"$X \sim B(2, 3)$ has $E(X) = 0.4$.",
+    r"The data are 3, 5, 6, 8, ..., so $\bar x = 7.5$.",
     r"The permutation has $\sigma(1) = 3$.",
     r"The flux is $\Phi(2) = 0.35$.",
     r"The constant has $C_1^2 = 4$.",

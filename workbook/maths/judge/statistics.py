@@ -32,7 +32,7 @@ def _special(function: str, evaluator: Evaluator, tree: Call) -> Value:
 def _from_table(evaluator: Evaluator, tree: Call) -> Value:
     """Returns Φ as a printed table gives it: to four places, at an argument with two."""
     _special("ncdf", evaluator, tree)
-    z = as_fraction(evaluator.scalar(tree.arguments[0]))
+    z = Fraction(as_fraction(evaluator.scalar(tree.arguments[0])))
     rounded = Fraction(int(abs(z) * 100 + Fraction(1, 2)), 100 if z > 0 else -100)
     return round(Fraction(as_fraction(reals().ncdf(as_real(rounded)))), 4)
 

@@ -4,7 +4,7 @@ An event is a set of outcomes, held as the bits of a number. Nothing is assumed,
 here holds everywhere, and what fails may still be true of the text's own events.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, reduce
 from hashlib import shake_128
 from itertools import pairwise
@@ -28,7 +28,7 @@ _CHANCES = (2, 3, 5, 7)
 _USUAL_CONSTANTS = frozenset(map(Name, ("a", "b", "c", "n", "mu"))) | CONSTANTS
 # Whether each sign allows less, equal and more.
 ORDERS = {"<": "<", "≤": "<=", "=": "=", "≥": "=>", ">": ">", "≠": "<>"}
-_JOINS = (((",",), and_), (("∪", "or"), or_), (("∩", "and"), and_))
+_JOINS: dict[tuple[str, ...], Callable[[int, int], int]] = {(",",): and_, ("∪", "or"): or_, ("∩", "and"): and_}
 _COMPLEMENTS = ("^c", "^C", "'")
 
 
@@ -51,7 +51,7 @@ def outcomes_of(name: str) -> tuple[int, int] | None:
     # Two bars may be those of |X|.
     parts, bars = parted(name.inside, ("|", ";"))
     event, *conditions = parts if len(bars) == 1 else [name.inside]
-    given = reduce(and_, map(_event, conditions), _ALL)
+    given = _all_of(map(_event, conditions))
     counted = _event(event) & given
     return (counted, given) if counted.bit_count() >= _FEWEST_OUTCOMES else None
 
@@ -66,16 +66,16 @@ def parted(tokens: Sequence[Token], marks: Sequence[str]) -> tuple[list[Sequence
 
 
 def _event(tokens: Sequence[Token]) -> int:
-    for marks, join in _JOINS:
+    for marks, join in _JOINS.items():
         if len(parts := parted(tokens, marks)[0]) > 1:
             return reduce(join, map(_event, parts))
     parts, signs = parted(tokens, [*ORDERS])
     if signs:
-        return reduce(and_, map(_comparison, map(spelled, parts), signs, map(spelled, parts[1:])))
+        return _all_of(map(_comparison, map(spelled, parts), signs, map(spelled, parts[1:])))
     if len(parts := parted(tokens, ("-", r"\setminus"))[0]) == 2 and all(parts):
         return _event(parts[0]) & ~_event(parts[1])
     if len(pieces := _side_by_side(tokens)) > 1:
-        return reduce(and_, map(_event, pieces))
+        return _all_of(map(_event, pieces))
     text = spelled(tokens)
     if text.endswith(_COMPLEMENTS):
         return _ALL ^ _event(tokens[: max(place for place, token in enumerate(tokens) if token.text in ("^", "'"))])
@@ -84,6 +84,10 @@ def _event(tokens: Sequence[Token]) -> int:
     if len(tokens) > 2 and BRACKETS.get(tokens[0].text) == 1 and BRACKETS.get(tokens[-1].text) == -1:
         return _event(tokens[1:-1])
     return _ALL ^ _seeded(text[4:]) if text.startswith("not ") else _seeded(text)
+
+
+def _all_of(events: Iterable[int]) -> int:
+    return reduce(and_, events, _ALL)
 
 
 def _side_by_side(tokens: Sequence[Token]) -> list[Sequence[Token]]:
@@ -102,7 +106,7 @@ def _comparison(left: str, sign: str, right: str) -> int:
     pair = " ".join(sorted((left, right)))
     equal, lower = _seeded(f"= {pair}"), _seeded(f"< {pair}") ^ (_ALL if left > right else 0)
     cases = {"=": equal, "<": lower & ~equal, ">": _ALL & ~lower & ~equal}
-    return reduce(or_, (cases[case] for case in ORDERS[sign]))
+    return sum(cases[case] for case in ORDERS[sign])
 
 
 def _seeded(text: str, bits: int = _OUTCOMES) -> int:

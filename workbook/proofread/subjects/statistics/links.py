@@ -143,7 +143,7 @@ def _is_near_enough(claim: Claim) -> bool:
     ]
     moves = [values(nudged(claim.left, node)) for node in loose[:8]]
     for place, (value, result) in enumerate(zip(worked, printed, strict=False)):
-        slack = sum(abs(moved[place] - value) for moved in moves)
+        slack = sum((abs(moved[place] - value) for moved in moves), Fraction(0))
         if result and loose and result.size in _RULES_OF_THUMB:
             slack += _HALF_A_ROW.value
         if not result or not (result.is_decimal or claim.is_rough) or not result.stands_for(value, slack, roughly=True):

@@ -1,24 +1,12 @@
 """What notation such as σ(1.2), Φ(z), C₅² or P(Aᶜ) usually means, where the text has not said."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from workbook.maths.expr import Apply, E, Expr, Group, Name, Number, Power, Product, Tuple, as_expr, call, total
-from workbook.maths.failures import Undecidable
-from workbook.maths.judge.evaluator import evaluate
 from workbook.proofread.context import Context
 from workbook.proofread.notation.statistics import Quantity
-from workbook.proofread.subjects.statistics.distributions import of_listed_data, stated_value
+from workbook.proofread.subjects.statistics.distributions import Usual, of_distribution, of_listed_data, size_of
 from workbook.proofread.subjects.statistics.laws import outcomes_of
-
-_NEAR = 600
-
-
-class Usual(NamedTuple):
-    """The readings, likeliest first. One that is not `sure` can confirm a line, but never fault one."""
-
-    readings: list[Expr]
-    sure: bool
 
 
 def _sigmoid(x: Expr) -> list[Expr]:
@@ -55,12 +43,15 @@ def usual(tree: Expr, context: Context, *, is_lead: bool) -> Usual | None:
     match tree:
         case Name(Quantity() as name, None, None):
             return _of_quantity(name, context, is_lead=is_lead)
-        case Name() | Power(Name(), Number("2")) if is_lead and (base := tree.names()[0]) in _OF_DATA:
-            return Usual([tree.substitute({base: value}) for value in of_listed_data(base, context)], False)
-        case Name("z" | "Z", Expr() as level, None, "") if tree not in known and 0 < _size(level, context) < 1:
+        case (Name() as base) | Power(Name() as base, Number("2")) if is_lead and base in _OF_DATA:
+            values, sure = of_listed_data(base, context)
+            return Usual([tree.substitute({base: value}) for value in values], sure and base not in known)
+        case Name("z" | "Z", Expr() as level, None, "") if tree not in known and 0 < size_of(level, context) < 1:
             # The index may be either tail, both tails, or what lies between them.
-            tails = (1 - level, level, 1 - level / 2, (1 + level) / 2)
-            return Usual(list(map(_quantile, tails)), False)
+            tails = (1 - level, level, 1 - level / 2, level / 2, (1 + level) / 2)
+            return Usual(
+                list(map(_quantile, tails)), size_of(level, context) < 0.2 and context.example_says("about-normal")
+            )
         case Power(Name("C" | "A" | "P" as letter, Expr() as n, None, "") as base, k) if base not in known:
             return _choices(letter, n, k, context)
         case Apply(Name(text, None, None, "") as head, arguments, 0) if head not in known or text == "Phi":
@@ -79,12 +70,12 @@ def _of_call(name: str, arguments: tuple[Expr, ...], context: Context, *, is_def
     if name in ("C", "P") and len(arguments) == 2:
         return Usual(found.readings, False) if (found := _choices(name, *arguments, context)) else None
     shares = (*arguments, 1 - arguments[0]) if len(arguments) == 1 else arguments
-    if name not in _OF_SHARES or abs(_size(total(shares), context) - 1) > 0.011:
+    if name not in _OF_SHARES or abs(size_of(total(shares), context) - 1) > 0.011:
         return None
     sure = len(arguments) > 1 and context.example_says("about-entropy")
     if name == "Gini":
         return Usual([1 - total([share**2 for share in shares])], sure)
-    nats = -total([as_expr(0), *(share * call("ln", share) for share in shares if _size(share, context))])
+    nats = -total([as_expr(0), *(share * call("ln", share) for share in shares if size_of(share, context))])
     return Usual([nats / call("ln", base) for base in (as_expr(2), E, as_expr(10), as_expr(len(shares)))], sure)
 
 
@@ -95,18 +86,15 @@ def _choices(letter: str, n: Expr, k: Expr, context: Context) -> Usual | None:
     elif letter != "C":
         return None
     ways = call("binom", n, k) if letter == "C" else call("binom", n, k) * call("factorial", k)
-    return Usual([ways], letter == "C" and _size(n, context) > 3 and context.example_says("about-counting"))
+    return Usual([ways], letter == "C" and size_of(n, context) > 3 and context.example_says("about-counting"))
 
 
 def _of_quantity(name: Quantity, context: Context, *, is_lead: bool) -> Usual | None:
     """Finds a probability under another spelling, or by its complement, or else works the quantity out."""
     if not is_lead and Name(name) in context.ledger.entries:
         return None
-    values, position = stated_value(name, context)
-    if values and position is None:
-        return Usual(values, context.example_says("about-normal") and "=" not in name)
-    if values and position is not None:
-        return Usual(values, context.position - position < _NEAR and not context.example_says("about-approximation"))
+    if (stated := of_distribution(name, context)).readings:
+        return stated
     if outcomes := outcomes_of(name):
         counted, given = outcomes
         for other in reversed(context.ledger.entries):
@@ -114,11 +102,3 @@ def _of_quantity(name: Quantity, context: Context, *, is_lead: bool) -> Usual | 
             if theirs in (outcomes, (given ^ counted, given)):
                 return Usual([other if theirs == outcomes else 1 - other], not is_lead)
     return None
-
-
-def _size(tree: Expr, context: Context) -> float:
-    """Returns a value for a rough test, or 0 where there is none."""
-    try:
-        return float(evaluate(tree, context.ledger.scope_of(tree)))
-    except (Undecidable, TypeError, OverflowError):
-        return 0
