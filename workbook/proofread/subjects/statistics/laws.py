@@ -17,6 +17,7 @@ from workbook.maths.judge.evaluator import Evaluator
 from workbook.maths.notation.tokens import NAME, Token
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import EMPTY
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.notation.statistics import BRACKETS, Quantity, spelled
 from workbook.proofread.statements import Side
 
@@ -29,6 +30,7 @@ _USUAL_CONSTANTS = frozenset(map(Name, ("a", "b", "c", "n", "mu"))) | CONSTANTS
 # Whether each sign allows less, equal and more.
 ORDERS = {"<": "<", "≤": "<=", "=": "=", "≥": "=>", ">": ">", "≠": "<>"}
 _JOINS: dict[tuple[str, ...], Callable[[int, int], int]] = {(",",): and_, ("∪", "or"): or_, ("∩", "and"): and_}
+_DENIED = lazy(r"not (?:(?! and | or ).)+")
 _COMPLEMENTS = ("^c", "^C", "'")
 
 
@@ -77,13 +79,13 @@ def _event(tokens: Sequence[Token]) -> int:
     if len(pieces := _side_by_side(tokens)) > 1:
         return _all_of(map(_event, pieces))
     text = spelled(tokens)
-    if text.endswith(_COMPLEMENTS):
+    if text.endswith(_COMPLEMENTS) and not text[0].islower():
         return _ALL ^ _event(tokens[: max(place for place, token in enumerate(tokens) if token.text in ("^", "'"))])
     if tokens and tokens[0].text in (r"\bar", "¬", "not"):
         return _ALL ^ _event(tokens[1:])
     if len(tokens) > 2 and BRACKETS.get(tokens[0].text) == 1 and BRACKETS.get(tokens[-1].text) == -1:
         return _event(tokens[1:-1])
-    return _ALL ^ _seeded(text[4:]) if text.startswith("not ") else _seeded(text)
+    return _ALL ^ _seeded(text[4:]) if _DENIED.fullmatch(text) else _seeded(text)
 
 
 def _all_of(events: Iterable[int]) -> int:
@@ -127,6 +129,8 @@ def _in_model(tree: Expr, constants: set[Name]) -> Expr:
         return tree.map(lambda child: _in_model(child, constants))
     if outcomes := outcomes_of(name):
         return _weight(outcomes[0]) / _weight(outcomes[1])
+    if "^T" in name:
+        raise Undecidable("matrices would commute here")
     arguments = [Side(list(part)).tree for part in parted(name.inside, (",",))[0]]
 
     def mean(body: Expr) -> Expr:

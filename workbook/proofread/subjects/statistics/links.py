@@ -26,6 +26,7 @@ from workbook.proofread.subjects.statistics.meanings import TOKENS, Usual, usual
 # A probability changes with the scenario, so it is trusted for fewer characters than other names are.
 _MEMORY = 700
 _ARITHMETIC = (Name, Sum, Product, Quotient, Power, Neg, Group, Call, Tuple)
+_MOST_NUDGED, _LARGEST_EXACT = 8, 10**20
 _HALF_A_ROW = Number("0.005")
 # These come from the rule of 68, 95 and 99.7.
 _RULES_OF_THUMB = frozenset(Fraction(share, 1000) for share in (680, 950, 997, 840, 160, 340, 975, 25, 50, 135))
@@ -63,11 +64,12 @@ def _bound(left: Expr, right: Expr) -> list[Name]:
 
 
 def _may_fault(claim: Claim) -> bool:
-    """Whether any remembered quantities are fresh numbers that are being put in. A general law puts none in."""
+    """Whether any remembered quantities are fresh numbers that are being put in. A law or a condition puts none in."""
     entries = claim.context.ledger.entries
     known = [entries[name] for name in _quantities(claim.left, claim.right) if name in entries]
     return not known or (
         not _quantities(claim.right)
+        and claim.right != Number("0")
         and all(claim.context.position - entry.position < _MEMORY for entry in known)
         and not any(isinstance(entry.meaning, Expr) or entry.earlier is not None for entry in known)
     )
@@ -128,24 +130,26 @@ def _is_near_enough(claim: Claim) -> bool:
     """Whether a rule of thumb, or rounding in the arguments or the results, would explain the difference."""
 
     def values(tree: Expr) -> list[Fraction]:
-        return [as_fraction(x) for x in entries_of(evaluate(tree, claim.context.ledger.scope_of(tree)))]
+        return [Fraction(as_fraction(x)) for x in entries_of(evaluate(tree, claim.context.ledger.scope_of(tree)))]
 
     def nudged(tree: Expr, node: Expr) -> Expr:
         if tree is not node:
             return tree.map(lambda child: nudged(child, node))
-        return node.map(lambda z: z + _HALF_A_ROW) if isinstance(node, Call) else node + _HALF_A_ROW
+        # Late in a chain, the 1.7 of Φ(1.7) may have been 1.67.
+        is_short = claim.first and any(isinstance(part, Number) and part.places == 1 for part in node.walk())
+        step = _HALF_A_ROW * 10 if is_short else _HALF_A_ROW
+        return node.map(lambda z: z + step) if isinstance(node, Call) else node + step
 
-    worked, printed = values(claim.left), list(map(numeral, entries_written(claim.right)))
-    loose = [
-        node
-        for node in claim.left.walk()
-        if (isinstance(node, Call) and node.function == "ncdf") or (isinstance(node, Number) and node.places == 2)
-    ]
-    moves = [values(nudged(claim.left, node)) for node in loose[:8]]
-    for place, (value, result) in enumerate(zip(worked, printed, strict=False)):
+    tabled = [node for node in claim.left.walk() if isinstance(node, Call) and node.function == "ncdf"]
+    rounded = [node for node in claim.left.walk() if isinstance(node, Number) and node.places == 2]
+    moves = [values(nudged(claim.left, node)) for node in (tabled or rounded)[:_MOST_NUDGED]]
+    for place, (value, printed) in enumerate(zip(values(claim.left), entries_written(claim.right), strict=False)):
         slack = sum((abs(moved[place] - value) for moved in moves), Fraction(0))
-        if result and loose and result.size in _RULES_OF_THUMB:
-            slack += _HALF_A_ROW.value
-        if not result or not (result.is_decimal or claim.is_rough) or not result.stands_for(value, slack, roughly=True):
+        if (result := numeral(printed)) and result.is_decimal:
+            slack += result.unit + _HALF_A_ROW.value * (bool(tabled) and result.size in _RULES_OF_THUMB)
+        elif tabled or value.denominator > _LARGEST_EXACT:
+            # A fraction or a whole number can only be near such a value.
+            slack += max(1, abs(value)) * Fraction(1, 20)
+        if abs(values(printed)[0] - value) > slack:
             return False
     return True

@@ -1,8 +1,25 @@
 """What notation such as σ(1.2), Φ(z), C₅² or P(Aᶜ) usually means, where the text has not said."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
-from workbook.maths.expr import Apply, E, Expr, Group, Name, Number, Power, Product, Tuple, as_expr, call, total
+from workbook.maths.expr import (
+    Apply,
+    E,
+    Expr,
+    Group,
+    Matrix,
+    Name,
+    Number,
+    Power,
+    Product,
+    Tuple,
+    as_expr,
+    call,
+    point,
+    total,
+)
+from workbook.maths.rounding import write_fraction
 from workbook.proofread.context import Context
 from workbook.proofread.notation.statistics import Quantity
 from workbook.proofread.subjects.statistics.distributions import Usual, of_distribution, of_listed_data, size_of
@@ -66,7 +83,10 @@ def _of_call(name: str, arguments: tuple[Expr, ...], context: Context, *, is_def
     if name in _FUNCTIONS and (len(arguments) == 1 or name == "softmax"):
         read, cue = _FUNCTIONS[name]
         sure = not cue or context.example_says(cue)
-        return Usual(read(arguments[0] if len(arguments) == 1 else Tuple(arguments)), sure and not is_defined)
+        argument = point(arguments)
+        is_by_entry = isinstance(argument, Tuple | Matrix) and name != "softmax"
+        readings = [argument.map(lambda entry: read(entry)[0])] if is_by_entry else read(argument)
+        return Usual(readings, sure and not is_defined)
     if name in ("C", "P") and len(arguments) == 2:
         return Usual(found.readings, False) if (found := _choices(name, *arguments, context)) else None
     shares = (*arguments, 1 - arguments[0]) if len(arguments) == 1 else arguments
@@ -91,8 +111,10 @@ def _choices(letter: str, n: Expr, k: Expr, context: Context) -> Usual | None:
 
 def _of_quantity(name: Quantity, context: Context, *, is_lead: bool) -> Usual | None:
     """Finds a probability under another spelling, or by its complement, or else works the quantity out."""
-    if not is_lead and Name(name) in context.ledger.entries:
-        return None
+    if not is_lead and (known := context.ledger.entries.get(Name(name))):
+        # A probability above 1 was given in percent.
+        percent = known.meaning if name.operator == "P" and isinstance(known.meaning, int | Fraction) else 0
+        return Usual([write_fraction(percent) / 100], False) if percent > 1 else None
     if (stated := of_distribution(name, context)).readings:
         return stated
     if outcomes := outcomes_of(name):
