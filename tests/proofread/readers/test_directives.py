@@ -55,3 +55,14 @@ def test_an_indented_admonition_is_prose_and_its_code_is_code(opener):
     text = f"{opener}\n\n    {SLIP}\n\n    ```\n    $1 + 1 = 3$\n    ```\n\nText.\n\n    $1 + 1 = 4$\n"
     [finding] = proofread(text, ".md").findings
     assert (finding.line, finding.column) == (3, 33)
+
+
+@pytest.mark.parametrize("options", [":label: a", "---\nlabel: a\n---"])
+def test_the_options_of_a_maths_directive_are_no_part_of_its_formula(options):
+    [finding] = proofread(f"```{{math}}\n{options}\n2 + 2 = 5\n```\n", ".md").findings
+    assert finding.expected == "4"
+
+
+@pytest.mark.parametrize("opener", ["::: {#exm-dice}", "::: {.example}", ":::{prf:example}"])
+def test_names_start_afresh_in_an_example_between_colons(opener):
+    assert not proofread(f"Let $a = 3$ and $b = 4$.\n\n{opener}\nSo $ab = 20$.\n:::\n", ".qmd").findings

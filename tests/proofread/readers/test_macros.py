@@ -35,6 +35,9 @@ CASES = [
     (PHYSICS + r"$\sin[2](1) + \cos[2](1) + \abs{-2} = ◆$", "3", "2"),
     (PHYSICS + r"$2\mqty(1&3) = \mqty[2&◆]$", "6", "7"),
     (r"$\require{physics} \abs{2 - 5} = ◆$", "3", "4"),
+    (r"\usepackage{breqn} \begin{dmath*} \frac{8}{2} = ◆ \end{dmath*}", "4", "5"),
+    (r"\usepackage{empheq} \begin{empheq}[box=\fbox]{gather} \frac{8}{2} = ◆ \end{empheq}", "4", "5"),
+    (r"\begin{equation} \frac{8}{2} = ◆ (\#eq:half) \end{equation}", "4", "5"),
     (r"\usepackage{commath} $\od{}{x}\del{x^3} = ◆x^2$", "3", "2"),
     (r"\usepackage{diffcoeff} $\diff*[2]{x^3}{x} = ◆x$", "6", "3"),
 ]

@@ -18,7 +18,7 @@ _COMPUTED = lazy(r"`(?:r |\{\w+\})|(?<=\})`")
 _OPERATORS = frozenset("+-*/×=^")
 # In MkDocs an indented block under one of these is prose.
 _ADMONITION = lazy(r"(?m)^(?:!!!|\?\?\?\+?|===) +[\w\"][^\n]*\n((?:[ \t]*\n|(?: {4}|\t)[^\n]*(?:\n|\Z))+)")
-_OPTION = lazy(r"\s*:[\w-]+:")
+_OPTIONS = lazy(r"(?m)^[ \t]*:[\w-]+:.*|\A---\n(?:.*\n){0,20}?---$")
 # A MyST directive, a knitr engine with its options, or a raw block.
 _DIRECTIVE = lazy(r"\{\s*(?:prf:)?(=?[A-Za-z]\w*)[^\n]*?\}(?=\s|$)")
 # In each of these, names start afresh.
@@ -74,7 +74,8 @@ def _as_inline(found: re.Match[str]) -> str:
 
 def _as_display(lines: list[str]) -> list[str]:
     opener, closer = ("$$".ljust(len(edge))[: len(edge)] for edge in (lines[0], lines[-1]))
-    return [opener, *(blanked(line) if _OPTION.match(line) else line for line in lines[1:-1]), closer]
+    inner = _OPTIONS.sub(lambda found: blanked(found[0]), "\n".join(lines[1:-1]))
+    return [opener, *(inner.split("\n") if lines[2:] else ()), closer]
 
 
 def _without_blocks(text: str, indented: bool, depth: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbook.errors import InputError
 from workbook.proofread.lazy_regex import lazy
@@ -50,7 +50,7 @@ def from_table(name: str, meaning: object) -> Macros:
     """Reads a macro as MathJax's settings give it: a body, or a list of that, a count of arguments and a default."""
     if not _NAME.fullmatch(name):
         raise InputError(f"the macro {name!r} is not a command's name. Use letters alone, as in half or '\\half'.")
-    given = meaning if isinstance(meaning, list) else [meaning]
+    given: list[Any] = meaning if isinstance(meaning, list) else [meaning]
     if [type(item) for item in given] not in ([str], [str, int], [str, int, str]):
         raise InputError(f"the macro `{name}` is neither text nor a list such as ['#1/#2', 2]. {_QUOTES}")
     body = pieces_of(given[0])

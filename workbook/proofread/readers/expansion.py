@@ -17,11 +17,13 @@ _WIDE_SPACE = lazy(
 )
 # A star only lets a matrix say how its columns are lined up.
 _STARRED = lazy(r"(\\(?:begin|end)\{[pbBvV]?(?:small)?matrix)\*\}(?:\s*\[[lcr]\])?")
+# These print nothing in a formula. The last is a label of bookdown.
 _SETTING = lazy(
     r"\\(?:(?:set|addto)(?:length|counter)|newcolumntype)\s*(?:\\[A-Za-z]+|\{[^{}]{1,40}\})\s*"
     r"\{(?:[^{}]|\{[^{}]{0,40}\}){0,80}\}|\\(?:ref)?stepcounter\{\w{1,40}\}"
     r"|\\rule(?:\[[^\]]{1,20}\])?\{0[a-z]{2}\}\{[^{}]{1,20}\}"
     r"|\\(?:arraycolsep|tabcolsep|jot|[a-z]{0,12}penalty) *=? *-?[\d.]{1,8}(?: ?(?:pt|em|ex|mm|cm|in))?"
+    r"|\(\\#eq:[\w/-]{1,80}\)"
 )
 
 
