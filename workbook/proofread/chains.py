@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from workbook.maths.expr import CONSTANTS, Apply, Expr, Matrix, Name, variables_of
+from workbook.proofread.blame.repeats import is_repeat, remember
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
@@ -32,20 +33,32 @@ def decide_chain(context: Context) -> Decided:
         subject_link(context, place) or (_link(context, place) if sign.text in _JUDGED else None)
         for place, sign in enumerate(relations)
     ]
-    slips: list[Slip] = []
+    context.held = [isinstance(outcome, Holds) for outcome in outcomes]
+    slips: dict[int, Slip] = {}
     explained = -1
     for place, outcome in enumerate(outcomes):
         if not isinstance(outcome, Fails) or place == explained:
             continue
         following = outcomes[place + 1] if place + 1 < len(outcomes) else None
         if isinstance(following, Fails) and _is_detour(context, place + 1):
-            slips.append(outcome.explain())
             explained = place + 1
-        elif not outcome.doubt:
-            slips.append(outcome.explain())
-        else:
+        elif outcome.doubt:
             outcomes[place] = Undecided(outcome.doubt)
-    return Decided(outcomes, slips)
+            continue
+        left, right = context.trees[place : place + 2]
+        if left and right and is_repeat(Claim(context, place, place + 1, left, right), _holds):
+            continue
+        slip = outcome.explain()
+        slips[place] = slip._replace(mend=None)
+        if slip.blames_nothing:
+            # If the next link fails too, the side between them is the likeliest cause of both.
+            explained = place + 1
+        if slip.mend:
+            remember(context, slip.mend)
+            before = context.trees[place - 1] if place - 1 in slips and slip.mend.side is left else None
+            if before and _holds(Claim(context, place - 1, place, before, slip.mend.mended)):
+                del slips[place - 1]
+    return Decided(outcomes, list(slips.values()))
 
 
 def _link(context: Context, place: int) -> Outcome:
@@ -101,8 +114,8 @@ def _is_detour(context: Context, place: int) -> bool:
 
 def _agree(context: Context, first: int, second: int) -> bool:
     left, right = context.trees[first], context.trees[second]
-    return (
-        left is not None
-        and right is not None
-        and isinstance(decide(with_scales(Claim(context, first, second, left, right))), Holds)
-    )
+    return left is not None and right is not None and _holds(Claim(context, first, second, left, right))
+
+
+def _holds(claim: Claim) -> bool:
+    return isinstance(decide(with_scales(claim)), Holds)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from workbook.maths.expr import Expr, Span
+from workbook.maths.expr import Expr, Name, Span
+from workbook.maths.scope import Meaning
 from workbook.proofread.context import Context
 
 
@@ -29,12 +30,24 @@ class Claim(NamedTuple):
         return len(self.context.trees) == 2
 
 
+class Mend(NamedTuple):
+    """A side as it is and as it should be. If it defines a `name`, that should have this `meaning`."""
+
+    side: Expr
+    mended: Expr
+    name: Name | None = None
+    meaning: Meaning = None
+
+
 class Slip(NamedTuple):
     rule: str
     span: Span
     expected: str
     message: str
     cause: str | None = None
+    # Only the chain that the slip is in sees this.
+    mend: Mend | None = None
+    blames_nothing: bool = False
 
 
 class Holds(NamedTuple):

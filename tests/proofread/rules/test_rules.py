@@ -12,7 +12,7 @@ CASES = [
     (r"\(\sqrt{14/3} \approx 2.16\)", "2.16", "2.61", "wrong-result", "2.16"),
     (r"\[ 12 = 3 \times 4 \]", "12", "13", "wrong-result", "12"),
     (r"$\frac12 + \frac13 = \frac56$", r"\frac56", r"\frac25", "wrong-result", "5/6"),
-    (r"$2 + 3 \cdot 4 = 2 + 12 = 14$", "12", "13", "wrong-result", "14"),
+    (r"$2 + 3 \cdot 4 = 2 + 12 = 14$", "12", "13", "wrong-operand", "12"),
     (r"$(0.92 - 2) = -1.08$, so $0.92 - 0.1 (-1.08) = 1.028$", "(-1.08)", "(-3.24)", "wrong-operand", "-1.08"),
     (r"Take $a = 3$ and $b = 4$. Then $c = a^2 + b^2 = 25$.", "25", "26", "wrong-result", "25"),
     (r"取 $w = 0.5$，$\eta = 0.1$，则 $v = w - \eta = 0.5 - 0.1$", "= 0.5 -", "= 0.7 -", "wrong-operand", "0.5"),

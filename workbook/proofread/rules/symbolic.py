@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from workbook.maths.expr import Expr, Neg, Number, Product, Sum
+from workbook.maths.expr import Expr
 from workbook.maths.judge.comparison import Judge, Verdict
-from workbook.maths.notation.calculator import to_calculator
-from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Scope
+from workbook.proofread.blame.edits import Edit
+from workbook.proofread.blame.ranking import Case, culprit
+from workbook.proofread.blame.search import Repair, Trial, small_repair
+from workbook.proofread.blame.wording import blamed, quoted, sides_differ
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.excuses.ranges import holds_in_a_range
-from workbook.proofread.repairs import TWO, Repair, small_repair
+
+_WORKED_OUT_WRONGLY = 14
+_MOST_READINGS = 6
 
 
 class Refuted:
@@ -18,6 +22,7 @@ class Refuted:
 
     def __init__(self, claim: Claim, scope: Scope, judge: Judge) -> None:
         self.claim, self.scope, self.judge = claim, scope, judge
+        self.other_scopes: list[Scope] = []
 
     @cached_property
     def repair(self) -> Repair | None:
@@ -36,6 +41,8 @@ def judged(claim: Claim, scopes: Iterable[Scope]) -> Holds | Undecided | Refuted
         if judgement.verdict is Verdict.HOLDS:
             return Holds()
         if judgement.verdict is Verdict.WRONG and not judgement.reason:
+            if refuted:
+                refuted.other_scopes.append(scope)
             refuted = refuted or Refuted(claim, scope, judge)
         else:
             reason = judgement.reason
@@ -51,19 +58,18 @@ def failure(
     """Explains a refuted claim. `cure` works the right side out from the left, if no small change will do."""
 
     def explain() -> Slip:
-        claim, repair = refuted.claim, refuted.repair
-        side, other = claim.right, claim.left
-        if repair and repair.side is claim.left:
-            # Where the left can be worked out, it is the question, and the right is the answer to mend.
-            repair, (side, other) = (None, (side, other)) if cure(other) else (repair, (other, side))
-        expected = repair.mended if repair else cure(other) or other
-        message = f"{to_plain(other)} is not {to_plain(side)}"
-        if expected is not other:
-            message = f"{to_plain(other)} is {to_plain(expected)}, not {to_plain(side)}"
-        if repair and "\n" in claim.context.text[slice(*side.span)] and repair.old.span != (0, 0):
-            # In a side of several lines, the finding belongs on the line that is to be changed.
-            return Slip(rule, repair.old.span, to_calculator(repair.new), message, _cause(repair))
-        return Slip(rule, side.span, to_calculator(expected), message, _cause(repair) if repair else None)
+        claim = refuted.claim
+        left, right, worked = claim.left, claim.right, cure(claim.left)
+        # Where the left can be worked out, it is the question, and the right is the answer to mend.
+        whole = worked and Edit(right, worked, _WORKED_OUT_WRONGLY, "")
+        case = Case(claim, Trial.of_formulas(refuted.scope), left, right, whole, is_set=worked is not None)
+        fact = f"{quoted(left)} is not {quoted(right)}"
+        suspect = culprit(case)
+        if not suspect or suspect.edit is whole:
+            # The author may have meant another reading, such as a prime for d/dt.
+            others = (culprit(case._replace(trial=Trial.of_formulas(scope))) for scope in _unlike(refuted))
+            suspect = next((other for other in others if other and other.edit is not whole), suspect)
+        return blamed(case, suspect, rule, fact) if suspect else sides_differ(claim, rule, worked or left, fact)
 
     def find_doubt() -> str:
         claim = refuted.claim
@@ -72,13 +78,7 @@ def failure(
     return Fails(explain, find_doubt)
 
 
-def _cause(repair: Repair) -> str:
-    if isinstance(repair.old, Number) and isinstance(repair.new, Number):
-        return f"{repair.old.digits} should be {repair.new.digits}"
-    if repair.new == Product((TWO, repair.old)):
-        return "a factor 2 looks lost"
-    if isinstance(repair.old, Product) and isinstance(repair.new, Product):
-        return "the factors are in the wrong order"
-    if isinstance(repair.new, Sum):
-        return "a term looks lost"
-    return "a sign looks lost" if isinstance(repair.new, Neg) else "a minus sign does not belong"
+def _unlike(refuted: Refuted) -> list[Scope]:
+    """Returns a few readings in which a prime has another variable."""
+    scopes = {scope.variable: scope for scope in reversed(refuted.other_scopes)}
+    return [scope for variable, scope in scopes.items() if variable != refuted.scope.variable][:_MOST_READINGS]
