@@ -49,15 +49,19 @@ def decide_chain(context: Context) -> Decided:
         if left and right and is_repeat(Claim(context, place, place + 1, left, right), _holds):
             continue
         slip = outcome.explain()
+        earlier = slips.get(place - 1)
+        if earlier and slip.mend and slip.mend.side is left:
+            # Both links point at the side between them. The finding that mends both is the one to keep.
+            before = context.trees[place - 1]
+            if not (before and _holds(Claim(context, place - 1, place, before, slip.mend.mended))):
+                continue
+            del slips[place - 1]
         slips[place] = slip._replace(mend=None)
-        if slip.blames_nothing:
-            # If the next link fails too, the side between them is the likeliest cause of both.
-            explained = place + 1
         if slip.mend:
             remember(context, slip.mend)
-            before = context.trees[place - 1] if place - 1 in slips and slip.mend.side is left else None
-            if before and _holds(Claim(context, place - 1, place, before, slip.mend.mended)):
-                del slips[place - 1]
+        elif slip.blames_nothing:
+            # If the next link fails too, the side between them is the likeliest cause of both.
+            explained = place + 1
     return Decided(outcomes, list(slips.values()))
 
 

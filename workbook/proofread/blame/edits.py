@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbook.maths.expr import (
     Apply,
     Call,
+    Derivative,
     Expr,
     Group,
     Matrix,
@@ -31,7 +32,7 @@ from workbook.proofread.blame.digits import LOST_SIGN, ONE_DIGIT, STRAY_SIGN, ty
 _ZERO, _ONE, _TWO = Number("0"), Number("1"), Number("2")
 _PAIRS = [("sin", "cos"), ("sinh", "cosh"), ("tan", "cot"), ("sec", "csc"), ("arcsin", "arccos"), ("min", "max")]
 _CONFUSED = dict(_PAIRS) | {second: first for first, second in _PAIRS}
-_MOST_LETTERS = 6
+_MOST_LETTERS, _MOST_PARTS = 6, 12
 
 
 class Edit(NamedTuple):
@@ -102,7 +103,9 @@ def rarer_edits(side: Expr, goal: Expr, solver: BackSolver) -> Iterator[Edit]:
             powers = range(2, 10 if node is side else 4)
             yield from (Edit(node, node**power, 5 + power / 3, "a power looks lost") for power in powers)
         if not isinstance(node, Neg | Group):
-            yield Edit(node, call("sqrt", node), 6, "a root sign looks lost")
+            yield Edit(node, call("sqrt", node), 6 + isinstance(node, Quotient), "a root sign looks lost")
+    if isinstance(goal, Derivative) or (isinstance(goal, Apply) and goal.primes):
+        yield Edit(side, Derivative(side), 5, "a prime looks lost")
     for part in dict.fromkeys((side, *(term.inner if isinstance(term, Neg) else term for term in terms_of(side)))):
         for factor in filter(None, (_TWO, solver.factor_for(part), *letters)):
             yield Edit(part, Product((factor, *_factors(part))), 6.5 if factor == _TWO else 9, "a factor looks lost")
@@ -113,19 +116,25 @@ def rarer_edits(side: Expr, goal: Expr, solver: BackSolver) -> Iterator[Edit]:
 
 def _of_its_kind(node: Expr) -> Iterator[Edit]:
     def without(parts: tuple[Expr, ...]) -> Iterator[tuple[Expr, ...]]:
-        return (parts[:place] + parts[place + 1 :] for place in range(min(len(parts), 12)))
+        return (parts[:place] + parts[place + 1 :] for place in range(min(len(parts), _MOST_PARTS)))
 
     match node:
-        case Sum(terms):
+        case Sum(terms) if terms[1:]:
             yield from (Edit(node, total(rest), 7, "a term does not belong") for rest in without(terms))
             head, rest = terms[0], terms[1:]
             if isinstance(head, Product | Series):
                 yield Edit(node, _reaching_over(head, rest), 5, "brackets look lost")
+            if not rest[1:] and not isinstance(rest[0], Neg):
+                yield Edit(node, Product(terms, "·"), 6, "a plus sign stands for a product")
             if isinstance(rest[0], Neg) and rest[1:]:
                 yield Edit(node, head - Group(Sum((rest[0].inner, *rest[1:]))), 5, "brackets look lost")
-        case Product(factors, mark):
+        case Product(factors, mark) if factors[1:]:
             for rest in without(factors):
                 yield Edit(node, Product(rest, mark) if rest[1:] else rest[0], 6.5, "a factor does not belong")
+            for place in range(1, min(len(factors), _MOST_PARTS)):
+                halves = (factors[:place], factors[place:])
+                split = Sum(tuple(Product(half, mark) if half[1:] else half[0] for half in halves))
+                yield Edit(node, split, 6, "a plus sign looks lost")
             if len(factors) == 2:
                 yield Edit(node, Product(factors[::-1], mark), 5, "the factors are in the wrong order")
         case Quotient(top, bottom):

@@ -78,7 +78,7 @@ class Numbers:
         return parts
 
     def _miscopied(self, side: Expr, parts: dict[Exact, Expr]) -> Iterator[Edit]:
-        results = [value for value in self._results if value.denominator > 1 or abs(value) >= 100]
+        results = [value for value in self._results if value.denominator > 1 or not -100 < value < 100]
         for operand in islice(_operands(side), _MOST_PARTS):
             size = _size(operand)
             for value, part in parts.items():
@@ -93,7 +93,7 @@ class Numbers:
             # A 0 is seldom stale, and any number may be added in its place.
             if size and size.value:
                 for value in dict.fromkeys(results):
-                    is_older = self.before.get(abs(value), 0) < self.before.get(size.value, 0)
+                    is_older = self.before.get(max(value, -value), 0) < self.before.get(size.value, 0)
                     yield Edit(operand, write_exact(value), 7 + 4 * is_older, "a stale operand")
 
 

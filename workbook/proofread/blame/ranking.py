@@ -54,7 +54,9 @@ def culprit(case: Case) -> Suspect | None:
     """Returns None when no edit stands out."""
     claim, trial, question, answer, wrong_answer, _ = case
     numbers, printed = Numbers(claim, trial.scope), numeral(answer)
-    found = [Suspect(_ANSWER + wrong_answer.cost, answer, wrong_answer)] if wrong_answer else []
+    # What stands before the sign was there before the calculation.
+    base = _QUESTION if answer is claim.left else _ANSWER
+    found = [Suspect(base + wrong_answer.cost, answer, wrong_answer)] if wrong_answer else []
     if not (printed and wrong_answer):
         found += _suspects(case, numbers, answer, question, _ANSWER, found[0].cost if found else inf)
     own = min(found, key=lambda suspect: suspect.cost, default=None)
@@ -63,17 +65,21 @@ def culprit(case: Case) -> Suspect | None:
     is_carried = _held(claim, claim.second) or bool(printed and printed.figures > 1 and printed.size in numbers.after)
     limit = own.cost + _CARRIED_ON * is_carried if own else inf
     rivals = list(_in_definitions(case, numbers, limit))
-    if not _held(claim, claim.first - 1) and not case.is_set:
+    if not case.is_set:
         rivals += _suspects(case, numbers, question, answer, _cost_of_question(case), limit)
-    best, *others = sorted(rivals, key=lambda suspect: suspect.cost) or [None]
-    if not best or best.cost > limit - (_AHEAD if is_carried or not wrong_answer else _AHEAD_OF_THE_ANSWER):
+    if not rivals:
         return own
-    is_alone = all(not other or other.cost >= best.cost + _AHEAD or other.mended == best.mended for other in others)
+    best, *others = sorted(rivals, key=lambda suspect: suspect.cost)
+    if best.cost > limit - (_AHEAD if is_carried or not wrong_answer else _AHEAD_OF_THE_ANSWER):
+        return own
+    is_alone = all(other.cost >= best.cost + _AHEAD or other.mended == best.mended for other in others)
     return best if is_alone and best.cost <= limit - _AHEAD_OF_THE_ANSWER else None
 
 
 def _cost_of_question(case: Case) -> float:
     claim, question = case.claim, case.question
+    if _held(claim, claim.first - 1):
+        return _QUESTION + _BORNE_OUT
     if _bears_out(case, claim.first - 1, case.answer):
         return _QUESTION - _BORNE_OUT
     # Nobody asks again what has had its answer, so this may be a copy that was to be changed.
@@ -108,15 +114,18 @@ def _bears_out(case: Case, link: int, tree: Expr) -> bool:
 def _suspects(case: Case, numbers: Numbers, side: Expr, goal: Expr, base: float, limit: float) -> Iterator[Suspect]:
     """Yields the cheapest edit that mends the side, and any that come close to it."""
     search, is_given = Search(side, goal, case.trial), side is case.question
-    base, stays_a_result = base + _size(side), is_result(side) and not is_given
+    base += _size(side)
     for edit in _ranked(side, goal, search, numbers, is_given=is_given):
         if base + edit.cost >= limit:
             return
         if not search.mends(edit):
             continue
         suspect = Suspect(base + edit.cost, side, edit)
+        mended = suspect.mended
         # Nobody writes a step that changes nothing.
-        if (is_given and suspect.mended == goal) or (stays_a_result and not is_result(suspect.mended)):
+        if is_given and (mended == goal or (numeral(mended) and not numeral(side))):
+            continue
+        if not is_given and is_result(side) and not variables_of(goal) and not is_result(mended):
             continue
         limit = min(limit, suspect.cost + _AHEAD)
         yield suspect
@@ -134,7 +143,7 @@ def _ranked(side: Expr, goal: Expr, search: Search, numbers: Numbers, *, is_give
 
 def _rubs_out(edit: Edit) -> bool:
     is_compound = isinstance(edit.old, Sum | Product | Quotient | Power)
-    return is_compound and len(list(edit.new.walk())) < len(list(edit.old.walk()))
+    return edit.new == Number("0") or (is_compound and len(list(edit.new.walk())) < len(list(edit.old.walk())))
 
 
 def _size(side: Expr) -> float:

@@ -76,7 +76,9 @@ def _wrong_result(tree: Expr, value: Scalar, seen: Sequence[Exact]) -> Edit:
     true, size = as_fraction(value), printed.size
     gap = abs(true - printed.value)
     units = max(1, int(min(gap, size) / printed.rough_unit))
-    ways = [(_MISCALCULATED + log2(units) + 2 * (2 * gap > max(size, abs(true))), new)]
+    is_far = 2 * gap > max(size, abs(true))
+    is_too_round = not printed.is_decimal and is_exact(value) and true.denominator > 1 and abs(true) < 10
+    ways = [(_MISCALCULATED + log2(units) + 2 * is_far + 2 * is_too_round, new)]
     if printed.figures >= TELLING_FIGURES and printed.value in seen:
         ways.append((_COPIED, new))
     written, same_sign = to_calculator(printed.tree).lstrip("-"), (true < 0) == (printed.value < 0)
@@ -99,6 +101,8 @@ def _written(value: Value, model: Expr) -> Expr:
         printed = numeral(tree)
         if not printed or printed.places <= _USUAL_PLACES or not is_exact(number):
             return tree
+        if wanted and wanted.places > 0 and not wanted.is_decimal and abs(number) >= wanted.unit:
+            return write_rounded(number, wanted.places)
         if not (wanted and wanted.is_decimal):
             return write_rounded(number, _USUAL_PLACES) if abs(number) >= 1 else tree
         needed = places_needed(number)

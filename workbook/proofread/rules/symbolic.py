@@ -61,7 +61,7 @@ def failure(
         claim = refuted.claim
         left, right, worked = claim.left, claim.right, cure(claim.left)
         # Where the left can be worked out, it is the question, and the right is the answer to mend.
-        whole = worked and Edit(right, worked, _WORKED_OUT_WRONGLY, "")
+        whole = Edit(right, worked, _WORKED_OUT_WRONGLY, "") if worked else None
         case = Case(claim, Trial.of_formulas(refuted.scope), left, right, whole, is_set=worked is not None)
         fact = f"{quoted(left)} is not {quoted(right)}"
         suspect = culprit(case)
