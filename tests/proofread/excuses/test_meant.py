@@ -30,6 +30,7 @@ HIDDEN_DIGITS = [
     (r"$2^{64} = 18446744073709552000$", "2000", "1617"),
     (r"$1250 \times 9.81 = 12300$", "12300", "12400"),
     (r"We need $n = (1.96 \times 15/2)^2 = 217$ people.", "217", "218"),
+    (r"We need $\log_2 20 = 5$ bits.", "5", "6"),
     (r"The output has width $(7 - 2)/2 + 1 = 3$.", "= 3", "= 5"),
 ]
 SPECIAL_OBJECTS = [
@@ -47,6 +48,9 @@ ON_PURPOSE = [
     (r"Ann has $\sqrt{9+16} = 7$. In fact $\sqrt{9+16} = 5$.", r"\sqrt{9+16} = 5", r"\sqrt{9} = 3"),
     (r"Ann has $1/2 + 1/3 = 2/5$, but $1/2 + 1/3 \neq 2/5$.", r"1/2 + 1/3 \neq", r"1/3 \neq"),
     (r"A. $2^3 = 6$ B. $\sqrt{9} = 3$", "B.", "and"),
+    (r"You cannot conclude $2^2 + 3^2 = 5^2$.", "cannot", "can"),
+    (r"Never write $\sqrt{4} = -2$.", "Never", "We"),
+    (r"不能写成 $\sqrt{4} = -2$。", "不能", "可以"),
     (r"If $2 + 2 = 5$, then pigs fly.", "If", "So"),
     (r"命题“$2 + 3 = 6$”是假命题。", "“", " "),
 ]

@@ -50,13 +50,13 @@ def _is_a_float(miss: Miss) -> bool:
 
 
 def _is_rounded_to_a_whole(miss: Miss) -> bool:
-    """Whether a value is given to its significant figures, or a quotient within it is cut to a count."""
+    """Whether a value is given to its significant figures, or a quotient or logarithm is cut to a count."""
     printed, value = miss.printed, miss.value
     if printed.is_decimal or abs(value) < 1:
         return False
     nodes = list(miss.worked.walk())
     is_whole = value.denominator == 1
-    if not is_whole and any(isinstance(node, Quotient) for node in nodes):
+    if not is_whole and any(isinstance(x, Quotient) or (isinstance(x, Call) and x.function == "log") for x in nodes):
         is_counted = not any(operand.is_decimal for operand in miss.operands) or abs(value) >= 10
         if is_counted and printed.value in (floor(value), ceil(value)):
             return True
