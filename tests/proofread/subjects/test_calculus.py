@@ -17,6 +17,8 @@ def outcome(text):
         (r"$\int_0^\infty x e^{-x}\,dx = [-xe^{-x} - e^{-x}]_0^\infty = 1$", 2),
         (r"$\int_1^\infty \frac{1}{x^2}\,dx = \lim_{b\to\infty} \int_1^b \frac{1}{x^2}\,dx = 1$", 2),
         (r"$\int_{-\infty}^{\infty} e^{-x^2}\,dx = \sqrt{\pi} \approx 1.772$", 2),
+        (r"$\int_0^\pi x\,d(\cos x) = -\pi$", 1),
+        (r"Let $f(x) = x^2$. Then $\int_0^1 f(2x)\,dx = \frac43$.", 1),
         (r"$\int_{-1}^2 |x|\,dx = 2.5$", 1),
         (r"$\int_0^1 dx \int_0^x xy\,dy = \frac18$", 1),
         (r"$\int_0^1\int_0^{1-x}\int_0^{1-x-y} dz\,dy\,dx = \frac16$", 1),

@@ -14,7 +14,7 @@ from workbook.maths.judge.scalars import Dual, as_real, multiply, parts
 from workbook.maths.judge.zeros import FLOAT_FUNCTIONS
 from workbook.maths.scope import Function
 from workbook.maths.values import Scalar, Value, reals
-from workbook.proofread.subjects.calculus.floats import Curve, add_up, integrate
+from workbook.proofread.subjects.calculus.floats import Curve, add_up, integrate, smooth_slope
 
 # A variable of integration or summation, with a cell that holds its value.
 Cells = dict[Name, list[float]]
@@ -129,6 +129,16 @@ class Estimator(Evaluator):
             case Evaluated(body, Name() as variable, (_, _) as ends):
                 curve, (lower, upper) = self._curve(body, variable, cells), (self._compiled(end, cells) for end in ends)
                 return lambda: curve(upper()) - curve(lower())
+            case expr.Apply(name, (argument,), 0) if len(self.function(name).parameters) == 1:
+                function = self.function(name)
+                curve, inner = (
+                    self._curve(function.body, function.parameters[0], cells),
+                    self._compiled(argument, cells),
+                )
+                return lambda: curve(inner())
+            case expr.Derivative(body, Name() as variable, 1) if variable in cells and body.children:
+                curve, cell = self._curve(body, variable, cells), cells[variable]
+                return lambda: smooth_slope(curve, cell[0]) or self._slowly(tree, cells)
             case expr.Power(base, exponent) if base == expr.E:
                 return self._compiled(expr.call("exp", exponent), cells)
             case Name() | expr.Number():

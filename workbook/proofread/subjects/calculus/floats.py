@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from workbook.maths.failures import Undefined
 from workbook.maths.values import reals
 
-_SETTLED = 1e-8
+_SETTLED, _STEP = 1e-8, 1e-5
 _MOST_PIECES, _FEW_TERMS, _MOST_TERMS = 40, 64, 1024
 Curve = Callable[[float], float]
 
@@ -52,6 +52,15 @@ def _gauss(order: int) -> list[tuple[float, float]]:
     with reals().workdps(18):
         nodes, weights = reals().gauss_quadrature(order, "legendre01")
     return list(zip(map(float, nodes), map(float, weights), strict=True))
+
+
+def smooth_slope(curve: Curve, x: float) -> float | None:
+    """Returns a central difference, if one with twice the step bears it out."""
+    try:
+        fine, coarse = ((curve(x + step) - curve(x - step)) / (2 * step) for step in (_STEP, 2 * _STEP))
+    except (ArithmeticError, ValueError):
+        return None
+    return fine if math.isclose(fine, coarse, rel_tol=_SETTLED) else None
 
 
 def add_up(term: Curve, first: int) -> float:
