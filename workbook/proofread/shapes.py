@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 
 from workbook.frozen import replace
-from workbook.maths.expr import CONSTANTS, TRANSPOSE, Call, Expr, Name, Number, Power, transpose
+from workbook.maths.expr import CONSTANTS, TRANSPOSE, Call, Expr, Matrix, Name, Number, Power, transpose
 from workbook.maths.scope import Meaning, Scope, Shaped, Whole
 from workbook.proofread.names.ledger import with_bodies
 
 _SIZE, _IDENTITY, _CONSTANT = Name("size"), Name("I"), Name("K")
 _MOST_GUESSES = 32
-_OF_ARRAYS = ("inner", "trace", "adj")
+_OF_ARRAYS = ("inner", "trace", "adj", "det")
 
 
 def uses_matrices(trees: Iterable[Expr], scope: Scope) -> bool:
     is_declared = any(isinstance(meaning, Shaped) for meaning in scope.meanings.values())
     nodes = (node for tree in with_bodies(trees, scope) for node in tree.walk())
-    return is_declared or any(_is_transpose(x) or (type(x) is Call and x.function in _OF_ARRAYS) for x in nodes)
+    return is_declared or any(_is_transpose(x) or _needs_arrays(x) for x in nodes)
 
 
 def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> Iterator[Scope]:
@@ -56,6 +56,11 @@ def all_square(trees: Iterable[Expr], scope: Scope) -> Scope:
 
 def _size_names(shaped: Shaped) -> list[Name]:
     return shaped.rows.names() + shaped.columns.names()
+
+
+def _needs_arrays(node: Expr) -> bool:
+    """Whether it is a function of matrices or vectors, none of which is written out."""
+    return type(node) is Call and node.function in _OF_ARRAYS and not any(type(x) is Matrix for x in node.walk())
 
 
 def _is_transpose(node: Expr) -> bool:

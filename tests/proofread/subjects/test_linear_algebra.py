@@ -63,6 +63,8 @@ CONFIRMED = [
     r"$$[[1 2 3; 4 5 6]] \to \cdots \to [[1 0 -1; 0 1 2]]$$",
     r"$$[[3 1; 1 1]] \xrightarrow{R_1/3} [[1 0.33; 1 1]]$$",
     r"$$[[1 a; 2 b]] \xrightarrow{R_2-2R_1} [[1 a; 0 b-2a]]$$",
+    r"$\det(AB) = \det(A)\det(B)$",
+    r"$\operatorname{Im} [[1+2i; 3i]] = [[2; 3]]$",
     r"$e^{i\pi} = -1$",
     r"$e^{i\theta} = \cos\theta + i\sin\theta$",
     r"$\operatorname{Re}(2+3i) = 2$",
@@ -74,6 +76,7 @@ UNDECIDED = [
     r"$$[[4 1; 2 3]] \xrightarrow{f} [[4 1; 8 2]]$$",
     r"Working modulo 5, $$[[1 2; 3 2]] \xrightarrow{R_2-3R_1} [[1 2; 0 6]]$$",
     r"The index satisfies $i(i+1) = 6$, or else $(i+1)^2 = 4$.",
+    r"$\det(2A) = 8\det(A)$",
     r"$\operatorname{rank}(A) = \operatorname{rank}(AB)$",
     r"$\langle v_1, 2v_2 \rangle = 3$",
     r"Take the inner product $\langle u, v \rangle = 2u_1v_1 + u_2v_2$. For $x = (1, 1)$, $\|x\| = \sqrt{3}$.",
@@ -113,3 +116,12 @@ def test_a_system_of_equations_is_a_stage():
 def test_a_name_keeps_the_first_stage_of_a_reduction():
     report = checked(r"$A = [[1 2; 2 4]] = [[1 2; 0 0]]$, and $\operatorname{tr} A = 5$.")
     assert (report.checked, report.findings) == (2, ())
+
+
+def test_a_law_of_determinants_is_no_equation_to_solve():
+    line = r"$\begin{vmatrix} ka & kb \\ %s \end{vmatrix} = k \begin{vmatrix} a & b \\ c & d \end{vmatrix}$"
+    assert [len(checked(line % row).findings) for row in ("c & d", "kc & kd")] == [0, 1]
+
+
+def test_a_multiple_of_the_identity_can_be_mended():
+    assert len(checked(r"$-2I = [[-1 2; 3 6]]$").findings) == 1

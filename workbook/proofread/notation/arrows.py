@@ -26,6 +26,8 @@ class Arrow(NamedTuple):
 
 def with_plain_arrows(tokens: list[Token]) -> list[Token]:
     """Makes one token of each arrow that leads to a matrix. Its span covers the labels."""
+    if not any(token.text in _ARROWS or token.text in _STRETCHING for token in tokens):
+        return tokens
     result: list[Token] = []
     index, has_equals = 0, any(token.text == "=" for token in tokens)
     while index < len(tokens):

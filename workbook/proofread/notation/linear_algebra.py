@@ -53,7 +53,7 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
     if not tokens:
         return tokens
     if text.find(r"\begin", tokens[0].start, tokens[-1].end) >= 0:
-        tokens = with_plain_arrows(_without_alignments(tokens))
+        tokens = with_plain_arrows(_without_alignments(tokens, text))
     if not _MAY_HAVE_ANY.search(text, tokens[0].start, tokens[-1].end):
         return tokens
     result: list[Token] = []
@@ -69,12 +69,14 @@ def respelled(tokens: list[Token], text: str) -> list[Token]:
     return result
 
 
-def _without_alignments(tokens: list[Token]) -> list[Token]:
-    """Drops what only aligns columns: the star and [r] of `pmatrix*`, and all that an array's braces hold."""
+def _without_alignments(tokens: list[Token], text: str) -> list[Token]:
+    """Drops a matrix's layout: the star and [r] of `pmatrix*`, an array's list of columns, and space between rows."""
     result: list[Token] = []
     index = 0
     while index < len(tokens):
         token, index = tokens[index], index + 1
+        if text.startswith(r"\noalign", token.start) and result and result[-1].text == token.text:
+            continue
         is_starred, is_array = token.text.endswith("matrix*}"), token.text == r"\begin{array}"
         result.append(Token(SYMBOL, token.text.replace("*", ""), *token.span) if is_starred else token)
         if (is_starred or is_array) and is_grid(token.text) and index < len(tokens) and tokens[index].text == "[":

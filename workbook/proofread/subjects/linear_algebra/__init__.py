@@ -16,7 +16,7 @@ __all__ = ["link", "with_meanings"]
 
 def link(context: Context, place: int) -> Outcome | None:
     sign, (left, right) = context.statement.relations[place].text, context.trees[place : place + 2]
-    if sign in ("→", "=") and (outcome := row_operation(context, place)):
+    if outcome := row_operation(context, place):
         return outcome
     if sign not in EQUALITIES or left is None or right is None:
         return None

@@ -96,6 +96,8 @@ def _rows(tree: Expr, names: dict[Name, Any]) -> Rows:
             return transposed(_rows(base, names))
         case Power(base, exponent):
             return [[(number(base) + 0) ** number(exponent)]]
+        case Call("conj" | "Re" | "Im" as function, (inner,)):
+            return [[complex(_FUNCTIONS[function](entry)) for entry in row] for row in _rows(inner, names)]
         case Call(function, (inner,)) if function in _FUNCTIONS:
             # Adding 0 drops the sign of a zero, which would choose the other root.
             return [[complex(_FUNCTIONS[function](number(inner) + 0j))]]

@@ -31,14 +31,11 @@ def row_operation(context: Context, place: int) -> Outcome | None:
 
 def _step(context: Context, place: int) -> Outcome | None:
     sign, sides = context.statement.relations[place], context.statement.sides
-    after = stage_of(sides[place + 1].tokens)
-    before = after and (stage_of(sides[place].tokens) or (sign.text != "=" and _remembered(context, place)))
-    if (
-        sign.text not in ("→", "=")
-        or not after
-        or not before
-        or (sign.text == "=" and not all(map(is_result, before.trees)))
-    ):
+    if sign.text not in ("→", "="):
+        return None
+    before = stage_of(sides[place].tokens) or (_remembered(context, place) if sign.text == "→" else None)
+    after = before and stage_of(sides[place + 1].tokens)
+    if not after or not before or (sign.text == "=" and not all(map(is_result, before.trees))):
         return None
     try:
         old, new = values_of(before, after)
@@ -126,7 +123,8 @@ def _evident(old: Rows, new: Rows) -> Rows | None:
     astray = [place for place, row in enumerate(new) if rank([*old, row], NOISE) > rank(old, NOISE)]
     if len(astray) != 1 or not any(row == other and any(row) for row, other in zip(old, new, strict=True)):
         return None
-    (place,), found = astray, []
+    place = astray[0]
+    found: Rows = []
     for other in (row for rows in (old, new) for at, row in enumerate(rows) if at != place):
         for start, cleared, pivot in zip(old[place], new[place], other, strict=True):
             row = [x - start / pivot * y for x, y in zip(old[place], other, strict=True)] if pivot else []

@@ -3,13 +3,14 @@
 from workbook.maths.expr import Call, Expr, Matrix, Name, Neg, Number, Product, Sum, Tuple
 from workbook.maths.values import Array
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
+from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.rules import decide
 
 LAMBDA = Name("lambda")
 _SPECIAL = {"E": (Number("1"), "the identity"), "Z": (Number("0"), "zero"), "O": (Number("0"), "zero")}
 _CHINESE_MATRIX, _INNER_PRODUCT = lazy("矩阵|方阵|行列式"), lazy(r"(?i)inner[ -]product|内积")
-_NEARBY = 2500
+_NEARBY, _LETTERS_OF_A_LAW = 2500, 4
 _ADDITION = "sum of vectors"
 
 
@@ -21,6 +22,12 @@ def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
         return _up_to_sign(claim)
     if "det" in calls and any(isinstance(x, Name) and x.text.isupper() and isinstance(x.sub, Tuple) for x in nodes):
         return _unless_it_holds(claim, "its indexed capitals may be cofactors")
+    if "det" in calls and _is_law_of_determinants(claim) and isinstance(outcome := decide(claim), Fails):
+        return find_excuse(claim, decide) or Fails(outcome.explain, str)
+    if calls & {"det", "trace", "adj"} and not any(isinstance(node, Matrix) for node in nodes):
+        known = claim.context.ledger.reached_by((claim.left, claim.right)).values()
+        if not any(isinstance(entry.meaning, Array | Matrix) for entry in known):
+            return _unless_it_holds(claim, "it may depend on the size of its matrices, or be a condition on them")
     if isinstance(claim.left, Sum | Product) and any(isinstance(node, Matrix | Tuple) for node in nodes):
         return _vector_operations(claim, nodes)
     return _special_matrices(claim, nodes)
@@ -65,6 +72,18 @@ def _vector_operations(claim: Claim, nodes: list[Expr]) -> Outcome | None:
     if _ADDITION in ledger.redefined and is_in_letters and has_only_vectors:
         return _unless_it_holds(claim, "the text defines the sum of vectors anew")
     return None
+
+
+def _is_law_of_determinants(claim: Claim) -> bool:
+    """Whether both sides write out determinants in the same four letters or more, which is no equation to solve."""
+    left, right = (
+        {name for node in side.walk() if isinstance(node, Matrix) for name in node.names()}
+        for side in (claim.left, claim.right)
+    )
+    is_general = (
+        not claim.context.ledger.reached_by((claim.left, claim.right)) and len(left & right) >= _LETTERS_OF_A_LAW
+    )
+    return claim.stands_alone and is_general and set(claim.left.names()) == set(claim.right.names())
 
 
 def _is_characteristic(tree: Expr) -> bool:
