@@ -53,7 +53,8 @@ def _step(context: Context, place: int) -> Outcome | None:
         return Holds()
     is_equivalent = _same_span(old, new) or (not readings and _same_span(transposed(old), transposed(new)))
     if sign.text == "=":
-        if not (is_equivalent and differences(old, new) and _is_simpler(old, new)):
+        is_telling = _is_simpler(old, new) or rank(old, NOISE) < min(numbers.shape(old))
+        if not (is_equivalent and differences(old, new) and is_telling):
             return None
         # The name at the head of the chain keeps the first stage as its value.
         context.statement.relations[place] = Token(SYMBOL, "→", *sign.span)

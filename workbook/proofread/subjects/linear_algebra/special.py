@@ -1,13 +1,20 @@
 """Equalities that the general rules would take too literally, such as those with an inner product."""
 
 from workbook.maths.expr import Call, Expr, Matrix, Name, Neg, Number, Product, Sum, Tuple
+from workbook.maths.failures import Undecidable
+from workbook.maths.judge.arrays import Identity, aligned
+from workbook.maths.judge.evaluator import evaluate
+from workbook.maths.notation.calculator import to_calculator
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.rounding import write_each
 from workbook.maths.values import Array
-from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.numerals import written_like
 from workbook.proofread.rules import decide
 
-LAMBDA = Name("lambda")
+LAMBDA, _IDENTITY = Name("lambda"), Name("I")
 _SPECIAL = {"E": (Number("1"), "the identity"), "Z": (Number("0"), "zero"), "O": (Number("0"), "zero")}
 _CHINESE_MATRIX, _INNER_PRODUCT = lazy("矩阵|方阵|行列式"), lazy(r"(?i)inner[ -]product|内积")
 _NEARBY, _LETTERS_OF_A_LAW = 2500, 4
@@ -15,6 +22,8 @@ _ADDITION = "sum of vectors"
 
 
 def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
+    if _IDENTITY in nodes and (outcome := _against_the_identity(claim)):
+        return outcome
     calls = {node.function for node in nodes if isinstance(node, Call)}
     if "inner" in calls:
         return _inner_product(claim)
@@ -55,6 +64,23 @@ def _inner_product(claim: Claim) -> Outcome | None:
     return None
 
 
+def _against_the_identity(claim: Claim) -> Outcome | None:
+    """Explains a failure in which one side is a multiple of I, which has no entries to blame."""
+    scope = claim.context.ledger.scope_of(claim.left, claim.right)
+    try:
+        values = [evaluate(side, scope) for side in (claim.left, claim.right)]
+        if not any(isinstance(value, Identity) for value in values) or not isinstance(outcome := decide(claim), Fails):
+            return None
+        if not any(isinstance(value, Array) for value in values):
+            return Undecided("it may be a condition on the matrices")
+        expected = write_each(aligned(*values)[0], lambda entry: written_like(entry, claim.right))
+    except Undecidable:
+        return None
+    message = f"{to_plain(claim.left)} is {to_plain(expected)}, not {to_plain(claim.right)}"
+    slip = Slip("wrong-result", claim.right.span, to_calculator(expected), message)
+    return find_excuse(claim, decide) or Fails(lambda: slip, lambda: outcome.doubt)
+
+
 def _unless_it_holds(claim: Claim, reason: str) -> Outcome | None:
     return Undecided(reason) if isinstance(decide(claim), Fails) else None
 
@@ -92,7 +118,7 @@ def _is_characteristic(tree: Expr) -> bool:
         case Call("det" | "abs", (Matrix(rows),)) if len(tree.names()) == 1:
             return all(bool(x.names()) == (i == j) for i, row in enumerate(rows) for j, x in enumerate(row))
         case Call("det" | "abs", (Sum(),)):
-            return LAMBDA in tree.names() and Name("I") in tree.names()
+            return LAMBDA in tree.names() and _IDENTITY in tree.names()
     return False
 
 
