@@ -96,6 +96,8 @@ def rarer_edits(side: Expr, goal: Expr, solver: BackSolver) -> Iterator[Edit]:
         yield from _of_its_kind(node)
         if isinstance(node, Number):
             yield from (edit for edit in _mistyped(node) if edit.cause != ONE_DIGIT)
+            if node.digits.isdigit() and not solver.knows(node) and len(node.digits) == 2:
+                yield from (Edit(node, Number(str(small)), 8, "") for small in range(2, 20))
         if isinstance(node, Number | Name):
             yield from (Edit(node, letter, 6, "a letter looks mistyped") for letter in letters if letter != node)
         is_root = isinstance(node, Call) and node.function == "sqrt"

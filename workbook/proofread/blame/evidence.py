@@ -25,7 +25,7 @@ _NUMBER = lazy(r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,5}|\d{0,15}\.\d{1,15}|\d{1,15}
 _BEFORE, _AFTER = 1500, 600
 _MOST_PARTS, _MOST_NAMES = 40, 4
 # What another link is worth that an edit mends too. A second derivative may only be following a wrong first one.
-_RESTATED, _USED, _FOLLOWED = 9, 6, 2
+_BORNE_OUT, _FOLLOWED = 9, 2
 # What it is worth that a number is printed elsewhere too, by its figures.
 _WORTH = (0.5, 1, 2, 6)
 TELLING_FIGURES = 3
@@ -142,12 +142,12 @@ def definitions(claim: Claim, scope: Scope) -> Iterator[Definition]:
         lead, tree, *others = source.trees
         if not (lead and tree and (is_formula or (is_result(tree) and not others))):
             continue
-        witnesses = [(lead, other, _RESTATED) for other in others[:1] if other and not numeral(other)]
+        witnesses = [(lead, other, _BORNE_OUT) for other in others[:1] if other and not numeral(other)]
         for later in context.upcoming:
             if later.relations and later.relations[0].text == "=":
                 left, right, *_ = read_sides(later, ledger)
                 if left and right and name in ledger.reached_by([left]):
-                    witnesses.append((left, right, _FOLLOWED if is_formula else _USED))
+                    witnesses.append((left, right, _FOLLOWED if is_formula else _BORNE_OUT))
         yield Definition(name, lead, tree, meaning, witnesses)
 
 

@@ -59,21 +59,32 @@ def culprit(case: Case) -> Suspect | None:
     found = [Suspect(base + wrong_answer.cost, answer, wrong_answer)] if wrong_answer else []
     if not (printed and wrong_answer):
         found += _suspects(case, numbers, answer, question, _ANSWER, found[0].cost if found else inf)
-    own = min(found, key=lambda suspect: suspect.cost, default=None)
+    own = min(found, key=_cost, default=None)
+    if own and not wrong_answer and not variables_of(answer) and not _is_alone(found):
+        # Any of its numbers could be changed to make a sum come out.
+        own = Suspect(own.cost, answer, Edit(answer, question, 0, ""))
     if _bears_out(case, claim.second, question):
         return own or Suspect(0, answer, Edit(answer, question, 0, ""))
-    is_carried = _held(claim, claim.second) or bool(printed and printed.figures > 1 and printed.size in numbers.after)
+    is_carried = bool(printed and printed.figures > 1 and printed.size in numbers.after)
     limit = own.cost + _CARRIED_ON * is_carried if own else inf
     rivals = list(_in_definitions(case, numbers, limit))
     if not case.is_set:
         rivals += _suspects(case, numbers, question, answer, _cost_of_question(case), limit)
     if not rivals:
         return own
-    best, *others = sorted(rivals, key=lambda suspect: suspect.cost)
-    if best.cost > limit - (_AHEAD if is_carried or not wrong_answer else _AHEAD_OF_THE_ANSWER):
-        return own
-    is_alone = all(other.cost >= best.cost + _AHEAD or other.mended == best.mended for other in others)
-    return best if is_alone and best.cost <= limit - _AHEAD_OF_THE_ANSWER else None
+    best = min(rivals, key=_cost)
+    if best.cost <= limit - _AHEAD_OF_THE_ANSWER:
+        return best if _is_alone(rivals) else None
+    return None if own and best.cost <= own.cost - _AHEAD and (is_carried or not wrong_answer) else own
+
+
+def _is_alone(suspects: list[Suspect]) -> bool:
+    best = min(suspects, key=_cost)
+    return all(other.cost >= best.cost + _AHEAD or other.mended == best.mended for other in suspects)
+
+
+def _cost(suspect: Suspect) -> float:
+    return suspect.cost
 
 
 def _cost_of_question(case: Case) -> float:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import log2
 
-from workbook.maths.expr import Expr, Number, Quotient
+from workbook.maths.expr import Expr, Number, Power, Product, Quotient
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.rounding import places_needed, write_each, write_rounded
+from workbook.maths.rounding import places_needed, significant, write_each, write_rounded
 from workbook.maths.scope import Scope
 from workbook.maths.values import Array, Exact, Scalar, Value, as_fraction, is_exact
 from workbook.proofread.blame.digits import POINT, likely_cause, typos
@@ -40,8 +40,8 @@ def explain_values(claim: Claim, precision: Precision, comparison: Comparison) -
     if tree and not more and is_result(tree):
         edit = _wrong_result(tree, value, seen)
     elif is_result(answer) and not is_result(question):
-        cost = sum(_wrong_result(entry, value, ()).cost / 2 for entry, value in entries[:9] if entry)
-        edit = Edit(answer, _written(true, tree or answer), _MISCALCULATED + cost, "")
+        cost = sum(_wrong_result(entry, value, ()).cost for entry, value in entries[:4] if entry)
+        edit = Edit(answer, _written(true, tree or answer), cost, "")
     old, new = (edit.old, edit.new) if edit else (answer, _written(true, tree or answer))
     if (share := as_a_share(question)) and (printed := numeral(old)):
         if not printed.is_decimal and not numeral(new):
@@ -98,11 +98,13 @@ def _written(value: Value, model: Expr) -> Expr:
 
     def entry(number: Scalar) -> Expr:
         tree, wanted = written_like(number, model), numeral(model)
+        if wanted and number and any(isinstance(node, Power) for node in wanted.tree.walk()):
+            power = significant(number, wanted.figures).adjusted()
+            mantissa = write_rounded(as_fraction(number) / Fraction(10) ** power, wanted.figures - 1)
+            return Product((mantissa, Number("10") ** power), "×")
         printed = numeral(tree)
         if not printed or printed.places <= _USUAL_PLACES or not is_exact(number):
             return tree
-        if wanted and wanted.places > 0 and not wanted.is_decimal and abs(number) >= wanted.unit:
-            return write_rounded(number, wanted.places)
         if not (wanted and wanted.is_decimal):
             return write_rounded(number, _USUAL_PLACES) if abs(number) >= 1 else tree
         needed = places_needed(number)
