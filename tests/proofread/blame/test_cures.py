@@ -61,7 +61,7 @@ def test_a_formula_is_mended_as_its_author_would_write_it(text, expected):
         (r"Let $g(x) = \frac{1}{x-1} = (x-3)^{-1}$. Then $g'(x) = -(x-3)^{-2}$, $g''(x) = 2(x-3)^{-3}$.", "1/(x - 3)"),
         (
             rf"Let $A = {matrix((1, 2), (3, 9))}$. Then $\det A = -2$ and $A^2 = {matrix((7, 10), (15, 22))}$.",
-            "[[1, 2], [3, 4]]",
+            "4",
         ),
     ],
 )
