@@ -81,7 +81,7 @@ UNDECIDED = [
     r"$\langle v_1, 2v_2 \rangle = 3$",
     r"Take the inner product $\langle u, v \rangle = 2u_1v_1 + u_2v_2$. For $x = (1, 1)$, $\|x\| = \sqrt{3}$.",
     r"Conjugating the zero matrix changes nothing: $QZQ^{-1} = QZ$.",
-    r"$\begin{vmatrix} 1-x & 0 & 0 \\ 0 & 2-x & 0 \\ 0 & 0 & -x \end{vmatrix} = x(x-1)(x-2)$",
+    r"For $A = [[1 0 0; 0 2 0; 0 0 0]]$, $\det(A - \lambda I) = \lambda(\lambda-1)(\lambda-2)$.",
     r"Define $(a, b) + (c, d) = (a+c-1, b+d)$. Then $(1, 2) + (3, 4) = (3, 6)$.",
 ]
 
@@ -125,3 +125,11 @@ def test_a_law_of_determinants_is_no_equation_to_solve():
 
 def test_a_multiple_of_the_identity_can_be_mended():
     assert len(checked(r"$-2I = [[-1 2; 3 6]]$").findings) == 1
+
+
+def test_an_array_keeps_its_first_entry_when_idle_braces_are_dropped():
+    first, second = (
+        rf"\left(\begin{{array}}{{@{{}}cc@{{}}}} {rows} \end{{array}}\right)" for rows in (r"1&2\\3&7", r"1&2\\0&1")
+    )
+    report = checked(rf"$${first} \xrightarrow{{R_2-3R_1}} {second}$$ and $\det {first} = 1$")
+    assert (report.checked, report.findings) == (2, ())

@@ -83,7 +83,7 @@ def _without_alignments(tokens: list[Token], text: str) -> list[Token]:
             index = past(tokens, index)
         if is_array and index < len(tokens) and tokens[index].text == "{":
             opener, index = tokens[index], past(tokens, index)
-            result += opener, tokens[index - 1]
+            result += opener, Token(NAME, "c", opener.end, opener.end), tokens[index - 1]
     return result
 
 

@@ -113,13 +113,8 @@ def _is_law_of_determinants(claim: Claim) -> bool:
 
 
 def _is_characteristic(tree: Expr) -> bool:
-    """Whether it is det(A − λI), or a determinant whose one letter is all down the diagonal and nowhere else."""
-    match tree:
-        case Call("det" | "abs", (Matrix(rows),)) if len(tree.names()) == 1:
-            return all(bool(x.names()) == (i == j) for i, row in enumerate(rows) for j, x in enumerate(row))
-        case Call("det" | "abs", (Sum(),)):
-            return LAMBDA in tree.names() and _IDENTITY in tree.names()
-    return False
+    is_determinant = isinstance(tree, Call) and tree.function in ("det", "abs") and isinstance(tree.children[0], Sum)
+    return is_determinant and LAMBDA in tree.names() and _IDENTITY in tree.names()
 
 
 def _up_to_sign(claim: Claim) -> Outcome | None:
