@@ -38,6 +38,7 @@ def findings(latex):
         (r"w^{\ast}_1 + x^\star", "w_1^* + x^*"),
         (r"\vec{x_1} + \vec{0} + \overrightarrow{AB}", r"\vec x_1 + 0 + \vec{AB}"),
         (r"a &= b \intertext{and, as $c = 2$,} &= d \\ \noalign{\smallskip} e &= f", "a = b = d, c = 2, e = f"),
+        (r"\root 3\of{x} + \root{n}\of 2", r"\sqrt[3]{x} + \sqrt[n]{2}"),
         (r"\begin{pmatrix} 1 \\ \noalign{\smallskip} 2 \end{pmatrix}", r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}"),
         (r"\ln L(\theta) + \log p_1(x) + \sin x (1 + x)", r"\ln(L(\theta)) + \log(p_1(x)) + \sin(x)(1 + x)"),
         (r"1 \cdot 2 \cdots 9", r"1 \cdot 2 \cdot \dots \cdot 9"),
@@ -92,6 +93,7 @@ def test_what_could_be_misread_is_not_read(latex):
         (r"$|x| = \begin{cases} 0 & x = 0 \\ 1 & x = 1 \end{cases}$", ".md", 0),
         ("Let $u = 2 + 1$.\n\n$= 15$", ".md", 0),
         (r"$\frac{d}{dx} \frac1x = \frac{1}{x^2}\,(x \neq 0)$", ".md", 1),
+        (r"\begin{align*} (a - 3)(a - 1) &= 0 \\ a &= 1,3 \end{align*}", ".tex", 0),
         ("So Q1 = 5. Then Min = 61 Q1=65", ".md", 0),
         ("The fence is Q1 - IQR(1.5) = 40 - 12(1.5) = 22.", ".md", 0),
         ("The fence is Q1 - IQR(1.5) = 40 - 12(1.5) = 23.", ".md", 1),
@@ -116,3 +118,8 @@ def test_only_slips_are_found(text, suffix, slips):
 def test_the_second_reading(text, end, meant):
     other = read_otherwise(parse(text[:end]), text)
     assert evaluate(other) == evaluate(parse(meant))
+
+
+def test_a_derivative_may_be_of_all_the_brackets_after_it():
+    text = r"\frac{d}{dx} (x)(x^2)"
+    assert read_otherwise(parse(text), text).body == parse("(x)(x^2)")

@@ -1,6 +1,6 @@
 """The second reading of notation that can be meant in two ways. A line that is right under either is no slip."""
 
-from workbook.maths.expr import Call, E, Expr, Number, Power, Product, Quotient
+from workbook.maths.expr import Call, Derivative, E, Expr, Group, Name, Number, Power, Product, Quotient
 from workbook.proofread.lazy_regex import lazy
 
 _TIMES_E = lazy(r"(\d+)e([-+])(\d+)")
@@ -19,6 +19,9 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
             return Call(name, (Number(digits[0]),)) * Number(digits[1:]) ** exponent if is_bare else tree
         case Product((Quotient(top, bottom) as first, Power(Number("10")) as scale)) if "/" in text[slice(*first.span)]:
             return top / (bottom * scale)
+        case Product((Derivative(Group() as first, Name() as letter, order, partial), *rest), ""):
+            # In d/dx (x)(x²) the derivative may be of both brackets.
+            return Derivative(Product((first, *rest)), letter, order, partial)
         case Number(digits) if found := _TIMES_E.fullmatch(digits):
             multiple, rest = Number(found[1]) * E, Number(found[3])
             return multiple + rest if found[2] == "+" else multiple - rest

@@ -22,7 +22,9 @@ _MARKS = {
     **dict.fromkeys([r"\nonumber", r"\notag", r"\allowdisplaybreaks", r"\displaybreak", r"\mathstrut", r"\strut"], 0),
     **dict.fromkeys([r"\thinspace", r"\medspace", r"\thickspace", r"\enspace", r"\negthinspace", r"\>"], 0),
     **dict.fromkeys([r"\qedhere", r"\allowbreak", r"\xspace", r"\relax", r"\small", r"\large", r"\Large"], 0),
-    **dict.fromkeys([r"\hfil", r"\hfill", r"\scriptscriptstyle", r"\scriptsize", r"\footnotesize", r"\tiny"], 0),
+    **dict.fromkeys(
+        [r"\hfil", r"\hfill", r"\hidewidth", r"\scriptscriptstyle", r"\scriptsize", r"\footnotesize", r"\tiny"], 0
+    ),
     **dict.fromkeys([r"\label", r"\tag", r"\color", r"\phantom", r"\hphantom", r"\vphantom"], 1),
     **dict.fromkeys([r"\hspace", r"\vspace", r"\mspace", r"\require"], 1),
 }

@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.maths.notation.tokens import NUMBER, SYMBOL, Token
+from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, Token
 from workbook.proofread.lazy_regex import lazy
 
 _COMMA = r"(?:\{,\}|,(?:\\!)?)"
@@ -23,6 +23,9 @@ def with_whole_numbers(tokens: list[Token], text: str) -> list[Token]:
     places = _bracket_depths(tokens)
     outside = (token for token, depth in places if token.kind is NUMBER and not depth)
     has_decimal_commas = any(_SURELY_DECIMAL.match(text, token.start) for token in outside)
+    # In `a = 1,3` the comma may as well part two solutions.
+    if has_decimal_commas and len(tokens) > 4 and _is_lone_pair(tokens, text):
+        return [*tokens[:-3], Token(SYMBOL, "?", tokens[-3].start, tokens[-1].end)]
     joined: list[Token] = []
     for token, depth in places:
         if joined and token.start < joined[-1].end:
@@ -32,6 +35,13 @@ def with_whole_numbers(tokens: list[Token], text: str) -> list[Token]:
         is_list = found and (", " in found[0] or (depth and re.search(r"\d,\d", found[0]) and _is_item(joined, found)))
         joined.append(Token(NUMBER, _digits(found), *found.span()) if found and not is_list else token)
     return joined
+
+
+def _is_lone_pair(tokens: list[Token], text: str) -> bool:
+    name, sign, first, comma, last = tokens[-5:]
+    is_pair = sign.text == "=" and comma.text == "," and len(first.text + last.text) == 2 and first.text != "0"
+    is_named = name.kind is NAME or (name.text == "&" and len(tokens) > 5 and tokens[-6].kind is NAME)
+    return is_pair and is_named and len(_SURELY_DECIMAL.findall(text, tokens[0].start, last.end)) == 1
 
 
 def _starts_index(before: list[Token]) -> bool:

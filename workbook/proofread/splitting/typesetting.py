@@ -6,7 +6,7 @@ from workbook.proofread.lazy_regex import lazy
 
 _SAME = {
     **dict.fromkeys([r"\nicefrac", r"\sfrac"], r"\frac"),
-    **{"±": r"\pm", "∓": r"\mp", r"\overrightarrow": r"\vec", r"\lbrace": r"\{", r"\rbrace": r"\}"},
+    **{"±": r"\pm", "∓": r"\mp", r"\overrightarrow": r"\vec", r"\lbrace": r"\{", r"\rbrace": r"\}", r"\of": "]"},
     **{r"\leqq": "≤", r"\geqq": "≥", r"\thickapprox": "≈", r"\cdotp": "·", r"\centerdot": "·", r"\dotsm": "…"},
     **{rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper() or name == "rho"},
 }
@@ -22,6 +22,7 @@ _LENGTH = lazy(
     r"\*?\s*(\{\s*)?(?P<size>[-+]?\s*(?:\d+\.?\d*|\.\d+))?\s*(?:true\s*)?(?P<unit>pt|em|ex|mu|cm|mm|in|pc|\\[a-z]+)"
     r"(?:\s*(?:plus|minus)\s*[\d.]+\s*[a-z]{2,5}){0,2}(?(1)\s*\})"
 )
+_ROOT_OF = lazy(r"\\root[^\\]{1,20}\\of(?![a-z])")
 _POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mu": 0.56, "cm": 28, "mm": 2.8, "in": 72, "pc": 12}
 _UPRIGHT_GROUP = lazy(r"\{\s*\\(?:rm|it|sf|tt)\b\s*((?:[A-Za-z/.~ ]|\\[ ,;])+)\}")
 _INLINE_MATHS = lazy(r"(?s)(?<!\\)\$(?P<dollars>[^$]+)\$|\\\((?P<brackets>.+?)\\\)")
@@ -60,6 +61,8 @@ def plainly_set(tokens: list[Token], text: str) -> tuple[list[Token], list[tuple
             result[first:first] = Token(SYMBOL, _INFIX[symbol], start, start), Token(SYMBOL, "{", start, start)
             result += Token(SYMBOL, "}", token.start, token.start), Token(SYMBOL, "{", *token.span)
             groups[-1] = first, font, True
+        elif token.text == "root" and _ROOT_OF.match(text, token.start):
+            result += Token(SYMBOL, r"\sqrt", *token.span), Token(SYMBOL, "[", token.end, token.end)
         elif symbol in _SPACES and (length := _LENGTH.match(text, token.end)):
             reached = length.end()
             if float("".join((length["size"] or "1").split())) * _POINTS.get(length["unit"], 0) >= _POINTS["em"]:
