@@ -22,7 +22,7 @@ from workbook.proofread.notation.statistics import BRACKETS, Quantity, spelled
 from workbook.proofread.statements import Side
 
 _OUTCOMES = 512
-_ALL = 2**_OUTCOMES - 1
+_ALL = (1 << _OUTCOMES) - 1
 # Smaller events could be equal by chance.
 _FEWEST_OUTCOMES = 4
 _CHANCES = (2, 3, 5, 7)

@@ -20,8 +20,9 @@ from workbook.proofread.notation.statistics import Quantity
 from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
 from workbook.proofread.rules import decide
 from workbook.proofread.statements import EQUALITIES
+from workbook.proofread.subjects.statistics.distributions import Usual
 from workbook.proofread.subjects.statistics.laws import is_law
-from workbook.proofread.subjects.statistics.meanings import TOKENS, Usual, usual
+from workbook.proofread.subjects.statistics.meanings import TOKENS, usual
 
 # A probability changes with the scenario, so it is trusted for fewer characters than other names are.
 _MEMORY = 700
@@ -149,7 +150,7 @@ def _is_near_enough(claim: Claim) -> bool:
             slack += result.unit + _HALF_A_ROW.value * (bool(tabled) and result.size in _RULES_OF_THUMB)
         elif tabled or value.denominator > _LARGEST_EXACT:
             # A fraction or a whole number can only be near such a value.
-            slack += max(1, abs(value)) * Fraction(1, 20)
+            slack += max(Fraction(1), abs(value)) / 20
         if abs(values(printed)[0] - value) > slack:
             return False
     return True

@@ -90,7 +90,7 @@ def _of_call(name: str, arguments: tuple[Expr, ...], context: Context, *, is_def
     if name in ("C", "P") and len(arguments) == 2:
         return Usual(found.readings, False) if (found := _choices(name, *arguments, context)) else None
     shares = (*arguments, 1 - arguments[0]) if len(arguments) == 1 else arguments
-    if name not in _OF_SHARES or abs(size_of(total(shares), context) - 1) > 0.011:
+    if name not in _OF_SHARES or not 0.989 < size_of(total(shares), context) < 1.011:
         return None
     sure = len(arguments) > 1 and context.example_says("about-entropy")
     if name == "Gini":
