@@ -62,6 +62,13 @@ class Context:
     def nearby_says(self, name: str, *, sentences: int = 2) -> bool:
         return any(self._cues.found(name, span) for span in self._nearby(sentences))
 
+    def said_at(self, name: str) -> int | None:
+        """Returns where the statement's own sentence last has a cue."""
+        return max((at for span in self._nearby(1) for at in self._places(name, span)), default=None)
+
+    def _places(self, name: str, span: Span) -> list[int]:
+        return [found.start() for found in cue(name).finditer(self.text, *span)] if self._cues.found(name, span) else []
+
     def nearby_text(self) -> str:
         return " ".join(self.text[start:end] for start, end in self._nearby(2))
 

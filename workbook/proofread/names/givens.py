@@ -9,6 +9,7 @@ from workbook.proofread.findings import DEFINITION
 from workbook.proofread.names.ledger import Ledger, names_behind, names_in
 from workbook.proofread.names.roles import as_function
 from workbook.proofread.rules.derivative import subject_of
+from workbook.proofread.rules.glance import plainly_differ
 
 _VARIABLES = (Name("x"), Name("t"))
 
@@ -30,6 +31,10 @@ def contradicts(name: Name, function: Function, ledger: Ledger) -> bool:
     return any(found.verdict is Verdict.WRONG and not found.sampled for found in judgements)
 
 
+def _agree(left: Expr, right: Expr, scope: Scope) -> bool:
+    return not plainly_differ(left, right, scope) and Judge(scope, positive=True).holds(left, right)
+
+
 def _is_another_form(lead: Expr, right: Expr, context: Context) -> bool:
     """Whether `y = …` or `f(x) = …` is the formula that the name has had, rewritten or with its inputs put in."""
     name, ledger = lead.function if isinstance(lead, Apply) else lead, context.ledger
@@ -38,8 +43,7 @@ def _is_another_form(lead: Expr, right: Expr, context: Context) -> bool:
     if known.position < ledger.began or name in names_in(right) or (known.is_number and name not in ledger.entries):
         return False
     scope = ledger.scope_of(right, *names_behind(known.meaning))
-    judges = (Judge(scope.extended({name: meaning}), positive=True) for meaning in (known.meaning, *known.others))
-    return any(judge.holds(lead, right) for judge in judges)
+    return any(_agree(lead, right, scope.extended({name: meaning})) for meaning in (known.meaning, *known.others))
 
 
 def _solves(lead: Expr, right: Expr, ledger: Ledger) -> bool:
@@ -54,8 +58,8 @@ def _solves(lead: Expr, right: Expr, ledger: Ledger) -> bool:
     function = as_function(lead, right) if isinstance(lead, Apply) else variable and Function((variable,), right)
     if not function:
         return False
-    judge = Judge(Scope({name: function}, function.parameters[0]), positive=True)
-    return any(judge.holds(*equation) for equation in reversed(equations))
+    scope = Scope({name: function}, function.parameters[0])
+    return any(_agree(*equation, scope) for equation in reversed(equations))
 
 
 def _holds_with_givens(left: Expr, right: Expr, ledger: Ledger) -> bool:
@@ -71,7 +75,7 @@ def _holds_with_givens(left: Expr, right: Expr, ledger: Ledger) -> bool:
     # An unknown function that is left would be taken for a constant, whose derivative is 0.
     if any(subject_of(node) for side in sides for node in side.walk()):
         return False
-    return Judge(ledger.scope_of(*sides), positive=True).holds(*sides)
+    return _agree(*sides, ledger.scope_of(*sides))
 
 
 def _from_given(tree: Expr, lead: Expr, value: Expr) -> Expr | None:

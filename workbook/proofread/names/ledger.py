@@ -18,7 +18,7 @@ _MOST_NAMES = 500
 _MEMORY = 2500
 # A formula or a matrix can confirm a line from this far, since it is most unlikely to fit by chance.
 _RECALL = 12_000
-MOST_OTHERS = 4
+MOST_OTHERS, _MOST_PAST = 4, 2
 # A name whose value has already changed, as a weight's does at each step, is trusted for less.
 _PARAGRAPHS_FOR_A_VARIABLE = 2
 
@@ -95,7 +95,7 @@ class Ledger:
             entry, older = self.entries.pop(name), self.past.pop(name, None)
             if older and older.position >= self.began and older.meaning != entry.meaning:
                 # Each part of an exercise may have its own f, and the answers come after them all.
-                entry = entry._replace(others=(*entry.others, older.meaning, *older.others)[:MOST_OTHERS])
+                entry = entry._replace(others=(*entry.others, older.meaning, *older.others)[:_MOST_PAST])
             if not isinstance(entry.meaning, Shaped):
                 self.past[name] = entry
         while self.past and (len(self.past) > _MOST_NAMES or next(iter(self.past.values())).age(position) > _RECALL):

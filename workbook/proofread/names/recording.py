@@ -30,7 +30,7 @@ from workbook.proofread.names.ledger import MOST_OTHERS, Entry, Ledger, names_in
 from workbook.proofread.names.roles import as_function, defined_by, is_linear, operation_of
 from workbook.proofread.numerals import entries_written, is_result, numeral
 from workbook.proofread.rules.derivative import differentiates, subject_of
-from workbook.proofread.rules.doubts import DIFFERENTIAL_EQUATION, EQUATION
+from workbook.proofread.rules.doubts import DIFFERENTIAL_EQUATION, EQUATION, STALE
 from workbook.proofread.statements import EQUALITIES, Side
 
 _ASSIGNING = EQUALITIES | {":=", "←", r"\coloneqq", r"\triangleq"}
@@ -42,8 +42,6 @@ def enter(context: Context, outcomes: list[Outcome | None]) -> None:
     lead = trees[0]
     if not relations:
         _note_mention(lead, ledger)
-        if isinstance(lead, Name) and context.follows("sought"):
-            ledger.doubt(lead)
         return
     for side, outcome in zip(trees, outcomes, strict=False):
         if side and side.children and ledger.entries and isinstance(outcome, Holds):
@@ -85,7 +83,7 @@ def _note_equations(context: Context, outcomes: list[Outcome | None]) -> None:
             if is_solved_for or ledger.is_function(name):
                 ledger.doubt(name)
         for name in filter(None, map(subject_of, left.walk())):
-            if outcome.reason == DIFFERENTIAL_EQUATION or name not in ledger.entries:
+            if outcome.reason in (DIFFERENTIAL_EQUATION, STALE) or name not in ledger.entries:
                 ledger.doubt(name)
 
 

@@ -1,6 +1,6 @@
 """wrong-derivative: a derivative or gradient, of a formula or of a function defined earlier, is not what is written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from workbook.maths.expr import (
     CONSTANTS,
@@ -24,12 +24,13 @@ from workbook.maths.expr import (
 from workbook.maths.judge.comparison import Judge, same
 from workbook.maths.scope import Function, Meaning, Scope, Shaped
 from workbook.maths.values import Scalar
-from workbook.proofread.claims import Claim, Outcome, Undecided
+from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Entry, names_in, readings
 from workbook.proofread.names.roles import defined_by, is_linear
 from workbook.proofread.numerals import entries_written, is_result
 from workbook.proofread.rules.doubts import DIFFERENTIAL_EQUATION, EQUATION, STALE
+from workbook.proofread.rules.glance import plainly_differ
 from workbook.proofread.rules.symbolic import Refuted, failure, judged
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 
@@ -58,16 +59,36 @@ def derivative(claim: Claim) -> Outcome | None:
     stand_ins = _stand_ins(sides, unknown)
     if unknown and (subject_of(claim.left) in unknown or not differentiates(claim.left)):
         return Undecided("the function is not defined in this example")
-    outcome = judged(claim, _readings(claim, taken, stand_ins))
-    if not isinstance(outcome, Refuted):
+    wrong: list[Scope] = []
+    outcome = judged(claim, _promising(claim, _readings(claim, taken, stand_ins), wrong))
+    if isinstance(outcome, Holds) or not (wrong or isinstance(outcome, Refuted)):
         return outcome
     # In v(t) = s′(t) = …, the derivative is given a name and then worked out.
     is_named = (
         claim.first == 1 and isinstance(lead, Apply) and defined_by(lead, context.ledger) and differentiates(claim.left)
     )
     is_worked = is_named or (lead and any(map(differentiates, lead.walk())))
+    if wrong:
+        outcome = Refuted(claim, wrong[0], Judge(wrong[0], positive=True))
+    assert isinstance(outcome, Refuted)
     doubt = _doubt(claim, outcome, entries, unknown) if is_worked else "it may be a condition"
+    if doubt and claim.stands_alone:
+        return Undecided(doubt)
+    if wrong and not isinstance(outcome := judged(claim, wrong[:1]), Refuted):
+        return outcome
     return failure(outcome, "wrong-derivative", lambda: doubt, lambda tree: _worked_out(claim, tree, entries))
+
+
+def _promising(claim: Claim, scopes: Iterable[Scope], wrong: list[Scope]) -> Iterator[Scope]:
+    """Yields each reading once, but puts in `wrong` those that fail at a glance."""
+    seen = []
+    for scope in scopes:
+        if (key := (scope.variable, scope.meanings)) not in seen:
+            seen.append(key)
+            if plainly_differ(claim.left, claim.right, scope):
+                wrong.append(scope)
+            else:
+                yield scope
 
 
 def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:

@@ -39,7 +39,9 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     if variables_of(claim.left) and context.ledger.was_worked_out(claim.left):
         return STALE
     is_posed = variables_of(claim.left) and context.nearby_says("equating", sentences=1)
-    if is_posed or context.nearby_says("change", sentences=1):
+    # Words that speak of a change count for nothing once a use after them has agreed with the old value.
+    change = context.said_at("change")
+    if is_posed or (change is not None and all(entry.agreed <= change for entry in entries.values())):
         return "its sentence may give a name in it another value"
     line_end = context.text.find("\n", context.statement.span[1])
     for later in context.upcoming:
