@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
-from workbook.maths.expr import Apply, Derivative, Expr, Limit, Matrix, Name, Series, Tuple, variables_of
+from workbook.maths.expr import (
+    Apply,
+    Derivative,
+    Expr,
+    Group,
+    Integral,
+    Limit,
+    Matrix,
+    Name,
+    Neg,
+    Product,
+    Quotient,
+    Series,
+    Sum,
+    Tuple,
+    variables_of,
+)
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import scalar
 from workbook.maths.judge.evaluator import Evaluator
@@ -30,6 +46,8 @@ class Equation:
         self._functions = functions
         self.left, self.right = self._with_unknowns(left), self._with_unknowns(right)
         self.unknowns = list(dict.fromkeys([*variables_of(self.left), *variables_of(self.right)]))
+        self._gaps: dict[int, Fraction | None] = {}
+        self._solutions: dict[int, Point | None] = {}
 
     def __str__(self) -> str:
         return " = ".join(map(to_plain, self.written))
@@ -46,36 +64,51 @@ class Equation:
         nodes = [*self.left.walk(), *self.right.walk()]
         if not 0 < len(self.unknowns) <= _MOST_UNKNOWNS or len(nodes) > _MOST_NODES:
             return False
-        if any(isinstance(node, Limit | Series | Matrix | Tuple) for node in nodes):
+        if any(isinstance(node, Integral | Limit | Series | Matrix | Tuple) for node in nodes):
             return False
-        return any(self.gap(sampled(self.unknowns, trial)) for trial in range(_TRIALS))
+        return bool(self._sampled(0))
 
-    def gap(self, point: Point) -> Fraction | None:
-        """Returns the left side less the right, or None where either has no value."""
-        evaluator = Evaluator(self._functions.extended(point))
+    def gap(self, point: Point, trial: int = 0) -> Fraction | None:
+        """Returns the left side less the right, or None where either has no value. Other unknowns are sampled."""
+        evaluator = Evaluator(self._functions, Sampler(trial, positive=True, pinned=point))
         with suppress(Undecidable):
             left, right = (Fraction(as_fraction(scalar(evaluator.run(side)))) for side in (self.left, self.right))
             return Fraction(0) if _agree(left, right) else left - right
         return None
 
-    def solutions(self, trial: int, others: list[Name]) -> Iterator[Point]:
-        """Yields a point that solves it for each unknown in which it is linear. The rest are sampled."""
-        point = sampled([*self.unknowns, *others], trial)
-        for name in self.unknowns:
-            here, beside = self.gap(point), self.gap({**point, name: point[name] + 1})
-            if here is not None and beside is not None and not _agree(here, beside):
-                solved = {**point, name: point[name] - here / (beside - here)}
-                if self.gap(solved) == 0:
-                    yield solved
+    def _sampled(self, trial: int) -> Fraction | None:
+        if trial not in self._gaps:
+            self._gaps[trial] = self.gap({}, trial)
+        return self._gaps[trial]
+
+    def solution(self, trial: int = 0) -> Point | None:
+        """Returns a value that solves it, for an unknown in which it is linear."""
+        if self._linear is None or (here := self._sampled(trial)) is None:
+            return None
+        if trial not in self._solutions:
+            start = Sampler(trial, positive=True).number(self._linear)
+            beside = self.gap({self._linear: start + 1}, trial)
+            is_level = beside is None or _agree(here, beside)
+            self._solutions[trial] = None if is_level else {self._linear: start - here / ((beside or 0) - here)}
+        return self._solutions[trial]
+
+    @cached_property
+    def _linear(self) -> Name | None:
+        return next((name for name in self.unknowns if _degree(self.left - self.right, name) == 1), None)
 
     def follows_from(self, earlier: Equation) -> bool:
-        """Whether the two differ only by a factor, or the solutions of one solve the other."""
-        names = [*self.unknowns, *earlier.unknowns]
-        return (
-            _are_in_proportion(self, earlier, names)
-            or _solves(earlier, self, names)
-            or (set(earlier.unknowns) <= set(self.unknowns) and _solves(self, earlier, names))
-        )
+        """Whether the solutions of one solve the other, or the two differ only by a factor."""
+        return _solves(earlier, self) or _solves(self, earlier) or self._is_in_proportion(earlier)
+
+    def _is_in_proportion(self, other: Equation) -> bool:
+        ratios = []
+        for trial in range(_TRIALS + 1):
+            if not (top := self._sampled(trial)) or not (bottom := other._sampled(trial)):
+                return False
+            ratios.append(top / bottom)
+            if not _agree(ratios[0], ratios[-1]):
+                return False
+        return True
 
     def has_root_near(self, name: Name, point: Point, reach: Fraction) -> bool:
         """Whether it is solved at the point, or changes its sign within `reach` of it."""
@@ -89,26 +122,21 @@ def functions_in(scope: Scope) -> Scope:
     return Scope({name: meaning for name, meaning in scope.meanings.items() if isinstance(meaning, Function)})
 
 
-def sampled(names: list[Name], trial: int) -> Point:
-    sampler = Sampler(trial, positive=True)
-    return {name: sampler.number(name) for name in names}
-
-
 def _agree(first: Fraction, second: Fraction) -> bool:
     return abs(first - second) <= _NOISE * max(abs(first), abs(second), _NOISE * 10**20)
 
 
-def _are_in_proportion(first: Equation, second: Equation, names: list[Name]) -> bool:
-    ratios = []
-    for trial in range(_TRIALS + 1):
-        point = sampled(names, trial)
-        if not (top := first.gap(point)) or not (bottom := second.gap(point)):
-            return False
-        ratios.append(top / bottom)
-        if not _agree(ratios[0], ratios[-1]):
-            return False
-    return True
+def _solves(first: Equation, second: Equation) -> bool:
+    return all((point := first.solution(trial)) and second.gap(point, trial) == 0 for trial in range(_TRIALS))
 
 
-def _solves(first: Equation, second: Equation, names: list[Name]) -> bool:
-    return all(any(second.gap(point) == 0 for point in first.solutions(trial, names)) for trial in range(_TRIALS))
+def _degree(tree: Expr, name: Name) -> int:
+    """Returns 0, 1, or more for a formula that is not linear in the name."""
+    match tree:
+        case Sum() | Neg() | Group():
+            return max(_degree(child, name) for child in tree.children)
+        case Product():
+            return sum(_degree(child, name) for child in tree.children)
+        case Quotient(top, bottom) if not bottom.depends_on(name):
+            return _degree(top, name)
+    return 1 if tree == name else 2 * tree.depends_on(name)

@@ -39,11 +39,13 @@ def wrong_solution(context: Context, stated: Equation, earlier: Context, equatio
     is_rough = earlier.statement.relations[0].text != "="
     if not is_plain or has_units or is_rough or any(isinstance(node, Call) for side in sides for node in side.walk()):
         return None
-    own, roots = list(stated.solutions(0, [])), list(_roots(equation, name))
+    if not equation.is_condition:
+        return None
+    own, roots = stated.solution(), list(_roots(equation, name))
     if not own or not roots or (is_result(stated.written[0]) and not is_inferred):
         return None
-    root = min(roots, key=lambda found: abs(found - own[0][name]))
-    if _is_rounded(sides, root, own[0][name]) or (not is_inferred and not list(equation.solutions(0, []))):
+    root = min(roots, key=lambda found: abs(found - own[name]))
+    if _is_rounded(sides, root, own[name]) or (not is_inferred and not equation.solution()):
         return None
     claim = Claim(context, 0, 1, *stated.written)
     if excuse := find_excuse(claim, lambda _: Undecided("")):
@@ -59,7 +61,7 @@ def _is_rounded(sides: list[Expr], root: Fraction, stated: Fraction) -> bool:
 
 
 def _roots(equation: Equation, name: Name) -> Iterator[Fraction]:
-    if solved := next(equation.solutions(0, []), None):
+    if solved := equation.solution():
         yield solved[name]
         return
     for low, high in pairwise(_PLACES):

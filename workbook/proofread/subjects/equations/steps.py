@@ -26,21 +26,26 @@ def step(context: Context) -> Outcome | None:
     """Decides a statement's first link, if it follows from an equation before it or plainly should."""
     if not (stated := _as_stated(context)):
         return None
-    letters = set(stated.unknowns)
-    before = [(earlier, found) for earlier in reversed(context.earlier) if (found := _equation_of(earlier, letters))]
-    # A value that is only repeated has not been solved for.
-    before = [(earlier, found) for earlier, found in before if not _is_value(found)]
-    if not before:
-        return None
-    if _is_value(stated):
-        if _is_solution(context, stated, [found for _, found in before]):
+    letters, is_value = set(stated.unknowns), _is_value(stated)
+    # A step brings in no new letter, and a value that is only repeated has not been solved for.
+    before = [
+        (earlier, found)
+        for earlier in reversed(context.earlier)
+        if (found := _EQUATIONS.get(earlier)) and letters <= set(found.unknowns) and not _is_value(found)
+    ]
+    equations = [found for _, found in before[:_LOOK_BACK]]
+    if is_value:
+        if equations and _is_solution(context, stated, equations):
             return Holds()
-    elif not all(each.is_condition for each in _each_sign(stated, context)):
-        return None
-    elif any(_follows(stated, found, context) for _, found in before[:_LOOK_BACK]):
-        return Holds()
-    earlier, equation = before[0]
-    return wrong_solution(context, stated, earlier, equation) if earlier is context.earlier[-1] else None
+    else:
+        alike = [found for found in equations if len(found.unknowns) == len(letters)]
+        if not alike or not all(each.is_condition for each in _each_sign(stated, context)):
+            return None
+        if any(found.is_condition and _follows(stated, found, context) for found in alike):
+            return Holds()
+    if before and before[0][0] is context.earlier[-1]:
+        return wrong_solution(context, stated, *before[0])
+    return None
 
 
 def _as_stated(context: Context) -> Equation | None:
@@ -54,11 +59,6 @@ def _as_stated(context: Context) -> Equation | None:
         else:
             _EQUATIONS[context] = None
     return _EQUATIONS[context]
-
-
-def _equation_of(earlier: Context, letters: set[Name]) -> Equation | None:
-    found = _EQUATIONS.get(earlier)
-    return found if found and not letters.isdisjoint(found.unknowns) and found.is_condition else None
 
 
 def _is_value(equation: Equation) -> bool:
@@ -88,7 +88,9 @@ def _is_solution(context: Context, stated: Equation, equations: list[Equation]) 
         is_rough = printed and (printed.is_decimal or context.statement.relations[-1].text == "≈")
         reach = printed.unit if printed and is_rough else Fraction(0)
         point: Point = {**known, name: value}
-        usable = (equation for equation in equations if set(equation.unknowns) <= point.keys())
+        usable = (
+            equation for equation in equations if set(equation.unknowns) <= point.keys() and equation.is_condition
+        )
         if not any(equation.has_root_near(name, point, reach) for equation in usable):
             return False
     return True
