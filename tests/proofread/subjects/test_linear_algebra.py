@@ -77,6 +77,8 @@ UNDECIDED = [
     r"Working modulo 5, $$[[1 2; 3 2]] \xrightarrow{R_2-3R_1} [[1 2; 0 6]]$$",
     r"The index satisfies $i(i+1) = 6$, or else $(i+1)^2 = 4$.",
     r"$\det(2A) = 8\det(A)$",
+    r"We had $a = 2$ and $b = 1$. Solving $[[3; -1]] = a [[1; 2]] + b [[1; 3]]$ gives new weights.",
+    r"If perpendicular, $(\vec u + \vec v) \cdot (\vec u + 2\vec v) = \vec u \cdot \vec u + 2\vec v \cdot \vec v$.",
     r"$\operatorname{rank}(A) = \operatorname{rank}(AB)$",
     r"$\langle v_1, 2v_2 \rangle = 3$",
     r"Take the inner product $\langle u, v \rangle = 2u_1v_1 + u_2v_2$. For $x = (1, 1)$, $\|x\| = \sqrt{3}$.",

@@ -13,11 +13,13 @@ from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.numerals import written_like
 from workbook.proofread.rules import decide
+from workbook.proofread.subjects.linear_algebra.meanings import is_vector_name
 
 LAMBDA, _IDENTITY = Name("lambda"), Name("I")
 _SPECIAL = {"E": (Number("1"), "the identity"), "Z": (Number("0"), "zero"), "O": (Number("0"), "zero")}
 _CHINESE_MATRIX, _INNER_PRODUCT = lazy("矩阵|方阵|行列式"), lazy(r"(?i)inner[ -]product|内积")
 _NEARBY, _LETTERS_OF_A_LAW = 2500, 4
+_SPECIAL_VECTORS = lazy("orthonormal|perpendicular|unit vector|垂直|单位向量")
 _ADDITION = "sum of vectors"
 
 
@@ -37,6 +39,8 @@ def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
         known = claim.context.ledger.reached_by((claim.left, claim.right)).values()
         if not any(isinstance(entry.meaning, Array | Matrix) for entry in known):
             return _unless_it_holds(claim, "it may depend on the size of its matrices, or be a condition on them")
+    if _may_rest_on_prose(claim, nodes):
+        return _unless_it_holds(claim, "it may be a condition on its vectors, or rest on one")
     if isinstance(claim.left, Sum | Product) and any(isinstance(node, Matrix | Tuple) for node in nodes):
         return _vector_operations(claim, nodes)
     return _special_matrices(claim, nodes)
@@ -98,6 +102,17 @@ def _vector_operations(claim: Claim, nodes: list[Expr]) -> Outcome | None:
     if _ADDITION in ledger.redefined and is_in_letters and has_only_vectors:
         return _unless_it_holds(claim, "the text defines the sum of vectors anew")
     return None
+
+
+def _may_rest_on_prose(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether dot products may vanish for the vectors at hand, or the weights of a combination are being sought."""
+    context, names = claim.context, [node for node in nodes if isinstance(node, Name)]
+    if any(isinstance(node, Matrix) for node in nodes):
+        are_weights = bool(names) and all(name.text.islower() and not name.accent for name in names)
+        return are_weights and claim.stands_alone and context.nearby_says("solving", sentences=1)
+    has_vectors = any(is_vector_name(name) and name not in context.ledger.entries for name in names)
+    has_dot = has_vectors and any(isinstance(node, Product) and node.mark == "·" for node in nodes)
+    return has_dot and (context.example_says("special-matrix") or bool(_SPECIAL_VECTORS.search(text_before(claim))))
 
 
 def _is_law_of_determinants(claim: Claim) -> bool:
