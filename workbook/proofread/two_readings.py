@@ -23,8 +23,8 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
             # In d/dx (x)(x²) the derivative may be of both brackets.
             return Derivative(Product((first, *rest)), letter, order, partial)
         case Number(digits) if found := _TIMES_E.fullmatch(digits):
-            multiple, rest = Number(found[1]) * E, Number(found[3])
-            return multiple + rest if found[2] == "+" else multiple - rest
+            multiple, term = Number(found[1]) * E, Number(found[3])
+            return multiple + term if found[2] == "+" else multiple - term
         case Number(digits) if digits.isdigit() and text.startswith("!", end) and start < end:
             # A sentence may end in a factorial.
             return Call("factorial", (tree,))

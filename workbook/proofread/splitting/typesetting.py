@@ -101,7 +101,7 @@ def closers_in(tokens: list[Token]) -> dict[int, int]:
 
 
 def _as_letters(word: Token) -> list[Token]:
-    *first, last = word.text.replace(" ", "")
+    *first, last = list(word.text.replace(" ", ""))
     return [*(Token(NAME, letter, word.start, word.start) for letter in first), Token(NAME, last, *word.span)]
 
 
