@@ -50,7 +50,9 @@ def weighed(context: Context) -> Weighed:
         if isinstance(outcome, Fails):
             blamed |= _entries_used(sides, known)
         elif isinstance(outcome, Holds) and known.entries and not any(side in _TRIVIAL for side in sides):
-            ledger.note_agreement(_entries_used(sides, known), context.position)
+            # A rule with f on both sides may hold for any f, so it bears none out.
+            general = set(names_in(sides[0])) & set(names_in(sides[1]))
+            ledger.note_agreement(known.reached_by(sides, general), context.position)
     outcomes = [
         Holds() if isinstance(outcome, Undecided) and follows_from_earlier(context, place, outcome) else outcome
         for place, outcome in enumerate(decided.outcomes)

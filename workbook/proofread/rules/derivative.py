@@ -72,7 +72,10 @@ def derivative(claim: Claim) -> Outcome | None:
         outcome = Refuted(claim, wrong[0], Judge(wrong[0], positive=True))
     assert isinstance(outcome, Refuted)
     doubt = _doubt(claim, outcome, entries, unknown) if is_worked else "it may be a condition"
-    if doubt and claim.stands_alone:
+    # Between two sides that agree, a third is at fault only if its names are surely what they were.
+    formulas = {name: entry for name, entry in entries.items() if _is_formula(entry)}
+    is_stale = doubt in (STALE, DIFFERENTIAL_EQUATION) or not context.ledger.is_sure(formulas, context.position)
+    if doubt and (claim.stands_alone or is_stale or (formulas and not is_worked)):
         return Undecided(doubt)
     if wrong and not isinstance(outcome := judged(claim, wrong[:1]), Refuted):
         return outcome
@@ -281,7 +284,8 @@ def _free_letters(tree: Expr) -> list[Name]:
 
 
 def _is_formula(entry: Entry | None) -> bool:
-    return entry is not None and isinstance(entry.meaning, Function | Expr)
+    meaning = entry.meaning if entry else None
+    return isinstance(meaning, Function) or (isinstance(meaning, Expr) and bool(variables_of(meaning)))
 
 
 def _body(meaning: Meaning) -> Expr:
