@@ -107,3 +107,9 @@ def test_a_mistyped_result_is_blamed_and_not_an_operand_that_fits_by_chance():
         wrong = true[:place] + draw.choice("123456789".replace(true[place], "")) + true[place + 1 :]
         finding = only_finding(rf"${a} \times {b} + {c} = {wrong}$")
         assert (finding.written, finding.expected) == (wrong, true)
+
+
+def test_a_step_that_uses_orthogonal_vectors_is_no_lost_sign():
+    u, v = r"\vec{u}", r"\vec{v}"
+    text = rf"$y = ({u} + {v}) \cdot ({u} + {v}) = {u} \cdot {u} + 0 {u} \cdot {v} + {v} \cdot {v}$"
+    assert proofread(text, ".md").findings == ()

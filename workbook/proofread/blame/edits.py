@@ -106,7 +106,7 @@ def rarer_edits(side: Expr, goal: Expr, solver: BackSolver) -> Iterator[Edit]:
             yield from (Edit(node, node**power, 5 + power / 3, "a power looks lost") for power in powers)
         if not isinstance(node, Neg | Group):
             yield Edit(node, call("sqrt", node), 6 + isinstance(node, Quotient), "a root sign looks lost")
-    if isinstance(goal, Derivative) or (isinstance(goal, Apply) and goal.primes):
+    if (isinstance(goal, Derivative) or (isinstance(goal, Apply) and goal.primes)) and solver.value(goal):
         yield Edit(side, Derivative(side), 5, "a prime looks lost")
     for part in dict.fromkeys((side, *(term.inner if isinstance(term, Neg) else term for term in terms_of(side)))):
         for factor in filter(None, (_TWO, solver.factor_for(part), *letters)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from workbook.maths.expr import Expr
+from workbook.maths.expr import Expr, Name, Product
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.scope import Scope
 from workbook.proofread.blame.edits import Edit
@@ -73,9 +73,21 @@ def failure(
 
     def find_doubt() -> str:
         claim = refuted.claim
+        if any(_has_dot_product(side, refuted.scope) for side in (claim.left, claim.right)):
+            return "a product of two of its vectors may be 0"
         return doubt() or "it holds for some values" * holds_in_a_range(claim.left, claim.right, refuted.scope)
 
     return Fails(explain, find_doubt)
+
+
+def _has_dot_product(side: Expr, scope: Scope) -> bool:
+    """Whether it multiplies vectors that were tried as numbers, for which a small edit may fit by chance."""
+
+    def is_vector(name: Name) -> bool:
+        return name.accent == "vec" and name not in scope.meanings
+
+    products = (node for node in side.walk() if isinstance(node, Product) and node.mark == "·")
+    return any(sum(any(map(is_vector, factor.names())) for factor in node.factors) > 1 for node in products)
 
 
 def _unlike(refuted: Refuted) -> list[Scope]:
