@@ -75,6 +75,7 @@ def test_a_slip_gives_one_finding_with_its_cure(text, rule, expected):
         r"$\int_{-\infty}^\infty e^{-(x - 900)^2}\,dx = \sqrt{\pi}$",
         r"$\int_{-a}^a f(x)\,dx = 2\int_0^a f(x)\,dx$",
         r"$\int_0^1 2x\,dx = 2$ \\ $\int_0^1 x\,dx$",
+        "$\\int_0^1 x\\,dx = \\int_0^1 2x\\,dx$\n\n$-\\int_0^1 x\\,dx$",
         r"$\sum_{n=0}^\infty (-1)^n = \frac12$",
         r"$\sum_{n=1}^\infty \frac1n = 7$",
         r"$\lim_{x\to 0} \frac1x = \infty$",
@@ -83,4 +84,10 @@ def test_a_slip_gives_one_finding_with_its_cure(text, rule, expected):
     ],
 )
 def test_what_cannot_be_told_is_neither_confirmed_nor_faulted(text):
+    assert outcome(text) == (0, [])
+
+
+def test_a_value_is_not_faulted_by_a_function_that_the_partials_no_longer_fit():
+    text = r"Let $f(x,y) = e^x y$. " + "Next we look at a surface. " * 120
+    text += r"Here $f_x(x,y) = 2x + y$ and $f_y(x,y) = x$, so $f_x(1,2) = 4$."
     assert outcome(text) == (0, [])

@@ -1,7 +1,7 @@
 """Integrals, limits, series and partial derivatives."""
 
-from workbook.maths.expr import Apply, Evaluated, Expr, Integral, Limit, Name, Series
-from workbook.proofread.claims import Claim, Holds, Outcome
+from workbook.maths.expr import Apply, Derivative, Evaluated, Expr, Integral, Limit, Name, Series
+from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.names.roles import defined_by
@@ -28,6 +28,10 @@ def link(context: Context, place: int) -> Outcome | None:
     left, right = context.trees[place : place + 2]
     if left is None or right is None or context.statement.relations[place].text not in EQUALITIES:
         return None
+    if (name := _partial_of(left)) and isinstance(left, Derivative) and not left.names():
+        stated = [earlier for earlier in context.earlier if earlier.held and _partial_of(earlier.trees[0]) == name]
+        if len(stated) > 1 and not any(earlier.held[0] for earlier in stated[-2:]):
+            return Undecided("a name in it may mean something else by now")
     chain = [tree for tree in context.trees[max(0, place - 8) : place + 2] if tree]
     if not any(type(node) in _OPERATIONS for tree in chain for node in tree.walk()):
         return None
@@ -49,3 +53,10 @@ def link(context: Context, place: int) -> Outcome | None:
         return outcome
     # The general rules take a limit to many more digits, and know when it is safe to fault one.
     return outcome if isinstance(outcome, Holds) or any(type(node) is not Limit for node in own) else None
+
+
+def _partial_of(tree: Expr | None) -> Name | None:
+    """Returns the f of f_x(a, b). If its last two partials did not hold, the text has gone on to another f."""
+    if not (isinstance(tree, Derivative) and tree.partial):
+        return None
+    return tree.body.function if isinstance(tree.body, Apply) else _partial_of(tree.body)

@@ -34,6 +34,7 @@ _FORMULA_BEFORE, _FORMULA_AFTER = (
     lazy(rf"{_BREAK}(?:[-+]\s*\\displaystyle\{{?)?$"),
     lazy(rf"[\s}}]*{_BREAK}(?![=\s{{]|\\displaystyle)"),
 )
+_SIGN_OPENS_FORMULA = lazy(r"[\s}]*(?<!\$)\$\s+\$[-+]")
 # [x] and {x} may be the parts of a number, sin x/2 may be the sine of a half, and 90 may be in degrees.
 _READ_TWO_WAYS = lazy(r"\[\s*\w+\s*(?:\\right)?\]|\\\{|\\(?:sin|cos|tan)\s*[\w\\]+\s*/|\^\{(?:90|180|360)\}")
 _UNSURE = "its sides differ, but a letter in it may stand for more than it shows"
@@ -93,7 +94,7 @@ def decide_indefinite(claim: Claim, variables: list[Name]) -> Outcome:
     slopes = [antiderivatives.slope(side, variable) for side in (left, right)]
     letters = [{name for name in variables_of(side) if name.text not in "cC"} | {*own} for side in (left, right)]
     is_plain = not any(isinstance(node, Apply) for side in (left, right) for node in side.walk())
-    is_led = claim.first or antiderivatives.variables_in(left)
+    is_led = antiderivatives.variables_in(left) or (claim.first and not own)
     if verdict is not Verdict.WRONG or claim.is_rough or not is_plain or not is_led or letters[0] != letters[1]:
         return Undecided("it changes variable, or a function in it is not known")
     if not right.depends_on(variable) or not (letters[0] - {variable}).isdisjoint(map(Name, "xyuvw")):
@@ -124,7 +125,15 @@ def _mended(side: Expr, goal: Expr, variable: Name, scope: Scope) -> Expr:
 def _unless_excused(claim: Claim, slip: Slip, agrees: Callable[[Claim], bool]) -> Outcome:
     text, sides = claim.context.text, claim.context.statement.sides
     start, end = sides[claim.first].span[0], sides[claim.second].span[1]
-    if _FORMULA_BEFORE.search(text, max(0, start - _NEAR), start) or _FORMULA_AFTER.match(text, end):
+    if (
+        _FORMULA_BEFORE.search(text, max(0, start - _NEAR), start)
+        or _FORMULA_AFTER.match(text, end)
+        or _SIGN_OPENS_FORMULA.match(text, end)
+        or (
+            claim.first == 0
+            and any(gap.end() > start for gap in _SIGN_OPENS_FORMULA.finditer(text, max(0, start - _NEAR), start + 1))
+        )
+    ):
         return Undecided("a side may go on in the formula next to it")
     if _READ_TWO_WAYS.search(text, start, end) or any(sides[place].units for place in (claim.first, claim.second)):
         return Undecided("its notation or its units can be read in two ways")
