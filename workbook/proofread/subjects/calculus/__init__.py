@@ -30,7 +30,7 @@ def link(context: Context, place: int) -> Outcome | None:
         return None
     if (name := _partial_of(left)) and isinstance(left, Derivative) and not left.names():
         stated = [earlier for earlier in context.earlier if earlier.held and _partial_of(earlier.trees[0]) == name]
-        if len(stated) > 1 and not any(earlier.held[0] for earlier in stated[-2:]):
+        if len(stated) > 1 and not any(all(earlier.held) for earlier in stated[-2:]):
             return Undecided("a name in it may mean something else by now")
     chain = [tree for tree in context.trees[max(0, place - 8) : place + 2] if tree]
     if not any(type(node) in _OPERATIONS for tree in chain for node in tree.walk()):
