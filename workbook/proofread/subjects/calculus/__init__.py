@@ -30,7 +30,7 @@ def link(context: Context, place: int) -> Outcome | None:
         return None
     if (name := _partial_of(left)) and isinstance(left, Derivative) and not left.names():
         stated = [earlier for earlier in context.earlier if earlier.held and _partial_of(earlier.trees[0]) == name]
-        if len(stated) > 1 and not any(all(earlier.held) for earlier in stated[-2:]):
+        if not all(all(earlier.held) for earlier in stated[-2:]):
             return Undecided("a name in it may mean something else by now")
     chain = [tree for tree in context.trees[max(0, place - 8) : place + 2] if tree]
     if not any(type(node) in _OPERATIONS for tree in chain for node in tree.walk()):
@@ -56,7 +56,7 @@ def link(context: Context, place: int) -> Outcome | None:
 
 
 def _partial_of(tree: Expr | None) -> Name | None:
-    """Returns the f of f_x(a, b). If its last two partials did not hold, the text has gone on to another f."""
+    """Returns the f of f_x(a, b). If a recent partial of it did not hold, the text may have gone on to another f."""
     if not (isinstance(tree, Derivative) and tree.partial):
         return None
     return tree.body.function if isinstance(tree.body, Apply) else _partial_of(tree.body)
