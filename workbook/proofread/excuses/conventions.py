@@ -28,6 +28,7 @@ from workbook.proofread.claims import Claim
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.numerals import numeral
 from workbook.proofread.statements import EQUALITIES
+from workbook.proofread.two_readings import read_otherwise
 
 Rewrite = Callable[[Expr], Expr]
 _ANGLE_VALUED = {INVERSES[name] for name in TRIGONOMETRIC}
@@ -52,6 +53,7 @@ def _rewrites(claim: Claim, nodes: list[Expr]) -> Iterator[Rewrite]:
     if PI in nodes:
         yield from (_replacing(PI, value) for value in (Number("3.14"), Number("3.142"), as_expr(22) / 7))
     yield from (_counted_upwards, lambda tree: as_expr(1) if tree in _IDENTITY_MAPS else tree)
+    yield lambda tree: read_otherwise(tree, claim.context.text)
     yield lambda tree: _as_product(tree, claim.context.text)
     yield lambda tree: _without_endless_nines(tree, claim.context.text)
 
@@ -158,7 +160,7 @@ def _as_product(tree: Expr, text: str) -> Expr:
     if isinstance(tree, Sum) and len(tree.terms) == 2 and not isinstance(tree.terms[1], Neg):
         first, second = tree.terms
         if first.span[1] and not text[first.span[1] : second.span[0]].strip():
-            return Product(tree.terms)
+            return Product(tree.terms, place=tree.place)
     return tree
 
 
