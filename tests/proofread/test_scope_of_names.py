@@ -49,3 +49,8 @@ def test_earlier_text_confirms_only_what_follows_from_it(text, good, bad):
 def test_a_name_in_scope_or_borne_out_faults_a_line_and_says_where_it_was_set(text):
     [finding] = proofread(text, ".md").findings
     assert "from line 1" in finding.message
+
+
+def test_a_past_function_does_not_excuse_a_false_general_rule():
+    text = "$f(x) = e^x$\n\n# Rules\n\n$(f(x) g(x))' = f(x) g(x) + f(x) g'(x)$"
+    assert len(proofread(text, ".md").findings) == 1
