@@ -15,10 +15,10 @@ from workbook.maths.judge.evaluator import Evaluator, evaluate
 from workbook.maths.rounding import round_to, write_fraction
 from workbook.maths.scope import Scope
 from workbook.maths.values import Array, Scalar, Value, as_fraction, entries_of
+from workbook.proofread.blame.edits import swapped
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.ledger import Entry, Ledger
 from workbook.proofread.numerals import Numeral, entries_written, numeral
-from workbook.proofread.repairs import swapped
 
 _ROUNDED_LOOKING_PLACES = 3
 _MOST_WIDENED = 40

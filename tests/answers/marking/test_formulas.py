@@ -10,7 +10,7 @@ from workbook.maths.expr import Neg, Number, Power, Sum
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.scope import EMPTY
-from workbook.proofread.repairs import swapped
+from workbook.proofread.blame.edits import swapped
 
 SHAPES = [
     "{a}x^3 - {b}x^2 + {c}x",

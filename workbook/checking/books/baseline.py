@@ -53,12 +53,19 @@ class Baseline:
 
     def without_known(self, file: CheckedFile) -> CheckedFile:
         """Drops the slips that the baseline lists. Each entry excuses one, so a copy of a known slip is new."""
-        new = []
-        for finding, key in zip(file.findings, self._keys(file), strict=True):
-            self._known[key] -= 1
-            if self._known[key] < 0:
-                new.append(finding)
+        pairs = zip(file.findings, self._keys(file), strict=True)
+        unmatched = [(finding, key) for finding, key in pairs if not self._take(key)]
+        # The blame for a slip may have moved within its formula since the baseline was written.
+        new = [finding for finding, key in unmatched if not self._take_within(key.path, finding.statement)]
         return replace(file, findings=tuple(new), known=len(file.findings) - len(new))
+
+    def _take(self, key: _Known) -> bool:
+        self._known[key] -= 1
+        return self._known[key] >= 0
+
+    def _take_within(self, path: str, statement: str) -> bool:
+        text = "".join(statement.split())
+        return any(self._take(key) for key in +self._known if key.path == path and key.formula in text)
 
     def _name(self, file: CheckedFile) -> str:
         return Path(relative(absolute(Path(file.path)), absolute(self.path).parent)).as_posix()

@@ -20,7 +20,7 @@ from workbook.exercise.steps import Answer, phrase
 from workbook.files.toml_places import value_places
 from workbook.frozen import Frozen, replace
 from workbook.maths.failures import Undecidable
-from workbook.proofread.causes import likely_cause
+from workbook.proofread.blame.digits import likely_cause
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.ignores import IGNORED, ignored_spans, overlaps
 from workbook.proofread.places import Lines

@@ -6,10 +6,10 @@ from math import ceil, floor
 
 from workbook.maths.expr import CONSTANTS, Call, Expr, Number, Power, Product, Quotient, Sum, ungrouped
 from workbook.maths.rounding import round_to, write_fraction
+from workbook.proofread.blame.edits import swapped
 from workbook.proofread.claims import Claim
 from workbook.proofread.excuses.closeness import Miss, value_of
 from workbook.proofread.numerals import Numeral
-from workbook.proofread.repairs import swapped
 
 # A program prints at least this many figures, and a few steps spoil the last of them.
 _DOUBLE_FIGURES, _DOUBLE_ERROR = 15, Fraction(1, 10**13)

@@ -15,11 +15,12 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Function, Meaning, Scope, Whole
 from workbook.maths.values import Value, as_real, entries_of
+from workbook.proofread.blame.edits import swapped
+from workbook.proofread.blame.search import small_repair
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.numerals import numeral, written_like
-from workbook.proofread.repairs import small_repair, swapped
 from workbook.proofread.rules.derivative import differentiates
 from workbook.proofread.subjects.calculus import antiderivatives
 from workbook.proofread.subjects.calculus.estimator import INFINITE, Estimator

@@ -62,7 +62,7 @@ def _as_stated(context: Context) -> Equation | None:
 
 
 def _is_value(equation: Equation) -> bool:
-    return isinstance(equation.left, Name) and not variables_of(equation.right)
+    return equation.unknowns == [equation.left] and not variables_of(equation.right)
 
 
 def _each_sign(equation: Equation, context: Context) -> list[Equation]:
