@@ -52,5 +52,10 @@ def test_a_name_in_scope_or_borne_out_faults_a_line_and_says_where_it_was_set(te
 
 
 def test_a_past_function_does_not_excuse_a_false_general_rule():
-    text = "$f(x) = e^x$\n\n# Rules\n\n$(f(x) g(x))' = f(x) g(x) + f(x) g'(x)$"
+    text = "$f(x) = e^x$\n\n# Rules\n\n" + r"$\frac{d}{dx} (3f(x)) = 3f(x) + 0 \cdot f'(x)$"
     assert len(proofread(text, ".md").findings) == 1
+
+
+def test_a_past_function_does_not_confirm_a_false_general_rule():
+    text = "$f(x) = e^x$\n\n# Rules\n\n$(f(x) g(x))' = f(x) g(x) + f(x) g'(x)$"
+    assert proofread(text, ".md").checked == 0

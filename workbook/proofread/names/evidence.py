@@ -81,9 +81,9 @@ def _reaches_the_past(context: Context, decided: Decided) -> bool:
             continue
         behind = (name for entry in ledger.reached_by(sides).values() for name in names_behind(entry.meaning))
         missing = {*names_in(sides[0]), *names_in(sides[1]), *behind} - ledger.entries.keys()
-        if isinstance(outcome, Fails):
-            # A general rule that is false is not mended by one f for which it happens to hold.
-            missing -= set(names_in(sides[0])) & set(names_in(sides[1]))
+        # A general rule is not settled by one f for which it happens to hold.
+        left, right = ({node.function for node in side.walk() if isinstance(node, Apply)} for side in sides)
+        missing -= left & right
         recalled = [ledger.past[name] for name in missing if name in ledger.past]
         letters = {name for side in sides for name in variables_of(side)} & missing
         if recalled and (letters <= ledger.past.keys() or not all(entry.is_number for entry in recalled)):
