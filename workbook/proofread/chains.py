@@ -59,7 +59,7 @@ def decide_chain(context: Context) -> Decided:
         slips[place] = slip._replace(mend=None)
         if slip.mend:
             remember(context, slip.mend)
-        elif slip.blames_nothing:
+        else:
             # If the next link fails too, the side between them is the likeliest cause of both.
             explained = place + 1
     return Decided(outcomes, list(slips.values()))

@@ -23,6 +23,8 @@ from workbook.proofread.splitting.words import as_read
 EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _LONGEST_NAME = 4
+_OPERATOR_BEFORE, _OPERATOR_AFTER = lazy(r"[\w)$] ?[+×] ?\Z"), lazy(r" ?[+×] ?[\w($]")
+_INDENT = lazy(r"(?:&\s*\\q?quad|\{\})\s*\Z")
 _ONLY_SPACE = lazy(r"\s*")
 _NO_WORDS = lazy(r"(?:[\s.。>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
 _COLUMN_COUNT = lazy(r"\\begin\s*\{alignat\*?\}\s*\{\s*\d+\s*\}")
@@ -94,6 +96,8 @@ def statements_of(text: str, regions: list[Region]) -> list[Statement]:
     end = 0
     for region in regions:
         found = statements_in(text, region)
+        if found and not region.tokens:
+            _mark_loose_ends(found, text, region)
         adjoins = end and statements and found and _between(statements[-1], found[0]).fullmatch(text, end, region.opens)
         if adjoins and _goes_on(statements[-1].sides[-1].tokens, found[0].sides[0].tokens, region):
             last, first = statements[-1], found.pop(0)
@@ -121,7 +125,7 @@ def statements_in(text: str, region: Region) -> list[Statement]:
     for row in rows_of(undecorated(tokens, text), text):
         owners: list[Statement] = []
         for clause in row:
-            if not owners and open_one and _continues(open_one, clause):
+            if not owners and open_one and _continues(open_one, clause, text):
                 owners.append(open_one)
             else:
                 owners.append(Statement(region, [Side([])], []))
@@ -135,6 +139,15 @@ def statements_in(text: str, region: Region) -> list[Statement]:
         statements += (found for aside in asides for found in statements_in(text, Region(*aside, display=False)))
         statements.sort(key=lambda statement: statement.span)
     return statements
+
+
+def _mark_loose_ends(found: list[Statement], text: str, region: Region) -> None:
+    """Makes a side unreadable if it goes on outside the delimiters, as in `n/2 + $1 = 23$`."""
+    first, last = found[0].sides[0].tokens, found[-1].sides[-1].tokens
+    if first and _OPERATOR_BEFORE.search(text, max(0, region.opens - 4), region.opens):
+        first.insert(0, Token(SYMBOL, "?", first[0].start, first[0].start))
+    if last and _OPERATOR_AFTER.match(text, region.closes):
+        last.append(Token(SYMBOL, "?", last[-1].end, last[-1].end))
 
 
 def _between(last: Statement, first: Statement) -> re.Pattern[str]:
@@ -152,12 +165,13 @@ def _goes_on(before: list[Token], after: list[Token], region: Region) -> bool:
     return not before or not after or (region.display and _runs_on(before, after))
 
 
-def _continues(statement: Statement, clause: Clause) -> bool:
+def _continues(statement: Statement, clause: Clause, text: str) -> bool:
     before, first = statement.sides[-1].tokens, clause.pieces[0]
     if not first or not before or _runs_on(before, first):
         return True
     # A row that opens with a minus goes on from the last, unless it is an equation of its own.
-    return first[0].text == "-" and not (clause.relations and statement.relations)
+    is_indented = _INDENT.search(text, max(0, first[0].start - 20), first[0].start)
+    return first[0].text == "-" and (bool(is_indented) or not (clause.relations and statement.relations))
 
 
 def _extend(statement: Statement, clause: Clause) -> None:

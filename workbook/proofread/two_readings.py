@@ -3,6 +3,7 @@
 from workbook.maths.expr import Call, Derivative, E, Expr, Group, Name, Number, Power, Product, Quotient
 from workbook.proofread.lazy_regex import lazy
 
+_FORMULA_END = lazy(r"\s*(?:\$|\\[)\]]|\\end)")
 _TIMES_E = lazy(r"(\d+)e([-+])(\d+)")
 
 
@@ -17,6 +18,9 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
             # The space in ln 2 2ˣ is not printed either.
             is_bare = text[base.span[0] - 1] != "("
             return Call(name, (Number(digits[0]),)) * Number(digits[1:]) ** exponent if is_bare else tree
+        case Power(Product((*first, last), ""), exponent):
+            # Braces are not printed, so {AB}^T is A Bᵀ on the page.
+            return Product((*first, last**exponent))
         case Product((Quotient(top, bottom) as first, Power(Number("10")) as scale)) if "/" in text[slice(*first.span)]:
             return top / (bottom * scale)
         case Product((Derivative(Group() as first, Name() as letter, order, partial), *rest), ""):
@@ -28,6 +32,6 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
         case Number(digits) if digits.isdigit() and text.startswith("!", end) and start < end:
             # A sentence may end in a factorial.
             return Call("factorial", (tree,))
-        case Call("factorial", (Number() as number,)) if text.startswith(("$", r"\)", r"\]"), end):
-            return number
+        case Call("factorial", (last,)) if _FORMULA_END.match(text, end):
+            return last
     return tree

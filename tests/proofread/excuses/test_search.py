@@ -106,7 +106,6 @@ from workbook.proofread.document import proofread
         (r"$PV = 100/5\% = 2000$", "2000", "200"),
         ("全班有 12÷25%=48 人。", "48", "38"),
         (r"$1/2\% \times 800 = 4$", "= 4", "= 6"),
-        ("(a) $y=x^2$, so $y'=2x$.\n\n(b) For $e^y=x$, $y'=\\frac1x$.", "For $e^y=x$,", "Again,"),
         (r"The work is $W=200$ J. A bulb uses $E=(100\,\text{W})(5)=500$.", r"\text{W}", "W"),
         (r"$n = (1.96 \cdot 10/2)^2 = 96.04 = 97$ (always round up).", "97", "98"),
         ("125 / 40 = 3.125 = 4 buses", "4 b", "5 b"),

@@ -46,7 +46,8 @@ def _is_a_float(miss: Miss) -> bool:
     if printed.figures < _SINGLE_FIGURES or printed.size > _LARGEST_SINGLE or miss.gap > _SINGLE_ERROR * size:
         return False
     single = Fraction(struct.unpack("f", struct.pack("f", printed.value))[0])
-    return abs(single - printed.value) <= printed.unit / 2
+    # A calculator's own last figure may be out by one.
+    return miss.gap < 2 * printed.unit or abs(single - printed.value) <= printed.unit / 2
 
 
 def _is_rounded_to_a_whole(miss: Miss) -> bool:

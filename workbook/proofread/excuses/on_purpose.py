@@ -10,8 +10,8 @@ from workbook.proofread.names.roles import read_sides
 _NEAR = 120
 # A question mark, or brackets that hold a cross or wait for one.
 _ASKED = lazy(r"[^.。!！;；:：?？$\n]{0,40}[?？]|[ 。.]*[(（][\s×]+[)）]")
-_OPTION_LABEL = lazy(r"(?:(?:^|[\s(（)）$;；])[A-D][.．、)）]|\\choice)\s*$")
-_OPTION_LABELS = lazy(r"(?<![A-Za-z])[A-D][.．、)）]\s*[$\\]|\\choice")
+_OPTION_LABEL = lazy(r"(?:^|[\s(（)）$;；])[A-D][.．、)）]\s*$|\\(?:wrong)?choice(?!\[correct|[a-z])[^\n]*$")
+_OPTION_LABELS = lazy(r"(?<![A-Za-z])[A-D][.．、)）]\s*[$\\]|\\(?:wrong)?choice")
 _QUOTE_MARKS = ('"', "“", "``", "「")
 _STRESSED_NOT = lazy(r"(?:\\(?:textbf|emph|textit)\{|[*_])not[}*_]+\s(?:\w+\s){0,3}$")
 _WORDS_IN_A_PARAGRAPH = lazy(r"(?s)(?!.*\n\s*\n).*(?:(?<!\\)\b[A-Za-z]{3}|[一-鿿])")
@@ -39,7 +39,8 @@ def is_false_on_purpose(claim: Claim, decide: Callable[[Claim], Outcome]) -> boo
 def _is_only_mentioned(claim: Claim, before: str) -> bool:
     """Whether it is quoted, supposed, or one of a question's options."""
     context = claim.context
-    round_it = before + context.text[context.statement.region.opens : context.statement.region.closes + _NEAR]
+    opens, closes = context.statement.region.opens, context.statement.region.closes
+    round_it = context.text[max(0, opens - 3 * _NEAR) : closes + 3 * _NEAR]
     is_option = _OPTION_LABEL.search(before) and len(_OPTION_LABELS.findall(round_it)) > 1
     return bool(is_option) or (not context.is_prose and (before.endswith(_QUOTE_MARKS) or context.follows("supposed")))
 

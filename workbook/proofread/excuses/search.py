@@ -24,7 +24,7 @@ from workbook.maths.expr import (
 from workbook.maths.scope import Function
 from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.excuses.approximations import is_approximation
-from workbook.proofread.excuses.closeness import miss_of
+from workbook.proofread.excuses.closeness import Miss, miss_of
 from workbook.proofread.excuses.conventions import other_readings
 from workbook.proofread.excuses.hidden_digits import hidden_digits
 from workbook.proofread.excuses.on_purpose import is_false_on_purpose
@@ -38,7 +38,7 @@ from workbook.proofread.statements import EQUALITIES
 
 Decide = Callable[[Claim], Outcome]
 _I = Name("i")
-_SHORT_FIGURES = 2
+_SHORT_FIGURES, _OTHER_UNIT = 2, 200
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
@@ -72,7 +72,20 @@ def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
     scaled = with_scales(claim)
     if (miss := miss_of(scaled)) and (reason := hidden_digits(scaled, miss)):
         return Undecided(reason)
+    if _changes_unit(claim, miss):
+        return Undecided("it may change to another unit")
     return Undecided("it is an estimate") if is_approximation(scaled, miss) else None
+
+
+def _changes_unit(claim: Claim, miss: Miss | None) -> bool:
+    """Whether a formula with units is out by far more than a slip would make it, or only converts a number."""
+    sides = claim.context.statement.sides
+    if claim.context.is_prose or not (sides[claim.first].units and sides[claim.second].units):
+        return False
+    if miss and miss.value and miss.printed.value:
+        return not 1 / _OTHER_UNIT < abs(miss.value / miss.printed.value) < _OTHER_UNIT
+    is_known = all(unit.families for place in (claim.first, claim.second) for unit in sides[place].units.values())
+    return bool(numeral(claim.left) and numeral(claim.right)) and not is_known
 
 
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workbook.frozen import replace
-from workbook.maths.expr import Apply, Expr, Name, Number, variables_of
+from workbook.maths.expr import Apply, Evaluated, Expr, Integral, Limit, Name, Number, variables_of
 from workbook.maths.judge.comparison import Judge
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
@@ -22,8 +22,10 @@ from workbook.proofread.subjects import with_meanings
 
 # A name from further back than this, in characters, faults nothing once it has left its scope.
 _NEAR = 1500
+_SAME_SENTENCE, _SAME_PARAGRAPH = 80, 600
 # With less than this in common, two numbers or two formulas may be alike by chance.
 _TELLING_DIGITS, _TELLING_CHARACTERS = 3, 7
+_NO_BRACKETS = str.maketrans("", "", "[], ")
 _TRIVIAL = (Number("0"), Number("1"))
 
 
@@ -45,6 +47,9 @@ def weighed(context: Context) -> Weighed:
         recalled = context.with_names(view, trees)
         if merged := _merged(decided, decide_chain(recalled), recalled):
             context, decided, known = context.with_names(ledger, trees), merged, view
+    if decided.slips and _may_be_stale(context, decided, known):
+        outcomes = [Undecided(STALE) if isinstance(outcome, Fails) else outcome for outcome in decided.outcomes]
+        decided = Decided(outcomes, [])
     blamed: dict[Name, Entry] = {}
     for sides, outcome in _links(context, decided):
         if isinstance(outcome, Fails):
@@ -61,6 +66,23 @@ def weighed(context: Context) -> Weighed:
     return Weighed(context, decided._replace(outcomes=outcomes), names)
 
 
+def _may_be_stale(context: Context, decided: Decided, ledger: Ledger) -> bool:
+    """Whether the slips rest on names from some way back, and no small edit shows that those are still meant."""
+    failing = [sides for sides, outcome in _links(context, decided) if isinstance(outcome, Fails)]
+    used = [_entries_used(sides, ledger).values() for sides in failing]
+    if not used or not all(used):
+        return False
+    since = min(max(entry.position, entry.agreed) for entries in used for entry in entries)
+    # A Chinese character takes three bytes, and says about as much as three letters.
+    distance = len(context.text[since : context.statement.span[0]].encode(errors="replace"))
+    return not any(
+        _is_near_miss(slip, context.with_names(ledger, context.trees))
+        or (slip.rule != "wrong-result" and not slip.blames_nothing)
+        or distance < (_SAME_SENTENCE if slip.blames_nothing else _SAME_PARAGRAPH)
+        for slip in decided.slips
+    )
+
+
 def _links(context: Context, decided: Decided) -> list[tuple[list[Expr], Outcome | None]]:
     links = zip(pairwise(context.trees), decided.outcomes, strict=True)
     return [([left, right], outcome) for (left, right), outcome in links if left and right]
@@ -70,7 +92,8 @@ def _entries_used(sides: list[Expr], ledger: Ledger) -> dict[Name, Entry]:
     """Returns the entries that the sides reach. Between formulas in x, a value that x once had plays no part."""
     entries = ledger.reached_by(sides)
     free = set.intersection(*(set(variables_of(side)) for side in sides))
-    return {name: entry for name, entry in entries.items() if not (entry.is_number and name in free)}
+    bound = {node.variable for side in sides for node in side.walk() if isinstance(node, Integral | Evaluated | Limit)}
+    return {name: e for name, e in entries.items() if name not in bound and not (e.is_number and name in free)}
 
 
 def _reaches_the_past(context: Context, decided: Decided) -> bool:
@@ -114,7 +137,8 @@ def _is_near_miss(slip: Slip, context: Context) -> bool:
     ages = [entry.age(context.position) for entry in context.ledger.reached_by(trees).values()]
     if not written or not slip.expected or max(ages, default=0) > _NEAR:
         return False
-    old, new, number = to_calculator(written), slip.expected, numeral(written)
+    old, new = (text.translate(_NO_BRACKETS) for text in (to_calculator(written), slip.expected))
+    number = numeral(written)
     kept = sum(block.size for block in SequenceMatcher(None, old, new).get_matching_blocks())
     changed = max(len(old), len(new)) - kept
     if not number:

@@ -148,7 +148,9 @@ class Notation(Parser):
 
     def dotted(self) -> Expr:
         token = self.take()
-        return Derivative(self.argument(), Name("t"), token.text.count("d"), place=self.since(token.start))
+        if not isinstance(body := self.argument(), Name):
+            raise self.error(f"`{token.text}` is read only on a letter")
+        return Derivative(body, Name("t"), token.text.count("d"), place=self.since(token.start))
 
 
 def _is_worked_alone(term: Expr) -> bool:

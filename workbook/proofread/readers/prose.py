@@ -187,12 +187,15 @@ class _Sentence:
         ):
             self._add_unclear(start, end)
             return False
-        self.run.append(Token(TEXT, words, start, end))
+        is_clause = cue("clause", re.NOFLAG).search(words.lower())
+        # The words before a sign, as in `= 26 and SD = 5`, name what comes next.
+        if not (is_clause and self.kinds[after] == "sign"):
+            self.run.append(Token(TEXT, words, start, end))
         leads_on = self.kinds[after] in ("operator", "sign") or (
             self.kinds[after] == "close" and after not in self.remarks
         )
         may_be_unit = (leads_on or self._is_times(after)) and words.count(" ") < _LONGEST_UNIT
-        return may_be_unit and not cue("clause", re.NOFLAG).search(words.lower())
+        return may_be_unit and not is_clause
 
     def _ends_with_operator_word(self, start: int, after: int) -> bool:
         if self.kinds[after] not in _STARTS_OPERAND:

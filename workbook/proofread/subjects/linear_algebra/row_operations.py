@@ -11,6 +11,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
 from workbook.proofread.claims import Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.notation.arrows import arrow_at
 from workbook.proofread.numerals import is_result
 from workbook.proofread.subjects.linear_algebra import numbers
@@ -18,6 +19,9 @@ from workbook.proofread.subjects.linear_algebra.numbers import NOISE, Rows, diff
 from workbook.proofread.subjects.linear_algebra.stages import Operation, Stage, operations_of, stage_of, values_of
 
 _NO_STEP = "no row operation that it names or shows gives this matrix"
+_ARROW_BETWEEN_STAGES = lazy(
+    r"\\end\{(?:array|.?matrix)\}(?:\\right.)?\s*\\(?:[a-z]*rightarrow|to|sim)\s*(?:\\left|\\begin)"
+)
 _MOST_OPERATIONS = 12
 
 
@@ -58,6 +62,10 @@ def _step(context: Context, place: int) -> Outcome | None:
             return None
         # The name at the head of the chain keeps the first stage as its value.
         context.statement.relations[place] = Token(SYMBOL, "→", *sign.span)
+        is_first = all(earlier.text == "=" for earlier in context.statement.relations[:place])
+        if is_first and _ARROW_BETWEEN_STAGES.search(context.text):
+            message = "these stages are equivalent but not equal, and the text joins others by an arrow"
+            return Fails(lambda: Slip("wrong-row-operation", sign.span, "→", message), str)
         return Holds()
     if not readings and is_equivalent:
         # Any two invertible matrices are equivalent, so there ∼ may well mean that they are similar.
