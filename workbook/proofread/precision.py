@@ -8,7 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from workbook.maths.expr import Expr, Name, Number, Power, Quotient, Sum, ungrouped
-from workbook.maths.failures import Undecidable
+from workbook.maths.failures import Misfit, Undecidable
 from workbook.maths.judge import arrays
 from workbook.maths.judge.comparison import paired, same
 from workbook.maths.judge.evaluator import Evaluator, evaluate
@@ -58,6 +58,8 @@ class Precision(NamedTuple):
     def compare(self, left: Expr, right: Expr, *, widen: bool = True) -> Comparison:
         """Raises Undecidable when a side has no value, or the two differ in shape."""
         a, b = evaluate(left, self.scope), evaluate(right, self.scope)
+        if isinstance(a, arrays.Identity) or isinstance(b, arrays.Identity):
+            a, b = _sized(a, b)
         pairs = paired(a, b)
         if all(same(x, y) for x, y in pairs):
             return Comparison(a, b, exact=True)
@@ -130,6 +132,15 @@ class Precision(NamedTuple):
                 if arrays.is_scalar(value := evaluator.run(part)):
                     sizes.append(abs(as_fraction(value)))
         return sizes
+
+
+def _sized(a: Value, b: Value) -> tuple[Value, Value]:
+    """Gives a multiple of I the entries that a failure is explained by."""
+    if isinstance(a, Array) or isinstance(b, Array):
+        return arrays.aligned(a, b)
+    if not all(same(x, y) for x, y in paired(a, b)):
+        raise Misfit("it may be a condition on the matrices")
+    return a, b
 
 
 def _is_rounded_from(operand: Number, values: Sequence[Fraction]) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from workbook import limits
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
@@ -54,6 +55,12 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         count = exponent.numerator
         if (bits(root) - 1) * abs(count) <= limits.JUDGE_BITS:
             return root**count if count >= 0 else divide(1, root**-count)
+    return _real_power(base, exponent, reals().prec)
+
+
+# The sides of a chain, and the edits that are tried on one, have most of their parts in common.
+@lru_cache(maxsize=2048, typed=True)
+def _real_power(base: Scalar, exponent: Scalar, _precision: int) -> Scalar:
     size = as_real(base)
     if abs(exponent) * (abs(reals().mag(size)) + 1) > 40 * limits.JUDGE_BITS and not _stays_small(size, exponent):
         raise OutOfRange("the power is too large to work out")
@@ -73,6 +80,11 @@ def apply(function: str, x: Scalar) -> Scalar:
         return _COMPOSED[function](x)
     if is_exact(x) and (function, x) in _EXACT_VALUES:
         return _EXACT_VALUES[function, x]
+    return _real_value(function, x, reals().prec)
+
+
+@lru_cache(maxsize=2048, typed=True)
+def _real_value(function: str, x: Scalar, _precision: int) -> Scalar:
     if function != "ln" and abs(x) > limits.JUDGE_BITS and function not in ("arctan", "arsinh", "arcosh", "tanh"):
         raise OutOfRange(f"the argument of {function} is too large")
     value = getattr(reals(), _MPMATH.get(function, function))(as_real(x))

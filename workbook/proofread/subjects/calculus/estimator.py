@@ -1,20 +1,18 @@
 """Finds the value of a side with integrals, bars, limits or infinite series, to about eight digits."""
 
 import math
-import operator
 from collections.abc import Callable
-from functools import reduce
 
 from workbook.maths import expr
 from workbook.maths.expr import INFINITY, Evaluated, Expr, Integral, Limit, Name, Neg, Series, ungrouped
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
 from workbook.maths.judge import approach, arrays, functions
 from workbook.maths.judge.evaluator import Evaluator
+from workbook.maths.judge.floats import REAL, Arithmetic, Curve, Formula, compiled, constant, kind_of
 from workbook.maths.judge.scalars import Dual, as_real, multiply, parts
-from workbook.maths.judge.zeros import FLOAT_FUNCTIONS
 from workbook.maths.scope import Function
 from workbook.maths.values import Scalar, Value, reals
-from workbook.proofread.subjects.calculus.floats import Curve, add_up, integrate, smooth_slope
+from workbook.proofread.subjects.calculus.summation import add_up, integrate, smooth_slope
 
 # A variable of integration or summation, with a cell that holds its value.
 Cells = dict[Name, list[float]]
@@ -115,8 +113,11 @@ class Estimator(Evaluator):
 
         return curve
 
-    def _compiled(self, tree: Expr, cells: Cells) -> Callable[[], float]:
+    def _compiled(self, tree: Expr, cells: Cells) -> Formula:
         """Returns a function that works the tree out in floats, from what is in the cells."""
+        return compiled(tree, lambda node: self._special(node, cells), _ARITHMETIC)
+
+    def _special(self, tree: Expr, cells: Cells) -> Formula | None:
         if isinstance(tree, Name) and tree in cells:
             cell = cells[tree]
             return lambda: cell[0]
@@ -141,18 +142,11 @@ class Estimator(Evaluator):
                 return lambda: smooth_slope(curve, cell[0]) or self._slowly(tree, cells)
             case expr.Power(base, exponent) if base == expr.E:
                 return self._compiled(expr.call("exp", exponent), cells)
-            case Name() | expr.Number():
+            case Name():
                 if any(index and not cells.keys().isdisjoint(index.names()) for index in _indices(tree)):
                     raise Undecidable("it does not say how the formula varies")
-                constant = math.inf if tree == INFINITY else _as_float(self.scalar(tree))
-                return lambda: constant
-        operation = _FUNCTIONS.get(tree.function) if isinstance(tree, expr.Call) else _OPERATIONS.get(type(tree))
-        if operation is None:
-            return lambda: self._slowly(tree, cells)
-        first, *rest = (self._compiled(child, cells) for child in tree.children)
-        if not rest:
-            return lambda: operation(first())
-        return reduce(lambda a, b: lambda: operation(a(), b()), rest, first)
+                return constant(math.inf if tree == INFINITY else _as_float(self.scalar(tree)))
+        return None if kind_of(tree) in _ARITHMETIC else lambda: self._slowly(tree, cells)
 
     def _slowly(self, tree: Expr, cells: Cells) -> float:
         self.budget -= _COST_OF_A_SLOW_POINT
@@ -170,17 +164,9 @@ def _as_float(number: Scalar) -> float:
     return float(as_real(number))
 
 
-_FUNCTIONS: dict[str, Callable[..., float]] = {
-    **FLOAT_FUNCTIONS,
+_ARITHMETIC: Arithmetic = {
+    **REAL,
     # Far out, these are divisors in a term that vanishes.
     "exp": lambda x: math.exp(x) if x < 700 else math.inf,
     "factorial": lambda n: math.gamma(n + 1) if n < 170 else math.inf,
-}
-_OPERATIONS: dict[type[Expr], Callable[..., float]] = {
-    expr.Sum: operator.add,
-    expr.Product: operator.mul,
-    expr.Quotient: operator.truediv,
-    expr.Power: math.pow,
-    expr.Neg: operator.neg,
-    expr.Group: operator.pos,
 }

@@ -3,14 +3,13 @@
 import cmath
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import partial
 from typing import Any
 
 from workbook.maths.expr import (
     PI,
     TRANSPOSE,
     Apply,
-    Call,
     E,
     Expr,
     Group,
@@ -25,6 +24,7 @@ from workbook.maths.expr import (
     Tuple,
 )
 from workbook.maths.failures import Undecidable
+from workbook.maths.judge.floats import Arithmetic, Formula, compiled, constant
 from workbook.maths.rounding import write_fraction
 from workbook.maths.values import Array, matrix
 from workbook.proofread.claims import Claim, Fails, Outcome, Slip, Undecided
@@ -36,20 +36,13 @@ NOISE = 1e-9
 UNIT = Name("i")
 _LARGEST_BOTTOM = 10_000
 _CONSTANTS: dict[Name, Any] = {UNIT: 1j, E: cmath.e, PI: cmath.pi}
-_FUNCTIONS: dict[str, Callable[[complex], complex]] = {
-    **{name: getattr(cmath, name) for name in ("sqrt", "exp", "sin", "cos", "sinh", "cosh")},
-    "abs": abs,
-    "conj": lambda z: z.conjugate(),
-    "Re": lambda z: z.real,
-    "Im": lambda z: z.imag,
-}
 
 
 def rows_of(tree: Expr, names: Mapping[Name, Any]) -> Rows:
     """Returns a value as a matrix, of one entry if it is a number. `names` stand for numbers, arrays or trees."""
     try:
         rows = _rows(tree, _CONSTANTS | dict(names))
-    except (ArithmeticError, ValueError, TypeError, RecursionError):
+    except (ArithmeticError, ValueError, TypeError, LookupError, RecursionError):
         rows = [[cmath.nan]]
     if not all(cmath.isfinite(entry) for row in rows for entry in row):
         raise Undecidable("it has no value in complex numbers")
@@ -64,48 +57,40 @@ def number_of(tree: Expr, names: Mapping[Name, Any]) -> complex:
 
 
 def _rows(tree: Expr, names: dict[Name, Any]) -> Rows:
-    def number(part: Expr) -> complex:
-        ((entry,),) = _rows(part, names)
-        return entry
+    def special(node: Expr) -> Formula | None:
+        match node:
+            case Name() if node in names:
+                if isinstance(names[node], Expr):
+                    # A formula is worked out once, and has no value while that goes on.
+                    names[node] = matrix(_rows(names.pop(node), names))
+                rows = names[node].rows if isinstance(names[node], Array) else [[names[node]]]
+                return constant([list(map(complex, row)) for row in rows])
+            case Name(text, sub, None, "bar"):
+                return constant([[_number(_rows(Name(text, sub), names)).conjugate()]])
+            case Apply(name, (inner,), 0) if isinstance(names.get(name), complex | float | int | Fraction):
+                return constant(_rows(name * inner, names))
+            case Power(base, exponent) if exponent == TRANSPOSE:
+                return constant(transposed(_rows(base, names)))
+            case Matrix() | Tuple():
+                lines = node.rows if isinstance(node, Matrix) else zip(node.items)
+                return constant([[_number(_rows(entry, names)) for entry in line] for line in lines])
+        return None
 
-    match tree:
-        case Number():
-            return [[complex(tree.value)]]
-        case Name() if tree in names:
-            if isinstance(names[tree], Expr):
-                # A formula is worked out once, and has no value while that goes on.
-                names[tree] = matrix(_rows(names.pop(tree), names))
-            value = names[tree]
-            return [list(map(complex, row)) for row in value.rows] if isinstance(value, Array) else [[complex(value)]]
-        case Name(text, sub, None, "bar"):
-            return [[number(Name(text, sub)).conjugate()]]
-        case Group(inner):
-            return _rows(inner, names)
-        case Neg(inner):
-            return _times([[-1 + 0j]], _rows(inner, names))
-        case Sum(terms):
-            lines = zip(*(_rows(term, names) for term in terms), strict=True)
-            return [[sum(entries) for entries in zip(*line, strict=True)] for line in lines]
-        case Product(factors):
-            return reduce(_times, (_rows(factor, names) for factor in factors))
-        case Apply(name, (inner,), 0) if isinstance(names.get(name), complex | float | int | Fraction):
-            return _times(_rows(name, names), _rows(inner, names))
-        case Quotient(top, bottom):
-            return _times([[1 / number(bottom)]], _rows(top, names))
-        case Power(base, exponent) if exponent == TRANSPOSE:
-            return transposed(_rows(base, names))
-        case Power(base, exponent):
-            return [[(number(base) + 0) ** number(exponent)]]
-        case Call("conj" | "Re" | "Im" as function, (inner,)):
-            return [[complex(_FUNCTIONS[function](entry)) for entry in row] for row in _rows(inner, names)]
-        case Call(function, (inner,)) if function in _FUNCTIONS:
-            # Adding 0 drops the sign of a zero, which would choose the other root.
-            return [[complex(_FUNCTIONS[function](number(inner) + 0j))]]
-        case Matrix(rows):
-            return [list(map(number, row)) for row in rows]
-        case Tuple(items):
-            return [[number(item)] for item in items]
-    raise ValueError(tree)
+    return compiled(tree, special, _COMPLEX)()  # type: ignore[no-any-return]
+
+
+def _number(rows: Rows) -> complex:
+    ((entry,),) = rows
+    # Adding 0 drops the sign of a zero, which would choose the other root.
+    return entry + 0j
+
+
+def _of_numbers(function: Callable[..., complex]) -> Callable[..., Rows]:
+    return lambda *values: [[complex(function(*map(_number, values)))]]
+
+
+def _of_entries(function: Callable[..., complex], *values: Rows) -> Rows:
+    return [[complex(function(*each)) for each in zip(*line, strict=True)] for line in zip(*values, strict=True)]
 
 
 def _times(a: Rows, b: Rows) -> Rows:
@@ -113,6 +98,22 @@ def _times(a: Rows, b: Rows) -> Rows:
         if len(number) == len(number[0]) == 1:
             return [[number[0][0] * entry for entry in row] for row in other]
     return [[sum(x * y for x, y in zip(row, column, strict=True)) for column in transposed(b)] for row in a]
+
+
+_COMPLEX: Arithmetic = {
+    Number: lambda value: [[complex(value)]],
+    Group: list,
+    Neg: partial(_times, [[-1 + 0j]]),
+    Sum: partial(_of_entries, complex.__add__),
+    Product: _times,
+    Quotient: lambda top, bottom: _times([[1 / _number(bottom)]], top),
+    Power: _of_numbers(pow),
+    **{name: _of_numbers(getattr(cmath, name)) for name in ("sqrt", "exp", "sin", "cos", "sinh", "cosh")},
+    "abs": _of_numbers(abs),
+    "conj": partial(_of_entries, complex.conjugate),
+    "Re": partial(_of_entries, lambda z: z.real),
+    "Im": partial(_of_entries, lambda z: z.imag),
+}
 
 
 def transposed(rows: Rows) -> Rows:

@@ -1,17 +1,10 @@
 """Equalities that the general rules would take too literally, such as those with an inner product."""
 
 from workbook.maths.expr import Call, Expr, Matrix, Name, Neg, Number, Product, Sum, Tuple
-from workbook.maths.failures import Undecidable
-from workbook.maths.judge.arrays import Identity, aligned
-from workbook.maths.judge.evaluator import evaluate
-from workbook.maths.notation.calculator import to_calculator
-from workbook.maths.notation.plain import to_plain
-from workbook.maths.rounding import write_each
 from workbook.maths.values import Array
-from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
+from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
 from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.lazy_regex import lazy
-from workbook.proofread.numerals import written_like
 from workbook.proofread.rules import decide
 from workbook.proofread.subjects.linear_algebra.meanings import is_vector_name
 
@@ -24,8 +17,6 @@ _ADDITION = "sum of vectors"
 
 
 def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
-    if _IDENTITY in nodes and (outcome := _against_the_identity(claim)):
-        return outcome
     calls = {node.function for node in nodes if isinstance(node, Call)}
     if "inner" in calls:
         return _inner_product(claim)
@@ -66,23 +57,6 @@ def _inner_product(claim: Claim) -> Outcome | None:
     if isinstance(outcome, Fails) and not is_plain:
         return Undecided("its inner product may not be the dot product")
     return None
-
-
-def _against_the_identity(claim: Claim) -> Outcome | None:
-    """Explains a failure in which one side is a multiple of I, which has no entries to blame."""
-    scope = claim.context.ledger.scope_of(claim.left, claim.right)
-    try:
-        values = [evaluate(side, scope) for side in (claim.left, claim.right)]
-        if not any(isinstance(value, Identity) for value in values) or not isinstance(outcome := decide(claim), Fails):
-            return None
-        if not any(isinstance(value, Array) for value in values):
-            return Undecided("it may be a condition on the matrices")
-        expected = write_each(aligned(*values)[0], lambda entry: written_like(entry, claim.right))
-    except Undecidable:
-        return None
-    message = f"{to_plain(claim.left)} is {to_plain(expected)}, not {to_plain(claim.right)}"
-    slip = Slip("wrong-result", claim.right.span, to_calculator(expected), message)
-    return find_excuse(claim, decide) or Fails(lambda: slip, lambda: outcome.doubt)
 
 
 def _unless_it_holds(claim: Claim, reason: str) -> Outcome | None:

@@ -1,20 +1,21 @@
 """Integrates and sums in floats, which is quick enough for triple integrals. What does not settle is undefined."""
 
 import math
-from collections.abc import Callable
 from functools import cache
 from itertools import accumulate, pairwise
 
+from mpmath import fp
+from mpmath.calculus.quadrature import GaussLegendre
+
 from workbook.maths.failures import Undefined
+from workbook.maths.judge.floats import Curve
 from workbook.maths.values import reals
 
 _SETTLED, _STEP = 1e-8, 1e-5
 _MOST_PIECES, _FEW_TERMS, _MOST_TERMS = 40, 64, 1024
-Curve = Callable[[float], float]
 
 
 def integrate(curve: Curve, lower: float, upper: float) -> float:
-    """Applies two of Gauss's rules, and halves the piece on which they differ most until they agree."""
     if lower >= upper:
         return -integrate(curve, upper, lower) if lower > upper else 0.0
     if math.isinf(lower) and math.isinf(upper):
@@ -26,32 +27,31 @@ def integrate(curve: Curve, lower: float, upper: float) -> float:
             raise Undefined("the integral's peak was not found")
         return value
 
-    def piece(start: float, end: float) -> tuple[float, float, float, float, float]:
-        def weighed(order: int) -> list[float]:
-            # The change of variable 3t² − 2t³ smooths a square root at either end.
-            places = ((start + (end - start) * node, weight * (end - start) * width) for node, weight in _gauss(order))
-            return [curve(lower + width * t * t * (3 - 2 * t)) * 6 * t * (1 - t) * weight for t, weight in places]
+    def smoothed(x: float) -> float:
+        # This change of variable smooths a square root at either end.
+        heights.append(curve(lower + width * (1 + x) ** 2 * (2 - x) / 4) * 0.75 * (1 - x * x) * width)
+        return heights[-1]
 
-        fine = weighed(15)
-        return abs(sum(fine) - sum(weighed(10))), sum(fine), sum(map(abs, fine)), start, end
-
-    width = upper - lower
-    pieces = [piece(0, 1)]
-    while not sum(each[0] for each in pieces) <= _SETTLED * sum(each[2] for each in pieces):
-        if len(pieces) == _MOST_PIECES:
-            raise Undefined("the integral does not settle on a value")
-        pieces.sort()
-        *_, start, end = pieces.pop()
-        pieces += piece(start, (start + end) / 2), piece((start + end) / 2, end)
-    value = sum(each[1] for each in pieces)
-    return value if abs(value) > _SETTLED * sum(each[2] for each in pieces) / 10 else 0.0
+    heights: list[float] = []
+    width, options = upper - lower, {"method": _Gauss, "maxdegree": 2, "error": True}
+    value, error = fp.quad(smoothed, [-1, 1], **options)
+    size = sum(map(abs, heights)) / len(heights)
+    if error > _SETTLED * size:
+        value, error = fp.quadsubdiv(smoothed, [-1, 0, 1], _SETTLED * size / 4, _MOST_PIECES, **options)
+    if not error <= _SETTLED * max(size, abs(value)):
+        raise Undefined("the integral does not settle on a value")
+    return value if abs(value) > _SETTLED * size / 10 else 0.0
 
 
-@cache
-def _gauss(order: int) -> list[tuple[float, float]]:
-    with reals().workdps(18):
-        nodes, weights = reals().gauss_quadrature(order, "legendre01")
-    return list(zip(map(float, nodes), map(float, weights), strict=True))
+class _Gauss(GaussLegendre):  # type: ignore[misc]
+    """Gives mpmath 10 nodes and then 15. Its search for its own needs more digits than a float has."""
+
+    @staticmethod
+    @cache
+    def calc_nodes(degree: int, *_: object) -> list[tuple[float, float]]:
+        with reals().workdps(18):
+            nodes, weights = reals().gauss_quadrature(5 + 5 * degree, "legendre")
+        return list(zip(map(float, nodes), map(float, weights), strict=True))
 
 
 def smooth_slope(curve: Curve, x: float) -> float | None:
