@@ -5,10 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 from workbook import limits
 from workbook.frozen import Frozen
-from workbook.maths.expr import Emphasis, Expr, Matrix, Neg, Number, Power, Product, Tuple
+from workbook.maths.expr import Emphasis, Expr, Matrix, Neg, Number, Power, Product, Tuple, variables_of
 from workbook.maths.failures import Misfit, OutOfRange, Undecidable, Undefined
 from workbook.maths.judge.arrays import Identity, aligned, is_scalar
 from workbook.maths.judge.evaluator import Evaluator, NeedsWhole
@@ -16,10 +18,10 @@ from workbook.maths.judge.landmarks import far_points
 from workbook.maths.judge.noise import Gauge, is_steady, is_tight
 from workbook.maths.judge.scalars import as_fraction, as_real, is_real, round_alike
 from workbook.maths.sampling import TRIALS, Sampler
-from workbook.maths.scope import EMPTY, Scope, Whole
+from workbook.maths.scope import EMPTY, Near, Scope, Whole
 from workbook.maths.values import DIGITS, Array, Scalar, Value, entries_of, is_exact, reals
 
-_AGREEING_TRIALS = 3
+_AGREEING_TRIALS, _NARROW_TRIALS, _MOST_REMEMBERED = 3, 3, 2000
 # How far from 1 numbers may get at a far point, where more digits cannot settle a mismatch.
 _BLURRED_BITS = 50
 _ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
@@ -41,6 +43,20 @@ class Judgement(Frozen):
     right: Value = None
     sampled: bool = False
     reason: str = ""
+
+
+class _Found(NamedTuple):
+    """A side's value in one trial, or the error that it gave, with whether it has a variable and the work spent."""
+
+    value: Value | Undecidable
+    varies: bool
+    work: int
+
+
+@lru_cache(maxsize=256)
+def _found_in(*_scope: object) -> dict[tuple[Expr, int], _Found]:
+    """Returns the store that judges of equal scopes share. One claim is judged by several rules and excuses."""
+    return {}
 
 
 def same(a: Scalar, b: Scalar) -> bool:
@@ -72,14 +88,18 @@ def paired(left: Value, right: Value) -> Pairs:
 class Judge:
     """Judges sides in one scope, and remembers their values, since a chain uses most sides twice.
 
-    With `positive`, variables are tried above zero only, as most authors mean them.
+    With `positive`, variables are tried above zero only, as most authors mean them, and far out only beside a kink.
     """
 
     def __init__(self, scope: Scope = EMPTY, *, positive: bool = False) -> None:
-        self._scope = scope
         self._positive = positive
-        self._evaluators: dict[int, Evaluator] = {}
-        self._values: dict[tuple[Expr, int], tuple[Value, bool]] = {}
+        self._enter(scope)
+
+    def _enter(self, scope: Scope) -> None:
+        self._scope, meanings = scope, scope.meanings.values()
+        # An exact number is equal to the real of its size, but does not act like it.
+        kinds = (type(entry) for meaning in meanings for entry in entries_of(meaning))
+        self._values = _found_in(self._positive, scope.variable, *scope.meanings.items(), *kinds)
 
     def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
         """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`.
@@ -106,9 +126,7 @@ class Judge:
         try:
             return self._compare(left, right, test)
         except NeedsWhole as need:
-            self._scope = self._scope.extended(dict.fromkeys(need.names, Whole(2, 7)))
-            self._evaluators.clear()
-            self._values.clear()
+            self._enter(self._scope.extended(dict.fromkeys(need.names, Whole(2, 7))))
             return self.compare(left, right, test)
         except Undecidable as error:
             return Judgement(Verdict.UNKNOWN, reason=str(error))
@@ -117,6 +135,16 @@ class Judge:
         """Whether the sides are known to agree. What cannot be decided does not hold."""
         return self.compare(left, right, test).verdict is Verdict.HOLDS
 
+    def plainly_differ(self, left: Expr, right: Expr) -> bool:
+        """Looks at one point only, and does not rule out rounding error."""
+        a = self._found(left, 0).value
+        if isinstance(a, Undecidable) or isinstance(b := self._found(right, 0).value, Undecidable):
+            return False
+        try:
+            return _are_apart(paired(a, b))
+        except Misfit:
+            return False
+
     def _compare(self, left: Expr, right: Expr, test: Test) -> Judgement:
         judgement = self._near_zero(left, right, test)
         is_settled = judgement.verdict is Verdict.WRONG or (
@@ -124,9 +152,12 @@ class Judge:
         )
         if is_settled or test is not same or left == right:
             return judgement
+        if self._positive and judgement.verdict is Verdict.UNKNOWN:
+            return judgement
         are_exact = not any(is_real(entry) for side in (judgement.left, judgement.right) for entry in entries_of(side))
         near, work = Sampler(0, positive=self._positive), 0
-        for point in far_points((left, right), self._scope, near, are_exact=are_exact):
+        # An author may drop what is all but 0 nearby, so a book's sides are tried as exact ones are.
+        for point in far_points((left, right), self._scope, near, are_exact=are_exact or self._positive):
             evaluator = Evaluator(self._scope, far := Sampler(0, positive=self._positive, pinned=point))
             with suppress(Undecidable):
                 a, b = evaluator.run(left), evaluator.value(right)
@@ -139,20 +170,20 @@ class Judge:
     def _near_zero(self, left: Expr, right: Expr, test: Test) -> Judgement:
         agreed, wasted, judgement = 0, 0, Judgement(Verdict.UNKNOWN)
         for trial in range(TRIALS):
-            try:
-                (a, varies), (b, also) = self._value(left, trial), self._value(right, trial)
-            except NeedsWhole:
-                raise
-            except Undecidable as error:
+            last = first = self._found(left, trial)
+            if not isinstance(first.value, Undecidable):
+                last = self._found(right, trial)
+            if isinstance(error := last.value, Undecidable):
                 # Another point may be in the domain, or give numbers of a size that can be worked with.
-                if not self._sampler(trial).used or not isinstance(error, Undefined | OutOfRange):
-                    raise
+                if not last.varies or not isinstance(error, Undefined | OutOfRange):
+                    raise error.with_traceback(None)
                 judgement = judgement if agreed else Judgement(Verdict.UNKNOWN, reason=str(error))
-                wasted += limits.JUDGE_OPERATIONS - self._evaluators[trial].budget
-                if wasted > limits.JUDGE_OPERATIONS:
+                wasted += last.work
+                is_hopeless = not agreed and trial >= _NARROW_TRIALS and self._is_confined(left, right)
+                if wasted > limits.JUDGE_OPERATIONS or is_hopeless:
                     break
                 continue
-            sampled = varies or also
+            a, b, sampled = first.value, last.value, first.varies or last.varies
             try:
                 pairs = paired(a, b)
             except Misfit as error:
@@ -169,6 +200,11 @@ class Judge:
                 break
         return judgement
 
+    def _is_confined(self, *sides: Expr) -> bool:
+        """Whether every letter is held near one value, so that one trial is much like another."""
+        names = (name for side in sides for name in variables_of(side))
+        return all(isinstance(self._scope.meanings.get(name), Near) for name in names)
+
     def _differ(self, left: Expr, right: Expr, pairs: Pairs, sampler: Sampler, *, is_far: bool) -> bool:
         """Whether formulas differ at the sampler's point. No tolerance is absolute, so tiny values count too."""
         if all(same(x, y) if is_exact(x) and is_exact(y) else is_tight(x, y) for x, y in pairs):
@@ -179,6 +215,8 @@ class Judge:
         gauge = Gauge(self._scope, sampler)
         gauge.run(left)
         gauge.run(right)
+        if gauge.reach < _BLURRED_BITS and not gauge.is_blurred and _are_apart(pairs):
+            return True
         fails = not all(same(x, y) for x, y in pairs)
         if (needs := gauge.needs()) is None:
             is_trusted = not is_far or gauge.reach < _BLURRED_BITS
@@ -200,18 +238,25 @@ class Judge:
         return paired(evaluator.run(left), evaluator.run(right))
 
     def _sampler(self, trial: int) -> Sampler:
-        if trial not in self._evaluators:
-            self._evaluators[trial] = Evaluator(self._scope, Sampler(trial, positive=self._positive))
-        sampler = self._evaluators[trial].sampler
-        assert sampler is not None
-        return sampler
+        return Sampler(trial, positive=self._positive)
 
-    def _value(self, tree: Expr, trial: int) -> tuple[Value, bool]:
-        if (known := self._values.get((tree, trial))) is None:
-            sampler = self._sampler(trial)
-            sampler.used = False
-            known = self._values[tree, trial] = self._evaluators[trial].run(tree), sampler.used
-        return known
+    def _found(self, tree: Expr, trial: int) -> _Found:
+        if (found := self._values.get((tree, trial))) is None:
+            evaluator = Evaluator(self._scope, sampler := self._sampler(trial))
+            try:
+                value = evaluator.run(tree)
+            except Undecidable as error:
+                value = error.with_traceback(None)
+            if len(self._values) > _MOST_REMEMBERED:
+                self._values.clear()
+            found = self._values[tree, trial] = _Found(value, sampler.used, limits.JUDGE_OPERATIONS - evaluator.budget)
+        return found
+
+
+def _are_apart(pairs: Pairs) -> bool:
+    """Whether two entries differ by more than a millionth, both outright and as a share."""
+    numbers = (pair if all(map(is_exact, pair)) else map(as_real, pair) for pair in pairs)
+    return any(abs(a - b) * 10**6 > 1 + abs(a) for a, b in numbers)
 
 
 def _written_places(side: Expr) -> dict[Scalar, int]:
