@@ -10,7 +10,7 @@ from workbook.maths.expr import Apply, Expr, Name, Number
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.rounding import write_each
+from workbook.maths.rounding import write_each, write_rounded
 from workbook.maths.values import Array, Value, as_fraction, is_exact
 from workbook.proofread.claims import Slip
 from workbook.proofread.names.ledger import Entry, Ledger, readings
@@ -195,7 +195,7 @@ class _Recount(Frozen):
             return cell.tree
         if not places or not is_result(cell.tree):
             return None
-        padded = Number(f"{printed.size}.{'0' * places}")
+        padded = write_rounded(printed.size, places)
         return -padded if printed.value < 0 else padded
 
 
