@@ -46,6 +46,9 @@ def decide_chain(context: Context) -> Decided:
             outcomes[place] = Undecided(outcome.doubt)
             continue
         left, right = context.trees[place : place + 2]
+        # A chain that comes back to its earlier value has no second slip.
+        if any(first < place - 1 and _agree(context, first, place + 1) for first in slips):
+            continue
         if left and right and is_repeat(Claim(context, place, place + 1, left, right), _holds):
             continue
         slip = outcome.explain()
@@ -59,7 +62,7 @@ def decide_chain(context: Context) -> Decided:
         slips[place] = slip._replace(mend=None)
         if slip.mend:
             remember(context, slip.mend)
-        else:
+        elif relations[place].text in EQUALITIES:
             # If the next link fails too, the side between them is the likeliest cause of both.
             explained = place + 1
     return Decided(outcomes, list(slips.values()))
@@ -105,7 +108,7 @@ def _is_detour(context: Context, place: int) -> bool:
     behind = {name for entry in reached.values() for name in names_behind(entry.meaning)}
     signs = {sign.text for sign in context.statement.relations[place - 1 : place + 1]}
     # Rows that each end in "= 0" have a bare number between two forms of one formula.
-    is_condition = bool(before) and not side and not reached
+    is_condition = (not side or isinstance(context.trees[place], Name)) and side < before and not reached
     if not context.ledger.is_sure(reached, context.position) or any(entry.others for entry in reached.values()):
         return False
     return (

@@ -29,9 +29,13 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
         case Number(digits) if found := _TIMES_E.fullmatch(digits):
             multiple, term = Number(found[1]) * E, Number(found[3])
             return multiple + term if found[2] == "+" else multiple - term
-        case Number(digits) if digits.isdigit() and text.startswith("!", end) and start < end:
+        case Number(digits) if (
+            digits.isdigit() and text.startswith("!", end) and start < end and text[start - 1] != "^"
+        ):
             # A sentence may end in a factorial.
             return Call("factorial", (tree,))
+        case Call("factorial", (Product((*first, last), ""),)):
+            return Product((*first, Call("factorial", (last,))))
         case Call("factorial", (last,)) if _FORMULA_END.match(text, end):
             return last
     return tree

@@ -177,7 +177,7 @@ class Parser(Grammar):
         if last is None:
             self.expect("^")
             last = self.braced() if self.symbol == "{" else self.argument()
-        body = self.product()
+        body = self.signed(self.product)
         return Series(body, index, first, last, operator, place=self.since(token.start))
 
     def limit(self) -> Expr:

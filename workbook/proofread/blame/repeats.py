@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from weakref import WeakKeyDictionary
 
 from workbook.maths.expr import Apply, Derivative, Expr, Matrix, Number
-from workbook.proofread.blame.digits import figures
 from workbook.proofread.blame.edits import replaced
 from workbook.proofread.blame.evidence import TELLING_FIGURES
 from workbook.proofread.claims import Claim, Mend
@@ -38,7 +37,7 @@ def is_repeat(claim: Claim, holds: Callable[[Claim], bool]) -> bool:
 
 def _telling_changes(old: Expr, new: Expr) -> Iterator[tuple[Expr, Expr]]:
     """Yields the changed parts that no other line has by chance: a long number, a matrix or a long formula."""
-    is_long = figures(old.digits) >= TELLING_FIGURES if isinstance(old, Number) else len(list(old.walk())) > 4
+    is_long = len(old.digits) >= TELLING_FIGURES if isinstance(old, Number) else len(list(old.walk())) > 4
     if old != new and (is_long or isinstance(old, Matrix)):
         yield old, new
     if type(old) is type(new) and len(old.children) == len(new.children):

@@ -9,7 +9,7 @@ from workbook.maths.rounding import round_to, write_fraction
 from workbook.proofread.blame.edits import swapped
 from workbook.proofread.claims import Claim
 from workbook.proofread.excuses.closeness import Miss, value_of
-from workbook.proofread.numerals import Numeral
+from workbook.proofread.numerals import Numeral, numeral
 
 # A program prints at least this many figures, and a few steps spoil the last of them.
 _DOUBLE_FIGURES, _DOUBLE_ERROR = 15, Fraction(1, 10**13)
@@ -33,6 +33,17 @@ def hidden_digits(claim: Claim, miss: Miss) -> str:
         if _has_rounded_steps(miss):
             return "a step in it may have been rounded"
     return ""
+
+
+def has_a_rounded_part(claim: Claim) -> bool:
+    """Whether a decimal that is new on the right, as in `1/√7 = 1/2.65`, is all that is out, by its rounding."""
+    old = set(claim.left.walk())
+    new = (numeral(node) for node in claim.right.walk() if isinstance(node, Number) and node not in old)
+    shares = [found.unit / found.size for found in new if found and found.is_decimal and found.figures >= _FULL_FIGURES]
+    if not shares:
+        return False
+    left, right = (value_of(side, claim.context.ledger.scope_of(side)) for side in (claim.left, claim.right))
+    return left is not None and right is not None and abs(left - right) <= abs(left) * max(shares) / 2
 
 
 def _is_a_float(miss: Miss) -> bool:

@@ -28,6 +28,7 @@ def is_false_on_purpose(claim: Claim, decide: Callable[[Claim], Outcome]) -> boo
         or _STRESSED_NOT.search(before)
         or (claim.stands_alone and _is_only_mentioned(claim, before))
         or context.nearby_says("denial")
+        or context.example_says("to-be-judged")
         or context.precedes("verdict")
         or (is_tried and context.nearby_says("unsolvable"))
         or context.lead_in_says("denial")

@@ -8,6 +8,7 @@ from workbook.maths.expr import (
     TRANSPOSE,
     Apply,
     Call,
+    Derivative,
     E,
     Expr,
     Group,
@@ -19,6 +20,8 @@ from workbook.maths.expr import (
     Quotient,
     Series,
     Sum,
+    terms_of,
+    ungrouped,
     variables_of,
 )
 from workbook.maths.scope import Function
@@ -26,7 +29,7 @@ from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.excuses.approximations import is_approximation
 from workbook.proofread.excuses.closeness import Miss, miss_of
 from workbook.proofread.excuses.conventions import other_readings
-from workbook.proofread.excuses.hidden_digits import hidden_digits
+from workbook.proofread.excuses.hidden_digits import has_a_rounded_part, hidden_digits
 from workbook.proofread.excuses.on_purpose import is_false_on_purpose
 from workbook.proofread.excuses.other_arithmetic import as_congruence, is_other_arithmetic, is_other_product
 from workbook.proofread.excuses.ranges import is_outside_its_range
@@ -37,7 +40,7 @@ from workbook.proofread.numerals import is_fraction, is_result, numeral
 from workbook.proofread.statements import EQUALITIES
 
 Decide = Callable[[Claim], Outcome]
-_I = Name("i")
+_I, _IDENTITY, _MINUS_ONE = Name("i"), Name("E"), Neg(Number("1"))
 _SHORT_FIGURES, _OTHER_UNIT = 2, 200
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
@@ -72,6 +75,8 @@ def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
     scaled = with_scales(claim)
     if (miss := miss_of(scaled)) and (reason := hidden_digits(scaled, miss)):
         return Undecided(reason)
+    if not miss and has_a_rounded_part(scaled):
+        return Undecided("its operands may hide digits")
     if _changes_unit(claim, miss):
         return Undecided("it may change to another unit")
     return Undecided("it is an estimate") if is_approximation(scaled, miss) else None
@@ -80,12 +85,14 @@ def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
 def _changes_unit(claim: Claim, miss: Miss | None) -> bool:
     """Whether a formula with units is out by far more than a slip would make it, or only converts a number."""
     sides = claim.context.statement.sides
-    if claim.context.is_prose or not (sides[claim.first].units and sides[claim.second].units):
+    left, right = numeral(claim.left), numeral(claim.right)
+    units = [sides[place].units.values() for place in (claim.first, claim.second)]
+    if claim.context.is_prose or not right or not ((left and right.is_decimal) or all(units)):
         return False
-    if miss and miss.value and miss.printed.value:
-        return not 1 / _OTHER_UNIT < abs(miss.value / miss.printed.value) < _OTHER_UNIT
-    is_known = all(unit.families for place in (claim.first, claim.second) for unit in sides[place].units.values())
-    return bool(numeral(claim.left) and numeral(claim.right)) and not is_known
+    value = left.value if left else miss.value if miss else 0
+    if value and right.value and not 1 / _OTHER_UNIT < abs(value / right.value) < _OTHER_UNIT:
+        return True
+    return bool(left) and all(units) and not all(unit.families for some in units for unit in some)
 
 
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
@@ -229,6 +236,21 @@ def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
     return any(name in claim.context.ledger.indexed_above for base in raised for name in variables_of(base))
 
 
+def _rests_on_a_hypothesis(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether its letters may be tied to one another: a mean to its terms, or matrices by what is given of them."""
+    free = {node for node in nodes if isinstance(node, Name) and node not in claim.context.ledger.entries}
+    if any(name.accent == "bar" for name in free) and any(isinstance(node, Series) for node in nodes):
+        return not any(isinstance(node, Derivative) for node in nodes)
+    capitals = {name for name in free if len(name.text) == 1 and name.text.isupper()} - {TRANSPOSE}
+    inverted = [node.base for node in nodes if isinstance(node, Power) and node.exponent == _MINUS_ONE]
+    if not any(name in capitals for base in inverted for name in base.names()):
+        return _IDENTITY in capitals and len(capitals) > 1
+    is_of_a_sum = any(isinstance(ungrouped(base), Sum) for base in inverted)
+    is_spread = all(isinstance(term, Power) and term.exponent == _MINUS_ONE for term in terms_of(claim.right))
+    has_determinant = any(isinstance(node, Call) and node.function in ("abs", "det") for node in nodes)
+    return _IDENTITY in capitals or has_determinant or (is_of_a_sum and not is_spread)
+
+
 _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_is_range_or_split, "it may be a range or a ratio"),
     (is_other_arithmetic, "the example is not in ordinary arithmetic"),
@@ -242,4 +264,5 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_leaves_a_range, "its function may have another formula at that point"),
     (_has_a_unit_letter, "a letter in it may be a unit"),
     (_has_upper_index, "a superscript may be an index here"),
+    (_rests_on_a_hypothesis, "it may rest on what is given of its letters"),
 ]

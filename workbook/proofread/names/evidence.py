@@ -26,7 +26,7 @@ _SAME_SENTENCE, _SAME_PARAGRAPH = 80, 600
 # With less than this in common, two numbers or two formulas may be alike by chance.
 _TELLING_DIGITS, _TELLING_CHARACTERS = 3, 7
 _NO_BRACKETS = str.maketrans("", "", "[], ")
-_TRIVIAL = (Number("0"), Number("1"))
+_TRIVIAL = {Number("0"), Number("1")}
 
 
 class Weighed(NamedTuple):
@@ -54,7 +54,7 @@ def weighed(context: Context) -> Weighed:
     for sides, outcome in _links(context, decided):
         if isinstance(outcome, Fails):
             blamed |= _entries_used(sides, known)
-        elif isinstance(outcome, Holds) and known.entries and not any(side in _TRIVIAL for side in sides):
+        elif isinstance(outcome, Holds) and known.entries and not outcome.assuming and _TRIVIAL.isdisjoint(sides):
             # A rule with f on both sides may hold for any f, so it bears none out.
             general = set(names_in(sides[0])) & set(names_in(sides[1]))
             ledger.note_agreement(known.reached_by(sides, general), context.position)
@@ -77,7 +77,7 @@ def _may_be_stale(context: Context, decided: Decided, ledger: Ledger) -> bool:
     distance = len(context.text[since : context.statement.span[0]].encode(errors="replace"))
     return not any(
         _is_near_miss(slip, context.with_names(ledger, context.trees))
-        or (slip.rule != "wrong-result" and not slip.blames_nothing)
+        or (slip.rule not in ("wrong-result", "wrong-operand") and not slip.blames_nothing)
         or distance < (_SAME_SENTENCE if slip.blames_nothing else _SAME_PARAGRAPH)
         for slip in decided.slips
     )

@@ -59,6 +59,8 @@ def enter(context: Context, outcomes: list[Outcome | None]) -> None:
         # In a = b = 2, each name is given the value.
         chained = [tree for tree in trees[1 : reach + 1] if isinstance(tree, Name) and tree not in CONSTANTS]
         _enter_values(lead, names, context, reach, outcomes)
+        if reach < len(relations) and relations[reach].text == "→":
+            ledger.doubt(names[0])
         if reach > 1:
             _enter_chained(lead, chained, context, outcomes)
     elif isinstance(trees[-1], Name):

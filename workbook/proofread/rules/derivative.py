@@ -171,6 +171,7 @@ def _doubt(claim: Claim, refuted: Refuted, entries: dict[Name, Entry], unknown: 
         return "it may be about one term of the sum"
     known = {*entries, *(name for tree in (left, *bodies) for name in names_in(tree))}
     variables = [node.variable for node in left.walk() if isinstance(node, Derivative) and node.variable]
+    unfolded = [_body(entry.meaning) for name, entry in formulas.items() if name in names_in(right)]
     if any(name not in known for name in _free_letters(right)):
         return "it has a letter that is not explained"
     if any(variable.sub and variable.sub.names() for variable in variables):
@@ -178,7 +179,9 @@ def _doubt(claim: Claim, refuted: Refuted, entries: dict[Name, Entry], unknown: 
     if any(not any(tree.depends_on(variable) for tree in (left, *bodies)) for variable in variables):
         return "a letter in it may depend on the variable"
     if _free_letters(right):
-        return ""
+        lost = (variable for variable in variables if not any(tree.depends_on(variable) for tree in (right, *unfolded)))
+        is_at_a_point = any(not refuted.judge.holds(Derivative(left, variable), _ZERO) for variable in lost)
+        return "it may be the value at one point" if is_at_a_point and not refuted.repair else ""
     is_zero = all(entry == _ZERO for entry in entries_written(right))
     of_a_name = subject_of(left) is not None
     scope = Scope({name: entry.meaning for name, entry in formulas.items()})

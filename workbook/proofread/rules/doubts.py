@@ -22,7 +22,7 @@ def are_numbers(entries: dict[Name, Entry]) -> bool:
 def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     """Returns why sides that differ may still be no slip."""
     context = claim.context
-    if claim.stands_alone and numeral(claim.left) and numeral(claim.right):
+    if all(tree and numeral(tree) for tree in context.trees):
         return "two bare numbers claim no calculation"
     has_words = any(side.units for side in context.statement.sides[:2])
     if claim.first == 0 and numeral(claim.left) and has_words:

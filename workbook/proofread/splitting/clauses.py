@@ -131,12 +131,15 @@ def _clauses(row: list[Token], joints: list[int], text: str) -> list[Clause]:
             clause.pieces.append(piece := [])
             continue
         following = row[reached] if reached < len(row) else None
+        # Several columns may stand between a side and its sign.
+        sign = next((later for later in row[reached : reached + 6] if later.text not in _BREAKS), following)
         is_empty = not piece and not clause.relations
         if token.kind is TEXT:
-            is_remark = is_empty and index > 0 and not (following and _is_relation(following))
+            is_remark = is_empty and index > 0 and not (sign and _is_relation(sign))
             ends = is_remark or _is_connective(token) or (following is None and token.text.lstrip()[:1] in "(.,（")
         elif token.text == "&" or token.text in _GAPS:
-            joins = following is not None and (following.text in OPERATORS or following.text in _RELATIONS)
+            joins = any(x and (x.text in OPERATORS or x.text in _RELATIONS) for x in (following, sign) if x)
+            joins &= following is sign or (sign is not None and sign.text != "-")
             dangles = piece[-1].text in OPERATORS if piece else not is_empty
             if joins or dangles or (token.text == "&" and not clause.relations):
                 continue

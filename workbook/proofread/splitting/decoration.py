@@ -130,7 +130,9 @@ class _Formula:
         )
 
     def drop_mark(self, index: int) -> None:
-        self.dropped.update(range(index, self.past_arguments(index, _MARKS[self.text(index)])))
+        after = self.past_arguments(index, _MARKS[self.text(index)])
+        has_option = self.text(index).endswith("break") and (self.text(after), self.text(after + 2)) == ("[", "]")
+        self.dropped.update(range(index, after + 3 * has_option))
         # The braces of `2 {\color{red} + 3}` only end the colour.
         if self.text(index) == r"\color" and index - 1 in self.closers and not self.is_argument(index - 1):
             before = self.text(index - 2)
@@ -150,6 +152,8 @@ class _Formula:
         self.dropped.update(range(index, first), range(last, end))
         is_list = "," in inside and _RELATIONS.isdisjoint(inside)
         is_base = self.text(end) in ("^", "!") and len(inside) > 1
+        # The brace under `log x` ends its argument.
+        is_base |= len(inside) > 1 and self.tokens[first + 1].kind is FUNCTION and self.text(end) not in _LOOSE
         if first in self.closers and not is_list and not is_base and not self.is_argument(index):
             self.dropped.update((first, last - 1))
 

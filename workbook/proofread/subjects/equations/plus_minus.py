@@ -6,8 +6,11 @@ from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.names.roles import defined_by
 from workbook.proofread.notation.plus_minus import PLUS_MINUS
+from workbook.proofread.numerals import numeral
 from workbook.proofread.rules import decide
 from workbook.proofread.statements import EQUALITIES
+
+_FULL_FIGURES = 3
 
 
 def plus_minus(context: Context, place: int) -> Outcome | None:
@@ -29,7 +32,11 @@ def plus_minus(context: Context, place: int) -> Outcome | None:
             return Holds(rounded=any(isinstance(found, Holds) and found.rounded for found in outcomes))
         has_units = any(side.units for side in context.statement.sides[place : place + 2])
         (part, outcome), *more = wrong
-        if isinstance(outcome, Fails) and not (more or has_units or variables_of(left) or variables_of(right)):
+        # A short margin is often rounded up, to be safe.
+        is_a_bound = part is parts[1] and (margin := numeral(part.right)) and margin.figures < _FULL_FIGURES
+        if isinstance(outcome, Fails) and not (
+            more or has_units or is_a_bound or variables_of(left) or variables_of(right)
+        ):
             return find_excuse(part, decide) or outcome
     lefts, rights = choices(left), choices(right)
     for order in (rights, rights[::-1]):
