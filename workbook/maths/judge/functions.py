@@ -80,11 +80,12 @@ def apply(function: str, x: Scalar) -> Scalar:
         return _COMPOSED[function](x)
     if is_exact(x) and (function, x) in _EXACT_VALUES:
         return _EXACT_VALUES[function, x]
-    return _real_value(function, x, reals().prec)
+    return real_value(function, x, reals().prec)
 
 
 @lru_cache(maxsize=2048, typed=True)
-def _real_value(function: str, x: Scalar, _precision: int) -> Scalar:
+def real_value(function: str, x: Scalar, _precision: int) -> Scalar:
+    """Applies one of mpmath's functions."""
     if function != "ln" and abs(x) > limits.JUDGE_BITS and function not in ("arctan", "arsinh", "arcosh", "tanh"):
         raise OutOfRange(f"the argument of {function} is too large")
     value = getattr(reals(), _MPMATH.get(function, function))(as_real(x))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from workbook.maths.expr import Call
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
 from workbook.maths.judge import functions
-from workbook.maths.judge.scalars import Dual, add, as_fraction, as_real, divide, multiply
+from workbook.maths.judge.scalars import Dual, add, as_fraction, divide, multiply
 from workbook.maths.values import Array, Scalar, Value, entries_of, reals
 
 if TYPE_CHECKING:
@@ -20,21 +21,24 @@ _LARGEST_ARGUMENT = 1000
 
 
 def _special(function: str, evaluator: Evaluator, tree: Call) -> Value:
+    return functions.real_value(function, _argument(function, evaluator, tree), reals().prec)
+
+
+def _argument(function: str, evaluator: Evaluator, tree: Call) -> Scalar:
     if type(x := evaluator.scalar(tree.arguments[0])) is Dual:
         raise Undecidable(f"{tree.function} cannot be differentiated")
     if abs(x) > _LARGEST_ARGUMENT:
         raise OutOfRange(f"the argument of {tree.function} is too large")
     if (function == "gamma" and x <= 0 and x == int(x)) or (function == "erfinv" and abs(x) >= 1):
         raise Undefined(f"{tree.function} has no value there")
-    return getattr(reals(), function)(as_real(x))
+    return x
 
 
 def _from_table(evaluator: Evaluator, tree: Call) -> Value:
     """Returns Φ as a printed table gives it: to four places, at an argument with two."""
-    _special("ncdf", evaluator, tree)
-    z = Fraction(as_fraction(evaluator.scalar(tree.arguments[0])))
+    z = Fraction(as_fraction(_argument("ncdf", evaluator, tree)))
     rounded = Fraction(int(abs(z) * 100 + Fraction(1, 2)), 100 if z > 0 else -100)
-    return round(Fraction(as_fraction(reals().ncdf(as_real(rounded)))), 4)
+    return round(Fraction(math.erfc(-rounded / math.sqrt(2)) / 2), 4)
 
 
 def _softmax(evaluator: Evaluator, tree: Call) -> Value:

@@ -40,7 +40,10 @@ _DEEPEST_DIRECTIVE = 6
 def without_code(text: str, *, indented: bool) -> str:
     if ":::" in text:
         text = _COLON_MATHS.sub(lambda found: "\n".join(_as_display(found[0].split("\n"))), text)
-    text = _QUOTED_MATHS.sub(_as_inline, _without_blocks(text, indented, _DEEPEST_DIRECTIVE))
+    text = _without_blocks(text, indented, _DEEPEST_DIRECTIVE)
+    if "`" not in text and "<" not in text:
+        return text
+    text = _QUOTED_MATHS.sub(_as_inline, text)
     pieces: list[str] = []
     ahead, end = Lookahead(text), 0
     for opener in _OPENER.finditer(text):

@@ -17,8 +17,8 @@ _HEADING = lazy(
     re.MULTILINE,
 )
 # A short line by itself that does not end as a sentence or a lead-in does.
-_TITLE = lazy(r"(?<=\n\n)(?=\w)[^\n$=\\]{2,50}(?<=[\w)）])(?=\n\n)")
-_PLAIN_HEADING = lazy(r"^#{1,3}[ \t]", re.MULTILINE)
+_TITLE = lazy(r"\n\n(?=\w)[^\n$=\\]{2,50}(?<=[\w)）])(?=\n\n)")
+_PLAIN_HEADING = lazy(r"#(?<![^\n]#)#{0,2}[ \t]")
 
 
 def typeset_markdown(text: str) -> str:
@@ -36,4 +36,4 @@ def typeset_plain(text: str) -> str:
 
 def read_plain(text: str) -> Reading:
     sections = [found.start() for found in _PLAIN_HEADING.finditer(text)]
-    return Reading(text, find_maths(text), sections, tuple(found.start() for found in _TITLE.finditer(text)))
+    return Reading(text, find_maths(text), sections, tuple(found.start() + 2 for found in _TITLE.finditer(text)))

@@ -109,7 +109,7 @@ class Estimator(Evaluator):
             self.budget -= _COST_OF_A_POINT
             if self.budget < 0:
                 raise Undecidable("it takes too much work")
-            return formula()
+            return formula()  # type: ignore[no-any-return]
 
         return curve
 

@@ -120,6 +120,7 @@ def _weights() -> list[int]:
     return [_seeded(str(outcome), 48) for outcome in range(_OUTCOMES)]
 
 
+@lru_cache(maxsize=1024)
 def _weight(event: int) -> Expr:
     return as_expr(sum(weight for place, weight in enumerate(_weights()) if event >> place & 1))
 
