@@ -26,6 +26,9 @@ class Decided(NamedTuple):
     outcomes: list[Outcome | None]
     slips: list[Slip]
 
+    def doubted(self, reason: str) -> "Decided":
+        return Decided([Undecided(reason) if isinstance(link, Fails) else link for link in self.outcomes], [])
+
 
 def decide_chain(context: Context) -> Decided:
     relations = context.statement.relations

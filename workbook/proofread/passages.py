@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from workbook.maths.expr import Span
 from workbook.proofread.chains import Decided
-from workbook.proofread.claims import Doubt, Fails, Holds, Tally, Undecided
+from workbook.proofread.claims import Doubt, Holds, Tally, Undecided
 from workbook.proofread.context import Context, Differentiate
 from workbook.proofread.cues import Cues
 from workbook.proofread.ignores import IGNORED, overlaps
-from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.misreading import misreading
 from workbook.proofread.names.evidence import weighed
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.names.recording import enter
@@ -26,7 +26,6 @@ from workbook.proofread.subjects import with_meanings
 _LOOK_BACK, _LOOK_AHEAD = 12, 3
 _LONGEST_MENTION = 8
 _MOST_CELLS = 2000
-_UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
 
 
 class Passage(NamedTuple):
@@ -79,9 +78,8 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tall
             trees = with_meanings(trees, statement, ledger)
             context = Context(cues, statement, trees, ledger, earlier, upcoming, differentiate)
             context, decided, names = weighed(context)
-            if decided.slips and _is_qualified(statement, upcoming):
-                doubted = Undecided("a command that is not known follows it")
-                decided = Decided([doubted if isinstance(link, Fails) else link for link in decided.outcomes], [])
+            if decided.slips and (doubt := misreading(context, decided.slips, statements[max(0, index - 1)])):
+                decided = decided.doubted(doubt)
             _add_to(judged, context, decided, passage.ignored)
             judged.rests_on |= dict.fromkeys(decided.slips, names)
             enter(context, decided.outcomes)
@@ -120,11 +118,3 @@ def _add_to(judged: Tally, context: Context, decided: Decided, ignored: list[Spa
             judged.doubts.append(Doubt(sign.span, (left[0].start, right[-1].end), reason))
         else:
             judged.checked += 1
-
-
-def _is_qualified(statement: Statement, upcoming: list[Statement]) -> bool:
-    """Whether a remark with an unknown command follows in the same formula. It could name a modulus, say."""
-    if not upcoming or upcoming[0].region is not statement.region or upcoming[0].relations:
-        return False
-    remark = upcoming[0].sides[0]
-    return any(_UNKNOWN_COMMAND.fullmatch(token.text) for token in remark.tokens) and remark.tree is None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from workbook.maths.expr import (
+    CONSTANTS,
     PI,
     TRANSPOSE,
     Apply,
@@ -237,10 +238,15 @@ def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
 
 
 def _rests_on_a_hypothesis(claim: Claim, nodes: list[Expr]) -> bool:
-    """Whether its letters may be tied to one another: a mean to its terms, or matrices by what is given of them."""
+    """Whether its letters may be tied to one another: a mean to its terms, or matrices by what is given of them.
+
+    So too if they may be whole numbers.
+    """
     free = {node for node in nodes if isinstance(node, Name) and node not in claim.context.ledger.entries}
     if any(name.accent == "bar" for name in free) and any(isinstance(node, Series) for node in nodes):
         return not any(isinstance(node, Derivative) for node in nodes)
+    if free - CONSTANTS and any(isinstance(node, Call) and node.function in ("floor", "ceil") for node in nodes):
+        return True
     capitals = {name for name in free if len(name.text) == 1 and name.text.isupper()} - {TRANSPOSE}
     inverted = [node.base for node in nodes if isinstance(node, Power) and node.exponent == _MINUS_ONE]
     if not any(name in capitals for base in inverted for name in base.names()):

@@ -48,8 +48,7 @@ def weighed(context: Context) -> Weighed:
         if merged := _merged(decided, decide_chain(recalled), recalled):
             context, decided, known = context.with_names(ledger, trees), merged, view
     if decided.slips and _may_be_stale(context, decided, known):
-        outcomes = [Undecided(STALE) if isinstance(outcome, Fails) else outcome for outcome in decided.outcomes]
-        decided = Decided(outcomes, [])
+        decided = decided.doubted(STALE)
     blamed: dict[Name, Entry] = {}
     for sides, outcome in _links(context, decided):
         if isinstance(outcome, Fails):
@@ -76,7 +75,7 @@ def _may_be_stale(context: Context, decided: Decided, ledger: Ledger) -> bool:
     # A Chinese character takes three bytes, and says about as much as three letters.
     distance = len(context.text[since : context.statement.span[0]].encode(errors="replace"))
     return not any(
-        _is_near_miss(slip, context.with_names(ledger, context.trees))
+        is_near_miss(slip, context.with_names(ledger, context.trees))
         or (slip.rule not in ("wrong-result", "wrong-operand") and not slip.blames_nothing)
         or distance < (_SAME_SENTENCE if slip.blames_nothing else _SAME_PARAGRAPH)
         for slip in decided.slips
@@ -118,7 +117,7 @@ def _merged(first: Decided, second: Decided, recalled: Context) -> Decided | Non
     """Returns what the past names add to the first verdict, if anything."""
     pairs = list(zip(first.outcomes, second.outcomes, strict=True))
     gained = [old for old, new in pairs if isinstance(new, Holds) and not isinstance(old, Holds)]
-    if not first.slips and second.slips and all(_is_near_miss(slip, recalled) for slip in second.slips):
+    if not first.slips and second.slips and all(is_near_miss(slip, recalled) for slip in second.slips):
         return second
     if not gained:
         return None
@@ -130,7 +129,7 @@ def _merged(first: Decided, second: Decided, recalled: Context) -> Decided | Non
     return first._replace(outcomes=outcomes, slips=[] if is_cleared else first.slips)
 
 
-def _is_near_miss(slip: Slip, context: Context) -> bool:
+def is_near_miss(slip: Slip, context: Context) -> bool:
     """Whether what is written is one small edit from the truth. A stale name gives something unrelated."""
     trees = [tree for tree in context.trees if tree]
     written = next((node for tree in trees for node in tree.walk() if node.span == slip.span), None)

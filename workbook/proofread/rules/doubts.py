@@ -1,6 +1,6 @@
 """Says why two values that differ may still be no slip."""
 
-from workbook.maths.expr import Name, Number, variables_of
+from workbook.maths.expr import Expr, Name, Number, Quotient, variables_of
 from workbook.maths.scope import Function
 from workbook.maths.values import Array
 from workbook.proofread.claims import Claim
@@ -13,6 +13,7 @@ from workbook.proofread.statements import EQUALITIES
 EQUATION = "it may be an equation to solve"
 DIFFERENTIAL_EQUATION = "it may be a differential equation"
 STALE = "a name in it may mean something else by now"
+_BITS = {Number("0"), Number("1")}
 
 
 def are_numbers(entries: dict[Name, Entry]) -> bool:
@@ -24,6 +25,11 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     context = claim.context
     if all(tree and numeral(tree) for tree in context.trees):
         return "two bare numbers claim no calculation"
+    sides = claim.left, claim.right
+    if claim.stands_alone and any(map(_is_proper_fraction, sides)) and not _BITS.isdisjoint(sides):
+        return "two bare numbers claim no calculation"
+    if is_result(claim.left) and isinstance(claim.right, Name) and claim.second == len(context.trees) - 1 > 1:
+        return DEFINITION
     has_words = any(side.units for side in context.statement.sides[:2])
     if claim.first == 0 and numeral(claim.left) and has_words:
         return "its first number may be a label, or in another unit"
@@ -56,6 +62,13 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     )
     is_posed = (is_tail and are_unknowns and not follows) or context.trees[0] == Number("0")
     return EQUATION if are_numbers(entries) and is_posed else ""
+
+
+def _is_proper_fraction(tree: Expr) -> bool:
+    match tree:
+        case Quotient(Number(top), Number(bottom)):
+            return len(top + bottom) == 2 and top < bottom
+    return False
 
 
 def _is_assigned(claim: Claim, entries: dict[Name, Entry]) -> bool:

@@ -1,0 +1,45 @@
+"""Weighs a slip against the chance that its formula was misread. A true slip is seldom far from the truth."""
+
+from workbook.maths.notation.tokens import NUMBER, TEXT
+from workbook.proofread.claims import Slip
+from workbook.proofread.context import Context
+from workbook.proofread.lazy_regex import lazy
+from workbook.proofread.names.evidence import is_near_miss
+from workbook.proofread.splitting.clauses import OPERATORS
+from workbook.proofread.statements import Statement
+
+_UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
+_ONLY_LAYOUT = lazy(r"(?:[\s&]|\\q?quad|\\\\|\\[,;! ])*")
+
+
+def misreading(context: Context, slips: list[Slip], before: Statement) -> str:
+    """Returns why the statement may not say what it was read to say. `before` is the one before it."""
+    statement = context.statement
+    after = context.upcoming[0] if context.upcoming else statement
+    loose = [other for other in (before, after) if other.region is statement.region and not other.relations]
+    # A remark with an unknown command could name a modulus, say.
+    if after in loose and after.sides[0].tree is None and any(map(_is_unknown, _texts(after))):
+        return "a command that is not known follows it"
+    if any(is_near_miss(slip, context) for slip in slips):
+        return ""
+    if any(_is_cut_off(other, context) for other in loose):
+        return "a part of its formula may belong to it"
+    return ""
+
+
+def _texts(statement: Statement) -> list[str]:
+    return [token.text for token in statement.sides[0].tokens]
+
+
+def _is_unknown(text: str) -> bool:
+    return bool(_UNKNOWN_COMMAND.fullmatch(text))
+
+
+def _is_cut_off(piece: Statement, context: Context) -> bool:
+    """Whether maths with no sign of its own is parted from the statement by nothing but layout."""
+    tokens = piece.sides[0].tokens
+    if not tokens or tokens[0].kind is TEXT or tokens[0].text == "(":
+        return False
+    (_, end), (start, _) = sorted([piece.span, context.statement.span])
+    is_maths = any(token.kind is NUMBER or token.text in OPERATORS for token in tokens)
+    return is_maths and bool(_ONLY_LAYOUT.fullmatch(context.text, end, start))
