@@ -27,6 +27,8 @@ CASES = [
     (f"Let $f(x)=x^2$. Then $f(3)=9$.\n\n{FILLER}\n\nA particle has $f(1)=10$.", "=9", "=6"),
     ("\\choice{$2^3=6$}\n\\choice[correct]{$2^3=8$}", "=8", "=9"),
     (r"$1+\frac13\pm\frac1{3600}=1.333\pm0.001$ and $5\pm2\times1.23=5\pm2.46$", "2.46", "2.64"),
+    (r"$\left.3x^2\right|_0^2=12$", "12", "14"),
+    (r"$\lfloor n/1\rfloor=n$ for whole $n$, and $\lfloor 7/2\rfloor=3$", "=3", "=4"),
 ]
 
 

@@ -245,7 +245,8 @@ def _rests_on_a_hypothesis(claim: Claim, nodes: list[Expr]) -> bool:
     free = {node for node in nodes if isinstance(node, Name) and node not in claim.context.ledger.entries}
     if any(name.accent == "bar" for name in free) and any(isinstance(node, Series) for node in nodes):
         return not any(isinstance(node, Derivative) for node in nodes)
-    if free - CONSTANTS and any(isinstance(node, Call) and node.function in ("floor", "ceil") for node in nodes):
+    floors = (node for node in nodes if isinstance(node, Call) and node.function in ("floor", "ceil"))
+    if any(name in free - CONSTANTS for floor in floors for name in floor.names()):
         return True
     capitals = {name for name in free if len(name.text) == 1 and name.text.isupper()} - {TRANSPOSE}
     inverted = [node.base for node in nodes if isinstance(node, Power) and node.exponent == _MINUS_ONE]

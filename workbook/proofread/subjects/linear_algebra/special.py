@@ -1,6 +1,6 @@
 """Equalities that the general rules would take too literally, such as those with an inner product."""
 
-from workbook.maths.expr import Call, Expr, Matrix, Name, Neg, Number, Product, Sum, Tuple
+from workbook.maths.expr import Call, Derivative, Expr, Gradient, Matrix, Name, Neg, Number, Product, Sum, Tuple
 from workbook.maths.values import Array
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
 from workbook.proofread.excuses.search import find_excuse
@@ -83,7 +83,8 @@ def _may_rest_on_prose(claim: Claim, nodes: list[Expr]) -> bool:
     context, names = claim.context, [node for node in nodes if isinstance(node, Name)]
     if any(isinstance(node, Matrix) for node in nodes):
         are_weights = bool(names) and all(name.text.islower() and not name.accent for name in names)
-        return are_weights and claim.stands_alone and context.nearby_says("solving", sentences=1)
+        is_posed = claim.stands_alone and not any(isinstance(node, Derivative | Gradient) for node in nodes)
+        return are_weights and is_posed and context.nearby_says("solving", sentences=1)
     has_vectors = any(is_vector_name(name) and name not in context.ledger.entries for name in names)
     has_dot = has_vectors and any(isinstance(node, Product) and node.mark == "·" for node in nodes)
     return has_dot and (context.example_says("special-matrix") or bool(_SPECIAL_VECTORS.search(text_before(claim))))
