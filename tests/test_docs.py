@@ -156,7 +156,7 @@ def test_each_rules_example_gives_its_finding(rule, expected, suffix, example):
 
 def test_every_rule_has_an_example():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "workbook").rglob("*.py"))
-    assert set(re.findall(r'"(wrong-[a-z]+|other-convention)"', source)) == {rule[0] for rule in RULES}
+    assert set(re.findall(r'"(wrong-[a-z-]+|other-convention)"', source)) == {rule[0] for rule in RULES}
 
 
 def test_the_ignored_example_is_a_slip_without_its_comment():
