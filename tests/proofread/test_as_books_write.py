@@ -27,6 +27,11 @@ CASES = [
     (f"Let $f(x)=x^2$. Then $f(3)=9$.\n\n{FILLER}\n\nA particle has $f(1)=10$.", "=9", "=6"),
     ("\\choice{$2^3=6$}\n\\choice[correct]{$2^3=8$}", "=8", "=9"),
     (r"$1+\frac13\pm\frac1{3600}=1.333\pm0.001$ and $5\pm2\times1.23=5\pm2.46$", "2.46", "2.64"),
+    ("Then f'(2) = 3(4) − 4 = 8.", "= 8", "= 9"),
+    (r"An ellipse has $e<1$, and $e^2>7$.", ">7", ">8"),
+    (r"So $d=12=0$, which cannot be. " + FILLER + r"Also $3\cdot4=12$.", "4=12", "4=13"),
+    (r"It acts by $g(x)=gxg^{-1}$. Also $(a+b)^2=a^2+2ab+b^2$.", "2ab", "3ab"),
+    (r"Let $g(x)=x+1$ if $x<4$; $g(4)=4$ and $g(2)=3$.", "=3", "=6"),
     (r"$\left.3x^2\right|_0^2=12$", "12", "14"),
     (r"$\lfloor n/1\rfloor=n$ for whole $n$, and $\lfloor 7/2\rfloor=3$", "=3", "=4"),
 ]

@@ -90,7 +90,10 @@ def test_an_excused_line_is_not_counted_as_checked(text):
     ("lines", "reason"),
     [
         (["$45/50 = 90$", "$30/40 = 75$", "Recall is 30/50 = 60."], "leave off percent signs"),
-        ([r"$1.5 \times 3 - 1.7 = 2$", r"$2.9 \times 3 = 8$", "$7/2 = 3$"], "round its results to whole numbers"),
+        (
+            ["$4.5 - 1.7 = 2$", "$2.9 + 5.8 = 8$", "$1.3 + 6.4 = 7$"],
+            "round its results to whole numbers",
+        ),
         ([r"$\ln 8 = 3$", r"$\ln 4 = 2$", r"$\ln 32 = 5$"], "write ln for base 2"),
         (["$3 + 4 = 2$", r"$2 \times 3 = 1$"], "work modulo 5"),
         (["$101 + 11 = 1000$", r"$110 \times 11 = 10010$"], "work in binary"),

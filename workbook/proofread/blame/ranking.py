@@ -138,8 +138,15 @@ def _suspects(case: Case, numbers: Numbers, side: Expr, goal: Expr, base: float,
             continue
         if not is_given and is_result(side) and not variables_of(goal) and not is_result(mended):
             continue
+        # A result would agree with more values if it lost its places.
+        if not is_given and is_result(side) and _places(edit.new) < _places(edit.old):
+            continue
         limit = min(limit, suspect.cost + _AHEAD)
         yield suspect
+
+
+def _places(tree: Expr) -> int:
+    return max((node.places for node in tree.walk() if isinstance(node, Number)), default=0)
 
 
 def _ranked(side: Expr, goal: Expr, search: Search, numbers: Numbers, *, is_given: bool) -> list[Edit]:

@@ -46,6 +46,9 @@ def is_outside_its_range(value: Exact, letter: str, text: str, defined_at: int) 
     lows = re.findall(rf"{_NUMBER}{_BELOW}{x}\b", near) + re.findall(rf"{x}{_ABOVE}{_NUMBER}", near)
     lows += [low for low, _ in intervals]
     highs = re.findall(rf"{x}{_BELOW}{_NUMBER}", near) + [high for _, high in intervals]
+    left_out = re.findall(rf"{x} ?[<>] ?{_NUMBER}", near) + re.findall(rf"{_NUMBER} ?< ?{x}\b", near)
+    if any(value == Fraction(end) for end in left_out):
+        return True
     return any(value < Fraction(low) for low in lows) or any(value > Fraction(high) for high in highs)
 
 

@@ -39,7 +39,7 @@ _ITEM = lazy(
     )""",
     re.VERBOSE,
 )
-_LATIN = lazy("[A-Za-z]")
+_APPLIED = lazy(r"(?:[A-Za-z]|[A-Za-z\d)]['’′″]+)\Z")
 _UNCLEAR = "?"
 _LONGEST_UNIT = 7
 _LOOK_ROUND = 3
@@ -121,8 +121,8 @@ class _Sentence:
             else:
                 if kind in ("number", "open", "letter") and self._starts_afresh(index):
                     self._end_run()
-                if kind == "open" and self.touches(index) and _LATIN.match(self.sources[index - 1]) and not self.run:
-                    # The bracket belongs to a name that was not read, as in IQR(1.5).
+                if kind == "open" and not self.run and _APPLIED.search(self.text, max(0, start - 4), start):
+                    # The bracket belongs to a name that was not read, as in IQR(1.5) and f'(2).
                     self._add_unclear(start, start)
                 depth += (kind == "open") - (kind == "close")
                 after = self._take_maths(index)

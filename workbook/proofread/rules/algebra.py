@@ -1,8 +1,21 @@
 """wrong-algebra: a step of a chain changes the value of a formula."""
 
 from collections import Counter
+from itertools import pairwise
 
-from workbook.maths.expr import Derivative, Expr, Group, Limit, Number, Power, Product, Series, terms_of, variables_of
+from workbook.maths.expr import (
+    Derivative,
+    Expr,
+    Group,
+    Limit,
+    Name,
+    Number,
+    Power,
+    Product,
+    Series,
+    terms_of,
+    variables_of,
+)
 from workbook.maths.judge.comparison import Judge
 from workbook.maths.scope import Function, Scope
 from workbook.proofread.claims import Claim, Outcome, Undecided
@@ -35,7 +48,9 @@ def is_step(claim: Claim, refuted: Refuted) -> bool:
     if isinstance(left, Series) and letters and letters == own - {left.index}:
         return refuted.repair is not None
     is_last = claim.second == len(context.trees) - 1
-    if letters != own or (is_last and context.nearby_says("equating", sentences=1)):
+    if letters != own or any(map(_may_apply, left.walk())):
+        return False
+    if is_last and context.nearby_says("equating", sentences=1):
         return False
     if claim.stands_alone and not _rewrites(claim, refuted.judge):
         return False
@@ -46,6 +61,12 @@ def is_step(claim: Claim, refuted: Refuted) -> bool:
     # Nobody writes a step that changes nothing, so `2x + 1 = 3x + 1` is an equation with no slip in it.
     repair = refuted.repair
     return repair is not None and _leaves(repair.mended) != _leaves(claim.right if repair.side is left else left)
+
+
+def _may_apply(node: Expr) -> bool:
+    """Whether a product is written as g(x). A lone letter needs no brackets, so g may be acting on it."""
+    pairs = pairwise(node.factors) if isinstance(node, Product) and not node.mark else ()
+    return any(isinstance(a, Name) and isinstance(b, Group) and isinstance(b.inner, Name) for a, b in pairs)
 
 
 def _leaves(tree: Expr) -> Counter[Expr]:

@@ -25,6 +25,8 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     context = claim.context
     if all(tree and numeral(tree) for tree in context.trees):
         return "two bare numbers claim no calculation"
+    if claim.right == Number("0") and isinstance(claim.left, Number) and not claim.left.places:
+        return "it may be a contradiction that is meant"
     sides = claim.left, claim.right
     if claim.stands_alone and any(map(_is_proper_fraction, sides)) and not _BITS.isdisjoint(sides):
         return "two bare numbers claim no calculation"

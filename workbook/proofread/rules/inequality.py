@@ -2,7 +2,7 @@
 
 from math import ceil, floor
 
-from workbook.maths.expr import variables_of
+from workbook.maths.expr import E, variables_of
 from workbook.maths.judge.comparison import Judge, Verdict
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
@@ -21,7 +21,8 @@ def inequality(claim: Claim) -> Outcome | None:
     if sign.text not in _OPPOSITES:
         return None
     left, right, opposite = claim.left, claim.right, _OPPOSITES[sign.text]
-    if variables_of(left) or variables_of(right):
+    # A lone e may be an eccentricity or an error.
+    if variables_of(left) or variables_of(right) or E in (left, right):
         return Undecided("an inequality with letters is a condition")
     judgement = Judge().decide(left, opposite, right)
     if judgement.verdict is not Verdict.HOLDS:
