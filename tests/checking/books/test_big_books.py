@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,17 @@ def test_a_baseline_excuses_its_slips_wherever_they_move_and_no_others():
     check("a.md", update_baseline=True)
     write({"a.md": f"$1 + 2 = 5$\n\n{SLIP}\n{SLIP}"})
     assert found(".") == [("a.md", "3"), ("a.md", "4")]
+
+
+def test_a_baseline_entry_still_matches_when_the_blame_moves_within_its_formula():
+    # Release 0.1.0 wrote this entry, blaming the result. Now the numerator is blamed.
+    entry = {"path": "a.md", "rule": "wrong-result", "formula": r"4259/1398\approx3.239628"}
+    slip = "$4259/1398 \\approx 3.239628$\n\n"
+    write({"known.json": json.dumps({"slips": [entry]}), "a.md": slip, "b.md": slip})
+    assert [(f.rule, f.written) for f in check("a.md").findings] == [("wrong-operand", "4259")]
+    assert found(".", baseline="known.json") == [("b.md", "4529")]
+    write({"a.md": f"{SLIP}\n{slip}# Again\n\n{slip}"})
+    assert found("a.md", baseline="known.json") == [("a.md", "4"), ("a.md", "4529")]
 
 
 @pytest.mark.parametrize("platform", ["linux", "darwin"])
