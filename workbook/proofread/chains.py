@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from workbook.maths.expr import CONSTANTS, Apply, Expr, Matrix, Name, variables_of
+from workbook.maths.expr import CONSTANTS, Apply, Expr, Matrix, Name, Number, variables_of
 from workbook.proofread.blame.repeats import is_repeat, remember
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
@@ -111,7 +111,8 @@ def _is_detour(context: Context, place: int) -> bool:
     behind = {name for entry in reached.values() for name in names_behind(entry.meaning)}
     signs = {sign.text for sign in context.statement.relations[place - 1 : place + 1]}
     # Rows that each end in "= 0" have a bare number between two forms of one formula.
-    is_condition = (not side or isinstance(context.trees[place], Name)) and side < before and not reached
+    is_bare = not side or isinstance(context.trees[place], Name)
+    is_condition = is_bare and side < before and (not reached or context.trees[place] == Number("0"))
     if not context.ledger.is_sure(reached, context.position) or any(entry.others for entry in reached.values()):
         return False
     return (

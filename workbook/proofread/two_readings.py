@@ -18,6 +18,9 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
             # The space in ln 2 2ˣ is not printed either.
             is_bare = text[base.span[0] - 1] != "("
             return Call(name, (Number(digits[0]),)) * Number(digits[1:]) ** exponent if is_bare else tree
+        case Call(name, (Product((Name() as first, *rest), ""),)) if text[end - 1] != ")" and name != "sqrt":
+            # Without brackets, sin θ r may be r sin θ.
+            return Product((Call(name, (first,)), *rest))
         case Power(Product((*first, last), ""), exponent):
             # Braces are not printed, so {AB}^T is A Bᵀ on the page.
             return Product((*first, last**exponent))

@@ -43,6 +43,7 @@ _LEXEME = re.compile(
     rf"""[ ]?(?:
       (?P<number>(?:[0-9０-９]+(?:[.．][0-9０-９]+)? | \.[0-9]+) (?:[eE][-+−]?[0-9]+(?![0-9]|\.[0-9]|\^))?)
     | (?P<letters>[A-Za-z]+)
+    | (?P<angle>\\(?:left|[bB]igg?l)\s*< | \\(?:right|[bB]igg?r)\s*>)
     | (?P<space>[\s~\u200b\u2061\u2062]+ | \\[,;:!\ ] | \\(?:left|right)\s*\.
         | \\(?:left|right|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits)(?![A-Za-z]))
     | (?P<upright>\\(?:text(?:rm|it|bf|sf|normal)?|mbox|mathrm|mathit|mathsf|operatorname\*?)\s*
@@ -159,6 +160,8 @@ def _tokens_of(group: str, found: str, first: int, last: int) -> Iterator[Token]
             first += len(piece)
     elif group == "upright":
         yield _upright(found, first, last)
+    elif group == "angle":
+        yield Token(SYMBOL, r"\langle" if found[-1] == "<" else r"\rangle", first, last)
     elif group == "raised":
         yield from _script("^", "".join(SUPERSCRIPTS[mark] for mark in found), first)
     elif group == "lowered":

@@ -17,6 +17,7 @@ from workbook.maths.expr import (
     variables_of,
 )
 from workbook.maths.judge.comparison import Judge
+from workbook.maths.notation.vocabulary import GREEK
 from workbook.maths.scope import Function, Scope
 from workbook.proofread.claims import Claim, Outcome, Undecided
 from workbook.proofread.names.ledger import readings
@@ -64,9 +65,15 @@ def is_step(claim: Claim, refuted: Refuted) -> bool:
 
 
 def _may_apply(node: Expr) -> bool:
-    """Whether a product is written as g(x). A lone letter needs no brackets, so g may be acting on it."""
+    """Whether a product may be an operator on its argument: g(x), where a factor needs no brackets, or im T."""
     pairs = pairwise(node.factors) if isinstance(node, Product) and not node.mark else ()
-    return any(isinstance(a, Name) and isinstance(b, Group) and isinstance(b.inner, Name) for a, b in pairs)
+    return any(
+        isinstance(a, Name) and (_is_word(a) or (isinstance(b, Group) and isinstance(b.inner, Name))) for a, b in pairs
+    )
+
+
+def _is_word(name: Name) -> bool:
+    return len(name.text) > 1 and name.text.islower() and name.text not in GREEK
 
 
 def _leaves(tree: Expr) -> Counter[Expr]:

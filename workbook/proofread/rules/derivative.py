@@ -108,11 +108,17 @@ def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -
     functions = (entry.meaning for entry in ledger.entries.values() if isinstance(entry.meaning, Function))
     own = [name for function in functions for name in function.parameters[:1] if name in letters and name != _X]
     candidates = [_X, *own] if _X in letters else [None, *letters, _X] if primed else [None]
+    # In F(x) = 1/x − a, the letter a is held fixed, even after a line such as a = 1/x.
+    reached = ledger.reached_by(sides)
+    bodies = (entry.meaning.body for entry in reached.values() if isinstance(entry.meaning, Function))
+    constants = {name for body in bodies for name in body.names() if name in reached}
+    constants = {name for name in constants if isinstance(reached[name].meaning, Expr)}
     at_a_point = not set(claim.right.names()) & (variables | set(letters))
     for free in (
         shown | variables,
         variables | (shown.intersection(candidates) if primed else set()),
         *([set()] if at_a_point else []),
+        *([shown | variables | constants] if constants else []),
     ):
         keep_shapes = {name for name in free if not isinstance(getattr(ledger.entries.get(name), "meaning", 0), Shaped)}
         for scope in readings(ledger.reached_by(sides, keep_shapes)):

@@ -62,7 +62,7 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     is_tail = not any(sign.text in EQUALITIES for sign in context.statement.relations[claim.second :]) and (
         claim.stands_alone or not isinstance(context.trees[0], Name)
     )
-    is_posed = (is_tail and are_unknowns and not follows) or context.trees[0] == Number("0")
+    is_posed = (is_tail and are_unknowns and not follows) or Number("0") in (context.trees[0], claim.right)
     return EQUATION if are_numbers(entries) and is_posed else ""
 
 

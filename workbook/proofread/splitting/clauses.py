@@ -140,6 +140,8 @@ def _clauses(row: list[Token], joints: list[int], text: str) -> list[Clause]:
         elif token.text == "&" or token.text in _GAPS:
             joins = any(x and (x.text in OPERATORS or x.text in _RELATIONS) for x in (following, sign) if x)
             joins &= following is sign or (sign is not None and sign.text != "-")
+            # In `= x & -1 ≤ x` the minus starts a condition in the next column.
+            joins &= not (clause.relations and sign and sign.text == "-" and _has_bound(row[reached : reached + 6]))
             dangles = piece[-1].text in OPERATORS if piece else not is_empty
             if joins or dangles or (token.text == "&" and not clause.relations):
                 continue
@@ -155,6 +157,10 @@ def _clauses(row: list[Token], joints: list[int], text: str) -> list[Clause]:
             clause = Clause([piece := []], [])
     piece += row[reached:]
     return [*clauses, clause] if piece or clause.relations else clauses
+
+
+def _has_bound(tokens: list[Token]) -> bool:
+    return any(token.text in ("<", "≤") for token in tokens)
 
 
 def _is_relation(token: Token) -> bool:

@@ -46,6 +46,9 @@ def stated_links(text: str, statements: Sequence[Statement], table: Table, ledge
         for side in others[:2]:
             if (lead := parsed(first.tokens)) and (body := parsed(side.tokens)):
                 lead, body = table.normal(lead, ledger), table.normal(body, ledger)
+                if isinstance(lead, Name) and isinstance(body, Name):
+                    # Nobody prints one column twice, so a = b is a condition.
+                    continue
                 is_update = sign in _UPDATES and lead in body.walk()
                 lead = Shifted(lead, 1, Name("k")) if is_update else lead
                 links.append(Link(lead, body, text[slice(*side.span)]))
