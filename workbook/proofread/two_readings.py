@@ -14,10 +14,6 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
         case Power(base, Number(digits) as exponent) if digits[1:].isdigit() and text[exponent.span[0] - 1] == "^":
             # TeX raises one digit only, so 3^22 is printed as 3² 2.
             return Power(base, Number(digits[0])) * Number(digits[1:])
-        case Call("ln" | "log" as name, (Power(Number(digits) as base, exponent),)) if digits[1:].isdigit():
-            # The space in ln 2 2ˣ is not printed either.
-            is_bare = text[base.span[0] - 1] != "("
-            return Call(name, (Number(digits[0]),)) * Number(digits[1:]) ** exponent if is_bare else tree
         case Call(name, (Product((Name() as first, *rest), ""),)) if text[end - 1] != ")" and name != "sqrt":
             # Without brackets, sin θ r may be r sin θ.
             return Product((Call(name, (first,)), *rest))

@@ -59,7 +59,6 @@ VALUES = [
     (r"The complex number has modulus $|3+4i| = @$.", "5", "7"),
 ]
 CONFIRMED = [
-    r"$$[[1 2; 2 4]] = [[1 2; 0 0]]$$",
     r"$$[[1 2 3; 4 5 6]] \to \cdots \to [[1 0 -1; 0 1 2]]$$",
     r"$$[[3 1; 1 1]] \xrightarrow{R_1/3} [[1 0.33; 1 1]]$$",
     r"$$[[1 a; 2 b]] \xrightarrow{R_2-2R_1} [[1 a; 0 b-2a]]$$",
@@ -117,7 +116,7 @@ def test_a_system_of_equations_is_a_stage():
 
 def test_a_name_keeps_the_first_stage_of_a_reduction():
     report = checked(r"$A = [[1 2; 2 4]] = [[1 2; 0 0]]$, and $\operatorname{tr} A = 5$.")
-    assert (report.checked, report.findings) == (2, ())
+    assert (report.checked, [(finding.written, finding.expected) for finding in report.findings]) == (2, [("=", "→")])
 
 
 def test_a_law_of_determinants_is_no_equation_to_solve():

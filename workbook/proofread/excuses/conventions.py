@@ -122,7 +122,9 @@ def _power_inside(tree: Expr) -> Expr:
 def _slash_inside(tree: Expr) -> Expr:
     """Reads `cos π/3` as the cosine of a third of π."""
     match tree:
-        case Quotient(Call(function, (argument,)) as top, bottom) if top.span[1] == argument.span[1]:
+        case Quotient(Call(function, (argument,)) as top, bottom) if (
+            function != "sqrt" and top.span[1] == argument.span[1]
+        ):
             return Call(function, (argument / bottom,))
     return tree
 

@@ -127,6 +127,11 @@ class Ledger:
             earlier and not isinstance(earlier.meaning, Function | Shaped | Expr) and earlier.meaning != entry.meaning
         )
         self.entries[name] = entry._replace(earlier=earlier.meaning) if earlier and changes else entry
+        # Once y is given in terms of x, an older x in terms of y would make a circle.
+        for inner in entry.meaning.names() if isinstance(entry.meaning, Expr) else ():
+            known = self.entries.get(inner)
+            if inner != name and known and isinstance(known.meaning, Expr) and name in known.meaning.names():
+                self.forget(inner)
         if len(self.entries) > _MOST_NAMES:
             self.forget(next(iter(self.entries)))
 

@@ -159,7 +159,8 @@ def _enter_function(lead: Apply, sides: Sequence[Expr | None], context: Context)
         forms = filter(None, (as_function(lead, form) for form in _in_other_letters(sides, lead.function)))
         # f(ξ) = 1 − ξ is about one point, and so is a formula that is at odds with the values given for f.
         is_local = any(name.text in _POINTS for name in lead.names()) or contradicts(lead.function, function, ledger)
-        entry = Entry(function, context.position, (*forms, *others), doubtful=is_local)
+        is_rough = context.statement.relations[0].text == "≈"
+        entry = Entry(function, context.position, (*forms, *others), doubtful=is_local or is_rough)
         ledger.record(lead.function, entry._replace(stated=context.statement.span[0]))
     elif body is None or not is_result(body):
         ledger.forget(lead.function)

@@ -49,7 +49,7 @@ def is_step(claim: Claim, refuted: Refuted) -> bool:
     if isinstance(left, Series) and letters and letters == own - {left.index}:
         return refuted.repair is not None
     is_last = claim.second == len(context.trees) - 1
-    if letters != own or any(map(_may_apply, left.walk())):
+    if letters != own or (len(terms_of(claim.right)) == 1 and any(map(_may_apply, left.walk()))):
         return False
     if is_last and context.nearby_says("equating", sentences=1):
         return False

@@ -11,7 +11,6 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.tokens import SYMBOL, Token, tokenize
 from workbook.proofread.claims import Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
-from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.notation.arrows import arrow_at
 from workbook.proofread.numerals import is_result
 from workbook.proofread.subjects.linear_algebra import numbers
@@ -19,16 +18,18 @@ from workbook.proofread.subjects.linear_algebra.numbers import NOISE, Rows, diff
 from workbook.proofread.subjects.linear_algebra.stages import Operation, Stage, operations_of, stage_of, values_of
 
 _NO_STEP = "no row operation that it names or shows gives this matrix"
-_ARROW_BETWEEN_STAGES = lazy(
-    r"\\end\{(?:array|.?matrix)\}(?:\\right.)?\s*\\(?:[a-z]*rightarrow|to|sim)\s*(?:\\left|\\begin)"
-)
 _MOST_OPERATIONS = 12
 
 
 def row_operation(context: Context, place: int) -> Outcome | None:
     outcome = _step(context, place)
     # A row that was miscopied is often worked on as it should have been, so that later steps fail too.
-    if isinstance(outcome, Fails) and any(isinstance(_step(context, before), Fails) for before in range(place)):
+    is_arrow = not context.text.startswith("=", context.statement.relations[place].start)
+    if (
+        is_arrow
+        and isinstance(outcome, Fails)
+        and any(isinstance(_step(context, before), Fails) for before in range(place))
+    ):
         return Undecided("it follows a slip in the same reduction")
     return outcome
 
@@ -56,17 +57,14 @@ def _step(context: Context, place: int) -> Outcome | None:
     if any(not differences(result, new, slack) for result in readings):
         return Holds()
     is_equivalent = _same_span(old, new) or (not readings and _same_span(transposed(old), transposed(new)))
-    if sign.text == "=":
+    if context.text.startswith("=", sign.start):
         is_telling = _is_simpler(old, new) or rank(old, NOISE) < min(numbers.shape(old))
         if not (is_equivalent and differences(old, new) and is_telling):
             return None
         # The name at the head of the chain keeps the first stage as its value.
         context.statement.relations[place] = Token(SYMBOL, "→", *sign.span)
-        is_first = all(earlier.text == "=" for earlier in context.statement.relations[:place])
-        if is_first and _ARROW_BETWEEN_STAGES.search(context.text):
-            message = "these stages are equivalent but not equal, and the text joins others by an arrow"
-            return Fails(lambda: Slip("wrong-row-operation", sign.span, "→", message), str)
-        return Holds()
+        message = "these stages are equivalent but not equal, so an arrow belongs between them"
+        return Fails(lambda: Slip("wrong-row-operation", sign.span, "→", message), str)
     if not readings and is_equivalent:
         # Any two invertible matrices are equivalent, so there ∼ may well mean that they are similar.
         says_little = rank(old, NOISE) == len(old) == len(old[0]) and not _is_simpler(old, new)
