@@ -125,6 +125,8 @@ def statements_in(text: str, region: Region) -> list[Statement]:
     for row in rows_of(undecorated(tokens, text), text):
         owners: list[Statement] = []
         for clause in row:
+            if statements and not open_one and _goes_on_in_columns(clause, text):
+                continue
             if not owners and open_one and _continues(open_one, clause, text):
                 owners.append(open_one)
             else:
@@ -139,6 +141,12 @@ def statements_in(text: str, region: Region) -> list[Statement]:
         statements += (found for aside in asides for found in statements_in(text, Region(*aside, display=False)))
         statements.sort(key=lambda statement: statement.span)
     return statements
+
+
+def _goes_on_in_columns(clause: Clause, text: str) -> bool:
+    """Whether it is `&= a && = b`, which under two equations goes on from each."""
+    signs = clause.relations
+    return not clause.pieces[0] and len(signs) > 1 and "&" in text[signs[0].end : signs[-1].start]
 
 
 def _mark_loose_ends(found: list[Statement], text: str, region: Region) -> None:

@@ -74,5 +74,5 @@ def _centres(miss: Miss) -> Iterator[list[tuple[Numeral, int]]]:
     for operand in decimals or miss.operands:
         if operand.value < 10**6:
             powers = {round(float(operand.value) ** (1 / degree)) ** degree for degree in (2, 3, 4) if has_root}
-            centres = {round(operand.value), int(round(operand.value, -1)), *powers} - {operand.value}
+            centres = {round(operand.value), 10 * round(Fraction(operand.value, 10)), *powers} - {operand.value}
             yield from ([(operand, centre)] for centre in centres)

@@ -44,7 +44,7 @@ class Miss(NamedTuple):
     def mistyped_place(self) -> int | None:
         """Returns where one wrong digit, or a swap of two, would give what is printed. The last digit is 0."""
         unit = self.printed.unit
-        right, typed = (str(round(abs(number) / unit))[::-1] for number in (self.value, self.printed.value))
+        right, typed = (str(abs(round(number / unit)))[::-1] for number in (self.value, self.printed.value))
         width = max(len(right), len(typed))
         right, typed = right.ljust(width, "0"), typed.ljust(width, "0")
         match [place for place in range(width) if right[place] != typed[place]]:

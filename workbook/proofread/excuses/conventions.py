@@ -123,7 +123,7 @@ def _slash_inside(tree: Expr) -> Expr:
     """Reads `cos π/3` as the cosine of a third of π."""
     match tree:
         case Quotient(Call(function, (argument,)) as top, bottom) if (
-            function != "sqrt" and top.span[1] == argument.span[1]
+            function != "sqrt" and 0 < top.span[1] == argument.span[1]
         ):
             return Call(function, (argument / bottom,))
     return tree

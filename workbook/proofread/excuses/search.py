@@ -1,6 +1,7 @@
 """Tries each other reading of an equality that looks false, and each excuse that the prose may give."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import pairwise
 
 from workbook.maths.expr import (
@@ -91,7 +92,7 @@ def _changes_unit(claim: Claim, miss: Miss | None) -> bool:
     if claim.context.is_prose or not right or not ((left and right.is_decimal) or all(units)):
         return False
     value = left.value if left else miss.value if miss else 0
-    if value and right.value and not 1 / _OTHER_UNIT < abs(value / right.value) < _OTHER_UNIT:
+    if value and right.value and not 1 / _OTHER_UNIT < abs(Fraction(value, right.value)) < _OTHER_UNIT:
         return True
     return bool(left) and all(units) and not all(unit.families for some in units for unit in some)
 
