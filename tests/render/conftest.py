@@ -33,7 +33,13 @@ def exercise(*steps, question=None, aids=(), parts=None):
     question = question or (Paragraph((say(tree("x^2 + 1")),)),)
     parts = parts or (Part("w", NumberAnswer(), tree("w_1"), chain("w_1", "7/13"), Fraction(7, 13)),)
     remarks = (Paragraph((say("remarkable"),)),)
-    return Exercise(1, "descent", {}, Solution(say("title"), question, aids, steps, parts, remarks, {}), Fraction(3))
+    return Exercise(
+        1,
+        "descent",
+        {},
+        Solution(say("title"), question, aids, steps, parts, remarks, {}),
+        (Fraction(3, len(parts) or 1),) * (len(parts) or 1),
+    )
 
 
 def paper(*exercises, title="Quiz"):

@@ -27,11 +27,16 @@ class Exercise(Frozen, eq=False):
     kind: str
     given: Mapping[str, object]
     solution: Solution
-    points: Fraction
+    # What each part is worth.
+    part_points: tuple[Fraction, ...]
     title: str | None = None
     opens: Section | None = None
     # Room to work on the sheet, in centimetres. By default it suits the length of the working.
     space: float | None = None
+
+    @property
+    def points(self) -> Fraction:
+        return sum(self.part_points, Fraction())
 
     @property
     def letters(self) -> list[str]:

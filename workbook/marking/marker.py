@@ -42,11 +42,13 @@ class Marker:
             cells = [row.cells.get(label, "") for label in question.labels]
             printed = list(map(markers.get, question.labels, question.answers))
             outcomes = mark_exercise(question, cells, printed)
-            for label, cell, answer, outcome in zip(question.labels, cells, printed, outcomes, strict=True):
-                points = question.worth if outcome.verdict in self._earning else _NOTHING
+            for label, cell, answer, outcome, worth in zip(
+                question.labels, cells, printed, outcomes, question.worth, strict=True
+            ):
+                points = worth if outcome.verdict in self._earning else _NOTHING
                 note = worded(outcome.note, submission.edition.language) if outcome.note else None
                 parts.append(
-                    MarkedPart(label, outcome.verdict, points, question.worth, str(cell), answer, note, outcome.mistake)
+                    MarkedPart(label, outcome.verdict, points, worth, str(cell), answer, note, outcome.mistake)
                 )
         return MarkedStudent(submission.record["id"], row.student, row.student_id, row.number, tuple(parts))
 

@@ -49,7 +49,11 @@ class Question:
             self.keeps_small = ["significant_digits" in part for part in parts]
             # A part's own share is a float, in which a third is not exact.
             total = stored.get("points", sum(part["points"] for part in parts))
-            self.worth = _share(total, len(parts))
+            self.worth = (
+                [_share(points, 1) for points, _ in zip(total, parts, strict=True)]
+                if isinstance(total, list)
+                else [_share(total, len(parts))] * len(parts)
+            )
             self.places = readers.whole(0, limits.DECIMALS)(self._given.get("decimals", Settings().decimals))
         except (InputError, LookupError, TypeError, ValueError, ZeroDivisionError):
             raise _damaged(place) from None

@@ -25,7 +25,13 @@ def heading(raw: object) -> str:
     return text
 
 
-_points, _space = readers.Number(least=0, most=limits.POINTS), readers.Number(least=0, most=limits.SPACE_CENTIMETRES)
+_number_of_points = readers.Number(least=0, most=limits.POINTS)
+_space = readers.Number(least=0, most=limits.SPACE_CENTIMETRES)
+
+
+@readers.reads(f"{_number_of_points.wanted}, or a list of them")
+def _points(raw: object) -> Fraction | tuple[Fraction, ...]:
+    return tuple(map(_number_of_points, raw)) if isinstance(raw, list | tuple) else _number_of_points(raw)
 
 
 @readers.reads("a table")
@@ -40,7 +46,9 @@ class Placing:
     """The keys that say how an exercise appears on the paper. None of them changes its numbers."""
 
     count: int = key(readers.whole(1, limits.EXERCISES), "How many exercises to make from this table.", 1)
-    points: Fraction | None = key(_points, "What it is worth, shared evenly by its parts. Default: 1 a part.", None)
+    points: Fraction | tuple[Fraction, ...] | None = key(
+        _points, "What it is worth, shared evenly by its parts, or what each part is worth.", None
+    )
     title: str | None = key(heading, "A heading in place of the kind's own.", None)
     space: Fraction | None = key(_space, "Room to work on the sheet, in centimetres. Default: to suit it.", None)
     printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)

@@ -99,12 +99,12 @@ def _for_reprints(exercise: Exercise, task: Task) -> Record:
     copies = {name: copy_name(path) for name, path in data_paths(task.keys).items()}
     # A reprint reads the copies, and goes on naming the originals.
     originals = {name: task.stored["given"].get(name) for name in copies} if task.stored else {}
-    given = as_given(task.keys)
+    given, points = as_given(task.keys), exercise.part_points
     written = {name: value for name, value in _as_written(task.keys, given).items() if value != given[name]}
     return {
         **({"written": written} if written else {}),
         "given": {**exercise.given, **originals},
-        "points": write_number(exercise.points),
+        "points": list(map(write_number, points)) if len(set(points)) > 1 else write_number(exercise.points),
         "figures": task.entry.settings.figures,
         **({} if exercise.space is None else {"space": exercise.space}),
         **({"copies": copies, "reader": TABLE_READER} if copies else {}),
@@ -139,12 +139,11 @@ def exercise_record(exercise: Exercise) -> Record:
 
 def _part_records(exercise: Exercise) -> list[Record]:
     parts, unasked = exercise.solution.parts, exercise.solution.unasked
-    share = _as_number(exercise.points / len(parts))
     records: list[Record] = [
-        {"label": label, "name": part.name, "answer": _blank(part), "points": share}
+        {"label": label, "name": part.name, "answer": _blank(part), "points": _as_number(points)}
         | type_record(part.type)
         | ({"significant_digits": SIGNIFICANT_DIGITS} if part.keeps_small else {})
-        for label, part in zip(exercise.labels, parts, strict=True)
+        for label, part, points in zip(exercise.labels, parts, exercise.part_points, strict=True)
     ]
     # The steps that are not asked have the type of the last one before them.
     written = map(handler_of(parts[unasked.after - 1].type).write, unasked.answers)
