@@ -28,7 +28,7 @@ class OptionHandler(Handler[OptionAnswer]):
     def read(self, cell: str, asked: Asked) -> Reading:
         from workbook.answers.reading.cells import cleaned
 
-        if letter := _chosen(cleaned(cell, asked.key), self.type.options):
+        if letter := chosen(cleaned(cell, asked.key), self.type.options):
             return Reading(grid_of(letter))
         raise Unreadable
 
@@ -36,7 +36,7 @@ class OptionHandler(Handler[OptionAnswer]):
         return menus(self.in_gaps(answers[0]), ascii_uppercase[: len(self.type.options)], quiz)
 
 
-def _chosen(text: str, options: Options) -> str | None:
+def chosen(text: str, options: Options) -> str | None:
     """Returns the option's letter, or None unless exactly one option can be meant."""
     meant = _with_text(text, options)
     if (found := _LETTERED.fullmatch(text)) and (letter := found[1].upper()) in ascii_uppercase[: len(options)]:

@@ -88,6 +88,22 @@ class OptionAnswer(AnswerType, tag="option"):
     options: tuple[tuple[str, ...], ...]
 
 
+class TicksAnswer(AnswerType, tag="ticks"):
+    """The letters of all the right options, as in `A, C`. `options` are as in OptionAnswer."""
+
+    options: tuple[tuple[str, ...], ...]
+
+
+class OpenAnswer(AnswerType, tag="open"):
+    """The student's own words, for a person to mark. By default it is worth a point for each line of its `rubric`.
+
+    The `model` answer and each line are Markdown: one text, or else the English and then the Chinese.
+    """
+
+    model: tuple[str, ...]
+    rubric: tuple[tuple[str, ...], ...]
+
+
 class ListAnswer(MathsAnswer, tag="list"):
     """A list whose length the student must find, or "none". It holds numbers, or else labels from `choices`."""
 

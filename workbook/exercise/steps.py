@@ -165,6 +165,8 @@ class Part(Frozen):
     statement: Inline
     answer: Answer
     keeps_small: bool = False
+    # An open part's model answer and rubric, which the key prints in place of `statement`.
+    model: tuple[Block, ...] = ()
 
 
 class Unasked(Frozen):

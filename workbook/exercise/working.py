@@ -209,11 +209,14 @@ class Working:
         self, name: str, prompt: Inline, statement: Inline, answer: Answer, type: AnswerType | None = None
     ) -> None:
         """Asks for an answer. A number, formula, vector or matrix needs no `type`."""
-        assert all(part.name != name for part in self._parts), f"two parts are named {name}"
         places = self.settings.decimals
         small = [value for value in _numbers_in(answer) if is_small(value, places)] if self.keeps_small else []
         self._rounds_small |= not all(fits(value, places) for value in small)
-        self._parts.append(Part(name, type or type_of(answer), prompt, statement, answer, bool(small)))
+        self.add_part(Part(name, type or type_of(answer), prompt, statement, answer, bool(small)))
+
+    def add_part(self, part: Part) -> None:
+        assert all(other.name != part.name for other in self._parts), f"two parts are named {part.name}"
+        self._parts.append(part)
 
     def finish(self, answers: Mapping[str, Answer], checks: Sequence[Chain] = ()) -> Solution:
         if self._rounds_small:

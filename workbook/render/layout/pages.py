@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from itertools import groupby
 
-from workbook.exercise.markup import Markup
+from workbook.exercise.markup import Markup, Style
 from workbook.exercise.paper import Document, Exercise, Paper
 from workbook.exercise.steps import (
     Block,
@@ -158,10 +158,11 @@ def _room_for(steps: Iterable[Block]) -> float:
 
 def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...]:
     """Returns the prompts in rows, with as many to a row as leave space to write the answers."""
-    parts = exercise.solution.parts
+    parts = [part for part in exercise.solution.parts if not part.model]
     prompts = [
         _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
-        for letter, part in zip(exercise.letters, parts, strict=True)
+        for letter, part in zip(exercise.letters, exercise.solution.parts, strict=True)
+        if not part.model
     ]
     answers = [_HANDWRITING * line_width(book.line(part.statement)) for part in parts]
     needed = max([*answers, *(line_width(prompt) + 6 for prompt in prompts)], default=LINE_WIDTH)
@@ -170,8 +171,22 @@ def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...
 
 
 def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
-    parts = zip(exercise.letters, exercise.solution.parts, strict=True)
-    answers = [_lettered(letter, book, part.statement, large=True) for letter, part in parts]
+    pieces: list[Piece] = []
+    for is_open, run in groupby(
+        zip(exercise.letters, exercise.solution.parts, strict=True), lambda p: bool(p[1].model)
+    ):
+        if is_open:
+            for letter, part in run:
+                model = _pieces(part.model, book)
+                pieces += _labelled(book.word("part", letter=letter), model, "plain") if letter else model
+        else:
+            pieces += _short_answers(
+                [_lettered(letter, book, part.statement, large=True) for letter, part in run], book
+            )
+    return tuple(pieces)
+
+
+def _short_answers(answers: list[Line], book: Phrasebook) -> tuple[Piece, ...]:
     # Short parts share a line, as many as fit without one being broken.
     room = _ANSWER_LINE if all(line_width(line) <= LINE_WIDTH / 2.5 for line in answers) else 0
     lines: list[Line] = []
@@ -238,10 +253,10 @@ def _needs_displaying(run: Maths) -> bool:
     return is_large and run.meaning is not None
 
 
-def _labelled(label: Line, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+def _labelled(label: Line, pieces: tuple[Piece, ...], style: Style = "bold") -> tuple[Piece, ...]:
     if not pieces:
         return ()
-    first, bold = pieces[0], _styled(label, "bold")
+    first, bold = pieces[0], _styled(label, style)
     if isinstance(first, Prose):
         space = Text("" if _ends_wide(label) else " ")
         return replace(first, line=joined((*bold.runs, space, *first.line.runs))), *pieces[1:]
@@ -253,7 +268,7 @@ def _ends_wide(line: Line) -> bool:
     return isinstance(last := line.runs[-1], Text) and has_wide(last.text[-1])
 
 
-def _styled(line: Line, style: Literal["bold", "italic"]) -> Line:
+def _styled(line: Line, style: Style) -> Line:
     return Line(tuple(replace(run, style=style) if isinstance(run, Text) else run for run in line.runs))
 
 

@@ -1,0 +1,23 @@
+"""An answer in the student's own words, which a person marks."""
+
+from collections.abc import Sequence
+
+from workbook.answers.grid import Grid, grid_of
+from workbook.answers.handler import Asked, Handler, Reading, Unreadable
+from workbook.answers.quiz.gaps import Gaps, InQuiz
+from workbook.answers.quiz.points import Unaskable
+from workbook.exercise.answer_types import Answer, OpenAnswer
+
+
+class OpenHandler(Handler[OpenAnswer]):
+    def write(self, answer: Answer) -> str:
+        return str(answer)
+
+    def read_key(self, text: str, words: frozenset[str]) -> Grid:
+        return grid_of(text)
+
+    def read(self, cell: str, asked: Asked) -> Reading:
+        raise Unreadable
+
+    def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
+        raise Unaskable("a person must mark it")

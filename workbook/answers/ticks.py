@@ -1,0 +1,57 @@
+"""Every right one of a question's options. A grid holds their letters as one word, in order: `A, C`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from string import ascii_uppercase
+
+from workbook import limits
+from workbook.answers.grid import Grid, grid_of
+from workbook.answers.handler import Asked, Handler, Reading, Unreadable
+from workbook.answers.option import chosen
+from workbook.answers.quiz.gaps import Gaps, InQuiz
+from workbook.answers.quiz.points import Unaskable
+from workbook.exercise.answer_types import Answer, TicksAnswer
+
+_LEAD_IN = re.compile(r"(?:(?:options?|answers?|choices?|both|only)\b|选项?|答案[是为]?):? ?", re.IGNORECASE)
+_AND = r"\band\b|以及|[和与及]"
+# A hyphen is not here, because A-C may be a range.
+_AROUND_LETTERS = re.compile(rf"{_AND}|\bonly\b|[\s,;、&+/|.。()\[\]{{}}\"']", re.IGNORECASE)
+# Forms join the ticked options' own texts with one of these, and a text may hold the later ones.
+_BETWEEN_TEXTS = (r"[\r\n]+", "[;；]", "[,，、]", rf"[;；,，、]|{_AND}")
+
+
+class TicksHandler(Handler[TicksAnswer]):
+    def write(self, answer: Answer) -> str:
+        return str(answer)
+
+    def read_key(self, text: str, words: frozenset[str]) -> Grid:
+        return grid_of(text)
+
+    def read(self, cell: str, asked: Asked) -> Reading:
+        from workbook.answers.reading.cells import cleaned
+
+        text, options = cleaned(cell, asked.key), self.type.options
+        letters = _AROUND_LETTERS.sub("", _LEAD_IN.sub("", text)).upper()
+        are_letters = 0 < len(letters) == len(set(letters) & set(ascii_uppercase[: len(options)]))
+        readings = {frozenset(letters)} if are_letters else set()
+        # Capitals alone are what the sheet asks for, whatever an option's own text is.
+        if not (are_letters and text.isupper()):
+            splits = [[cell], *(re.split(sign, cell, maxsplit=2 * limits.OWN_OPTIONS) for sign in _BETWEEN_TEXTS)]
+            for pieces in splits:
+                found = [chosen(cleaned(piece.strip(), asked.key), options) for piece in pieces if piece.strip()]
+                if found and all(found):
+                    readings.add(frozenset(filter(None, found)))
+        if len(readings) != 1:
+            raise Unreadable
+        return Reading(grid_of(written(readings.pop())))
+
+    def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
+        raise Unaskable("it has several right options")
+
+
+def written(letters: Iterable[str]) -> str:
+    return ", ".join(sorted(letters))
+
+
+def ticked(grid: Grid) -> set[str]:
+    return set(str(grid.entries[0]).split(", "))
