@@ -28,6 +28,7 @@ from workbook.building.stored.editions import (
 from workbook.building.variant_builder import BuiltVariant, VariantBuilder
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError, count_of
+from workbook.exercise.own_pictures import COPY_NAME, own_picture
 from workbook.frozen import replace
 from workbook.progress import counted
 from workbook.progress_line import showing
@@ -133,7 +134,11 @@ def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Bui
         notes += keep_on_record(out, editions, records)
         for name, content in class_files(plan, records, out):
             out.stage(name, content)
-        out.stage(ANSWERS_FILE, f"{to_json(answers_header(plan) | {'variants': records})}\n".encode())
+        out.stage(ANSWERS_FILE, (answers := f"{to_json(answers_header(plan) | {'variants': records})}\n").encode())
+        for name in dict.fromkeys(COPY_NAME.findall(answers)):
+            if picture := own_picture(name):
+                out.stage(name, picture.original)
+                sources.append(picture.path)
         if holds_responses(out):
             notes.append(f"{folder / RESPONSES_FILE} has been filled in or edited, so it is kept as it is.")
         else:

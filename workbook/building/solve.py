@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from workbook.building.drawing.variants import draw_variants
@@ -12,6 +13,7 @@ from workbook.building.spec.load import Options
 from workbook.building.stored.answers_file import exercise_record, to_json
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError
+from workbook.exercise.own_pictures import with_pictures
 from workbook.exercise.paper import Exercise
 from workbook.exercise.readers import one_of
 from workbook.exercise.settings import Settings
@@ -70,6 +72,7 @@ def solve(kind: str, /, **keys: object) -> Solved:
         raise InputError("`count` is for a spec. To get another exercise here, give another `seed`.")
     if "kind" in keys:
         raise InputError("the kind comes first, without `kind=`.")
+    keys = with_pictures(keys, Path())
     entry = read_entry({"kind": kind} | {name: value for name, value in keys.items() if value is not None}, Settings())
     [[complete]] = draw_variants([entry], 1, options.seed or 0).variants
     exercise = work_exercise(entry, complete, 1)

@@ -37,11 +37,19 @@ class Tabular(Frozen):
     rows: tuple[tuple[Stretch, ...], ...]
 
 
+class Image(Frozen):
+    """A picture, by the name of its copy. `alt` is for those who cannot see it, and is not printed."""
+
+    name: str
+    alt: str
+    caption: str
+
+
 class Markup(Frozen):
     """Markdown, and what it says. `versions` has it by language, where the instructor gave several."""
 
     source: str
-    blocks: tuple[Passage | Latex | Tabular, ...]
+    blocks: tuple[Passage | Latex | Tabular | Image, ...]
     versions: tuple[tuple[str, "Markup"], ...] = ()
 
     def in_language(self, language: str) -> "Markup":

@@ -1,4 +1,4 @@
-"""Reads an instructor's Markdown: paragraphs, emphasis, inline code, lists, tables and maths. The rest stays text."""
+"""Reads an instructor's Markdown: paragraphs, emphasis, inline code, lists, tables, pictures and maths."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,8 +12,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.markup import BULLET, Alignment, Latex, Markup, Passage, Stretch, Style, Tabular, Words
+from workbook.exercise.markup import BULLET, Alignment, Image, Latex, Markup, Passage, Stretch, Style, Tabular, Words
 from workbook.exercise.own_latex import read_latex
+from workbook.exercise.own_pictures import COPY_NAME
 from workbook.proofread.document import proofread
 from workbook.proofread.findings import Finding
 
@@ -71,15 +72,17 @@ def parse_markdown(source: str) -> Markup:
 
 @cache
 def _parser() -> MarkdownIt:
-    rules = ["list", "table", "emphasis", "backticks", "escape", "entity", "newline"]
+    rules = ["list", "table", "emphasis", "backticks", "escape", "entity", "newline", "image"]
     parser = MarkdownIt("zero").enable(rules)
+    # Any other link stays as text.
+    parser.validateLink = lambda url: bool(COPY_NAME.fullmatch(url))  # type: ignore[method-assign]
     # Prices such as "$5 and $6" are not maths.
     parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
     # The block rule would drop the words after a closing `$$`. Displays are found within paragraphs instead.
     return parser.disable("math_block")
 
 
-def _blocks(nodes: Iterable[SyntaxTreeNode], depth: int) -> Iterator[Passage | Latex | Tabular]:
+def _blocks(nodes: Iterable[SyntaxTreeNode], depth: int) -> Iterator[Passage | Latex | Tabular | Image]:
     for node in nodes:
         if node.type == "paragraph":
             yield from _paragraph(node.children[0], depth)
@@ -89,7 +92,7 @@ def _blocks(nodes: Iterable[SyntaxTreeNode], depth: int) -> Iterator[Passage | L
             yield from _list(node, depth + 1)
 
 
-def _list(node: SyntaxTreeNode, depth: int) -> Iterator[Passage | Latex | Tabular]:
+def _list(node: SyntaxTreeNode, depth: int) -> Iterator[Passage | Latex | Tabular | Image]:
     if depth > limits.LIST_DEPTH:
         raise InputError(f"lists are nested more than {limits.LIST_DEPTH} deep. Flatten them.")
     for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
@@ -100,16 +103,19 @@ def _list(node: SyntaxTreeNode, depth: int) -> Iterator[Passage | Latex | Tabula
         yield from blocks
 
 
-def _paragraph(inline: SyntaxTreeNode, depth: int) -> Iterator[Passage | Latex]:
+def _paragraph(inline: SyntaxTreeNode, depth: int) -> Iterator[Passage | Latex | Image]:
     nodes: list[SyntaxTreeNode] = []
     for node in [*inline.children, None]:
-        if node and node.type != _DISPLAYED:
+        if node and node.type not in (_DISPLAYED, "image"):
             nodes.append(node)
             continue
         if runs := _stretch(nodes):
             yield Passage(runs, depth)
         nodes = []
-        if node:
+        if node and node.type == "image":
+            alt = " ".join(node.content.replace(_FILLER, "").split())
+            yield Image(str(node.attrs["src"]), alt, str(node.attrs.get("title", "")))
+        elif node:
             yield read_latex(node.content.replace(_FILLER, ""), displayed=True)
 
 
@@ -141,6 +147,8 @@ def _runs(nodes: Iterable[SyntaxTreeNode], *, bold: bool, italic: bool) -> Itera
             yield from _runs(node.children, bold=bold or node.type == "strong", italic=italic or node.type == "em")
         elif node.type in ("softbreak", "hardbreak"):
             yield Words("\n", _STYLES[bold, italic])
+        elif node.type == "image":
+            raise InputError("a picture cannot stand in a table or in emphasis. Give it a line of its own.")
         elif node.type.startswith("math"):
             yield read_latex(node.content.replace(_FILLER, ""), displayed=False)
         else:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from workbook.exercise.steps import Chain
+from workbook.exercise.steps import Chain, Figure
 from workbook.render.figures.pictures import PICTURE_FORMS, digest, drawn
 from workbook.render.layout.alignment import aligned_rows, within_maths
 from workbook.render.layout.chinese import with_chinese_spacing
@@ -46,7 +46,7 @@ class Dialect(ABC):
         """Adds a figure's file to the document, and returns its path. The name tells nothing of what it shows."""
         if not re.fullmatch(r"[\w-]+", folder):
             raise ValueError(f"figures go in a folder beside the document, and `{folder}` is not the name of one")
-        content = drawn(picture, form := PICTURE_FORMS[self.folder])
+        content = drawn(picture, form := PICTURE_FORMS[self.folder] if isinstance(picture.figure, Figure) else "png")
         self._files[path := f"{folder}/{digest(content)}.{form}"] = content
         return Markup(path)
 

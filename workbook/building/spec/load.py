@@ -13,6 +13,7 @@ from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
 from workbook.exercise.keys import describe, key
 from workbook.exercise.markup import Markup
+from workbook.exercise.own_pictures import with_pictures
 from workbook.exercise.paper import Section, Setup
 from workbook.exercise.settings import Settings
 from workbook.files.decoding import read_text
@@ -101,6 +102,7 @@ def read_spec(source: Source) -> Spec:
         wording = overridden if "lang" in source.overrides else take_keys(Options(), {"lang": table.get("lang", "en")})
         table = in_language(table, wording.lang)
         refuse_swallowed_latex(table)
+        table |= with_pictures({name: table[name] for name in table if name != "exercise"}, source.path.parent)
         options, settings = take_keys(Options(), table), take_keys(Settings(), table)
         options = with_templates_in(options, source.path.parent)
         tables = _exercise_tables(table)
@@ -139,6 +141,7 @@ def _read_exercise(
     with errors_in(place):
         table = in_language(table, language)
         refuse_swallowed_latex(table)
+        table = with_pictures(table, folder)
         if misplaced := [name for name in describe(Options) if name in table and name != "title"]:
             raise InputError(f"`{misplaced[0]}` is for the whole paper. Move it above the first [[exercise]].")
         section = take_section(table)

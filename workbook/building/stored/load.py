@@ -19,6 +19,7 @@ from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import as_given, left_out
+from workbook.exercise.own_pictures import read_copies
 from workbook.exercise.settings import Settings
 from workbook.files.decoding import read_bytes
 from workbook.maths.notation.formula import with_plain_powers
@@ -37,6 +38,7 @@ def load_stored(path: Path, overrides: Mapping[str, object] | None = None) -> Pl
     """Returns the plan of the build that wrote `path`, with each exercise's stored record."""
     document = read_document(path)
     with errors_in(path):
+        read_copies(json.dumps(document), path.parent, needed=True)
         options = with_templates_in(_options(document, path.parent), path.parent)
     # An exercise that every variant has is read once, so that it is also worked once.
     known: dict[str, Task] = {}
@@ -108,6 +110,7 @@ def _options(document: Mapping[str, Any], folder: Path) -> Options:
 
 def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
     with errors_in(place):
+        read_copies(json.dumps(stored), folder, needed=False)
         table = _field(stored, "given", dict) | {name: stored[name] for name in _PLACING if name in stored}
         parts = _records(stored, "parts", None)
         _field(stored, "answers", dict)

@@ -1,11 +1,13 @@
 """Captions figures, and draws each distinct one once in each form."""
 
 import pickle
+from base64 import b64encode
 from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
 from workbook.exercise.steps import Figure
+from workbook.files.images import Pixels
 from workbook.render.layout.view import Picture
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.text.plain_line import plain_line
@@ -23,11 +25,21 @@ def pictured(figure: Figure, book: Phrasebook) -> Picture:
 
 def drawn(picture: Picture, form: PictureForm) -> bytes:
     files = _files_of(picture.identity, picture.language)
-    if form not in files:
+    if form not in files and isinstance(pixels := picture.figure, Pixels):
+        files[form] = _in_svg(pixels) if form == "svg" else pixels.as_png()
+    elif form not in files and isinstance(picture.figure, Figure):
         from workbook.render.figures.plots import draw
 
         files[form] = draw(picture.figure, picture.language, form)
     return files[form]
+
+
+def _in_svg(pixels: Pixels) -> bytes:
+    """An SVG is text, which a Typst source can hold, and it states a size in inches."""
+    size = f'width="{pixels.width / pixels.dpi:.3f}in" height="{pixels.height / pixels.dpi:.3f}in"'
+    image = f'<image {size} href="data:image/{pixels.form};base64,{b64encode(pixels.content).decode()}"/>'
+    box = f"0 0 {96 * pixels.width / pixels.dpi:.1f} {96 * pixels.height / pixels.dpi:.1f}"
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{box}">{image}</svg>'.encode()
 
 
 @lru_cache(maxsize=256)

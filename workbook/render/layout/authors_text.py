@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from workbook.exercise.markup import Latex, Markup, Passage, Stretch, Tabular
+from workbook.exercise.markup import Image, Latex, Markup, Passage, Stretch, Tabular
+from workbook.exercise.own_pictures import own_picture
 from workbook.render.layout.chinese import without_italics
 from workbook.render.layout.tables import lay_out_authors_table
-from workbook.render.layout.view import Formula, Item, Line, Maths, Piece, Prose, Text
+from workbook.render.layout.view import Formula, Item, Line, Maths, Picture, Piece, Prose, Text
 
 
 def pieces_of(markup: Markup) -> Iterator[Piece]:
@@ -19,6 +20,10 @@ def pieces_of(markup: Markup) -> Iterator[Piece]:
             case Latex(source):
                 open_lists = 0
                 yield Formula(source)
+            case Image(name, alt, caption):
+                open_lists, found = 0, own_picture(name)
+                words = Line((Text(caption),) if caption else ())
+                yield Picture(found.pixels, words, alt, "", name) if found else Prose(Line((Text(alt, "italic"),)))
             case Tabular(alignments, rows):
                 open_lists = 0
                 yield lay_out_authors_table([tuple(map(_line, row)) for row in rows], alignments)

@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 from workbook.exercise.markup import Alignment, Style
 from workbook.exercise.steps import Chain, Figure
+from workbook.files.images import Pixels
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr
 
@@ -100,10 +101,10 @@ class Grid(Frozen):
 
 
 class Picture(Frozen):
-    """A figure. `alt` is its caption as plain text. Pictures with one `language` and `identity` look the same."""
+    """A figure or an instructor's picture. Those with one `language` and `identity` look the same."""
 
     kind: ClassVar[str] = "picture"
-    figure: Figure
+    figure: Figure | Pixels
     caption: Line
     alt: str
     language: str
