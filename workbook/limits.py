@@ -94,6 +94,8 @@ FIT_DESCENT_ENTRIES = 5_000_000_000
 # A student's name and id together, and the answers.json that a reprint reads.
 STUDENT_CHARACTERS = 200
 ANSWERS_BYTES = 500_000_000
+# The sheets that keep their tags when they are joined. More are joined without.
+TAGGED_JOIN_BYTES = 50_000_000
 
 # An instructor's own question: its values, formulas or conditions, and a formula's numbers, letters and operations.
 OWN_NAMES = 40

@@ -29,6 +29,8 @@
   after-first-pass(body)
 }
 
+// Gives a formula the words that a screen reader says for it.
+#let said(alt, formula) = math.equation(alt: alt, block: formula.block, formula.body)
 // Pushes the neighbouring lines apart to make way for a fraction or a matrix.
 #let tall(formula) = box(text(top-edge: "bounds", bottom-edge: "bounds", formula))
 #let cells = math.mat.with(delim: none, row-gap: 0.45em, column-gap: 0.9em)
@@ -39,6 +41,7 @@
 #let reason(words) = box(text(9.5pt, font: fonts, fill: luma(70), words))
 // A paragraph that stays on the page of what follows it.
 #let lead(words) = block(sticky: true, par(words))
+#let paper-title(words) = heading(outlined: false, text(18pt, words))
 #let exercise(title, points) = block(sticky: true, breakable: false, width: 100%, above: 22.8pt, below: 10.8pt,
   heading(level: 2, text(12pt)[#title #h(1fr) #box(text(10pt, weight: "regular")[(#points)])]),
 )

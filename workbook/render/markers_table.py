@@ -55,7 +55,7 @@ def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Se
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch = rows[start : start + _ROWS_AT_ONCE]
         tables = list(_side_by_side(_owners(batch, *owners), list(map(_with_minus_signs, _parts(batch)))))
-        values = {"title": title, "heading": heading, "tables": tables, "size": setup.size}
+        values = {"title": title, "heading": heading, "tables": tables, "size": setup.size, "language": language}
         written = Typst().fill("markers", templates=setup.templates, **values)
         files.append(compiled(written.text, written.own_templates))
     return files[0] if len(files) == 1 else joined_pdf(files)

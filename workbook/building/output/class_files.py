@@ -27,7 +27,7 @@ def class_files(plan: Plan, records: Sequence[Mapping[str, Any]], out: OutputFol
     if JOINED_SHEETS in names:
         from concurrent.futures import ThreadPoolExecutor
 
-        # Typst and PDFium each let other threads run.
+        # Typst lets other threads run.
         with ThreadPoolExecutor(1) as beside:
             table = beside.submit(markers_pdf, plan.title, rows, options.lang, options.setup)
             yield JOINED_SHEETS, _joined_sheets(records, out)

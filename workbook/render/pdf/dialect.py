@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import PICTURE_FORMS, drawn
-from workbook.render.layout.view import GAP, Aligned, Maths, Picture, Row, Text
+from workbook.render.layout.view import GAP, Aligned, Formula, Maths, Picture, Row, Text
 from workbook.render.layout.widths import is_tall
+from workbook.render.pdf.alt_text import alt_text
 from workbook.render.pdf.arithmetic_as_text import as_text, split_tail
 from workbook.render.pdf.typst_maths import chain_to_typst, string, to_typst
 
@@ -25,11 +26,11 @@ class Typst(Dialect):
         return _words(run.text, run.style)
 
     def maths(self, run: Maths) -> str:
-        return _inline(run.latex)
+        return _inline(run)
 
     def own_maths(self, latex: str, *, displayed: bool) -> str:
         maths = to_typst(latex)
-        return f"$ {maths} $" if displayed else _boxed(latex, maths)
+        return f"$ {maths} $" if displayed else _boxed(Maths(latex, None), maths)
 
     def code(self, text: str) -> str:
         return f"#code({string(text)})"
@@ -37,6 +38,9 @@ class Typst(Dialect):
     def image(self, picture: Picture) -> Markup:
         svg = drawn(picture, PICTURE_FORMS[self.folder]).decode()
         return Markup(f"image(bytes({string(svg)}), alt: {string(picture.alt)})")
+
+    def alt(self, piece: Aligned | Formula) -> Markup:
+        return Markup(string(alt_text(piece)))
 
     def display(self, block: Aligned) -> str:
         return "$ " + " \\\n  ".join(map(self._row, block.rows)) + " $"
@@ -57,16 +61,16 @@ def _words(text: str, style: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _inline(latex: str) -> str:
-    bold = _BOLD.fullmatch(latex)
-    if text := as_text(bold[1] if bold else latex):
+def _inline(run: Maths) -> str:
+    bold = _BOLD.fullmatch(run.latex)
+    if text := as_text(bold[1] if bold else run.latex):
         return _STYLES["bold" if bold else "plain"].format(string(text))
-    return _boxed(latex, chain_to_typst(latex))
+    return _boxed(run, chain_to_typst(run.latex))
 
 
-def _boxed(latex: str, maths: str) -> str:
-    if "matrix}" in latex:
+def _boxed(run: Maths, maths: str) -> str:
+    if "matrix}" in run.latex:
         # Along a line, Typst would set the entries as small as subscripts.
         maths = f"display({maths})"
     # A box keeps a formula on one line, and the layout has displayed those that are too wide for one.
-    return f"#{'tall' if is_tall(latex) else 'box'}(${maths}$);"
+    return f"#{'tall' if is_tall(run.latex) else 'box'}(said({string(alt_text(run))}, ${maths}$));"

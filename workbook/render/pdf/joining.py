@@ -1,39 +1,94 @@
-"""Joins PDFs into one."""
+"""Joins PDFs into one, with their tags."""
 
 import re
 from collections.abc import Iterable
-from contextlib import closing
-from hashlib import sha256
 from io import BytesIO
-from threading import Lock
 
-import pypdfium2
+from pikepdf import Array, Dictionary, Name, NumberTree, Object, ObjectStreamMode, Pdf, StreamDecodeLevel
 
-_TRAILER_BYTES = 400
-_FILE_ID = re.compile(rb"/ID\s*\[\s*<(\w+)>\s*<(\w+)>")
-# PDFium crashes if two threads call it, even for different documents.
-_PDFIUM = Lock()
+from workbook import limits
+
+_SHARED = ("/Lang", "/MarkInfo", "/ViewerPreferences", "/OutputIntents")
+_PAGE_COUNT = re.compile(rb"<xmpTPg:NPages>\d+</xmpTPg:NPages>")
 
 
 def joined_pdf(files: Iterable[bytes], *, two_sided: bool = False) -> bytes:
     """The same files give the same bytes. With `two_sided`, blank pages make each start on a new leaf."""
-    digest, saved = sha256(), BytesIO()
-    with _PDFIUM, closing(_undated_document()) as whole:
-        for content in files:
-            digest.update(content)
-            with closing(pypdfium2.PdfDocument(content)) as part:
-                whole.import_pages(part)
-                if two_sided and len(part) % 2:
-                    whole.new_page(*part.get_page_size(len(part) - 1)).close()
-        whole.save(saved)
-    # PDFium draws the file's id at random. One of the same length moves no offset.
-    with saved.getbuffer() as pdf:
-        *_, found = _FILE_ID.finditer(pdf, len(pdf) - _TRAILER_BYTES)
-        for start, end in (found.span(1), found.span(2)):
-            pdf[start:end] = digest.hexdigest().upper().encode()[: end - start]
+    contents, saved = list(files), BytesIO()
+    with Pdf.new() as whole:
+        # Every tag is an object in memory.
+        tags = _Tags(whole) if sum(map(len, contents)) <= limits.TAGGED_JOIN_BYTES else None
+        for content in contents:
+            with Pdf.open(BytesIO(content)) as part:
+                start = len(whole.pages)
+                whole.pages.extend(part.pages)
+                if tags:
+                    tags.add(part, start)
+                if two_sided and len(part.pages) % 2:
+                    _, _, width, height = map(float, part.pages[-1].mediabox.as_list())
+                    whole.add_blank_page(page_size=(width, height))
+        whole.save(
+            saved,
+            min_version="1.7",
+            deterministic_id=True,
+            fix_metadata_version=False,
+            object_stream_mode=ObjectStreamMode.generate,
+            stream_decode_level=StreamDecodeLevel.none,
+        )
     return saved.getvalue()
 
 
-def _undated_document() -> pypdfium2.PdfDocument:
-    pypdfium2.raw.FPDF_SetSandBoxPolicy(pypdfium2.raw.FPDF_POLICY_MACHINETIME_ACCESS, False)
-    return pypdfium2.PdfDocument.new()
+class _Tags:
+    """The joined file's structure tree, in which each paper is a part of one document."""
+
+    def __init__(self, whole: Pdf) -> None:
+        self.whole = whole
+        self.root = whole.make_indirect(Dictionary(Type=Name.StructTreeRoot, ParentTreeNextKey=0))
+        self.document = whole.make_indirect(Dictionary(Type=Name.StructElem, S=Name.Document, P=self.root, K=[]))
+        self.root.K, self.root.ParentTree = self.document, Dictionary(Nums=[])
+        whole.Root.StructTreeRoot = self.root
+
+    def add(self, part: Pdf, start: int) -> None:
+        """Takes in the tags of a file whose pages have been added from `start` on."""
+        tree, offset = part.Root.StructTreeRoot, int(self.root.ParentTreeNextKey)
+        if not start:
+            self._describe_as(part)
+        if Name.IDTree in tree:
+            _forget_ids(part)
+        for element in tree.K.as_list():
+            del element.P
+            copy = self.whole.copy_foreign(element)
+            copy.S, copy.P = Name.Part, self.document
+            self.document.K.append(copy)
+        for key, parents in NumberTree(tree.ParentTree).items():
+            self.root.ParentTree.Nums.extend([offset + key, self._copied(part, parents)])
+        for page in self.whole.pages[start:]:
+            for owner in (page.obj, *page.obj.get(Name.Annots, Array()).as_list()):
+                for name in (Name.StructParents, Name.StructParent):
+                    if name in owner:
+                        owner[name] = offset + int(owner[name])
+        self.root.ParentTreeNextKey = offset + int(tree.get(Name.ParentTreeNextKey, 0))
+
+    def _describe_as(self, part: Pdf) -> None:
+        """The papers of a class have one title and language, and keep to the same standards."""
+        for name in filter(part.Root.__contains__, _SHARED):
+            self.whole.Root[name] = self._copied(part, part.Root[name])
+        self.root.RoleMap = self._copied(part, part.Root.StructTreeRoot.RoleMap)
+        self.whole.trailer.Info = self._copied(part, part.docinfo)
+        metadata = _PAGE_COUNT.sub(b"", part.Root.Metadata.read_bytes())
+        self.whole.Root.Metadata = self.whole.make_stream(metadata, Type=Name.Metadata, Subtype=Name.XML)
+
+    def _copied(self, part: Pdf, value: Object) -> Object:
+        return self.whole.copy_foreign(value if value.is_indirect else part.make_indirect(value))
+
+
+def _forget_ids(part: Pdf) -> None:
+    """Every paper gives its tables' headers the same ids. A header's scope says as much without them."""
+    for cell in part.objects:
+        if isinstance(cell, Dictionary) and cell.get("/S") in (Name.TH, Name.TD):
+            if "/ID" in cell:
+                del cell.ID
+            attributes = cell.get("/A", Array())
+            for one in attributes.as_list() if isinstance(attributes, Array) else [attributes]:
+                if "/Headers" in one:
+                    del one.Headers

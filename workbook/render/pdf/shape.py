@@ -6,7 +6,10 @@ from functools import lru_cache
 
 from workbook.render.shape import normalised
 
-_SETTING = r'#h\([^)]*\)|, (?:size|limits): #[\w.]+|delim: #none, |(?<=class\()"\w+", '
+_SETTING = (
+    r'#h\([^)]*\)|, (?:size|limits): #[\w.]+|delim: #none, |(?<=class\()"\w+", '
+_SETTING += r'|(?<=said\()"(?:[^"\\]++|\\.)*+", '
+)
 # A semicolon with a space before it ends a matrix's row.
 _MARKUP = r'#reason\[|#(?=")|wide\b|\\\n|(?<! );|[$\]]'
 _PRINTED = r'(?:[^"\\#(),&;$\]a-z]++|\\.)++|"(?:[^"\\]++|\\.)*+"|, \w+: |#?[a-z]+\(|.'
@@ -14,7 +17,7 @@ _PRINTED = r'(?:[^"\\#(),&;$\]a-z]++|\\.)++|"(?:[^"\\]++|\\.)*+"|, \w+: |#?[a-z]
 _TOKEN = re.compile(f"{_SETTING}|{_MARKUP}|({_PRINTED})")
 _SCRIPTS = {", br: ": "_{", ", b: ": "_{", ", tr: ": "^{", ", t: ": "^{"}
 _ONLY_A_LOOK = {"attach(", "limits(", "lr(", "cells(", "class(", "op(", "upright(", "bold(", "display(", "stretch("}
-_ONLY_A_LOOK |= {"#symbol(", "#strong(", "#box(", "#tall("}
+_ONLY_A_LOOK |= {"#symbol(", "#strong(", "#box(", "#tall(", "said("}
 
 
 @lru_cache(maxsize=8192)

@@ -4,7 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ _THREAD = threading.local()
 
 
 def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
-    """Returns the PDF, and is safe to call from several threads. As PDF/A, it fails on a missing glyph."""
+    """Returns a tagged PDF, and is safe to call from several threads. As PDF/A, it fails on a missing glyph."""
     if private := _PRIVATE_USE.search(source):
         raise _no_glyph(private[0])
     # Typst can number only 65,535 files. Bare bytes would take a new number in each compiler, and a name takes one.
@@ -32,7 +32,7 @@ def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
     if not hasattr(_THREAD, "compiler"):
         _THREAD.compiler = typst.Compiler(main, root=TEMPLATES, font_paths=_fonts())
     try:
-        pdf = _THREAD.compiler.compile(main, format="pdf", timestamp=0, pdf_standards="a-2b", pdf_tags=False)
+        pdf = _accessible(main)
     except typst.TypstError as error:
         if missing := _NO_GLYPH.search(error.message):
             raise _no_glyph(re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), missing[1])) from None
@@ -46,6 +46,15 @@ def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
         ) from None
     assert isinstance(pdf, bytes)
     return pdf
+
+
+def _accessible(main: object) -> object:
+    """An instructor's template may lack what PDF/UA asks for, such as alt text. Its PDF then makes no such claim."""
+    compile_as = partial(_THREAD.compiler.compile, main, format="pdf", timestamp=0)
+    try:
+        return compile_as(pdf_standards=["a-2b", "ua-1"])
+    except typst.TypstError:
+        return compile_as(pdf_standards="a-2b")
 
 
 def _no_glyph(text: str) -> InputError:
