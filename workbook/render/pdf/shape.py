@@ -8,7 +8,7 @@ from workbook.render.shape import normalised
 
 _SETTING = (
     r'#h\([^)]*\)|, (?:size|limits): #[\w.]+|delim: #none, |(?<=class\()"\w+", '
-_SETTING += r'|(?<=said\()"(?:[^"\\]++|\\.)*+", '
+    r'|(?<=said\()"(?:[^"\\]++|\\.)*+", '
 )
 # A semicolon with a space before it ends a matrix's row.
 _MARKUP = r'#reason\[|#(?=")|wide\b|\\\n|(?<! );|[$\]]'
