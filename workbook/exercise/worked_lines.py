@@ -79,6 +79,11 @@ class WorkedLines:
             links[place + 1 : place + 1] = (Link("=", side) for side in sides.values())
         return replace(chain, lead=result.lead, links=tuple(links))
 
+    def before(self, result: Result, formula: Expr) -> Expr:
+        """Returns a formula in the names that the key prints, with the values that they had just before a result."""
+        [shown] = self._with_operands(result, formula)
+        return shown
+
     def stated(self, result: Result) -> Chain:
         """Returns `lead = 14/3 ≈ 4.6667`, or `lead = a formula`."""
         working = self._working

@@ -75,7 +75,7 @@ def test_draws_rework_to_the_key_and_no_mistake_does(name, keys, rounding):
             assert same(kind.rework(given, Attempt(part, answers[:part], settings)), answer)
             earlier = answers[:part]
             # Once SAG has seen every sample, to average over those seen is no mistake.
-            for mistake in set(kind.mistakes) - ({"sag-seen"} if part >= 2 else set()):
+            for mistake in set(kind.mistakes) - ({"sag-seen"} if part >= 1 else set()):
                 wrong = kind.rework(given, Attempt(part, earlier, settings, mistake))
                 assert wrong is None or not same(wrong, answer), (given, part, mistake)
 

@@ -89,7 +89,7 @@ def test_a_gradient_that_has_died_away_is_right_or_zero():
 
 def test_a_run_that_closes_in_on_a_tie_is_rounded_rightly_or_refused():
     keys = {"x": [1], "y": [0.125], "rate": 0.5, "decimals": 2}
-    assert "w₂₀₀ ≈ 0.12 " in words(fit(**keys, steps=200))
+    assert "w⁽²⁰⁰⁾ ≈ 0.12 " in words(fit(**keys, steps=200))
     with pytest.raises(InputError, match="Set `decimals` to 3"):
         fit(**keys, steps=1500)
 
@@ -106,7 +106,7 @@ def test_a_run_stops_before_it_overflows():
 
 
 def test_symbols_are_the_instructors_choice():
-    assert "θ₁ = θ₀ − α" in words(fit(steps=1, weight_symbol="theta", rate_symbol="alpha"))
+    assert "θ⁽¹⁾ = θ⁽⁰⁾ − α" in words(fit(steps=1, weight_symbol="theta", rate_symbol="alpha"))
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_a_lone_gradient_that_is_rounded_is_carried_on_as_the_sum(loss, keys):
 
 def test_the_point_after_the_steps_left_out_is_printed_as_it_was_rounded():
     # From 0.05, a step of 0.1 × 0.05 gives 0.045, which rounds back to 0.05.
-    assert "reach w₁₂ ≈ 0.05" in words(fit(x=[1], y=[0], start=0.05, steps=14, rounding="carried", decimals=2))
+    assert "reach w⁽¹²⁾ ≈ 0.05" in words(fit(x=[1], y=[0], start=0.05, steps=14, rounding="carried", decimals=2))
 
 
 def test_stored_vectors_have_a_column_each():
@@ -216,7 +216,7 @@ def test_a_rise_is_not_blamed_on_the_rate_when_one_sample_points_uphill():
 
 def test_a_run_at_the_limiting_rate_is_said_to_go_back_and_forth():
     # The curvature is 14/3, so a rate of 3/7 mirrors w in the best weight, 2.
-    assert "back and forth for ever, since w₃ = w₁" in words(fit(rate="3/7", steps=3))
+    assert "back and forth for ever, since w⁽³⁾ = w⁽¹⁾" in words(fit(rate="3/7", steps=3))
     assert "back and forth" not in words(fit(rate="3/14", steps=3))
 
 

@@ -20,6 +20,7 @@ from workbook.exercise.steps import (
     Table,
     phrase,
 )
+from workbook.files.images import Pixels
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Matrix
 from workbook.render.figures.pictures import pictured
@@ -291,7 +292,9 @@ def _height(piece: Piece) -> float:
     if isinstance(piece, Aligned):
         return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)
     if isinstance(piece, Picture):
-        return _PICTURE
+        return (
+            2.54 * pixels.height / pixels.dpi + _TALL_LINE if isinstance(pixels := piece.figure, Pixels) else _PICTURE
+        )
     if isinstance(piece, Verbatim):
         return _TEXT_LINE * (piece.text.count("\n") + 2)
     row_height = _TALL_LINE if piece.blank else 1.3 * _TEXT_LINE

@@ -51,9 +51,10 @@ class Model(Frozen):
             return 1 / (2 * COUNT if self.loss.halved else COUNT) * squares
         return as_expr(1) / 2 * squares if self.loss.halved else squares
 
-    def sample_gradient(self, sample: Expr) -> Expr:
+    def sample_gradient(self, sample: Expr, predicted: Name | None = None) -> Expr:
         factor, direction = self.loss.factor, point([*[as_expr(1)] * self.intercept, *self.inputs(sample)])
-        return Product((*([as_expr(factor)] if factor != 1 else []), self.residual(sample), direction))
+        residual = predicted - Y.at(sample) if predicted else self.residual(sample)
+        return Product((*([as_expr(factor)] if factor != 1 else []), residual, direction))
 
     @property
     def factor_mistake(self) -> str:

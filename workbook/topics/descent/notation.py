@@ -51,8 +51,8 @@ class Notation(Frozen):
     line_type: AnswerType | None = None
 
     def point(self, number: int) -> Name:
-        """Returns w₃, or w⁽³⁾ where a subscript would be taken for a coordinate's."""
-        plain = len(self.coordinates) == 1 and self.symbol.sub is None
+        """Returns w₃, or w⁽³⁾ where a subscript would be taken for that of a coordinate, a weight or a sample."""
+        plain = len(self.coordinates) == 1 and self.symbol.sub is None and not self.by_sample
         return self.symbol.at(number) if plain else self.symbol.numbered(number)
 
     def entries(self, number: int) -> list[Name]:

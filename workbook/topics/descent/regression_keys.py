@@ -11,6 +11,7 @@ from workbook import limits
 from workbook.errors import InputError, count_of
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.quantity import fits
 from workbook.frozen import replace
 from workbook.maths.expr import Name
 from workbook.maths.matrix_arithmetic import dot
@@ -23,7 +24,7 @@ from workbook.topics.regression.loss_forms import LOSSES
 T = TypeVar("T")
 Rows = tuple[tuple[Fraction, ...], ...]
 _SAMPLES, _FEATURES = limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND
-_FEW_SAMPLES = 4
+_FEW_SAMPLES, _FEW_STEPS, _SHORT_PLACES = 4, 3, 6
 # Answers this close may round alike at the usual four places.
 _ROUNDING_MARGIN = Fraction(3, 10_000)
 
@@ -185,7 +186,13 @@ def _check_order(asked: Keys, samples: int | None) -> None:
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     features, in_batches = _feature_count(asked) or 1, asked.method == "minibatch"
-    least = max(3 + in_batches, features + asked.intercept + 1, (asked.batch_size or 0) + 1, *map(max, asked.visits))
+    # SAG's thirds could never all come out as short decimals.
+    least = max(
+        2 if asked.method == "sag" else 3 + in_batches,
+        features + asked.intercept + 1,
+        (asked.batch_size or 0) + 1,
+        *map(max, asked.visits),
+    )
     samples = _sample_count(asked) or min(least, _SAMPLES)
     # SAG is worth working only as far as its first stored gradient is replaced.
     keys = fill(asked, steps=min(samples + 1, STEPS_TRIED) if asked.method == "sag" else 3)
@@ -202,6 +209,17 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         keys = replace(keys, y=tuple(Fraction(dot(weights, row) + random.randint(-2, 2)) for row in keys.design))
     if is_drawn(asked.rate):
         keys = replace(keys, rate=draw_rate(random, _curvature(keys)))
+    is_all_drawn = all(map(is_drawn, (asked.x, asked.y, asked.rate))) and not (
+        asked.samples or asked.start or asked.visits
+    )
+    is_short = (
+        features == 1
+        and keys.steps <= _FEW_STEPS
+        and not asked.batch_size
+        and not (asked.method == "sag" and asked.intercept)
+    )
+    if is_all_drawn and is_short and not _has_short_decimals(keys):
+        return None
     avoidable = all(map(any, keys.design)) if is_drawn(asked.y) else is_drawn(asked.x) and all(asked.y)
     if avoidable and _stalls(keys):
         return None
@@ -251,6 +269,17 @@ def _curvature(keys: Keys) -> Fraction:
     batches = dict.fromkeys(keys.batches)
     means = (Fraction(sum(sizes[sample] for sample in batch), len(batch) if loss.averaged else 1) for batch in batches)
     return loss.factor * max(means)
+
+
+def _has_short_decimals(keys: Keys) -> bool:
+    # Most draws fail on a mean of the data, which is far quicker to try than a run.
+    if keys.method == "full" and LOSSES[keys.loss].averaged:
+        columns = [*zip(*keys.design, strict=True)]
+        means = (Fraction(dot(a, b), len(keys.y)) for a in columns for b in (*columns, keys.y))
+        if not all(fits(mean, _SHORT_PLACES) for mean in means):
+            return False
+    steps = walk(descent := descent_of(keys), descent.batches).steps
+    return all(fits(entry, _SHORT_PLACES) for step in steps for entry in step.gradient + step.after.point)
 
 
 def _stalls(keys: Keys) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
 
 from workbook import limits
 from workbook.errors import InputError
@@ -10,6 +12,7 @@ from workbook.exercise.steps import Link
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, as_expr
 from workbook.maths.failures import Undecidable
+from workbook.maths.matrix_arithmetic import dot
 from workbook.maths.spot_check import holds
 from workbook.maths.values import as_fraction, entries_of, is_exact, vector
 from workbook.topics.descent.walk import Ending, Walk, confirmed_walk
@@ -17,6 +20,7 @@ from workbook.topics.descent.write_up import WriteUp, require_clear_rounding
 
 # A sum of squares that has grown this many times over has not merely wobbled.
 _RUNAWAY = 10**6
+_NOTICEABLE = Fraction(1, 10**12)
 
 
 def add_remarks(page: WriteUp, diverges: Callable[[], bool] | None) -> None:
@@ -78,6 +82,26 @@ def _remark_on_rise(page: WriteUp, *, by_samples: bool) -> None:
     if exceeds(before):
         sampled = "has-diverged" if by_samples and exceeds(_RUNAWAY * before) else "rises-by-samples"
         page.working.remarks.say(f"descent.{sampled if by_samples else 'rises'}", rise=rise)
+    elif page.heights:
+        _remark_on_progress(page, by_samples=by_samples)
+
+
+def _remark_on_progress(page: WriteUp, *, by_samples: bool) -> None:
+    """Says what a run that ends no higher than it began has done on the way."""
+    remarks, function, place = page.working.remarks, page.notation.function, page.notation.point
+    changes = [as_fraction(after) - as_fraction(before) for before, after in pairwise(page.heights)]
+    if rose := next((step for step, change in enumerate(changes, 1) if change > _NOTICEABLE), None):
+        rise = page.working.claim(function(place(rose)), Link(">", function(place(rose - 1))))
+        remarks.say("descent.rose-by-samples" if by_samples else "descent.rose", step=rose, rise=rise)
+    elif all(change < -_NOTICEABLE for change in changes):
+        remarks.say("descent.fell", function=function, count=page.count)
+    moves = [
+        [as_fraction(b) - as_fraction(a) for a, b in zip(s.before.point, s.after.point, strict=True)]
+        for s in page.walk.steps
+    ]
+    turns = (step for step, pair in enumerate(pairwise(moves), 1) if dot(*pair) < -_NOTICEABLE)
+    if turned := next(turns, None):
+        remarks.say("descent.turns-by-samples" if by_samples else "descent.overshoots", step=turned, next=turned + 1)
 
 
 def _remark_on_rounding(page: WriteUp) -> None:

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from workbook.errors import InputError
 from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.calculation import Result
 from workbook.exercise.lines import Line
 from workbook.exercise.precision import long_answer
-from workbook.exercise.steps import Chain, Inline, Table, Unasked
+from workbook.exercise.quantity import Quantity
+from workbook.exercise.steps import Chain, Inline, Link, Table, Unasked
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
+from workbook.maths.compute import compute
 from workbook.maths.expr import Dots, Expr, Name, point
-from workbook.maths.values import Value, as_fraction, entries_of, is_exact, reals, vector
+from workbook.maths.failures import Undecidable
+from workbook.maths.values import Scalar, Value, as_fraction, entries_of, is_exact, reals, vector
 from workbook.topics.descent.calculation import WALK
 from workbook.topics.descent.notation import FIRST_SHOWN, LAST_SHOWN, MOST_ASKED, Notation, asked_steps, shown_steps
 from workbook.topics.descent.step import GRADIENT, POINT, Batch, Descent, gradient_of
@@ -113,8 +117,33 @@ class WriteUp:
         if len(filled) < self.count:
             for table in filled, blank:
                 table.insert(FIRST_SHOWN, [Dots()] * len(header))
-        working.steps.table(header, filled)
+        if self.heights:
+            working.steps.say("descent.first-height", height=self._height(0))
+            cells = (replace(self._height(step.number), bare=True) for step in self.asked)
+            rows = [[*row, cell] for row, cell in zip(filled, cells, strict=True)]
+            working.steps.table([*header, self.notation.function(self.notation.symbol)], rows)
+        else:
+            working.steps.table(header, filled)
         working.aids.add(Table(header, tuple(map(tuple, blank)), len(self.descent.start)))
+
+    @cached_property
+    def heights(self) -> list[Scalar]:
+        """The loss at the start and after each step of a run that is shown in full, if it can be worked out."""
+        if len(self.shown) < self.count:
+            return []
+        for step in self.asked:
+            self.stated(step.point)
+        function, place, meanings = self.notation.function, self.notation.point, self.working.scope.meanings
+        try:
+            values = [compute(function(place(number)), meanings) for number in range(self.count + 1)]
+        except Undecidable:
+            return []
+        return [entry for value in values for entry in entries_of(value)]
+
+    def _height(self, number: int) -> Chain:
+        quantity = Quantity(self.heights[number], self.working.settings.decimals, keeps_small=False)
+        lead = self.notation.function(self.notation.point(number))
+        return self.working.claim(lead, Link("=" if quantity.fits_places else "≈", quantity.result()))
 
     def _worked_steps(self) -> Iterator[WorkedStep]:
         descent, latest = self.descent, dict[Name, Result]()

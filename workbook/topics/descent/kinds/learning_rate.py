@@ -119,8 +119,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     f = polynomial([a, -2 * a * lowest, random.randint(1, 9)], Name("x"))
     keys = fill(asked, f=f, start=Fraction(random.randint(-5, 5)), steps=_DRAWN_STEPS)
     shape = _parabola(keys.f)
-    # Slow, quick, at the limit and past it, in an order that tells nothing.
-    shares = [random.choice(tenths) for tenths in ((1, 2), (4, 6), (10,), (11, 12, 15))]
+    # Slow, quick, near or at the limit and past it, in an order that tells nothing.
+    shares = [random.choice(tenths) for tenths in ((1, 2), (4, 6), (8, 9, 10), (11, 12, 15))]
     rates = tuple(Fraction(share, 5) / shape.curvature for share in random.sample(shares, len(shares)))
     return fill(keys, rates=rates) if keys.start != shape.lowest else None
 

@@ -14,10 +14,10 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, point, transpose
+from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, transpose
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
-from workbook.maths.values import column, entries_of, matrix, vector
+from workbook.maths.values import column, entries_of, is_exact, matrix, vector
 from workbook.topics.descent.calculation import descend, last_steps
 from workbook.topics.descent.conventions import answers_of, mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
@@ -41,6 +41,7 @@ from workbook.topics.descent.write_up import WorkedStep, WriteUp
 from workbook.topics.regression.loss_forms import LOSSES
 
 _G, _J = Name("g"), Name("J")
+_PREDICTED = Name("y", accent="hat")
 _RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
 _MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 12
@@ -58,7 +59,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.title = working.phrase(f"title-{given.method}")
     _ask(given, model, page)
     _explain(given, model, page)
-    page.write_steps(partial(_write_gradient, given, page), WeightsAnswer(intercept=given.intercept))
+    page.write_steps(partial(_write_gradient, given, model, page), WeightsAnswer(intercept=given.intercept))
     page.tables(_header(given, model, working), partial(_cells, given, model, page), 1 if given.method == "full" else 2)
     diverges = partial(gradient_grows, page.descent, page.walk, working.settings.carried_places)
     add_remarks(page, diverges if given.method == "full" else None)
@@ -75,7 +76,7 @@ def _ask(given: Keys, model: Model, page: WriteUp) -> None:
     working, question = page.working, page.working.question
     data = [(*row, target) for row, target in zip(given.rows, given.y, strict=True)]
     count = working.given(COUNT, len(data))
-    line = working.notation(Name("y", accent="hat"), "=", model.prediction(None))
+    line = working.notation(_PREDICTED, "=", model.prediction(None))
     loss = working.define_function(_J, model.weights, model.total_loss())
     if model.features == 1 and len(data) <= _MOST_POINTS_IN_A_SENTENCE:
         points = listing(Tuple(tuple(map(write_exact, values))) for values in data)
@@ -104,7 +105,7 @@ def _ask_order(given: Keys, working: Working) -> None:
         lengths = range(1, min(period // 2, len(given.y) ** 2) + 1)
         period = next((length for length in lengths if visits[length:] == visits[:-length]), period)
     if given.method == "minibatch":
-        batches = (working.phrase("batch", samples=listing(visit, conjoined=False)) for visit in visits[:period])
+        batches = (working.phrase("batch", samples=", ".join(map(str, visit))) for visit in visits[:period])
         working.question.say("order-batches", order=listing(batches, conjoined=False), count=period)
     else:
         order = listing((number for [number] in visits[:period]), conjoined=False)
@@ -132,13 +133,26 @@ def _explain(given: Keys, model: Model, page: WriteUp) -> None:
         working.steps.say("unvisited")
 
 
-def _write_gradient(given: Keys, page: WriteUp, step: WorkedStep) -> None:
+def _write_predictions(model: Model, page: WriteUp, step: WorkedStep) -> None:
+    working, names = page.working, [_PREDICTED.at(sample + 1) for sample in step.batch]
+    formulas = [page.lines.before(step.stored[one], model.prediction(as_expr(one + 1))) for one in step.batch]
+    for name, formula in zip(names, formulas, strict=True):
+        working.hold(name, compute(formula, working.scope.meanings))
+    working.steps.show(working.evaluation(point(names), point(formulas)))
+
+
+def _write_gradient(given: Keys, model: Model, page: WriteUp, step: WorkedStep) -> None:
     """Shows each visited sample's gradient, and what they combine to."""
     steps, lines, visited = page.working.steps, page.lines, [sample + 1 for sample in step.batch]
     is_again = step.batch[0] in page.walk.steps[step.number - 1].before.seen
     heading = "descent.step" if given.method == "full" else "step-again" if is_again else "step"
     steps.heading(heading, step=step.number, samples=listing(visited), count=len(visited))
-    steps.show(*(lines.chain(step.stored[sample], named=step.number == 1) for sample in step.batch))
+    formulas: list[Expr | None] = [None] * len(visited)
+    if all(map(is_exact, page.walk.steps[step.number - 1].before.point)):
+        formulas = [model.sample_gradient(as_expr(sample), _PREDICTED.at(sample)) for sample in visited]
+        _write_predictions(given.model(Name("w")), page, step)
+    for sample, written in zip(step.batch, formulas, strict=True):
+        steps.show(lines.chain(step.stored[sample], named=step.number == 1, written=written))
     if not page.descent.combines:
         return
     terms, count = step.stored, len(step.stored)
