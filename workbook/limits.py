@@ -101,6 +101,7 @@ TAGGED_JOIN_BYTES = 50_000_000
 OWN_NAMES = 40
 OWN_FORMULA_NODES = 400
 OWN_OPTIONS = 12
+RUBRIC_LINES = 20
 # Draws tried against its conditions, and those draws × the numbers, letters and operations that each one evaluates.
 OWN_DRAWS = 10_000
 OWN_DRAW_NODES = 300_000

@@ -15,6 +15,7 @@ from workbook.exercise import readers
 from workbook.exercise.markup import BULLET, Alignment, Image, Latex, Markup, Passage, Stretch, Style, Tabular, Words
 from workbook.exercise.own_latex import read_latex
 from workbook.exercise.own_pictures import COPY_NAME
+from workbook.exercise.placeholders import Filled
 from workbook.proofread.document import proofread
 from workbook.proofread.findings import Finding
 
@@ -41,6 +42,15 @@ def read_markdown(raw: object) -> Markup:
     markup = parse_markdown(readers.text(raw))
     if slip := _first_slip(markup.source):
         raise refusal(slip, slip.line, slip.column)
+    return markup
+
+
+def read_filled(template: str, filled: Filled) -> Markup:
+    """Reads a text with its placeholders filled. It refuses a slip, and places it in the template."""
+    markup = parse_markdown(filled.text)
+    if slip := _first_slip(filled.text):
+        start = filled.origin(sum(map(len, filled.text.split("\n")[: slip.line - 1])) + slip.line + slip.column - 2)
+        raise refusal(slip, slip.line, start - template.rfind("\n", 0, start))
     return markup
 
 

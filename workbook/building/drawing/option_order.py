@@ -14,7 +14,9 @@ _SAME_NUMBER = 0.2
 
 
 def options_of(keys: Mapping[str, Any]) -> list[Any]:
-    return [keys["right"], *keys["wrong"]] if "wrong" in keys else []
+    if "wrong" not in keys:
+        return []
+    return [*(right if isinstance(right := keys["right"], list) else [right]), *keys["wrong"]]
 
 
 def printed_options(given: Mapping[str, Any]) -> list[Any]:
@@ -41,13 +43,5 @@ def renumbered(numbers: Sequence[int] | None, before: Sequence[Any], now: Sequen
 
 
 def as_shuffled(asked: Any, numbers: Sequence[int]) -> Any:
-    """Returns the keys with their options listed as the folder's first build had them."""
-    if not numbers:
-        return asked
-    first, *rest = ((asked.right, *asked.wrong)[number - 1] for number in numbers)
-    return replace(asked, right=first, wrong=tuple(rest))
-
-
-def as_asked(asked: Any, drawn: Any, numbers: Sequence[int]) -> Any:
-    """Undoes `as_shuffled`, and keeps the printed order that was drawn."""
-    return replace(asked, order=tuple(numbers[number - 1] for number in drawn.order)) if numbers else drawn
+    """Returns keys whose draw shuffles the options as the folder's first build listed them."""
+    return replace(asked, first_listed=tuple(numbers)) if numbers else asked

@@ -8,7 +8,7 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
-from workbook.building.drawing.option_order import as_asked, as_shuffled
+from workbook.building.drawing.option_order import as_shuffled
 from workbook.building.drawing.streams import Stream, identity_of, name_streams
 from workbook.building.spec.entry import Entry
 from workbook.building.students.roster import Student
@@ -141,8 +141,7 @@ class _Pool:
         entry, choosy = self._entry, _CHOOSY_DRAWS * self._is_choosy
         for attempt in range(choosy + _PATIENCE + _PATIENCE_PER_DRAW * len(self.found)):
             try:
-                drawn = entry.kind.complete(as_shuffled(entry.asked, self._options), self._random)
-                keys = as_asked(entry.asked, drawn, self._options)
+                keys = entry.kind.complete(as_shuffled(entry.asked, self._options), self._random)
                 if attempt < choosy and not entry.kind.prefers(entry.asked, keys, entry.settings.decimals):
                     continue
             except WorkbookError as error:

@@ -77,7 +77,8 @@ def _is_same_question(one: Record, other: Record) -> bool:
         # A word can make an option another, and a response may quote it. A sheet does not show which is right.
         if options := printed_options(first):
             is_as_asked = first["prompt"] == second["prompt"] or first["order"] == second["order"]
-            return is_as_asked and options == printed_options(second)
+            forms = [(given.get("values"), isinstance(given["right"], list)) for given in (first, second)]
+            return is_as_asked and forms[0] == forms[1] and options == printed_options(second)
         wording = find_kind(one["kind"]).wording_of(first)
     except (InputError, LookupError, TypeError):
         return False

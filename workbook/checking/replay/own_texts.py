@@ -19,8 +19,8 @@ from workbook.proofread.document import proofread
 from workbook.proofread.findings import Finding, Proofread, Unchecked
 from workbook.proofread.places import Lines
 
-# A wrong option is false on purpose. A custom question's texts are read once their values are in them.
-_FIXED_TEXTS = {"choice": ("prompt", "right", "explanation")}
+# A wrong option is false on purpose. The texts of a question that has values are read once those are in them.
+_FIXED_TEXTS = {"choice": ("prompt", "right", "explanation"), "open": ("prompt", "answer", "rubric")}
 _CHARACTER = re.compile(r"(?P<nothing>\\[ \t]*\n\s*)|\\u\w{4}|\\U\w{8}|\\.|.", re.DOTALL)
 _MARK = " <!-- workbook: ignore-file -->"
 
@@ -32,7 +32,8 @@ class SpecTexts:
         self._places = _tables(places)
         fixed = list(_versions(table, places, "instructions"))
         for exercise, inner in zip(_tables(table), self._places, strict=True):
-            for name in ("intro", *_FIXED_TEXTS.get(str(exercise.get("kind")).strip().lower(), ())):
+            kind = "" if exercise.get("values") else str(exercise.get("kind")).strip().lower()
+            for name in ("intro", *_FIXED_TEXTS.get(kind, ())):
                 fixed += _versions(exercise, inner, name)
         self._fixed = [(place, self._read(Filled(words), place)) for words, place in fixed]
 
@@ -48,7 +49,8 @@ class SpecTexts:
         results = [result for _, result in self._fixed]
         entries = {entry.place: entry for entry in spec.entries}.values()
         for entry, places in zip(entries, self._places, strict=True):
-            if "custom" in (entry.kind.name, getattr(entry.asked, "of", None)):
+            has_values = entry.kind.name in _FIXED_TEXTS and entry.asked.values
+            if has_values or "custom" in (entry.kind.name, getattr(entry.asked, "of", None)):
                 results += self._read_custom(entry, places, spec)
         findings = tuple(finding for result in results for finding in result.findings)
         unchecked = tuple(link for result in results for link in result.unchecked)
@@ -56,15 +58,17 @@ class SpecTexts:
 
     def _read_custom(self, entry: Entry, places: Mapping[str, Any], spec: Spec) -> list[Proofread]:
         """Returns a result for each text: that of the first variant with a slip in it, or else of the first."""
-        from workbook.topics.own.kinds.custom import filled_texts
+        from workbook.topics.own import drawn_texts
+        from workbook.topics.own.kinds import custom
 
+        filled_texts = (drawn_texts if entry.kind.name in _FIXED_TEXTS else custom).filled_texts
         variants = min(spec.options.variants, limits.OWN_DRAWS_CHECKED) if entry.is_drawn else 1
         results: dict[object, Proofread] = {}
         for row in draw_variants([entry] * entry.placing.count, variants, spec.options.seed or 0).variants:
             with errors_in(entry.place):
                 texts = [text for keys in row for text in filled_texts(keys, entry.settings)]
-            # A lone formula may be written without its list.
-            listed = {**places, "formulas": _tables(places, "formulas", keep=True)}
+            # A lone formula or line may be written without its list.
+            listed = {**places, **{name: _tables(places, name, keep=True) for name in ("formulas", "rubric")}}
             for address, filled in texts:
                 if address not in results or not results[address].findings:
                     result = self._read(filled, reduce(getitem, address, listed))  # type: ignore[arg-type]
@@ -108,5 +112,8 @@ def _tables(table: Mapping[str, Any], name: str = "exercise", *, keep: bool = Fa
 
 def _versions(table: Mapping[str, Any], places: Mapping[str, Any], name: str) -> Iterator[tuple[str, slice]]:
     text, place = table.get(name), places.get(name)
+    if isinstance(text, list):
+        items = zip(text, places[name], strict=True)
+        return (pair for one, at in items for pair in _versions({name: one}, {name: at}, name))
     pairs: Any = zip(text.values(), places[name].values(), strict=True) if isinstance(text, dict) else [(text, place)]
     return (pair for pair in pairs if isinstance(pair[0], str) and len(pair[0]) <= limits.MARKDOWN_CHARACTERS)
