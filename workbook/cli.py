@@ -206,7 +206,7 @@ def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format:
 @click.argument("folder", metavar="DIR")
 @click.argument("responses")
 @click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), default="text", show_default=True)
-@click.option("-o", "--output", metavar="DIR", help="Also write a gradebook, a summary and feedback pages here.")
+@click.option("-o", "--output", metavar="DIR", help="Write the reports here, and take in its to-mark.csv.")
 @click.option(
     "--carry/--no-carry", default=True, help="Whether an error carried forward earns points.  [default: carry]"
 )
@@ -221,17 +221,18 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
     with _showing("Marking"):
         from workbook.marking import grade as grading
 
-        graded = grading.grade(folder, responses, **options)
-        written = [] if output is None else graded.write(output, force=force)
+        graded = grading.grade(folder, responses, output=output, force=force, **options)
         report = graded.render(form)
-    if written:
-        click.echo(f"Wrote {len(written):,} files in {output}", err=True)
+    if graded.files:
+        click.echo(f"Wrote {len(graded.files):,} files in {output}", err=True)
     # As bytes, so that Windows leaves a CSV's line ends alone.
     click.echo(report.encode() if form == "csv" else report, nl=form != "csv")
     for note in graded.notes:
         click.echo(f"Note: {note}", err=True)
     if form != "text" and (count := len(graded.unreadable)):
         click.echo(f"Note: {count:,} of the answers cannot be read. `--format text` lists them.", err=True)
+    if output is None and any(part.verdict == "open" for _, part in graded.waiting):
+        click.echo("Note: open answers earn nothing until a person marks them. `-o DIR` writes a table.", err=True)
 
 
 @main.command()

@@ -57,6 +57,9 @@ class Unreadable(Exception):
 class Handler(ABC, Generic[T]):
     """Prints, reads, marks and asks for the answers of one type."""
 
+    # The phrase under `marking.scheme` that says what earns part marks, if anything does.
+    part_marks: str | None = None
+
     def __init__(self, answer_type: T) -> None:
         self.type = answer_type
 
@@ -92,6 +95,10 @@ class Handler(ABC, Generic[T]):
     def agrees(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> bool:
         """Whether a response is one of `answers`, which differ by rounding mode. `slack` widens each tolerance."""
         return any(grid.entries == answer.entries for answer in answers)
+
+    def share(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> Fraction:
+        """Returns the share of the points for a response that fits the key, but does not agree with `answers`."""
+        return Fraction()
 
     def turns_on_domain(self, grid: Grid, key: Grid, *, is_right: bool) -> bool:
         """Whether the verdict depends on where the answer is meant to hold, which is for a person to say."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from string import ascii_uppercase
 
 from workbook import limits
@@ -21,6 +22,8 @@ _BETWEEN_TEXTS = (r"[\r\n]+", "[;；]", "[,，、]", rf"[;；,，、]|{_AND}")
 
 
 class TicksHandler(Handler[TicksAnswer]):
+    part_marks = "ticks"
+
     def write(self, answer: Answer) -> str:
         return str(answer)
 
@@ -44,6 +47,12 @@ class TicksHandler(Handler[TicksAnswer]):
         if len(readings) != 1:
             raise Unreadable
         return Reading(grid_of(written(readings.pop())))
+
+    def share(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> Fraction:
+        """Returns the share of the right options that are ticked, less that of the wrong ones. A guess nets 0."""
+        ticks, right = ticked(grid), ticked(answers[0])
+        wrong = Fraction(len(ticks - right), max(len(self.type.options) - len(right), 1))
+        return max(Fraction(len(ticks & right), len(right)) - wrong, Fraction())
 
     def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
         raise Unaskable("it has several right options")

@@ -1,6 +1,10 @@
 """Numbers or formulas in order. Entries that are named may come in any order."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from workbook.answers.formula import FormulaHandler
+from workbook.answers.grid import Grid
 from workbook.answers.handler import Asked, Reading
 from workbook.answers.number import T
 from workbook.answers.writing import write_answer
@@ -8,6 +12,8 @@ from workbook.exercise.answer_types import Answer
 
 
 class VectorHandler(FormulaHandler[T]):
+    part_marks: str | None = "entries"
+
     def write(self, answer: Answer) -> str:
         if not isinstance(entries := write_answer(answer), list):
             return str(entries)
@@ -18,3 +24,8 @@ class VectorHandler(FormulaHandler[T]):
 
         is_lone = len(asked.key.entries) == 1
         return super().read_text(text, asked) if is_lone else read_entries(text, asked, self.type.variables)
+
+    def share(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> Fraction:
+        from workbook.answers.marking.agreement import share_of_entries
+
+        return share_of_entries(grid, answers, asked, slack)

@@ -19,7 +19,7 @@ from workbook.frozen import Frozen
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_ROWS_SAMPLED = 200
+_ROWS_SAMPLED, _TITLE_ROWS = 200, 10
 _LONGEST_QUOTED = 40
 # A row's number as a spreadsheet shows it, and its cells.
 _Row = tuple[int, list[str]]
@@ -166,11 +166,11 @@ def read_table(
     it is the first full row, if that is text. `numeric_header` says whether a first row of numbers is one.
     """
     is_sheet = path.suffix.lower() in _SPREADSHEETS
-    rows, usual_mark = (_sheet_rows(path, sheet), ".") if is_sheet else _text_rows(path)
-    if not rows:
-        raise InputError("the table is empty. Add a header and rows.")
     wanted = set(map(_folded, expected))
     rate = likeness or (lambda cells: len(wanted.intersection(map(_folded, cells))))
+    rows, usual_mark = (_sheet_rows(path, sheet), ".") if is_sheet else _text_rows(path, rate)
+    if not rows:
+        raise InputError("the table is empty. Add a header and rows.")
     # A title such as "Name: Class 3" has an expected name too, but the header has no fewer.
     rates = [rate(cells) for _, cells in rows[:_ROWS_SAMPLED]]
     if any(rates):
@@ -267,7 +267,7 @@ def _first_row(rows: Sequence[_Row], numeric_header: bool | None) -> tuple[int, 
     return next(index for index, cells in enumerate(sample) if any(map(marks_of, cells))), False
 
 
-def _text_rows(path: Path) -> tuple[list[_Row], str | None]:
+def _text_rows(path: Path, rate: Callable[[Sequence[str]], int]) -> tuple[list[_Row], str | None]:
     import csv
 
     text = read_text(path, limits.TABLE_BYTES)
@@ -276,9 +276,11 @@ def _text_rows(path: Path) -> tuple[list[_Row], str | None]:
     text = text[declared.end() :] if declared else text
     opening = text[: 500 * _ROWS_SAMPLED].split("\n")[:_ROWS_SAMPLED]
 
-    def regularity(delimiter: str) -> int:
-        widths = Counter(len(cells) for cells in csv.reader(opening, delimiter=delimiter) if len(cells) > 1)
-        return max(widths.values(), default=0)
+    def regularity(delimiter: str) -> tuple[bool, int]:
+        # The lines of a long cell may be more regular than the rows, so a header that is found counts first.
+        split = [cells for cells in csv.reader(opening, delimiter=delimiter) if len(cells) > 1]
+        has_header = any(rate(cells) > 1 for cells in split[:_TITLE_ROWS])
+        return has_header, max(Counter(map(len, split)).values(), default=0)
 
     rows: list[_Row] = []
     number = 0

@@ -36,6 +36,8 @@ def grade(
     build: str | PathLike[str],
     responses: str | PathLike[str],
     *,
+    output: str | PathLike[str] | None = None,
+    force: bool = False,
     carry: bool = True,
     edition: int | None = None,
     jobs: int | None = 1,
@@ -47,7 +49,8 @@ def grade(
     Where a rebuild has changed the questions, each row is marked against the paper that its answers show it to be for.
     `edition` says which papers were handed out.
     `jobs` is the most processes to use, as for `build`.
-    Raises InputError if either file cannot be used. Nothing is written until `Graded.write` is called.
+    With `output`, the reports are written to that folder, and its hand marks count: see `Graded.saved`.
+    Raises InputError if a file cannot be used.
     """
     path = Path(build, ANSWERS_FILE) if Path(build).is_dir() else Path(build)
     refuse_half_replaced(path.parent)
@@ -85,7 +88,9 @@ def grade(
         if papers >= _PAPERS_OF_A_CLASS and answers >= _ANSWERS_OF_A_CLASS and (origin.seed or 0) >= GUESSABLE_BELOW:
             raise InputError(f"{doubt}, or add --edition {newest.number} if it is this one.")
         notes.append(f"{doubt}, if it is not this one.")
-    return Graded(newest.document["title"], newest.info.language, students, tuple(notes), origin)
+    graded = Graded(newest.document["title"], newest.info.language, students, tuple(notes), origin)
+    with showing("Writing feedback", wanted=progress):
+        return graded if output is None else graded.saved(output, force=force, jobs=jobs)
 
 
 def _chosen(editions: list[Edition], number: int | None) -> list[Edition]:

@@ -78,8 +78,8 @@ def misfit(students: Sequence[MarkedStudent]) -> tuple[int, int, int] | None:
     for part in parts:
         keys[part.label].add(part.answer)
     drawn = (part for part in parts if len(keys[part.label]) > 1 or papers == 1)
-    telling = [part for part in drawn if part.verdict not in ("blank", "unreadable") and not _is_guessable(part.answer)]
-    fitting = sum(part.verdict != "wrong" or bool(part.mistake) for part in telling)
+    telling = [part for part in drawn if part.verdict != "blank" and not part.waits and not _is_guessable(part.answer)]
+    fitting = sum(part.verdict not in ("wrong", "partial") or bool(part.mistake) for part in telling)
     # Zeros typed down a column are no attempt at any paper.
     tried = len({(part.label, part.response) for part in telling})
     return (papers, tried, fitting) if tried >= _FEWEST_TRIED and fitting <= tried * _BY_CHANCE else None

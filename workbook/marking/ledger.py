@@ -1,17 +1,20 @@
 """The marks behind a folder of reports, kept so that a later run adds to them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from pathlib import Path
 
 import msgspec
 
 from workbook.building.output.folder import OutputFolder
 from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.students.roster import unguarded
-from workbook.errors import InputError
+from workbook.errors import InputError, errors_in
 from workbook.files.tables import read_table
 from workbook.frozen import Frozen, replace
-from workbook.marking.marks import MarkedStudent
+from workbook.marking.marks import HandMark, MarkedStudent, plain_number
+from workbook.marking.to_mark import TO_MARK_FILE, Filled, filled_rows
 
 LEDGER_FILE = "marks.json"
 _CURE = "Give these reports another folder, or start this one afresh with --force."
@@ -27,8 +30,11 @@ class Origin(Frozen):
 
 
 class _Entry(Frozen):
+    """`student` has the machine's marks, so that they count again if a person's is withdrawn."""
+
     responses: str
     student: MarkedStudent
+    by_hand: dict[str, HandMark] = msgspec.field(default_factory=dict)
 
 
 class _Ledger(Frozen):
@@ -41,21 +47,85 @@ class _Ledger(Frozen):
 def with_earlier_marks(
     out: OutputFolder, title: str, origin: Origin, students: Sequence[MarkedStudent], *, force: bool
 ) -> tuple[MarkedStudent, ...]:
-    """Stages the ledger, and returns everyone in it. Whoever is marked again has their new marks."""
-    ledger = _Ledger(title, origin.build, str(origin.seed), [_Entry(origin.responses, one) for one in students])
+    """Stages the ledger, and returns everyone in it, with `students` last.
+
+    Whoever is marked again has their new marks, except where a person has given one.
+    """
+    now = [_Entry(origin.responses, one) for one in students]
+    ledger, table = _Ledger(title, origin.build, str(origin.seed), now), out.folder / TO_MARK_FILE
+    out.adopt(TO_MARK_FILE)
+    with errors_in(table):
+        rows = filled_rows(table) if table.exists() else []
     try:
         earlier = _earlier_entries(out, ledger)
     except InputError:
         if not force:
             raise
+        if rows:
+            raise InputError(f"{table}: starting afresh would lose the marks in this. Move it away first.") from None
         earlier = []
-    for place, before in _marked_again(ledger.entries, earlier):
-        if _is_same_paper(before, ledger.entries[place]):
-            ledger.entries[place] = _renewed(before, ledger.entries[place], origin.columns)
-    renewed = {clue for entry in ledger.entries for clue in _clues(entry)}
-    ledger.entries[:0] = (entry for entry in earlier if renewed.isdisjoint(_clues(entry)))
+    known = {clue for entry in earlier for clue in _clues(entry)}
+    # The table was written for the earlier responses.
+    _take_in(rows, [*earlier, *(entry for entry in now if known.isdisjoint(_clues(entry)))], table)
+    for place, before in _marked_again(now, earlier):
+        if _is_same_paper(before, now[place]):
+            now[place] = replace(_renewed(before, now[place], origin.columns), by_hand={})
+    ledger.entries[:0] = _hand_on(earlier, now)
     out.stage(LEDGER_FILE, msgspec.json.encode(ledger, enc_hook=str))
-    return tuple(entry.student for entry in ledger.entries)
+    return tuple(_with_hand_marks(entry, table) for entry in ledger.entries)
+
+
+def _take_in(rows: Sequence[Filled], entries: Sequence[_Entry], table: Path) -> None:
+    students = [entry.student for entry in entries]
+    scored: dict[tuple[int, str], Filled] = {}
+    for row in rows:
+        with errors_in(f"{table}: row {row.number}"):
+            by_hand, part = entries[place := row.owner(students)].by_hand, row.part(students[place])
+            mark = row.mark(part, before := by_hand.pop(part.label, None))
+            first = scored.setdefault((place, part.label), row) if row.cells["points"] else row
+            if first is not row and (mark and mark.points) != (before and before.points):
+                raise InputError(f"row {first.number} gives this part other points. Keep one of the two rows.")
+            if mark:
+                by_hand[part.label] = mark
+
+
+def _hand_on(earlier: Sequence[_Entry], now: Sequence[_Entry]) -> list[_Entry]:
+    """Gives each earlier entry's hand marks to the one that replaces it, and returns those that nothing replaces.
+
+    Rows that only their responses or their number tell apart never get each other's marks.
+    """
+    by_clue, counts = defaultdict(list), Counter(clue for entry in earlier for clue in _clues(entry))
+    for entry in now:
+        for clue in _clues(entry):
+            by_clue[clue].append(entry)
+    kept = []
+    for entry in earlier:
+        twins = [one for clue in _clues(entry) for one in by_clue[clue]]
+        if twins and not entry.by_hand:
+            continue
+        free = sorted((one for one in twins if not one.by_hand), key=lambda one: one.student.row != entry.student.row)
+        is_alone = all(counts[clue] == 1 for clue in _clues(entry))
+        heirs = [one for one in free if _responses(one) == _responses(entry)] or (free if is_alone else [])
+        if heirs:
+            heirs[0].by_hand.update(entry.by_hand)
+        else:
+            kept.append(entry)
+    return kept
+
+
+def _responses(entry: _Entry) -> list[str]:
+    return [part.response for part in entry.student.parts]
+
+
+def _with_hand_marks(entry: _Entry, table: Path) -> MarkedStudent:
+    parts = tuple(part.with_mark(entry.by_hand.get(part.label)) for part in entry.student.parts)
+    for part in parts:
+        if part.points > part.worth:
+            raise InputError(
+                f"{table}: row {entry.by_hand[part.label].row}: part {part.label} is out of "
+                f"{plain_number(part.worth)}, so it cannot earn {plain_number(part.points)}. Lower the points."
+            )
+    return replace(entry.student, parts=parts)
 
 
 def _marked_again(now: Sequence[_Entry], earlier: Sequence[_Entry]) -> list[tuple[int, _Entry]]:

@@ -8,7 +8,7 @@ from typing import Any
 from workbook.building.stored.editions import EditionInfo
 from workbook.building.stored.load import recipient_of
 from workbook.frozen import Frozen
-from workbook.marking.marks import MarkedPart, MarkedStudent
+from workbook.marking.marks import MarkedPart, MarkedStudent, Outcome
 from workbook.marking.question import Question
 from workbook.marking.responses import Row
 from workbook.marking.verdicts import mark_exercise
@@ -32,25 +32,29 @@ class Marker:
     """
 
     def __init__(self, carry: bool) -> None:
-        self._earning = ("right", "carried") if carry else ("right",)
+        self._carry = carry
         self._questions: list[Question] = []
 
     def mark(self, submission: Submission) -> MarkedStudent:
         self._turn_to(submission)
         row, markers, parts = submission.row, submission.record.get("markers") or {}, []
+        language = submission.edition.language
         for question in self._questions:
             cells = [row.cells.get(label, "") for label in question.labels]
             printed = list(map(markers.get, question.labels, question.answers))
             outcomes = mark_exercise(question, cells, printed)
-            for label, cell, answer, outcome, worth in zip(
-                question.labels, cells, printed, outcomes, question.worth, strict=True
-            ):
-                points = worth if outcome.verdict in self._earning else _NOTHING
-                note = worded(outcome.note, submission.edition.language) if outcome.note else None
-                parts.append(
-                    MarkedPart(label, outcome.verdict, points, worth, str(cell), answer, note, outcome.mistake)
-                )
-        return MarkedStudent(submission.record["id"], row.student, row.student_id, row.number, tuple(parts))
+            for index, (label, outcome) in enumerate(zip(question.labels, outcomes, strict=True)):
+                worth, note = question.worth[index], worded(outcome.note, language) if outcome.note else None
+                marks = label, outcome.verdict, self._points(outcome, worth), worth
+                texts = str(cells[index]), printed[index], note, outcome.mistake, question.rubric(index, language)
+                parts.append(MarkedPart(*marks, *texts))
+        owner = submission.record["id"], row.student, row.student_id
+        return MarkedStudent(*owner, row.number, tuple(parts), submission.edition.number)
+
+    def _points(self, outcome: Outcome, worth: Fraction) -> Fraction:
+        if outcome.verdict == "partial":
+            return worth * (outcome.carried_share if self._carry else outcome.share)
+        return worth if outcome.verdict == "right" or (outcome.verdict == "carried" and self._carry) else _NOTHING
 
     def _turn_to(self, submission: Submission) -> None:
         exercises, path = submission.record["exercises"], submission.edition.path

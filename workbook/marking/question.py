@@ -44,7 +44,7 @@ class Question:
         self.outcomes: dict[Hashable, Outcome] = {}
         self.labels = labels_of(stored, place)
         try:
-            self._given, self._parts = dict(stored["given"]), (parts := asked_parts(stored))
+            self.given, self._parts = dict(stored["given"]), (parts := asked_parts(stored))
             self.answers = [str(part["answer"]) for part in parts]
             self.keeps_small = ["significant_digits" in part for part in parts]
             # A part's own share is a float, in which a third is not exact.
@@ -54,7 +54,7 @@ class Question:
                 if isinstance(total, list)
                 else [_share(total, len(parts))] * len(parts)
             )
-            self.places = readers.whole(0, limits.DECIMALS)(self._given.get("decimals", Settings().decimals))
+            self.places = readers.whole(0, limits.DECIMALS)(self.given.get("decimals", Settings().decimals))
         except (InputError, LookupError, TypeError, ValueError, ZeroDivisionError):
             raise _damaged(place) from None
 
@@ -89,7 +89,7 @@ class Question:
     @cached_property
     def names(self) -> frozenset[str]:
         """Whatever a response may name without being mere prose."""
-        return frozenset(["I", *re.findall("[A-Za-z]+", json.dumps([self._given, self.answers]))])
+        return frozenset(["I", *re.findall("[A-Za-z]+", json.dumps([self.given, self.answers]))])
 
     def handler(self, part: int) -> Handler[Any]:
         if part not in self._handlers:
@@ -98,6 +98,17 @@ class Question:
             except (AttributeError, LookupError, TypeError, ValueError):
                 raise _damaged(self._place) from None
         return self._handlers[part]
+
+    def is_open(self, part: int) -> bool:
+        return bool(self._parts[part].get("type") == "open")
+
+    def rubric(self, part: int, language: str) -> tuple[str, ...]:
+        lines = self.handler(part).type.rubric if self.is_open(part) else ()
+        return tuple(line[-1 if language == "zh" else 0] for line in lines)
+
+    def gives_part_marks(self, part: int) -> bool:
+        # Release 0.1.0 stored no types, and its papers were set to be marked all or nothing.
+        return "type" in self._parts[part] and bool(self.handler(part).part_marks)
 
     def key(self, part: int) -> Grid:
         return self.handler(part).read_key(self.answers[part], self.words)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import chain, count
 from os import PathLike
 from pathlib import Path
@@ -16,7 +15,7 @@ from workbook.building.output.folder import OutputFolder, open_output
 from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.building.students.recipients import Recipient
-from workbook.errors import InputError, suggestion
+from workbook.errors import InputError, first_few, suggestion
 from workbook.exercise.steps import Inline, phrase
 from workbook.files.spreadsheet import as_csv
 from workbook.frozen import replace
@@ -29,26 +28,32 @@ from workbook.marking.marks import (
     Verdict,
     common_mistakes,
     part_summaries,
+    plain_number,
+    shortened,
 )
-from workbook.maths.rounding import round_to
+from workbook.marking.to_mark import TO_MARK_FILE, to_mark
 from workbook.progress import counted
 from workbook.render.text.plain_words import worded
 
 _VERDICTS: tuple[str, ...] = get_args(Verdict)
-_MISTAKES_SHOWN, _LONGEST_SHOWN = 10, 60
+_MISTAKES_SHOWN, _LONGEST_SHOWN, _NAMED = 10, 60, 5
 _NOWHERE = Origin()
 Rows = list[list[str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Graded:
-    """A marked class. `notes` tell of rows and columns that are missing, unknown or repeated."""
+    """A marked class. `notes` tell of rows and columns that are missing, unknown or repeated.
+
+    `files` are those that were written.
+    """
 
     title: str
     language: str
     students: tuple[MarkedStudent, ...]
     notes: tuple[str, ...]
     origin: Origin = _NOWHERE
+    files: tuple[Path, ...] = ()
 
     @property
     def parts(self) -> list[PartSummary]:
@@ -62,6 +67,11 @@ class Graded:
     def unreadable(self) -> list[tuple[MarkedStudent, MarkedPart]]:
         return [(one, part) for one in self.students for part in one.parts if part.verdict == "unreadable"]
 
+    @property
+    def waiting(self) -> list[tuple[MarkedStudent, MarkedPart]]:
+        """The responses that are open or unreadable, and that no person has marked yet."""
+        return [(one, part) for one in self.students for part in one.parts if part.waits]
+
     def render(self, form: str = "text") -> str:
         """Returns the class summary as `text`, the gradebook as `csv`, or every verdict as `json`."""
         writers = {"text": self.__str__, "csv": lambda: self._gradebook().decode("utf-8-sig"), "json": self._json}
@@ -70,9 +80,14 @@ class Graded:
         return writers[form]()
 
     def write(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
-        """Writes gradebook.csv, summary.html and a page for each student in feedback/, and returns their paths.
+        """As `saved`, but returns the paths of the files."""
+        return list(self.saved(folder, force=force).files)
 
-        Students whom earlier runs marked into this folder stay in all three.
+    def saved(self, folder: str | PathLike[str], *, force: bool = False, jobs: int | None = 1) -> "Graded":
+        """Takes in the folder's hand marks, and returns this class with them.
+
+        Writes gradebook.csv, to-mark.csv, summary.html and a page for each student in feedback/. Students whom earlier
+        runs marked into this folder stay in them all.
         """
         folder = Path(folder)
         if (folder / ANSWERS_FILE).exists():
@@ -81,11 +96,28 @@ class Graded:
             )
         with open_output(folder, force=force) as out:
             everyone = with_earlier_marks(out, self.title, self.origin, self.students, force=force)
-            replace(self, students=everyone)._stage(out)
+            whole = replace(self, students=everyone)
+            whole._stage(out, jobs)
             out.commit()
-            return [folder / name for name in out.staged_names if name != LEDGER_FILE]
+            files = tuple(folder / name for name in out.staged_names if name != LEDGER_FILE)
+        students = everyone[len(everyone) - len(self.students) :]
+        return replace(self, students=students, notes=(*self.notes, *whole._still_to_do(folder)), files=files)
 
-    def _stage(self, out: OutputFolder) -> None:
+    def _still_to_do(self, folder: Path) -> Iterator[str]:
+        table = folder / TO_MARK_FILE
+        if waiting := len(self.waiting):
+            yield f"{table}: responses that wait for a person: {waiting:,}. Fill in `points`, and run this again."
+        parts = ((one, part) for one in self.students for part in one.parts)
+        if changed := [f"{self._who(one)} {part.label}" for one, part in parts if part.marked_for is not None]:
+            yield (
+                f"{table}: the response has changed since it was marked by hand, for {first_few(changed, _NAMED)}. "
+                "The mark still counts. Change `points`, or empty `marked for` to confirm it."
+            )
+        for other in sorted(set(folder.glob(f"{table.stem}*")) - {table}):
+            yield f"{other}: this is not read. Save its marks as {table.name}."
+
+    def _stage(self, out: OutputFolder, jobs: int | None) -> None:
+        out.stage(TO_MARK_FILE, to_mark(self.students))
         out.stage(GRADEBOOK_FILE, self._gradebook())
         out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
         for student in counted(self.students, len(self.students), "Writing feedback"):
@@ -106,21 +138,25 @@ class Graded:
         return name or worded(phrase("page.variant", code=student.variant), self.language)
 
     def _sections(self) -> Iterator[tuple[str, Rows]]:
-        scores = [[self._who(one), f"{_number(one.score)} / {_number(one.total)}"] for one in self.students]
+        scores = [[self._who(one), f"{plain_number(one.score)} / {plain_number(one.total)}"] for one in self.students]
         parts = [[one.label, f"{one.share_right:.0%}", *(str(one.counts[v]) for v in _VERDICTS)] for one in self.parts]
         mistakes = [[str(one.students), ", ".join(one.labels), one.note] for one in self.mistakes[:_MISTAKES_SHOWN]]
         unread = [
-            [str(one.row), self._who(one), part.label, _shown(part.response, _LONGEST_SHOWN), part.note or ""]
+            [str(one.row), self._who(one), part.label, shortened(part.response, _LONGEST_SHOWN), part.note or ""]
             for one, part in self.unreadable
+        ]
+        waiting = [
+            [one.label, str(count)] for one in self.parts if (count := one.counts["open"] + one.counts["unreadable"])
         ]
         for title, headings, rows in (
             ("scores", "student score", scores),
             ("parts", f"part share {' '.join(_VERDICTS)}", parts),
             ("commonest", "students part mistake", mistakes),
             ("to-look-at", "row student part response note", unread),
+            ("waiting", "part students", waiting),
         ):
             if rows:
-                yield self._say(title), self._headed(headings, rows)
+                yield self._say(title, count=len(self.waiting)), self._headed(headings, rows)
 
     def __str__(self) -> str:
         tables = ("\n".join([title, *_aligned(rows)]) for title, rows in self._sections())
@@ -128,13 +164,18 @@ class Graded:
 
     def _gradebook(self) -> bytes:
         labels = [part.label for part in self.parts]
-        rows = [[*OWNER_COLUMNS, "score", "total", *labels, "unreadable"]]
+        rows = [[*OWNER_COLUMNS, "score", "total", *labels, "unreadable", "open", "comments"]]
         for one in self.students:
-            points = {part.label: part.points for part in one.parts if part.verdict != "unreadable"}
+            points = {part.label: part.points for part in one.parts if not part.waits}
             owner = one.variant, one.student or "", one.student_id or ""
-            cells = (str(_number(points[label])) if label in points else "" for label in labels)
-            unread = " ".join(part.label for part in one.parts if part.label not in points)
-            rows.append([*owner, str(_number(one.score)), str(_number(one.total)), *cells, unread])
+            cells = (str(plain_number(points[label])) if label in points else "" for label in labels)
+            waits = (
+                " ".join(part.label for part in one.parts if part.verdict == why) for why in ("unreadable", "open")
+            )
+            comments = " | ".join(f"{part.label}: {part.comment}" for part in one.parts if part.comment)
+            rows.append([*owner, str(plain_number(one.score)), str(plain_number(one.total)), *cells, *waits, comments])
+        if not any(any(row[-2:]) for row in rows[1:]):
+            rows = [row[:-2] for row in rows]
         return as_csv(rows)
 
     def _json(self) -> str:
@@ -150,21 +191,23 @@ class Graded:
             for one in self.parts
         ]
         document = {"students": students, "parts": parts, "mistakes": list(map(asdict, self.mistakes))}
-        return json.dumps(document | {"notes": self.notes}, ensure_ascii=False, default=_number)
+        return json.dumps(
+            document | {"waiting": len(self.waiting), "notes": self.notes}, ensure_ascii=False, default=plain_number
+        )
 
     def _feedback(self, student: MarkedStudent) -> bytes:
         rows = [
             [
                 part.label,
-                _shown(part.response, limits.RESPONSE_CHARACTERS),
+                shortened(part.response, limits.RESPONSE_CHARACTERS),
                 self._say(f"heading.{part.verdict}"),
-                f"{_number(part.points)} / {_number(part.worth)}",
+                f"{plain_number(part.points)} / {plain_number(part.worth)}",
                 "" if part.verdict == "right" else part.answer,
-                part.note or "",
+                " ".join(filter(None, (part.note, part.comment))),
             ]
             for part in student.parts
         ]
-        score = self._say("score", score=str(_number(student.score)), total=str(_number(student.total)))
+        score = self._say("score", score=str(plain_number(student.score)), total=str(plain_number(student.total)))
         return self._page(self._who(student), [(score, self._headed("part response verdict score answer note", rows))])
 
     def _page(self, subtitle: str, sections: list[tuple[str, Rows]]) -> bytes:
@@ -176,14 +219,6 @@ class Graded:
         texts = {"title": self.title, "subtitle": subtitle, "language": self.language}
         values = {name: escape(text) for name, text in texts.items()}
         return rendered("marks/page.jinja", (), sections=tables, **values).encode()
-
-
-def _number(points: Fraction) -> int | float:
-    return points.numerator if points.denominator == 1 else float(round_to(points, 4))
-
-
-def _shown(text: str, most: int) -> str:
-    return text if len(text) <= most else text[:most] + "…"
 
 
 def _aligned(rows: Rows) -> Iterator[str]:

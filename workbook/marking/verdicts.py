@@ -10,6 +10,7 @@ from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.marking.agreement import is_cut_short
 from workbook.exercise.steps import Answer, phrase
 from workbook.frozen import Frozen, replace
+from workbook.marking.guesses import is_guess
 from workbook.marking.marks import Outcome
 from workbook.marking.question import Earlier, Question
 from workbook.maths.failures import Undecidable
@@ -35,6 +36,8 @@ def _outcome(question: Question, before: Sequence[Outcome], cell: str, printed: 
     index = len(before)
     if not cell.strip(" \u200b\ufeff"):
         return Outcome("blank")
+    if question.is_open(index):
+        return Outcome("open")
     # A spreadsheet's guard before a sign is no part of the answer.
     typed = cell.removeprefix("'")
     is_as_printed = typed == printed
@@ -66,7 +69,33 @@ class _Part(Frozen):
         is_right = outcome.verdict == "right"
         if not outcome.note and self.handler.turns_on_domain(reading.grid, self.asked.key, is_right=is_right):
             raise Unreadable("domain")
+        if outcome.verdict == "wrong" and outcome.grid and self.question.gives_part_marks(self.index):
+            with suppress(Undecidable):
+                return self._with_part_marks(outcome, outcome.grid)
         return outcome
+
+    def _with_part_marks(self, wrong: Outcome, grid: Grid) -> Outcome:
+        question, key, earlier = self.question, self.asked.key, self._earlier()
+        if is_guess(grid, question.given, filter(None, self._earlier_grids())):
+            return wrong
+        rounds = question.carries and not (key.is_formula or key.is_words)
+        keys = [key, grid_of(question.model(self.index, question.modes[1]))] if rounds else [key]
+        share = carried_share = self.handler.share(grid, keys, self.asked)
+        if any(outcome.grid for outcome in self.before) and (own := question.reworked(self.index, earlier, "exact")):
+            rounded = question.reworked(self.index, earlier, "carried") if rounds else None
+            has_slack = own.fits(grid) and not (own.is_formula or own.is_words)
+            slack = self._slack(own, earlier, None) if has_slack else ()
+            carried_share = max(share, self.handler.share(grid, [own, rounded or own], self.asked, slack))
+        if not 0 < carried_share < 1:
+            return wrong
+        if not self._has_erred:
+            share = carried_share
+        note = wrong.note or phrase("marking.partly-carried" if carried_share > share else "marking.partly")
+        return replace(wrong, verdict="partial", note=note, share=share, carried_share=carried_share)
+
+    @property
+    def _has_erred(self) -> bool:
+        return any(outcome.verdict in ("wrong", "partial", "carried") for outcome in self.before)
 
     def _would_earn(self, grid: Grid) -> bool:
         with suppress(Undecidable, Unreadable):
@@ -87,7 +116,7 @@ class _Part(Frozen):
             if self._agrees(grid, [key, other]):
                 return Outcome("right", grid=grid)
         if any(outcome.grid for outcome in self.before) and self._follows(grid, self._earlier(), None):
-            if any(outcome.verdict in ("wrong", "carried") for outcome in self.before):
+            if self._has_erred:
                 return Outcome("carried", phrase("marking.carried"), grid=usable)
             # Going on from one's own rounded right answers is a mixture of the two rounding modes.
             return Outcome("right", grid=usable)
@@ -133,12 +162,12 @@ class _Part(Frozen):
         share = Fraction(_NEAR_UNITS, 10**self.question.places)
         return all(abs(a - b) <= share * max(1, abs(b)) for a, b in zip(*map(numbers_of, (grid, answer)), strict=True))
 
+    def _earlier_grids(self) -> Iterator[Grid | None]:
+        for part, outcome in enumerate(self.before):
+            yield outcome.grid or (self.question.key(part) if outcome.verdict == "right" else None)
+
     def _earlier(self) -> list[Answer | None]:
-        grids = (
-            outcome.grid or (self.question.key(part) if outcome.verdict == "right" else None)
-            for part, outcome in enumerate(self.before)
-        )
-        return [self._as_answer(part, grid) if grid else None for part, grid in enumerate(grids)]
+        return [self._as_answer(part, grid) if grid else None for part, grid in enumerate(self._earlier_grids())]
 
     def _as_answer(self, part: int, grid: Grid) -> Answer:
         return shaped_like(self.question.model(part, self.question.modes[0]), iter(grid.entries))

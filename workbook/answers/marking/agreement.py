@@ -1,7 +1,8 @@
 """Decides whether a response agrees with an answer: words alike, numbers within tolerance, formulas by the judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 
 from workbook.answers.grid import Entry, Grid, numbers_of, places_of, tree_of, value_of
 from workbook.answers.handler import Asked
@@ -18,11 +19,23 @@ _FAR = 1
 
 def agrees(response: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction]) -> bool:
     """Raises Undecidable when the response cannot be judged."""
+    return all(_each_agrees(response, answers, asked, slack))
+
+
+def share_of_entries(response: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction]) -> Fraction:
+    """Returns the share of the entries that are right, unless those are all zeros, which anyone may guess."""
+    right = list(compress(response.entries, _each_agrees(response, answers, asked, slack)))
+    return Fraction(0 if all(map(_is_zero, right)) else len(right), len(response.entries))
+
+
+def _each_agrees(response: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction]) -> Iterator[bool]:
     fitting = [answer.entries for answer in answers if response.fits(answer) and answer.is_words == response.is_words]
-    return bool(fitting) and all(
-        _entry_agrees(entry, twins, asked, slack[index] if slack else 0)
-        for index, (entry, *twins) in enumerate(zip(response.entries, *fitting, strict=True))
-    )
+    for index, (entry, *twins) in enumerate(zip(response.entries, *fitting, strict=True)):
+        yield bool(twins) and _entry_agrees(entry, twins, asked, slack[index] if slack else 0)
+
+
+def _is_zero(entry: Entry) -> bool:
+    return not isinstance(entry, str) and not variables_of(tree_of(entry)) and not value_of(entry)
 
 
 def is_cut_short(response: Grid, asked: Asked) -> bool:

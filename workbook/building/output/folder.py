@@ -91,6 +91,11 @@ class OutputFolder:
         """Refuses to go on if writing these files would lose someone's work."""
         self._refuse_to_lose(self._present(names))
 
+    def adopt(self, name: str) -> None:
+        """Lets a file be replaced as it is now, since what a person wrote in it is about to be taken in."""
+        if digest := self._present([name]).get(name):
+            self._ours[name] = digest
+
     def stage(self, name: str, content: bytes) -> None:
         _make_parents(self._new, [name])
         (self._new / name).write_bytes(content)

@@ -1,0 +1,131 @@
+"""Writes the table of responses that need a person, and reads that person's marks back."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from workbook.building.students.roster import unguarded
+from workbook.errors import InputError
+from workbook.files.spreadsheet import as_csv, guarded
+from workbook.files.tables import DateText, read_table
+from workbook.frozen import Frozen
+from workbook.marking.marks import HandMark, MarkedPart, MarkedStudent, plain_number, shortened
+from workbook.render.markers_table import label_order
+
+TO_MARK_FILE = "to-mark.csv"
+_NEEDED = ("student", "part", "points")
+_COLUMNS = ("student", "part", "response", "points", "comment", "out of", "rubric", "right answer", "note")
+_COLUMNS_AFTER = ("marked for", "id", "variant", "row")
+_WITHDRAW = "clear"
+# A spreadsheet's cell holds little more.
+_LONGEST_CELL = 30_000
+_POINTS = re.compile(r"[0-9]{1,9}([.,][0-9]{0,20})?|[.,][0-9]{1,20}")
+
+
+class Filled(Frozen):
+    """A row in which a person has written. `cells` are by column, and lack the columns that the table lacks."""
+
+    number: int
+    cells: dict[str, str]
+
+    def owner(self, students: Sequence[MarkedStudent]) -> int:
+        """Returns the place of the one student whom all the row's cells fit."""
+        name, code, variant, row = (unguarded(self.cells.get(key, "")) for key in ("student", "id", "variant", "row"))
+        who = " ".join(filter(None, (name, code))) or variant
+        if not who:
+            raise InputError("`student` is empty. Give the name, the id or the variant.")
+        fitting = [
+            (place, one)
+            for place, one in enumerate(students)
+            if _fits(variant, one.variant)
+            and _fits(code, one.student_id)
+            and any(_fits(name, known) for known in (one.student, one.student_id, one.variant))
+        ]
+        if not fitting:
+            raise InputError(f"no student that is marked here is `{who}`. Copy the name or id from the gradebook.")
+        fitting = [pair for pair in fitting if (code or name) == pair[1].student_id] or fitting
+        fitting = [pair for pair in fitting if row == str(pair[1].row)] or fitting
+        if len(fitting) > 1:
+            raise InputError(f"{len(fitting)} students are `{who}`. Fill in `id`, or their `row` in the responses.")
+        return fitting[0][0]
+
+    def part(self, student: MarkedStudent) -> MarkedPart:
+        typed = unguarded(self.cells["part"])
+        label = re.sub(r"^[a-z\s]*|\W", "", unicodedata.normalize("NFKC", typed).casefold())
+        if not (found := next((part for part in student.parts if part.label == label), None)):
+            raise InputError(f"there is no part `{typed}`. Give a label from the gradebook, such as 1a.")
+        return found
+
+    def mark(self, part: MarkedPart, before: HandMark | None) -> HandMark | None:
+        """Returns the part's mark after this row. An empty cell takes nothing away, as the row may be an old copy."""
+        cell, comment = self.cells["points"], self.cells.get("comment", "")
+        if cell.casefold() == _WITHDRAW:
+            return None
+        before = before or HandMark(None, "", part.response)
+        if comment == guarded(comment[1:]):
+            comment = comment[1:]
+        if not comment or _is_garbled(comment, before.comment):
+            comment = before.comment
+        points = _points(cell, part.worth) if cell else before.points
+        is_as_before = points == before.points and (self.cells.get("marked for") or not cell)
+        comment = "" if comment.casefold() == _WITHDRAW else comment
+        return HandMark(points, comment, before.response if is_as_before else part.response, self.number)
+
+
+def filled_rows(path: Path) -> list[Filled]:
+    table = read_table(path, _COLUMNS + _COLUMNS_AFTER)
+    names = [name for name in _COLUMNS + _COLUMNS_AFTER if name in _NEEDED or table.matching(name)]
+    columns = [table.columns[table.find(name)] for name in names]
+    rows = (
+        Filled(number, dict(zip(names, cells, strict=True)))
+        for number, *cells in zip(table.row_numbers, *columns, strict=True)
+    )
+    return [row for row in rows if row.cells["points"] or row.cells.get("comment")]
+
+
+def to_mark(students: Sequence[MarkedStudent]) -> bytes:
+    """Returns the table, with each part's responses together so that they are marked alike."""
+    rows = sorted((row for one in students for row in _rows(one)), key=lambda row: label_order(row[1]))
+    return as_csv([_COLUMNS + _COLUMNS_AFTER, *rows])
+
+
+def _rows(student: MarkedStudent) -> Iterator[list[str]]:
+    for part in student.parts:
+        if part.waits or part.by_hand or part.comment:
+            yield [
+                student.student or student.student_id or student.variant,
+                part.label,
+                shortened(part.response, _LONGEST_CELL),
+                str(plain_number(part.points)) if part.by_hand else "",
+                part.comment,
+                str(plain_number(part.worth)),
+                " / ".join(part.rubric),
+                part.answer,
+                part.note or "",
+                "" if part.marked_for is None else shortened(part.marked_for, _LONGEST_CELL) or "(blank)",
+                student.student_id or "",
+                student.variant,
+                str(student.row),
+            ]
+
+
+def _points(cell: str, worth: Fraction) -> Fraction:
+    if isinstance(cell, DateText) or not _POINTS.fullmatch(text := unicodedata.normalize("NFKC", cell).lstrip("'")):
+        raise InputError(f"`{shortened(cell, 40)}` is not a number of points. Give 0 to {plain_number(worth)}.")
+    points = Fraction(text.replace(",", "."))
+    # Two thirds is shown as 0.6667.
+    return worth if plain_number(points) == plain_number(worth) else points
+
+
+def _fits(cell: str, known: str | None) -> bool:
+    """An empty cell fits anyone. A spreadsheet drops leading zeros."""
+    typed, own = (" ".join(text.casefold().split()).lstrip("0") for text in (cell, known or ""))
+    return not cell or (bool(known) and (typed == own or _is_garbled(typed, own)))
+
+
+def _is_garbled(saved: str, text: str) -> bool:
+    """Whether this is the text, saved in an encoding that has only `?` for some of its letters."""
+    pairs = zip(saved, text, strict=False)
+    return len(saved) == len(text) and all(a == b or (a == "?" and not b.isascii()) for a, b in pairs)
