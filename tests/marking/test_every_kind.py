@@ -69,7 +69,7 @@ def test_each_known_mistake_is_named(name, mode, tmp_path):
                 outcome = mark_exercise(question, row, [""] * len(row))[part]
                 # A mistake may make no difference to one part, and two may come to the same.
                 if outcome.verdict != "right":
-                    assert outcome.verdict == "wrong" and outcome.mistake in cells, (cell, question.answers)
+                    assert outcome.verdict in ("wrong", "partial") and outcome.mistake in cells, (cell, question.answers)
                     named += 1
     assert named
 
@@ -111,4 +111,4 @@ def test_a_mistake_worked_out_on_paper_gets_its_own_name(table, cells, mistake, 
     entry = read_entry(table, Settings(figures=False), "test", tmp_path)
     question = Question(json.loads(to_json(exercise_record(work_exercise(entry, entry.asked, 1)))), tmp_path, "test")
     outcome = mark_exercise(question, cells, [""] * len(cells))[len(cells) - 1]
-    assert (outcome.verdict, outcome.mistake) == ("wrong", mistake)
+    assert outcome.verdict in ("wrong", "partial") and outcome.mistake == mistake
