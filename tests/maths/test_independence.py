@@ -17,16 +17,18 @@ from workbook.cli import main
 from workbook.errors import VerificationError
 from workbook.exercise.steps import Chain, Link
 from workbook.exercise.verify import verify_sides
-from workbook.maths import arithmetic, compute, matrix_arithmetic, rounding, values
+from workbook.maths import arithmetic, array_functions, compute, matrix_arithmetic, rounding, values
 from workbook.maths.expr import Call, Derivative, Emphasis, Gradient, Group, Limit, Name, Series, as_expr, call
 from workbook.maths.judge import arrays, evaluator, functions, scalars
-from workbook.maths.notation.vocabulary import FROM_ONE, FUNCTIONS
+from workbook.maths.notation.parser import parse
+from workbook.maths.notation.vocabulary import FROM_ONE, FUNCTIONS, WORD_FUNCTIONS
 from workbook.maths.scope import Function, Scope
 from workbook.maths.values import Array
 
 VALUES = "{ p = 0.7, q = 1.9, n = 5, u = [1, 2, 3], v = [4, -1, 2], A = [[2, 1], [7, 5]] }"
 ARGUMENTS = {"root": "q, 3", "log": "q, 3", "binom": "n, 2", "factorial": "n", "det": "A", "norm": "u", "diag": "p, q"}
 ARGUMENTS |= {"max": "p, q", "min": "p, q", **dict.fromkeys(FROM_ONE, "q")}
+ARGUMENTS |= {"tr": "A", "round": "q/p, 1", **dict.fromkeys(["sum", "mean", "argmax", "argmin", "softmax"], "v")}
 
 
 def custom(*formulas):
@@ -50,12 +52,13 @@ FORMULAS = [
     "A^(-1)",
     "u × v",
     "abs(u)",
+    "u ⊙ v",
     "binom(q, 2)",
 ]
 EXERCISES = [
     *(custom(f"r = {formula}") for formula in FORMULAS),
     *(custom(f"r = {name}({ARGUMENTS.get(name, 'p')})") for name in sorted(FUNCTIONS)),
-    *(slope_of(name) for name in functions._SLOPES if name != "sign"),
+    *(slope_of(name) for name in functions._SLOPES if name not in ("sign", "relu", "sigmoid")),
     custom("f(x, y) = x y^2", "r = ∇f(p, q)"),
     'kind = "first-principles"\nf = "x^2"',
     custom("r = [[p, 1], [2, q]]"),
@@ -64,14 +67,18 @@ EXERCISES = [
 
 # No exercise prints what these give, so each is put to verification as a line of its own.
 x, f = Name("x"), Name("f")
-SCOPE = Scope({x: 2, f: Function((x,), x**3)})
+NUMBERS = {Name("p"): Fraction(7, 10), Name("q"): Fraction(19, 10)}
+ARRAYS = {Name("v"): values.vector([4, -1, 2]), Name("A"): values.matrix([[2, 1], [7, 5]])}
+SCOPE = Scope({x: 2, **NUMBERS, **ARRAYS, f: Function((x,), x**3)})
 LINES = [
     Emphasis(x),
     Group(x),
     call("exp", x),
     f(3),
     Derivative(x**3, x),
-    Derivative(call("sign", x), x),
+    *(Derivative(call(name, x), x) for name in ("sign", "relu", "sigmoid")),
+    *(Call(name, parse(f"f({ARGUMENTS.get(name, 'p')})").arguments) for name in WORD_FUNCTIONS),
+    call("tanh", Name("A")),
     Gradient(f(3)),
     Series(x**2, x, as_expr(1), as_expr(3)),
     Limit(call("sin", x) / x, x, as_expr(0)),
@@ -114,13 +121,15 @@ class Target(NamedTuple):
     only: str = ""
 
 
+CALLED = sorted({*FUNCTIONS, *WORD_FUNCTIONS} - {"cbrt"})
 TARGETS = {
     **operations_of(scalars, arrays, functions),
     **entries_of("judge.rule", evaluator._RULES),
     **entries_of("judge.slope", functions._SLOPES),
     # The parser writes cbrt as a root.
-    **{f"judge.function.{name}": Target(evaluator._RULES, Call, name) for name in sorted({*FUNCTIONS} - {"cbrt"})},
-    **operations_of(arithmetic, matrix_arithmetic),
+    **{f"judge.function.{name}": Target(evaluator._RULES, Call, name) for name in CALLED},
+    **operations_of(arithmetic, matrix_arithmetic, array_functions),
+    **entries_of("compute.array", array_functions.FUNCTIONS),
     **entries_of("compute.rule", compute._RULES),
     **entries_of("compute.function", arithmetic.FUNCTIONS),
     "values.as_fraction": Target(vars(values), "as_fraction"),
@@ -161,7 +170,7 @@ def forget(modules):
 def status_of(case, folder):
     """Builds an exercise, or verifies a line. The folder is left with the spec alone unless that succeeds."""
     if not isinstance(case, str):
-        result = rounding.write_rounded(compute.compute(case, SCOPE.meanings), 4)
+        result = rounding.write_each(compute.compute(case, SCOPE.meanings), lambda one: rounding.write_rounded(one, 4))
         try:
             verify_sides(Chain(case, (Link("≈", result),), SCOPE), (case, result))
         except VerificationError as error:

@@ -12,11 +12,11 @@ from workbook.errors import InputError, VerificationError
 from workbook.exercise.steps import Chain, Role
 from workbook.exercise.verify import verify_sides
 from workbook.frozen import Frozen
-from workbook.maths.expr import Apply, Expr
+from workbook.maths.expr import Apply, Call, Expr, Name
 from workbook.maths.notation.cursor import ParseError
-from workbook.maths.notation.formula import as_products
+from workbook.maths.notation.formula import as_calls, as_products
 from workbook.maths.notation.outline import outline
-from workbook.maths.scope import Scope
+from workbook.maths.scope import EMPTY, Scope
 from workbook.proofread.readers import read
 from workbook.proofread.statements import EQUALITIES
 from workbook.render.html.shape import count_mathml, shape_of_html
@@ -109,13 +109,16 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
 
 @lru_cache(maxsize=8192)
 def _reads_as(latex: str, meant: Expr) -> bool:
-    return outline(read_side(latex)) == outline(meant)
+    tree, spelled = read_side(latex), outline(meant)
+    return outline(tree) == spelled or outline(_in_scope(latex, meant, EMPTY)) == spelled
 
 
 def _in_scope(latex: str, meant: Expr, scope: Scope) -> Expr:
     """Reads a name before a bracket as a factor, unless it is a function in the scope or in the tree that was meant."""
     applied = {node.function for node in meant.walk() if type(node) is Apply}
-    return as_products(read_side(latex), lambda name: name in applied or scope.is_function(name))
+    called = {Name(node.function) for node in meant.walk() if type(node) is Call}
+    tree = as_calls(read_side(latex), lambda name: name not in called)
+    return as_products(tree, lambda name: name in applied or scope.is_function(name))
 
 
 def _found_in(written: Written, suffix: str) -> Iterator[str]:

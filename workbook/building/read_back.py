@@ -8,6 +8,7 @@ from workbook.maths.expr import Expr
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.latex import RELATIONS
 from workbook.maths.notation.parser import parse_tokens
+from workbook.maths.notation.tokens import NAME, Token
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
 
@@ -52,4 +53,5 @@ def read_side(latex: str) -> Expr:
     sides = [side for statement in statements for side in statement.sides]
     if len(sides) != 1:
         raise ParseError(f"it has {len(sides)} sides where one was meant", 0)
-    return parse_tokens(sides[0].tokens)
+    # The checker has a sign of its own for the trace.
+    return parse_tokens([Token(NAME, "tr", *one.span) if one.text == r"\trace" else one for one in sides[0].tokens])

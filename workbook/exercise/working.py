@@ -308,6 +308,6 @@ def _with_numbers(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:
             return Power(base, TRANSPOSE)
     tree = formula.map(lambda child: _with_numbers(child, numbers))
     if isinstance(tree, Product) and tree != formula and not any(isinstance(f, Matrix) for f in tree.factors):
-        vectors = sum(isinstance(factor, Tuple) for factor in tree.factors)
-        return tree if vectors > 1 else Product(tree.factors, "×")
+        vectors = sum(isinstance(one.base if isinstance(one, Power) else one, Tuple) for one in tree.factors)
+        return tree if vectors > 1 or tree.mark == "⊙" else Product(tree.factors, "×")
     return tree

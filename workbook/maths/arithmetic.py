@@ -168,6 +168,12 @@ def _floor(x: Scalar) -> int:
     return int(reals().floor(x)) if subtract(x, nearest) else nearest
 
 
+def _round(x: Scalar, places: Scalar = 0) -> Scalar:
+    """Rounds a half away from zero."""
+    unit = power(10, -whole(places))
+    return multiply(_floor(add(divide(abs(x), unit), Fraction(1, 2))), unit if x > 0 else -unit)
+
+
 def _natural(number: Scalar) -> int:
     if (count := whole(number)) < 0:
         raise Undefined("a whole number from 0 up is needed")
@@ -222,6 +228,9 @@ FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     "sign": lambda x: (x > 0) - (x < 0),
     "floor": _floor,
     "ceil": lambda x: -_floor(-x),
+    "round": _round,
+    "sigmoid": lambda x: divide(1, add(1, apply("exp", -x))),
+    "relu": lambda x: x if x > 0 else 0,
     "factorial": lambda n: math.factorial(_natural(n)),
     "binom": _binomial,
     "max": lambda *numbers: max(numbers, key=as_fraction),

@@ -5,12 +5,12 @@ A tree is compiled once into nested closures, since a long descent computes the 
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from workbook import limits
-from workbook.maths import arithmetic, expr
+from workbook.maths import arithmetic, array_functions, expr
 from workbook.maths import matrix_arithmetic as ops
 from workbook.maths.expr import INFINITY, PI, TRANSPOSE, E, Expr, Name, Number, Tuple, as_expr
 from workbook.maths.failures import Misfit, Undecidable, Undefined
@@ -148,7 +148,9 @@ def _call(tree: expr.Call) -> Compiled:
             return _applied({"norm": ops.norm, "det": ops.determinant, "abs": ops.bars}[tree.function], argument)
         case "diag", entries:
             return _of_numbers(ops.diagonal, entries)
-    return _of_numbers(lambda *numbers: arithmetic.apply(tree.function, *numbers), tree.arguments)
+    function = array_functions.FUNCTIONS.get(tree.function) or partial(array_functions.each, tree.function)
+    parts = list(map(_compile, tree.arguments))
+    return lambda values: function(*[part(values) for part in parts])
 
 
 def _matrix(tree: expr.Matrix) -> Compiled:
@@ -239,7 +241,7 @@ def require_slope(tree: Expr, x: Name, order: int, values: Values) -> None:
     compute(tree, values)
     for node in _calls_and_powers(tree, x):
         match node:
-            case expr.Call("abs" | "sign", (inner,)) if not compute(inner, values):
+            case expr.Call("abs" | "sign" | "relu", (inner,)) if not compute(inner, values):
                 raise Undefined(_CORNER)
             case expr.Call("floor" | "ceil" | "factorial" as function):
                 raise Undecidable(f"{function} cannot be differentiated")

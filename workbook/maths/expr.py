@@ -12,7 +12,7 @@ from workbook.frozen import Frozen
 
 Span = tuple[int, int]
 Change = Callable[["Expr"], "Expr"]
-Mark = Literal["", "·", "×"]
+Mark = Literal["", "·", "×", "⊙"]
 
 
 class Place(Frozen, eq=False, gc=False):
@@ -406,6 +406,11 @@ def _whole(value: int) -> Expr:
 
 def call(function: str, *arguments: Expr | int) -> Call:
     return Call(function, tuple(map(as_expr, arguments)))
+
+
+def by_entry(*factors: Expr) -> Expr:
+    """Returns u ⊙ v, the product entry by entry of vectors or matrices of one shape."""
+    return Product(factors, "⊙")
 
 
 def transpose(matrix: Expr) -> Expr:

@@ -69,7 +69,9 @@ def negate(a: Value) -> Value:
 
 
 def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
-    """Between two vectors, the mark · is the dot product and × is the cross product."""
+    """Between two vectors, the mark · is the dot product and × is the cross product. ⊙ goes entry by entry."""
+    if mark == "⊙":
+        return _by_entry(a, b)
     if type(a) is Array and type(b) is Array:
         return _product(a, b, mark)
     if type(a) not in _SHAPED and type(b) not in _SHAPED:
@@ -80,6 +82,15 @@ def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
     if type(b) is Identity:
         return Identity(arithmetic.multiply(scale, b.scale))
     return b.map(partial(arithmetic.multiply, scale))
+
+
+def _by_entry(a: Value, b: Value) -> Array:
+    if type(a) is not Array or type(b) is not Array:
+        raise Misfit("⊙ needs two vectors or two matrices")
+    # Adding refuses shapes that differ, and gives the result's.
+    shaped, products = add(a, b), map(arithmetic.multiply, a.entries, b.entries)
+    result: Array = shaped.map(lambda _: next(products))
+    return result
 
 
 def _product(a: Array, b: Array, mark: Mark) -> Value:

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"(?<![\^_])[^\\{}^_\]&]+|\\text\{(?:\\.|\$[^$]*\$|[^\\$}])*\}|\\(?:begin|end)\{\w+\}|\\sqrt\[|\\[A-Za-z]+|\\.|\S"
 )
 _IN_WORDS = re.compile(r"\\(.)|\$([^$]*)\$")
-_SIGNS = "times× cdot⋅ approx≈ neq≠ leq≤ geq≥ leftarrow← to→ infty∞ partial∂ nabla∇ sum∑ prod∏ dots…"
+_SIGNS = "times× cdot⋅ odot⊙ approx≈ neq≠ leq≤ geq≥ leftarrow← to→ infty∞ partial∂ nabla∇ sum∑ prod∏ dots…"
 _FENCES = "lvert| rvert| lVert‖ rVert‖ lfloor⌊ rfloor⌋ lceil⌈ rceil⌉"
 _UNPRINTED = "left right Bigl Bigr quad qquad mathrm mathbf mathcal boldsymbol"
 _PRINTS = {

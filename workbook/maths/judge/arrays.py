@@ -1,5 +1,6 @@
 """Arithmetic on any values: numbers, tuples, matrices and the identity."""
 
+from collections.abc import Callable
 from functools import reduce
 
 from workbook.frozen import Frozen
@@ -60,8 +61,12 @@ def add(a: Value, b: Value) -> Value:
         if type(a) is not Identity or type(b) is not Identity:
             raise Misfit("a number cannot be added to a matrix")
         return Identity(scalars.add(a.scale, b.scale))
+    return paired(scalars.add, a, b)
+
+
+def paired(operation: Callable[[Scalar, Scalar], Scalar], a: Value, b: Value) -> Array:
     a, b = aligned(a, b)
-    return Array(tuple(tuple(map(scalars.add, *rows)) for rows in zip(a.rows, b.rows, strict=True)), a.flat and b.flat)
+    return Array(tuple(tuple(map(operation, *rows)) for rows in zip(a.rows, b.rows, strict=True)), a.flat and b.flat)
 
 
 def negate(a: Value) -> Value:
@@ -69,6 +74,10 @@ def negate(a: Value) -> Value:
 
 
 def multiply(a: Value, b: Value, mark: Mark = "") -> Value:
+    if mark == "⊙":
+        if type(a) is not Array or type(b) is not Array:
+            raise Undecidable("⊙ is known only between vectors or matrices")
+        return paired(scalars.multiply, a, b)
     if type(a) not in _NOT_NUMBERS:
         if type(b) not in _NOT_NUMBERS:
             return scalars.multiply(a, b)

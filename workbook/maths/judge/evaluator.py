@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from workbook import limits
@@ -34,6 +34,7 @@ from workbook.maths.expr import (
 )
 from workbook.maths.failures import Misfit, Undecidable, Undefined
 from workbook.maths.judge import approach, arrays, calculus, functions, matrix_functions, scalars, statistics
+from workbook.maths.notation.vocabulary import OF_ANY_MATRIX
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import EMPTY, Function, Near, Scope, Shaped, Whole
 from workbook.maths.values import Array, Scalar, Value, matrix, reals
@@ -234,7 +235,7 @@ class Evaluator:
 
     def _power(self, tree: Power) -> Value:
         if tree.base == E and E not in self.bound and E not in self.scope.meanings:
-            return functions.apply("exp", self.scalar(tree.exponent))
+            return self._each("exp", tree.exponent)
         base = self.value(tree.base)
         if tree.exponent == TRANSPOSE and not arrays.is_scalar(base):
             return arrays.transposed(base) if isinstance(base, Array) else base
@@ -261,22 +262,29 @@ class Evaluator:
             case "abs":
                 return arrays.size(self.value(first))
             case "log" if rest:
-                return functions.logarithm(self.scalar(first), self.scalar(rest[0]))
+                return self._each("log", first, partial(functions.logarithm, base=self.scalar(rest[0])))
             case "log":
-                return functions.apply("ln", self.scalar(first))
+                return self._each("ln", first)
             case "root":
-                return functions.power(self.scalar(first), scalars.divide(1, self.count(rest[0])))
+                exponent = scalars.divide(1, self.count(rest[0]))
+                return self._each("root", first, lambda x: functions.power(x, exponent))
+            case "round":
+                return self._each("round", first, partial(functions.rounded, places=self.count(rest[0]) if rest else 0))
             case "factorial":
                 return functions.apply("factorial", self.count(first))
             case "binom":
                 return functions.binomial(self.scalar(first), self.count(rest[0]))
-            case "max" | "min":
-                pick = max if tree.function == "max" else min
-                return pick(map(self.scalar, tree.arguments), key=functions.size_order)
             case "diag":
                 entries = list(map(self.scalar, tree.arguments))
                 return matrix([x if i == j else 0 for j in range(len(entries))] for i, x in enumerate(entries))
-        return functions.apply(tree.function, self.scalar(first))
+        return self._each(tree.function, first)
+
+    def _each(self, function: str, argument: Expr, rule: Callable[[Scalar], Scalar] | None = None) -> Value:
+        """Applies a function to a number, or to each entry. A seeded matrix may stand for something else in a book."""
+        value, rule = self.value(argument), rule or partial(functions.apply, function)
+        if type(value) is not Array or value.shape == (1, 1) or (self.sampler and self.sampler.used):
+            return rule(arrays.scalar(value))
+        return value.map(rule) if value.is_vector or function in OF_ANY_MATRIX else rule(arrays.scalar(value))
 
     def _series(self, tree: Series) -> Value:
         first, last = self.count(tree.first), self.count(tree.last)

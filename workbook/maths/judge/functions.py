@@ -121,6 +121,14 @@ def natural(number: Scalar) -> int:
     return count
 
 
+def rounded(x: Scalar, places: int) -> Scalar:
+    if type(x) is Dual:
+        raise Undecidable("round cannot be differentiated")
+    scale = power(10, places)
+    halves = _floor(multiply(abs(x), multiply(2, scale)))
+    return divide(_sign(x) * ((halves + 1) // 2), scale)
+
+
 def size_order(number: Scalar) -> Scalar:
     """A key that orders exact numbers, reals and duals together."""
     return as_fraction(plain(number))
@@ -184,6 +192,8 @@ _COMPOSED: dict[str, Callable[[Scalar], Scalar]] = {
     "sqrt": lambda x: power(x, _HALF),
     "abs": abs,
     "sign": _sign,
+    "relu": lambda x: multiply(int(x > 0), x),
+    "sigmoid": lambda x: divide(apply("exp", x), add(apply("exp", x), 1)),
     "floor": _floor,
     "ceil": lambda x: -_floor(-x),
     "factorial": lambda x: math.factorial(natural(x)),
@@ -228,6 +238,8 @@ _SLOPES: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
     "sqrt": lambda x, y: divide(_HALF, y),
     "abs": lambda x, y: _smooth(_sign(plain(x)), bool(plain(x))),
     "sign": lambda x, y: _smooth(0, bool(plain(x))),
+    "relu": lambda x, y: _smooth(int(plain(x) > 0), bool(plain(x))),
+    "sigmoid": lambda x, y: multiply(y, apply("sigmoid", negate(x))),
     "sin": lambda x, y: apply("cos", x),
     "cos": lambda x, y: negate(apply("sin", x)),
     "tan": lambda x, y: add(1, _square(y)),

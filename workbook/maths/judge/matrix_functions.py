@@ -1,4 +1,4 @@
-"""The functions of linear algebra that only books use."""
+"""The functions of linear algebra."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ def _not_real(evaluator: Evaluator, tree: Call) -> Value:
 
 
 CALLS: dict[str, Callable[[Evaluator, Call], Value]] = {
-    "trace": _trace,
+    **dict.fromkeys(["trace", "tr"], _trace),
     "adj": _adjugate,
     "rank": _rank,
     "inner": _inner,

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from workbook.maths.expr import Call
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
 from workbook.maths.judge import functions
-from workbook.maths.judge.scalars import Dual, add, as_fraction, divide, multiply
-from workbook.maths.values import Array, Scalar, Value, entries_of, reals
+from workbook.maths.judge.arrays import scalar
+from workbook.maths.judge.scalars import Dual, add, as_fraction, divide, multiply, plain, subtract
+from workbook.maths.values import Array, Scalar, Value, entries_of, matrix, reals
 
 if TYPE_CHECKING:
     from workbook.maths.judge.evaluator import Evaluator
@@ -43,15 +44,49 @@ def _from_table(evaluator: Evaluator, tree: Call) -> Value:
 
 def _softmax(evaluator: Evaluator, tree: Call) -> Value:
     scores = evaluator.value(tree.arguments[0])
-    if not isinstance(scores, Array) or not scores.is_vector:
+    if not isinstance(scores, Array):
         raise Undecidable("softmax needs a vector")
+    return _shares(scores) if scores.is_vector else matrix(_shares(matrix([row])).entries for row in scores.rows)
+
+
+def _shares(scores: Array) -> Array:
     powers = scores.map(partial(functions.apply, "exp"))
     share: Scalar = divide(1, reduce(add, entries_of(powers)))
     return powers.map(partial(multiply, share))
+
+
+def _entries(evaluator: Evaluator, tree: Call) -> list[Scalar]:
+    """Returns the arguments, or the entries of a lone one."""
+    if len(tree.arguments) > 1:
+        return list(map(evaluator.scalar, tree.arguments))
+    value = evaluator.value(tree.arguments[0])
+    if isinstance(value, Array):
+        return value.entries
+    if tree.function in ("max", "min"):
+        return [scalar(value)]
+    raise Undecidable(f"{tree.function} needs a vector")
+
+
+def _total(evaluator: Evaluator, tree: Call) -> Value:
+    entries = _entries(evaluator, tree)
+    return divide(reduce(add, entries), len(entries) if tree.function == "mean" else 1)
+
+
+def _extreme(evaluator: Evaluator, tree: Call) -> Value:
+    entries = _entries(evaluator, tree)
+    best = (max if tree.function.endswith("max") else min)(entries, key=functions.size_order)
+    if not tree.function.startswith("arg"):
+        return best
+    gaps = [bool(plain(subtract(entry, best))) for entry in entries]
+    if gaps.count(False) > 1:
+        raise Undefined("two entries tie")
+    return gaps.index(False) + 1
 
 
 CALLS: dict[str, Callable[[Evaluator, Call], Value]] = {
     **{name: partial(_special, name) for name in ("ncdf", "npdf", "gamma", "erf", "erfinv")},
     "ncdf_table": _from_table,
     "softmax": _softmax,
+    **dict.fromkeys(["sum", "mean"], _total),
+    **dict.fromkeys(["max", "min", "argmax", "argmin"], _extreme),
 }

@@ -25,7 +25,7 @@ class CalculatorPrinter(Printer):
         return ",".join(map(self.write, tree.items if isinstance(tree, Tuple) else (tree,))).replace("*", " ")
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:
-        return "*"
+        return "⊙" if mark == "⊙" else "*"
 
     def power(self, base: str, exponent: Expr) -> str:
         size = exponent.inner if isinstance(exponent, Neg) and isinstance(exponent.inner, Number) else exponent
@@ -46,7 +46,7 @@ class CalculatorPrinter(Printer):
 
     def factors(self, product: Product, *, leading: bool = True) -> list[str]:
         # Every product is marked here, so `a*b/c` needs no brackets at its end.
-        return super().factors(Product(product.factors, "·"), leading=leading)
+        return super().factors(Product(product.factors, "⊙" if product.mark == "⊙" else "·"), leading=leading)
 
 
 to_calculator = CalculatorPrinter().write

@@ -30,7 +30,7 @@ from workbook.maths.expr import (
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import parse
 from workbook.maths.notation.tokens import FUNCTION, tokenize
-from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, UNSUPPORTED
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, UNSUPPORTED, WORD_FUNCTIONS
 
 _WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
 _NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])nan(?![A-Za-z])", re.IGNORECASE)
@@ -125,6 +125,19 @@ def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
         return Product(pair, place=node.place) if (pair := split(node)) else node.map(rewrite)
 
     return rewrite(tree)
+
+
+def as_calls(tree: Expr, is_taken: Callable[[Name], bool] = lambda _: False) -> Expr:
+    """Reads `relu(z)` and its like as standard functions, unless the word is taken as a name. Raises ParseError."""
+    tree = tree.map(lambda child: as_calls(child, is_taken))
+    match tree:
+        case Apply(Name(word, None, None, "") as name, arguments, 0) if word in WORD_FUNCTIONS and not is_taken(name):
+            least, most = WORD_FUNCTIONS[word]
+            if not least <= len(arguments) <= most:
+                advice = f". For a list, write {word}([1, 2, 3])" * (word in ("mean", "softmax"))
+                raise ParseError(f"`{word}` cannot take {len(arguments)} arguments{advice}", tree.span[0])
+            return Call(word, arguments, place=tree.place)
+    return tree
 
 
 def with_powers_of_e(tree: Expr) -> Expr:

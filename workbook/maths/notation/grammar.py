@@ -28,7 +28,7 @@ from workbook.maths.notation.leibniz import as_leibniz
 from workbook.maths.notation.tokens import END, FUNCTION, NAME, NUMBER, TEXT, Token
 from workbook.maths.notation.vocabulary import COMBINING
 
-_SIGNS, _MULTIPLYING, _POSTFIX = {"+", "-"}, {"·", "×", "/"}, {"'", "^", "!", "_", "("}
+_SIGNS, _MULTIPLYING, _POSTFIX = {"+", "-"}, {"·", "×", "⊙", "/"}, {"'", "^", "!", "_", "("}
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}"}
 # Code writes ŷ as y_hat.
 _ACCENT_LABELS = ("hat", "bar", "tilde")
@@ -80,7 +80,7 @@ class Grammar(Cursor, ABC):
             if self.accept("/"):
                 tree = self.divided(tree, start)
                 continue
-            mark: Mark = "·" if self.symbol == "·" else "×"
+            mark: Mark = "·" if self.symbol == "·" else "×" if self.symbol == "×" else "⊙"
             factors = [tree]
             while self.accept(mark):
                 factors.append(self.signed(self.run))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from workbook.maths.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Quotient, Series, Tuple
 from workbook.maths.notation.printer import Printer, is_atom, is_word
-from workbook.maths.notation.vocabulary import GREEK, OPERATOR_LIKE
+from workbook.maths.notation.vocabulary import GREEK, OPERATOR_LIKE, WORD_FUNCTIONS
 
 RELATIONS = {
     "=": "=",
@@ -41,6 +41,9 @@ class LatexPrinter(Printer):
         text = tree.text
         if text in GREEK or text == "inf":
             text = r"\infty" if text == "inf" else f"\\{text}"
+        elif not text.isascii() and text.isalpha():
+            # Only text is set in a font that has Chinese. Alone, it would be read back as prose.
+            text = rf"\mathrm{{\text{{{text}}}}}"
         elif len(text) > 1:
             text = rf"\mathrm{{{text}}}"
         if tree.accent:
@@ -61,12 +64,14 @@ class LatexPrinter(Printer):
         return f"{base}^{_script(self.write(exponent))}"
 
     def times(self, mark: Mark, left: Expr, right: Expr) -> str:
-        if mark == "×":
-            return r" \times "
+        if mark in ("×", "⊙"):
+            return r" \times " if mark == "×" else r" \odot "
         # TeX would run a word and its neighbour together, and after a number it would pass for a unit.
         if mark or any(is_word(side.base if isinstance(side, Power) else side) for side in (left, right)):
             return r" \cdot "
         if isinstance(left, Name) and isinstance(right, Call) and right.function in OPERATOR_LIKE - _BUILT_IN:
+            return r" \cdot "
+        if isinstance(right, Call) and right.function in WORD_FUNCTIONS:
             return r" \cdot "
         closes_up = isinstance(left, Number | Group) and isinstance(right, Group)
         # `2e-3` would be read as a number.

@@ -67,7 +67,7 @@ _RULES: dict[type, Callable[[Any], str]] = {
     Group: lambda tree: outline(tree.inner),
     Emphasis: lambda tree: outline(tree.inner),
     Sum: _sum,
-    Product: lambda tree: "*".join(map(outline, tree.factors)),
+    Product: lambda tree: ("⊙" if tree.mark == "⊙" else "*").join(map(outline, tree.factors)),
     Quotient: lambda tree: f"over({outline(tree.top)},{outline(tree.bottom)})",
     Power: lambda tree: f"power({outline(tree.base)},{outline(tree.exponent)})",
     Call: lambda tree: f"call({tree.function},{_listed(tree.arguments)})",

@@ -167,6 +167,8 @@ class Parser(Grammar):
             match self.arguments():
                 case (body, Name() as index, first, final):
                     return Series(body, index, first, final, operator, place=self.since(token.start))
+                case (vector,) if operator == "sum" and token.end - token.start == len(operator):
+                    return Call("sum", (vector,), place=self.since(token.start))
             raise ParseError(f"write {operator}(term, index, first, last)", token.start)
         last = self.exponent() if self.accept("^") else None
         self.expect("_")

@@ -126,7 +126,9 @@ class Printer(ABC):
         """Lists the factors of nested products. One that opens with a minus keeps together, for its bracket."""
         pairs: list[tuple[Mark, Expr]] = []
         for factor in product.factors:
-            if isinstance(factor, Product) and not (pairs and self.starts_with_minus(factor)):
+            if isinstance(factor, Product) and factor.mark and (factor.mark == "⊙") != (product.mark == "⊙"):
+                pairs.append((product.mark, Group(factor)))
+            elif isinstance(factor, Product) and not (pairs and self.starts_with_minus(factor)):
                 (_, first), *rest = self.flattened(factor)
                 pairs += [(product.mark, first), *rest]
             else:

@@ -39,6 +39,7 @@ class Token(Frozen):
         return Token(self.kind, self.text, start, end)
 
 
+CHINESE = "[一-鿿]"
 _LEXEME = re.compile(
     rf"""[ ]?(?:
       (?P<number>(?:[0-9０-９]+(?:[.．][0-9０-９]+)? | \.[0-9]+) (?:[eE][-+−]?[0-9]+(?![0-9]|\.[0-9]|\^))?)
@@ -46,6 +47,7 @@ _LEXEME = re.compile(
     | (?P<angle>\\(?:left|[bB]igg?l)\s*< | \\(?:right|[bB]igg?r)\s*>)
     | (?P<space>[\s~\u200b\u2061\u2062]+ | \\[,;:!\ ] | \\(?:left|right)\s*\.
         | \\(?:left|right|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits)(?![A-Za-z]))
+    | \\mathrm\{{\\text\{{(?P<chinese>{CHINESE}+)\}}\}}
     | (?P<upright>\\(?:text(?:rm|it|bf|sf|normal)?|mbox|mathrm|mathit|mathsf|operatorname\*?)\s*
         \{{(?:[^{{}}\\]|\\[^A-Za-z])*\}})
     | (?P<environment>\\(?:begin|end)\s*\{{[A-Za-z]+\*?\}})
@@ -61,6 +63,7 @@ _SAME = {
     "-": "− – ﹣ －",
     "+": "＋",
     "·": r"* ⋅ ∙ ∗ ＊ • \cdot \ast",
+    "⊙": r"\odot",
     "×": r"✕ \times",
     "/": r"÷ ∕ ⁄ ／ \div",
     "^": "** ＾",
@@ -158,6 +161,8 @@ def _tokens_of(group: str, found: str, first: int, last: int) -> Iterator[Token]
         for piece in _pieces(found):
             yield _word(piece, first, first + len(piece))
             first += len(piece)
+    elif group == "chinese":
+        yield Token(NAME, found, first - len(r"\mathrm{\text{"), last + 2)
     elif group == "upright":
         yield _upright(found, first, last)
     elif group == "angle":

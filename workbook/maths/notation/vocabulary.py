@@ -33,6 +33,14 @@ FUNCTIONS = {
     **dict.fromkeys(["root", "binom"], (2, 2)),
     **dict.fromkeys(["max", "min", "diag"], (1, _MANY)),
 }
+# Books and instructors also use these words as names, so the parser reads them so. `as_calls` makes functions of them.
+WORD_FUNCTIONS = {
+    **dict.fromkeys(["sigmoid", "relu", "softmax", "sum", "mean", "tr"], (1, 1)),
+    **dict.fromkeys(["argmax", "argmin"], (1, _MANY)),
+    "round": (1, 2),
+}
+# Any function of a number acts on each entry of a vector. Only these do on a matrix, as e^A means something else.
+OF_ANY_MATRIX = frozenset({"sigmoid", "relu", "tanh", "sign", "round", "floor", "ceil"})
 
 SPELLINGS = {
     **{f"a{name}": inverse for name, inverse in INVERSES.items()},

@@ -105,6 +105,10 @@ def convert(tree: Expr, *, as_written: bool) -> Any:
             return _power(inner(base), inner(exponent), as_written)
         case Call("exp", (argument,)):
             return _power(sympy.E, inner(argument), as_written)
+        case Call("sigmoid", (argument,)):
+            return inner(1 / (1 + E**-argument))
+        case Call("relu", (argument,)):
+            return inner((argument + Call("abs", (argument,))) / 2)
         case Call("sqrt", (argument,)):
             return _power(inner(argument), sympy.S.Half, as_written)
         case Call("root", (argument, degree)):

@@ -10,13 +10,14 @@ from workbook.frozen import Frozen, replace
 from workbook.maths.expr import CONSTANTS, INFINITY, Apply, Dots, Expr, Limit, Name, ungrouped
 from workbook.maths.names import free_names
 from workbook.maths.notation.cursor import ParseError
-from workbook.maths.notation.formula import as_products, refuse_ambiguous_powers, with_powers_of_e
+from workbook.maths.notation.formula import as_calls, as_products, refuse_ambiguous_powers, with_powers_of_e
 from workbook.maths.notation.parser import parse
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, WORD_FUNCTIONS
 
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _LABEL = re.compile(r"_([A-Za-z]{2,})")
+_CALLED = re.compile(rf"(?<![A-Za-z])({'|'.join(WORD_FUNCTIONS)})\s*\(")
 _IDENTITY = Name("I")
 
 
@@ -45,7 +46,7 @@ class Vocabulary(Frozen):
         return replace(self, names=(*self.names, name), functions=self.functions | ({name} if function else set()))
 
     def formula(self, text: str, parameters: tuple[Name, ...] = ()) -> Expr:
-        tree = as_products(self._parsed(text), self.functions.__contains__)
+        tree = as_products(self._parsed(text, calls=True), self.functions.__contains__)
         require_short(tree)
         if any(isinstance(node, Limit | Dots) or node == INFINITY for node in tree.walk()):
             raise InputError("a limit, an ellipsis or infinity cannot be worked here. Write the formula out.")
@@ -58,12 +59,15 @@ class Vocabulary(Frozen):
                 raise InputError(f"`{typed}` is not in `values` or in an earlier formula.{advice}")
         return ungrouped(with_powers_of_e(tree))
 
-    def _parsed(self, text: str) -> Expr:
+    def _parsed(self, text: str, *, calls: bool = False) -> Expr:
         if len(text) > limits.FORMULA_CHARACTERS:
             raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
         refuse_ambiguous_powers(text)
         try:
-            return parse(_bare(text), self.words | frozenset(_LABEL.findall(text)))
+            # With values t and r, tr(a + b) is a product.
+            called = {word for word in _CALLED.findall(text) if not {*map(Name, word)} <= {*self.names}}
+            tree = parse(_bare(text), self.words | called | frozenset(_LABEL.findall(text)))
+            return as_calls(tree, self.names.__contains__) if calls else tree
         except ParseError as error:
             raise InputError(f"cannot read `{text.strip()[:80]}`: {error.reason.rstrip('.')}.") from None
 
