@@ -14,7 +14,7 @@ from workbook.exercise.steps import Solution
 def work_exercise(entry: Entry, keys: Any, number: int) -> Exercise:
     with errors_in(entry.place):
         solution = entry.kind.solve(keys, entry.settings)
-        points = _part_points(entry.placing.points, solution)
+        points = _part_points(entry, solution)
     # Figures change how an exercise looks, and not what it asks.
     settings = {name: value for name, value in as_given(entry.settings).items() if name != "figures"}
     space = entry.kind.space if entry.placing.space is None else float(entry.placing.space)
@@ -22,10 +22,10 @@ def work_exercise(entry: Entry, keys: Any, number: int) -> Exercise:
     return Exercise(number, entry.kind.name, given, solution, points, entry.placing.title, space=space)
 
 
-def _part_points(points: Fraction | tuple[Fraction, ...] | None, solution: Solution) -> tuple[Fraction, ...]:
-    count = len(solution.parts)
+def _part_points(entry: Entry, solution: Solution) -> tuple[Fraction, ...]:
+    points, count = entry.placing.points, len(solution.parts)
     if points is None:
-        return default_points(solution)
+        return default_points(solution, entry.worth)
     if isinstance(points, Fraction):
         return (points / count,) * count
     if len(points) != count:

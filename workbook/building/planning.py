@@ -2,17 +2,20 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from workbook import limits
+from workbook.building.drawing.dealing import dealt, lone_members
 from workbook.building.drawing.streams import name_streams, streams_of_first_release
-from workbook.building.drawing.variants import Each, draw_for_students, draw_variants
+from workbook.building.drawing.variants import Each, draw_for_students, draw_samples, draw_variants
 from workbook.building.plan import Plan, Task, Variant
 from workbook.building.spec.load import load_spec
 from workbook.building.stored.load import load_stored
 from workbook.building.students.recipients import find_recipient, named_recipients, numbered_recipients
 from workbook.building.students.roster import read_roster
+from workbook.building.worth import with_class_points
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
 from workbook.progress import counted
@@ -70,7 +73,7 @@ def _drawn(request: Request, jobs: int | None, meanwhile: Callable[[Plan], None]
     students = read_roster(request.roster) if request.roster else []
     recipients = named_recipients(students) if students else numbered_recipients(spec.options.variants)
     chosen = range(len(recipients)) if request.student is None else [find_recipient(recipients, request.student)]
-    if (size := len(spec.entries)) * len(recipients) > limits.EXERCISES_IN_ALL:
+    if (size := sum(len(slot[0]) for slot in spec.slots)) * len(recipients) > limits.EXERCISES_IN_ALL:
         raise InputError(
             f"{request.path}: {len(recipients):,} papers of {size:,} exercises make more than "
             f"{limits.EXERCISES_IN_ALL:,} in all. Make fewer variants, or split the spec."
@@ -82,20 +85,23 @@ def _drawn(request: Request, jobs: int | None, meanwhile: Callable[[Plan], None]
         known = streams_of_first_release(spec.entries, before["variants"][0]["exercises"])
     streams = name_streams(spec.entries, known or ())
 
+    samples = draw_samples(spec.entries, seed, streams)
+    entries = cache(lambda: with_class_points(spec, samples, is_one_paper=len(recipients) == 1 and not students))
+
     def planned(chosen: Sequence[int], each: Each) -> Plan:
+        papers = [dealt(spec, seed, students[index].identity if students else index) for index in chosen]
         if students:
-            draws = draw_for_students(spec.entries, [students[index] for index in chosen], seed, each, streams)
+            places = {students[index]: paper for index, paper in zip(chosen, papers, strict=True)}
+            draws = draw_for_students(spec.entries, places, seed, each, streams, samples)
         else:
-            draws = draw_variants(spec.entries, chosen[-1] + 1, seed, each, streams)
+            draws = draw_variants(spec.entries, chosen[-1] + 1, seed, each, streams, samples)
         variants = []
-        for index, row in zip(chosen, draws.variants[-len(chosen) :], strict=True):
-            numbered = enumerate(zip(spec.entries, row, strict=True), 1)
-            variants.append(
-                Variant(recipients[index], tuple(Task(*pair, spec.sections.get(n)) for n, pair in numbered))
-            )
+        for index, paper, row in zip(chosen, papers, draws.variants[-len(chosen) :], strict=True):
+            tasks = (Task(entries()[place], row[place], spec.sections.get(n)) for n, place in enumerate(paper, 1))
+            variants.append(Variant(recipients[index], tuple(tasks)))
         cautions = (f"{one.place}: {note}" for one in spec.entries if (note := one.kind.caution(one.asked)))
-        notes = (*dict.fromkeys(cautions), *draws.notes)
-        if len(chosen) > 1 and not drawn:
+        notes = (*dict.fromkeys(cautions), *lone_members(spec), *draws.notes)
+        if len(chosen) > 1 and not drawn and size == len(spec.entries):
             notes += (f"{request.path}: {_ALL_GIVEN}",)
         if drawn and spec.options.seed is None and seed < GUESSABLE_BELOW:
             notes += (f"the folder keeps its seed, {seed}, which is easy to guess. A new folder gets a secret one.",)

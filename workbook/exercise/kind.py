@@ -68,6 +68,8 @@ class Kind(Generic[Keys]):
     settle: Callable[[Keys], Keys] = lambda asked: asked
     # Given the keys as asked, a draw and the decimal places, picks the draws to use first.
     prefers: Callable[[Keys, Keys, int], bool] = lambda _asked, _given, _decimals: True
+    # Where draws differ in the work that they take: what decides it, such as the operation. A whole class shares it.
+    workload: Callable[[Keys], object] | None = None
     # A note for the instructor on keys that are valid, but probably not what was meant.
     caution: Callable[[Keys], str | None] = lambda _: None
     # The error for keys that leave a line without a value.

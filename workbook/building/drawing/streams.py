@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from itertools import count
 from typing import Any
 
+import msgspec
+
 from workbook.building.drawing.option_order import options_of, renumbered
 from workbook.building.spec.entry import Entry
 from workbook.exercise.keys import as_given, describe, is_drawn, left_out
@@ -94,7 +96,8 @@ def _identity(kind: str, keys: object) -> str:
 
 
 def _keys_of(entry: Entry) -> dict[str, object]:
-    return as_given(entry.asked, steering=True) | _optional(entry)
+    ranges = json.loads(msgspec.json.encode(entry.ranges, enc_hook=str)) if entry.ranges else {}
+    return as_given(entry.asked, steering=True) | _optional(entry) | ranges
 
 
 def _optional(entry: Entry) -> dict[str, str]:

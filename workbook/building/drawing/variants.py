@@ -8,6 +8,7 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
+from workbook.building.drawing.in_ranges import draw_in_ranges
 from workbook.building.drawing.option_order import as_shuffled
 from workbook.building.drawing.streams import Stream, identity_of, name_streams
 from workbook.building.spec.entry import Entry
@@ -18,12 +19,16 @@ from workbook.frozen import Frozen
 
 # Does some work on each task, as `map` does, though perhaps in other processes.
 Each = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+# An entry's place, and its draw as text.
+_Pick = tuple[int, str]
 # A pool of n counts as used up after this many draws in a row that bring nothing new: 100 + 5n.
 _PATIENCE = 100
 _PATIENCE_PER_DRAW = 5
 _NAMES_SHOWN = 6
 # After this many in a row that bring nothing new that the kind prefers, any draw will do.
 _CHOOSY_DRAWS = 100
+# Draws that look for the class's workload, and for one that a twin has not had.
+_FAIR_DRAWS, _VARIED_DRAWS = 200, 20
 _TWICE = "there are too few different draws, so a paper has the same one twice."
 
 
@@ -34,11 +39,37 @@ class Draws(Frozen):
     notes: tuple[str, ...]
 
 
+def draw_samples(entries: Sequence[Entry], seed: int, streams: Mapping[int, Stream]) -> dict[int, Any]:
+    """Returns a draw of each drawn exercise, by its place, that sets the work and the points for the whole class.
+
+    It depends on no student. Twins take different workloads while there are any.
+    """
+    samples, had = {}, defaultdict[str, list[object]](list)
+    for place, stream in streams.items():
+        entry = entries[place]
+        pool = _Pool(entry, stream, seed)
+        samples[place] = pool.found[pool.pick(())]
+        if workload := entry.kind.workload:
+            earlier = had[identity_of(entry)]
+            others = chain([samples[place]], (pool.found[pool.pick(())] for _ in range(_VARIED_DRAWS)))
+            samples[place] = next((keys for keys in others if workload(keys) not in earlier), samples[place])
+            if workload(samples[place]) in earlier:
+                earlier.clear()
+            earlier.append(workload(samples[place]))
+    return samples
+
+
 def draw_variants(
-    entries: Sequence[Entry], variants: int, seed: int, each: Each = map, streams: Mapping[int, Stream] | None = None
+    entries: Sequence[Entry],
+    variants: int,
+    seed: int,
+    each: Each = map,
+    streams: Mapping[int, Stream] | None = None,
+    samples: Mapping[int, Any] | None = None,
 ) -> Draws:
     """Draws numbered variants, with no two twins alike on a paper. `streams` are from `name_streams`."""
     names = streams or name_streams(entries)
+    models = samples or draw_samples(entries, seed, {n: one for n, one in names.items() if entries[n].kind.workload})
     twins: defaultdict[str, list[int]] = defaultdict(list)
     for number in names:
         twins[identity_of(entries[number])].append(number)
@@ -46,7 +77,7 @@ def draw_variants(
     def draw_twins(identity: str) -> list[tuple[int, list[Any], list[str]]]:
         columns, earlier = [], list[list[str]]()
         for number in twins[identity]:
-            pool = _Pool(entries[number], names[number], seed)
+            pool = _Pool(entries[number], names[number], seed, like=models.get(number))
             taken = [{twin[variant] for twin in earlier} for variant in range(variants)]
             earlier.append(picks := [pool.pick(on_paper) for on_paper in taken])
             columns.append((number, [pool.found[pick] for pick in picks], _shortages(entries[number], picks, taken)))
@@ -73,37 +104,44 @@ def _shortages(entry: Entry, picks: Sequence[str], taken: Sequence[Collection[st
 
 
 def draw_for_students(
-    entries: Sequence[Entry], students: Sequence[Student], seed: int, each: Each, streams: Mapping[int, Stream]
+    entries: Sequence[Entry],
+    students: Mapping[Student, Sequence[int]],
+    seed: int,
+    each: Each,
+    streams: Mapping[int, Stream],
+    samples: Mapping[int, Any],
 ) -> Draws:
-    """Draws a paper for each student, with numbers that do not depend on who else is in the class."""
-    identities = {number: identity_of(entries[number]) for number in streams}
+    """Draws the entries at each student's places, with numbers that do not depend on who else is in the class."""
+    identities = {place: identity_of(entries[place]) for place in streams}
 
-    def draw_paper(student: Student) -> tuple[dict[int, Any], tuple[str, ...], list[str]]:
-        drawn, picks, notes = {}, [], []
+    def draw_paper(student: Student) -> tuple[dict[int, Any], tuple[_Pick, ...], list[str]]:
+        drawn, picks, notes = {}, list[_Pick](), []
         on_paper: defaultdict[str, list[str]] = defaultdict(list)
-        for number, identity in identities.items():
-            twins = on_paper[identity]
-            pool = _Pool(entries[number], streams[number], seed, student.identity)
-            if (pick := pool.pick(twins)) in twins:
-                notes.append(f"{entries[number].place}: {_TWICE}")
-            twins.append(pick)
-            picks.append(pick)
-            drawn[number] = pool.found[pick]
+        for place in students[student]:
+            pick = ""
+            if place in identities:
+                twins = on_paper[identities[place]]
+                pool = _Pool(entries[place], streams[place], seed, student.identity, like=samples[place])
+                if (pick := pool.pick(twins)) in twins:
+                    notes.append(f"{entries[place].place}: {_TWICE}")
+                twins.append(pick)
+                drawn[place] = pool.found[pick]
+            picks.append((place, pick))
         return drawn, tuple(picks), notes
 
-    drawn, papers, notes = zip(*each(draw_paper, students), strict=True)
+    drawn, papers, notes = zip(*each(draw_paper, list(students)), strict=True)
     rows = [[keys.get(number, entry.asked) for number, entry in enumerate(entries)] for keys in drawn]
-    repeats = _repeats({number: entries[number] for number in identities}, papers, students)
-    return Draws(rows, (*dict.fromkeys(chain.from_iterable(notes)), *repeats))
+    return Draws(rows, (*dict.fromkeys(chain.from_iterable(notes)), *_repeats(entries, papers, list(students))))
 
 
-def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], students: Sequence[Student]) -> list[str]:
-    sharing = [sum(n for n in Counter(picks).values() if n > 1) for picks in zip(*papers, strict=True)]
-    counts = [
-        f"exercise {index + 1} ({count:,} students)"
-        for (index, entry), count in zip(drawn.items(), sharing, strict=True)
-        if count and not entry.kind.only_shuffles
-    ]
+def _repeats(entries: Sequence[Entry], papers: Sequence[tuple[_Pick, ...]], students: Sequence[Student]) -> list[str]:
+    sharing = (
+        sum(
+            n for (place, pick), n in Counter(picks).items() if n > 1 and pick and not entries[place].kind.only_shuffles
+        )
+        for picks in zip(*papers, strict=True)
+    )
+    counts = [f"exercise {number} ({count:,} students)" for number, count in enumerate(sharing, 1) if count]
     if not counts:
         return []
     notes = [f"by chance some students share their numbers with another in {', '.join(counts)}."]
@@ -117,9 +155,10 @@ def _repeats(drawn: Mapping[int, Entry], papers: Sequence[tuple[str, ...]], stud
 
 
 class _Pool:
-    """The distinct draws of one exercise's stream, each known by its `given` as text."""
+    """The distinct draws of one exercise's stream, each known by its `given` as text, with the workload of `like`."""
 
-    def __init__(self, entry: Entry, stream: Stream, seed: int, *student: str) -> None:
+    def __init__(self, entry: Entry, stream: Stream, seed: int, *student: str, like: Any = None) -> None:
+        self._like = like
         self.found: dict[str, Any] = {}
         self._entry, self._random = entry, Random(" ".join([str(seed), stream["name"], *student]))
         self._options = stream.get("options", ())
@@ -141,7 +180,7 @@ class _Pool:
         entry, choosy = self._entry, _CHOOSY_DRAWS * self._is_choosy
         for attempt in range(choosy + _PATIENCE + _PATIENCE_PER_DRAW * len(self.found)):
             try:
-                keys = entry.kind.complete(as_shuffled(entry.asked, self._options), self._random)
+                keys = self._fair_draw()
                 if attempt < choosy and not entry.kind.prefers(entry.asked, keys, entry.settings.decimals):
                     continue
             except WorkbookError as error:
@@ -155,3 +194,14 @@ class _Pool:
                 self._is_choosy = attempt < choosy
                 return True
         return False
+
+    def _fair_draw(self) -> Any:
+        if self._like is None or not (workload := self._entry.kind.workload):
+            return self._draw()
+        wanted, draws = workload(self._like), (self._draw() for _ in range(_FAIR_DRAWS))
+        return next((keys for keys in draws if workload(keys) == wanted), self._like)
+
+    def _draw(self) -> Any:
+        if (entry := self._entry).ranges:
+            return draw_in_ranges(entry, self._random)
+        return entry.kind.complete(as_shuffled(entry.asked, self._options), self._random)

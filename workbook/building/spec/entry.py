@@ -6,7 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import field
+
 from workbook import limits
+from workbook.building.spec.ranges import Ranges, require_numeric, take_ranges
 from workbook.errors import InputError, unencodable
 from workbook.exercise import readers
 from workbook.exercise.keys import anchored, describe, key, left_out, read_keys
@@ -49,6 +52,7 @@ class Placing:
     points: Fraction | tuple[Fraction, ...] | None = key(
         _points, "What it is worth, shared evenly by its parts, or what each part is worth.", None
     )
+    pool: str | None = key(heading, "Neighbours in the same pool share a number, and a paper gets one of them.", None)
     title: str | None = key(heading, "A heading in place of the kind's own.", None)
     space: Fraction | None = key(_space, "Room to work on the sheet, in centimetres. Default: to suit it.", None)
     printed: Mapping[str, object] | None = key(_printed, "What a book prints as the answers. Not used in a key.", None)
@@ -62,10 +66,13 @@ class Entry(Frozen):
     asked: Any
     settings: Settings
     placing: Placing
+    ranges: Ranges = field(default_factory=dict)
+    # The default points of its parts, which every paper of a build shares.
+    worth: tuple[Fraction, ...] | None = None
 
     @property
     def is_drawn(self) -> bool:
-        return bool(left_out(self.asked))
+        return bool(self.ranges or left_out(self.asked))
 
     @property
     def wording(self) -> tuple[str, ...]:
@@ -82,12 +89,14 @@ def read_entry(table: Mapping[str, object], settings: Settings, place: str = "",
         place = f"{place} ({kind.name})" if place else kind.name
         placing = take_keys(Placing(), rest)
         settings = take_keys(settings, rest)
+        ranges = take_ranges(rest)
         asked = anchored(kind.read(rest, (*describe(Placing), *describe(Settings))), folder)
+        require_numeric(ranges, type(asked))
     except UnicodeEncodeError as error:
         raise unencodable(error).within(place) from None
     except InputError as error:
         raise (error.within(place) if place else error) from None
-    return Entry(place, kind, asked, settings, placing)
+    return Entry(place, kind, asked, settings, placing, ranges=ranges)
 
 
 def take_keys(defaults: T, table: dict[str, object]) -> T:

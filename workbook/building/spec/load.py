@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from workbook import limits
 from workbook.building.spec.entry import Entry, heading, read_entry, take_keys
+from workbook.building.spec.pools import Slot, require_same_place
 from workbook.building.spec.sections import Opening, in_language, markdown, read_language, take_section
 from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
@@ -78,15 +79,16 @@ class Source(Frozen):
 
 
 class Spec(Frozen):
-    """`entries` has one item for each exercise on the paper, so a table with a `count` is there several times.
+    """`entries` has one item for each exercise that a paper may get, so a table with a `count` is there several times.
 
-    `sections` are listed by the number of the exercise that opens them.
+    `slots` are in the paper's order. `sections` are listed by the number of the exercise that opens them.
     """
 
     title: str
     options: Options
     entries: tuple[Entry, ...]
     sections: Mapping[int, Section]
+    slots: tuple[Slot, ...]
 
 
 def load_spec(path: Path, overrides: Mapping[str, object]) -> Spec:
@@ -109,17 +111,27 @@ def read_spec(source: Source) -> Spec:
     options = with_templates_in(take_keys(options, dict(source.overrides)), Path())
     entries: list[Entry] = []
     sections: dict[int, Section] = {}
+    slots, numbered = list[Slot](), 0
     for number, exercise in enumerate(tables, 1):
         place = f"{source.path}: exercise {number}"
         section, entry = _read_exercise(exercise, settings, options.lang, place, source.path.parent)
-        if section:
-            sections[len(entries) + 1] = section
+        if entries and entry.placing.pool and entry.placing.pool == entries[-1].placing.pool:
+            first = entries[slots[-1][0].start]
+            require_same_place(
+                entry, first, opens=section not in (None, sections.get(numbered - first.placing.count + 1))
+            )
+        else:
+            if section:
+                sections[numbered + 1] = section
+            slots.append(())
+            numbered += entry.placing.count
+        slots[-1] += (range(len(entries), len(entries) + entry.placing.count),)
         entries += [entry] * entry.placing.count
         if len(entries) > limits.EXERCISES:
             raise InputError(f"{source.path}: there are more than {limits.EXERCISES} exercises. Split the spec.")
     # A file's name may hold bytes that are not text, and macOS may part its accents from their letters.
     name = normalize("NFC", source.path.stem.encode(errors="surrogateescape").decode(errors="replace"))
-    return Spec(name if options.title is None else options.title, options, tuple(entries), sections)
+    return Spec(name if options.title is None else options.title, options, tuple(entries), sections, tuple(slots))
 
 
 def _exercise_tables(rest: dict[str, object]) -> list[dict[str, object]]:

@@ -13,7 +13,7 @@ from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.domain import require_defined
-from workbook.maths.expr import Derivative, Expr, Name, variables_of
+from workbook.maths.expr import Derivative, Expr, Name, Product, Quotient, variables_of
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Function
@@ -89,8 +89,6 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     f, definition, wanted = posed.name, posed.define(working), lines[DERIVATIVE].lead
     for count in range(_MOST_PRIMES + 1, order + 1):
         working.mean(f.numbered(count), Function((x,), Derivative(given.f, x, count)))
-    if order == 1 and (rewrite := worked[0].rewrite) and rewrite.rule in HARDER_RULES:
-        working.title = working.phrase(f"title-{rewrite.rule}")
     working.question.say("question" if order == 1 else "question-higher", f=definition, wanted=wanted)
     if given.at is not None:
         working.question.say("question-value", value=lines[VALUE].lead)
@@ -123,6 +121,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    workload=lambda given: (isinstance(given.f, Product), isinstance(given.f, Quotient)),
     prefers=prefers,
     caution=caution,
     calculate=calculate,

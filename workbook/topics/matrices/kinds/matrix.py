@@ -116,6 +116,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    workload=lambda given: given.find,
     calculate=calculate,
     write=write,
     mistakes=MATRIX_MISTAKES,

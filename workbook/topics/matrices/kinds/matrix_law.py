@@ -153,6 +153,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    workload=lambda given: (given.left, given.right),
     calculate=calculate,
     write=write,
     mistakes=MATRIX_MISTAKES,

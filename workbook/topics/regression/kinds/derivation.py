@@ -147,6 +147,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    workload=lambda given: given.of,
     calculate=calculate,
     write=write,
     mistakes=(ONES_FORGOTTEN, "cross-term-lost", "factor-lost", "sign-unchanged", "by-the-feature"),

@@ -212,6 +212,7 @@ KIND: Kind[Keys] = _OfAnother(
     keys=Keys,
     settle=settle,
     draw=draw,
+    workload=lambda given: (workload := find_kind(given.of).workload) and workload(_theirs(given)),
     prefers=lambda asked, given, decimals: find_kind(given.of).prefers(_theirs(asked), _theirs(given), decimals),
     space=0,
     calculate=calculate,
