@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -69,7 +69,7 @@ class Kind(Generic[Keys]):
     # Given the keys as asked, a draw and the decimal places, picks the draws to use first.
     prefers: Callable[[Keys, Keys, int], bool] = lambda _asked, _given, _decimals: True
     # Where draws differ in the work that they take: what decides it, such as the operation. A whole class shares it.
-    workload: Callable[[Keys], object] | None = None
+    workload: Callable[[Keys], Hashable] | None = None
     # A note for the instructor on keys that are valid, but probably not what was meant.
     caution: Callable[[Keys], str | None] = lambda _: None
     # The error for keys that leave a line without a value.

@@ -19,7 +19,7 @@ from workbook.topics.own.values import Drawn
 
 # How many tries there are in all, and of the kind's own draw for one choice of numbers.
 _TRIES, _KINDS_TRIES = 1500, 100
-_CANDIDATES, _LONGEST_GUESS = 40, 12
+_CANDIDATES, _SHORT_LIST = 40, 12
 
 
 def draw_in_ranges(entry: Entry, random: Random) -> Any:
@@ -55,14 +55,15 @@ class _Search:
             return None
         if not lists:
             return model
-        usual = (0, 1) if sized else usual
+        # A sized list is already the range's, so its answers are no standard.
+        zeros, denominator = usual[0], 1 if sized else usual[1]
         found = []
         for keys in self._candidates(singles, lists, model):
             if kind.workload and kind.workload(keys) != kind.workload(model):
                 continue
             if (awkwardness := self._awkwardness(keys)) is not None:
-                found.append((awkwardness, keys))
-                if awkwardness <= usual or len(found) == _CANDIDATES:
+                found.append((excess := (awkwardness[0] > zeros, awkwardness[1]), keys))
+                if excess <= (False, denominator) or len(found) == _CANDIDATES:
                     break
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
@@ -76,12 +77,12 @@ class _Search:
                 return
             drawn = {name: _sample(ranges[name], shapes.get(name), self._random) for name in lists}
             # A kind makes its last list suit the others, as targets that lie near a line. That may be in range.
-            if can_follow and turn % 4:
+            if can_follow and turn < _CANDIDATES:
                 del drawn[last]
             if (keys := self._completed({**singles, **drawn})) is not None and self._is_in_range(keys):
                 yield keys
             elif keys is None:
-                length = length % _LONGEST_GUESS + 1
+                length = length % _SHORT_LIST + 1
                 shapes |= {name: [0] * length for name in optional}
 
     def _is_single(self, name: str, raw: object) -> bool:
@@ -142,9 +143,9 @@ def _sample(recipe: Any, like: Any, random: Random) -> Any:
     if isinstance(first := recipe.draw(random), tuple) or not isinstance(like, list):
         return first
     # Where there is room, the entries of a list differ.
-    for _ in range(10):
+    for _ in range(_CANDIDATES if len(like) < min(recipe.count, _SHORT_LIST) else 1):
         entries = [_sample(recipe, item, random) for item in like]
-        if recipe.count < 2 * len(like) or len(set(map(str, entries))) == len(like):
+        if len(set(map(str, entries))) == len(like):
             break
     return entries
 

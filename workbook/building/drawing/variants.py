@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, cycle
 from operator import itemgetter
 from random import Random
 from typing import Any
@@ -27,7 +27,7 @@ _PATIENCE_PER_DRAW = 5
 _NAMES_SHOWN = 6
 # After this many in a row that bring nothing new that the kind prefers, any draw will do.
 _CHOOSY_DRAWS = 100
-# Draws that look for the class's workload, and for one that a twin has not had.
+# Draws that look for the class's workload, and for the workloads that twins can have.
 _FAIR_DRAWS, _VARIED_DRAWS = 200, 20
 _TWICE = "there are too few different draws, so a paper has the same one twice."
 
@@ -42,21 +42,27 @@ class Draws(Frozen):
 def draw_samples(entries: Sequence[Entry], seed: int, streams: Mapping[int, Stream]) -> dict[int, Any]:
     """Returns a draw of each drawn exercise, by its place, that sets the work and the points for the whole class.
 
-    It depends on no student. Twins take different workloads while there are any.
+    It depends on no student. Twins take the kind's workloads in turn.
     """
-    samples, had = {}, defaultdict[str, list[object]](list)
-    for place, stream in streams.items():
-        entry = entries[place]
-        pool = _Pool(entry, stream, seed)
-        samples[place] = pool.found[pool.pick(())]
-        if workload := entry.kind.workload:
-            earlier = had[identity_of(entry)]
-            others = chain([samples[place]], (pool.found[pool.pick(())] for _ in range(_VARIED_DRAWS)))
-            samples[place] = next((keys for keys in others if workload(keys) not in earlier), samples[place])
-            if workload(samples[place]) in earlier:
-                earlier.clear()
-            earlier.append(workload(samples[place]))
+    samples = {}
+    for places in _twins(entries, streams).values():
+        first, models = places[0], [None]
+        if (workload := entries[first].kind.workload) and len(places) > 1:
+            pool, found = _Pool(entries[first], streams[first], seed), dict[object, Any]()
+            for keys in (pool.found[pool.pick(())] for _ in range(_VARIED_DRAWS)):
+                found.setdefault(workload(keys), keys)
+            models = list(found.values())
+        for place, like in zip(places, cycle(models)):
+            pool = _Pool(entries[place], streams[place], seed, like=like)
+            samples[place] = pool.found[pool.pick(())]
     return samples
+
+
+def _twins(entries: Sequence[Entry], places: Iterable[int]) -> dict[str, list[int]]:
+    twins: defaultdict[str, list[int]] = defaultdict(list)
+    for place in places:
+        twins[identity_of(entries[place])].append(place)
+    return twins
 
 
 def draw_variants(
@@ -70,9 +76,7 @@ def draw_variants(
     """Draws numbered variants, with no two twins alike on a paper. `streams` are from `name_streams`."""
     names = streams or name_streams(entries)
     models = samples or draw_samples(entries, seed, {n: one for n, one in names.items() if entries[n].kind.workload})
-    twins: defaultdict[str, list[int]] = defaultdict(list)
-    for number in names:
-        twins[identity_of(entries[number])].append(number)
+    twins = _twins(entries, names)
 
     def draw_twins(identity: str) -> list[tuple[int, list[Any], list[str]]]:
         columns, earlier = [], list[list[str]]()
@@ -136,9 +140,7 @@ def draw_for_students(
 
 def _repeats(entries: Sequence[Entry], papers: Sequence[tuple[_Pick, ...]], students: Sequence[Student]) -> list[str]:
     sharing = (
-        sum(
-            n for (place, pick), n in Counter(picks).items() if n > 1 and pick and not entries[place].kind.only_shuffles
-        )
+        sum(n for (at, pick), n in Counter(picks).items() if n > 1 and pick and not entries[at].kind.only_shuffles)
         for picks in zip(*papers, strict=True)
     )
     counts = [f"exercise {number} ({count:,} students)" for number, count in enumerate(sharing, 1) if count]

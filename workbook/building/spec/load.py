@@ -117,9 +117,8 @@ def read_spec(source: Source) -> Spec:
         section, entry = _read_exercise(exercise, settings, options.lang, place, source.path.parent)
         if entries and entry.placing.pool and entry.placing.pool == entries[-1].placing.pool:
             first = entries[slots[-1][0].start]
-            require_same_place(
-                entry, first, opens=section not in (None, sections.get(numbered - first.placing.count + 1))
-            )
+            opening = sections.get(numbered - first.placing.count + 1)
+            require_same_place(entry, first, opens=section not in (None, opening))
         else:
             if section:
                 sections[numbered + 1] = section
