@@ -58,9 +58,8 @@ def test_a_students_paper_and_points_do_not_depend_on_the_class(tmp_path):
 
 
 def test_a_pool_with_a_count_and_one_members_points(tmp_path):
-    spec = POOL.replace('pool = "a"', 'pool = "a"\ncount = 2').replace(
-        '"soft-threshold"', '"soft-threshold"\npoints = 9'
-    )
+    spec = POOL.replace('pool = "a"', 'pool = "a"\ncount = 2')
+    spec = spec.replace('"soft-threshold"', '"soft-threshold"\npoints = 9')
     for first, second, last in papers(tmp_path, spec, variants=2):
         assert (first["kind"], last["kind"], last["section"]) == (second["kind"], "norm", "Norms")
         assert first["given"] != second["given"]
@@ -82,9 +81,8 @@ def test_members_that_disagree_are_refused(tmp_path, first, second, message):
 
 
 def test_a_class_shares_the_operation_and_the_points_while_twins_differ(tmp_path):
-    spec = (
-        '[[exercise]]\nkind = "matrix"\ncount = 2\n[[exercise]]\nkind = "derivation"\n[[exercise]]\nkind = "derivative"'
-    )
+    spec = '[[exercise]]\nkind = "matrix"\ncount = 2\n'
+    spec += '[[exercise]]\nkind = "derivation"\n[[exercise]]\nkind = "derivative"'
     made = papers(tmp_path, spec, variants=8)
     [operations] = {(paper[0]["given"]["find"], paper[1]["given"]["find"]) for paper in made}
     assert set(operations) == {"A*B", "A^-1"}
