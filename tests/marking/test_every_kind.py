@@ -69,7 +69,10 @@ def test_each_known_mistake_is_named(name, mode, tmp_path):
                 outcome = mark_exercise(question, row, [""] * len(row))[part]
                 # A mistake may make no difference to one part, and two may come to the same.
                 if outcome.verdict != "right":
-                    assert outcome.verdict in ("wrong", "partial") and outcome.mistake in cells, (cell, question.answers)
+                    assert outcome.verdict in ("wrong", "partial") and outcome.mistake in cells, (
+                        cell,
+                        question.answers,
+                    )
                     named += 1
     assert named
 

@@ -16,7 +16,7 @@ from workbook.exercise.steps import Link, Phrase, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Expr, Group, Name, transpose
+from workbook.maths.expr import Expr, Group, Name, Product, transpose
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array
 from workbook.topics.matrices.draws import draw_matrices
@@ -153,7 +153,9 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
-    workload=lambda given: (given.left, given.right),
+    workload=lambda given: sum(
+        isinstance(node, Product) for side in (given.left, given.right) for node in expression(side).walk()
+    ),
     calculate=calculate,
     write=write,
     mistakes=MATRIX_MISTAKES,
