@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.quiz.gaps import Gaps, InQuiz
-from workbook.answers.quiz.points import Unaskable
 from workbook.exercise.answer_types import Answer, OpenAnswer
+from workbook.render.quiz.view import Essay
 
 
 class OpenHandler(Handler[OpenAnswer]):
@@ -20,4 +20,4 @@ class OpenHandler(Handler[OpenAnswer]):
         raise Unreadable
 
     def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
-        raise Unaskable("a person must mark it")
+        return Gaps(((Essay(),),), quiz.decimals)

@@ -10,8 +10,8 @@ from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.option import chosen
 from workbook.answers.quiz.gaps import Gaps, InQuiz
-from workbook.answers.quiz.points import Unaskable
 from workbook.exercise.answer_types import Answer, TicksAnswer
+from workbook.render.quiz.view import Ticks
 
 _LEAD_IN = re.compile(r"(?:(?:options?|answers?|choices?|both|only)\b|选项?|答案[是为]?):? ?", re.IGNORECASE)
 _AND = r"\band\b|以及|[和与及]"
@@ -55,7 +55,9 @@ class TicksHandler(Handler[TicksAnswer]):
         return max(Fraction(len(ticks & right), len(right)) - wrong, Fraction())
 
     def gaps(self, answers: Sequence[Answer], quiz: InQuiz) -> Gaps:
-        raise Unaskable("it has several right options")
+        letters = ascii_uppercase[: len(self.type.options)]
+        right = sorted(map(letters.index, ticked(self.in_gaps(answers[0]))))
+        return Gaps(((Ticks(tuple(letters), tuple(right)),),), quiz.decimals)
 
 
 def written(letters: Iterable[str]) -> str:

@@ -109,13 +109,12 @@ def _question(task: _Task) -> Question:
             omitted.append((letter, str(reason)))
             continue
         asked.append(gaps)
-        mistaken = _mistaken_answers(entry, task.keys, solution.parts[:index])
+        mistaken = _mistaken_answers(entry, task.keys, solution.parts[:index]) if gaps.numeric else ()
         rows = gaps.with_mistakes((_advice(mistake, book), handler.in_gaps(answer)) for mistake, answer in mistaken)
         label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
         prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
-        asks.append(
-            Ask(letter, _verified(QuizHtml().inline(book.line(*label, prompt))).html, rows, _typing([gaps], book))
-        )
+        html = _verified(QuizHtml().inline(book.line(*label, prompt))).html
+        asks.append(Ask(letter, html, rows, _typing([gaps], book), exercise.part_points[index]))
         if gaps.at and gaps.at.settings:
             values += [Paragraph((phrase("quiz.value", point=listing(gaps.at.settings)),)), Display((gaps.at.line,))]
     question = Question(

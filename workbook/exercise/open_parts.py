@@ -7,8 +7,10 @@ from workbook.exercise.markup import BULLET, LANGUAGES, Markup, Passage
 from workbook.exercise.steps import Inline, Paragraph, Part, phrase
 from workbook.frozen import replace
 
+_PROMPT = phrase("open.blank")
 
-def open_part(name: str, answer: Markup, rubric: Sequence[Markup], prompt: Inline = "") -> Part:
+
+def open_part(name: str, answer: Markup, rubric: Sequence[Markup], prompt: Inline = _PROMPT) -> Part:
     """Returns a part for `Working.add_part`. The sheet leaves it room, and the key prints the answer and rubric."""
     stored = OpenAnswer(_sources(answer), tuple(map(_sources, rubric)))
     listed = (Paragraph((phrase("open.rubric"),)), *map(_bulleted, rubric)) if rubric else ()

@@ -1,19 +1,23 @@
-"""Writes Moodle XML: a category for each exercise, and in it a cloze question for each variant."""
+"""Writes Moodle XML: a category for each exercise, and in it a question for each variant.
+
+Numbers and menus share a cloze question. A select-all or open part is a question, and has a category, of its own.
+"""
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from html import escape
-from math import lcm
+from math import gcd, lcm
 
 from markupsafe import Markup
 
 from workbook.exercise.steps import phrase
 from workbook.exercise.tolerance import Window
-from workbook.frozen import replace
+from workbook.frozen import Frozen, replace
 from workbook.maths.rounding import significant
-from workbook.render.quiz.view import Ask, Gap, Menu, Numeric, Pool, Question, numeral
+from workbook.render.quiz.view import Ask, Essay, Gap, Menu, Numeric, Pool, Question, Ticks, numeral
 from workbook.render.quiz.xml_templates import filled, one_line
 from workbook.render.text.plain_words import worded
 
@@ -28,6 +32,19 @@ _IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", 
 # A category's name has at most 255 characters, and escaping lengthens it.
 _LONGEST_TITLE = 50
 _SMALLEST = Fraction(1, 10**9)
+# The column that holds a question's mark has five digits before the point.
+_HEAVIEST = 99_999
+
+
+class _Item(Frozen):
+    """One of Moodle's questions. `choices` are the boxes to tick, each with the percentage that it earns."""
+
+    type: str
+    name: str
+    html: str
+    question: Question
+    points: float | None = None
+    choices: tuple[tuple[str, str], ...] = ()
 
 
 def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
@@ -36,14 +53,42 @@ def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
     return filled(
         "moodle/quiz",
         folder=f"$course$/{name}/" if name else "$course$/",
-        pools=pools,
-        cloze=lambda question: _cloze(question, language),
+        categories=[category for pool in pools for category in _categories(pool, language)],
         cdata=_cdata,
         inert=_inert,
-        pool_name=lambda pool: worded(phrase("quiz.exercise", number=f"{pool.number:02}"), language),
-        name=lambda question: worded(phrase("quiz.question", number=question.number, code=question.variant), language),
         base64=lambda content: b64encode(content).decode(),
     )
+
+
+def _categories(pool: Pool, language: str) -> Iterator[tuple[str, list[_Item]]]:
+    items: defaultdict[str, list[_Item]] = defaultdict(list)
+    for question in pool.questions:
+        alone = [ask for ask in question.asks if isinstance(ask.gaps[0], Ticks | Essay)]
+        if shared := tuple(ask for ask in question.asks if ask not in alone):
+            name = worded(phrase("quiz.question", number=question.number, code=question.variant), language)
+            items[""].append(_Item("cloze", name, _cloze(replace(question, asks=shared), language), question))
+        for ask in alone:
+            items[ask.letter].append(_alone(question, ask, language))
+    for letter in sorted(items, key=lambda letter: (len(letter), letter)):
+        yield worded(phrase("quiz.exercise", number=f"{pool.number:02}{letter}"), language), items[letter]
+
+
+def _alone(question: Question, ask: Ask, language: str) -> _Item:
+    name = worded(phrase("quiz.question", number=f"{question.number}{ask.letter}", code=question.variant), language)
+    html, points = _inert(f"{question.text.html}\n<p>{ask.prompt}</p>"), round(float(ask.points), 7)
+    if not isinstance(gap := ask.gaps[0], Ticks):
+        return _Item("essay", name, html, question, points)
+    gains, losses = _shares(len(gap.right)), _shares(len(gap.options) - len(gap.right))
+    choices = (
+        (word, next(gains) if place in gap.right else f"-{next(losses)}") for place, word in enumerate(gap.options)
+    )
+    return _Item("multichoice", name, html, question, points, tuple(choices))
+
+
+def _shares(count: int) -> Iterator[str]:
+    """Splits 100 into grades that Moodle lists. Those are the even shares of up to 10, and 5."""
+    for place in range(count):
+        yield f"{100 / count:.7g}" if count <= 10 else "10" if place < 20 - count else "5"
 
 
 def _cdata(html: str) -> Markup:
@@ -52,13 +97,19 @@ def _cdata(html: str) -> Markup:
 
 
 def _cloze(question: Question, language: str) -> str:
-    # Weights are whole numbers, and each part is worth the same however many gaps it has.
-    worth = lcm(*(len(ask.gaps) for ask in question.asks))
     question = replace(question, asks=tuple(map(_within_reach, question.asks)))
     lines = [_inert(question.text.html), _inert(question.typing)]
     if any(isinstance(gap, Numeric) and gap.power for ask in question.asks for gap in ask.gaps):
         lines.append(f"<p>{escape(worded(phrase('quiz.before-power'), language))}</p>")
-    return "\n".join([*filter(None, lines), *(_ask(ask, worth // len(ask.gaps)) for ask in question.asks)])
+    return "\n".join([*filter(None, lines), *map(_ask, question.asks, _weights(question.asks))])
+
+
+def _weights(asks: Sequence[Ask]) -> list[int]:
+    """Returns whole numbers for each part's gaps, which give the parts the proportions of their points."""
+    points = [ask.points for ask in asks] if any(ask.points for ask in asks) else [Fraction(1)] * len(asks)
+    shares = [worth / len(ask.gaps) for worth, ask in zip(points, asks, strict=True)]
+    unit = Fraction(gcd(*(share.numerator for share in shares)), lcm(*(share.denominator for share in shares)))
+    return [int(share / max(unit, Fraction(sum(points), _HEAVIEST))) for share in shares]
 
 
 def _within_reach(ask: Ask) -> Ask:
@@ -82,8 +133,11 @@ def _ask(ask: Ask, weight: int) -> str:
 
 def _gap(gap: Gap, weight: int) -> str:
     if isinstance(gap, Menu):
-        options = ("=" * (index == gap.right) + _quoted(escape(word)) for index, word in enumerate(gap.options))
+        # Moodle would take a label's own = or % for its grade.
+        words = (re.sub("^[=%]", lambda sign: f"&#{ord(sign[0])};", _quoted(escape(word))) for word in gap.options)
+        options = ("=" * (index == gap.right) + word for index, word in enumerate(words))
         return f"{{{weight}:MULTICHOICE:{'~'.join(options)}}}"
+    assert isinstance(gap, Numeric)
     # The first match wins, so a mistake that comes close to the right value costs nothing.
     right = [f"={_window(gap.as_typed(window))}" for window in gap.right]
     wrong = [f"%0%{_window(gap.as_typed(one.window))}#{_quoted(_inert(one.feedback))}" for one in gap.mistakes]

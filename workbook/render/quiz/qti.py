@@ -1,7 +1,8 @@
-"""Writes a QTI 1.2 package for Canvas, whose questions take one number or one choice each."""
+"""Writes a QTI 1.2 package for Canvas, whose questions each take one number, one choice, some ticks or an essay."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from hashlib import sha256
 from html import escape
 
@@ -9,7 +10,7 @@ from workbook.exercise.steps import phrase
 from workbook.exercise.tolerance import Window
 from workbook.files.archive import zipped
 from workbook.frozen import Frozen, replace
-from workbook.render.quiz.view import FILES, Ask, Menu, Numeric, Pool, Question, numeral
+from workbook.render.quiz.view import FILES, Ask, Essay, Menu, Numeric, Pool, Question, Ticks, numeral
 from workbook.render.quiz.xml_templates import filled, one_line
 from workbook.render.text.plain_words import worded
 
@@ -26,10 +27,14 @@ _UNNAMED = "\0"
 
 
 class _Item(Frozen):
+    """`right` has the indices of the right `options`."""
+
+    type: str
     html: str
     feedback: str
-    menu: Menu | None
-    windows: tuple[Window, ...]
+    options: tuple[str, ...] = ()
+    right: tuple[int, ...] = ()
+    windows: tuple[Window, ...] = ()
 
 
 class _Group(Frozen):
@@ -73,12 +78,17 @@ def _groups(pool: Pool, language: str) -> Iterator[_Group]:
     for question in {(question.text, question.feedback): question for question in pool.questions}.values():
         for ask in question.asks:
             parts[ask.letter].append((question, ask))
+    # The points of a part that is left out go to the others.
+    worth = {letter: asks[0][1].points for letter, asks in parts.items()}
+    if not any(worth.values()):
+        worth = dict.fromkeys(worth, Fraction(1))
+    scale = pool.questions[0].points / sum(worth.values())
     for letter in sorted(parts, key=lambda letter: (len(letter), letter)):
         # Students see an item's title, so it does not name the variant.
         title, asks = worded(phrase("quiz.exercise", number=f"{pool.number}{letter}"), language), parts[letter]
         items = tuple(item for question, ask in asks for item in _items(question, ask, language))
         drawn = len(items) if len(asks) == 1 else 1
-        points = round(float(pool.questions[0].points / len(parts) / drawn), 6)
+        points = round(float(worth[letter] * scale / drawn), 6)
         yield _Group(title, items, drawn, points)
 
 
@@ -91,12 +101,18 @@ def _items(question: Question, ask: Ask, language: str) -> Iterator[_Item]:
                 key = "quiz.cell" if len(ask.rows) > 1 else "quiz.entry"
                 which = worded(phrase(key, row=row, column=column, size=len(gaps)), language)
                 html += f"\n<p><strong>{escape(which)}</strong></p>"
-            if isinstance(gap, Menu):
-                yield _Item(html, feedback, gap, ())
-                continue
-            typed = _within_reach(gap)
-            # Canvas scores every imported number as right, so known mistakes stay out.
-            yield _Item(html + _scaling(typed, language), feedback, None, tuple(map(typed.as_typed, typed.right)))
+            match gap:
+                case Menu():
+                    yield _Item("multiple_choice", html, feedback, gap.options, (gap.right,))
+                case Ticks():
+                    yield _Item("multiple_answers", html, feedback, gap.options, gap.right)
+                case Essay():
+                    yield _Item("essay", html, feedback)
+                case Numeric():
+                    typed = _within_reach(gap)
+                    # Canvas scores every imported number as right, so known mistakes stay out.
+                    windows = tuple(map(typed.as_typed, typed.right))
+                    yield _Item("numerical", html + _scaling(typed, language), feedback, windows=windows)
 
 
 def _posed(question: Question, ask: Ask) -> str:

@@ -47,7 +47,18 @@ class Menu(Frozen):
     right: int
 
 
-Gap: TypeAlias = Numeric | Menu
+class Ticks(Frozen):
+    """Words to tick, and the indices of the right ones."""
+
+    options: tuple[str, ...]
+    right: tuple[int, ...]
+
+
+class Essay(Frozen):
+    """A box to write in, which a person marks."""
+
+
+Gap: TypeAlias = Numeric | Menu | Ticks | Essay
 
 
 class Ask(Frozen):
@@ -60,6 +71,7 @@ class Ask(Frozen):
     prompt: str
     rows: tuple[tuple[Gap, ...], ...]
     typing: str
+    points: Fraction
 
     @property
     def gaps(self) -> list[Gap]:

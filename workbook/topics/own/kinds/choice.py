@@ -184,7 +184,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     if len(letters := _right_letters(given)) == 1:
         working.steps.say("right", letter=letters[0])
     else:
-        working.steps.say("all-right", letters=listing(f"({letter})" for letter in letters))
+        working.steps.say("all-right", letters=listing((f"({letter})" for letter in letters), conjoined=False))
     for block in explanation:
         working.steps.add(block)
 
