@@ -105,7 +105,7 @@ def margins(item):
     return found
 
 
-@pytest.mark.parametrize("kind", [name for name in kind_names() if name != "derivation"])
+@pytest.mark.parametrize("kind", [name for name in kind_names() if name not in ("derivation", "open")])
 def test_each_kinds_example_meets_both_importers_rules(kind):
     made = pickle.loads(pickle.dumps(questions(f'kind = "{kind}"\nfigures = false\n{find_kind(kind).example}')))
     [text] = texts(made)
@@ -143,7 +143,7 @@ def test_each_exercise_is_a_pool_of_its_variants():
 
 
 def test_parts_weigh_the_same_however_many_gaps_they_have():
-    [text] = texts(questions('kind = "normal-equation"\nsamples = 3\nfigures = false'))
+    [text] = texts(questions('kind = "normal-equation"\nsamples = 3\nfigures = false\npoints = 2'))
     assert [gap[0] for gap in gaps(text)] == [3, 3, 2, 2, 2]
 
 
@@ -440,3 +440,57 @@ def test_a_quiz_says_how_to_type_a_huge_number():
     descent = 'kind = "descent"\nf = "x^4"\nstart = 10\nrate = 0.1\nsteps = '
     assert "1.5e20" in texts(questions(descent + "3"))[0]
     assert "1.5e20" not in texts(questions(descent + "2"))[0]
+
+
+def select_all(right, wrong):
+    rights, wrongs = [f"right {n}" for n in range(right)], [f"wrong {n}" for n in range(wrong)]
+    return questions(f'kind = "choice"\nprompt = "Which?"\npoints = 3\nright = {rights}\nwrong = {wrongs}')
+
+
+def letters_of_right(html):
+    return re.findall(r"\(([A-L])\)</strong> right", html)
+
+
+@pytest.mark.parametrize(("right", "wrong"), [(1, 3), (3, 2), (7, 5), (11, 1), (1, 11), (12, 0)])
+def test_select_all_in_moodle_has_listed_grades_that_come_to_full_marks(right, wrong):
+    [question] = moodle(select_all(right, wrong)).findall("question[@type='multichoice']")
+    assert (question.findtext("single"), question.findtext("shuffleanswers")) == ("false", "false")
+    grades = {answer.findtext("text"): float(answer.get("fraction")) / 100 for answer in question.iterfind("answer")}
+    assert [word for word in grades if grades[word] > 0] == letters_of_right(question.findtext("questiontext/text"))
+    listed = (1, 0.5, 0.3333333, 0.25, 0.2, 0.1666667, 0.1428571, 0.125, 0.1111111, 0.1, 0.05)
+    assert all(min(abs(abs(grade) - one) for one in listed) < 1e-5 for grade in grades.values())
+    assert sum(grade for grade in grades.values() if grade > 0) == pytest.approx(1, abs=1e-5)
+    assert sum(grades.values()) == pytest.approx(0 if wrong else 1, abs=1e-5)
+
+
+def test_select_all_in_canvas_wants_each_right_option_and_no_other():
+    [item] = canvas(select_all(2, 3))[1].findall(".//{*}item")
+    assert item.findtext(".//{*}fieldentry") == "multiple_answers_question"
+    assert item.find(".//{*}response_lid").get("rcardinality") == "Multiple"
+    words = {label.get("ident"): label.findtext(".//{*}mattext") for label in item.iterfind(".//{*}render_choice/*")}
+    ticked = [words[node.text] for node in item.iterfind(".//{*}and/{*}varequal")]
+    assert ticked == letters_of_right(item.findtext(".//{*}mattext"))
+    assert len(item.findall(".//{*}and/{*}not/{*}varequal")) == 3
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_an_open_question_is_an_essay_whose_rubric_is_for_the_grader(lang):
+    made = questions(
+        'kind = "open"\nprompt = "Why?"\nanswer = "It bends."\nrubric = ["Names it."]\npoints = 5', 1, lang
+    )
+    [essay] = moodle(made, lang=lang).findall("question[@type='essay']")
+    [item] = canvas(made)[1].findall(".//{*}item")
+    assert float(essay.findtext("defaultgrade")) == 5
+    assert [entry.text for entry in item.iterfind(".//{*}fieldentry")][:2] == ["essay_question", "5.0"]
+    for posed, kept in (
+        (essay.findtext("questiontext/text"), essay.findtext("graderinfo/text")),
+        (item.findtext("{*}presentation//{*}mattext"), item.findtext("{*}itemfeedback//{*}mattext")),
+    ):
+        assert "Why?" in posed and "bends" not in posed and "Names" not in posed
+        assert "It bends." in kept and "Names it." in kept
+
+
+def test_each_part_keeps_its_own_points():
+    made = questions('kind = "normal-equation"\nsamples = 3\nfigures = false\npoints = [5, 1.5]')
+    assert [gap[0] for gap in gaps(*texts(made))] == [5, 5, 1, 1, 1]
+    assert [node.text for node in canvas(made)[1].iterfind(".//{*}points_per_item")] == ["2.5", "0.5"]

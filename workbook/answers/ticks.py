@@ -1,7 +1,7 @@
 """Every right one of a question's options. A grid holds their letters as one word, in order: `A, C`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
 
@@ -17,8 +17,9 @@ _LEAD_IN = re.compile(r"(?:(?:options?|answers?|choices?|both|only)\b|选项?|�
 _AND = r"\band\b|以及|[和与及]"
 # A hyphen is not here, because A-C may be a range.
 _AROUND_LETTERS = re.compile(rf"{_AND}|\bonly\b|[\s,;、&+/|.。()\[\]{{}}\"']", re.IGNORECASE)
-# Forms join the ticked options' own texts with one of these, and a text may hold the later ones.
-_BETWEEN_TEXTS = (r"[\r\n]+", "[;；]", "[,，、]", rf"[;；,，、]|{_AND}")
+# Forms join the ticked options' own texts with these, and a text may hold them too.
+_BETWEEN_TEXTS = re.compile(rf"((?:(?:[\n;；,，、]|{_AND})\s*)+)", re.IGNORECASE)
+_MOST_PIECES = 4 * limits.OWN_OPTIONS
 
 
 class TicksHandler(Handler[TicksAnswer]):
@@ -39,11 +40,8 @@ class TicksHandler(Handler[TicksAnswer]):
         readings = {frozenset(letters)} if are_letters else set()
         # Capitals alone are what the sheet asks for, whatever an option's own text is.
         if not (are_letters and text.isupper()):
-            splits = [[cell], *(re.split(sign, cell, maxsplit=2 * limits.OWN_OPTIONS) for sign in _BETWEEN_TEXTS)]
-            for pieces in splits:
-                found = [chosen(cleaned(piece.strip(), asked.key), options) for piece in pieces if piece.strip()]
-                if found and all(found):
-                    readings.add(frozenset(filter(None, found)))
+            if quoted := _quoted(cell, lambda piece: chosen(cleaned(piece.strip(), asked.key), options)):
+                readings.add(quoted)
         if len(readings) != 1:
             raise Unreadable
         return Reading(grid_of(written(readings.pop())))
@@ -58,6 +56,20 @@ class TicksHandler(Handler[TicksAnswer]):
         letters = ascii_uppercase[: len(self.type.options)]
         right = sorted(map(letters.index, ticked(self.in_gaps(answers[0]))))
         return Gaps(((Ticks(tuple(letters), tuple(right)),),), quiz.decimals)
+
+
+def _quoted(cell: str, letter_of: Callable[[str], str | None]) -> frozenset[str]:
+    """Returns the letters of the options that make up the whole cell, taking the longest first."""
+    pieces, letters = _BETWEEN_TEXTS.split(cell.strip().rstrip(";；,，"), _MOST_PIECES), set()
+    while pieces:
+        for end in range(len(pieces), 0, -2):
+            if letter := letter_of("".join(pieces[:end])):
+                break
+        else:
+            return frozenset()
+        letters.add(letter)
+        pieces = pieces[end + 1 :]
+    return frozenset(letters)
 
 
 def written(letters: Iterable[str]) -> str:
