@@ -35,6 +35,12 @@ def test_the_instructors_letter_replaces_theta(topic, letter):
     assert "theta" not in text
 
 
+def test_ridge_may_cite_what_the_normal_equation_derived():
+    whole, cited = solve("derivation", of="ridge"), solve("derivation", of="ridge", cite=True)
+    assert cited.answers == whole.answers
+    assert [text in str(whole) and text not in str(cited) for text in ("multiply out", "(θ + h)ᵀ A")] == [True] * 2
+
+
 def test_a_letter_that_is_in_use_is_refused():
     with pytest.raises(InputError, match="already stands for"):
         solve("derivation", of="ridge", weight_symbol="X")

@@ -200,6 +200,73 @@ def test_the_code_loops_over_like_models_and_prints_each_error(models, blocks, t
     assert code.count("print") == blocks
 
 
+FLATS = {
+    "curve": "600 + 12x_1 - 30x_3",
+    "columns": [{"name": name, "range": [1, 90]} for name in ("area", "door", "distance")],
+    "target": "rent",
+    "places": 0,
+    "noise": 20,
+}
+
+
+def test_several_features_are_generated_as_documented():
+    random = np.random.RandomState(0)
+    x = np.transpose([random.uniform(1, 90, 100).round() for _ in range(3)])
+    model = LinearRegression().fit(x, (600 + x @ [12, 0, -30] + random.normal(0, 20, 100)).round())
+    solved = solve("fit", data=FLATS, figures=False)
+    assert floats(solved.answers["theta"]) == pytest.approx([model.intercept_, *model.coef_])
+    assert solve("fit", figures=False, **solved.given).answers == solved.answers
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [({"curve": "x_4"}, "`columns`"), ({"target": "area"}, "same name"), ({"columns": [{"name": "a"}]}, "a range")],
+)
+def test_columns_that_do_not_suit_their_curve_are_explained(data, message):
+    with pytest.raises(InputError, match=message):
+        solve("fit", data=FLATS | data)
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        [{"features": ["distance", "area"]}, {}],
+        [{"degree": 2, "standardize": True}, {"features": ["area"]}],
+        [{"method": "sgd", "epochs": 2, "standardize": True}, {"method": "sgd", "epochs": 2, "ridge": 1}],
+        [{"method": "sag", "epochs": 2, "intercept": False}, {"method": "sgd", "epochs": 1, "intercept": False}],
+    ],
+)
+def test_the_code_makes_the_columns_of_several_features(models, tmp_path, monkeypatch):
+    solved = solve("model-comparison", data=FLATS, models=models, test_size=0.3, figures=False)
+    [file] = solved.exercise.solution.data_files(worked=False)
+    (tmp_path / file.name).write_bytes(file.content)
+    monkeypatch.chdir(tmp_path)
+    printed = []
+    exec(solved.exercise.solution.remarks[-1].text, {"print": lambda _theta, mse: printed.append(mse)})
+    assert printed == pytest.approx(floats(solved.answers["mse"]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_by_default_degree_ten_overfits_and_both_penalties_help(seed):
+    answers = solve("model-comparison", seed=seed, figures=False).answers
+    _, square, flexible, ridge, lasso = floats(answers["mse"])
+    assert flexible > max(square, ridge, lasso)
+    assert answers["overfits"] == 3
+
+
+def test_a_model_that_only_underfits_is_not_said_to_overfit():
+    keys = {"data": CURVE, "models": [{"degree": 1}, {"degree": 2}], "ask_overfit": True, "figures": False}
+    assert solve("model-comparison", test_size=0.3, **keys).answers["overfits"] == 0
+    with pytest.raises(InputError, match="held out"):
+        solve("model-comparison", **keys)
+
+
+def test_a_question_has_its_model_and_objective_as_formulas():
+    text = solve("fit", data=CURVE, degree=2, ridge=3, figures=False).render("md")
+    assert r"\hat{y} = \theta_0 + \theta_1 x + \theta_2 x^2" in text
+    assert r"+ 3 \sum_{k=1}^{2} \theta_k^2" in text
+
+
 def test_a_key_says_nothing_of_what_the_models_lack():
     compared = str(solve("model-comparison", data=CURVE, models=[{"degree": 2}, {"degree": 2, "ridge": 1}]))
     assert not [word for word in ("Lasso", "zero weights", "dash", "alpha=0.0", "several") if word in compared]

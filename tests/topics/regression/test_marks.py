@@ -10,6 +10,8 @@ SIZED = 'kind = "derivation"\nof = "normal-equation"\nsamples = 40\nfeatures = 3
 MATRICES, SUMS = (f'kind = "derivation"\nof = "{topic}"' for topic in ("normal-equation", "loss-gradient"))
 THRESHOLD = 'kind = "soft-threshold"\npenalty = 0.5\nz = '
 SLIP = 'kind = "find-the-slip"\nof = "derivation"\nderivation = "{}"\nmistake = "{}"'
+MODEL = 'kind = "normal-equation"\nask_model = true\nx = [1, 2, 3]\ny = [2, 4, 6]'
+ROUNDED = 'kind = "normal-equation"\nask_model = true\nintercept = false\nx = [10, 31]\ny = [1, 20]'
 RESULT = "(X^T X)^-1 X^T y"
 
 
@@ -28,6 +30,11 @@ def marked(folder, exercise, responses):
 @pytest.mark.parametrize(
     ("exercise", "responses", "expected"),
     [
+        (MODEL, ["(0, 2)", "y = 2x", "(0, 0, 0)"], ["right"] * 3),
+        (MODEL, ["(1, 3)", "1 + 3x", "(2, 3, 4)"], ["wrong", "carried", "carried"]),
+        (MODEL, ["(sqrt(2), 3)", "3x", "(2, 3, 4)"], ["wrong"] * 3),
+        (ROUNDED, ["0.5938", "0.5938x", "1"], ["right", "right", "wrong"]),
+        (ROUNDED, ["630/1061", "630x/1061", "1"], ["right", "right", "wrong"]),
         (THRESHOLD + "0.3", ["-0.2"], ["side-unchecked"]),
         (THRESHOLD + "2", ["2.5"], ["sign-unchanged"]),
         (THRESHOLD + "-2", ["-2.5"], ["sign-unchanged"]),

@@ -8,54 +8,69 @@ from workbook.exercise.steps import Code
 from workbook.topics.regression.data_keys import Model, Source
 from workbook.topics.regression.data_study import Fitted, Run, Study
 
-_ALL = "slice(-1)"
-_BATCHES = """\
+_IMPORTS = {
+    "compose": ("make_column_transformer",),
+    "linear_model": ("Lasso", "LinearRegression", "Ridge", "SGDRegressor"),
+    "metrics": ("mean_absolute_error", "mean_squared_error"),
+    "model_selection": ("train_test_split",),
+    "pipeline": ("make_pipeline",),
+    "preprocessing": ("PolynomialFeatures", "StandardScaler"),
+}
+_POWERS = "PolynomialFeatures({degree}, include_bias=False)"
+_SGD = """\
+model = SGDRegressor({options}, shuffle=False,
+                     learning_rate="constant", eta0={{rate}})
 for epoch in range({{epochs}}):
-    order = {order}
+    order = random.permutation(m)
+    model.partial_fit({X}_train[order], y_train[order])"""
+_FULL = """\
+for epoch in range({{epochs}}):
+    gradient = Z_train.T @ (Z_train @ theta - y_train) / m
+    theta -= {{rate}} * {step}"""
+_MINIBATCH = """\
+for epoch in range({{epochs}}):
+    order = random.permutation(m)
     for start in range(0, m, {{size}}):
-        i = order[start : start + {{size}}]
-        gradient = (A[i] @ theta - b[i]) @ A[i] / len(i)
+        batch = order[start : start + {{size}}]
+        errors = Z_train[batch] @ theta - y_train[batch]
+        gradient = Z_train[batch].T @ errors / len(batch)
         theta -= {{rate}} * {step}"""
 _SAG = """\
-cache, total = np.zeros(m), np.zeros(len(theta))
+stored, gradient = np.zeros(m), np.zeros(len(theta))
 for epoch in range({{epochs}}):
-    for i in random.randint(m, size=m):
-        error = A[i] @ theta - b[i]
-        total += (error - cache[i]) * A[i]
-        cache[i] = error
+    for j in random.randint(m, size=m):
+        error = Z_train[j] @ theta - y_train[j]
+        gradient += (error - stored[j]) * Z_train[j] / m
+        stored[j] = error
         theta -= {{rate}} * {step}"""
 
 
 def code_for(source: Source, study: Study, fits: Sequence[Fitted]) -> Code:
-    estimators = sorted({_estimator(fit.model).partition("(")[0] for fit in fits if not fit.run})
     lines = [
-        "import numpy as np",
-        "from sklearn import metrics",
-        *[f"from sklearn.linear_model import {', '.join(estimators)}"] * bool(estimators),
-        *["from sklearn.model_selection import train_test_split"] * bool(source.test_size),
-        *["from sklearn.preprocessing import StandardScaler"] * any(fit.model.standardize for fit in fits),
-        "",
-        f'name = "{study.file_name}"',
-        'data = np.loadtxt(name, delimiter=",", skiprows=1, ndmin=2,',
-        '                  encoding="utf-8-sig")',
+        f'data = np.loadtxt("{study.file_name}", delimiter=",",',
+        '                  skiprows=1, ndmin=2, encoding="utf-8-sig")',
+        "X, y = data[:, :-1], data[:, -1]",
     ]
     if source.test_size:
         size = int(source.test_size) if source.test_size >= 1 else float(source.test_size)
-        lines.append(f"train, test = train_test_split(data, test_size={size}, random_state={source.split_seed})")
+        lines.append("X_train, X_test, y_train, y_test = train_test_split(")
+        lines.append(f"    X, y, test_size={size}, random_state={source.split_seed})")
     else:
-        lines.append("train = test = data")
-    lines.append("b, y = train[:, -1], test[:, -1]")
-    report = ["mse = metrics.mean_squared_error(y, predicted)"]
+        lines.append("X_train, X_test, y_train, y_test = X, X, y, y")
+    report = ["mse = mean_squared_error(y_test, y_pred)"]
     if len(fits) == 1:
-        report += ["mae = metrics.mean_absolute_error(y, predicted)", "print(theta, mse, mse**0.5, mae)"]
+        report += ["mae = mean_absolute_error(y_test, y_pred)", "print(theta, mse, mse**0.5, mae)"]
     else:
         report.append("print(theta, mse)")
     for _, neighbours in groupby(fits, key=lambda fit: (fit.model.method, fit.model.intercept)):
         alike = list(neighbours)
-        run = alike[0].run
-        body = [*_columns(alike), *(_descent(alike, run) if run else _fitting(alike[0].model)), *report]
+        run, steps = alike[0].run, _preparation(study, alike)
+        body = [*(_descent(alike, run, steps) if run else _fitting(alike[0].model, steps)), *report]
         lines += ["", _for_each("\n".join(body), [_settings(study, fit) for fit in alike])]
-    return Code("\n".join(lines).replace(f"[:, {_ALL}]", "[:, :-1]"))
+    text = "\n".join(lines)
+    used = {module: [name for name in names if f"{name}(" in text] for module, names in _IMPORTS.items()}
+    imports = (f"from sklearn.{module} import {', '.join(names)}" for module, names in used.items() if names)
+    return Code("\n".join(["import numpy as np", *imports, "", text]))
 
 
 def _for_each(body: str, models: Sequence[Mapping[str, str]]) -> str:
@@ -67,16 +82,19 @@ def _for_each(body: str, models: Sequence[Mapping[str, str]]) -> str:
     varied = [name for name in used if any(model[name] != first[name] for model in models)] or used[-1:]
     rows = (", ".join(model[name] for name in varied) for model in models)
     listed = "".join(f"    ({row}),\n" if varied[1:] else f"    {row},\n" for row in rows)
-    body = body.format_map({**first, **{name: name for name in varied}}).replace("model = model\n", "")
+    body = body.format_map({**first, **{name: name for name in varied}})
     return f"for {', '.join(varied)} in [\n{listed}]:\n{indent(body, '    ')}"
 
 
 def _settings(study: Study, fit: Fitted) -> dict[str, str]:
-    model, places = fit.model, [study.features.index(feature) for feature in fit.features]
-    chosen = _ALL if fit.features == study.features else str(places)
-    settings = {"features": chosen, "degree": str(model.degree), "scaled": str(model.standardize)}
+    model = fit.model
+    settings = {
+        "features": str([study.features.index(feature) for feature in fit.features]),
+        "degree": str(model.degree),
+        "scaler": "StandardScaler()" if model.standardize else '"passthrough"',
+    }
     if not (run := fit.run):
-        return settings | {"model": _estimator(model)}
+        return settings | {"regressor": _regressor(model)}
     return settings | {
         "ridge": f"{float(model.ridge)!r}",
         "seed": str(run.schedule.seed),
@@ -86,19 +104,25 @@ def _settings(study: Study, fit: Fitted) -> dict[str, str]:
     }
 
 
-def _columns(fits: Sequence[Fitted]) -> list[str]:
-    lines = ["A, X = train[:, {features}], test[:, {features}]"]
+def _preparation(study: Study, fits: Sequence[Fitted]) -> list[str]:
+    """Returns the steps of a pipeline that make the models' columns."""
+    steps = []
     if any(fit.model.degree > 1 for fit in fits):
-        lines.append("powers = np.arange({degree}) + 1")
-        lines.append("A, X = ((Z[:, :, None] ** powers).reshape(len(Z), -1) for Z in (A, X))")
-    scaled = [fit.model.standardize for fit in fits]
-    scaling = "scaler = StandardScaler().fit(A)\nA, X = scaler.transform(A), scaler.transform(X)"
-    if any(scaled):
-        lines.append(scaling if all(scaled) else f"if {{scaled}}:\n{indent(scaling, '    ')}")
-    return lines
+        # On several features at once, PolynomialFeatures would add their products.
+        each = f"make_column_transformer(*[\n        ({_POWERS}, [k])\n        for k in {{features}}])"
+        steps.append(each if study.features[1:] else _POWERS)
+    elif any(fit.features != study.features for fit in fits):
+        steps.append('make_column_transformer(("passthrough", {features}))')
+    return steps + ["{scaler}"] * any(fit.model.standardize for fit in fits)
 
 
-def _estimator(model: Model) -> str:
+def _pipeline(steps: Sequence[str]) -> str:
+    if len(steps) == 1:
+        return steps[0]
+    return "make_pipeline(\n    " + ",\n    ".join(steps) + ")"
+
+
+def _regressor(model: Model) -> str:
     if model.lasso:
         name, options = "Lasso", [f"alpha={float(model.lasso)!r}", "tol=1e-12", "max_iter=10**7"]
     elif model.ridge:
@@ -110,26 +134,42 @@ def _estimator(model: Model) -> str:
     return f"{name}({', '.join(options)})"
 
 
-def _fitting(model: Model) -> list[str]:
+def _weights(model: Model, owner: str) -> str:
+    return f"theta = np.r_[{owner}.intercept_, {owner}.coef_]" if model.intercept else f"theta = {owner}.coef_"
+
+
+def _fitting(model: Model, steps: Sequence[str]) -> list[str]:
     return [
-        "model = {model}",
-        "predicted = model.fit(A, b).predict(X)",
-        f"theta = {'np.r_[model.intercept_, model.coef_]' if model.intercept else 'model.coef_'}",
+        f"model = {_pipeline([*steps, '{regressor}'])}",
+        "y_pred = model.fit(X_train, y_train).predict(X_test)",
+        _weights(model, "model[-1]" if steps else "model"),
     ]
 
 
-def _descent(fits: Sequence[Fitted], run: Run) -> list[str]:
-    method, intercept = run.schedule.method, fits[0].model.intercept
-    penalised, gradient = any(fit.model.ridge for fit in fits), "total / m" if method == "sag" else "gradient"
-    loop = (_SAG if method == "sag" else _BATCHES).format(
-        order="np.arange(m)" if method == "full" else "random.permutation(m)",
-        step=f"({gradient} + shrink * theta)" if penalised else gradient,
-    )
+def _descent(fits: Sequence[Fitted], run: Run, steps: Sequence[str]) -> list[str]:
+    method, model, penalised = run.schedule.method, fits[0].model, any(fit.model.ridge for fit in fits)
+    lines, x = ["m = len(y_train)", *["random = np.random.RandomState({seed})"] * (method != "full")], "X"
+    if steps:
+        # A pipeline, unlike the word "passthrough", can always transform.
+        lines.append(f"columns = {_pipeline(steps) if steps[1:] else f'make_pipeline({steps[0]})'}.fit(X_train)")
+        lines.append("Z_train, Z_test = columns.transform(X_train), columns.transform(X_test)")
+        x = "Z"
+    if method == "sgd":
+        options = [
+            "alpha={ridge} / m" if penalised else "penalty=None",
+            *["fit_intercept=False"] * (not model.intercept),
+        ]
+        loop = _SGD.format(options=", ".join(options), X=x)
+        return [*lines, loop, f"y_pred = model.predict({x}_test)", _weights(model, "model")]
+    if model.intercept:
+        lines.append(f"Z_train, Z_test = (np.c_[np.ones(len(Z)), Z] for Z in ({x}_train, {x}_test))")
+    elif not steps:
+        lines.append("Z_train, Z_test = X_train, X_test")
+    loop = {"full": _FULL, "minibatch": _MINIBATCH, "sag": _SAG}[method]
     return [
-        *["A, X = (np.c_[np.ones(len(Z)), Z] for Z in (A, X))"] * intercept,
-        "m, theta = len(b), np.zeros(A.shape[1])",
-        *["shrink = np.full(len(theta), {ridge} / m)", *["shrink[0] = 0"] * intercept] * penalised,
-        *["random = np.random.RandomState({seed})"] * (method != "full"),
-        loop,
-        "predicted = X @ theta",
+        *lines,
+        "theta = np.zeros(Z_train.shape[1])",
+        *["shrink = np.full(len(theta), {ridge} / m)", *["shrink[0] = 0"] * model.intercept] * penalised,
+        loop.format(step="(gradient + shrink * theta)" if penalised else "gradient"),
+        "y_pred = Z_test @ theta",
     ]

@@ -9,7 +9,7 @@ from workbook.topics.regression.data_study import Fitted, Run, Study
 from workbook.topics.regression.exact_fit import residuals
 from workbook.topics.regression.long_descent import METHODS, losses
 
-_MOST_DOTS, _PANELS_IN_A_ROW = 400, 3
+_MOST_DOTS, _PANELS_IN_A_ROW, _FEWEST_DEGREES = 400, 3, 4
 _MOST_EPOCHS, _ROWS_VISITED = 20, 5000
 
 
@@ -22,11 +22,27 @@ def fit_figure(study: Study, fit: Fitted) -> Figure:
     return Figure((_panel(study, fit, None), errors), _caption(study, alt))
 
 
-def comparison_figure(study: Study, fits: Sequence[Fitted], numbers: range) -> Figure:
-    panels = (_panel(study, fits[k], phrase("model-comparison.model", number=k + 1)) for k in numbers)
+def comparison_figure(study: Study, fits: Sequence[Fitted], titles: Sequence[Inline], numbers: range) -> Figure:
+    panels = (_panel(study, fits[k], titles[k]) for k in numbers)
     single = [len(fits[k].features) == 1 for k in numbers]
     alt = "curves" if all(single) else "mixed" if any(single) else "predictions"
     return Figure(tuple(panels), _caption(study, f"model-comparison.figure-{alt}"))
+
+
+def complexity_figure(study: Study, fits: Sequence[Fitted]) -> Figure | None:
+    """Plots both errors against the degree, if enough models differ in that alone."""
+    plain = (fit for fit in fits if not (fit.model.ridge or fit.model.lasso or fit.run) and fit.model.intercept)
+    by_degree = {fit.model.degree: fit for fit in plain if fit.features == study.features}
+    if not study.split.test or len(by_degree) < _FEWEST_DEGREES:
+        return None
+    ordered = sorted(by_degree.items())
+    errors = {
+        "training": tuple((float(degree), float(fit.training_errors.mean_square)) for degree, fit in ordered),
+        "test": tuple((float(degree), float(fit.errors.mean_square)) for degree, fit in ordered),
+    }
+    traces = tuple(Trace(points, label=phrase(f"data.{rows}-rows")) for rows, points in errors.items())
+    panel = Panel(phrase("model-comparison.degree"), phrase("model-comparison.error"), traces)
+    return Figure((panel,), phrase("model-comparison.figure-complexity"))
 
 
 def rows_of_panels(count: int) -> list[range]:
@@ -45,7 +61,8 @@ def descent_figure(run: Run) -> Figure:
     caption = phrase("fit.figure-descents", count=epochs)
     if any(path[-1][0] < epochs for path in paths.values()):
         caption = phrase("fit.figure-diverges", caption=caption)
-    return Figure((Panel(phrase("data.epoch"), phrase("data.loss"), traces, logarithmic=positive),), caption)
+    height = phrase("data.loss-logarithmic" if positive else "data.loss")
+    return Figure((Panel(phrase("data.epoch"), height, traces, logarithmic=positive),), caption)
 
 
 def _caption(study: Study, key: str) -> Phrase:

@@ -10,7 +10,7 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import Reader, key, left_out, read_keys
-from workbook.maths.expr import Expr, variables_of
+from workbook.maths.expr import Expr, Name, variables_of
 from workbook.topics.regression.long_descent import METHODS
 
 _seed = readers.whole(0, 2**32 - 1)
@@ -40,12 +40,39 @@ def _range(raw: object) -> tuple[Fraction, Fraction]:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Feature:
+    name: str = key(readers.text, "The column's heading.")
+    range: tuple[Fraction, ...] = key(_range, "The ends of its values.")
+
+
+@readers.reads("a table")
+def _feature(raw: object) -> Feature:
+    if not isinstance(raw, Mapping) or left_out(feature := read_keys(Feature, raw)):
+        raise InputError('each column has a name and a range, as in { name = "area", range = [30, 120] }.')
+    return feature
+
+
+@dataclass(frozen=True, kw_only=True)
 class Curve:
     curve: Expr = key(readers.formula, "The formula that the points scatter around.")
     range: tuple[Fraction, ...] = key(_range, "The ends of x.", (Fraction(-3), Fraction(3)))
     samples: int = key(readers.whole(1, limits.CURVE_SAMPLES), "How many points.", 100)
     noise: Fraction = key(_amount, "The standard deviation of the noise.", Fraction(1))
     seed: int = key(_seed, "Another seed gives other points.", 0)
+    columns: tuple[Feature, ...] | None = key(
+        readers.list_of(_feature, limits.FEATURES_BY_HAND),
+        "The features, which `curve` calls x_1, x_2 and so on.",
+        None,
+    )
+    target: str | None = key(readers.text, "The heading of y.", None)
+    places: int | None = key(readers.whole(0, limits.DECIMALS), "The decimal places of the table.", None)
+
+    @property
+    def inputs(self) -> dict[Name, Feature]:
+        """Each variable of the formula, with its column."""
+        if self.columns:
+            return {Name("x").at(k): column for k, column in enumerate(self.columns, 1)}
+        return {(variables_of(self.curve) or [Name("x")])[0]: Feature(name="x", range=self.range)}
 
 
 @readers.reads("a file name or a table")
@@ -53,8 +80,18 @@ def _data(raw: object) -> Path | Curve:
     if not isinstance(raw, Mapping):
         return readers.path(raw)
     curve = read_keys(Curve, raw)
-    if left_out(curve) or len(variables_of(curve.curve)) > 1:
-        raise InputError('`curve` must be a formula in one variable, as in {curve = "0.5x^2 + x + 2"}.')
+    if left_out(curve) or set(variables_of(curve.curve)) - curve.inputs.keys():
+        raise InputError(
+            '`curve` must be a formula in one variable, as in {curve = "0.5x^2 + x + 2"}, '
+            "or in x_1, x_2 and so on, with an entry of `columns` for each."
+        )
+    names = [*(column.name for column in curve.inputs.values()), curve.target or "y"]
+    if len(set(names)) < len(names):
+        raise InputError("two columns have the same name. Give each of `columns`, and `target`, its own.")
+    if curve.columns and "range" in raw and curve.range != Curve.range:
+        raise InputError("each of `columns` has its own range. Leave `range` out.")
+    if curve.samples * len(curve.inputs) > limits.CURVE_SAMPLES:
+        raise InputError(f"at most {limits.CURVE_SAMPLES:,} values of features are generated. Lower `samples`.")
     return curve
 
 
@@ -71,7 +108,7 @@ def _headings(raw: object) -> tuple[Heading, ...]:
 
 
 @readers.reads(_amount)
-def _test_size(raw: object) -> Fraction:
+def read_test_size(raw: object) -> Fraction:
     if (size := _amount(raw)) > 1 and size.denominator != 1:
         raise InputError(f"a share below 1, such as 0.2, or a whole number of rows is needed, not {raw}.")
     return size
@@ -87,13 +124,16 @@ class Columns:
 
 @dataclass(frozen=True, kw_only=True)
 class Source(Columns):
-    data: Path | Curve = key(_data, "A CSV, TSV or XLSX file, or a table with curve, range, samples, noise and seed.")
+    data: Path | Curve = key(
+        _data,
+        "A CSV, TSV or XLSX file, or a table with curve, range or columns, target, samples, noise, places and seed.",
+    )
     sheet: int | None = key(
         readers.whole(1, 1000), "Which worksheet, counting all that have cells. Default: the first visible.", None
     )
     numeric_header: bool | None = key(readers.flag, "Whether a first row of numbers names the columns.", None)
     thousands: bool | None = key(readers.flag, "Whether 1.200 or 1,200 is 1200, where the file leaves doubt.", None)
-    test_size: Fraction = key(_test_size, "The share, or the number, of rows held out for testing.", Fraction(0))
+    test_size: Fraction = key(read_test_size, "The share, or the number, of rows held out for testing.", Fraction(0))
     split_seed: int = key(_seed, "Picks the test rows, as `random_state` does in `train_test_split`.", 0)
 
 

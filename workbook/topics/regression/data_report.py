@@ -5,9 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbook.exercise.lines import Line
-from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Chain, DataFile, Inline, Link, Phrase, listing, phrase
-from workbook.exercise.weights import weight_name
+from workbook.exercise.steps import Answer, Chain, DataFile, Inline, Link, listing, phrase
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
@@ -16,7 +14,9 @@ from workbook.maths.rounding import as_printed, significant, write_exact, write_
 from workbook.maths.values import as_fraction
 from workbook.topics.regression.data_code import code_for
 from workbook.topics.regression.data_keys import Source
+from workbook.topics.regression.data_models import feature_letter
 from workbook.topics.regression.data_study import Fitted, Study, shortened
+from workbook.topics.regression.dataset import Variable
 
 COUNT = Name("n")
 _DIGITS, _SOUND_DIGITS = 20, 40
@@ -24,14 +24,11 @@ _DIGITS, _SOUND_DIGITS = 20, 40
 _UNNOTICED = Fraction(1, 1000)
 
 
-def weight_letter(settings: Settings) -> Name:
-    return weight_name(settings, ("X", "x", "y", "m", "n", "d", "D", "J", "T", "lambda"))
-
-
 def introduce(working: Working, source: Source, study: Study) -> None:
     working.question.add(DataFile(study.file_name, study.content, phrase("data.file", name=study.file_name)))
-    features = listing(feature.name for feature in study.features)
-    working.question.say("data.columns", count=len(study.target.units), target=study.target.name, features=features)
+    features = listing(_with_letter(x, feature_letter(study, x)) for x in study.features)
+    target = _with_letter(study.target, Name("y"))
+    working.question.say("data.columns", count=len(study.target.units), target=target, features=features)
     if source.test_size:
         size = write_exact(source.test_size)
         working.question.say("data.split", size=size, seed=source.split_seed, count=len(study.split.test))
@@ -39,28 +36,10 @@ def introduce(working: Working, source: Source, study: Study) -> None:
         working.question.say("data.no-split")
 
 
-def describe(fit: Fitted) -> list[Phrase]:
-    """Returns the sentences that fix a model, with every convention."""
-    model = fit.model
-    said = [phrase("data.powers", degree=model.degree) if model.degree > 1 else phrase("data.linear")]
-    said.append(phrase("data.with-intercept" if model.intercept else "data.without-intercept"))
-    said += [phrase("data.standardize")] * model.standardize
-    if model.ridge or model.lasso:
-        said.append(phrase("data.ridge" if model.ridge else "data.lasso", size=write_exact(model.ridge or model.lasso)))
-        said += [phrase("data.free-intercept")] * model.intercept
-    else:
-        said.append(phrase("data.least-squares"))
-    if run := fit.run:
-        plan = run.schedule
-        method = phrase(f"data.{plan.method}")
-        said.append(phrase("data.descent", method=method, rate=write_exact(plan.rate), count=run.epochs))
-        said.append(phrase(f"data.order-{plan.method}", seed=plan.seed, size=plan.batch(len(fit.problem.rows))))
-    return said
-
-
-def term_names(fit: Fitted) -> list[Inline]:
-    terms = (phrase("data.power", name=x.name, power=power) if power > 1 else x.name for x, power in fit.terms)
-    return [*[phrase("data.intercept")] * fit.model.intercept, *terms]
+def _with_letter(column: Variable, letter: Name) -> Inline:
+    if letter == Name(column.name):
+        return letter
+    return phrase("data.lettered", name=column.name, letter=letter)
 
 
 def cut_short(value: Fraction, *, exact: bool) -> Fraction:
@@ -124,4 +103,6 @@ def show_code(working: Working, source: Source, study: Study, fits: Sequence[Fit
         working.remarks.close()
         working.used_long_operands = False
     working.remarks.say("data.code")
+    if any(fit.model.lasso for fit in fits):
+        working.remarks.say("data.stops-short")
     working.remarks.add(code_for(source, study, fits))

@@ -15,7 +15,7 @@ from workbook.frozen import Frozen
 from workbook.maths.linear_equations import dot
 from workbook.maths.rounding import places_to_show, print_alike, significant
 from workbook.progress import tracked
-from workbook.topics.regression.data_keys import Columns, Curve, Model, Source
+from workbook.topics.regression.data_keys import Curve, Model, Source
 from workbook.topics.regression.dataset import Split, Variable, as_csv, generate, split_rows
 from workbook.topics.regression.exact_fit import Line, Problem, Residuals, Scaling, best_fit, residuals, root
 from workbook.topics.regression.least_squares import require_enough_samples
@@ -142,7 +142,7 @@ def file_version(source: Source) -> tuple[int, ...]:
 def load(source: Source, models: Sequence[Model]) -> Study:
     with errors_in("`data`"):
         if isinstance(source.data, Curve):
-            target, choices = _generated(source.data, [source, *models])
+            target, choices = _generated(source.data, source, models)
         else:
             target, choices = _read(source.data, source, models)
     features = tuple(dict.fromkeys(feature for choice in choices for feature in choice))
@@ -153,12 +153,18 @@ def load(source: Source, models: Sequence[Model]) -> Study:
     return Study(features, target, tuple(choices), split, f"data-{sha256(content).hexdigest()[:10]}.csv", content)
 
 
-def _generated(data: Curve, askers: Sequence[Columns]) -> tuple[Variable, list[tuple[Variable, ...]]]:
-    for asker in askers:
-        if asker.target not in (None, "y", 2) or asker.features not in (None, ("x",), (1,)):
-            raise InputError("a curve has one feature, x, and the target y. Leave `target` and `features` out.")
-    x, y = generate(data.curve, data.range, data.samples, data.noise, data.seed)
-    return y, [(x,)] * (len(askers) - 1)
+def _generated(data: Curve, source: Source, models: Sequence[Model]) -> tuple[Variable, list[tuple[Variable, ...]]]:
+    *xs, y = generate(data)
+    headings = {heading: x for number, x in enumerate(xs, 1) for heading in (number, x.name)}
+    for asker in (source, *models):
+        if asker.target not in (None, y.name, len(xs) + 1) or set(asker.features or ()) - headings.keys():
+            raise InputError(
+                f"the curve has the target {y.name} and the features {', '.join(x.name for x in xs)}. "
+                "Name only those in `target` and `features`, or leave them out."
+            )
+    return y, [
+        tuple(headings[name] for name in model.features or source.features or ()) or tuple(xs) for model in models
+    ]
 
 
 def _read(path: Path, source: Source, models: Sequence[Model]) -> tuple[Variable, list[tuple[Variable, ...]]]:

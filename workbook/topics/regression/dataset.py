@@ -2,21 +2,25 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
+from typing import TYPE_CHECKING
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Name, variables_of
+from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.values import Array
 from workbook.progress import tracked
+
+if TYPE_CHECKING:
+    from workbook.topics.regression.data_keys import Curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,24 +70,31 @@ def split_rows(count: int, test_size: Fraction, seed: int) -> Split:
     return Split(order[held:], order[:held])
 
 
-def generate(curve: Expr, ends: Sequence[Fraction], samples: int, noise: Fraction, seed: int) -> list[Variable]:
-    """Returns x and y. Each value is the shortest decimal of its float, so the CSV holds just what is fitted."""
+def generate(data: "Curve") -> list[Variable]:
+    """Returns the features and y. Each value is the shortest decimal of its float, so the CSV holds what is fitted."""
     from numpy.random import RandomState
 
-    random, [variable] = RandomState(seed), variables_of(curve) or [Name("x")]
-    xs = random.uniform(float(ends[0]), float(ends[1]), samples).tolist()
-    errors = random.normal(0, float(noise), samples).tolist()
-    ys = [_height(curve, variable, x) + error for x, error in zip(tracked(xs, "Generating"), errors, strict=True)]
-    return [_of_floats("x", xs), _of_floats("y", ys)]
+    def rounded(values: list[float]) -> list[float]:
+        return values if data.places is None else [round(value, data.places) for value in values]
+
+    random, inputs = RandomState(data.seed), data.inputs
+    xs = [rounded(random.uniform(float(x.range[0]), float(x.range[1]), data.samples).tolist()) for x in inputs.values()]
+    errors = random.normal(0, float(data.noise), data.samples).tolist()
+    rows = zip(tracked(errors, "Generating"), *xs, strict=True)
+    ys = rounded([_height(data.curve, dict(zip(inputs, row, strict=True))) + error for error, *row in rows])
+    return [*map(_of_floats, (x.name for x in inputs.values()), xs), _of_floats(data.target or "y", ys)]
 
 
-def _height(curve: Expr, variable: Name, x: float) -> float:
+def _height(curve: Expr, row: Mapping[Name, float]) -> float:
+    def place() -> str:
+        return ", ".join(f"{x:.4g}" for x in row.values())
+
     try:
-        height = compute(curve, {variable: Fraction(x)})
+        height = compute(curve, {name: Fraction(x) for name, x in row.items()})
     except Undecidable as error:
-        raise InputError(f"`curve` has no value at {x:.4g}: {error}. Change `range`.") from None
+        raise InputError(f"`curve` has no value at {place()}: {error}. Change `range`.") from None
     if isinstance(height, Array) or abs(height) > 10**limits.FIT_EXPONENT:
-        raise InputError(f"`curve` must be one number below 1e{limits.FIT_EXPONENT}, and at {x:.4g} it is not.")
+        raise InputError(f"`curve` must be one number below 1e{limits.FIT_EXPONENT}, and at {place()} it is not.")
     return float(height)
 
 

@@ -52,6 +52,18 @@ class FittedModel(Frozen):
     def can_be_shown(self) -> bool:
         return all(max(abs(weight.numerator), weight.denominator) < _LONGEST_FRACTION for weight in self.weights)
 
+    def shown(self, places: int) -> list[Exact]:
+        return [w if self.is_short else as_printed(w, places_to_show(w, places)) for w in self.weights]
+
+    def written(self, places: int) -> Expr:
+        """Returns the formula with the weights in it."""
+        terms = []
+        for weight, x in zip(self.shown(places), self.inputs, strict=True):
+            size = self.write(abs(weight)) if self.is_short else write_significant(abs(weight), places)
+            term = size if x is None else x if abs(weight) == 1 else size * x
+            terms += [-term if weight < 0 else term] * (weight != 0)
+        return total(terms or [as_expr(0)])
+
 
 def fitted_model(theta: Name, weights: Sequence[Exact], data: Sequence[Exact], *, intercept: bool) -> FittedModel:
     count = len(weights) - intercept
@@ -72,23 +84,14 @@ def weight_links(working: Working, model: FittedModel, *, flat: bool) -> list[Li
     return [exact] * (model.can_be_shown and not model.is_short) + [link_to(working, model, weights)]
 
 
-def state_model(working: Working, model: FittedModel) -> None:
-    places, terms = working.settings.decimals, []
-    shown = (
-        model.weights
-        if model.is_short
-        else [as_printed(weight, places_to_show(weight, places)) for weight in model.weights]
-    )
-    for weight, x in zip(shown, model.inputs, strict=True):
-        size = model.write(abs(weight)) if model.is_short else write_significant(abs(weight), places)
-        term = size if x is None else x if abs(weight) == 1 else size * x
-        terms += [-term if weight < 0 else term] * (weight != 0)
-    fitted = working.claim(_PREDICTED, total(terms or [as_expr(0)]))
-    meanings = {_PREDICTED: model.formula, **dict(zip(model.names, shown, strict=True))}
+def state_model(working: Working, model: FittedModel) -> Chain:
+    places = working.settings.decimals
+    fitted = working.claim(_PREDICTED, model.written(places))
+    meanings = {_PREDICTED: model.formula, **dict(zip(model.names, model.shown(places), strict=True))}
+    fitted = replace(fitted, scope=fitted.scope.extended(meanings))
     working.steps.heading("model")
-    working.steps.say(
-        "fitted" if model.is_short else "fitted-rounded", model=replace(fitted, scope=fitted.scope.extended(meanings))
-    )
+    working.steps.say("fitted" if model.is_short else "fitted-rounded", model=fitted)
+    return fitted
 
 
 def tabulate_residuals(

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from workbook.exercise.lines import Found, Lines
-from workbook.exercise.steps import Inline, Link, phrase
+from workbook.exercise.steps import Chain, Inline, Link, phrase
+from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
@@ -57,6 +58,8 @@ class MatrixDerivation(Frozen):
     theta: Name
     algebra: Algebra
     ridge: bool
+    # Whether the question hands over what the derivation of the normal equation found.
+    cites: bool = False
 
     def shapes(self, *, in_numbers: bool) -> list[Expr]:
         return [X, self.theta, Y, *[D] * self.ridge, X * self.theta - Y, _GRAM, transpose(X) * Y]
@@ -78,9 +81,13 @@ class MatrixDerivation(Frozen):
         return Name("u" if self.theta.text == "v" else "v")
 
     @property
+    def _step(self) -> Name:
+        return free_name(Name("h"), "d", [self.theta])
+
+    @property
     def _scope(self) -> Scope:
         matrices = {X: Shaped(M, N + 1, _ones_on_the_left), D: Shaped(N + 1, N + 1, _penalised_diagonal)}
-        matrices |= dict.fromkeys((self.theta, self._vector), Shaped(N + 1, ONE))
+        matrices |= dict.fromkeys((self.theta, self._vector, self._step), Shaped(N + 1, ONE))
         matrices |= dict.fromkeys((_A, _B), Shaped(N + 1, N + 1))
         return Scope({**SIZES, **matrices, LAMBDA: Near(2, 1), LOSS: Function((self.theta,), self._loss())})
 
@@ -143,12 +150,51 @@ class MatrixDerivation(Frozen):
             question.say("penalty", positive=working.notation(LAMBDA, ">", ZERO), penalised=penalised)
         else:
             question.say("independent", X=X)
-        question.say("question", J=LOSS, theta=theta, gradient=Gradient(LOSS(theta)))
+        if self.cites:
+            question.say("cited", squares=self._squares_rule(working), rule=self._rules(working)[1])
+        question.say(
+            "question-cited" if self.cites else "question", J=LOSS, theta=theta, gradient=Gradient(LOSS(theta))
+        )
 
     def explain(self, working: Working, lines: WorkedLines) -> None:
-        self._expand(working, lines)
+        if not self.cites:
+            self._expand(working, lines)
+            self._derive_rules(working)
         self._differentiate(working, lines)
         self._solve(working, lines)
+
+    def _gradient_of(self, term: Expr) -> Expr:
+        return Gradient(Group(term), self.theta)
+
+    def _squares_rule(self, working: Working) -> Chain:
+        residuals = X * self.theta - Y
+        gradient = 2 * transpose(X) * X * self.theta - 2 * transpose(X) * Y
+        return working.claim(self._gradient_of(transpose(residuals) * residuals), gradient)
+
+    def _rules(self, working: Working) -> tuple[Chain, Chain]:
+        theta, v = self.theta, self._vector
+        return (
+            working.claim(self._gradient_of(transpose(theta) * v), v),
+            working.claim(self._gradient_of(transpose(theta) * _A * theta), (_A + transpose(_A)) * theta),
+        )
+
+    def _derive_rules(self, working: Working) -> None:
+        theta, v, h, steps, claim = self.theta, self._vector, self._step, working.steps, working.claim
+        steps.heading("two-rules")
+        steps.say("small-step", v=v, A=_A, h=h, theta=theta, row=transpose(h))
+        square, cross = transpose(theta) * _A * theta, transpose(theta) * _A * h
+        second_order = transpose(h) * _A * h
+        steps.show(
+            claim(transpose(theta + h) * v - transpose(theta) * v, transpose(h) * v),
+            claim(
+                transpose(theta + h) * _A * (theta + h) - square,
+                transpose(h) * _A * theta + cross + second_order,
+                transpose(h) * (_A + transpose(_A)) * theta + second_order,
+            ),
+        )
+        turned = claim(cross, transpose(h) * transpose(_A) * theta)
+        linear, quadratic = self._rules(working)
+        steps.say("read-off", turned=turned, small=second_order, row=transpose(h), linear=linear, quadratic=quadratic)
 
     def _expand(self, working: Working, lines: WorkedLines) -> None:
         theta, steps, claim = self.theta, working.steps, working.claim
@@ -167,23 +213,18 @@ class MatrixDerivation(Frozen):
         steps.show(claim(LOSS(theta), lines[_COLLECTED].value))
 
     def _differentiate(self, working: Working, lines: WorkedLines) -> None:
-        theta, v, steps, claim = self.theta, self._vector, working.steps, working.claim
+        theta, steps, claim = self.theta, working.steps, working.claim
         collected, gradient = lines[_COLLECTED].value, lines[_GRADIENT].value
-
-        def gradient_of(term: Expr) -> Expr:
-            return Gradient(Group(term), theta)
-
         steps.heading("differentiate")
-        steps.say("gradient-rules", v=v, A=_A)
-        steps.show(
-            claim(gradient_of(transpose(theta) * v), v),
-            claim(gradient_of(transpose(theta) * _A * theta), (_A + transpose(_A)) * theta),
-        )
-        for square in (_GRAM, D) if self.ridge else (_GRAM,):
+        for square in [*[_GRAM] * (not self.cites), *[D] * self.ridge]:
             steps.say("symmetric", matrix=square, equal=claim(transpose(square), square))
-        steps.say("term-by-term", doubled=2 * _A * theta, A=_A, constant=transpose(Y) * Y, theta=theta)
-        steps.show(*(claim(gradient_of(term), found) for term, found in self.algebra.term_gradients(collected)))
-        steps.say("put-together")
+        terms = [claim(self._gradient_of(term), found) for term, found in self.algebra.term_gradients(collected)]
+        if self.cites:
+            steps.say("penalty-term", gradient=terms[-1])
+        else:
+            steps.say("term-by-term", doubled=2 * _A * theta, A=_A, constant=transpose(Y) * Y, theta=theta)
+            steps.show(*terms)
+            steps.say("put-together")
         steps.show(claim(Gradient(LOSS(theta)), self.algebra.gradient(collected)[0], gradient))
         lines.state("gradient", claim(Gradient(LOSS(theta)), gradient))
 

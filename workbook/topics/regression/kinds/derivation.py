@@ -43,6 +43,9 @@ class Keys:
     loss: str | None = key(readers.OrDrawn(readers.one_of(*LOSSES)), "The form of the loss. Default: half-mean.", None)
     samples: int | None = key(_read_size, "A number for m. The shapes are then asked for as numbers.", None)
     features: int | None = key(_read_size, "A number for n. With either size, the other is drawn.", None)
+    cite: bool | None = key(
+        readers.flag, "For ridge: whether to cite the normal equation's derivation, not work it again.", None
+    )
 
     @property
     def form(self) -> Loss:
@@ -58,6 +61,8 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
+    if asked.cite and asked.of != "ridge":
+        raise InputError('`cite` is for ridge regression. Set `of = "ridge"`, or leave `cite` out.')
     if is_drawn(asked.of):
         asked = replace(asked, loss=asked.loss or DRAWN)
     if is_drawn(asked.of) or asked.samples or asked.features:
@@ -81,7 +86,7 @@ def _derivation(given: Keys, settings: Settings) -> MatrixDerivation | SumDeriva
     algebra = algebra_for(theta, given.form)
     if given.of == "loss-gradient":
         return SumDerivation(theta, algebra)
-    return MatrixDerivation(theta, algebra, ridge=given.of == "ridge")
+    return MatrixDerivation(theta, algebra, ridge=given.of == "ridge", cites=bool(given.cite))
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:

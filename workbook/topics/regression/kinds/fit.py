@@ -23,11 +23,11 @@ from workbook.maths.values import Value, as_fraction, entries_of, vector
 from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN
 from workbook.topics.regression.data_figures import descent_figure, fit_figure
 from workbook.topics.regression.data_keys import Model, Source, draw_curve, require_consistent
+from workbook.topics.regression.data_models import describe, state_conventions, term_names, weight_letter
 from workbook.topics.regression.data_report import (
     COUNT,
     as_answer,
     cut_short,
-    describe,
     hedged,
     introduce,
     mean_line,
@@ -35,8 +35,6 @@ from workbook.topics.regression.data_report import (
     show_code,
     stated,
     stated_weights,
-    term_names,
-    weight_letter,
 )
 from workbook.topics.regression.data_study import Fitted, Study, file_version, fit, load
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN
@@ -122,13 +120,14 @@ def _in_decimals(value: Value) -> Answer:
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     (study, fitted), theta = lines[_FIT].value, weight_letter(working.settings)
     introduce(working, given, study)
-    working.question.add(Paragraph(tuple(describe(fitted))))
+    working.question.add(Paragraph(tuple(describe(working, study, fitted))))
+    state_conventions(working, [fitted])
     working.question.say("question" if given.intercept else "question-no-intercept", theta=theta)
     working.question.say("data.rounding", count=working.settings.decimals)
 
     working.keeps_small = fitted.has_sound_weights
     _explain_method(working, fitted, theta, tested=bool(given.test_size))
-    working.hold(theta, vector(_tabulate_weights(working, fitted, theta)))
+    working.hold(theta, vector(_tabulate_weights(working, study, fitted, theta)))
     lines.state("theta", hedged(working.stated(theta), exact=not fitted.run))
     if run := fitted.run:
         distance = stated(working, _DISTANCE, lines[_DISTANCE].value, bare=False, exact=False)
@@ -160,11 +159,11 @@ def _explain_method(working: Working, fitted: Fitted, theta: Name, *, tested: bo
     steps.show(working.notation(gram * theta, "=", transpose(_X) * _Y))
 
 
-def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> list[Value]:
+def _tabulate_weights(working: Working, study: Study, fitted: Fitted, theta: Name) -> list[Value]:
     """Returns the weights as the table has them."""
     intercept, scaling = fitted.model.intercept, fitted.scaling
     names = [theta.at(k + (not intercept)) for k in range(len(fitted.weights))]
-    columns: dict[str, list[Inline]] = {"data.weight": list(names), "data.column": term_names(fitted)}
+    columns: dict[str, list[Inline]] = {"data.weight": list(names), "data.column": term_names(study, fitted)}
     if fitted.model.standardize:
         for heading, letter, values in (("mean", "mu", scaling.centres), ("deviation", "sigma", scaling.spreads)):
             cells = (stated(working, Name(letter).at(k), value) for k, value in enumerate(values, 1))
@@ -175,6 +174,8 @@ def _tabulate_weights(working: Working, fitted: Fitted, theta: Name) -> list[Val
     columns["value"] = list(weights)
     working.steps.table(map(working.phrase, columns), zip(*columns.values(), strict=True))
     note_finer_weights(working, weights)
+    if fitted.model.standardize:
+        working.steps.say("data.scaled-weights")
     return [working.quantity(name).value for name in names]
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError, count_of
 from workbook.exercise import readers
-from workbook.exercise.answer_types import WeightsAnswer
+from workbook.exercise.answer_types import LineAnswer, WeightsAnswer, names_of
 from workbook.exercise.calculation import as_answer
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
@@ -28,7 +29,7 @@ from workbook.maths.rounding import (
     write_each,
     write_exact,
 )
-from workbook.maths.values import Array, Exact, Value, column, entries_of, matrix, plain, vector
+from workbook.maths.values import Array, Exact, Value, as_fraction, column, entries_of, matrix, plain, vector
 from workbook.topics.matrices.operation_lines import DETERMINANT_FORGOTTEN, inverse_line
 from workbook.topics.matrices.working import Scaled, product_sides, show_inverse, show_product, stated_matrix
 from workbook.topics.matrices.writing import as_matrix, columns_of, times, write_matrix
@@ -53,7 +54,7 @@ from workbook.topics.regression.line_figure import fitted_line_figure
 Samples = tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
 _X, _Y, _D, _LAMBDA, _R, _FEATURE, _J = map(Name, ("X", "y", "D", "lambda", "r", "x", "j"))
 _PREDICTED = Name("y", accent="hat")
-_TURNED, _PENALTY, _WEIGHTS = map(Name, ("transposed", "penalty", "weights"))
+_TURNED, _PENALTY, _WEIGHTS, _MODEL = map(Name, ("transposed", "penalty", "weights", "model"))
 _TAKEN = ("X", "x", "y", "r", "j", "D", "I", "T", "lambda")
 _SPARE_SAMPLES = 2
 _MOST_RESIDUALS_ASKED, _LARGEST_SUM_SHOWN = 8, 3
@@ -79,6 +80,7 @@ class Keys:
     y: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.SAMPLES_BY_HAND), "Each sample's target.")
     intercept: bool = key(readers.flag, "Whether the model has a constant term.", True)
     ridge: Fraction = key(readers.not_negative, "The ridge penalty λ, which spares the intercept.", Fraction(0))
+    ask_model: bool | None = key(readers.flag, "Whether the fitted model has a blank of its own.", None)
     samples: int | None = key(
         readers.whole(1, limits.SAMPLES_BY_HAND), "How many samples, else two more than the weights.", None, steers=True
     )
@@ -174,6 +176,14 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         theta, c * b, wrong=through_the_origin, as_answer=_listed, about=phrase("normal-equation.about-weights")
     )
     weights = entries_of((yield Found(_WEIGHTS, vector(entries_of(solved)), lead=theta, answer="theta")))
+    if given.ask_model:
+        model = fitted_model(
+            theta, list(map(as_fraction, weights)), [*given.y, *chain(*given.columns)], intercept=given.intercept
+        )
+        line = LineAnswer(variables=names_of([x for x in model.inputs if x]))
+        yield Found(
+            _MODEL, model.written(settings.decimals), lead=_PREDICTED, answer="model", type=line, numbered=False
+        )
     yield Given(theta, column(weights))
     yield Line(_PREDICTED, _X * theta, numbered=False)
     residuals = yield Line(
@@ -203,7 +213,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.steps.heading("invert")
     scaled = show_inverse(working, left, square, as_matrix(lines[c].value))
     _find_weights(working, model, left**-1 * transpose(_X) * _Y, scaled, as_matrix(lines[b].value))
-    state_model(working, model)
+    lines.state("model", state_model(working, model))
     tabulate_residuals(working, model, design.rows, entries_of(lines[_PREDICTED].value), given.y, residuals)
     lines.written_up(*(result for result in lines.results if scaled or result.line.name != c))
 
@@ -228,7 +238,7 @@ def _ask(working: Working, given: Keys, model: FittedModel) -> None:
     samples = enumerate(zip(*given.columns, given.y, strict=True), 1)
     question.table([working.phrase("sample"), *features, _Y], ([j, *map(write_exact, row)] for j, row in samples))
     weights = model.theta if len(model.names) == 1 else working.notation(model.theta, "=", point(model.names))
-    question.say("find", weights=weights)
+    question.say("find-model" if given.ask_model else "find", weights=weights)
     if len(given.y) <= _MOST_RESIDUALS_ASKED:
         question.say("find-residuals", residual=working.notation(_R.at(_J), "=", _PREDICTED.at(_J) - _Y.at(_J)))
         working.aids.table(

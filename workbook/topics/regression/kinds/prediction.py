@@ -21,7 +21,7 @@ from workbook.maths.expr import Expr, Name, total
 from workbook.maths.rounding import write_exact
 from workbook.topics.regression.exact_sums import require_addable
 
-_X, _BIAS, _PREDICTED = Name("x"), Name("b"), Name("y", accent="hat")
+_X, _PREDICTED = Name("x"), Name("y", accent="hat")
 _DRAWN_FEATURES, _DRAWN_SAMPLES = 2, 3
 
 
@@ -30,7 +30,7 @@ class Keys:
     weights: tuple[Fraction, ...] = key(
         readers.list_of(readers.number, limits.FEATURES_BY_HAND), "One weight for each feature."
     )
-    bias: Fraction = key(readers.number, "The constant term.")
+    bias: Fraction = key(readers.number, "The intercept.")
     x: tuple[tuple[Fraction, ...], ...] = key(
         readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "The features: a row for each sample."
     )
@@ -60,24 +60,24 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return keys if len(predictions - {0, keys.bias}) == len(x) or not any(keys.weights) else None
 
 
-def _model(given: Keys, settings: Settings) -> tuple[list[Name], list[Name], Expr]:
-    """Returns the names of the weights and of the features, and the sum of their products."""
-    letter, count = weight_name(settings, ("x", "y", "b")), len(given.weights)
-    weights, features = ([name] if count == 1 else [name.at(k + 1) for k in range(count)] for name in (letter, _X))
-    return weights, features, total([w * x for w, x in zip(weights, features, strict=True)])
+def _model(given: Keys, settings: Settings) -> tuple[Name, list[Name], list[Name], list[Expr]]:
+    """Returns the names of the intercept, the other weights and the features, and each weight times its feature."""
+    letter, numbers = weight_name(settings, ("x", "y")), range(1, len(given.weights) + 1)
+    weights, features = [letter.at(k) for k in numbers], [_X.at(k) for k in numbers] if numbers[1:] else [_X]
+    return letter.at(0), weights, features, [w * x for w, x in zip(weights, features, strict=True)]
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    weights, features, products = _model(given, settings)
-    for name, value in zip((*weights, _BIAS), (*given.weights, given.bias), strict=True):
+    intercept, weights, features, products = _model(given, settings)
+    for name, value in zip((intercept, *weights), (given.bias, *given.weights), strict=True):
         yield Given(name, value)
     for j, row in enumerate(given.x, 1):
         for name, value in zip(features, row, strict=True):
             yield Given(name, value)
         yield Line(
             _PREDICTED.at(j),
-            products + _BIAS if given.bias else products,
-            wrong={"bias-forgotten": products} if given.bias else None,
+            total([intercept, *products] if given.bias else products),
+            wrong={"bias-forgotten": total(products)} if given.bias else None,
             answer=("predictions", j - 1),
             about=phrase("prediction.about", sample=j),
             spell=write_exact,
@@ -86,9 +86,10 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
-    weights, features, products = _model(given, working.settings)
-    values = listing(working.given(name, lines[name].value) for name in (*weights, _BIAS))
-    working.question.say("question", model=working.notation(_PREDICTED, "=", products + _BIAS), values=values)
+    intercept, weights, features, products = _model(given, working.settings)
+    values = listing(working.given(name, lines[name].value) for name in (intercept, *weights))
+    model = working.notation(_PREDICTED, "=", total([intercept, *products]))
+    working.question.say("question", model=model, values=values)
     samples = enumerate(given.x, 1)
     working.question.table([working.phrase("sample"), *features], ([j, *map(write_exact, row)] for j, row in samples))
     working.steps.say("rule")
@@ -98,7 +99,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
 KIND = Kind(
     name="prediction",
-    summary="Predict with a linear model, given its weights and bias.",
+    summary="Predict with a linear model, given its weights and intercept.",
     example="weights = [2, -1]\nbias = 5\nx = [[1, 3], [2.5, 4]]",
     keys=Keys,
     settle=settle,
