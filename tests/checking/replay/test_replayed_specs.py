@@ -107,4 +107,4 @@ def test_a_bad_table_is_refused(exercise, words):
 def test_values_that_follow_from_one_known_mistake_give_one_finding():
     spec = '[[exercise]]\nkind = "prediction"\nweights = [2]\nbias = 5\nx = [1, 2, 4]\nprinted.predictions = [2, 4, 8]'
     [finding] = workbook.check(text=spec, suffix=".toml").findings
-    assert (finding.expected, finding.cause) == ("7", "the bias was not added")
+    assert (finding.expected, finding.cause) == ("7", "the intercept was not added")

@@ -180,10 +180,11 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         model = fitted_model(
             theta, list(map(as_fraction, weights)), [*given.y, *chain(*given.columns)], intercept=given.intercept
         )
+        # Formulas are marked exactly, so one with rounded weights is marked by its weights.
         line = LineAnswer(variables=names_of([x for x in model.inputs if x]))
-        yield Found(
-            _MODEL, model.written(settings.decimals), lead=_PREDICTED, answer="model", type=line, numbered=False
-        )
+        value = model.written(settings.decimals) if model.is_short else vector(weights)
+        form = line if model.is_short else WeightsAnswer(intercept=given.intercept)
+        yield Found(_MODEL, value, lead=_PREDICTED, answer="model", type=form, numbered=False)
     yield Given(theta, column(weights))
     yield Line(_PREDICTED, _X * theta, numbered=False)
     residuals = yield Line(
