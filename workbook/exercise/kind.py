@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from workbook.errors import InputError
 from workbook.exercise import attempts
 from workbook.exercise.attempts import Attempt
-from workbook.exercise.calculation import Run, answers_of
+from workbook.exercise.calculation import Result, Run, answers_of
 from workbook.exercise.keys import left_out, read_keys
 from workbook.exercise.lines import Answers, Found, Lines
 from workbook.exercise.readers import with_whole_words
@@ -92,6 +92,9 @@ class Kind(Generic[Keys]):
     # For marking one of very many parts: an earlier part, and the lines from there on, which need no answer before it.
     shortcut: Callable[[Keys, Settings, int], tuple[int, Lines] | None] = lambda _given, _settings, _part: None
 
+    # Not for a kind to set: what writes it up once an instructor has shaped it.
+    reshaped: Callable[[Keys, Settings], Solution] | None = None
+
     @property
     def can_hide_a_slip(self) -> bool:
         return bool(self.mistakes) and not self.by_computer
@@ -119,6 +122,10 @@ class Kind(Generic[Keys]):
         return solution
 
     def unverified(self, given: Keys, settings: Settings) -> Solution:
+        return self.reshaped(given, settings) if self.reshaped else self.worked(given, settings)[0]
+
+    def worked(self, given: Keys, settings: Settings) -> tuple[Solution, Sequence[Result]]:
+        """Returns the kind's own write-up, with the results behind it."""
         working = Working(self.name, settings)
         run = self.run(given, settings)
         try:
@@ -127,7 +134,7 @@ class Kind(Generic[Keys]):
             raise InputError(self.no_value(given, error)) from None
         self.write(given, working, lines)
         checks = lines.finish()
-        return working.finish(answers_of(lines.results, run.returned or {}), checks)
+        return working.finish(answers_of(lines.results, run.returned or {}), checks), lines.results
 
     def run(
         self,

@@ -40,9 +40,7 @@ class Exercise(Frozen, eq=False):
 
     @property
     def letters(self) -> list[str]:
-        """The parts' letters: a to z, then aa. A lone part has none."""
-        count = len(self.solution.parts)
-        return [""] if count == 1 else [_letters(index) for index in range(count)]
+        return letters_for(len(self.solution.parts))
 
     @property
     def labels(self) -> list[str]:
@@ -72,6 +70,11 @@ class Paper(Frozen):
     @property
     def points(self) -> Fraction:
         return sum((exercise.points for exercise in self.exercises), Fraction())
+
+
+def letters_for(parts: int) -> list[str]:
+    """The parts' letters: a to z, then aa. A lone part has none."""
+    return [""] if parts == 1 else [_letters(index) for index in range(parts)]
 
 
 def _letters(index: int) -> str:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from msgspec import field
 
 from workbook import limits
+from workbook.building.shaping.keys import Shape
 from workbook.building.spec.ranges import Ranges, require_numeric, take_ranges
 from workbook.errors import InputError, unencodable
 from workbook.exercise import readers
@@ -70,6 +71,8 @@ class Entry(Frozen):
     # The default points of its parts, which every paper of a build shares.
     worth: tuple[Fraction, ...] | None = None
 
+    shape: Shape = field(default_factory=Shape)
+
     @property
     def is_drawn(self) -> bool:
         return bool(self.ranges or left_out(self.asked))
@@ -89,14 +92,28 @@ def read_entry(table: Mapping[str, object], settings: Settings, place: str = "",
         place = f"{place} ({kind.name})" if place else kind.name
         placing = take_keys(Placing(), rest)
         settings = take_keys(settings, rest)
+        shape = _take_shape(rest, kind)
         ranges = take_ranges(rest)
-        asked = anchored(kind.read(rest, (*describe(Placing), *describe(Settings))), folder)
+        asked = anchored(kind.read(rest, (*describe(Placing), *describe(Shape), *describe(Settings))), folder)
         require_numeric(ranges, type(asked))
     except UnicodeEncodeError as error:
         raise unencodable(error).within(place) from None
     except InputError as error:
         raise (error.within(place) if place else error) from None
-    return Entry(place, kind, asked, settings, placing, ranges=ranges)
+    if shape != Shape():
+        from workbook.building.shaping.kind import Shaped
+
+        kind = Shaped(kind, shape).as_kind()
+    return Entry(place, kind, asked, settings, placing, ranges=ranges, shape=shape)
+
+
+def _take_shape(table: dict[str, object], kind: Kind[Any]) -> Shape:
+    """Any of a `custom` question's formulas can be a part, so it is left to follow `ask` itself."""
+    is_custom = "custom" in (kind.name, str(table.get("of")).strip().lower())
+    own = {"ask": table.pop("ask")} if is_custom and "ask" in table else {}
+    shape = take_keys(Shape(), table)
+    table |= own
+    return shape
 
 
 def take_keys(defaults: T, table: dict[str, object]) -> T:

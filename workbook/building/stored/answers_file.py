@@ -104,6 +104,7 @@ def _for_reprints(exercise: Exercise, task: Task) -> Record:
     return {
         **({"written": written} if written else {}),
         "given": {**exercise.given, **originals},
+        **as_given(task.entry.shape),
         "points": list(map(write_number, points)) if len(set(points)) > 1 else write_number(exercise.points),
         "figures": task.entry.settings.figures,
         **({} if exercise.space is None else {"space": exercise.space}),

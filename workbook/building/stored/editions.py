@@ -17,7 +17,9 @@ from workbook.topics import find_kind
 
 EARLIER = "earlier"
 # A sheet shows none of these, so changing them alone corrects the key of the same question.
-ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation")
+ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation", "formula")
+# The words of a shaped exercise. `prompt` is a follow-on part's.
+_SHAPE_WORDING = ("story", "prompt")
 Record = Mapping[str, Any]
 
 
@@ -74,12 +76,14 @@ def _is_same_question(one: Record, other: Record) -> bool:
         if one["kind"] != other["kind"] or labels[0] != labels[1]:
             return False
         first, second = _asked(one), _asked(other)
+        if one.get("ask") != other.get("ask") and _names(one) != _names(other):
+            return False
         # A word can make an option another, and a response may quote it. A sheet does not show which is right.
         if options := printed_options(first):
             is_as_asked = first["prompt"] == second["prompt"] or first["order"] == second["order"]
             forms = [(given.get("values"), isinstance(given["right"], list)) for given in (first, second)]
             return is_as_asked and forms[0] == forms[1] and options == printed_options(second)
-        wording = find_kind(one["kind"]).wording_of(first)
+        wording = find_kind(one["kind"]).wording_of(first) + _SHAPE_WORDING
     except (InputError, LookupError, TypeError):
         return False
     return any(without(first, names) == without(second, names) for names in (wording, ONLY_IN_THE_KEY))
@@ -87,7 +91,12 @@ def _is_same_question(one: Record, other: Record) -> bool:
 
 def _asked(exercise: Record) -> Any:
     """Returns an exercise's givens, with each data file under its copy's name, which follows its content."""
-    return {**(exercise.get("given") or {}), **(exercise.get("copies") or {})}
+    shape = {name: without(exercise[name], ("answer", "rubric")) for name in ("story", "then") if name in exercise}
+    return {**(exercise.get("given") or {}), **(exercise.get("copies") or {}), **shape}
+
+
+def _names(exercise: Record) -> list[object]:
+    return [part.get("name") for part in asked_parts(exercise)]
 
 
 def keep_on_record(out: OutputFolder, editions: Sequence[Edition], papers: Sequence[Record]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from workbook import limits
 from workbook.building.output.folder import is_inside, refuse_half_replaced
 from workbook.building.plan import Plan, Task, Variant
+from workbook.building.shaping.keys import Shape
 from workbook.building.spec.entry import read_entry, take_keys
 from workbook.building.spec.load import Options, with_templates_in
 from workbook.building.spec.sections import take_section
@@ -18,7 +19,7 @@ from workbook.building.stored.answers_file import FORMAT
 from workbook.building.students.recipients import Recipient
 from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
-from workbook.exercise.keys import as_given, left_out
+from workbook.exercise.keys import as_given, describe, left_out
 from workbook.exercise.own_pictures import read_copies
 from workbook.exercise.settings import Settings
 from workbook.files.decoding import read_bytes
@@ -29,7 +30,7 @@ _CODE = re.compile(r"[0-9]{2,5}|[a-z0-9]{8}")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _CURE = "Restore the file from a copy, or build again from the spec."
 _FORMULAS = ("f", "formulas", "conditions", "find", "left", "data")
-_PLACING = ("kind", "title", "section", "intro", "figures", "space", "points")
+_PLACING = ("kind", "title", "section", "intro", "figures", "space", "points", *describe(Shape))
 # How 0.1.0 read a data file that is now in doubt. Its papers were set from the numbers so read.
 _FIRST_READING = {"sheet": 1, "numeric_header": False, "thousands": False}
 

@@ -1,0 +1,1 @@
+"""Shapes an exercise of any kind: a story, chosen parts, a hint and follow-on parts."""
