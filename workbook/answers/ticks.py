@@ -40,8 +40,8 @@ class TicksHandler(Handler[TicksAnswer]):
         readings = {frozenset(letters)} if are_letters else set()
         # Capitals alone are what the sheet asks for, whatever an option's own text is.
         if not (are_letters and text.isupper()):
-            if quoted := _quoted(cell, lambda piece: chosen(cleaned(piece.strip(), asked.key), options)):
-                readings.add(quoted)
+            readings |= {_quoted(cell, lambda piece: chosen(cleaned(piece.strip(), asked.key), options))}
+        readings.discard(frozenset())
         if len(readings) != 1:
             raise Unreadable
         return Reading(grid_of(written(readings.pop())))

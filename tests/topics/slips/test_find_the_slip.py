@@ -1,15 +1,19 @@
 import json
 import re
+import tomllib
 from fractions import Fraction
+from random import Random
 
 import pytest
 
 from workbook import build, check, solve
 from workbook.errors import InputError, VerificationError
+from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Chain, Link, Role
 from workbook.exercise.verify import verify_sides
 from workbook.frozen import replace
 from workbook.maths.expr import as_expr
+from workbook.topics import find_kind
 
 CHAPTER = {"of": "regression-descent", "x": [1, 2, 3], "y": [2, 4, 6], "rate": 0.1}
 DRAWS = [
@@ -72,3 +76,12 @@ def test_a_slip_must_be_false_in_its_first_relation_alone():
     for numbers in (2, 2), (2, 3), (3, 4):
         with pytest.raises(VerificationError):
             verify(*numbers)
+
+
+@pytest.mark.parametrize("keys", DRAWS)
+def test_the_wrong_line_never_sets_the_right_arithmetic_beside_a_false_result(keys):
+    kind = find_kind("find-the-slip")
+    for seed in range(3):
+        given = kind.complete(kind.read(tomllib.loads(keys.replace("decimals = 2", ""))), Random(seed))
+        [line] = [line for line in next(kind.calculate(given, Settings())).value if line.right]
+        assert line.shown.sides[1] not in line.right.sides

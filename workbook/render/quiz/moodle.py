@@ -66,7 +66,9 @@ def _categories(pool: Pool, language: str) -> Iterator[tuple[str, list[_Item]]]:
         alone = [ask for ask in question.asks if isinstance(ask.gaps[0], Ticks | Essay)]
         if shared := tuple(ask for ask in question.asks if ask not in alone):
             name = worded(phrase("quiz.question", number=question.number, code=question.variant), language)
-            items[""].append(_Item("cloze", name, _cloze(replace(question, asks=shared), language), question))
+            notes = (escape(worded(phrase("quiz.apart", letter=ask.letter), language)) for ask in alone)
+            html = _cloze(replace(question, asks=shared), language) + "".join(f"\n<p>{_inert(n)}</p>" for n in notes)
+            items[""].append(_Item("cloze", name, html, question))
         for ask in alone:
             items[ask.letter].append(_alone(question, ask, language))
     for letter in sorted(items, key=lambda letter: (len(letter), letter)):
