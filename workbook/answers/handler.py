@@ -57,9 +57,6 @@ class Unreadable(Exception):
 class Handler(ABC, Generic[T]):
     """Prints, reads, marks and asks for the answers of one type."""
 
-    # The phrase under `marking.scheme` that says what earns part marks, if anything does.
-    part_marks: str | None = None
-
     def __init__(self, answer_type: T) -> None:
         self.type = answer_type
 

@@ -14,8 +14,6 @@ _NONE = "none"
 
 
 class ListHandler(VectorHandler[ListAnswer]):
-    part_marks = None
-
     def write(self, answer: Answer) -> str:
         return super().write(answer or _NONE)
 

@@ -16,8 +16,6 @@ _ROWS_BY_COLUMNS = re.compile(r"(?i)(^|[=≈≃≒]|\\approx)[ ~]*\(?(\d+) ?(?:[
 
 
 class ShapeHandler(VectorHandler[ShapeAnswer]):
-    part_marks = None
-
     def read_key(self, text: str, words: frozenset[str]) -> Grid:
         return grid_of(text) if text == _UNDEFINED else super().read_key(text, words)
 

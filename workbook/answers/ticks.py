@@ -23,8 +23,6 @@ _MOST_PIECES = 4 * limits.OWN_OPTIONS
 
 
 class TicksHandler(Handler[TicksAnswer]):
-    part_marks = "ticks"
-
     def write(self, answer: Answer) -> str:
         return str(answer)
 

@@ -12,8 +12,6 @@ from workbook.exercise.answer_types import Answer
 
 
 class VectorHandler(FormulaHandler[T]):
-    part_marks: str | None = "entries"
-
     def write(self, answer: Answer) -> str:
         if not isinstance(entries := write_answer(answer), list):
             return str(entries)

@@ -129,5 +129,12 @@ def type_of(
     return form(variables=names_of(variables), function=write_formula(function) if function else None, unit=unit)
 
 
+def part_marks(answer_type: AnswerType) -> str | None:
+    """Returns what earns a share of a part's points, if anything does."""
+    if isinstance(answer_type, VectorAnswer | WeightsAnswer | MatrixAnswer):
+        return "entries"
+    return "ticks" if isinstance(answer_type, TicksAnswer) else None
+
+
 def names_of(variables: Sequence[Name]) -> tuple[str, ...]:
     return tuple(map(to_calculator, variables))

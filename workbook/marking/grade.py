@@ -75,7 +75,8 @@ def grade(
             notes.append(f"{responses}: the earlier papers in {one.path.parent} were used for {_rows(numbers)}.")
     newest = (used or editions)[-1]
     columns = frozenset(label for trial in marked for label in trial.submission.row.cells)
-    origin = Origin(str(path.parent.resolve()), newest.document.get("seed"), str(Path(responses).resolve()), columns)
+    folder, table = path.parent.resolve(), Path(responses).resolve()
+    origin = Origin(str(folder), newest.document.get("seed"), str(table), columns, str(folder / path.name))
     students = tuple(trial.marked for trial in marked)
     if edition is None and (counts := misfit(students)):
         papers, answers, fitting = counts

@@ -21,12 +21,16 @@ _CURE = "Give these reports another folder, or start this one afresh with --forc
 
 
 class Origin(Frozen):
-    """What a run has marked: the build's folder and seed, and the table of responses with its parts' columns."""
+    """What a run has marked: the build's folder and seed, and the table of responses with its parts' columns.
+
+    `answers` is the build's answers.json.
+    """
 
     build: str = ""
     seed: int | None = None
     responses: str = ""
     columns: frozenset[str] | None = None
+    answers: str = ""
 
 
 class _Entry(Frozen):

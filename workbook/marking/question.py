@@ -19,6 +19,7 @@ from workbook.building.stored.load import task_of
 from workbook.building.stored.part_types import stored_type
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.answer_types import part_marks
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Chain, Solution
@@ -108,7 +109,7 @@ class Question:
 
     def gives_part_marks(self, part: int) -> bool:
         # Release 0.1.0 stored no types, and its papers were set to be marked all or nothing.
-        return "type" in self._parts[part] and bool(self.handler(part).part_marks)
+        return "type" in self._parts[part] and bool(part_marks(self.handler(part).type))
 
     def key(self, part: int) -> Grid:
         return self.handler(part).read_key(self.answers[part], self.words)

@@ -10,7 +10,6 @@ from typing import get_args
 
 from msgspec.structs import asdict
 
-from workbook import limits
 from workbook.building.output.folder import OutputFolder, open_output
 from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.stored.answers_file import ANSWERS_FILE
@@ -34,9 +33,12 @@ from workbook.marking.marks import (
 from workbook.marking.to_mark import TO_MARK_FILE, to_mark
 from workbook.progress import counted
 from workbook.render.text.plain_words import worded
+from workbook.workers import in_order
 
 _VERDICTS: tuple[str, ...] = get_args(Verdict)
 _MISTAKES_SHOWN, _LONGEST_SHOWN, _NAMED = 10, 60, 5
+# Writing a part's feedback takes about as long as checking this much text.
+_BYTES_FOR_A_PART = 1_000
 _NOWHERE = Origin()
 Rows = list[list[str]]
 
@@ -117,15 +119,21 @@ class Graded:
             yield f"{other}: this is not read. Save its marks as {table.name}."
 
     def _stage(self, out: OutputFolder, jobs: int | None) -> None:
+        from workbook.marking.feedback import Feedback
+
         out.stage(TO_MARK_FILE, to_mark(self.students))
         out.stage(GRADEBOOK_FILE, self._gradebook())
         out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
-        for student in counted(self.students, len(self.students), "Writing feedback"):
+        # Students who share a paper come together, so that it is worked once.
+        students = sorted(self.students, key=lambda one: one.variant)
+        size = sum(len(one.parts) for one in students) * _BYTES_FOR_A_PART
+        pages = in_order(Feedback(self.title, self.language, self.origin.answers).page, students, size, jobs)
+        for page, student in zip(counted(pages, len(students), "Writing feedback"), students, strict=True):
             stem = Recipient(student.variant, student.student, student.student_id).file_stem
             # Rows of different tables may have the same number.
             endings = chain(("", f"-row{student.row}"), (f"-row{student.row}-{again}" for again in count(2)))
             names = (f"feedback/{stem}{ending}.html" for ending in endings)
-            out.stage(next(name for name in names if name not in out.staged_names), self._feedback(student))
+            out.stage(next(name for name in names if name not in out.staged_names), page)
 
     def _say(self, key: str, **arguments: Inline) -> str:
         return worded(phrase(f"marking.{key}", **arguments), self.language)
@@ -194,21 +202,6 @@ class Graded:
         return json.dumps(
             document | {"waiting": len(self.waiting), "notes": self.notes}, ensure_ascii=False, default=plain_number
         )
-
-    def _feedback(self, student: MarkedStudent) -> bytes:
-        rows = [
-            [
-                part.label,
-                shortened(part.response, limits.RESPONSE_CHARACTERS),
-                self._say(f"heading.{part.verdict}"),
-                f"{plain_number(part.points)} / {plain_number(part.worth)}",
-                "" if part.verdict == "right" else part.answer,
-                " ".join(filter(None, (part.note, part.comment))),
-            ]
-            for part in student.parts
-        ]
-        score = self._say("score", score=str(plain_number(student.score)), total=str(plain_number(student.total)))
-        return self._page(self._who(student), [(score, self._headed("part response verdict score answer note", rows))])
 
     def _page(self, subtitle: str, sections: list[tuple[str, Rows]]) -> bytes:
         from markupsafe import escape

@@ -27,6 +27,7 @@ from workbook.render.figures.pictures import pictured
 from workbook.render.layout.authors_text import pieces_of
 from workbook.render.layout.chinese import has_wide, without_italics
 from workbook.render.layout.displays import lay_out_chains, lay_out_formula
+from workbook.render.layout.scheme import marking_rules, with_scheme
 from workbook.render.layout.tables import lay_out_table
 from workbook.render.layout.view import (
     GAP,
@@ -74,7 +75,10 @@ def page_of(paper: Paper, document: Document) -> Page:
     lay_out = _for_sheet if not is_key else _answers_only if setup.answers_only else worked
     preface: list[Block] = [setup.instructions] if setup.instructions else []
     if is_key:
-        preface = [Paragraph((phrase("marking.tolerance"),))]
+        preface = [marking_rules(paper.exercises)]
+    problems = tuple(lay_out(exercise, book) for exercise in paper.exercises)
+    if is_key:
+        problems = tuple(with_scheme(*pair, book) for pair in zip(problems, paper.exercises, strict=True))
     return Page(
         title=paper.title,
         language=paper.language,
@@ -82,7 +86,7 @@ def page_of(paper: Paper, document: Document) -> Page:
         fields=() if is_key else tuple(map(book.word, unfilled)),
         footer=_between(dot, [*map(book.line, known.values()), *names]),
         page_word=book.word("page"),
-        problems=tuple(lay_out(exercise, book) for exercise in paper.exercises),
+        problems=problems,
         page_suffix=book.word("page-suffix"),
         size=setup.size,
         course=_between(dot, (book.line(text) for text in (setup.course, setup.date) if text)),

@@ -1,0 +1,132 @@
+"""A student's page: each question, their answers and marks, and the working from where they went wrong."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+
+from workbook.building.exercises import work_exercise
+from workbook.building.gate import gate
+from workbook.building.stored.answers_file import asked_parts, changed_answers
+from workbook.building.stored.editions import Edition, Record, read_editions
+from workbook.building.stored.load import task_of
+from workbook.errors import WorkbookError
+from workbook.exercise.paper import Exercise, Paper
+from workbook.exercise.steps import Block, Chain, Inline, Solution, phrase
+from workbook.frozen import Frozen, replace
+from workbook.marking.corrections import with_corrected_keys
+from workbook.marking.marks import MarkedPart, MarkedStudent, plain_number
+from workbook.render.html.dialect import Html
+from workbook.render.layout.pages import page_of, worked
+from workbook.render.layout.view import Line, Piece, Problem
+from workbook.render.phrasebook import phrasebook
+from workbook.render.written import Written
+
+
+class _Marks(Html):
+    folder = "marks"
+
+
+class _Shown(Frozen):
+    """One exercise on the page. `sound` is the working that the student's answers bear out."""
+
+    parts: Sequence[MarkedPart]
+    problem: Problem | None = None
+    sound: tuple[Piece, ...] = ()
+
+
+class Feedback:
+    """Writes pages for the papers of one answers.json. An exercise that the last paper had is not worked again."""
+
+    def __init__(self, title: str, language: str, answers: str) -> None:
+        self._title, self._book = title, phrasebook(language)
+        self._last: dict[int, tuple[Record, Exercise | None]] = {}
+        self._editions: list[Edition] = []
+        with suppress(WorkbookError):
+            editions = read_editions(Path(answers))
+            self._editions = [with_corrected_keys(edition, editions[-1]) for edition in reversed(editions)]
+
+    def page(self, student: MarkedStudent) -> bytes:
+        """Where the paper is no longer on record, or cannot be verified, the page has the marks alone."""
+        with suppress(WorkbookError):
+            if shown := list(self._exercises(student)):
+                gate(written := self._written(student, shown), "html")
+                return written.text.encode()
+        return self._written(student, [_Shown(student.parts)]).text.encode()
+
+    def _written(self, student: MarkedStudent, shown: Sequence[_Shown]) -> Written:
+        paper = Paper(self._title, student.variant, (), self._book.language, student.student, student.student_id)
+        values = {"page": page_of(paper, "sheet"), "student": student, "exercises": shown}
+        return _Marks().fill("feedback", say=self._say, number=lambda points: str(plain_number(points)), **values)
+
+    def _say(self, key: str, **arguments: Inline) -> Line:
+        return self._book.line(phrase(f"marking.{key}", **arguments))
+
+    def _exercises(self, student: MarkedStudent) -> Iterator[_Shown]:
+        marked = {part.label: part for part in student.parts}
+        if not (found := next(self._papers(student), None)):
+            return
+        paper, folder = found
+        for number, stored in enumerate(paper["exercises"], 1):
+            parts = [marked[part["label"]] for part in asked_parts(stored)]
+            if number not in self._last or self._last[number][0] != stored:
+                self._last[number] = stored, _exercise(stored, folder, number)
+            exercise = self._last[number][1]
+            yield self._shown(exercise, parts) if exercise else _Shown(parts)
+
+    def _papers(self, student: MarkedStudent) -> Iterator[tuple[Record, Path]]:
+        """Yields the student's papers that have the answers that were marked against, each with its folder."""
+        answers = {part.label: part.answer for part in student.parts}
+        for edition in self._editions:
+            for paper in edition.papers if student.edition in (None, edition.number) else ():
+                if paper["id"] == student.variant or edition.info.is_shared:
+                    parts = (part for stored in paper["exercises"] for part in asked_parts(stored))
+                    if answers == {part["label"]: str(part["answer"]) for part in parts} | (paper.get("markers") or {}):
+                        yield paper, edition.path.parent
+
+    def _shown(self, exercise: Exercise, parts: Sequence[MarkedPart]) -> _Shown:
+        right = len(list(takewhile(lambda part: part.verdict == "right", parts)))
+        problem = worked(exercise, self._book)
+        if right == len(parts):
+            return _Shown(parts, replace(problem, working=(), answer=(), remarks=()))
+        steps = exercise.solution.steps
+        if not (cut := _steps_for(exercise.solution, right)):
+            return _Shown(parts, problem)
+        sound, rest = (
+            worked(replace(exercise, solution=replace(exercise.solution, steps=some)), self._book)
+            for some in (steps[:cut], steps[cut:])
+        )
+        return _Shown(parts, rest, sound.working)
+
+
+def _exercise(stored: Record, folder: Path, number: int) -> Exercise | None:
+    """Returns the exercise, unless this version of workbook would now answer it otherwise."""
+    with suppress(WorkbookError):
+        # Plots take longer to draw than all the rest.
+        task = task_of({**stored, "figures": False}, folder, "feedback")
+        exercise = replace(work_exercise(task.entry, task.keys, number), opens=task.opens)
+        if not changed_answers(exercise, task):
+            return exercise
+    return None
+
+
+def _steps_for(solution: Solution, parts: int) -> int:
+    """Counts the steps that lead to the first `parts` answers and to no later one, or gives 0 if that is unclear."""
+    places = [_place(part.statement, solution) for part in solution.parts if not part.model]
+    done, rest = places[:parts], [place for place in places[parts:] if place is not None]
+    if not done or done[-1] is None:
+        return 0
+    return done[-1] + 1 if done[-1] < min(rest, default=len(solution.steps)) else 0
+
+
+def _place(statement: Inline, solution: Solution) -> int | None:
+    """Returns the first step that arrives at an answer."""
+    if isinstance(statement, Chain):
+        for place, step in enumerate(solution.steps):
+            if any(one.lead == statement.lead and one.sides[-1] in statement.sides[1:] for one in _chains(step)):
+                return place
+    return None
+
+
+def _chains(step: Block) -> list[Chain]:
+    return Solution(phrase(""), (), (), (step,), (), (), {}).chains()
