@@ -193,3 +193,70 @@ def failing_once(move, name):
         return move(path, target)
 
     return moved
+
+
+EXAM = """
+[[exercise]]
+kind = "choice"
+prompt = "Which are even?"
+right = ["2", "4"]
+wrong = ["3", "5"]
+points = 4
+
+[[exercise]]
+kind = "open"
+prompt = "Why is the sky blue?"
+answer = "Short waves scatter."
+rubric = ["Names scattering.", "Is brief."]
+
+[[exercise]]
+kind = "descent"
+f = "x^2"
+start = 1000
+rate = 0.1
+steps = 3
+points = [1, 2, 2]
+figures = false
+"""
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exam")
+    (folder / "exam.toml").write_text(EXAM, encoding="utf-8")
+    return workbook.build(folder / "exam.toml", folder / "out", formats="md", seed=0).folder
+
+
+def test_a_wrong_tick_cancels_a_right_one(exam, tmp_path):
+    points = {"2; 4": 4, "2": 2, "2; 4; 5": 2, "2; 3": 0, "3": 0, "A, B, C, D": 0}
+    graded = workbook.grade(exam, saved(tmp_path / "in.csv", [["student", "1"], *([cell, cell] for cell in points)]))
+    assert {one.student: one.score for one in graded.students} == points
+
+
+def test_a_key_gives_the_marking_scheme(exam):
+    key, sheet = ((exam / name).read_text(encoding="utf-8") for name in ("key.md", "sheet.md"))
+    assert "Points: 1 for (a), 2 each for (b)–(c)." in key and "Ticks earn" in key and "earlier error" in key
+    assert "Each right entry" not in key and "Ticks earn" not in sheet
+
+
+def test_feedback_has_the_question_and_the_working_from_the_first_error(exam, tmp_path):
+    typed = saved(tmp_path / "in.csv", [["student", "2", "3a", "3b"], ["Ann", "Short waves scatter.", "800", "1"]])
+    graded = workbook.grade(exam, typed, output=tmp_path / "marks")
+    assert [(part.verdict, part.points) for _, part in graded.waiting] == [("open", 0)]
+    [row] = rows_of(tmp_path / "marks/to-mark.csv")
+    assert (row["rubric"], row["right answer"]) == ("Names scattering. / Is brief.", "Short waves scatter.")
+    before, rest = graded.files[-1].read_text(encoding="utf-8").split("<details>")
+    folded, shown = rest.split("</details>")
+    assert "Why is the sky blue?" in before and "1 response still waits" in before
+    # The steps reach 800, 640 and 512.
+    assert ">800<" in folded and ">640<" not in folded and ">640<" in shown
+
+
+def test_feedback_never_shows_another_paper_than_was_marked(exam, tmp_path):
+    document = json.loads((exam / "answers.json").read_bytes())
+    (stored := tmp_path / "answers.json").write_text(json.dumps(document))
+    graded = workbook.grade(stored, saved(tmp_path / "in.csv", [["student", "3a"], ["Ann", "1"]]))
+    document["variants"][0]["markers"]["3a"] = "7"
+    stored.write_text(json.dumps(document))
+    page = graded.write(tmp_path / "marks")[-1].read_text(encoding="utf-8")
+    assert "sky" not in page and "Right answer:</span> 800" in page

@@ -194,9 +194,7 @@ class Solution(Frozen):
     def chains(self) -> list[Chain]:
         """Returns every chain that a sheet or a key prints."""
         statements = [part.statement for part in self.parts]
-        chains: list[Chain] = []
-        _gather_chains([self.title, *self.question, *self.aids, *self.steps, *statements, *self.remarks], chains)
-        return chains
+        return chains_in([self.title, *self.question, *self.aids, *self.steps, *statements, *self.remarks])
 
     def data_files(self, *, worked: bool) -> list[DataFile]:
         """Returns the files that a sheet needs beside it or, when `worked`, that a key needs."""
@@ -210,6 +208,12 @@ def phrase(key: str, /, **arguments: Inline) -> Phrase:
 
 def listing(items: Iterable[Inline], *, conjoined: bool = True) -> Listing:
     return Listing(tuple(items), conjoined)
+
+
+def chains_in(items: Iterable[Block | Inline]) -> list[Chain]:
+    chains: list[Chain] = []
+    _gather_chains(items, chains)
+    return chains
 
 
 def _gather_chains(items: Iterable[Block | Inline | None], chains: list[Chain]) -> None:

@@ -12,7 +12,7 @@ from workbook.building.stored.editions import Edition, Record, read_editions
 from workbook.building.stored.load import task_of
 from workbook.errors import WorkbookError
 from workbook.exercise.paper import Exercise, Paper
-from workbook.exercise.steps import Block, Chain, Inline, Solution, phrase
+from workbook.exercise.steps import Inline, Part, Solution, chains_in, phrase
 from workbook.frozen import Frozen, replace
 from workbook.marking.corrections import with_corrected_keys
 from workbook.marking.marks import MarkedPart, MarkedStudent, plain_number
@@ -33,6 +33,7 @@ class _Shown(Frozen):
     parts: Sequence[MarkedPart]
     problem: Problem | None = None
     sound: tuple[Piece, ...] = ()
+    prompts: Sequence[Line] = ()
 
 
 class Feedback:
@@ -72,7 +73,11 @@ class Feedback:
             if number not in self._last or self._last[number][0] != stored:
                 self._last[number] = stored, _exercise(stored, folder, number)
             exercise = self._last[number][1]
-            yield self._shown(exercise, parts) if exercise else _Shown(parts)
+            if exercise:
+                prompts = [Line() if part.model else self._book.line(part.prompt) for part in exercise.solution.parts]
+                yield replace(self._shown(exercise, parts), prompts=prompts)
+            else:
+                yield _Shown(parts)
 
     def _papers(self, student: MarkedStudent) -> Iterator[tuple[Record, Path]]:
         """Yields the student's papers that have the answers that were marked against, each with its folder."""
@@ -112,21 +117,12 @@ def _exercise(stored: Record, folder: Path, number: int) -> Exercise | None:
 
 def _steps_for(solution: Solution, parts: int) -> int:
     """Counts the steps that lead to the first `parts` answers and to no later one, or gives 0 if that is unclear."""
-    places = [_place(part.statement, solution) for part in solution.parts if not part.model]
-    done, rest = places[:parts], [place for place in places[parts:] if place is not None]
-    if not done or done[-1] is None:
-        return 0
-    return done[-1] + 1 if done[-1] < min(rest, default=len(solution.steps)) else 0
+    leads = [{chain.lead for chain in chains_in([step])} for step in solution.steps]
 
+    def places(part: Part) -> list[int]:
+        sought = {chain.lead for chain in chains_in([part.statement])}
+        return [place for place, found in enumerate(leads) if found & sought]
 
-def _place(statement: Inline, solution: Solution) -> int | None:
-    """Returns the first step that arrives at an answer."""
-    if isinstance(statement, Chain):
-        for place, step in enumerate(solution.steps):
-            if any(one.lead == statement.lead and one.sides[-1] in statement.sides[1:] for one in _chains(step)):
-                return place
-    return None
-
-
-def _chains(step: Block) -> list[Chain]:
-    return Solution(phrase(""), (), (), (step,), (), (), {}).chains()
+    later = min((place for part in solution.parts[parts:] for place in places(part)), default=len(leads))
+    done = [place for place in places(solution.parts[parts - 1]) if place < later] if parts else []
+    return done[-1] + 1 if done else 0

@@ -46,7 +46,7 @@ class Marker:
             for index, (label, outcome) in enumerate(zip(question.labels, outcomes, strict=True)):
                 worth, note = question.worth[index], worded(outcome.note, language) if outcome.note else None
                 marks = label, outcome.verdict, self._points(outcome, worth), worth
-                texts = str(cells[index]), printed[index], note, outcome.mistake, question.rubric(index, language)
+                texts = str(cells[index]), printed[index], note, outcome.mistake, question.guidance(index, language)
                 parts.append(MarkedPart(*marks, *texts))
         owner = submission.record["id"], row.student, row.student_id
         return MarkedStudent(*owner, row.number, tuple(parts), submission.edition.number)

@@ -43,6 +43,7 @@ class HandMark(Frozen):
 class MarkedPart:
     """`points` are earned out of `worth`. `note` is in the sheet's language, and words the known `mistake`, if any.
 
+    An open part's `guidance` is its model answer, and then the lines of its rubric.
     Points that a person gave are `by_hand`. If the response has changed since, `marked_for` is the one that they saw.
     """
 
@@ -54,7 +55,7 @@ class MarkedPart:
     answer: str
     note: str | None = None
     mistake: str | None = None
-    rubric: tuple[str, ...] = ()
+    guidance: tuple[str, ...] = ()
     comment: str = ""
     by_hand: bool = False
     marked_for: str | None = None

@@ -103,8 +103,9 @@ class Question:
     def is_open(self, part: int) -> bool:
         return bool(self._parts[part].get("type") == "open")
 
-    def rubric(self, part: int, language: str) -> tuple[str, ...]:
-        lines = self.handler(part).type.rubric if self.is_open(part) else ()
+    def guidance(self, part: int, language: str) -> tuple[str, ...]:
+        """Returns an open part's model answer, and then the lines of its rubric."""
+        lines = (self.handler(part).type.model, *self.handler(part).type.rubric) if self.is_open(part) else ()
         return tuple(line[-1 if language == "zh" else 0] for line in lines)
 
     def gives_part_marks(self, part: int) -> bool:
