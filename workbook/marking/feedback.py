@@ -12,10 +12,11 @@ from workbook.building.stored.editions import Edition, Record, read_editions
 from workbook.building.stored.load import task_of
 from workbook.errors import WorkbookError
 from workbook.exercise.paper import Exercise, Paper
-from workbook.exercise.steps import Inline, Part, Solution, chains_in, phrase
+from workbook.exercise.steps import Block, Inline, Solution, chains_in, phrase
 from workbook.frozen import Frozen, replace
 from workbook.marking.corrections import with_corrected_keys
 from workbook.marking.marks import MarkedPart, MarkedStudent, plain_number
+from workbook.maths.expr import Expr
 from workbook.render.html.dialect import Html
 from workbook.render.layout.pages import page_of, worked
 from workbook.render.layout.view import Line, Piece, Problem
@@ -117,12 +118,14 @@ def _exercise(stored: Record, folder: Path, number: int) -> Exercise | None:
 
 def _steps_for(solution: Solution, parts: int) -> int:
     """Counts the steps that lead to the first `parts` answers and to no later one, or gives 0 if that is unclear."""
-    leads = [{chain.lead for chain in chains_in([step])} for step in solution.steps]
+    if not parts:
+        return 0
+    steps = [_leads([step]) for step in solution.steps]
+    statements = [part.statement for part in solution.parts]
+    last, later = _leads([statements[parts - 1]]), _leads(statements[parts:]) - _leads(statements[:parts])
+    before = takewhile(later.isdisjoint, steps)
+    return max((count for count, leads in enumerate(before, 1) if leads & last), default=0)
 
-    def places(part: Part) -> list[int]:
-        sought = {chain.lead for chain in chains_in([part.statement])}
-        return [place for place, found in enumerate(leads) if found & sought]
 
-    later = min((place for part in solution.parts[parts:] for place in places(part)), default=len(leads))
-    done = [place for place in places(solution.parts[parts - 1]) if place < later] if parts else []
-    return done[-1] + 1 if done else 0
+def _leads(items: Sequence[Block | Inline]) -> set[Expr]:
+    return {chain.lead for chain in chains_in(items)}
