@@ -46,7 +46,7 @@ def test_one_variant_is_a_sheet_a_key_and_answers(spec):
     assert variant["files"] == {"sheet": {"md": "sheet.md"}, "key": {"md": "key.md"}}
     parts = [(part["label"], part["answer"], part["points"]) for part in variant["exercises"][0]["parts"]]
     assert parts == [("1a", "0.67", 1.5), ("1b", "0.45", 1.5)]
-    assert [part["points"] for part in variant["exercises"][1]["parts"]] == [1, 1]
+    assert [part["points"] for part in variant["exercises"][1]["parts"]] == [2, 1]
 
 
 def test_given_asks_the_same_exercise_again(spec):

@@ -219,8 +219,9 @@ def test_errors_are_carried_forward(paper, tmp_path, cells, verdicts):
     responses = saved(tmp_path / "in.csv", [["1A", "Q1(b)", "1.c"], cells])
     [student] = workbook.grade(paper, responses).students
     assert [part.verdict for part in student.parts[:3]] == verdicts.split()
-    assert student.score == verdicts.count("right") + verdicts.count("carried")
-    assert workbook.grade(paper, responses, carry=False).students[0].score == verdicts.count("right")
+    right, carried = (sum(part.worth for part in student.parts if part.verdict == one) for one in ("right", "carried"))
+    assert student.score == right + carried
+    assert workbook.grade(paper, responses, carry=False).students[0].score == right
 
 
 def test_digits_that_were_not_written_down_are_allowed_for(tmp_path):
@@ -315,7 +316,7 @@ def test_a_damaged_record_is_named(tmp_path, parts):
 
 @pytest.mark.parametrize("label", ["1d", "1e"])
 def test_parts_that_ask_for_other_steps_are_not_marked_as_todays(tmp_path, label):
-    spec = 'exercise = [{ kind = "descent", f = "x^2", start = 1, rate = 0.1, steps = 13 }]'
+    spec = 'exercise = [{ kind = "descent", f = "x^2", start = 1, rate = 0.1, steps = 13, points = 13 }]'
     stored = built(tmp_path, spec).folder / "answers.json"
     document = json.loads(stored.read_bytes())
     parts = document["variants"][0]["exercises"][0]["parts"]

@@ -51,7 +51,7 @@ class Placing:
 
     count: int = key(readers.whole(1, limits.EXERCISES), "How many exercises to make from this table.", 1)
     points: Fraction | tuple[Fraction, ...] | None = key(
-        _points, "What it is worth, shared evenly by its parts, or what each part is worth.", None
+        _points, "What it is worth, shared evenly by its parts, or what each part is worth. Default: by its work.", None
     )
     pool: str | None = key(heading, "Neighbours in the same pool share a number, and a paper gets one of them.", None)
     title: str | None = key(heading, "A heading in place of the kind's own.", None)

@@ -23,6 +23,7 @@ from workbook.exercise.keys import as_given, describe, left_out
 from workbook.exercise.own_pictures import read_copies
 from workbook.exercise.settings import Settings
 from workbook.files.decoding import read_bytes
+from workbook.frozen import replace
 from workbook.maths.notation.formula import with_plain_powers
 
 T = TypeVar("T")
@@ -135,6 +136,9 @@ def task_of(stored: Mapping[str, Any], folder: Path, place: str) -> Task:
         printed = read_entry(table | written, Settings(), place, folder) if written else None
         if printed and read_entry(table | as_given(printed.asked), Settings(), place, folder).asked == entry.asked:
             entry = printed
+    if isinstance(points := entry.placing.points, tuple):
+        # Another version may set other parts, which then share the same total.
+        entry = replace(entry, placing=replace(entry.placing, points=None), worth=points)
     return Task(entry, entry.asked, opens, stored)
 
 
