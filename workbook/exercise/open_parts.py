@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbook.exercise.answer_types import OpenAnswer
 from workbook.exercise.markup import BULLET, LANGUAGES, Markup, Passage
-from workbook.exercise.steps import Inline, Paragraph, Part, phrase
+from workbook.exercise.steps import Block, Inline, Paragraph, Part, phrase
 from workbook.frozen import replace
 
 _PROMPT = phrase("open.blank")
@@ -13,7 +13,7 @@ _PROMPT = phrase("open.blank")
 def open_part(name: str, answer: Markup, rubric: Sequence[Markup], prompt: Inline = _PROMPT) -> Part:
     """Returns a part for `Working.add_part`. The sheet leaves it room, and the key prints the answer and rubric."""
     stored = OpenAnswer(_sources(answer), tuple(map(_sources, rubric)))
-    listed = (Paragraph((phrase("open.rubric"),)), *map(_bulleted, rubric)) if rubric else ()
+    listed: tuple[Block, ...] = (Paragraph((phrase("open.rubric"),)), *map(_bulleted, rubric)) if rubric else ()
     return Part(name, stored, prompt, phrase("open.by-hand"), answer.source.strip(), model=(answer, *listed))
 
 
@@ -23,7 +23,9 @@ def _sources(text: Markup) -> tuple[str, ...]:
 
 def _bulleted(line: Markup) -> Markup:
     blocks = [replace(block, depth=block.depth + 1) if isinstance(block, Passage) else block for block in line.blocks]
-    opens = blocks and isinstance(first := blocks[0], Passage) and first.depth == 1
-    bullet = Passage(first.runs if opens and isinstance(first, Passage) else (), 1, BULLET)
+    if blocks and isinstance(first := blocks[0], Passage) and first.depth == 1:
+        blocks[0] = replace(first, marker=BULLET)
+    else:
+        blocks.insert(0, Passage((), 1, BULLET))
     versions = tuple((language, _bulleted(version)) for language, version in line.versions)
-    return Markup(line.source, (bullet, *blocks[bool(opens) :]), versions)
+    return Markup(line.source, tuple(blocks), versions)
