@@ -86,11 +86,17 @@ class Display(Frozen):
     chains: tuple[Chain, ...]
 
 
+class Blank(Frozen):
+    """A cell to fill in that answers the part of this name, which then has no other blank on the sheet."""
+
+    part: str
+
+
 class Table(Frozen):
     """A table. None is a cell for the student to fill in, with room for `numbers_in_a_blank` numbers."""
 
     header: tuple[Inline, ...]
-    rows: tuple[tuple[Inline | None, ...], ...]
+    rows: tuple[tuple[Inline | Blank | None, ...], ...]
     numbers_in_a_blank: int = 1
 
 

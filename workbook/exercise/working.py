@@ -10,6 +10,7 @@ from workbook.exercise.quantity import Quantity, fits
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import (
     Answer,
+    Blank,
     Block,
     Chain,
     Display,
@@ -71,7 +72,7 @@ class Passage:
     def heading(self, key: str, /, **arguments: Inline) -> None:
         self.add(Subheading(self._phrase(key, **arguments)))
 
-    def table(self, header: Iterable[Inline], rows: Iterable[Iterable[Inline | None]]) -> None:
+    def table(self, header: Iterable[Inline], rows: Iterable[Iterable[Inline | Blank | None]]) -> None:
         self.add(Table(tuple(header), tuple(map(tuple, rows))))
 
     def add(self, block: Block) -> None:

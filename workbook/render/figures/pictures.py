@@ -6,7 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
-from workbook.exercise.steps import Figure
+from workbook.exercise.steps import Figure, phrase
 from workbook.files.images import Pixels
 from workbook.render.layout.view import Picture
 from workbook.render.phrasebook import Phrasebook
@@ -18,7 +18,8 @@ PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg"
 
 
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
-    caption = book.line(figure.alt)
+    has_log = any(panel.logarithmic for panel in figure.panels)
+    caption = book.line(phrase("figures.log-caption", caption=figure.alt) if has_log else figure.alt)
     alt = "".join(sign if sign.isprintable() else " " for sign in plain_line(caption))
     return Picture(figure, caption, alt, book.language, digest(pickle.dumps(figure)))
 

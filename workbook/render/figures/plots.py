@@ -19,14 +19,14 @@ from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 from matplotlib.markers import TICKDOWN, TICKLEFT
 
-from workbook.exercise.steps import Figure, Inline, Panel
+from workbook.exercise.steps import Figure, Inline, Panel, phrase
 from workbook.render.figures.labels import FONTS, NUMERALS, WORDS, fitted, shortened, width_of
 from workbook.render.figures.scales import Scale, scales
 from workbook.render.figures.traces import draw_traces
 from workbook.render.phrasebook import phrasebook
 from workbook.render.text.plain_line import plain_line
 
-_HEIGHT, _LONE_WIDTH, _FULL_WIDTH = 150, 255, 446
+_HEIGHT, _LONE_WIDTH, _FULL_WIDTH = 115, 225, 446
 _EDGE, _TICK, _GAP, _BELOW_AXES, _LINE = 3, 3.5, 8, 31, 16
 # What an entry of the legend takes beside its words.
 _LEGEND_KEY = 3.6 * WORDS
@@ -81,7 +81,7 @@ def laid_out(figure: Figure, language: str) -> matplotlib.figure.Figure:
 
     def framed(panel: Panel, width: float) -> tuple[Scale, Scale, float, float]:
         x, y = scales(panel, width, _HEIGHT)
-        return x, y, *_margins(x, y, worded(panel.y_label))
+        return x, y, *_margins(x, y, worded(_y_label(panel)))
 
     panels, width = figure.panels, float(_LONE_WIDTH)
     frames = [framed(panel, width) for panel in panels]
@@ -105,13 +105,17 @@ def laid_out(figure: Figure, language: str) -> matplotlib.figure.Figure:
         axes = drawing.add_axes(place, yscale="log" if panel.logarithmic else None, xlim=x.ends, ylim=y.ends)
         lines |= {worded(trace.label): line for trace, line in zip(panel.traces, draw_traces(axes, panel), strict=True)}
         _mark_ticks(axes, x, y, grid=any(trace.style == "arrows" for trace in panel.traces))
-        _label(axes, worded(panel.x_label), worded(panel.y_label), worded(panel.title), left)
+        _label(axes, worded(panel.x_label), worded(_y_label(panel)), worded(panel.title), left)
         start += left + width + right
     if rows:
         # Under the axes, it covers nothing.
         columns = math.ceil(len(names) / rows)
         drawing.legend([lines[label] for label in labels], names, loc="lower center", ncols=columns)
     return drawing
+
+
+def _y_label(panel: Panel) -> Inline:
+    return phrase("figures.log-axis", label=panel.y_label) if panel.logarithmic else panel.y_label
 
 
 def _margins(x: Scale, y: Scale, y_label: str) -> tuple[float, float]:

@@ -13,11 +13,14 @@ from workbook.exercise.steps import phrase
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import drawn
 from workbook.render.html.mathml import to_mathml
-from workbook.render.layout.view import Aligned, Line, Maths, Picture, Row, Text
+from workbook.render.layout.view import Aligned, Formula, Grid, Line, Maths, Picture, Row, Text
+from workbook.render.layout.widths import latex_width
 from workbook.render.phrasebook import phrasebook
 
 _STYLES = {"plain": "{}", "bold": "<strong>{}</strong>", "italic": "<em>{}</em>", "code": "<code>{}</code>"}
 _STYLES["bold-italic"] = "<strong><em>{}</em></strong>"
+# In ems, with some to spare for a reader's wider fonts.
+_PHONE_WIDTH = 15
 
 
 def styled(text: str, style: str) -> str:
@@ -38,11 +41,24 @@ class Html(Dialect):
         return to_mathml(latex, large=displayed)
 
     def code(self, text: str) -> str:
-        return f"<pre><code>{escape(text)}</code></pre>"
+        return f'<pre tabindex="0"><code>{escape(text)}</code></pre>'
 
     def source(self, picture: Picture) -> Markup:
         """Returns what an image's `src` holds."""
         return Markup(f"data:image/svg+xml;base64,{b64encode(drawn(picture, 'svg')).decode()}")
+
+    def scrolls(self, content: Line | Aligned | Formula | Grid, indent: float = 0) -> Markup:
+        """Returns the attribute that lets a keyboard scroll what may be too wide for a phone."""
+        match content:
+            case Line(runs):
+                width = max((latex_width(run.latex) for run in runs if isinstance(run, Maths)), default=0)
+            case Aligned(rows):
+                width = max(latex_width(row.left) for row in rows) + max(latex_width(row.right) for row in rows)
+            case Formula(latex):
+                width = latex_width(latex)
+            case Grid(columns):
+                width = sum(column.estimate + 1.2 for column in columns)
+        return Markup(' tabindex="0"' if width + indent > _PHONE_WIDTH else "")
 
     def unfold(self, language: str) -> Line:
         return phrasebook(language).line(phrase("web.unfold"))

@@ -1,6 +1,6 @@
 """Decides what a sheet and a key hold, and in what order, once for every format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
@@ -8,6 +8,7 @@ from itertools import groupby
 from workbook.exercise.markup import Markup, Style
 from workbook.exercise.paper import Document, Exercise, Paper
 from workbook.exercise.steps import (
+    Blank,
     Block,
     Chain,
     Code,
@@ -20,13 +21,15 @@ from workbook.exercise.steps import (
     Table,
     phrase,
 )
-from workbook.files.images import Pixels
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Matrix
 from workbook.render.figures.pictures import pictured
 from workbook.render.layout.authors_text import pieces_of
 from workbook.render.layout.chinese import has_wide, without_italics
+from workbook.render.layout.contents import contents_of
 from workbook.render.layout.displays import lay_out_chains, lay_out_formula
+from workbook.render.layout.heights import SURELY_ONE_PAGE, TALL_LINE, height
+from workbook.render.layout.room import LEAST_ROOM, MOST_ROOM, blank_width, in_rows, room_for
 from workbook.render.layout.scheme import marking_rules, with_scheme
 from workbook.render.layout.tables import lay_out_table
 from workbook.render.layout.view import (
@@ -35,7 +38,6 @@ from workbook.render.layout.view import (
     Aligned,
     Formula,
     Grid,
-    Item,
     Line,
     Maths,
     Page,
@@ -53,13 +55,9 @@ _WIDEST_INLINE, _DEEPEST_INLINE = 0.8 * LINE_WIDTH, 4
 # What the box and its label leave of a line.
 _ANSWER_LINE = LINE_WIDTH - 4
 # Heights on a sheet, in centimetres.
-_LEAST_ROOM, _MOST_ROOM, _ROOM_FOR_A_SIDE = 3.0, 9.0, 0.45
-_TEXT_LINE, _TALL_LINE, _SURELY_ONE_PAGE = 0.55, 1.0, 23.0
-_PICTURE, _SHORT_QUESTION, _SHORT_ANSWER, _TITLE = 9.0, 7.0, 4.0, 2.5
+_SHORT_QUESTION, _SHORT_ANSWER, _TITLE = 7.0, 4.0, 2.5
 # Heights are overestimated by at least this much on a full page.
 _SPARE_ESTIMATE = 1.5
-# Handwriting takes about this much more width than print.
-_HANDWRITING = 1.6
 # A sheet and its key share their questions, and variants share the exercises that are not drawn.
 _EXERCISES_KEPT = 64
 
@@ -92,6 +90,8 @@ def page_of(paper: Paper, document: Document) -> Page:
         course=_between(dot, (book.line(text) for text in (setup.course, setup.date) if text)),
         student=_between(dot, (book.word("filled", label=phrase(f"page.{key}"), text=known[key]) for key in known)),
         instructions=_pieces(preface, book),
+        contents=contents_of(problems, [exercise.number for exercise in paper.exercises], book),
+        contents_word=book.word("contents"),
     )
 
 
@@ -102,7 +102,7 @@ def worked(exercise: Exercise, book: Phrasebook) -> Problem:
         _question(exercise, book),
         working=_labelled(book.word("solution"), _pieces(solution.steps, book)),
         answer=_labelled(book.word("answer"), answer),
-        short_answer=len(answer) > 1 and sum(map(_height, answer)) <= _SHORT_ANSWER,
+        short_answer=len(answer) > 1 and height(answer) <= _SHORT_ANSWER,
         remarks=_pieces(solution.remarks, book),
     )
 
@@ -116,7 +116,7 @@ def _question(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
     question = _pieces(exercise.solution.question, book)
     # A heading and one opening line are not left at the foot of a page, nor is a short question cut in two.
-    leading = len(question) - 1 if len(question) < 3 or sum(map(_height, question)) <= _SHORT_QUESTION else 1
+    leading = len(question) - 1 if len(question) < 3 or height(question) <= _SHORT_QUESTION else 1
     question = tuple(
         replace(piece, leads=True) if place < leading and isinstance(piece, Prose) else piece
         for place, piece in enumerate(question)
@@ -125,7 +125,7 @@ def _question(exercise: Exercise, book: Phrasebook) -> Problem:
     if (opens := exercise.opens) is None:
         return asked
     intro = _pieces([opens.intro] if opens.intro else [], book)
-    short = 0 < sum(map(_height, intro)) <= _SURELY_ONE_PAGE / 2
+    short = 0 < height(intro) <= SURELY_ONE_PAGE / 2
     return replace(asked, section=opens.title or "", intro=intro, short_intro=short)
 
 
@@ -143,36 +143,29 @@ def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
 @lru_cache(maxsize=_EXERCISES_KEPT)
 def _for_sheet(exercise: Exercise, book: Phrasebook) -> Problem:
     asked, solution = _question(exercise, book), exercise.solution
-    question = asked.question + _pieces(solution.aids, book)
+    letters = {part.name: letter for letter, part in zip(exercise.letters, solution.parts, strict=True)}
+    question = asked.question + _pieces(solution.aids, book, letters)
     blanks = _blanks(exercise, book)
-    spare = _SURELY_ONE_PAGE - sum(map(_height, question)) - _TALL_LINE * len(blanks)
+    spare = SURELY_ONE_PAGE - height(question) - TALL_LINE * len(blanks)
     # The room shrinks to keep the exercise, and any title or intro, on one page, but only where that can be done.
     under_title = spare - _TITLE * (exercise.number == 1)
-    fitting = (under_title - sum(map(_height, asked.intro)), under_title + _SPARE_ESTIMATE)
-    most = next((min(height, under_title) for height in fitting if height >= _LEAST_ROOM), _MOST_ROOM)
-    room = max(min(_room_for(solution.steps), most), _LEAST_ROOM) if exercise.space is None else exercise.space
+    fitting = (under_title - height(asked.intro), under_title + _SPARE_ESTIMATE)
+    most = next((min(left, under_title) for left in fitting if left >= LEAST_ROOM), MOST_ROOM)
+    room = max(min(room_for(solution), most), LEAST_ROOM) if exercise.space is None else exercise.space
     posed = replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
-    return replace(posed, room_grows=exercise.space is None and posed.fits_a_page and bool(blanks))
-
-
-def _room_for(steps: Iterable[Block]) -> float:
-    sides = (link.side for step in steps if isinstance(step, Display) for chain in step.chains for link in chain.links)
-    lines = sum(len(side.rows) if isinstance(side, Matrix) else 1 for side in sides)
-    return min(_LEAST_ROOM + _ROOM_FOR_A_SIDE * lines, _MOST_ROOM)
+    return replace(posed, room_grows=exercise.space is None and posed.fits_a_page)
 
 
 def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...]:
-    """Returns the prompts in rows, with as many to a row as leave space to write the answers."""
-    parts = [part for part in exercise.solution.parts if not part.model]
-    prompts = [
-        _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
-        for letter, part in zip(exercise.letters, exercise.solution.parts, strict=True)
-        if not part.model
-    ]
-    answers = [_HANDWRITING * line_width(book.line(part.statement)) for part in parts]
-    needed = max([*answers, *(line_width(prompt) + 6 for prompt in prompts)], default=LINE_WIDTH)
-    across = max(1, min(int(LINE_WIDTH // needed), 2 if len(parts) == 4 else 3))
-    return tuple(tuple(prompts[start : start + across]) for start in range(0, len(prompts), across))
+    """Returns the prompts in rows. A part that is answered in a table has none."""
+    cells = (cell for aid in exercise.solution.aids if isinstance(aid, Table) for row in aid.rows for cell in row)
+    in_tables = {cell.part for cell in cells if isinstance(cell, Blank)}
+    blanks = []
+    for letter, part in zip(exercise.letters, exercise.solution.parts, strict=True):
+        if not part.model and part.name not in in_tables:
+            prompt = _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
+            blanks.append((prompt, blank_width(prompt, book.line(part.statement))))
+    return in_rows(blanks)
 
 
 def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
@@ -193,10 +186,9 @@ def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
 
 def _short_answers(answers: list[Line], book: Phrasebook) -> tuple[Piece, ...]:
     # Short parts share a line, as many as fit without one being broken.
-    room = _ANSWER_LINE if all(line_width(line) <= LINE_WIDTH / 2.5 for line in answers) else 0
     lines: list[Line] = []
     for line in answers:
-        if lines and line_width(longer := _between(Line((Text(GAP),)), [lines[-1], line])) <= room:
+        if lines and line_width(longer := _between(Line((Text(GAP),)), [lines[-1], line])) <= _ANSWER_LINE:
             lines[-1] = longer
         else:
             lines.append(line)
@@ -208,7 +200,7 @@ def _lettered(letter: str, book: Phrasebook, *items: Inline, large: bool = False
     return joined((label + book.line(*items, large=large)).runs)
 
 
-def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
+def _pieces(blocks: Iterable[Block], book: Phrasebook, letters: Mapping[str, str] | None = None) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
     for block in blocks:
         match block:
@@ -219,7 +211,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
             case Display(chains) if chains:
                 pieces += lay_out_chains(chains, book)
             case Table():
-                pieces += lay_out_table(block, book)
+                pieces += lay_out_table(block, book, letters or {})
             case Markup():
                 pieces += pieces_of(block.in_language(book.language))
             case Figure():
@@ -286,20 +278,3 @@ def _points(points: Fraction, book: Phrasebook) -> Line:
     if points.denominator == 1:
         return book.word("points", count=points.numerator)
     return book.word("points", count=f"{float(points):g}" if 1000 % points.denominator == 0 else str(points))
-
-
-def _height(piece: Piece) -> float:
-    if isinstance(piece, Formula):
-        return _TALL_LINE * depth(piece.latex)
-    if isinstance(piece, Prose | Item):
-        return _TEXT_LINE * (line_width(piece.line) // LINE_WIDTH + 0.5 + line_depth(piece.line))
-    if isinstance(piece, Aligned):
-        return sum(_TEXT_LINE * (1 + depth(row.right)) for row in piece.rows)
-    if isinstance(piece, Picture):
-        return (
-            2.54 * pixels.height / pixels.dpi + _TALL_LINE if isinstance(pixels := piece.figure, Pixels) else _PICTURE
-        )
-    if isinstance(piece, Verbatim):
-        return _TEXT_LINE * (piece.text.count("\n") + 2)
-    row_height = _TALL_LINE if piece.blank else 1.3 * _TEXT_LINE
-    return row_height * sum(max(map(line_depth, row)) for row in (piece.header, *piece.rows))

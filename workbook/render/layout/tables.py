@@ -1,9 +1,9 @@
 """Lays a table out, in several parts if it is wider than the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from workbook.exercise.markup import Alignment
-from workbook.exercise.steps import Chain, Inline, Table
+from workbook.exercise.steps import Blank, Chain, Inline, Table
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Tuple
 from workbook.render.layout.chinese import words
@@ -15,7 +15,7 @@ from workbook.render.phrasebook import Phrasebook
 _PADDING = 1.2
 _WIDEST_TEXT, _WIDEST_FORMULA = 20.0, 28.0
 _NARROWEST_WRAPPED = 9.0
-_BLANK_NARROWEST, _BLANK_WIDEST = 4.5, 11.0
+_BLANK_NARROWEST, _BLANK_WIDEST, _LETTER = 4.5, 11.0, 1.5
 # A shrunken table cannot run on to the next page.
 _ROWS_WHEN_SHRUNKEN = 25
 _LINES_KEPT_TOGETHER = 12
@@ -28,12 +28,17 @@ class _Strip(Frozen):
     width: float
     blank: bool
     wraps: bool
+    lettered: bool
 
 
-def lay_out_table(table: Table, book: Phrasebook) -> list[Grid]:
-    """Returns the table in parts that each fit the page. Each repeats the first column, which names the rows."""
+def lay_out_table(table: Table, book: Phrasebook, letters: Mapping[str, str]) -> list[Grid]:
+    """Returns the table in parts that each fit the page. Each repeats the first column, which names the rows.
+
+    A cell that answers a part has the part's letter, from `letters`.
+    """
     least = min(_BLANK_NARROWEST * table.numbers_in_a_blank, _WIDEST_TEXT)
-    first, *others = _narrowed([_strip(cells, book, least) for cells in zip(table.header, *table.rows, strict=True)])
+    columns = zip(table.header, *table.rows, strict=True)
+    first, *others = _narrowed([_strip(cells, book, least, letters) for cells in columns])
     parts = [[first]]
     for strip in others:
         if len(parts[-1]) > 1 and _width([*parts[-1], strip]) > LINE_WIDTH:
@@ -77,19 +82,25 @@ def _unbreakable_width(cell: Line) -> float:
     return max([0, *texts, *(latex_width(run.latex) for run in cell.runs if isinstance(run, Maths))])
 
 
-def _strip(items: tuple[Inline | None, ...], book: Phrasebook, least_blank: float) -> _Strip:
-    cells = tuple(Line() if item is None else _cell(item, book) for item in items)
-    blank = any(item is None for item in items)
+def _strip(
+    items: tuple[Inline | Blank | None, ...], book: Phrasebook, least_blank: float, letters: Mapping[str, str]
+) -> _Strip:
+    cells = tuple(_cell(item, book, letters) for item in items)
+    blank = any(item is None or isinstance(item, Blank) for item in items)
+    lettered = any(cell for item, cell in zip(items, cells, strict=True) if isinstance(item, Blank))
     widest = max(map(line_width, cells))
     wraps = widest > _WIDEST_TEXT and all(
         line_width(Line((run,))) <= _WIDEST_TEXT for cell in cells for run in cell.runs if isinstance(run, Maths)
     )
     width = _WIDEST_TEXT if wraps else widest
-    return _Strip(cells, max(width, least_blank * blank), blank, wraps)
+    return _Strip(cells, max(width, least_blank * blank + _LETTER * lettered), blank, wraps, lettered)
 
 
-def _cell(item: Inline, book: Phrasebook) -> Line:
+def _cell(item: Inline | Blank | None, book: Phrasebook, letters: Mapping[str, str]) -> Line:
     """Stacks a long formula, such as a list of many values, in rows."""
+    if item is None or isinstance(item, Blank):
+        letter = letters.get(item.part) if item else None
+        return book.word("part", letter=letter) if letter else Line()
     line = book.line(item)
     if line_width(line) > _WIDEST_FORMULA and (isinstance(item, Expr) or (isinstance(item, Chain) and item.bare)):
         rows = break_into_rows(shown(item).lead, _WIDEST_FORMULA)
@@ -121,7 +132,8 @@ def _is_even(strip: _Strip) -> bool:
 
 def _column(strip: _Strip, share: float, *, centred: bool) -> Column:
     if strip.blank:
-        return Column("center", strip.width, round(max(strip.width, min(strip.width + share, _BLANK_WIDEST)), 1))
+        width = round(max(strip.width, min(strip.width + share, _BLANK_WIDEST)), 1)
+        return Column("left" if strip.lettered else "center", strip.width, width)
     if strip.wraps:
         return Column("left", strip.width, strip.width)
     return Column("center" if centred else "right" if all(map(_is_number, strip.cells[1:])) else "left", strip.width)

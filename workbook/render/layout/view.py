@@ -160,6 +160,13 @@ class Problem(Frozen):
     short_answer: bool = False
 
 
+class Entry(Frozen):
+    """A line of the contents. It leads to the problem at `place`, counted from 0."""
+
+    title: str
+    place: int
+
+
 class Page(Frozen):
     """A whole document. `fields` label the lines that a student signs, and `details` go under the title.
 
@@ -179,6 +186,11 @@ class Page(Frozen):
     course: Line = Line()
     student: Line = Line()
     instructions: tuple[Piece, ...] = ()
+    contents: tuple[Entry, ...] = ()
+    contents_word: Line = Line()
+
+    def entry_at(self, place: int) -> Entry | None:
+        return next((entry for entry in self.contents if entry.place == place), None)
 
     @property
     def has_sections(self) -> bool:

@@ -38,7 +38,7 @@ def with_pages(whole: Written, name: str, paper: Paper, document: Document) -> d
     def fitted(stretch: _Stretch, section: str, *, is_first: bool) -> Iterator[tuple[_Stretch, Written]]:
         first, *rest = (problem for _, problem in stretch)
         problems = (replace(first, section=section), *rest)
-        short = replace(page, problems=problems, instructions=page.instructions if is_first else ())
+        short = replace(page, problems=problems, instructions=page.instructions if is_first else (), contents=())
         written = Markdown(up="../").fill("page", **page_values(short, paper, document))
         if _cost(written) <= _BUDGET or not (halves := _halves(stretch, book)):
             yield stretch, written

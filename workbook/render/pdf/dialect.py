@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from workbook.render.dialect import Dialect
 from workbook.render.figures.pictures import PICTURE_FORMS, drawn
+from workbook.render.layout.beside import in_bands
 from workbook.render.layout.view import GAP, Aligned, Formula, Maths, Picture, Row, Text
 from workbook.render.layout.widths import is_tall
 from workbook.render.pdf.alt_text import alt_text
@@ -21,6 +22,7 @@ _BOLD = re.compile(r"\\mathbf\{(.*)\}")
 class Typst(Dialect):
     folder = "pdf"
     chinese_space = "#h(0.25em, weak: true);"
+    in_bands = staticmethod(in_bands)
 
     def text(self, run: Text) -> str:
         return _words(run.text, run.style)

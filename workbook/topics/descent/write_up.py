@@ -10,7 +10,7 @@ from workbook.exercise.calculation import Result
 from workbook.exercise.lines import Line
 from workbook.exercise.precision import long_answer
 from workbook.exercise.quantity import Quantity
-from workbook.exercise.steps import Chain, Inline, Link, Table, Unasked
+from workbook.exercise.steps import Blank, Chain, Inline, Link, Table, Unasked
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
@@ -113,10 +113,12 @@ class WriteUp:
             [step.number, *opening(step), self.stated(step.gradient, bare=True), self.stated(step.point, bare=True)]
             for step in self.asked
         ]
-        blank: list[Sequence[Inline | None]] = [[*row[:known], *[None] * (len(row) - known)] for row in filled]
+        blank: list[Sequence[Inline | Blank | None]] = [
+            [*row[:known], *[None] * (len(row) - known - 1), Blank(f"path_{row[0]}")] for row in filled
+        ]
         if len(filled) < self.count:
-            for table in filled, blank:
-                table.insert(FIRST_SHOWN, [Dots()] * len(header))
+            filled.insert(FIRST_SHOWN, [Dots()] * len(header))
+            blank.insert(FIRST_SHOWN, filled[FIRST_SHOWN])
         if self.heights:
             working.steps.say("descent.first-height", height=self._height(0))
             cells = (replace(self._height(step.number), bare=True) for step in self.asked)

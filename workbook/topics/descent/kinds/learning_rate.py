@@ -18,7 +18,7 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Chain, Figure, Link, Panel, Trace, listing, phrase
+from workbook.exercise.steps import Blank, Chain, Figure, Link, Panel, Trace, listing, phrase
 from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
@@ -230,7 +230,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     heads = (working.phrase("step"), *header)
     steps.say("table")
     steps.table(heads, ((number, *row) for number, row in enumerate(rows, 1)))
-    working.aids.table(heads, ((number, *[None] * len(row)) for number, row in enumerate(rows, 1)))
+    last = (len(rows), *(Blank(f"point_{index}") for index in range(1, len(runs) + 1)))
+    working.aids.table(heads, [*((number, *[None] * len(runs)) for number in range(1, len(rows))), last])
     width = 2 if len(runs) == 4 else _PANELS
     for first in range(0, len(runs), width):
         working.figure(working.remarks, partial(_figure, working, given.f, shape, f, runs[first : first + width]))

@@ -14,7 +14,7 @@ from workbook.exercise.keys import DRAWN, fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Chain, Inline, Link, phrase
+from workbook.exercise.steps import Blank, Chain, Inline, Link, phrase
 from workbook.exercise.weights import weight_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
@@ -134,7 +134,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
             rows.append((quantity, Chain(general, (Link("=", numbers),), Scope(given.sizes))))
         else:
             rows.append((quantity, general))
-    working.aids.table(header, ((quantity, None) for quantity, _ in rows))
+    asked = {X: Blank("shape_1"), derivation.asked_product: Blank("shape_2")} if in_numbers else {}
+    working.aids.table(header, ((quantity, asked.get(quantity)) for quantity, _ in rows))
     working.steps.heading("shapes")
     working.steps.say("shapes-rule")
     working.steps.table(header, rows)

@@ -18,7 +18,7 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, phrase
+from workbook.exercise.steps import Answer, Blank, phrase
 from workbook.exercise.weights import weight_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
@@ -243,7 +243,7 @@ def _ask(working: Working, given: Keys, model: FittedModel) -> None:
     if len(given.y) <= _MOST_RESIDUALS_ASKED:
         question.say("find-residuals", residual=working.notation(_R.at(_J), "=", _PREDICTED.at(_J) - _Y.at(_J)))
         working.aids.table(
-            residual_header(working), ([j, None, write_exact(y), None] for j, y in enumerate(given.y, 1))
+            residual_header(working), ([j, None, write_exact(y), Blank("residuals")] for j, y in enumerate(given.y, 1))
         )
     exactly = "exact-decimals" if model.in_decimals else "exactly"
     question.say(exactly if model.is_short else "rounded", count=working.settings.decimals)
