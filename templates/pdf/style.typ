@@ -18,7 +18,7 @@
   let chinese = language == "zh"
   // Chinese has its own full-width quotation marks, dashes and ellipsis, and needs more room between its lines.
   let own-signs = if chinese { ((name: "Noto Sans SC", covers: regex("[“”‘—…]")),) } else { () }
-  set page(paper: paper, margin: (x: 2cm, top: 1.5cm, bottom: 1.9cm), footer: context text(9pt, {
+  set page(paper: paper, margin: (x: 1.9cm, top: 1.4cm, bottom: 1.8cm), footer: context text(9pt, {
     query(<footer>).map(found => found.value).join()
     h(2em) + h(1fr) + box[#page-word #here().page() #page-suffix]
   }))
@@ -42,7 +42,7 @@
   columns: 2, align: level, words, steps(formula),
 ))
 #let table-beside(sticky: false, before, table, after) = block(sticky: sticky, breakable: false, grid(
-  columns: (1fr, auto), rows: (auto, auto), column-gutter: 2em,
+  columns: (1fr, auto), rows: 2, column-gutter: 2em,
   before, grid.cell(rowspan: 2, table), grid.cell(inset: (top: 0.9em), after),
 ))
 #let reason(words) = box(text(9pt, font: fonts, fill: luma(70), words))

@@ -207,7 +207,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook, letters: Mapping[str, str
             case Paragraph(sentences):
                 pieces += _prose(_between(book.word("space"), map(book.line, sentences)), book)
             case Subheading(text):
-                pieces.append(Prose(without_italics(_styled(book.line(text), "italic")), leads=True))
+                pieces.append(Prose(without_italics(_styled(book.line(text), "italic")), leads=True, heads=True))
             case Display(chains) if chains:
                 pieces += lay_out_chains(chains, book)
             case Table():
@@ -222,7 +222,7 @@ def _pieces(blocks: Iterable[Block], book: Phrasebook, letters: Mapping[str, str
                 pieces += _prose(book.line(mention), book)
     following = [*pieces[1:], None][: len(pieces)]
     return tuple(
-        Prose(piece.line, leads=True)
+        replace(piece, leads=True)
         if isinstance(piece, Prose) and isinstance(after, Aligned | Grid | Verbatim | Formula | Picture)
         else _side_by_side(piece, book) or piece
         for piece, after in zip(pieces, following, strict=True)

@@ -26,7 +26,8 @@ def room_for(solution: Solution) -> float:
         return LEAST_ROOM
     lines = sum(_lines_by_hand(step.chains) for step in solution.steps if isinstance(step, Display))
     in_tables = sum(len(aid.rows) for aid in solution.aids if isinstance(aid, Table))
-    return max(min(LEAST_ROOM + _ROOM_FOR_A_LINE * lines, MOST_ROOM) - _ROW_TO_FILL * in_tables, LEAST_ROOM)
+    room = min(LEAST_ROOM + _ROOM_FOR_A_LINE * lines, MOST_ROOM)
+    return max(room - _ROW_TO_FILL * in_tables, room / 2, LEAST_ROOM)
 
 
 def _lines_by_hand(chains: Sequence[Chain]) -> float:

@@ -40,11 +40,12 @@ class Line(Frozen):
 
 
 class Prose(Frozen):
-    """A paragraph. One that `leads` stays on the page of what follows it."""
+    """A paragraph. One that `leads` stays on the page of what follows it, and one that `heads` names a stage."""
 
     kind: ClassVar[str] = "prose"
     line: Line
     leads: bool = False
+    heads: bool = False
 
 
 class Row(Frozen):
