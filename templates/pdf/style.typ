@@ -18,7 +18,7 @@
   let chinese = language == "zh"
   // Chinese has its own full-width quotation marks, dashes and ellipsis, and needs more room between its lines.
   let own-signs = if chinese { ((name: "Noto Sans SC", covers: regex("[“”‘—…]")),) } else { () }
-  set page(paper: paper, margin: (x: 2cm, top: 1.4cm, bottom: 1.8cm), footer: context text(9pt, {
+  set page(paper: paper, margin: (x: 2cm, top: 1.4cm, bottom: 1.9cm), footer: context text(9pt, {
     query(<footer>).map(found => found.value).join()
     h(2em) + h(1fr) + box[#page-word #here().page() #page-suffix]
   }))

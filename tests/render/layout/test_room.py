@@ -48,7 +48,7 @@ def test_code_is_not_cut_by_a_page(make, typeset):
     filler = [Paragraph((make.say("filler"),))] * 25
     code = Code("\n".join(["first = 1", *["x = 2"] * 30, "last = 3"]))
     texts = [page.get_textpage().get_text_range() for page in typeset(make.paper(make.exercise(*filler, code)), "key")]
-    assert [("first" in text, "last" in text) for text in texts] == [(False, False), (True, True)]
+    assert [("first =" in text, "last =" in text) for text in texts] == [(False, False), (True, True)]
 
 
 def test_only_a_long_pdf_has_contents_and_bookmarks(make):

@@ -95,7 +95,7 @@ def heights_of(page, word):
 @pytest.mark.parametrize(("space", "is_at_the_foot"), [("", True), ("space = 6.5", False)])
 def test_a_pages_spare_height_is_room_to_work_unless_the_room_is_set(tmp_path, space, is_at_the_foot):
     spec = tmp_path / "quiz.toml"
-    spec.write_text(f'[[exercise]]\nkind = "matrix"\nexpression = "AB"\nA = [[1, 2], [3, 4]]\n{space}\n' * 7)
+    spec.write_text(f'[[exercise]]\nkind = "matrix"\noperation = "product"\n{space}\n' * 7)
     workbook.build(spec, tmp_path / "out", formats=["pdf"])
     first, *_, last = pypdfium2.PdfDocument(tmp_path / "out" / "sheet.pdf")
     assert (min(heights_of(first, "=")) < 2.5, min(heights_of(last, "=")) < 2.5) == (is_at_the_foot, False)
