@@ -147,6 +147,13 @@ def test_repeated_rows_keep_their_own_marks_when_they_move(run, tmp_path):
     run(ANN, again)
     saved(tmp_path / "marks/to-mark.csv", [["student", "part", "points", "row"], ["Ann", "1", "1", "2"]])
     assert [one.parts[0].points for one in run(again, ANN).students] == [0, 1]
+    run(ANN, again)
+    for _ in range(2):
+        run(again)
+    assert [row["score"] for row in rows_of(tmp_path / "marks/gradebook.csv")] == ["4", "3"]
+    fill(tmp_path / "marks/to-mark.csv", {"points": "clear"})
+    run(again)
+    assert [row["score"] for row in rows_of(tmp_path / "marks/gradebook.csv")] == ["3"]
 
 
 @pytest.mark.parametrize(

@@ -84,13 +84,14 @@ def _take_in(rows: Sequence[Filled], entries: Sequence[_Entry], table: Path) -> 
     scored: dict[tuple[int, str], Filled] = {}
     for row in rows:
         with errors_in(f"{table}: row {row.number}"):
-            by_hand, part = entries[place := row.owner(students)].by_hand, row.part(students[place])
-            mark = row.mark(part, before := by_hand.pop(part.label, None))
-            first = scored.setdefault((place, part.label), row) if row.cells["points"] else row
-            if first is not row and (mark and mark.points) != (before and before.points):
-                raise InputError(f"row {first.number} gives this part other points. Keep one of the two rows.")
-            if mark:
-                by_hand[part.label] = mark
+            for place in row.owners(students):
+                by_hand, part = entries[place].by_hand, row.part(students[place])
+                mark = row.mark(part, before := by_hand.pop(part.label, None))
+                first = scored.setdefault((place, part.label), row) if row.cells["points"] else row
+                if first is not row and (mark and mark.points) != (before and before.points):
+                    raise InputError(f"row {first.number} gives this part other points. Keep one of the two rows.")
+                if mark:
+                    by_hand[part.label] = mark
 
 
 def _hand_on(earlier: Sequence[_Entry], now: Sequence[_Entry]) -> list[_Entry]:

@@ -21,7 +21,7 @@ _COLUMNS_AFTER = ("marked for", "id", "variant", "row")
 _WITHDRAW = "clear"
 # A spreadsheet's cell holds little more.
 _LONGEST_CELL = 30_000
-_POINTS = re.compile(r"[0-9]{1,9}([.,][0-9]{0,20})?|[.,][0-9]{1,20}")
+_POINTS = re.compile(r"([0-9]{1,9}([.,][0-9]{0,20})?|[.,][0-9]{1,20})(E[-+]0[0-9])?")
 
 
 class Filled(Frozen):
@@ -30,8 +30,8 @@ class Filled(Frozen):
     number: int
     cells: dict[str, str]
 
-    def owner(self, students: Sequence[MarkedStudent]) -> int:
-        """Returns the place of the one student whom all the row's cells fit."""
+    def owners(self, students: Sequence[MarkedStudent]) -> list[int]:
+        """Returns the place of the student whom the row's cells fit, or of several that the table shows alike."""
         name, code, variant, row = (unguarded(self.cells.get(key, "")) for key in ("student", "id", "variant", "row"))
         who = " ".join(filter(None, (name, code))) or variant
         if not who:
@@ -46,10 +46,17 @@ class Filled(Frozen):
         if not fitting:
             raise InputError(f"no student that is marked here is `{who}`. Copy the name or id from the gradebook.")
         fitting = [pair for pair in fitting if (code or name) == pair[1].student_id] or fitting
-        fitting = [pair for pair in fitting if row == str(pair[1].row)] or fitting
+        if len(in_row := [pair for pair in fitting if row == str(pair[1].row)]) > 1:
+            # Rows of different tables, or of one that was edited, may have the same number.
+            response = self.cells.get("response", "").removeprefix("'").split()
+            if alike := [
+                place for place, one in in_row if self.part(one).response.removeprefix("'").split() == response
+            ]:
+                return alike
+        fitting = in_row or fitting
         if len(fitting) > 1:
             raise InputError(f"{len(fitting)} students are `{who}`. Fill in `id`, or their `row` in the responses.")
-        return fitting[0][0]
+        return [fitting[0][0]]
 
     def part(self, student: MarkedStudent) -> MarkedPart:
         typed = unguarded(self.cells["part"])
