@@ -80,7 +80,8 @@ SPECS = {
 
 @pytest.mark.parametrize("name", SPECS)
 def test_each_spec_builds(name):
-    assert exercises_built_from(SPECS[name], Path()) == SPECS[name].count("[[exercise]]")
+    tables, pools = SPECS[name].count("[[exercise]]"), re.findall(r"^pool = .*", SPECS[name], re.MULTILINE)
+    assert exercises_built_from(SPECS[name], Path()) == tables - len(pools) + len(set(pools))
 
 
 def test_the_example_templates_are_used():

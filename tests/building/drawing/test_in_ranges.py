@@ -68,6 +68,7 @@ def test_matrices_take_a_range_together_or_by_name():
         ("descent", "rate = {from = -3, to = 0}", "the range of `rate`.*more than 0"),
         ("derivative", "f = {from = 1, to = 2}", "`f` takes a formula, and no range"),
         ("metrics", "actual = {from = 5, to = 2}", "`actual`: `from` is above `to`"),
+        ("metrics", "actual = {from = 1, to = 9}; ask = ['msee']", "^metrics: `ask`: there is no part"),
         ("metrics", "actaul = {from = 1, to = 2}", "Did you mean `actual`"),
     ],
 )

@@ -28,10 +28,13 @@ def draw_in_ranges(entry: Entry, random: Random) -> Any:
     while search.tries < _TRIES:
         if (keys := search.attempt()) is not None:
             return keys
+    # These faults say for themselves what to change, and it is seldom the range.
+    if search.cause.startswith(("`ask`", "`then`")):
+        raise InputError(search.cause)
     named, many = " and ".join(f"`{name}`" for name in entry.ranges), len(entry.ranges) > 1
     raise InputError(
         f"the range{'s' * many} of {named} leave{'s' * (not many)} no good draw. "
-        f"Widen {'them' if many else 'it'}, or fix fewer keys.{search.cause}"
+        f"Widen {'them' if many else 'it'}, or fix fewer keys." + (search.cause and f" In the last one, {search.cause}")
     )
 
 
@@ -107,7 +110,7 @@ class _Search:
         except InputError as error:
             # A kind may have tried many draws before it gave up.
             self.tries += 4
-            self.cause = f" In the last one, {error}"
+            self.cause = str(error)
         return None
 
     def _is_in_range(self, keys: Any) -> bool:
@@ -122,7 +125,7 @@ class _Search:
             results = list(self._kind.run(keys, replace(self._entry.settings, rounding="exact")))
         except (InputError, Undecidable) as error:
             self.tries += 4
-            self.cause = f" In the last one, {str(error).rstrip('.')}."
+            self.cause = f"{error}." if isinstance(error, Undecidable) else str(error)
             return None
         values = (one.value for one in results if not isinstance(one.line, Given) and one.line.answer)
         entries = [entry for value in values for entry in (value.entries if isinstance(value, Array) else [value])]
