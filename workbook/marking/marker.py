@@ -45,9 +45,11 @@ class Marker:
             outcomes = mark_exercise(question, cells, printed)
             for index, (label, outcome) in enumerate(zip(question.labels, outcomes, strict=True)):
                 worth, note = question.worth[index], worded(outcome.note, language) if outcome.note else None
-                marks = label, outcome.verdict, self._points(outcome, worth), worth
-                texts = str(cells[index]), printed[index], note, outcome.mistake, question.guidance(index, language)
-                parts.append(MarkedPart(*marks, *texts))
+                points, guidance = self._points(outcome, worth), question.guidance(index, language)
+                cell, answer = str(cells[index]), printed[index]
+                parts.append(
+                    MarkedPart(label, outcome.verdict, points, worth, cell, answer, note, outcome.mistake, guidance)
+                )
         owner = submission.record["id"], row.student, row.student_id
         return MarkedStudent(*owner, row.number, tuple(parts), submission.edition.number)
 
