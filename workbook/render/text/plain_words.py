@@ -8,7 +8,9 @@ from workbook.render.phrasebook import phrasebook
 
 
 def worded(note: Phrase, language: str) -> str:
-    return _worded(note.key, language, *note.arguments.items())
+    # A phrase cannot be a key of the cache, but its words can.
+    items = ((name, worded(one, language) if isinstance(one, Phrase) else one) for name, one in note.arguments.items())
+    return _worded(note.key, language, *items)
 
 
 @lru_cache(maxsize=1024)
