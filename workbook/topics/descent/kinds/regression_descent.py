@@ -67,7 +67,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
 
 def _notation(given: Keys, settings: Settings) -> Notation:
-    symbol = weight_name(settings, [name.text for name in _RESERVED]) if settings.weight_symbol else Name("w")
+    # An intercept is θ₀, as in the other kinds.
+    default = Name("theta" if given.intercept else "w")
+    symbol = weight_name(settings, [name.text for name in _RESERVED]) if settings.weight_symbol else default
     rate = rate_name(settings, [*_RESERVED, symbol])
     return Notation(symbol, given.model(symbol).weights, rate, _J, _G, by_sample=True)
 
