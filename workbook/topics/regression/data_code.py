@@ -16,6 +16,7 @@ _IMPORTS = {
     "pipeline": ("make_pipeline",),
     "preprocessing": ("PolynomialFeatures", "StandardScaler"),
 }
+_ON_ONE_LINE = 50
 _POWERS = "PolynomialFeatures({degree}, include_bias=False)"
 _SGD = """\
 model = SGDRegressor({options}, shuffle=False,
@@ -80,10 +81,12 @@ def _for_each(body: str, models: Sequence[Mapping[str, str]]) -> str:
         return body.format_map(first)
     used = [name for name in first if f"{{{name}}}" in body]
     varied = [name for name in used if any(model[name] != first[name] for model in models)] or used[-1:]
-    rows = (", ".join(model[name] for name in varied) for model in models)
-    listed = "".join(f"    ({row}),\n" if varied[1:] else f"    {row},\n" for row in rows)
+    rows = [", ".join(model[name] for name in varied) for model in models]
+    listed = ", ".join(rows := [f"({row})" for row in rows] if varied[1:] else rows)
+    if len(listed) > _ON_ONE_LINE:
+        listed = "\n" + "".join(f"    {row},\n" for row in rows)
     body = body.format_map({**first, **{name: name for name in varied}})
-    return f"for {', '.join(varied)} in [\n{listed}]:\n{indent(body, '    ')}"
+    return f"for {', '.join(varied)} in [{listed}]:\n{indent(body, '    ')}"
 
 
 def _settings(study: Study, fit: Fitted) -> dict[str, str]:

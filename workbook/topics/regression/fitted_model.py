@@ -52,12 +52,12 @@ class FittedModel(Frozen):
     def can_be_shown(self) -> bool:
         return all(max(abs(weight.numerator), weight.denominator) < _LONGEST_FRACTION for weight in self.weights)
 
-    def shown(self, places: int) -> list[Exact]:
-        return [w if self.is_short else as_printed(w, places_to_show(w, places)) for w in self.weights]
+    def shown(self, places: int) -> list[Fraction]:
+        return [w if self.is_short else Fraction(as_printed(w, places_to_show(w, places))) for w in self.weights]
 
     def written(self, places: int) -> Expr:
         """Returns the formula with the weights in it."""
-        terms = []
+        terms: list[Expr] = []
         for weight, x in zip(self.shown(places), self.inputs, strict=True):
             size = self.write(abs(weight)) if self.is_short else write_significant(abs(weight), places)
             term = size if x is None else x if abs(weight) == 1 else size * x
