@@ -4,13 +4,17 @@ import json
 from textwrap import dedent, fill
 from typing import Any
 
-from workbook.building.spec.entry import Placing
+from workbook.building.drawing.variants import draw_variants
+from workbook.building.shaping.keys import Shape
+from workbook.building.spec.entry import Placing, read_entry
 from workbook.exercise.keys import DRAWN, as_given, describe
 from workbook.exercise.kind import Kind
 from workbook.exercise.settings import Settings
+from workbook.files.toml_text import read_toml
 from workbook.topics import find_kind, kind_names
 
 _WIDTH = 100
+_SHARED = Placing, Shape, Settings
 
 
 def list_kinds() -> str:
@@ -21,8 +25,23 @@ def list_kinds() -> str:
 def describe_kind(name: str) -> str:
     kind = find_kind(name)
     keys = _columns([(key, f"{about} ({wanted}; {absent})") for key, wanted, absent, about in _key_rows(kind.keys)])
-    shared = fill(f"Every kind also takes {', '.join([*describe(Placing), *describe(Settings)])}.", _WIDTH)
-    return f"{kind.name}: {kind.summary}\n\n{keys}\n\n{shared}\n\n{example(kind)}"
+    shared = fill(f"Every kind also takes {', '.join(key for keys in _SHARED for key in describe(keys))}.", _WIDTH)
+    named = fill(_parts_and_quantities(kind).replace("`", ""), _WIDTH)
+    return f"{kind.name}: {kind.summary}\n\n{keys}\n\n{shared}\n\n{named}\n\n{example(kind)}"
+
+
+def _parts_and_quantities(kind: Kind[Any]) -> str:
+    """Works the example to find what `ask`, follow-on formulas and placeholders can name."""
+    from workbook.building.shaping.quantities import quantities_of
+
+    entry = read_entry(read_toml(example(kind))["exercise"][0], Settings(figures=False))
+    [[given]] = draw_variants([entry], 1, 0).variants
+    solution, results = kind.worked(given, entry.settings)
+    parts, quantities = (
+        ", ".join(f"`{name}`" for name in names) or "none"
+        for names in ([part.name for part in solution.parts], quantities_of(given, results, solution))
+    )
+    return f"Parts of the example: {parts}. Its named quantities: {quantities}."
 
 
 def example(kind: Kind[Any]) -> str:
@@ -36,7 +55,8 @@ def reference_page() -> str:
     ]
     for kind in map(find_kind, kind_names()):
         sections += [f"## {kind.name}", kind.summary, _table(kind.keys), f"```toml\n{example(kind)}\n```"]
-    return "\n\n".join([*sections, "## Keys that every kind takes", _table(Placing, Settings)])
+        sections.append(_parts_and_quantities(kind))
+    return "\n\n".join([*sections, "## Keys that every kind takes", _table(*_SHARED)])
 
 
 def _key_rows(keys: type) -> list[tuple[str, str, str, str]]:

@@ -19,7 +19,9 @@ def work_exercise(entry: Entry, keys: Any, number: int) -> Exercise:
     settings = {name: value for name, value in as_given(entry.settings).items() if name != "figures"}
     space = entry.kind.space if entry.placing.space is None else float(entry.placing.space)
     given = as_given(keys) | settings
-    return Exercise(number, entry.kind.name, given, solution, points, entry.placing.title, space=space)
+    return Exercise(
+        number, entry.kind.name, given, solution, points, entry.placing.title, space=space, shape=as_given(entry.shape)
+    )
 
 
 def _part_points(entry: Entry, solution: Solution) -> tuple[Fraction, ...]:

@@ -6,6 +6,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Literal
 
+from msgspec import field
+
 from workbook.exercise.markup import Markup
 from workbook.exercise.steps import Solution
 from workbook.frozen import Frozen
@@ -33,6 +35,8 @@ class Exercise(Frozen, eq=False):
     opens: Section | None = None
     # Room to work on the sheet, in centimetres. By default it suits the length of the working.
     space: float | None = None
+    # Its `story`, `ask`, `hint` and `then`, in the form of a spec.
+    shape: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def points(self) -> Fraction:

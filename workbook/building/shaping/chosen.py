@@ -42,12 +42,15 @@ def with_chosen_parts(
         return shaped
     wanted = {part.name: (f"{kind}.wanted-{answer_name(results[place])}", part) for place, part in chosen.items()}
     targets = {*chosen, *(source.place for source in outline.used.values() if source.line)}
-    steps = _steps(solution.steps, results, targets, chosen, unasked)
+    steps = _steps(solution.steps, results, targets, chosen)
     # The kind's remarks are about the whole of its working.
     remarks = solution.remarks if steps == solution.steps else tuple(_general(solution.remarks))
+    # The exercise that find-the-slip quotes was set in full.
+    quoted = solution.question[: -1 if kind == "find-the-slip" else 0]
+    question = _question(solution.question[len(quoted) :], list(wanted.values()), unasked, decimals)
     return replace(
         shaped,
-        question=_question(solution.question, list(wanted.values()), unasked, decimals),
+        question=quoted + question,
         aids=tuple(block for block in solution.aids if not isinstance(block, Table)),
         steps=steps,
         remarks=remarks,
@@ -100,20 +103,17 @@ def _general(remarks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _steps(
-    blocks: tuple[Block, ...],
-    results: Sequence[Result],
-    targets: set[int],
-    chosen: Mapping[int, Part],
-    unasked: Collection[str | None],
+    blocks: tuple[Block, ...], results: Sequence[Result], targets: set[int], chosen: Mapping[int, Part]
 ) -> tuple[Block, ...]:
     """Drops what follows the last result that is needed, and the lines before it that only other parts need."""
     needed = _needed(results, targets)
     others = {place for place, one in enumerate(results) if part_name(one.line)} - needed
     if not others:
         return blocks
-    if max(others) > max(targets):
-        blocks = _up_to(blocks, results[max(targets)], chosen.get(max(targets)), unasked)
-    spare = {results[place].lead for place in _needed(results, others) - needed if place < max(targets)}
+    if max(others) > (last := max(targets)):
+        later = {answer_name(results[place]) for place in others} - set(map(answer_name, results[: last + 1]))
+        blocks = _up_to(blocks, results[last], chosen.get(last), later)
+    spare = {results[place].lead for place in _needed(results, others) - needed if place < last}
     return tuple(_without(blocks, spare - {results[place].lead for place in needed}))
 
 
@@ -131,9 +131,9 @@ def _needed(results: Sequence[Result], targets: Collection[int]) -> set[int]:
 
 
 def _up_to(
-    blocks: tuple[Block, ...], result: Result, part: Part | None, unasked: Collection[str | None]
+    blocks: tuple[Block, ...], result: Result, part: Part | None, later: Collection[str | None]
 ) -> tuple[Block, ...]:
-    """Ends at the chain that concludes a result, or else at a sentence whose twin says that it opens another part."""
+    """Ends at a sentence whose twin says that it opens a `later` part, or else at the chain that concludes a result."""
     statement = part.statement if part and isinstance(part.statement, Chain) else None
     leads = (result.lead, statement.lead if statement else None)
     ends = [
@@ -148,7 +148,7 @@ def _up_to(
             block.sentences if isinstance(block, Paragraph) else (block.text,) if type(block) is Subheading else ()
         )
         for row, sentence in enumerate(sentences):
-            if _twin(sentence, unasked):
+            if _twin(sentence, later):
                 return *blocks[:place], *[Paragraph(sentences[:row])] * bool(row)
     if not ends:
         return blocks

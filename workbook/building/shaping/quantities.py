@@ -73,7 +73,9 @@ def quantities_of(given: Any, results: Sequence[Result], solution: Solution) -> 
             answers |= _weights(name, source, source.lead, first=0 if form.intercept else 1)
     for text, sources in letters.items():
         # A letter that takes several values, as a step's gradient may, names none of them.
-        if all(entries_of(source.value) == entries_of(sources[0].value) for source in sources):
+        if len(parts := [source for source in sources if part_name(results[source.place].line)]) == 1:
+            found[text] = parts[0]
+        elif all(entries_of(source.value) == entries_of(sources[0].value) for source in sources):
             found[text] = sources[0]
     found |= answers
     texts = {name_of(text): text for text in found}

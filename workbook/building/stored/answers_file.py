@@ -104,7 +104,6 @@ def _for_reprints(exercise: Exercise, task: Task) -> Record:
     return {
         **({"written": written} if written else {}),
         "given": {**exercise.given, **originals},
-        **as_given(task.entry.shape),
         "points": list(map(write_number, points)) if len(set(points)) > 1 else write_number(exercise.points),
         "figures": task.entry.settings.figures,
         **({} if exercise.space is None else {"space": exercise.space}),
@@ -133,6 +132,7 @@ def exercise_record(exercise: Exercise) -> Record:
         **({"section": opens.title} if opens and opens.title else {}),
         **({"intro": opens.intro.source} if opens and opens.intro else {}),
         "given": exercise.given,
+        **exercise.shape,
         "answers": {name: write_answer(answer) for name, answer in exercise.solution.answers.items()},
         "parts": _part_records(exercise),
     }

@@ -1,17 +1,18 @@
 """Proofreads what an instructor wrote in a spec, and places each slip in the spec's own lines."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
-from operator import getitem
 from typing import Any
 
 from workbook import limits
 from workbook.building.drawing.variants import draw_variants
+from workbook.building.shaping.kind import Shaped
 from workbook.building.spec.entry import Entry
 from workbook.building.spec.load import Spec
 from workbook.errors import errors_in
 from workbook.exercise.placeholders import Filled
+from workbook.exercise.settings import Settings
 from workbook.files.toml_places import value_places
 from workbook.files.toml_text import read_toml
 from workbook.frozen import replace
@@ -22,6 +23,7 @@ from workbook.proofread.places import Lines
 # A wrong option is false on purpose. The texts of a question that has values are read once those are in them.
 _FIXED_TEXTS = {"choice": ("prompt", "right", "explanation"), "open": ("prompt", "answer", "rubric")}
 _CHARACTER = re.compile(r"(?P<nothing>\\[ \t]*\n\s*)|\\u\w{4}|\\U\w{8}|\\.|.", re.DOTALL)
+_Filling = Callable[[Any, Settings], Iterable[tuple[tuple[str | int, ...], Filled]]]
 _MARK = " <!-- workbook: ignore-file -->"
 
 
@@ -51,27 +53,26 @@ class SpecTexts:
         for entry, places in zip(entries, self._places, strict=True):
             has_values = entry.kind.name in _FIXED_TEXTS and entry.asked.values
             if has_values or "custom" in (entry.kind.name, getattr(entry.asked, "of", None)):
-                results += self._read_custom(entry, places, spec)
+                from workbook.topics.own import drawn_texts
+                from workbook.topics.own.kinds import custom
+
+                results += self._read_drawn(entry, places, spec, (drawn_texts if has_values else custom).filled_texts)
+            if isinstance(shaped := entry.kind.reshaped, Shaped):
+                results += self._read_drawn(entry, places, spec, shaped.filled_texts)
         findings = tuple(finding for result in results for finding in result.findings)
         unchecked = tuple(link for result in results for link in result.unchecked)
         return Proofread(findings, sum(result.checked for result in results), unchecked)
 
-    def _read_custom(self, entry: Entry, places: Mapping[str, Any], spec: Spec) -> list[Proofread]:
+    def _read_drawn(self, entry: Entry, places: Mapping[str, Any], spec: Spec, fill: _Filling) -> list[Proofread]:
         """Returns a result for each text: that of the first variant with a slip in it, or else of the first."""
-        from workbook.topics.own import drawn_texts
-        from workbook.topics.own.kinds import custom
-
-        filled_texts = (drawn_texts if entry.kind.name in _FIXED_TEXTS else custom).filled_texts
         variants = min(spec.options.variants, limits.OWN_DRAWS_CHECKED) if entry.is_drawn else 1
         results: dict[object, Proofread] = {}
         for row in draw_variants([entry] * entry.placing.count, variants, spec.options.seed or 0).variants:
             with errors_in(entry.place):
-                texts = [text for keys in row for text in filled_texts(keys, entry.settings)]
-            # A lone formula or line may be written without its list.
-            listed = {**places, **{name: _tables(places, name, keep=True) for name in ("formulas", "rubric")}}
+                texts = [text for keys in row for text in fill(keys, entry.settings)]
             for address, filled in texts:
                 if address not in results or not results[address].findings:
-                    result = self._read(filled, reduce(getitem, address, listed))  # type: ignore[arg-type]
+                    result = self._read(filled, reduce(_within, address, places))  # type: ignore[arg-type]
                     results[address] = result if result.findings else results.get(address, result)
         return list(results.values())
 
@@ -105,9 +106,14 @@ class SpecTexts:
         return Proofread(tuple(findings), result.checked, tuple(unchecked))
 
 
-def _tables(table: Mapping[str, Any], name: str = "exercise", *, keep: bool = False) -> list[Any]:
-    items = table.get(name, [])
-    return [item for item in (items if isinstance(items, list) else [items]) if keep or isinstance(item, dict)]
+def _within(places: Any, key: str | int) -> Any:
+    """A lone item may be written without its list."""
+    return places if isinstance(key, int) and not isinstance(places, list) else places[key]
+
+
+def _tables(table: Mapping[str, Any]) -> list[Any]:
+    items = table.get("exercise", [])
+    return [item for item in (items if isinstance(items, list) else [items]) if isinstance(item, dict)]
 
 
 def _versions(table: Mapping[str, Any], places: Mapping[str, Any], name: str) -> Iterator[tuple[str, slice]]:
