@@ -67,6 +67,10 @@ def _twin(sentence: Phrase, unasked: Collection[str | None]) -> str | None:
     return next(filter(_has, twins), None)
 
 
+def _worded(twin: str, arguments: Mapping[str, Inline]) -> list[Phrase]:
+    return [] if phrasebook("en").wordings.get(twin) == "" else [Phrase(twin, arguments)]
+
+
 def _question(
     blocks: Sequence[Block], wanted: Sequence[tuple[str, Part]], unasked: Collection[str | None], decimals: int
 ) -> tuple[Block, ...]:
@@ -80,10 +84,8 @@ def _question(
 
     def reworded(paragraph: Paragraph) -> Iterator[Phrase]:
         for sentence in paragraph.sentences:
-            if not (twin := _twin(sentence, unasked)):
-                yield sentence
-            elif phrasebook("en").wordings.get(twin) != "":
-                yield Phrase(twin, {**arguments, **sentence.arguments, **more})
+            twin = _twin(sentence, unasked)
+            yield from _worded(twin, {**arguments, **sentence.arguments, **more}) if twin else [sentence]
 
     changed = (Paragraph(tuple(reworded(block))) if isinstance(block, Paragraph) else block for block in blocks)
     return tuple(block for block in changed if block != Paragraph(()))
@@ -148,8 +150,9 @@ def _up_to(
             block.sentences if isinstance(block, Paragraph) else (block.text,) if type(block) is Subheading else ()
         )
         for row, sentence in enumerate(sentences):
-            if _twin(sentence, later):
-                return *blocks[:place], *[Paragraph(sentences[:row])] * bool(row)
+            if twin := _twin(sentence, later):
+                last = (*sentences[:row], *_worded(twin, sentence.arguments))
+                return *blocks[:place], *[Paragraph(last)] * bool(last)
     if not ends:
         return blocks
     _, place, row, display = max(ends, key=lambda end: end[:3])

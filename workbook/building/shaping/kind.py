@@ -1,7 +1,6 @@
 """Makes a kind that works and writes another in an instructor's shape. Its keys and its draws are the other's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace as with_fields
 from typing import Any
 
 from workbook.building.shaping.calculation import follow_on_lines, shaped_lines
@@ -39,12 +38,12 @@ class Shaped:
         self._last: tuple[Any, dict[Settings, Outline]] = (None, {})
 
     def as_kind(self) -> Kind[Any]:
-        kind = with_fields(self._kind, reshaped=self)
+        kind = replace(self._kind, reshaped=self)
         if not (self._shape.ask or self._shape.then):
             return kind
         # Room that suits the kind's own parts would not do for more.
         space = None if self._shape.then else kind.space
-        return with_fields(kind, calculate=self._calculate, shortcut=lambda *_: None, space=space)
+        return replace(kind, calculate=self._calculate, shortcut=lambda *_: None, space=space)
 
     def __call__(self, given: Any, settings: Settings) -> Solution:
         whole, results, outline, later, texts = self._worked(given, settings)
@@ -101,7 +100,7 @@ def _follow_ons(own: Solution, outline: Outline, results: Sequence[Result], text
     letters, opens = letters_for(len(own.parts) + len(outline.follow_ons))[len(own.parts) :], {}
     for place, (letter, (label, (part, step))) in enumerate(zip(letters, outline.follow_ons.items(), strict=True)):
         [prompt], lettered = texts.blocks("then", place, "prompt"), phrase("page.part", letter=letter)
-        working.question.add(_led(prompt, phrase("shaping.part", part=lettered)))
+        working.question.add(_led(prompt, phrase("shaping.part", letter=letter)))
         if step is None:
             rubric = [
                 line for row in range(len(part.rubric or ())) for line in texts.blocks("then", place, "rubric", row)

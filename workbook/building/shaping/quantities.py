@@ -63,7 +63,7 @@ def quantities_of(given: Any, results: Sequence[Result], solution: Solution) -> 
         line, lead = result.line, result.lead if result.lead in printed else None
         source = Source(value, lead if isinstance(lead, Name) else None, line_key(line), place)
         if source.lead:
-            letters.setdefault(to_calculator(source.lead), []).append(source)
+            letters.setdefault(as_typed(source.lead), []).append(source)
         if isinstance(line, Given) or not (name := part_name(replace(line, asked=line.asked or True))):
             continue
         answers[name] = source
@@ -80,6 +80,12 @@ def quantities_of(given: Any, results: Sequence[Result], solution: Solution) -> 
     found |= answers
     texts = {name_of(text): text for text in found}
     return {text: found[text] for name, text in texts.items() if name}
+
+
+def as_typed(name: Name) -> str:
+    """Prefers y_hat to \\hat{y}, whose backslash TOML's double quotes would take."""
+    plain = f"{name.text}_{name.accent}"
+    return plain if name.accent and name_of(plain) == name else to_calculator(name)
 
 
 def given_values(given: Any) -> dict[str, Any]:

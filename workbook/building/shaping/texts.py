@@ -6,7 +6,7 @@ from typing import Any
 
 from workbook.building.shaping.keys import Address, Shape
 from workbook.building.shaping.outline import Outline, naming
-from workbook.building.shaping.quantities import given_values, name_of
+from workbook.building.shaping.quantities import as_typed, given_values, name_of
 from workbook.errors import InputError, errors_in
 from workbook.exercise.calculation import Result
 from workbook.exercise.lines import Given, Line, part_name
@@ -17,7 +17,6 @@ from workbook.exercise.quantity import Quantity
 from workbook.maths.expr import Expr, Name, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import names_behind
-from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import entries_of, is_exact
@@ -78,7 +77,7 @@ class Texts:
             if is_secret and on_sheet:
                 raise _given_away(text)
             return formula
-        with naming([*map(to_calculator, self._known), *self._formulas]):
+        with naming([*map(as_typed, self._known), *self._formulas]):
             tree = self._outline.plan.vocabulary.formula(text)
         self._outline.used_by(tree)
         names = names_behind(tree)
