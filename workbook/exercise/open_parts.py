@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from workbook.exercise.answer_types import OpenAnswer
+from workbook.exercise.lines import Found
 from workbook.exercise.markup import BULLET, LANGUAGES, Markup, Passage
 from workbook.exercise.steps import Block, Inline, Paragraph, Part, phrase
 from workbook.frozen import replace
+from workbook.maths.expr import Name
 
 _PROMPT = phrase("open.blank")
 
@@ -15,6 +17,11 @@ def open_part(name: str, answer: Markup, rubric: Sequence[Markup], prompt: Inlin
     stored = OpenAnswer(_sources(answer), tuple(map(_sources, rubric)))
     listed: tuple[Block, ...] = (Paragraph((phrase("open.rubric"),)), *map(_bulleted, rubric)) if rubric else ()
     return Part(name, stored, prompt, phrase("open.by-hand"), answer.source.strip(), model=(answer, *listed))
+
+
+def open_line(name: str) -> Found:
+    """Returns the line that holds an open part's place in a calculation."""
+    return Found(Name(name), name, asked=name, type=OpenAnswer((), ()))
 
 
 def _sources(text: Markup) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
 from workbook import limits
-from workbook.exercise.answer_types import AnswerType
+from workbook.exercise.answer_types import AnswerType, OpenAnswer
 from workbook.exercise.calculation import Result, is_numeric
 from workbook.exercise.lines import Found, Given, Line, part_name
 from workbook.exercise.quantity import Quantity
@@ -135,7 +135,7 @@ class WorkedLines:
         for result in self.results:
             if isinstance(line := result.line, Given):
                 continue
-            if name := part_name(line):
+            if (name := part_name(line)) and not isinstance(line.type, OpenAnswer):
                 statement = self._statements.get(name) or _as_a_word(result.value)
                 working.keeps_small = line.keeps_small
                 form = self._types.get(name) or line.type

@@ -143,7 +143,7 @@ def test_a_bad_shape_is_refused(keys, message):
 
 def test_a_story_may_state_what_comes_before_the_asked_parts():
     assert "slope 2.5." in str(solve("normal-equation", **LINE, ask=["residuals"], story="Take slope <<theta_1>>."))
-    assert "Its slope is 2x" in str(solve("tangent", f="2x", at=1, story="Its slope is <<f>>"))
+    assert "A road has height $2x$" in solve("tangent", f="2x", at=1, story="A road has height <<f>>").render("md")
 
 
 def test_a_shape_steers_no_draw():

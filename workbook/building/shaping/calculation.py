@@ -7,9 +7,9 @@ from typing import Any
 from workbook.building.shaping.outline import Outline
 from workbook.building.shaping.quantities import Sent, line_key
 from workbook.exercise.lines import Found, Given, Line, Lines, part_name
+from workbook.exercise.open_parts import open_line
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import free_names
 from workbook.maths.values import Array
@@ -58,7 +58,7 @@ def follow_on_lines(outline: Outline, sent: Sent) -> Lines:
                     yield Found(entry, compute(entry, {name: value}), lead=replace(lead or name, sub=entry.sub))
     for label, (_, step) in outline.follow_ons.items():
         if step is None:
-            yield Found(Name(label), label, asked=label)
+            yield open_line(label)
             continue
         lines, results = lines_of(known, [(step, {"answer": label})]), dict[Hashable, Any]()
         # It opens with the values, which have been given already.

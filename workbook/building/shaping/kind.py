@@ -117,8 +117,6 @@ def _follow_ons(own: Solution, outline: Outline, results: Sequence[Result], text
         statement = state_function(step, working, lines) if step.parameters else lines.stated(result)
         lines.state(label, statement, type_of(result.answer, unit=unit_asked(part.prompt or "")))
     lines.ask_rounding()
-    # The line of an open part only holds its place.
-    lines.results = [result for result in results if part_name(result.line) not in opens]
     solution = working.finish(answers_of(results, {}), lines.finish())
     parts = opens | {part.name: part for part in solution.parts}
     return replace(solution, parts=tuple(parts[label] for label in outline.follow_ons))

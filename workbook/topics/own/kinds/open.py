@@ -9,7 +9,7 @@ from workbook.exercise import readers
 from workbook.exercise.keys import key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Lines
-from workbook.exercise.open_parts import open_part
+from workbook.exercise.open_parts import open_line, open_part
 from workbook.exercise.settings import Settings
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
@@ -42,6 +42,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     # A list cannot be sent the values back, so this is no `yield from`.
     for line in Texts(given).givens():  # noqa: UP028
         yield line
+    yield open_line("answer")
     return None
 
 
