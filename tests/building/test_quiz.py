@@ -494,3 +494,18 @@ def test_each_part_keeps_its_own_points():
     made = questions('kind = "normal-equation"\nsamples = 3\nfigures = false\npoints = [5, 1.5]')
     assert [gap[0] for gap in gaps(*texts(made))] == [5, 5, 1, 1, 1]
     assert [node.text for node in canvas(made)[1].iterfind(".//{*}points_per_item")] == ["2.5", "0.5"]
+
+
+def test_an_open_part_after_numbers_is_an_essay_that_repeats_their_data():
+    made = questions(
+        MATRIX + "\npoints = [4, 3]\nthen = [{ prompt = 'Why?', answer = 'It is regular.', rubric = ['Says so.'] }]"
+    )
+    root = moodle(made)
+    assert [question.get("type") for question in root] == ["category", "cloze", "category", "essay"]
+    assert root[2].findtext("category/text").endswith("Exercise 01b")
+    cloze, essay = texts(made)
+    assert marks(cloze, -2, 1, 1.5, -0.5) == [True] * 4 and "Part (b)" in cloze
+    assert "Why?" in essay and "3 &amp; 4" in essay and not gaps(essay) and "regular" not in cloze + essay
+    groups = canvas(made)[1].findall(".//{*}section/{*}section")
+    found = [(group.findtext(".//{*}fieldentry"), float(group.findtext(".//{*}points_per_item"))) for group in groups]
+    assert found == [("numerical_question", 1), ("essay_question", 3)]

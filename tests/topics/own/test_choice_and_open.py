@@ -9,6 +9,7 @@ import pytest
 import workbook
 from workbook.errors import InputError
 from workbook.marking.verdicts import mark_exercise
+from workbook.render.layout.room import room_for
 
 RATES = """kind = "choice"
 prompt = 'Let $f(x) = <<a>> x^2$. Which rates converge?'
@@ -137,7 +138,7 @@ def test_only_the_key_has_the_model_answer_and_the_rubric(lang, model, tmp_path)
     assert model in key and "Claims no cause." in key
     assert "14" not in sheet and "Claims" not in sheet and "\\_" not in sheet.rpartition("##")[2]
     [part] = exercise["parts"]
-    assert model in part["model"] and ["Claims no cause."] in part["rubric"]
+    assert part["points"] == 3 and model in part["model"] and ["Claims no cause."] in part["rubric"]
 
 
 @pytest.mark.parametrize(
@@ -156,3 +157,9 @@ def test_a_slip_in_a_right_option_or_a_rubric_is_placed_and_refused(body, tmp_pa
     assert (finding.line, finding.column) == (len(before), len(before[-1]) + 1)
     with pytest.raises(InputError, match="slip"):
         built(body, tmp_path)
+
+
+def test_a_longer_rubric_leaves_more_room_to_write():
+    solved = (workbook.solve("open", prompt="Why?", answer="So.", rubric=list("abcdef"[:n])) for n in (1, 6))
+    short, long = (room_for(one.exercise.solution) for one in solved)
+    assert 2.5 < short < 4 and long > 6

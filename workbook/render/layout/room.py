@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from workbook.exercise.answer_types import OpenAnswer
 from workbook.exercise.steps import Chain, DataFile, Display, Solution, Table
 from workbook.maths.notation.latex import to_latex
 from workbook.render.layout.formulas import shown
@@ -18,9 +19,21 @@ _ROOM_FOR_A_LINE = 0.4
 _ROW_TO_FILL = 0.8
 _RELATION, _SHORTEST_BLANK, _BLANK_FOR_WORDS, _GUTTER = 1.4, 5.0, 8.0, 1.0
 _MOST_ACROSS = 4
+_LINE_BY_HAND, _LETTERS_BY_HAND, _MOST_LINES_TO_WRITE = 0.9, 60, 12
 
 
 def room_for(solution: Solution) -> float:
+    essays = (part.type for part in solution.parts if isinstance(part.type, OpenAnswer))
+    return _room_to_work(solution) + sum(map(_room_to_write, essays))
+
+
+def _room_to_write(essay: OpenAnswer) -> float:
+    """A line more than the rubric has, or than the model answer would fill by hand."""
+    lines = max(len(essay.rubric), math.ceil(len(essay.model[0]) / _LETTERS_BY_HAND))
+    return _LINE_BY_HAND * min(lines + 1, _MOST_LINES_TO_WRITE)
+
+
+def _room_to_work(solution: Solution) -> float:
     """The room follows the lines that the key's working would fill by hand. Work on a data file is done elsewhere."""
     if any(isinstance(block, DataFile) for block in solution.question):
         return LEAST_ROOM
