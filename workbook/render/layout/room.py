@@ -67,11 +67,12 @@ def in_rows(blanks: Sequence[tuple[Line, float]]) -> tuple[tuple[Line, ...], ...
 
 
 def _in_rows(blanks: Sequence[tuple[Line, float]], most: int) -> tuple[tuple[Line, ...], ...]:
+    """No row is longer than the first, by which a template may size them all."""
     rows: list[tuple[Line, ...]] = []
     widest = LINE_WIDTH
     for prompt, width in blanks:
         widest = max(widest, width)
-        if rows and len(rows[-1]) < most and widest * (len(rows[-1]) + 1) <= LINE_WIDTH:
+        if rows and len(rows[-1]) < (len(rows[0]) if rows[1:] else most) and widest * (len(rows[-1]) + 1) <= LINE_WIDTH:
             rows[-1] += (prompt,)
         else:
             rows.append((prompt,))
