@@ -21,7 +21,9 @@ def is_guess(response: Grid, given: Mapping[str, Any], earlier: Iterable[Grid]) 
         return False
     values = Counter(numbers_of(response))
     size = values.total()
-    if values.keys() <= {-1, 0, 1} or (len(values) == 1 and size > 2):
+    is_plain, is_even = values.keys() <= {-1, 0, 1}, len(values) == 1
+    # An honest pair is often one or the other.
+    if (is_plain or is_even) if size > 2 else (is_plain and is_even):
         return True
     if any(not one.is_formula and Counter(numbers_of(one)) == values for one in earlier):
         return True
