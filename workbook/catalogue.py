@@ -34,7 +34,7 @@ def _parts_and_quantities(kind: Kind[Any]) -> str:
     """Works the example to find what `ask`, follow-on formulas and placeholders can name."""
     from workbook.building.shaping.quantities import quantities_of
 
-    entry = read_entry(read_toml(example(kind))["exercise"][0], Settings(figures=False))
+    entry = read_entry({"kind": kind.name} | read_toml(dedent(kind.example)), Settings(figures=False))
     [[given]] = draw_variants([entry], 1, 0).variants
     solution, results = kind.worked(given, entry.settings)
     parts, quantities = (

@@ -146,6 +146,17 @@ def test_a_story_may_state_what_comes_before_the_asked_parts():
     assert "A road has height $2x$" in solve("tangent", f="2x", at=1, story="A road has height <<f>>").render("md")
 
 
+def test_a_story_cannot_state_a_value_that_is_the_answer():
+    keys = {"prompt": "Solve $x + <<c>> = 0$.", "values": {"p": 3, "c": "-p"}, "formulas": "x = p"}
+    with pytest.raises(InputError, match="give an answer away"):
+        solve("custom", **keys, story="It is <<p>>.")
+
+
+def test_a_books_follow_on_is_replayed(tmp_path):
+    (spec := tmp_path / "book.toml").write_text(SPEC + "printed = { theta = [-1, 2.5], p = 25 }", encoding="utf-8")
+    assert [(one.written, one.expected) for one in workbook.check([spec]).files[0].findings] == [("25", "24")]
+
+
 def test_a_shape_steers_no_draw():
     assert solve("metrics", story="Once.", ask=["mae"], then=then("d = 2 mae")).given == solve("metrics").given
 

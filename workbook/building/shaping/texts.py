@@ -1,6 +1,6 @@
 """Fills the placeholders of a story, a hint and follow-on parts, without putting an answer on the sheet."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from workbook.exercise.markup import Markup
 from workbook.exercise.own_markdown import read_filled
 from workbook.exercise.placeholders import Filled, fill_in
 from workbook.exercise.quantity import Quantity
-from workbook.maths.expr import Expr, Name, variables_of
+from workbook.maths.expr import Expr, Name, Neg, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import names_behind
 from workbook.maths.notation.plain import to_plain
@@ -43,7 +43,8 @@ class Texts:
         # Whatever is worked out from an answer, or after one, may give it away.
         self._secret = {name for name, source in outline.sources.items() if source.place >= first}
         self._secret |= {step.name for step in outline.plan.steps}
-        self._secret |= {name for text in getattr(given, "hidden", None) or () if (name := name_of(text))}
+        self._secret |= set(filter(None, map(name_of, getattr(given, "hidden", None) or ())))
+        self._secret |= _copied(results, outline.asked.values())
         self._worked = {step.name for step in outline.plan.steps} | {
             name for name, one in outline.sources.items() if one.line and not isinstance(results[one.place].line, Given)
         }
@@ -94,6 +95,16 @@ class Texts:
         if is_given and all(map(is_exact, entries_of(value))):
             return write_each(value, write_exact)
         return Quantity(value, self._places).result()
+
+
+def _copied(results: Sequence[Result], asked: Collection[int]) -> set[Name]:
+    """Returns the names that are themselves an answer, but for the sign, as p is in x = p."""
+    copied = set[Name]()
+    for place in range(max(asked), -1, -1):
+        if isinstance(line := results[place].line, Line) and (place in asked or line.name in copied):
+            tree = line.formula.inner if isinstance(line.formula, Neg) else line.formula
+            copied |= names_behind(tree) if isinstance(tree, Name) else set()
+    return copied
 
 
 def _given_away(name: str) -> InputError:
