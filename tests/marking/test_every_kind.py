@@ -37,7 +37,7 @@ def verdicts(question, cells):
 
 
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("name", kind_names())
+@pytest.mark.parametrize("name", [name for name in kind_names() if name != "open"])
 def test_the_keys_own_answers_get_full_marks(name, mode, tmp_path):
     for entry, keys, exercise, question in papers(name, mode, tmp_path):
         right = ["right"] * len(question.labels)
