@@ -19,7 +19,7 @@ from workbook.exercise.steps import Chain, Link
 from workbook.exercise.verify import verify_sides
 from workbook.maths import arithmetic, array_functions, compute, matrix_arithmetic, rounding, values
 from workbook.maths.expr import Call, Derivative, Emphasis, Gradient, Group, Limit, Name, Series, as_expr, call
-from workbook.maths.judge import arrays, evaluator, functions, scalars
+from workbook.maths.judge import arrays, by_entry, evaluator, functions, scalars
 from workbook.maths.notation.parser import parse
 from workbook.maths.notation.vocabulary import FROM_ONE, FUNCTIONS, WORD_FUNCTIONS
 from workbook.maths.scope import Function, Scope
@@ -53,6 +53,7 @@ FORMULAS = [
     "u × v",
     "abs(u)",
     "u ⊙ v",
+    "sum(u v) + max(abs(v - 1)/u^2)",
     "binom(q, 2)",
 ]
 EXERCISES = [
@@ -76,9 +77,9 @@ LINES = [
     call("exp", x),
     f(3),
     Derivative(x**3, x),
-    *(Derivative(call(name, x), x) for name in ("sign", "relu", "sigmoid")),
     *(Call(name, parse(f"f({ARGUMENTS.get(name, 'p')})").arguments) for name in WORD_FUNCTIONS),
     call("tanh", Name("A")),
+    *(Derivative(call(name, x), x) for name in ("sign", "relu", "sigmoid")),
     Gradient(f(3)),
     Series(x**2, x, as_expr(1), as_expr(3)),
     Limit(call("sin", x) / x, x, as_expr(0)),
@@ -125,6 +126,7 @@ CALLED = sorted({*FUNCTIONS, *WORD_FUNCTIONS} - {"cbrt"})
 TARGETS = {
     **operations_of(scalars, arrays, functions),
     **entries_of("judge.rule", evaluator._RULES),
+    **entries_of("judge.by-entry", by_entry.RULES),
     **entries_of("judge.slope", functions._SLOPES),
     # The parser writes cbrt as a root.
     **{f"judge.function.{name}": Target(evaluator._RULES, Call, name) for name in CALLED},

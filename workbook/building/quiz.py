@@ -15,7 +15,19 @@ from workbook.building.spec.entry import Entry
 from workbook.errors import errors_in
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.paper import Exercise, Paper, Section
-from workbook.exercise.steps import Answer, Block, DataFile, Display, Inline, Paragraph, Part, Table, listing, phrase
+from workbook.exercise.steps import (
+    Answer,
+    Block,
+    DataFile,
+    Display,
+    Inline,
+    Paragraph,
+    Part,
+    Phrase,
+    Table,
+    listing,
+    phrase,
+)
 from workbook.exercise.tolerance import in_both_modes
 from workbook.frozen import Frozen, replace
 from workbook.maths.rounding import is_huge, write_rounded
@@ -110,7 +122,10 @@ def _question(task: _Task) -> Question:
             continue
         asked.append(gaps)
         mistaken = _mistaken_answers(entry, task.keys, solution.parts[:index]) if gaps.numeric else ()
-        rows = gaps.with_mistakes((_advice(mistake, book), handler.in_gaps(answer)) for mistake, answer in mistaken)
+        rows = gaps.with_mistakes(
+            (_advice(note.key, tuple(note.arguments.items()), book), handler.in_gaps(answer))
+            for note, answer in mistaken
+        )
         label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
         prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
         html = _verified(QuizHtml().inline(book.line(*label, prompt))).html
@@ -129,13 +144,13 @@ def _question(task: _Task) -> Question:
     return _with_text(question, replace(exercise, solution=shown), book)
 
 
-def _mistaken_answers(entry: Entry, keys: Any, before: Sequence[Part]) -> Iterator[tuple[str, Answer]]:
+def _mistaken_answers(entry: Entry, keys: Any, before: Sequence[Part]) -> Iterator[tuple[Phrase, Answer]]:
     """Yields each mistake with its answer to the next part: when it is first made there, and when made all along."""
     right: list[Answer | None] = [part.answer for part in before]
     for earlier in (right, [None] * len(before)) if before else (right,):
-        for mistake in entry.kind.mistakes:
+        for mistake, note in entry.kind.mistakes_of(keys).items():
             if (answer := entry.kind.rework(keys, Attempt(len(before), earlier, entry.settings, mistake))) is not None:
-                yield mistake, answer
+                yield note, answer
 
 
 @cache
@@ -177,8 +192,8 @@ _shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)
 
 
 @cache
-def _advice(mistake: str, book: Phrasebook) -> str:
-    note = phrase("quiz.mistake", note=phrase(f"mistakes.{mistake}"))
+def _advice(key: str, arguments: tuple[tuple[str, Inline], ...], book: Phrasebook) -> str:
+    note = phrase("quiz.mistake", note=Phrase(key, dict(arguments)))
     return _verified(QuizHtml().inline(book.line(note))).html
 
 

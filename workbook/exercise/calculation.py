@@ -19,7 +19,7 @@ from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact
 
 _ANSWER_DIGITS = 20
-_OPPOSITES: dict[str, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
+OPPOSITES: dict[str, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 
 
 class Result(Frozen):
@@ -108,7 +108,7 @@ class Run:
         if isinstance(line, Found) and line.value is None and line.because:
             [(left, relation, right)] = line.because
             is_so = holds(compute(left, self.known), relation, compute(right, self.known))
-            because = ((left, relation if is_so else _OPPOSITES[relation], right),)
+            because = ((left, relation if is_so else OPPOSITES[relation], right),)
             line = replace(line, value="yes" if is_so else "no", because=because)
         return Result(line, line.value, line.value)
 

@@ -16,7 +16,7 @@ from workbook.exercise.keys import left_out, read_keys
 from workbook.exercise.lines import Answers, Found, Lines
 from workbook.exercise.readers import with_whole_words
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Solution
+from workbook.exercise.steps import Answer, Phrase, Solution
 from workbook.exercise.verify import verify
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
@@ -61,6 +61,8 @@ class Kind(Generic[Keys]):
 
     # The mistakes that the lines name, each worded by the phrase `mistakes.<name>`.
     mistakes: tuple[str, ...] = ()
+    # Those that the instructor wrote into the keys, each with its wording.
+    own_mistakes: Callable[[Keys], Mapping[str, Phrase]] = lambda _: {}
     # Whether it goes on from rounded values in the `carried` mode. If not, it rounds only its answers.
     carries: bool = False
     # Fills the defaults that follow from other keys, and raises InputError where keys disagree.
@@ -98,6 +100,10 @@ class Kind(Generic[Keys]):
     @property
     def can_hide_a_slip(self) -> bool:
         return bool(self.mistakes) and not self.by_computer
+
+    def mistakes_of(self, keys: Keys) -> dict[str, Phrase]:
+        """Returns the wording of each mistake that one exercise knows. The instructor's own come first."""
+        return {**self.own_mistakes(keys), **{name: Phrase(f"mistakes.{name}") for name in self.mistakes}}
 
     def wording_of(self, given: Mapping[str, Any]) -> tuple[str, ...]:
         """Returns `wording` for one exercise, which may hold an exercise of another kind."""

@@ -22,7 +22,7 @@ from workbook.exercise import readers
 from workbook.exercise.answer_types import part_marks
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Chain, Solution
+from workbook.exercise.steps import Answer, Chain, Phrase, Solution
 from workbook.exercise.tolerance import in_both_modes, other_mode
 from workbook.frozen import replace
 from workbook.marking.marks import Outcome
@@ -67,9 +67,9 @@ class Question:
         """The exercise's keys. They are read late, since that costs more than marking a right answer does."""
         return task_of({**self._stored, "written": {}}, self._folder, self._place)
 
-    @property
-    def mistakes(self) -> tuple[str, ...]:
-        return self._task.entry.kind.mistakes
+    @cached_property
+    def mistakes(self) -> dict[str, Phrase]:
+        return self._task.entry.kind.mistakes_of(self._task.keys)
 
     @property
     def carries(self) -> bool:

@@ -130,7 +130,7 @@ class _Part(Frozen):
         for mistake in self.question.mistakes:
             with suppress(Undecidable):
                 if self._follows(grid, earlier, mistake):
-                    return Outcome("wrong", phrase(f"mistakes.{mistake}"), mistake, usable)
+                    return Outcome("wrong", self.question.mistakes[mistake], mistake, usable)
         return Outcome("wrong", grid=usable)
 
     def _agrees(self, grid: Grid, answers: Sequence[Grid], slack: Sequence[Fraction] = ()) -> bool:

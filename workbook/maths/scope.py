@@ -67,3 +67,5 @@ class Scope(Frozen, eq=False):
 
 
 EMPTY = Scope()
+# In a scope that gives this name any meaning, the judge reads formulas as `judge/by_entry.py` says.
+BY_ENTRY = Name("by entry")

@@ -16,7 +16,7 @@ from workbook.exercise.calculation import answers_of
 from workbook.exercise.keys import left_out
 from workbook.exercise.lines import address_of
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, phrase
+from workbook.exercise.steps import Answer
 from workbook.files.toml_places import value_places
 from workbook.frozen import Frozen, replace
 from workbook.maths.failures import Undecidable
@@ -158,11 +158,11 @@ def _explained(
 
 def _one_mistake(entry: Entry, table: Sequence[Printed], runs: Mapping[int | None, Values]) -> str | None:
     """Words the known mistake that gives all the printed values, as one in a line that is not printed may."""
-    for mistake in entry.kind.mistakes:
+    for mistake, note in entry.kind.mistakes_of(entry.asked).items():
         with suppress(Undecidable, InputError):
             tried = (entry.kind.run(entry.asked, _rounding(entry, places), mistake) for places in runs)
             if _reproduces(table, *(by_address(answers_of(list(run), run.returned or {})) for run in tried)):
-                return worded(phrase(f"mistakes.{mistake}"), "en")
+                return worded(note, "en")
     return None
 
 

@@ -33,10 +33,10 @@ from workbook.maths.expr import (
     variables_of,
 )
 from workbook.maths.failures import Misfit, Undecidable, Undefined
-from workbook.maths.judge import approach, arrays, calculus, functions, matrix_functions, scalars, statistics
+from workbook.maths.judge import approach, arrays, by_entry, calculus, functions, matrix_functions, scalars, statistics
 from workbook.maths.notation.vocabulary import OF_ANY_MATRIX
 from workbook.maths.sampling import Sampler
-from workbook.maths.scope import EMPTY, Function, Near, Scope, Shaped, Whole
+from workbook.maths.scope import BY_ENTRY, EMPTY, Function, Near, Scope, Shaped, Whole
 from workbook.maths.values import Array, Scalar, Value, matrix, reals
 
 _IDENTITY = Name("I")
@@ -69,6 +69,7 @@ class Evaluator:
         self.level = 0
         self.budget = limits.JUDGE_OPERATIONS
         self._sampled: dict[Name, Value] = {}
+        self._rules = _RULES | by_entry.RULES if BY_ENTRY in scope.meanings else _RULES
 
     def run(self, tree: Expr) -> Value:
         self.budget, self.bound, self.level = limits.JUDGE_OPERATIONS, {}, 0
@@ -83,7 +84,7 @@ class Evaluator:
             raise Undecidable("it takes too much work")
         if type(tree) is Number:
             return tree.value
-        if (rule := _RULES.get(type(tree))) is None:
+        if (rule := self._rules.get(type(tree))) is None:
             raise Undecidable("part of it is left out or cannot be read")
         return rule(self, tree)
 
@@ -233,7 +234,7 @@ class Evaluator:
             value = arrays.multiply(value, other, tree.mark)
         return value
 
-    def _power(self, tree: Power) -> Value:
+    def power(self, tree: Power) -> Value:
         if tree.base == E and E not in self.bound and E not in self.scope.meanings:
             return self._each("exp", tree.exponent)
         base = self.value(tree.base)
@@ -249,7 +250,7 @@ class Evaluator:
     def _is_made_of_matrices(self, tree: Expr) -> bool:
         return any(isinstance(self.scope.meanings.get(name), Array | Shaped) for name in tree.names())
 
-    def _call(self, tree: Call) -> Value:
+    def call(self, tree: Call) -> Value:
         if rule := _CALLS.get(tree.function):
             return rule(self, tree)
         first, *rest = tree.arguments
@@ -312,8 +313,8 @@ _RULES: dict[type[Expr], Callable[[Evaluator, Any], Value]] = {
     Sum: lambda self, tree: reduce(arrays.add, map(self.value, tree.terms)),
     Product: Evaluator._product,
     Quotient: lambda self, tree: arrays.divide(self.value(tree.top), self.value(tree.bottom)),
-    Power: Evaluator._power,
-    Call: Evaluator._call,
+    Power: Evaluator.power,
+    Call: Evaluator.call,
     Apply: Evaluator._apply,
     Series: Evaluator._series,
     Tuple: lambda self, tree: Array(tuple(zip(map(self.scalar, tree.items))), flat=True),

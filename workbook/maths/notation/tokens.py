@@ -125,8 +125,12 @@ _OPERATOR_WORDS = {"sum": "(", "prod": "(", "lim": "_"}
 def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset[str] = frozenset()) -> list[Token]:
     """Returns the tokens of `text[start:end]`, and never fails. `words` are names not to split, such as MSE."""
     tokens: list[Token] = []
-    for match in _LEXEME.finditer(text, start, len(text) if end is None else end):
+    lexeme = _LEXEME if not words or text.isascii() else _with_chinese(words)
+    for match in lexeme.finditer(text, start, len(text) if end is None else end):
         group = match.lastgroup
+        if group == "word":
+            tokens.append(Token(NAME, match[group], *match.span(group)))
+            continue
         if group == "number":
             digits = match[group].lower()
             tokens.append(Token(NUMBER, digits if digits.isascii() else digits.translate(_NARROW), *match.span(group)))
@@ -146,6 +150,13 @@ def tokenize(text: str, start: int = 0, end: int | None = None, words: frozenset
         for token in _read(match[0]):
             tokens.append(Token(token.kind, token.text, offset + token.start, offset + token.end))
     return tokens
+
+
+@lru_cache(maxsize=256)
+def _with_chinese(words: frozenset[str]) -> re.Pattern[str]:
+    if not (chinese := sorted(word for word in words if re.fullmatch(f"{CHINESE}+", word))):
+        return _LEXEME
+    return re.compile(f"[ ]?(?P<word>{'|'.join(chinese)})(?!{CHINESE})|{_LEXEME.pattern}", _LEXEME.flags)
 
 
 @lru_cache(maxsize=8192)

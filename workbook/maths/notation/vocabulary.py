@@ -39,6 +39,9 @@ WORD_FUNCTIONS = {
     **dict.fromkeys(["argmax", "argmin"], (1, _MANY)),
     "round": (1, 2),
 }
+LOGARITHMS = frozenset({"ln", "lg", "log"})
+# These make one number of all the entries of a lone argument.
+OF_ALL_ENTRIES = frozenset({"sum", "mean", "max", "min", "argmax", "argmin"})
 # Any function of a number acts on each entry of a vector. Only these do on a matrix, as e^A means something else.
 OF_ANY_MATRIX = frozenset({"sigmoid", "relu", "tanh", "sign", "round", "floor", "ceil"})
 

@@ -1,51 +1,135 @@
 """An instructor's values and formulas as a calculation."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from msgspec import field
+
 from workbook import limits
-from workbook.exercise.calculation import Run
+from workbook.exercise.answer_types import LabelAnswer
+from workbook.exercise.calculation import OPPOSITES, Run
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.frozen import Frozen
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Matrix, Name, Tuple, variables_of
-from workbook.maths.failures import Misfit, OutOfRange, Undecidable
+from workbook.maths.failures import Misfit, OutOfRange, Undecidable, Undefined
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
+from workbook.maths.spot_check import holds
 from workbook.maths.symbolic.simplify import tidy
-from workbook.maths.values import Array, Value, as_fraction, entries_of
+from workbook.maths.values import Array, Value, as_fraction, entries_of, is_exact
 from workbook.topics.own.formulas import Plan, Step
+from workbook.topics.own.notation import Comparison
+from workbook.topics.own.written_out import entry_names, with_entries, written_out
 
 Values = Mapping[Name, Value]
 _LARGEST = 10**limits.DESCENT_EXPONENT
 
 
-def lines_of(values: Values, steps: Iterable[tuple[Step, Mapping[str, Any]]]) -> Lines:
-    """Each step comes with more fields for its line. Raises Undecidable, naming the formula that has no value."""
+class Use(Frozen):
+    """What a question makes of a formula. `fields` are for its line, and `wrong` gives what a mistake makes of it."""
+
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    wrong: Callable[[Expr, str], Expr | None] | None = None
+    labels: tuple[str, ...] = ()
+    # The author's own mistakes in it.
+    mistakes: Mapping[str, Expr] = field(default_factory=dict)
+
+
+def lines_of(values: Values, steps: Iterable[tuple[Step, Use]]) -> Lines:
+    """Raises Undecidable, naming the formula that has no value."""
     known = dict(values)
     for name, value in values.items():
-        yield Given(name, value)
-    for step, fields in steps:
+        yield Given(name, value, entries=entry_names(name, value))
+    for step, use in steps:
         try:
             _require_numbers(step, known)
             if not step.parameters:
-                known[step.name] = yield Line(step.name, step.worked, accept=_printable, **fields)
-            elif fields.get("answer"):
+                known[step.name] = yield from _worked(step, use, known)
+            elif use.fields.get("answer"):
                 # A function is written into later formulas, so nothing goes on from a student's own.
-                yield Found(step.name, _with_numbers(step, known), lead=step.lead, as_answer=_tidied, **fields)
+                yield Found(step.name, _with_numbers(step, known), lead=step.lead, as_answer=_tidied, **use.fields)
         except Undecidable as error:
             raise type(error)(f"the formula `{step.text[:80]}` has no value: {error}") from None
     return None
 
 
+def case_of(step: Step) -> Name:
+    """Returns the name of the line that finds which case holds. Its value is that case's place, as text."""
+    return Name("case", upper=step.name)
+
+
+def label_of(step: Step) -> Name:
+    return Name("label", upper=step.name)
+
+
+def _worked(step: Step, use: Use, known: Values) -> Generator[Given | Line | Found, Any, Value]:
+    formula = step.worked
+    if step.cases:
+        place, because = _case(step, known)
+        yield Found(case_of(step), str(place), "custom.case", because)
+        formula = step.cases[place].formula
+    if not all(value_of(corner, known) for corner in step.corners):
+        raise Undefined("relu has no slope at 0")
+    full = written_out(formula, known)
+
+    def wrong(mistake: str) -> Expr | None:
+        made = use.wrong and use.wrong(formula, mistake)
+        if mistake in use.mistakes:
+            return written_out(use.mistakes[mistake], known)
+        return written_out(made, known) if made and full != formula else made
+
+    entries = entry_names(step.name, compute(full, with_entries(known))) if step.name.sub else None
+    fields = {**use.fields, "answer": None} if use.labels else use.fields
+    accept = partial(_place_among, use.labels) if use.labels else _printable
+    value = yield Line(step.name, full, accept=accept, wrong=wrong, entries=entries, **fields)
+    if use.labels:
+        label, form = use.labels[value - 1], LabelAnswer(choices=tuple(dict.fromkeys(use.labels)))
+        # Only the author's own mistake in this very formula is named from a label.
+        mistaken, answer = dict.fromkeys(use.mistakes, label), use.fields.get("answer")
+        theirs = yield Found(label_of(step), label, answer=answer, prompt=step.name, type=form, wrong=mistaken)
+        if theirs != label and use.labels.count(theirs) == 1:
+            value = yield Given(step.name, use.labels.index(theirs) + 1)
+    return value
+
+
+def _case(step: Step, known: Values) -> tuple[int, tuple[Comparison, ...]]:
+    """Returns the place of the first case that holds, and the true comparisons that lead to it."""
+    because: list[Comparison] = []
+    for place, case in enumerate(step.cases[:-1]):
+        for left, relation, right in case.when:
+            a, b = value_of(left, known), value_of(right, known)
+            if isinstance(a, Array) or isinstance(b, Array):
+                raise Misfit("a case compares numbers, not vectors")
+            if not holds(a, relation, b):
+                because.append((left, OPPOSITES[relation], right))
+                break
+        else:
+            return place, _as_lines([*because, *case.when], known)
+    return len(step.cases) - 1, _as_lines(because, known)
+
+
+def _as_lines(comparisons: Iterable[Comparison], known: Values) -> tuple[Comparison, ...]:
+    return tuple(dict.fromkeys((written_out(a, known), sign, written_out(b, known)) for a, sign, b in comparisons))
+
+
+def _place_among(labels: tuple[str, ...], value: Value) -> int:
+    if not is_exact(value) or value not in range(1, len(labels) + 1):
+        raise Undefined(f"it must be a whole number from 1 to {len(labels)}, to pick one of its `labels`")
+    return int(value)
+
+
 def results_of(plan: Plan, values: Values, places: int | None = None) -> Values:
     """Returns the values and every result, for conditions and placeholders to look up."""
-    run = Run(lines_of(values, ((step, {}) for step in plan.steps)), places)
+    run = Run(lines_of(values, ((step, Use()) for step in plan.steps)), places)
     return {result.line.name: result.value for result in run}
 
 
 def value_of(tree: Expr, known: Values) -> Value:
-    return _printable(compute(tree, known))
+    full = written_out(tree, known)
+    return _printable(compute(full, known if full is tree else with_entries(known)))
 
 
 def _printable(value: Value) -> Value:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
+from workbook.exercise.steps import Relation
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import CONSTANTS, INFINITY, Apply, Dots, Expr, Limit, Name, ungrouped
 from workbook.maths.names import free_names
@@ -13,12 +15,27 @@ from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.formula import as_calls, as_products, refuse_ambiguous_powers, with_powers_of_e
 from workbook.maths.notation.parser import parse
 from workbook.maths.notation.plain import to_plain
+from workbook.maths.notation.tokens import CHINESE
 from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, WORD_FUNCTIONS
 
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _LABEL = re.compile(r"_([A-Za-z]{2,})")
 _CALLED = re.compile(rf"(?<![A-Za-z])({'|'.join(WORD_FUNCTIONS)})\s*\(")
+_CHINESE_WORD = re.compile(f"{CHINESE}+")
 _IDENTITY = Name("I")
+_RELATIONS: dict[str, Any] = {
+    "!=": "≠",
+    "<=": "≤",
+    ">=": "≥",
+    "==": "=",
+    r"\neq": "≠",
+    r"\ne": "≠",
+    r"\leq": "≤",
+    r"\le": "≤",
+}
+_RELATIONS |= {r"\geq": "≥", r"\ge": "≥", **{sign: sign for sign in "≠≤≥<>="}}
+_RELATION = re.compile(r"(!=|[<>=]=|[≠≤≥<>=]|\\[nlg]eq?(?![a-z]))")
+Comparison = tuple[Expr, Relation, Expr]
 
 
 class Vocabulary(Frozen):
@@ -59,6 +76,16 @@ class Vocabulary(Frozen):
                 raise InputError(f"`{typed}` is not in `values` or in an earlier formula.{advice}")
         return ungrouped(with_powers_of_e(tree))
 
+    def comparisons(self, text: str) -> tuple[Comparison, ...]:
+        """Reads `0 < p < 1 and a != 0`, of which all must hold."""
+        found: list[Comparison] = []
+        for pieces in map(_RELATION.split, re.split(r"\band\b", text)):
+            if len(pieces) < 3:
+                raise InputError('it needs a comparison, as in "a != 0" or "0 < p < 1".')
+            sides = [self.formula(side) for side in pieces[::2]]
+            found += zip(sides, map(_RELATIONS.__getitem__, pieces[1::2]), sides[1:], strict=False)
+        return tuple(found)
+
     def _parsed(self, text: str, *, calls: bool = False) -> Expr:
         if len(text) > limits.FORMULA_CHARACTERS:
             raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
@@ -66,7 +93,7 @@ class Vocabulary(Frozen):
         try:
             # With values t and r, tr(a + b) is a product.
             called = {word for word in _CALLED.findall(text) if not {*map(Name, word)} <= {*self.names}}
-            tree = parse(_bare(text), self.words | called | frozenset(_LABEL.findall(text)))
+            tree = parse(_bare(text), self.words | called | {*_LABEL.findall(text), *_CHINESE_WORD.findall(text)})
             return as_calls(tree, self.names.__contains__) if calls else tree
         except ParseError as error:
             raise InputError(f"cannot read `{text.strip()[:80]}`: {error.reason.rstrip('.')}.") from None

@@ -27,9 +27,6 @@ from workbook.topics.own.texts import listed
 
 Fixed: TypeAlias = "Fraction | tuple[Fixed, ...]"
 _RANGE_KEYS = ("from", "to", "step", "one_of", "size")
-_RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "==": "=", r"\neq": "≠", r"\ne": "≠", r"\leq": "≤", r"\le": "≤"}
-_RELATIONS |= {r"\geq": "≥", r"\ge": "≥", **{sign: sign for sign in "≠≤≥<>="}}
-_RELATION = re.compile(r"(!=|[<>=]=|[≠≤≥<>=]|\\[nlg]eq?(?![a-z]))")
 
 
 class Drawn(Frozen):
@@ -134,14 +131,8 @@ def read_condition(text: str, vocabulary: Vocabulary, results: frozenset[Expr]) 
     alternatives, used = [], set[Expr]()
     with errors_in(f"the condition `{text[:80]}`"):
         for alternative in re.split(r"\bor\b", text):
-            together: list[tuple[Expr, str, Expr]] = []
-            for pieces in map(_RELATION.split, re.split(r"\band\b", alternative)):
-                if len(pieces) < 3:
-                    raise InputError('it needs a comparison, as in "a != 0" or "0 < p < 1".')
-                sides = [vocabulary.formula(side) for side in pieces[::2]]
-                used.update(*map(names_behind, sides))
-                together += zip(sides, map(_RELATIONS.__getitem__, pieces[1::2]), sides[1:], strict=False)
-            alternatives.append(tuple(together))
+            alternatives.append(together := vocabulary.comparisons(alternative))
+            used.update(*(names_behind(side) for left, _, right in together for side in (left, right)))
     return Condition(text, tuple(alternatives), not used & results)
 
 

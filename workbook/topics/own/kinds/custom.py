@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,12 +17,12 @@ from workbook.exercise.conventions import state_angles, state_meanings
 from workbook.exercise.keys import DRAWN, is_drawn, key, read_keys
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Lines
-from workbook.exercise.markup import Markup
+from workbook.exercise.markup import LANGUAGES, Markup
 from workbook.exercise.own_markdown import parse_markdown, refusal
 from workbook.exercise.placeholders import Filled, fill_in
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import listing, phrase
+from workbook.exercise.steps import Listing, Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
@@ -32,7 +33,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import entries_of, is_exact
 from workbook.proofread.document import proofread
-from workbook.topics.own.calculation import Values, lines_of, results_of, value_of
+from workbook.topics.own.calculation import Use, Values, label_of, lines_of, results_of, value_of
 from workbook.topics.own.formulas import Plan, Step, plan_of
 from workbook.topics.own.hidden_values import copied_by, hidden_values, stated_in, used_by
 from workbook.topics.own.key_lines import show_step, state_function
@@ -45,9 +46,40 @@ Address = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Mistake:
+    formula: str | None = key(read_words, "What a student works out in place of the right formula.", None)
+    say: Text | None = key(read_text, "What went wrong, in plain words.", None)
+    name: str | None = key(read_words, "Its name in reports and for `find-the-slip`.", None)
+
+
+@readers.reads("a list of tables")
+def _mistakes(raw: object) -> tuple[Mistake, ...]:
+    items = listed(raw, limits.OWN_OPTIONS)
+    mistakes = tuple(read_keys(Mistake, item if isinstance(item, Mapping) else {}) for item in items)
+    for mistake in mistakes:
+        if not (mistake.formula and mistake.say):
+            raise InputError('each needs both keys, as in { formula = "w x", say = "the bias was left out" }.')
+        if any(re.search(r"\$.*\$|<<", words) for words in versions_of(mistake.say).values()):
+            raise InputError("`say` is plain text, as it also goes into spreadsheets. Leave out `$…$` and `<<…>>`.")
+        if mistake.name in MISTAKES:
+            raise InputError(f"`{mistake.name}` is a built-in mistake. Choose another `name`.")
+    return mistakes
+
+
+@readers.reads("a list of texts")
+def _labels(raw: object) -> tuple[str, ...]:
+    return tuple(
+        " ".join(read_words(str(item) if type(item) is int else item).split())
+        for item in listed(raw, limits.VECTOR_ENTRIES)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Formula:
     formula: str = key(read_words, "A name, `=` and a formula.", "")
     say: Text | None = key(read_text, "A sentence that comes before its working.", None)
+    labels: tuple[str, ...] | None = key(_labels, "Its value, counted from 1, picks the one that is the answer.", None)
+    mistakes: tuple[Mistake, ...] | None = key(_mistakes, "Wrong formulas, each with its feedback.", None)
 
 
 @readers.reads(f"a list of up to {limits.OWN_NAMES} texts or tables")
@@ -72,7 +104,7 @@ class Keys:
     )
     conditions: tuple[str, ...] | None = key(_lines, 'What each draw must meet, such as "a != 0".', None)
     formulas: tuple[Formula, ...] | None = key(
-        _formulas, 'Required. The working, in order: "z = w x + b", or `{formula, say}` with a sentence.', None
+        _formulas, 'Required. The working, in order: "z = w x + b", or `{formula, say, labels, mistakes}`.', None
     )
     ask: tuple[str, ...] | None = key(_lines, "The names that the student finds. By default, the last.", None)
     hidden: tuple[str, ...] | None = key(
@@ -103,6 +135,36 @@ def asked_steps(keys: Keys) -> dict[str, Step]:
     return asked
 
 
+def _own_mistakes(keys: Keys) -> Iterator[tuple[str, int, Mistake]]:
+    """Yields each with its name, which is by default as in `p-1`, and the place of its formula."""
+    for place, item in enumerate(keys.formulas or ()):
+        for count, mistake in enumerate(item.mistakes or (), 1):
+            yield mistake.name or f"{item.formula.partition('=')[0].strip()}-{count}", place, mistake
+
+
+def _wrong_formulas(keys: Keys, place: int) -> dict[str, Expr]:
+    formulas, wrong = [item.formula for item in keys.formulas or ()], {}
+    head = formulas[place].partition("=")[0]
+    for name, _, mistake in (one for one in _own_mistakes(keys) if one[1] == place):
+        with errors_in(f"`mistakes` of formula {place + 1}"):
+            text = (
+                f"{head}={(mistake.formula or '').removeprefix(head.strip() + ' =').removeprefix(head.strip() + '=')}"
+            )
+            if (step := plan_of(tuple(keys.recipe or keys.values or ()), (*formulas[:place], text)).steps[-1]).cases:
+                raise InputError("a wrong formula cannot have cases. Give the one that a student would use.")
+        wrong[name] = step.worked
+    return wrong
+
+
+def own_mistakes(keys: Keys) -> dict[str, Phrase]:
+    notes = {}
+    for name, _, mistake in _own_mistakes(keys):
+        versions = {code: words.strip().rstrip(".。") for code, words in versions_of(mistake.say or "").items()}
+        first = next(iter(versions.values()))
+        notes[name] = phrase("custom.own-mistake", **{code: versions.get(code, first) for code in LANGUAGES})
+    return notes
+
+
 def _values_of(given: Keys) -> Values:
     return dict(zip(plan_for(given).names, map(as_value, (given.values or {}).values()), strict=True))
 
@@ -121,6 +183,10 @@ def settle(asked: Keys) -> Keys:
         if not getattr(asked, name):
             raise InputError(f"`{name}` is needed. `workbook kinds custom` shows an example.")
     asked_steps(asked)
+    for place, (item, step) in enumerate(zip(asked.formulas or (), plan_for(asked).steps, strict=True)):
+        if step.parameters and (item.labels or item.mistakes):
+            raise InputError(f"{to_plain(step.lead)} is a function, which takes no `labels` or `mistakes`.")
+        _wrong_formulas(asked, place)
     recipe = asked.recipe if is_drawn(asked.values) else asked.values or {}
     for name in asked.hidden or ():
         if name not in recipe:
@@ -216,28 +282,36 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     plan, hidden = plan_for(given), _hidden_in(given)
     labels = {step.name: label for label, step in asked_steps(given).items()}
 
-    def fields(step: Step, *, is_part: bool, is_repeat: bool) -> dict[str, Any]:
+    own, made = {name for name, *_ in _own_mistakes(given)}, set[str]()
+
+    def wrong(is_seen: bool, formula: Expr, mistake: str) -> Expr | None:
+        made.add(mistake)
+        return with_mistake(formula, mistake) if is_seen else None
+
+    def use(place: int, step: Step, *, is_part: bool, is_repeat: bool) -> Use:
         # A student cannot go wrong in, or check, a formula of values that they never see.
         is_seen = not step.parameters and not (hidden and hidden & names_needed(step.worked))
         # The prompt says what each part is, and may not name the results on the way there.
-        is_new = is_seen and step.name not in labels
-        return {
+        is_new = is_seen and step.name not in labels and not step.cases
+        fields = {
             "answer": labels[step.name] if is_part else None,
-            "wrong": partial(with_mistake, step.worked) if is_seen else None,
-            "is_telling": partial(is_telling, settings.decimals),
+            # The author has said what their own mistake looks like, however few digits it has.
+            "is_telling": lambda *results: bool(made & own) or is_telling(settings.decimals, *results),
             "about": phrase("custom.about", what=step.name, formula=step.worked) if is_new else None,
             "numbered": not is_repeat,
         }
+        choices = (given.formulas or ())[place].labels or ()
+        return Use(fields, partial(wrong, is_seen), choices, _wrong_formulas(given, place) if own else {})
 
-    def steps() -> Iterator[tuple[Step, dict[str, Any]]]:
+    def steps() -> Iterator[tuple[Step, Use]]:
         # Parts come in the order of `ask`. Where that goes back, the other formulas are gone through again.
         waiting, is_repeat = list(labels), False
         while waiting:
-            for step in plan.steps:
+            for place, step in enumerate(plan.steps):
                 if step.name in waiting or step.name not in labels:
                     is_part = waiting[:1] == [step.name]
                     waiting = waiting[is_part:]
-                    yield step, fields(step, is_part=is_part, is_repeat=is_repeat)
+                    yield step, use(place, step, is_part=is_part, is_repeat=is_repeat)
             is_repeat = True
 
     return lines_of(_values_of(given), steps())
@@ -263,11 +337,18 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         for block in texts.blocks("formulas", place, "say"):
             working.steps.add(block)
         show_step(step, plan.steps[:place], working, lines)
+        if choices := (given.formulas or ())[place].labels:
+            working.steps.say("label", label=lines[label_of(step)].value)
+            if step in asked.values():
+                working.question.say("labels", what=step.name, labels=Listing(tuple(dict.fromkeys(choices)), False))
         if step.parameters and step in asked.values():
             statements[step.name] = state_function(step, working, lines)
     # With several parts, the prompt does not say whose unit it is.
     unit = unit_asked(given.prompt or "") if len(asked) == 1 else None
     for label, step in asked.items():
+        if picked := lines.named(label_of(step)):
+            lines.state(label, picked[-1].value)
+            continue
         result = lines[step.name]
         lines.state(label, statements.get(step.name) or lines.stated(result), type_of(result.answer, unit=unit))
     formulas = [step.written for step in plan.steps]
@@ -297,7 +378,8 @@ KIND = Kind(
     write=write,
     no_value=no_value,
     mistakes=tuple(MISTAKES),
+    own_mistakes=own_mistakes,
     for_a_slip=for_a_slip,
     carries=True,
-    wording=("prompt", "say", "explanation"),
+    wording=("prompt", "say", "explanation", "labels", "mistakes"),
 )

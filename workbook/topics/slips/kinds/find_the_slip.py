@@ -93,8 +93,8 @@ class _OfAnother(Kind[Keys]):
 
 def settle(asked: Keys) -> Keys:
     kind = find_kind(asked.of)
-    if not is_drawn(asked.mistake) and asked.mistake not in kind.mistakes:
-        raise InputError(f"`mistake`: {asked.of} has no `{asked.mistake}`. {suggestion(asked.mistake, kind.mistakes)}")
+    if not is_drawn(asked.mistake) and asked.mistake not in (known := kind.mistakes_of(_theirs(asked))):
+        raise InputError(f"`mistake`: {asked.of} has no `{asked.mistake}`. {suggestion(asked.mistake, known)}")
     return _ours(kind.settle(_theirs(asked)), asked.of)
 
 
@@ -165,7 +165,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
             continue
         false, *sound = line.shown.links
         working.steps.show(replace(line.shown, links=(Link("≠", false.side), *sound), role=Role.CLAIM))
-        working.steps.say("wrong", mistake=working.phrase(f"mistakes.{given.mistake}"))
+        working.steps.say("wrong", mistake=find_kind(given.of).mistakes_of(_theirs(given))[given.mistake])
         working.steps.show(line.right)
         if number < len(numbered):
             working.steps.say("carried")
@@ -183,7 +183,7 @@ def _worked(given: Any, settings: Settings, slip: Slip | None = None) -> SlipRun
     kind = find_kind(given.of)
     try:
         run = kind.run(_theirs(given), _carried(settings), in_full=True)
-        return run_with_slip(run, kind.mistakes, settings.decimals, slip)
+        return run_with_slip(run, [*kind.mistakes_of(_theirs(given))], settings.decimals, slip)
     except Undecidable as error:
         raise InputError(
             f"the working cannot go on after the slip: {error}. Give another `step` or `mistake`."

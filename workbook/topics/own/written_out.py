@@ -1,0 +1,222 @@
+"""Writes a formula out as it is worked by hand: a sum term by term, and a function of a vector entry by entry."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from workbook import limits
+from workbook.frozen import replace
+from workbook.maths.arithmetic import whole
+from workbook.maths.compute import compute
+from workbook.maths.expr import (
+    TRANSPOSE,
+    Call,
+    E,
+    Expr,
+    Matrix,
+    Name,
+    Neg,
+    Power,
+    Product,
+    Quotient,
+    Series,
+    Sum,
+    Tuple,
+    as_expr,
+    call,
+    total,
+)
+from workbook.maths.failures import Misfit, Undecidable, Undefined
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.notation.vocabulary import LOGARITHMS, OF_ALL_ENTRIES, OF_ANY_MATRIX, WORD_FUNCTIONS
+from workbook.maths.values import Array, Value, entries_of, matrix
+
+Values = Mapping[Name, Value]
+_OF_A_WHOLE = frozenset({"det", "norm", "abs", "diag", "argmax", "argmin", "binom", "factorial"})
+_MOST_NODES = 25 * limits.OWN_FORMULA_NODES
+
+
+class _NoEntries(Misfit):
+    """The entries of a vector, such as A⁻¹b, have no formulas of their own."""
+
+
+def written_out(tree: Expr, known: Values) -> Expr:
+    """Returns a formula that `compute` can work from `with_entries(known)`. Raises Undecidable."""
+    if not (_may_change(tree) or any(isinstance(known.get(name), Array) for name in tree.names())):
+        return tree
+    return _Writer(with_entries(known)).out(tree)
+
+
+def entry_names(name: Name, value: Value) -> dict[Name, Name] | None:
+    """Returns the names of the entries of a vector such as w_new, which has a subscript already."""
+    return {entry: entry for entry in _named(name, value).entries} if name.sub and isinstance(value, Array) else None
+
+
+def with_entries(known: Values) -> Values:
+    entries = (zip(entry_names(name, value) or (), entries_of(value), strict=False) for name, value in known.items())
+    return {**{name: entry for pairs in entries for name, entry in pairs}, **known}
+
+
+@lru_cache(maxsize=1024)
+def _may_change(tree: Expr) -> bool:
+    words = {*WORD_FUNCTIONS, *LOGARITHMS}
+    return any(
+        isinstance(one, Tuple | Matrix) or (isinstance(one, Call) and one.function in words) for one in tree.walk()
+    )
+
+
+def _named(name: Name, value: Array) -> Array:
+    height, width = value.shape
+    places = iter(
+        [(i + j - 1,) if value.is_vector else (i, j) for i in range(1, height + 1) for j in range(1, width + 1)]
+    )
+
+    def entry(_: object) -> Name:
+        indices = (*([name.sub] if name.sub else []), *map(as_expr, next(places)))
+        return name.at(Tuple(indices) if indices[1:] else indices[0])
+
+    return value.map(entry)
+
+
+def _as_tree(entries: Array) -> Expr:
+    return Tuple(tuple(entries.entries)) if entries.flat else Matrix(entries.rows)
+
+
+def _with_children(tree: Expr, children: Sequence[Expr]) -> Expr:
+    rest = iter(children)
+    return tree.map(lambda _: next(rest))
+
+
+class _Writer:
+    """Here an Array holds the formulas of entries."""
+
+    def __init__(self, known: Values) -> None:
+        self._known = known
+
+    def out(self, tree: Expr, *, within: bool = False) -> Expr:
+        """`within` a sum, a max or their like, the abs of a vector is that of each entry."""
+        if isinstance(tree, Series):
+            return self._series(tree)
+        within |= isinstance(tree, Call) and tree.function in OF_ALL_ENTRIES and len(tree.arguments) == 1
+        tree = tree.map(lambda child: self.out(child, within=within))
+        try:
+            result = self._rewritten(tree, within)
+        except _NoEntries:
+            if isinstance(self._failure(tree), Misfit):
+                raise
+            return tree
+        if result is not tree and sum(1 for _ in result.walk()) > _MOST_NODES:
+            raise Undecidable("it is too long to write out. Give its parts formulas of their own")
+        return result
+
+    def _rewritten(self, tree: Expr, within: bool) -> Expr:
+        arrays = [array for child in tree.children if child != TRANSPOSE and (array := self._shape(child))]
+        if not arrays:
+            return self._of_numbers(tree)
+        are_vectors = all(array.is_vector for array in arrays)
+        match tree:
+            case Call(function, (argument,)) if function in OF_ALL_ENTRIES:
+                entries = self._entries(argument).entries
+                if function in ("sum", "mean"):
+                    return total(entries) if function == "sum" else total(entries) / len(entries)
+                return Call(function, tuple(entries)) if are_vectors or function in ("max", "min") else tree
+            case Call("tr", (argument,)) if arrays[0].shape[0] == arrays[0].shape[1]:
+                return total([row[place] for place, row in enumerate(self._entries(argument).rows)])
+            case Call("softmax", (argument,)) if are_vectors:
+                powers = self._entries(argument).map(E.__pow__)
+                return _as_tree(powers) / total(powers.entries)
+            case Call(function):
+                is_by_entry = function in OF_ANY_MATRIX or (function == "abs" and within)
+                is_by_entry |= are_vectors and function not in {*_OF_A_WHOLE, "tr"}
+            case Power(_, exponent):
+                is_by_entry = are_vectors and exponent != TRANSPOSE
+            case Sum() | Quotient():
+                is_by_entry = are_vectors and bool(self._failure(tree))
+            case Product(_, mark):
+                is_by_entry = mark == "⊙" or (are_vectors and not mark and bool(self._failure(tree)))
+            case _:
+                is_by_entry = False
+        return _as_tree(self._by_entry(tree)) if is_by_entry else tree
+
+    def _of_numbers(self, tree: Expr) -> Expr:
+        match tree:
+            case Call("sigmoid", (z,)):
+                return 1 / (1 + E**-z)
+            case Call("relu", (z,)):
+                return call("max", 0, z)
+            case Call("sum" | "mean" as function):
+                raise Misfit(f"{function} needs a vector. Note that `u*v` is a dot product, and `u v` goes by entry")
+            case Product(factors):
+                logs = [one for one in factors if isinstance(one, Call) and one.function in LOGARITHMS]
+                if any(self._is_zero(one.arguments[0]) for one in logs) and any(map(self._is_zero, factors)):
+                    return as_expr(0)
+        return tree
+
+    def _series(self, tree: Series) -> Expr:
+        """The key writes a sum out in any case, so this is only for one that has 0 log 0 in it."""
+        if tree.operator != "sum" or not isinstance(self._failure(tree), Undefined):
+            return tree
+        first, last = (whole(compute(end, self._known)) for end in (tree.first, tree.last))
+        return total([self.out(tree.body.substitute({tree.index: as_expr(i)})) for i in range(first, last + 1)])
+
+    def _by_entry(self, tree: Expr) -> Array:
+        """Does a node's operation on each entry of its operands, among which a number serves every entry."""
+        arrays = {child: self._entries(child) for child in tree.children if self._shape(child)}
+        model, *others = sorted(arrays.values(), key=lambda array: array.flat)
+        for other in others:
+            if other.shape != model.shape and not (other.flat and other.shape == model.shape[::-1]):
+                sizes = (" × ".join(map(str, array.shape)) for array in (model, other))
+                raise Misfit("a {} matrix and a {} matrix differ in shape".format(*sizes))
+        operands = {child: array.entries for child, array in arrays.items()}
+        form = replace(tree, mark="") if isinstance(tree, Product) else tree
+        entries = (
+            self._of_numbers(_with_children(form, [operands[c][i] if c in operands else c for c in tree.children]))
+            for i in range(len(model.entries))
+        )
+        return model.map(lambda _: next(entries))
+
+    def _entries(self, tree: Expr) -> Array:
+        match tree:
+            case Tuple(items):
+                return Array(tuple(zip(items)), flat=True)
+            case Matrix(rows):
+                return Array(rows)
+            case Name() if isinstance(value := self._known.get(tree), Array):
+                names = _named(tree, value)
+                # The author may have given x_1 a meaning of its own.
+                if tree.sub or self._known.keys().isdisjoint(names.entries):
+                    return names
+            case Power(base, exponent) if exponent == TRANSPOSE:
+                return matrix(zip(*self._entries(base).rows, strict=True))
+            case Product(factors) if sum(bool(self._shape(factor)) for factor in factors) == 1:
+                return self._by_entry(tree)
+            case Product((left, right), "") if not (a := self._entries(left)).flat:
+                b = self._entries(right)
+                columns = list(zip(*b.rows, strict=True))
+                times: Callable[[Expr, Expr], Expr] = Expr.__mul__
+                return Array(tuple(tuple(total(list(map(times, r, c))) for c in columns) for r in a.rows), b.flat)
+            case Neg() | Sum() | Quotient():
+                return self._by_entry(tree)
+        raise _NoEntries(f"the entries of {to_plain(tree)[:80]} are needed. Give it a formula of its own")
+
+    def _shape(self, tree: Expr) -> Array | None:
+        """Returns an array of a formula's shape, or None for a number. An entry may be ln 0, and have no value."""
+        if isinstance(tree, Tuple | Matrix):
+            return self._entries(tree)
+        try:
+            value = compute(tree, self._known)
+        except Undefined:
+            return next(filter(None, map(self._shape, tree.children)), None)
+        return value if isinstance(value, Array) and value.shape != (1, 1) else None
+
+    def _failure(self, tree: Expr) -> Undecidable | None:
+        try:
+            compute(tree, self._known)
+        except Undecidable as error:
+            return error
+        return None
+
+    def _is_zero(self, tree: Expr) -> bool:
+        with suppress(Undecidable):
+            return bool(compute(tree, self._known) == 0)
+        return False
