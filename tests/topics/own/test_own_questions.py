@@ -15,7 +15,7 @@ from workbook.render.phrasebook import languages
 from workbook.topics.own.kinds.custom import KIND
 
 PAGE = (Path(__file__).parents[3] / "docs/own-questions.md").read_text(encoding="utf-8")
-LOGISTIC, SYSTEM, CHOICE, *_ = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+LOGISTIC, SYSTEM, _, CHOICE, *_ = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
 
 
 def built(text, folder, variants=4):

@@ -13,7 +13,7 @@ from workbook.maths.compute import compute
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import free_names
 from workbook.maths.values import Array
-from workbook.topics.own.calculation import lines_of
+from workbook.topics.own.calculation import Use, lines_of
 
 AnyLine = Given | Line | Found
 
@@ -60,7 +60,7 @@ def follow_on_lines(outline: Outline, sent: Sent) -> Lines:
         if step is None:
             yield open_line(label)
             continue
-        lines, results = lines_of(known, [(step, {"answer": label})]), dict[Hashable, Any]()
+        lines, results = lines_of(known, [(step, Use({"answer": label}))]), dict[Hashable, Any]()
         # It opens with the values, which have been given already.
         for _ in known:
             next(lines)

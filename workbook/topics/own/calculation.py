@@ -86,7 +86,7 @@ def _worked(step: Step, use: Use, known: Values) -> Generator[Given | Line | Fou
     accept = partial(_place_among, use.labels) if use.labels else _printable
     value = yield Line(step.name, full, accept=accept, wrong=wrong, entries=entries, **fields)
     if use.labels:
-        label, form = use.labels[value - 1], LabelAnswer(choices=tuple(dict.fromkeys(use.labels)))
+        label, form = use.labels[int(value) - 1], LabelAnswer(choices=tuple(dict.fromkeys(use.labels)))
         # Only the author's own mistake in this very formula is named from a label.
         mistaken, answer = dict.fromkeys(use.mistakes, label), use.fields.get("answer")
         theirs = yield Found(label_of(step), label, answer=answer, prompt=step.name, type=form, wrong=mistaken)

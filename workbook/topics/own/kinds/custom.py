@@ -147,9 +147,7 @@ def _wrong_formulas(keys: Keys, place: int) -> dict[str, Expr]:
     head = formulas[place].partition("=")[0]
     for name, _, mistake in (one for one in _own_mistakes(keys) if one[1] == place):
         with errors_in(f"`mistakes` of formula {place + 1}"):
-            text = (
-                f"{head}={(mistake.formula or '').removeprefix(head.strip() + ' =').removeprefix(head.strip() + '=')}"
-            )
+            text = f"{head}=" + re.sub(rf"^\s*{re.escape(head.strip())}\s*=", "", mistake.formula or "")
             if (step := plan_of(tuple(keys.recipe or keys.values or ()), (*formulas[:place], text)).steps[-1]).cases:
                 raise InputError("a wrong formula cannot have cases. Give the one that a student would use.")
         wrong[name] = step.worked
