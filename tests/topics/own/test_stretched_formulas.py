@@ -64,6 +64,7 @@ def answer(*formulas, **keys):
         ("A (w_old ⊙ w_old)", [2, 16]),
         ("u v^T", np.outer(u, v)),
         ("u*v", u @ v),
+        ("mean(2 u ReLU(v))", (2 * u * v.clip(0)).mean()),
         ("-sum(p log2(p))", 0.8112781244591328),
         ("-sum(p_i ln(p_i), i, 1, 3)", 0.8112781244591328 * math.log(2)),
         ("a ln(a) + b", 2.5),
@@ -107,6 +108,7 @@ def test_a_function_s_word_may_still_be_a_name():
 def test_an_own_function_may_use_the_new_ones():
     assert float(answer("H(q) = -q log2(q) - (1 - q) log2(1 - q)", "r = H(a) + H(0.5)")) == 1
     assert float(answer("f(x) = sigmoid(2x)", "r = f'(0)")) == 0.5
+    assert float(answer("f(x) = sum(x^2)", "r = f(u)")) == 21
     assert "sigmoid" not in answer("f(x) = sigmoid(2x)")
 
 

@@ -84,7 +84,7 @@ def _call(evaluator: Evaluator, tree: Call) -> Value:
         return value
     if tree.function == "abs" and _WITHIN in evaluator.bound:
         value = evaluator.value(tree.arguments[0])
-        return value.map(abs) if type(value) is Array else abs(value)
+        return value.map(abs) if type(value) is Array else functions.apply("abs", value)
     if tree.function in ("max", "min"):
         pick = max if tree.function == "max" else min
         values = map(evaluator.value, tree.arguments)

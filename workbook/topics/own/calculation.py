@@ -116,7 +116,7 @@ def _as_lines(comparisons: Iterable[Comparison], known: Values) -> tuple[Compari
 
 
 def _place_among(labels: tuple[str, ...], value: Value) -> int:
-    if not is_exact(value) or value not in range(1, len(labels) + 1):
+    if isinstance(value, Array) or not is_exact(value) or value not in range(1, len(labels) + 1):
         raise Undefined(f"it must be a whole number from 1 to {len(labels)}, to pick one of its `labels`")
     return int(value)
 

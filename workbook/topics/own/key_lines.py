@@ -15,13 +15,14 @@ from workbook.maths.domain import has_entries, where_defined
 from workbook.maths.expr import Call, Derivative, Expr, Matrix, Name, Number, Sum, Tuple
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.notation.vocabulary import LOGARITHMS
+from workbook.maths.notation.vocabulary import LOGARITHMS, OF_ALL_ENTRIES
 from workbook.maths.rounding import print_alike, write_each
 from workbook.maths.scope import BY_ENTRY, Function, Meaning, Scope
 from workbook.maths.spot_check import rounds_to
 from workbook.maths.values import entries_of, is_exact
 from workbook.topics.own.calculation import case_of, constants_of, label_of, value_of
 from workbook.topics.own.formulas import ChainRule, Step
+from workbook.topics.own.written_out import with_entry_marks
 
 
 def show_step(step: Step, earlier: tuple[Step, ...], working: Working, lines: WorkedLines) -> None:
@@ -36,7 +37,11 @@ def show_step(step: Step, earlier: tuple[Step, ...], working: Working, lines: Wo
             working.steps.show(_claim(working, {}, slope.parameters, slope.lead, slope.formula))
     if step.parameters:
         working.mean(step.name, Function(step.parameters, step.worked))
-        working.steps.show(_claim(working, formulas, step.parameters, step.lead, step.written, step.worked))
+        if step.written == step.worked and _needs_a_vector(step.worked):
+            # It is the author's definition, and no number could be tried in it.
+            working.steps.show(working.notation(step.lead, "=", step.written))
+        else:
+            working.steps.show(_claim(working, formulas, step.parameters, step.lead, step.written, step.worked))
         return
     for rule in step.chain_rules:
         _show_chain_rule(rule, formulas, working)
@@ -82,8 +87,14 @@ def _show_written_out(formula: Expr, result: Result, working: Working, lines: Wo
         working.steps.say(formula.function, place=result.value)
     elif links[1:] and (stage := _in_decimals(links[-2].side, links[-1].side, chain.places)):
         links.insert(-1, Link("≈", stage))
+    formula = with_entry_marks(formula, chain.scope.meanings)
     chain = replace(chain, links=(Link("=", formula), *links), scope=chain.scope.extended({BY_ENTRY: 1}))
     working.steps.show(chain)
+
+
+def _needs_a_vector(formula: Expr) -> bool:
+    calls = (node for node in formula.walk() if isinstance(node, Call) and len(node.arguments) == 1)
+    return any(one.function in {*OF_ALL_ENTRIES, "softmax", "tr"} for one in calls)
 
 
 def _is_choice(formula: Expr) -> bool:
@@ -117,7 +128,7 @@ def _in_decimals(numbers: Expr, result: Expr, places: int) -> Expr | None:
     stage = staged(numbers)
     with suppress(Undecidable):
         is_alike = all(
-            print_alike(*pair, places) for pair in zip(*map(entries_of, (compute(stage), value)), strict=True)
+            print_alike(a, b, places) for a, b in zip(*map(entries_of, (compute(stage), value)), strict=True)
         )
         if is_alike and stage != numbers and rounds_to(stage, {}, result, places):
             return stage

@@ -20,7 +20,7 @@ from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, WORD_FUNCTIONS
 
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _LABEL = re.compile(r"_([A-Za-z]{2,})")
-_CALLED = re.compile(rf"(?<![A-Za-z])({'|'.join(WORD_FUNCTIONS)})\s*\(")
+_CALLED = re.compile(rf"(?<![A-Za-z])({'|'.join(WORD_FUNCTIONS)})(?=\s*\()", re.IGNORECASE)
 _CHINESE_WORD = re.compile(f"{CHINESE}+")
 _IDENTITY = Name("I")
 _RELATIONS: dict[str, Any] = {
@@ -86,13 +86,17 @@ class Vocabulary(Frozen):
             found += zip(sides, map(_RELATIONS.__getitem__, pieces[1::2]), sides[1:], strict=False)
         return tuple(found)
 
+    def _is_own(self, word: str) -> bool:
+        """Whether a function's word is the author's name for something, or a product, as `tr` may be."""
+        return word in self.words or {*map(Name, word)} <= {*self.names}
+
     def _parsed(self, text: str, *, calls: bool = False) -> Expr:
         if len(text) > limits.FORMULA_CHARACTERS:
             raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
         refuse_ambiguous_powers(text)
         try:
-            # With values t and r, tr(a + b) is a product.
-            called = {word for word in _CALLED.findall(text) if not {*map(Name, word)} <= {*self.names}}
+            text = _CALLED.sub(lambda word: word[0] if self._is_own(word[0]) else word[0].lower(), text)
+            called = {word for word in _CALLED.findall(text) if not self._is_own(word)}
             tree = parse(_bare(text), self.words | called | {*_LABEL.findall(text), *_CHINESE_WORD.findall(text)})
             return as_calls(tree, self.names.__contains__) if calls else tree
         except ParseError as error:

@@ -1,8 +1,10 @@
 """Writes a formula out as it is worked by hand: a sum term by term, and a function of a vector entry by entry."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
+from operator import mul
 
 from workbook import limits
 from workbook.frozen import replace
@@ -23,6 +25,7 @@ from workbook.maths.expr import (
     Sum,
     Tuple,
     as_expr,
+    by_entry,
     call,
     total,
 )
@@ -47,6 +50,11 @@ def written_out(tree: Expr, known: Values) -> Expr:
     return _Writer(with_entries(known)).out(tree)
 
 
+def with_entry_marks(tree: Expr, known: Values) -> Expr:
+    """Writes ⊙ in a product that goes entry by entry, which could pass for a dot product. p log p is clear as it is."""
+    return _Writer(with_entries(known)).marked(tree)
+
+
 def entry_names(name: Name, value: Value) -> dict[Name, Name] | None:
     """Returns the names of the entries of a vector such as w_new, which has a subscript already."""
     return {entry: entry for entry in _named(name, value).entries} if name.sub and isinstance(value, Array) else None
@@ -63,6 +71,14 @@ def _may_change(tree: Expr) -> bool:
     return any(
         isinstance(one, Tuple | Matrix) or (isinstance(one, Call) and one.function in words) for one in tree.walk()
     )
+
+
+def _takes_all_entries(tree: Expr) -> bool:
+    return isinstance(tree, Call) and tree.function in OF_ALL_ENTRIES and len(tree.arguments) == 1
+
+
+def _is_logarithm(tree: Expr) -> bool:
+    return isinstance(tree, Call) and tree.function in LOGARITHMS
 
 
 def _named(name: Name, value: Array) -> Array:
@@ -97,7 +113,7 @@ class _Writer:
         """`within` a sum, a max or their like, the abs of a vector is that of each entry."""
         if isinstance(tree, Series):
             return self._series(tree)
-        within |= isinstance(tree, Call) and tree.function in OF_ALL_ENTRIES and len(tree.arguments) == 1
+        within |= _takes_all_entries(tree)
         tree = tree.map(lambda child: self.out(child, within=within))
         try:
             result = self._rewritten(tree, within)
@@ -108,6 +124,20 @@ class _Writer:
         if result is not tree and sum(1 for _ in result.walk()) > _MOST_NODES:
             raise Undecidable("it is too long to write out. Give its parts formulas of their own")
         return result
+
+    def marked(self, tree: Expr, *, within: bool = False) -> Expr:
+        if isinstance(tree, Series):
+            return tree
+        within |= _takes_all_entries(tree)
+        marked = tree.map(lambda child: self.marked(child, within=within))
+        if not isinstance(tree, Product) or tree.mark or any(map(_is_logarithm, tree.factors)):
+            return marked
+        operands = tuple(self.out(factor, within=within) for factor in tree.factors)
+        places = [place for place, operand in enumerate(operands) if self._shape(operand)]
+        if len(places) < 2 or not self._failure(Product(operands)):
+            return marked
+        groups = (marked.children[start:end] for start, end in pairwise([0, *places[1:], len(operands)]))
+        return by_entry(*(Product(group) if group[1:] else group[0] for group in groups))
 
     def _rewritten(self, tree: Expr, within: bool) -> Expr:
         arrays = [array for child in tree.children if child != TRANSPOSE and (array := self._shape(child))]
@@ -147,8 +177,8 @@ class _Writer:
             case Call("sum" | "mean" as function):
                 raise Misfit(f"{function} needs a vector. Note that `u*v` is a dot product, and `u v` goes by entry")
             case Product(factors):
-                logs = [one for one in factors if isinstance(one, Call) and one.function in LOGARITHMS]
-                if any(self._is_zero(one.arguments[0]) for one in logs) and any(map(self._is_zero, factors)):
+                logs = filter(_is_logarithm, factors)
+                if any(self._is_zero(one.children[0]) for one in logs) and any(map(self._is_zero, factors)):
                     return as_expr(0)
         return tree
 
@@ -193,8 +223,7 @@ class _Writer:
             case Product((left, right), "") if not (a := self._entries(left)).flat:
                 b = self._entries(right)
                 columns = list(zip(*b.rows, strict=True))
-                times: Callable[[Expr, Expr], Expr] = Expr.__mul__
-                return Array(tuple(tuple(total(list(map(times, r, c))) for c in columns) for r in a.rows), b.flat)
+                return Array(tuple(tuple(total(list(map(mul, r, c))) for c in columns) for r in a.rows), b.flat)
             case Neg() | Sum() | Quotient():
                 return self._by_entry(tree)
         raise _NoEntries(f"the entries of {to_plain(tree)[:80]} are needed. Give it a formula of its own")
