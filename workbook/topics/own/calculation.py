@@ -82,7 +82,7 @@ def _worked(step: Step, use: Use, known: Values) -> Generator[Given | Line | Fou
         return written_out(made, known) if made and full != formula else made
 
     entries = entry_names(step.name, compute(full, with_entries(known))) if step.name.sub else None
-    fields = {**use.fields, "answer": None} if use.labels else use.fields
+    fields = {**use.fields, "answer": None, "exact": True} if use.labels else use.fields
     accept = partial(_place_among, use.labels) if use.labels else _printable
     value = yield Line(step.name, full, accept=accept, wrong=wrong, entries=entries, **fields)
     if use.labels:
