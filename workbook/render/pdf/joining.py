@@ -61,7 +61,7 @@ class _Tags:
             copy.S, copy.P = Name.Part, self.document
             self.document.K.append(copy)
         for key, parents in NumberTree(tree.ParentTree).items():
-            self.root.ParentTree.Nums.extend([offset + key, self._copied(part, parents)])
+            self.root.ParentTree.Nums.extend(Array([offset + key, self._copied(part, parents)]).as_list())
         for page in self.whole.pages[start:]:
             for owner in (page.obj, *page.obj.get(Name.Annots, Array()).as_list()):
                 for name in (Name.StructParents, Name.StructParent):

@@ -230,7 +230,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     heads = (working.phrase("step"), *header)
     steps.say("table")
     steps.table(heads, ((number, *row) for number, row in enumerate(rows, 1)))
-    last = (len(rows), *(Blank(f"point_{index}") for index in range(1, len(runs) + 1)))
+    last: list[int | Blank] = [len(rows), *(Blank(f"point_{index}") for index in range(1, len(runs) + 1))]
     working.aids.table(heads, [*((number, *[None] * len(runs)) for number in range(1, len(rows))), last])
     width = 2 if len(runs) == 4 else _PANELS
     for first in range(0, len(runs), width):
