@@ -38,7 +38,7 @@ def test_every_formula_is_listed_in_order_with_its_meaning(make, form):
 
 @pytest.mark.parametrize(("points", "words"), [("1", "1 point)"), ("5/2", "2.5 points"), ("1/3", "1/3 points")])
 def test_points_are_worded(make, points, words):
-    assert words in write(make.paper(replace(make.exercise(), points=Fraction(points))), "sheet", "md").text
+    assert words in write(make.paper(replace(make.exercise(), part_points=(Fraction(points),))), "sheet", "md").text
 
 
 def test_an_unknown_format_or_language_is_refused(make):

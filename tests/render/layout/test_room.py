@@ -24,7 +24,7 @@ def long_paper(make):
 def test_room_follows_the_working(make):
     sum_ = Display((make.chain("y", "2*1 + 5", "7"),))
     short, long = (on_sheet(make, make.exercise(*[sum_] * count)).room for count in (1, 12))
-    assert short < 2 < 5 < long
+    assert short < 2 < 4.5 < long
 
 
 def test_a_part_in_a_table_has_no_other_blank_and_short_blanks_share_a_line(make):

@@ -178,7 +178,7 @@ def test_stored_vectors_have_a_column_each():
     solved = fit(x=[1, 2, 3, 4, 5], y=[2, 4, 6, 8, 9], method="sag", intercept=True, order=[2])
     assert all(f"stored g{index}" in words(solved) for index in "₁₂₃₄₅")
     [table] = solved.exercise.solution.aids
-    assert table.rows[0].count(None) == 7
+    assert (table.rows[0].count(None), table.rows[0][-1].part) == (6, "path_1")
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ from workbook.render.layout.chinese import has_wide, without_italics
 from workbook.render.layout.contents import contents_of
 from workbook.render.layout.displays import lay_out_chains, lay_out_formula
 from workbook.render.layout.heights import SURELY_ONE_PAGE, TALL_LINE, height
-from workbook.render.layout.room import LEAST_ROOM, MOST_ROOM, blank_width, in_rows, room_for
+from workbook.render.layout.room import blank_width, in_rows, room_for
 from workbook.render.layout.scheme import marking_rules, with_scheme
 from workbook.render.layout.tables import lay_out_table
 from workbook.render.layout.view import (
@@ -147,11 +147,12 @@ def _for_sheet(exercise: Exercise, book: Phrasebook) -> Problem:
     question = asked.question + _pieces(solution.aids, book, letters)
     blanks = _blanks(exercise, book)
     spare = SURELY_ONE_PAGE - height(question) - TALL_LINE * len(blanks)
-    # The room shrinks to keep the exercise, and any title or intro, on one page, but only where that can be done.
+    # The room shrinks by up to half, if that keeps the exercise and any title or intro on one page.
     under_title = spare - _TITLE * (exercise.number == 1)
     fitting = (under_title - height(asked.intro), under_title + _SPARE_ESTIMATE)
-    most = next((min(left, under_title) for left in fitting if left >= LEAST_ROOM), MOST_ROOM)
-    room = max(min(room_for(solution), most), LEAST_ROOM) if exercise.space is None else exercise.space
+    wanted = room_for(solution)
+    most = next((min(left, under_title) for left in fitting if left >= wanted / 2), wanted)
+    room = max(min(wanted, most), wanted / 2) if exercise.space is None else exercise.space
     posed = replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
     return replace(posed, room_grows=exercise.space is None and posed.fits_a_page)
 

@@ -10,11 +10,11 @@ from workbook.render.layout.formulas import shown
 from workbook.render.layout.view import Line, Maths
 from workbook.render.layout.widths import LINE_WIDTH, depth, latex_width, line_width
 
-LEAST_ROOM, MOST_ROOM = 1.0, 6.5
+_LEAST_ROOM, _MOST_ROOM = 1.0, 6.0
 # Handwriting takes about this much more width than print.
 _HANDWRITING = 1.6
 # A key spells out more than a student writes, so this is less than a line of handwriting.
-_ROOM_FOR_A_LINE = 0.4
+_ROOM_FOR_A_LINE = 0.35
 # What is written in a row of a table to fill in needs no room under it.
 _ROW_TO_FILL = 0.8
 _RELATION, _SHORTEST_BLANK, _BLANK_FOR_WORDS, _GUTTER = 1.4, 5.0, 8.0, 1.0
@@ -36,11 +36,11 @@ def _room_to_write(essay: OpenAnswer) -> float:
 def _room_to_work(solution: Solution) -> float:
     """The room follows the lines that the key's working would fill by hand. Work on a data file is done elsewhere."""
     if any(isinstance(block, DataFile) for block in solution.question):
-        return LEAST_ROOM
+        return _LEAST_ROOM
     lines = sum(_lines_by_hand(step.chains) for step in solution.steps if isinstance(step, Display))
     in_tables = sum(len(aid.rows) for aid in solution.aids if isinstance(aid, Table))
-    room = min(LEAST_ROOM + _ROOM_FOR_A_LINE * lines, MOST_ROOM)
-    return max(room - _ROW_TO_FILL * in_tables, room / 2, LEAST_ROOM)
+    room = min(_LEAST_ROOM + _ROOM_FOR_A_LINE * lines, _MOST_ROOM)
+    return max(room - _ROW_TO_FILL * in_tables, room / 2, _LEAST_ROOM)
 
 
 def _lines_by_hand(chains: Sequence[Chain]) -> float:
