@@ -1,0 +1,1 @@
+"""Classifiers, and the measures of how well they do."""
