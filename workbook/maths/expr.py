@@ -370,14 +370,17 @@ class Tuple(Expr):
 
 
 class Matrix(Expr):
+    """An augmented matrix has a dividing line after column `bar`."""
+
     rows: tuple[tuple[Expr, ...], ...]
+    bar: int = 0
 
     @property
     def children(self) -> tuple[Expr, ...]:
         return tuple(entry for row in self.rows for entry in row)
 
     def map(self, change: Change) -> Expr:
-        return Matrix(tuple(tuple(map(change, row)) for row in self.rows), place=self.place)
+        return Matrix(tuple(tuple(map(change, row)) for row in self.rows), self.bar, place=self.place)
 
 
 E = Name("e")

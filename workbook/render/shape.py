@@ -55,6 +55,18 @@ def normalised(shape: str) -> str:
     return _RAISED_PRIMES.sub(r"\1^{", unicodedata.normalize("NFKC", shape)).replace("^{}", "").replace("_{}", "")
 
 
+def with_bar(cells: str, column: int) -> str:
+    """Puts an augmented matrix's dividing line in each row of its shape, as a cell after that column."""
+    shape, depth, place = "", 0, 0
+    for sign in cells:
+        depth += (sign in "{(") - (sign in "})")
+        if not depth and sign in "&;":
+            place = place + 1 if sign == "&" else 0
+            shape += "&|" * (place == column)
+        shape += sign
+    return shape
+
+
 @lru_cache(maxsize=8192)
 def shape_of_latex(latex: str) -> str:
     return normalised(_formula(latex))
@@ -73,6 +85,9 @@ def _until(closer: str, tokens: Iterator[str]) -> str:
 def _piece(token: str, tokens: Iterator[str]) -> str:
     if token in _PRINTS:
         return _PRINTS[token]
+    if token == r"\begin{array}":
+        column = _piece(next(tokens), tokens).index("|")
+        return with_bar(_until(r"\end{array}", tokens), column)
     if token in _GROUPS:
         closer, form = _GROUPS[token]
         return form % _until(closer, tokens)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from workbook.maths.expr import Call, Expr, Group, Limit, Mark, Name, Number, Power, Quotient, Series, Tuple
+from workbook.maths.expr import Call, Expr, Group, Limit, Mark, Matrix, Name, Number, Power, Quotient, Series, Tuple
 from workbook.maths.notation.printer import Printer, is_atom, is_word
 from workbook.maths.notation.vocabulary import GREEK, OPERATOR_LIKE, WORD_FUNCTIONS
 
@@ -88,6 +88,8 @@ class LatexPrinter(Printer):
         return f"\\{name}" if name in _BUILT_IN else rf"\mathrm{{{name}}}"
 
     def is_bare(self, tree: Call) -> bool:
+        if tree.function == "det" and isinstance(tree.arguments[0], Matrix):
+            return True
         # TeX puts no space after a name that it does not know, and a word after sin² would pass for a unit.
         return tree.function in _BUILT_IN and not is_word(tree.arguments[0]) and super().is_bare(tree)
 
@@ -122,8 +124,10 @@ class LatexPrinter(Printer):
     def limit(self, tree: Limit, body: str) -> str:
         return rf"\lim_{{{self.name(tree.variable)} \to {self.write(tree.target)}}} {body}"
 
-    def matrix(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
+    def matrix(self, rows: tuple[tuple[Expr, ...], ...], bar: int) -> str:
         body = r" \\ ".join(" & ".join(map(self.write, row)) for row in rows)
+        if bar:
+            return rf"\left(\begin{{array}}{{{'c' * bar}|{'c' * (len(rows[0]) - bar)}}} {body} \end{{array}}\right)"
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
     def emphasis(self, inner: str) -> str:

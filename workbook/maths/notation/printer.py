@@ -85,8 +85,8 @@ class Printer(ABC):
                 return f"[{self.write(body)}]{self.ends(ends, variable)}"
             case Tuple(items):
                 return self.listed(items)
-            case Matrix(rows):
-                return self.matrix(rows)
+            case Matrix(rows, bar):
+                return self.matrix(rows, bar)
             case Emphasis(inner):
                 return self.emphasis(self.write(inner))
             case Dots():
@@ -225,7 +225,7 @@ class Printer(ABC):
     def nabla(self, variable: Name | None) -> str:
         return f"{self.subscripted('∇', variable)} " if variable else "∇"
 
-    def matrix(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
+    def matrix(self, rows: tuple[tuple[Expr, ...], ...], bar: int) -> str:
         return "[" + ", ".join(f"[{', '.join(map(self.write, row))}]" for row in rows) + "]"
 
     def leibniz(self, body: Expr, variable: Name, order: int, partial: bool) -> str:

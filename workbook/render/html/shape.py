@@ -38,6 +38,8 @@ def _read(node: Element) -> str:
             return shape.SQUARE_ROOT % "".join(inner)
         case "mroot":
             return shape.ROOT % inner[::-1]
+        case "mtd" if "border-right" in node.get("style", ""):
+            return "".join(inner) + "&|"
         case tag if tag in _FORMS:
             return _FORMS[tag] % inner
     return (node.text or "") + _BETWEEN.get(node.tag, "").join(inner)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from workbook.render.shape import normalised
+from workbook.render.shape import normalised, with_bar
 
 _SETTING = (
     r'#h\([^)]*\)|, (?:size|limits): #[\w.]+|delim: #none, |(?<=class\()"\w+", '
@@ -14,7 +14,7 @@ _SETTING = (
 _MARKUP = r'#reason\[|#(?=")|wide\b|\\\n|(?<! );|[$\]]'
 _PRINTED = r'(?:[^"\\#(),&;$\]a-z]++|\\.)++|"(?:[^"\\]++|\\.)*+"|, \w+: |#?[a-z]+\(|.'
 # Settings and markup are matched only to be passed over.
-_TOKEN = re.compile(f"{_SETTING}|{_MARKUP}|({_PRINTED})")
+_TOKEN = re.compile(rf"{_SETTING}|{_MARKUP}|(cells\(augment: #\(hline: \(\), vline: \(\d+, \)\), |{_PRINTED})")
 _SCRIPTS = {", br: ": "_{", ", b: ": "_{", ", tr: ": "^{", ", t: ": "^{"}
 _ONLY_A_LOOK = {"attach(", "limits(", "lr(", "cells(", "class(", "op(", "upright(", "bold(", "display(", "stretch("}
 _ONLY_A_LOOK |= {"#symbol(", "#strong(", "#box(", "#tall(", "said("}
@@ -38,6 +38,8 @@ def count_dollars(source: str) -> int:
 def _piece(token: str, tokens: Iterator[str]) -> str:
     if token[0] == '"':
         return token[1:-1]
+    if token.startswith("cells(augment"):
+        return with_bar(_arguments(tokens), int(re.sub(r"\D", "", token)))
     if token in _ONLY_A_LOOK:
         return _arguments(tokens)
     if token[-1] == "(" and token[-2:-1].isalpha():

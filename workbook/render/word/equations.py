@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import SubElement, Element, fromstring
 
 from workbook.errors import InputError
 from workbook.render.html.mathml import to_mathml
@@ -160,14 +160,22 @@ def _stacked(node: Element) -> str:
 
 
 def _table(node: Element) -> str:
-    widest = max(node, key=len)
+    table = [[one for cell in row for one in _with_rule(cell)] for row in node]
+    widest = max(table, key=len)
     sides = [re.search(r"text-align: (left|right)", cell.get("style", "")) for cell in widest]
     columns = "".join(
         _element("mc", _setting("count") + _setting("mcJc", side[1] if side else "center"), "") for side in sides
     )
     # Word needs every row to be full.
-    rows = ("".join(map(_contents, row)) + f"<m:e>{_BLANK}</m:e>" * (len(widest) - len(row)) for row in node)
+    rows = ("".join(map(_contents, row)) + f"<m:e>{_BLANK}</m:e>" * (len(widest) - len(row)) for row in table)
     return _element("m", f"<m:mcs>{columns}</m:mcs>" * any(sides), "".join(f"<m:mr>{row}</m:mr>" for row in rows))
+
+
+def _with_rule(cell: Element) -> list[Element]:
+    """Word's matrices have no rules, so one between columns is set as a column of bars."""
+    rule = Element("mtd")
+    SubElement(rule, "mtext").text = "|"
+    return [cell, rule] if "border-right" in cell.get("style", "") else [cell]
 
 
 def _place(name: str, node: Element) -> str:

@@ -3,9 +3,10 @@
 from workbook.exercise.steps import Chain, Link, Phrase, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name, Tuple, as_expr, transpose
+from workbook.maths.expr import Expr, Name, Tuple, as_expr, total, transpose
 from workbook.maths.rounding import write_each, write_exact, write_significant
 from workbook.maths.values import Array
+from workbook.topics.matrices.determinants import show_determinant
 from workbook.topics.matrices.expressions import Expressions
 from workbook.topics.matrices.operations import IDENTITY, SINGLE, Node, Shape
 from workbook.topics.matrices.working import name_entries, show_inverse, show_product
@@ -85,6 +86,17 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
             if inverse is None or inverse.factor == 1:
                 return
             steps.say("matrix.multiply-in")
+        case "det":
+            show_determinant(working, trees[0], operands[0])
+            return
+        case "tr":
+            steps.say("matrix.trace", matrix=trees[0])
+            steps.show(working.claim(subject, total([write_exact(row[i]) for i, row in enumerate(operands[0].rows)]), write_matrix(result)))
+            return
+        case "dot":
+            steps.say("matrix.dot", left=trees[0], right=trees[1])
+            steps.show(working.claim(subject, sum_of_products(*(a.entries for a in operands)), write_matrix(result)))
+            return
         case "identity":
             steps.say("matrix.identity", matrix=subject, shape=shape_phrase(result.shape))
         case "transpose":
@@ -92,7 +104,7 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
             sides = [transpose(write_matrix(operands[0]))] * (result.shape != SINGLE)
         case "scale":
             factor, a = operands[0].entries[0], operands[1]
-            steps.say("matrix.scale", matrix=trees[1], factor=write_exact(factor))
+            steps.say("matrix.scale-number" if a.shape == SINGLE else "matrix.scale", matrix=trees[1], factor=write_exact(factor))
             sides = [write_cells([sum_of_products([factor], [x]) for x in row] for row in a.rows)]
         case _:
             steps.say(f"matrix.{node.operation}", left=trees[0], right=trees[1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from workbook import limits
@@ -12,7 +12,7 @@ from workbook.exercise.calculation import Run
 from workbook.exercise.lines import Found, Given, Line
 from workbook.exercise.steps import Answer, phrase
 from workbook.exercise.weights import free_name
-from workbook.maths.expr import Expr, Name, transpose
+from workbook.maths.expr import Expr, Name, call, transpose
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.linear_equations import in_whole_numbers
 from workbook.maths.matrix_arithmetic import diagonal
@@ -21,7 +21,7 @@ from workbook.maths.values import Array, Value, matrix, plain
 from workbook.topics.matrices.keys import Matrices, names_in
 from workbook.topics.matrices.operation_lines import MISTAKEN_IN, inverse_line, product_line
 from workbook.topics.matrices.operations import ANY_SQUARE, SINGLE, Misfit, Node, Planner, Shape, sized
-from workbook.topics.matrices.writing import as_matrix
+from workbook.topics.matrices.writing import as_matrix, row_by_column
 
 _LARGEST = 10**limits.NUMBER_DIGITS
 Values = dict[Name, Value]
@@ -73,11 +73,15 @@ class Expressions:
         for node in self.nodes:
             run = Run(self._lines(node, {}))
             for step in node.innermost_first():
-                if step.operation == "inverse":
+                if step.operation in ("inverse", "det"):
                     _require_short_inverse(step, found[self.name(step.operands[0])])
                 try:
                     value = found[self.name(step)] = as_matrix(next(run).value)
                 except Undefined:
+                    if step.shape == SINGLE:
+                        raise InputError(
+                            f"{to_plain(step.operands[0].tree)} is 0, so it is singular and cannot divide. Change an entry."
+                        ) from None
                     raise InputError(
                         f"{to_plain(step.operands[0].tree)} is singular: its determinant is 0, so it has no inverse. "
                         "Change an entry, so that no row is a combination of the others."
@@ -116,6 +120,11 @@ class Expressions:
                 return product_line(name, (a, done[a]), (b, done[b]), commutes=_commutes(step), **options)
             case "inverse", [a]:
                 return inverse_line(name, a, done[a], **options)
+            case "det" | "tr", [a]:
+                return Line(name, a if step.operands[0].shape == SINGLE else call(step.operation, a), **options)
+            case "dot", [a, b]:
+                sums = partial(row_by_column, matrix([as_matrix(done[a]).entries]), as_matrix(done[b]))
+                return Line(name, transpose(a) * b, spelled_out=sums, **options)
             case "transpose", [a]:
                 return Line(name, a if step.shape == SINGLE else transpose(a), **options)
         a, b = operands

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
-from workbook.exercise.keys import Reader
-from workbook.maths.expr import CONSTANTS, TRANSPOSE, Expr, Name, Neg, Number, Power, Product, Sum
+from workbook.exercise.keys import Reader, is_drawn
+from workbook.maths.expr import CONSTANTS, TRANSPOSE, Call, Derivative, Expr, Group, Name, Neg, Number, Power, Product, Sum, transpose
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.values import Exact
 from workbook.topics.matrices.operations import (
     IDENTITY,
+    Planner,
 )
 
 T = TypeVar("T")
@@ -21,6 +23,15 @@ Matrices = Mapping[Name, tuple[tuple[Exact, ...], ...]]
 _NUMBERED = re.compile(r"([A-Za-z]+)(\d+)")
 _RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z][A-Za-z0-9]*")
 _DOT_PRODUCT = re.compile(r"(?<![A-Za-z^])([a-z]\w*) *(?:[·⋅∙•]|\\cdot\b) *([a-z]\w*)(?!\w|\^)")
+
+_OPERAND = r"((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*)"
+_AS_IN_CODE = {
+    r"(?:[Tt]race|Tr) *\(": "tr(",
+    r"inv\(([A-Za-z])\)": r"\1^{-1} ",
+    rf"inv\({_OPERAND}\)": r"(\1)^{-1} ",
+    r"dot\(([A-Za-z]), *([A-Za-z])\)": r"(\1·\2)",
+    rf"dot\({_OPERAND},{_OPERAND}\)": r"((\1)·(\2))",
+}
 
 
 def named(read: Reader[T]) -> Reader[dict[Name, T]]:
@@ -52,11 +63,30 @@ def expression_in(key: str, written: Expr | str, names: Iterable[Name] = ()) -> 
         return expression(written, names)
 
 
+def arithmetic_in(key: str, written: Expr | str, matrices: Matrices) -> Expr:
+    """Reads an expression in matrices whose entries are given or drawn, so that it may have a dot product or |A|."""
+    if isinstance(written, Expr):
+        return written
+    with errors_in(f"`{key}`"):
+        tree = _read(written, [] if is_drawn(matrices) else list(matrices))
+    if is_drawn(matrices):
+        shapes = {name: (3, 1 if name.text.islower() else 3) for name in names_in(tree)}
+    else:
+        shapes = {name: (len(rows), len(rows[0])) for name, rows in matrices.items()}
+    return _signed_factor(_side_by_side(tree, Planner(shapes)))
+
+
 def expression(written: Expr | str, names: Iterable[Name] = ()) -> Expr:
     """Reads an expression with its brackets. Letters are split into `names`, the longest first."""
     if isinstance(written, Expr):
         return written
-    names = list(names)
+    if dotted := _DOT_PRODUCT.search(written):
+        first, second = dotted.groups()
+        raise InputError(f"write `{first}^T {second}` for a dot product, or `{first} {second}` for a multiple.")
+    return _signed_factor(_side_by_side(_read(written, list(names))))
+
+
+def _read(written: str, names: list[Name]) -> Expr:
     spellings = {"I", "T", *(to_calculator(name).replace("_", "") for name in names), *(name.text for name in names)}
     piece = re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True))) if names else "[A-Z]")
 
@@ -64,13 +94,20 @@ def expression(written: Expr | str, names: Iterable[Name] = ()) -> Expr:
         pieces = piece.findall(run[0])
         return " ".join(map(_spelled, pieces)) if "".join(pieces) == run[0] else run[0]
 
-    if dotted := _DOT_PRODUCT.search(written):
-        first, second = dotted.groups()
-        raise InputError(f"write `{first}^T {second}` for a dot product, or `{first} {second}` for a multiple.")
+    for call, spelled in _AS_IN_CODE.items():
+        while (respelled := re.sub(rf"(?<![A-Za-z]){call}", spelled, written)) != written:
+            written = respelled
     tree = read_formula(_RUN.sub(split, written), frozenset(name.text for name in names), keep_brackets=True)
     if sum(1 for _ in tree.walk()) > 3 * limits.MATRIX_OPERATIONS:
         raise InputError(f"the expression is too long. Split it into parts of {limits.MATRIX_OPERATIONS} operations.")
-    return _signed_factor(_side_by_side(tree))
+    return _with_transposes(tree)
+
+
+def _with_transposes(tree: Expr) -> Expr:
+    """Reads A′ as Aᵀ."""
+    if isinstance(tree, Derivative) and not tree.variable:
+        return reduce(lambda inner, _: transpose(inner), range(tree.order), _with_transposes(tree.body))
+    return tree.map(_with_transposes)
 
 
 def names_in(*trees: Expr) -> list[Name]:
@@ -99,16 +136,34 @@ def _spelled(name: str) -> str:
 def _signed_factor(tree: Expr) -> Expr:
     """A leading `-3A` is one multiple, and not the negative of another."""
     match tree:
-        case Neg(Product((Number() as size, *rest))):
+        case Neg(Product((Number() as size, *rest), "")):
             return Product((Neg(size), *rest))
         case Sum((first, *rest)):
             return Sum((_signed_factor(first), *rest))
     return tree
 
 
-def _side_by_side(tree: Expr) -> Expr:
-    """Drops the marks of products: between vectors they would mean the dot and cross products."""
+def _side_by_side(tree: Expr, planner: Planner | None = None) -> Expr:
+    """Drops the marks of products, but for a dot between two columns. Bars round a square matrix are its determinant."""
+    tree = tree.map(lambda child: _side_by_side(child, planner))
+
+    def is_column(part: Expr) -> bool:
+        return bool(planner and (shape := planner.shape(part)) and shape[0] > shape[1] == 1)
+
+    def joined(left: Expr, right: Expr) -> Expr:
+        if isinstance(tree, Product) and tree.mark == "·" and is_column(left) and is_column(right):
+            return Product(tuple(Group(side) if isinstance(side, Product) else side for side in (left, right)), "·")
+        return Product((*_factors(left), *_factors(right)))
+
+    match tree:
+        case Product(factors):
+            return reduce(joined, factors)
+        case Call("abs", (inner,)) if planner and (shape := planner.shape(inner)) and shape[0] == shape[1] > 1:
+            return Call("det", (inner,))
+    return tree
+
+
+def _factors(tree: Expr) -> tuple[Expr, ...]:
     if not isinstance(tree, Product):
-        return tree.map(_side_by_side)
-    factors = map(_side_by_side, tree.factors)
-    return Product(tuple(part for f in factors for part in (f.factors if isinstance(f, Product) else (f,))))
+        return (tree,)
+    return (Group(tree),) if tree.mark else tree.factors

@@ -7,13 +7,15 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import TRANSPOSE, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
+from workbook.maths.expr import TRANSPOSE, Call, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Exact, Scalar, is_exact
 
 Shape = tuple[int, int]
-Operation = Literal["name", "number", "identity", "sum", "difference", "scale", "product", "transpose", "inverse"]
+Operation = Literal[
+    "name", "number", "identity", "sum", "difference", "scale", "product", "transpose", "inverse", "det", "tr", "dot"
+]
 IDENTITY = Name("I")
 # The shape of I, and of its multiples, until a neighbour fixes it.
 ANY_SQUARE, SINGLE = (0, 0), (1, 1)
@@ -50,7 +52,7 @@ class Node(Frozen, eq=False):
 class Misfit(Frozen):
     """An operation whose operands have the wrong shapes. The operations within them are sound."""
 
-    operation: Literal["sum", "product", "square"]
+    operation: Literal["sum", "product", "square", "dot"]
     tree: Expr
     operands: tuple[Node, ...]
 
@@ -60,7 +62,8 @@ class Misfit(Frozen):
         rule = {
             "sum": "Only matrices of the same shape can be added or subtracted.",
             "product": "The left factor needs as many columns as the right factor has rows.",
-            "square": "Only a square matrix has powers or an inverse.",
+            "dot": "A dot product needs two vectors with as many entries.",
+            "square": "Only a square matrix has powers, an inverse, a determinant or a trace.",
         }[self.operation]
         return f"{to_plain(self.tree)} is undefined: {shapes}. {rule}"
 
@@ -88,6 +91,12 @@ class Planner(Frozen):
                 return self._pair("product", tree, as_expr(-1), inner)
             case Quotient(top, bottom) if not bottom.names():
                 return self._pair("product", tree, 1 / bottom, top)
+            case Quotient(top, bottom) if not self.strict and self.shape(bottom) == SINGLE:
+                return self._pair("product", tree, bottom**-1, top)
+            case Call("det" | "tr" as function, (inner,)) if not self.strict:
+                return self._of_a_square("det" if function == "det" else "tr", tree, inner)
+            case Product((first, second), "·"):
+                return self._pair("dot", tree, first, second)
             case Sum((*rest, last)):
                 before = rest[0] if len(rest) == 1 else Sum(tuple(rest))
                 if isinstance(last, Neg):
@@ -99,13 +108,28 @@ class Planner(Frozen):
                 return self._power(tree, base, exponent)
         raise InputError(
             f"{to_plain(tree)[:80]} cannot be worked. Use sums, multiples, products, `^T`, whole powers and `^-1`."
+            + " `det`, `tr` and `u·v` give numbers, and the kind `norm` finds lengths." * (not self.strict)
         )
+
+    def shape(self, tree: Expr) -> Shape | None:
+        return node.shape if isinstance(node := self.plan(tree), Node) else None
+
+    def _of_a_square(self, operation: Operation, tree: Expr, inner: Expr) -> Node | Misfit:
+        if isinstance(node := self.plan(inner), Misfit):
+            return node
+        if node.shape == ANY_SQUARE:
+            raise InputError(f"the size of I in {to_plain(tree)} is not known. Give `I` among the matrices.")
+        is_square = node.shape[0] == node.shape[1]
+        return Node(operation, tree, SINGLE, (node,)) if is_square else Misfit("square", tree, (node,))
 
     def _pair(self, operation: Operation, tree: Expr, first: Expr, second: Expr) -> Node | Misfit:
         if isinstance(left := self.plan(first), Misfit):
             return left
         if isinstance(right := self.plan(second), Misfit):
             return right
+        if operation == "dot":
+            fits = left.shape == right.shape
+            return Node("dot", tree, SINGLE, (left, right)) if fits else Misfit("dot", tree, (left, right))
         if operation != "product":
             left, right = sized(left, right.shape[0]), sized(right, left.shape[0])
             fits = left.shape == right.shape

@@ -148,20 +148,33 @@ def _by_formula(working: Working, subject: Expr, square: Array) -> Scaled:
 
 
 def _by_row_operations(working: Working, subject: Expr, a: Array, stages: Sequence[Stage]) -> None:
-    steps, before = working.steps, beside_identity(a)
+    steps = working.steps
     steps.say("matrices.row-operations", matrix=subject, R=_ROW.at(Name("i")), i=Name("i"), first=_AUGMENTED.at(0))
-    steps.show(working.notation(_AUGMENTED.at(0), "=", write_matrix(before)))
-    for stage in stages:
-        _show_stage(working, stage, before)
-        before = stage.result
-    pivots = [factor for stage in stages for factor in stage.factors]
+    show_row_operations(working, beside_identity(a), stages, bar=len(a.rows))
     swapped = any(stage.found != stage.column for stage in stages)
     steps.say("matrices.read-off-swapped" if swapped else "matrices.read-off")
+    steps.show(product_of_pivots(working, subject, stages))
+
+
+def product_of_pivots(working: Working, subject: Expr, stages: Sequence[Stage]) -> Chain:
+    pivots = [factor for stage in stages for factor in stage.factors]
     factors = Product(tuple(map(write_fraction, pivots)), "×")
-    steps.show(working.claim(call("det", subject), factors, write_fraction(prod(pivots))))
+    return working.claim(call("det", subject), factors, write_fraction(prod(pivots)))
 
 
-def _show_stage(working: Working, stage: Stage, before: Array) -> None:
+def show_row_operations(working: Working, start: Array, stages: Sequence[Stage], *, bar: int = 0) -> None:
+    """Shows `start` as M₀ and each stage after it, with a dividing line after column `bar`."""
+    working.steps.show(working.notation(_AUGMENTED.at(0), "=", _barred(write_matrix(start), bar)))
+    for stage in stages:
+        _show_stage(working, stage, start, bar)
+        start = stage.result
+
+
+def _barred(tree: Expr, bar: int) -> Expr:
+    return Matrix(tree.rows, bar) if isinstance(tree, Matrix) else tree
+
+
+def _show_stage(working: Working, stage: Stage, before: Array, bar: int) -> None:
     """The new matrix is judged against the printed operations, done one after another on the old rows."""
     names = [_ROW.at(place + 1) for place in range(len(before.rows))]
     lead, found = names[stage.column], names[stage.found]
@@ -181,7 +194,7 @@ def _show_stage(working: Working, stage: Stage, before: Array) -> None:
     working.steps.say(
         "matrices.column", column=stage.column + 1, pivot=write_fraction(stage.pivot), operations=listing(said)
     )
-    working.steps.show(Chain(after, (Link("=", write_each(stage.result, write_fraction)),), scope))
+    working.steps.show(Chain(after, (Link("=", _barred(write_each(stage.result, write_fraction), bar)),), scope))
 
 
 def _kept(size: int, most: int) -> list[int | None]:

@@ -20,7 +20,7 @@ from workbook.topics.matrices.arrows import ORIGIN, arrows_figure
 from workbook.topics.matrices.draws import draw_matrices
 from workbook.topics.matrices.expression_working import show_expression, state_matrices, value_of
 from workbook.topics.matrices.expressions import Expressions
-from workbook.topics.matrices.keys import Matrices, expression, expression_in, read_matrices
+from workbook.topics.matrices.keys import Matrices, arithmetic_in, expression, read_matrices
 from workbook.topics.matrices.operation_lines import MATRIX_MISTAKES
 
 _OPERATIONS = ("sum", "difference", "scale", "transpose", "product", "inverse")
@@ -32,7 +32,7 @@ _FOR_A_SLIP = ("AB + BC", "(A + B)C - AB", "A^-1 B + C", "(AB)^T C", "C - AB^-1"
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     matrices: Matrices = key(read_matrices, "A table of names, each with its rows. A flat list is a column vector.")
-    find: Expr | str = key(readers.text, "What to work out, such as `AB`, `3u - v`, `(AB)^T` or `A^-1`.")
+    find: Expr | str = key(readers.text, "What to work out, such as `AB`, `3u - v`, `(AB)^T`, `A'`, `A^-1`, `det(A)`, `tr(A)` or `u·v`.")
     operation: str | None = key(
         readers.one_of(*_OPERATIONS),
         f"What a drawn `find` does: {', '.join(_OPERATIONS)}. Else one of the last two.",
@@ -45,9 +45,9 @@ class Keys:
 def settle(asked: Keys) -> Keys:
     if is_drawn(asked.find):
         return asked
+    find = arithmetic_in("find", asked.find, asked.matrices)
     if is_drawn(asked.matrices):
-        return replace(asked, find=expression_in("find", asked.find))
-    find = expression_in("find", asked.find, asked.matrices)
+        return replace(asked, find=find)
     expressions = Expressions(asked.matrices, find)
     expressions.checked_values()
     if not expressions.nodes[0].operands:
@@ -111,7 +111,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
 KIND = Kind(
     name="matrix",
-    summary="Work out sums, multiples, products, transposes, powers and inverses of matrices.",
+    summary="Work out sums, multiples, products, transposes, powers, inverses, determinants and traces of matrices.",
     example='matrices = { A = [[1, 2], [3, 4]], B = [[0, 1], [1, 0]] }\nfind = "(AB)^T - 2I"',
     keys=Keys,
     settle=settle,

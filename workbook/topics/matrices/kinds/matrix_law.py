@@ -22,7 +22,8 @@ from workbook.maths.values import Array
 from workbook.topics.matrices.draws import draw_matrices
 from workbook.topics.matrices.expression_working import shape_phrase, show_expression, state_matrices, value_of
 from workbook.topics.matrices.expressions import Expressions, Values
-from workbook.topics.matrices.keys import Matrices, expression, expression_in, read_matrices
+from workbook.topics.matrices.keys import Matrices, arithmetic_in, expression, read_matrices
+from workbook.topics.matrices.laws import is_law, lone_matrix
 from workbook.topics.matrices.operation_lines import MATRIX_MISTAKES
 from workbook.topics.matrices.operations import IDENTITY
 
@@ -46,9 +47,8 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
-    names = () if is_drawn(asked.matrices) else asked.matrices
     sides = {"left": asked.left, "right": asked.right}
-    left, right = (side if is_drawn(side) else expression_in(name, side, names) for name, side in sides.items())
+    left, right = (side if is_drawn(side) else arithmetic_in(name, side, asked.matrices) for name, side in sides.items())
     if not any(map(is_drawn, (asked.matrices, left, right))):
         expressions = Expressions(asked.matrices, expression(left), expression(right))
         expressions.checked_values()
@@ -133,7 +133,10 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.steps.say(comparison.key, **comparison.arguments)
     verdict = working.claim(left, Link("=" if equal else "≠", right))
     lines.state("equal", working.phrase("yes" if equal else "no", verdict=verdict))
-    working.remarks.say("example" if equal else "counterexample")
+    is_a_law = equal and is_law(*expressions.nodes)
+    if is_a_law and (name := lone_matrix(expressions.nodes[0])) and name not in expressions.trees:
+        working.remarks.say("unchanged", chain=working.claim(left, right, name), matrix=name)
+    working.remarks.say("law" if is_a_law else "example" if equal else "counterexample")
 
 
 def _comparison(working: Working, first: Array, second: Array) -> Phrase:
