@@ -23,6 +23,7 @@ from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array, Value, is_exact
 
 T = TypeVar("T")
+_DEGREES = re.compile(r"((?:[\d.]+|(?<![A-Za-z])[\d.]*[^\W\d]|\([^()]*\)))(?:°|\^\\circ|\^\{\\circ\})")
 _CHOSEN_MARK = re.compile(r"[·⋅∙×]|\\cdot|\\times")
 _WORD = re.compile(r"(?<![\\A-Za-z_])(?<!mathrm\{)(?<!_\{)[A-Za-z]{3,}")
 _LARGEST = 10**limits.NUMBER_DIGITS
@@ -210,7 +211,7 @@ def path(raw: object) -> Path:
 @reads("a formula")
 def formula(raw: object) -> Expr:
     """Reads a formula whose constant parts all have a value, so that `9^9^9` never reaches SymPy."""
-    tree = _read(raw) if isinstance(raw, str) else write_exact(number(raw))
+    tree = _read(_DEGREES.sub(r"(\1 pi/180)", raw)) if isinstance(raw, str) else write_exact(number(raw))
     # A star is how a keyboard, and `given`, spell any product. A dot or a cross was chosen, and is printed.
     if isinstance(raw, str) and "*" in raw and not _CHOSEN_MARK.search(raw):
         tree = _unmarked(tree)

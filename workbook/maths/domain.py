@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from workbook.errors import InputError
 from workbook.maths.compute import Values, compute, require_slope
@@ -62,8 +63,8 @@ def where_defined(tree: Expr, point: Mapping[Name, Scalar | Expr], order: int = 
     return _domain([tree, *(Derivative(tree, name, order) for name in point)], _values(point))
 
 
-def _values(point: Mapping[Name, Scalar | Expr]) -> dict[Name, Scalar]:
-    return {name: compute(value) if isinstance(value, Expr) else value for name, value in point.items()}
+def _values(point: Mapping[Name, Scalar | Expr]) -> dict[Name, Scalar | Expr]:
+    return {name: compute(value) if isinstance(value, Expr) and not variables_of(value) else value for name, value in point.items()}
 
 
 def _shown(value: Scalar | Expr) -> str:
@@ -82,9 +83,10 @@ def _numbers_of(tree: Expr) -> list[Expr]:
     return [piece for child in tree.children for piece in _numbers_of(child)] if has_entries(tree) else [tree]
 
 
-def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar]) -> dict[Name, Meaning]:
+def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar | Expr]) -> dict[Name, Meaning]:
     whole = Tuple(tuple(item for tree in trees for item in _numbers_of(tree)))
     varied = [tree.variable for tree in trees if isinstance(tree, Derivative) and tree.variable]
+    varied += [name for at in fixed.values() if isinstance(at, Expr) for name in variables_of(at)]
     free = [name for name in dict.fromkeys([*variables_of(whole), *varied]) if name not in fixed]
     # Here I is a letter like any other, and not the identity matrix.
     meanings: dict[Name, Meaning] = {_IDENTITY: Near(1, Fraction(1, 2))} if _IDENTITY in free else {}
@@ -144,7 +146,7 @@ def _innermost_fault(tree: Expr, values: Values) -> tuple[Expr, int] | None:
     return (*tree.children, tree)[0], int(isinstance(tree, Call) and tree.function in FROM_ONE)
 
 
-def _solved(tree: Expr, target: Fraction, name: Name, point: Mapping[Name, Scalar]) -> Fraction:
+def _solved(tree: Expr, target: Fraction, name: Name, point: Mapping[Name, Any]) -> Fraction:
     """Moves one name by Newton's method until the tree is near the target. A step out of the domain is halved."""
     best = place = as_real(point[name])
     for _ in range(_NEWTON_STEPS):
@@ -162,7 +164,7 @@ def _solved(tree: Expr, target: Fraction, name: Name, point: Mapping[Name, Scala
     return Fraction(significant(best, _DIGITS))
 
 
-def _surroundings(tree: Expr, point: Mapping[Name, Fraction], fixed: Mapping[Name, Scalar]) -> dict[Name, Meaning]:
+def _surroundings(tree: Expr, point: Mapping[Name, Fraction], fixed: Values) -> dict[Name, Meaning]:
     for digits in range(1, _DIGITS, 2):
         radius = Fraction(1, 10**digits)
         near: dict[Name, Meaning] = {name: Near(centre, radius) for name, centre in point.items()}

@@ -100,6 +100,9 @@ class Grammar(Cursor, ABC):
                 return self.differentiated(*operator, start)
         elif isinstance(top, Number) and isinstance(bottom, Number) and (self.symbol == "(" or not self.touching):
             return Product((quotient, self.run()), place=self.since(start))
+        elif isinstance(bottom, Group) and not self.touching and top == Number("1"):
+            # The 1/(σ√(2π)) in front of a density is a factor.
+            return Product((quotient, self.run()), place=self.since(start))
         raise self.error("it is not clear how much is under the `/`: add brackets")
 
     def run(self) -> Expr:

@@ -52,6 +52,7 @@ _LEXEME = re.compile(
         \{{(?:[^{{}}\\]|\\[^A-Za-z])*\}})
     | (?P<environment>\\(?:begin|end)\s*\{{[A-Za-z]+\*?\}})
     | (?P<command>\\(?:[A-Za-z]+|.))
+    | (?P<root>(?<![^\s(+\-−*/·×,=])[²³⁴-⁹]√)
     | (?P<raised>[{"".join(SUPERSCRIPTS)}]+)
     | (?P<lowered>[{"".join(SUBSCRIPTS)}]+)
     | (?P<symbol>\*\*|<=|>=|!=(?!\s)|:=|\.\.\.|.)
@@ -107,7 +108,7 @@ _LETTERS = {letter: name for name, letter in GREEK.items()} | {"ϵ": "epsilon", 
 _LETTERS |= {r"\top": "T", r"\intercal": "T", "⊤": "T", r"\ell": "l"}
 _ACCENTED = {"ŷ": ("y", "hat"), "ȳ": ("y", "bar"), "ḡ": ("g", "bar"), "ŵ": ("w", "hat")}
 _VULGAR = {"½": "12", "⅓": "13", "⅔": "23", "¼": "14", "¾": "34", "⅕": "15", "⅙": "16", "⅛": "18"}
-_ROOTS = {"∛": 3, "∜": 4}
+_ROOTS = {"∛": 3, "∜": 4} | {f"{mark}√": int(SUPERSCRIPTS[mark]) for mark in "²³⁴⁵⁶⁷⁸⁹"}
 _NARROW = str.maketrans("０１２３４５６７８９．−", "0123456789.-")
 _KNOWN = {*FUNCTIONS, *GREEK, *SPELLINGS, "inf"}
 # Inside a run of letters, short names such as `xi` and `tg` are more likely products, and `asin` is a·sin.
@@ -192,7 +193,7 @@ def _tokens_of(group: str, found: str, first: int, last: int) -> Iterator[Token]
     elif found == "″":
         yield from [Token(SYMBOL, "'", first, last)] * 2
     elif found in _ROOTS:
-        yield Token(SYMBOL, r"\sqrt", first, last)
+        yield Token(SYMBOL, r"\sqrt", last - 1, last)
         yield from (token.at(last, last) for token in tokenize(f"[{_ROOTS[found]}]"))
     elif found in _VULGAR:
         yield from (Token(SYMBOL, r"\frac", first, first), Token(NUMBER, _VULGAR[found], first, last))

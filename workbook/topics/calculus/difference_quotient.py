@@ -7,12 +7,13 @@ from functools import lru_cache
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
-from workbook.maths.expr import Call, E, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, call, total
+from workbook.maths.expr import CONSTANTS, Call, E, Expr, Group, Series, Name, Neg, Power, Product, Quotient, Sum, as_expr, call, total
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import exact_value, size
 from workbook.maths.rounding import write_fraction
 from workbook.maths.symbolic.simplify import from_sympy, has_decimals, to_sympy
 from workbook.maths.values import Exact
+from workbook.topics.calculus.derivative_table import unused
 
 ZERO, ONE = as_expr(0), as_expr(1)
 # Stands in for h. Letters are written in alphabetical order, but a teacher writes x² + 2xh + h².
@@ -50,6 +51,8 @@ class Quotients:
     h: Name
     stages: list[Stage] = field(default_factory=list)
     standard: list[str] = field(default_factory=list)
+    # The letters that the working needs to be positive whole numbers.
+    wholes: list[Name] = field(default_factory=list)
 
     def moved(self, f: Expr) -> Expr:
         return self.x + self.h if f == self.x else f.substitute({self.x: self.x + self.h})
@@ -94,6 +97,10 @@ class Quotients:
                 return self._power(u, exponent)
             case Power(u, power) if exponent := exact_value(power):
                 return self._power(u, exponent)
+            case Power(u, Name() as n) if n not in (self.x, *CONSTANTS):
+                return self._binomial(f, u, n)
+            case Power(u, Neg(Name() as n)) if n not in (self.x, *CONSTANTS):
+                return "rewritten", [], self.of(1 / u**n)
             case Power(base, u) if not base.depends_on(self.x):
                 return self._exponential(f, u, ONE if base == E else call("ln", base))
             case Call("exp", (u,)):
@@ -114,7 +121,7 @@ class Quotients:
                     self.of({"tan": sin / cos, "cot": cos / sin, "sec": 1 / cos, "csc": 1 / sin}[name]),
                 )
         raise InputError(
-            f"{to_plain(f)[:80]} cannot be worked from first principles here. Use numerical powers, roots, "
+            f"{to_plain(f)[:80]} cannot be worked from first principles here. Use powers, roots, "
             "trigonometric functions, exponentials and logarithms, or the kind `derivative`."
         )
 
@@ -163,6 +170,17 @@ class Quotients:
         middle = _times(after - u, cofactor(after, p)) / _times(self.h, cofactor(after, q))
         result = Rewritten(divided(du.near, after), divided(du.limit, u))
         return "conjugate" if (p, q) == (1, 2) else "powers", [middle], result
+
+    def _binomial(self, f: Expr, u: Expr, n: Name) -> tuple[str, list[Expr], Rewritten]:
+        (du, t), k = self._rise(u), unused("k", frozenset([*f.names(), self.h]))
+        self.wholes += [n] * (n not in self.wholes)
+        first = n * u ** (n - 1)
+
+        def rest(power: Expr) -> Expr:
+            return Series(call("binom", n, k) * u ** (n - k) * t**power, k, as_expr(2), n)
+
+        middle = (f + first * t + Group(rest(k)) - f) / self.h
+        return "binomial", [middle], Rewritten(_times(du.near, first + rest(k - 1)), _times(du.limit, first))
 
     def _rise(self, u: Expr) -> tuple[Rewritten, Expr]:
         du = self.of(u)

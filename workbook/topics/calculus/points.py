@@ -59,7 +59,19 @@ def _coordinate(raw: object) -> Coordinate:
     return readers.number(raw) if is_exact(compute(tree)) else tree
 
 
-read_coordinate = readers.OrDrawn(_coordinate)
+@readers.reads("a number or a letter")
+def _any_coordinate(raw: object) -> Coordinate:
+    tree = readers.formula(raw)
+    return tree if len(variables_of(tree)) == 1 else _coordinate(raw)
+
+
+def letters_in(coordinate: Coordinate, variable: Name) -> list[Name]:
+    if variable in (letters := variables_of(written(coordinate))):
+        raise InputError("`at` uses the variable itself. Give a number, or another letter such as a.")
+    return letters
+
+
+read_coordinate = readers.OrDrawn(_any_coordinate)
 read_point = readers.OrDrawn(readers.list_of(_coordinate, limits.VARIABLES))
 
 

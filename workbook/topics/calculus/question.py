@@ -13,8 +13,9 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
 from workbook.maths.domain import sorted_variables, where_defined, where_differentiable
-from workbook.maths.expr import Expr, Name
+from workbook.maths.expr import Expr, Name, variables_of
 from workbook.maths.scope import Meaning
+from workbook.topics.calculus.conditions import conditions
 from workbook.topics.calculus.derivative_table import standing_for, unused
 from workbook.topics.calculus.points import Coordinate, Place, written
 
@@ -68,11 +69,14 @@ class Posed(Frozen):
         """Shows and states a value at a point. If it is rounded, the phrase `rounding` asks for that."""
         line = result.line
         assert isinstance(line, Found)
-        if constants := self.constants:
+        letters = [name for _, at in place for name in variables_of(written(at))]
+        if constants := [*self.constants, *letters]:
             working.forget(*constants)
             for name, meaning in where_defined(self.f, dict(place), self.order).items():
                 working.mean(name, meaning)
         chain = working.claim(result.lead, *line.sides)
+        if letters and (needs := conditions(working, self.f.substitute({x: written(at) for x, at in place}), chain.sides[1])):
+            working.question.say("calculus.assume", conditions=listing(needs))
         state_angles(working, [self.f])
         if chain.links[-1].relation == "≈":
             working.question.say(rounding, count=working.settings.decimals)

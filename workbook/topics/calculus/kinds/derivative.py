@@ -1,6 +1,7 @@
 """Differentiates a function of one variable, rule by rule."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from workbook import limits
@@ -12,10 +13,17 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.domain import require_defined
+from workbook.maths.domain import require_defined, require_value
 from workbook.maths.expr import Derivative, Expr, Name, Product, Quotient, variables_of
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
+from workbook.errors import InputError
+from workbook.maths.spot_check import agree
+from workbook.maths.symbolic.simplify import tidy
+from workbook.topics.calculus.branches import branches
+from workbook.topics.calculus.conditions import between
+from workbook.topics.calculus.derivative_table import standing_for
+from workbook.topics.calculus.differentiation import differentiate
 from workbook.maths.scope import Function
 from workbook.topics.calculus.derivative_lines import DERIVATIVE, VALUE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
@@ -23,7 +31,7 @@ from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES, with_several_rules
 from workbook.topics.calculus.drawn_points import draw_point, has_a_derivative, hides_a_mistake, is_handy
-from workbook.topics.calculus.points import Coordinate, read_coordinate, written
+from workbook.topics.calculus.points import Coordinate, letters_in, read_coordinate, written
 from workbook.topics.calculus.question import Posed
 
 _MOST_PRIMES = 3
@@ -41,8 +49,13 @@ class Keys:
 def settle(asked: Keys) -> Keys:
     if not is_drawn(asked.f):
         refuse_transposes(asked.f, [asked.variable])
-        require_rules(asked.f, (asked.variable,))
+        pieces = branches(asked.f, asked.variable)
+        if pieces and (asked.order > 1 or asked.at is not None):
+            raise InputError("with max, min or relu, the first derivative is asked on each interval. Leave out `order` and `at`.")
+        for f in [piece.f for piece in pieces] or [asked.f]:
+            require_rules(f, (asked.variable,))
         if asked.at is not None and not is_drawn(asked.at):
+            letters_in(asked.at, asked.variable)
             require_defined(asked.f, {asked.variable: asked.at}, asked.order)
     return asked
 
@@ -76,6 +89,11 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
 
 def calculate(given: Keys, settings: Settings) -> Lines:
     posed, x = _posed(given), given.variable
+    if pieces := branches(given.f, x):
+        for place, piece in enumerate(pieces):
+            prompt = phrase("derivative.on", wanted=posed.name(x, primes=1), range=between(piece.low, x, piece.high))
+            yield from derivatives(Posed(piece.f, (x,)), prompt=prompt, answer=("derivative", place))
+        return None
     formulas = yield from derivatives(posed, lead=_derived(posed.name, given.order, x), answer="derivative")
     if given.at is not None:
         lead = _derived(posed.name, given.order, written(given.at))
@@ -85,6 +103,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    if branches(given.f, given.variable):
+        _write_branches(given, working, lines)
+        return
     posed, x, order, worked = _posed(given), given.variable, given.order, lines[WORKED].value
     f, definition, wanted = posed.name, posed.define(working), lines[DERIVATIVE].lead
     for count in range(_MOST_PRIMES + 1, order + 1):
@@ -104,6 +125,35 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         working.remarks.say("no-variable", x=x)
     if given.at is not None:
         posed.show_value(working, lines, lines[VALUE], ((x, given.at),))
+
+
+def _write_branches(given: Keys, working: Working, lines: WorkedLines) -> None:
+    x, f, steps, pieces = given.variable, _posed(given).name, working.steps, branches(given.f, given.variable)
+    working.question.say("question-branches", f=working.define_function(f, (x,), given.f))
+    _posed(given).state_conventions(working)
+    shown, wanted = DerivativeSteps(working, _posed(given).letters | {f}), f(x, primes=1)
+    worked = [differentiate(piece.f, (x,))[0] for piece in pieces]
+    for number, (piece, one) in enumerate(zip(pieces, worked, strict=True), 1):
+        working.mean(x, piece.near)
+        where = between(piece.low, x, piece.high)
+        steps.close()
+        steps.say("branch", range=where, f=piece.f)
+        shown.show(wanted, one)
+        lines.state(f"derivative_{number}", working.phrase("on", wanted=working.claim(wanted, one.result), range=where))
+    for (before, left), (after, right) in pairwise(zip(pieces, worked, strict=True)):
+        if (at := before.high) and at == after.low:
+            slopes = [tidy(one.result.substitute({x: at})) for one in (left, right) if _has_a_slope(one.f, x, at)]
+            if len(slopes) == 2 and _has_a_slope(given.f, x, at, order=0):
+                key = "smooth" if agree(slopes[0], slopes[1]) else "kink"
+                working.remarks.say(key, at=standing_for(x, at, working.scope), left=slopes[0], right=slopes[1])
+
+
+def _has_a_slope(f: Expr, x: Name, at: Expr, order: int = 1) -> bool:
+    try:
+        require_value(Derivative(f, x) if order else f, {x: at}, "`f`")
+    except InputError:
+        return False
+    return True
 
 
 def _posed(given: Keys) -> Posed:

@@ -18,7 +18,7 @@ from workbook.maths.expr import Expr, Limit, Name, ungrouped
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import polynomial, require_workable
-from workbook.maths.scope import Near
+from workbook.maths.scope import Near, Whole
 from workbook.maths.symbolic.simplify import tidy
 from workbook.topics.calculus.derivative_lines import DERIVATIVE, LinesTo
 from workbook.topics.calculus.derivative_table import unused
@@ -74,6 +74,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     quotient = (f(x + h) - f(x)) / h
     working.question.say("question", f=posed.define(working), wanted=wanted)
     posed.state_conventions(working)
+    for n in quotients.wholes:
+        working.question.say("whole-power", n=n)
+        working.mean(n, Whole(2, 6))
     domain = working.scope.meanings.get(x)
     working.mean(h, Near(0, domain.radius if isinstance(domain, Near) else Fraction(1, 10)))
 

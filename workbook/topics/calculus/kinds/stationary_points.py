@@ -11,20 +11,25 @@ from workbook.exercise import readers
 from workbook.exercise.answer_types import ListAnswer, names_of
 from workbook.exercise.attempts import numbers_in
 from workbook.exercise.curve_points import as_float, curve
-from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Chain, Figure, Link, Panel, Trace, listing, phrase
+from workbook.exercise.steps import Answer, Chain, Figure, Inline, Link, Panel, Trace, listing, phrase
 from workbook.exercise.tolerance import number_of
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Name, as_expr
+from workbook.maths.expr import Expr, Name, as_expr, call, total
 from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial, require_one_variable, require_workable
 from workbook.maths.rounding import is_huge, write_exact
+from workbook.exercise.conventions import state_angles
+from workbook.maths.scope import Near
+from workbook.topics.calculus.conditions import between
+from workbook.topics.calculus.differentiation import differentiate
+from workbook.topics.calculus.with_constants import levels
 from workbook.maths.values import Scalar, as_fraction
 from workbook.topics.calculus.derivative_lines import DERIVATIVE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
@@ -45,14 +50,20 @@ _SURVEY, _POINTS, _NATURE = map(Name, ("survey", "points", "nature"))
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     f: Expr = key(readers.formula, "The function. Its derivative must factorise, and have finitely many zeros.")
-    variable: Name = key(readers.name, "The variable.", Name("x"))
+    variable: Name = key(readers.name, "The variable. Any other letter is a constant.", Name("x"))
+    interval: tuple[Expr, ...] | None = key(
+        readers.list_of(readers.constant, most=2, least=2), 'The ends of the domain, such as [0, "2pi"].', None
+    )
 
 
 def settle(asked: Keys) -> Keys:
+    if asked.interval and number_of(asked.interval[0]) >= number_of(asked.interval[1]):
+        raise InputError("`interval` needs its lower end first, and a higher one after it.")
     if not is_drawn(asked.f):
-        require_one_variable(asked.f, asked.variable)
+        if asked.interval or not asked.f.depends_on(asked.variable):
+            require_one_variable(asked.f, asked.variable)
         require_workable(asked.f)
-        require_surveyable(asked.f, asked.variable)
+        require_surveyable(asked.f, asked.variable, is_bounded=bool(asked.interval))
         require_rules(asked.f, (asked.variable,))
     return asked
 
@@ -73,8 +84,10 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     # The zeros of a wrong derivative could take long to find, and may well be none, so they name no mistake.
     derivative = yield from derivatives(posed, names_mistakes=False)
     [slope] = derivative.sent
+    if posed.constants:
+        return (yield from _with_constants(posed, derivative.right[0]))
     try:
-        found: Survey = yield Found(_SURVEY, survey(given.f, slope, x))
+        found: Survey = yield Found(_SURVEY, survey(given.f, slope, x, given.interval or ()))
     except InputError:
         if derivative.sent == derivative.right:
             raise
@@ -85,12 +98,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         others = {_DESCENDING: places[::-1], ZERO_SIGN: list(map(negated, places[::-1]))}
         return others[mistake] if others.get(mistake, places) != places else None
 
-    # One blank for each list, since a blank for each point would tell how many there are.
-    def part(name: Name, value: Answer, type: ListAnswer, **options: Any) -> Found:
-        prompt = phrase(f"stationary-points.{name.text}-prompt")
-        return Found(name, value, answer=name.text, as_answer=_or_none, prompt=prompt, type=type, **options)
-
-    sent = yield part(
+    sent = yield _part(
         _POINTS,
         places,
         ListAnswer(variables=names_of([x])),
@@ -98,8 +106,24 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         working=lambda: sign_tests(posed, slope, found, settings.decimals),
     )
     named = found.points if sent == places else _named(found.points, numbers_in(sent), settings.decimals)
-    natures = yield part(_NATURE, [point.nature for point in named], ListAnswer(choices=_NATURES))
+    natures = yield _part(_NATURE, [point.nature for point in named], ListAnswer(choices=_NATURES))
     return {"points": sent, "nature": natures}
+
+
+def _part(name: Name, value: Answer, type: ListAnswer, **options: Any) -> Found:
+    """One blank serves a whole list, since a blank for each point would tell how many there are."""
+    prompt = phrase(f"stationary-points.{name.text}-prompt")
+    return Found(name, value, answer=name.text, as_answer=_or_none, prompt=prompt, type=type, **options)
+
+
+def _with_constants(posed: Posed, slope: Expr) -> Lines:
+    positive, found = yield Found(_SURVEY, levels(posed.f, slope, posed.variables[0], tuple(posed.constants)))
+    # An answer need hold only where the letters are positive, which is where their logarithms have values.
+    domain = write_formula(total([call("ln", name) for name in positive])) if positive else None
+    type = ListAnswer(variables=names_of(posed.variables), function=domain)
+    places = yield _part(_POINTS, [one.place for one in found], type)
+    natures = yield _part(_NATURE, [one.nature for one in found], ListAnswer(choices=_NATURES))
+    return {"points": places, "nature": natures}
 
 
 def _or_none(items: Answer) -> Answer:
@@ -118,9 +142,17 @@ def _named(points: Sequence[Stationary], values: Sequence[Scalar], decimals: int
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     x, steps, posed = given.variable, working.steps, Posed(given.f, (given.variable,))
     f, slope, natures = posed.name, lines[DERIVATIVE].value, lines[_NATURE].value
-    found: Survey = lines[_SURVEY].value
     working.question.say("question", f=posed.define(working), x=x)
     posed.state_conventions(working)
+    if posed.constants:
+        _write_with_constants(posed, working, lines)
+        return
+    found: Survey = lines[_SURVEY].value
+    if given.interval:
+        working.question.say("interval", range=between(given.interval[0], x, given.interval[1]))
+        state_angles(working, [given.f])
+    if found.corners:
+        working.question.say("corners")
 
     lead = f(x, primes=1)
     DerivativeSteps(working, posed.letters | {f}).show(lead, lines[WORKED].value[0])
@@ -133,12 +165,14 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     places = [standing_for(x, point.place, working.scope) for point in found.points]
     steps.say("zeros" if places else "no-zeros", places=listing(places))
 
+    if found.points or found.corners:
+        steps.say("signs")
+        steps.show(*(_sign(working, f, x, found.factored, one.probe, one.rising) for one in found.stretches))
+        steps.table([x, lead, f(x)], _sign_rows(working, x, found))
+    for point in found.corners:
+        steps.say(f"corner-{point.nature}", place=standing_for(x, point.place, working.scope))
     for place, point in zip(places, found.points, strict=True):
-        steps.heading("beside", place=place)
-        steps.show(
-            *(_sign(working, f, x, found.factored, *side) for side in zip(point.probes, point.rising, strict=True))
-        )
-        steps.say(point.nature if point.nature != "neither" else "rising" if point.rising[0] else "falling")
+        steps.say(point.nature if point.nature != "neither" else "rising" if point.rising[0] else "falling", place=place)
 
     verdicts = [working.phrase(f"is-{nature}", place=place) for nature, place in zip(natures, places, strict=True)]
     lines.state("points", listing(places) if places else working.phrase("none"))
@@ -146,6 +180,40 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     if "neither" in natures:
         working.remarks.say("lesson")
     working.figure(working.remarks, lambda: _figure(working, given, found.points, unused("y", posed.letters)))
+
+
+def _write_with_constants(posed: Posed, working: Working, lines: WorkedLines) -> None:
+    (positive, found), [x], f, steps = lines[_SURVEY].value, posed.variables, posed.name, working.steps
+    for name in positive:
+        working.mean(name, Near(2, 1))
+    if positive:
+        working.question.say("calculus.assume", conditions=listing(working.notation(a, ">", _ZERO) for a in positive))
+    (first, second), shown = differentiate(posed.f, (x,), 2), DerivativeSteps(working, posed.letters | {f})
+    shown.show(f(x, primes=1), first)
+    steps.say("condition", slope=f(x, primes=1))
+    places = [standing_for(x, one.place, working.scope) for one in found]
+    steps.say("zeros", places=listing(places))
+    steps.show(*(working.claim(f(one.place, primes=1), _ZERO) for one in found))
+    steps.say("second")
+    shown.show(f(x, primes=2), second)
+    for one in found:
+        steps.show(working.claim(f(one.place, primes=2), one.bend, Link(">" if one.nature == "minimum" else "<", _ZERO)))
+    lines.state("points", listing(places))
+    lines.state("nature", listing(working.phrase(f"is-{one.nature}", place=at) for one, at in zip(found, places, strict=True)))
+    if positive:
+        working.remarks.say("other-signs", names=listing(positive))
+
+
+def _sign_rows(working: Working, x: Name, found: Survey) -> list[list[Inline]]:
+    rows: list[list[Inline]] = []
+    marked = {point.place: point for point in (*found.points, *found.corners)}
+    for one in found.stretches:
+        way = working.phrase("rises" if one.rising else "falls")
+        rows.append([between(one.low, x, one.high), "+" if one.rising else "−", way])
+        if one.high and (point := marked.get(one.high)):
+            slope: Inline = _ZERO if point in found.points else working.phrase("no-slope")
+            rows.append([standing_for(x, point.place, working.scope), slope, working.phrase(f"label-{point.nature}")])
+    return rows
 
 
 def _sign(working: Working, f: Name, x: Name, slope: Expr, probe: Fraction, rising: bool) -> Chain:
@@ -163,7 +231,8 @@ def _figure(working: Working, given: Keys, points: tuple[Stationary, ...], y: Na
     dots = [(as_float(place), as_float(height)) for place, height in exact]
     low, high = (dots[0][0], dots[-1][0]) if dots else (-1, 1)
     margin = 0.3 * (high - low) if len(dots) > 1 else 2
-    traces = [Trace(curve(given.f, x, low - margin, high + margin), label=working.phrase("curves.curve"))]
+    ends = [as_float(compute(end)) for end in given.interval or ()] or [low - margin, high + margin]
+    traces = [Trace(curve(given.f, x, ends[0], ends[1]), label=working.phrase("curves.curve"))]
     # Each nature has a trace even if it has no point, so that it has the same marker in every figure.
     for nature in _NATURES:
         marked = tuple(dot for dot, point in zip(dots, points, strict=True) if point.nature == nature)

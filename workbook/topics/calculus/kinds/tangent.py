@@ -21,6 +21,7 @@ from workbook.maths.compute import compute
 from workbook.maths.domain import require_defined
 from workbook.maths.expr import Expr, Name, Product, as_expr, terms_of, total, variables_of
 from workbook.maths.failures import Undecidable
+from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.polynomials import polynomial, require_one_variable
 from workbook.maths.rounding import is_huge, write_exact, write_fraction
 from workbook.maths.scope import Scope
@@ -40,7 +41,7 @@ from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.derivative_table import standing_for, unused
 from workbook.topics.calculus.drawn_functions import with_several_rules
 from workbook.topics.calculus.drawn_points import draw_point
-from workbook.topics.calculus.points import Coordinate, is_short, read_coordinate, written
+from workbook.topics.calculus.points import Coordinate, is_short, letters_in, read_coordinate, written
 from workbook.topics.calculus.question import Posed
 
 _REACH = 2
@@ -52,12 +53,16 @@ _HEIGHT, _LINE = Name("height"), Name("line")
 class Keys:
     f: Expr = key(readers.formula, "The function whose graph is the curve.")
     variable: Name = key(readers.name, "The variable.", Name("x"))
-    at: Coordinate = key(read_coordinate, 'Where the tangent touches: 2, or "pi/2".')
+    at: Coordinate = key(read_coordinate, 'Where the tangent touches: 2, "pi/2", or a letter such as "a".')
 
 
 def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.at):
+        letters_in(asked.at, asked.variable)
     if not is_drawn(asked.f):
-        require_one_variable(asked.f, asked.variable)
+        if not asked.f.depends_on(asked.variable) or is_drawn(asked.at):
+            require_one_variable(asked.f, asked.variable)
+        refuse_transposes(asked.f, [asked.variable])
         require_rules(asked.f, (asked.variable,))
         if not is_drawn(asked.at):
             require_defined(asked.f, {asked.variable: asked.at})
@@ -93,7 +98,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         return result
 
     is_own = derivative.sent == derivative.right and slope == slope_line.value
-    m, level = _operand(slope_line, given) if is_own else _one_number(slope), _operand(height_line, given)
+    m, level = _operand(slope_line, given) if is_own else _one_number(slope, x), _operand(height_line, given)
     run = x - at if at != _ZERO else x
     line = through_the_point = level + (run if m == as_expr(1) else Product((m, run), "·"))
     # A student's slope is never simplified, since that can take without limit.
@@ -122,8 +127,8 @@ def _operand(line: Found, given: Keys) -> Expr:
     return value if isinstance(value, Expr) else write(value)
 
 
-def _one_number(slope: Answer) -> Expr:
-    if len(formulas := formulas_in(as_answer(slope))) != 1 or variables_of(formulas[0]):
+def _one_number(slope: Answer, x: Name) -> Expr:
+    if len(formulas := formulas_in(as_answer(slope))) != 1 or formulas[0].depends_on(x):
         raise Undecidable("a slope is one number")
     return formulas[0]
 
@@ -148,6 +153,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
 
 def _figure(working: Working, given: Keys, line: Expr, level: Expr, y: Name) -> Figure | None:
+    if variables_of(line + written(given.at)) not in ([], [given.variable]):
+        return None
     x, place = given.variable, (compute(written(given.at)), compute(level))
     if any(map(is_huge, place)):
         return None
