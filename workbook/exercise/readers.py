@@ -13,7 +13,7 @@ from workbook.errors import InputError, suggestion
 from workbook.exercise.keys import DRAWN, Reader
 from workbook.files.toml_text import refuse_thousands
 from workbook.maths.compute import compute
-from workbook.maths.expr import CONSTANTS, INFINITY, Expr, Name, Product, Sum, Tuple, variables_of
+from workbook.maths.expr import CONSTANTS, INFINITY, Call, E, Expr, Name, Product, Sum, Tuple, call, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula, refuse_ambiguous_powers
@@ -286,7 +286,16 @@ def _items(raw: object) -> Sequence[object]:
 
 def _read(text: str) -> Expr:
     refuse_ambiguous_powers(text)
-    return read_formula(text)
+    return _written_out(read_formula(text, calls=frozenset(re.findall(r"(relu|sigmoid)\(", text))))
+
+
+def _written_out(tree: Expr) -> Expr:
+    match tree := tree.map(_written_out):
+        case Call("relu", (inner,)):
+            return call("max", 0, inner)
+        case Call("sigmoid", (inner,)):
+            return 1 / (1 + E**-inner)
+    return tree
 
 
 def _value(tree: Expr) -> Value:

@@ -64,7 +64,10 @@ def where_defined(tree: Expr, point: Mapping[Name, Scalar | Expr], order: int = 
 
 
 def _values(point: Mapping[Name, Scalar | Expr]) -> dict[Name, Scalar | Expr]:
-    return {name: compute(value) if isinstance(value, Expr) and not variables_of(value) else value for name, value in point.items()}
+    return {
+        name: compute(value) if isinstance(value, Expr) and not variables_of(value) else value
+        for name, value in point.items()
+    }
 
 
 def _shown(value: Scalar | Expr) -> str:

@@ -114,7 +114,7 @@ def test_draws_give_the_same_answers_when_pasted_back(worked, kind, rounding, la
         ("stationary-points", {"f": "5"}, "constant"),
         ("stationary-points", {"f": "e^x + x^2"}, "cannot be solved"),
         ("stationary-points", {"f": "x^6 + x^2 + x"}, "cannot be solved"),
-        ("stationary-points", {"f": "x^(2/3)"}, "cannot be classified"),
+        ("stationary-points", {"f": "x^3 + a x"}, "does not settle"),
         ("learning-rate", {"f": "x^4 + x^2"}, "quadratic"),
         ("learning-rate", {"f": "-x^2"}, "no minimum"),
         ("learning-rate", {"f": "x^2", "start": 0}, "is the minimum"),

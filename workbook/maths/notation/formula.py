@@ -45,8 +45,14 @@ _FRACTION_AFTER_POWER = re.compile(r"(?:\^|\*\*) *(1|[-−] *\d+) */ *(\d+)")
 _SHOWN = 70
 
 
-def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_brackets: bool = False) -> Expr:
-    """Reads a formula in which only the standard functions are functions, so x(x + 1) is a product."""
+def read_formula(
+    text: str, words: frozenset[str] = frozenset(), *, keep_brackets: bool = False, calls: frozenset[str] = frozenset()
+) -> Expr:
+    """Reads a formula in which only the standard functions are functions, so x(x + 1) is a product.
+
+    `calls` are the further words, such as tr, that are functions here.
+    """
+    words |= calls
     if len(text) > limits.FORMULA_CHARACTERS:
         raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
     text = _MATHEMATICAL_LETTER.sub(lambda letter: normalize("NFKC", letter[0]), text.strip().strip("$"))
@@ -55,6 +61,8 @@ def read_formula(text: str, words: frozenset[str] = frozenset(), *, keep_bracket
         if "=" in text and (named := _LEFT_SIDE.match(text)):
             raise ParseError(f"leave out `{named[0]}`, and give only the formula after it", named.end() - 1)
         tree = parse(text, words | frozenset(_LABEL.findall(text)))
+        if calls:
+            tree = as_calls(tree, lambda name: name.text not in calls)
         if applied := next((node for node in tree.walk() if isinstance(node, Apply) and _is_no_product(node)), None):
             raise ParseError(f"`{applied.function.text}` is not a known function", applied.span[0])
         tree = with_powers_of_e(_with_bracketed_powers(as_products(tree, lambda name: False)))

@@ -28,7 +28,7 @@ _BRACKETS = {"only": "[]", "first": "⎡⎤", "middle": "⎢⎥", "last": "⎣�
 
 
 class _StackingPrinter(PlainPrinter):
-    def matrix(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
+    def matrix(self, rows: tuple[tuple[Expr, ...], ...], bar: int) -> str:
         cells = [[self.write(entry) for entry in row] for row in rows]
         widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
         places = ["only"] if len(rows) == 1 else ["first", *["middle"] * (len(rows) - 2), "last"]

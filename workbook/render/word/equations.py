@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
-from xml.etree.ElementTree import SubElement, Element, fromstring
+from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from workbook.errors import InputError
 from workbook.render.html.mathml import to_mathml

@@ -1,4 +1,4 @@
-"""A function with max, min or relu in it, as one smooth formula on each interval between its kinks."""
+"""A function with max or min in it, as one smooth formula on each interval between its kinks."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
-from workbook.maths.expr import Call, Expr, Name, as_expr
+from workbook.maths.expr import Call, Expr, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import require_one_variable, require_workable
 from workbook.maths.scope import Near
@@ -27,9 +27,9 @@ class Branch(Frozen):
 
 
 def _choices(node: Expr, x: Name) -> tuple[Expr, ...]:
-    if not (isinstance(node, Call) and node.function in ("max", "min", "relu") and node.depends_on(x)):
+    if not (isinstance(node, Call) and node.function in ("max", "min") and node.depends_on(x)):
         return ()
-    return (as_expr(0), *node.arguments) if node.function == "relu" else node.arguments
+    return node.arguments
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,9 @@ def conditions(working: Working, *formulas: Expr) -> list[Chain]:
     found: dict[Expr, Relation] = {}
 
     def not_zero(tree: Expr) -> None:
-        if isinstance(tree, Product | Neg | Power) or (isinstance(tree, Call) and tree.function in ("sqrt", "root", "abs")):
+        if isinstance(tree, Product | Neg | Power) or (
+            isinstance(tree, Call) and tree.function in ("sqrt", "root", "abs")
+        ):
             for part in tree.factors if isinstance(tree, Product) else tree.children[:1]:
                 not_zero(part)
         else:

@@ -7,7 +7,23 @@ from functools import lru_cache
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
-from workbook.maths.expr import CONSTANTS, Call, E, Expr, Group, Series, Name, Neg, Power, Product, Quotient, Sum, as_expr, call, total
+from workbook.maths.expr import (
+    CONSTANTS,
+    Call,
+    E,
+    Expr,
+    Group,
+    Name,
+    Neg,
+    Power,
+    Product,
+    Quotient,
+    Series,
+    Sum,
+    as_expr,
+    call,
+    total,
+)
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import exact_value, size
 from workbook.maths.rounding import write_fraction
@@ -103,6 +119,11 @@ class Quotients:
                 return "rewritten", [], self.of(1 / u**n)
             case Power(base, u) if not base.depends_on(self.x):
                 return self._exponential(f, u, ONE if base == E else call("ln", base))
+            case Call("abs", (u,)):
+                du, after = self.of(u), self.moved(u)
+                sizes = self.moved(f) + f
+                result = Rewritten(_times(du.near, after + u) / sizes, _times(du.limit, u) / f)
+                return "absolute", [(after**2 - u**2) / (self.h * sizes)], result
             case Call("exp", (u,)):
                 return self._exponential(f, u, ONE)
             case Call("sin" | "cos" as name, (u,)):

@@ -75,7 +75,9 @@ class Posed(Frozen):
             for name, meaning in where_defined(self.f, dict(place), self.order).items():
                 working.mean(name, meaning)
         chain = working.claim(result.lead, *line.sides)
-        if letters and (needs := conditions(working, self.f.substitute({x: written(at) for x, at in place}), chain.sides[1])):
+        if letters and (
+            needs := conditions(working, self.f.substitute({x: written(at) for x, at in place}), chain.sides[1])
+        ):
             working.question.say("calculus.assume", conditions=listing(needs))
         state_angles(working, [self.f])
         if chain.links[-1].relation == "≈":

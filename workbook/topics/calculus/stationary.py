@@ -95,7 +95,9 @@ def survey(f: Expr, slope: Expr, x: Name, interval: tuple[Expr, ...] = ()) -> Su
     for low, high in pairwise([None, *marks, None]):
         probe = _probe(low, high, 1) if low is not None else _probe(high, None, -1) if high is not None else Fraction(0)
         if marks and is_inside(probe) and (sign := _slope_at(f, slope, x, probe)) is not None:
-            stretches.append(Stretch(None if low is None else marks[low], None if high is None else marks[high], probe, sign > 0))
+            stretches.append(
+                Stretch(None if low is None else marks[low], None if high is None else marks[high], probe, sign > 0)
+            )
     for value, place in marks.items():
         if value in ends:
             continue
@@ -118,7 +120,7 @@ def survey(f: Expr, slope: Expr, x: Name, interval: tuple[Expr, ...] = ()) -> Su
 def _is_a_corner(f: Expr, slope: Expr, x: Name, place: Fraction) -> bool:
     """Whether the slope grows without bound on the way there, or settles on another value from each side."""
     steps = (Fraction(side, 10**digits) for side in (-1, 1) for digits in (12, 24))
-    far_left, left, far_right, right = (_slope_at(f, slope, x, place + step) or 0 for step in steps)
+    far_left, left, far_right, right = (_slope_at(f, slope, x, place + step) or Fraction() for step in steps)
     if abs(left) > 2 * abs(far_left) or abs(right) > 2 * abs(far_right):
         return True
     return abs(left - right) > abs(far_left - far_right) * Fraction(9, 10)
@@ -131,7 +133,9 @@ def _zeros(tree: Expr, x: Name, decimals: bool, interval: tuple[Expr, ...]) -> l
 
     expr = to_sympy(tree).rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
     try:
-        return [from_sympy(zero, decimals=decimals) for zero in real_zeros(expr, to_sympy(x), list(map(to_sympy, interval)))]
+        return [
+            from_sympy(zero, decimals=decimals) for zero in real_zeros(expr, to_sympy(x), list(map(to_sympy, interval)))
+        ]
     except Unsolved:
         raise InputError(
             f"{shorten(to_plain(tree), 80, placeholder=' …')} = 0 cannot be solved exactly by factorising, so a "

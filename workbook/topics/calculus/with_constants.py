@@ -19,7 +19,7 @@ class Level(Frozen):
 
 @lru_cache(maxsize=64)
 def levels(f: Expr, slope: Expr, x: Name, constants: tuple[Name, ...]) -> tuple[tuple[Name, ...], tuple[Level, ...]]:
-    """Returns the fewest constants that must be positive for the points, their order and their natures to be settled."""
+    """Returns the fewest constants that must be positive to settle the points, their order and their natures."""
     for count in range(len(constants) + 1):
         for positive in combinations(constants, count):
             if found := _levels(f, slope, x, positive):
@@ -31,12 +31,16 @@ def levels(f: Expr, slope: Expr, x: Name, constants: tuple[Name, ...]) -> tuple[
     )
 
 
-def _levels(f: Expr, slope: Expr, x: Name, positive: tuple[Name, ...]) -> tuple[Level, ...]:
+def if_negative(f: Expr, slope: Expr, x: Name, constant: Name) -> tuple[Level, ...]:
+    return _levels(f, slope, x, (constant,), "negative")
+
+
+def _levels(f: Expr, slope: Expr, x: Name, signed: tuple[Name, ...], sign: str = "positive") -> tuple[Level, ...]:
     import sympy
 
     from workbook.topics.calculus.real_zeros import Unsolved, real_zeros
 
-    signs = {to_sympy(name): sympy.Symbol(to_sympy(name).name, positive=True) for name in positive}
+    signs = {to_sympy(name): sympy.Symbol(to_sympy(name).name, **{sign: True}) for name in signed}
     height, rate, t = (to_sympy(tree).xreplace(signs) for tree in (f, slope, x))
     # To SymPy, an odd root of a negative number is not real.
     if any(power.exp.is_Rational and power.exp.q > 2 for power in rate.atoms(sympy.Pow)) or rate.has(sympy.Abs):

@@ -91,7 +91,13 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
             return
         case "tr":
             steps.say("matrix.trace", matrix=trees[0])
-            steps.show(working.claim(subject, total([write_exact(row[i]) for i, row in enumerate(operands[0].rows)]), write_matrix(result)))
+            steps.show(
+                working.claim(
+                    subject,
+                    total([write_exact(row[i]) for i, row in enumerate(operands[0].rows)]),
+                    write_matrix(result),
+                )
+            )
             return
         case "dot":
             steps.say("matrix.dot", left=trees[0], right=trees[1])
@@ -104,7 +110,11 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
             sides = [transpose(write_matrix(operands[0]))] * (result.shape != SINGLE)
         case "scale":
             factor, a = operands[0].entries[0], operands[1]
-            steps.say("matrix.scale-number" if a.shape == SINGLE else "matrix.scale", matrix=trees[1], factor=write_exact(factor))
+            steps.say(
+                "matrix.scale-number" if a.shape == SINGLE else "matrix.scale",
+                matrix=trees[1],
+                factor=write_exact(factor),
+            )
             sides = [write_cells([sum_of_products([factor], [x]) for x in row] for row in a.rows)]
         case _:
             steps.say(f"matrix.{node.operation}", left=trees[0], right=trees[1])

@@ -80,7 +80,7 @@ class Expressions:
                 except Undefined:
                     if step.shape == SINGLE:
                         raise InputError(
-                            f"{to_plain(step.operands[0].tree)} is 0, so it is singular and cannot divide. Change an entry."
+                            f"{to_plain(step.operands[0].tree)} is 0, which is singular. Change an entry."
                         ) from None
                     raise InputError(
                         f"{to_plain(step.operands[0].tree)} is singular: its determinant is 0, so it has no inverse. "

@@ -9,7 +9,21 @@ from workbook import limits
 from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import Reader, is_drawn
-from workbook.maths.expr import CONSTANTS, TRANSPOSE, Call, Derivative, Expr, Group, Name, Neg, Number, Power, Product, Sum, transpose
+from workbook.maths.expr import (
+    CONSTANTS,
+    TRANSPOSE,
+    Call,
+    Derivative,
+    Expr,
+    Group,
+    Name,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Sum,
+    transpose,
+)
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.values import Exact
@@ -26,7 +40,8 @@ _DOT_PRODUCT = re.compile(r"(?<![A-Za-z^])([a-z]\w*) *(?:[·⋅∙•]|\\cdot\b)
 
 _OPERAND = r"((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*)"
 _AS_IN_CODE = {
-    r"(?:[Tt]race|Tr) *\(": "tr(",
+    r"(?:\\(?:operatorname|mathrm)\{tr\}|[Tt]race|Tr|tr) *\(": "tr(",
+    r"[Tt]r +([A-Z])(?![\w^'′])": r"tr(\1)",
     r"inv\(([A-Za-z])\)": r"\1^{-1} ",
     rf"inv\({_OPERAND}\)": r"(\1)^{-1} ",
     r"dot\(([A-Za-z]), *([A-Za-z])\)": r"(\1·\2)",
@@ -92,12 +107,15 @@ def _read(written: str, names: list[Name]) -> Expr:
 
     def split(run: re.Match[str]) -> str:
         pieces = piece.findall(run[0])
-        return " ".join(map(_spelled, pieces)) if "".join(pieces) == run[0] else run[0]
+        return " ".join(map(_spelled, pieces)) if "".join(pieces) == run[0] != "tr" else run[0]
 
     for call, spelled in _AS_IN_CODE.items():
         while (respelled := re.sub(rf"(?<![A-Za-z]){call}", spelled, written)) != written:
             written = respelled
-    tree = read_formula(_RUN.sub(split, written), frozenset(name.text for name in names), keep_brackets=True)
+    if "⊙" in written or r"\odot" in written:
+        raise InputError("a product entry by entry is not worked here. Use the kind `custom`.")
+    words, calls = frozenset(name.text for name in names), frozenset(["tr"] * ("tr(" in written))
+    tree = read_formula(_RUN.sub(split, written), words, keep_brackets=True, calls=calls)
     if sum(1 for _ in tree.walk()) > 3 * limits.MATRIX_OPERATIONS:
         raise InputError(f"the expression is too long. Split it into parts of {limits.MATRIX_OPERATIONS} operations.")
     return _with_transposes(tree)
@@ -144,7 +162,7 @@ def _signed_factor(tree: Expr) -> Expr:
 
 
 def _side_by_side(tree: Expr, planner: Planner | None = None) -> Expr:
-    """Drops the marks of products, but for a dot between two columns. Bars round a square matrix are its determinant."""
+    """Drops the marks of products, but for a dot between two columns. Reads |A| as a determinant."""
     tree = tree.map(lambda child: _side_by_side(child, planner))
 
     def is_column(part: Expr) -> bool:
@@ -153,7 +171,10 @@ def _side_by_side(tree: Expr, planner: Planner | None = None) -> Expr:
     def joined(left: Expr, right: Expr) -> Expr:
         if isinstance(tree, Product) and tree.mark == "·" and is_column(left) and is_column(right):
             return Product(tuple(Group(side) if isinstance(side, Product) else side for side in (left, right)), "·")
-        return Product((*_factors(left), *_factors(right)))
+        *rest, last = _factors(left)
+        # det A · B could be read as det(AB).
+        is_open = isinstance(last, Call) and last.function == "det"
+        return Product((*rest, Group(last) if is_open else last, *_factors(right)))
 
     match tree:
         case Product(factors):

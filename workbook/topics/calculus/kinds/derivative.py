@@ -5,6 +5,7 @@ from itertools import pairwise
 from random import Random
 
 from workbook import limits
+from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
@@ -17,18 +18,17 @@ from workbook.maths.domain import require_defined, require_value
 from workbook.maths.expr import Derivative, Expr, Name, Product, Quotient, variables_of
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
-from workbook.errors import InputError
+from workbook.maths.scope import Function
 from workbook.maths.spot_check import agree
 from workbook.maths.symbolic.simplify import tidy
 from workbook.topics.calculus.branches import branches
 from workbook.topics.calculus.conditions import between
-from workbook.topics.calculus.derivative_table import standing_for
-from workbook.topics.calculus.differentiation import differentiate
-from workbook.maths.scope import Function
 from workbook.topics.calculus.derivative_lines import DERIVATIVE, VALUE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
+from workbook.topics.calculus.derivative_table import standing_for
+from workbook.topics.calculus.differentiation import differentiate
 from workbook.topics.calculus.drawn_functions import HARDER_RULES, RULES, with_several_rules
 from workbook.topics.calculus.drawn_points import draw_point, has_a_derivative, hides_a_mistake, is_handy
 from workbook.topics.calculus.points import Coordinate, letters_in, read_coordinate, written
@@ -51,7 +51,9 @@ def settle(asked: Keys) -> Keys:
         refuse_transposes(asked.f, [asked.variable])
         pieces = branches(asked.f, asked.variable)
         if pieces and (asked.order > 1 or asked.at is not None):
-            raise InputError("with max, min or relu, the first derivative is asked on each interval. Leave out `order` and `at`.")
+            raise InputError(
+                "with max, min or relu, the first derivative is asked on each interval. Leave out `order` and `at`."
+            )
         for f in [piece.f for piece in pieces] or [asked.f]:
             require_rules(f, (asked.variable,))
         if asked.at is not None and not is_drawn(asked.at):

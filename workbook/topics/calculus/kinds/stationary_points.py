@@ -10,6 +10,7 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import ListAnswer, names_of
 from workbook.exercise.attempts import numbers_in
+from workbook.exercise.conventions import state_angles
 from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Kind
@@ -25,21 +26,20 @@ from workbook.maths.expr import Expr, Name, as_expr, call, total
 from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial, require_one_variable, require_workable
 from workbook.maths.rounding import is_huge, write_exact
-from workbook.exercise.conventions import state_angles
 from workbook.maths.scope import Near
-from workbook.topics.calculus.conditions import between
-from workbook.topics.calculus.differentiation import differentiate
-from workbook.topics.calculus.with_constants import levels
 from workbook.maths.values import Scalar, as_fraction
+from workbook.topics.calculus.conditions import between
 from workbook.topics.calculus.derivative_lines import DERIVATIVE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.derivative_table import standing_for, unused
+from workbook.topics.calculus.differentiation import differentiate
 from workbook.topics.calculus.points import value_at
 from workbook.topics.calculus.question import Posed
 from workbook.topics.calculus.sign_tests import NEGATIVE_SQUARE, ZERO_SIGN, negated, sign_tests
 from workbook.topics.calculus.stationary import Stationary, Survey, require_surveyable, survey
+from workbook.topics.calculus.with_constants import if_negative, levels
 
 _ZERO = as_expr(0)
 _DESCENDING = "descending"
@@ -172,7 +172,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     for point in found.corners:
         steps.say(f"corner-{point.nature}", place=standing_for(x, point.place, working.scope))
     for place, point in zip(places, found.points, strict=True):
-        steps.say(point.nature if point.nature != "neither" else "rising" if point.rising[0] else "falling", place=place)
+        steps.say(
+            point.nature if point.nature != "neither" else "rising" if point.rising[0] else "falling", place=place
+        )
 
     verdicts = [working.phrase(f"is-{nature}", place=place) for nature, place in zip(natures, places, strict=True)]
     lines.state("points", listing(places) if places else working.phrase("none"))
@@ -197,10 +199,17 @@ def _write_with_constants(posed: Posed, working: Working, lines: WorkedLines) ->
     steps.say("second")
     shown.show(f(x, primes=2), second)
     for one in found:
-        steps.show(working.claim(f(one.place, primes=2), one.bend, Link(">" if one.nature == "minimum" else "<", _ZERO)))
+        steps.show(
+            working.claim(f(one.place, primes=2), one.bend, Link(">" if one.nature == "minimum" else "<", _ZERO))
+        )
     lines.state("points", listing(places))
-    lines.state("nature", listing(working.phrase(f"is-{one.nature}", place=at) for one, at in zip(found, places, strict=True)))
-    if positive:
+    lines.state(
+        "nature", listing(working.phrase(f"is-{one.nature}", place=at) for one, at in zip(found, places, strict=True))
+    )
+    if len(positive) == 1 and (others := if_negative(posed.f, first.result, x, positive[0])):
+        verdicts = (working.phrase(f"is-{one.nature}", place=working.notation(x, "=", one.place)) for one in others)
+        working.remarks.say("if-negative", sign=working.notation(positive[0], "<", _ZERO), verdicts=listing(verdicts))
+    elif positive:
         working.remarks.say("other-signs", names=listing(positive))
 
 

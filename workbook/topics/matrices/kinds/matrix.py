@@ -32,7 +32,9 @@ _FOR_A_SLIP = ("AB + BC", "(A + B)C - AB", "A^-1 B + C", "(AB)^T C", "C - AB^-1"
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     matrices: Matrices = key(read_matrices, "A table of names, each with its rows. A flat list is a column vector.")
-    find: Expr | str = key(readers.text, "What to work out, such as `AB`, `3u - v`, `(AB)^T`, `A'`, `A^-1`, `det(A)`, `tr(A)` or `u·v`.")
+    find: Expr | str = key(
+        readers.text, "What to work out, such as `AB`, `3u - v`, `(AB)^T`, `A'`, `A^-1`, `det(A)`, `tr(A)` or `u·v`."
+    )
     operation: str | None = key(
         readers.one_of(*_OPERATIONS),
         f"What a drawn `find` does: {', '.join(_OPERATIONS)}. Else one of the last two.",

@@ -48,7 +48,9 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     sides = {"left": asked.left, "right": asked.right}
-    left, right = (side if is_drawn(side) else arithmetic_in(name, side, asked.matrices) for name, side in sides.items())
+    left, right = (
+        side if is_drawn(side) else arithmetic_in(name, side, asked.matrices) for name, side in sides.items()
+    )
     if not any(map(is_drawn, (asked.matrices, left, right))):
         expressions = Expressions(asked.matrices, expression(left), expression(right))
         expressions.checked_values()

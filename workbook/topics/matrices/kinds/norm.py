@@ -116,7 +116,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     for p, norm in zip(given.p, norms, strict=True):
         if p not in _USUAL_ORDERS:
             assert norm.line.name.sub
-            working.question.say("means-largest" if p == "inf" else "means-general", norm=norm.lead, p=norm.line.name.sub)
+            working.question.say(
+                "means-largest" if p == "inf" else "means-general", norm=norm.lead, p=norm.line.name.sub
+            )
     for number, (p, norm) in enumerate(zip(given.p, norms, strict=True), 1):
         assert norm.line.name.sub
         working.steps.say(_RULES.get(p, "general"), norm=norm.lead, p=norm.line.name.sub)
