@@ -62,7 +62,7 @@ def test_it_is_worked_and_marked(question_of, tmp_path, keys, part, right, wrong
     for typed, is_right in ((right, True), (wrong, False)):
         cells = [typed if place == part else "" for place in range(len(question.answers))]
         marked = mark_exercise(question, cells, list(question.answers))[part]
-        assert (marked.verdict == "correct") == is_right, marked
+        assert (marked.verdict == "right") == is_right, marked
     (path := tmp_path / "key.md").write_text(solved(keys).render("md"), encoding="utf-8")
     assert [finding for file in check(path).files for finding in file.findings] == []
 

@@ -12,7 +12,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import require_one_variable, require_workable
 from workbook.maths.scope import Near
 from workbook.maths.values import as_fraction
-from workbook.topics.calculus.stationary import may_change_sign
+from workbook.topics.calculus.stationary import breaks
 
 _MOST = 6
 
@@ -42,16 +42,19 @@ def branches(f: Expr, x: Name) -> tuple[Branch, ...]:
     require_workable(f)
     if len(pairs) > _MOST or any(_choices(node, x) for pair in pairs for side in pair for node in side.walk()):
         raise InputError(f"`f` has one max or min inside another, or more than {_MOST} comparisons. Use fewer.")
-    marks = {as_fraction(compute(place)): place for a, b in pairs for place in may_change_sign(a - b, x)}
+    marks = {as_fraction(compute(place)): place for place in breaks(f, [a - b for a, b in pairs], x)}
     if not marks:
         raise InputError("the max or min in `f` always picks the same formula. Write that one alone.")
     values, found = sorted(marks), list[Branch]()
     for low, high in pairwise([values[0] - 1, *values, values[-1] + 1]):
         near = Near(((low + high) / 2).limit_denominator(10**12), (high - low).limit_denominator(10**12) / 4)
         try:
+            compute(f, {x: near.centre})
             found.append(Branch(marks.get(low), marks.get(high), _picked(f, x, Fraction(near.centre)), near))
         except Undecidable:
             continue
+    if not found:
+        raise InputError("`f` has no value on any interval. Check the formula.")
     return tuple(found)
 
 

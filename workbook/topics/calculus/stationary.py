@@ -143,8 +143,9 @@ def _zeros(tree: Expr, x: Name, decimals: bool, interval: tuple[Expr, ...]) -> l
         ) from None
 
 
-def may_change_sign(tree: Expr, x: Name) -> list[Expr]:
-    parts = (tree, *_never_zero(tree), *_radicands(tree))
+def breaks(tree: Expr, gaps: list[Expr], x: Name) -> list[Expr]:
+    """Returns the zeros of `gaps`, and each place where the domain of the formula may end."""
+    parts = (*gaps, *_never_zero(tree), *_radicands(tree))
     return [place for part in parts for place in _zeros(part, x, has_decimals(tree), ())]
 
 
