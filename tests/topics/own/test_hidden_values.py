@@ -59,3 +59,7 @@ def test_hiding_one_value_does_not_let_another_out():
 def test_a_value_with_no_tie_to_the_prompt_is_stated_beside_secret_ones():
     question = sheet(solved(["x = k min(p, q)"], "Take <<b>> and <<c>>.", values=ROOTS | {"k": 7}))
     assert "Take k = 7." in question and "137" not in question
+
+
+def test_a_vector_is_stated_if_the_answer_has_to_be_picked_from_it():
+    assert "137" in sheet(solved(["k = argmin(x)", "m = x_k"], "Find the least.", values={"x": [137, 2, 5]}))

@@ -157,3 +157,22 @@ def test_the_docs_list_every_function():
     table = PAGE.partition("### Functions")[2].partition("###")[0]
     listed = {name for cell in re.findall(r"^\|(.*?)\|", table, re.MULTILINE) for name in re.findall(r"`(\w+)`", cell)}
     assert listed == {*FUNCTIONS, *WORD_FUNCTIONS}
+
+
+@pytest.mark.parametrize(
+    ("formulas", "message"),
+    [
+        (["m = median(x)"], "`median` is not a function"),
+        (["s = x_1/n"], "in terms of n"),
+        (["y = sum(x)", "g = dy/dx_1"], "names the entry"),
+    ],
+)
+def test_a_formula_that_cannot_be_worked_says_what_to_write(formulas, message):
+    with pytest.raises(InputError, match=message):
+        workbook.solve("custom", prompt="Find it.", values={"x": [1, 2]}, formulas=formulas)
+
+
+def test_a_formula_after_a_label_has_its_own_sentence():
+    formulas = [{"formula": "c = argmax(x)", "labels": ["cat", "dog"]}, "m = mean(x)"]
+    key = str(workbook.solve("custom", prompt="Find it.", values={"x": [1, 2]}, formulas=formulas, ask=["c", "m"]))
+    assert "Next, find m." in key.partition("“dog”")[2]

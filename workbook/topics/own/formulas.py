@@ -200,6 +200,11 @@ class _Writer:
         if order > limits.DERIVATIVE_ORDER:
             raise InputError(f"a derivative's order is at most {limits.DERIVATIVE_ORDER}.")
         if not (tree.depends_on(variable) or variable in (*self._known, *self.behind(tree))):
+            if (whole := Name(variable.text)) in self._known:
+                raise InputError(
+                    f"no formula on the way names the entry `{to_plain(variable)}`. Write them in the entries of "
+                    f"{to_plain(whole)}, or write the derivative as a formula."
+                )
             raise InputError(f"`{to_plain(variable)}` is not in `values` or in an earlier formula.")
         for _ in range(order):
             tree = self._derivative(tree, variable)

@@ -48,7 +48,8 @@ def copied_by(asked: Iterable[Step], plan: Plan) -> set[Name]:
         tree = step.worked
         while isinstance(tree, Neg) or (isinstance(tree, Name) and tree in formulas):
             tree = tree.inner if isinstance(tree, Neg) else formulas[tree]
-        if isinstance(tree, Name):
+        # An entry that has to be picked out, as in x_k after k = argmin(x), cannot be found without x.
+        if isinstance(tree, Name) and not (tree.sub and formulas.keys() & tree.sub.names()):
             copied |= names_behind(tree)
     return copied
 

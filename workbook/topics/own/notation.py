@@ -73,6 +73,10 @@ class Vocabulary(Frozen):
                 typed = next((word for word in words if len(word) > 2), to_plain(name))
                 known = [to_plain(other) for other in (*self.names, *parameters)]
                 advice = f" {suggestion(typed, known)}" if known else ""
+                if len(typed) > 2 and re.search(rf"{re.escape(typed)}\(", text):
+                    raise InputError(f"`{typed}` is not a function here. docs/own-questions.md lists the functions.")
+                if len(typed) == 1 and not parameters:
+                    advice += f" For an answer in terms of {typed}, define a function, as in f({typed}) = …"
                 raise InputError(f"`{typed}` is not in `values` or in an earlier formula.{advice}")
         return ungrouped(with_powers_of_e(tree))
 

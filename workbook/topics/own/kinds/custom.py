@@ -334,9 +334,12 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     for place, step in enumerate(plan.steps):
         for block in texts.blocks("formulas", place, "say"):
             working.steps.add(block)
+        # Or the formula would stand beside the sentence that ends the last one, as if it were its reason.
+        if place and (items := given.formulas or ())[place - 1].labels and not items[place].say:
+            working.steps.say("next", what=step.lead)
         show_step(step, plan.steps[:place], working, lines)
         if choices := (given.formulas or ())[place].labels:
-            working.steps.say("label", label=lines[label_of(step)].value)
+            working.steps.say("label", what=step.name, label=lines[label_of(step)].value)
             if step in asked.values():
                 working.question.say("labels", what=step.name, labels=Listing(tuple(dict.fromkeys(choices)), False))
         if step.parameters and step in asked.values():
