@@ -9,6 +9,7 @@ from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.quiz.gaps import Gaps, InQuiz, menus
 from workbook.exercise.answer_types import Answer, OptionAnswer
+from workbook.maths.notation.vocabulary import GREEK
 
 # Each option's text in every language that it has, in the order that they are printed.
 Options = Sequence[Sequence[str]]
@@ -16,6 +17,11 @@ Options = Sequence[Sequence[str]]
 _LEAD_IN = r"(?:(?:option|answer|choice)\b:? ?|选项?|答案:? ?)?"
 _LETTERED = re.compile(rf"{_LEAD_IN}[(\[]?([a-z])(?:[)\]]?[.。]?|(?:[)\].:,、]| -) ?(.+))", re.IGNORECASE)
 _EMPHASIS = re.compile(r"(?<!\w)([*_]+)(\S.*?)\1(?!\w)")
+# LaTeX commands, and then signs, as a keyboard has them.
+_COMMANDS = GREEK | {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "infty": "∞"}
+_COMMANDS |= {"times": "×", "cdot": "·", "left": "", "right": ""}
+_SIGNS = str.maketrans({"−": "-", "≤": "<=", "≥": ">=", "≠": "!="})
+_FRACTION = re.compile(r"(?<![\w^])\\[dt]?frac\{(\w+)\}\{(\d+|\w)\}(?!\s*[\w^(\\])")
 
 
 class OptionHandler(Handler[OptionAnswer]):
@@ -58,5 +64,6 @@ def _with_text(text: str, options: Options) -> set[str]:
 
 def _bare(text: str) -> str:
     raised = re.sub("[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", text)
-    plain = _EMPHASIS.sub(r"\2", unicodedata.normalize("NFKC", raised).replace("−", "-"))
+    plain = _FRACTION.sub(r"\1/\2", _EMPHASIS.sub(r"\2", unicodedata.normalize("NFKC", raised)))
+    plain = re.sub(r"\\([A-Za-z]+)", lambda found: _COMMANDS.get(found[1], found[0]), plain).translate(_SIGNS)
     return re.sub(r"[$`]|(?<!\d)\s+|\s+(?!\d)", "", plain).rstrip(".。")

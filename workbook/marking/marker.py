@@ -47,6 +47,8 @@ class Marker:
                 worth, note = question.worth[index], worded(outcome.note, language) if outcome.note else None
                 points, guidance = self._points(outcome, worth), question.guidance(index, language)
                 cell, answer = str(cells[index]), printed[index]
+                if outcome.verdict == "unreadable" and (options := question.options(index, language)):
+                    guidance = (answer, *options)
                 parts.append(
                     MarkedPart(label, outcome.verdict, points, worth, cell, answer, note, outcome.mistake, guidance)
                 )

@@ -43,7 +43,8 @@ class HandMark(Frozen):
 class MarkedPart:
     """`points` are earned out of `worth`. `note` is in the sheet's language, and words the known `mistake`, if any.
 
-    An open part's `guidance` is its model answer, and then the lines of its rubric.
+    An open part's `guidance` is its model answer, and then the lines of its rubric. An unreadable choice has
+    its right letters there, and then its options.
     Points that a person gave are `by_hand`. If the response has changed since, `marked_for` is the one that they saw.
     """
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 from workbook import limits
@@ -107,6 +108,11 @@ class Question:
         """Returns an open part's model answer, and then the lines of its rubric."""
         lines = (self.handler(part).type.model, *self.handler(part).type.rubric) if self.is_open(part) else ()
         return tuple(line[-1 if language == "zh" else 0] for line in lines)
+
+    def options(self, part: int, language: str) -> tuple[str, ...]:
+        """Returns a choice's options with their letters, which differ from paper to paper."""
+        options = zip(ascii_uppercase, getattr(self.handler(part).type, "options", ()), strict=False)
+        return tuple(f"{letter}: {texts[-1 if language == 'zh' else 0]}" for letter, texts in options)
 
     def gives_part_marks(self, part: int) -> bool:
         # Release 0.1.0 stored no types, and its papers were set to be marked all or nothing.

@@ -147,7 +147,15 @@ class Graded:
 
     def _sections(self) -> Iterator[tuple[str, Rows]]:
         scores = [[self._who(one), f"{plain_number(one.score)} / {plain_number(one.total)}"] for one in self.students]
-        parts = [[one.label, f"{one.share_right:.0%}", *(str(one.counts[v]) for v in _VERDICTS)] for one in self.parts]
+        # Answers that nobody has read yet are not wrong, so their part has no share.
+        parts = [
+            [
+                one.label,
+                "–" if one.counts["open"] else f"{one.share_right:.0%}",
+                *(str(one.counts[v]) for v in _VERDICTS),
+            ]
+            for one in self.parts
+        ]
         mistakes = [[str(one.students), ", ".join(one.labels), one.note] for one in self.mistakes[:_MISTAKES_SHOWN]]
         unread = [
             [str(one.row), self._who(one), part.label, shortened(part.response, _LONGEST_SHOWN), part.note or ""]

@@ -10,11 +10,12 @@ from itertools import accumulate
 from workbook.answers.grid import Grid, places_of, value_of
 from workbook.errors import InputError
 from workbook.exercise.tolerance import window
-from workbook.maths.expr import TRANSPOSE
+from workbook.maths.expr import TRANSPOSE, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.arrays import is_scalar
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.formula import read_formula
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, SPELLINGS
 
 _MIXED_NUMBER = re.compile(r"(?<![\d.])(\d{1,40}) ?([¼-¾⅐-⅞])")
 _MIXED_FRACTION = re.compile(r"(?<![\w.^/])(\d{1,9}) ?\\[dt]?frac ?(\{\d{1,9}\}|\d) ?(\{\d{1,9}\}|\d)")
@@ -36,7 +37,9 @@ def respelled(text: str, key: Grid) -> str:
 
 def _as_usual(text: str, key: Grid) -> str:
     text = _MIXED_NUMBER.sub(_improper, _PRECISION.sub("", text))
-    if not key.is_formula:
+    if key.is_formula:
+        text = _with_subscripts(text, key)
+    else:
         text = _TIMES_TEN.sub("×", _MIXED_FRACTION.sub(_mixed, text))
         text = _PERCENT.sub(_hundredths, text) if len(key.entries) == 1 or ", " in text else text
     if not key.flat and "\\" not in text:
@@ -62,6 +65,24 @@ def _as_usual(text: str, key: Grid) -> str:
         inner = rows[2] if "," in rows[2] else SPACE_BETWEEN_NUMBERS.sub(", ", rows[2])
         return f"{rows[1]}[[{inner.replace(';', '], [')}]]{rows[3]}"
     return text
+
+
+def _with_subscripts(text: str, key: Grid) -> str:
+    """Reads `wi` as the key's w_i, unless the key has a w of its own or an i to multiply it by."""
+    names = {name for tree in key.trees for name in tree.names()}
+    spelt = {
+        letter + name.sub.text: f" {name.text}_{{{name.sub.text}}}"
+        for name in names
+        if isinstance(name.sub, Name) and not names & {Name(name.text), name.sub}
+        for letter in (name.text, GREEK.get(name.text, name.text))
+        if letter + name.sub.text not in {*FUNCTIONS, *GREEK}
+    }
+    if not spelt:
+        return text
+    # Commands, subscripts and words are matched too, so that the `si` of `sin` is left alone.
+    words = sorted({*spelt, *FUNCTIONS, *SPELLINGS, *GREEK}, key=len, reverse=True)
+    pieces = "|".join([r"\\[A-Za-z]+", r"_\{[^{}]*\}", r"_\w", *map(re.escape, words)])
+    return re.sub(pieces, lambda found: spelt.get(found[0], found[0]), text).strip()
 
 
 def as_mixed_number(text: str) -> str:
