@@ -18,7 +18,7 @@ class WorkbookError(Exception):
 
     def within(self, place: str) -> "WorkbookError":
         """Returns the same failure, with the file, exercise or key that it belongs to in front."""
-        return type(self)(f"{place}: {self}")
+        return type(self)(f"{place}: {str(self).removeprefix(f'{place}: ')}")
 
 
 class InputError(WorkbookError):

@@ -20,6 +20,6 @@ def to_mathml(latex: str, *, large: bool = False) -> str:
     except LatexError as error:
         raise InputError(f"The formula `{latex}` cannot be set: {error}. Correct its LaTeX.") from None
     mathml = mathml.replace('<math display="block">', '<math displaystyle="true">', 1)
-    # Without a maths font, a browser sets the combining arrow of \vec over the letter before.
+    # A browser may set the combining arrow of \vec over the letter before.
     mathml = mathml.replace('stretchy="false">\u20d7<', 'stretchy="false" mathsize="70%">→<')
     return _ENTITY.sub(lambda match: html5[match[1]], mathml)
