@@ -42,6 +42,8 @@ CASES = [
     (matrix("A^2 - tr(A) A"), 0, "[[2, 0], [0, 2]]", "[[0, 0], [0, 0]]"),
     (asking("derivative", "max(0, x)"), 1, "1", "0"),
     (asking("derivative", "relu(1 - x)^2"), 0, "-2(1 - x)", "2(1 - x)"),
+    (asking("derivative", "min(x, x^2)", at=0.25), 3, "1/2", "1"),
+    (asking("first-principles", "|x|"), 0, "|x|/x", "1"),
     (asking("derivative", "³√x"), 0, "x^(-2/3)/3", "x^(2/3)/3"),
     (asking("derivative", "sin(x°)"), 0, "pi/180 * cos(pi x/180)", "cos(pi x/180)"),
     (asking("derivative", "1/(√(2π)) e^(-x^2/2)"), 0, "-x e^(-x^2/2)/sqrt(2pi)", "e^(-x^2/2)/sqrt(2pi)"),

@@ -42,7 +42,10 @@ def branches(f: Expr, x: Name) -> tuple[Branch, ...]:
     require_workable(f)
     if len(pairs) > _MOST or any(_choices(node, x) for pair in pairs for side in pair for node in side.walk()):
         raise InputError(f"`f` has one max or min inside another, or more than {_MOST} comparisons. Use fewer.")
-    marks = {as_fraction(compute(place)): place for place in breaks(f, [a - b for a, b in pairs], x)}
+    try:
+        marks = {as_fraction(compute(place)): place for place in breaks(f, [a - b for a, b in pairs], x)}
+    except InputError:
+        raise InputError("the kinks of `f` cannot all be found exactly. Compare simpler formulas.") from None
     if not marks:
         raise InputError("the max or min in `f` always picks the same formula. Write that one alone.")
     values, found = sorted(marks), list[Branch]()

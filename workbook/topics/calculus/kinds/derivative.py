@@ -12,6 +12,7 @@ from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import phrase
+from workbook.exercise.tolerance import number_of
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.domain import require_defined, require_value
@@ -19,9 +20,9 @@ from workbook.maths.expr import Derivative, Expr, Name, Product, Quotient, varia
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Function
-from workbook.maths.spot_check import agree
+from workbook.maths.spot_check import agree, holds
 from workbook.maths.symbolic.simplify import tidy
-from workbook.topics.calculus.branches import branches
+from workbook.topics.calculus.branches import Branch, branches
 from workbook.topics.calculus.conditions import between
 from workbook.topics.calculus.derivative_lines import DERIVATIVE, VALUE, WORKED, derivatives
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
@@ -50,15 +51,17 @@ def settle(asked: Keys) -> Keys:
     if not is_drawn(asked.f):
         refuse_transposes(asked.f, [asked.variable])
         pieces = branches(asked.f, asked.variable)
-        if pieces and (asked.order > 1 or asked.at is not None):
-            raise InputError(
-                "with max, min or relu, the first derivative is asked on each interval. Leave out `order` and `at`."
-            )
+        if pieces and asked.order > 1:
+            raise InputError("with max, min or relu, only the first derivative is asked. Leave `order` out.")
+        if pieces and asked.at is not None and (is_drawn(asked.at) or not _branch_at(asked)):
+            raise InputError("with max, min or relu, `at` must be a number in the domain and away from the kinks.")
         for f in [piece.f for piece in pieces] or [asked.f]:
             require_rules(f, (asked.variable,))
         if asked.at is not None and not is_drawn(asked.at):
             letters_in(asked.at, asked.variable)
-            require_defined(asked.f, {asked.variable: asked.at}, asked.order)
+            require_defined(
+                piece.f if (piece := _branch_at(asked)) else asked.f, {asked.variable: asked.at}, asked.order
+            )
     return asked
 
 
@@ -75,6 +78,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if f is None:
         return None
     posed = Posed(f, (x,), asked.order)
+    if branches(f, x):
+        return fill(asked, f=f)
     if is_drawn(asked.at):
         return fill(asked, f=f, at=draw_point(posed, random)[0])
     if asked.at is not None and (not has_a_derivative(posed, [asked.at]) or hides_a_mistake(posed, [asked.at])):
@@ -94,9 +99,11 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     if pieces := branches(given.f, x):
         for place, piece in enumerate(pieces):
             prompt = phrase("derivative.on", wanted=posed.name(x, primes=1), range=between(piece.low, x, piece.high))
-            yield from derivatives(Posed(piece.f, (x,)), prompt=prompt, answer=("derivative", place))
-        return None
-    formulas = yield from derivatives(posed, lead=_derived(posed.name, given.order, x), answer="derivative")
+            found = yield from derivatives(Posed(piece.f, (x,)), prompt=prompt, answer=("derivative", place))
+            if piece == _branch_at(given):
+                formulas = found
+    else:
+        formulas = yield from derivatives(posed, lead=_derived(posed.name, given.order, x), answer="derivative")
     if given.at is not None:
         lead = _derived(posed.name, given.order, written(given.at))
         about = phrase("find-the-slip.finding", what=lead)
@@ -132,6 +139,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 def _write_branches(given: Keys, working: Working, lines: WorkedLines) -> None:
     x, f, steps, pieces = given.variable, _posed(given).name, working.steps, branches(given.f, given.variable)
     working.question.say("question-branches", f=working.define_function(f, (x,), given.f))
+    if given.at is not None:
+        working.question.say("question-value", value=lines[VALUE].lead)
     _posed(given).state_conventions(working)
     shown, wanted = DerivativeSteps(working, _posed(given).letters | {f}), f(x, primes=1)
     worked = [differentiate(piece.f, (x,))[0] for piece in pieces]
@@ -142,12 +151,27 @@ def _write_branches(given: Keys, working: Working, lines: WorkedLines) -> None:
         steps.say("branch", range=where, f=piece.f)
         shown.show(wanted, one)
         lines.state(f"derivative_{number}", working.phrase("on", wanted=working.claim(wanted, one.result), range=where))
+    if given.at is not None:
+        _posed(given).show_value(working, lines, lines[VALUE], ((x, given.at),))
     for (before, left), (after, right) in pairwise(zip(pieces, worked, strict=True)):
         if (at := before.high) and at == after.low:
             slopes = [tidy(one.result.substitute({x: at})) for one in (left, right) if _has_a_slope(one.f, x, at)]
             if len(slopes) == 2 and _has_a_slope(given.f, x, at, order=0):
                 key = "smooth" if agree(slopes[0], slopes[1]) else "kink"
                 working.remarks.say(key, at=standing_for(x, at, working.scope), left=slopes[0], right=slopes[1])
+
+
+def _branch_at(given: Keys) -> Branch | None:
+    if given.at is None or variables_of(written(given.at)):
+        return None
+    at = number_of(given.at)
+    inside = (
+        piece
+        for piece in branches(given.f, given.variable)
+        if (not piece.low or holds(number_of(piece.low), "<", at))
+        and (not piece.high or holds(at, "<", number_of(piece.high)))
+    )
+    return next(inside, None)
 
 
 def _has_a_slope(f: Expr, x: Name, at: Expr, order: int = 1) -> bool:
