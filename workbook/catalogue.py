@@ -11,15 +11,22 @@ from workbook.exercise.keys import DRAWN, as_given, describe
 from workbook.exercise.kind import Kind
 from workbook.exercise.settings import Settings
 from workbook.files.toml_text import read_toml
-from workbook.topics import find_kind, kind_names
+from workbook.topics import TOPICS, find_kind, topics_by_kind
 
 _WIDTH = 100
 _SHARED = Placing, Shape, Settings
 
 
 def list_kinds() -> str:
-    rows = [(name, find_kind(name).summary) for name in kind_names()]
-    return f"{_columns(rows)}\n\n`workbook kinds KIND` shows a kind's keys and an example to paste."
+    topics = (f"{title}\n{_columns([(one.name, one.summary) for one in kinds])}\n\n" for title, kinds in _by_topic())
+    return f"{''.join(topics)}`workbook kinds KIND` shows a kind's keys and an example to paste."
+
+
+def _by_topic() -> list[tuple[str, list[Kind[Any]]]]:
+    return [
+        (title, [find_kind(name) for name, its_topic in topics_by_kind().items() if its_topic == topic])
+        for topic, title in TOPICS.items()
+    ]
 
 
 def describe_kind(name: str) -> str:
@@ -53,9 +60,13 @@ def reference_page() -> str:
         "# Kinds of exercise",
         "`python -m workbook.catalogue` prints this page from the code. `workbook kinds KIND` shows one section.",
     ]
-    for kind in map(find_kind, kind_names()):
-        sections += [f"## {kind.name}", kind.summary, _table(kind.keys), f"```toml\n{example(kind)}\n```"]
-        sections.append(_parts_and_quantities(kind))
+    links = ((title, ", ".join(f"[{one.name}](#{one.name})" for one in kinds)) for title, kinds in _by_topic())
+    sections.append("\n".join(f"- **{title}:** {names}" for title, names in links))
+    for title, kinds in _by_topic():
+        sections.append(f"## {title}")
+        for kind in kinds:
+            sections += [f"### {kind.name}", kind.summary, _table(kind.keys), f"```toml\n{example(kind)}\n```"]
+            sections.append(_parts_and_quantities(kind))
     return "\n\n".join([*sections, "## Keys that every kind takes", _table(*_SHARED)])
 
 
@@ -79,7 +90,7 @@ def _table(*groups: type) -> str:
 
 
 def _columns(rows: list[tuple[str, str]]) -> str:
-    width = max(len(name) for name, _ in rows) + 2
+    width = max(len(name) for name, _ in [("", ""), *rows]) + 2
     return "\n".join(
         fill(text, _WIDTH, initial_indent=f"  {name:<{width}}", subsequent_indent=" " * (width + 2))
         for name, text in rows

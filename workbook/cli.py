@@ -25,6 +25,8 @@ _FORMATS_HELP = "Any of md, tex, pdf, html, docx, moodle and qti.  [default: md,
 _seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
 _lang = click.option("--lang", metavar="CODE", help="The language of the wording.  [default: en]")
 
+_WORKBOOKS = ("linear-regression", "optimisation", "classification", "neural-networks", "unsupervised")
+
 
 class _Commands(click.Group):
     """Sets the process up, and ends every failure with one message and its exit status."""
@@ -237,13 +239,21 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
 
 @main.command()
 @click.argument("file", type=click.Path(path_type=Path), default="quiz.toml")
-def new(file: Path) -> None:
+@click.option(
+    "--from",
+    "topic",
+    type=click.Choice(_WORKBOOKS, case_sensitive=False),
+    help="Write this bundled workbook's spec instead.",
+)
+def new(file: Path, topic: str | None) -> None:
     """Write a commented starter spec, by default quiz.toml."""
     from workbook.render.template_folder import TEMPLATES
 
     if os.path.lexists(file):
         raise InputError(f"{file}: this exists already, and is left as it is. Choose another name.")
-    starter = (TEMPLATES / "specs" / "starter.toml").read_bytes()
+    lines = (TEMPLATES / "specs" / f"{topic or 'starter'}.toml").read_bytes().splitlines(keepends=True)
+    # With the bundled seed, a student could build the same key.
+    starter = b"".join(line for line in lines if line.strip() != b"seed = 1")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch(exist_ok=False)

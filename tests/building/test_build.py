@@ -1,10 +1,12 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 import workbook
+from workbook.building.spec.load import BUNDLED_SPEC
 from workbook.catalogue import example
 from workbook.topics import find_kind, kind_names
 
@@ -67,8 +69,8 @@ def test_several_processes_write_the_same_bytes_as_one(spec, tmp_path, method, v
 
 
 def test_every_kind_is_drawn_alike_in_another_process(tmp_path):
-    own = [example(find_kind(name)) for name in ("choice", "custom")]
-    drawn = [f'[[exercise]]\nkind = "{name}"' for name in kind_names() if name not in ("choice", "custom")]
+    own = [example(find_kind(name)) for name in ("choice", "custom", "open")]
+    drawn = [f'[[exercise]]\nkind = "{name}"' for name in kind_names() if name not in ("choice", "custom", "open")]
     (spec := tmp_path / "all.toml").write_text(
         "\n".join(["figures = false", "seed = 0", *own, *drawn]), encoding="utf-8"
     )
@@ -99,9 +101,9 @@ def test_variants_with_nothing_to_draw_are_pointed_out(spec):
     assert "all the same" in note
 
 
-def test_the_bundled_workbook_has_every_kind(tmp_path):
-    [variant] = variants_in(workbook.build(output=tmp_path, formats="md").folder)
-    assert {exercise["kind"] for exercise in variant["exercises"]} == set(kind_names())
+def test_the_bundled_workbooks_have_every_kind():
+    specs = (tomllib.loads(path.read_text("utf-8")) for path in BUNDLED_SPEC.parent.glob("*.toml"))
+    assert {exercise["kind"] for spec in specs for exercise in spec.get("exercise", [])} == set(kind_names())
 
 
 def test_a_latex_table_that_runs_over_a_page_repeats_its_header(tmp_path):

@@ -19,7 +19,7 @@ def built(folder, text, name="quiz.toml", formats="md", **options):
     return workbook.build(folder / name, folder / "out", formats=formats, **options)
 
 
-@pytest.mark.parametrize("kind", [name for name in kind_names() if name not in ("choice", "custom")])
+@pytest.mark.parametrize("kind", [name for name in kind_names() if name not in ("choice", "custom", "open")])
 def test_given_pasted_back_gives_the_same_key(kind):
     for seed in range(2):
         drawn = workbook.solve(kind, seed=seed, figures=False)

@@ -61,7 +61,8 @@ def test_a_small_result_is_asked_printed_and_marked_to_significant_digits(
     out = built(tmp_path, exercise)
     assert "keep 3 significant digits" in (out / "sheet.md").read_text(encoding="utf-8")
     assert printed in (out / "key.md").read_text(encoding="utf-8")
-    assert verdicts(out, label, right + wrong) == ["right"] * len(right) + ["wrong"] * len(wrong)
+    assert verdicts(out, label, right) == ["right"] * len(right)
+    assert set(verdicts(out, label, wrong)) <= {"wrong", "partial"}
     assert not workbook.check(out / "key.md").findings
 
 

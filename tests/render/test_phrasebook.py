@@ -12,7 +12,7 @@ def placeholders(language):
     found = {}
     for key, wording in phrasebook(language).wordings.items():
         names = found.setdefault(key.removesuffix(".one").removesuffix(".other"), set())
-        names.update(name for _, name, _, _ in Formatter().parse(wording) if name)
+        names.update(name for _, name, _, _ in Formatter().parse(wording) if name and name != language)
     return found
 
 

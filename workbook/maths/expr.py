@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -428,7 +428,7 @@ def total(terms: tuple[Expr, ...] | list[Expr]) -> Expr:
     return terms[0] if len(terms) == 1 else Sum(tuple(terms))
 
 
-def point(items: tuple[Expr, ...] | list[Expr]) -> Expr:
+def point(items: Sequence[Expr]) -> Expr:
     """Returns a tuple, or its one item bare."""
     return items[0] if len(items) == 1 else Tuple(tuple(items))
 

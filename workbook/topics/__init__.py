@@ -8,6 +8,19 @@ from typing import Any
 from workbook.errors import InputError, suggestion
 from workbook.exercise.kind import Kind
 
+# Each topic's folder and title, in the order of a course.
+TOPICS = {
+    "calculus": "Calculus",
+    "matrices": "Vectors and matrices",
+    "regression": "Regression",
+    "descent": "Optimisation",
+    "classification": "Classification",
+    "networks": "Neural networks",
+    "unsupervised": "Unsupervised learning",
+    "slips": "Finding a slip",
+    "own": "Your own questions",
+}
+
 
 @cache
 def topics_by_kind() -> dict[str, str]:

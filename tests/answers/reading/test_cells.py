@@ -10,7 +10,8 @@ ALLOWED = {
     "right": {"right"},
     "wrong": {"wrong"},
     "not-wrong": {"right", "unreadable"},
-    "not-right": {"wrong", "unreadable"},
+    "not-right": {"wrong", "partial", "unreadable"},
+    "partial": {"partial"},
 }
 
 

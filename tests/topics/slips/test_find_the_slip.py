@@ -46,9 +46,9 @@ def test_the_slip_is_marked_named_mended_and_carried_on():
     solved = solve("find-the-slip", **CHAPTER, method="sgd", order=[1, 2], mistake="gradient-added", step=2)
     assert solved.answers == {"step": 2, "value": Fraction("0.2")}
     text = " ".join(str(solved).split())
-    assert "w₁ ≠ 0 + 0.1 × (−2) = −0.2" in text
+    assert "w⁽¹⁾ ≠ 0 + 0.1 × (−2) = −0.2" in text
     assert "the gradient was added, not subtracted" in text
-    assert "w₂ = −0.2 − 0.1 × (−8.8) = 0.68" in text
+    assert "w⁽²⁾ = −0.2 − 0.1 × (−8.8) = 0.68" in text
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Each module here is a kind of exercise, named as the kind is."""
