@@ -107,11 +107,15 @@ class Trace(Frozen):
     """Points, and how they are drawn. Each further line or set of dots of a panel gets its own dash or marker.
 
     A `path` is numbered steps joined by arrows. `segments` and `arrows` take the points in pairs. A nan breaks a line.
+    `rings` go round other dots, and `crosses` mark centres. `names` stand beside the points. A `series`, counted from
+    0, fixes the colour and marker, so that a class looks the same in every panel.
     """
 
     points: tuple[Point, ...]
-    style: Literal["line", "dots", "path", "segments", "arrows"] = "line"
+    style: Literal["line", "dots", "path", "segments", "arrows", "rings", "crosses"] = "line"
     label: Inline | None = None
+    names: tuple[str, ...] = ()
+    series: int | None = None
 
 
 class Contours(Frozen):
@@ -134,11 +138,35 @@ class Panel(Frozen):
     equal_axes: bool = False
 
 
+class Node(Frozen):
+    """It stands `at` a column and a row, counted downwards, which may be fractions. `notes` go under it."""
+
+    at: Point
+    label: Inline
+    notes: tuple[Inline, ...] = ()
+    shape: Literal["circle", "box"] = "circle"
+
+
+class Edge(Frozen):
+    """Joins two nodes by their places in the list. Its label is this share of the way `along` it."""
+
+    start: int
+    end: int
+    label: Inline | None = None
+    along: float = 0.5
+
+
+class Diagram(Frozen):
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+
+
 class Figure(Frozen):
-    """Panels side by side. `alt` says what they show, in words alone, and is also the caption."""
+    """Panels side by side, or else a `diagram`. `alt` says what it shows, in words alone, and is also the caption."""
 
     panels: tuple[Panel, ...]
     alt: Phrase
+    diagram: Diagram | None = None
 
 
 class Code(Frozen):

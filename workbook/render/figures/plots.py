@@ -20,6 +20,7 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import TICKDOWN, TICKLEFT
 
 from workbook.exercise.steps import Figure, Inline, Panel, phrase
+from workbook.render.figures.diagrams import diagram_of
 from workbook.render.figures.labels import FONTS, NUMERALS, WORDS, fitted, shortened, width_of
 from workbook.render.figures.scales import Scale, scales
 from workbook.render.figures.traces import draw_traces
@@ -83,6 +84,8 @@ def laid_out(figure: Figure, language: str) -> matplotlib.figure.Figure:
         x, y = scales(panel, width, _HEIGHT)
         return x, y, *_margins(x, y, worded(_y_label(panel)))
 
+    if figure.diagram:
+        return diagram_of(figure.diagram, worded)
     panels, width = figure.panels, float(_LONE_WIDTH)
     frames = [framed(panel, width) for panel in panels]
     if len(panels) > 1:

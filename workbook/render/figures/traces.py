@@ -23,7 +23,7 @@ _DASHES: tuple[LineStyleType, ...] = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5,
 _MARKERS = (MarkerStyle("o", "full"), MarkerStyle("s", "none"), MarkerStyle("^", "full"), MarkerStyle("D", "none"))
 # More would only overprint, and swell the file.
 _MOST_DOTS, _MOST_ARROWS, _MOST_NUMBERED, _CROWD = 2000, 30, 7, 25
-_SHORTEST_STEP = 11
+_SHORTEST_STEP, _BESIDE = 11, (5, 4)
 # Where a step's number may go, best first.
 _SIDES = numpy.array([(-0.8, 0.8), (0.8, 0.8), (0, 1), (-1, 0), (1, 0), (-0.8, -0.8), (0.8, -0.8), (0, -1)])
 
@@ -39,11 +39,14 @@ def draw_traces(axes: Axes, panel: Panel) -> list[Line2D]:
     lines = []
     for trace, colour in zip(panel.traces, cycle(_COLOURS)):
         points = drawable(trace, panel)
-        (line,) = axes.plot(*points.T, color=colour)
+        (line,) = axes.plot(*points.T, color=colour if trace.series is None else _COLOURS[trace.series % len(_COLOURS)])
         if trace.style in ("line", "arrows"):
             line.set_linestyle(next(dashes))
         if trace.style in ("dots", "path"):
-            line.set(marker=next(markers), markersize=size)
+            marker = next(markers) if trace.series is None else _MARKERS[trace.series % len(_MARKERS)]
+            line.set(marker=marker, markersize=size)
+        for name, point in zip(trace.names, points, strict=False):
+            axes.annotate(name, point, _BESIDE, textcoords="offset points", size=NUMERALS)
         if trace.style != "line":
             _STYLES[trace.style](axes, line, points)
         lines.append(line)
@@ -55,6 +58,14 @@ def _dots(axes: Axes, line: Line2D, points: Points) -> None:
     if len(points) >= _CROWD:
         # A fitted curve must show through a crowd.
         line.set(alpha=0.45 if line.get_fillstyle() == "full" else 0.8, zorder=1.8)
+
+
+def _rings(axes: Axes, line: Line2D, points: Points) -> None:
+    line.set(marker=MarkerStyle("o", "none"), markersize=10, linestyle="none", zorder=3, clip_on=False)
+
+
+def _crosses(axes: Axes, line: Line2D, points: Points) -> None:
+    line.set(marker="x", markersize=7, markeredgewidth=1.5, linestyle="none", zorder=4)
 
 
 def _segments(axes: Axes, line: Line2D, points: Points) -> None:
@@ -75,7 +86,7 @@ def _path(axes: Axes, line: Line2D, points: Points) -> None:
     _number_steps(axes, points)
 
 
-_STYLES = {"dots": _dots, "segments": _segments, "arrows": _arrows, "path": _path}
+_STYLES = {"dots": _dots, "segments": _segments, "arrows": _arrows, "path": _path, "rings": _rings, "crosses": _crosses}
 
 
 def _contours(axes: Axes, grid: Contours) -> None:
