@@ -10,10 +10,13 @@ from workbook.exercise.lines import Found, Given, Line, Lines, part_name
 from workbook.exercise.open_parts import open_line
 from workbook.frozen import replace
 from workbook.maths.compute import compute
+from workbook.maths.expr import Call
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import free_names
 from workbook.maths.values import Array
 from workbook.topics.own.calculation import Use, lines_of
+from workbook.topics.own.formulas import Step
+from workbook.topics.own.written_out import entry_names
 
 AnyLine = Given | Line | Found
 
@@ -44,18 +47,24 @@ def shaped_lines(start: Callable[[], Lines], outline: Outline) -> Lines:
 def follow_on_lines(outline: Outline, sent: Sent) -> Lines:
     """Yields the quantities that the formulas use, as they came out in `sent`, and then each follow-on part."""
     steps, known = outline.plan.steps, {}
-    # A function or a derivative is printed as it was typed, so its quantities keep those names.
-    is_plain = all(step.written == step.worked and not step.parameters for step in steps)
+    # Only plain arithmetic takes the key's own names. Any other formula is printed as it was typed.
+    is_plain = all(map(_is_arithmetic, steps)) and not any(
+        isinstance(one.value, Array) for one in outline.used.values()
+    )
     for name, source in outline.used.items():
         value, lead = source.after(sent), source.lead if is_plain else None
-        if lead in {step.name for step in steps} or (lead and lead.sub and isinstance(value, Array)):
+        if lead in {step.name for step in steps}:
             lead = None
-        known[name] = yield Given(name, value, lead) if source.line is None else Found(name, value, lead=lead)
+        line = Given if source.line is None else Found
+        known[name] = yield line(name, value, lead=lead, entries=entry_names(name, value))
         # The kind may have used the name of an entry for something else.
         for entry in dict.fromkeys(one for step in steps for one in free_names(step.worked)):
             if entry.sub and replace(entry, sub=None) == name and entry not in outline.plan.vocabulary.names:
                 with suppress(Undecidable):
-                    yield Found(entry, compute(entry, {name: value}), lead=replace(lead or name, sub=entry.sub))
+                    yield Found(
+                        entry,
+                        compute(entry, {name: value}),
+                    )
     for label, (_, step) in outline.follow_ons.items():
         if step is None:
             yield open_line(label)
@@ -68,6 +77,11 @@ def follow_on_lines(outline: Outline, sent: Sent) -> Lines:
         if not step.parameters:
             known = {**known, step.name: [*results.values()][-1]}
     return None
+
+
+def _is_arithmetic(step: Step) -> bool:
+    has_calls = any(isinstance(node, Call) for node in step.written.walk())
+    return step.written == step.worked and not (step.parameters or step.cases or has_calls)
 
 
 def _relayed(

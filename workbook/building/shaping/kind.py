@@ -53,7 +53,7 @@ class Shaped:
         if not outline.follow_ons:
             return own
         with errors_in("`then`"):
-            more = _follow_ons(own, outline, later, texts, Working("shaping", settings))
+            more = _follow_ons(own, outline, later, texts, Working("custom", settings))
         return replace(
             own,
             question=own.question + more.question,
@@ -108,9 +108,9 @@ def _follow_ons(own: Solution, outline: Outline, results: Sequence[Result], text
             opens[label] = open_part(label, texts.blocks("then", place, "answer")[0], rubric)
             continue
         if unprinted:
-            working.steps.say("for-with", part=lettered, values=listing(unprinted.values()))
+            working.steps.say("shaping.for-with", part=lettered, values=listing(unprinted.values()))
         else:
-            working.steps.say("for", part=lettered)
+            working.steps.say("shaping.for", part=lettered)
         unprinted = {}
         show_step(step, outline.plan.steps[: outline.plan.steps.index(step)], working, lines)
         result = lines[step.name]
