@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from workbook import build
 from workbook.errors import InputError
 from workbook.exercise.steps import Display
 from workbook.frozen import replace
@@ -46,3 +47,12 @@ def test_an_unknown_format_or_language_is_refused(make):
         finished(write(make.paper(), "key", "pfd"), "pfd")
     with pytest.raises(InputError, match="language `xx`"):
         write_solution(make.exercise(), "text", "xx")
+
+
+def test_a_sheet_gives_uneven_points_and_lines_for_an_open_part(tmp_path):
+    (spec := tmp_path / "quiz.toml").write_text(
+        'exercise = [{kind = "metrics", ask = ["mse"], points = [3, 2], '
+        'then = [{prompt = "Why?", answer = "Because.", rubric = ["Says why."]}]}]'
+    )
+    sheet = (build(spec, tmp_path / "out", formats="md").folder / "sheet.md").read_text()
+    assert "5 points: 3 + 2" in sheet and sheet.count("(b)") == 2

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
 
+from workbook.exercise.answer_types import OpenAnswer
 from workbook.exercise.markup import Markup, Style
 from workbook.exercise.paper import Document, Exercise, Paper
 from workbook.exercise.steps import (
@@ -29,8 +30,8 @@ from workbook.render.layout.chinese import has_wide, without_italics
 from workbook.render.layout.contents import contents_of
 from workbook.render.layout.displays import lay_out_chains, lay_out_formula
 from workbook.render.layout.heights import SURELY_ONE_PAGE, TALL_LINE, height
-from workbook.render.layout.room import blank_width, in_rows, room_for
-from workbook.render.layout.scheme import marking_rules, with_scheme
+from workbook.render.layout.room import blank_width, in_rows, lines_to_write, room_for
+from workbook.render.layout.scheme import marking_rules, with_each_part, with_scheme
 from workbook.render.layout.tables import lay_out_table
 from workbook.render.layout.view import (
     GAP,
@@ -142,7 +143,7 @@ def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
 def _for_sheet(exercise: Exercise, book: Phrasebook) -> Problem:
-    asked, solution = _question(exercise, book), exercise.solution
+    asked, solution = with_each_part(_question(exercise, book), exercise, book), exercise.solution
     letters = {part.name: letter for letter, part in zip(exercise.letters, solution.parts, strict=True)}
     question = asked.question + _pieces(solution.aids, book, letters)
     blanks = _blanks(exercise, book)
@@ -161,12 +162,14 @@ def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...
     """Returns the prompts in rows. A part that is answered in a table has none."""
     cells = (cell for aid in exercise.solution.aids if isinstance(aid, Table) for row in aid.rows for cell in row)
     in_tables = {cell.part for cell in cells if isinstance(cell, Blank)}
-    blanks = []
+    blanks, ruled = [], list[tuple[Line, ...]]()
     for letter, part in zip(exercise.letters, exercise.solution.parts, strict=True):
-        if not part.model and part.name not in in_tables:
+        if isinstance(part.type, OpenAnswer) and letter:
+            ruled += [(_lettered(letter, book),), *[(Line(),)] * (lines_to_write(part.type) - 1)]
+        elif not part.model and part.name not in in_tables:
             prompt = _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
             blanks.append((prompt, blank_width(prompt, book.line(part.statement))))
-    return in_rows(blanks)
+    return (*in_rows(blanks), *ruled)
 
 
 def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:

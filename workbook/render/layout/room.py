@@ -23,14 +23,15 @@ _LINE_BY_HAND, _LETTERS_BY_HAND, _MOST_LINES_TO_WRITE = 0.9, 60, 12
 
 
 def room_for(solution: Solution) -> float:
-    essays = (part.type for part in solution.parts if isinstance(part.type, OpenAnswer))
-    return _room_to_work(solution) + sum(map(_room_to_write, essays))
+    """An open part among others has ruled lines of its own, and takes none of this room."""
+    essay = solution.parts[0].type if len(solution.parts) == 1 else None
+    return _room_to_work(solution) + (_LINE_BY_HAND * lines_to_write(essay) if isinstance(essay, OpenAnswer) else 0)
 
 
-def _room_to_write(essay: OpenAnswer) -> float:
+def lines_to_write(essay: OpenAnswer) -> int:
     """A line more than the rubric has, or than the model answer would fill by hand."""
     lines = max(len(essay.rubric), math.ceil(len(essay.model[0]) / _LETTERS_BY_HAND))
-    return _LINE_BY_HAND * min(lines + 1, _MOST_LINES_TO_WRITE)
+    return min(lines + 1, _MOST_LINES_TO_WRITE)
 
 
 def _room_to_work(solution: Solution) -> float:

@@ -12,6 +12,8 @@ from workbook.frozen import replace
 from workbook.render.layout.view import Problem, Prose
 from workbook.render.phrasebook import Phrasebook
 
+_MOST_IN_A_HEADING = 6
+
 
 def marking_rules(exercises: Iterable[Exercise]) -> Paragraph:
     """Returns the rules that bear on these exercises."""
@@ -24,17 +26,31 @@ def marking_rules(exercises: Iterable[Exercise]) -> Paragraph:
     return Paragraph((phrase("marking.tolerance"), *wanted))
 
 
-def with_scheme(problem: Problem, exercise: Exercise, book: Phrasebook) -> Problem:
+def with_each_part(problem: Problem, exercise: Exercise, book: Phrasebook) -> Problem:
+    """Tells a student what unequal parts are worth: in the heading, where that has room."""
+    if (line := _uneven_points(exercise, book)) and len(exercise.part_points) <= _MOST_IN_A_HEADING:
+        added = " + ".join(map(_shown, exercise.part_points))
+        return replace(problem, points=problem.points + book.line(phrase("marking.scheme.added", points=added)))
+    return replace(problem, question=problem.question + line)
+
+
+def _uneven_points(exercise: Exercise, book: Phrasebook) -> tuple[Prose, ...]:
+    """Returns a line with each part's points, unless they are all the same."""
     runs = [list(run) for _, run in groupby(zip(exercise.letters, exercise.part_points, strict=True), lambda p: p[1])]
-    if len(runs) > 1:
-        shares = (
-            phrase("marking.scheme.run", count=len(run), first=run[0][0], last=run[-1][0], points=_shown(run[0][1]))
-            for run in runs
-        )
-        line = book.line(phrase("marking.scheme.parts", parts=listing(shares, conjoined=False)))
-        return replace(problem, remarks=(Prose(line), *problem.remarks))
-    if len(runs[0]) > 1:
-        each = book.line(phrase("marking.scheme.each", points=_shown(runs[0][0][1])))
+    shares = [
+        phrase("marking.scheme.run", count=len(run), first=run[0][0], last=run[-1][0], points=_shown(run[0][1]))
+        for run in runs
+    ]
+    if len(shares) == 1:
+        return ()
+    return (Prose(book.line(phrase("marking.scheme.parts", parts=listing(shares, conjoined=False)))),)
+
+
+def with_scheme(problem: Problem, exercise: Exercise, book: Phrasebook) -> Problem:
+    if uneven := _uneven_points(exercise, book):
+        return replace(problem, remarks=uneven + problem.remarks)
+    if len(exercise.part_points) > 1:
+        each = book.line(phrase("marking.scheme.each", points=_shown(exercise.part_points[0])))
         return replace(problem, points=problem.points + each)
     return problem
 
