@@ -8,6 +8,7 @@ from pathlib import Path
 from workbook import limits
 from workbook.checking.books.listing import KNOWN_SUFFIXES, SPEC_SUFFIX, Document, Listing, unknown_format
 from workbook.checking.books.settings import HAS_EXERCISES, SETTINGS_FILES, Settings, SettingsFinder
+from workbook.checking.converters import CONVERTERS, translated
 from workbook.checking.report import Checked, CheckedFile
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError, WorkbookError
@@ -80,8 +81,7 @@ def _check_all(documents: list[Document], jobs: int | None) -> list[CheckedFile 
     short = [document for document in documents if not _is_long(document)]
     size = sum(document.size for document in short)
     checked = iter(list(counted(in_order(_check, short, size, jobs), len(short), "Checking")))
-    share = partial(_shared, jobs)
-    return [_check(document, share) if _is_long(document) else next(checked) for document in documents]
+    return [_check(document, jobs) if _is_long(document) else next(checked) for document in documents]
 
 
 def _is_long(document: Document) -> bool:
@@ -110,12 +110,19 @@ def _without_known(files: list[tuple[CheckedFile, Path | None]], update: bool) -
     return tuple(baselines[path].without_known(file) if path else file for file, path in files)
 
 
-def _check(document: Document, share: Share = map) -> CheckedFile | None:
+def _check(document: Document, jobs: int | None = 1) -> CheckedFile | None:
     """Returns None for a file that was found in a folder, and turns out to be neither a document nor a spec."""
     name, text = document.name, document.text
+    share: Share = map if jobs == 1 and not _is_long(document) else partial(_shared, jobs)
     try:
         if document.error:
             raise document.error
+        if document.suffix in CONVERTERS:
+            made = translated(Path(name), document.suffix, jobs)
+            result = proofread(made.text, ".md", _differentiate, document.surroundings, share, made.spots)
+            return CheckedFile(
+                name, result.findings, result.checked, result.unchecked, unread=tuple(made.unread.items())
+            )
         if text is None:
             text = read_text(Path(name), _MOST_BYTES.get(document.suffix, limits.DOCUMENT_BYTES))
         if document.suffix != SPEC_SUFFIX:

@@ -21,6 +21,8 @@ class CheckedFile:
     error: WorkbookError | None = None
     # How many more slips it has, which its baseline lists.
     known: int = 0
+    # What could not be read, such as ("page with no text", 3).
+    unread: tuple[tuple[str, int], ...] = ()
 
     @property
     def definitions(self) -> int:

@@ -1,6 +1,6 @@
 """Proofreads one document. A long one is cut at its headings into passages, which may be judged side by side."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ from workbook.maths.expr import Span
 from workbook.proofread.claims import Tally
 from workbook.proofread.context import Differentiate
 from workbook.proofread.excuses.habits import excuse_habits
-from workbook.proofread.findings import Finding, Proofread, Unchecked
+from workbook.proofread.findings import Finding, Proofread, Spot, Unchecked
 from workbook.proofread.ignores import ignored_spans, overlaps
 from workbook.proofread.passages import Passage, judge_passage
 from workbook.proofread.places import Places
@@ -29,11 +29,12 @@ def proofread(
     differentiate: Differentiate | None = None,
     surroundings: Surroundings | None = None,
     share: Share = map,
+    spots: Sequence[Spot] = (),
 ) -> Proofread:
     """Checks a document whose lines end in newlines. `suffix`, such as ".tex", says how it is read."""
     cells: dict[int | None, str] = dict(markdown_cells(text).items()) if suffix == NOTEBOOK_SUFFIX else {None: text}
     reading, traced = read_expanded(cells.values(), suffix, surroundings or Surroundings({}, {}))
-    places = Places(cells, traced)
+    places = Places(cells, traced, spots)
     passages = list(_passages(reading, traced.from_source(ignored_spans(places.source))))
     tallies: list[Tally] = []
     redefined = frozenset[str]()

@@ -24,12 +24,23 @@ RULES = {
 DEFINITION = "it defines a name"
 
 
+class Spot(NamedTuple):
+    """Where a translated document's text from `start` on is in the original: at a `line`, or else a `place` in words."""
+
+    start: int
+    line: int = 0
+    place: str = ""
+    page: int | None = None
+    slide: int | None = None
+
+
 class Origin(NamedTuple):
     """Where the text gave a name the meaning that a finding rests on."""
 
     name: str
     line: int
     cell: int | None = None
+    place: str = ""
 
 
 class Excerpt(NamedTuple):
@@ -58,6 +69,8 @@ class Finding:
     # The whole formula, in which a baseline's entry is looked for if the blame has moved.
     statement: str = field(default="", repr=False, compare=False)
     excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
+    # In a translated document, `source` and `column` are the translation's, and `start` is the fault's offset in it.
+    spot: Spot | None = None
 
     @property
     def has_cure(self) -> bool:
@@ -74,6 +87,7 @@ class Unchecked:
     text: str
     reason: str
     cell: int | None = None
+    spot: Spot | None = None
 
     @property
     def is_definition(self) -> bool:

@@ -14,13 +14,14 @@ from workbook import limits
 from workbook.checking.books.project import Projects
 from workbook.checking.books.settings import Settings, SettingsFinder, relative
 from workbook.checking.books.sites import Sites
+from workbook.checking.converters import CONVERTERS
 from workbook.errors import InputError, WorkbookError
 from workbook.files.decoding import read_stream
 from workbook.proofread.readers import LATEX_SUFFIXES, SUFFIXES
 from workbook.proofread.readers.macros import Surroundings
 
 SPEC_SUFFIX = ".toml"
-KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX}
+KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX, *CONVERTERS}
 _STANDARD_INPUT = "-"
 
 

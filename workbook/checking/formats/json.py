@@ -19,12 +19,17 @@ def _record(file: CheckedFile, show_unchecked: bool) -> dict[str, object]:
     record["definitions"] = file.definitions
     if file.known:
         record["known"] = file.known
+    if file.unread:
+        record["unread"] = dict(file.unread)
     if show_unchecked:
         record["unchecked_equalities"] = [_fields(item, "text", "reason") for item in file.unchecked]
     return record | ({"error": str(file.error)} if file.error else {})
 
 
 def _fields(item: Finding | Unchecked, *names: str) -> dict[str, object]:
+    if item.spot:
+        spot = {name: value for name, value in item.spot._asdict().items() if value and name != "start"}
+        return spot | {name: getattr(item, name) for name in names}
     place = ("line", "column") if item.cell is None else ("cell", "line", "column")
     return {name: getattr(item, name) for name in (*place, *names)}
 

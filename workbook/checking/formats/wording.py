@@ -32,6 +32,8 @@ def summary(report: Checked, show_unchecked: bool) -> str:
     if read:
         verdict += f" {count_of(checked, 'equality', 'equalities')} checked, {unchecked:,} not checked{hint}."
         verdict += f" {count_of(definitions, 'definition')} needed no check." if definitions else ""
+    unread = sum((Counter(dict(file.unread)) for file in read), Counter[str]())
+    verdict += f" Not read: {'; '.join(f'{count:,} × {what}' for what, count in unread.items())}." if unread else ""
     failed = len(report.files) - len(read)
     return f"{verdict} {count_of(failed, 'file')} could not be checked." if failed else verdict
 
@@ -57,6 +59,8 @@ def with_cause(finding: Finding) -> str:
 
 
 def place_of(file: CheckedFile, item: Finding | Unchecked) -> str:
+    if item.spot:
+        return f"{file.path}:{item.spot.place or item.line}"
     cell = "" if item.cell is None else f":cell {item.cell}"
     return f"{file.path}{cell}:{item.line}:{item.column}"
 
