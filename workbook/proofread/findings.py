@@ -25,7 +25,7 @@ DEFINITION = "it defines a name"
 
 
 class Spot(NamedTuple):
-    """Where a translated document's text from `start` on is in the original: at a `line`, or else a `place` in words."""
+    """Where a translation's text from `start` on is in the original: at a `line`, or else a `place` in words."""
 
     start: int
     line: int = 0
