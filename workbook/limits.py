@@ -12,6 +12,10 @@ VARIABLES = 20
 SAMPLES_BY_HAND = 200
 FEATURES_BY_HAND = 12
 LABEL_CHARACTERS = 60
+# The classes of a table, or the values of one of its features.
+CATEGORIES = 20
+# In a numerator or a denominator of a point whose neighbours are sought.
+COORDINATE_DIGITS = 9
 STEPS = 100_000
 EXERCISES = 500
 VARIANTS = 10_000

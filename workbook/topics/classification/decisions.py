@@ -1,0 +1,54 @@
+"""Classes, and the comparisons by which one result is picked from several."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise.keys import is_drawn
+from workbook.exercise.labels import distinct
+from workbook.exercise.steps import Chain, Link, Phrase, Relation
+from workbook.exercise.working import Working
+from workbook.maths.expr import Expr
+from workbook.maths.values import Scalar, as_fraction, is_exact
+
+Comparison = tuple[Expr, Relation, Expr]
+_DIGITS = 25
+
+
+def as_class(label: str) -> Phrase:
+    """Words a class as its answer is worded, so that "yes" is in the sheet's language."""
+    return Phrase(f"words.{label}")
+
+
+def require_classes(x: Sequence[object], y: Sequence[str]) -> None:
+    if not is_drawn(x) and len(x) < 2:
+        raise InputError("`x` has one row. Give a row for each of two samples or more.")
+    if is_drawn(y):
+        return
+    if not is_drawn(x) and len(x) != len(y):
+        raise InputError(f"`x` has {len(x)} rows, but `y` has {len(y)} labels. Give one label for each row.")
+    if (count := len(distinct(y, "y"))) < 2:
+        raise InputError(f"every sample in `y` is `{y[0]}`, so there is nothing to decide. Give two classes or more.")
+    if count > limits.CATEGORIES:
+        raise InputError(f"`y` has {count} classes, and the most is {limits.CATEGORIES}. Group them.")
+
+
+def comparable(value: Scalar) -> Fraction:
+    """Reals that are equal, but were reached by different sums, differ in their last digits."""
+    return as_fraction(value) if is_exact(value) else round(as_fraction(value), _DIGITS)
+
+
+def ranked(
+    names: Sequence[Expr], values: Sequence[Scalar], relation: Relation
+) -> tuple[list[int], tuple[Comparison, ...]]:
+    """Returns the places in order by `<` or `>`, with the comparisons that prove it. The earlier place wins a tie."""
+    sizes = list(map(comparable, values))
+    order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=relation == ">")
+    return order, tuple((names[a], "=" if sizes[a] == sizes[b] else relation, names[b]) for a, b in pairwise(order))
+
+
+def in_one_line(working: Working, comparisons: Sequence[Comparison]) -> Chain:
+    """Returns `d₂ < d₅ = d₆` for the comparisons of `ranked`."""
+    return working.claim(comparisons[0][0], *(Link(relation, right) for _, relation, right in comparisons))

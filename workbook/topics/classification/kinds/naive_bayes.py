@@ -1,0 +1,136 @@
+"""Classifies one sample by naive Bayes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from random import Random
+
+from workbook.errors import InputError
+from workbook.exercise import labels, readers
+from workbook.exercise.answer_types import LabelAnswer
+from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Line, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
+from workbook.exercise.working import Working
+from workbook.maths.expr import Expr, Name, Product, as_expr, total
+from workbook.maths.rounding import write_exact
+from workbook.topics.classification.categories import Categories, draw_table, read_row, require_table
+from workbook.topics.classification.decisions import as_class, in_one_line, ranked
+
+_JOINT, _POSTERIOR, _LABEL = map(Name, ("s", "p", "label"))
+_NO_PRIOR, _ALL_ROWS, _TOP_ONLY, _UNSCALED = "prior-forgotten", "share-of-all-rows", "smoothed-top-only", "joint-as-posterior"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys(Categories):
+    query: tuple[str, ...] = key(read_row, "The categories of the sample to classify.")
+    smoothing: Fraction = key(readers.Number(least=0, most=100), "Added to each count, but not in a prior.", Fraction(0))
+
+    @property
+    def tallies(self) -> list[tuple[int, list[tuple[int, int]]]]:
+        """For each class, its size and, by feature, its rows that match the query and the feature's number of values."""
+        found = [(self.counts(i, value), len(set(self.columns[i]))) for i, value in enumerate(self.query)]
+        return [(self.y.count(label), [(n[c], v) for n, v in found]) for c, label in enumerate(self.classes)]
+
+
+def settle(asked: Keys) -> Keys:
+    require_table(asked)
+    if is_drawn(asked.query):
+        return asked
+    if (width := len(asked.names or asked.query) if is_drawn(asked.x) else len(asked.x[0])) != len(asked.query):
+        raise InputError(f"`query` has {len(asked.query)} entries, but there are {width} features.")
+    for i, column in enumerate([] if is_drawn(asked.x) else asked.columns):
+        labels.distinct((*column, asked.query[i]), "x` with `query")
+        if asked.query[i] not in column and not asked.smoothing:
+            raise InputError(f"no row has `{asked.query[i]}` as feature {i + 1}. Change `query`, or give `smoothing`.")
+    if not (is_drawn(asked.x) or is_drawn(asked.y) or any(_joints(asked))):
+        raise InputError("each class has a probability of 0 for `query`, so there is no posterior. Give `smoothing = 1`.")
+    return asked
+
+
+def _joints(given: Keys) -> list[Fraction]:
+    extra = given.smoothing
+    return [Fraction(size) * prod((n + extra) / (size + extra * v) for n, v in found) for size, found in given.tallies]
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    given = draw_table(asked, random, () if is_drawn(asked.query) else asked.query)
+    given = fill(given, query=tuple(random.choice(column) for column in given.columns))
+    *_, second, best = sorted(_joints(given))
+    # A 0 would leave no posterior to work out, but a given table may allow nothing else.
+    return given if best > second * Fraction(11, 10) and (second or not is_drawn(asked.x)) else None
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    extra, rows, posteriors = given.smoothing, len(given.y), []
+
+    def product(size: int, found: list[tuple[int, int]], below: Fraction) -> list[Expr]:
+        def share(count: int, values: int) -> Expr:
+            added = as_expr(values) if below == 1 else Product((write_exact(below), as_expr(values)), "×")
+            return (count + write_exact(extra) if extra else as_expr(count)) / (size + added if below else size)
+
+        return [share(*pair) for pair in found]
+
+    joints = [_JOINT.at(c + 1) for c in range(len(given.classes))]
+    for c, (size, found) in enumerate(given.tallies):
+        prior, shares = as_expr(size) / rows, product(size, found, extra)
+        factors = {_NO_PRIOR: shares, _ALL_ROWS: [prior, *product(rows, found, extra)]}
+        factors |= {_TOP_ONLY: [prior, *product(size, found, Fraction(0))]} if extra else {}
+        wrong = {mistake: Product(tuple(one), "×") if one[1:] else one[0] for mistake, one in factors.items()}
+        prompt = phrase("naive-bayes.joint", label=as_class(given.classes[c]))
+        yield Line(joints[c], Product((prior, *shares), "×"), wrong=wrong, answer=("joint", c), prompt=prompt, about=prompt)
+    names = [_POSTERIOR.at(c + 1) for c in range(len(joints))]
+    for c, joint in enumerate(joints):
+        prompt, wrong = phrase("naive-bayes.posterior", label=as_class(given.classes[c])), {_UNSCALED: joint}
+        line = Line(names[c], joint / total([*joints]), wrong=wrong, answer=("posteriors", c), prompt=prompt, about=prompt)
+        posteriors.append((yield line))
+    order, because = ranked(names, posteriors, ">")
+    prompt, form, is_tied = phrase("categories.predicted"), LabelAnswer(tuple(given.classes)), because[0][1] == "="
+    yield Found(_LABEL, given.classes[order[0]], because=because, answer="label", prompt=prompt, type=form, trivial=is_tied)
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    *results, last = lines.results
+    assert isinstance(last.line, Found)
+    classes, tallies, extra = list(map(as_class, given.classes)), given.tallies, write_exact(given.smoothing)
+    pairs = zip(given.features, given.worded(given.query), strict=True)
+    query = [working.phrase("has", feature=feature, value=value) for feature, value in pairs]
+    working.question.say("question")
+    working.question.add(given.table(given.features))
+    working.question.say("find", query=listing(query))
+    working.question.say("smoothed" if given.smoothing else "unsmoothed", extra=extra)
+    if last.line.because[0][1] == "=":
+        working.question.say("categories.tie", classes=listing(classes, conjoined=False))
+    lines.ask_rounding()
+    working.steps.say("count")
+    header = [phrase("categories.class"), working.phrase("rows"), *query]
+    working.steps.table(header, ([c, size, *(n for n, _ in found)] for c, (size, found) in zip(classes, tallies, strict=True)))
+    named = (working.phrase("for", name=one.lead, label=c) for one, c in zip(results, classes, strict=False))
+    working.steps.say("multiply", names=listing(named))
+    if given.smoothing:
+        working.steps.say("values", extra=extra, values=listing(v for _, v in tallies[0][1]))
+    lines.show(*results[: len(classes)])
+    working.steps.say("divide")
+    lines.show(*results[len(classes) :])
+    working.steps.say("largest", label=as_class(last.value))
+    working.steps.show(in_one_line(working, last.line.because))
+    working.remarks.say("meaning" if all(one.value for one in results) else "zero")
+
+
+KIND = Kind(
+    name="naive-bayes",
+    summary="Classify a sample by naive Bayes, from a table of categories.",
+    example='x = [["a", "u"], ["a", "v"], ["b", "u"], ["b", "v"], ["a", "u"]]\ny = [1, 1, 1, 0, 0]\nquery = ["a", "u"]',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    calculate=calculate,
+    write=write,
+    mistakes=(_NO_PRIOR, _ALL_ROWS, _TOP_ONLY, _UNSCALED),
+)

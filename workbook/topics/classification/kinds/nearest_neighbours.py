@@ -1,0 +1,119 @@
+"""Classifies one point by the vote of its k nearest neighbours."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import labels, readers
+from workbook.exercise.answer_types import LabelAnswer
+from workbook.exercise.keys import is_drawn, key
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Line, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
+from workbook.exercise.working import Working
+from workbook.maths.expr import Name, as_expr, point
+from workbook.maths.rounding import write_exact
+from workbook.topics.classification import neighbourhood
+from workbook.topics.classification.decisions import as_class, in_one_line, ranked, require_classes
+from workbook.topics.classification.neighbourhood import MISTAKES, distance, wrong_distances
+
+_D, _X, _Q, _LABEL = map(Name, ("d", "x", "q", "label"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    x: tuple[tuple[Fraction, ...], ...] = key(
+        readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "Each sample's features, as a row."
+    )
+    y: tuple[str, ...] = key(labels.Labels(limits.SAMPLES_BY_HAND, 2), "Each sample's class.")
+    query: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.FEATURES_BY_HAND), "The point to classify.")
+    k: int = key(readers.whole(1, limits.SAMPLES_BY_HAND), "How many neighbours vote.")
+    p: int = key(readers.whole(1, limits.NORM_ORDER), "The distance: 1 is Manhattan, and 2 is Euclidean.", 2)
+
+
+def settle(asked: Keys) -> Keys:
+    require_classes(asked.x, asked.y)
+    if not (is_drawn(asked.x) or is_drawn(asked.query)):
+        if len(asked.query) != len(asked.x[0]):
+            raise InputError(f"`query` has {len(asked.query)} entries, but a row of `x` has {len(asked.x[0])}.")
+        neighbourhood.require_short([*asked.x, asked.query])
+    for rows in (asked.x, asked.y):
+        if not (is_drawn(rows) or is_drawn(asked.k)) and asked.k > len(rows):
+            raise InputError(f"`k` is {asked.k}, but there are only {len(rows)} samples.")
+    return asked
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    x, y, query, k = neighbourhood.drawn(asked.x, asked.y, asked.query, asked.k, random)
+    sizes = [sum(abs(a - b) ** asked.p for a, b in zip(row, query, strict=True)) for row in x]
+    order = sorted(range(len(x)), key=sizes.__getitem__)
+    votes = [count for _, count in Counter(y[j] for j in order[:k]).most_common()]
+    is_tied = (k < len(x) and sizes[order[k - 1]] == sizes[order[k]]) or votes[1:2] == votes[:1]
+    # Where all the neighbours agree, there is no vote to count.
+    is_dull = is_drawn(asked.x) and (not all(sizes) or (k > 2 and len(votes) == 1))
+    return None if is_tied or is_dull else Keys(x=x, y=y, query=query, k=k, p=asked.p)
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    names, values, classes = [_D.at(j + 1) for j in range(len(given.x))], [], sorted(set(given.y))
+    for j, row in enumerate(given.x):
+        gaps = [write_exact(a) - write_exact(b) for a, b in zip(row, given.query, strict=True)]
+        wrong, about = wrong_distances(gaps, given.p), phrase("nearest-neighbours.about", sample=j + 1)
+        values.append((yield Line(names[j], distance(gaps, given.p), wrong=wrong, answer=("distances", j), about=about)))
+    order, because = ranked(names, values, "<")
+    votes = [sum(given.y[j] == label for j in order[: given.k]) for label in classes]
+    places, counted = ranked(list(map(as_expr, votes)), votes, ">")
+    is_tied = any(one[1] == "=" for one in (*because[given.k - 1 : given.k], counted[0]))
+    prompt, form = phrase("categories.predicted"), LabelAnswer(tuple(classes))
+    because += counted
+    yield Found(_LABEL, classes[places[0]], because=because, answer="label", prompt=prompt, type=form, trivial=is_tied)
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    *results, last = lines.results
+    order, because = ranked([one.lead for one in results], [one.value for one in results], "<")
+    k, near, numbers = given.k, order[: given.k], range(1, len(given.query) + 1)
+    votes = Counter(given.y[j] for j in near).most_common()
+    query = working.notation(_Q, "=", point(list(map(write_exact, given.query))))
+    rule = working.notation(_D, "=", distance([_X.at(i) - _Q.at(i) for i in numbers], given.p))
+    working.question.say("question")
+    header = [phrase("categories.sample"), *map(_X.at, numbers), phrase("categories.class")]
+    rows = enumerate(zip(given.x, given.y, strict=True), 1)
+    working.question.table(header, ([j, *map(write_exact, row), as_class(label)] for j, (row, label) in rows))
+    metric = working.phrase({1: "manhattan", 2: "euclidean"}.get(given.p, "minkowski"), p=given.p)
+    working.question.say("find", query=query, metric=metric, each=_D.at(Name("j")), j=Name("j"), k=working.given(Name("k"), k))
+    if any(one[1] == "=" for one in because[k - 1 : k]):
+        working.question.say("tie")
+    if votes[1:] and votes[0][1] == votes[1][1]:
+        working.question.say("categories.tie", classes=listing(map(as_class, sorted(set(given.y))), conjoined=False))
+    lines.ask_rounding()
+    working.steps.say("distances", rule=rule)
+    lines.show(*results)
+    working.steps.say("order")
+    working.steps.show(in_one_line(working, because[:k]))
+    voters = listing(working.phrase("voter", sample=j + 1, label=as_class(given.y[j])) for j in near)
+    tally = listing(working.phrase("votes", count=count, label=as_class(label)) for label, count in votes)
+    working.steps.say("vote", count=k, voters=voters, tally=tally, label=as_class(last.value))
+    working.figure(working.steps, lambda: neighbourhood.figure(given.x, given.y, given.query, near, given.p))
+    working.remarks.say("meaning" if given.y[near[0]] == last.value else "outvoted", label=as_class(given.y[near[0]]))
+
+
+KIND = Kind(
+    name="nearest-neighbours",
+    summary="Classify a point by the vote of its k nearest neighbours.",
+    example='x = [[1, 1], [2, 4], [4, 2], [6, 5], [7, 3]]\ny = ["A", "A", "B", "B", "B"]\nquery = [3, 2]\nk = 3',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    calculate=calculate,
+    write=write,
+    mistakes=MISTAKES,
+)

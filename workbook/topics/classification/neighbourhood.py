@@ -1,0 +1,89 @@
+"""The points around a query: their distances, their draw and their figure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import cos, floor, log10, sin, tau
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise.keys import is_drawn
+from workbook.exercise.steps import Figure, Panel, Trace, phrase
+from workbook.maths.expr import Expr, Name, call, total
+from workbook.topics.classification.decisions import as_class
+from workbook.topics.classification.scatter import class_traces, in_plane
+from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN, SIGNS_KEPT
+
+Row = tuple[Fraction, ...]
+_OTHER = "other-distance"
+MISTAKES = (ROOT_FORGOTTEN, SIGNS_KEPT, _OTHER)
+_DRAWN_ROWS, _CORNERS = 6, 120
+
+
+def distance(gaps: Sequence[Expr], p: int) -> Expr:
+    if p == 1 or len(gaps) == 1:
+        return total([call("abs", gap) for gap in gaps])
+    if p == 2:
+        return call("sqrt", total([gap**2 for gap in gaps]))
+    return call("root", total([call("abs", gap) ** p for gap in gaps]), p)
+
+
+def wrong_distances(gaps: Sequence[Expr], p: int) -> dict[str, Expr]:
+    if p == 1 or len(gaps) == 1:
+        return {SIGNS_KEPT: total([*gaps]), _OTHER: distance(gaps, 2)}
+    return {ROOT_FORGOTTEN: distance(gaps, p).children[0], _OTHER: distance(gaps, 1 if p == 2 else 2)}
+
+
+def require_short(rows: Sequence[Row]) -> None:
+    if any(max(abs(n.numerator), n.denominator) >= 10**limits.COORDINATE_DIGITS for row in rows for n in row):
+        raise InputError(f"a number in `x` or `query` has more than {limits.COORDINATE_DIGITS} digits. Round it.")
+
+
+def drawn(
+    x: tuple[Row, ...], y: tuple[str, ...], query: Row, k: int, random: Random
+) -> tuple[tuple[Row, ...], tuple[str, ...], Row, int]:
+    """Fills in those that were left out."""
+    count = next((len(rows) for rows in (x, y) if not is_drawn(rows)), _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k))
+    if is_drawn(query):
+        columns = [(Fraction(4), Fraction(7))] * 2 if is_drawn(x) else zip(*x, strict=True)
+        query = tuple(_between(min(column), max(column), random) for column in columns)
+    if is_drawn(x):
+        reach, points = max(4, count // (2 if len(query) == 1 else 8) + 1), dict[Row, None]()
+        while len(points) < count:
+            points[tuple(q + random.randint(-reach, reach) for q in query)] = None
+        x = tuple(points)
+    if is_drawn(y):
+        # The classes lie on two sides of the plane, and mix where they meet.
+        slant = [random.uniform(-1, 1) for _ in query]
+        along = sorted(range(count), key=lambda j: sum(map(Fraction.__mul__, x[j], slant)) + random.gauss(0, 1))
+        y = tuple("AB"[along.index(j) < count // 2] for j in range(count))
+    return x, y, query, (3 if count > 3 else 1) if is_drawn(k) else k
+
+
+def _between(low: Fraction, high: Fraction, random: Random) -> Fraction:
+    unit = Fraction(10) ** min(0, floor(log10(max(min((high - low) / 2, 1), Fraction(1, 1000)))))
+    return unit * random.randint(low // unit, high // unit)
+
+
+def figure(x: Sequence[Row], y: Sequence[str], query: Row, near: Sequence[int], p: int) -> Figure | None:
+    """The outline joins the points that are as far from the query as its last neighbour."""
+    if len(query) > 2:
+        return None
+
+    def length(u: float, v: float) -> float:
+        return float((abs(u) ** p + abs(v) ** p) ** (1 / p))
+
+    (a, b), (c, d) = in_plane(query), in_plane(x[near[-1]])
+    turns = [(cos(tau * i / _CORNERS), sin(tau * i / _CORNERS)) for i in range(_CORNERS + 1)]
+    reach = length(c - a, d - b)
+    outline = tuple((a + reach * u / length(u, v), b + reach * v / length(u, v)) for u, v in turns)
+    traces = (
+        *class_traces(x, y, as_class),
+        Trace(((a, b),), "crosses", Name("q")),
+        Trace(tuple(in_plane(x[j]) for j in near), "rings", phrase("nearest-neighbours.nearest")),
+        Trace(outline),
+    )
+    axes = Name("x").at(1), Name("x").at(2) if query[1:] else ""
+    return Figure((Panel(*axes, traces, equal_axes=True),), phrase("nearest-neighbours.figure"))
