@@ -104,7 +104,8 @@ def draw_table(asked: Keys, random: Random, row: Sequence[str] = ()) -> Keys:
     count = _DRAWN_ROWS if is_drawn(asked.y) else len(asked.y)
     x = tuple(zip(*(_mixed(choices, count, random) for choices in values), strict=True))
     # The class leans on the features, as it would in real data.
-    doubts = [sum(c.index(v) / (len(c) - 1) for c, v in zip(values, one, strict=True)) + random.gauss(0, 0.6) for one in x]
+    ranks = [{value: place / (len(choices) - 1) for place, value in enumerate(choices)} for choices in values]
+    doubts = [sum(map(dict.__getitem__, ranks, one)) + random.gauss(0, 0.6) for one in x]
     cut = sorted(doubts)[round(count * random.uniform(0.3, 0.7))]
     return fill(asked, x=x, y=tuple("yes" if doubt < cut else "no" for doubt in doubts))
 

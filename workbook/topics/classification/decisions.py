@@ -6,11 +6,13 @@ from itertools import pairwise
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.keys import is_drawn
 from workbook.exercise.labels import distinct
+from workbook.exercise.lines import Found
 from workbook.exercise.steps import Chain, Link, Phrase, Relation
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr
+from workbook.maths.expr import Expr, Name
 from workbook.maths.values import Scalar, as_fraction, is_exact
 
 Comparison = tuple[Expr, Relation, Expr]
@@ -47,6 +49,17 @@ def ranked(
     sizes = list(map(comparable, values))
     order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=relation == ">")
     return order, tuple((names[a], "=" if sizes[a] == sizes[b] else relation, names[b]) for a, b in pairwise(order))
+
+
+def is_tied(comparisons: Sequence[Comparison], place: int = 1) -> bool:
+    """Whether the result at this place of a ranking equals the next."""
+    return any(relation == "=" for _, relation, _ in comparisons[place - 1 : place])
+
+
+def predicted(classes: Sequence[str], place: int, because: tuple[Comparison, ...], *, tied: bool) -> Found:
+    """Returns the line that names a class. A tie of a student's own making earns nothing."""
+    prompt, form = Phrase("categories.predicted"), LabelAnswer(tuple(classes))
+    return Found(Name("label"), classes[place], because=because, answer="label", prompt=prompt, type=form, trivial=tied)
 
 
 def in_one_line(working: Working, comparisons: Sequence[Comparison]) -> Chain:

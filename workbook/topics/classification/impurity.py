@@ -15,7 +15,8 @@ def impurity(counts: Sequence[int], *, gini: bool) -> tuple[Expr, dict[str, Expr
         return total([as_expr(1), *(-(p**2) for p in shares)]), {PURITY: total([p**2 for p in shares])}
     if len(shares) == 1:
         return -call("log", 1, 2), {}
-    return total([-(p * call("log", p, 2)) for p in shares]), {NATURAL_LOG: total([-(p * call("ln", p)) for p in shares])}
+    in_nats = total([-(p * call("ln", p)) for p in shares])
+    return total([-(p * call("log", p, 2)) for p in shares]), {NATURAL_LOG: in_nats}
 
 
 def rough_gain(branches: Sequence[Sequence[int]], criterion: str) -> float:

@@ -45,7 +45,9 @@ def drawn(
     x: tuple[Row, ...], y: tuple[str, ...], query: Row, k: int, random: Random
 ) -> tuple[tuple[Row, ...], tuple[str, ...], Row, int]:
     """Fills in those that were left out."""
-    count = next((len(rows) for rows in (x, y) if not is_drawn(rows)), _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k))
+    count = next(
+        (len(rows) for rows in (x, y) if not is_drawn(rows)), _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k)
+    )
     if is_drawn(query):
         columns = [(Fraction(4), Fraction(7))] * 2 if is_drawn(x) else zip(*x, strict=True)
         query = tuple(_between(min(column), max(column), random) for column in columns)
@@ -82,7 +84,12 @@ def figure(x: Sequence[Row], y: Sequence[str], query: Row, near: Sequence[int], 
     traces = (
         *class_traces(x, y, as_class),
         Trace(((a, b),), "crosses", Name("q")),
-        Trace(tuple(in_plane(x[j]) for j in near), "rings", phrase("nearest-neighbours.nearest")),
+        Trace(
+            tuple(in_plane(x[j]) for j in near),
+            "rings",
+            phrase("nearest-neighbours.nearest"),
+            tuple(str(j + 1) for j in near),
+        ),
         Trace(outline),
     )
     axes = Name("x").at(1), Name("x").at(2) if query[1:] else ""

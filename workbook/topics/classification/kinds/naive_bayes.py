@@ -23,13 +23,20 @@ from workbook.topics.classification.categories import Categories, draw_table, re
 from workbook.topics.classification.decisions import as_class, in_one_line, ranked
 
 _JOINT, _POSTERIOR, _LABEL = map(Name, ("s", "p", "label"))
-_NO_PRIOR, _ALL_ROWS, _TOP_ONLY, _UNSCALED = "prior-forgotten", "share-of-all-rows", "smoothed-top-only", "joint-as-posterior"
+_NO_PRIOR, _ALL_ROWS, _TOP_ONLY, _UNSCALED = (
+    "prior-forgotten",
+    "share-of-all-rows",
+    "smoothed-top-only",
+    "joint-as-posterior",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys(Categories):
     query: tuple[str, ...] = key(read_row, "The categories of the sample to classify.")
-    smoothing: Fraction = key(readers.Number(least=0, most=100), "Added to each count, but not in a prior.", Fraction(0))
+    smoothing: Fraction = key(
+        readers.Number(least=0, most=100), "Added to each count, but not in a prior.", Fraction(0)
+    )
 
     @property
     def tallies(self) -> list[tuple[int, list[tuple[int, int]]]]:
@@ -49,7 +56,9 @@ def settle(asked: Keys) -> Keys:
         if asked.query[i] not in column and not asked.smoothing:
             raise InputError(f"no row has `{asked.query[i]}` as feature {i + 1}. Change `query`, or give `smoothing`.")
     if not (is_drawn(asked.x) or is_drawn(asked.y) or any(_joints(asked))):
-        raise InputError("each class has a probability of 0 for `query`, so there is no posterior. Give `smoothing = 1`.")
+        raise InputError(
+            "each class has a probability of 0 for `query`, so there is no posterior. Give `smoothing = 1`."
+        )
     return asked
 
 
@@ -83,15 +92,21 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         factors |= {_TOP_ONLY: [prior, *product(size, found, Fraction(0))]} if extra else {}
         wrong = {mistake: Product(tuple(one), "×") if one[1:] else one[0] for mistake, one in factors.items()}
         prompt = phrase("naive-bayes.joint", label=as_class(given.classes[c]))
-        yield Line(joints[c], Product((prior, *shares), "×"), wrong=wrong, answer=("joint", c), prompt=prompt, about=prompt)
+        yield Line(
+            joints[c], Product((prior, *shares), "×"), wrong=wrong, answer=("joint", c), prompt=prompt, about=prompt
+        )
     names = [_POSTERIOR.at(c + 1) for c in range(len(joints))]
     for c, joint in enumerate(joints):
         prompt, wrong = phrase("naive-bayes.posterior", label=as_class(given.classes[c])), {_UNSCALED: joint}
-        line = Line(names[c], joint / total([*joints]), wrong=wrong, answer=("posteriors", c), prompt=prompt, about=prompt)
+        line = Line(
+            names[c], joint / total([*joints]), wrong=wrong, answer=("posteriors", c), prompt=prompt, about=prompt
+        )
         posteriors.append((yield line))
     order, because = ranked(names, posteriors, ">")
     prompt, form, is_tied = phrase("categories.predicted"), LabelAnswer(tuple(given.classes)), because[0][1] == "="
-    yield Found(_LABEL, given.classes[order[0]], because=because, answer="label", prompt=prompt, type=form, trivial=is_tied)
+    yield Found(
+        _LABEL, given.classes[order[0]], because=because, answer="label", prompt=prompt, type=form, trivial=is_tied
+    )
     return None
 
 
@@ -110,7 +125,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.ask_rounding()
     working.steps.say("count")
     header = [phrase("categories.class"), working.phrase("rows"), *query]
-    working.steps.table(header, ([c, size, *(n for n, _ in found)] for c, (size, found) in zip(classes, tallies, strict=True)))
+    working.steps.table(
+        header, ([c, size, *(n for n, _ in found)] for c, (size, found) in zip(classes, tallies, strict=True))
+    )
     named = (working.phrase("for", name=one.lead, label=c) for one, c in zip(results, classes, strict=False))
     working.steps.say("multiply", names=listing(named))
     if given.smoothing:

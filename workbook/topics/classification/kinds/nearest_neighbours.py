@@ -33,7 +33,9 @@ class Keys:
         readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "Each sample's features, as a row."
     )
     y: tuple[str, ...] = key(labels.Labels(limits.SAMPLES_BY_HAND, 2), "Each sample's class.")
-    query: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.FEATURES_BY_HAND), "The point to classify.")
+    query: tuple[Fraction, ...] = key(
+        readers.list_of(readers.number, limits.FEATURES_BY_HAND), "The point to classify."
+    )
     k: int = key(readers.whole(1, limits.SAMPLES_BY_HAND), "How many neighbours vote.")
     p: int = key(readers.whole(1, limits.NORM_ORDER), "The distance: 1 is Manhattan, and 2 is Euclidean.", 2)
 
@@ -66,7 +68,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     for j, row in enumerate(given.x):
         gaps = [write_exact(a) - write_exact(b) for a, b in zip(row, given.query, strict=True)]
         wrong, about = wrong_distances(gaps, given.p), phrase("nearest-neighbours.about", sample=j + 1)
-        values.append((yield Line(names[j], distance(gaps, given.p), wrong=wrong, answer=("distances", j), about=about)))
+        values.append(
+            (yield Line(names[j], distance(gaps, given.p), wrong=wrong, answer=("distances", j), about=about))
+        )
     order, because = ranked(names, values, "<")
     votes = [sum(given.y[j] == label for j in order[: given.k]) for label in classes]
     places, counted = ranked(list(map(as_expr, votes)), votes, ">")
@@ -89,7 +93,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     rows = enumerate(zip(given.x, given.y, strict=True), 1)
     working.question.table(header, ([j, *map(write_exact, row), as_class(label)] for j, (row, label) in rows))
     metric = working.phrase({1: "manhattan", 2: "euclidean"}.get(given.p, "minkowski"), p=given.p)
-    working.question.say("find", query=query, metric=metric, each=_D.at(Name("j")), j=Name("j"), k=working.given(Name("k"), k))
+    working.question.say(
+        "find", query=query, metric=metric, each=_D.at(Name("j")), j=Name("j"), k=working.given(Name("k"), k)
+    )
     if any(one[1] == "=" for one in because[k - 1 : k]):
         working.question.say("tie")
     if votes[1:] and votes[0][1] == votes[1][1]:
