@@ -45,9 +45,8 @@ def drawn(
     x: tuple[Row, ...], y: tuple[str, ...], query: Row, k: int, random: Random
 ) -> tuple[tuple[Row, ...], tuple[str, ...], Row, int]:
     """Fills in those that were left out."""
-    count = next(
-        (len(rows) for rows in (x, y) if not is_drawn(rows)), _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k)
-    )
+    usual = _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k + 1)
+    count = next((len(rows) for rows in (x, y) if not is_drawn(rows)), min(usual, limits.SAMPLES_BY_HAND))
     if is_drawn(query):
         columns = [(Fraction(4), Fraction(7))] * 2 if is_drawn(x) else zip(*x, strict=True)
         query = tuple(_between(min(column), max(column), random) for column in columns)
@@ -81,15 +80,11 @@ def figure(x: Sequence[Row], y: Sequence[str], query: Row, near: Sequence[int], 
     turns = [(cos(tau * i / _CORNERS), sin(tau * i / _CORNERS)) for i in range(_CORNERS + 1)]
     reach = length(c - a, d - b)
     outline = tuple((a + reach * u / length(u, v), b + reach * v / length(u, v)) for u, v in turns)
+    numbers = tuple(str(j + 1) for j in near)
     traces = (
         *class_traces(x, y, as_class),
         Trace(((a, b),), "crosses", Name("q")),
-        Trace(
-            tuple(in_plane(x[j]) for j in near),
-            "rings",
-            phrase("nearest-neighbours.nearest"),
-            tuple(str(j + 1) for j in near),
-        ),
+        Trace(tuple(in_plane(x[j]) for j in near), "rings", phrase("nearest-neighbours.nearest"), numbers),
         Trace(outline),
     )
     axes = Name("x").at(1), Name("x").at(2) if query[1:] else ""

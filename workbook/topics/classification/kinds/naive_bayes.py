@@ -9,7 +9,6 @@ from random import Random
 
 from workbook.errors import InputError
 from workbook.exercise import labels, readers
-from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Line, Lines
@@ -20,28 +19,22 @@ from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, Product, as_expr, total
 from workbook.maths.rounding import write_exact
 from workbook.topics.classification.categories import Categories, draw_table, read_row, require_table
-from workbook.topics.classification.decisions import as_class, in_one_line, ranked
+from workbook.topics.classification.decisions import as_class, in_one_line, is_tied, predicted, ranked
 
-_JOINT, _POSTERIOR, _LABEL = map(Name, ("s", "p", "label"))
-_NO_PRIOR, _ALL_ROWS, _TOP_ONLY, _UNSCALED = (
-    "prior-forgotten",
-    "share-of-all-rows",
-    "smoothed-top-only",
-    "joint-as-posterior",
-)
+_JOINT, _POSTERIOR = Name("s"), Name("p")
+_NO_PRIOR, _ALL_ROWS = "prior-forgotten", "share-of-all-rows"
+_TOP_ONLY, _UNSCALED = "smoothed-top-only", "joint-as-posterior"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys(Categories):
     query: tuple[str, ...] = key(read_row, "The categories of the sample to classify.")
-    smoothing: Fraction = key(
-        readers.Number(least=0, most=100), "Added to each count, but not in a prior.", Fraction(0)
-    )
+    smoothing: Fraction = key(readers.Number(least=0, most=100), "Added to each count, but not in priors.", Fraction(0))
 
     @property
     def tallies(self) -> list[tuple[int, list[tuple[int, int]]]]:
-        """For each class, its size and, by feature, its rows that match the query and the feature's number of values."""
-        found = [(self.counts(i, value), len(set(self.columns[i]))) for i, value in enumerate(self.query)]
+        """Each class's size and, for each feature, its rows that match the query and the number of values."""
+        found = [(self.counts(i, self.query[i]), len(set(column))) for i, column in enumerate(self.columns)]
         return [(self.y.count(label), [(n[c], v) for n, v in found]) for c, label in enumerate(self.classes)]
 
 
@@ -56,9 +49,7 @@ def settle(asked: Keys) -> Keys:
         if asked.query[i] not in column and not asked.smoothing:
             raise InputError(f"no row has `{asked.query[i]}` as feature {i + 1}. Change `query`, or give `smoothing`.")
     if not (is_drawn(asked.x) or is_drawn(asked.y) or any(_joints(asked))):
-        raise InputError(
-            "each class has a probability of 0 for `query`, so there is no posterior. Give `smoothing = 1`."
-        )
+        raise InputError("each class gives `query` a probability of 0, so there is no posterior. Give `smoothing`.")
     return asked
 
 
@@ -75,38 +66,29 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return given if best > second * Fraction(11, 10) and (second or not is_drawn(asked.x)) else None
 
 
+def _shares(size: int, found: list[tuple[int, int]], above: Fraction, below: Fraction) -> tuple[Expr, ...]:
+    """Returns each conditional probability, with this smoothing of its count and of its denominator."""
+    tops = (n + write_exact(above) if above else as_expr(n) for n, _ in found)
+    added = (as_expr(v) if below == 1 else Product((write_exact(below), as_expr(v)), "×") for _, v in found)
+    return tuple(top / (size + more if below else size) for top, more in zip(tops, added, strict=True))
+
+
 def calculate(given: Keys, settings: Settings) -> Lines:
-    extra, rows, posteriors = given.smoothing, len(given.y), []
-
-    def product(size: int, found: list[tuple[int, int]], below: Fraction) -> list[Expr]:
-        def share(count: int, values: int) -> Expr:
-            added = as_expr(values) if below == 1 else Product((write_exact(below), as_expr(values)), "×")
-            return (count + write_exact(extra) if extra else as_expr(count)) / (size + added if below else size)
-
-        return [share(*pair) for pair in found]
-
-    joints = [_JOINT.at(c + 1) for c in range(len(given.classes))]
+    extra, rows, classes, posteriors = given.smoothing, len(given.y), given.classes, []
+    joints, names = ([name.at(c + 1) for c in range(len(classes))] for name in (_JOINT, _POSTERIOR))
     for c, (size, found) in enumerate(given.tallies):
-        prior, shares = as_expr(size) / rows, product(size, found, extra)
-        factors = {_NO_PRIOR: shares, _ALL_ROWS: [prior, *product(rows, found, extra)]}
-        factors |= {_TOP_ONLY: [prior, *product(size, found, Fraction(0))]} if extra else {}
-        wrong = {mistake: Product(tuple(one), "×") if one[1:] else one[0] for mistake, one in factors.items()}
-        prompt = phrase("naive-bayes.joint", label=as_class(given.classes[c]))
-        yield Line(
-            joints[c], Product((prior, *shares), "×"), wrong=wrong, answer=("joint", c), prompt=prompt, about=prompt
-        )
-    names = [_POSTERIOR.at(c + 1) for c in range(len(joints))]
+        prior, shares = as_expr(size) / rows, _shares(size, found, extra, extra)
+        factors = {_NO_PRIOR: shares, _ALL_ROWS: (prior, *_shares(rows, found, extra, extra))}
+        factors |= {_TOP_ONLY: (prior, *_shares(size, found, extra, Fraction(0)))} if extra else {}
+        wrong = {mistake: Product(one, "×") if one[1:] else one[0] for mistake, one in factors.items()}
+        what = phrase("naive-bayes.joint", label=as_class(classes[c]))
+        yield Line(joints[c], Product((prior, *shares), "×"), wrong=wrong, answer=("joint", c), prompt=what, about=what)
     for c, joint in enumerate(joints):
-        prompt, wrong = phrase("naive-bayes.posterior", label=as_class(given.classes[c])), {_UNSCALED: joint}
-        line = Line(
-            names[c], joint / total([*joints]), wrong=wrong, answer=("posteriors", c), prompt=prompt, about=prompt
-        )
+        what, wrong = phrase("naive-bayes.posterior", label=as_class(classes[c])), {_UNSCALED: joint}
+        line = Line(names[c], joint / total([*joints]), wrong=wrong, answer=("posteriors", c), prompt=what, about=what)
         posteriors.append((yield line))
     order, because = ranked(names, posteriors, ">")
-    prompt, form, is_tied = phrase("categories.predicted"), LabelAnswer(tuple(given.classes)), because[0][1] == "="
-    yield Found(
-        _LABEL, given.classes[order[0]], because=because, answer="label", prompt=prompt, type=form, trivial=is_tied
-    )
+    yield predicted(classes, order[0], because, tied=is_tied(because))
     return None
 
 
@@ -120,14 +102,12 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.add(given.table(given.features))
     working.question.say("find", query=listing(query))
     working.question.say("smoothed" if given.smoothing else "unsmoothed", extra=extra)
-    if last.line.because[0][1] == "=":
+    if is_tied(last.line.because):
         working.question.say("categories.tie", classes=listing(classes, conjoined=False))
     lines.ask_rounding()
     working.steps.say("count")
-    header = [phrase("categories.class"), working.phrase("rows"), *query]
-    working.steps.table(
-        header, ([c, size, *(n for n, _ in found)] for c, (size, found) in zip(classes, tallies, strict=True))
-    )
+    rows = ([c, size, *(n for n, _ in found)] for c, (size, found) in zip(classes, tallies, strict=True))
+    working.steps.table([phrase("categories.class"), working.phrase("rows"), *query], rows)
     named = (working.phrase("for", name=one.lead, label=c) for one, c in zip(results, classes, strict=False))
     working.steps.say("multiply", names=listing(named))
     if given.smoothing:

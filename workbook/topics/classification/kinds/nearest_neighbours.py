@@ -10,10 +10,9 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import labels, readers
-from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.keys import is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Line, Lines
+from workbook.exercise.lines import Line, Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -21,10 +20,10 @@ from workbook.exercise.working import Working
 from workbook.maths.expr import Name, as_expr, point
 from workbook.maths.rounding import write_exact
 from workbook.topics.classification import neighbourhood
-from workbook.topics.classification.decisions import as_class, in_one_line, ranked, require_classes
+from workbook.topics.classification.decisions import as_class, in_one_line, is_tied, predicted, ranked, require_classes
 from workbook.topics.classification.neighbourhood import MISTAKES, distance, wrong_distances
 
-_D, _X, _Q, _LABEL = map(Name, ("d", "x", "q", "label"))
+_D, _X, _Q, _J, _K = map(Name, "dxqjk")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +32,7 @@ class Keys:
         readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "Each sample's features, as a row."
     )
     y: tuple[str, ...] = key(labels.Labels(limits.SAMPLES_BY_HAND, 2), "Each sample's class.")
-    query: tuple[Fraction, ...] = key(
-        readers.list_of(readers.number, limits.FEATURES_BY_HAND), "The point to classify."
-    )
+    query: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.FEATURES_BY_HAND), "The new point.")
     k: int = key(readers.whole(1, limits.SAMPLES_BY_HAND), "How many neighbours vote.")
     p: int = key(readers.whole(1, limits.NORM_ORDER), "The distance: 1 is Manhattan, and 2 is Euclidean.", 2)
 
@@ -57,10 +54,10 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     sizes = [sum(abs(a - b) ** asked.p for a, b in zip(row, query, strict=True)) for row in x]
     order = sorted(range(len(x)), key=sizes.__getitem__)
     votes = [count for _, count in Counter(y[j] for j in order[:k]).most_common()]
-    is_tied = (k < len(x) and sizes[order[k - 1]] == sizes[order[k]]) or votes[1:2] == votes[:1]
+    has_tie = (k < len(x) and sizes[order[k - 1]] == sizes[order[k]]) or votes[1:2] == votes[:1]
     # Where all the neighbours agree, there is no vote to count.
     is_dull = is_drawn(asked.x) and (not all(sizes) or (k > 2 and len(votes) == 1))
-    return None if is_tied or is_dull else Keys(x=x, y=y, query=query, k=k, p=asked.p)
+    return None if has_tie or is_dull else Keys(x=x, y=y, query=query, k=k, p=asked.p)
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
@@ -68,16 +65,12 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     for j, row in enumerate(given.x):
         gaps = [write_exact(a) - write_exact(b) for a, b in zip(row, given.query, strict=True)]
         wrong, about = wrong_distances(gaps, given.p), phrase("nearest-neighbours.about", sample=j + 1)
-        values.append(
-            (yield Line(names[j], distance(gaps, given.p), wrong=wrong, answer=("distances", j), about=about))
-        )
+        line = Line(names[j], distance(gaps, given.p), wrong=wrong, answer=("distances", j), about=about)
+        values.append((yield line))
     order, because = ranked(names, values, "<")
     votes = [sum(given.y[j] == label for j in order[: given.k]) for label in classes]
     places, counted = ranked(list(map(as_expr, votes)), votes, ">")
-    is_tied = any(one[1] == "=" for one in (*because[given.k - 1 : given.k], counted[0]))
-    prompt, form = phrase("categories.predicted"), LabelAnswer(tuple(classes))
-    because += counted
-    yield Found(_LABEL, classes[places[0]], because=because, answer="label", prompt=prompt, type=form, trivial=is_tied)
+    yield predicted(classes, places[0], because + counted, tied=is_tied(because, given.k) or is_tied(counted))
     return None
 
 
@@ -93,10 +86,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     rows = enumerate(zip(given.x, given.y, strict=True), 1)
     working.question.table(header, ([j, *map(write_exact, row), as_class(label)] for j, (row, label) in rows))
     metric = working.phrase({1: "manhattan", 2: "euclidean"}.get(given.p, "minkowski"), p=given.p)
-    working.question.say(
-        "find", query=query, metric=metric, each=_D.at(Name("j")), j=Name("j"), k=working.given(Name("k"), k)
-    )
-    if any(one[1] == "=" for one in because[k - 1 : k]):
+    working.question.say("find", query=query, metric=metric, each=_D.at(_J), j=_J, k=working.given(_K, k))
+    if is_tied(because, k):
         working.question.say("tie")
     if votes[1:] and votes[0][1] == votes[1][1]:
         working.question.say("categories.tie", classes=listing(map(as_class, sorted(set(given.y))), conjoined=False))

@@ -17,7 +17,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name, as_expr, total
 from workbook.topics.classification.categories import Categories, draw_table, require_table
-from workbook.topics.classification.decisions import as_class, comparable, in_one_line, ranked
+from workbook.topics.classification.decisions import as_class, comparable, in_one_line, is_tied, ranked
 from workbook.topics.classification.impurity import NATURAL_LOG, PURITY, impurity, rough_gain
 from workbook.topics.classification.split_figure import split_figure
 
@@ -71,9 +71,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         names.append(name)
         scores.append((yield Line(name, formula, wrong=wrong, answer=("scores", i - 1), keeps_small=False)))
     order, because = ranked(names, scores, ">")
-    choices, is_tied = tuple(str(i + 1) for i in range(len(names))), any(one[1] == "=" for one in because[:1])
-    prompt, form = phrase("tree-split.best"), LabelAnswer(choices)
-    yield Found(_BEST, choices[order[0]], because=because, answer="best", prompt=prompt, type=form, trivial=is_tied)
+    form, prompt, tied = LabelAnswer(tuple(map(str, range(1, i + 1)))), phrase("tree-split.best"), is_tied(because)
+    yield Found(_BEST, str(order[0] + 1), because=because, answer="best", prompt=prompt, type=form, trivial=tied)
     return {"best": order[0] + 1}
 
 
@@ -86,7 +85,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.say("question")
     working.question.add(given.table(numbered if given.names else features))
     working.question.say(given.criterion, whole=whole.lead, score=scores[0].line.name.at(Name("i")))
-    if because and because[0][1] == "=":
+    if is_tied(because):
         working.question.say("tie")
     if working.settings.rounding == "carried":
         working.question.say("carried", count=working.settings.decimals)
@@ -97,16 +96,16 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         own, rest = rest[: rest.index(score) + 1], rest[rest.index(score) + 1 :]
         branches = given.branches(i)
         working.steps.heading("feature", feature=numbered[i] if given.names else features[i])
+        working.steps.say(f"branches-{given.criterion}" if i == 0 else "again")
         rows = zip(given.worded(list(branches)), branches.values(), own, strict=False)
         header = [features[i], *map(as_class, given.classes), working.phrase(f"measure-{given.criterion}")]
         working.steps.table(header, ([value, *counts, one.lead] for value, counts, one in rows))
-        working.steps.say(f"branches-{given.criterion}" if i == 0 else "again")
         lines.show(*own)
     working.steps.say("largest" if because else "only", feature=features[best])
     if because:
         working.steps.show(in_one_line(working, because))
     working.figure(working.steps, lambda: split_figure(given, best, given.branches(best)))
-    lines.state("best", working.phrase("chosen", name=features[best], number=best + 1))
+    lines.state("best", working.phrase("chosen", number=best + 1))
     working.remarks.say("meaning" if comparable(scores[best].value) > 0 else "no-gain")
 
 
