@@ -51,6 +51,9 @@ DESCENT_ENTRIES = 1_000_000
 # A run that amplifies rounding errors is repeated with more digits, up to this many, and this many digits × steps.
 DESCENT_DIGITS = 4_000
 DESCENT_DIGIT_STEPS = 4_000_000
+OPTIMISER_STEPS = 1_000
+NEWTON_VARIABLES = 4
+LOGISTIC_STEPS = 100
 
 # How far the checker looks for the end of a displayed formula.
 DISPLAY_CHARACTERS = 200_000

@@ -14,6 +14,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import round_to
 from workbook.maths.values import DIGITS, Array, Value, entries_of, vector
 from workbook.topics.descent.notation import FIRST_SHOWN, LAST_SHOWN, MOST_ASKED, Notation
+from workbook.topics.descent.optimisers import HESSIAN, INVERSE
 from workbook.topics.descent.step import (
     POINT,
     RATE,
@@ -23,6 +24,7 @@ from workbook.topics.descent.step import (
     Page,
     State,
     Vector,
+    kept_answers,
     remembered,
     take_step,
 )
@@ -90,6 +92,15 @@ class _Labels(Page, kw_only=True):
         about = phrase("descent.about-mean" if averaged else "descent.about-sum", step=self.number)
         return {**labels, "lead": self.notation.combined(averaged), "about": about}
 
+    def state(self, name: Name) -> dict[str, Any]:
+        letter = self.notation.letters[HESSIAN if name == INVERSE else name]
+        lead, word = self.notation.in_step(letter, self.number), name.text.removeprefix("the ")
+        about = phrase(f"optimisers.about-{word.replace(' ', '-')}", step=self.number)
+        labels: dict[str, Any] = {"lead": lead**-1 if name == INVERSE else lead, "about": about}
+        if word in kept_answers(self.descent.first_state.memory):
+            labels |= {"answer": (word, self.number - 1), "asked": False, "listed": True}
+        return labels
+
     def point(self, before: State, sample_gradients: Sequence[Vector]) -> dict[str, Any]:
         def is_trivial(moved: Value) -> bool:
             self.descent.objective.require(before.point)
@@ -129,6 +140,8 @@ def descend(descent: Descent, notation: Notation, settings: Settings) -> Lines:
         value = vector(state.point)
         yield Found(POINT, value, keeps_small=False, **named) if number else Given(POINT, value, **named)
         yield from remembered(state, lambda sample: notation.gradient.at(sample + 1))
+        if descent.objective.observe:
+            yield from descent.objective.observe(number, DIGITS)
         return state
 
     yield from _data(descent, notation)

@@ -1,6 +1,7 @@
 """What a descent's page calls the point, the rate and the gradients, and which steps it shows and asks for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from workbook.errors import InputError
 from workbook.exercise.answer_types import AnswerType
@@ -8,6 +9,8 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.weights import free_name
 from workbook.frozen import Frozen
 from workbook.maths.expr import Name
+from workbook.topics.descent import optimisers
+from workbook.topics.descent.step import COUNTED
 
 MOST_ASKED, FIRST_SHOWN, LAST_SHOWN = 100, 3, 2
 _MOST_SHOWN = 12
@@ -39,7 +42,7 @@ class Notation(Frozen):
     """`symbol` names the moving point, whose entries are `coordinates`. `function` is what is minimised.
 
     A `gradient` is numbered by its sample or, for a plain function, by its point. `line_type` is the answer type
-    of a line in which a slip is hidden.
+    of a line in which a slip is hidden. `reserved` are the other letters of the page.
     """
 
     symbol: Name
@@ -49,11 +52,15 @@ class Notation(Frozen):
     gradient: Name
     by_sample: bool = False
     line_type: AnswerType | None = None
+    reserved: tuple[Name, ...] = ()
 
     def point(self, number: int) -> Name:
+        return self.in_step(self.symbol, number)
+
+    def in_step(self, letter: Name, number: int) -> Name:
         """Returns w₃, or w⁽³⁾ where a subscript would be taken for that of a coordinate, a weight or a sample."""
         plain = len(self.coordinates) == 1 and self.symbol.sub is None and not self.by_sample
-        return self.symbol.at(number) if plain else self.symbol.numbered(number)
+        return letter.at(number) if plain else letter.numbered(number)
 
     def entries(self, number: int) -> list[Name]:
         if len(self.coordinates) == 1:
@@ -63,5 +70,30 @@ class Notation(Frozen):
         names = map(self.symbol.at, range(1, len(self.coordinates) + 1)) if is_taken else self.coordinates
         return [name.numbered(number) for name in names]
 
+    @property
+    def letters(self) -> Mapping[Name, Name]:
+        """What the page calls each of an optimiser's quantities."""
+        return _letters((*self.coordinates, *self.reserved, self.symbol, self.rate, self.function, self.gradient))
+
     def combined(self, averaged: bool) -> Name:
         return Name(self.gradient.text, accent="bar") if averaged else self.gradient
+
+
+@lru_cache(maxsize=32)
+def _letters(taken: tuple[Name, ...]) -> Mapping[Name, Name]:
+    free: list[Name] = []
+    for choices in ("vu", "sr", "dq", "H", "tk", ("beta", "mu"), ("epsilon", "delta")):
+        free.append(free_name(None, choices, [*taken, *free]))
+    v, s, d, hessian, t, beta, epsilon = free
+    return {
+        optimisers.VELOCITY: v,
+        optimisers.SQUARES: s,
+        optimisers.FAIR_VELOCITY: Name(v.text, accent="hat"),
+        optimisers.FAIR_SQUARES: Name(s.text, accent="hat"),
+        optimisers.DIRECTION: d,
+        optimisers.HESSIAN: hessian,
+        COUNTED: t,
+        optimisers.BETA1: beta.at(1),
+        optimisers.BETA2: beta.at(2),
+        optimisers.EPSILON: epsilon,
+    }

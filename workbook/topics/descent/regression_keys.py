@@ -10,11 +10,12 @@ from typing import TypeVar
 from workbook import limits
 from workbook.errors import InputError, count_of
 from workbook.exercise import readers
-from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.keys import DRAWN, fill, is_drawn, key
 from workbook.exercise.quantity import fits
 from workbook.frozen import replace
 from workbook.maths.expr import Name
 from workbook.maths.matrix_arithmetic import dot
+from workbook.topics.descent import optimisers
 from workbook.topics.descent.draws import STEPS_TRIED, draw_order, draw_rate, hides_a_mistake, round_numbers_below
 from workbook.topics.descent.linear_loss import Model
 from workbook.topics.descent.step import GRADIENT_ADDED, IN_TURN, MEAN_LOST, SAG_SEEN, SAG_STALE, Batch, Descent
@@ -70,6 +71,10 @@ class Keys:
     loss: str = key(
         readers.one_of(*LOSSES), "half-mean (Σr²/2m), mean (Σr²/m), half-sum (Σr²/2) or sum (Σr²).", "half-mean"
     )
+    optimizer: str | None = optimisers.optimizer_key()
+    beta1: Fraction | None = optimisers.constant_key("beta1")
+    beta2: Fraction | None = optimisers.constant_key("beta2")
+    epsilon: Fraction | None = optimisers.constant_key("epsilon")
     samples: int | None = key(readers.whole(1, _SAMPLES), "How many samples to draw.", None, steers=True)
     features: int | None = key(readers.whole(1, _FEATURES), "How many features to draw.", None, steers=True)
     batch_size: int | None = key(readers.whole(1, _SAMPLES), "The size of a drawn mini-batch.", None, steers=True)
@@ -97,6 +102,9 @@ class Keys:
         return Model(symbol, len(self.rows[0]), self.intercept, LOSSES[self.loss])
 
 
+Settled = TypeVar("Settled", bound=Keys)
+
+
 @lru_cache(maxsize=32)
 def descent_of(given: Keys) -> Descent:
     model, stores, combines = given.model(Name("w")), given.method == "sag", given.method != "sgd"
@@ -111,11 +119,12 @@ def descent_of(given: Keys) -> Descent:
     }
     mistakes = tuple(mistake for mistake, has_place in possible.items() if has_place)
     objective, start = model.objective(given.rows, given.y), given.start or (0,) * size
-    return Descent(objective, given.rate, start, given.batches, mistakes, combines, averaged, stores)
+    plain = Descent(objective, given.rate, start, given.batches, mistakes, combines, averaged, stores)
+    return optimisers.optimised(plain, given)
 
 
-def settle(asked: Keys) -> Keys:
-    samples, features = _sample_count(asked), _feature_count(asked)
+def settle(asked: Settled) -> Settled:
+    samples, features = sample_count(asked), feature_count(asked)
     _check_order(asked, samples)
     if asked.method == "full":
         asked = replace(asked, order=None)
@@ -124,10 +133,10 @@ def settle(asked: Keys) -> Keys:
     if samples and not is_drawn(asked.steps):
         terms = samples if asked.method in ("full", "sag") else max(map(len, asked.visits), default=1)
         require_affordable(asked.steps, terms * ((features or 1) + asked.intercept))
-    return asked
+    return optimisers.settle_optimiser(asked)
 
 
-def _sample_count(asked: Keys) -> int | None:
+def sample_count(asked: Keys) -> int | None:
     counts = {name: len(values) for name, values in (("x", asked.x), ("y", asked.y)) if not is_drawn(values)}
     if len(set(counts.values())) > 1:
         raise InputError(
@@ -139,7 +148,7 @@ def _sample_count(asked: Keys) -> int | None:
     return next(iter(counts.values()), asked.samples)
 
 
-def _feature_count(asked: Keys) -> int | None:
+def feature_count(asked: Keys) -> int | None:
     count = asked.features if is_drawn(asked.x) else len(asked.rows[0])
     if asked.features not in (None, count):
         raise InputError(f"`features` is {asked.features}, but `x` has {count}. Leave `features` out.")
@@ -185,7 +194,13 @@ def _check_order(asked: Keys, samples: int | None) -> None:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    features, in_batches = _feature_count(asked) or 1, asked.method == "minibatch"
+    if asked.optimizer:
+        is_adaptive = asked.optimizer in optimisers.ADAPTIVE
+        plain = draw(replace(asked, optimizer=None, rate=DRAWN if is_adaptive else asked.rate), random)
+        if plain and is_adaptive:
+            plain = replace(plain, rate=optimisers.adaptive_rate(asked, random))
+        return plain and replace(plain, optimizer=asked.optimizer)
+    features, in_batches = feature_count(asked) or 1, asked.method == "minibatch"
     # SAG's thirds could never all come out as short decimals.
     least = max(
         2 if asked.method == "sag" else 3 + in_batches,
@@ -193,7 +208,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         (asked.batch_size or 0) + 1,
         *map(max, asked.visits),
     )
-    samples = _sample_count(asked) or min(least, _SAMPLES)
+    samples = sample_count(asked) or min(least, _SAMPLES)
     # SAG is worth working only as far as its first stored gradient is replaced.
     keys = fill(asked, steps=min(samples + 1, STEPS_TRIED) if asked.method == "sag" else 3)
     if is_drawn(keys.order):

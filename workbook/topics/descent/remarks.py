@@ -8,7 +8,7 @@ from itertools import pairwise
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.conventions import state_rounding
-from workbook.exercise.steps import Link
+from workbook.exercise.steps import Inline, Link
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, as_expr
 from workbook.maths.failures import Undecidable
@@ -42,7 +42,9 @@ def _remark_on_ending(page: WriteUp, diverges: Callable[[], bool] | None) -> Non
         return
     if page.walk.ending is Ending.OUT_OF_RANGE:
         working.remarks.say("descent.out-of-range", step=following)
-    if diverges and diverges():
+    if page.descent.optimiser.name:
+        _remark_on_optimiser(page)
+    elif diverges and diverges():
         working.remarks.say("descent.diverges")
     elif _has_barely_moved(page.walk, working.settings.carried_places):
         return
@@ -50,6 +52,27 @@ def _remark_on_ending(page: WriteUp, diverges: Callable[[], bool] | None) -> Non
         working.remarks.say("descent.bounces", back=working.claim(point(page.count), point(page.count - 2)))
     else:
         _remark_on_rise(page, by_samples=diverges is None)
+
+
+def _remark_on_optimiser(page: WriteUp) -> None:
+    """A rise need not mean that the rate is too large, since an optimiser does not follow the gradient alone."""
+    remarks, name, changes = page.working.remarks, page.descent.optimiser.name, _changes(page)
+    if rose := _first_rise(page):
+        remarks.say("optimisers.rose-newton" if name == "newton" else "optimisers.rose", **rose)
+    elif changes and all(change < -_NOTICEABLE for change in changes):
+        remarks.say("descent.fell", function=page.notation.function, count=page.count)
+    remarks.say(f"optimisers.means-{name}")
+
+
+def _changes(page: WriteUp) -> list[Fraction]:
+    return [as_fraction(after) - as_fraction(before) for before, after in pairwise(page.heights)]
+
+
+def _first_rise(page: WriteUp) -> dict[str, Inline]:
+    """Returns the first step that goes uphill and the comparison that shows it, for a phrase, or nothing."""
+    if step := next((step for step, change in enumerate(_changes(page), 1) if change > _NOTICEABLE), None):
+        return {"step": step, "rise": page.working.claim(page.height_at(step), Link(">", page.height_at(step - 1)))}
+    return {}
 
 
 def _has_barely_moved(walk: Walk, places: int | None) -> bool:
@@ -70,7 +93,7 @@ def _bounces(page: WriteUp) -> bool:
 
 
 def _remark_on_rise(page: WriteUp, *, by_samples: bool) -> None:
-    after, before = (page.notation.function(page.notation.point(number)) for number in (page.count, 0))
+    after, before = page.height_at(page.count), page.height_at(0)
     rise = page.working.claim(after, Link(">", before))
 
     def exceeds(bound: Expr) -> bool:
@@ -88,12 +111,10 @@ def _remark_on_rise(page: WriteUp, *, by_samples: bool) -> None:
 
 def _remark_on_progress(page: WriteUp, *, by_samples: bool) -> None:
     """Says what a run that ends no higher than it began has done on the way."""
-    remarks, function, place = page.working.remarks, page.notation.function, page.notation.point
-    changes = [as_fraction(after) - as_fraction(before) for before, after in pairwise(page.heights)]
-    if rose := next((step for step, change in enumerate(changes, 1) if change > _NOTICEABLE), None):
-        rise = page.working.claim(function(place(rose)), Link(">", function(place(rose - 1))))
-        remarks.say("descent.rose-by-samples" if by_samples else "descent.rose", step=rose, rise=rise)
-    elif all(change < -_NOTICEABLE for change in changes):
+    remarks, function = page.working.remarks, page.notation.function
+    if rose := _first_rise(page):
+        remarks.say("descent.rose-by-samples" if by_samples else "descent.rose", **rose)
+    elif all(change < -_NOTICEABLE for change in _changes(page)):
         remarks.say("descent.fell", function=function, count=page.count)
     moves = [
         [as_fraction(b) - as_fraction(a) for a, b in zip(s.before.point, s.after.point, strict=True)]

@@ -28,6 +28,8 @@ GRADIENT_ADDED, MEAN_LOST, FACTOR_LOST, FACTOR_ADDED = "gradient-added", "mean-l
 IN_TURN, SAG_SEEN, SAG_STALE = "in-turn", "sag-seen", "sag-stale"
 # No user can type these names, so they never clash with a function's variables.
 POINT, RATE, GRADIENT = Name("the point"), Name("the rate"), Name("the gradient")
+# How many steps an optimiser has taken.
+COUNTED = Name("the count")
 _TERMS, _REPLACED = Name("the terms"), Name("the replaced gradient")
 
 
@@ -40,6 +42,8 @@ class Objective(Frozen, eq=False):
     """What is minimised. Each sample's gradient is a formula in the `coordinates` and the `data`.
 
     `wrong` gives each of those under a mistake. `require` raises Undecidable at a point where they do not hold.
+    `observe` yields the lines that follow each point, such as a classifier's probabilities, which the gradients may use.
+    It takes the point's number, or None where nothing is printed, and the digits of reals.
     """
 
     coordinates: tuple[Name, ...]
@@ -47,21 +51,30 @@ class Objective(Frozen, eq=False):
     wrong: Sequence[Mapping[str, Expr] | Callable[[str], Expr | None]]
     data: Mapping[Name, Value]
     require: Callable[[Vector], None] = lambda _: None
+    observe: Callable[[int | None, int], Giving[None]] | None = None
 
 
 class Optimiser(Frozen):
     """`start` gives its memory at the first point. `update` yields its own lines, from a step's gradient.
 
-    That returns the new memory, and the formula that the point moves against.
+    That returns the new memory, and the formula that the point moves against. A page states the `rules`, with the
+    `constants` in them. Plain descent has no `name`.
     """
 
     start: Callable[[Vector], Memory]
     update: Callable[[Memory, Expr, Page], Giving[tuple[Memory, Expr]]]
+    name: str = ""
+    rules: tuple[tuple[Name, Expr], ...] = ()
+    constants: tuple[tuple[Name, Exact], ...] = ()
+    mistakes: tuple[str, ...] = ()
 
 
 def _plain_update(memory: Memory, gradient: Expr, page: Page) -> Giving[tuple[Memory, Expr]]:
     yield from ()
     return memory, gradient
+
+
+PLAIN = Optimiser(lambda _: (), _plain_update)
 
 
 class State(Frozen):
@@ -88,7 +101,7 @@ class Descent(Frozen, eq=False):
     combines: bool = False
     averaged: bool = False
     stores: bool = False
-    optimiser: Optimiser = Optimiser(lambda _: (), _plain_update)
+    optimiser: Optimiser = PLAIN
 
     @property
     def first_state(self) -> State:
@@ -110,6 +123,7 @@ class Page(Frozen):
 
     places: int | None = None
     digits: int = DIGITS
+    number: int | None = None
 
     def sample(self, place: int, sample: int) -> dict[str, Any]:
         return {}
@@ -118,6 +132,9 @@ class Page(Frozen):
         return {}
 
     def gradient(self) -> dict[str, Any]:
+        return {}
+
+    def state(self, name: Name) -> dict[str, Any]:
         return {}
 
     def point(self, before: State, sample_gradients: Sequence[Vector]) -> dict[str, Any]:
@@ -165,6 +182,8 @@ def take_step(descent: Descent, state: State, batch: Batch, page: Page) -> Givin
 
     labels = {"entries": _as_they_are(objective.coordinates), **page.point(state, fresh)}
     moved = yield Line(POINT, _update(direction), wrong=update_with, digits=digits, keeps_small=False, **labels)
+    if objective.observe:
+        yield from objective.observe(page.number, digits)
     after = State(tuple(entries_of(moved)), terms.rows if descent.stores else (), seen, memory)
     return Step(state, batch, tuple(fresh) if descent.stores else terms.rows, tuple(entries_of(gradient)), after)
 
@@ -173,6 +192,13 @@ def resume(descent: Descent, state: State) -> Giving[None]:
     """Gives the names of a step's formulas their values at `state`."""
     yield Found(POINT, vector(state.point), entries=_as_they_are(descent.objective.coordinates))
     yield from remembered(state)
+    if descent.objective.observe:
+        yield from descent.objective.observe(None, DIGITS)
+
+
+def kept_answers(memory: Memory) -> dict[str, Value]:
+    """Returns an optimiser's state by its names in `answers`."""
+    return {name.text.removeprefix("the "): value for name, value in memory if name != COUNTED}
 
 
 def remembered(state: State, lead: Callable[[int], Name | None] = lambda _: None) -> Giving[None]:

@@ -33,6 +33,9 @@ class Surface(Frozen):
     def height(self, place: Vector) -> Scalar:
         return compute(self.f, self._at(place))
 
+    def hessian(self) -> tuple[tuple[Expr, ...], ...]:
+        return tuple(surface(slope, self.variables).partials for slope in self.partials)
+
     def descent(self, rate: Exact, start: Vector, steps: int) -> Descent:
         objective = Objective(self.variables, [point(self.partials)], [self._wrong_gradient], {}, self._require_slope)
         return Descent(objective, rate, start, [(0,)] * steps, self.mistakes)

@@ -16,7 +16,18 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.values import DIGITS, Scalar, entries_of, is_exact, reals, vector
 from workbook.progress import tracked
-from workbook.topics.descent.step import Batch, Descent, Page, State, Step, Vector, resume, run_of, take_step
+from workbook.topics.descent.step import (
+    Batch,
+    Descent,
+    Page,
+    State,
+    Step,
+    Vector,
+    kept_answers,
+    resume,
+    run_of,
+    take_step,
+)
 
 _STEPS_PROBED = 1_000
 _LARGEST = 10**limits.DESCENT_EXPONENT
@@ -59,6 +70,9 @@ class Walk(Frozen):
         answers["path"] = [answer(step.after.point) for step in self.steps]
         if self.steps and self.steps[0].before.cache:
             answers["cache"] = [list(map(answer, step.after.cache)) for step in self.steps]
+        for step in self.steps:
+            for name, value in kept_answers(step.after.memory).items():
+                answers.setdefault(name, []).append([long_answer(entry, self.noise) for entry in entries_of(value)])
         return answers
 
 
@@ -130,7 +144,7 @@ def require_usable(descent: Descent, taken: Walk) -> None:
         )
     if taken.ending is Ending.UNDEFINED:
         end = taken.steps[-1].after.point if taken.steps else descent.start
-        raise outside_domain(len(taken.steps), end, taken.reason)
+        raise outside_domain(len(taken.steps), end, taken.reason, by_optimiser=bool(descent.optimiser.name))
     if not taken.steps:
         reason = taken.reason or f"it gives a value beyond 10^{limits.DESCENT_EXPONENT}"
         raise InputError(f"step 1 cannot be worked out: {reason}. Give a smaller `rate` or another `start`.")
@@ -142,10 +156,10 @@ def require_affordable(steps: int, entries_a_step: int) -> None:
         raise InputError(f"{steps:,} steps of this size are too many to record. Give at most {most:,} `steps`.")
 
 
-def outside_domain(steps_taken: int, point: Vector, reason: str) -> InputError:
+def outside_domain(steps_taken: int, point: Vector, reason: str, *, by_optimiser: bool = False) -> InputError:
     place = to_plain(write_each(vector(point), lambda entry: Quantity(entry, 4).result()))
-    if not steps_taken:
-        return InputError(f"step 1 cannot be taken from {place}: {reason}. Give another `start`.")
+    if not steps_taken or by_optimiser:
+        return InputError(f"step {steps_taken + 1:,} cannot be taken from {place}: {reason}. Give another `start`.")
     return InputError(
         f"step {steps_taken:,} lands on {place}, where `f` has no value or no slope: {reason}. "
         "Give a smaller `rate`, fewer `steps` or another `start`."

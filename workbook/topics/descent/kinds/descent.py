@@ -11,7 +11,7 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import VectorAnswer, names_of, type_of
 from workbook.exercise.conventions import state_angles, state_meanings
-from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.keys import DRAWN, fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Lines
 from workbook.exercise.settings import Settings
@@ -22,7 +22,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.domain import sorted_variables
-from workbook.maths.expr import Derivative, Expr, Gradient, Name, Neg, point, total
+from workbook.maths.expr import Derivative, Expr, Gradient, Matrix, Name, Neg, Product, point, total
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.matrix_arithmetic import dot
 from workbook.maths.notation.formula import refuse_transposes
@@ -33,11 +33,12 @@ from workbook.maths.values import Exact, as_fraction
 from workbook.topics.calculus.derivative_rules import needs_only_the_table, require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
 from workbook.topics.calculus.differentiation import differentiate
+from workbook.topics.descent import optimisers
 from workbook.topics.descent.calculation import descend, last_steps
 from workbook.topics.descent.conventions import mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.draws import draw_rate, hides_a_mistake, round_numbers_below, shows_each_step
-from workbook.topics.descent.figures import descent_figure
+from workbook.topics.descent.figures import descent_figure, paths_figure
 from workbook.topics.descent.notation import Notation, rate_name
 from workbook.topics.descent.remarks import add_remarks
 from workbook.topics.descent.step import FACTOR_LOST, GRADIENT_ADDED, IN_TURN, Descent, Vector
@@ -62,8 +63,12 @@ class Keys:
     start: tuple[Fraction, ...] = key(
         readers.list_of(readers.number, limits.VARIABLES), "The starting point: a number for each variable."
     )
-    rate: Fraction = key(readers.positive, "The learning rate.")
+    rate: Fraction = key(readers.positive, "The learning rate. For newton it is 1 by default.")
     steps: int = key(readers.whole(1, limits.STEPS), "How many steps to take.")
+    optimizer: str | None = optimisers.optimizer_key("newton")
+    beta1: Fraction | None = optimisers.constant_key("beta1")
+    beta2: Fraction | None = optimisers.constant_key("beta2")
+    epsilon: Fraction | None = optimisers.constant_key("epsilon")
 
 
 def settle(asked: Keys) -> Keys:
@@ -83,11 +88,16 @@ def settle(asked: Keys) -> Keys:
         require_one_each("start", asked.start, variables)
     if variables and not is_drawn(asked.steps):
         require_affordable(asked.steps, len(variables))
-    return replace(asked, variables=variables)
+    size = len(variables or (() if is_drawn(asked.start) else asked.start))
+    if asked.optimizer == "newton" and size > limits.NEWTON_VARIABLES:
+        raise InputError(f"there are {size} variables, and the most for newton is {limits.NEWTON_VARIABLES}.")
+    return optimisers.settle_optimiser(replace(asked, variables=variables))
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     variables = asked.variables or usual_variables(2 if is_drawn(asked.start) else len(asked.start))
+    if asked.optimizer:
+        return _draw_for_optimiser(replace(asked, variables=variables), variables, random)
     keys = replace(fill(asked, steps=_DRAWN_STEPS), variables=variables)
     if is_drawn(asked.f):
         return _draw_bowl(keys, variables, random)
@@ -107,6 +117,43 @@ def draw(asked: Keys, random: Random) -> Keys | None:
             hides = is_drawn(asked.start) and hides_a_mistake(_descent(keys))
             return None if hides and random.random() > _LET_THROUGH else keys
     return None
+
+
+def _draw_for_optimiser(asked: Keys, variables: tuple[Name, ...], random: Random) -> Keys | None:
+    """Momentum takes what suits plain descent. The others' rates do not depend on the function's scale."""
+    keys: Keys | None = fill(asked, steps=2 if asked.optimizer in ("adam", "newton") else _DRAWN_STEPS)
+    assert keys
+    if asked.optimizer in ("momentum", "nesterov"):
+        keys = draw(replace(keys, optimizer=None), random)
+    elif not is_drawn(asked.f):
+        keys = fill(keys, start=_draw_start(surface(asked.f, variables), random))
+    elif asked.optimizer == "newton":
+        start = tuple(Fraction(random.choice((-2, -1, 1, 2))) for _ in variables)
+        keys = fill(keys, f=_draw_quartic(variables, random), start=start)
+    else:
+        keys = _draw_bowl(replace(keys, rate=DRAWN), variables, random)
+    if not keys:
+        return None
+    rate = keys.rate if asked.optimizer in ("momentum", "nesterov") else optimisers.adaptive_rate(asked, random)
+    keys = replace(keys, optimizer=asked.optimizer, rate=rate)
+    if not is_drawn(asked.f) and not is_drawn(asked.start):
+        return keys
+    trial = walk(descent := _descent(keys), descent.batches[:_STEPS_TRIED])
+    if trial.ending is not Ending.FINISHED or not all(trial.steps[0].gradient):
+        return keys if trial.ending is Ending.FINISHED and random.random() < _LET_THROUGH else None
+    # Newton's method reaches the minimum of a quadratic at once, and momentum may overshoot later on.
+    opening = replace(trial, steps=trial.steps[:1])
+    return keys if _goes_downhill(surface(keys.f, variables), opening) or random.random() < _LET_THROUGH else None
+
+
+def _draw_quartic(variables: tuple[Name, ...], random: Random) -> Expr:
+    """Draws a convex function that is not a quadratic, so that the Hessian changes from step to step."""
+    first, *others = variables
+    terms = [_term(random.randint(1, 2), first**4), *(_term(random.randint(2, 5), x**2) for x in variables)]
+    terms += [_term(random.choice((-3, -2, -1, 1, 2, 3)), first * x) for x in others[:1]]
+    return total(
+        [*terms, _term(random.choice((-1, 1)) * random.randint(1, 9), first), write_exact(random.randint(1, 9))]
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -157,7 +204,8 @@ def _draw_bowl(keys: Keys, variables: tuple[Name, ...], random: Random) -> Keys 
 def _term(coefficient: Fraction | int, power: Expr) -> Expr:
     if coefficient < 0:
         return Neg(_term(-coefficient, power))
-    return power if coefficient == 1 else write_exact(coefficient) * power
+    factors = power.factors if isinstance(power, Product) else (power,)
+    return power if coefficient == 1 else Product((write_exact(coefficient), *factors))
 
 
 def _goes_downhill(shape: Surface, trial: Walk) -> bool:
@@ -176,7 +224,7 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
     assert given.variables
     if decimals < Settings().decimals and not shows_each_step(_descent(given), decimals):
         return False
-    if is_drawn(asked.f):
+    if is_drawn(asked.f) or given.optimizer:
         return True
     if (shape := surface(given.f, given.variables)).is_quadratic:
         return not is_drawn(asked.start) or all(entry.denominator == 1 for entry in given.start)
@@ -196,8 +244,10 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
     for name, meaning in shape.domain.items():
         working.mean(name, meaning)
-    working.question.say("question", function=working.define_function(f, variables, given.f), count=given.steps)
+    function = working.define_function(f, variables, given.f)
+    working.question.say("optimisers.question" if given.optimizer else "question", function=function, count=given.steps)
     page.start()
+    page.state_optimiser(notation.gradient)
     state_meanings(working, [given.f])
     state_angles(working, [given.f])
     page.ask()
@@ -212,17 +262,24 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
     taken = frozenset([*variables, notation.symbol, notation.rate, f, notation.gradient])
     _write_gradient(working, shape, f, slope_at(*variables), taken)
-    working.steps.say("rule", rule=page.rule(slope_at(notation.symbol)))
+    if given.optimizer == "newton":
+        _write_hessian(working, shape)
+    page.explain_rule("rule", slope_at(notation.symbol))
     page.write_steps(write_gradient, VectorAnswer(variables=names_of(variables)))
     page.tables([working.phrase("gradient-column")], lambda _: (), known=1)
     add_remarks(page, lambda: _diverges(shape, page))
-    working.figure(working.remarks, lambda: descent_figure(shape, f, page.walk))
+    if given.optimizer:
+        working.title = working.phrase(f"optimisers.{given.optimizer}")
+        working.figure(working.remarks, lambda: paths_figure(shape, f, page.descent, page.walk))
+    else:
+        working.figure(working.remarks, lambda: descent_figure(shape, f, page.walk))
 
 
 @lru_cache(maxsize=32)
 def _descent(given: Keys) -> Descent:
     assert given.variables
-    return surface(given.f, given.variables).descent(given.rate, given.start, given.steps)
+    shape = surface(given.f, given.variables)
+    return optimisers.optimised(shape.descent(given.rate, given.start, given.steps), given, shape.hessian)
 
 
 @lru_cache(maxsize=32)
@@ -266,6 +323,13 @@ def _write_gradient(working: Working, shape: Surface, f: Name, gradient: Expr, t
         working.steps.say("derivative", derivative=working.claim(gradient, shape.partials[0]))
 
 
+def _write_hessian(working: Working, shape: Surface) -> None:
+    rows, is_several = shape.hessian(), len(shape.variables) > 1
+    leads = tuple(tuple(Derivative(slope, x, partial=is_several) for x in shape.variables) for slope in shape.partials)
+    working.steps.say("optimisers.hessian", count=len(rows))
+    working.steps.show(working.claim(*(Matrix(one) if is_several else one[0][0] for one in (leads, rows))))
+
+
 def _is_worth_working(shape: Surface) -> bool:
     """Whether a partial needs the product, quotient or chain rule, and is neither linear nor too long to work."""
     if shape.is_quadratic or len(shape.variables) * sum(1 for _ in shape.f.walk()) > _LARGEST_WORKED:
@@ -295,7 +359,7 @@ def _diverges(shape: Surface, page: WriteUp) -> bool:
 
 KIND = Kind(
     name="descent",
-    summary="Gradient descent on a function of one or several variables.",
+    summary="Gradient descent on a function of one or several variables, plain or with an optimiser.",
     example='f = "theta_1^2 + theta_2^2"\nstart = [1, 3]\nrate = 0.1\nsteps = 2',
     keys=Keys,
     settle=settle,
@@ -304,7 +368,8 @@ KIND = Kind(
     calculate=calculate,
     write=write,
     shortcut=lambda given, settings, part: last_steps(_descent(given), _notation(given, settings), settings, part),
-    mistakes=(GRADIENT_ADDED, FACTOR_LOST, IN_TURN),
+    mistakes=(GRADIENT_ADDED, FACTOR_LOST, IN_TURN, *optimisers.MISTAKES, *optimisers.NEWTON_MISTAKES),
+    caution=optimisers.unused_constant,
     conventions=lambda given, settings: mistaken_conventions(_descent(given), settings.carried_places),
     start_rows=lambda given: {"path": given.start},
     carries=True,

@@ -8,23 +8,24 @@ from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.kind import Convention, Kind
 from workbook.exercise.lines import Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Inline, Link, listing
-from workbook.exercise.weights import weight_name
+from workbook.exercise.steps import Answer, Figure, Inline, Link, listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, transpose
+from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column, entries_of, is_exact, matrix, vector
+from workbook.topics.descent import optimisers
 from workbook.topics.descent.calculation import descend, last_steps
 from workbook.topics.descent.conventions import answers_of, mistaken_conventions
 from workbook.topics.descent.divergence import gradient_grows
 from workbook.topics.descent.draws import shows_each_step
-from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, X, Y
-from workbook.topics.descent.notation import Notation, rate_name, shown_steps
+from workbook.topics.descent.figures import paths_figure
+from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, Y
 from workbook.topics.descent.regression_keys import Keys, descent_of, draw, settle
+from workbook.topics.descent.regression_page import G, J, ask_method, convention_of, notation_of, tabulate_samples
 from workbook.topics.descent.remarks import add_remarks
 from workbook.topics.descent.step import (
     FACTOR_ADDED,
@@ -37,12 +38,11 @@ from workbook.topics.descent.step import (
     mean_of,
     sum_of,
 )
+from workbook.topics.descent.surface import surface
 from workbook.topics.descent.write_up import WorkedStep, WriteUp
 from workbook.topics.regression.loss_forms import LOSSES
 
-_G, _J = Name("g"), Name("J")
 _PREDICTED = Name("y", accent="hat")
-_RESERVED = (X, Y, SAMPLE, COUNT, _G, _J, Name("I"))
 _MOST_POINTS_IN_A_SENTENCE = 6
 _MOST_STORED_IN_A_CELL, _MOST_STORED_IN_A_ROW = 4, 12
 _MOST_WEIGHTS_SOLVED_FOR = 5
@@ -50,11 +50,11 @@ _MOST_TERMS_OVER_A_BAR, _MOST_ZEROS_ADDED = 5, 6
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    return descend(descent_of(given), _notation(given, settings), settings)
+    return descend(descent_of(given), notation_of(given, settings), settings)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
-    page = WriteUp(descent_of(given), _notation(given, working.settings), working, lines)
+    page = WriteUp(descent_of(given), notation_of(given, working.settings), working, lines)
     model = given.model(page.notation.symbol)
     working.title = working.phrase(f"title-{given.method}")
     _ask(given, model, page)
@@ -64,14 +64,20 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     diverges = partial(gradient_grows, page.descent, page.walk, working.settings.carried_places)
     add_remarks(page, diverges if given.method == "full" else None)
     _remark_on_least_squares(given, working)
+    if given.optimizer:
+        working.title = working.phrase(
+            "optimisers.for-regression", name=working.phrase(f"optimisers.{given.optimizer}")
+        )
+        working.figure(working.remarks, lambda: _figure(given, model, page))
 
 
-def _notation(given: Keys, settings: Settings) -> Notation:
-    # An intercept is θ₀, as in the other kinds.
-    default = Name("theta" if given.intercept else "w")
-    symbol = weight_name(settings, [name.text for name in _RESERVED]) if settings.weight_symbol else default
-    rate = rate_name(settings, [*_RESERVED, symbol])
-    return Notation(symbol, given.model(symbol).weights, rate, _J, _G, by_sample=True)
+def _figure(given: Keys, model: Model, page: WriteUp) -> Figure | None:
+    if len(model.weights) > 2:
+        return None
+    squares = total([model.residual(as_expr(sample + 1)) ** 2 for sample in range(len(given.y))])
+    loss = squares / ((1 + model.loss.halved) * (len(given.y) if model.loss.averaged else 1))
+    data = {name: write_exact(value) for name, value in page.descent.objective.data.items()}
+    return paths_figure(surface(loss.substitute(data), model.weights), J, page.descent, page.walk)
 
 
 def _ask(given: Keys, model: Model, page: WriteUp) -> None:
@@ -79,45 +85,23 @@ def _ask(given: Keys, model: Model, page: WriteUp) -> None:
     data = [(*row, target) for row, target in zip(given.rows, given.y, strict=True)]
     count = working.given(COUNT, len(data))
     line = working.notation(_PREDICTED, "=", model.prediction(None))
-    loss = working.define_function(_J, model.weights, model.total_loss())
+    loss = working.define_function(J, model.weights, model.total_loss())
     if model.features == 1 and len(data) <= _MOST_POINTS_IN_A_SENTENCE:
         points = listing(Tuple(tuple(map(write_exact, values))) for values in data)
         question.say("fit-points", model=line, points=points, size=count, loss=loss, count=len(data))
     else:
         question.say("fit-table", model=line, size=count, loss=loss)
-        header = [SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)]
-        question.table(header, ([number, *map(write_exact, values)] for number, values in enumerate(data, 1)))
+        tabulate_samples(given, model, working)
     page.start()
     if given.method != "full" or working.settings.rounding == "carried":
-        question.say("ask-sample-loss", loss=model.sample_loss(), gradient=_G.at(SAMPLE))
-    question.say(f"ask-{_convention(given)}", count=given.steps)
-    if given.method != "full":
-        _ask_order(given, working)
+        question.say("ask-sample-loss", loss=model.sample_loss(), gradient=G.at(SAMPLE))
+    ask_method(given, working)
+    page.state_optimiser(page.notation.combined(model.loss.averaged) if page.descent.combines else G.at(SAMPLE))
     page.ask()
 
 
-def _convention(given: Keys) -> str:
-    return "sgd" if given.method == "sgd" else f"{given.method}-{'mean' if LOSSES[given.loss].averaged else 'sum'}"
-
-
-def _ask_order(given: Keys, working: Working) -> None:
-    visits = given.visits
-    period = len(visits)
-    if len(shown_steps(period)) < period:
-        lengths = range(1, min(period // 2, len(given.y) ** 2) + 1)
-        period = next((length for length in lengths if visits[length:] == visits[:-length]), period)
-    if given.method == "minibatch":
-        batches = (working.phrase("batch", samples=", ".join(map(str, visit))) for visit in visits[:period])
-        working.question.say("order-batches", order=listing(batches, conjoined=False), count=period)
-    else:
-        order = listing((number for [number] in visits[:period]), conjoined=False)
-        working.question.say("order-samples", order=order, count=period)
-    if period < len(visits):
-        working.question.say("order-repeats", steps=len(visits))
-
-
 def _explain(given: Keys, model: Model, page: WriteUp) -> None:
-    working, name = page.working, _G.at(SAMPLE)
+    working, name = page.working, G.at(SAMPLE)
     partials: list[Expr] = [Derivative(model.sample_loss(), weight, partial=True) for weight in model.weights]
     formula = model.sample_gradient(SAMPLE)
     if len(partials) == 1:
@@ -130,7 +114,7 @@ def _explain(given: Keys, model: Model, page: WriteUp) -> None:
         working.mean(name, point(partials))
         working.steps.show(working.claim(name, named, formula))
     moved_by = name if given.method == "sgd" else page.notation.combined(model.loss.averaged)
-    working.steps.say(f"rule-{_convention(given)}", gradient=moved_by, rule=page.rule(moved_by))
+    page.explain_rule(f"rule-{convention_of(given)}", moved_by)
     if given.method == "sag" and len(given.y) > _MOST_ZEROS_ADDED:
         working.steps.say("unvisited")
 
@@ -205,7 +189,7 @@ def _header(given: Keys, model: Model, working: Working) -> Sequence[Inline]:
         return [gradient] if given.method == "full" else [visited, gradient]
     stored = {
         "tuple": [working.phrase("cache-column")],
-        "columns": [working.phrase("stored-column", gradient=_G.at(sample + 1)) for sample in range(len(given.y))],
+        "columns": [working.phrase("stored-column", gradient=G.at(sample + 1)) for sample in range(len(given.y))],
         "newest": [working.phrase("new-gradient-column")],
     }[_cache_layout(given, model)]
     return [visited, *stored, working.phrase("mean-column" if model.loss.averaged else "sum-column")]
@@ -264,8 +248,9 @@ KIND = Kind(
     prefers=lambda _, given, decimals: decimals >= Settings().decimals or shows_each_step(descent_of(given), decimals),
     calculate=calculate,
     write=write,
-    shortcut=lambda given, settings, part: last_steps(descent_of(given), _notation(given, settings), settings, part),
-    mistakes=(GRADIENT_ADDED, MEAN_LOST, FACTOR_LOST, FACTOR_ADDED, IN_TURN, SAG_SEEN, SAG_STALE),
+    shortcut=lambda given, settings, part: last_steps(descent_of(given), notation_of(given, settings), settings, part),
+    mistakes=(GRADIENT_ADDED, MEAN_LOST, FACTOR_LOST, FACTOR_ADDED, IN_TURN, SAG_SEEN, SAG_STALE, *optimisers.MISTAKES),
+    caution=optimisers.unused_constant,
     conventions=conventions,
     start_rows=lambda given: {"path": descent_of(given).start},
     carries=True,
