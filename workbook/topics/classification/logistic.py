@@ -15,7 +15,8 @@ from workbook.topics.descent.regression_keys import Keys
 from workbook.topics.descent.regression_page import J
 from workbook.topics.descent.step import GRADIENT_ADDED, MEAN_LOST, Descent, Giving
 
-Z, P = Name("z"), Name("p")
+Z, P, L = Name("z"), Name("p"), Name("L")
+LETTERS = (Z, P, L)
 _SIGN, _SCORE_USED, _BASE_TEN = "logistic-exponent-sign", "logistic-score-for-probability", "logistic-base-ten"
 MISTAKES = (GRADIENT_ADDED, MEAN_LOST, _SIGN, _SCORE_USED, _BASE_TEN)
 # Below this, the probability of a sample's label has too few digits left to take its logarithm.
@@ -41,7 +42,9 @@ def logistic_descent(given: Keys) -> Descent:
         observe=partial(_observe, given),
     )
     start, combines = given.start or (0,) * len(model.weights), given.method != "sgd"
-    return optimised(Descent(objective, given.rate, start, given.batches, MISTAKES, combines, model.loss.averaged), given)
+    return optimised(
+        Descent(objective, given.rate, start, given.batches, MISTAKES, combines, model.loss.averaged), given
+    )
 
 
 @lru_cache(maxsize=32)
@@ -62,7 +65,9 @@ def _observe(given: Keys, number: int | None, digits: int) -> Giving[None]:
 
     scores, chances = _columns(given.model(Name("w")), len(given.y))
     yield replace(scores, **labels(Z, "scores"))
-    probabilities = yield replace(chances, answer="probabilities" if number == 0 else None, **labels(P, "probabilities"))
+    probabilities = yield replace(
+        chances, answer="probabilities" if number == 0 else None, **labels(P, "probabilities")
+    )
     if number is None:
         return
 

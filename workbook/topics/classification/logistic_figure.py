@@ -25,7 +25,9 @@ def boundary_figure(given: Keys, weights: Vector) -> Figure | None:
     x, name = Name("x"), "line"
     if len(slopes) == 1:
         xs = (across[0] + (across[1] - across[0]) * step / _CURVE_POINTS for step in range(_CURVE_POINTS + 1))
-        traces.append(Trace(tuple((at, (1 + math.tanh((bias + slopes[0] * at) / 2)) / 2) for at in xs), label=Name("p")))
+        traces.append(
+            Trace(tuple((at, (1 + math.tanh((bias + slopes[0] * at) / 2)) / 2) for at in xs), label=Name("p"))
+        )
         up, name = (-0.1, 1.1), "curve"
     if line := _within(bias, [*slopes, 0.0][:2], across, up):
         traces.append(Trace(line, label=phrase("logistic-regression.boundary")))

@@ -4,20 +4,19 @@ from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.steps import Inline, listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Name, Series, as_expr, call
-from workbook.topics.classification.logistic import P, Z, logistic_descent, sample_gradient, sigmoid
+from workbook.maths.expr import Series, as_expr, call
+from workbook.topics.classification.logistic import LETTERS, L, P, Z, logistic_descent, sample_gradient, sigmoid
 from workbook.topics.classification.logistic_figure import boundary_figure
 from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, Y
 from workbook.topics.descent.regression_keys import Keys
 from workbook.topics.descent.regression_page import G, J, ask_method, convention_of, notation_of, tabulate_samples
 from workbook.topics.descent.remarks import add_remarks
+from workbook.topics.descent.step import mean_of, sum_of
 from workbook.topics.descent.write_up import WorkedStep, WriteUp
-
-_LOSS = Name("ell", SAMPLE)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
-    notation, losses = notation_of(given, working.settings, (Z, P)), lines.named(J)
+    notation, losses = notation_of(given, working.settings, LETTERS), lines.named(J)
     page = WriteUp(logistic_descent(given), notation, working, lines, losses)
     model, steps, is_full = given.model(notation.symbol), working.steps, given.method == "full"
     moved_by = notation.combined(model.loss.averaged) if page.descent.combines else G.at(SAMPLE)
@@ -39,8 +38,11 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         steps.heading(heading, step=step.number, samples=visited, count=len(step.batch))
         write_point(step.number - 1)
         steps.say("gradients", count=len(step.batch))
-        for result in (*step.stored.values(), *[step.gradient] * page.descent.combines):
-            steps.show(lines.chain(result, named=step.number == 1))
+        steps.show(*(lines.chain(result, named=step.number == 1) for result in step.stored.values()))
+        if page.descent.combines:
+            added, count = sum_of(step.batch), len(step.batch)
+            formula = mean_of(added, count, False) if page.descent.averaged and count > 1 else added
+            steps.show(lines.chain(step.gradient, named=step.number == 1, written=formula))
 
     steps.say("sample-gradient", gradient=working.notation(G.at(SAMPLE), "=", sample_gradient(model, SAMPLE)))
     page.explain_rule(f"regression-descent.rule-{convention_of(given)}", moved_by)
@@ -60,12 +62,12 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
 def _ask(given: Keys, model: Model, page: WriteUp) -> None:
     working, y, p, z = page.working, Y.at(SAMPLE), P.at(SAMPLE), Z.at(SAMPLE)
-    added = Series(_LOSS, SAMPLE, as_expr(1), COUNT)
+    added = Series(L.at(SAMPLE), SAMPLE, as_expr(1), COUNT)
     working.question.say(
         "question",
         probability=working.notation(p, "=", sigmoid(z)),
         score=working.notation(z, "=", model.prediction(SAMPLE)),
-        sample_loss=working.notation(_LOSS, "=", -(y * call("ln", p)) - (1 - y) * call("ln", 1 - p)),
+        sample_loss=working.notation(L.at(SAMPLE), "=", -(y * call("ln", p)) - (1 - y) * call("ln", 1 - p)),
         loss=working.notation(J, "=", 1 / COUNT * added if model.loss.averaged else added),
         size=working.given(COUNT, len(given.y)),
     )

@@ -94,7 +94,9 @@ class _Labels(Page, kw_only=True):
 
     def state(self, name: Name) -> dict[str, Any]:
         letter = self.notation.letters[HESSIAN if name == INVERSE else name]
-        lead, word = self.notation.in_step(letter, self.number), name.text.removeprefix("the ")
+        # The curvature, like the gradient, is numbered by the point at which it is taken.
+        number = self.number - (name in (HESSIAN, INVERSE))
+        lead, word = self.notation.in_step(letter, number), name.text.removeprefix("the ")
         about = phrase(f"optimisers.about-{word.replace(' ', '-')}", step=self.number)
         labels: dict[str, Any] = {"lead": lead**-1 if name == INVERSE else lead, "about": about}
         if word in kept_answers(self.descent.first_state.memory):

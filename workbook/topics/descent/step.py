@@ -42,7 +42,7 @@ class Objective(Frozen, eq=False):
     """What is minimised. Each sample's gradient is a formula in the `coordinates` and the `data`.
 
     `wrong` gives each of those under a mistake. `require` raises Undecidable at a point where they do not hold.
-    `observe` yields the lines that follow each point, such as a classifier's probabilities, which the gradients may use.
+    `observe` yields the lines that follow each point and that the gradients may use, such as probabilities.
     It takes the point's number, or None where nothing is printed, and the digits of reals.
     """
 

@@ -13,7 +13,7 @@ from workbook.exercise.lines import Lines
 from workbook.exercise.settings import Settings
 from workbook.frozen import replace
 from workbook.maths.matrix_arithmetic import dot
-from workbook.topics.classification.logistic import MISTAKES, P, Z, logistic_descent
+from workbook.topics.classification.logistic import LETTERS, MISTAKES, logistic_descent
 from workbook.topics.classification.logistic_page import write
 from workbook.topics.descent import optimisers, regression_keys
 from workbook.topics.descent.calculation import descend
@@ -69,7 +69,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    return descend(logistic_descent(given), notation_of(given, settings, (Z, P)), settings)
+    return descend(logistic_descent(given), notation_of(given, settings, LETTERS), settings)
 
 
 KIND = Kind(
