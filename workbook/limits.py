@@ -86,6 +86,15 @@ VECTOR_ENTRIES = 50
 NORM_ORDER = 20
 SHAPE_SIDE = 10**12
 
+# A network's layers, the units in one, and the size of a sum that enters a sigmoid, tanh or softmax.
+NETWORK_LAYERS = 4
+NETWORK_UNITS = 5
+NETWORK_SUM = 50
+# The rows or columns of a convolution's padded input, of its kernel, and of attention's matrices.
+CONVOLUTION_SIDE = 10
+KERNEL_SIDE = 5
+ATTENTION_SIDE = 5
+
 # Fitting a data set. No value that is typed or generated passes 10 to the power FIT_EXPONENT.
 FIT_WEIGHTS = 60
 FIT_DEGREE = 20

@@ -158,18 +158,18 @@ def as_answer(value: Value) -> Answer:
 
 
 def answers_of(results: Iterable[Result], returned: Answers) -> Answers:
-    """Gathers each line's answer at its address, under those that were `returned`. A list's lines come in its order."""
+    """Gathers each line's answer at its address, under those that were `returned`."""
     placed = [
         (one, address) for one in results if not isinstance(one.line, Given) and (address := address_of(one.line))
     ]
     if all(name in returned for _, (name, *_) in placed):
         return returned
-    answers: dict[str, Any] = {}
-    for result, (name, *indices) in placed:
+    answers: dict[str, Any] = {name: [] for _, (name, *_) in placed}
+    for result, (name, *indices) in sorted(placed, key=lambda one: one[1][1:]):
         if not indices:
             answers[name] = result.answer
             continue
-        inner = answers.setdefault(name, [])
+        inner = answers[name]
         for index in indices[:-1]:
             if index == len(inner):
                 inner.append([])

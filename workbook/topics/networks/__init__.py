@@ -1,1 +1,1 @@
-"""Neural networks and their layers."""
+"""Neural networks: backpropagation, convolution and attention."""
