@@ -39,7 +39,9 @@ class Result(Frozen):
     def answer(self) -> Answer:
         if isinstance(line := self.line, Given):
             return as_answer(self.value)
-        answer = line.as_answer(self.value) if line.as_answer and not self.mistake else as_answer(self.value)
+        is_column = line.listed and isinstance(self.value, Array) and self.value.shape[1] == 1
+        value = replace(self.value, flat=True) if is_column else self.value
+        answer = line.as_answer(self.value) if line.as_answer and not self.mistake else as_answer(value)
         return [answer] if line.listed and not isinstance(answer, list) else answer
 
 

@@ -47,7 +47,7 @@ class _Result(Frozen, kw_only=True):
     type: AnswerType | None = None
     # Gives its answer another form, such as an exact root.
     as_answer: Callable[[Any], Answer] | None = None
-    # Whether its answer is a list even when it is one number.
+    # Whether its answer is a list even when it is one number, or a column.
     listed: bool = False
     # What each known mistake puts in its place. A function of the mistake's name puts off work that is seldom needed.
     wrong: Mapping[str, Any] | Callable[[str], Any] | None = None

@@ -30,7 +30,7 @@ def grid(rows: int, columns: int, formula: Callable[[int, int], Expr]) -> Matrix
 
 
 def gathered(name: Name, rows: int, columns: int, answer: str) -> Line:
-    """Asks for the matrix whose entries earlier lines gave. Later lines take the entries from it, and so from a student."""
+    """Asks for the matrix whose entries earlier lines gave. Later lines take their entries from the answer."""
     entries = {one: one for one in (entry(name, i, j) for i, j in product(range(rows), range(columns)))}
     formula = grid(rows, columns, lambda i, j: entry(name, i, j))
     return Line(name, formula, answer=answer, entries=entries, numbered=False)

@@ -6,14 +6,13 @@ from functools import partial
 from typing import Any
 
 from workbook import limits
-from workbook.exercise.calculation import as_answer
 from workbook.exercise.lines import Given, Line, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Phrase, phrase
+from workbook.exercise.steps import Phrase, phrase
 from workbook.frozen import replace
 from workbook.maths.expr import Derivative, Expr, Name, Neg, by_entry, call, total, transpose
 from workbook.maths.failures import Undecidable
-from workbook.maths.values import Array, Value, column, entries_of, matrix
+from workbook.maths.values import Array, Value, as_fraction, column, entries_of, matrix
 from workbook.topics.networks.grids import grid
 from workbook.topics.networks.network import CROSS_ENTROPY, Keys, sizes_of
 
@@ -58,7 +57,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         for letter, gradient, answer in ((W, G, "new_weights"), (B, DELTA, "new_biases")):
             old, step = letter.numbered(n), ETA * gradient.numbered(n)
             line = _line(new(old), old - step, _said(answer, n), wrong={_UPHILL: old + step}, answer=(answer, n - 1))
-            yield line if letter == W else _listed(line)
+            yield replace(line, listed=letter == B)
     yield from _forward(given, sizes, is_again=True)
     return None
 
@@ -74,7 +73,7 @@ def _forward(given: Keys, sizes: list[int], *, is_again: bool) -> Steps:
         if activation != "identity":
             yield replace(last, accept=partial(_unsaturated, activation, n))
             last = line(a, call(activation, z), _said("activation", n))
-        yield _listed(replace(last, answer="output")) if is_output else last
+        yield replace(last, answer="output", listed=True) if is_output else last
     outputs = list(zip(_entries(a, sizes[-1]), _entries(Y, sizes[-1]), given.target, strict=True))
     wrong = {}
     if given.loss == CROSS_ENTROPY:
@@ -82,7 +81,9 @@ def _forward(given: Keys, sizes: list[int], *, is_again: bool) -> Steps:
     else:
         wrong[_NO_HALF] = total([(a - y) ** 2 for a, y, _ in outputs])
         loss = wrong[_NO_HALF] / 2
-    yield line(named(L), loss, _said("loss", 0), wrong=wrong, answer="new_loss" if is_again else "loss", asked=not is_again)
+    yield line(
+        named(L), loss, _said("loss", 0), wrong=wrong, answer="new_loss" if is_again else "loss", asked=not is_again
+    )
 
 
 def _log_terms(a: Name, y: Name, target: Fraction, activation: str) -> list[Expr]:
@@ -107,7 +108,7 @@ def _backward(given: Keys, sizes: list[int], n: int) -> Steps:
         yield _line(s, _slopes(activation, _entries(a, count)), _said(f"slope-{activation}", n))
         product = s * g if activation == "softmax" or count == 1 else by_entry(g, s)
         line = _line(delta, product, _said("delta", n), wrong={_NO_SLOPE: g})
-    yield _listed(replace(line, name=delta, answer=("bias_gradients", n - 1), prompt=slope_of(L, B.numbered(n))))
+    yield replace(line, name=delta, answer=("bias_gradients", n - 1), listed=True, prompt=slope_of(L, B.numbered(n)))
     before = A.numbered(n - 1) if n > 1 else X
     gradient, prompt = delta * (transpose(before) if sizes[n - 1] > 1 else before), slope_of(L, W.numbered(n))
     yield _line(G.numbered(n), gradient, _said("gradient", n), answer=("weight_gradients", n - 1), prompt=prompt)
@@ -123,11 +124,13 @@ def _slopes(activation: str, a: list[Name]) -> Expr:
 
 def _unsaturated(activation: str, layer: int, z: Value) -> Value:
     """Refuses sums so large that 1 − a would lose its digits."""
-    sums = entries_of(z)
+    sums = list(map(as_fraction, entries_of(z)))
     size = max(sums) - min(sums) if activation == "softmax" else max(map(abs, sums))
     if activation != "relu" and size > limits.NETWORK_SUM:
         how = "differ by" if activation == "softmax" else "reach a size of"
-        raise Undecidable(f"layer {layer}'s sums {how} more than {limits.NETWORK_SUM}, which saturates its {activation}")
+        raise Undecidable(
+            f"layer {layer}'s sums {how} more than {limits.NETWORK_SUM}, which saturates its {activation}"
+        )
     return bare(z)
 
 
@@ -141,12 +144,3 @@ def _said(what: str, layer: int) -> Phrase:
 
 def _entries(name: Name, count: int) -> list[Name]:
     return [name.at(i + 1) for i in range(count)] if count > 1 else [name]
-
-
-def _listed(line: Line) -> Line:
-    """A column is answered as a list."""
-
-    def answer(value: Value) -> Answer:
-        return list(map(as_answer, value.entries)) if isinstance(value, Array) else as_answer(value)
-
-    return replace(line, as_answer=answer)

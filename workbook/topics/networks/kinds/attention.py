@@ -13,8 +13,8 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Name, call, total, transpose
-from workbook.maths.values import matrix
+from workbook.maths.expr import Name, as_expr, call, total, transpose
+from workbook.maths.values import Array, Value, matrix
 from workbook.topics.networks.grids import Rows, drawn_rows, entry, grid, shape_of
 
 _Q, _K, _V, _S, _Z, _U, _A, _Y, _T = map(Name, "QKVSZUAYt")
@@ -36,7 +36,9 @@ def settle(asked: Keys) -> Keys:
     if not is_drawn(q) and not is_drawn(k) and len(q[0]) != len(k[0]):
         raise InputError(f"the rows of `q` have length {len(q[0])}, but those of `k` have length {len(k[0])}.")
     if not is_drawn(k) and not is_drawn(v) and len(k) != len(v):
-        raise InputError(f"`k` is {len(k)} × {len(k[0])} and `v` is {len(v)} × {len(v[0])}. Give each key a row of `v`.")
+        raise InputError(
+            f"`k` is {len(k)} × {len(k[0])} and `v` is {len(v)} × {len(v[0])}. Give each key a row of `v`."
+        )
     return asked
 
 
@@ -59,8 +61,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         yield Given(name, matrix(value))
     scores = grid(rows, count, lambda i, j: total([entry(_Q, i, c) * entry(_K, j, c) for c in range(d)]))
     yield Line(_S, scores, answer="scores", exact=True, about=phrase("attention.about-scores"))
-    wrong = {_UNSCALED: _S, _NO_ROOT: _S / d}
-    z = yield Line(_Z, _S / call("sqrt", d), "scale", wrong=wrong, exact=True, about=phrase("attention.about-scaled"))
+    wrong = {_UNSCALED: _S, _NO_ROOT: 1 / as_expr(d) * _S}
+    scaled, about = 1 / call("sqrt", d) * _S, phrase("attention.about-scaled")
+    z = yield Line(_Z, scaled, "scale", wrong=wrong, exact=True, accept=_with_exact_zeros, about=about)
     is_large = any(abs(max(row)) > _LARGE for row in z.rows)
     tops = [entry(_Z, i, row.index(max(row))) for i, row in enumerate(z.rows)]
     powers = grid(rows, count, lambda i, j: call("exp", entry(_Z, i, j) - tops[i] if is_large else entry(_Z, i, j)))
@@ -75,6 +78,10 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     return None
 
 
+def _with_exact_zeros(value: Value) -> Value:
+    return (value if isinstance(value, Array) else matrix([[value]])).map(lambda one: one or 0)
+
+
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     question, d = working.question, len(given.q[0])
     rules = {_S: _Q * transpose(_K), _A: call("softmax", _S / call("sqrt", d)), _Y: _A * _V}
@@ -83,9 +90,10 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.ask_rounding()
     question.show(*(working.given(one.line.name, one.value) for one in lines.results[:3]))
     for result in lines.results[3:]:
-        assert isinstance(line := result.line, Line)
+        line = result.line
+        assert isinstance(line, Line)
         if say := "scores" if line.name == _S else line.say:
-            working.steps.say(str(say), d=d)
+            working.steps.say(str(say), d=d, i=Name("i"), j=Name("j"))
         working.steps.show(lines.chain(result, named=line.name in (_Z, _Y)))
     if len(given.k) > 1:
         (second, other), (first, best) = sorted((a, j) for j, a in enumerate(lines[_A].value.rows[0]))[-2:]

@@ -20,7 +20,7 @@ from workbook.maths.rounding import write_exact
 from workbook.maths.values import matrix
 from workbook.topics.networks.grids import Rows, drawn_rows, entry, gathered, grid, shape_of
 
-_X, _K, _Y, _P = map(Name, "XKYP")
+_X, _K, _Y, _P, _N, _PAD, _SPAN, _S = map(Name, "XKYPnpks")
 _PADDED, _SIDE = Name("X", accent="tilde"), limits.CONVOLUTION_SIDE
 _FLIPPED, _AVERAGED, _STRIDE, _POOL = _MISTAKES = "kernel-flipped", "window-averaged", "stride-ignored", "pool-averaged"
 
@@ -34,8 +34,8 @@ class Keys:
     max_pool: int | None = key(readers.whole(2, _SIDE), "The side and stride of a max pooling of the output.", None)
 
     @property
-    def padded(self) -> list[int]:
-        return [side + 2 * self.padding for side in shape_of(self.input)]
+    def padded(self) -> tuple[int, int]:
+        return len(self.input) + 2 * self.padding, len(self.input[0]) + 2 * self.padding
 
     @property
     def output(self) -> list[int]:
@@ -59,7 +59,8 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     sides = [2, 2] if is_drawn(asked.input) else [min(side, 2) for side in asked.padded]
     given = fill(asked, kernel=drawn_rows(random, (-2, -1, 0, 1, 2, 3), *sides))
     span = ((2 * asked.max_pool if asked.max_pool else 2 + (asked.stride == 1)) - 1) * asked.stride
-    sides = [max(min(span + k, _SIDE) - 2 * asked.padding, 2) for k in shape_of(given.kernel)]
+    zeros, least = 2 * asked.padding, 3 if asked.stride == 1 else 4
+    sides = [min(max(span + k - zeros, least), _SIDE - zeros) for k in shape_of(given.kernel)]
     given = fill(given, input=drawn_rows(random, range(6), *sides))
     weights = matrix(given.kernel).entries
     # A kernel that reads the same backwards hides a flip.
@@ -100,14 +101,15 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.ask_rounding()
     question.show(working.given(_X, matrix(given.input)), working.given(_K, matrix(given.kernel)))
 
-    steps.say("size", formula=call("floor", (Name("n") + 2 * Name("p") - Name("k")) / Name("s")) + 1)
+    steps.say("size", n=_N, p=_PAD, k=_SPAN, s=_S, formula=call("floor", (_N + 2 * _PAD - _SPAN) / _S) + 1)
     for n, k, count in zip(shape_of(given.input), (height, width), given.output, strict=True):
         room = as_expr(n) + 2 * given.padding - k if given.padding else as_expr(n) - k
-        steps.show(working.claim(call("floor", room / given.stride) + 1 if given.stride > 1 else room + 1, as_expr(count)))
+        moves = call("floor", room / given.stride) if given.stride > 1 else room
+        steps.show(working.claim(moves + 1, as_expr(count)))
     steps.say("first-padded" if given.padding else "first")
-    values = (first := lines.results[0]).value.rows
-    marked = grid(*given.padded, lambda i, j: (Emphasis if i < height and j < width else as_expr)(write_exact(values[i][j])))
-    steps.show(working.claim(first.lead, marked))
+    values = [list(map(write_exact, row)) for row in lines.results[0].value.rows]
+    marked = grid(*given.padded, lambda i, j: Emphasis(values[i][j]) if i < height and j < width else values[i][j])
+    steps.show(working.claim(lines.results[0].lead, marked))
     for whole, say in ((_Y, "slide"), (_P, "largest"))[: 2 if given.max_pool else 1]:
         steps.say(say, stride=given.stride, side=given.max_pool or 0)
         entries = [one for one in lines.results if one.line.name.sub and one.line.name.text == whole.text]
