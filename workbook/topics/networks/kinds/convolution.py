@@ -103,7 +103,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
     steps.say("size", n=_N, p=_PAD, k=_SPAN, s=_S, formula=call("floor", (_N + 2 * _PAD - _SPAN) / _S) + 1)
     for n, k, count in zip(shape_of(given.input), (height, width), given.output, strict=True):
-        room = as_expr(n) + 2 * given.padding - k if given.padding else as_expr(n) - k
+        room = as_expr(n) + 2 * as_expr(given.padding) - k if given.padding else as_expr(n) - k
         moves = call("floor", room / given.stride) if given.stride > 1 else room
         steps.show(working.claim(moves + 1, as_expr(count)))
     steps.say("first-padded" if given.padding else "first")
