@@ -34,7 +34,9 @@ def diagram_of(diagram: Diagram, worded: Callable[[Inline | None], str]) -> matp
         if label := worded(edge.label):
             text, _ = fitted(label, column)
             x, y = start + edge.along * (end - start)
-            axes.text(x, y, text, size=NUMERALS, color="#005a9c", ha="center", va="center", bbox=_ON_WHITE)
+            # A level edge that reached its label would read as a minus sign.
+            clear = _ON_WHITE | {"pad": 3 if start[1] == end[1] else _ON_WHITE["pad"]}
+            axes.text(x, y, text, size=NUMERALS, color="#005a9c", ha="center", va="center", bbox=clear)
     for node, (x, y) in zip(diagram.nodes, places, strict=True):
         text, font = fitted(worded(node.label), column - 2 * WORDS)
         look = {"boxstyle": _SHAPES[node.shape], "facecolor": "#eef3f8", "edgecolor": "#222222", "linewidth": 0.8}
