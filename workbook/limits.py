@@ -74,6 +74,10 @@ DEGREE_BY_HAND = 24
 LETTERS_BY_HAND = 5
 FORMULA_BY_HAND = 80
 QUOTIENT_BY_HAND = 600
+# The terms that a product of vectors and matrices multiplies out to.
+TERMS_BY_HAND = 25
+# A count in a Poisson sample.
+POISSON_COUNT = 1_000
 RATES_COMPARED = 6
 STEPS_COMPARED = 30
 

@@ -45,6 +45,10 @@ class FormulaAnswer(MathsAnswer, tag="formula"):
     expanded: bool = False
 
 
+class AlgebraAnswer(MathsAnswer, tag="algebra"):
+    """One formula in matrices and vectors of any size, whose factors do not commute."""
+
+
 class LineAnswer(MathsAnswer, tag="line"):
     """A line's height as a formula, which may be typed as its equation in any arrangement."""
 

@@ -21,6 +21,7 @@ class Shaped(Frozen):
     rows: Expr
     columns: Expr
     entry: Callable[[int, int], Exact | None] | None = None
+    symmetric: bool = False
 
 
 class Whole(Frozen):

@@ -194,6 +194,7 @@ class Evaluator:
             raise Undecidable("the matrix is too large to try")
 
         def entry(row: int, column: int) -> Scalar:
+            row, column = sorted((row, column)) if shaped.symmetric else (row, column)
             fixed = shaped.entry(row, column) if shaped.entry else None
             return sampler.entry(name, row, column) if fixed is None else fixed
 

@@ -93,8 +93,8 @@ def refuse_transposes(f: Expr, variables: Sequence[Name]) -> None:
     is_transposed = not is_a_number and any(all(map(variables_of, terms_of(power.base))) for power in powers)
     if is_transposed or any(map(_is_quadratic_form, f.walk())):
         raise InputError(
-            "`f` has a transpose, and only functions of numbers are worked here. Write it out in its entries, "
-            "such as x_1 and x_2. If T is a power, give it another letter."
+            "`f` has a transpose, and only functions of numbers are worked here. Use the kind `vector-gradient`, "
+            "or write it out in its entries, such as x_1 and x_2. If T is a power, give it another letter."
         )
 
 
