@@ -123,10 +123,10 @@ class _Algebra:
                 continue
             varying.append(self.times(scale, self.write(inner, grouped=True)))
             for u in names:
-                row = self.gradient(self.terms[u])
-                row = {self.turned(word): size for word, size in row.items()}
-                pair = _product([column, self.write(row)])
-                varying.append(self.times(simplest(partial(scale, u)), pair))
+                slopes = self.gradient(self.terms[u])
+                common = sp.gcd(list(slopes.values()))
+                row = self.write({self.turned(word): size / common for word, size in slopes.items()})
+                varying.append(self.times(simplest(partial(from_sympy(common) * scale, u)), _product([column, row])))
         return _summed([*varying, self.write(_added(constant), grouped=True)])
 
     def columns(self, tree: Expr, scale: Expr) -> Iterator[tuple[Expr, Expr]]:
@@ -248,7 +248,8 @@ class _Algebra:
         trees |= {symbol.T: self.turned((tree,))[0] for symbol, tree in trees.items()}
         symbols |= {transpose(tree): symbol.T for tree, symbol in symbols.items()}
         slope = sp.MatMul(*(symbols[factor] for factor in word)).diff(symbols[self.x]).doit().expand()
-        pairs = [term.as_coeff_matrices() for term in (slope.args if isinstance(slope, sp.MatAdd) else [slope])]
+        terms = slope.args if isinstance(slope, sp.MatAdd) else [slope]
+        pairs = [term.as_coeff_matrices() if isinstance(term, sp.MatMul) else (sp.S.One, [term]) for term in terms]
         words = [(tuple(trees[factor] for factor in factors), size) for size, factors in pairs]
         return _added(sorted(words, key=lambda pair: pair[0] != word[1:]))
 
