@@ -3,6 +3,9 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
+from workbook.exercise.attempts import Attempt
+from workbook.exercise.settings import Settings
+from workbook.topics import find_kind
 
 ACTIVATIONS = {
     "identity": lambda z: z,
@@ -96,3 +99,9 @@ def test_attention_agrees_with_numpy(keys):
 def test_a_refusal_names_its_cause(kind, keys, cause):
     with pytest.raises(InputError, match=cause):
         workbook.solve(kind, **keys)
+
+
+def test_pooling_goes_on_from_the_students_output():
+    kind = find_kind("convolution")
+    given = kind.read({"input": [[1, 2], [3, 4]], "kernel": [[1]], "max_pool": 2})
+    assert kind.rework(given, Attempt(1, [[[1, 9], [3, 4]]], Settings())) == [[9]]

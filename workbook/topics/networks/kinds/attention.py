@@ -51,7 +51,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     if width > 1 and any(len(set(rows)) < len(rows) or not all(map(any, rows)) for rows in drawn):
         return None
     scores = [[sum(a * b for a, b in zip(query, row, strict=True)) for row in given.k] for query in given.q]
-    is_dull = any(row.count(max(row)) > 1 or max(map(abs, row)) > 2 * width for row in scores)
+    is_dull = any(row.count(max(row)) > 1 or max(*row, -min(row)) > 2 * width for row in scores)
     return None if is_dull and is_drawn(asked.q) and is_drawn(asked.k) else given
 
 

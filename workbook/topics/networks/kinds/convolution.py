@@ -86,7 +86,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     yield gathered(_Y, rows, columns, "output")
     if side := given.max_pool:
         for i, j in product(range(rows // side), range(columns // side)):
-            block = [entry(_Y, i * side + u, j * side + v) for u, v in product(range(side), repeat=2)]
+            block: list[Expr] = [entry(_Y, i * side + u, j * side + v) for u, v in product(range(side), repeat=2)]
             about = phrase("convolution.about-pooled", row=i + 1, column=j + 1)
             yield Line(entry(_P, i, j), call("max", *block), wrong={_POOL: total(block) / side**2}, about=about)
         yield gathered(_P, rows // side, columns // side, "pooled")
