@@ -129,6 +129,15 @@ OWN_DRAW_NODES = 300_000
 # The variants whose filled-in texts `check` reads.
 OWN_DRAWS_CHECKED = 100
 
+# Points to separate or cluster by hand, their coordinates, and the digits of those over a common denominator.
+POINTS_BY_HAND = 20
+COORDINATES_BY_HAND = 4
+COORDINATE_DIGITS = 12
+PERCEPTRON_VISITS = 300
+BOOSTING_ROUNDS = 6
+CLUSTERS = 5
+CLUSTER_ROUNDS = 12
+
 # The lines of working among which a student looks for a slip.
 SLIP_LINES = 30
 

@@ -38,4 +38,5 @@ class ListHandler(VectorHandler[ListAnswer]):
         if self.type.choices:
             return menus(self.in_gaps(answers[0]), (*self.type.choices, _NONE), quiz, phrase("quiz.end-words"))
         gaps = super().gaps(answers, quiz)
-        return gaps if gaps.at else replace(gaps, hint=phrase("quiz.count-and-ends"))
+        hint = "quiz.count-and-ends" if self.type.is_sorted else "quiz.count-first-last"
+        return gaps if gaps.at else replace(gaps, hint=phrase(hint))

@@ -112,6 +112,7 @@ class ListAnswer(MathsAnswer, tag="list"):
     """A list whose length the student must find, or "none". It holds numbers, or else labels from `choices`."""
 
     choices: tuple[str, ...] = ()
+    is_sorted: bool = True
 
 
 def type_of(

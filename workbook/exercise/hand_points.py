@@ -1,0 +1,39 @@
+"""Points that are few and short enough to be worked with by hand, for the kinds that separate or cluster them."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import readers
+from workbook.exercise.steps import Chain, Link, Relation
+from workbook.frozen import replace
+from workbook.maths.expr import Expr, Name, as_expr
+
+Rows = tuple[tuple[Fraction, ...], ...]
+X, J = Name("x"), Name("j")
+_TABLE = readers.rows(limits.POINTS_BY_HAND, limits.COORDINATES_BY_HAND)
+
+
+@readers.reads(_TABLE)
+def points(raw: object) -> Rows:
+    rows = _TABLE(raw)
+    values = [value for row in rows for value in row]
+    if max(1, *map(abs, values)) * lcm(*(value.denominator for value in values)) >= 10**limits.COORDINATE_DIGITS:
+        raise InputError(f"the points need more than {limits.COORDINATE_DIGITS} digits. Round or rescale them.")
+    return rows
+
+
+def as_rows(rows: Iterable[Iterable[int | Fraction]]) -> Rows:
+    return tuple(tuple(map(Fraction, row)) for row in rows)
+
+
+def coordinates(rows: Sequence[Sequence[object]]) -> list[Name]:
+    return [X.at(k) for k in range(1, len(rows[0]) + 1)]
+
+
+def compared(chain: Chain, relation: Relation, side: Expr | int) -> Chain:
+    """Ends a line of exact values with a comparison, in place of its rounded result."""
+    links = tuple(link for link in chain.links if link.relation != "≈")
+    return replace(chain, links=(*links, Link(relation, as_expr(side))))

@@ -1,0 +1,154 @@
+"""Trains a perceptron from zero, row by row, until a pass changes nothing."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import readers
+from workbook.exercise.answer_types import ListAnswer
+from workbook.exercise.hand_points import J, Rows, X, compared, coordinates, points
+from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import listing, phrase
+from workbook.exercise.weights import free_name
+from workbook.exercise.worked_lines import WorkedLines
+from workbook.exercise.working import Working
+from workbook.maths.expr import Expr, Name, Product, Tuple, as_expr, total
+from workbook.maths.linear_equations import dot
+from workbook.maths.rounding import write_exact
+from workbook.maths.values import column, plain, vector
+from workbook.topics.classification import two_sides
+from workbook.topics.classification.two_sides import MARGIN, Y, score
+
+_ETA, _UPDATES = Name("eta"), Name("updates")
+_NO_LABEL, _NO_INTERCEPT, _ONE_PASS = "update-without-label", "intercept-not-updated", "one-pass-only"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    x: Rows = key(points, "The points, a row each.")
+    y: tuple[int, ...] = key(two_sides.signs, "Each row's label.")
+    rate: Fraction = key(readers.positive, "The learning rate.", Fraction(1))
+
+
+def _margins(given: Keys) -> list[int | Fraction]:
+    """Returns the margin at each visit at a rate of 1, or nothing if there are too many visits."""
+    rows = [[y, *(y * plain(entry) for entry in row)] for row, y in zip(given.x, given.y, strict=True)]
+    w: list[int | Fraction] = [0] * len(rows[0])
+    margins: list[int | Fraction] = []
+    for _ in range(limits.PERCEPTRON_VISITS // len(rows)):
+        for row in rows:
+            margins.append(dot(w, row))
+            w = w if margins[-1] > 0 else [a + b for a, b in zip(w, row, strict=True)]
+        if min(margins[-len(rows) :]) > 0:
+            return margins
+    return []
+
+
+def workload(given: Keys) -> tuple[int, int]:
+    """Returns how many passes and updates there are."""
+    margins = _margins(given)
+    return len(margins) // len(given.x), sum(margin <= 0 for margin in margins)
+
+
+def settle(asked: Keys) -> Keys:
+    two_sides.require_separable(asked.x, asked.y, "the perceptron would never stop")
+    if not (is_drawn(asked.x) or is_drawn(asked.y) or _margins(asked)):
+        most = limits.PERCEPTRON_VISITS
+        raise InputError(f"the perceptron needs over {most} visits to rows. Move the classes apart, or nearer to 0.")
+    return asked
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    x, y = two_sides.draw_separated(asked.x, asked.y, 4, range(-3, 5), random)
+    passes, updates = workload(given := fill(asked, x=x, y=y))
+    if not is_drawn(asked.x):
+        return given if passes else None
+    return given if passes == 3 and (updates == 4 or len(x) != 4) and _margins(given).count(0) == 1 else None
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    (w, entries), x, eta = two_sides.weight_letters(settings, given.x), coordinates(given.x), _rate(settings)
+    named, passes, updates = {name: name for name in entries}, workload(given)[0], list[int]()
+    one, zero, rate = as_expr(1), as_expr(0), () if given.rate == 1 else (eta,)
+
+    def step(label: Expr, first: Expr, row: list[Expr]) -> Expr:
+        return Product((*rate, label, Tuple((first, *row))), "×")
+
+    yield Given(eta, given.rate)
+    yield Given(w, vector([0] * len(entries)), w.numbered(0), named)
+    # After a mistake it may never come to a clean pass.
+    for turn in range(1, passes + 6):
+        before = len(updates)
+        for j, (row, label) in enumerate(zip(given.x, given.y, strict=True), 1):
+            yield Given(X, column(row))
+            yield Given(Y, label)
+            about = phrase("perceptron.about-margin", row=j, turn=turn)
+            if (yield Line(MARGIN, Y * score(entries, x), lead=MARGIN.at(j), about=about, spell=write_exact)) <= 0:
+                updates.append(j)
+                wrong = {_NO_LABEL: w + step(one, one, [*x]), _NO_INTERCEPT: w + step(Y, zero, [*x])}
+                about, lead = phrase("perceptron.about-update", row=j), w.numbered(len(updates))
+                yield Line(w, w + step(Y, one, [*x]), lead=lead, entries=named, wrong=wrong, about=about)
+        if turn == 1:
+            early = {_ONE_PASS: [*updates]}
+        if len(updates) == before:
+            break
+    prompt, form = phrase("perceptron.updates"), ListAnswer(is_sorted=False)
+    theirs = yield Found(_UPDATES, updates, answer="updates", prompt=prompt, type=form, wrong=early)
+    rows = two_sides.rows_named(theirs, len(given.x))
+
+    def summed(first: Expr) -> Expr:
+        times = {j: as_expr(rows.count(j) * given.y[j - 1]) for j in sorted(set(rows))}
+        return total([step(count, first, [*map(write_exact, given.x[j - 1])]) for j, count in times.items()])
+
+    yield Line(w, summed(one), "sum", wrong={_NO_INTERCEPT: summed(zero)}, answer="weights", numbered=False)
+    return None
+
+
+def _rate(settings: Settings) -> Name:
+    return free_name(settings.rate_symbol, ["eta"], [X, Y, J, MARGIN, settings.weight_symbol or Name("w")])
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    (w, entries), x = two_sides.weight_letters(working.settings, given.x), coordinates(given.x)
+    eta, layout = _rate(working.settings), working.notation(w, "=", Tuple(tuple(entries)))
+    margin = working.notation(MARGIN, "=", Y * score(entries, x))
+    rule = working.notation(w, "←", w + eta * Y * Tuple((as_expr(1), *x)))
+    working.question.say("question", layout=layout, rate=working.given(eta, given.rate), margin=margin, rule=rule)
+    lines.ask_rounding()
+    two_sides.ask_about(working, given.x, given.y)
+
+    working.steps.say("method", margin=MARGIN.at(J), weights=w.numbered(Name("t")), t=Name("t"))
+    *worked, _, last = (result for result in lines.results if not isinstance(result.line, Given))
+    passes = 0
+    for result in worked:
+        if result.lead == MARGIN.at(1):
+            working.steps.heading("pass", number=(passes := passes + 1))
+        chain = lines.chain(result, named=False)
+        working.steps.show(
+            compared(chain, ">" if result.value > 0 else "≤", 0) if result.line.name == MARGIN else chain
+        )
+    working.steps.say("clean", number=passes)
+    lines.show(last)
+    lines.state("updates", listing(lines[_UPDATES].value, conjoined=False))
+    working.remarks.say("meaning")
+    alt = working.phrase("figure")
+    working.figure(working.remarks, lambda: two_sides.figure(given.x, given.y, alt, last.value.entries))
+
+
+KIND = Kind(
+    name="perceptron",
+    summary="Train a perceptron from zero, row by row, until a pass makes no update.",
+    example="x = [[2, 1], [0, -1], [-1, 2], [1, 3]]\ny = [1, -1, -1, 1]",
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    workload=workload,
+    calculate=calculate,
+    write=write,
+    mistakes=(_NO_LABEL, _NO_INTERCEPT, _ONE_PASS),
+)

@@ -1,0 +1,125 @@
+"""Points labelled +1 and −1: their keys, draws, table and figure."""
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import readers
+from workbook.exercise.attempts import numbers_in
+from workbook.exercise.hand_points import J, Rows, X, as_rows, coordinates
+from workbook.exercise.keys import is_drawn
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import Answer, Figure, Panel, Phrase, Point, Trace, phrase
+from workbook.exercise.weights import weight_name
+from workbook.exercise.working import Working
+from workbook.frozen import replace
+from workbook.maths.expr import Expr, Name, total
+from workbook.maths.failures import Undecidable
+from workbook.maths.linear_equations import dot
+from workbook.maths.rounding import write_exact
+from workbook.topics.classification.scatter import class_traces, in_plane
+from workbook.topics.classification.widest import nearest_shares
+
+Y, MARGIN = Name("y"), Name("m")
+
+
+@readers.reads("1 or -1")
+def _sign(raw: object) -> int:
+    if (value := readers.number(raw)) not in (1, -1):
+        raise InputError(f"each label is 1 or -1, not {raw}.")
+    return int(value)
+
+
+signs = readers.list_of(_sign, limits.POINTS_BY_HAND, least=2)
+
+
+def require_both_classes(x: Sequence[object], y: Sequence[int]) -> None:
+    if not is_drawn(x) and len(x) < 2:
+        raise InputError("`x` has one row, but each of the two classes needs one.")
+    if not is_drawn(y) and len(set(y)) == 1:
+        raise InputError(f"`y`: the class {-y[0]} has no samples. Give rows of both classes.")
+    if not (is_drawn(x) or is_drawn(y)) and len(x) != len(y):
+        raise InputError(f"`x` has {len(x)} rows, but `y` has {len(y)} labels. Give one label for each row.")
+    if not is_drawn(x) and len(set(x)) == 1:
+        raise InputError("every row of `x` is the same, so nothing separates the classes.")
+
+
+def require_separable(x: Rows, y: tuple[int, ...], so: str) -> None:
+    require_both_classes(x, y)
+    if not (is_drawn(x) or is_drawn(y) or nearest_shares(x, y)):
+        raise InputError(f"no line separates the two classes, so {so}. Move a point or change its label.")
+
+
+def draw_separated(
+    x: Rows, y: tuple[int, ...], count: int, span: range, random: Random
+) -> tuple[Rows, tuple[int, ...]]:
+    """Fills in points, labels or both, on the two sides of a hidden line."""
+    if is_drawn(x):
+        count = count if is_drawn(y) else len(y)
+        cells = random.sample(range(len(span) ** 2), count)
+        rows: Sequence[Sequence[int | Fraction]] = [(span[c // len(span)], span[c % len(span)]) for c in cells]
+    else:
+        rows, count = x, len(x)
+    direction = [random.randint(-999, 999) for _ in rows[0]]
+    ranked = sorted(range(count), key=lambda j: dot(direction, rows[j]))
+    if is_drawn(y):
+        below = ranked[: (count + random.randrange(2)) // 2]
+        return as_rows(rows), tuple(-1 if j in below else 1 for j in range(count))
+    sides = {-1: ranked[: y.count(-1)], 1: ranked[y.count(-1) :]}
+    for side in sides.values():
+        random.shuffle(side)
+    return as_rows(rows[sides[label].pop()] for label in y), y
+
+
+def weight_letters(settings: Settings, x: Rows) -> tuple[Name, list[Name]]:
+    """Returns w, and its entries from w₀."""
+    w = weight_name(settings, [*"xyjmpqtdM"]) if settings.weight_symbol else Name("w")
+    return w, [w.at(k) for k in range(len(x[0]) + 1)]
+
+
+def score(weights: Sequence[Expr], row: Sequence[Expr]) -> Expr:
+    return total([weights[0], *(w * entry for w, entry in zip(weights[1:], row, strict=True))])
+
+
+def rows_named(answer: Answer, count: int) -> list[int]:
+    """Reads a list of row numbers, which may be a student's."""
+    numbers = numbers_in(answer)
+    if not numbers or any(number not in range(1, count + 1) for number in numbers):
+        raise Undecidable("it is no list of rows")
+    return list(map(int, numbers))
+
+
+def ask_about(working: Working, x: Rows, y: Sequence[int]) -> None:
+    rows = ([j, *map(write_exact, (*row, label))] for j, (row, label) in enumerate(zip(x, y, strict=True), 1))
+    working.question.table([phrase("two-sides.row", j=J), *coordinates(x), Y], rows)
+
+
+def figure(
+    x: Rows, y: Sequence[int], alt: Phrase, weights: Sequence[Fraction] = (), support: Collection[int] = ()
+) -> Figure | None:
+    """Draws points in the plane, with the boundary of any `weights`. With `support`, it has the margin too."""
+    if len(x[0]) != 2:
+        return None
+    traces = [
+        replace(trace, names=tuple(str(j) for j, label in enumerate(y, 1) if label == sign))
+        for sign, trace in zip((-1, 1), class_traces(x, y, lambda s: "y = +1" if s > 0 else "y = −1"), strict=True)
+    ]
+    if weights:
+        traces.append(Trace(_level(x, weights, 0), "line", phrase("two-sides.boundary")))
+    if support:
+        traces.append(Trace(_level(x, weights, 1) + _level(x, weights, -1), "segments", phrase("two-sides.margin")))
+        traces.append(Trace(tuple(in_plane(x[j - 1]) for j in support), "rings", phrase("two-sides.support")))
+    return Figure((Panel(X.at(1), X.at(2), tuple(traces), equal_axes=True),), alt)
+
+
+def _level(x: Rows, weights: Sequence[Fraction], height: int) -> tuple[Point, ...]:
+    """Returns where the line on which the score is `height` meets a box round the points."""
+    room = max(max(column) - min(column) for column in zip(*x, strict=True)) / 6
+    ends = [(min(column) - room, max(column) + room) for column in zip(*x, strict=True)]
+    (intercept, a, b), (across, up) = weights, ends
+    met = [(u, (height - intercept - a * u) / b) for u in across if b]
+    met += [((height - intercept - b * v) / a, v) for v in up if a]
+    inside = sorted((u, v) for u, v in met if across[0] <= u <= across[1] and up[0] <= v <= up[1])
+    return in_plane(inside[0]), in_plane(inside[-1])
