@@ -136,7 +136,7 @@ COORDINATE_DIGITS = 12
 PERCEPTRON_VISITS = 300
 BOOSTING_ROUNDS = 6
 CLUSTERS = 5
-CLUSTER_ROUNDS = 12
+CLUSTER_ROUNDS = 10
 
 # The lines of working among which a student looks for a slip.
 SLIP_LINES = 30

@@ -310,5 +310,7 @@ def _with_numbers(formula: Expr, numbers: Mapping[Name, Expr]) -> Expr:
     tree = formula.map(lambda child: _with_numbers(child, numbers))
     if isinstance(tree, Product) and tree != formula and not any(isinstance(f, Matrix) for f in tree.factors):
         vectors = sum(isinstance(one.base if isinstance(one, Power) else one, Tuple) for one in tree.factors)
+        if tree.mark == "·":
+            vectors = sum(any(isinstance(node, Tuple) for node in one.walk()) for one in tree.factors)
         return tree if vectors > 1 or tree.mark == "⊙" else Product(tree.factors, "×")
     return tree

@@ -8,7 +8,8 @@ from workbook.exercise.lines import Found, Given, Line
 from workbook.exercise.steps import Link, Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name, Product, as_expr, call, total
+from workbook.maths.compute import compute
+from workbook.maths.expr import Expr, Name, Product, as_expr, total
 from workbook.maths.rounding import write_exact
 from workbook.topics.classification.widest import nearest_shares
 
@@ -31,7 +32,7 @@ def pair_lines(
         if len(shares) == 3 and others and len(x[0]) > 1:
             [b], other = others, Q if name == P else P
             say = phrase("max-margin.foot", point=name, other=other, rows=listing(side))
-            along = Product((other - a, b - a), "·") / call("norm", b - a) ** 2
+            along = Product((other - a, b - a), "·") / Product((b - a, b - a), "·")
             yield Line(_T, along, say, about=phrase("max-margin.about-foot"), spell=write_exact)
             formula, say = a + _T * (b - a), phrase("max-margin.so-point")
         elif others:
@@ -44,11 +45,21 @@ def pair_lines(
 
 
 def explain_pair(working: Working, lines: WorkedLines) -> None:
-    working.steps.say("method", p=P, q=Q, row=X.numbered(J), j=J)
+    """Also shows what puts each point in its hull, which the proof of the widest margin relies on."""
+    steps = working.steps
+    steps.say("method", p=P, q=Q, row=X.numbered(J), j=J)
     for result in lines.results:
-        if isinstance(line := result.line, Line) and line.name in (P, Q, _T):
-            assert isinstance(line.say, Phrase)
-            working.steps.say(line.say.key, **line.say.arguments)
-            working.steps.show(lines.chain(result))
-            if line.name == _T:
-                working.steps.say("between", range=working.claim(as_expr(0), Link("<", _T), Link("<", as_expr(1))))
+        if not isinstance(line := result.line, Line) or line.name not in (P, Q, _T):
+            continue
+        assert isinstance(line.say, Phrase)
+        steps.say(line.say.key, **line.say.arguments)
+        chain = lines.chain(result)
+        if line.name == _T:
+            products = line.formula.map(lambda side: write_exact(compute(side, working.scope.meanings)))
+            steps.show(working.claim(_T, *chain.links[:2], products, *chain.links[2:]))
+            steps.say("between", range=working.claim(as_expr(0), Link("<", _T), Link("<", as_expr(1))))
+            continue
+        steps.show(chain)
+        if line.say.key == "max-margin.mixed":
+            shares = total([term.children[0] for term in line.formula.children])
+            steps.say("in-hull", shares=working.claim(shares, as_expr(1)))

@@ -121,6 +121,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         )
         stump, side = chosen.value, "plus" if chosen.value.left > 0 else "minus"
         steps.say(f"chosen-{side}", h=_H.at(t), cut=write_exact(stump.cut), rows=listing(stump.missed))
+        if cuts.value.entries.count(error.value) > 1:
+            steps.say("tie")
         steps.show(lines.chain(error), lines.chain(say))
         steps.say("no-better" if 2 * error.value == 1 else "factors", up=up.lead, down=down.lead, z=z.lead)
         steps.show(lines.chain(z))

@@ -49,11 +49,8 @@ def settle(asked: Keys) -> Keys:
 def draw(asked: Keys, random: Random) -> Keys | None:
     k, x = (asked.k or 2) if is_drawn(asked.centres) else len(asked.centres), asked.x
     if is_drawn(x):
-        spans = (
-            [(0, 9)] * 2 if is_drawn(asked.centres) else [(min(c), max(c)) for c in zip(*asked.centres, strict=True)]
-        )
-        spans = spans if is_drawn(asked.centres) else [(int(low) - 5, int(high) + 5) for low, high in spans]
-        x = as_rows([random.randint(int(low), int(high)) for low, high in spans] for _ in range(k + 4))
+        around = [[5], [5]] if is_drawn(asked.centres) else [[*map(int, c)] for c in zip(*asked.centres, strict=True)]
+        x = as_rows([random.randint(min(c) - 5, max(c) + 5) for c in around] for _ in range(k + 4))
     given = fill(asked, x=x, centres=tuple(random.sample(x, k)))
     return given if suits_a_draw(given.x, given.centres, strictly=is_drawn(asked.x)) else None
 
