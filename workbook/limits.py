@@ -132,7 +132,7 @@ OWN_DRAWS_CHECKED = 100
 # Points to separate or cluster by hand, their coordinates, and the digits of those over a common denominator.
 POINTS_BY_HAND = 20
 COORDINATES_BY_HAND = 4
-COORDINATE_DIGITS = 12
+POINT_DIGITS = 12
 PERCEPTRON_VISITS = 300
 BOOSTING_ROUNDS = 6
 CLUSTERS = 5
