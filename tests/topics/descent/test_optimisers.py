@@ -37,6 +37,12 @@ def test_a_line_is_fitted_as_in_numpy(name):
     assert np.allclose(floats(solved.answers["path"]), expected)
 
 
+@pytest.mark.parametrize("name", ["rmsprop", "newton"])
+def test_a_run_that_has_all_but_reached_zero_is_written_out(name):
+    solved = solve("descent", f="x^2 + 3y^2", start=[1, 2], rate=0.1, steps=1000, optimizer=name)
+    assert np.allclose(floats(solved.answers["path"][-1]), 0)
+
+
 def test_the_state_is_among_the_answers():
     answers = solve("descent", f="x^2", start=1, rate=0.1, steps=3, optimizer="momentum", beta1=0.5).answers
     assert floats(answers["velocities"]).tolist() == [[2], [2.6], [2.38]]

@@ -14,7 +14,7 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import round_to
 from workbook.maths.values import DIGITS, Array, Value, entries_of, vector
 from workbook.topics.descent.notation import FIRST_SHOWN, LAST_SHOWN, MOST_ASKED, Notation
-from workbook.topics.descent.optimisers import HESSIAN, INVERSE
+from workbook.topics.descent.optimisers import FAIR_SQUARES, HESSIAN, INVERSE, SQUARES
 from workbook.topics.descent.step import (
     POINT,
     RATE,
@@ -99,6 +99,8 @@ class _Labels(Page, kw_only=True):
         lead, word = self.notation.in_step(letter, number), name.text.removeprefix("the ")
         about = phrase(f"optimisers.about-{word.replace(' ', '-')}", step=self.number)
         labels: dict[str, Any] = {"lead": lead**-1 if name == INVERSE else lead, "about": about}
+        # What is divided by keeps its digits, however small it is.
+        labels["keeps_small"] = name in (SQUARES, FAIR_SQUARES, HESSIAN, INVERSE)
         if word in kept_answers(self.descent.first_state.memory):
             labels |= {"answer": (word, self.number - 1), "asked": False, "listed": True}
         return labels

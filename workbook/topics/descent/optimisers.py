@@ -176,7 +176,7 @@ def _first_order(name: str, constants: tuple[tuple[Name, Fraction], ...], size: 
     def update(memory: Memory, gradient: Expr, page: Page) -> Giving[tuple[Memory, Expr]]:
         state = dict(memory)
         state[COUNTED] = yield Found(COUNTED, state[COUNTED] + 1)
-        yield Line(SLOPE, gradient, exact=True, numbered=False, digits=page.digits, keeps_small=False)
+        yield Line(SLOPE, gradient, exact=True, numbered=False, digits=page.digits)
         for one, formula, wrong in lines:
             try:
                 # Never rounded, since a mean square that was rounded to 0 would be divided by.
@@ -202,13 +202,14 @@ def _newton(rows: tuple[tuple[Expr, ...], ...]) -> Optimiser:
         def line(name: Name, formula: Expr, **options: Any) -> Line:
             return Line(name, formula, exact=True, digits=page.digits, **options, **page.state(name))
 
+        yield Line(SLOPE, gradient, exact=True, numbered=False, digits=page.digits)
         yield line(HESSIAN, hessian, wrong=unmixed)
         try:
             if is_matrix:
                 yield line(INVERSE, HESSIAN**-1)
             formula, wrong = (
-                INVERSE * gradient if is_matrix else gradient / HESSIAN,
-                {_NOT_INVERTED: HESSIAN * gradient},
+                INVERSE * SLOPE if is_matrix else SLOPE / HESSIAN,
+                {_NOT_INVERTED: HESSIAN * SLOPE},
             )
             yield line(DIRECTION, formula, wrong=wrong, accept=lambda value: vector(entries_of(value)))
         except Undefined:

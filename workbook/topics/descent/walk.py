@@ -150,9 +150,8 @@ def require_usable(descent: Descent, taken: Walk) -> None:
         raise InputError(f"step 1 cannot be worked out: {reason}. Give a smaller `rate` or another `start`.")
 
 
-def require_affordable(steps: int, entries_a_step: int) -> None:
-    if steps * entries_a_step > limits.DESCENT_ENTRIES:
-        most = limits.DESCENT_ENTRIES // entries_a_step
+def require_affordable(steps: int, entries_a_step: int, limit: int | None = None) -> None:
+    if steps > (most := (limit or limits.DESCENT_ENTRIES) // entries_a_step):
         raise InputError(f"{steps:,} steps of this size are too many to record. Give at most {most:,} `steps`.")
 
 

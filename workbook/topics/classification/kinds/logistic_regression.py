@@ -20,6 +20,7 @@ from workbook.topics.descent.calculation import descend
 from workbook.topics.descent.conventions import mistaken_conventions
 from workbook.topics.descent.draws import draw_order, draw_rate
 from workbook.topics.descent.regression_page import notation_of
+from workbook.topics.descent.walk import require_affordable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +37,10 @@ def settle(asked: Keys) -> Keys:
         raise InputError(f"`y` has the label {others[0]}. Write one class as 0 and the other as 1.")
     if len(asked.visits) > limits.LOGISTIC_STEPS:
         raise InputError(f"`order` has {len(asked.visits):,} steps, and the most is {limits.LOGISTIC_STEPS}.")
-    return regression_keys.settle(asked)
+    keys = regression_keys.settle(asked)
+    if not is_drawn(keys.x) and not is_drawn(keys.steps):
+        require_affordable(keys.steps, len(keys.x) * len(keys.design[0]), limits.LOGISTIC_ENTRIES)
+    return keys
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
