@@ -6,7 +6,7 @@ from itertools import pairwise
 from workbook.exercise.answer_types import OpenAnswer
 from workbook.exercise.steps import Chain, Solution
 from workbook.frozen import replace
-from workbook.maths.expr import Call, Expr, Matrix, Power, Product, Quotient, Sum
+from workbook.maths.expr import Call, Expr, Matrix, Name, Power, Product, Quotient, Sum
 
 _OPERATIONS_FOR_A_POINT, _MOST_FOR_A_PART = 8, 10
 
@@ -36,6 +36,8 @@ def with_total(solution: Solution, total: Fraction) -> tuple[Fraction, ...]:
 def _work_by_part(solution: Solution) -> list[float]:
     """A line counts for the first part that is stated at or after it. Parts that no line states share what is left."""
     parts, chains = solution.parts, replace(solution, question=(), aids=(), parts=(), remarks=()).chains()
+    # A ranking such as g₁ > g₂ states neither.
+    chains = [chain for chain in chains if not all(isinstance(side, Name) for side in chain.sides)]
     last_line = {chain.lead: place for place, chain in enumerate(chains)}
     ends = [last_line.get(part.statement.lead) if isinstance(part.statement, Chain) else None for part in parts]
     unplaced = [index for index, end in enumerate(ends) if end is None]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import cos, floor, log10, sin, tau
+from itertools import pairwise
+from math import cos, floor, isclose, log10, sin, tau
 from random import Random
 
 from workbook import limits
@@ -36,17 +37,37 @@ def wrong_distances(gaps: Sequence[Expr], p: int) -> dict[str, Expr]:
     return {ROOT_FORGOTTEN: distance(gaps, p).children[0], _OTHER: distance(gaps, 1 if p == 2 else 2)}
 
 
-def require_short(rows: Sequence[Row]) -> None:
-    if any(max(abs(n.numerator), n.denominator) >= 10**limits.COORDINATE_DIGITS for row in rows for n in row):
+def powers(x: Sequence[Row], query: Row, p: int) -> list[Fraction]:
+    """Returns each distance to the power p, which is exact."""
+    return [sum((abs(a - b) ** p for a, b in zip(row, query, strict=True)), Fraction()) for row in x]
+
+
+def too_close(powers: Sequence[Fraction], p: int) -> bool:
+    """Whether two distances differ, but by less than a calculator shows."""
+    sizes = [float(power) ** (1 / p) for power in sorted(set(powers))]
+    return any(isclose(a, b, rel_tol=1e-12, abs_tol=1e-12) for a, b in pairwise(sizes))
+
+
+def require_measurable(x: Sequence[Row], query: Row, p: int) -> None:
+    given = [*([] if is_drawn(x) else x), *([] if is_drawn(query) else [query])]
+    if any(max(abs(n.numerator), n.denominator) >= 10**limits.COORDINATE_DIGITS for row in given for n in row):
         raise InputError(f"a number in `x` or `query` has more than {limits.COORDINATE_DIGITS} digits. Round it.")
+    if is_drawn(x) or is_drawn(query):
+        return
+    if len(query) != len(x[0]):
+        raise InputError(f"`query` has {len(query)} entries, but a row of `x` has {len(x[0])}.")
+    if too_close(powers(x, query, p), p):
+        raise InputError("two distances differ by too little for a calculator to show. Move a point, or lower `p`.")
 
 
 def drawn(
     x: tuple[Row, ...], y: tuple[str, ...], query: Row, k: int, random: Random
 ) -> tuple[tuple[Row, ...], tuple[str, ...], Row, int]:
     """Fills in those that were left out."""
-    usual = _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k + 1)
-    count = next((len(rows) for rows in (x, y) if not is_drawn(rows)), min(usual, limits.SAMPLES_BY_HAND))
+    usual = _DRAWN_ROWS if is_drawn(k) else max(_DRAWN_ROWS, k + 3)
+    count = next((len(rows) for rows in (x, y) if not is_drawn(rows)), usual)
+    if count > limits.SAMPLES_BY_HAND:
+        raise InputError(f"`k` is {k}, which leaves too few other samples to draw. Lower it, or give `x`.")
     if is_drawn(query):
         columns = [(Fraction(4), Fraction(7))] * 2 if is_drawn(x) else zip(*x, strict=True)
         query = tuple(_between(min(column), max(column), random) for column in columns)

@@ -10,7 +10,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import labels, readers
-from workbook.exercise.keys import is_drawn, key
+from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Line, Lines
 from workbook.exercise.settings import Settings
@@ -39,10 +39,7 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     require_classes(asked.x, asked.y)
-    if not (is_drawn(asked.x) or is_drawn(asked.query)):
-        if len(asked.query) != len(asked.x[0]):
-            raise InputError(f"`query` has {len(asked.query)} entries, but a row of `x` has {len(asked.x[0])}.")
-        neighbourhood.require_short([*asked.x, asked.query])
+    neighbourhood.require_measurable(asked.x, asked.query, asked.p)
     for rows in (asked.x, asked.y):
         if not (is_drawn(rows) or is_drawn(asked.k)) and asked.k > len(rows):
             raise InputError(f"`k` is {asked.k}, but there are only {len(rows)} samples.")
@@ -51,13 +48,14 @@ def settle(asked: Keys) -> Keys:
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     x, y, query, k = neighbourhood.drawn(asked.x, asked.y, asked.query, asked.k, random)
-    sizes = [sum(abs(a - b) ** asked.p for a, b in zip(row, query, strict=True)) for row in x]
+    sizes = neighbourhood.powers(x, query, asked.p)
     order = sorted(range(len(x)), key=sizes.__getitem__)
     votes = [count for _, count in Counter(y[j] for j in order[:k]).most_common()]
     has_tie = (k < len(x) and sizes[order[k - 1]] == sizes[order[k]]) or votes[1:2] == votes[:1]
     # Where all the neighbours agree, there is no vote to count.
     is_dull = is_drawn(asked.x) and (not all(sizes) or (k > 2 and len(votes) == 1))
-    return None if has_tie or is_dull else Keys(x=x, y=y, query=query, k=k, p=asked.p)
+    is_unfit = has_tie or is_dull or neighbourhood.too_close(sizes, asked.p)
+    return None if is_unfit else fill(asked, x=x, y=y, query=query, k=k)
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
