@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from workbook.exercise.quantity import Quantity
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Sum
+from workbook.maths.expr import Expr, Neg, Number, Sum
 from workbook.maths.values import Exact
 
 
@@ -12,6 +12,8 @@ def stages_of(numbers: Expr, places: int, spell: Callable[[Exact], Expr] | None 
     """Returns the formula with each term of its sums worked out, and then with each sum added up."""
 
     def worked(tree: Expr) -> Expr:
+        if isinstance(tree.inner if isinstance(tree, Neg) else tree, Number):
+            return tree
         quantity = Quantity(compute(tree), places, spell)
         return quantity.operand() if quantity.is_short else tree
 
