@@ -53,11 +53,10 @@ class Markdown(Dialect):
             ticks = _ticks(run.text, 1)
             return ticks + (f" {run.text} " if "`" in run.text else run.text) + ticks
         text = _SPECIAL.sub(r"\\\g<0>", run.text.replace(TIE, " ").replace(GAP, " "))
-        if text.count("$") > 1:
-            # GitHub pairs up even escaped dollars, unless they are in elements of their own.
-            text = text.replace(r"\$", r"<span>\$</span>")
-        mark = _STYLES[run.style]
-        return _WORDS.sub(rf"{mark}\g<0>{mark}", text) if mark else text
+        if mark := _STYLES[run.style]:
+            text = _WORDS.sub(rf"{mark}\g<0>{mark}", text)
+        # GitHub pairs up even escaped dollars, unless they are in elements of their own.
+        return text.replace(r"\$", r"<span>\$</span>") if text.count("$") > 1 else text
 
     def maths(self, run: Maths) -> str:
         return inline_maths(run.latex)

@@ -100,7 +100,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     query = [working.phrase("has", feature=feature, value=value) for feature, value in pairs]
     working.question.say("question")
     working.question.add(given.table(given.features))
-    working.question.say("find", query=listing(query))
+    working.question.say("find", query=listing(query, conjoined=False))
     working.question.say("smoothed" if given.smoothing else "unsmoothed", extra=extra)
     if is_tied(last.line.because):
         working.question.say("categories.tie", classes=listing(classes, conjoined=False))

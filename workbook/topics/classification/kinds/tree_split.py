@@ -95,7 +95,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     for i, score in enumerate(scores):
         own, rest = rest[: rest.index(score) + 1], rest[rest.index(score) + 1 :]
         branches = given.branches(i)
-        working.steps.heading("feature", feature=numbered[i] if given.names else features[i])
+        working.steps.heading("feature-named" if given.names else "feature", number=i + 1, name=features[i])
         working.steps.say(f"branches-{given.criterion}" if i == 0 else "again")
         rows = zip(given.worded(list(branches)), branches.values(), own, strict=False)
         header = [features[i], *map(as_class, given.classes), working.phrase(f"measure-{given.criterion}")]
