@@ -85,7 +85,7 @@ def drawn(
 
 
 def _between(low: Fraction, high: Fraction, random: Random) -> Fraction:
-    unit = Fraction(10) ** min(0, floor(log10(max(min((high - low) / 2, 1), Fraction(1, 1000)))))
+    unit = Fraction(1, 10 ** max(0, -floor(log10(max(float(high - low) / 2, 0.001)))))
     return unit * random.randint(low // unit, high // unit)
 
 

@@ -13,7 +13,7 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Line, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import listing, phrase
+from workbook.exercise.steps import Inline, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, Product, as_expr, total
@@ -106,7 +106,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         working.question.say("categories.tie", classes=listing(classes, conjoined=False))
     lines.ask_rounding()
     working.steps.say("count")
-    rows = ([c, size, *(n for n, _ in found)] for c, (size, found) in zip(classes, tallies, strict=True))
+    counted = zip(classes, tallies, strict=True)
+    rows: list[list[Inline]] = [[c, size, *(n for n, _ in found)] for c, (size, found) in counted]
     working.steps.table([phrase("categories.class"), working.phrase("rows"), *query], rows)
     named = (working.phrase("for", name=one.lead, label=c) for one, c in zip(results, classes, strict=False))
     working.steps.say("multiply", names=listing(named))

@@ -14,7 +14,7 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Line, Lines
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import listing, phrase
+from workbook.exercise.steps import Inline, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name, as_expr, point
@@ -80,7 +80,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     query = working.notation(_Q, "=", point(list(map(write_exact, given.query))))
     rule = working.notation(_D, "=", distance([_X.at(i) - _Q.at(i) for i in numbers], given.p))
     working.question.say("question")
-    header = [phrase("categories.sample"), *map(_X.at, numbers), phrase("categories.class")]
+    header: list[Inline] = [phrase("categories.sample"), *map(_X.at, numbers), phrase("categories.class")]
     rows = enumerate(zip(given.x, given.y, strict=True), 1)
     working.question.table(header, ([j, *map(write_exact, row), as_class(label)] for j, (row, label) in rows))
     metric = working.phrase({1: "manhattan", 2: "euclidean"}.get(given.p, "minkowski"), p=given.p)
