@@ -60,6 +60,9 @@ LOGISTIC_ENTRIES = 5_000
 DISPLAY_CHARACTERS = 200_000
 DOCUMENT_BYTES = 20_000_000
 NOTEBOOK_BYTES = 100_000_000
+# A document that is a zip, and what is unpacked of it. Its pictures stay packed.
+ZIP_BYTES = 500_000_000
+UNZIPPED_BYTES = 100_000_000
 INCLUDE_DEPTH = 32
 # Expansions in a row that get no further in the text, and the characters that a file's macros may yield in all:
 # this many, and this many more for each of its own.
