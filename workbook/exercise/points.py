@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from workbook.exercise.answer_types import OpenAnswer
-from workbook.exercise.steps import Chain, Solution
+from workbook.exercise.steps import Chain, Role, Solution
 from workbook.frozen import replace
 from workbook.maths.expr import Call, Expr, Matrix, Name, Power, Product, Quotient, Sum
 
@@ -35,6 +35,9 @@ def with_total(solution: Solution, total: Fraction) -> tuple[Fraction, ...]:
 
 def _work_by_part(solution: Solution) -> list[float]:
     """A line counts for the first part that is stated at or after it. Parts that no line states share what is left."""
+    if any(chain.role is Role.SLIP for chain in solution.chains()):
+        # The key goes on from the slip, so its length would tell where that is.
+        return [2.0 * _OPERATIONS_FOR_A_POINT] * len(solution.parts)
     parts, chains = solution.parts, replace(solution, question=(), aids=(), parts=(), remarks=()).chains()
     # A ranking such as g₁ > g₂ states neither.
     chains = [chain for chain in chains if not all(isinstance(side, Name) for side in chain.sides)]

@@ -85,3 +85,9 @@ def test_the_wrong_line_never_sets_the_right_arithmetic_beside_a_false_result(ke
         given = kind.complete(kind.read(tomllib.loads(keys.replace("decimals = 2", ""))), Random(seed))
         [line] = [line for line in next(kind.calculate(given, Settings())).value if line.right]
         assert line.shown.sides[1] not in line.right.sides
+
+
+def test_the_points_do_not_tell_where_the_slip_is():
+    drawn = [solve("find-the-slip", of="regression-descent", seed=seed) for seed in range(6)]
+    assert len({solved.answers["step"] for solved in drawn}) > 1
+    assert {solved.exercise.part_points for solved in drawn} == {(2, 2)}
