@@ -53,7 +53,7 @@ def suits_a_draw(x: Rows, centres: Rows, *, strictly: bool) -> bool:
     for count, one in enumerate(_rounds(x, centres), 1):
         if one.has_a_tie or len(set(one.clusters)) < len(centres) or count > limits.CLUSTER_ROUNDS:
             return False
-        if strictly and count > 1 and 20 % lcm(*(value.denominator for mu in one.centres for value in mu)):
+        if strictly and count > 1 and 10 % lcm(*(value.denominator for mu in one.centres for value in mu)):
             return False
     return not strictly or (count == _DRAWN_ROUNDS and len(set(x)) == len(x))
 

@@ -131,6 +131,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
             steps.show(working.claim(result.lead, formula, short, *working.evaluation(result.lead, short).links))
         steps.say("reweigh", factor=_F.at(J), up=up.lead, down=down.lead)
         lines.show(weights)
+        steps.show(lines.stated(weights))
     votes = total([_ALPHA.at(t) * _H.at(t) for t in range(1, given.rounds + 1)])
     working.remarks.say("meaning", votes=votes)
 

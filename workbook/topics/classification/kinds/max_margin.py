@@ -45,8 +45,12 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         return None
     weights, support = widest_line(x, y)
     # Each row on the margin holds it up, and the line is no axis's parallel that could be read off at a glance.
-    is_plain = len(support) == sum(map(bool, shares)) <= 3 and all(w and 20 % w.denominator == 0 for w in weights)
-    return fill(asked, x=x, y=y) if not is_drawn(asked.x) or (is_plain and max(map(abs, weights[1:])) <= 1) else None
+    is_plain = len(support) == sum(map(bool, shares)) <= 3 and all(20 % n.denominator == 0 for n in (*weights, *shares))
+    return (
+        fill(asked, x=x, y=y)
+        if not is_drawn(asked.x) or (is_plain and all(0 < abs(w) <= 1 for w in weights[1:]))
+        else None
+    )
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
@@ -98,7 +102,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     steps.say("slopes", difference=P - Q)
     steps.show(*(lines.chain(lines[name]) for name in entries[1:]))
     steps.say("intercept", p=P)
-    steps.show(lines.chain(lines[entries[0]]))
+    steps.show(lines.chain(lines[entries[0]]), lines.stated(lines[w]))
     steps.say("check", margin=working.notation(MARGIN.at(J), "=", Y * level))
     for j, result in enumerate(lines.named(MARGIN), 1):
         chain = lines.chain(result, named=False)

@@ -105,7 +105,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         times = {j: as_expr(rows.count(j) * given.y[j - 1]) for j in sorted(set(rows))}
         return total([step(count, first, [*map(write_exact, given.x[j - 1])]) for j, count in times.items()])
 
-    yield Line(w, summed(one), "sum", wrong={_NO_INTERCEPT: summed(zero)}, answer="weights", numbered=False)
+    wrong = {_NO_INTERCEPT: summed(zero)}
+    yield Line(w, summed(one), "sum", wrong=wrong, answer="weights", numbered=False, trivial=len(rows) == 1)
     return None
 
 
@@ -135,6 +136,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.steps.say("clean", number=passes)
     lines.show(last)
     lines.state("updates", listing(lines[_UPDATES].value, conjoined=False))
+    # Both parts come of the same passes, so neither is tied to a line, and they share the points.
+    lines.state("weights", listing([lines.stated(last)]))
     working.remarks.say("meaning")
     alt = working.phrase("figure")
     working.figure(working.remarks, lambda: two_sides.figure(given.x, given.y, alt, last.value.entries))
