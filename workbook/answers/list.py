@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbook.answers.grid import Grid, grid_of
+from workbook.answers.grid import Grid, grid_of, numbers_of
 from workbook.answers.handler import Asked, Reading
 from workbook.answers.quiz.gaps import Gaps, InQuiz, menus
 from workbook.answers.vector import VectorHandler
@@ -25,7 +25,11 @@ class ListHandler(VectorHandler[ListAnswer]):
         from workbook.answers.reading.cells import read_labels
 
         has_labels = self.type.choices and asked.key.entries != [_NONE]
-        return read_labels(cell, asked.key) if has_labels else super().read(cell, asked)
+        reading = read_labels(cell, asked.key) if has_labels else super().read(cell, asked)
+        if not self.type.any_order or (grid := reading.grid).is_words or grid.is_formula or not grid.flat:
+            return reading
+        ranked = sorted(zip(numbers_of(grid), grid.entries, strict=True), key=lambda pair: pair[0])
+        return replace(reading, grid=Grid((tuple(entry for _, entry in ranked),)))
 
     def in_gaps(self, answer: Answer) -> Grid:
         """Returns the first and last items, and for numbers the count. A gap for each would give the count away."""

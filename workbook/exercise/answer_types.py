@@ -112,7 +112,9 @@ class ListAnswer(MathsAnswer, tag="list"):
     """A list whose length the student must find, or "none". It holds numbers, or else labels from `choices`."""
 
     choices: tuple[str, ...] = ()
+    # Whether the key's numbers rise, and whether a student's may come in any order.
     is_sorted: bool = True
+    any_order: bool = False
 
 
 def type_of(

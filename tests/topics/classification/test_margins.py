@@ -1,3 +1,4 @@
+import json
 from fractions import Fraction
 from random import Random
 
@@ -8,10 +9,15 @@ from sklearn.linear_model import Perceptron
 from sklearn.svm import SVC
 
 from workbook import solve
+from workbook.building.exercises import work_exercise
+from workbook.building.spec.entry import read_entry
+from workbook.building.stored.answers_file import exercise_record, to_json
 from workbook.errors import InputError
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.hand_points import as_rows
 from workbook.exercise.settings import Settings
+from workbook.marking.question import Question
+from workbook.marking.verdicts import mark_exercise
 from workbook.topics import find_kind
 from workbook.topics.classification.widest import nearest_shares, widest_line
 
@@ -130,3 +136,13 @@ def test_either_the_points_or_the_labels_may_be_given(name, keys):
     kind = find_kind(name)
     given = kind.complete(kind.read(keys), Random(1))
     assert len(given.x) == len(given.y) == len(*keys.values()) and kind.solve(given, PLAIN).parts
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "verdict"),
+    [("max-margin", "3, 1", "right"), ("max-margin", "3, 2", "wrong"), ("perceptron", "1, 1, 3, 3, 3, 3, 3", "wrong")],
+)
+def test_support_vectors_may_come_in_any_order_but_updates_may_not(name, cell, verdict, tmp_path):
+    entry = read_entry(THREE | {"kind": name}, PLAIN, "test", tmp_path)
+    question = Question(json.loads(to_json(exercise_record(work_exercise(entry, entry.asked, 1)))), tmp_path, "test")
+    assert mark_exercise(question, [cell], [""])[0].verdict == verdict

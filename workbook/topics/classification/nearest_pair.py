@@ -10,7 +10,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, Product, as_expr, total
-from workbook.maths.rounding import write_exact
+from workbook.maths.rounding import write_each, write_exact
 from workbook.topics.classification.widest import nearest_shares
 
 P, Q, _T = Name("p"), Name("q"), Name("t")
@@ -55,7 +55,7 @@ def explain_pair(working: Working, lines: WorkedLines) -> None:
         steps.say(line.say.key, **line.say.arguments)
         chain = lines.chain(result)
         if line.name == _T:
-            products = line.formula.map(lambda side: write_exact(compute(side, working.scope.meanings)))
+            products = line.formula.map(lambda side: write_each(compute(side, working.scope.meanings)))
             steps.show(working.claim(_T, *chain.links[:2], products, *chain.links[2:]))
             steps.say("between", range=working.claim(as_expr(0), Link("<", _T), Link("<", as_expr(1))))
             continue

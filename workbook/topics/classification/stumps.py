@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from workbook.frozen import Frozen
+from workbook.exercise.steps import Inline, listing
+from workbook.exercise.working import Working
+from workbook.frozen import Frozen, replace
+from workbook.maths.expr import Expr
+from workbook.maths.rounding import write_exact
 from workbook.maths.values import Scalar, as_fraction, is_exact
 
 _SAME = Fraction(1, 10**40)
@@ -51,3 +55,13 @@ def exactly(divisor: Scalar) -> Callable[[Scalar], Scalar]:
     return lambda value: (
         1 / Fraction(divisor) if is_exact(divisor) and abs(as_fraction(value) * divisor - 1) < _SAME else value
     )
+
+
+def tabulate(working: Working, stumps: Sequence[Stump], errors: Sequence[Expr]) -> None:
+    """Adds a row for each cut to the key, with the errors of its two stumps."""
+    cells = [replace(working.evaluation(error, error), bare=True) for error in errors]
+    rows: list[list[Inline]] = [
+        [write_exact(stump.cut), listing(stump.missed, conjoined=False), *cells[2 * k : 2 * k + 2]]
+        for k, stump in enumerate(stumps[::2])
+    ]
+    working.steps.table(map(working.phrase, ("cut", "misses", "plus-left", "minus-left")), rows)

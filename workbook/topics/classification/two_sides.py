@@ -8,17 +8,17 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.attempts import numbers_in
-from workbook.exercise.hand_points import J, Rows, X, as_rows, coordinates
+from workbook.exercise.hand_points import J, Rows, X, as_rows, ask_table, coordinates
 from workbook.exercise.keys import is_drawn
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Figure, Panel, Phrase, Point, Trace, phrase
+from workbook.exercise.steps import Answer, Figure, Inline, Panel, Phrase, Point, Trace, phrase
 from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name, total
 from workbook.maths.failures import Undecidable
 from workbook.maths.linear_equations import dot
-from workbook.maths.rounding import write_exact
+from workbook.maths.values import plain
 from workbook.topics.classification.scatter import class_traces, in_plane
 from workbook.topics.classification.widest import nearest_shares
 
@@ -73,6 +73,20 @@ def draw_separated(
     return as_rows(rows[sides[label].pop()] for label in y), y
 
 
+def perceptron_margins(x: Rows, y: Sequence[int]) -> list[int | Fraction]:
+    """Returns the margin at each visit at a rate of 1, or nothing if there are too many visits."""
+    rows = [[label, *(label * plain(entry) for entry in row)] for row, label in zip(x, y, strict=True)]
+    w: list[int | Fraction] = [0] * len(rows[0])
+    margins: list[int | Fraction] = []
+    for _ in range(limits.PERCEPTRON_VISITS // len(rows)):
+        for row in rows:
+            margins.append(dot(w, row))
+            w = w if margins[-1] > 0 else [a + b for a, b in zip(w, row, strict=True)]
+        if min(margins[-len(rows) :]) > 0:
+            return margins
+    return []
+
+
 def weight_letters(settings: Settings, x: Rows) -> tuple[Name, list[Name]]:
     """Returns w, and its entries from w₀."""
     w = weight_name(settings, [*"xyjmpqtdM"]) if settings.weight_symbol else Name("w")
@@ -91,9 +105,9 @@ def rows_named(answer: Answer, count: int) -> list[int]:
     return list(map(int, numbers))
 
 
-def ask_about(working: Working, x: Rows, y: Sequence[int]) -> None:
-    rows = ([j, *map(write_exact, (*row, label))] for j, (row, label) in enumerate(zip(x, y, strict=True), 1))
-    working.question.table([phrase("two-sides.row", j=J), *coordinates(x), Y], rows)
+def ask_about(working: Working, x: Rows, y: Sequence[int], names: Sequence[Name] = ()) -> None:
+    header: list[Inline] = [phrase("two-sides.row", j=J), *(names or coordinates(x)), Y]
+    ask_table(working, header, ([*row, Fraction(label)] for row, label in zip(x, y, strict=True)))
 
 
 def figure(

@@ -15,13 +15,11 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.frozen import replace
 from workbook.maths.expr import E, Name, Tuple, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import vector
 from workbook.topics.classification import two_sides
-from workbook.topics.classification.stumps import exactly, has_a_tie, stumps_of, weighted_errors
-from workbook.topics.classification.two_sides import Y
+from workbook.topics.classification.stumps import exactly, has_a_tie, stumps_of, tabulate, weighted_errors
 
 _D, _EPS, _ALPHA, _Z, _UP, _DOWN, _F, _T, _H = map(Name, ("D", "epsilon", "alpha", "Z", "a", "b", "f", "t", "h"))
 _CUT, _STUMP = Name("E"), Name("stump")
@@ -101,8 +99,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     vote = working.notation(alpha, "=", as_expr(1) / 2 * call("ln", (1 - eps) / eps))
     working.question.say("question", count=given.rounds, x=X, error=eps, vote=vote, t=_T, new=_D.numbered(_T + 1))
     lines.ask_rounding()
-    rows = ([j, *map(write_exact, pair)] for j, pair in enumerate(zip(given.x, given.y, strict=True), 1))
-    working.question.table([phrase("two-sides.row", j=J), X, Y], rows)
+    two_sides.ask_about(working, tuple(zip(given.x)), given.y, [X])
 
     stumps = stumps_of(given.x, given.y)
     steps.say("method", weight=now, first=write_exact(Fraction(1, len(given.x))))
@@ -110,15 +107,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     worked = [[result for result in lines.named(name) if not isinstance(result.line, Given)] for name in names]
     for t, (cuts, chosen, error, say, z, up, down, weights) in enumerate(zip(*worked, strict=True), 1):
         steps.heading("round", number=t)
-        sums = lines.before(cuts, cuts.formula or _CUT).children
-        cells = [replace(working.evaluation(one, one), bare=True) for one in sums]
-        steps.table(
-            map(working.phrase, ("cut", "misses", "plus-left", "minus-left")),
-            (
-                [write_exact(stump.cut), listing(stump.missed, conjoined=False), *cells[2 * k : 2 * k + 2]]
-                for k, stump in enumerate(stumps[::2])
-            ),
-        )
+        tabulate(working, stumps, lines.before(cuts, cuts.formula or _CUT).children)
         stump, side = chosen.value, "plus" if chosen.value.left > 0 else "minus"
         steps.say(f"chosen-{side}", h=_H.at(t), cut=write_exact(stump.cut), rows=listing(stump.missed))
         if cuts.value.entries.count(error.value) > 1:

@@ -57,8 +57,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     w, (intercept, *slopes) = two_sides.weight_letters(settings, given.x)
     for j, row in enumerate(given.x, 1):
         yield Given(X.numbered(j), vector(row))
-    prompt = phrase("max-margin.support")
-    theirs = yield Found(_SUPPORT, widest_line(given.x, given.y)[1], answer="support", prompt=prompt, type=ListAnswer())
+    prompt, form = phrase("max-margin.support"), ListAnswer(any_order=True)
+    theirs = yield Found(_SUPPORT, widest_line(given.x, given.y)[1], answer="support", prompt=prompt, type=form)
     rows = sorted(set(two_sides.rows_named(theirs, len(given.x))))
     if len({given.y[j - 1] for j in rows}) < 2:
         raise Undecidable("one class has no support vector")

@@ -18,11 +18,10 @@ from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, Product, Tuple, as_expr, total
-from workbook.maths.linear_equations import dot
 from workbook.maths.rounding import write_exact
-from workbook.maths.values import column, plain, vector
+from workbook.maths.values import column, vector
 from workbook.topics.classification import two_sides
-from workbook.topics.classification.two_sides import MARGIN, Y, score
+from workbook.topics.classification.two_sides import MARGIN, Y, perceptron_margins, score
 
 _ETA, _UPDATES = Name("eta"), Name("updates")
 _NO_LABEL, _NO_INTERCEPT, _ONE_PASS = "update-without-label", "intercept-not-updated", "one-pass-only"
@@ -35,29 +34,15 @@ class Keys:
     rate: Fraction = key(readers.positive, "The learning rate.", Fraction(1))
 
 
-def _margins(given: Keys) -> list[int | Fraction]:
-    """Returns the margin at each visit at a rate of 1, or nothing if there are too many visits."""
-    rows = [[y, *(y * plain(entry) for entry in row)] for row, y in zip(given.x, given.y, strict=True)]
-    w: list[int | Fraction] = [0] * len(rows[0])
-    margins: list[int | Fraction] = []
-    for _ in range(limits.PERCEPTRON_VISITS // len(rows)):
-        for row in rows:
-            margins.append(dot(w, row))
-            w = w if margins[-1] > 0 else [a + b for a, b in zip(w, row, strict=True)]
-        if min(margins[-len(rows) :]) > 0:
-            return margins
-    return []
-
-
 def workload(given: Keys) -> tuple[int, int]:
     """Returns how many passes and updates there are."""
-    margins = _margins(given)
+    margins = perceptron_margins(given.x, given.y)
     return len(margins) // len(given.x), sum(margin <= 0 for margin in margins)
 
 
 def settle(asked: Keys) -> Keys:
     two_sides.require_separable(asked.x, asked.y, "the perceptron would never stop")
-    if not (is_drawn(asked.x) or is_drawn(asked.y) or _margins(asked)):
+    if not (is_drawn(asked.x) or is_drawn(asked.y) or perceptron_margins(asked.x, asked.y)):
         most = limits.PERCEPTRON_VISITS
         raise InputError(f"the perceptron needs over {most} visits to rows. Move the classes apart, or nearer to 0.")
     return asked
@@ -68,7 +53,9 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     passes, updates = workload(given := fill(asked, x=x, y=y))
     if not is_drawn(asked.x):
         return given if passes else None
-    return given if passes == 3 and (updates == 4 or len(x) != 4) and _margins(given).count(0) == 1 else None
+    is_short = passes == 3 and (updates == 4 or len(x) != 4)
+    # Only the first row, which meets weights of 0, may lie on the line.
+    return given if is_short and perceptron_margins(x, y).count(0) == 1 else None
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:

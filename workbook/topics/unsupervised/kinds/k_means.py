@@ -6,7 +6,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.hand_points import J, Rows, as_rows, coordinates, points
+from workbook.exercise.hand_points import J, Rows, as_rows, ask_table, coordinates, points
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
@@ -74,7 +74,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         for j, row in enumerate(rows, 1):
             gaps = [[a - b for a, b in zip(row, parts[mu], strict=True)] for mu in centres]
             squared = Tuple(tuple(total([gap**2 for gap in one]) for one in gaps))
-            wrong = {_BLOCKS: Tuple(tuple(total([call("abs", gap) for gap in one]) for one in gaps))}
+            wrong: dict[str, Expr] = {_BLOCKS: Tuple(tuple(total([call("abs", gap) for gap in one]) for one in gaps))}
             about, numbered = phrase("k-means.about-distances", row=j, turn=turn), turn * count <= _SLIP_DISTANCES
             found = yield Line(_D, squared, lead=_D.numbered(j), wrong=wrong, about=about, numbered=numbered)
             clusters.append(best := found.entries.index(min(found.entries)) + 1)
@@ -103,8 +103,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     starts = [working.given(_MU.at(i), vector(centre)) for i, centre in enumerate(given.centres, 1)]
     working.question.say("question", centres=listing(starts))
     lines.ask_rounding()
-    rows = ([j, *map(write_exact, row)] for j, row in enumerate(given.x, 1))
-    working.question.table([working.phrase("point", j=J), *coordinates(given.x)], rows)
+    ask_table(working, [working.phrase("point", j=J), *coordinates(given.x)], given.x)
 
     steps.say("method", distances=_D.numbered(J), j=J)
     rounds = rounds_of(given.x, given.centres)
