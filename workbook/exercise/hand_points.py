@@ -23,10 +23,8 @@ _TABLE = readers.rows(limits.POINTS_BY_HAND, limits.COORDINATES_BY_HAND)
 def points(raw: object) -> Rows:
     rows = _TABLE(raw)
     values = [value for row in rows for value in row]
-    if (
-        max(Fraction(1), *values, -min(values)) * lcm(*(value.denominator for value in values))
-        >= 10**limits.POINT_DIGITS
-    ):
+    largest = max(Fraction(1), *values, -min(values))
+    if largest * lcm(*(value.denominator for value in values)) >= 10**limits.POINT_DIGITS:
         raise InputError(f"the points need more than {limits.POINT_DIGITS} digits. Round or rescale them.")
     return rows
 

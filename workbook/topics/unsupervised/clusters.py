@@ -48,14 +48,14 @@ def rounds_of(x: Rows, centres: Rows) -> list[Round]:
 
 
 def suits_a_draw(x: Rows, centres: Rows, *, strictly: bool) -> bool:
-    """No tie and no empty cluster. Drawn points also differ, take three rounds, and have means that end in decimals."""
+    """No tie and no empty cluster. A strict draw also takes three rounds, and its means have one decimal at most."""
     count = 0
     for count, one in enumerate(_rounds(x, centres), 1):
         if one.has_a_tie or len(set(one.clusters)) < len(centres) or count > limits.CLUSTER_ROUNDS:
             return False
         if strictly and count > 1 and 10 % lcm(*(value.denominator for mu in one.centres for value in mu)):
             return False
-    return not strictly or (count == _DRAWN_ROUNDS and len(set(x)) == len(x))
+    return not strictly or count == _DRAWN_ROUNDS
 
 
 def figure(x: Rows, rounds: Sequence[Round]) -> Figure | None:

@@ -52,7 +52,9 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         around = [[5], [5]] if is_drawn(asked.centres) else [[*map(int, c)] for c in zip(*asked.centres, strict=True)]
         x = as_rows([random.randint(min(c) - 5, max(c) + 5) for c in around] for _ in range(k + 4))
     given = fill(asked, x=x, centres=tuple(random.sample(x, k)))
-    return given if suits_a_draw(given.x, given.centres, strictly=is_drawn(asked.x)) else None
+    if is_drawn(asked.x) and len(set(x)) < len(x):
+        return None
+    return given if suits_a_draw(x, given.centres, strictly=is_drawn(asked.x) and is_drawn(asked.centres)) else None
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
