@@ -50,11 +50,8 @@ class Stage(Frozen):
     def wrong_slope(self, mistake: str) -> Expr | None:
         if self.parameter == P:
             return S / P + (N - S) / (1 - P) if mistake == _SIGN else None
-        return (
-            slope_of(self.log_likelihood.map(_once), self.parameter)
-            if mistake == _COUNTED_ONCE and self.parameter == _RATE
-            else None
-        )
+        is_made = mistake == _COUNTED_ONCE and self.parameter != MEAN
+        return slope_of(_once(self.log_likelihood), self.parameter) if is_made else None
 
 
 def _once(tree: Expr) -> Expr:
@@ -143,9 +140,15 @@ def slope_of(tree: Expr, parameter: Name) -> Expr:
     import sympy
 
     from workbook.maths.symbolic.simplify import from_sympy, to_sympy
+    from workbook.maths.symbolic.sympy_input import Held
 
-    terms = (sympy.factor(to_sympy(term).diff(to_sympy(parameter))) for term in terms_of(without_sums(tree)))
-    return total([from_sympy(term) for term in terms if term != 0])
+    symbol, terms = to_sympy(parameter), []
+    for term in terms_of(without_sums(tree)):
+        slope = sympy.factor(to_sympy(term).diff(symbol))
+        # SymPy writes p − 1 where a teacher has 1 − p.
+        turned = {one: -Held(-one) for one in slope.atoms(sympy.Add) if one.has(symbol)}
+        terms += [from_sympy(slope.xreplace(turned))] if slope != 0 else []
+    return total(terms)
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from workbook.exercise.calculation import Result
@@ -25,6 +26,7 @@ from workbook.maths.expr import (
     transpose,
 )
 from workbook.maths.scope import Function, Scope, Shaped
+from workbook.maths.values import Array, Value
 from workbook.topics.calculus.vector_shapes import TRIAL_LENGTH, Letters
 from workbook.topics.matrices.operations import IDENTITY
 
@@ -86,7 +88,7 @@ class VectorFunction(Frozen):
             slopes = {names[form.name]: form.slope.substitute(names) for form in found.forms}
             steps.say("chain")
             steps.show(
-                *(claim(Derivative(Group(outer), u, partial=len(names) > 1), slope) for u, slope in slopes.items()),
+                *(claim(Derivative(outer, u, partial=len(names) > 1), slope) for u, slope in slopes.items()),
                 claim(lead, total([slope * Gradient(u, x) for u, slope in slopes.items()]), found.gradient),
             )
         matrix = self.name("MN")
@@ -136,9 +138,18 @@ class VectorFunction(Frozen):
         return Gradient(Group(term), self.letters.x)
 
 
+def state_values(working: Working, values: Mapping[Name, Value]) -> None:
+    """Numbers have a display of their own, so that the matrices can stand side by side."""
+    for are_arrays in (True, False):
+        if chosen := [name for name, value in values.items() if isinstance(value, Array) == are_arrays]:
+            working.question.show(*(working.given(name, values[name]) for name in chosen))
+            working.question.close()
+
+
 def show_value(working: Working, lines: WorkedLines, result: Result) -> None:
     """Works the gradient's terms one at a time, since all their matrices would not fit on a line."""
     assert result.formula
+    working.steps.close()
     if len(terms := terms_of(result.formula)) == 1:
         working.steps.say("put-in")
         working.steps.show(lines.chain(result))

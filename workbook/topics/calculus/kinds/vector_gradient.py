@@ -24,7 +24,14 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Value, entries_of, matrix, vector
 from workbook.topics.calculus.vector_draws import draw_function, draw_values
 from workbook.topics.calculus.vector_shapes import letters_of
-from workbook.topics.calculus.vector_steps import ONE_SIDE, OUTER_LOST, SYMMETRY_ASSUMED, VectorFunction, show_value
+from workbook.topics.calculus.vector_steps import (
+    ONE_SIDE,
+    OUTER_LOST,
+    SYMMETRY_ASSUMED,
+    VectorFunction,
+    show_value,
+    state_values,
+)
 from workbook.topics.matrices.keys import Matrices, read_matrices
 
 _GRADIENT, _HESSIAN, _VALUE = map(Name, ("gradient", "hessian", "value"))
@@ -154,7 +161,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.state("hessian", lines.stated(lines[_HESSIAN]))
     if given.at:
         working.question.say("question-value", value=working.notation(lines[_VALUE].lead, "=", lines[_GRADIENT].lead))
-        working.question.show(*(working.given(name, value) for name, value in given.values.items()))
+        state_values(working, given.values)
         lines.ask_rounding()
         show_value(working, lines, lines[_VALUE])
 
