@@ -90,3 +90,33 @@ def test_a_very_long_descent_follows_no_mistake_through_the_steps_that_are_not_a
 
 def test_a_part_beyond_the_end_of_a_run_has_no_answer():
     assert rework("descent", {"f": "x^4", "start": 3, "rate": 1, "steps": 30}, [None] * 11, "gradient-added") is None
+
+
+MOMENTUM = {"f": "x^2", "start": 1, "rate": 0.1, "steps": 2, "optimizer": "momentum", "beta1": 0.5}
+ADAPTIVE = {"f": "x^2", "start": 2, "rate": 0.1, "steps": 1, "epsilon": 0}
+NEWTON = {"f": "x^2 + x y + y^2", "start": [1, 2], "steps": 1, "optimizer": "newton"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "earlier", "mistake", "expected"),
+    [
+        # From 0.7 the gradient is 1.4, and the velocity 0.5 × 2 + 1.4.
+        (MOMENTUM, [point("0.7")], None, point("0.46")),
+        (MOMENTUM, [point("0.8")], "optimiser-state-reset", point("0.64")),
+        (MOMENTUM, [], "momentum-damped", point("0.9")),
+        ({**MOMENTUM, "optimizer": "nesterov"}, [], "nesterov-not-ahead", point("0.8")),
+        ({**ADAPTIVE, "optimizer": "adagrad"}, [], "optimiser-root-lost", point("1.975")),
+        ({**ADAPTIVE, "optimizer": "rmsprop"}, [], "squares-not-decayed", point("1.9")),
+        ({**ADAPTIVE, "optimizer": "adam", "beta2": 0.75}, [], "adam-uncorrected", point("1.98")),
+        (NEWTON, [], "hessian-unmixed", point(-1, "-0.5")),
+        (NEWTON, [], "hessian-not-inverted", point(-12, -12)),
+    ],
+)
+def test_an_optimiser_goes_on_from_the_students_point_or_mistake(keys, earlier, mistake, expected):
+    assert rework("descent", keys, earlier, mistake) == expected
+
+
+def test_logistic_regression_goes_on_from_the_students_probabilities():
+    keys = {"x": [1, 3], "y": [0, 1], "rate": 1, "steps": 1}
+    # The gradients are 0.4 × (1, 1) and −0.2 × (1, 3).
+    assert rework("logistic-regression", keys, [point("0.4", "0.8"), None]) == point("-0.1", "0.1")

@@ -68,7 +68,9 @@ def _places(shape: Surface, run: Walk) -> Places:
 
 def _panels(shape: Surface, name: Name, paths: Sequence[Places], aspect: float) -> list[Panel]:
     """Returns a panel for each path, all with the same view."""
-    views = zip(*([_view(values) for values in zip(*path, strict=True)] for path in paths), strict=True)
+    # An optimiser's steps do not shrink by a steady ratio, so its view looks less far ahead.
+    slowest = 0.95 if len(paths) == 1 else 0.5
+    views = zip(*([_view(values, slowest) for values in zip(*path, strict=True)] for path in paths), strict=True)
     ranges = [(min(low for low, _ in axis), max(high for _, high in axis)) for axis in views]
     if len(ranges) == 2:
         return [_on_contours(shape, ranges, tuple((x, y) for x, y in path), aspect) for path in paths]
@@ -81,11 +83,11 @@ def _runs_away(places: Sequence[tuple[float, ...]], place: tuple[float, ...]) ->
     return math.dist(place, places[-1]) > first and math.dist(place, places[0]) > _FURTHEST * first
 
 
-def _view(values: Sequence[float]) -> Range:
+def _view(values: Sequence[float], slowest: float) -> Range:
     """Returns a range with the steps and, when they are shrinking, the place that they are heading for."""
     ahead = values[-1]
     if len(values) > 2 and abs(last := values[-1] - values[-2]) < abs(before := values[-2] - values[-3]):
-        ratio = min(last / before, 0.95)
+        ratio = min(last / before, slowest)
         ahead += last * ratio / (1 - ratio)
     return around([*values, ahead], 0.3)
 

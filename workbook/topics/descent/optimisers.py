@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import Any, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError
@@ -54,6 +54,8 @@ ADAPTIVE = ("adagrad", "rmsprop", "adam")
 
 class Choice(Protocol):
     """The keys that choose an optimiser. Plain descent has None in each, so that its `given` lacks them."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
     @property
     def optimizer(self) -> str | None: ...
@@ -111,10 +113,10 @@ def unused_constant(given: Choice) -> str | None:
 
 
 def adaptive_rate(asked: Choice, random: Random) -> Fraction:
-    """Returns the given rate, or one whose first step moves each coordinate by about 0.1 to 0.6."""
+    """Returns the given rate, or one whose first step moves each coordinate by about 0.2 to 0.6."""
     # RMSprop's first step is the rate over the root of 1 − β₂.
     is_long = asked.optimizer == "rmsprop" and (asked.beta2 or 0) > Fraction("0.9")
-    tenths = random.choice((1, 2) if asked.optimizer == "rmsprop" else (1, 2, 5))
+    tenths = random.choice((1, 2) if asked.optimizer == "rmsprop" else (2, 4, 5))
     return Fraction(tenths, 100 if is_long else 10) if is_drawn(asked.rate) else asked.rate
 
 
@@ -174,7 +176,7 @@ def _first_order(name: str, constants: tuple[tuple[Name, Fraction], ...], size: 
     lines = [(r.name, entries(r.formula), {mistake: entries(f) for mistake, f in r.wrong.items()}) for r in rules]
 
     def update(memory: Memory, gradient: Expr, page: Page) -> Giving[tuple[Memory, Expr]]:
-        state = dict(memory)
+        state: dict[Name, Any] = dict(memory)
         state[COUNTED] = yield Found(COUNTED, state[COUNTED] + 1)
         yield Line(SLOPE, gradient, exact=True, numbered=False, digits=page.digits)
         for one, formula, wrong in lines:

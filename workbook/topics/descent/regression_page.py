@@ -26,8 +26,8 @@ def notation_of(given: Keys, settings: Settings, also_taken: Sequence[Name] = ()
 
 def tabulate_samples(given: Keys, model: Model, working: Working) -> None:
     samples = enumerate(zip(given.rows, given.y, strict=True), 1)
-    rows = ([number, *map(write_exact, (*row, target))] for number, (row, target) in samples)
-    working.question.table([SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)], rows)
+    header = [SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)]
+    working.question.table(header, ([number, *map(write_exact, (*row, target))] for number, (row, target) in samples))
 
 
 def convention_of(given: Keys) -> str:

@@ -163,7 +163,8 @@ class WriteUp:
             filled.insert(FIRST_SHOWN, [Dots()] * len(header))
             blank.insert(FIRST_SHOWN, filled[FIRST_SHOWN])
         if self.heights:
-            working.steps.say("descent.first-height", height=self._height(0))
+            if not self._losses:
+                working.steps.say("descent.first-height", height=self._height(0))
             cells = (replace(self._height(step.number), bare=True) for step in self.asked)
             rows = [[*row, cell] for row, cell in zip(filled, cells, strict=True)]
             working.steps.table([*header, self.notation.function(self.notation.symbol)], rows)

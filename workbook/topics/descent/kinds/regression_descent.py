@@ -15,7 +15,7 @@ from workbook.frozen import replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Derivative, Emphasis, Expr, Name, Quotient, Tuple, as_expr, point, total, transpose
 from workbook.maths.failures import Undecidable
-from workbook.maths.rounding import write_exact
+from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import column, entries_of, is_exact, matrix, vector
 from workbook.topics.descent import optimisers
 from workbook.topics.descent.calculation import descend, last_steps
@@ -76,7 +76,7 @@ def _figure(given: Keys, model: Model, page: WriteUp) -> Figure | None:
         return None
     squares = total([model.residual(as_expr(sample + 1)) ** 2 for sample in range(len(given.y))])
     loss = squares / ((1 + model.loss.halved) * (len(given.y) if model.loss.averaged else 1))
-    data = {name: write_exact(value) for name, value in page.descent.objective.data.items()}
+    data = {name: write_each(value, write_exact) for name, value in page.descent.objective.data.items()}
     return paths_figure(surface(loss.substitute(data), model.weights), J, page.descent, page.walk)
 
 
