@@ -142,6 +142,11 @@ BOOSTING_ROUNDS = 6
 CLUSTERS = 5
 CLUSTER_ROUNDS = 10
 
+# A softmax's classes and the size of a logit, and the samples of a ROC curve.
+SOFTMAX_CLASSES = 20
+LOGIT = 1_000
+ROC_SAMPLES = 50
+
 # The lines of working among which a student looks for a slip.
 SLIP_LINES = 30
 

@@ -1,0 +1,120 @@
+"""Scales each feature: to mean 0 and standard deviation 1, or to the range from 0 to 1."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from workbook import limits
+from workbook.errors import InputError
+from workbook.exercise import readers
+from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.kind import Kind
+from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
+from workbook.exercise.settings import Settings
+from workbook.exercise.steps import listing, phrase
+from workbook.exercise.worked_lines import WorkedLines
+from workbook.exercise.working import Working
+from workbook.maths.expr import Matrix, Name, call
+from workbook.maths.rounding import write_exact
+from workbook.maths.values import column
+from workbook.topics.regression.exact_sums import require_addable
+from workbook.topics.regression.scaling_figure import scaling_figure
+from workbook.topics.regression.whole_deviations import whole_deviations
+
+_J, _Z = Name("j"), Name("Z")
+_LETTERS = ("x", "z", "mu", "sigma", "m", "R")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keys:
+    x: tuple[tuple[Fraction, ...], ...] = key(
+        readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "A row for each sample. A list is one feature."
+    )
+    method: str = key(readers.one_of("standard", "min-max"), "With standard, the variance divides by n.", "standard")
+
+
+def settle(asked: Keys) -> Keys:
+    if not is_drawn(asked.x):
+        if len(asked.x) < 2:
+            raise InputError("`x` has one sample, and scaling needs two or more. Write one feature as x = [1, 2, 3].")
+        require_addable(value for row in asked.x for value in row)
+    return asked
+
+
+def draw(asked: Keys, random: Random) -> Keys | None:
+    columns = []
+    for unit in random.sample((1, 10), 2):
+        if asked.method == "standard":
+            gaps = whole_deviations(random, 5, 8, variances=(4, 16, 25))
+        else:
+            width = random.choice((5, 8, 10, 20))
+            gaps = random.sample([0, width, *random.sample(range(1, width), 3)], 5)
+        start = random.randint(9, 20)
+        columns.append([Fraction(unit * (start + gap)) for gap in gaps])
+    return fill(asked, x=tuple(zip(*columns, strict=True)))
+
+
+def _names(given: Keys) -> list[list[Name]]:
+    """Returns each feature's names: its values, scaled values, mean, deviation, minimum and range."""
+    if (count := len(given.x[0])) == 1:
+        return [list(map(Name, _LETTERS))]
+    x, z, *others = map(Name, _LETTERS)
+    return [[x.numbered(k), z.numbered(k), *(name.at(k) for name in others)] for k in range(1, count + 1)]
+
+
+def calculate(given: Keys, settings: Settings) -> Lines:
+    n, names = len(given.x), _names(given)
+    for k, (x, z, mean, deviation, least, width) in enumerate(names):
+        yield Given(x, column(values := [row[k] for row in given.x]))
+        if given.method == "standard":
+            yield Line(mean, sum_over(x.at(_J), _J, n) / n, "mean", answer=("means", k))
+            gap, spread = x.at(_J) - mean, deviation
+            squares = sum_over(gap**2, _J, n)
+            wrong = {"sample-deviation": call("sqrt", squares / (n - 1)), "variance-as-deviation": squares / n}
+            yield Line(deviation, call("sqrt", squares / n), "deviation", wrong=wrong, answer=("deviations", k))
+            wrong = {"scaled-unshifted": x.at(_J) / deviation}
+        else:
+            yield Line(least, call("min", x), "minimum", answer=("minima", k))
+            gap, spread, wrong = x.at(_J) - least, width, {"maximum-as-range": call("max", x)}
+            yield Line(width, call("max", x) - least, "range", wrong=wrong, answer=("ranges", k))
+            wrong = {"scaled-unshifted": x.at(_J) / width}
+        if len(set(values)) > 1:
+            yield for_each(z, gap / spread, _J, n, "scale", wrong=wrong)
+        else:
+            yield for_each(z, gap, _J, n, "constant")
+    rows = tuple(tuple(z.at(j) for _, z, *_ in names) for j in range(1, n + 1))
+    yield Line(_Z, Matrix(rows), answer="scaled", numbered=False)
+    return None
+
+
+def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+    names = _names(given)
+    centres, spreads = zip(*(one[2:4] if given.method == "standard" else one[4:] for one in names), strict=True)
+    working.question.say(f"question-{given.method}", centres=listing(centres), spreads=listing(spreads), Z=_Z)
+    if any(len(set(values)) == 1 for values in zip(*given.x, strict=True)):
+        working.question.say("convention")
+    lines.ask_rounding()
+    rows = ([j, *map(write_exact, row)] for j, row in enumerate(given.x, 1))
+    working.question.table([phrase("metrics.sample"), *(x for x, *_ in names)], rows)
+    for (x, z, *_), centre, spread in zip(names, centres, spreads, strict=True):
+        if names[1:]:
+            working.steps.heading("feature", x=x)
+        lines.show(lines[centre], lines[spread], lines[z])
+    working.remarks.say(f"meaning-{given.method}")
+    if len(names) == 2:
+        working.figure(working.remarks, lambda: scaling_figure(given.x, lines[_Z].value.rows))
+
+
+KIND = Kind(
+    name="scaling",
+    summary="Standardise each feature, or scale it to the range from 0 to 1.",
+    example='x = [[80, 1], [50, 5], [65, 2]]\nmethod = "min-max"',
+    keys=Keys,
+    settle=settle,
+    draw=draw,
+    calculate=calculate,
+    write=write,
+    mistakes=("sample-deviation", "variance-as-deviation", "maximum-as-range", "scaled-unshifted"),
+)
