@@ -52,21 +52,14 @@ def settle(asked: Keys) -> Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    positive, spare = (
-        asked.positive,
-        asked.negative if asked.negative != asked.positive else str(int(asked.positive != "1")),
-    )
-    known = asked.lists[0] if asked.lists else tuple(random.choices((positive, spare), k=10))
-    negative = next((one for one in known if one != positive), spare)
+    positive, known = asked.positive, asked.lists[0] if asked.lists else ()
+    negative = next(one for one in (*known, asked.negative, "0", "1") if one != positive)
+    known = known or tuple(random.choices((positive, negative), k=10))
     other = tuple((negative if one == positive else positive) if random.random() < 0.3 else one for one in known)
     given = fill(asked, actual=other, predicted=other if asked.lists else known)
     tp, fp, fn, tn = map(given.outcomes.count, _OUTCOMES.values())
-    # Equal counts would let a wrong formula give the right answer.
-    is_telling = (
-        min(tp, fp, fn, tn) > 0
-        and fp != fn
-        and tp * (fp + fn + tp + tn) not in ((tp + tn) * (tp + fp), (tp + tn) * (tp + fn))
-    )
+    # Equal measures would let a wrong formula give the right answer.
+    is_telling = min(tp, fp, fn, tn) and len({tp / (tp + fp), tp / (tp + fn), (tp + tn) / len(known)}) == 3
     return given if is_telling or (asked.lists and tp) else None
 
 

@@ -19,7 +19,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import E, Expr, Name, Tuple, call, total
 from workbook.maths.rounding import write_exact
-from workbook.maths.values import column
+from workbook.maths.values import vector
 
 _Z, _Y, _U, _P, _G, _S, _L, _M, _J = map(Name, "zyupgSLmj")
 # Past this size, the largest logit is subtracted first.
@@ -55,8 +55,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     count, label, p, y = len(given.logits), given.label, _P.at(_J), _Y.at(_J)
     # Far-apart logits leave results nearer to 0 than a calculator can tell, so those are rounded to 0.
     options: dict[str, Any] = {"keeps_small": not given.is_shifted}
-    yield Given(_Z, column(given.logits))
-    yield Given(_Y, column(int(j == label) for j in range(1, count + 1)))
+    yield Given(_Z, vector(given.logits))
+    yield Given(_Y, vector(int(j == label) for j in range(1, count + 1)))
     if given.is_shifted:
         yield Line(_M, call("max", _Z), "shift", exact=True)
     yield for_each(_U, _power(given), _J, count, "powers", **options)

@@ -18,7 +18,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Matrix, Name, call
 from workbook.maths.rounding import write_exact
-from workbook.maths.values import column
+from workbook.maths.values import vector
 from workbook.topics.regression.exact_sums import require_addable
 from workbook.topics.regression.scaling_figure import scaling_figure
 from workbook.topics.regression.whole_deviations import whole_deviations
@@ -67,7 +67,7 @@ def _names(given: Keys) -> list[list[Name]]:
 def calculate(given: Keys, settings: Settings) -> Lines:
     n, names = len(given.x), _names(given)
     for k, (x, z, mean, deviation, least, width) in enumerate(names):
-        yield Given(x, column(values := [row[k] for row in given.x]))
+        yield Given(x, vector(values := [row[k] for row in given.x]))
         if given.method == "standard":
             yield Line(mean, sum_over(x.at(_J), _J, n) / n, "mean", answer=("means", k))
             gap, spread = x.at(_J) - mean, deviation
