@@ -1,4 +1,5 @@
 import json
+import shutil
 import tomllib
 from decimal import Decimal
 from random import Random
@@ -42,3 +43,48 @@ def question_of(tmp_path):
         return Question(json.loads(to_json(exercise_record(exercise))), tmp_path, "test")
 
     return question
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's headless Chromium. It ends with its module, since Playwright holds the thread's event loop."""
+    chromium = shutil.which("chromium")
+    if not chromium:
+        pytest.skip("Chromium is not installed.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file, offline, in a new browser profile or `beside` a page. A script error or a request fails."""
+    contexts, faults = [], []
+
+    def opened(path, *, width=1280, beside=None):
+        if beside is None:
+            contexts.append(browser.new_context(viewport={"width": width, "height": 800}, offline=True))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda r: r.url.startswith(("data:", "blob:", path.as_uri())) or faults.append(r.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def axe_findings():
+    """Lists what axe-core finds serious or critical in a page, as it now stands."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    return lambda page: [
+        (violation["id"], node["html"][:200])
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
