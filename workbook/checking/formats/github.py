@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbook.checking.formats.wording import from_repository_top, place_of, summary, with_cause
+from workbook.checking.formats.wording import from_repository_top, has_line, not_read, place_of, summary, with_cause
 from workbook.checking.report import Checked, CheckedFile
 from workbook.proofread.findings import Finding, Unchecked
 
@@ -15,6 +15,8 @@ def render(report: Checked, show_unchecked: bool) -> str:
 def _annotations(file: CheckedFile, show_unchecked: bool) -> Iterator[str]:
     if file.error:
         yield _annotation("error", str(file.error), file=from_repository_top(file.path))
+    if file.unread:
+        yield _annotation("warning", not_read(file), file=from_repository_top(file.path))
     for finding in file.findings:
         yield _placed("error", file, finding, finding.rule, with_cause(finding))
     for item in file.unchecked if show_unchecked else ():
@@ -22,8 +24,9 @@ def _annotations(file: CheckedFile, show_unchecked: bool) -> Iterator[str]:
 
 
 def _placed(level: str, file: CheckedFile, item: Finding | Unchecked, title: str, message: str) -> str:
-    # A cell's lines are not the file's, so there the place goes in the message alone.
-    place = {"line": item.line, "col": item.column} if item.cell is None else {}
+    # A translation's columns are not the file's.
+    column = {} if item.spot else {"col": item.column}
+    place = {"line": item.line, **column} if has_line(item) else {}
     return _annotation(
         level, f"{place_of(file, item)}: {message}", file=from_repository_top(file.path), **place, title=title
     )

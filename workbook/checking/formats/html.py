@@ -3,7 +3,7 @@
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from workbook.checking.formats.excerpts import as_cured, as_printed
-from workbook.checking.formats.wording import by_reason, place_of, summary
+from workbook.checking.formats.wording import by_reason, partly_read, place_in_words, place_of, summary
 from workbook.checking.report import Checked
 from workbook.proofread.findings import RULES
 from workbook.render.template_folder import TEMPLATES
@@ -16,10 +16,12 @@ def render(report: Checked, show_unchecked: bool) -> str:
     page = environment.get_template("report/page.jinja").render(
         summary=summary(report, show_unchecked),
         errors=report.errors,
+        partly_read=partly_read(report),
         files=[file for file in report.files if file.findings],
         groups=by_reason(report) if show_unchecked else [],
         rules=RULES,
         place_of=place_of,
+        place_in_words=place_in_words,
         as_printed=as_printed,
         as_cured=as_cured,
     )

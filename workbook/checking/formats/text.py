@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from unicodedata import category, east_asian_width
 
-from workbook.checking.formats.wording import by_reason, place_of, summary, visible
+from workbook.checking.formats.wording import by_reason, partly_read, place_of, summary, visible
 from workbook.checking.report import Checked
 from workbook.proofread.findings import Finding
 
@@ -21,7 +21,7 @@ def render(report: Checked, show_unchecked: bool) -> str:
     for reason, items in by_reason(report) if show_unchecked else ():
         lines.append(visible(f"Not checked, as {reason} ({len(items):,}):"))
         lines += (visible(f"  {place_of(file, item)}: {item.text}") for file, item in items)
-    return "\n".join([*lines, summary(report, show_unchecked)])
+    return "\n".join([*lines, *partly_read(report), summary(report, show_unchecked)])
 
 
 def _excerpt(finding: Finding) -> Iterator[str]:

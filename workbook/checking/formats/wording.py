@@ -8,7 +8,7 @@ from unicodedata import category
 from workbook.checking.books.settings import absolute
 from workbook.checking.report import Checked, CheckedFile
 from workbook.errors import count_of
-from workbook.proofread.findings import DEFINITION, Finding, Unchecked
+from workbook.proofread.findings import DEFINITION, Finding, Origin, Unchecked
 
 _SUFFIXES_SHOWN = 4
 
@@ -32,10 +32,19 @@ def summary(report: Checked, show_unchecked: bool) -> str:
     if read:
         verdict += f" {count_of(checked, 'equality', 'equalities')} checked, {unchecked:,} not checked{hint}."
         verdict += f" {count_of(definitions, 'definition')} needed no check." if definitions else ""
-    unread = sum((Counter(dict(file.unread)) for file in read), Counter[str]())
-    verdict += f" Not read: {'; '.join(f'{count:,} × {what}' for what, count in unread.items())}." if unread else ""
+    verdict += f" {not_read(*read)}" if any(file.unread for file in read) else ""
     failed = len(report.files) - len(read)
     return f"{verdict} {count_of(failed, 'file')} could not be checked." if failed else verdict
+
+
+def not_read(*files: CheckedFile) -> str:
+    unread = sum((Counter(dict(file.unread)) for file in files), Counter[str]())
+    return f"Not read: {'; '.join(f'{count:,} × {what}' for what, count in unread.items())}."
+
+
+def partly_read(report: Checked) -> list[str]:
+    """Says which files hold what was not read. Of a lone file, the summary says it."""
+    return [visible(f"{file.path}: {not_read(file)}") for file in report.files if file.unread and report.files[1:]]
 
 
 def _passed_over(paths: tuple[str, ...]) -> str:
@@ -63,6 +72,17 @@ def place_of(file: CheckedFile, item: Finding | Unchecked) -> str:
         return f"{file.path}:{item.spot.place or item.line}"
     cell = "" if item.cell is None else f":cell {item.cell}"
     return f"{file.path}{cell}:{item.line}:{item.column}"
+
+
+def place_in_words(item: Finding | Unchecked) -> str:
+    if item.spot and item.spot.place:
+        return item.spot.place[0].upper() + item.spot.place[1:]
+    return f"Line {item.line}" if item.cell is None else f"Cell {item.cell}, line {item.line}"
+
+
+def has_line(item: Finding | Unchecked | Origin) -> bool:
+    """Whether its line is one of the file's. A cell's is not, and a page or a slide has none."""
+    return item.cell is None and item.line > 0
 
 
 def visible(text: str) -> str:
