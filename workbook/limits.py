@@ -88,6 +88,10 @@ STEPS_COMPARED = 30
 # A matrix's rows or columns, the matrices of one exercise, the operations on them, and a power of one.
 MATRIX_SIDE = 8
 MATRICES = 12
+# A linear system's equations or unknowns, the side of a matrix whose eigenvalues are found, and the features in PCA.
+SYSTEM_SIDE = 6
+EIGEN_SIDE = 3
+PCA_FEATURES = 4
 MATRIX_OPERATIONS = 40
 MATRIX_POWER = 20
 VECTOR_ENTRIES = 50

@@ -57,6 +57,14 @@ class VectorAnswer(MathsAnswer, tag="vector"):
     """Numbers or formulas in order. Entries that are named by `variables` or by numbers may come in any order."""
 
 
+class DirectionAnswer(MathsAnswer, tag="direction"):
+    """A vector of which any multiple but 0 is as good, such as an eigenvector."""
+
+
+class SolutionAnswer(MathsAnswer, tag="solution"):
+    """The values of a system's unknowns, which are its `variables`, or else "none" or "many"."""
+
+
 class WeightsAnswer(MathsAnswer, tag="weights"):
     """A linear model's weights, which may be typed as its equation.
 
@@ -138,7 +146,7 @@ def type_of(
 
 def part_marks(answer_type: AnswerType) -> str | None:
     """Returns what earns a share of a part's points, if anything does."""
-    if isinstance(answer_type, VectorAnswer | WeightsAnswer | MatrixAnswer):
+    if isinstance(answer_type, VectorAnswer | SolutionAnswer | WeightsAnswer | MatrixAnswer):
         return "entries"
     return "ticks" if isinstance(answer_type, TicksAnswer) else None
 

@@ -74,7 +74,7 @@ def _work(step: Node) -> int:
 def _draw_entries(shape: Shape, random: Random, *, invertible: bool) -> tuple[tuple[Exact, ...], ...]:
     height, width = shape
     if invertible and height == width > 2:
-        return _draw_invertible(height, random)
+        return draw_invertible(height, random)
     most = 9 if invertible or 1 in shape else 5
     entries = [entry for entry in range(-most, most + 1) if entry]
     while True:
@@ -83,9 +83,9 @@ def _draw_entries(shape: Shape, random: Random, *, invertible: bool) -> tuple[tu
             return tuple(tuple(map(Fraction, row)) for row in rows)
 
 
-def _draw_invertible(size: int, random: Random) -> tuple[tuple[Exact, ...], ...]:
+def draw_invertible(size: int, random: Random) -> tuple[tuple[Exact, ...], ...]:
     """Undoes an elimination whose pivots are ±1, so that every stage of the working is in whole numbers."""
-    choices = (-2, -1, 1, 2) if size == 3 else (-1, 0, 1)
+    choices = (-2, -1, 1, 2) if size <= 3 else (-1, 0, 1)
     rows = [[0] * i + [random.choice((1, -1)), *random.choices(choices, k=size - i - 1)] for i in range(size)]
     for i in reversed(range(size)):
         for above in rows[:i]:

@@ -165,9 +165,12 @@ def product_of_pivots(working: Working, subject: Expr, stages: Sequence[Stage]) 
 def show_row_operations(working: Working, start: Array, stages: Sequence[Stage], *, bar: int = 0) -> None:
     """Shows `start` as M₀ and each stage after it, with a dividing line after column `bar`."""
     working.steps.show(working.notation(_AUGMENTED.at(0), "=", _barred(write_matrix(start), bar)))
+    cleared = 0
     for stage in stages:
+        for skipped in range(cleared, stage.column):
+            working.steps.say("linear-system.no-pivot", column=skipped + 1)
         _show_stage(working, stage, start, bar)
-        start = stage.result
+        start, cleared = stage.result, stage.column + 1
 
 
 def _barred(tree: Expr, bar: int) -> Expr:
@@ -177,7 +180,7 @@ def _barred(tree: Expr, bar: int) -> Expr:
 def _show_stage(working: Working, stage: Stage, before: Array, bar: int) -> None:
     """The new matrix is judged against the printed operations, done one after another on the old rows."""
     names = [_ROW.at(place + 1) for place in range(len(before.rows))]
-    lead, found = names[stage.column], names[stage.found]
+    lead, found = names[stage.row], names[stage.found]
     rows: dict[Name, Expr] = {name: name for name in names} | {lead: found, found: lead}
     operations = [(lead, times(1 / Fraction(stage.pivot), lead))] * (stage.pivot != 1)
     operations += [(names[place], names[place] + times(-multiple, lead)) for place, multiple in stage.multiples]
