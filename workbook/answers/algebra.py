@@ -16,7 +16,7 @@ from workbook.maths.scope import Near, Shaped
 
 class AlgebraHandler(NumberHandler[AlgebraAnswer]):
     def agrees(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> bool:
-        from workbook.maths.judge.comparison import Judge
+        from workbook.answers.marking.formulas import holds_in
 
         if grid.is_words or len(grid.entries) != 1:
             return False
@@ -25,7 +25,7 @@ class AlgebraHandler(NumberHandler[AlgebraAnswer]):
         letters = {name for name, meaning in scope.meanings.items() if isinstance(meaning, Shaped | Near)}
         if not {*variables_of(given)} <= {*letters, TRANSPOSE, Name("I")}:
             return False
-        return any(Judge(scope).holds(tree_of(answer.entries[0]), given) for answer in answers)
+        return any(holds_in(scope, given, tree_of(answer.entries[0])) for answer in answers)
 
     def read_text(self, text: str, asked: Asked) -> Reading:
         from workbook.answers.reading.cells import read_last_side

@@ -38,6 +38,11 @@ def is_same_formula(given: Expr, answer: Expr, places: int, scope: Callable[[], 
     return judgement.verdict is Verdict.HOLDS or is_rounding_of(given, answer, places, scope())
 
 
+def holds_in(scope: Scope, given: Expr, answer: Expr) -> bool:
+    """Whether they are equal for all matrices and numbers of the kinds that the scope gives their letters."""
+    return Judge(scope).holds(answer, given)
+
+
 def has_edges(tree: Expr) -> bool:
     """Whether it may have a kink, or values on only part of the line. Polynomials and their quotients do not."""
     return any(
