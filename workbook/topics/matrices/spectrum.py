@@ -14,9 +14,9 @@ from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Matrix, Name, Product, Tuple, as_expr, call, total
 from workbook.maths.polynomials import polynomial
 from workbook.maths.scope import Scope
-from workbook.maths.values import Array, Scalar, matrix
+from workbook.maths.values import Array, Scalar, entries_of, matrix
 
-LAMBDA, TRACE, MINORS, DETERMINANT, IDENTITY = map(Name, "λtmdI")
+LAMBDA, TRACE, MINORS, DETERMINANT, IDENTITY = map(Name, ("lambda", *"tmdI"))
 CROSS_ADDED, ROOTS_NEGATED, VECTOR_SWAPPED = "cross-term-added", "eigenvalues-negated", "eigenvector-swapped"
 
 
@@ -66,6 +66,7 @@ def quadratic_lines(a: Name, answer: str) -> Generator[Line, Any, Array]:
 def plane_vector(name: Name, a: Name, value: Array, place: int, root: Scalar, **options: Any) -> Line:
     """Returns the line of a 2 × 2 matrix's eigenvector, from the first row of A − λI that is not 0."""
     (p, q), (r, s), shift = *value.rows, LAMBDA.at(place + 1)
+    pair: tuple[Expr, Expr]
     if q or root != p:
         row, pair = 1, (entry(a, 0, 1), shift - entry(a, 0, 0))
     elif r or root != s:
@@ -84,7 +85,7 @@ def shifted(a: Array, root: Scalar) -> Array:
 def _coefficients(a: Array) -> list[Scalar]:
     """Those of det(λI − A), from the highest power."""
     name = Name("A")
-    sums = [compute(line.formula, {name: a}) for line in coefficient_lines(name, len(a.rows))]
+    sums = [x for line in coefficient_lines(name, len(a.rows)) for x in entries_of(compute(line.formula, {name: a}))]
     return [1, *(value if place % 2 else -value for place, value in enumerate(sums))]
 
 
