@@ -8,37 +8,26 @@ from typing import Any
 
 from workbook import limits
 from workbook.answers import handler_of
-from workbook.answers.quiz.gaps import Gaps, InQuiz
+from workbook.answers.quiz.gaps import Gaps
 from workbook.answers.quiz.points import Unaskable
 from workbook.building.gate import hold
+from workbook.building.on_screen import how_to_type, on_screen, posed_parts, screen_book
 from workbook.building.spec.entry import Entry
 from workbook.errors import errors_in
-from workbook.exercise.attempts import Attempt
 from workbook.exercise.paper import Exercise, Paper, Section
 from workbook.exercise.steps import (
-    Answer,
-    Block,
     DataFile,
-    Display,
     Inline,
-    Paragraph,
-    Part,
     Phrase,
-    Table,
-    listing,
     phrase,
 )
-from workbook.exercise.tolerance import in_both_modes
 from workbook.frozen import Frozen, replace
-from workbook.maths.rounding import is_huge, write_rounded
 from workbook.render.layout.pages import worked
 from workbook.render.layout.view import Piece
-from workbook.render.phrasebook import Phrasebook, phrasebook
+from workbook.render.phrasebook import Phrasebook
 from workbook.render.quiz.passage import QuizHtml, formulas_in
 from workbook.render.quiz.view import Ask, Fragment, Pool, Question
 from workbook.render.written import Written
-
-_TWIN = "-in-quiz"
 
 
 class Exported(Frozen):
@@ -104,88 +93,32 @@ def _left_out(questions: Sequence[Question]) -> Iterator[str]:
 
 
 def _question(task: _Task) -> Question:
-    exercise, entry, book = task.exercise, task.entry, _quiz_book(task.language)
-    solution, decimals = exercise.solution, entry.settings.decimals
-    answers = in_both_modes(entry.kind, task.keys, entry.settings, solution)
-    asks, omitted = [], []
-    values: list[Block] = []
-    asked: list[Gaps] = []
-    for index, (letter, part, modes) in enumerate(zip(exercise.letters, solution.parts, answers, strict=True)):
-        if part.type.given_away:
+    exercise, book = task.exercise, screen_book(task.language, "quiz")
+    asks, omitted, asked = [], [], []
+    for index, posed in enumerate(posed_parts(exercise, task.entry, task.keys, book)):
+        letter, gaps = exercise.letters[index], posed.gaps
+        if exercise.solution.parts[index].type.given_away:
             omitted.append((letter, "the boxes of another part would give its answer away"))
-            continue
-        handler = handler_of(part.type)
-        try:
-            gaps = handler.gaps(modes, InQuiz(part, solution, decimals, task.language))
-        except Unaskable as reason:
-            omitted.append((letter, str(reason)))
-            continue
-        asked.append(gaps)
-        mistaken = _mistaken_answers(entry, task.keys, solution.parts[:index]) if gaps.numeric else ()
-        rows = gaps.with_mistakes(
-            (_advice(note.key, tuple(note.arguments.items()), book), handler.in_gaps(answer))
-            for note, answer in mistaken
-        )
-        label: list[Inline] = [phrase("page.part", letter=letter), " "] if letter else []
-        prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
-        html = _verified(QuizHtml().inline(book.line(*label, prompt))).html
-        asks.append(Ask(letter, html, rows, _typing([gaps], book), exercise.part_points[index]))
-        if gaps.at and gaps.at.settings:
-            values += [Paragraph((phrase("quiz.value", point=listing(gaps.at.settings)),)), Display((gaps.at.line,))]
+        elif isinstance(gaps, Unaskable):
+            omitted.append((letter, str(gaps)))
+        else:
+            asked.append(gaps)
+            handler = handler_of(exercise.solution.parts[index].type)
+            rows = gaps.with_mistakes(
+                (_advice(note.key, tuple(note.arguments.items()), book), handler.in_gaps(answer))
+                for note, answer in (posed.mistaken() if gaps.numeric else ())
+            )
+            html = _verified(QuizHtml().inline(posed.prompt)).html
+            asks.append(Ask(letter, html, rows, _typing([gaps], book), exercise.part_points[index]))
     question = Question(
         exercise.number, exercise.kind, exercise.points, tuple(asks), tuple(omitted), _typing(asked, book)
     )
-    if not asks:
-        return question
-    # A table to fill in is of no use on a screen.
-    aids = [block for block in solution.aids if not isinstance(block, Table)]
-    posed = (*_still_worded(solution.question, book), *aids)
-    shown = replace(solution, question=posed, remarks=(*values, *solution.remarks))
-    return _with_text(question, replace(exercise, solution=shown), book)
-
-
-def _mistaken_answers(entry: Entry, keys: Any, before: Sequence[Part]) -> Iterator[tuple[Phrase, Answer]]:
-    """Yields each mistake with its answer to the next part: when it is first made there, and when made all along."""
-    right: list[Answer | None] = [part.answer for part in before]
-    for earlier in (right, [None] * len(before)) if before else (right,):
-        for mistake, note in entry.kind.mistakes_of(keys).items():
-            if (answer := entry.kind.rework(keys, Attempt(len(before), earlier, entry.settings, mistake))) is not None:
-                yield note, answer
-
-
-@cache
-def _quiz_book(language: str) -> Phrasebook:
-    """Returns the phrasebook with each phrase that is meant for paper replaced by its twin, `…-in-quiz`.
-
-    A twin leaves out how to write an answer and to how many places, since the quiz says that for its own gaps.
-    """
-    wordings = phrasebook(language).wordings
-    twins = {key.replace(_TWIN, ""): wording for key, wording in wordings.items() if _TWIN in key}
-    return Phrasebook(language, {**wordings, **twins})
-
-
-def _still_worded(blocks: Sequence[Block], book: Phrasebook) -> Iterator[Block]:
-    """Drops the sentences whose twins are empty."""
-    for block in blocks:
-        if not isinstance(block, Paragraph):
-            yield block
-        elif sentences := tuple(one for one in block.sentences if book.wordings.get(one.key) != ""):
-            yield Paragraph(sentences)
+    return _with_text(question, on_screen(exercise, asked, book), book) if asks else question
 
 
 def _typing(asked: Sequence[Gaps], book: Phrasebook) -> str:
-    """Returns a paragraph on how to type these gaps' numbers, if they take any."""
-    if not (numeric := [gaps for gaps in asked if gaps.numeric]):
-        return ""
-    sentences = [phrase("quiz.decimals")]
-    # The other parts' hints say how to round.
-    if plain := [gaps.places for gaps in numeric if not (gaps.at and gaps.at.settings)]:
-        is_general = all(gap.places - gap.power == plain[0] for gaps in numeric for gap in gaps.numeric)
-        sentences.append(phrase("quiz.places" if is_general else "quiz.places-unless", count=plain[0]))
-    if any(is_huge(gap.right[0].centre) for gaps in numeric for gap in gaps.numeric):
-        sentences.append(phrase("quiz.scientific", number=write_rounded(15 * 10**19, 1)))
-    spaced = [item for sentence in sentences for item in (phrase("page.space"), sentence)][1:]
-    return f"<p>{_verified(QuizHtml().inline(book.line(*spaced))).html}</p>"
+    line = how_to_type(asked, book)
+    return f"<p>{_verified(QuizHtml().inline(line)).html}</p>" if line else ""
 
 
 _shared_question = lru_cache(maxsize=limits.EXERCISES)(_question)
