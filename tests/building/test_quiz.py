@@ -9,13 +9,16 @@ from fractions import Fraction
 from html import unescape
 from io import BytesIO
 from pathlib import Path
+from random import Random
 from unicodedata import normalize
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
+from PIL import Image, ImageChops
 
+from workbook import build, limits
 from workbook.building.drawing.variants import draw_variants
 from workbook.building.exercises import work_exercise
 from workbook.building.quiz import export, questions_of
@@ -48,7 +51,7 @@ def questions(table, variants=1, lang="en"):
 
 
 def moodle(made, title="Quiz", lang="en"):
-    return ElementTree.fromstring(export("moodle", title, lang, made).content)
+    return ElementTree.fromstring(export("moodle", title, lang, made).files["moodle.xml"])
 
 
 def texts(made):
@@ -87,7 +90,7 @@ def marks(text, *responses):
 
 
 def canvas(made, title="Quiz"):
-    package = ZipFile(BytesIO(export("qti", title, "en", made).content))
+    package = ZipFile(BytesIO(export("qti", title, "en", made).files["qti.zip"]))
     manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
     listed = {file.get("href") for file in manifest.iterfind(".//{*}file")}
     assert listed == set(package.namelist()) - {"imsmanifest.xml"}
@@ -140,6 +143,68 @@ def test_each_exercise_is_a_pool_of_its_variants():
     assert root[4].findtext("category/text") == "$course$/In//out/Exercise 02"
     groups = canvas(made)[1].findall(".//{*}section/{*}section")
     assert [(len(g.findall("{*}item")), g.findtext(".//{*}selection_number")) for g in groups] == [(3, "1")] * 4
+
+
+def test_a_question_that_variants_share_is_written_once():
+    made = questions(f'{MATRIX}\n[[exercise]]\nkind = "derivative"\nf = "x^2"', variants=2)
+    other = questions(f'{MATRIX}\n[[exercise]]\nkind = "derivative"\nf = "x^3"', variants=3)[2]
+    names = [node.text for node in moodle([*made, other]).iterfind("question/name/text")]
+    assert names == ["Exercise 1, variant 01", "Exercise 2, variant 01", "Exercise 2, variant 03"]
+    groups = canvas([*made, other])[1].findall(".//{*}section/{*}section")
+    assert [len(group.findall("{*}item")) for group in groups] == [4, 2]
+
+
+def filed(folder):
+    """Returns each question's category and name, from importing each file alone."""
+    found = []
+    for path in folder.glob("moodle*.xml"):
+        category = None
+        for question in ElementTree.parse(path).getroot():
+            if not (name := question.findtext("name/text")):
+                category = question.findtext("category/text")
+            else:
+                found.append((category, name))
+    return sorted(found)
+
+
+def test_a_large_quiz_is_split_into_files_that_import_alone_and_go_with_their_build(tmp_path, monkeypatch):
+    (spec := tmp_path / "quiz.toml").write_text('title = "Q"\n[[exercise]]\nkind = "metrics"\ncount = 2')
+    out, options = tmp_path / "out", {"formats": "moodle", "variants": 9, "seed": 1}
+    expected = [(f"$course$/Q/Exercise 0{n}", f"Exercise {n}, variant 0{v}") for n in (1, 2) for v in range(1, 10)]
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "MOODLE_FILE_BYTES", 20_000)
+        built = build(spec, out, **options)
+    files = set(out.glob("moodle*.xml"))
+    assert len(files) > 2 and files <= set(built.files) and all(path.stat().st_size <= 20_000 for path in files)
+    assert filed(out) == expected
+    assert f"moodle-2.xml to moodle-{len(files)}.xml. Import all {len(files)} files." in built.notes[-1]
+    assert not any("moodle" in note for note in build(spec, out, **options).notes)
+    assert list(out.glob("moodle*")) == [out / "moodle.xml"] and filed(out) == expected
+
+
+def test_a_question_too_large_to_upload_is_named(monkeypatch):
+    monkeypatch.setattr(limits, "MOODLE_FILE_BYTES", 100)
+    exported = export("moodle", "Quiz", "en", questions(MATRIX))
+    assert list(exported.files) == ["moodle.xml"] and "over 2 MB, in moodle.xml" in exported.notes[0]
+
+
+@pytest.mark.parametrize("form", ["png", "jpeg"])
+def test_a_photograph_fits_in_an_upload(form, tmp_path):
+    Image.frombytes("RGB", (1200, 800), Random(1).randbytes(1200 * 800 * 3)).save(tmp_path / f"a.{form}")
+    (spec := tmp_path / "quiz.toml").write_text(f'[[exercise]]\n{MATRIX}\nsection = "A"\nintro = "![Sand](a.{form})"')
+    build(spec, tmp_path / "out", formats="moodle")
+    assert (path := tmp_path / "out" / "moodle.xml").stat().st_size < 2_000_000
+    assert Image.open(BytesIO(b64decode(ElementTree.parse(path).findtext(".//file")))).size == (1200, 800)
+
+
+def test_a_figure_is_small_and_looks_as_it_does_in_word(tmp_path):
+    (spec := tmp_path / "quiz.toml").write_text('[[exercise]]\nkind = "tangent"')
+    build(spec, out := tmp_path / "out", formats="moodle,docx", seed=1)
+    word = ZipFile(out / "key.docx")
+    [png] = (word.read(name) for name in word.namelist() if name.endswith(".png"))
+    small = b64decode(ElementTree.parse(out / "moodle.xml").findtext(".//file"))
+    change = ImageChops.difference(*(Image.open(BytesIO(one)).convert("RGB") for one in (png, small)))
+    assert len(small) < len(png) / 2 and max(most for _, most in change.getextrema()) < 32
 
 
 def test_parts_weigh_the_same_however_many_gaps_they_have():
@@ -232,7 +297,7 @@ def test_what_cannot_be_marked_is_named(form):
     exported = export(form, "Quiz", "en", made)
     [note] = exported.notes
     assert "exercise 2 (derivation) is left out, because the answer is a formula" in note
-    assert exported.content == export(form, "Quiz", "en", made).content
+    assert exported.files == export(form, "Quiz", "en", made).files
 
 
 def test_figures_and_data_are_in_the_field_that_links_to_them():
@@ -326,7 +391,7 @@ def test_a_formula_is_asked_for_to_enough_places_to_show_a_small_term():
 
 def test_moodle_is_given_no_entities_to_lose_the_spaces_between():
     made = questions(f"{MATRIX}\nsection = 'One'\nintro = '**a** *b* ]]> `]]>` $x[y[1]]>0$'")
-    content = export("moodle", "<a> <b> ]]>", "en", made).content.decode()
+    content = export("moodle", "<a> <b> ]]>", "en", made).files["moodle.xml"].decode()
     assert "&" not in re.sub(r"(?s)<!\[CDATA\[.*?\]\]>", "", content)
     assert unescape(texts(made)[0]).count("]]>") == 3
 

@@ -191,7 +191,8 @@ def _stage_quizzes(plan: Plan, printed: Sequence[BuiltVariant], out: OutputFolde
         from workbook.building.quiz import export
 
         exported = export(form, plan.title, plan.options.lang, [one.questions for one in printed])
-        out.stage(exported.name, exported.content)
+        for name, content in exported.files.items():
+            out.stage(name, content)
         notes += exported.notes
     return notes
 

@@ -1,4 +1,4 @@
-"""Turns each variant's exercises into verified quiz questions, and all of those into a file to import."""
+"""Turns each variant's exercises into verified quiz questions, and all of those into files to import."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -31,10 +31,9 @@ from workbook.render.written import Written
 
 
 class Exported(Frozen):
-    """A quiz file, with notes on what is left out of it."""
+    """A quiz's files by name, with notes on what is left out of them."""
 
-    name: str
-    content: bytes
+    files: dict[str, bytes]
     notes: tuple[str, ...]
 
 
@@ -64,20 +63,29 @@ def questions_of(paper: Paper, entries: Sequence[Entry], keys: Sequence[Any]) ->
 
 
 def export(form: str, title: str, language: str, questions_by_variant: Sequence[Sequence[Question]]) -> Exported:
-    """Writes a pool for each exercise, of its question in every variant."""
+    """Writes a pool for each exercise, of the different questions that its variants ask."""
     exercises = list(zip(*questions_by_variant, strict=True))
-    pools = [Pool(asked) for questions in exercises if (asked := tuple(q for q in questions if q.asks))]
+    pools = [Pool(asked) for questions in exercises if (asked := _distinct(questions))]
     notes = [note for questions in exercises for note in _left_out(questions)]
     if form == "moodle":
-        from workbook.render.quiz.moodle import moodle_xml
+        from workbook.render.quiz.moodle import moodle_files, upload_notes
 
-        name, content = "moodle.xml", moodle_xml(title, pools, language)
+        files = moodle_files(title, pools, language)
+        notes += upload_notes(files)
     else:
         from workbook.render.quiz.qti import cautions, qti_zip
 
-        name, content = "qti.zip", qti_zip(title, pools, language)
+        files = {"qti.zip": qti_zip(title, pools, language)}
         notes += cautions(pools)
-    return Exported(name, content, tuple(f"{name}: {note}" for note in notes))
+    return Exported(files, tuple(f"{next(iter(files))}: {note}" for note in notes))
+
+
+def _distinct(questions: Sequence[Question]) -> tuple[Question, ...]:
+    """Returns each question that asks something, as the first variant that has it."""
+    first: dict[tuple[Fragment, tuple[Ask, ...]], Question] = {}
+    for question in questions:
+        first.setdefault((question.text, question.asks), question)
+    return tuple(question for question in first.values() if question.asks)
 
 
 def _left_out(questions: Sequence[Question]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Reads an instructor's PNG, JPEG or SVG file into plain pixels, with no metadata, script or link left in it."""
 
 import warnings
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,6 +64,22 @@ def read_image(data: bytes, suffix: str) -> Pixels:
     form: Literal["png", "jpeg"] = "png" if opened.format == "PNG" else "jpeg"
     on_white.info.clear()
     return Pixels(_saved(on_white, form, round(dpi)), form, on_white.width, on_white.height, round(dpi))
+
+
+@lru_cache(maxsize=16)
+def as_jpeg(pixels: Pixels) -> bytes:
+    from PIL import Image
+
+    return _saved(Image.open(BytesIO(pixels.content)), "jpeg", pixels.dpi)
+
+
+@lru_cache(maxsize=256)
+def in_few_colours(png: bytes) -> bytes:
+    """A plot then takes a quarter of the room. This method keeps a colour that only one small marker has."""
+    from PIL import Image
+
+    Image.open(BytesIO(png)).convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE).save(file := BytesIO(), "png")
+    return file.getvalue()
 
 
 def _saved(image: "Image.Image", form: str, dpi: int) -> bytes:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Literal
 
 from workbook.exercise.steps import Figure, phrase
-from workbook.files.images import Pixels
+from workbook.files.images import Pixels, as_jpeg, in_few_colours
 from workbook.render.layout.view import Picture
 from workbook.render.phrasebook import Phrasebook
 from workbook.render.text.plain_line import plain_line
@@ -15,6 +15,8 @@ from workbook.render.text.plain_line import plain_line
 PictureForm = Literal["svg", "png", "pdf"]
 # The form in which each format of document takes its figures.
 PICTURE_FORMS: dict[str, PictureForm] = {"md": "svg", "tex": "pdf", "pdf": "svg", "html": "svg", "docx": "png"}
+# A PNG of more bytes is most likely a photograph.
+_LARGEST_PNG = 300_000
 
 
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
@@ -33,6 +35,15 @@ def drawn(picture: Picture, form: PictureForm) -> bytes:
 
         files[form] = draw(picture.figure, picture.language, form)
     return files[form]
+
+
+def compact(picture: Picture) -> tuple[str, bytes]:
+    """Returns a form and a small file in it, for a quiz, where each question holds a copy."""
+    if not isinstance(pixels := picture.figure, Pixels):
+        return "png", in_few_colours(drawn(picture, "png"))
+    if pixels.form == "png" and len(pixels.content) > _LARGEST_PNG:
+        return "jpeg", as_jpeg(pixels)
+    return pixels.form, pixels.content
 
 
 def _in_svg(pixels: Pixels) -> bytes:

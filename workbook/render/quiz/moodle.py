@@ -1,4 +1,4 @@
-"""Writes Moodle XML: a category for each exercise, and in it a question for each variant.
+"""Writes Moodle XML: a category for each exercise, and in it a question for each different variant.
 
 Numbers and menus share a cloze question. A select-all or open part is a question, and has a category, of its own.
 """
@@ -6,19 +6,21 @@ Numbers and menus share a cloze question. A select-all or open part is a questio
 import re
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from html import escape
 from math import gcd, lcm
 
 from markupsafe import Markup
 
+from workbook import limits
+from workbook.errors import first_few
 from workbook.exercise.steps import phrase
 from workbook.exercise.tolerance import Window
 from workbook.frozen import Frozen, replace
 from workbook.maths.rounding import significant
 from workbook.render.quiz.view import Ask, Essay, Gap, Menu, Numeric, Pool, Question, Ticks, numeral
-from workbook.render.quiz.xml_templates import filled, one_line
+from workbook.render.quiz.xml_templates import filled, lean, one_line
 from workbook.render.text.plain_words import worded
 
 # Moodle would take the first for a gap, or for the mark that it leaves in place of one. Its MathJax filter turns
@@ -34,6 +36,7 @@ _LONGEST_TITLE = 50
 _SMALLEST = Fraction(1, 10**9)
 # The column that holds a question's mark has five digits before the point.
 _HEAVIEST = 99_999
+_OPENING, _CLOSING = b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', b"</quiz>\n"
 
 
 class _Item(Frozen):
@@ -47,17 +50,35 @@ class _Item(Frozen):
     choices: tuple[tuple[str, str], ...] = ()
 
 
-def moodle_xml(title: str, pools: Sequence[Pool], language: str) -> bytes:
+def moodle_files(title: str, pools: Sequence[Pool], language: str) -> dict[str, bytes]:
+    """Returns moodle.xml, and moodle-2.xml and so on for what would make it too large to upload."""
     # One slash would start a subcategory, and Moodle strips whatever looks like a tag.
     name = escape(one_line(title)[:_LONGEST_TITLE], quote=False).strip("/ ").replace("/", "//")
-    return filled(
-        "moodle/quiz",
-        folder=f"$course$/{name}/" if name else "$course$/",
-        categories=[category for pool in pools for category in _categories(pool, language)],
-        cdata=_cdata,
-        inert=_inert,
-        base64=lambda content: b64encode(content).decode(),
-    )
+    folder = f"$course$/{name}/" if name else "$course$/"
+    bodies = [bytearray()]
+    for category, items in (category for pool in pools for category in _categories(pool, language)):
+        heading = filled("moodle/category", path=_cdata(folder + category))
+        for place, item in enumerate(items):
+            xml = filled("moodle/question", item=item, cdata=_cdata, inert=_inert, base64=b64encode)
+            if bodies[-1] and sum(map(len, (_OPENING, bodies[-1], heading, xml, _CLOSING))) > limits.MOODLE_FILE_BYTES:
+                bodies.append(bytearray())
+            # Each file names its own categories, so they can be imported in any order.
+            bodies[-1] += xml if place and bodies[-1] else heading + xml
+    return {
+        f"moodle-{number}.xml" if number > 1 else "moodle.xml": _OPENING + body + _CLOSING
+        for number, body in enumerate(bodies, 1)
+    }
+
+
+def upload_notes(files: Mapping[str, bytes]) -> Iterator[str]:
+    if len(names := list(files)) > 1:
+        rest = names[1] if len(names) == 2 else f"{names[1]} to {names[-1]}"
+        yield f"many sites take no upload over 2 MB, so the quiz goes on in {rest}. Import all {len(names):,} files."
+    if large := [name for name in names if len(files[name]) > limits.MOODLE_FILE_BYTES]:
+        yield (
+            f"one question with its data and pictures is over 2 MB, in {first_few(large, 3)}. "
+            "If Moodle refuses the upload, use fewer rows or pictures, or ask for a higher limit."
+        )
 
 
 def _categories(pool: Pool, language: str) -> Iterator[tuple[str, list[_Item]]]:
@@ -95,7 +116,7 @@ def _shares(count: int) -> Iterator[str]:
 
 def _cdata(html: str) -> Markup:
     """Moodle drops the space between two entities, so HTML that is escaped for XML would run words together."""
-    return Markup(f"<![CDATA[{html.replace(']]>', ']]&gt;')}]]>")
+    return Markup(f"<![CDATA[{lean(html).replace(']]>', ']]&gt;')}]]>")
 
 
 def _cloze(question: Question, language: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from workbook.render.figures.pictures import digest, drawn
+from workbook.render.figures.pictures import compact, digest
 from workbook.render.html.dialect import Html, styled
 from workbook.render.layout.alignment import aligned_rows, within_maths
 from workbook.render.layout.view import Aligned, Line, Maths, Picture, Text
@@ -40,8 +40,8 @@ class QuizHtml(Html):
         return _delimited(rf"\displaystyle \begin{{aligned}}{aligned_rows(block, within_maths)}\end{{aligned}}")
 
     def source(self, picture: Picture) -> Markup:
-        content = drawn(picture, "png")
-        self._files[name := f"{digest(content)}.png"] = content
+        form, content = compact(picture)
+        self._files[name := f"{digest(content)}.{form}"] = content
         return self.address(name)
 
     def address(self, name: str) -> Markup:

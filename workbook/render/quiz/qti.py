@@ -10,8 +10,8 @@ from workbook.exercise.steps import phrase
 from workbook.exercise.tolerance import Window
 from workbook.files.archive import zipped
 from workbook.frozen import Frozen, replace
-from workbook.render.quiz.view import FILES, Ask, Essay, Menu, Numeric, Pool, Question, Ticks, numeral
-from workbook.render.quiz.xml_templates import filled, one_line
+from workbook.render.quiz.view import FILES, Ask, Essay, Fragment, Menu, Numeric, Pool, Question, Ticks, numeral
+from workbook.render.quiz.xml_templates import filled, lean, one_line
 from workbook.render.text.plain_words import worded
 
 _FOLDER = "files"
@@ -75,7 +75,7 @@ def cautions(pools: Sequence[Pool]) -> Iterator[str]:
 def _groups(pool: Pool, language: str) -> Iterator[_Group]:
     """Yields a group for each part. A part that never varies has all its entries asked, and any other has one."""
     parts: defaultdict[str, list[tuple[Question, Ask]]] = defaultdict(list)
-    for question in {(question.text, question.feedback): question for question in pool.questions}.values():
+    for question in pool.questions:
         for ask in question.asks:
             parts[ask.letter].append((question, ask))
     # The points of a part that is left out go to the others.
@@ -93,7 +93,7 @@ def _groups(pool: Pool, language: str) -> Iterator[_Group]:
 
 
 def _items(question: Question, ask: Ask, language: str) -> Iterator[_Item]:
-    feedback = question.feedback.html.replace(FILES, _FILES)
+    feedback = _for_canvas(question.feedback)
     for row, gaps in enumerate(ask.rows, 1):
         for column, gap in enumerate(gaps, 1):
             html = _posed(question, ask)
@@ -116,7 +116,11 @@ def _items(question: Question, ask: Ask, language: str) -> Iterator[_Item]:
 
 
 def _posed(question: Question, ask: Ask) -> str:
-    return f"{question.text.html.replace(FILES, _FILES)}\n{ask.typing}<p>{ask.prompt}</p>"
+    return f"{_for_canvas(question.text)}\n{ask.typing}<p>{ask.prompt}</p>"
+
+
+def _for_canvas(fragment: Fragment) -> str:
+    return lean(fragment.html).replace(FILES, _FILES)
 
 
 def _within_reach(gap: Numeric) -> Numeric:
