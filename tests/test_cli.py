@@ -21,6 +21,13 @@ def run(*arguments):
     return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
+def test_a_bundled_workbook_is_given_to_edit():
+    assert run("new", "--from", "neural-networks", "mine.toml").exit_code == 0
+    assert run("build", "mine.toml", "--format", "md").exit_code == 0
+    assert Path("build/mine/key.md").read_text("utf-8").startswith("# Neural networks")
+    assert "classification" in run("new", "--from", "trees").output
+
+
 def test_the_starter_spec_builds_and_is_never_overwritten():
     assert run("new").exit_code == 0
     assert "Built 3 variants of 5 exercises" in run("build", "quiz.toml", "--format", "md").stdout

@@ -99,3 +99,8 @@ def test_default_points_follow_the_work():
     small, large = (worth("matrix", operation="inverse", size=size) for size in (2, 3))
     assert worth("matrix", operation="sum", size=2) < small < large < worth("normal-equation", features=2)
     assert worth("derivative", f="x^5") < worth("derivative", rule="quotient")
+
+
+def test_a_part_that_is_worked_in_a_table_shares_the_points_of_the_next():
+    curve, area = solve("roc", actual=[1, 0, 1, 0, 0, 1], scores=[9, 8, 6, 4, 3, 1]).exercise.part_points
+    assert curve == area > 1

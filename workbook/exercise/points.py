@@ -34,7 +34,7 @@ def with_total(solution: Solution, total: Fraction) -> tuple[Fraction, ...]:
 
 
 def _work_by_part(solution: Solution) -> list[float]:
-    """A line counts for the first part that is stated at or after it. Parts that no line states share what is left."""
+    """A line counts for the first part that is stated at or after it. A part that no line states shares with the next."""
     if any(chain.role is Role.SLIP for chain in solution.chains()):
         # The key goes on from the slip, so its length would tell where that is.
         return [2.0 * _OPERATIONS_FOR_A_POINT] * len(solution.parts)
@@ -43,11 +43,11 @@ def _work_by_part(solution: Solution) -> list[float]:
     chains = [chain for chain in chains if not all(isinstance(side, Name) for side in chain.sides)]
     last_line = {chain.lead: place for place, chain in enumerate(chains)}
     ends = [last_line.get(part.statement.lead) if isinstance(part.statement, Chain) else None for part in parts]
-    unplaced = [index for index, end in enumerate(ends) if end is None]
-    placed = sorted((end, index) for index, end in enumerate(ends) if end is not None)
+    due = [next((end for end in ends[index:] if end is not None), len(chains)) for index in range(len(parts))]
     work = [0.0] * len(parts)
     for place, chain in enumerate(chains):
-        owners = next(([index] for end, index in placed if end >= place), unplaced)
+        soonest = min((end for end in due if end >= place), default=None)
+        owners = [index for index, end in enumerate(due) if end == soonest]
         for index in owners:
             work[index] += max(map(_operations, chain.sides)) / len(owners)
     # A key sets up an iteration's first step in full and may tabulate the rest, though they too must be worked.

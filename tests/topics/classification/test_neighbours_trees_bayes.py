@@ -88,6 +88,12 @@ def test_naive_bayes_agrees_with_scikit_learn(keys, seed):
     assert min(Counter(given.y).values()) >= 3
 
 
+@pytest.mark.parametrize(("second", "is_said"), [(2, True), (-1, False)])
+def test_the_very_nearest_sample_is_named_only_if_no_other_is_as_near(second, is_said):
+    _, solution = worked("nearest-neighbours", x=[[1], [second], [3], [9]], y=list("abba"), query=[0], k=3)
+    assert ("nearest-neighbours.outvoted" in said(solution)) == is_said
+
+
 def test_a_count_of_zero_is_remarked_on():
     _, solution = worked("naive-bayes", x=["a", "a", "b"], y=[1, 1, 0], query="a")
     assert solution.answers["joint"] == [0, Fraction(2, 3)] and "naive-bayes.zero" in said(solution)

@@ -167,6 +167,9 @@ class Printer(ABC):
     def call(self, tree: Call) -> str:
         if self.bare_arguments and tree.function in OPERATOR_LIKE:
             return self.operator_call(tree, None)
+        match tree:
+            case Call("min" | "max", (Tuple(entries),)):
+                return self.function(tree.function) + self.listed(entries)
         return self.function(tree.function) + self.listed(tree.arguments)
 
     def factorial(self, tree: Expr) -> str:

@@ -98,7 +98,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     tally = listing(working.phrase("votes", count=count, label=as_class(label)) for label, count in votes)
     working.steps.say("vote", count=k, voters=voters, tally=tally, label=as_class(last.value))
     working.figure(working.steps, lambda: neighbourhood.figure(given.x, given.y, given.query, near, given.p))
-    working.remarks.say("meaning" if given.y[near[0]] == last.value else "outvoted", label=as_class(given.y[near[0]]))
+    is_outvoted = given.y[near[0]] != last.value and not is_tied(because)
+    working.remarks.say("outvoted" if is_outvoted else "meaning", label=as_class(given.y[near[0]]))
 
 
 KIND = Kind(
