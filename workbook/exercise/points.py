@@ -34,7 +34,7 @@ def with_total(solution: Solution, total: Fraction) -> tuple[Fraction, ...]:
 
 
 def _work_by_part(solution: Solution) -> list[float]:
-    """A line counts for the first part that is stated at or after it. A part that no line states shares with the next."""
+    """A line counts for the first part that is stated at or after it. One that no line states shares with the next."""
     if any(chain.role is Role.SLIP for chain in solution.chains()):
         # The key goes on from the slip, so its length would tell where that is.
         return [2.0 * _OPERATIONS_FOR_A_POINT] * len(solution.parts)
