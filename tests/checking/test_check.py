@@ -101,21 +101,21 @@ def test_a_clean_file_loads_no_heavy_library():
 def test_checking_nothing_is_an_error():
     Path("book").mkdir()
     assert check("book").exit_code == 2
-    for name in ("a.xml", "b.xml", "c.rst"):
+    for name in ("a.xml", "b.xml", "c.odt"):
         write(f"book/{name}", WRONG)
     result = check("book")
     assert result.exit_code == 2 and "nothing to check" in result.stderr
-    assert result.stdout == "Nothing was checked. 3 files passed over (2 .xml, 1 .rst).\n"
+    assert result.stdout == "Nothing was checked. 3 files passed over (2 .xml, 1 .odt).\n"
     report = json.loads(check("book", "--format", "json").stdout)
     assert len(report["passed_over"]) == 3 and "nothing to check" in report["error"]
 
 
 def test_files_that_are_passed_over_are_counted_beside_those_that_are_read():
     write("a.tex", r"\input{gone} \input{b} \usepackage{amsmath}")
-    for name in ("b.tex", "c.html", "other.toml", ".hidden.xml"):
+    for name in ("b.tex", "c.css", "other.toml", ".hidden.xml"):
         write(name, "")
     checked = workbook.check(".")
-    assert (checked.status, checked.passed_over) == (0, ("c.html", "gone.tex", "other.toml"))
+    assert (checked.status, checked.passed_over) == (0, ("c.css", "gone.tex", "other.toml"))
     assert "3 files passed over" in str(checked)
 
 
@@ -130,9 +130,10 @@ def test_checking_nothing_is_no_error_when_all_is_excluded():
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.xml", "<m>1 + 1 = 2</m>"),
-        ("a.rst", "Title\n====="),
-        ("a.org", "* Title"),
+        ("a.xml", "<sum>1 + 1 = 2</sum>"),
+        ("a.wiki", "= Title ="),
+        ("a.html", "%PDF-1.4"),
+        ("a.rst", "<html><p>Text</p>"),
         ("a.txt", '<?xml version="1.0"?>\n<m>1 + 1 = 2</m>'),
         ("a.md", "<!DOCTYPE html>\n<p>Text</p>"),
         ("a.rst.txt", "So :math:`1 + 1 = 3`."),

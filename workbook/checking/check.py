@@ -8,7 +8,8 @@ from pathlib import Path
 from workbook import limits
 from workbook.checking.books.listing import KNOWN_SUFFIXES, SPEC_SUFFIX, Document, Listing, unknown_format
 from workbook.checking.books.settings import HAS_EXERCISES, SETTINGS_FILES, Settings, SettingsFinder
-from workbook.checking.converters import CONVERTERS, translated
+from workbook.checking.converters import CONVERTERS, TRANSLATORS, translated, translated_text
+from workbook.checking.converters.translation import NoDocument, Translation
 from workbook.checking.report import Checked, CheckedFile
 from workbook.collector import collecting_rarely
 from workbook.errors import InputError, WorkbookError
@@ -118,23 +119,29 @@ def _check(document: Document, jobs: int | None = 1) -> CheckedFile | None:
         if document.error:
             raise document.error
         if document.suffix in CONVERTERS:
-            made = translated(Path(name), document.suffix, jobs)
-            result = proofread(made.text, ".md", _differentiate, document.surroundings, share, made.spots)
-            return CheckedFile(
-                name, result.findings, result.checked, result.unchecked, unread=tuple(made.unread.items())
-            )
+            if text is not None:
+                raise InputError(f"a {document.suffix} file is not text. Name the file.")
+            return _check_translation(document, translated(Path(name), document.suffix, jobs), share)
         if text is None:
             text = read_text(Path(name), _MOST_BYTES.get(document.suffix, limits.DOCUMENT_BYTES))
         if document.suffix != SPEC_SUFFIX:
             if other := foreign_format(text, document.suffix):
-                if not document.is_named:
-                    return None
-                raise InputError(f"this is {other}, which cannot be checked. Convert it to Markdown or LaTeX.")
+                raise NoDocument(other)
+            if document.suffix in TRANSLATORS:
+                return _check_translation(document, translated_text(text, document.suffix), share)
             result = proofread(text, document.suffix, _differentiate, document.surroundings, share)
             return CheckedFile(name, result.findings, result.checked, result.unchecked)
     except WorkbookError as error:
-        return CheckedFile(name, error=error.within(name))
+        # Most XML in a folder is data, which may be of any size and in any encoding.
+        is_other = isinstance(error, NoDocument) or (document.suffix == ".xml" and text is None)
+        return None if is_other and not document.is_named else CheckedFile(name, error=error.within(name))
     return _check_spec(name, text) if document.is_named or HAS_EXERCISES.search(text) else None
+
+
+def _check_translation(document: Document, made: Translation, share: Share) -> CheckedFile:
+    result = proofread(made.text, ".md", _differentiate, document.surroundings, share, made.spots)
+    unread = tuple(made.unread.items())
+    return CheckedFile(document.name, result.findings, result.checked, result.unchecked, unread=unread)
 
 
 def _check_spec(name: str, text: str) -> CheckedFile:

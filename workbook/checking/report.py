@@ -48,7 +48,7 @@ class Checked:
     def errors(self) -> tuple[WorkbookError, ...]:
         if self.files or (self.excluded and not self.passed_over):
             return tuple(file.error for file in self.files if file.error)
-        return (InputError("there is nothing to check. No Markdown, LaTeX, notebook, text file or spec was found."),)
+        return (InputError("there is nothing to check. No document or spec was found."),)
 
     @property
     def status(self) -> int:

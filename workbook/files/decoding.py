@@ -18,7 +18,7 @@ _ENCODINGS = (
 
 def read_text(path: Path, most_bytes: int) -> str:
     """Returns a file's text, with every line ending as a newline. The caller puts the file's name on an error."""
-    return _decoded(read_bytes(path, most_bytes), most_bytes)
+    return decoded(read_bytes(path, most_bytes), most_bytes)
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
@@ -32,7 +32,7 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 
 def read_stream(file: BinaryIO, most_bytes: int) -> str:
-    return _decoded(_at_most(file, most_bytes), most_bytes)
+    return decoded(_at_most(file, most_bytes), most_bytes)
 
 
 def _at_most(file: BinaryIO, most_bytes: int) -> bytes:
@@ -45,7 +45,7 @@ def _at_most(file: BinaryIO, most_bytes: int) -> bytes:
     return data
 
 
-def _decoded(data: bytes, most_bytes: int) -> str:
+def decoded(data: bytes, most_bytes: int) -> str:
     import chardet
 
     guess = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=most_bytes, prefer_superset=True)

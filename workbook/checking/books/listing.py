@@ -1,4 +1,4 @@
-"""Lists the documents to check: those that are named, those in folders, and those that a LaTeX file includes."""
+"""Lists the documents to check: those that are named, those in folders, and those that a book's files include."""
 
 # Paths are kept as text: `Path` is slow over thousands of files, and raises on a name that is too long.
 # ruff: noqa: PTH112, PTH114, PTH116, PTH120, PTH122
@@ -11,17 +11,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbook import limits
-from workbook.checking.books.project import Projects
+from workbook.checking.books.project import PretextProjects, Projects
 from workbook.checking.books.settings import Settings, SettingsFinder, relative
 from workbook.checking.books.sites import Sites
-from workbook.checking.converters import CONVERTERS
+from workbook.checking.converters import CONVERTERS, PRETEXT_SUFFIXES, TRANSLATORS
 from workbook.errors import InputError, WorkbookError
 from workbook.files.decoding import read_stream
 from workbook.proofread.readers import LATEX_SUFFIXES, SUFFIXES
 from workbook.proofread.readers.macros import Surroundings
 
 SPEC_SUFFIX = ".toml"
-KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX, *CONVERTERS}
+KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX, *CONVERTERS, *TRANSLATORS}
 _STANDARD_INPUT = "-"
 
 
@@ -47,11 +47,12 @@ class Listing:
         self._unread: list[str] = []
         self._finder = finder
         self._seen: set[str] = set()
-        self._projects, self._sites = Projects(), Sites()
+        self._sites = Sites()
+        self._projects = dict.fromkeys(LATEX_SUFFIXES, Projects()) | dict.fromkeys(PRETEXT_SUFFIXES, PretextProjects())
 
     @property
     def passed_over(self) -> list[str]:
-        """What was met in a folder or included by a LaTeX file, and is not among the documents under any name."""
+        """What was met in a folder or included by a file, and is not among the documents under any name."""
         unread = {self._finder.real(name): name for name in self._unread}
         return [name for real, name in unread.items() if real not in self._seen and not self._finder.excludes(name)]
 
@@ -86,25 +87,27 @@ class Listing:
                 self.add(Document(refusal.filename, "", error=error))
 
     def _add_file(self, name: str, *, is_named: bool) -> None:
-        """Adds a file and, if it is LaTeX, those that it includes."""
+        """Adds a file and, if it is LaTeX or PreTeXt, those that it includes."""
         if not self._is_new(name):
             return
         suffix, size = os.path.splitext(name)[1].lower(), _size(name)
         document = Document(name, suffix, size, is_named=is_named)
         if suffix and suffix not in KNOWN_SUFFIXES:
             document = document._replace(error=unknown_format(suffix))
-        if suffix not in LATEX_SUFFIXES or not size:
+        if suffix not in self._projects or not size:
             macros = self._sites.macros_in(os.path.dirname(self._finder.real(name)))
             self.add(document._replace(surroundings=Surroundings(macros, {})))
             return
-        (_, own), *included = self._projects.files_of(Path(name))
+        (_, own), *included = self._projects[suffix].files_of(Path(name))
         self.add(document._replace(surroundings=own))
         for file, surroundings in included:
             inner = str(file) if Path(name).is_absolute() else relative(file, Path())
             if surroundings is None:
                 self._unread.append(inner)
             elif self._is_new(inner):
-                self.add(document._replace(name=inner, size=_size(inner), surroundings=surroundings))
+                kind = file.suffix.lower()
+                is_text = is_named and kind in LATEX_SUFFIXES
+                self.add(Document(inner, kind, _size(inner), is_named=is_text, surroundings=surroundings))
 
     def _is_new(self, name: str) -> bool:
         """Whether a file is to be checked, and has not been met under any name."""

@@ -1,4 +1,4 @@
-"""Follows a LaTeX project's files, to learn which there are and which macros each one starts with."""
+"""Follows the files of a LaTeX or PreTeXt book, to learn which there are and which macros each one starts with."""
 
 import os
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from workbook import limits
+from workbook.checking.converters import PRETEXT_SUFFIXES
 from workbook.errors import InputError
 from workbook.files.decoding import read_text
 from workbook.proofread.lazy_regex import lazy
@@ -29,8 +30,10 @@ class _Project:
 
 
 class Projects:
+    _suffixes: tuple[str, ...] = (".tex", ".ltx")
+
     def __init__(self) -> None:
-        self._text = cache(lambda path: typeset_latex(text_in(path)))
+        self._text = cache(self._latex_in)
         self._project = cache(lambda main: self._walked(main, {}))
         self._mains = cache(self._mains_in)
         self._shared = cache(self._shared_in)
@@ -43,9 +46,19 @@ class Projects:
         while waiting:
             if (file := waiting.pop()) not in seen:
                 seen.add(file)
-                yield file, project.surroundings[file]
+                yield file, self._surroundings(project, file)
                 yield from ((other, None) for other in project.unread[file])
                 waiting += reversed(project.included[file])
+
+    def _latex_in(self, path: Path) -> str:
+        return typeset_latex(text_in(path))
+
+    def _surroundings(self, project: _Project, file: Path) -> Surroundings:
+        return project.surroundings[file]
+
+    def _folders(self, project: _Project, file: Path) -> tuple[Path, ...]:
+        """Returns where the names in a file are looked for."""
+        return project.folder, file.parent
 
     def _project_of(self, path: Path) -> _Project:
         if _MAIN.search(self._text(path)):
@@ -70,7 +83,8 @@ class Projects:
         return shared
 
     def _mains_in(self, folder: Path) -> list[Path]:
-        files = (file for file in sorted(folder.glob("*.tex")) if is_inside(file, folder))
+        named = (file for suffix in self._suffixes for file in folder.glob(f"*{suffix}"))
+        files = (file for file in sorted(named) if is_inside(file, folder))
         return [Path(os.path.realpath(file)) for file in files if _MAIN.search(self._text(file))]
 
     def _walked(self, main: Path, macros: Macros) -> _Project:
@@ -86,16 +100,18 @@ class Projects:
         project.defined[path], project.included[path], project.unread[path] = {}, [], []
         project.surroundings[path] = Surroundings(start, loaded)
 
+        folders = self._folders(project, path)
+
         def load(command: str, name: str, current: Macros) -> Macros:
             suffix = STYLE_SUFFIXES.get(command, ".tex")
             names = [name + suffix] if command in STYLE_SUFFIXES else [name + suffix, name]
-            choices = (folder / choice for folder in (project.folder, path.parent) for choice in names)
+            choices = (folder / choice for folder in folders for choice in names)
             file = next((Path(os.path.realpath(c)) for c in choices if is_inside(c, project.folder)), None)
             if file is None or depth >= limits.INCLUDE_DEPTH:
                 if command not in STYLE_SUFFIXES and "\0" not in name:
-                    project.unread[path].append(project.folder / (name if Path(name).suffix else name + suffix))
+                    project.unread[path].append(folders[0] / (name if Path(name).suffix else name + suffix))
                 return {}
-            if file.suffix.lower() in (".tex", ".ltx"):
+            if file.suffix.lower() in self._suffixes:
                 project.included[path].append(file)
             elif command not in STYLE_SUFFIXES:
                 project.unread[path].append(file)
@@ -105,6 +121,22 @@ class Projects:
         final = macros_after(self._text(path), start, load)
         project.defined[path] = {name: macro for name, macro in final.items() if start.get(name) is not macro}
         return project.defined[path]
+
+
+class PretextProjects(Projects):
+    _suffixes = PRETEXT_SUFFIXES
+
+    def _latex_in(self, path: Path) -> str:
+        from workbook.checking.converters.xml_books import outline
+
+        return typeset_latex(outline(text_in(path)) if path.suffix.lower() in self._suffixes else text_in(path))
+
+    def _surroundings(self, project: _Project, file: Path) -> Surroundings:
+        # The macros hold for the whole book, wherever they stand.
+        return Surroundings({**project.surroundings[file].macros, **project.defined[file]}, {})
+
+    def _folders(self, project: _Project, file: Path) -> tuple[Path, ...]:
+        return (file.parent,)
 
 
 def _meaning(macro: Macro) -> tuple[str, int]:

@@ -2,12 +2,17 @@
 
 from collections import Counter
 
+from workbook.errors import InputError
 from workbook.proofread.findings import Spot
 
 # No rule reads a formula with this in it, so it stands for whatever cannot be made out.
 UNREADABLE = r"\unreadable "
 # The signs that would open maths, code or a comment, each with one that looks like it and opens nothing.
 _PLAIN = str.maketrans({"$": "\\$", "\\": "⧵", "`": "ˋ", "\r": " ", "\n": " "})
+
+
+class NoDocument(InputError):
+    """The file is of a kind that is not read. That is an error only if it was named."""
 
 
 class Translation:

@@ -1,0 +1,94 @@
+"""Walks the elements of HTML or XML. Each format says what its own elements are for."""
+
+import re
+from collections.abc import Mapping
+from contextlib import ExitStack
+from html.entities import html5
+from typing import ClassVar
+
+from lxml import etree
+
+from workbook.checking.converters.flow import GAP, Flow, Role
+from workbook.checking.converters.mathml import line_of, to_latex
+from workbook.files.xml import Element, tag_of
+
+# A table with longer cells lays out a page.
+_LONGEST_CELL = 400
+
+
+def by_name(**names: str) -> dict[str, Role]:
+    """Turns each role's names, with spaces between them, into each name's role."""
+    return {name: role for role, some in names.items() for name in some.split()}  # type: ignore[misc]
+
+
+def text_of(element: Element) -> str:
+    return str(element.xpath("string()"))
+
+
+class Walker:
+    roles: ClassVar[Mapping[str, Role]]
+    # Elements that are not read: those that leave a gap in a sentence, and those that do not.
+    opaque: ClassVar[frozenset[str]]
+    hidden: ClassVar[frozenset[str]]
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self._grids: set[Element] = set()
+
+    def role_of(self, element: Element, tag: str) -> Role | None:
+        return self.roles.get(tag)
+
+    def takes(self, element: Element, tag: str) -> bool:
+        """Writes an element whose content is not to be walked, and says whether it was one."""
+        if tag == "math":
+            is_alone = (parent := element.getparent()) is not None and tag_of(parent) == "equation"
+            self.flow.maths(to_latex(element), displayed=is_alone or element.get("display") == "block")
+        elif tag in self.opaque:
+            self.flow.text(GAP)
+        return tag == "math" or tag in self.opaque or tag in self.hidden
+
+    def describes_equation(self, alt: str) -> bool:
+        """Whether a picture's description is a formula, rather than words about a figure."""
+        return "=" in alt and len(re.findall(r"(?<![\\\w{])[A-Za-z]{4,}", alt)) < 2 and "graph" not in alt.lower()
+
+    def walk(self, root: Element) -> None:
+        for entity in root.iter(etree.Entity):
+            name = (entity.text or "")[1:]
+            entity.tail = html5.get(name, GAP) + (entity.tail or "")
+            self.flow.made.unread.update([] if name in html5 else ["XML entity"])
+        etree.strip_elements(root, etree.Entity, with_tail=False)
+        # Tags that are never closed nest a page too deeply for recursion.
+        opened: list[ExitStack] = []
+        taken: Element | None = None
+        for event, element in etree.iterwalk(root, events=("start", "end", "comment")):
+            if event == "start":
+                self.flow.line = line_of(element) or self.flow.line
+                opened.append(ExitStack())
+                if taken is None and self.takes(element, tag := tag_of(element)):
+                    taken = element
+                elif taken is None and (role := self._role(element, tag)):
+                    opened[-1].enter_context(self.flow.within(role))
+            elif event == "end":
+                opened.pop().close()
+                taken = None if element is taken else taken
+            else:
+                self.flow.comment(element.text or "")
+                self.flow.line += (element.text or "").count("\n")
+            text = (element.text if event == "start" else element.tail) or ""
+            if taken is None:
+                self.flow.text(text)
+            else:
+                self.flow.line += text.count("\n")
+
+    def _role(self, element: Element, tag: str) -> Role | None:
+        role = self.role_of(element, tag)
+        if role == "table" and not any(map(self._is_layout, element.iterdescendants())):
+            self._grids.add(element)
+        elif role in ("row", "cell"):
+            table = next((up for up in element.iterancestors() if self.roles.get(tag_of(up)) == "table"), None)
+            return role if table in self._grids else "block"
+        return role
+
+    def _is_layout(self, part: Element) -> bool:
+        role = self.roles.get(tag_of(part))
+        return role in ("table", "heading") or (role == "cell" and len("".join(text_of(part).split())) > _LONGEST_CELL)
