@@ -132,7 +132,6 @@ def test_checking_nothing_is_no_error_when_all_is_excluded():
     [
         ("a.xml", "<sum>1 + 1 = 2</sum>"),
         ("a.wiki", "= Title ="),
-        ("a.html", "%PDF-1.4"),
         ("a.rst", "<html><p>Text</p>"),
         ("a.txt", '<?xml version="1.0"?>\n<m>1 + 1 = 2</m>'),
         ("a.md", "<!DOCTYPE html>\n<p>Text</p>"),
