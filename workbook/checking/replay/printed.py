@@ -9,7 +9,7 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
 from workbook.exercise.steps import Answer
-from workbook.frozen import Frozen
+from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge.comparison import Judge, Verdict, same
@@ -17,7 +17,7 @@ from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.rounding import is_huge, write_exact, write_rounded
 from workbook.maths.scope import EMPTY
-from workbook.maths.values import Array, Scalar, as_fraction
+from workbook.maths.values import Array, Scalar, as_fraction, as_real, reals
 from workbook.proofread.numerals import Numeral, numeral, written_like
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 
@@ -38,6 +38,8 @@ class Printed(Frozen):
     place: slice
     content: Expr | str | bool
     number: Numeral | None = None
+    # What the book multiplied the answer by, where any multiple is right.
+    scale: Fraction | None = None
 
     @property
     def value(self) -> Scalar | None:
@@ -45,6 +47,7 @@ class Printed(Frozen):
 
     def agrees(self, answer: Any) -> bool | None:
         """Returns None when the judge cannot tell."""
+        answer = self._scaled(answer)
         if isinstance(answer, str | bool) or not isinstance(self.content, Expr):
             return str(self.content).strip().casefold() == str(answer).casefold()
         if (right := _constant(answer)) is not None and (value := self.value) is not None:
@@ -55,6 +58,7 @@ class Printed(Frozen):
 
     def cure(self, answer: Any) -> str:
         """Writes the answer in the manner of this value."""
+        answer = answer if answer is self.content else self._scaled(answer)
         if isinstance(answer, str | bool):
             return str(answer).lower() if isinstance(answer, bool) else answer
         right = _constant(answer)
@@ -64,6 +68,23 @@ class Printed(Frozen):
             return to_calculator(answer)
         model = self.content if isinstance(self.content, Expr) else write_exact(0)
         return to_calculator(write_rounded(right, 4) if isinstance(answer, Decimal) else written_like(right, model))
+
+    def _scaled(self, answer: Any) -> Any:
+        if self.scale is None or (right := _constant(answer)) is None:
+            return answer
+        product = as_fraction(right) * self.scale
+        # A scale or an answer with a root in it is only close.
+        return product if product.denominator < 1 / _DECIMAL_ERROR else Decimal(product.numerator) / product.denominator
+
+
+def at_own_scale(entries: Sequence[Printed], right: Sequence[Any]) -> list[Printed]:
+    """Returns a printed direction with the scale that suits most entries: the key's, unit length, or an entry's own."""
+    wanted = [as_fraction(_constant(entry)) for entry in right]
+    unit = 1 / as_fraction(reals().sqrt(as_real(sum(x * x for x in wanted))))
+    pairs = sorted(zip(wanted, entries, strict=True), key=lambda pair: -abs(pair[0]))
+    scales = [None, unit, -unit, *(as_fraction(entry.value) / x for x, entry in pairs if x and entry.value)]
+    tried = ([replace(entry, scale=scale) for entry in entries] for scale in scales)
+    return max(tried, key=lambda one: sum(bool(entry.agrees(x)) for entry, x in zip(one, right, strict=True)))
 
 
 def read_printed(

@@ -10,11 +10,12 @@ from workbook.building.spec.entry import Entry
 from workbook.building.spec.load import Source, read_spec
 from workbook.checking.replay.onward import followed
 from workbook.checking.replay.own_texts import SpecTexts
-from workbook.checking.replay.printed import Printed, Values, by_address, read_answer, read_printed
+from workbook.checking.replay.printed import Printed, Values, at_own_scale, by_address, read_answer, read_printed
 from workbook.errors import InputError, WorkbookError, errors_in
+from workbook.exercise.answer_types import DirectionAnswer
 from workbook.exercise.calculation import answers_of
 from workbook.exercise.keys import left_out
-from workbook.exercise.lines import address_of
+from workbook.exercise.lines import Address, Given, address_of
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer
 from workbook.files.toml_places import value_places
@@ -87,7 +88,7 @@ def _replay_exercise(
     if start := _start_row(entry, printed, places, answers):
         name = start[0].address[0]
         printed, places = ({**table, name: table[name][1:]} for table in (printed, places))
-    table = read_printed(printed, places, answers)
+    table = _with_scales(entry, read_printed(printed, places, answers), by_address(answers))
     runs = {entry.settings.carried_places: by_address(answers)}
     if not _reproduces(table, *runs.values()):
         runs |= _other_roundings(entry, table)
@@ -99,6 +100,17 @@ def _replay_exercise(
         cure = start[0].cure(by_address(answers)[start[0].address])
         slips.insert(0, _Slip(start[0], "other-convention", cure, message, "remove this row"))
     return [*start, *table], slips, [value for value, found in verdicts if None in found and True not in found]
+
+
+def _with_scales(entry: Entry, table: list[Printed], right: Values) -> list[Printed]:
+    """A book may print any multiple of an eigenvector."""
+    scaled: dict[Address, Printed] = {}
+    for result in entry.kind.run(entry.asked, entry.settings):
+        if not isinstance(line := result.line, Given) and isinstance(line.type, DirectionAnswer):
+            entries = [value for value in table if value.address[:-1] == address_of(line)]
+            own = at_own_scale(entries, [right[value.address] for value in entries]) if entries else []
+            scaled.update((value.address, value) for value in own)
+    return [scaled.get(value.address, value) for value in table]
 
 
 def _start_row(entry: Entry, printed: Mapping[str, Any], places: Mapping[str, Any], answers: Any) -> list[Printed]:

@@ -1,23 +1,28 @@
 """Eigenvalues from the characteristic polynomial, and the eigenvectors that go with them."""
 
-from collections.abc import Generator, Sequence
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
-from math import isqrt, lcm
+from math import gcd, isqrt, lcm
 from typing import Any
 
 from workbook.errors import InputError
-from workbook.exercise.lines import Line
+from workbook.exercise.lines import Found, Line
 from workbook.exercise.steps import Chain, Link, phrase
+from workbook.maths.arithmetic import subtract
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Matrix, Name, Product, Tuple, as_expr, call, total
 from workbook.maths.polynomials import polynomial
+from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Scope
-from workbook.maths.values import Array, Scalar, entries_of, matrix
+from workbook.maths.values import Array, Exact, Scalar, as_fraction, entries_of, is_exact, matrix, vector
 
 LAMBDA, TRACE, MINORS, DETERMINANT, IDENTITY = map(Name, ("lambda", *"tmdI"))
 CROSS_ADDED, ROOTS_NEGATED, VECTOR_SWAPPED = "cross-term-added", "eigenvalues-negated", "eigenvector-swapped"
+SECOND_VECTOR = "smaller-eigenvalue"
+_COMPLEX = "`matrix` has complex eigenvalues, and only real ones are worked. A symmetric matrix has only real ones."
 
 
 def entry(a: Name, i: int, j: int) -> Name:
@@ -66,20 +71,34 @@ def quadratic_lines(a: Name, answer: str) -> Generator[Line, Any, Array]:
 def plane_vector(name: Name, a: Name, value: Array, place: int, root: Scalar, **options: Any) -> Line:
     """Returns the line of a 2 × 2 matrix's eigenvector, from the first row of A − λI that is not 0."""
     (p, q), (r, s), shift = *value.rows, LAMBDA.at(place + 1)
-    pair: tuple[Expr, Expr]
-    if q or root != p:
-        row, pair = 1, (entry(a, 0, 1), shift - entry(a, 0, 0))
-    elif r or root != s:
-        row, pair = 2, (shift - entry(a, 1, 1), entry(a, 1, 0))
-    else:
-        return Line(name, Tuple((as_expr(1 - place), as_expr(place))), "eigen.any-vector", **options)
-    say = phrase("eigen.from-row", row=row, shifted=a - shift * IDENTITY)
     about = phrase("eigen.about-vector", value=shift)
-    return Line(name, Tuple(pair), say, wrong={VECTOR_SWAPPED: Tuple(pair[::-1])}, about=about, **options)
+
+    def pair(row: int, shift: Name) -> tuple[Expr, ...]:
+        return (entry(a, 0, 1), shift - entry(a, 0, 0)) if row == 1 else (shift - entry(a, 1, 1), entry(a, 1, 0))
+
+    if not (q or r) and p == s == root:
+        return Line(name, Tuple((as_expr(1 - place), as_expr(place))), "eigen.any-vector", about=about, **options)
+    row = 1 if q or root != p else 2
+    factor = _common_factor(p, q, root) if row == 1 else _common_factor(s, r, root)
+    right, swapped, second = (
+        Tuple(entries) if factor == 1 else Tuple(entries) / write_exact(factor)
+        for entries in (pair(row, shift), pair(row, shift)[::-1], pair(row, LAMBDA.at(2)))
+    )
+    say = phrase("eigen.from-row" if factor == 1 else "eigen.from-row-divided", row=row, shifted=a - shift * IDENTITY)
+    return Line(name, right, say, wrong={VECTOR_SWAPPED: swapped, SECOND_VECTOR: second}, about=about, **options)
+
+
+def _common_factor(diagonal: Scalar, other: Scalar, root: Scalar) -> Fraction:
+    """Returns what divides a row of A − λI into its least whole numbers, where those are small."""
+    if not is_exact(root):
+        return Fraction(1)
+    x, y = Fraction(other), Fraction(root - diagonal)
+    factor = Fraction(gcd(x.numerator, y.numerator), lcm(x.denominator, y.denominator))
+    return factor if max(abs(x), abs(y)) < 100 * factor and 1000 % factor.denominator == 0 else Fraction(1)
 
 
 def shifted(a: Array, root: Scalar) -> Array:
-    return matrix((x - root * (i == j) for j, x in enumerate(row)) for i, row in enumerate(a.rows))
+    return matrix((subtract(x, root) if i == j else x for j, x in enumerate(row)) for i, row in enumerate(a.rows))
 
 
 def _coefficients(a: Array) -> list[Scalar]:
@@ -90,36 +109,69 @@ def _coefficients(a: Array) -> list[Scalar]:
 
 
 def characteristic(name: Name, a: Array) -> Chain:
-    """Returns `det(λI − A) = …`, as a polynomial and, for a 3 × 3 matrix, in factors."""
+    """Returns `det(λI − A) = …`, as a polynomial and, for a 3 × 3 matrix, in rational factors."""
     cells = (tuple(polynomial([int(i == j), -x], LAMBDA) for j, x in enumerate(row)) for i, row in enumerate(a.rows))
     sides = [call("det", Matrix(tuple(cells))), polynomial(_coefficients(a), LAMBDA)]
     if len(a.rows) == 3:
-        sides.append(Product(tuple(polynomial([1, -root], LAMBDA) for root in cubic_roots(a))))
+        factors = (polynomial(factor, LAMBDA) ** n if n > 1 else polynomial(factor, LAMBDA) for factor, n in _cubic(a))
+        product = tuple(factors)
+        sides += [Product(product) if product[1:] else product[0]] * any(_coefficients(a)[1:])
     return Chain(call("det", LAMBDA * IDENTITY - name), tuple(Link("=", side) for side in sides), Scope({name: a}))
 
 
 def require_real(a: Array) -> None:
     if len(a.rows) == 3:
-        cubic_roots(a)
+        _cubic(a)
     elif (c := _coefficients(a))[1] ** 2 < 4 * c[2]:
         raise InputError(_COMPLEX)
 
 
-_COMPLEX = "`matrix` has complex eigenvalues, and only real ones are worked. A symmetric matrix always has those."
+def cubic_line(a: Array) -> Line | Found:
+    """Returns the line of a 3 × 3 matrix's eigenvalues, from the largest."""
+    part: dict[str, Any] = {"answer": "values", "prompt": phrase("eigen.prompt-values")}
+    roots = [-factor[1] for factor, count in _cubic(a) if len(factor) == 2 for _ in range(count)]
+    if len(roots) == 3:
+        return Found(LAMBDA, vector(roots), wrong={ROOTS_NEGATED: vector(-x for x in reversed(roots))}, **part)
+    (_, b, c), _ = _cubic(a)[-1]
+    radical = call(
+        "sqrt", write_exact(b) ** 2 - 4 * write_exact(c) if c > 0 else write_exact(b) ** 2 + 4 * write_exact(-c)
+    )
+
+    def formula(sign: int) -> Expr:
+        each = [write_exact(sign * roots[0]), *((write_exact(-sign * b) + side) / 2 for side in (radical, -radical))]
+        return Tuple(tuple(sorted(each, key=lambda root: -as_fraction(compute(root)))))
+
+    about = phrase("eigen.about-values")
+    return Line(LAMBDA, formula(1), "eigen.quadratic-factor", wrong={ROOTS_NEGATED: formula(-1)}, about=about, **part)
 
 
 @lru_cache(maxsize=256)
-def cubic_roots(a: Array) -> tuple[Fraction, ...]:
-    """Returns a 3 × 3 matrix's eigenvalues from the largest, and refuses any that are not rational."""
+def _cubic(a: Array) -> list[tuple[tuple[Exact, ...], int]]:
+    """Returns the characteristic polynomial's rational factors, by their coefficients, and how often each occurs."""
     scale = lcm(*(x.denominator for x in a.entries))
     _, b, c, d = (int(x * scale**power) for power, x in enumerate(_coefficients(a)))
     if 18 * b * c * d - 4 * b**3 * d + b * b * c * c - 4 * c**3 - 27 * d * d < 0:
         raise InputError(_COMPLEX)
-    # Rational roots are now whole. From above, Newton's method in whole steps stops at the largest or passes it.
-    x = int(sum(map(abs, a.entries)) * scale)
-    while (height := ((x + b) * x + c) * x + d) > 0 and (slope := (3 * x + 2 * b) * x + c) > 0:
-        x -= max(1, height // slope)
-    gap = isqrt(square := max(0, (b + x) ** 2 - 4 * (c + (b + x) * x)))
-    if height or gap * gap != square:
-        raise InputError("`matrix` has irrational eigenvalues, which are worked only for a 2 × 2 matrix.")
-    return tuple(sorted((Fraction(r, 2 * scale) for r in (2 * x, gap - b - x, -gap - b - x)), reverse=True))
+    # Rational roots are now whole. The two turning points part the line into stretches with a root in each.
+    bound, turn = int(sum(map(abs, a.entries)) * scale) + 2, isqrt(b * b - 3 * c)
+    low, high = (-b - turn) // 3, (-b + turn) // 3
+
+    def height(x: int) -> int:
+        return ((x + b) * x + c) * x + d
+
+    near = [x + step for x in (low, high) for step in (-1, 0, 1)]
+    near += [_crossing(height, *ends) for ends in ((-bound, low - 1), (low + 1, high), (high + 1, bound))]
+    if (x := next((x for x in near if not height(x)), None)) is None:
+        raise InputError("no eigenvalue of `matrix` is rational, so its cubic cannot be factorised by hand.")
+    p, q = b + x, c + (b + x) * x
+    if (gap := isqrt(p * p - 4 * q)) ** 2 != p * p - 4 * q:
+        return [((1, Fraction(-x, scale)), 1), ((1, Fraction(p, scale), Fraction(q, scale**2)), 1)]
+    return list(Counter((1, Fraction(-r, 2 * scale)) for r in sorted((2 * x, gap - p, -gap - p), reverse=True)).items())
+
+
+def _crossing(height: Callable[[int], int], low: int, high: int) -> int:
+    """Bisects a stretch where `height` only rises or only falls, and ends on its whole root if it has one."""
+    while low < high and height(low):
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if height(middle) * height(low) >= 0 else (low, middle - 1)
+    return low

@@ -14,6 +14,7 @@ from workbook.topics.matrices.draws import draw_invertible
 from workbook.topics.matrices.writing import row_by_column, write_matrix
 
 A, B, X = map(Name, "Abx")
+COUNTS = ("one", "none", "many")
 ROW_MISTAKES = _KEPT, _SIGN, _UNDIVIDED = "right-side-kept", "right-side-sign", "right-side-undivided"
 
 
@@ -43,7 +44,19 @@ def stage_formula(stage: Stage, before: Array, mistake: str | None = None) -> Ex
     return Matrix(tuple(rows), before.shape[1] - 1)
 
 
-def left_side(coefficients: Sequence[Exact]) -> Expr:
+def count_solutions(start: Array, stages: Sequence[Stage]) -> str:
+    """Returns one of `COUNTS`, for an augmented matrix and its reduction."""
+    if any(row[-1] for row in (stages[-1].result if stages else start).rows[len(stages) :]):
+        return "none"
+    return "many" if len(stages) < start.shape[1] - 1 else "one"
+
+
+def ask_equations(working: Working, start: Array) -> None:
+    working.question.close()
+    working.question.show(*(working.notation(_left_side(row[:-1]), "=", write_exact(row[-1])) for row in start.rows))
+
+
+def _left_side(coefficients: Sequence[Exact]) -> Expr:
     """Writes 2x₁ − x₃."""
     terms = []
     for place, coefficient in enumerate(coefficients, 1):

@@ -6,7 +6,9 @@ from math import gcd, isqrt
 from random import Random
 from typing import Any
 
-from workbook.exercise.lines import Found, Line
+from workbook.exercise.attempts import numbers_in
+from workbook.exercise.kind import Convention
+from workbook.exercise.lines import Answers, Found, Line
 from workbook.exercise.steps import Figure, Panel, Relation, Trace, phrase
 from workbook.maths.expr import Expr, Name, as_expr, call, total
 from workbook.maths.failures import Undecidable
@@ -43,11 +45,18 @@ def direction_lines(covariance: Array) -> Generator[Line | Found, Any, None]:
     ]
     sums += [(roots[k], "≥", roots[k + 1]) for k in range(size - 1)]
     found = vector(_cleaned(values[k], largest) for k in reversed(range(size)))
-    yield Found(LAMBDA, found, because=tuple(sums), answer="variances", prompt=phrase("eigen.prompt-variances"))
+    yield Found(LAMBDA, found, answer="variances", prompt=phrase("eigen.prompt-variances"))
     u = [_cleaned(vectors[k, size - 1], 1) for k in range(size)]
     sign, length = -1 if next(filter(None, u)) < 0 else 1, total([U.at(k + 1) ** 2 for k in range(size)])
     yield Found(U, vector(sign * entry for entry in u), **part)
-    yield Found(V, "", because=((S * U, "=", roots[0] * U), (length, "=", as_expr(1))))
+    # A comparison may use only the lines before it.
+    yield Found(V, "", because=(*sums, (S * U, "=", roots[0] * U), (length, "=", as_expr(1))))
+
+
+def reversed_axis(answers: Answers) -> Convention:
+    """Software returns either of the two unit vectors along the axis."""
+    flipped = {name: [-x for x in numbers_in(answers[name])] for name in ("direction", "projections")}
+    return Convention("with the direction reversed", {**answers, **flipped})
 
 
 def _cleaned(value: Scalar, scale: Scalar) -> Scalar:
@@ -57,10 +66,12 @@ def _cleaned(value: Scalar, scale: Scalar) -> Scalar:
 
 
 def draw_points(count: int, random: Random) -> tuple[tuple[Fraction, ...], ...] | None:
-    """Draws points with whole means, rational variances, and an axis whose slope is a ratio of small numbers."""
-    for _ in range(20):
+    """Draws points with whole means, variances in halves, and an axis whose slope is a ratio of small numbers."""
+    for _ in range(60):
         xs, ys = ([*some, -sum(some)] for some in (random.choices(range(-4, 5), k=count - 1) for _ in "xy"))
         a, b, d = (sum(p * q for p, q in zip(*pair, strict=True)) for pair in ((xs, xs), (xs, ys), (ys, ys)))
+        if a % 2 or b % 2 or d % 2:
+            continue
         gap = isqrt(square := (a - d) ** 2 + 4 * b * b)
         if not b or gap * gap != square or not a + d < 3 * gap < 3 * (a + d) or a == d:
             continue

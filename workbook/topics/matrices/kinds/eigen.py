@@ -11,23 +11,23 @@ from workbook.exercise import readers
 from workbook.exercise.answer_types import DirectionAnswer
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Given, Lines
+from workbook.exercise.lines import Given, Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name
-from workbook.maths.values import matrix, vector
+from workbook.maths.values import matrix
 from workbook.topics.matrices import eigenvectors, spectrum
 from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA
 
-_A, _V, _SIDE = Name("A"), Name("v"), limits.EIGEN_SIDE
+_A, _V, _SIDE = Name("A"), eigenvectors.V, limits.EIGEN_SIDE
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     matrix: tuple[tuple[Fraction, ...], ...] = key(
-        readers.rows(_SIDE, _SIDE), "A square matrix whose eigenvalues are real and, if it is 3 × 3, rational."
+        readers.rows(_SIDE, _SIDE), "A square matrix whose eigenvalues are real. If it is 3 × 3, one must be rational."
     )
     size: int = key(readers.whole(2, _SIDE), "How many rows a drawn matrix has.", 2, steers=True)
 
@@ -54,9 +54,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     else:
         for line in spectrum.coefficient_lines(_A, size):  # noqa: UP028 (a list cannot be sent values)
             yield line
-        roots = spectrum.cubic_roots(a)
-        wrong = {spectrum.ROOTS_NEGATED: vector(-root for root in reversed(roots))}
-        values = yield Found(LAMBDA, vector(roots), answer="values", prompt=phrase("eigen.prompt-values"), wrong=wrong)
+        values = yield spectrum.cubic_line(a)
     for place, root in enumerate(values.entries):
         name, prompt = _V.at(place + 1), phrase("eigen.prompt-vector", value=LAMBDA.at(place + 1))
         part: dict[str, Any] = {"answer": ("vectors", place), "prompt": prompt, "type": DirectionAnswer()}
@@ -64,7 +62,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             # An axis is what anyone might guess.
             yield spectrum.plane_vector(name, _A, a, place, root, trivial=lambda v: not all(v.entries), **part)
         else:
-            yield Found(name, eigenvectors.by_reduction(a, root, values.entries[:place].count(root)), **part)
+            yield eigenvectors.space_vector(name, _A, a, values.entries, place, **part)
     return None
 
 
@@ -73,8 +71,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.say("question", matrix=working.given(_A, a), first=LAMBDA.at(1))
     lines.ask_rounding()
     repeated = next((root for root in values if values.count(root) > 1), None)
-    has_plane = repeated is not None and len(eigenvectors.basis(a, repeated)) > 1
-    if has_plane:
+    directions = 0 if repeated is None else len(eigenvectors.basis(a, repeated))
+    if directions > 1:
         working.question.say("several", shifted=_A - LAMBDA * IDENTITY)
 
     steps.say("definition", rule=working.notation(_A * _V, "=", LAMBDA * _V), shifted=LAMBDA * IDENTITY - _A)
@@ -82,15 +80,12 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     steps.say(f"polynomial-{len(values)}")
     steps.show(spectrum.characteristic(_A, a))
     lines.show(lines[LAMBDA])
-    for place, root in enumerate(values, 1):
-        found, value = lines[name := _V.at(place)], LAMBDA.at(place)
-        steps.heading("heading", value=value)
-        if len(values) == 3:
-            eigenvectors.show_reduction(working, _A - value * IDENTITY, spectrum.shifted(a, root))
-        lines.show(found)
-        steps.say("check", check=working.claim(_A * name, value * name))
-    if repeated is not None:
-        working.remarks.say("plane" if has_plane else "defective")
+    for place in range(len(values)):
+        eigenvectors.show_vector(working, lines, _A, a, place)
+    if directions > 1:
+        working.remarks.say("plane")
+    if directions < values.count(repeated):
+        working.remarks.say("defective")
     working.remarks.say("meaning", A=_A)
 
 

@@ -17,18 +17,9 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.elimination import Stage, reduce_rows
 from workbook.maths.expr import Name
-from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array, column, matrix, vector
-from workbook.topics.matrices.systems import (
-    ROW_MISTAKES,
-    A,
-    B,
-    X,
-    draw_system,
-    left_side,
-    show_solutions,
-    stage_formula,
-)
+from workbook.topics.matrices import systems
+from workbook.topics.matrices.systems import COUNTS, ROW_MISTAKES, A, B, X, count_solutions, stage_formula
 from workbook.topics.matrices.working import show_row_operations
 from workbook.topics.matrices.writing import fits_a_line
 
@@ -40,12 +31,16 @@ class Keys:
     matrix: tuple[tuple[Fraction, ...], ...] = key(readers.rows(_SIDE, _SIDE), "The coefficients, a row an equation.")
     right: tuple[Fraction, ...] = key(readers.list_of(readers.number, _SIDE), "Each equation's right side.")
     size: int = key(readers.whole(2, 4), "How many equations a drawn system has.", 3, steers=True)
-    solutions: str = key(readers.one_of("one", "none", "many"), "How many a drawn matrix gives.", "one", steers=True)
+    solutions: str | None = key(readers.one_of(*COUNTS), "How many a drawn system has, else one.", None, steers=True)
 
 
 def _reduced(given: Keys) -> tuple[Array, list[Stage]]:
     start = matrix((*row, b) for row, b in zip(given.matrix, given.right, strict=True))
     return start, list(reduce_rows(start, len(given.matrix[0])))
+
+
+def _count(given: Keys) -> str:
+    return count_solutions(*_reduced(given))
 
 
 def settle(asked: Keys) -> Keys:
@@ -59,25 +54,20 @@ def settle(asked: Keys) -> Keys:
     start, stages = _reduced(asked)
     if not all(map(fits_a_line, [start, *(stage.result for stage in stages)])):
         raise InputError("the row operations lead to fractions too long to print. Give shorter numbers.")
+    if asked.solutions not in (None, count := count_solutions(start, stages)):
+        raise InputError(f'`solutions` is "{asked.solutions}", but this system has {count}. Leave `solutions` out.')
     return asked
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     size = asked.size if is_drawn(asked.right) else len(asked.right)
-    rows = draw_system(size, random, singular=asked.solutions != "one") if is_drawn(asked.matrix) else asked.matrix
+    wanted = asked.solutions or "one"
+    rows = systems.draw_system(size, random, singular=wanted != "one") if is_drawn(asked.matrix) else asked.matrix
     solution = random.sample((-5, -4, -3, -2, -1, 1, 2, 3, 4, 5), len(rows[0]))
     right = [sum((a * x for a, x in zip(row, solution, strict=True)), Fraction()) for row in rows]
-    right[-1] += random.choice((-2, -1, 1, 2)) * (asked.solutions == "none")
+    right[-1] += random.choice((-2, -1, 1, 2)) * (wanted == "none")
     given = fill(asked, matrix=rows, right=tuple(right))
-    return given if not is_drawn(asked.matrix) or (_count(given) or "one") == asked.solutions else None
-
-
-def _count(given: Keys) -> str | None:
-    """Returns "none" or "many", unless there is one solution."""
-    start, stages = _reduced(given)
-    if any(row[-1] for row in (stages[-1].result if stages else start).rows[len(stages) :]):
-        return "none"
-    return "many" if len(stages) < len(given.matrix[0]) else None
+    return given if _count(given) == wanted or not (asked.solutions or is_drawn(asked.matrix)) else None
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
@@ -86,7 +76,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         wrong = {mistake: stage_formula(stage, now, mistake) for mistake in ROW_MISTAKES}
         about = phrase("linear-system.about", column=stage.column + 1)
         now = yield Line(_M.at(stage.column + 1), stage_formula(stage, now), wrong=wrong, about=about)
-    solution = _count(given) or vector(row[-1] for row in now.rows[: len(unknowns)])
+    solution = vector(row[-1] for row in now.rows[: len(unknowns)]) if (count := _count(given)) == "one" else count
     form = SolutionAnswer(variables=names_of(unknowns))
     yield Found(X, solution, answer="solution", prompt=phrase("linear-system.prompt"), type=form)
     return None
@@ -95,14 +85,14 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     (start, stages), a = _reduced(given), matrix(given.matrix)
     working.question.say("question")
-    working.question.show(*(working.notation(left_side(row[:-1]), "=", write_exact(row[-1])) for row in start.rows))
+    systems.ask_equations(working, start)
     working.question.say("or-words")
     working.mean(A, a)
     working.mean(B, column(given.right))
     i = Name("i")
     working.steps.say("augmented", system=working.notation(A * X, "=", B), M=_M.at(0), R=Name("R").at(i), i=i)
     show_row_operations(working, start, stages, bar=a.shape[1])
-    show_solutions(working, a, stages[-1].result if stages else start, stages)
+    systems.show_solutions(working, a, stages[-1].result if stages else start, stages)
 
 
 KIND = Kind(
@@ -112,6 +102,7 @@ KIND = Kind(
     keys=Keys,
     settle=settle,
     draw=draw,
+    workload=_count,
     calculate=calculate,
     write=write,
     mistakes=ROW_MISTAKES,

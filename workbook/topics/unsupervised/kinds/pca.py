@@ -12,15 +12,16 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import phrase
+from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Matrix, Name, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column
-from workbook.topics.matrices.spectrum import CROSS_ADDED, LAMBDA, ROOTS_NEGATED, VECTOR_SWAPPED
+from workbook.topics.matrices.spectrum import CROSS_ADDED, LAMBDA, SECOND_VECTOR, VECTOR_SWAPPED
 from workbook.topics.regression.exact_sums import require_addable
-from workbook.topics.unsupervised.principal_axis import NOT_UNIT, S, U, axis_figure, direction_lines, draw_points
+from workbook.topics.unsupervised import principal_axis as axis
+from workbook.topics.unsupervised.principal_axis import NOT_UNIT, S, U
 
 _J, _P, _SHARE = map(Name, "jpr")
 _LETTERS, _BY_N, _UNCENTRED = "xyzw", "covariance-over-n", "projection-uncentred"
@@ -43,7 +44,7 @@ def settle(asked: Keys) -> Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    return fill(asked, x=points) if (points := draw_points(5, random)) else None
+    return fill(asked, x=points) if (points := axis.draw_points(5, random)) else None
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
@@ -63,7 +64,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         yield Line(names[i, k], summed / (n - 1), say, wrong={_BY_N: summed / n})
     cells = Matrix(tuple(tuple(names[i, k] for k in range(len(letters))) for i in range(len(letters))))
     covariance = yield Line(S, cells, "matrix", answer="covariance", numbered=False)
-    yield from direction_lines(covariance)
+    yield from axis.direction_lines(covariance)
 
     def along(features: list[Name]) -> Expr:
         return total([feature.at(_J) * U.at(k) for k, feature in enumerate(features, 1)])
@@ -90,12 +91,14 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     else:
         working.steps.show(lines.stated(lines[LAMBDA]), lines.stated(lines[U]))
     lines.show(lines[_P])
+    if constant := [name for name, *values in zip(header[1:], *given.x, strict=True) if len(set(values)) == 1]:
+        working.remarks.say("constant", features=listing(constant))
     working.remarks.say("share")
     working.remarks.show(lines.chain(lines[_SHARE]))
-    working.figure(working.remarks, lambda: axis_figure(given.x, lines[U].value, lines[_P].value))
+    working.figure(working.remarks, lambda: axis.axis_figure(given.x, lines[U].value, lines[_P].value))
 
 
-KIND = Kind(
+KIND: Kind[Keys] = Kind(
     name="pca",
     summary="Find the first principal component, and project the samples on it.",
     example="x = [[2, 3], [4, 6], [6, 4], [8, 7], [10, 10]]",
@@ -104,6 +107,7 @@ KIND = Kind(
     draw=draw,
     calculate=calculate,
     write=write,
-    mistakes=(_BY_N, CROSS_ADDED, ROOTS_NEGATED, VECTOR_SWAPPED, NOT_UNIT, _UNCENTRED),
+    mistakes=(_BY_N, CROSS_ADDED, SECOND_VECTOR, VECTOR_SWAPPED, NOT_UNIT, _UNCENTRED),
+    conventions=lambda given, settings: [axis.reversed_axis(KIND.solve(given, settings).answers)],
     no_value=lambda _given, error: f"{error}. Give other samples in `x`.",
 )
