@@ -18,8 +18,8 @@ _FEWEST_PLACES, _EXACT_PLACES = 2, 4
 class DirectionHandler(VectorHandler[DirectionAnswer]):
     def worked_out(self, reading: Reading, asked: Asked) -> Grid | None:
         grid = super().worked_out(reading, asked)
-        # A whole family, such as (2t, t), or a vector with a root in front may well be right.
-        if reading.grid.is_formula or (grid is None and len(reading.grid.entries) == 1):
+        # A whole family, such as (2t, t) or k(2, 1), may well be right.
+        if grid.is_formula if grid else len(reading.grid.entries) == 1:
             raise Unreadable
         return grid
 

@@ -17,12 +17,12 @@ class SolutionHandler(VectorHandler[SolutionAnswer]):
     def read_key(self, text: str, words: frozenset[str]) -> Grid:
         return grid_of(text) if text in _COUNTS else super().read_key(text, words)
 
-    def read(self, cell: str, asked: Asked) -> Reading:
-        reading = super().read(cell, asked)
+    def worked_out(self, reading: Reading, asked: Asked) -> Grid | None:
+        grid = super().worked_out(reading, asked)
         # A general solution is for a person to mark.
-        if reading.grid.is_formula:
+        if (grid or reading.grid).is_formula:
             raise Unreadable
-        return reading
+        return grid
 
     def in_gaps(self, answer: Answer) -> Grid:
         """Returns the number of solutions and each unknown, so that the gaps look the same whatever that number is."""

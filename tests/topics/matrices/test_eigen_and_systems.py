@@ -122,7 +122,9 @@ def test_a_refusal_names_its_cause(kind, keys, cause):
         ("(2, 1)^T", "right"),
         ("(0.8944, 0.4472)", "right"),
         ("(2/sqrt(5), 1/sqrt(5))", "right"),
-        ("1/sqrt(5) (2, 1)", "right"),
+        ("(1/√5)(2, 1)^T", "right"),
+        ("(1, 3)/sqrt(10)", "wrong"),
+        ("k(2, 1)", "unreadable"),
         ("(2t, t)", "unreadable"),
         ("(0, 0)", "wrong"),
         ("(2, 5)", "wrong"),
@@ -146,6 +148,7 @@ def test_an_eigenvector_follows_from_a_students_eigenvalue(question_of):
     [
         ("matrix = [[1, 1], [1, -1]], right = [7, 3]", "x2 = 2, x1 = 5", "right"),
         ("matrix = [[1, 1], [1, -1]], right = [7, 3]", "5, 4", "partial"),
+        ("matrix = [[1, 1], [1, -1]], right = [7, 3]", "(5, 2)^T", "right"),
         ("matrix = [[1, 1], [1, -1]], right = [7, 3]", "none", "wrong"),
         ("matrix = [[1, 1], [2, 2]], right = [1, 3]", "No solution", "right"),
         ("matrix = [[1, 1], [2, 2]], right = [1, 3]", "无解", "right"),

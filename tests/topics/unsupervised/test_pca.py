@@ -81,6 +81,14 @@ def test_later_parts_follow_from_a_students_covariance(question_of):
     assert verdicts == ["wrong", "carried", "right", "right"]
 
 
+@pytest.mark.parametrize(
+    ("cell", "verdict"), [("(1, 2)/sqrt(5)", "right"), ("(√5/5)(1, 2)^T", "right"), ("(2, 1)/sqrt(5)", "wrong")]
+)
+def test_a_unit_vector_may_have_its_root_outside(cell, verdict, question_of):
+    question = question_of('kind = "pca", x = [[1, 2], [2, 4], [3, 6]]')
+    assert mark_exercise(question, ["", "", cell], [""] * 3)[2].verdict == verdict
+
+
 def test_a_constant_feature_gets_a_remark():
     assert "There is no spread in" in " ".join(str(solve("pca", x=[[1, 5], [2, 5], [4, 5]])).split())
 

@@ -62,14 +62,14 @@ def has_only_powers(grid: Grid) -> bool:
 def multiplied_out(grid: Grid, givens: Collection[tuple[str, ...]]) -> Grid:
     """Works `(1, 2)ᵀ`, and a factor taken out of a matrix as in an inverse, unless that matrix is one of `givens`."""
     factor: Expr
-    match grid.entries:
-        case [Power(Tuple() as inner, exponent)] if exponent == TRANSPOSE:
-            return grid_of(inner)
-        case [Product((factor, Matrix() | Tuple() as array))] if _is_rational(factor):
+    match [_untransposed(tree) for tree in grid.trees] if len(grid.entries) == 1 else []:
+        case [Tuple() as array]:
+            return grid_of(array)
+        case [Product((factor, Matrix() | Tuple() as array))] if _is_factor(factor):
             pass
-        case [Neg(Product((size, Matrix() | Tuple() as array)))] if _is_rational(size):
+        case [Neg(Product((size, Matrix() | Tuple() as array)))] if _is_factor(size):
             factor = Neg(size)
-        case [Quotient(Matrix() | Tuple() as array, bottom)] if _is_rational(bottom):
+        case [Quotient(Matrix() | Tuple() as array, bottom)] if _is_factor(bottom):
             factor = 1 / bottom
         case _:
             return grid
@@ -78,8 +78,27 @@ def multiplied_out(grid: Grid, givens: Collection[tuple[str, ...]]) -> Grid:
         return grid
     if tuple(str(value_of(tree)) for tree in inside.trees) in givens:
         return grid
+    if not _is_rational(factor):
+        return grid_of(array.map(lambda entry: Quotient(entry, 1 / factor)))
     scale: Fraction = number_of(factor)
     return grid_of(array.map(lambda entry: write_fraction(scale * number_of(entry))))
+
+
+def _untransposed(tree: Expr) -> Expr:
+    """A list is neither a row nor a column."""
+    match tree:
+        case Power(Tuple() as inner, exponent) if exponent == TRANSPOSE:
+            return inner
+    return tree.map(_untransposed)
+
+
+def _is_factor(tree: Expr) -> bool:
+    """Whether it is a fraction, or a finished number with a square root, as before a unit vector."""
+    calls = {node.function for node in tree.walk() if isinstance(node, Call)}
+    grid = Grid(((tree,),))
+    return _is_rational(tree) or (
+        calls == {"sqrt"} and not (grid.is_formula or _operators(grid) or has_arithmetic(grid))
+    )
 
 
 def _is_pending(node: Expr) -> bool:
