@@ -23,6 +23,9 @@ from workbook.proofread.readers.macros import Surroundings
 SPEC_SUFFIX = ".toml"
 KNOWN_SUFFIXES = SUFFIXES | {SPEC_SUFFIX, *CONVERTERS, *TRANSLATORS}
 _STANDARD_INPUT = "-"
+# Office keeps a lock file beside each document that is open.
+_HIDDEN = (".", "~$")
+_SAVE_AS = dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx") | dict.fromkeys((".ppt", ".pps", ".odp"), ".pptx")
 
 
 class Document(NamedTuple):
@@ -121,9 +124,10 @@ class Listing:
 
 
 def unknown_format(suffix: str) -> InputError:
-    return InputError(
-        f"`{suffix}` is not a format that can be checked. Choose from {', '.join(sorted(KNOWN_SUFFIXES))}."
+    cure = (
+        f"Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else f"Choose from {', '.join(sorted(KNOWN_SUFFIXES))}"
     )
+    return InputError(f"`{suffix}` is not a format that can be checked. {cure}.")
 
 
 def _size(name: str) -> int:
@@ -140,7 +144,7 @@ def _entries_in(top: str, refusals: list[OSError]) -> Iterator[str]:
     for folder, inner, names in os.walk(top, onerror=refusals.append):
         inner[:] = sorted(name for name in inner if not _is_skipped(folder, name))
         links = [name for name in inner if os.path.islink(f"{folder}/{name}")]
-        yield from (str(Path(folder, name)) for name in sorted(names + links) if not name.startswith("."))
+        yield from (str(Path(folder, name)) for name in sorted(names + links) if not name.startswith(_HIDDEN))
 
 
 def _is_document(path: str) -> bool:

@@ -15,6 +15,8 @@ TRANSLATORS = {
 }
 # The same for other files. It has `convert(path, jobs)`.
 CONVERTERS: dict[str, str] = {".epub": "epub"}
+CONVERTERS |= dict.fromkeys([".docx", ".docm"], "office.word")
+CONVERTERS |= dict.fromkeys([".pptx", ".pptm", ".ppsx"], "office.slides")
 
 
 def translated(path: Path, suffix: str, jobs: int | None) -> Translation:

@@ -52,4 +52,4 @@ class Translation:
 
 
 def as_words(text: str) -> str:
-    return text.translate(_PLAIN).replace("<!--", "< !--")
+    return text.translate(_PLAIN).replace("<!--", "< !--").replace("~~~", "∼∼∼")

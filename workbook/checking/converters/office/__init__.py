@@ -1,0 +1,1 @@
+"""Word and PowerPoint, which share their packaging, their equations and the names of paragraphs, runs and tables."""
