@@ -143,7 +143,8 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     """Reads a table with the equations' left sides in its first column, the rest in its second, and then remarks."""
     sides = [[found[1] if (found := _EQUATION.fullmatch(cell)) else "" for cell in [*row, "", ""][:2]] for row in rows]
     is_maths = all(row and (left or not row[0]) for row, (left, _) in zip(rows, sides, strict=True))
-    if not is_maths or not any(_RELATION.match(right) for _, right in sides):
+    is_paired = all(_RELATION.match(right) and not _RELATION.match(left) for left, right in sides if left and right)
+    if not (is_maths and is_paired and any(_RELATION.match(right) for _, right in sides)):
         return []
     remarks = [cell for row, (_, right) in zip(rows, sides, strict=True) for cell in row[1 + bool(right) :] if cell]
     lines = [rf"{left} &{right} \\" + "\n" for left, right in sides]
