@@ -54,7 +54,7 @@ def test_a_folder_gives_its_documents_and_specs_once_each():
 def test_standard_input_is_read_in_the_format_given():
     assert check("-", stdin=f"% {WRONG}").exit_code == 1
     assert check("-", "--stdin-format", "tex", stdin=f"% {WRONG}").exit_code == 0
-    assert "Choose from" in check("-", "--stdin-format", "doc", stdin="").stderr
+    assert "Choose from" in check("-", "--stdin-format", "xyz", stdin="").stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
