@@ -207,6 +207,14 @@ def test_a_figure_is_small_and_looks_as_it_does_in_word(tmp_path):
     assert len(small) < len(png) / 2 and max(most for _, most in change.getextrema()) < 32
 
 
+def test_a_tables_cells_stand_apart_without_a_style_sheet():
+    made = questions('kind = "pca"\nfigures = false')
+    for html in (*shown_fields(made), canvas(made)[1].findtext(".//{*}mattext")):
+        tables = re.findall(r"(<table[^>]*>)\s*<thead>", html)
+        assert tables and all('cellpadding="6"' in table for table in tables)
+        assert "class=" not in html and "tabindex" not in html
+
+
 def test_parts_weigh_the_same_however_many_gaps_they_have():
     [text] = texts(questions('kind = "normal-equation"\nsamples = 3\nfigures = false\npoints = 2'))
     assert [gap[0] for gap in gaps(text)] == [3, 3, 2, 2, 2]

@@ -20,7 +20,7 @@ from workbook.exercise.tolerance import Window
 from workbook.frozen import Frozen, replace
 from workbook.maths.rounding import significant
 from workbook.render.quiz.view import Ask, Essay, Gap, Menu, Numeric, Pool, Question, Ticks, numeral
-from workbook.render.quiz.xml_templates import filled, lean, one_line
+from workbook.render.quiz.xml_templates import filled, one_line, self_styled
 from workbook.render.text.plain_words import worded
 
 # Moodle would take the first for a gap, or for the mark that it leaves in place of one. Its MathJax filter turns
@@ -116,7 +116,7 @@ def _shares(count: int) -> Iterator[str]:
 
 def _cdata(html: str) -> Markup:
     """Moodle drops the space between two entities, so HTML that is escaped for XML would run words together."""
-    return Markup(f"<![CDATA[{lean(html).replace(']]>', ']]&gt;')}]]>")
+    return Markup(f"<![CDATA[{self_styled(html).replace(']]>', ']]&gt;')}]]>")
 
 
 def _cloze(question: Question, language: str) -> str:

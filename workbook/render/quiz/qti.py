@@ -11,7 +11,7 @@ from workbook.exercise.tolerance import Window
 from workbook.files.archive import zipped
 from workbook.frozen import Frozen, replace
 from workbook.render.quiz.view import FILES, Ask, Essay, Fragment, Menu, Numeric, Pool, Question, Ticks, numeral
-from workbook.render.quiz.xml_templates import filled, lean, one_line
+from workbook.render.quiz.xml_templates import filled, one_line, self_styled
 from workbook.render.text.plain_words import worded
 
 _FOLDER = "files"
@@ -120,7 +120,7 @@ def _posed(question: Question, ask: Ask) -> str:
 
 
 def _for_canvas(fragment: Fragment) -> str:
-    return lean(fragment.html).replace(FILES, _FILES)
+    return self_styled(fragment.html).replace(FILES, _FILES)
 
 
 def _within_reach(gap: Numeric) -> Numeric:

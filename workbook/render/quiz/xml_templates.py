@@ -9,6 +9,7 @@ from workbook.render.template_folder import TEMPLATES
 
 # What only our own style sheet acts on, and the alignment that a cell has anyway.
 _IDLE = re.compile(r'(<\w+)(?: class="[^"]*"| tabindex="0"|(?<=<td) style="text-align: left")+')
+_DISPLAY = re.compile(r'<div class="display"[^>]*>([^<]*)</div>')
 
 
 def filled(template: str, **values: object) -> bytes:
@@ -17,8 +18,10 @@ def filled(template: str, **values: object) -> bytes:
     return xml.replace("\ufffe", " ").replace("\uffff", " ").encode()
 
 
-def lean(html: str) -> str:
-    return _IDLE.sub(r"\1", html)
+def self_styled(html: str) -> str:
+    """Spaces tables and displayed formulas without our style sheet. Unpadded, the cells 5, 10 and 10 read as 51010."""
+    html = html.replace("<table>\n", '<table border="1" cellpadding="6" style="margin-bottom: 1em">\n')
+    return _IDLE.sub(r"\1", _DISPLAY.sub(r"<p>\1</p>", html))
 
 
 def one_line(text: str) -> str:
