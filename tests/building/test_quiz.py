@@ -407,7 +407,7 @@ def test_moodle_is_given_no_entities_to_lose_the_spaces_between():
 # What tells a student how to put an answer on paper. Rounding on the way to it is part of the exercise.
 FOR_PAPER = {
     "en": r"[Ww]rite (?!\\\()|\bexact\b|exactly(?! zero)|decimal place(?!s?,? (as you go|and go on))",
-    "zh": r"写“|写成|写出(?!每一步|这一步|下列)|精确|保留 \d+ 位小数(?!，并用)|用整数或分数",
+    "zh": r"写“|写成(?!矩阵)|写出(?!每一步|这一步|下列)|精确(?!率)|保留 \d+ 位小数(?!，并用)|用整数或分数",
 }
 
 
