@@ -29,6 +29,8 @@ VALUES = "{ p = 0.7, q = 1.9, n = 5, u = [1, 2, 3], v = [4, -1, 2], A = [[2, 1],
 ARGUMENTS = {"root": "q, 3", "log": "q, 3", "binom": "n, 2", "factorial": "n", "det": "A", "norm": "u", "diag": "p, q"}
 ARGUMENTS |= {"max": "p, q", "min": "p, q", **dict.fromkeys(FROM_ONE, "q")}
 ARGUMENTS |= {"tr": "A", "round": "q/p, 1", **dict.fromkeys(["sum", "mean", "argmax", "argmin", "softmax"], "v")}
+# Only an instructor's formulas have these, and they are written out before `compute` sees them.
+WRITTEN_OUT = {"median": "v", "variance": "v", "std": "v, 1", "row": "A, 1", "col": "A, 2"}
 
 
 def custom(*formulas):
@@ -59,6 +61,7 @@ FORMULAS = [
 EXERCISES = [
     *(custom(f"r = {formula}") for formula in FORMULAS),
     *(custom(f"r = {name}({ARGUMENTS.get(name, 'p')})") for name in sorted(FUNCTIONS)),
+    *(custom(f"r = {name}({arguments})") for name, arguments in WRITTEN_OUT.items()),
     *(slope_of(name) for name in functions._SLOPES if name not in ("sign", "relu", "sigmoid")),
     custom("f(x, y) = x y^2", "r = ∇f(p, q)"),
     'kind = "first-principles"\nf = "x^2"',
@@ -77,7 +80,11 @@ LINES = [
     call("exp", x),
     f(3),
     Derivative(x**3, x),
-    *(Call(name, parse(f"f({ARGUMENTS.get(name, 'p')})").arguments) for name in WORD_FUNCTIONS),
+    *(
+        Call(name, parse(f"f({ARGUMENTS.get(name, 'p')})").arguments)
+        for name in WORD_FUNCTIONS
+        if name not in WRITTEN_OUT
+    ),
     call("tanh", Name("A")),
     *(Derivative(call(name, x), x) for name in ("sign", "relu", "sigmoid")),
     Gradient(f(3)),
@@ -130,6 +137,7 @@ TARGETS = {
     **entries_of("judge.slope", functions._SLOPES),
     # The parser writes cbrt as a root.
     **{f"judge.function.{name}": Target(evaluator._RULES, Call, name) for name in CALLED},
+    **{f"judge.function.{name}": Target(by_entry.RULES, Call, name) for name in WRITTEN_OUT},
     **operations_of(arithmetic, matrix_arithmetic, array_functions),
     **entries_of("compute.array", array_functions.FUNCTIONS),
     **entries_of("compute.rule", compute._RULES),

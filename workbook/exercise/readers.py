@@ -302,6 +302,8 @@ def _value(tree: Expr) -> Value:
     try:
         return compute(tree)
     except Undecidable as error:
+        if isinstance(tree, Name):
+            raise InputError(f"a number is needed here, not the letter {to_plain(tree)}.") from None
         raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None
 
 

@@ -243,7 +243,7 @@ class Working:
         numbers, relation = self._arithmetic(written_out, operands, scope, result)
         if numbers is None:
             return [Link("=", formula), Link("≈", result)]
-        links = [Link(relation, numbers)]
+        links = [Link(relation, result if numbers == -as_expr(0) else numbers)]
         if relation == "=" and exact.is_short and not kept.rounded:
             links.append(Link("=", exact.operand()))
         elif relation == "=" and exact.fits_places:

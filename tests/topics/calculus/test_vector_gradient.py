@@ -4,6 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 
+import workbook
 from workbook.building.exercises import work_exercise
 from workbook.building.spec.entry import read_entry
 from workbook.building.stored.answers_file import exercise_record, to_json
@@ -102,3 +103,9 @@ def test_a_draw_keeps_what_is_given():
 def test_gradient_points_here():
     with pytest.raises(InputError, match="vector-gradient"):
         find_kind("gradient").read({"f": "x^T A x"})
+
+
+@pytest.mark.parametrize("f", ["g(a^T x)", "f(||x||)", r"\sigma(a^T x + c)"])
+def test_an_unnamed_function_does_not_pass_for_a_factor(f):
+    with pytest.raises(InputError, match="not a known function"):
+        workbook.solve("vector-gradient", f=f)

@@ -177,8 +177,11 @@ def test_a_function_may_be_a_matrix():
     formulas = ["f(x) = [[2x, 2], [a, ln(x - 4)]]", "g(x) = f(x)^T", "M = f(5)", "h(x) = 2 f(x)"]
     answers = json.loads(solved(formulas, values={"a": 3}, ask=["f", "M"]).render("json"))["answers"]
     assert answers["f"] == "[[2*x, 2], [3, ln(x - 4)]]" and answers["M"] == [["10", "2"], ["3", "0"]]
+    assert (
+        json.loads(solved(formulas, values={"a": 3}).render("json"))["answers"]["h"] == "[[4*x, 4], [6, 2*ln(x - 4)]]"
+    )
     with pytest.raises(InputError, match="each of its entries"):
-        solved(formulas, values={"a": 3})
+        solved(["f(x) = [[x, 1], [0, x]]^-1"])
     with pytest.raises(InputError, match="no point was found"):
         solved(["f(x) = sqrt(-1 - x^2)"])
 

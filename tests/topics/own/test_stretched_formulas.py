@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sympy
 
 import workbook
 from workbook.errors import InputError
@@ -70,6 +71,16 @@ def answer(*formulas, **keys):
         ("a ln(a) + b", 2.5),
         ("b^2 if b < 1 else b if 1 <= b < 2 and a = 0 else 2b - 1", 4),
         ("ln(a) if a > 0 else b", 2.5),
+        ("(median(v), median(A), median(abs(u)))", [3, 2, 2]),
+        ("(var(u), var(u, 1), std(A), std(abs(u), 1))", [u.var(), u.var(ddof=1), A.std(), abs(u).std(ddof=1)]),
+        ("(v - mean(v))/std(v, 1)", (v - v.mean()) / v.std(ddof=1)),
+        ("var(sqrt(p))", np.sqrt(p).var()),
+        ("row(A, 2) - 10 col(A, 2)", A[1] - 10 * A[:, 1]),
+        ("diag(A A)/col(A, 1)", np.diag(A @ A) / A[:, 0]),
+        ("sum(max(row(A, i)), i, 1, 2)", A.max(1).sum()),
+        ("1 if u > 0 else 0", u > 0),
+        ("ln(p) if p > 0 else v", [math.log(0.25), 5, math.log(0.75)]),
+        ("u if 0 < u < v else b if u < 0 else -v", [1, 2.5, 1]),
     ],
 )
 def test_a_formula_has_the_value_that_numpy_gives(formula, expected):
@@ -87,7 +98,16 @@ def test_a_formula_has_the_value_that_numpy_gives(formula, expected):
         (["r = u w_old"], "differ in shape"),
         (["r = mean(a, b)"], r"mean\(\[1, 2, 3\]\)"),
         (["r = 1 if a > 0"], "write cases as in"),
-        (["r = 1 if u > 0 else 2"], "compares numbers"),
+        (["r = 1 if A > 0 else 2"], "vectors of one length"),
+        (["r = w_old if u > 0 else 2"], "vectors of one length"),
+        (["r = 1 if abs(u) > 1 else 2"], r"norm\(v\)"),
+        (["r = u > 0"], "1 if x > 0 else 0"),
+        (["r = 1/mode(u)"], "`mode` is not a function"),
+        (["r = row(A, 0)"], "from 1 to 2"),
+        (["r = col(u, 1)"], "needs a matrix"),
+        (["r = diag(u)"], "square matrix"),
+        (["r = var(u, 2)"], "n − 1"),
+        (["r = std(b)"], "needs a vector"),
         (["r = b if b > 0 else 0", "g = dr/db"], "has cases"),
         (["h = relu(a)", "g = dh/da"], "no slope at 0"),
         ([{"formula": "r = b", "labels": ["x", "y", "z"]}], "from 1 to 3"),
@@ -110,6 +130,19 @@ def test_an_own_function_may_use_the_new_ones():
     assert float(answer("f(x) = sigmoid(2x)", "r = f'(0)")) == 0.5
     assert float(answer("f(x) = sum(x^2)", "r = f(u)")) == 21
     assert "sigmoid" not in answer("f(x) = sigmoid(2x)")
+
+
+def test_t_may_name_a_vector():
+    assert float(answer("T = u v", "r = sum(T^2) + T^T u")) == 125 + 7
+
+
+def test_a_product_in_letters_is_multiplied_out():
+    found = answer("f(s, t) = [s, t]^T [[1, 2], [3, 4]] [s, t]", values={})
+    assert sympy.sympify(found) == sympy.sympify("s^2 + 5*s*t + 4*t^2")
+
+
+def test_the_key_has_no_negative_zero():
+    assert "r &= -a = 0" in solved("r = -a", "s = r + 1").render("md")
 
 
 def test_the_key_writes_a_softmax_out():
@@ -162,7 +195,7 @@ def test_the_docs_list_every_function():
 @pytest.mark.parametrize(
     ("formulas", "message"),
     [
-        (["m = median(x)"], "`median` is not a function"),
+        (["m = mode(x)"], "`mode` is not a function"),
         (["s = x_1/n"], "in terms of n"),
         (["y = sum(x)", "g = dy/dx_1"], "names the entry"),
     ],

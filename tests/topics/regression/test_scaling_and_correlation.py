@@ -44,3 +44,9 @@ def test_a_wrong_r_is_carried_into_its_square():
 def test_a_refusal_names_the_cause(kind, keys, cause):
     with pytest.raises(InputError, match=cause):
         solve(kind, **keys)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_sample_deviation_divides_by_one_less(lang):
+    answers = solve("scaling", x=[1, 3, 5], method="sample", lang=lang).answers
+    assert (answers["deviations"], answers["scaled"]) == ([2], [[-1], [0], [1]])

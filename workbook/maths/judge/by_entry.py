@@ -13,7 +13,7 @@ from workbook.maths.expr import TRANSPOSE, Call, E, Expr, Name, Power, Product, 
 from workbook.maths.failures import Misfit
 from workbook.maths.judge import arrays, functions, scalars
 from workbook.maths.notation.vocabulary import LOGARITHMS, OF_ALL_ENTRIES
-from workbook.maths.values import Array, Scalar, Value, entries_of
+from workbook.maths.values import Array, Scalar, Value, entries_of, vector
 
 if TYPE_CHECKING:
     from workbook.maths.judge.evaluator import Evaluator
@@ -76,7 +76,31 @@ def _power(evaluator: Evaluator, tree: Power) -> Value:
     return arrays.power(base, arrays.scalar(exponent))
 
 
+def _median(entries: list[Scalar]) -> Scalar:
+    ordered, half = sorted(entries, key=functions.size_order), len(entries) // 2
+    return scalars.divide(scalars.add(ordered[half], ordered[~half]), 2)
+
+
+def _variance(entries: list[Scalar], lost: int) -> Scalar:
+    mean = scalars.divide(reduce(scalars.add, entries), len(entries))
+    squares = (functions.power(scalars.subtract(entry, mean), 2) for entry in entries)
+    return scalars.divide(reduce(scalars.add, squares), len(entries) - lost)
+
+
 def _call(evaluator: Evaluator, tree: Call) -> Value:
+    match tree.function, tree.arguments:
+        case "median", (sample,):
+            return _median(entries_of(evaluator.value_with({_WITHIN: 1}, sample)))
+        case "variance" | "std", (sample, *lost):
+            variance = _variance(
+                entries_of(evaluator.value_with({_WITHIN: 1}, sample)), sum(map(evaluator.count, lost))
+            )
+            return variance if tree.function == "variance" else functions.apply("sqrt", variance)
+        case "row" | "col", (table, place) if type(array := evaluator.value(table)) is Array:
+            lines = array.rows if tree.function == "row" else list(zip(*array.rows, strict=True))
+            return vector(lines[evaluator.count(place) - 1])
+        case "diag", (table,) if type(array := evaluator.value(table)) is Array:
+            return vector(row[place] for place, row in enumerate(array.rows))
     if tree.function in OF_ALL_ENTRIES and len(tree.arguments) == 1:
         entries = evaluator.value_with({_WITHIN: 1}, tree.arguments[0])
         outer, evaluator.bound = evaluator.bound, {**evaluator.bound, _ENTRY: entries}

@@ -30,7 +30,7 @@ from workbook.maths.expr import (
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import parse
 from workbook.maths.notation.tokens import FUNCTION, tokenize
-from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, UNSUPPORTED, WORD_FUNCTIONS
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, OF_ALL_ENTRIES, UNSUPPORTED, WORD_FUNCTIONS
 
 _WORD_BEFORE_BRACKET = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
 _NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])nan(?![A-Za-z])", re.IGNORECASE)
@@ -142,7 +142,7 @@ def as_calls(tree: Expr, is_taken: Callable[[Name], bool] = lambda _: False) -> 
         case Apply(Name(word, None, None, "") as name, arguments, 0) if word in WORD_FUNCTIONS and not is_taken(name):
             least, most = WORD_FUNCTIONS[word]
             if not least <= len(arguments) <= most:
-                advice = f". For a list, write {word}([1, 2, 3])" * (word in ("mean", "softmax"))
+                advice = f". For a list, write {word}([1, 2, 3])" * (word in {*OF_ALL_ENTRIES, "softmax"} - {"sum"})
                 raise ParseError(f"`{word}` cannot take {len(arguments)} arguments{advice}", tree.span[0])
             return Call(word, arguments, place=tree.place)
     return tree

@@ -35,13 +35,14 @@ FUNCTIONS = {
 }
 # Books and instructors also use these words as names, so the parser reads them so. `as_calls` makes functions of them.
 WORD_FUNCTIONS = {
-    **dict.fromkeys(["sigmoid", "relu", "softmax", "sum", "mean", "tr"], (1, 1)),
+    **dict.fromkeys(["sigmoid", "relu", "softmax", "sum", "mean", "median", "tr"], (1, 1)),
     **dict.fromkeys(["argmax", "argmin"], (1, _MANY)),
-    "round": (1, 2),
+    **dict.fromkeys(["round", "variance", "std"], (1, 2)),
+    **dict.fromkeys(["row", "col"], (2, 2)),
 }
 LOGARITHMS = frozenset({"ln", "lg", "log"})
 # These make one number of all the entries of a lone argument.
-OF_ALL_ENTRIES = frozenset({"sum", "mean", "max", "min", "argmax", "argmin"})
+OF_ALL_ENTRIES = frozenset({"sum", "mean", "median", "variance", "std", "max", "min", "argmax", "argmin"})
 # Any function of a number acts on each entry of a vector. Only these do on a matrix, as e^A means something else.
 OF_ANY_MATRIX = frozenset({"sigmoid", "relu", "tanh", "sign", "round", "floor", "ceil"})
 

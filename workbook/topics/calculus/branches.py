@@ -7,9 +7,10 @@ from itertools import combinations, pairwise
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
-from workbook.maths.expr import Call, Expr, Name
+from workbook.maths.expr import Call, Expr, Name, variables_of
 from workbook.maths.failures import Undecidable
-from workbook.maths.polynomials import require_one_variable, require_workable
+from workbook.maths.notation.plain import to_plain
+from workbook.maths.polynomials import require_workable
 from workbook.maths.scope import Near
 from workbook.maths.values import as_fraction
 from workbook.topics.calculus.stationary import breaks
@@ -38,7 +39,8 @@ def branches(f: Expr, x: Name) -> tuple[Branch, ...]:
     pairs = [pair for node in f.walk() for pair in combinations(_choices(node, x), 2)]
     if not pairs:
         return ()
-    require_one_variable(f, x)
+    if others := [name for name in variables_of(f) if name != x]:
+        raise InputError(f"where `f` has a kink, its constants must be numbers. Give {to_plain(others[0])} a value.")
     require_workable(f)
     if len(pairs) > _MOST or any(_choices(node, x) for pair in pairs for side in pair for node in side.walk()):
         raise InputError(f"`f` has one max or min inside another, or more than {_MOST} comparisons. Use fewer.")

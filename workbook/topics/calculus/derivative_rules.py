@@ -10,6 +10,7 @@ from workbook.maths.expr import (
     Derivative,
     E,
     Expr,
+    Matrix,
     Name,
     Neg,
     Number,
@@ -17,6 +18,7 @@ from workbook.maths.expr import (
     Product,
     Quotient,
     Sum,
+    Tuple,
     call,
     total,
     variables_of,
@@ -60,6 +62,11 @@ def require_rules(f: Expr, variables: tuple[Name, ...]) -> None:
             raise InputError(f"`f` has {to_plain(node)[:80]}, which has no derivative. Use a base above 0.")
         if isinstance(node, Number | Name | Neg | Sum | Product | Quotient | Power):
             continue
+        if isinstance(node, Tuple | Matrix):
+            raise InputError(
+                "`f` has several entries, and only one formula is differentiated at a time. "
+                "docs/own-questions.md shows how to ask for a Jacobian."
+            )
         if isinstance(node, Call) and node.function in _WITH_RULES:
             if node.function == "root" and variables_of(node.arguments[1]):
                 raise InputError("`f` has a root whose degree is a letter. Write it as a power, such as x^(1/n).")

@@ -1,8 +1,9 @@
 """An instructor's values and formulas as a calculation."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from msgspec import field
@@ -13,8 +14,10 @@ from workbook.exercise.calculation import OPPOSITES, Run
 from workbook.exercise.lines import Found, Given, Line, Lines
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Matrix, Name, Tuple, variables_of
+from workbook.maths.domain import has_entries
+from workbook.maths.expr import TRANSPOSE, Call, Expr, Matrix, Name, Tuple, as_expr, variables_of
 from workbook.maths.failures import Misfit, OutOfRange, Undecidable, Undefined
+from workbook.maths.names import free_names
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.spot_check import holds
@@ -22,7 +25,7 @@ from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Array, Value, as_fraction, entries_of, is_exact
 from workbook.topics.own.formulas import Plan, Step
 from workbook.topics.own.notation import Comparison
-from workbook.topics.own.written_out import entry_names, with_entries, written_out
+from workbook.topics.own.written_out import as_tree, entry_formulas, entry_names, with_entries, written_out
 
 Values = Mapping[Name, Value]
 _LARGEST = 10**limits.DESCENT_EXPONENT
@@ -57,7 +60,7 @@ def lines_of(values: Values, steps: Iterable[tuple[Step, Use]]) -> Lines:
 
 
 def case_of(step: Step) -> Name:
-    """Returns the name of the line that finds which case holds. Its value is that case's place, as text."""
+    """Returns the name of the line that finds which case holds. Its value is each entry's case's place, as text."""
     return Name("case", upper=step.name)
 
 
@@ -68,9 +71,11 @@ def label_of(step: Step) -> Name:
 def _worked(step: Step, use: Use, known: Values) -> Generator[Given | Line | Found, Any, Value]:
     formula = step.worked
     if step.cases:
-        place, because = _case(step, known)
-        yield Found(case_of(step), str(place), "custom.case", because)
-        formula = step.cases[place].formula
+        count = _tested_entries(step, known)
+        places, reasons = zip(*(_case(step, entry, count, known) for entry in range(count)), strict=True)
+        because = tuple(dict.fromkeys(chain.from_iterable(reasons)))
+        yield Found(case_of(step), " ".join(map(str, places)), "custom.case", because)
+        formula = chosen(step, places, known)
     if not all(value_of(corner, known) for corner in step.corners):
         raise Undefined("relu has no slope at 0")
     full = written_out(formula, known)
@@ -95,24 +100,55 @@ def _worked(step: Step, use: Use, known: Values) -> Generator[Given | Line | Fou
     return value
 
 
-def _case(step: Step, known: Values) -> tuple[int, tuple[Comparison, ...]]:
+def chosen(step: Step, places: Sequence[int], known: Values) -> Expr:
+    """Returns the formula of the case at a place, or a vector with that of each entry's case."""
+    formulas = [step.cases[place].formula for place in places]
+    if len(places) == 1:
+        return formulas[0]
+    return Tuple(tuple(_entry(formula, entry, len(places), known) for entry, formula in enumerate(formulas)))
+
+
+def _tested_entries(step: Step, known: Values) -> int:
+    """Returns the length of the vector that the cases compare, or else 1."""
+    for side in (side for case in step.cases for left, _, right in case.when for side in (left, right)):
+        # A later test may have a value only where an earlier one fails.
+        with suppress(Undefined):
+            if isinstance(value := value_of(side, known), Array):
+                return len(value.entries)
+    return 1
+
+
+def _entry(tree: Expr, entry: int, count: int, known: Values) -> Expr:
+    """Returns the formula of one of a vector's entries. A number serves each of them."""
+    full = written_out(tree, known)
+    for node in full.walk():
+        if isinstance(node, Call) and node.function == "abs" and isinstance(value_of(node.children[0], known), Array):
+            raise Misfit("in a case, write norm(v) for a vector's length, or max(v, -v) for each entry's size")
+    with suppress(Undefined):
+        if not isinstance(value_of(tree, known), Array):
+            return full
+    if count == 1:
+        return full
+    if not (entries := entry_formulas(full, known)).is_vector or len(entries.entries) != count:
+        raise Misfit("cases go entry by entry only through vectors of one length")
+    formula: Expr = entries.entries[entry]
+    return formula
+
+
+def _case(step: Step, entry: int, count: int, known: Values) -> tuple[int, tuple[Comparison, ...]]:
     """Returns the place of the first case that holds, and the true comparisons that lead to it."""
     because: list[Comparison] = []
     for place, case in enumerate(step.cases[:-1]):
+        held: list[Comparison] = []
         for left, relation, right in case.when:
-            a, b = value_of(left, known), value_of(right, known)
-            if isinstance(a, Array) or isinstance(b, Array):
-                raise Misfit("a case compares numbers, not vectors")
-            if not holds(a, relation, b):
-                because.append((left, OPPOSITES[relation], right))
+            a, b = (_entry(side, entry, count, known) for side in (left, right))
+            if not holds(value_of(a, known), relation, value_of(b, known)):
+                because.append((a, OPPOSITES[relation], b))
                 break
+            held.append((a, relation, b))
         else:
-            return place, _as_lines([*because, *case.when], known)
-    return len(step.cases) - 1, _as_lines(because, known)
-
-
-def _as_lines(comparisons: Iterable[Comparison], known: Values) -> tuple[Comparison, ...]:
-    return tuple(dict.fromkeys((written_out(a, known), sign, written_out(b, known)) for a, sign, b in comparisons))
+            return place, (*because, *held)
+    return len(step.cases) - 1, tuple(because)
 
 
 def _place_among(labels: tuple[str, ...], value: Value) -> int:
@@ -129,7 +165,7 @@ def results_of(plan: Plan, values: Values, places: int | None = None) -> Values:
 
 def value_of(tree: Expr, known: Values) -> Value:
     full = written_out(tree, known)
-    return _printable(compute(full, known if full is tree else with_entries(known)))
+    return _printable(compute(full, with_entries(known)))
 
 
 def _printable(value: Value) -> Value:
@@ -152,7 +188,8 @@ def _require_numbers(step: Step, known: Values) -> None:
 
 def constants_of(step: Step) -> list[Name]:
     """Returns the names in a function's formula, other than its parameters."""
-    return [name for name in variables_of(step.worked) if name not in step.parameters]
+    transposed = {TRANSPOSE} - {*free_names(step.worked)} if has_entries(step.worked) else set()
+    return [name for name in variables_of(step.worked) if name not in {*step.parameters, *transposed}]
 
 
 def _with_numbers(step: Step, known: Values) -> Expr:
@@ -161,7 +198,13 @@ def _with_numbers(step: Step, known: Values) -> Expr:
         # The key refuses a name with no value, such as the index of a sum, and says why.
         with suppress(Undecidable):
             numbers[name] = write_each(value_of(name, known), lambda entry: write_exact(as_fraction(entry)))
-    return step.worked.substitute(numbers)
+    formula = step.worked.substitute(numbers)
+    if has_entries(formula) and not isinstance(formula, Tuple | Matrix):
+        # Any numbers for the parameters will show the shapes.
+        with suppress(Undecidable):
+            entries = entry_formulas(formula, dict.fromkeys(step.parameters, 1))
+            return as_tree(entries) if entries.entries[1:] else as_expr(entries.entries[0])
+    return formula
 
 
 def _tidied(formula: Expr) -> Expr:

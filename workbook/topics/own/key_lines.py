@@ -6,7 +6,7 @@ from contextlib import suppress
 from workbook.errors import InputError
 from workbook.exercise.calculation import Result
 from workbook.exercise.quantity import Quantity
-from workbook.exercise.steps import Chain, Link
+from workbook.exercise.steps import Chain, Link, listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
@@ -15,14 +15,14 @@ from workbook.maths.domain import has_entries, where_defined
 from workbook.maths.expr import Call, Derivative, Expr, Matrix, Name, Number, Sum, Tuple
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.notation.vocabulary import LOGARITHMS, OF_ALL_ENTRIES
+from workbook.maths.notation.vocabulary import LOGARITHMS
 from workbook.maths.rounding import print_alike, write_each
 from workbook.maths.scope import BY_ENTRY, Function, Meaning, Scope
 from workbook.maths.spot_check import rounds_to
 from workbook.maths.values import entries_of, is_exact
-from workbook.topics.own.calculation import case_of, constants_of, label_of, value_of
+from workbook.topics.own.calculation import case_of, chosen, constants_of, label_of, value_of
 from workbook.topics.own.formulas import ChainRule, Step
-from workbook.topics.own.written_out import with_entry_marks
+from workbook.topics.own.written_out import takes_all_entries, with_entry_marks
 
 
 def show_step(step: Step, earlier: tuple[Step, ...], working: Working, lines: WorkedLines) -> None:
@@ -50,10 +50,11 @@ def show_step(step: Step, earlier: tuple[Step, ...], working: Working, lines: Wo
     formula = step.worked
     if step.cases:
         lines.show(case := lines.named(case_of(step))[0])
-        formula = step.cases[int(case.value)].formula
+        places = [int(place) for place in case.value.split()]
+        formula = chosen(step, places, working.scope.meanings)
         if isinstance(formula, Number) and lines.named(label_of(step)):
             return
-        working.steps.say("case-chosen", place=int(case.value) + 1)
+        working.steps.say("case-chosen", place=listing(place + 1 for place in places), count=len(places))
     if step.worked != step.written:
         working.steps.show(
             _claim(working, {**formulas, step.name: step.worked}, (), step.name, step.written, step.worked)
@@ -93,8 +94,8 @@ def _show_written_out(formula: Expr, result: Result, working: Working, lines: Wo
 
 
 def _needs_a_vector(formula: Expr) -> bool:
-    calls = (node for node in formula.walk() if isinstance(node, Call) and len(node.arguments) == 1)
-    return any(one.function in {*OF_ALL_ENTRIES, "softmax", "tr"} for one in calls)
+    calls = [node for node in formula.walk() if isinstance(node, Call)]
+    return any(takes_all_entries(one) or one.function in ("softmax", "tr", "row", "col") for one in calls)
 
 
 def _is_choice(formula: Expr) -> bool:

@@ -16,7 +16,7 @@ from workbook.maths.notation.formula import as_calls, as_products, refuse_ambigu
 from workbook.maths.notation.parser import parse
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.tokens import CHINESE
-from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, WORD_FUNCTIONS
+from workbook.maths.notation.vocabulary import FUNCTIONS, GREEK, SPELLINGS, WORD_FUNCTIONS
 
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _LABEL = re.compile(r"_([A-Za-z]{2,})")
@@ -74,7 +74,7 @@ class Vocabulary(Frozen):
                 known = [to_plain(other) for other in (*self.names, *parameters)]
                 advice = f" {suggestion(typed, known)}" if known else ""
                 if len(typed) > 2 and re.search(rf"{re.escape(typed)}\(", text):
-                    raise InputError(f"`{typed}` is not a function here. docs/own-questions.md lists the functions.")
+                    raise _no_function(typed)
                 if len(typed) == 1 and not parameters:
                     advice += f" For an answer in terms of {typed}, define a function, as in f({typed}) = …"
                 raise InputError(f"`{typed}` is not in `values` or in an earlier formula.{advice}")
@@ -99,12 +99,18 @@ class Vocabulary(Frozen):
             raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters.")
         refuse_ambiguous_powers(text)
         try:
+            # In print, var is the operator on random variables.
+            text = text if self._is_own("var") else re.sub(r"(?<![A-Za-z])[Vv]ar(?=\s*\()", "variance", text)
             text = _CALLED.sub(lambda word: word[0] if self._is_own(word[0]) else word[0].lower(), text)
             called = {word for word in _CALLED.findall(text) if not self._is_own(word)}
             tree = parse(_bare(text), self.words | called | {*_LABEL.findall(text), *_CHINESE_WORD.findall(text)})
             return as_calls(tree, self.names.__contains__) if calls else tree
         except ParseError as error:
-            raise InputError(f"cannot read `{text.strip()[:80]}`: {error.reason.rstrip('.')}.") from None
+            for word in re.findall(r"(?<![\\.A-Za-z])[A-Za-z]{3,}(?=\()", text):
+                if not self._is_own(word) and word not in {*FUNCTIONS, *WORD_FUNCTIONS, *SPELLINGS, *GREEK, "prod"}:
+                    raise _no_function(word) from None
+            advice = ' For a test, write "1 if x > 0 else 0".' * (calls and bool(re.search("[<>≤≥]", text)))
+            raise InputError(f"cannot read `{text.strip()[:80]}`: {error.reason.rstrip('.')}.{advice}") from None
 
 
 def vocabulary_of(heads: Iterable[str]) -> Vocabulary:
@@ -116,6 +122,10 @@ def require_short(tree: Expr) -> None:
     # Functions written into each other can make a tree far too large to count to its end.
     if next(islice(tree.walk(), limits.OWN_FORMULA_NODES, None), None):
         raise InputError(f"it comes to more than {limits.OWN_FORMULA_NODES} numbers, letters and operations. Split it.")
+
+
+def _no_function(word: str) -> InputError:
+    return InputError(f"`{word}` is not a function here. docs/own-questions.md lists the functions.")
 
 
 def _bare(text: str) -> str:

@@ -8,6 +8,7 @@ from operator import mul
 
 from workbook import limits
 from workbook.frozen import replace
+from workbook.maths import matrix_arithmetic
 from workbook.maths.arithmetic import whole
 from workbook.maths.compute import compute
 from workbook.maths.expr import (
@@ -32,10 +33,12 @@ from workbook.maths.expr import (
 from workbook.maths.failures import Misfit, Undecidable, Undefined
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.notation.vocabulary import LOGARITHMS, OF_ALL_ENTRIES, OF_ANY_MATRIX, WORD_FUNCTIONS
-from workbook.maths.values import Array, Value, entries_of, matrix
+from workbook.maths.rounding import write_exact
+from workbook.maths.values import Array, Scalar, Value, entries_of, is_exact, matrix
 
 Values = Mapping[Name, Value]
 _OF_A_WHOLE = frozenset({"det", "norm", "abs", "diag", "argmax", "argmin", "binom", "factorial"})
+_SPREADS = frozenset({"variance", "std"})
 _MOST_NODES = 25 * limits.OWN_FORMULA_NODES
 
 
@@ -48,6 +51,11 @@ def written_out(tree: Expr, known: Values) -> Expr:
     if not (_may_change(tree) or any(isinstance(known.get(name), Array) for name in tree.names())):
         return tree
     return _Writer(with_entries(known)).out(tree)
+
+
+def entry_formulas(tree: Expr, known: Values) -> Array:
+    """Returns the formula of each entry of a vector or matrix that is `written_out`. Raises Undecidable."""
+    return _Writer(with_entries(known)).entries(tree)
 
 
 def with_entry_marks(tree: Expr, known: Values) -> Expr:
@@ -73,8 +81,12 @@ def _may_change(tree: Expr) -> bool:
     )
 
 
-def _takes_all_entries(tree: Expr) -> bool:
-    return isinstance(tree, Call) and tree.function in OF_ALL_ENTRIES and len(tree.arguments) == 1
+def takes_all_entries(tree: Expr) -> bool:
+    return (
+        isinstance(tree, Call)
+        and tree.function in OF_ALL_ENTRIES
+        and (tree.function in _SPREADS or not tree.arguments[1:])
+    )
 
 
 def _is_logarithm(tree: Expr) -> bool:
@@ -94,7 +106,7 @@ def _named(name: Name, value: Array) -> Array:
     return value.map(entry)
 
 
-def _as_tree(entries: Array) -> Expr:
+def as_tree(entries: Array) -> Expr:
     return Tuple(tuple(entries.entries)) if entries.flat else Matrix(entries.rows)
 
 
@@ -113,7 +125,7 @@ class _Writer:
         """`within` a sum, a max or their like, the abs of a vector is that of each entry."""
         if isinstance(tree, Series):
             return self._series(tree)
-        within |= _takes_all_entries(tree)
+        within |= takes_all_entries(tree)
         tree = tree.map(lambda child: self.out(child, within=within))
         try:
             result = self._rewritten(tree, within)
@@ -128,7 +140,7 @@ class _Writer:
     def marked(self, tree: Expr, *, within: bool = False) -> Expr:
         if isinstance(tree, Series):
             return tree
-        within |= _takes_all_entries(tree)
+        within |= takes_all_entries(tree)
         marked = tree.map(lambda child: self.marked(child, within=within))
         if not isinstance(tree, Product) or tree.mark or any(map(_is_logarithm, tree.factors)):
             return marked
@@ -140,21 +152,31 @@ class _Writer:
         return by_entry(*(Product(group) if group[1:] else group[0] for group in groups))
 
     def _rewritten(self, tree: Expr, within: bool) -> Expr:
-        arrays = [array for child in tree.children if child != TRANSPOSE and (array := self._shape(child))]
+        operands = (tree.base,) if isinstance(tree, Power) and tree.exponent == TRANSPOSE else tree.children
+        arrays = [array for child in operands if (array := self._shape(child))]
         if not arrays:
             return self._of_numbers(tree)
         are_vectors = all(array.is_vector for array in arrays)
         match tree:
+            case Call("median", (sample,)):
+                ordered = sorted(self.entries(sample).entries, key=self._number)
+                middle = ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1]
+                return total(middle) / 2 if middle[1:] else as_expr(middle[0])
+            case Call(function, (sample, *lost)) if function in _SPREADS:
+                variance = self._variance(self.entries(sample).entries, lost)
+                return variance if function == "variance" else call("sqrt", variance)
+            case Call("row" | "col" | "diag" as function, (table, *place)) if function != "diag" or not place:
+                return Tuple(self._line(function, table, place))
             case Call(function, (argument,)) if function in OF_ALL_ENTRIES:
-                entries = self._entries(argument).entries
+                entries = self.entries(argument).entries
                 if function in ("sum", "mean"):
                     return total(entries) if function == "sum" else total(entries) / len(entries)
                 return Call(function, tuple(entries)) if are_vectors or function in ("max", "min") else tree
             case Call("tr", (argument,)) if arrays[0].shape[0] == arrays[0].shape[1]:
-                return total([row[place] for place, row in enumerate(self._entries(argument).rows)])
+                return total([row[place] for place, row in enumerate(self.entries(argument).rows)])
             case Call("softmax", (argument,)) if are_vectors:
-                powers = self._entries(argument).map(E.__pow__)
-                return _as_tree(powers) / total(powers.entries)
+                powers = self.entries(argument).map(E.__pow__)
+                return as_tree(powers) / total(powers.entries)
             case Call(function):
                 is_by_entry = function in OF_ANY_MATRIX or (function == "abs" and within)
                 is_by_entry |= are_vectors and function not in {*_OF_A_WHOLE, "tr"}
@@ -166,7 +188,28 @@ class _Writer:
                 is_by_entry = mark == "⊙" or (are_vectors and not mark and bool(self._failure(tree)))
             case _:
                 is_by_entry = False
-        return _as_tree(self._by_entry(tree)) if is_by_entry else tree
+        return as_tree(self._by_entry(tree)) if is_by_entry else tree
+
+    def _variance(self, entries: list[Expr], lost: list[Expr]) -> Expr:
+        if lost not in ([], [as_expr(0)], [as_expr(1)]):
+            raise Misfit("var(x) and std(x) divide by n, and var(x, 1) and std(x, 1) by n − 1")
+        mean: Expr = total(entries) / len(entries)
+        if is_exact(value := self._number(mean)):
+            mean = write_exact(value)
+        return total([(entry - mean) ** 2 for entry in entries]) / (len(entries) - (lost == [as_expr(1)]))
+
+    def _line(self, function: str, table: Expr, place: list[Expr]) -> tuple[Expr, ...]:
+        """Returns a matrix's row, column or diagonal."""
+        if not (array := self._shape(table)) or array.is_vector or (not place and len(set(array.shape)) > 1):
+            advice = "a matrix, as in row(A, 1)" if place else "a square matrix, or numbers as in diag(a, b)"
+            raise Misfit(f"{function} needs {advice}")
+        rows = self.entries(table).rows
+        if not place:
+            return tuple(row[i] for i, row in enumerate(rows))
+        lines = rows if function == "row" else tuple(zip(*rows, strict=True))
+        if (number := self._number(place[0])) not in range(1, len(lines) + 1):
+            raise Undefined(f"the number of a {function} is from 1 to {len(lines)} here")
+        return tuple(lines[int(number) - 1])
 
     def _of_numbers(self, tree: Expr) -> Expr:
         match tree:
@@ -174,7 +217,9 @@ class _Writer:
                 return 1 / (1 + E**-z)
             case Call("relu", (z,)):
                 return call("max", 0, z)
-            case Call("sum" | "mean" as function):
+            case Call("row" | "col" as function):
+                raise Misfit(f"{function} needs a matrix, as in {function}(A, 1)")
+            case Call("sum" | "mean" | "median" | "variance" | "std" as function):
                 raise Misfit(f"{function} needs a vector. Note that `u*v` is a dot product, and `u v` goes by entry")
             case Product(factors):
                 logs = filter(_is_logarithm, factors)
@@ -183,15 +228,17 @@ class _Writer:
         return tree
 
     def _series(self, tree: Series) -> Expr:
-        """The key writes a sum out in any case, so this is only for one that has 0 log 0 in it."""
-        if tree.operator != "sum" or not isinstance(self._failure(tree), Undefined):
+        """The key writes a sum out in any case, so this is only for one with terms to rewrite, such as 0 log 0."""
+        if tree.operator != "sum" or not self._failure(tree):
             return tree
         first, last = (whole(compute(end, self._known)) for end in (tree.first, tree.last))
+        if last - first > limits.OWN_FORMULA_NODES:
+            return tree
         return total([self.out(tree.body.substitute({tree.index: as_expr(i)})) for i in range(first, last + 1)])
 
     def _by_entry(self, tree: Expr) -> Array:
         """Does a node's operation on each entry of its operands, among which a number serves every entry."""
-        arrays = {child: self._entries(child) for child in tree.children if self._shape(child)}
+        arrays = {child: self.entries(child) for child in tree.children if self._shape(child)}
         model, *others = sorted(arrays.values(), key=lambda array: array.flat)
         for other in others:
             if other.shape != model.shape and not (other.flat and other.shape == model.shape[::-1]):
@@ -205,7 +252,7 @@ class _Writer:
         )
         return model.map(lambda _: next(entries))
 
-    def _entries(self, tree: Expr) -> Array:
+    def entries(self, tree: Expr) -> Array:
         match tree:
             case Tuple(items):
                 return Array(tuple(zip(items)), flat=True)
@@ -217,11 +264,13 @@ class _Writer:
                 if tree.sub or self._known.keys().isdisjoint(names.entries):
                     return names
             case Power(base, exponent) if exponent == TRANSPOSE:
-                return matrix(zip(*self._entries(base).rows, strict=True))
+                return matrix(zip(*self.entries(base).rows, strict=True))
             case Product(factors) if sum(bool(self._shape(factor)) for factor in factors) == 1:
                 return self._by_entry(tree)
-            case Product((left, right), "") if not (a := self._entries(left)).flat:
-                b = self._entries(right)
+            case Product((*rest, right), "") if not (
+                a := self.entries(Product(tuple(rest)) if rest[1:] else rest[0])
+            ).flat:
+                b = self.entries(right)
                 columns = list(zip(*b.rows, strict=True))
                 return Array(tuple(tuple(total(list(map(mul, r, c))) for c in columns) for r in a.rows), b.flat)
             case Neg() | Sum() | Quotient():
@@ -231,12 +280,15 @@ class _Writer:
     def _shape(self, tree: Expr) -> Array | None:
         """Returns an array of a formula's shape, or None for a number. An entry may be ln 0, and have no value."""
         if isinstance(tree, Tuple | Matrix):
-            return self._entries(tree)
+            return self.entries(tree)
         try:
             value = compute(tree, self._known)
         except Undefined:
             return next(filter(None, map(self._shape, tree.children)), None)
         return value if isinstance(value, Array) and value.shape != (1, 1) else None
+
+    def _number(self, tree: Expr) -> Scalar:
+        return matrix_arithmetic.number(compute(tree, self._known))
 
     def _failure(self, tree: Expr) -> Undecidable | None:
         try:

@@ -1,5 +1,6 @@
 """Finds the gradient and Hessian of a number made of matrices and vectors, and the gradient's value at a point."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -36,12 +37,24 @@ from workbook.topics.matrices.keys import Matrices, read_matrices
 
 _GRADIENT, _HESSIAN, _VALUE = map(Name, ("gradient", "hessian", "value"))
 _MISTAKES = (SYMMETRY_ASSUMED, ONE_SIDE, OUTER_LOST)
+_UNNAMED = re.compile(r"(?<![A-Za-z_^])(f|g|h|sigma|phi|σ|φ)(?:\\left)?\(")
+
+
+@readers.reads("a formula")
+def _read_function(raw: object) -> Expr:
+    """The letter in g(aᵀx) would pass for a number."""
+    f = readers.formula(raw)
+    if found := _UNNAMED.search(str(raw)):
+        raise InputError(
+            f"`{found[1]}` is not a known function. Use one such as exp or sigmoid, or add a space to multiply."
+        )
+    return f
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     f: Expr = key(
-        readers.formula,
+        _read_function,
         "The function. A capital is a matrix, and a small letter is a column unless it must be a number.",
     )
     variable: Name = key(readers.name, "The vector to differentiate by.", Name("x"))

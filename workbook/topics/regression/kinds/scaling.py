@@ -32,7 +32,11 @@ class Keys:
     x: tuple[tuple[Fraction, ...], ...] = key(
         readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "A row for each sample. A list is one feature."
     )
-    method: str = key(readers.one_of("standard", "min-max"), "With standard, the variance divides by n.", "standard")
+    method: str = key(
+        readers.one_of("standard", "sample", "min-max"),
+        "The variance divides by n with standard, and by n − 1 with sample.",
+        "standard",
+    )
 
 
 def settle(asked: Keys) -> Keys:
@@ -46,7 +50,7 @@ def settle(asked: Keys) -> Keys:
 def draw(asked: Keys, random: Random) -> Keys | None:
     columns = []
     for unit in random.sample((1, 10), 2):
-        if asked.method == "standard":
+        if asked.method != "min-max":
             gaps = whole_deviations(random, 5, 8, variances=(4, 16, 25))
         else:
             width = random.choice((5, 8, 10, 20))
@@ -68,12 +72,16 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     n, names = len(given.x), _names(given)
     for k, (x, z, mean, deviation, least, width) in enumerate(names):
         yield Given(x, vector(values := [row[k] for row in given.x]))
-        if given.method == "standard":
+        if given.method != "min-max":
             yield Line(mean, sum_over(x.at(_J), _J, n) / n, "mean", answer=("means", k))
             gap, spread = x.at(_J) - mean, deviation
             squares = sum_over(gap**2, _J, n)
-            wrong = {"sample-deviation": call("sqrt", squares / (n - 1)), "variance-as-deviation": squares / n}
-            yield Line(deviation, call("sqrt", squares / n), "deviation", wrong=wrong, answer=("deviations", k))
+            count, other, mistake = (
+                (n, n - 1, "sample-deviation") if given.method == "standard" else (n - 1, n, "population-deviation")
+            )
+            wrong = {mistake: call("sqrt", squares / other), "variance-as-deviation": squares / count}
+            say = f"deviation-{given.method}"
+            yield Line(deviation, call("sqrt", squares / count), say, wrong=wrong, answer=("deviations", k))
             wrong = {"scaled-unshifted": x.at(_J) / deviation}
         else:
             yield Line(least, call("min", x), "minimum", answer=("minima", k))
@@ -91,7 +99,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     names = _names(given)
-    centres, spreads = zip(*(one[2:4] if given.method == "standard" else one[4:] for one in names), strict=True)
+    centres, spreads = zip(*(one[4:] if given.method == "min-max" else one[2:4] for one in names), strict=True)
     working.question.say(f"question-{given.method}", centres=listing(centres), spreads=listing(spreads), Z=_Z)
     if any(len(set(values)) == 1 for values in zip(*given.x, strict=True)):
         working.question.say("convention")
@@ -102,7 +110,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         if names[1:]:
             working.steps.heading("feature", x=x)
         lines.show(lines[centre], lines[spread], lines[z])
-    working.remarks.say(f"meaning-{given.method}")
+    working.remarks.say("meaning-min-max" if given.method == "min-max" else "meaning-standard")
     if len(names) == 2:
         working.figure(working.remarks, lambda: scaling_figure(given.x, lines[_Z].value.rows))
 
@@ -116,5 +124,11 @@ KIND = Kind(
     draw=draw,
     calculate=calculate,
     write=write,
-    mistakes=("sample-deviation", "variance-as-deviation", "maximum-as-range", "scaled-unshifted"),
+    mistakes=(
+        "sample-deviation",
+        "population-deviation",
+        "variance-as-deviation",
+        "maximum-as-range",
+        "scaled-unshifted",
+    ),
 )
