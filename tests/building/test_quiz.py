@@ -1,5 +1,6 @@
 """Reads the quiz files as Moodle's and Canvas's importers do, and answers the questions."""
 
+import json
 import math
 import pickle
 import re
@@ -78,7 +79,8 @@ def is_right(gap, response):
     for right, answer, _ in gap[2]:
         if gap[1] == "NUMERICAL":
             centre, tolerance = map(float, re.fullmatch(f"({NUMBER}):({NUMBER})", answer).groups())
-            if abs(response - centre) <= tolerance * (1 + 1e-9):
+            # Moodle stores 14 significant digits.
+            if abs(response - float(f"{centre:.14g}")) <= tolerance * (1 + 1e-9):
                 return right
         elif answer == response:
             return right
@@ -213,6 +215,20 @@ def test_a_tables_cells_stand_apart_without_a_style_sheet():
         tables = re.findall(r"(<table[^>]*>)\s*<thead>", html)
         assert tables and all('cellpadding="6"' in table for table in tables)
         assert "class=" not in html and "tabindex" not in html
+
+
+def test_a_menu_keeps_each_label_whole():
+    labels = ["end\\", "=5", "a}b~c#", "yes (y)", "last\\"]
+    formula = f'{{ formula = "c = a", labels = {json.dumps(labels)} }}'
+    [[_, _, options]] = gaps(*texts(questions(f'kind = "custom"\nprompt = "?"\nvalues.a = 2\nformulas = [{formula}]')))
+    assert [(right, unescape(word)) for right, word, _ in options] == [(word == "=5", word) for word in labels]
+    assert "(y)" not in options[3][1]
+
+
+def test_an_answer_with_more_digits_than_moodle_stores_is_still_right():
+    [text] = texts(questions('kind = "custom"\nprompt = "?"\nvalues.a = 100000000000\nformulas = ["b = a/7"]'))
+    typed = (14285714285.7143, 14285714285.714, 14285714285.716)
+    assert [marks(text, value)[0] for value in typed] == [True, True, False]
 
 
 def test_parts_weigh_the_same_however_many_gaps_they_have():

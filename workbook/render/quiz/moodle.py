@@ -31,9 +31,12 @@ _SMILEYS = ":-) :) :-D ;-) :-/ V-. :-P :-p B-) ^-) 8-) :o) :-( :( 8-. :-I :-X 8-
 _SMILEY = re.compile("|".join([r"\((?:[hny ]|grr|heart|martin)\)", *map(re.escape, _SMILEYS.split())]))
 # Moodle decodes the entities in a gap once before it uses the text as HTML.
 _IN_A_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "&#126;", "\n": " "})
+# Moodle would take a label's own = or % for its grade, and a last backslash would join it to the next label.
+_AT_AN_END = re.compile(r"^[=%]|\\$")
 # A category's name has at most 255 characters, and escaping lengthens it.
 _LONGEST_TITLE = 50
 _SMALLEST = Fraction(1, 10**9)
+_DIGITS_KEPT = 14
 # The column that holds a question's mark has five digits before the point.
 _HEAVIEST = 99_999
 _OPENING, _CLOSING = b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', b"</quiz>\n"
@@ -156,8 +159,7 @@ def _ask(ask: Ask, weight: int) -> str:
 
 def _gap(gap: Gap, weight: int) -> str:
     if isinstance(gap, Menu):
-        # Moodle would take a label's own = or % for its grade.
-        words = (re.sub("^[=%]", lambda sign: f"&#{ord(sign[0])};", _quoted(escape(word))) for word in gap.options)
+        words = (_AT_AN_END.sub(lambda sign: f"&#{ord(sign[0])};", _quoted(_inert(escape(w)))) for w in gap.options)
         options = ("=" * (index == gap.right) + word for index, word in enumerate(words))
         return f"{{{weight}:MULTICHOICE:{'~'.join(options)}}}"
     assert isinstance(gap, Numeric)
@@ -169,7 +171,9 @@ def _gap(gap: Gap, weight: int) -> str:
 
 
 def _window(window: Window) -> str:
-    return f"{numeral(window.centre)}:{numeral(window.tolerance)}"
+    """Moodle would round a long centre itself, and so move the window off the key's value."""
+    kept = Fraction(significant(window.centre, _DIGITS_KEPT))
+    return f"{numeral(kept)}:{numeral(window.tolerance + abs(kept - window.centre))}"
 
 
 def _inert(html: str) -> str:
