@@ -21,7 +21,7 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
-_FORMATS_HELP = "Any of md, tex, pdf, html, docx, moodle and qti.  [default: md,tex,pdf]"
+_FORMATS_HELP = "Any of md, tex, pdf, html, docx, form, moodle and qti.  [default: md,tex,pdf]"
 _seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
 _lang = click.option("--lang", metavar="CODE", help="The language of the wording.  [default: en]")
 
@@ -219,6 +219,7 @@ def grade(folder: str, responses: str, form: str, output: str | None, force: boo
     """Mark students' answers against a build.
 
     DIR is the build's folder, and RESPONSES is its responses.csv filled in, or any CSV or XLSX with those columns.
+    It may also be a folder or a zip of the files that forms save.
     """
     with _showing("Marking"):
         from workbook.marking import grade as grading

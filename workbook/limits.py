@@ -159,3 +159,5 @@ SLIP_LINES = 30
 # One of a student's answers, and the rows in a table of them.
 RESPONSE_CHARACTERS = 4_000
 RESPONSE_ROWS = 20_000
+# The file that a form saves.
+SAVED_BYTES = 1_000_000

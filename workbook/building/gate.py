@@ -42,6 +42,7 @@ class _Converted(Frozen):
 _CONVERTED = {
     "pdf": _Converted("PDF", shape_of_typst, count_dollars),
     "html": _Converted("web page", shape_of_html, count_mathml),
+    "form": _Converted("form", shape_of_html, count_mathml),
     "docx": _Converted("Word file", shape_of_word, count_omml),
 }
 

@@ -51,8 +51,10 @@ class Plan(Frozen):
     def file_names(self, recipient: Recipient) -> dict[Document, dict[str, str]]:
         return {
             document: {
-                form: f"{document}s/{recipient.file_stem}.{form}" if self.is_class else f"{document}.{form}"
+                form: (f"{document}s/{recipient.file_stem}" if self.is_class else document)
+                + (".form.html" if form == "form" else f".{form}")
                 for form in self.paper_formats
+                if (document, form) != ("key", "form")
             }
             for document in _DOCUMENTS
         }

@@ -10,6 +10,7 @@ from workbook.building.gate import gate
 from workbook.building.plan import Plan, Task
 from workbook.building.planning import Request, make_plan
 from workbook.building.stored.answers_file import Record, changed_answers, variant_record
+from workbook.building.stored.editions import seal_of
 from workbook.building.students.recipients import Recipient
 from workbook.errors import WorkbookError
 from workbook.exercise.paper import Exercise, Paper
@@ -68,6 +69,9 @@ class VariantBuilder:
         recipient, tasks, exercises = plan.variants[index].recipient, plan.variants[index].tasks, paper.exercises
         names, files, equalities = plan.file_names(recipient), {}, 0
         questions: tuple[Question, ...] = ()
+        record = variant_record(paper, recipient.email, tasks, names)
+        if "form" in plan.paper_formats:
+            paper = replace(paper, seal=seal_of(plan.options.seed, record))
         with self._naming(recipient):
             for document, forms in names.items():
                 beside = f"{document}s/" if plan.is_class else ""
@@ -92,7 +96,7 @@ class VariantBuilder:
             for exercise, task in zip(exercises, tasks, strict=True)
             if (changed := changed_answers(exercise, task))
         )
-        return BuiltVariant(files, variant_record(paper, recipient.email, tasks, names), equalities, questions, changes)
+        return BuiltVariant(files, record, equalities, questions, changes)
 
     def build_all(self, jobs: int | None) -> Generator[BuiltVariant, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""

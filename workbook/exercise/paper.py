@@ -70,6 +70,8 @@ class Paper(Frozen):
     student: str | None = None
     student_id: str | None = None
     setup: Setup = Setup()
+    # Ties the answers that its form saves to this paper.
+    seal: str = ""
 
     @property
     def points(self) -> Fraction:

@@ -42,6 +42,15 @@ class Unzipped(Mapping[str, bytes]):
         self._room -= entry.file_size
         if self._room < 0:
             raise InputError(f"the file unpacks to more than {limits.UNZIPPED_BYTES:,} bytes. Split it.")
+        return self._unpacked(entry)
+
+    def at_most(self, name: str, most_bytes: int) -> bytes:
+        """Returns a file that has a limit of its own, and so takes none of the others' room."""
+        if (entry := self._entries[name]).file_size > most_bytes:
+            raise InputError(f"the file has more than {most_bytes:,} bytes. Split it.")
+        return self._unpacked(entry)
+
+    def _unpacked(self, entry: ZipInfo) -> bytes:
         # Only these methods stop at the size that is asked for, whatever the entry really holds.
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise self._damaged

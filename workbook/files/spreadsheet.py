@@ -15,10 +15,14 @@ _DATE_WORDS = (
 _CONVERTED = re.compile(rf"(?=\D*\d)(?:\([\d.]+\)|(?:[-+\d\s/.,:%$€£¥年月日]|{_DATE_WORDS})++)", re.IGNORECASE)
 
 
-def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
-    """Returns the file, with the byte order mark that tells Excel that it is UTF-8."""
+def as_csv(rows: Iterable[Iterable[str]], *, to_import: bool = False) -> bytes:
+    """Returns the file, with the byte order mark that tells Excel that it is UTF-8.
+
+    A program that is `to_import` it needs an id such as 007 as it is, so there only formulas are guarded.
+    """
     text = StringIO()
-    csv.writer(text).writerows(map(guarded, row) for row in rows)
+    cells = ([cell if to_import and not _FORMULA.match(cell) else guarded(cell) for cell in row] for row in rows)
+    csv.writer(text).writerows(cells)
     return text.getvalue().encode("utf-8-sig")
 
 

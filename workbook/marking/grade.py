@@ -1,4 +1,4 @@
-"""Marks a table of students' responses against a build."""
+"""Marks students' responses against a build."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,13 +11,15 @@ from workbook.building.planning import GUESSABLE_BELOW
 from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.building.stored.editions import Edition, read_editions
 from workbook.collector import collecting_rarely
-from workbook.errors import InputError, first_few
+from workbook.errors import InputError, count_of, first_few
 from workbook.marking.candidates import find_candidates
+from workbook.marking.handed_in import handed_in
 from workbook.marking.handed_out import Trial, misfit, papers_given, right_by_edition
 from workbook.marking.ledger import Origin
 from workbook.marking.marker import Marker, Submission
 from workbook.marking.marks import MarkedStudent
 from workbook.marking.reports import Graded
+from workbook.marking.saved_files import holds_saved_files
 from workbook.progress import counted
 from workbook.progress_line import showing
 from workbook.workers import in_order
@@ -43,8 +45,9 @@ def grade(
     jobs: int | None = 1,
     progress: bool = False,
 ) -> Graded:
-    """Marks `responses`, a CSV or XLSX file, against the folder that a build wrote, or its answers.json.
+    """Marks `responses` against the folder that a build wrote, or its answers.json.
 
+    They are a CSV or XLSX table, or the files that forms save: one, a folder of them, or a zip.
     Without `carry`, a part that follows from an earlier wrong answer is still `carried`, but earns nothing.
     Where a rebuild has changed the questions, each row is marked against the paper that its answers show it to be for.
     `edition` says which papers were handed out.
@@ -59,26 +62,23 @@ def grade(
     with showing("Marking", wanted=progress):
         on_record = read_editions(path)
         editions = _chosen(on_record, edition)
-        candidates = find_candidates(editions, on_record[-1], Path(responses))
-        rows = _tried([submission for some in candidates.submissions.values() for submission in some], carry, jobs)
-    given = papers_given(rows)
-    marked = [trial for trial in given if trial]
-    unsettled = [trials for trials, one in zip(rows, given, strict=True) if not one]
-    doubts = [_no_marks_note(unsettled, editions, responses)] if unsettled else []
-    if doubts and not marked:
-        raise InputError(doubts[0])
-    notes = [*candidates.notes_on([trial.submission for trial in marked]), *doubts]
+        if are_files := holds_saved_files(Path(responses)):
+            submissions, notes = handed_in(on_record, None if edition is None else editions[0], Path(responses))
+            marked = [trial for [trial] in _tried(submissions, carry, jobs)]
+        else:
+            marked, notes = _from_table(editions, on_record[-1], responses, carry, jobs)
     used = [one for one in editions if any(trial.submission.edition.number == one.number for trial in marked)]
     for one in used:
         if one is not editions[-1]:
             numbers = [trial.marked.row for trial in marked if trial.submission.edition.number == one.number]
-            notes.append(f"{responses}: the earlier papers in {one.path.parent} were used for {_rows(numbers)}.")
+            whom = count_of(len(numbers), "file") if are_files else _rows(numbers)
+            notes.append(f"{responses}: the earlier papers in {one.path.parent} were used for {whom}.")
     newest = (used or editions)[-1]
     columns = frozenset(label for trial in marked for label in trial.submission.row.cells)
     folder, table = path.parent.resolve(), Path(responses).resolve()
     origin = Origin(str(folder), newest.document.get("seed"), str(table), columns, str(folder / path.name))
     students = tuple(trial.marked for trial in marked)
-    if edition is None and (counts := misfit(students)):
+    if edition is None and not are_files and (counts := misfit(students)):
         papers, answers, fitting = counts
         doubt = (
             f"{responses}: of {answers:,} answers, {fitting:,} fit the papers in {path.parent}. They may be for other "
@@ -92,6 +92,21 @@ def grade(
     graded = Graded(newest.document["title"], newest.info.language, students, tuple(notes), origin)
     with showing("Writing feedback", wanted=progress):
         return graded if output is None else graded.saved(output, force=force, jobs=jobs)
+
+
+def _from_table(
+    editions: Sequence[Edition], last: Edition, responses: str | PathLike[str], carry: bool, jobs: int | None
+) -> tuple[list[Trial], list[str]]:
+    """Marks each row against the paper that its answers show it to be for, and returns notes too."""
+    candidates = find_candidates(editions, last, Path(responses))
+    rows = _tried([submission for some in candidates.submissions.values() for submission in some], carry, jobs)
+    given = papers_given(rows)
+    marked = [trial for trial in given if trial]
+    unsettled = [trials for trials, one in zip(rows, given, strict=True) if not one]
+    doubts = [_no_marks_note(unsettled, editions, responses)] if unsettled else []
+    if doubts and not marked:
+        raise InputError(doubts[0])
+    return marked, [*candidates.notes_on([trial.submission for trial in marked]), *doubts]
 
 
 def _chosen(editions: list[Edition], number: int | None) -> list[Edition]:

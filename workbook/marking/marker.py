@@ -53,7 +53,9 @@ class Marker:
                     MarkedPart(label, outcome.verdict, points, worth, cell, answer, note, outcome.mistake, guidance)
                 )
         owner = submission.record["id"], row.student, row.student_id
-        return MarkedStudent(*owner, row.number, tuple(parts), submission.edition.number)
+        return MarkedStudent(
+            *owner, row.number, tuple(parts), submission.edition.number, submission.record.get("email")
+        )
 
     def _points(self, outcome: Outcome, worth: Fraction) -> Fraction:
         if outcome.verdict == "partial":

@@ -85,6 +85,7 @@ class MarkedStudent:
     row: int
     parts: tuple[MarkedPart, ...]
     edition: int | None = None
+    email: str | None = None
 
     @cached_property
     def score(self) -> Fraction:

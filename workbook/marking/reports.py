@@ -14,7 +14,7 @@ from workbook.building.output.folder import OutputFolder, open_output
 from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.building.students.recipients import Recipient
-from workbook.errors import InputError, first_few, suggestion
+from workbook.errors import InputError, count_of, first_few, suggestion
 from workbook.exercise.steps import Inline, phrase
 from workbook.files.spreadsheet import as_csv
 from workbook.frozen import replace
@@ -31,6 +31,7 @@ from workbook.marking.marks import (
     shortened,
 )
 from workbook.marking.to_mark import TO_MARK_FILE, to_mark
+from workbook.marking.uploads import CANVAS_FILE, MOODLE_FILE, settled, uploads
 from workbook.progress import counted
 from workbook.render.text.plain_words import worded
 from workbook.workers import in_order
@@ -88,8 +89,8 @@ class Graded:
     def saved(self, folder: str | PathLike[str], *, force: bool = False, jobs: int | None = 1) -> "Graded":
         """Takes in the folder's hand marks, and returns this class with them.
 
-        Writes gradebook.csv, to-mark.csv, summary.html and a page for each student in feedback/. Students whom earlier
-        runs marked into this folder stay in them all.
+        Writes gradebook.csv, canvas.csv, moodle.csv, to-mark.csv, summary.html and a page for each student in
+        feedback/. Students whom earlier runs marked into this folder stay in them all.
         """
         folder = Path(folder)
         if (folder / ANSWERS_FILE).exists():
@@ -109,6 +110,11 @@ class Graded:
         table = folder / TO_MARK_FILE
         if waiting := len(self.waiting):
             yield f"{table}: responses that wait for a person: {waiting:,}. Fill in `points`, and run this again."
+        if (folder / CANVAS_FILE).exists() and (left := len(self.students) - len(settled(self.students))):
+            yield (
+                f"{folder}: {CANVAS_FILE} and {MOODLE_FILE} leave out {count_of(left, 'student')} with a response that "
+                "waits, a repeated row or no name."
+            )
         parts = ((one, part) for one in self.students for part in one.parts)
         if changed := [f"{self._who(one)} {part.label}" for one, part in parts if part.marked_for is not None]:
             yield (
@@ -121,7 +127,9 @@ class Graded:
     def _stage(self, out: OutputFolder, jobs: int | None) -> None:
         from workbook.marking.feedback import Feedback
 
-        out.stage(TO_MARK_FILE, to_mark(self.students))
+        out.stage(TO_MARK_FILE, to_mark(self.students, out.folder / TO_MARK_FILE))
+        for name, content in uploads(self.title, self.students).items():
+            out.stage(name, content)
         out.stage(GRADEBOOK_FILE, self._gradebook())
         out.stage("summary.html", self._page(self._say("summary"), list(self._sections())))
         # Students who share a paper come together, so that it is worked once.

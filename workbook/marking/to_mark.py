@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -25,10 +25,11 @@ _POINTS = re.compile(r"([0-9]{1,9}([.,][0-9]{0,20})?|[.,][0-9]{1,20})(E[-+]0[0-9
 
 
 class Filled(Frozen):
-    """A row in which a person has written. `cells` are by column, and lack the columns that the table lacks."""
+    """A row as a person left it. `cells` are those of our columns that the table has, and `added` are the others."""
 
     number: int
     cells: dict[str, str]
+    added: tuple[str, ...]
 
     def owners(self, students: Sequence[MarkedStudent]) -> list[int]:
         """Returns the place of the student whom the row's cells fit, or of several that the table shows alike."""
@@ -81,41 +82,66 @@ class Filled(Frozen):
         return HandMark(points, comment, before.response if is_as_before else part.response, self.number)
 
 
-def filled_rows(path: Path) -> list[Filled]:
+def _read(path: Path) -> tuple[list[Filled], list[str]]:
+    """Returns the rows, and the headings of the columns that a person has added."""
     table = read_table(path, _COLUMNS + _COLUMNS_AFTER)
-    names = [name for name in _COLUMNS + _COLUMNS_AFTER if name in _NEEDED or table.matching(name)]
-    columns = [table.columns[table.find(name)] for name in names]
-    rows = (
-        Filled(number, dict(zip(names, cells, strict=True)))
-        for number, *cells in zip(table.row_numbers, *columns, strict=True)
-    )
-    return [row for row in rows if row.cells["points"] or row.cells.get("comment")]
+    ours = {name: table.find(name) for name in _COLUMNS + _COLUMNS_AFTER if name in _NEEDED or table.matching(name)}
+    added = [column for column in range(len(table.header)) if column not in ours.values()]
+    rows = [
+        Filled(number, {name: cells[column] for name, column in ours.items()}, tuple(cells[column] for column in added))
+        for number, *cells in zip(table.row_numbers, *table.columns, strict=True)
+    ]
+    return rows, [table.header[column] for column in added]
 
 
-def to_mark(students: Sequence[MarkedStudent]) -> bytes:
-    """Returns the table, with each part's responses together so that they are marked alike."""
-    rows = sorted((row for one in students for row in _rows(one)), key=lambda row: label_order(row[1]))
-    return as_csv([_COLUMNS + _COLUMNS_AFTER, *rows])
+def filled_rows(path: Path) -> list[Filled]:
+    return [row for row in _read(path)[0] if row.cells["points"] or row.cells.get("comment")]
 
 
-def _rows(student: MarkedStudent) -> Iterator[list[str]]:
-    for part in student.parts:
-        if part.waits or part.by_hand or part.comment:
-            yield [
-                student.student or student.student_id or student.variant,
-                part.label,
-                shortened(part.response, _LONGEST_CELL),
-                str(plain_number(part.points)) if part.by_hand else "",
-                part.comment,
-                str(plain_number(part.worth)),
-                " / ".join(part.guidance[1:]),
-                part.guidance[0] if part.guidance else part.answer,
-                part.note or "",
-                "" if part.marked_for is None else shortened(part.marked_for, _LONGEST_CELL) or "(blank)",
-                student.student_id or "",
-                student.variant,
-                str(student.row),
-            ]
+def to_mark(students: Sequence[MarkedStudent], before: Path) -> bytes:
+    """Returns the table, with each part's responses together so that they are marked alike.
+
+    It keeps the columns that a person has added to the table as it was `before`.
+    """
+    old, headings = _read(before) if before.exists() else ([], [])
+    added, strays = dict[tuple[int, str], Sequence[str]](), []
+    for row in (row for row in old if any(row.added)):
+        try:
+            keys = [(place, row.part(students[place]).label) for place in row.owners(students)]
+        except InputError:
+            keys = []
+        if key := next((key for key in keys if key not in added), None):
+            added[key] = row.added
+        else:
+            # It is about nobody, or repeats a row. Its mark has been taken in.
+            cells = row.cells | {"points": "", "comment": ""}
+            strays.append([*(cells.get(name, "") for name in _COLUMNS + _COLUMNS_AFTER), *row.added])
+    rows = [
+        [*_row(student, part), *added.get((place, part.label), [""] * len(headings))]
+        for place, student in enumerate(students)
+        for part in student.parts
+        if part.waits or part.by_hand or part.comment or (place, part.label) in added
+    ]
+    rows.sort(key=lambda row: label_order(row[1]))
+    return as_csv([[*_COLUMNS, *_COLUMNS_AFTER, *headings], *rows, *strays])
+
+
+def _row(student: MarkedStudent, part: MarkedPart) -> list[str]:
+    return [
+        student.student or student.student_id or student.variant,
+        part.label,
+        shortened(part.response, _LONGEST_CELL),
+        str(plain_number(part.points)) if part.by_hand else "",
+        part.comment,
+        str(plain_number(part.worth)),
+        " / ".join(part.guidance[1:]),
+        part.guidance[0] if part.guidance else part.answer,
+        part.note or "",
+        "" if part.marked_for is None else shortened(part.marked_for, _LONGEST_CELL) or "(blank)",
+        student.student_id or "",
+        student.variant,
+        str(student.row),
+    ]
 
 
 def _points(cell: str, worth: Fraction) -> Fraction:

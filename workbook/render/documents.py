@@ -16,7 +16,7 @@ from workbook.render.written import Written
 if TYPE_CHECKING:
     from workbook.render.dialect import Dialect
 
-FORMATS = ("md", "tex", "pdf", "html", "docx")
+FORMATS = ("md", "tex", "pdf", "html", "docx", "form")
 SOLUTION_FORMATS = ("text", "md", "tex")
 
 
@@ -43,7 +43,15 @@ def write_all(paper: Paper, document: Document, forms: Collection[str]) -> dict[
     if not forms:
         return {}
     values = page_values(page_of(paper, document), paper, document)
-    return {form: _dialect(form, FORMATS).fill("page", **values) for form in forms}
+    return {form: _filled(form, paper, values) for form in forms}
+
+
+def _filled(form: str, paper: Paper, values: dict[str, object]) -> Written:
+    if form != "form":
+        return _dialect(form, FORMATS).fill("page", **values)
+    from workbook.render.html.form import form_values
+
+    return _dialect("html", FORMATS).fill("form", **values, **form_values(paper))
 
 
 def page_values(page: Page, paper: Paper, document: Document) -> dict[str, object]:

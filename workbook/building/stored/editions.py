@@ -1,6 +1,8 @@
 """Keeps papers on record when a build replaces them or leaves them out, since they may have been handed out."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ EARLIER = "earlier"
 ONLY_IN_THE_KEY = ("formulas", "conditions", "explanation", "formula")
 # The words of a shaped exercise. `prompt` is a follow-on part's.
 _SHAPE_WORDING = ("story", "prompt")
+_SEAL_DIGITS = 20
 Record = Mapping[str, Any]
 
 
@@ -127,6 +130,19 @@ def keep_on_record(out: OutputFolder, editions: Sequence[Edition], papers: Seque
 
 def _all_asked(paper: Record) -> Any:
     return without(list(map(_asked, paper["exercises"])), ("say", "explanation"))
+
+
+def seal_of(seed: int | None, paper: Record) -> str:
+    """Returns a digest of the seed, the paper's code and its questions. A paper that changes it stays on record.
+
+    Students see it, so a choice's key is left out: they could try each option. With a secret seed, none can forge it.
+    """
+    questions = []
+    for exercise, asked in zip(paper["exercises"], json.loads(json.dumps(_all_asked(paper))), strict=True):
+        if options := printed_options(asked):
+            asked = [without(asked, ("right", "wrong", "order")), options]
+        questions.append([exercise["kind"], _names(exercise), without(asked, (*ONLY_IN_THE_KEY, "answer", "rubric"))])
+    return sha256(json.dumps([seed, paper["id"], questions], sort_keys=True).encode()).hexdigest()[:_SEAL_DIGITS]
 
 
 def _keep_files_of_others(out: OutputFolder, earlier: Sequence[Record], now: Mapping[str, Record]) -> None:

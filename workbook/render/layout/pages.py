@@ -165,9 +165,9 @@ def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...
     blanks, ruled = [], list[tuple[Line, ...]]()
     for letter, part in zip(exercise.letters, exercise.solution.parts, strict=True):
         if isinstance(part.type, OpenAnswer) and letter:
-            ruled += [(_lettered(letter, book),), *[(Line(),)] * (lines_to_write(part.type) - 1)]
+            ruled += [(lettered(letter, book),), *[(Line(),)] * (lines_to_write(part.type) - 1)]
         elif not part.model and part.name not in in_tables:
-            prompt = _lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
+            prompt = lettered(letter, book, part.prompt, " =" * isinstance(part.prompt, Expr))
             blanks.append((prompt, blank_width(prompt, book.line(part.statement))))
     return (*in_rows(blanks), *ruled)
 
@@ -182,9 +182,7 @@ def _answer(exercise: Exercise, book: Phrasebook) -> tuple[Piece, ...]:
                 model = _pieces(part.model, book)
                 pieces += _labelled(book.word("part", letter=letter), model, "plain") if letter else model
         else:
-            pieces += _short_answers(
-                [_lettered(letter, book, part.statement, large=True) for letter, part in run], book
-            )
+            pieces += _short_answers([lettered(letter, book, part.statement, large=True) for letter, part in run], book)
     return tuple(pieces)
 
 
@@ -199,7 +197,7 @@ def _short_answers(answers: list[Line], book: Phrasebook) -> tuple[Piece, ...]:
     return tuple(piece for line in lines for piece in _prose(line, book))
 
 
-def _lettered(letter: str, book: Phrasebook, *items: Inline, large: bool = False) -> Line:
+def lettered(letter: str, book: Phrasebook, *items: Inline, large: bool = False) -> Line:
     label = book.word("part", letter=letter) + Line((Text(TIE),)) if letter else Line()
     return joined((label + book.line(*items, large=large)).runs)
 
