@@ -141,9 +141,17 @@ def test_a_classmates_file_earns_nothing_and_cannot_replace_theirs(course):
     assert "Bo Chen (8) is missing" in course.notes
 
 
-def test_under_anonymous_marking_a_disputed_paper_is_left_to_a_person(course):
+@pytest.mark.parametrize(
+    "name", ["chenbo_2_902_Ana Nunez_1_assignsubmission_", "Bo Chen_2_assignsubmission_file/nunezana_1_901_a"]
+)
+def test_a_files_own_name_cannot_pass_for_the_accounts(course, name):
+    assert course.scores({name: course.saved(0), "a": course.saved(2)}) == {"李伟": 6}
+
+
+@pytest.mark.parametrize("name", ["Participant_{}_assignsubmission_file/a", "LATE_anon_qX{}zK_901_a"])
+def test_under_anonymous_marking_a_disputed_paper_is_left_to_a_person(course, name):
     answers = (course.saved(0), course.saved(0, "6", at="11:00"), course.saved(1))
-    files = {f"Participant_{n}_assignsubmission_file/a": file for n, file in enumerate(answers)}
+    files = {name.format(n): file for n, file in enumerate(answers)}
     assert course.scores(files) == {"Bo Chen": 6}
     assert re.search("Ana Núñez is not marked: .* from different accounts", course.notes)
 

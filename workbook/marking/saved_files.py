@@ -18,9 +18,11 @@ from workbook.frozen import Frozen
 from workbook.marking.marks import shortened
 
 _OF_THE_SYSTEM = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|\._|Thumbs\.db$|desktop\.ini$)|/$")
-# Each puts the account's name and number first: Moodle on a folder or a file, and Canvas on a file.
-_MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
-_CANVAS = re.compile(r"(?:^|/)([^/_]*)_(?:LATE_)?(\d+)_\d{3,}_[^/]*$")
+# The account's name and number come before the student's own name for the file, so the first match is the true one.
+# Moodle then puts a word, and Canvas the file's number.
+_ACCOUNT = re.compile(
+    r"(?:^|/)(?:LATE_)?([^/_]*)_(?:LATE_)?(\d+|(?<=anon_)[A-Za-z\d]+)_(?:assignsubmission_|\d{3,}_[^/]*$)"
+)
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -96,7 +98,7 @@ def _saved(file: str, data: bytes) -> Saved:
             raise InputError("it is the page itself, and not the file that “Save answers” downloads") from None
         is_ours = b"workbook-answers" in data
         raise InputError("it is damaged or cut short" if is_ours else "it is not a file of saved answers") from None
-    named = _MOODLE.search(file) or _CANVAS.search(file)
+    named = _ACCOUNT.search(file)
     claims = map(_claim, (content.paper, content.seal, content.student, content.id, content.saved))
     code, seal, student, student_id, time = claims
     return Saved(file, Account(*named.groups()) if named else None, code, seal, student, student_id, time, cells)
