@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from workbook import solve
+from workbook import build, grade, solve
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.settings import Settings
 from workbook.topics.matrices.kinds.shapes import KIND
@@ -44,3 +46,16 @@ def test_a_shape_is_found_once_and_stated_as_it_is_asked_for():
     key = str(solve("shapes", shapes={"A": [5, 2], "B": [2, 5], "C": [5, 3]}, find=["AB", "(AB)C"]))
     assert key.count("The inner sizes agree") == 2
     assert "(5, 3)" in " ".join(key.split())
+
+
+def test_sizes_may_be_letters(tmp_path):
+    spec, out, responses = tmp_path / "spec.toml", tmp_path / "out", tmp_path / "responses.csv"
+    spec.write_text(
+        '[[exercise]]\nkind = "shapes"\nshapes = { X = ["n", "d"], w = ["d", 1] }\nfind = ["X w", "X^T", "w X"]'
+    )
+    build(spec, out, formats=["moodle"])
+    responses.write_text('variant,1a,1b,1c\n1,n x 1,"(d, n)",undefined\n1,1 x n,n*d,d x d')
+    assert [student.score for student in grade(out, responses).students] == [3, 0]
+    quiz = (out / "moodle.xml").read_text(encoding="utf-8")
+    assert quiz.count("n = 101, d = 102") == 3
+    assert re.findall(r"NUMERICAL:=(\d+)", quiz) == ["101", "1", "102", "101", "0", "0"]

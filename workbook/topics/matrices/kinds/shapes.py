@@ -1,22 +1,24 @@
 """Finds the shape of matrix expressions, or that they are undefined, from the shapes alone."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.answer_types import ShapeAnswer
+from workbook.exercise.answer_types import ShapeAnswer, names_of
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Lines, part_name
+from workbook.exercise.lines import Found, Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Expr, Group, Name, transpose
+from workbook.maths.expr import Expr, Group, Name, as_expr, transpose
 from workbook.maths.notation.plain import to_plain
 from workbook.topics.matrices.expression_working import shape_phrase
 from workbook.topics.matrices.keys import expression, expression_in, named, names_in, names_to_draw
@@ -26,9 +28,19 @@ from workbook.topics.matrices.shape_lines import INNER_SIZES_KEPT, TRANSPOSE_IGN
 _DRAWN_EXPRESSIONS = 4
 
 
-@readers.reads(f"two whole numbers from 1 to {limits.SHAPE_SIDE:,}")
+@readers.reads("a size")
+def _read_side(raw: object) -> Any:
+    """Sizes are only compared and moved about, so a letter serves as well as a number."""
+    if isinstance(raw, str) and re.search("[A-Za-z]", raw) and not re.match(r"[\d.]+[eE]", raw):
+        if not re.fullmatch("[a-df-zA-Z]", raw):
+            raise InputError(f"`{raw[:80]}` cannot be a size. Use a whole number, or one letter other than e.")
+        return Name(raw)
+    return readers.whole(1, limits.SHAPE_SIDE)(raw)
+
+
+@readers.reads(f"two letters or whole numbers from 1 to {limits.SHAPE_SIDE:,}")
 def _read_shape(raw: object) -> Shape:
-    sides = readers.list_of(readers.whole(1, limits.SHAPE_SIDE), limits.VECTOR_ENTRIES)(raw)
+    sides = readers.list_of(_read_side, limits.VECTOR_ENTRIES)(raw)
     if len(sides) != 2:
         raise InputError("a shape is [rows, columns], such as [3, 2].")
     return sides[0], sides[1]
@@ -41,8 +53,15 @@ def _read_expressions(raw: object) -> tuple[str, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    shapes: Mapping[Name, Shape] = key(named(_read_shape), "A table of names, each with `[rows, columns]`.")
+    shapes: Mapping[Name, Shape] = key(
+        named(_read_shape), 'A table of names, each with `[rows, columns]`, such as [5, 2] or ["n", 1].'
+    )
     find: tuple[Expr | str, ...] = key(_read_expressions, "The expressions whose shapes are asked for.")
+
+    @property
+    def letters(self) -> list[Name]:
+        sides: list[object] = [side for shape in self.shapes.values() for side in shape]
+        return [side for side in dict.fromkeys(sides) if isinstance(side, Name)]
 
 
 def settle(asked: Keys) -> Keys:
@@ -81,7 +100,7 @@ def _is_telling(shapes: Mapping[Name, Shape], find: Sequence[Expr]) -> bool:
     return len(found) == len(find) - 1 and len(set(found)) == len(found)
 
 
-def _defined(shapes: Mapping[Name, Shape], find: Iterable[Expr]) -> list[Shape | None]:
+def _defined(shapes: Mapping[Name, Shape], find: Iterable[Expr]) -> list[Shape]:
     return [node.shape for node in map(Planner(shapes, strict=True).plan, find) if isinstance(node, Node)]
 
 
@@ -91,10 +110,15 @@ def prefers(asked: Keys, given: Keys, decimals: int) -> bool:
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    shapes = ShapeLines(given.shapes)
+    shapes, form = ShapeLines(given.shapes), ShapeAnswer(may_be_undefined=True, variables=names_of(given.letters))
     for place, tree in enumerate(map(expression, given.find)):
         prompt = phrase("shapes.prompt", matrix=tree)
-        yield from shapes.asked(tree, answer=("shapes", place), prompt=prompt, type=ShapeAnswer(may_be_undefined=True))
+        if given.letters:
+            found = _defined(given.shapes, [tree])
+            shape = list(map(as_expr, found[0])) if found else UNDEFINED
+            yield Found(Name("shape").at(place), shape, answer=("shapes", place), prompt=prompt, type=form)
+        else:
+            yield from shapes.asked(tree, answer=("shapes", place), prompt=prompt, type=form)
     return None
 
 
@@ -102,14 +126,15 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     find = list(map(expression, given.find))
     sizes = (working.phrase("is", matrix=name, shape=shape_phrase(shape)) for name, shape in given.shapes.items())
     working.question.say("question", shapes=listing(sizes), find=listing(find))
+    if given.letters:
+        working.question.say("letters")
     if IDENTITY not in given.shapes and any(tree.depends_on(IDENTITY) for tree in find):
         working.question.say("matrix.identity-is", I=IDENTITY)
     if any(_needs_a_number(given.shapes, tree) for tree in find):
         working.question.say("one-by-one")
     working.steps.say("rule")
     found: set[Expr] = set()
-    values = [result.value for result in lines.results if part_name(result.line)]
-    for number, (tree, value) in enumerate(zip(find, values, strict=True), 1):
+    for number, tree in enumerate(find, 1):
         plan = Planner(given.shapes, strict=True).plan(tree)
         working.steps.close()
         for top in plan.operands if isinstance(plan, Misfit) else (plan,):
@@ -122,7 +147,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
                     _say(working, node.operation if node.operands else "name", node, shape=shape_phrase(node.shape))
         if isinstance(plan, Misfit):
             _say(working, f"no-{plan.operation}", plan)
-        shape = {} if value == UNDEFINED else dict(zip(("rows", "columns"), value.entries, strict=True))
+        shape = {} if isinstance(plan, Misfit) else dict(zip(("rows", "columns"), plan.shape, strict=True))
         lines.state(f"shapes_{number}", working.phrase("answer" if shape else "undefined", matrix=tree, **shape))
 
 
