@@ -89,7 +89,7 @@ class _Algebra:
 
     def derive(self, f: Expr, mistake: str | None) -> Derived:
         outer = self.outer(f)
-        require_rules(outer, names := self.forms_in(outer))
+        require_rules(outer, names := tuple(self.forms_in(outer)))
         slopes = {u: simplest(partial(outer, u)) for u in names}
         if any(map(self.forms_in, slopes.values())):
             forms = [self.form(u, self.written[u], self.terms[u], slopes[u], mistake) for u in names]

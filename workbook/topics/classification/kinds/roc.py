@@ -95,7 +95,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         return working.claim(write_exact(hits) / write_exact(lines[size].value), link)
 
     counts = zip(given.thresholds, *(map(int, lines[name].value.entries) for name in (_FP, _TP)), strict=True)
-    header = [say("threshold"), _FP, _TP, working.notation(_FPR, "=", _FP / _N), working.notation(_TPR, "=", _TP / _P)]
+    header: list[Inline] = [say("threshold"), _FP, _TP]
+    header += working.notation(_FPR, "=", _FP / _N), working.notation(_TPR, "=", _TP / _P)
     working.steps.table(header, ([cut, fp, tp, share(fp, _N), share(tp, _P)] for cut, fp, tp in counts))
     working.steps.say("area")
     working.steps.show(lines.chain(lines[_AUC], named=False, in_stages=True))

@@ -13,7 +13,7 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import listing, phrase
+from workbook.exercise.steps import Inline, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Matrix, Name, call
@@ -104,7 +104,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     if any(len(set(values)) == 1 for values in zip(*given.x, strict=True)):
         working.question.say("convention")
     lines.ask_rounding()
-    rows = ([j, *map(write_exact, row)] for j, row in enumerate(given.x, 1))
+    rows: list[list[Inline]] = [[j, *map(write_exact, row)] for j, row in enumerate(given.x, 1)]
     working.question.table([phrase("metrics.sample"), *(x for x, *_ in names)], rows)
     for (x, z, *_), centre, spread in zip(names, centres, spreads, strict=True):
         if names[1:]:
