@@ -21,7 +21,7 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
-_FORMATS_HELP = "Any of md, tex, pdf, html, docx, form, moodle and qti.  [default: md,tex,pdf]"
+_FORMATS_HELP = "Any of md, tex, pdf, html, docx, form, practice, moodle and qti.  [default: md,tex,pdf]"
 _seed = click.option("--seed", type=int, metavar="S", help="Another seed draws other numbers.")
 _lang = click.option("--lang", metavar="CODE", help="The language of the wording.  [default: en]")
 

@@ -121,6 +121,11 @@ def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Bui
             )
         if not earlier:
             notes += _stage_quizzes(plan, printed, out)
+        if plan.has_practice and not earlier:
+            from workbook.building.practice import PRACTICE_FILE, practice_notes, practice_page
+
+            out.stage(PRACTICE_FILE, practice_page(builder.paper(0), [one.practice for one in printed]))
+            notes += practice_notes(plan)
         sources = [path for path in (request.path, request.roster) if path]
         for name, source in source_files(plan):
             out.stage(name, source.read_bytes())

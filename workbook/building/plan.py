@@ -6,7 +6,7 @@ from typing import Any
 
 from workbook.building.drawing.streams import Stream
 from workbook.building.spec.entry import Entry
-from workbook.building.spec.load import Options
+from workbook.building.spec.load import QUIZ_FORMATS, Options
 from workbook.building.students.recipients import Recipient
 from workbook.exercise.paper import Document, Section
 from workbook.frozen import Frozen
@@ -46,7 +46,11 @@ class Plan(Frozen):
 
     @property
     def quiz_formats(self) -> list[str]:
-        return [form for form in self.options.formats if form not in FORMATS]
+        return [form for form in self.options.formats if form in QUIZ_FORMATS]
+
+    @property
+    def has_practice(self) -> bool:
+        return "practice" in self.options.formats
 
     def file_names(self, recipient: Recipient) -> dict[Document, dict[str, str]]:
         return {

@@ -50,7 +50,23 @@ def with_folder_seed(request: Request, before: Mapping[str, Any] | None) -> Requ
 
 def make_plan(request: Request, jobs: int | None = 1, meanwhile: Callable[[Plan], None] = lambda _: None) -> Plan:
     """Plans a build or a reprint. While workers draw, it calls `meanwhile` with a plan of the first paper."""
-    return _reprint(request) if request.path.suffix.lower() == ".json" else _drawn(request, jobs, meanwhile)
+    plan = _reprint(request) if request.path.suffix.lower() == ".json" else _drawn(request, jobs, meanwhile)
+    if plan.has_practice:
+        _refuse_unsuited_practice(plan)
+    return plan
+
+
+def _refuse_unsuited_practice(plan: Plan) -> None:
+    if any(variant.recipient.student for variant in plan.variants):
+        raise InputError(
+            f"{plan.path}: a practice page holds every solution, so it cannot be made from a roster's papers. "
+            "Build it from the spec into another folder, with --variants and no --roster."
+        )
+    if len(plan.variants) > limits.PRACTICE_VARIANTS:
+        raise InputError(
+            f"{plan.path}: a practice page holds at most {limits.PRACTICE_VARIANTS} variants, and "
+            f"{len(plan.variants):,} were asked for. Make fewer."
+        )
 
 
 def _reprint(request: Request) -> Plan:

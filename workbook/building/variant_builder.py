@@ -21,6 +21,7 @@ from workbook.render.markdown.short_pages import with_pages
 from workbook.workers import in_processes, start_method, worker_count
 
 if TYPE_CHECKING:
+    from workbook.building.practice import Practised
     from workbook.render.quiz.view import Question
 
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
@@ -38,6 +39,7 @@ class BuiltVariant(Frozen):
     equalities: int
     questions: tuple["Question", ...]
     changes: tuple[str, ...]
+    practice: tuple["Practised | None", ...] = ()
 
 
 class VariantBuilder:
@@ -59,16 +61,17 @@ class VariantBuilder:
     def warm_up(self, plan: Plan) -> None:
         """Lays the first paper out, so that forked workers inherit the libraries, templates and figures it needs."""
         self.load(plan)
-        paper = self._paper(0)
+        paper = self.paper(0)
         for document, forms in plan.file_names(plan.variants[0].recipient).items():
             with self._naming(plan.variants[0].recipient):
                 write_all(paper, document, forms)
 
     def build_variant(self, index: int) -> BuiltVariant:
-        plan, paper = self.plan, self._paper(index)
+        plan, paper = self.plan, self.paper(index)
         recipient, tasks, exercises = plan.variants[index].recipient, plan.variants[index].tasks, paper.exercises
         names, files, equalities = plan.file_names(recipient), {}, 0
         questions: tuple[Question, ...] = ()
+        practice: tuple[Practised | None, ...] = ()
         record = variant_record(paper, recipient.email, tasks, names)
         if "form" in plan.paper_formats:
             paper = replace(paper, seal=seal_of(plan.options.seed, record))
@@ -91,12 +94,20 @@ class VariantBuilder:
 
                 questions = questions_of(paper, [task.entry for task in tasks], [task.keys for task in tasks])
                 equalities = equalities or sum(question.equalities for question in questions)
+            if plan.has_practice:
+                from workbook.building.practice import practised
+
+                practice = tuple(
+                    None if index and exercise is self._first[exercise.number][1] else practised(exercise, task, paper)
+                    for exercise, task in zip(exercises, tasks, strict=True)
+                )
+                equalities = equalities or sum(one.equalities for one in practice if one)
         changes = tuple(
             f"{recipient}, exercise {exercise.number} ({', '.join(changed)})"
             for exercise, task in zip(exercises, tasks, strict=True)
             if (changed := changed_answers(exercise, task))
         )
-        return BuiltVariant(files, record, equalities, questions, changes)
+        return BuiltVariant(files, record, equalities, questions, changes, practice)
 
     def build_all(self, jobs: int | None) -> Generator[BuiltVariant, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""
@@ -105,7 +116,7 @@ class VariantBuilder:
         with in_processes(self.build_variant, indices, workers) as printed:
             yield from printed
 
-    def _paper(self, index: int) -> Paper:
+    def paper(self, index: int) -> Paper:
         plan, options, recipient = self.plan, self.plan.options, self.plan.variants[index].recipient
         exercises = tuple(starmap(self._exercise, enumerate(plan.variants[index].tasks, 1)))
         return Paper(

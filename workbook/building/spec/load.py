@@ -27,7 +27,7 @@ from workbook.render.templating.overrides import overrides_in
 BUNDLED_SPEC = TEMPLATES / "specs" / "linear-regression.toml"
 _DEFAULT_FORMATS: tuple[str, ...] = ("md", "tex", "pdf")
 QUIZ_FORMATS = ("moodle", "qti")
-_FORMATS = (*FORMATS, *QUIZ_FORMATS)
+_FORMATS = (*FORMATS, *QUIZ_FORMATS, "practice")
 
 
 @readers.reads(readers.ListOf(readers.OneOf(_FORMATS), len(_FORMATS)))

@@ -1,0 +1,60 @@
+"""What the practice page's templates and script are given. The script only compares numbers with ranges."""
+
+from collections.abc import Iterator, Sequence
+
+from workbook.exercise.steps import Chain, Part
+from workbook.frozen import Frozen
+from workbook.render.layout.view import Aligned, Line, Piece, Prose
+from workbook.render.quiz.view import Gap, Menu, Numeric, Ticks
+
+# For each of a part's gaps, the least and greatest number of each range that it takes.
+Ranges = Sequence[Sequence[tuple[float, float]]]
+
+
+class Field(Frozen):
+    """A part. With no `rows` the student marks it alone. Its working starts at the step `start`."""
+
+    label: str
+    prompt: Line
+    start: int
+    is_open: bool
+    rows: tuple[tuple[Gap, ...], ...] = ()
+    right: Ranges = ()
+    notes: tuple[tuple[Line, Ranges], ...] = ()
+
+
+def ranges_of(gap: Gap) -> list[tuple[float, float]]:
+    """Returns what a gap takes: its mistakes, if it has any. Chosen options count as the bits of one number."""
+    if isinstance(gap, Numeric):
+        windows = map(gap.as_typed, [mistake.window for mistake in gap.mistakes] or gap.right)
+        # Rounding to a float keeps the order of numbers, so a typed decimal at the very edge still counts.
+        return [(float(one.centre - one.tolerance), float(one.centre + one.tolerance)) for one in windows]
+    assert isinstance(gap, Menu | Ticks)
+    bits = sum(2**place for place in (gap.right if isinstance(gap, Ticks) else [gap.right]))
+    return [(bits, bits)]
+
+
+def steps_of(working: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """Yields each piece of the working with the sentences that lead up to it."""
+    step = []
+    for place, piece in enumerate(working, 1):
+        step.append(piece)
+        if place == len(working) or not (isinstance(piece, Prose) and piece.leads):
+            yield step
+            step = []
+
+
+def starts_of(parts: Sequence[Part], steps: Sequence[Sequence[Piece]]) -> list[int]:
+    """Returns for each part the first step after those that are known to conclude an earlier one."""
+    concluded = {
+        (last.meaning[-1].lead, last.meaning[-1].sides[-1]): place
+        for place, (*_, last) in enumerate(steps, 1)
+        if isinstance(last, Aligned) and isinstance(last.meaning, tuple)
+    }
+    ends = [
+        concluded.get((said.lead, said.sides[-1]), 0) if isinstance(said := part.statement, Chain) else 0
+        for part in parts
+    ]
+    return [
+        max((end for end in ends[:place] if end < (own or len(steps))), default=0) for place, own in enumerate(ends)
+    ]
