@@ -102,7 +102,7 @@ def test_numbers_are_read_as_people_type_them(page):
     ):
         assert checked(page, "1b", typed) == ("false", "Right."), typed
     for typed in ("4.6669", "-14/3", "0"):
-        assert checked(page, "1b", typed) == ("true", "Not right. "), typed
+        assert checked(page, "1b", typed) == ("true", "Not right."), typed
     for typed in ("1 4/3", "1⁴/3", "14/0", "4,6667", "0x10", "2 + 8/3", "14/3/1", "<b>"):
         invalid, said = checked(page, "1b", typed)
         assert invalid == "true" and "cannot be read" in said, typed
@@ -120,7 +120,7 @@ def test_each_entry_is_marked_and_a_mistake_is_named_only_if_it_explains_them_al
         return [field.get_attribute("aria-invalid") for field in exercise(page, 2).locator("input").all()], said
 
     assert entered(10, 5, 20, 11) == (["false"] * 4, "Right.")
-    assert entered(0, 5, 20, 11) == (["true", "false", "false", "false"], "Partly right. ")
+    assert entered(0, 5, 20, 11) == (["true", "false", "false", "false"], "Partly right.")
     assert "A likely cause" in entered(0, 2, 15, 8)[1]
 
 
@@ -144,7 +144,8 @@ def test_select_all_needs_every_right_option_and_no_other(page):
 def test_a_student_marks_what_the_page_cannot(page, number):
     assert "compare your answer" in (text := press(page, number, "Check")) and "Solved" not in text
     press(page, number, "Show solution")
-    exercise(page, number).get_by_label("My answer agrees").check()
+    for box in exercise(page, number).get_by_label("My answer agrees").all():
+        box.check()
     assert "Solved 1 of 1" in exercise(page, number).inner_text()
 
 
