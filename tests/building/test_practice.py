@@ -108,7 +108,7 @@ def test_numbers_are_read_as_people_type_them(page):
         assert invalid == "true" and "cannot be read" in said, typed
     assert "more decimal places" in checked(page, "1b", "4.67")[1]
     assert checked(page, "1b", "") == (None, "")
-    assert "square root" in checked(page, "1c", "14/3")[1]
+    assert "the root was forgotten" in checked(page, "1c", "14/3")[1]
     # 3 × 1.3²
     assert "1.3" in exercise(page, 6).inner_text() and checked(page, "6", "5.07")[0] == "false"
 
