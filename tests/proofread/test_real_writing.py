@@ -127,3 +127,12 @@ def test_right_text_gets_no_finding(text):
 def test_a_slip_is_found_and_its_twin_is_clean(text, good, bad):
     assert proofread(text.replace("@", good), ".md").findings == ()
     assert len(proofread(text.replace("@", bad), ".md").findings) == 1
+
+
+@pytest.mark.parametrize("text", ["Min = 61 Q1=65 Median=75 Q3=84 Max=92", "t=1.722 df=89", "m = 10/2 = 5 SD = 3"])
+def test_values_with_only_spaces_between_them_are_no_chain(text):
+    assert not proofread(text, ".md").findings
+
+
+def test_a_known_unit_does_not_name_the_next_number():
+    assert proofread("t = 2 h = 130 min", ".md").findings

@@ -35,6 +35,9 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     has_words = any(side.units for side in context.statement.sides[:2])
     if claim.first == 0 and numeral(claim.left) and has_words:
         return "its first number may be a label, or in another unit"
+    words = context.statement.sides[claim.first].units.values()
+    if numeral(claim.left) and numeral(claim.right) and any(not unit.families for unit in words):
+        return "the word after its number may name the next one"
     if claim.is_rough and not (is_result(claim.left) or is_result(claim.right)):
         return "≈ between two calculations promises no digits"
     if not entries:
