@@ -14,7 +14,7 @@ SUPER, SUB = '<w:vertAlign w:val="superscript"/>', '<w:vertAlign w:val="subscrip
 
 def links(**targets):
     listed = (f'<Relationship Id="{kind}" Type="urn:x/{kind}" Target="{name}"/>' for kind, name in targets.items())
-    return f"<Relationships>{''.join(listed)}</Relationships>"
+    return f"<Relationships><!-- -->{''.join(listed)}</Relationships>"
 
 
 def word_parts(body, notes=""):
@@ -111,6 +111,7 @@ CLAIMS = {
     "letters of a maths font": p(eq("𝟐⋅𝑠𝑖𝑛(0)+𝟑=@")),
     "aligned in a table": table([eq("x"), eq("=1+2"), "add"], ["", eq("=@")]),
     "typed": p("1", "2 / ", "4 = @"),
+    "underlined answer": p("1 + 2 = ", r("@", "<w:u/>")) + p("2. The next question"),
     "typed power": p("2", r("2", SUPER), " − 1 = @"),
     "power by a style": p("2", r("2", '<w:rStyle w:val="up"/>'), " − 1 = @"),
     "typed decimal power": p("9", r("0.5", SUPER), " = @"),
@@ -143,6 +144,7 @@ def test_a_true_line_is_confirmed_and_a_false_one_is_found(checked, name):
         p("2 ", '<w:r><w:sym w:font="Wingdings" w:char="F02B"/></w:r>', " 3 = 6"),
         p("2 + ", "<w:r><w:drawing><a:blip/></w:drawing></w:r>", "3 + 1 = 9"),
         p(eq("2+", m("novel", e="1"), "3=9")),
+        p("P = ", r("1 + 1", "<w:u/>"), " = ", r("1", "<w:u/>")) + p("      4        2"),
         p("sin 30", r("o", SUPER), " = 0.5"),
         table([eq("3×4"), eq("5×5")], [eq("=12"), eq("=25")]),
     ],
@@ -173,6 +175,16 @@ def test_what_is_not_read_is_counted_once(checked):
     body = table([mathtype]) + p(mathtype, "<w:r><w:drawing><a:blip/></w:drawing></w:r>")
     body += p(r"<w:r><w:instrText> EQ \f(1,2)</w:instrText></w:r>")
     assert dict(checked(body).unread) == {"MathType equation": 2, "picture": 1, "EQ field": 1}
+
+
+@pytest.mark.parametrize(("second", "count"), [("Cubes", 0), ("Powers", 1)])
+def test_a_slide_with_the_same_title_keeps_the_names(checked, second, count):
+    def slide(title, latex):
+        mark = '<p:sp><p:nvSpPr><p:nvPr><p:ph type="title"/></p:nvPr></p:nvSpPr>'
+        return shape(typed(title)).replace("<p:sp>", mark) + shape(eq(latex))
+
+    file = checked(slide_parts(slide("Powers", "f(x)=x⋅x"), slide(second, "f(12)=50")), "a.pptx")
+    assert len(file.findings) == count
 
 
 def test_slides_are_read_in_their_order_with_their_notes(checked):

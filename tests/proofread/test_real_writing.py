@@ -5,6 +5,9 @@ import pytest
 from workbook.proofread.document import proofread
 
 RIGHT = [
+    "SE = 40/sqrt (100) = 40/10 = 4, and cos(pi/2) = 0",
+    "Median = (9th + 10th term)/2 = (40+41)/2 = 40.5",
+    "P = 2 = 1\n    __  __\n    4   2",
     r"Let $h(x) = \frac{x^2 - 1}{x - 1}$. Then $\lim_{x \to a} h(x) = x + 1$.",
     r"Let $z = x^2 y$, $x = \sin t$ and $y = e^t$. Then $\frac{dz}{dt} = 2xy \cos t + x^2 e^t$.",
     r"With $r = 1 + 2\sin t$ we have $r' = 2\cos t$. With $x = 3t$ and $t = 5$, still $2x(2) = 12$.",

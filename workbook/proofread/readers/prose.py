@@ -16,16 +16,18 @@ _SIGN = lazy("[=≈＝]")
 _SENTENCE_END = lazy(r"[.。](?:(?<=[a-z\d)]\.) (?=[A-Z])|(?<=。)(?=[^\W\d]))")
 _BULLET = lazy(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?![-+*/×=])")
 _LEFT_HANGING = lazy(r"[\w)] ?[+×/] *\n\Z")
+# A line with a rule and then bare numbers below it holds the tops of fractions that were laid out by hand.
+_OVER_A_RULE = lazy(r"[\s*]{1,20}+[-_—]{2}[-_— ]*+\n[\s*]{0,20}+[\d(][-\d+−×*/().,; \t]*+(?<![.)])(?=\n|\Z)")
 _WORD = r"(?:[A-Za-zÀ-ÖØ-öø-ž]+(?:['’][a-z]+|-[A-Za-z]{2,})*)"
 _ITEM = lazy(
     rf"""[ ]?(?:
       \s+  # This and the marks of emphasis have no name, and are passed over.
-    | (?P<unclear>[=<>!+\-*/]=|=>|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}|\\[A-Za-z]+
-        |[A-Za-z](?=[^\W_]*+[_.])\w*[_.][A-Za-z]\w+)
+    | (?P<unclear>[=<>!+\-*/]=|=>|\d+(?:st|nd|rd|th)(?=[ ]?\+)|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}
+        |\\[A-Za-z]+|[A-Za-z](?=[^\W_]*+[_.])\w*[_.][A-Za-z]\w+)
     | (?P<number>(?:\d{{1,3}}(?:\.\d{{3}})+,\d+|\d+(?:,\d+)*(?:\.\d+)?|\.\d+)
         (?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?)
-    | (?P<function>(?=[a-z]++\()(?:{"|".join(FUNCTIONS)})(?=\())
-    | (?P<letter>[A-Za-z](?:_?\d{{1,2}}(?![\d.,]\d|\d))?(?![A-Za-zÀ-ž'’]|-[A-Za-z]{{2}}|\.[a-z]\.)|[α-ωΑ-Ω])
+    | (?P<function>(?=[a-z]++\()(?:{"|".join(FUNCTIONS)})(?=\()|(?:sqrt|sin|cos|tan|ln|exp)(?=[ ]\())
+    | (?P<letter>pi\b|[A-Za-z](?:_?\d{{1,2}}(?![\d.,]\d|\d))?(?![A-Za-zÀ-ž'’]|-[A-Za-z]{{2}}|\.[a-z]\.)|[α-ωΑ-Ω])
     | (?P<word>\({_WORD}(?<=[a-z]{{2}})(?:[ ]{_WORD})*\)|{_WORD}(?:[ ](?=[A-Za-z]{{2}}){_WORD}\b(?![(.]\w))*|[一-鿿]+
         |(?<=\d)[(（][一-鿿]{{1,4}}[)）])
     | (?P<sign>[=≈＝])
@@ -60,6 +62,8 @@ def equations_in_prose(reading: Reading) -> Iterator[Region]:
         end = region.closes
     text = "".join([*pieces, reading.text[end:]])
     for line in _LINE_WITH_A_SIGN.finditer(text) if _SIGN.search(text) else ():
+        if _OVER_A_RULE.match(text, line.end()):
+            continue
         start = bullet.end() if (bullet := _BULLET.match(text, *line.span())) else line.start()
         edges = [start, *(stop.end() for stop in _SENTENCE_END.finditer(text, start, line.end())), line.end()]
         for sentence in pairwise(edges):

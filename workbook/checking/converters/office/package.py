@@ -26,7 +26,7 @@ class Package:
         folder, file = posixpath.split(name)
         listed = posixpath.join(folder, "_rels", f"{file}.rels")
         found = {}
-        for link in parse_xml(self._files[listed]) if listed in self._files else ():
+        for link in parse_xml(self._files[listed]).iter("{*}Relationship") if listed in self._files else ():
             target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", "")))).lstrip("/")
             found[link.get("Id", "")] = found[link.get("Type", "").rpartition("/")[2]] = target
         return found

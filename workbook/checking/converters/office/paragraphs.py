@@ -75,6 +75,8 @@ class Paragraphs:
         ]
         texts = ["", *(piece.text for piece in pieces), ""]
         text = "".join(_written(piece, texts[index], texts[index + 2]) for index, piece in enumerate(pieces))
+        underlined = (run for one in paragraphs for run in within(one, "r") if _is_underlined(run))
+        text += "\n__" * ("=" in text and next(underlined, None) is not None)
         return _TYPED_FRACTION.sub(lambda found: " " + found[0].translate(_FULL_SIZE), text).strip()
 
     def table(self, table: Element) -> list[str] | None:
@@ -169,6 +171,11 @@ def unread_in(element: Element) -> Iterator[str]:
             )
         elif tag_of(found) != "txbxContent" and element.find("{*}OLEObject") is None:
             yield "SmartArt diagram" if tag_of(found) == "relIds" else "picture"
+
+
+def _is_underlined(run: Element) -> bool:
+    """An underline may be the bar of a fraction, which the checker knows as a rule below the line."""
+    return setting(run, "rPr/u") not in (None, "none") or setting(run, "rPr", "u") not in (None, "", "none")
 
 
 def _font(run: Element) -> str:

@@ -12,12 +12,19 @@ from workbook.files.xml import Element, tag_of
 def convert(path: Path, _jobs: int | None) -> Translation:
     package = Package(path, "a PowerPoint presentation (.pptx)", "presentation")
     presentation, links = package.root, package.links(package.main)
-    made = Translation()
+    made, last_title = Translation(), ""
     for number, listed in enumerate(presentation.iterfind("{*}sldIdLst/{*}sldId"), 1):
         slide = next((links.get(str(link), "") for key, link in listed.items() if str(key).endswith("}id")), "")
-        made.add("\n\n# Slide\n\n")
+        shapes = package.part(slide)
+        titles = (
+            one for one in shapes.iter("{*}sp") if setting(one, "nvSpPr/nvPr/ph", "type") in ("title", "ctrTitle")
+        )
+        title = "".join(found.text or "" for one in titles for found in one.iter("{*}t"))
+        # A slide with the same title again goes on with the names of the one before.
+        made.add("\n\n# Slide\n\n" * (not title or title != last_title))
+        last_title = title
         made.at(place=f"slide {number}", slide=number)
-        _read(package.part(slide), made)
+        _read(shapes, made)
         if notes := package.links(slide).get("notesSlide"):
             made.at(place=f"the notes of slide {number}", slide=number)
             _read(package.part(notes), made)
