@@ -80,6 +80,8 @@ class MatrixAnswer(MathsAnswer, tag="matrix"):
     """Rows of entries, or a list for one column. `stated` has the entries of each matrix that the question gives."""
 
     stated: tuple[tuple[str, ...], ...] = ()
+    # Where most entries are printed already, right ones earn no share.
+    all_or_nothing: bool = False
 
 
 class ShapeAnswer(MathsAnswer, tag="shape"):
@@ -146,7 +148,9 @@ def type_of(
 
 def part_marks(answer_type: AnswerType) -> str | None:
     """Returns what earns a share of a part's points, if anything does."""
-    if isinstance(answer_type, VectorAnswer | SolutionAnswer | WeightsAnswer | MatrixAnswer):
+    if isinstance(answer_type, MatrixAnswer):
+        return None if answer_type.all_or_nothing else "entries"
+    if isinstance(answer_type, VectorAnswer | SolutionAnswer | WeightsAnswer):
         return "entries"
     return "ticks" if isinstance(answer_type, TicksAnswer) else None
 

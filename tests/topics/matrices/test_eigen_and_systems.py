@@ -162,6 +162,15 @@ def test_a_solution_is_numbers_or_words(keys, cell, verdict, question_of):
     assert marks(question_of(f'kind = "linear-system", {keys}'), cell)[0].verdict == verdict
 
 
+def test_copying_a_wrong_stage_earns_nothing(question_of):
+    system = "matrix = [[1, 1], [2, 3]], right = [7, 16]"
+    question = question_of(
+        f'kind = "find-the-slip", of = "linear-system", {system}, step = 1, mistake = "right-side-kept"'
+    )
+    assert marks(question, "1", "[[1, 1, 7], [0, 1, 2]]")[1].verdict == "right"
+    assert marks(question, "1", "[[1, 1, 7], [0, 1, 16]]")[1].verdict == "wrong"
+
+
 @pytest.mark.parametrize(
     ("vectors", "cures"),
     [

@@ -81,7 +81,7 @@ def plane_vector(name: Name, a: Name, value: Array, place: int, root: Scalar, **
     row = 1 if q or root != p else 2
     factor = _common_factor(p, q, root) if row == 1 else _common_factor(s, r, root)
     right, swapped, second = (
-        Tuple(entries) if factor == 1 else Tuple(entries) / write_exact(factor)
+        Tuple(entries) if factor == 1 else 1 / write_exact(factor) * Tuple(entries)
         for entries in (pair(row, shift), pair(row, shift)[::-1], pair(row, LAMBDA.at(2)))
     )
     say = phrase("eigen.from-row" if factor == 1 else "eigen.from-row-divided", row=row, shifted=a - shift * IDENTITY)

@@ -70,5 +70,5 @@ def figure(x: Rows, rounds: Sequence[Round]) -> Figure | None:
                 dots, names = tuple(in_plane(x[j]) for j in members), tuple(str(j + 1) for j in members)
                 traces.append(Trace(dots, "dots", phrase("k-means.cluster", number=i + 1), names, i))
             traces.append(Trace((in_plane(centre),), "crosses", series=i))
-        panels.append(Panel(X.at(1), X.at(2), tuple(traces), phrase("k-means.round", number=turn), equal_axes=True))
+        panels.append(Panel(X.at(1), X.at(2), tuple(traces), phrase("k-means.panel", number=turn), equal_axes=True))
     return Figure(tuple(panels), phrase("k-means.figure"))

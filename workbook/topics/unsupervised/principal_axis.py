@@ -30,8 +30,8 @@ def direction_lines(covariance: Array) -> Generator[Line | Found, Any, None]:
         if first == second:
             raise Undecidable(_TIE)
         v = yield spectrum.plane_vector(V, S, covariance, 0, first)
-        signed = -V if next(filter(None, v.entries), 0) < 0 else V
-        unit = signed / call("sqrt", V.at(1) ** 2 + V.at(2) ** 2)
+        unit = 1 / call("sqrt", V.at(1) ** 2 + V.at(2) ** 2) * V
+        unit, signed = (-unit, -V) if next(filter(None, v.entries), 0) < 0 else (unit, V)
         yield Line(U, unit, "unit", wrong={NOT_UNIT: signed}, about=phrase("pca.about-direction"), **part)
         return
     values, vectors = reals().eigsy(reals().matrix([list(map(as_real, row)) for row in covariance.rows]))

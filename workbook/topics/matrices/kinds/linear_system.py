@@ -7,7 +7,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.answer_types import SolutionAnswer, names_of
+from workbook.exercise.answer_types import MatrixAnswer, SolutionAnswer, names_of
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Line, Lines
@@ -24,6 +24,7 @@ from workbook.topics.matrices.working import show_row_operations
 from workbook.topics.matrices.writing import fits_a_line
 
 _M, _SIDE = Name("M"), limits.SYSTEM_SIDE
+_STAGE = MatrixAnswer(all_or_nothing=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +76,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     for stage in stages:
         wrong = {mistake: stage_formula(stage, now, mistake) for mistake in ROW_MISTAKES}
         about = phrase("linear-system.about", column=stage.column + 1)
-        now = yield Line(_M.at(stage.column + 1), stage_formula(stage, now), wrong=wrong, about=about)
+        now = yield Line(_M.at(stage.column + 1), stage_formula(stage, now), wrong=wrong, about=about, type=_STAGE)
     solution = vector(row[-1] for row in now.rows[: len(unknowns)]) if (count := _count(given)) == "one" else count
     form = SolutionAnswer(variables=names_of(unknowns))
     yield Found(X, solution, answer="solution", prompt=phrase("linear-system.prompt"), type=form)

@@ -14,7 +14,6 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.frozen import replace
 from workbook.maths.expr import Expr, Matrix, Name, Tuple, call, point, total
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
@@ -114,10 +113,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     nearest = iter(result.value for result in lines.named(_NEAREST))
     for turn in range(1, len(rounds) + 1):
         steps.heading("round", number=turn)
+        steps.show(*(lines.chain(next(worked), named=False) for _ in given.x))
         clusters = [next(nearest) for _ in given.x]
-        for cluster in clusters:
-            *links, last = (chain := lines.chain(next(worked), named=False)).links
-            steps.show(replace(chain, links=(*links, replace(last, reason=phrase("k-means.cluster", number=cluster)))))
         for i in range(1, k + 1):
             members = [j for j, cluster in enumerate(clusters, 1) if cluster == i]
             steps.say("members" if members else "empty", number=i, rows=listing(members), count=len(members))

@@ -91,7 +91,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     else:
         working.steps.show(lines.stated(lines[LAMBDA]), lines.stated(lines[U]))
     lines.show(lines[_P])
-    if constant := [name for name, *values in zip(header[1:], *given.x, strict=True) if len(set(values)) == 1]:
+    if constant := [Name(letter) for letter, *values in zip(_LETTERS, *given.x, strict=False) if len(set(values)) == 1]:
         working.remarks.say("constant", features=listing(constant))
     working.remarks.say("share")
     working.remarks.show(lines.chain(lines[_SHARE]))
