@@ -94,6 +94,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.steps.say("augmented", system=working.notation(A * X, "=", B), M=_M.at(0), R=Name("R").at(i), i=i)
     show_row_operations(working, start, stages, bar=a.shape[1])
     systems.show_solutions(working, a, stages[-1].result if stages else start, stages)
+    if count_solutions(start, stages) == "none":
+        lines.state("solution", working.phrase("answer-none"))
 
 
 KIND = Kind(

@@ -37,7 +37,7 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
-    lists = {name: values for name, values in vars(asked).items() if not is_drawn(values)}
+    lists = {name: values for name, values in (("x", asked.x), ("y", asked.y)) if not is_drawn(values)}
     if len(set(map(len, lists.values()))) > 1:
         raise InputError(f"`x` has {len(asked.x)} entries, but `y` has {len(asked.y)}. Give one of each for a sample.")
     for name, values in lists.items():
