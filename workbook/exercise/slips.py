@@ -15,7 +15,7 @@ from workbook.exercise.steps import Chain, Phrase, Role, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import Name
+from workbook.maths.expr import Name, Power
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import FORGIVING_FROM, places_to_show
 from workbook.maths.values import as_fraction, entries_of, is_exact
@@ -114,6 +114,8 @@ def _written(result: Result, lines: WorkedLines, working: Working) -> Chain:
     if isinstance(line, Found):
         sides = [result.value] if result.mistake or not line.sides else line.sides
         return replace(working.claim(result.lead, *(side for side in sides if side != result.lead)), scope=line.scope)
-    # ‖x‖ is what it is, so only a name of the student's own can go on from a wrong line.
+    # ‖x‖ is what it is, so only a name of the student's own, or its inverse, can go on from a wrong line.
     chain = lines.chain(result, named=False)
-    return chain if isinstance(result.lead, Name) else replace(chain, lead=line.name)
+    own = {one.lead for one in lines.results if isinstance(one.line, Line) and isinstance(one.lead, Name)}
+    is_own = result.lead in own or (isinstance(result.lead, Power) and result.lead.base in own)
+    return chain if is_own else replace(chain, lead=line.name)

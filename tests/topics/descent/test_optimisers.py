@@ -85,3 +85,8 @@ def test_a_hidden_slip_forgets_the_velocity():
         "mistake": "optimiser-state-reset",
     }
     assert "≠ 0.9 × 0 + 1.6" in str(solve("find-the-slip", of="descent", **keys))
+
+
+def test_a_hidden_slip_in_newtons_method_names_the_inverse_hessian():
+    text = str(solve("find-the-slip", of="descent", f=BOWL["f"], start=[1, 2], steps=1, optimizer="newton"))
+    assert "(H⁽⁰⁾)⁻¹ =" in text
