@@ -71,7 +71,7 @@ async function start(form) {
   const state = { index: 0, solved: [], ...fresh(), ...load() };
   const fields = () => all(body, ".field"), inputs = () => all(body, "input, textarea");
   const held = (input) => (input.matches("[type=text], textarea") ? "value" : "checked");
-  const steps = () => all(body, ".step, .by-rows > .step:not(:last-child) .row + .row");
+  const steps = () => all(body, ".step, .by-rows .row + .row");
 
   function save() {
     // Another tab may have solved some meanwhile.

@@ -18,12 +18,10 @@ from workbook.maths.rounding import as_printed, places_needed
 from workbook.render.figures.pictures import digest
 from workbook.render.layout.pages import page_of, worked
 from workbook.render.practice.dialect import PracticeHtml
-from workbook.render.practice.view import Field, Ranges, ranges_of, starts_of, steps_of
+from workbook.render.practice.view import Field, Ranges, opens_by_rows, ranges_of, starts_of, steps_of
 from workbook.render.quiz.view import Gap
 
 PRACTICE_FILE = "practice.html"
-# With more steps than this, a hint opens a whole display and not just a row.
-_MOST_BY_ROWS = 6
 
 
 class Practised(Frozen):
@@ -61,7 +59,7 @@ def practised(exercise: Exercise, task: Task, paper: Paper) -> Practised:
             data=exercise.solution.data_files(worked=True),
             fields=fields,
             steps=steps,
-            by_rows=len(steps) <= _MOST_BY_ROWS,
+            by_rows=opens_by_rows(steps),
             templates=paper.setup.templates,
         )
         return Practised(written.text.encode(), dict(written.files), gate(written, "html"))

@@ -101,7 +101,7 @@ class VariantBuilder:
                     None if index and exercise is self._first[exercise.number][1] else practised(exercise, task, paper)
                     for exercise, task in zip(exercises, tasks, strict=True)
                 )
-                equalities = equalities or sum(one.equalities for one in practice if one)
+                equalities = max(equalities, sum(one.equalities for one in practice if one))
         changes = tuple(
             f"{recipient}, exercise {exercise.number} ({', '.join(changed)})"
             for exercise, task in zip(exercises, tasks, strict=True)

@@ -9,6 +9,7 @@ from workbook.render.quiz.view import Gap, Menu, Numeric, Ticks
 
 # For each of a part's gaps, the least and greatest number of each range that it takes.
 Ranges = Sequence[Sequence[tuple[float, float]]]
+_FEW_STEPS = 6
 
 
 class Field(Frozen):
@@ -44,17 +45,29 @@ def steps_of(working: Sequence[Piece]) -> Iterator[list[Piece]]:
             step = []
 
 
+def opens_by_rows(steps: Sequence[Sequence[Piece]]) -> list[bool]:
+    """Whether a hint opens just a row of each step. Many like calculations in a long working open together."""
+    return [len(steps) <= _FEW_STEPS or len(_chains(step)) == 1 for step in steps]
+
+
 def starts_of(parts: Sequence[Part], steps: Sequence[Sequence[Piece]]) -> list[int]:
-    """Returns for each part the first step after those that are known to conclude an earlier one."""
-    concluded = {
-        (last.meaning[-1].lead, last.meaning[-1].sides[-1]): place
-        for place, (*_, last) in enumerate(steps, 1)
-        if isinstance(last, Aligned) and isinstance(last.meaning, tuple)
-    }
-    ends = [
-        concluded.get((said.lead, said.sides[-1]), 0) if isinstance(said := part.statement, Chain) else 0
-        for part in parts
-    ]
+    """Returns for each part how many steps can be passed over once the parts before it are right."""
+    ends = [_end_of(part.statement, steps) if isinstance(part.statement, Chain) else 0 for part in parts]
     return [
         max((end for end in ends[:place] if end < (own or len(steps))), default=0) for place, own in enumerate(ends)
     ]
+
+
+def _end_of(statement: Chain, steps: Sequence[Sequence[Piece]]) -> int:
+    """Returns how many whole steps lead up to a result, or 0 if the working never states it under its name."""
+    found = (
+        (chain.sides[-1] != statement.sides[-1], place + (chain is chains[-1]))
+        for place, chains in enumerate(map(_chains, steps))
+        for chain in chains
+        if chain.lead == statement.lead
+    )
+    return min(found, default=(True, 0))[1]
+
+
+def _chains(step: Sequence[Piece]) -> list[Chain]:
+    return [one.chain for one in step[-1].content] if isinstance(step[-1], Aligned) else []
