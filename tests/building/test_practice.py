@@ -204,6 +204,13 @@ def test_axe_finds_nothing_serious_and_the_page_fits(lang, width, tmp_path, open
     assert axe_findings(page) == []
 
 
+def test_an_exact_answer_has_no_leeway_and_a_derivation_is_asked_in_full(tmp_path, open_page):
+    text = 'exercise = [{ kind = "norm", vector = [3, 4], p = 2, decimals = 0 }, { kind = "derivation" }]'
+    page = open_page(built(tmp_path, text).folder / "practice.html")
+    assert [checked(page, "1", typed)[0] for typed in ("5", "5.4")] == ["false", "true"]
+    assert "derive" in exercise(page, 2).inner_text()
+
+
 def test_a_roster_is_refused_and_so_is_a_reprint_of_its_papers(tmp_path):
     (roster := tmp_path / "class.csv").write_text("name\nA\nB\n")
     text = '[[exercise]]\nkind = "norm"'

@@ -26,13 +26,16 @@ class Posed(Frozen):
     mistaken: Callable[[], Iterator[tuple[Phrase, Answer]]]
 
 
-def posed_parts(exercise: Exercise, entry: Entry, keys: Any, book: Phrasebook) -> Iterator[Posed]:
+def posed_parts(
+    exercise: Exercise, entry: Entry, keys: Any, book: Phrasebook, *, is_strict: bool = False
+) -> Iterator[Posed]:
     solution = exercise.solution
     answers = in_both_modes(entry.kind, keys, entry.settings, solution)
     for index, (letter, part, modes) in enumerate(zip(exercise.letters, solution.parts, answers, strict=True)):
         gaps: Gaps | Unaskable
         try:
-            gaps = handler_of(part.type).gaps(modes, InQuiz(part, solution, entry.settings.decimals, book.language))
+            quiz = InQuiz(part, solution, entry.settings.decimals, book.language, is_strict)
+            gaps = handler_of(part.type).gaps(modes, quiz)
             prompt = phrase("quiz.hinted", prompt=part.prompt, hint=gaps.hint) if gaps.hint else part.prompt
         except Unaskable as reason:
             gaps, prompt = reason, part.prompt

@@ -17,6 +17,8 @@ from workbook.frozen import Frozen, replace
 from workbook.maths.rounding import as_printed, places_needed
 from workbook.render.figures.pictures import digest
 from workbook.render.layout.pages import page_of, worked
+from workbook.render.layout.view import Line, Problem, Text
+from workbook.render.phrasebook import Phrasebook, phrasebook
 from workbook.render.practice.dialect import PracticeHtml
 from workbook.render.practice.view import Field, Ranges, opens_by_rows, ranges_of, starts_of, steps_of
 from workbook.render.quiz.view import Gap
@@ -35,9 +37,9 @@ class Practised(Frozen):
 def practised(exercise: Exercise, task: Task, paper: Paper) -> Practised:
     book, parts = screen_book(paper.language, "quiz", "practice"), exercise.solution.parts
     with errors_in(task.entry.place):
-        posed = list(posed_parts(exercise, task.entry, task.keys, book))
+        posed = list(posed_parts(exercise, task.entry, task.keys, book, is_strict=True))
         asked = [one.gaps for one in posed if isinstance(one.gaps, Gaps)]
-        problem = worked(on_screen(exercise, asked, book), book)
+        problem = _problem(exercise, asked, book)
         # A choice's working begins with the right option, which is no hint.
         is_choice = isinstance(parts[0].type, OptionAnswer | TicksAnswer)
         steps, fields = [] if is_choice else list(steps_of(problem.working)), []
@@ -56,13 +58,22 @@ def practised(exercise: Exercise, task: Task, paper: Paper) -> Practised:
             level=2 + any(one.opens and one.opens.title for one in paper.exercises),
             typing=how_to_type(asked, book),
             has_powers=any(gap.power for gaps in asked for gap in gaps.numeric),
-            data=exercise.solution.data_files(worked=True),
+            data=(given := exercise.solution.data_files(worked=False)),
+            results=[file for file in exercise.solution.data_files(worked=True) if file not in given],
             fields=fields,
             steps=steps,
             by_rows=opens_by_rows(steps),
             templates=paper.setup.templates,
         )
         return Practised(written.text.encode(), dict(written.files), gate(written, "html"))
+
+
+def _problem(exercise: Exercise, asked: Sequence[Gaps], book: Phrasebook) -> Problem:
+    """A quiz's wording leaves out what it cannot mark, so an exercise with such a part is worded as on paper."""
+    if len(asked) < len((solution := exercise.solution).parts):
+        book = phrasebook(book.language)
+        exercise = replace(exercise, solution=replace(solution, question=solution.question + solution.aids, aids=()))
+    return worked(on_screen(exercise, asked, book), book)
 
 
 def _notes(posed: Posed, gaps: Gaps, quiz: InQuiz) -> Iterator[tuple[Phrase, Ranges]]:
@@ -92,7 +103,8 @@ def practice_page(paper: Paper, variants: Sequence[Sequence[Practised | None]]) 
         (digest(b"".join(one.html for one in pool)), Markup(pool[0].html.decode()), [one.html for one in pool[1:]])
         for pool in pools
     ]
-    page = page_of(paper, "sheet")
+    # A sheet's footer names its variant.
+    page = replace(page_of(paper, "sheet"), footer=Line((Text(paper.title),)))
     return dialect.fill(
         "page", page=page, exercises=exercises, files=files, templates=paper.setup.templates
     ).text.encode()

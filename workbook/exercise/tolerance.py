@@ -19,6 +19,8 @@ from workbook.maths.values import as_fraction
 
 # Values this many units apart share a window, which then also admits a mixture of the two modes.
 _NEAR_UNITS = 10
+# An answer that needs no rounding is held to this many places, however few were asked for.
+_EXACT_PLACES = 4
 
 
 class Window(Frozen):
@@ -65,6 +67,12 @@ def number_of(answer: int | Fraction | Decimal | Expr) -> Fraction:
     if isinstance(answer, Fraction):
         return answer
     return as_fraction(compute(answer)) if isinstance(answer, Expr) else Fraction(answer)
+
+
+def places_held(values: Sequence[Fraction], places: int) -> int:
+    """Returns the places to which a response must agree with these values, when `places` were asked for."""
+    is_exact = places < _EXACT_PLACES and all(as_printed(value, places) == value for value in values)
+    return _EXACT_PLACES if is_exact else places
 
 
 def windows(values: Sequence[Fraction], places: int) -> tuple[Window, ...]:

@@ -7,12 +7,10 @@ from itertools import compress
 from workbook.answers.grid import Entry, Grid, numbers_of, places_of, tree_of, value_of
 from workbook.answers.handler import Asked
 from workbook.answers.marking.formulas import is_same_formula
-from workbook.exercise.tolerance import windows
+from workbook.exercise.tolerance import places_held, windows
 from workbook.maths.expr import Expr, variables_of
 from workbook.maths.rounding import as_printed, is_huge, places_to_show
 
-# An answer that needs no rounding is held to this many places, however few were asked for.
-_EXACT_PLACES = 4
 # No tolerance is this wide, short of scientific notation.
 _FAR = 1
 
@@ -64,6 +62,6 @@ def _entry_agrees(entry: Entry, twins: Sequence[Entry], asked: Asked, slack: Fra
         return False
     if asked.keeps_small:
         places = places_to_show(values[0], places)
-    if places < _EXACT_PLACES and not slack and all(as_printed(value, places) == value for value in values):
-        places = _EXACT_PLACES
-    return any(window.admits(given, slack) for window in windows(values, places))
+    return any(
+        window.admits(given, slack) for window in windows(values, places if slack else places_held(values, places))
+    )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from workbook.answers.grid import Grid, numbers_of
 from workbook.answers.quiz.points import AtPoint, Unaskable, at_a_point
 from workbook.exercise.steps import Part, Phrase, Solution, listing, phrase
-from workbook.exercise.tolerance import window, windows
+from workbook.exercise.tolerance import places_held, window, windows
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Matrix, point
@@ -21,12 +21,13 @@ _LARGEST = 10**300
 
 
 class InQuiz(Frozen):
-    """A part that is to be asked, and what the quiz knows of it."""
+    """A part to be asked, and what the quiz knows of it. If it `is_strict`, exact answers are held as in `grade`."""
 
     part: Part
     solution: Solution
     decimals: int
     language: str
+    is_strict: bool = False
 
 
 class Gaps(Frozen):
@@ -79,7 +80,8 @@ def numeric_gaps(grids: Sequence[Grid], quiz: InQuiz) -> Gaps:
         return Gaps(rows, at.places, hint, at)
 
     def gap(*values: Fraction) -> Gap:
-        return _numeric(values, places_to_show(values[0], quiz.decimals) if quiz.part.keeps_small else quiz.decimals)
+        places = places_to_show(values[0], quiz.decimals) if quiz.part.keeps_small else quiz.decimals
+        return replace(_numeric(values, places_held(values, places) if quiz.is_strict else places), places=places)
 
     modes = [_values(grid) for grid in grids if grid.shape == grids[0].shape]
     return Gaps(tuple(tuple(map(gap, *twins)) for twins in zip(*modes, strict=True)), quiz.decimals)
@@ -112,7 +114,7 @@ def _with_values(gap: Gap, values: Iterable[tuple[str, Fraction]]) -> Gap:
     return replace(gap, mistakes=tuple(mistakes))
 
 
-def _numeric(values: Sequence[Fraction], places: int, power: int = 0) -> Gap:
+def _numeric(values: Sequence[Fraction], places: int, power: int = 0) -> Numeric:
     if not _is_held(values[0]):
         raise Unaskable("the answer is too large for a quiz to hold")
     return Numeric(windows(list(filter(_is_held, values)), places + power), places + power, power)

@@ -37,6 +37,10 @@ def ranges_of(gap: Gap) -> list[tuple[float, float]]:
 
 def steps_of(working: Sequence[Piece]) -> Iterator[list[Piece]]:
     """Yields each piece of the working with the sentences that lead up to it."""
+    # A lone calculation would give the answer away, so the sentence before it is a hint of its own.
+    if len(working) == 2 and isinstance(first := working[0], Prose) and len(first.line.runs) > 1:
+        yield [first]
+        working = working[1:]
     step = []
     for place, piece in enumerate(working, 1):
         step.append(piece)
