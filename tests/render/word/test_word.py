@@ -136,3 +136,8 @@ def test_a_large_bracket_whose_partner_is_on_another_row_is_half_a_pair():
     row = equation(r"\Bigl((1, 2) + (3, 4)")
     assert "".join(row.itertext()).count("(") == 2
     assert [end.get("{m}val") for end in row.iter("{m}endChr")].count("") == 1
+
+
+@pytest.mark.parametrize(("cells", "grows"), [("1 & -2", False), (r"1 \\ 2", True), (r"1 & \frac{1}{2}", True)])
+def test_the_brackets_of_a_matrix_grow_only_if_it_is_tall(cells, grows):
+    assert ("<m:d>" in to_omml(rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}")) == grows

@@ -41,8 +41,14 @@ def _half_pair(node: Element) -> Element:
 
 def _fenced(opening: Element, inside: list[Element], closing: Element) -> Element:
     first, last = ((sign.text or "").replace(_NO_FENCE, "") for sign in (opening, closing))
-    is_short = first == "(" and opening.get("stretchy") == "false"
+    is_short = first == "(" and (opening.get("stretchy") == "false" or (last == ")" and _is_flat_row(inside)))
     return _node("mfenced", inside, open=first, close=last, short="true" * is_short)
+
+
+def _is_flat_row(inside: list[Element]) -> bool:
+    """Whether it is a matrix of one row that is no taller than a line."""
+    tags = [node.tag for part in inside for node in part.iter()]
+    return tags.count("mtr") == 1 and {"mtable", "mtr", "mtd", "mrow", "mn", "mo", "mi"}.issuperset(tags)
 
 
 def _node(tag: str, children: Iterable[Element], **attributes: str) -> Element:
