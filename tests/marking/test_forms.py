@@ -206,6 +206,20 @@ def test_no_grid_shows_that_two_sides_differ_in_shape(tmp_path):
     assert 'class="cells"' not in page
 
 
+def test_the_help_does_not_show_that_a_derivative_is_constant(tmp_path):
+    spec = 'exercise = [{ kind = "derivative", f = "3x" }, { kind = "derivative", f = "x^3" }]'
+    first, second = re.findall(r'-help">([^<]+)', build(tmp_path, spec)[2][0].read_text(encoding="utf-8"))
+    assert first == second
+
+
+def test_a_data_file_is_downloaded_from_the_page(open_page, tmp_path):
+    out, _, [form] = build(tmp_path, f'figures = false\n[[exercise]]\nkind = "fit"\n{find_kind("fit").example}')
+    page = open_page(form.rename(tmp_path / "alone.html"))
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert download.value.path().read_bytes() == (out / download.value.suggested_filename).read_bytes()
+
+
 def type_the_key(page, part):
     fields, text = page.locator(f'[name="{part["label"]}"]'), part["answer"]
     if part["type"] in ("label", "option", "ticks"):

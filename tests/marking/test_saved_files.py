@@ -9,6 +9,7 @@ import pytest
 
 import workbook
 from workbook.errors import InputError
+from workbook.files.archive import zipped
 
 SPEC = """
 title = "Quiz 1"
@@ -113,8 +114,9 @@ def test_bad_files_are_named_and_the_rest_are_marked(course, tmp_path):
         "cut": (course.saved(1)[:80], "damaged"),
         "typed": (course.saved(1, first=5), "damaged"),
         "deep": ("[" * 100_000, "not a file of saved answers"),
-        "empty": ("", "not a file of saved answers"),
+        "empty": ("", "empty"),
         "photo": (b"\xff\xd8\xff\xe0\x00\x10JFIF", "not a file of saved answers"),
+        "zipped": (zipped({"a": course.saved(1).encode()}), "a zip"),
         "page": (course.pages[1], "the page itself"),
         "huge": (course.saved(1, third="a" * 1_000_000), "more than 1,000,000 bytes"),
         "last-week": (Class(tmp_path / "other").saved(1), "another build"),

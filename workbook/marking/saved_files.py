@@ -90,14 +90,18 @@ def _files(path: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
 
 
 def _saved(file: str, data: bytes) -> Saved:
+    if not data:
+        raise InputError("it is empty")
     try:
         content = msgspec.convert(json.loads(data), _Content)
         cells = {label: _cell(answer) for label, answer in content.answers.items()}
     except (ValueError, RecursionError, msgspec.ValidationError):
+        if data.startswith(b"PK"):
+            raise InputError("it is a zip or an office document, which is not opened here") from None
         if b"data-seal=" in data:
             raise InputError("it is the page itself, and not the file that “Save answers” downloads") from None
         is_ours = b"workbook-answers" in data
-        raise InputError("it is damaged or cut short" if is_ours else "it is not a file of saved answers") from None
+        raise InputError("it is damaged, or was edited" if is_ours else "it is not a file of saved answers") from None
     named = _ACCOUNT.search(file)
     claims = map(_claim, (content.paper, content.seal, content.student, content.id, content.saved))
     code, seal, student, student_id, time = claims

@@ -71,6 +71,9 @@ def _field(label: str, prompt: Line, part: Part, language: str, hides_shapes: bo
             return Field(label, prompt, "grid", name, shape=_shape(part.answer))
         case types.ListAnswer(choices=words) if words:
             return Field(label, prompt, "line", "words", tuple((one, in_language(one, language)) for one in words))
+        case types.NumberAnswer(variables=variables) if variables:
+            # To ask for a number would say that a derivative is constant.
+            name = "formula"
         case types.ShapeAnswer(may_be_undefined=True):
             name = "shape-if-any"
         case types.VectorAnswer() | types.WeightsAnswer():
