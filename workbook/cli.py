@@ -186,6 +186,7 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
 @click.option("--config", metavar="FILE", help="The settings.  [default: the nearest workbook.toml or pyproject.toml]")
 @click.option("--baseline", metavar="FILE", help="A file of known slips, which are not reported.")
 @click.option("--update-baseline", is_flag=True, help="Record the slips that are found in the baseline.")
+@click.option("--annotate", metavar="FILE", help="Write a copy of the PDF, with each slip highlighted.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="The most processes to use.  [default: one a core]")
 def check(paths: tuple[str, ...], form: str, show_unchecked: bool, stdin_format: str, **options: Any) -> None:
     """Find slips in documents and in a spec's printed values.

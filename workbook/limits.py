@@ -63,6 +63,10 @@ LOGISTIC_ENTRIES = 5_000
 DISPLAY_CHARACTERS = 200_000
 DOCUMENT_BYTES = 20_000_000
 NOTEBOOK_BYTES = 100_000_000
+PDF_PAGES = 10_000
+# A page with more characters, or more lines and small shapes, is counted as not read.
+PDF_PAGE_CHARACTERS = 30_000
+PDF_PAGE_MARKS = 3_000
 # A document that is a zip, and what is unpacked of it. Its pictures stay packed.
 ZIP_BYTES = 500_000_000
 UNZIPPED_BYTES = 100_000_000

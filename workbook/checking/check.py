@@ -40,6 +40,7 @@ def check(
     config: StrPath | None = None,
     baseline: StrPath | None = None,
     update_baseline: bool = False,
+    annotate: StrPath | None = None,
     jobs: int | None = 1,
     progress: bool = False,
 ) -> Checked:
@@ -54,6 +55,10 @@ def check(
     named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if not named and text is None:
         raise InputError("there is nothing to check. Name a file or a folder.")
+    if annotate is not None:
+        from workbook.checking.converters.pdf import marks
+
+        marks.check_target(named, Path(annotate))
     finder = SettingsFinder(Path(config) if config else None)
     listing = Listing(finder)
     if text is not None:
@@ -74,7 +79,10 @@ def check(
     unread = [document.name for document, file in zip(listing.documents, results, strict=True) if not file]
     own_files = {*SETTINGS_FILES, *(path.name for path in baselines if path)}
     passed_over = sorted(name for name in (*listing.passed_over, *unread) if Path(name).name not in own_files)
-    return Checked(_without_known(files, update_baseline), tuple(dict.fromkeys(listing.excluded)), tuple(passed_over))
+    kept = _without_known(files, update_baseline)
+    if annotate is not None and kept and kept[-1].path == named[0] and not kept[-1].error:
+        marks.annotate(Path(named[0]), kept[-1].findings, Path(annotate))
+    return Checked(kept, tuple(dict.fromkeys(listing.excluded)), tuple(passed_over))
 
 
 def _check_all(documents: list[Document], jobs: int | None) -> list[CheckedFile | None]:
@@ -141,7 +149,8 @@ def _check(document: Document, jobs: int | None = 1) -> CheckedFile | None:
 def _check_translation(document: Document, made: Translation, share: Share) -> CheckedFile:
     result = proofread(made.text, ".md", _differentiate, document.surroundings, share, made.spots)
     unread = tuple(made.unread.items())
-    return CheckedFile(document.name, result.findings, result.checked, result.unchecked, unread=unread)
+    findings = tuple(map(made.placed, result.findings))
+    return CheckedFile(document.name, findings, result.checked, result.unchecked, unread=unread)
 
 
 def _check_spec(name: str, text: str) -> CheckedFile:

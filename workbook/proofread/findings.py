@@ -22,6 +22,8 @@ RULES = {
 }
 # The reason of an equality that claims nothing.
 DEFINITION = "it defines a name"
+# Left, bottom, right and top on the page of a PDF, in points.
+Box = tuple[float, float, float, float]
 
 
 class Spot(NamedTuple):
@@ -71,6 +73,9 @@ class Finding:
     excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
     # In a translated document, `source` and `column` are the translation's, and `start` is the fault's offset in it.
     spot: Spot | None = None
+    # In a PDF, where the signs of the fault are printed, and those of its whole line or chain.
+    boxes: tuple[Box, ...] = field(default=(), repr=False, compare=False)
+    context: tuple[Box, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def has_cure(self) -> bool:

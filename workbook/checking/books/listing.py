@@ -79,8 +79,11 @@ class Listing:
         paths = list(_entries_in(name, refusals))
         if not paths and self._finder.excludes(name):
             self.excluded.append(name)
+        documents = {path for path in paths if _is_document(path)}
+        # Among other documents, PDFs are mostly their figures and their printed copies.
+        documents = {path for path in documents if not path.lower().endswith(".pdf")} or documents
         for path in paths:
-            if _is_document(path) or self._finder.excludes(path):
+            if path in documents or self._finder.excludes(path):
                 self._add_file(path, is_named=False)
             else:
                 self._unread.append(path)

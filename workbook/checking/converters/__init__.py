@@ -14,7 +14,7 @@ TRANSLATORS = {
     ".rst": "rst",
 }
 # The same for other files. It has `convert(path, jobs)`.
-CONVERTERS: dict[str, str] = {".epub": "epub"}
+CONVERTERS: dict[str, str] = {".epub": "epub", ".pdf": "pdf"}
 CONVERTERS |= dict.fromkeys([".docx", ".docm"], "office.word")
 CONVERTERS |= dict.fromkeys([".pptx", ".pptm", ".ppsx"], "office.slides")
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from workbook.errors import InputError
-from workbook.proofread.findings import Spot
+from workbook.proofread.findings import Finding, Spot
 
 # No rule reads a formula with this in it, so it stands for whatever cannot be made out.
 UNREADABLE = r"\unreadable "
@@ -31,6 +31,10 @@ class Translation:
     def at(self, *, line: int = 0, place: str = "", page: int | None = None, slide: int | None = None) -> None:
         """Says where what follows comes from: a `line` of a source file, or else a `place` in words."""
         self.spots.append(Spot(self.length, line, place, page, slide))
+
+    def placed(self, finding: Finding) -> Finding:
+        """Adds whatever else is known of where a slip is in the original."""
+        return finding
 
     def add(self, markdown: str) -> None:
         self._pieces.append(markdown)

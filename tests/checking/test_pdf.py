@@ -1,0 +1,207 @@
+import base64
+import ctypes
+import io
+import random
+import re
+import shutil
+import subprocess
+
+import pikepdf
+import pypdfium2
+import pytest
+import typst
+from PIL import Image
+
+import workbook
+from workbook import limits
+from workbook.errors import InputError
+
+# Each has the right result, and then a wrong one, in the place of #.
+CLAIMS = [
+    (r"2^{3^2} + 4_{} = #", "2^(3^2) + 4 = #", "516", "68"),
+    (r"\frac{1 + \frac12}{3} = \frac{1}{#}", "(1 + 1/2)/3 = 1/#", "2", "4"),
+    (r"\sqrt{9} + 16 + \sqrt[3]{\frac{54}{2}} = #", "sqrt(9) + 16 + root(3, 54/2) = #", "22", "25"),
+    (r"\left(\frac{3}{2} + \frac12\right)^3 = #", "(3/2 + 1/2)^3 = #", "8", "6"),
+    (r"\left|\frac{1}{2} - \frac{7}{2}\right| = #", "abs(1/2 - 7/2) = #", "3", "4"),
+    (r"\sum_{i=1}^{4} i^2 = #", "sum_(i=1)^4 i^2 = #", "30", "31"),
+    (r"\int_0^3 x^2\,dx = #", "integral_0^3 x^2 dif x = #", "9", "27"),
+    (r"1,048 + 2 = #", "1,048 + 2 = #", "1050", "1060"),
+    (r"\underbrace{2 \times 3}_{=6} + 1 = #", "underbrace(2 times 3, =6) + 1 = #", "7", "8"),
+    (r"\begin{vmatrix}1&-2\\3&4\end{vmatrix} = #", 'mat(delim: "|", 1, -2; 3, 4) = #', "10", "-2"),
+    (
+        r"\begin{pmatrix}1&2\\3&4\\5&6\end{pmatrix}^T \begin{pmatrix}1\\0\\1\end{pmatrix}"
+        r" = \begin{pmatrix}6\\#\end{pmatrix}",
+        "mat(1, 2; 3, 4; 5, 6)^T vec(1, 0, 1) = vec(6, #)",
+        "8",
+        "9",
+    ),
+    (
+        r"\begin{aligned}3(4 + 5) &= 12 \\ &\quad + 15 \\ &= #\end{aligned}",
+        r"3(4 + 5) &= 12 \ &quad + 15 \ &= #",
+        "27",
+        "28",
+    ),
+]
+
+
+def by_typst(folder, source, name="key.pdf"):
+    typst.compile(source.encode(), output=folder / name)
+    return folder / name
+
+
+def by_tex(folder, body):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    source = rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}"
+    (folder / "key.tex").write_text(source)
+    subprocess.run(["pdflatex", "-halt-on-error", "key.tex"], cwd=folder, check=True, capture_output=True)
+    return folder / "key.pdf"
+
+
+def slipped_pages(path):
+    report = workbook.check(path)
+    assert not report.errors
+    return [finding.spot.page for finding in report.findings]
+
+
+@pytest.mark.parametrize("maker", ["tex", "typst"])
+def test_each_structure_is_read_so_that_only_its_wrong_twin_is_a_slip(maker, tmp_path):
+    pages = [claim[maker == "typst"].replace("#", result) for claim in CLAIMS for result in claim[2:]]
+    if maker == "tex":
+        path = by_tex(tmp_path, r"\newpage ".join(rf"We have \[{page}\]" for page in pages))
+    else:
+        path = by_typst(tmp_path, "#pagebreak()\n".join(f"We have $ {page} $\n" for page in pages))
+    assert slipped_pages(path) == list(range(2, len(pages) + 1, 2))
+
+
+def test_true_lines_that_are_easy_to_misread_get_no_finding(tmp_path):
+    pages = [
+        r"$2 + 2 \neq 5$ and $2 + 2 \stackrel{?}{=} 5$",
+        r"\[\binom{5}{2} = 10\]",
+        r"\[x^2\Big|_1^3 = 8\]",
+        r"\begin{align*}a &= 1 + 2 & b &= 3 + 4 \\ &= 3 & &= 7\end{align*}",
+        r"\begin{tabular}{cc}$x = 2 + 1 = 3$ & $-3$\\ $2$ & $-1 + 2 = 1$\end{tabular}",
+        r"$3 + \underline{\hspace{2em}} + 4 = 9$ and $2\,\framebox(6,6){} = 24$",
+        r"\[9 = 2 + 3\]\newpage\[{} + 4\]",
+        r"\[\frac{1}{3} = 0.\overline{3}\]",
+        r"(2) $3 + 4 = 7$. 5 is odd.",
+    ]
+    assert slipped_pages(by_tex(tmp_path, r"\newpage ".join(pages))) == []
+
+
+def test_columns_are_read_one_after_the_other(tmp_path):
+    source = r"#columns(2)[$ 2 times 3 &= 3 + 3 \ &= 6 $ #colbreak() $ 4 times 5 &= 10 + 10 \ &= 21 $]"
+    report = workbook.check(by_typst(tmp_path, source))
+    assert [(slip.written, slip.expected) for slip in report.findings] == [("21", "20")]
+    assert report.files[0].checked == 4
+
+
+def test_typed_arithmetic_is_checked_and_code_is_not(tmp_path):
+    report = workbook.check(by_typst(tmp_path, "She has 12 + 7 = 20 pens.\n\n```\n2 + 2 = 5\n```"))
+    assert [slip.expected for slip in report.findings] == ["19"]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_our_own_key_gets_no_finding_but_for_a_changed_digit(lang, tmp_path):
+    spec = tmp_path / "spec.toml"
+    kinds = ["prediction", "metrics", "linear-system", "derivative"]
+    spec.write_text("seed = 1\n" + "".join(f'[[exercise]]\nkind = "{kind}"\n' for kind in kinds))
+    workbook.build(spec, tmp_path / "out", formats="md,pdf", lang=lang)
+    source, printed = workbook.check([tmp_path / "out/key.md", tmp_path / "out/key.pdf"]).files
+    assert not printed.findings and printed.checked >= 0.85 * source.checked > 10
+    document = pypdfium2.PdfDocument(tmp_path / "out/key.pdf")
+    page = document[0]
+    text = page.get_textpage()
+    runs = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=text)
+    run = next(run for run in runs if re.search(r"\+.*=.*\d$", run.extract().strip()))
+    line = run.extract().replace(" ", "")
+    other = ctypes.create_string_buffer(f"{line[:-1]}{1 + (line[-1] == '1')}\0".encode("utf-16-le"))
+    pypdfium2.raw.FPDFText_SetText(run, ctypes.cast(other, pypdfium2.raw.FPDF_WIDESTRING))
+    page.gen_content()
+    document.save(tmp_path / "changed.pdf")
+    assert set(slipped_pages(tmp_path / "changed.pdf")) == {1}
+
+
+@pytest.fixture
+def key(tmp_path):
+    page = "#set page(width: 200pt, height: 100pt, margin: 10pt)\nFine: $1 + 1 = 2$.#pagebreak()$ 0.95^2 = 0.64 $"
+    return by_typst(tmp_path, page)
+
+
+def test_a_copy_has_the_slip_highlighted_with_its_cure(key, tmp_path):
+    before, copy = key.read_bytes(), tmp_path / "marked.pdf"
+    for _ in range(2):
+        workbook.check(key, annotate=copy)
+    with pikepdf.open(copy) as pdf:
+        assert not pdf.pages[0].get("/Annots")
+        (note,) = pdf.pages[1].Annots
+        assert note.Subtype == "/Highlight" and "0.9" in str(note.Contents)
+        box = [float(edge) for edge in note.Rect]
+    assert pypdfium2.PdfDocument(key)[1].get_textpage().get_text_bounded(*box).strip() == "0.64"
+    assert key.read_bytes() == before
+
+
+def test_a_copy_replaces_no_file_of_the_users(key, tmp_path):
+    (tmp_path / "link.pdf").symlink_to(key)
+    other = by_typst(tmp_path, "Mine", "other.pdf")
+    before = key.read_bytes(), other.read_bytes()
+    for target in (key, tmp_path / "link.pdf", other, tmp_path, tmp_path / "missing/copy.pdf"):
+        with pytest.raises(InputError, match="Choose"):
+            workbook.check(key, annotate=target)
+    with pytest.raises(InputError, match="one PDF"):
+        workbook.check([key, other], annotate=tmp_path / "copy.pdf")
+    assert (key.read_bytes(), other.read_bytes()) == before
+
+
+def test_the_web_report_shows_the_printed_formula(key):
+    (address,) = re.findall(r'<img src="data:image/png;base64,([^"]+)"', workbook.check(key).render("html"))
+    image = Image.open(io.BytesIO(base64.b64decode(address)))
+    colours = {colour for _, colour in image.getcolors(10**6)}
+    assert image.width > 2 * image.height and {(0, 0, 0), (255, 221, 51)} <= colours
+
+
+def test_a_page_with_no_text_is_counted(tmp_path):
+    (file,) = workbook.check(by_typst(tmp_path, "$1 + 1 = 2$ #pagebreak() #circle()")).files
+    assert (file.checked, file.unread) == (1, (("page with no text", 1),))
+
+
+def test_what_cannot_be_read_is_named_and_the_rest_is_checked(key, tmp_path, monkeypatch):
+    with pikepdf.open(key) as pdf:
+        pdf.save(tmp_path / "encrypted.pdf", encryption=pikepdf.Encryption(user="a", owner="b"))
+        pdf.docinfo["/Creator"] = "Typora"
+        pdf.save(tmp_path / "Typora.pdf")
+        pdf.docinfo["/Creator"], pdf.docinfo["/Producer"] = "Word", "macOS Quartz PDFContext"
+        for item in pdf.objects:
+            if isinstance(item, pikepdf.Dictionary) and "/BaseFont" in item:
+                item.BaseFont = pikepdf.Name("/CambriaMath")
+        pdf.save(tmp_path / "Word for Mac.pdf")
+    Image.new("RGB", (300, 300)).save(tmp_path / "scan.pdf")
+    for name, content in {"damaged": key.read_bytes()[:200], "empty": b"", "not a PDF": b"PK\3\4"}.items():
+        (tmp_path / f"{name}.pdf").write_bytes(content)
+    report = workbook.check(tmp_path)
+    assert (report.status, len(report.findings), len(report.errors)) == (2, 1, 7)
+    for error in report.errors:
+        name, message = str(error).split(".pdf: ")
+        assert name.removeprefix(f"{tmp_path}/") in message
+    monkeypatch.setattr(limits, "PDF_PAGES", 1)
+    assert "2 pages" in str(workbook.check(key).errors[0])
+
+
+def test_a_folders_pdfs_are_passed_over_beside_other_documents(key, tmp_path):
+    (tmp_path / "key.md").write_text("$1 + 1 = 2$")
+    report = workbook.check(tmp_path)
+    assert (report.status, report.passed_over) == (0, (str(key),))
+
+
+def test_a_mangled_page_is_read_or_refused(tmp_path):
+    path = by_typst(tmp_path, "\n".join(f"So $ {claim[1].replace('#', claim[3])} $" for claim in CLAIMS))
+    generator, mangled = random.Random(1), tmp_path / "mangled.pdf"
+    for _ in range(25):
+        with pikepdf.open(path) as pdf:
+            words = pdf.pages[0].Contents.read_bytes().split(b" ")
+            for index in generator.sample(range(len(words)), 40):
+                words[index] = generator.choice([b"0", b"-1", b"99999", b"0.001", b"30", generator.choice(words)])
+            pdf.pages[0].Contents.write(b" ".join(words))
+            pdf.save(mangled)
+        report = workbook.check(mangled)
+        assert report.status in (0, 1, 2) and "<h1>" in report.render("html")

@@ -1,0 +1,131 @@
+"""Takes the lines, shapes and pictures of a page from PDFium."""
+
+from ctypes import addressof, c_float, c_int, c_uint
+from itertools import pairwise
+from typing import Any
+
+from pypdfium2 import raw
+
+from workbook import limits
+from workbook.checking.converters.pdf.atoms import Atom, blot
+from workbook.proofread.findings import Box
+
+Matrix = tuple[float, float, float, float, float, float]
+Point = tuple[float, float]
+# In points: the thickest line, and the tallest thing that may stand in a line of text.
+_THIN, _TALL = 2.6, 45
+_RECTANGLE = 5
+
+
+class Drawings:
+    """`atoms` are rules, blots and drawn signs. `texts` has each run of text with its matrix, by its address."""
+
+    def __init__(self, page: Any) -> None:
+        self.atoms: list[Atom] = []
+        self.frames: list[Box] = []
+        self.texts: dict[int, tuple[Any, Matrix]] = {}
+        for index in range(raw.FPDFPage_CountObjects(page)):
+            self._take(raw.FPDFPage_GetObject(page, index), (1, 0, 0, 1, 0, 0))
+
+    def _take(self, item: Any, matrix: Matrix) -> None:
+        kind = raw.FPDFPageObj_GetType(item)
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            self.texts[addressof(item.contents)] = item, matrix
+            return
+        left, bottom, right, top = box = bounds(item, matrix)
+        width, height = right - left, top - bottom
+        if kind == raw.FPDF_PAGEOBJ_FORM:
+            if (count := raw.FPDFFormObj_CountObjects(item)) > limits.PDF_PAGE_MARKS:
+                self.atoms.append(blot(box))
+                return
+            inner = _within(item, matrix)
+            for index in range(count):
+                self._take(raw.FPDFFormObj_GetObject(item, index), inner)
+        elif kind == raw.FPDF_PAGEOBJ_PATH and _is_white(item):
+            return
+        elif height < _THIN and width > 1.5 * height:
+            self.atoms.append(Atom("rule", "", *box, (top + bottom) / 2))
+        elif width < _THIN and height > 2 * _THIN:
+            self.atoms.append(Atom("sign", "|", *box, (top + bottom) / 2, is_maths=True))
+        elif kind == raw.FPDF_PAGEOBJ_PATH:
+            self._take_shape(item, matrix, box)
+        elif height < _TALL:
+            self.atoms.append(blot(box))
+
+    def _take_shape(self, item: Any, matrix: Matrix, box: Box) -> None:
+        left, bottom, right, top = box
+        width, height, count = right - left, top - bottom, raw.FPDFPath_CountSegments(item)
+        if count > _RECTANGLE and width > 100 * height:
+            # KaTeX draws a root, an arrow or a brace very long, and shows only a part.
+            box = clipped(item, matrix)
+            is_root = height > 2.5 * _THIN and 30 < count < 80
+            self.atoms.append(Atom("rule", "√", *box, top) if is_root else blot(box))
+        elif _RECTANGLE < count < 100 and height > max(3 * width, _TALL / 2):
+            self.atoms.append(_bracket(_points(item, matrix), box))
+        elif height < _TALL and count == 2:
+            self.atoms.append(blot(box))
+        elif height < _TALL:
+            self.frames.append(box)
+
+
+def bounds(item: Any, matrix: Matrix) -> Box:
+    left, bottom, right, top = c_float(), c_float(), c_float(), c_float()
+    raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
+    (x, y), (u, v) = _moved(left.value, bottom.value, matrix), _moved(right.value, top.value, matrix)
+    return min(x, u), min(y, v), max(x, u), max(y, v)
+
+
+def _moved(x: float, y: float, matrix: Matrix) -> Point:
+    a, b, c, d, e, f = matrix
+    return a * x + c * y + e, b * x + d * y + f
+
+
+def _within(item: Any, outer: Matrix) -> Matrix:
+    own = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(item, own)
+    linear = (*outer[:4], 0, 0)
+    return *_moved(own.a, own.b, linear), *_moved(own.c, own.d, linear), *_moved(own.e, own.f, outer)
+
+
+def _is_white(path: Any) -> bool:
+    fill, is_stroked, colour = c_int(), c_int(), [c_uint() for _ in range(4)]
+    raw.FPDFPath_GetDrawMode(path, fill, is_stroked)
+    if is_stroked.value or not raw.FPDFPageObj_GetFillColor(path, *colour):
+        return False
+    return not colour[3].value or min(part.value for part in colour[:3]) > 250
+
+
+def _point(segment: Any, matrix: Matrix) -> Point:
+    x, y = c_float(), c_float()
+    raw.FPDFPathSegment_GetPoint(segment, x, y)
+    return _moved(x.value, y.value, matrix)
+
+
+def _points(path: Any, matrix: Matrix) -> list[Point]:
+    matrix = _within(path, matrix)
+    return [_point(raw.FPDFPath_GetPathSegment(path, i), matrix) for i in range(raw.FPDFPath_CountSegments(path))]
+
+
+def clipped(item: Any, matrix: Matrix) -> Box:
+    """Returns the bounds of the part that is shown."""
+    left, bottom, right, top = bounds(item, matrix)
+    clip = raw.FPDFPageObj_GetClipPath(item)
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        segments = range(raw.FPDFClipPath_CountPathSegments(clip, path))
+        if points := [_point(raw.FPDFClipPath_GetPathSegment(clip, path, index), matrix) for index in segments]:
+            xs, ys = zip(*points, strict=True)
+            left, bottom, right, top = max(left, min(xs)), max(bottom, min(ys)), min(right, max(xs)), min(top, max(ys))
+    return left, bottom, right, top
+
+
+def _bracket(points: list[Point], box: Box) -> Atom:
+    """Tells a drawn bracket by its two ends, which reach to the side that it faces while its middle does not."""
+    left, bottom, right, top = box
+    middle, axis = (left + right) / 2, (top + bottom) / 2
+    crossings = [x for (x, y), (_, v) in pairwise([*points, points[0]]) if (y < axis) != (v < axis)]
+    sides = {x < middle for x in crossings}
+    ends = {y < axis for x, y in points if (x < middle) not in sides}
+    if len(sides) != 1 or len(ends) != 2:
+        return blot(box)
+    is_square = len({round(x, 1) for x, _ in points}) <= 4
+    return Atom("sign", ("[]" if is_square else "()")[False in sides], *box, axis, is_maths=True)
