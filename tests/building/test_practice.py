@@ -211,6 +211,15 @@ def test_an_exact_answer_has_no_leeway_and_a_derivation_is_asked_in_full(tmp_pat
     assert "derive" in exercise(page, 2).inner_text()
 
 
+def test_a_tiny_value_is_typed_before_its_power_of_ten(tmp_path, open_page):
+    page = open_page(
+        built(tmp_path, 'exercise = [{ kind = "derivative", f = "sin(x)/10^6" }]').folder / "practice.html"
+    )
+    # cos 1.3 = 0.267499
+    assert re.search(r"1\.3.*×\s10−7", exercise(page, 1).inner_text(), re.DOTALL)
+    assert [checked(page, "1", typed)[0] for typed in ("2.675", "0")] == ["false", "true"]
+
+
 def test_a_roster_is_refused_and_so_is_a_reprint_of_its_papers(tmp_path):
     (roster := tmp_path / "class.csv").write_text("name\nA\nB\n")
     text = '[[exercise]]\nkind = "norm"'

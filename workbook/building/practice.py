@@ -51,13 +51,15 @@ def practised(exercise: Exercise, task: Task, paper: Paper) -> Practised:
                 notes = tuple((book.line(note), wrong) for note, wrong in _notes(one, gaps, quiz) if wrong != right)
                 field = replace(field, rows=gaps.rows, right=right, notes=notes)
             fields.append(field)
+        typing = how_to_type(asked, book)
+        if any(gap.power for gaps in asked for gap in gaps.numeric):
+            typing += book.line(phrase("page.space"), phrase("quiz.before-power"))
         written = PracticeHtml(paper.language).fill(
             "exercise",
             problem=problem,
             number=exercise.number,
             level=2 + any(one.opens and one.opens.title for one in paper.exercises),
-            typing=how_to_type(asked, book),
-            has_powers=any(gap.power for gaps in asked for gap in gaps.numeric),
+            typing=typing,
             data=(given := exercise.solution.data_files(worked=False)),
             results=[file for file in exercise.solution.data_files(worked=True) if file not in given],
             fields=fields,
