@@ -84,6 +84,7 @@ def test_true_lines_that_are_easy_to_misread_get_no_finding(tmp_path):
         r"$3 + \underline{\hspace{2em}} + 4 = 9$ and $2\,\framebox(6,6){} = 24$",
         r"\[9 = 2 + 3\]\newpage\[{} + 4\]",
         r"\[\frac{1}{3} = 0.\overline{3}\]",
+        r"$2 + 3 = 5 \stackrel{2222}{=} 5$",
         r"(2) $3 + 4 = 7$. 5 is odd.",
     ]
     assert slipped_pages(by_tex(tmp_path, r"\newpage ".join(pages))) == []

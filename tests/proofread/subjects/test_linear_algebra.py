@@ -134,3 +134,8 @@ def test_an_array_keeps_its_first_entry_when_idle_braces_are_dropped():
     )
     report = checked(rf"$${first} \xrightarrow{{R_2-3R_1}} {second}$$ and $\det {first} = 1$")
     assert (report.checked, report.findings) == (2, ())
+
+
+@pytest.mark.parametrize("line", ["$B^{-1}I_nB = B^{-1}B$", r"$(A - \lambda I_n)^T = A^T - \lambda I_n$"])
+def test_a_sized_i_beside_an_inverse_or_a_transpose_is_the_identity(line):
+    assert not checked(line).findings

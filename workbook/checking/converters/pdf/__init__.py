@@ -17,7 +17,7 @@ from workbook.checking.converters.pdf.drawings import Drawings
 from workbook.checking.converters.pdf.flow import Flow
 from workbook.checking.converters.pdf.glyphs import Glyphs
 from workbook.checking.converters.pdf.lines import lines_of
-from workbook.checking.converters.pdf.opening import opened, refuse_untrusted
+from workbook.checking.converters.pdf.opening import opened, refuse_untrusted, renumbers_glyphs
 from workbook.checking.converters.pdf.pieces import Line, line_of
 from workbook.checking.converters.pdf.signs import UNKNOWN
 from workbook.checking.converters.pdf.structures import Builder
@@ -75,7 +75,7 @@ def _read_page(document: pypdfium2.PdfDocument, index: int) -> Page:
         if text.count_chars() > limits.PDF_PAGE_CHARACTERS:
             return Page([], (_CROWDED,))
         drawings = Drawings(page.raw)
-        glyphs = Glyphs(text.raw, drawings)
+        glyphs = Glyphs(text.raw, drawings, is_renumbered=renumbers_glyphs(document))
     finally:
         page.close()
     refuse_untrusted(document, glyphs.fonts)

@@ -10,7 +10,7 @@ from pypdfium2 import raw
 
 from workbook.checking.converters.pdf.atoms import AXIS, Atom
 from workbook.checking.converters.pdf.drawings import Drawings, bounds, clipped
-from workbook.checking.converters.pdf.signs import BARS, BIG_OPERATORS, CLOSING, OPENING, Font, meaning
+from workbook.checking.converters.pdf.signs import BARS, BIG_OPERATORS, CLOSING, OPENING, UNKNOWN, Font, meaning
 
 _ITALIC_FLAG = 64
 _STRETCHED = OPENING | CLOSING | BARS | {"√", "/"}
@@ -27,11 +27,11 @@ class Run(NamedTuple):
 class Glyphs:
     """The `atoms` of a page, with the names of its `fonts` and how many glyphs are `bitmaps` with no Unicode."""
 
-    def __init__(self, text: Any, drawings: Drawings) -> None:
+    def __init__(self, text: Any, drawings: Drawings, *, is_renumbered: bool) -> None:
         self.atoms: list[Atom] = []
         self.fonts: set[str] = set()
         self.count = self.bitmaps = 0
-        self._text, self._drawings = text, drawings
+        self._text, self._drawings, self._is_renumbered = text, drawings, is_renumbered
         self._runs: dict[int, Run] = {}
         self._signs: dict[int, Atom] = {}
         self._read()
@@ -67,6 +67,8 @@ class Glyphs:
             is_unmapped = raw.FPDFText_HasUnicodeMapError(text, index)
             if code == 2 and raw.FPDFText_IsHyphen(text, index):
                 code, is_unmapped = ord("-"), False
+            if is_unmapped and self._is_renumbered:
+                code = ord(UNKNOWN)
             kind, char = meaning(code, is_unmapped, font)
             if not size or char.isspace():
                 is_after_space = True

@@ -92,7 +92,8 @@ def _between(before: Atom, after: Atom) -> str:
         # TeX puts a thin space into 1,048, unless it is told not to.
         is_thousands = after.kind == "number" and len(after.text) == 3 and width < SPACE
         return "" if is_thousands or width < 0.1 else " " if width < 0.7 else r" \quad "
-    if width > 0.7:
+    # The columns of a system leave more room round their signs.
+    if width > (1.3 if before.text in OPERATORS or after.text in OPERATORS else 0.7):
         return UNREADABLE
     if before.kind == after.kind == "number" and not before.above and not before.below and width > 0.1:
         return r"\," if len(after.text) == 3 else UNREADABLE

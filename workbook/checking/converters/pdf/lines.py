@@ -2,8 +2,9 @@
 
 from bisect import insort
 
-from workbook.checking.converters.pdf.atoms import Atom, built
+from workbook.checking.converters.pdf.atoms import Atom, built, unreadable
 from workbook.checking.converters.pdf.rows import Row, rows_of
+from workbook.checking.converters.pdf.signs import RELATIONS
 from workbook.checking.converters.translation import UNREADABLE
 
 # In ems. A wider gap may be that between two columns.
@@ -54,6 +55,10 @@ def _spoil(lines: list[Row], blots: list[Atom]) -> None:
         if right > line.left - 0.45 * line.size and left < line.right + 0.45 * line.size:
             stain = built(UNREADABLE, line.atoms[:1], line.axis, line.size)
             stain.left, stain.right = max(left, line.left - 1), min(right, line.right + 1)
+            # A sign under it must not part it from what comes before.
+            line.atoms = [
+                unreadable(a) if a.text in RELATIONS and left < a.right and a.left < right else a for a in line.atoms
+            ]
             insort(line.atoms, stain, key=lambda atom: atom.left)
 
 

@@ -26,6 +26,11 @@ def opened(path: Path) -> pypdfium2.PdfDocument:
         raise InputError("this PDF is damaged or has no pages. Export or download it again.") from None
 
 
+def renumbers_glyphs(document: pypdfium2.PdfDocument) -> bool:
+    """Whether a program saved it that gives glyphs new codes, so that those of TeX's fonts mean nothing."""
+    return any(name in document.get_metadata_value("Producer") for name in ("Quartz", "cairo", "Skia", "Microsoft"))
+
+
 def refuse_untrusted(document: pypdfium2.PdfDocument, fonts: set[str]) -> None:
     """Declines the programs that give formulas wrong letters, or none, with no sign that they have."""
     maker = f"{document.get_metadata_value('Creator')} {document.get_metadata_value('Producer')}"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from workbook.checking.converters.pdf.atoms import Atom, unreadable
 
+# In points, the size of a script's script, which is as small as print gets.
 _LEAST = 6.7
 
 
@@ -28,8 +29,10 @@ class Row:
         self.right = max(self.right, atom.right)
 
     def is_level_with(self, atom: Atom) -> bool:
-        is_small = atom.size < 0.85 * self.size and atom.kind != "built"
-        return abs(atom.axis - self.axis) < (0.115 if is_small else 0.16) * max(self.size, atom.size)
+        size = max(self.size, atom.size)
+        is_small = (atom.size < 0.85 * self.size or size < _LEAST) and atom.kind != "built"
+        is_alike = abs(atom.size - self.size) < 0.05 * size
+        return abs(atom.axis - self.axis) < (0.115 if is_small else 0.21 if is_alike else 0.16) * size
 
     def takes_script(self, atom: Atom) -> bool:
         last, size = self.atoms[-1], self.size

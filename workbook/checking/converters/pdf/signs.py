@@ -47,6 +47,9 @@ _EXTENSION = (
     "()[]⌊⌋⌈⌉{}⟨⟩|‖/?()()[]⌊⌋⌈⌉{}⟨⟩/?()[]⌊⌋⌈⌉{}⟨⟩/?/?⎛⎞⎡⎤⎣⎦⎢⎥⎧⎫⎩⎭⎨⎬⎪?"
     "⎝⎠⎜⎟⟨⟩??∮∮??????∑∏∫⋃⋂???∑∏∫⋃⋂?????ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√⎷⎮⎮???⏞⏞⏟⏟??"
 ).replace("?", UNKNOWN)
+# The signs of its other maths fonts whose names PDFium does not know.
+_TEX_SIGNS = dict(zip("06jkhi\x0e>\x0cbcde'", "′\u0338|‖⟨⟩∘⊤⊙⌊⌋⌈⌉≃", strict=True))
+_TEX_LETTERS = {"`": "ℓ", "\x0f": "ϵ", "'": "φ"}
 # The Symbol font as Word and MathType embed it, from U+F020, and Adobe's private codes for parts of brackets.
 _SYMBOL = (
     " !∀#∃%&?()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_?αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
@@ -75,6 +78,7 @@ class Font:
         self.style = "mathbb" if has("msbm|_AMS|^dsrom|^bbm") else ""
         self.style = self.style or "mathcal" * has(r"^cmb?sy|MathSymbols|[tp]xsy|rsfs|^eus|Calig")
         self.is_maths = self.is_extension or self.has_letters or bool(self.style) or has("math|KaTeX|MJX")
+        self.own_codes = _TEX_SIGNS if has("^cmb?sy|MathSymbols") else _TEX_LETTERS if has("^cmmi|MathItalic") else {}
         self.is_picture = has(r"^l(ine|circle)w?\d|^xy|dingbat|wingding")
 
 
@@ -83,6 +87,8 @@ def meaning(code: int, is_unmapped: bool, font: Font) -> tuple[Kind, str]:
     """Says what a glyph is. `is_unmapped` means that `code` is the font's own, and not Unicode."""
     if font.is_extension and code < len(_EXTENSION) and (is_unmapped or chr(code) not in "()[]{}|/"):
         return "sign", _EXTENSION[code]
+    if is_unmapped and code < 0x80 and chr(code) in font.own_codes:
+        code, is_unmapped = ord(font.own_codes[chr(code)]), False
     if is_unmapped or font.is_picture or code > 0x10FFFF or 0xD800 <= code < 0xE000:
         return "sign", UNKNOWN
     is_symbol = font.is_symbol and 0 <= code - 0xF020 < len(_SYMBOL)

@@ -13,6 +13,8 @@ from workbook.checking.converters.translation import UNREADABLE
 _TAKE_LIMITS = {"∑", "∏", "⋃", "⋂", "∫", "∬", "∭", "lim", "max", "min", "sup", "inf", "argmax", "argmin"}
 _FENCES = OPENING | CLOSING | BARS
 UP, DOWN = 1, -1
+# What is drawn this many characters earlier is on the line above, and is no numerator.
+_A_LINE = 40
 
 
 class Builder:
@@ -57,13 +59,20 @@ class Builder:
         column = [atom for atom in self._over(rule.left, rule.right) if atom is not rule]
         upper, lower = _next_to(column, rule.axis, UP, 0.75), _next_to(column, rule.axis, DOWN, 0.75)
         slacks = [_slack(part, rule) for part in (upper, lower)]
+        is_overline = slacks[1] is not None and slacks[1] < 0.2 and bool(_next_to(lower, rule.axis, DOWN, 0.3))
+        if (
+            is_overline
+            and upper
+            and all(a.kind != "built" and min(abs(a.order - b.order) for b in lower) > _A_LINE for a in upper)
+        ):
+            slacks[0] = None
         if slacks[0] is not None and slacks[1] is not None and min(slacks[0], slacks[1]) < 0.4:
             size = max(atom.size for atom in upper + lower)
             if all(_is_unbroken(part, size) for part in (upper, lower)):
                 parts = [*upper, rule, *lower]
                 latex = rf"\frac{{{formula(upper)}}}{{{formula(lower)}}}"
                 return self._replace(parts, built(latex, parts, rule.axis, size))
-        if slacks[1] is not None and slacks[1] < 0.2 and _next_to(lower, rule.axis, DOWN, 0.3):
+        if is_overline:
             first = max(lower, key=lambda atom: atom.size)
             latex = rf"\overline{{{formula(lower)}}}"
             return self._replace([rule, *lower], built(latex, [rule, *lower], first.axis, first.size))

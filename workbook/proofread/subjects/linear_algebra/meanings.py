@@ -35,7 +35,8 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
     def is_identity(name: Name) -> bool:
         is_sized = name.sub is None or name.sub in (Name("n"), Name("m"))
         if name.text == "I":
-            return (name.accent == "bold" and is_sized) or (has_matrix and name.accent in ("", "bold"))
+            looks_it = name.accent == "bold" or (name.sub is not None and any(map(_is_inverse_or_transpose, nodes)))
+            return (looks_it and is_sized) or (has_matrix and name.accent in ("", "bold"))
         # An E that is a factor may be an elementary matrix.
         is_term = name == trees[-1] or any(isinstance(node, Sum) and node.depends_on(name) for node in nodes)
         return has_matrix and is_sized and is_term
@@ -70,6 +71,15 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
     if has_matrix and isinstance(last, Name) and last.text == "O" and last not in ledger.entries:
         sides[-1] = Number("0", place=last.place)
     return sides
+
+
+def _is_inverse_or_transpose(tree: Expr) -> bool:
+    match tree:
+        case Power(Name("I"), _):
+            return False
+        case Power(Name(letter), exponent) if letter.isupper():
+            return exponent in (TRANSPOSE, as_expr(-1))
+    return False
 
 
 def is_vector_name(tree: Expr | None) -> bool:
