@@ -17,7 +17,9 @@ def test_a_descents_key_passes_the_checker(method, rounding):
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_bundled_keys_pass_the_gate_and_the_checker(lang, tmp_path):
-    workbook.build(None, tmp_path, formats="md,tex", lang=lang)
+    workbook.build(None, tmp_path, formats="md,tex,html", lang=lang)
     for name in ("key.md", "key.tex"):
         report = proofread((tmp_path / name).read_text(encoding="utf-8"), name[3:])
         assert report.checked > 500 and not report.findings
+    [page] = workbook.check(tmp_path / "key.html").files
+    assert page.checked > 0.98 * report.checked and not page.findings

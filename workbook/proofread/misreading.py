@@ -9,6 +9,8 @@ from workbook.proofread.splitting.clauses import OPERATORS
 from workbook.proofread.statements import Statement
 
 _UNKNOWN_COMMAND = lazy(r"\\(?!checkmark|qed|square|blacksquare|Box|forall|[bp]?mod$)[A-Za-z]+")
+_SET_AS_ARGUMENT = lazy(r"(?:[A-Za-z]\(|\\math(?:cal|bb) ?\{?[A-Z]\}? *(?:\\left)?)\\\{")
+_SEGMENT = lazy("[A-Z]{2}")
 _ONLY_LAYOUT = lazy(r"(?:[\s&]|\\q?quad|\\\\|\\[,;! ])*")
 
 
@@ -20,6 +22,12 @@ def misreading(context: Context, slips: list[Slip], before: Statement) -> str:
     # A remark with an unknown command could name a modulus, say.
     if after in loose and after.sides[0].tree is None and any(map(_is_unknown, _texts(after))):
         return "a command that is not known follows it"
+    if any(_SET_AS_ARGUMENT.search(context.text, *side.span) for side in statement.sides if side.tokens):
+        return "its braces may hold a set or an argument"
+    if any(
+        _SEGMENT.fullmatch("".join(token.text for token in side.tokens)) for side in statement.sides
+    ) and context.example_says("geometry"):
+        return "two capitals may name a length"
     if any(is_near_miss(slip, context) for slip in slips):
         return ""
     if any(_is_cut_off(other, context) for other in loose):

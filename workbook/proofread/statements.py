@@ -23,7 +23,8 @@ from workbook.proofread.splitting.words import as_read
 EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _LONGEST_NAME = 4
-_OPERATOR_BEFORE, _OPERATOR_AFTER = lazy(r"[\w)$] ?[+×] ?\Z"), lazy(r" ?[+×] ?[\w($]")
+_OPERATOR_BEFORE = lazy(r"(?:[\w)$] ?[+×−÷] ?|= ?[\d.]+ ?[-–/*]? ?(?<![\d.] )|[-+−–] ?[\d.]+\))\Z")
+_OPERATOR_AFTER = lazy(r" ?[+×−÷] ?[\w($]|\(\d*\.\d")
 _INDENT = lazy(r"(?:&\s*\\q?quad|\{\})\s*\Z")
 _ONLY_SPACE = lazy(r"\s*")
 _NO_WORDS = lazy(r"(?:[\s.。>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
@@ -99,6 +100,12 @@ def statements_of(text: str, regions: list[Region]) -> list[Statement]:
         if found and not region.tokens:
             _mark_loose_ends(found, text, region)
         adjoins = end and statements and found and _between(statements[-1], found[0]).fullmatch(text, end, region.opens)
+        # A display goes on from the display before it, and not from a remark in between.
+        if adjoins and region.display and statements[-1].region.tokens:
+            adjoins = None
+        if adjoins and region.display and not found[0].relations and (tokens := found[0].sides[0].tokens):
+            # After a minus it may be the rest of the last display, or stand by itself.
+            tokens[:0] = [Token(SYMBOL, "?", tokens[0].start, tokens[0].start)] if tokens[0].text == "-" else []
         if adjoins and _goes_on(statements[-1].sides[-1].tokens, found[0].sides[0].tokens, region):
             last, first = statements[-1], found.pop(0)
             if last.relations and not last.sides[-1].tokens and not first.sides[0].tokens:
@@ -152,7 +159,7 @@ def _goes_on_in_columns(clause: Clause, text: str) -> bool:
 def _mark_loose_ends(found: list[Statement], text: str, region: Region) -> None:
     """Makes a side unreadable if it goes on outside the delimiters, as in `n/2 + $1 = 23$`."""
     first, last = found[0].sides[0].tokens, found[-1].sides[-1].tokens
-    if first and _OPERATOR_BEFORE.search(text, max(0, region.opens - 4), region.opens):
+    if first and _OPERATOR_BEFORE.search(text, max(0, region.opens - 12), region.opens):
         first.insert(0, Token(SYMBOL, "?", first[0].start, first[0].start))
     if last and _OPERATOR_AFTER.match(text, region.closes):
         last.append(Token(SYMBOL, "?", last[-1].end, last[-1].end))

@@ -1,6 +1,8 @@
 """The second reading of notation that can be meant in two ways. A line that is right under either is no slip."""
 
-from workbook.maths.expr import Call, Derivative, E, Expr, Group, Name, Number, Power, Product, Quotient
+from workbook.frozen import replace
+from workbook.maths.expr import Call, Derivative, E, Expr, Group, Name, Number, Power, Product, Quotient, Series, Sum
+from workbook.maths.notation.vocabulary import TRIGONOMETRIC
 from workbook.proofread.lazy_regex import lazy
 
 _FORMULA_END = lazy(r"\s*(?:\$|\\[)\]]|\\end)")
@@ -17,6 +19,14 @@ def read_otherwise(tree: Expr, text: str) -> Expr:
         case Call(name, (Product((Name() as first, *rest), ""),)) if text[end - 1] != ")" and name != "sqrt":
             # Without brackets, sin θ r may be r sin θ.
             return Product((Call(name, (first,)), *rest))
+        case Product((Call(name, (Number() as first,)) as call, second, *rest)) if (
+            name in TRIGONOMETRIC and text[call.span[1] - 1] != ")"
+        ):
+            # And cos 2(2x) may be cos 4x.
+            return Product((Call(name, (first * second,)), *rest))
+        case Sum((Series(operator="sum") as series, *rest)) if not isinstance(series.body, Group):
+            # Without brackets, the sum of 4k − 1 may take in the 1.
+            return replace(series, body=Sum((series.body, *rest)))
         case Power(Product((*first, last), ""), exponent):
             # Braces are not printed, so {AB}^T is A Bᵀ on the page.
             return Product((*first, last**exponent))

@@ -5,6 +5,7 @@ import re
 from lxml import etree
 
 from workbook.checking.converters.flow import GAP, Flow, Role
+from workbook.checking.converters.mathml import to_latex
 from workbook.checking.converters.translation import Translation
 from workbook.checking.converters.tree import Walker, by_name, text_of
 from workbook.errors import InputError
@@ -42,6 +43,17 @@ def read_page(text: str, made: Translation, place: str = "") -> None:
     if root is not None:
         with flow.within("section"):
             _Page(flow).walk(root)
+
+
+def _steps(grid: Element) -> str:
+    """Our own keys set the rows of a calculation as a grid, with a reason beside each."""
+    latex, last = "", "left"
+    for cell in grid.iterchildren("span"):
+        side, maths = cell.get("class", ""), "".join(map(to_latex, cell.iter("math")))
+        if side in ("left", "right"):
+            latex += r" \\ " * (bool(latex) and (last, side) != ("left", "right")) + "&" * (side == "right") + maths
+            last = side
+    return latex
 
 
 class _Page(Walker):
@@ -87,6 +99,8 @@ class _Page(Walker):
             self.flow.picture()
         elif tag == "sup" and (element.find("a") is not None or element.xpath("parent::a")):
             pass
+        elif classes == ["steps"] and element.find("span[@class='right']/math") is not None:
+            self.flow.maths(r"\begin{aligned}" + _steps(element) + r"\end{aligned}", displayed=True)
         elif "math" in classes and not len(element) and not _DELIMITER.match(element.text or ""):
             self.flow.maths(element.text or "", displayed=tag == "div" or "display" in classes)
         else:

@@ -30,12 +30,20 @@ _TAKES_LIMITS = re.compile(r"\\(?:sum|prod|i+nt|oint|big[a-z]+|lim|max|min|sup|i
 _ENCLOSURES = {"box": "boxed", "roundedbox": "boxed", "circle": "boxed", "top": "overline", "bottom": "underline"}
 _WIDTH = re.compile(r"(\d*\.?\d+)(em|ex|pt|px|cm|in)")
 _EMS = {"em": 1, "ex": 0.43, "pt": 0.1, "px": 0.06, "cm": 2.8, "in": 7.2}
+_GAPS = ((1, r"\quad "), (0.4, r"\;"), (0.1, r"\,"), (0, ""))
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "||": "vmatrix", r"\|\|": "Vmatrix", r"\{": "cases"}
 _TIDYING = (
     # Editors cut a word into its letters, and a number at its point.
     (re.compile(r"(?:\\mathrm\{[A-Za-z]\}){2,}"), lambda m: _word("".join(re.findall(r"\{(.)", m[0])))),
     (re.compile(r"(?<=[\d.,])\\text\{([.,]?\d+(?:[.,]\d+)*)"), r"\1\\text{"),
-    (re.compile(r"(?:\\ ){4,}"), r"\\quad "),
+    (re.compile(r"(?<!\\)(?:\\ ){4,}"), r"\\quad "),
+    # Between two signs, half an em may part two equations.
+    (
+        re.compile(
+            r"(=(?:[^=&\\]|\\[^\\]){0,300}?[\d})])\\;(?=(?:\0\d+;)?(?!\\text|\\times|\\cdot|\\approx)[\w\\(](?:[^=&\\]|\\[^\\]){0,300}=)"
+        ),
+        r"\1\\unreadable ",
+    ),
 )
 
 
@@ -61,8 +69,8 @@ def _latex(element: Element) -> str:
         return ""
     if tag == "mspace":
         width = _WIDTH.match(element.get("width", ""))
-        is_wide = width and float(width[1]) * _EMS[width[2]] >= 1
-        return r"\\ " if element.get("linebreak") == "newline" else r"\quad " if is_wide else r"\," * bool(width)
+        ems = float(width[1]) * _EMS[width[2]] if width else 0
+        return r"\\ " if element.get("linebreak") == "newline" else next(gap for least, gap in _GAPS if ems >= least)
     if tag == "mtable":
         return _table(element, children)
     parts = [_latex(child) for child in children]

@@ -11,7 +11,9 @@ from workbook.checking.converters.flow import GAP, Flow
 from workbook.checking.converters.translation import Translation
 from workbook.checking.converters.tree import by_name
 
-_DIRECTIVE = re.compile(r"(?m)^( *(?:[-*+] +|#?\d*\. +)?)\.\. +([\w:-]+?) ?::(?= |$)(.*)((?:\n\1 +:[\w-]+:(?: .*)?$)*)")
+_DIRECTIVE = re.compile(r"(?m)^( *(?:[-*+] +|#?\d*\. +)?)\.\. +([\w:-]+?) ?::(?= |$)(.*)((?:\n +:[\w-]+:(?: .*)?$)*)")
+# Notebooks and Markdown that were converted keep their displays so.
+_RAW_LATEX = re.compile(r":raw-latex:`(\\begin[^`]*)`")
 _KEPT = re.compile(r"math|list-table|csv-table|default-role")
 _CODE = re.compile(
     r".*(?:code|test|include|plot|ipython|jupyter|literal|auto|graph).*|raw|image|toctree|highlight|index|meta|tikz|role"
@@ -41,7 +43,8 @@ def translate(text: str) -> Translation:
     settings.report_level = settings.halt_level = 5
     settings.line_length_limit = len(text) * 8 + 1
     # docutils would also end a line at these.
-    text = _DIRECTIVE.sub(_plain_directive, re.sub("[\x1c-\x1e\x85\u2028\u2029]", " ", text))
+    text = _DIRECTIVE.sub(_plain_directive, re.sub("[\x1c-\x1e\x85\u2028\u2029]", " ", text).expandtabs())
+    text = _RAW_LATEX.sub(lambda raw: rf"\ :math:`{raw[1]}`\ ", text)
     Parser().parse(text, document := new_document("", settings))
     flow = Flow(made := Translation(), has_tex=":math:" not in text, has_dollars=":math:" not in text)
     _walk(document, flow, text.split("\n"))
@@ -64,14 +67,14 @@ def _walk(node: nodes.Node, flow: Flow, lines: list[str]) -> None:
         return
     assert isinstance(node, nodes.Element)
     if isinstance(node, nodes.TextElement) and not isinstance(node, nodes.Inline):
-        first = (node.rawsource or node.astext()).strip().partition("\n")[0]
+        first = (node.astext() if isinstance(node, nodes.math_block) else node.rawsource).strip().partition("\n")[0]
         start = node.line or flow.line
         near = (start + step for step in _LINES_ROUND if 0 < start + step <= len(lines))
         flow.line = next((line for line in near if first in lines[line - 1]), start)
     if isinstance(node, nodes.math | nodes.math_block):
         latex, is_block = node.astext(), isinstance(node, nodes.math_block)
         # Sphinx lines up the rows of a display by itself.
-        has_rows = is_block and "\\\\" in latex and not latex.lstrip().startswith(r"\begin")
+        has_rows = is_block and "\\\\" in latex and r"\begin" not in latex
         flow.maths(rf"\begin{{aligned}}{latex}\end{{aligned}}" if has_rows else latex, displayed=is_block)
     elif isinstance(node, nodes.comment):
         flow.comment(node.astext())

@@ -47,6 +47,10 @@ class Walker:
             self.flow.text(GAP)
         return tag == "math" or tag in self.opaque or tag in self.hidden
 
+    def opening(self, element: Element, tag: str) -> str:
+        """Returns the words that a reader has in mind at the start of an element."""
+        return ""
+
     def describes_equation(self, alt: str) -> bool:
         """Whether a picture's description is a formula, rather than words about a figure."""
         return "=" in alt and len(re.findall(r"(?<![\\\w{])[A-Za-z]{4,}", alt)) < 2 and "graph" not in alt.lower()
@@ -62,12 +66,14 @@ class Walker:
         taken: Element | None = None
         for event, element in etree.iterwalk(root, events=("start", "end", "comment")):
             if event == "start":
-                self.flow.line = line_of(element) or self.flow.line
+                # The parser adds a missing body, and gives it an earlier line.
+                self.flow.line = (element.tag != "body" and line_of(element)) or self.flow.line
                 opened.append(ExitStack())
                 if taken is None and self.takes(element, tag := tag_of(element)):
                     taken = element
                 elif taken is None and (role := self._role(element, tag)):
                     opened[-1].enter_context(self.flow.within(role))
+                    self.flow.text(self.opening(element, tag))
             elif event == "end":
                 opened.pop().close()
                 taken = None if element is taken else taken

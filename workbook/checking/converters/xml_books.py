@@ -1,11 +1,12 @@
 """Reads a file of a PreTeXt book, or a module of OpenStax's CNXML."""
 
 import re
+from itertools import islice
 
 from workbook.checking.converters import html
 from workbook.checking.converters.flow import GAP, Flow, Role
 from workbook.checking.converters.translation import NoDocument, Translation
-from workbook.checking.converters.tree import Walker, by_name
+from workbook.checking.converters.tree import Walker, by_name, text_of
 from workbook.errors import InputError
 from workbook.files.xml import Element, parse_xml, tag_of
 
@@ -19,6 +20,7 @@ _PRETEXT_ROOT = re.compile(r"<(?:pretext|mathbook)[\s>]")
 _AMPERSAND = re.compile(r"(?<!command\{)\\amp(?![A-Za-z])")
 _SIGNS = {"nbsp": " ", "ndash": "–", "mdash": "—", "times": "×", "minus": "−", "obelus": "÷", "solidus": "/"}
 _SIGNS |= {"plusminus": "±", "degree": "°", "ellipsis": "…", "percent": "%", "dollar": "$", "midpoint": "·"}
+_LONGEST_INSTRUCTION, _MOST_EXERCISES = 300, 50
 _EXAMPLES = "example exercise problem question activity exploration investigation project theorem lemma corollary "
 _EXAMPLES += "proposition definition fact claim"
 
@@ -77,7 +79,20 @@ def _tex(element: Element) -> str:
     return _AMPERSAND.sub("&", "".join(pieces))
 
 
-class _Pretext(Walker):
+class _Book(Walker):
+    def instruction(self, exercise: Element) -> str:
+        """Returns what an exercise is told along with others, such as "prove or disprove"."""
+        return str(exercise.xpath("string(parent::exercisegroup/introduction)"))
+
+    def opening(self, element: Element, tag: str) -> str:
+        if tag == "exercise":
+            words = " ".join(self.instruction(element).split())
+            return f"{words} " if words and "=" not in words and len(words) < _LONGEST_INSTRUCTION else ""
+        # Without its title, an answer would run on from its question.
+        return f"{tag.title()}. " if tag in ("solution", "answer", "hint") else ""
+
+
+class _Pretext(_Book):
     roles = by_name(
         section=f"book article part chapter appendix section subsection subsubsection paragraphs exercises {_EXAMPLES}",
         block="p title caption statement solution answer hint proof introduction conclusion blockquote line fn",
@@ -117,7 +132,7 @@ class _Pretext(Walker):
         return True
 
 
-class _Module(Walker):
+class _Module(_Book):
     roles = by_name(
         section="section example exercise note definition",
         block="para title caption problem solution commentary equation quote footnote figure meaning",
@@ -131,6 +146,11 @@ class _Module(Walker):
     ) | {"newline": "break"}
     opaque = frozenset({"code", "preformat", "media"})
     hidden = frozenset({"metadata", "label"})
+
+    def instruction(self, exercise: Element) -> str:
+        before = islice(exercise.itersiblings(preceding=True), _MOST_EXERCISES)
+        words = next((text_of(other) for other in before if tag_of(other) == "para"), "")
+        return words if "following exercises" in words else ""
 
     def role_of(self, element: Element, tag: str) -> Role | None:
         return "numbered" if element.get("list-type") == "enumerated" else self.roles.get(tag)

@@ -71,7 +71,15 @@ class Parser(Grammar):
                 return inner
             raise ParseError(f"`{token.text}` is read only on a letter", token.start)
         sub = self.subscript() if inner.sub is None and self.accept("_") else inner.sub
-        return Name(inner.text, sub, inner.upper, inner.accent or _ACCENTS[token.text], place=self.since(token.start))
+        # A hat makes another name of a bold letter too.
+        is_new = not inner.accent or (inner.accent == "bold" and token.text != r"\vec")
+        return Name(
+            inner.text,
+            sub,
+            inner.upper,
+            _ACCENTS[token.text] if is_new else inner.accent,
+            place=self.since(token.start),
+        )
 
     def bracketed(self) -> Expr:
         opener = self.take()

@@ -56,13 +56,21 @@ def weighed(context: Context) -> Weighed:
         elif isinstance(outcome, Holds) and known.entries and not outcome.assuming and _TRIVIAL.isdisjoint(sides):
             # A rule with f on both sides may hold for any f, so it bears none out.
             general = set(names_in(sides[0])) & set(names_in(sides[1]))
-            ledger.note_agreement(known.reached_by(sides, general), context.position)
+            reached = known.reached_by(sides, general)
+            # A name from an earlier example may fit a single digit, or its own formula, by chance.
+            if any(_is_digit(side) or isinstance(side, Name) for side in sides):
+                reached = {name: entry for name, entry in reached.items() if entry.position >= ledger.began}
+            ledger.note_agreement(reached, context.position)
     outcomes = [
         Holds() if isinstance(outcome, Undecided) and follows_from_earlier(context, place, outcome) else outcome
         for place, outcome in enumerate(decided.outcomes)
     ]
     names = [(to_plain(name), entry.stated or entry.position) for name, entry in blamed.items()]
     return Weighed(context, decided._replace(outcomes=outcomes), names)
+
+
+def _is_digit(tree: Expr) -> bool:
+    return bool((number := numeral(tree)) and number.figures == 1)
 
 
 def _may_be_stale(context: Context, decided: Decided, ledger: Ledger) -> bool:
@@ -141,7 +149,9 @@ def is_near_miss(slip: Slip, context: Context) -> bool:
     kept = sum(block.size for block in SequenceMatcher(None, old, new).get_matching_blocks())
     changed = max(len(old), len(new)) - kept
     if not number:
-        return changed <= 2 and kept >= _TELLING_CHARACTERS
+        # With a free choice of names to put for a number, something will often fit.
+        has_new_name = sum(map(str.isalpha, new)) > sum(map(str.isalpha, old)) and len(new) == len(old)
+        return not has_new_name and changed <= 2 and kept >= _TELLING_CHARACTERS
     if number.figures >= _TELLING_DIGITS and changed <= 1:
         return True
     if not isinstance(lead := trees[0], Apply) or not lead.primes or written in _TRIVIAL:

@@ -64,7 +64,7 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
         if ledger.is_function(name) or name in heads - bare:
             return True
         # After x = 10 or x = 3t, a side that is only x(0) is no product.
-        if name not in CONSTANTS and any(use in trees and isinstance(use.arguments[0], Number) for use in uses):
+        if name not in CONSTANTS and any(use in trees and _is_one_number(use.arguments[0]) for use in uses):
             return True
         has_value = name in ledger.entries and not isinstance(ledger.entries[name].meaning, Expr)
         if has_value or name in CONSTANTS or (name in bare and not any(use.primes for use in uses)):
@@ -73,6 +73,10 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
         return is_usual or not all(len(use.arguments) == 1 and isinstance(use.arguments[0], Sum) for use in uses)
 
     return [tree and as_products(tree, is_function) for tree in trees]
+
+
+def _is_one_number(tree: Expr) -> bool:
+    return not isinstance(tree, Sum) and not variables_of(tree)
 
 
 def defined_by(lead: Expr | None, ledger: Ledger) -> list[Name]:

@@ -18,6 +18,7 @@ _ASCIIDOC = lazy(
     r"|^\[(?:stem|latexmath|asciimath)\b[^\n]*\n(?P<fence>\+{4,})\n(?P<display>.{0,20000}?)\n(?P=fence)$"
     r"|\b(?:stem|latexmath|asciimath):\[(?P<inline>(?:\\.|[^\]\\]){0,2000}+)\]|(?P<code>`)[^`\n]+`"
 )
+_TABLE = lazy(r"(?m)^\|===\n((?:(?:\|(?!===)[^\n]*)?\n)++)\|===$")
 _SPELLINGS = {r"\]": " ]", " xx ": " ×  ", "-:": "÷ ", "~~": "≈ "}
 _SPELLING = lazy("|".join(map(re.escape, _SPELLINGS)))
 
@@ -31,7 +32,13 @@ def typeset_org(text: str) -> str:
 
 
 def typeset_asciidoc(text: str) -> str:
-    return _ASCIIDOC.sub(_as_markdown, text)
+    return _TABLE.sub(_tabbed, _ASCIIDOC.sub(_as_markdown, text))
+
+
+def _tabbed(table: re.Match[str]) -> str:
+    rows = table[1].replace("\n\n", " \n")
+    rows = re.sub(r"(?m)^\||(?<=\|)\*|\*(?= *(?:\||$))", " ", rows)
+    return "    \n" + rows.replace(" |", "\t ") + "    "
 
 
 def _as_markdown(found: re.Match[str]) -> str:

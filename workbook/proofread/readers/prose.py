@@ -41,7 +41,8 @@ _ITEM = lazy(
     )""",
     re.VERBOSE,
 )
-_APPLIED = lazy(r"(?:[A-Za-z]|[A-Za-z\d)]['’′″]+)\Z")
+_APPLIED = lazy(r"(?:[A-Za-z]|[A-Za-z\d)]['’′″]+|[A-Z]{2} )\Z")
+_SHORT_NAME = lazy(r"[A-Za-z](?:-[a-z]+)?")
 _UNCLEAR = "?"
 _LONGEST_UNIT = 7
 _LOOK_ROUND = 3
@@ -191,8 +192,9 @@ class _Sentence:
         ):
             self._add_unclear(start, end)
             return False
-        is_clause = cue("clause", re.NOFLAG).search(words.lower())
+        is_clause = bool(cue("clause", re.NOFLAG).search(words.lower()))
         # The words before a sign, as in `= 26 and SD = 5`, name what comes next.
+        is_clause = is_clause or self._is_next_name(first, after)
         if not (is_clause and self.kinds[after] == "sign"):
             self.run.append(Token(TEXT, words, start, end))
         leads_on = self.kinds[after] in ("operator", "sign") or (
@@ -200,6 +202,15 @@ class _Sentence:
         )
         may_be_unit = (leads_on or self._is_times(after)) and words.count(" ") < _LONGEST_UNIT
         return may_be_unit and not is_clause
+
+    def _is_next_name(self, first: int, after: int) -> bool:
+        """Whether what looks like a unit is the next of a row of values, as in `A = 5 N = 100`."""
+        if self.kinds[first - 2 : first] != ["sign", "number"] or self.kinds[after : after + 2] != ["sign", "number"]:
+            return False
+        has_unit = self.kinds[after + 2] in ("word", "letter") and self.kinds[after + 3] != "sign"
+        is_remark = self.sources[after + 2].startswith("(")
+        is_name = _SHORT_NAME.fullmatch(self.text, self.items[first][1], self.items[after - 1][2])
+        return bool(is_name) and (is_remark or not has_unit)
 
     def _ends_with_operator_word(self, start: int, after: int) -> bool:
         if self.kinds[after] not in _STARTS_OPERAND:

@@ -33,7 +33,7 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     if is_result(claim.left) and isinstance(claim.right, Name) and claim.second == len(context.trees) - 1 > 1:
         return DEFINITION
     has_words = any(side.units for side in context.statement.sides[:2])
-    if claim.first == 0 and numeral(claim.left) and has_words:
+    if claim.first == 0 and numeral(claim.left) and (has_words or context.follows("numbered")):
         return "its first number may be a label, or in another unit"
     words = context.statement.sides[claim.first].units.values()
     if numeral(claim.left) and numeral(claim.right) and any(not unit.families for unit in words):

@@ -89,6 +89,7 @@ def _unit_at(tokens: list[Token], index: int) -> tuple[str, int] | None:
         after += 1
         ahead = [token.text if token.kind is not TEXT else "words" for token in tokens[after : after + 2]]
         after += 2 * (ahead in (["^", "2"], ["^", "3"]))
+        after += 4 * ("".join(token.text for token in tokens[after : after + 4]) in ("^{2}", "^{3}"))
         if ahead == ["/", "words"]:
             wording, after = f"{wording}/", after + 1
     following = tokens[after].text if after < len(tokens) else ""

@@ -12,7 +12,7 @@ _NOTHING = Token(SYMBOL, "", 0, 0)
 _DELTAS = ("Delta", "∆")
 # Nobody writes a power of ten in front of a letter in this way.
 _TIMES_E = lazy(r"(?:[2-9]|[1-9]\d+)e[-+−][1-9]\d*(?=\s*(?:[A-Za-z(]|\\(?:sqrt|[dt]?frac|pi|ln|sin|cos|left)\b))")
-_ONE_DIGIT = lazy(r"(?<=\^)\d+\^|(?<=\\log_)[2-9]")
+_ONE_DIGIT = lazy(r"(?<=\^)\d+\^|(?<=\)\^)\d{4}|(?<=\\log_)[2-9]")
 _UPRIGHT = r"\{\s*\\(?:text|mathrm|mbox)\s*\{([A-Za-z ]+)\}(?:\^[23])?\s*\}"
 _UNIT_FRACTION = lazy(rf"\\[dt]?frac\s*{_UPRIGHT}\s*{_UPRIGHT}")
 
