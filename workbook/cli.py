@@ -182,7 +182,7 @@ def solve(kind: str, assignments: tuple[str, ...], form: str, **options: object)
     show_default=True,
 )
 @click.option("--show-unchecked", is_flag=True, help="List the equalities that were not decided, by reason.")
-@click.option("--stdin-format", default="md", metavar="SUFFIX", help="How `-` is read: md, tex, ipynb, txt or toml.")
+@click.option("--stdin-format", default="md", metavar="SUFFIX", help="How `-` is read: md, tex, html, rst, toml…")
 @click.option("--config", metavar="FILE", help="The settings.  [default: the nearest workbook.toml or pyproject.toml]")
 @click.option("--baseline", metavar="FILE", help="A file of known slips, which are not reported.")
 @click.option("--update-baseline", is_flag=True, help="Record the slips that are found in the baseline.")

@@ -95,6 +95,7 @@ def mathml(text):
     ("formula", "right"),
     [
         ("<mfrac> 6 2 </mfrac> + <msqrt> 7 + 9 </msqrt> + <mroot> 8 3 </mroot> = ?", "9"),
+        ("10 , <mtext>&#x2009;&#x2063;</mtext> 000 / 8 = ?", "1250"),
         ("1 <msup> 0 2 </msup> − 2 . 5 × 2 = ?", "95"),
         ("( <mfrac~linethickness='0'> 5 2 </mfrac> ) = ?", "10"),
         ("<munderover> ∑ <mrow> k = 1 </mrow> 4 </munderover> <msup> k 2 </msup> = ?", "30"),

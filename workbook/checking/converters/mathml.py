@@ -96,6 +96,9 @@ def _latex(element: Element) -> str:
 
 def _token(element: Element, tag: str) -> str:
     text = re.sub(r"[ \t\r\n]+", " ", element.text or "")
+    if tag == "mtext" and "\u2063" in text:
+        # This is KaTeX's negative space, as in 10,\!000.
+        return ""
     mark = line_mark(line) if (line := line_of(element)) else ""
     word = text.strip().strip("\u2061")
     if tag != "mtext" and len(word) > 1 and word.isascii() and word.isalpha():
