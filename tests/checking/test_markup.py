@@ -240,6 +240,7 @@ def test_our_own_key_is_clean_and_a_changed_digit_is_found():
     [
         "Q1 – IQR (1.5) = 78 – 11(1.5) = 61.5",
         "X = 3, A = 5 N = 100 (the total)",
+        "1. $f = xy$\n\n2. $f(x, y) = x^4 + y^4$\n\nSolution.\n\n1. $f_x = y$\n\n2. $f_x = 4x^3$",
         "α = 0.025 p-value = 0.1323",
         "The share in phase 2 = 9/214 = 4.2%.",
         r"P = (4 − 2)$(\frac25) = \frac45$",

@@ -19,6 +19,7 @@ _MARKER = lazy(
 _LISTS = ("itemize", "enumerate", "description")
 _LAYOUT = lazy(r"center|flush.*|.*(?:fig|tab|picture|axis|array|page|cols|column|scope|size|small|quot).*")
 _PARAGRAPH = lazy(r"\n[ \t]*\n(?![-*+•][ \t])\S")
+_ANSWERS = lazy(r"\n\**(?:Solution|Answer|Hint)s?\b")
 _LONGEST_ITEM = 400
 
 
@@ -57,7 +58,9 @@ def _parts(reading: Reading, end: int) -> Iterator[Boundary]:
             label = found["bullet"] or re.sub("[a-z]+", "a", re.sub(r"\d+", "1", found["label"] or ""))
             style = depth if found["item"] else (found["indent"], label)
             first, last = lists.get(style, (position, position))
-            if (found["bullet"] or found["label"] == "1.") and _PARAGRAPH.search(reading.text, last, position):
+            is_new = (found["bullet"] or found["label"] == "1.") and _PARAGRAPH.search(reading.text, last, position)
+            # A list of answers starts again from the first question, so the last question's names end here.
+            if is_new and not (found["label"] and _ANSWERS.search(reading.text, last, position)):
                 first = last = position
             lists[style] = first, position
             yield Boundary(position, "end", last)
