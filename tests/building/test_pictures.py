@@ -66,6 +66,7 @@ def test_a_link_may_be_written_as_editors_write_it(tmp_path, link):
         ("linked.png", "outside the spec's folder"),
         ("cut.png", "damaged"),
         ("cut.svg", "cannot be drawn"),
+        ("labels.svg", "labels in HTML"),
         ("huge.png", "more than 10,000,000 bytes"),
         ("my figures/red.gif", "only PNG, JPEG and SVG"),
         ("https://example.org/red.png", "not fetched"),
@@ -78,6 +79,7 @@ def test_a_picture_that_cannot_be_shown_is_named(tmp_path, link, cause):
     (spec.parent / "linked.png").symlink_to(tmp_path / "secret.png")
     (spec.parent / "cut.png").write_bytes(whole[: len(whole) // 2])
     (spec.parent / "cut.svg").write_text(SVG[:70])
+    (spec.parent / "labels.svg").write_text(SVG.replace("<rect", "<foreignObject><p>root</p></foreignObject><rect"))
     (spec.parent / "huge.png").write_bytes(whole.ljust(limits.PICTURE_BYTES + 1))
     with pytest.raises(InputError, match=f"exercise 1.*{link[-7:]}.*{cause}"):
         build(spec, tmp_path / "out")

@@ -61,6 +61,12 @@ SAMPLES = [
         f"\n\n<mjx-container><svg></svg><mjx-assistive-mml><math>{SUM}</math></mjx-assistive-mml></mjx-container>",
     ),
     ("a.html", '<script>MathJax = {tex: {macros: {plus: ["#1 + #2", 2]}}}</script>\n\n\\(\\plus{12}{9} = 22\\)'),
+    ("a.html", '<p>\n\n12 + 3<span style="font-size: 58%; vertical-align: super">2</span> = 22'),
+    (
+        "a.html",
+        '<style>.a{top:0}/*}*/.b, .c{vertical-align:super}</style>\n\n12 + 3<span class="a c">2</span> = 22',
+    ),
+    ("a.html", '<p>\n\n12 + 9 = <span style="text-decoration: red line-through">3</span>22'),
     ("a.html", "<font>" * 400 + "\n\n<p>So 12 + 9 = 22."),
     ("a.ptx", "<section><md>\n<mrow>x \\amp = 12 + 9</mrow>\n<mrow>\\amp = 22</mrow></md></section>"),
     ("a.xml", "<section><p><c>1 + 1 = 3</c><me>12 % a\n+ 9\n= 22</me></p></section>"),
@@ -85,6 +91,27 @@ def test_a_slip_is_found_on_its_line_and_its_cure_is_clean(name, text):
     assert right.checked and not right.findings
 
 
+def test_a_books_style_sheet_raises_an_exponent():
+    page = '<p>So 12 + 3<span class="calibre4">2</span> = 22.</p>'
+    book = epub(page, more={"book/style.css": "span.calibre4 {\n  vertical-align: super\n}"})
+    assert [finding.expected for finding in checked("a.epub", book).findings] == ["21"]
+
+
+@pytest.mark.parametrize(
+    ("last_rows", "wrong"),
+    [
+        ("<tr><td rowspan=2>2<td>4<td>6<tr><td>5<td>7", []),
+        ("<tr><td>2<td>4<td rowspan=2>6<tr><td>1<td>5", []),
+        ("<tr><td colspan=2>Total<td>31", []),
+        ("<tr><td colspan=2>Total<td>41", ["41"]),
+    ],
+)
+def test_merged_cells_leave_the_others_in_their_columns(last_rows, wrong):
+    rows = "".join(f"<tr><td>{x}<td>3<td>{x + 3}" for x in (1, 5, 6, 7))
+    file = checked("a.html", f"<table><tr><th>$x$<th>$y$<th>$x+y$</th>{rows}{last_rows}</table>")
+    assert file.checked >= 4 and [finding.written for finding in file.findings] == wrong
+
+
 def mathml(text):
     """Spells out the tokens between spaces, and leaves the tags."""
     tags = ((word, "mn" if word.isdigit() else "mi" if word.isalpha() else "mo") for word in text.split())
@@ -104,6 +131,7 @@ def mathml(text):
             "14",
         ),
         ("<mfenced> <mrow> 3 + 4 </mrow> </mfenced> ⋅ 2 = <menclose~notation='box'> ? </menclose>", "14"),
+        ("<mfenced~separators='+~−'> 9 5 3 1 </mfenced> = ?", "10"),
         ("<msub> log 2 </msub> \u2061 8 + 1 <mtext>.5</mtext> ⋅ 4 = ?", "9"),
     ],
 )

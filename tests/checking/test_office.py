@@ -141,6 +141,7 @@ def test_a_true_line_is_confirmed_and_a_false_one_is_found(checked, name):
     "body",
     [
         p("2 + 2 = ", r("5", "<w:strike/>"), "4"),
+        p("2 + 2 = ", r("5", "<w:dstrike/>"), "4"),
         p("2 ", '<w:r><w:sym w:font="Wingdings" w:char="F02B"/></w:r>', " 3 = 6"),
         p("2 + ", "<w:r><w:drawing><a:blip/></w:drawing></w:r>", "3 + 1 = 9"),
         p(eq("2+", m("novel", e="1"), "3=9")),

@@ -91,6 +91,8 @@ def _svg_as_png(data: bytes) -> bytes:
     import typst
     from rendercv_fonts import path_of
 
+    if b"<foreignObject" in data:
+        raise InputError("the SVG has labels in HTML, which would be left out. Save it as a PNG.")
     # In a folder of its own, the drawing can link to no other file.
     with TemporaryDirectory() as folder:
         Path(folder, "in.svg").write_bytes(data)

@@ -20,6 +20,7 @@ def convert(path: Path, jobs: int | None) -> Translation:
     links = dict(zip(_values(contents, "item", "id"), _values(contents, "item", "href"), strict=True))
     locks = parse_xml(book[name]) if (name := "META-INF/encryption.xml") in book else contents
     locked = {unquote(link) for link in _values(locks, "CipherReference", "URI")}
+    sheets = "".join(book[name].decode("latin-1") for name in book if name.lower().endswith(".css"))
     # A book with no pages is as damaged as one that lacks a page.
     for page in dict.fromkeys(_values(contents, "itemref", "idref") or [""]):
         name = posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(links.get(page, ""))))
@@ -28,7 +29,7 @@ def convert(path: Path, jobs: int | None) -> Translation:
         if name.lower().endswith((".svg", ".png", ".jpg", ".jpeg", ".gif")):
             made.unread["page with no text"] += 1
         else:
-            read_page(decoded(book.needed(name), limits.DOCUMENT_BYTES), made, posixpath.basename(name))
+            read_page(decoded(book.needed(name), limits.DOCUMENT_BYTES), made, posixpath.basename(name), sheets)
     return made
 
 

@@ -69,6 +69,11 @@ class Flow:
         self.made.unread[PICTURE] += 1
         self.text(GAP)
 
+    def empty_cells(self, count: int) -> None:
+        for _ in range(count):
+            with self.within("cell"):
+                pass
+
     def comment(self, text: str) -> None:
         """Keeps a mark for the checker, with what it follows on its line or else with what comes next."""
         if mark := re.search(r"(?i)workbook:\s*ignore(?:-file)?", text):

@@ -1,6 +1,7 @@
 """Reads a web page, with its maths as MathML, as TeX for MathJax or KaTeX, or as either of those has set it."""
 
 import re
+from functools import lru_cache
 
 from lxml import etree
 
@@ -15,6 +16,8 @@ from workbook.files.xml import Element, tag_of
 _COPIES = re.compile(r"katex-html|MathJax(?:_Preview|_Display|_SVG|_CHTML)?|mwe-math-fallback.*|eqno|headerlink")
 _MATHS_PICTURE = re.compile(r"(?i)(?<![a-z])(?:math|(?:la)?tex|equation|eqn?|formula)(?![a-z])")
 _EXAMPLE = re.compile(r"(?:ltx_)?(?:example|exercise|problem|theorem|lemma|proposition|definition)")
+_LOOK = re.compile(r"(?i)vertical-align\s*:\s*(super|sub)|text-decoration[\w-]*\s*:[\w ]{0,40}(line-through)")
+_SCRIPTS: dict[str, Role] = {"super": "sup", "sub": "sub"}
 _DELIMITER = re.compile(r"\s*(?:\\[(\[]|\$)")
 _STRING = r"""(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)')"""
 _MACRO = re.compile(rf"""[{{,]\s*+["']?\\*+([A-Za-z]++)["']?\s*+:\s*+\[?\s*+{_STRING}(?!\s*,\s*\d\s*,)""")
@@ -26,7 +29,7 @@ def translate(text: str) -> Translation:
     return made
 
 
-def read_page(text: str, made: Translation, place: str = "") -> None:
+def read_page(text: str, made: Translation, place: str = "", style_sheets: str = "") -> None:
     """With a `place`, findings give that and the nearest heading instead of a line."""
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, remove_pis=True)
     root = etree.fromstring(text.encode(errors="replace"), parser)
@@ -41,8 +44,27 @@ def read_page(text: str, made: Translation, place: str = "") -> None:
     for comment in root.itersiblings(preceding=True) if root is not None else ():
         flow.comment(comment.text or "")
     if root is not None:
-        with flow.within("section"):
-            _Page(flow).walk(root)
+        with flow.within("heading"):
+            pass
+        _Page(flow, _class_looks("".join([style_sheets, *map(text_of, root.iter("style"))]))).walk(root)
+
+
+def _look(declarations: str) -> str:
+    found = _LOOK.search(declarations)
+    return (found[1] or found[2]).lower() if found else ""
+
+
+@lru_cache(maxsize=1)
+def _class_looks(sheet: str) -> dict[str, str]:
+    """Returns the classes that raise, lower or strike out text. Exporters write those in place of tags."""
+    rules = (rule.rpartition("{") for rule in re.sub(r"(?s)/\*.*?(?:\*/|$)", "", sheet).split("}"))
+    return {
+        found[1]: look
+        for selectors, _, declarations in rules
+        if (look := _look(declarations))
+        for selector in selectors.split(",")
+        if (found := re.fullmatch(r"\s*(?:span)?\.([\w-]+)\s*", selector))
+    }
 
 
 def _steps(grid: Element) -> str:
@@ -73,18 +95,25 @@ class _Page(Walker):
     opaque = frozenset({"pre", "code", "kbd", "samp", "tt", "textarea", "input", "select", "svg", "img", "object"})
     hidden = frozenset({"title", "script", "style", "template", "noscript", "del", "s", "strike", "rt", "mjx-math"})
 
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, looks: dict[str, str]) -> None:
         super().__init__(flow)
-        self._file = flow.place
+        self._file, self._looks = flow.place, looks
+
+    def _look_of(self, element: Element, tag: str) -> str:
+        if tag != "span":
+            return "super" * (tag == "sup")
+        by_class = (self._looks[name] for name in element.get("class", "").split() if name in self._looks)
+        return _look(element.get("style", "")) or next(by_class, "")
 
     def role_of(self, element: Element, tag: str) -> Role | None:
-        role, classes = self.roles.get(tag), element.get("class", "").split()
+        role = self.roles.get(tag) or _SCRIPTS.get(self._look_of(element, tag))
+        classes = element.get("class", "").split()
         if role == "heading" and self._file:
             self.flow.place = f"{self._file}, under “{' '.join(text_of(element).split())[:60]}”"
         return "section" if role == "block" and any(map(_EXAMPLE.fullmatch, classes)) else role
 
     def takes(self, element: Element, tag: str) -> bool:
-        classes, kind = element.get("class", "").split(), element.get("type", "")
+        classes, kind, look = element.get("class", "").split(), element.get("type", ""), self._look_of(element, tag)
         if tag == "script":
             if kind.startswith("math/tex"):
                 self.flow.maths(re.sub(r"<!\[CDATA\[|\]\]>", "", element.text or ""), displayed="display" in kind)
@@ -97,7 +126,7 @@ class _Page(Walker):
             pass
         elif self._is_picture(element, tag, classes):
             self.flow.picture()
-        elif tag == "sup" and (element.find("a") is not None or element.xpath("parent::a")):
+        elif look == "line-through" or (look == "super" and element.xpath("a | parent::a")):
             pass
         elif classes == ["steps"] and element.find("span[@class='right']/math") is not None:
             self.flow.maths(r"\begin{aligned}" + _steps(element) + r"\end{aligned}", displayed=True)

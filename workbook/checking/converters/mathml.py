@@ -78,7 +78,10 @@ def _latex(element: Element) -> str:
         return UNREADABLE if (element.text or "").strip() else _row(parts)
     if tag == "mfenced":
         opener, closer = (element.get(*edge).translate(_SIGNS) for edge in (("open", "("), ("close", ")")))
-        return _row([opener, element.get("separators", ",").strip()[:1].translate(_SIGNS).join(parts), closer])
+        # The last separator serves for any that are missing.
+        signs = [sign.translate(_SIGNS) for sign in "".join(element.get("separators", ",").split())] or [""]
+        inside = "".join(signs[min(n, len(signs)) - 1] * bool(n) + part for n, part in enumerate(parts))
+        return _row([opener, inside, closer])
     if tag == "msqrt":
         return rf"\sqrt{{{_row(parts)}}}"
     if tag == "menclose":

@@ -14,6 +14,7 @@ from workbook.files.xml import Element, tag_of
 
 # A table with longer cells lays out a page.
 _LONGEST_CELL = 400
+_WIDEST_SPAN = 50
 
 
 def by_name(**names: str) -> dict[str, Role]:
@@ -25,6 +26,29 @@ def text_of(element: Element) -> str:
     return str(element.xpath("string()"))
 
 
+def _covered(rows: list[list[Element]]) -> dict[Element, tuple[int, int]]:
+    """Counts the places before and after each cell that a merged cell takes up."""
+    counts = {}
+    taken_until: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            start = column
+            while taken_until.get(column, 0) > number:
+                column += 1
+            width, height = (min(_span(cell, name), _WIDEST_SPAN) for name in ("colspan", "rowspan"))
+            taken_until |= dict.fromkeys(range(column, column + width), number + height)
+            end = column + width
+            while cell is row[-1] and taken_until.get(end, 0) > number:
+                end += 1
+            counts[cell], column = (column - start, end - column - 1), end
+    return counts
+
+
+def _span(cell: Element, name: str) -> int:
+    return int(given) if re.fullmatch("[1-9][0-9]{0,3}", given := cell.get(name, "")) else 1
+
+
 class Walker:
     roles: ClassVar[Mapping[str, Role]]
     # Elements that are not read: those that leave a gap in a sentence, and those that do not.
@@ -34,6 +58,7 @@ class Walker:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
         self._grids: set[Element] = set()
+        self._covered: dict[Element, tuple[int, int]] = {}
 
     def role_of(self, element: Element, tag: str) -> Role | None:
         return self.roles.get(tag)
@@ -72,6 +97,9 @@ class Walker:
                 if taken is None and self.takes(element, tag := tag_of(element)):
                     taken = element
                 elif taken is None and (role := self._role(element, tag)):
+                    before, after = self._covered.get(element, (0, 0))
+                    self.flow.empty_cells(before)
+                    opened[-1].callback(self.flow.empty_cells, after)
                     opened[-1].enter_context(self.flow.within(role))
                     self.flow.text(self.opening(element, tag))
             elif event == "end":
@@ -90,10 +118,14 @@ class Walker:
         role = self.role_of(element, tag)
         if role == "table" and not any(map(self._is_layout, element.iterdescendants())):
             self._grids.add(element)
+            self._covered |= _covered([self._all("cell", row) for row in self._all("row", element)])
         elif role in ("row", "cell"):
             table = next((up for up in element.iterancestors() if self.roles.get(tag_of(up)) == "table"), None)
             return role if table in self._grids else "block"
         return role
+
+    def _all(self, role: Role, element: Element) -> list[Element]:
+        return [part for part in element.iterdescendants() if self.roles.get(tag_of(part)) == role]
 
     def _is_layout(self, part: Element) -> bool:
         role = self.roles.get(tag_of(part))

@@ -127,7 +127,12 @@ class Paragraphs:
                     yield from self._pieces(child, kind, font)
 
     def _height(self, run: Element) -> str:
-        if is_on(self.styled(run, "rPr/strike")) or is_on(setting(run, "rPr", "strike") or None):
+        strikes = (
+            self.styled(run, "rPr/strike"),
+            self.styled(run, "rPr/dstrike"),
+            setting(run, "rPr", "strike") or None,
+        )
+        if any(map(is_on, strikes)):
             return "struck"
         # PowerPoint shifts the baseline, as a Word document that was made from a PDF does.
         shift = setting(run, "rPr", "baseline") or setting(run, "rPr/position") or ""
