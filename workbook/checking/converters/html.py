@@ -40,12 +40,13 @@ def read_page(text: str, made: Translation, place: str = "", style_sheets: str =
     )
     flow = Flow(made, has_tex=True, has_dollars=has_dollars)
     flow.place = place
+    # Names start afresh on each page.
+    with flow.within("heading"):
+        pass
     # An empty page has no root, and a comment may stand before it.
     for comment in root.itersiblings(preceding=True) if root is not None else ():
         flow.comment(comment.text or "")
     if root is not None:
-        with flow.within("heading"):
-            pass
         _Page(flow, _class_looks("".join([style_sheets, *map(text_of, root.iter("style"))]))).walk(root)
 
 
