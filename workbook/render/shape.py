@@ -33,6 +33,7 @@ _PRINTS = {
 _GROUPS = {
     "{": ("}", "%s"),
     r"\begin{aligned}": (r"\end{aligned}", "%s"),
+    r"\begin{matrix}": (r"\end{matrix}", "%s"),
     r"\begin{pmatrix}": (r"\end{pmatrix}", "(%s)"),
 }
 _ACCENTS = {r"\hat": "hat", r"\bar": "macron", r"\tilde": "tilde", r"\vec": "arrow"}

@@ -1,6 +1,6 @@
 import pytest
 
-from workbook.maths.expr import Derivative, Name, Neg, Number, Product, call, transpose
+from workbook.maths.expr import Derivative, Matrix, Name, Neg, Number, Product, call, transpose
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.latex import to_latex
 from workbook.maths.notation.plain import to_plain
@@ -34,3 +34,8 @@ def test_brackets_and_signs_come_out_as_a_teacher_writes_them(tree, latex, calcu
 
 def test_a_prime_after_an_upper_index_is_no_second_superscript():
     assert to_latex(Derivative(x.numbered(1))) == "(x^{(1)})'"
+
+
+def test_a_function_of_a_column_has_one_pair_of_brackets():
+    column = Matrix(((Number("2"),), (Number("3"),)))
+    assert to_latex(call("relu", column)) == r"\mathrm{relu}\left(\begin{matrix} 2 \\ 3 \end{matrix}\right)"

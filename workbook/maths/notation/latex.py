@@ -109,6 +109,10 @@ class LatexPrinter(Printer):
                 grows = _TALL.search(inner)
                 text = rf"\left{opener} {inner} \right{closer}" if grows else f"{opener} {inner} {closer}"
                 return self.subscripted(text, rest[0]) if rest else text
+        if isinstance(first, Matrix) and not (rest or first.bar or self.is_bare(tree)):
+            # The function's brackets serve as the matrix's too.
+            cells = rf"\begin{{matrix}} {self._cells(first.rows)} \end{{matrix}}"
+            return self.function(tree.function) + self.brackets(cells)
         return super().call(tree)
 
     def differential(self, partial: bool) -> str:
@@ -125,10 +129,13 @@ class LatexPrinter(Printer):
         return rf"\lim_{{{self.name(tree.variable)} \to {self.write(tree.target)}}} {body}"
 
     def matrix(self, rows: tuple[tuple[Expr, ...], ...], bar: int) -> str:
-        body = r" \\ ".join(" & ".join(map(self.write, row)) for row in rows)
+        body = self._cells(rows)
         if bar:
             return rf"\left(\begin{{array}}{{{'c' * bar}|{'c' * (len(rows[0]) - bar)}}} {body} \end{{array}}\right)"
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+    def _cells(self, rows: tuple[tuple[Expr, ...], ...]) -> str:
+        return r" \\ ".join(" & ".join(map(self.write, row)) for row in rows)
 
     def emphasis(self, inner: str) -> str:
         return rf"\mathbf{{{inner}}}"
