@@ -93,6 +93,10 @@ class Handler(ABC, Generic[T]):
         """Whether a response is one of `answers`, which differ by rounding mode. `slack` widens each tolerance."""
         return any(grid.entries == answer.entries for answer in answers)
 
+    def repeats(self, grid: Grid, earlier: Iterable[Grid], asked: Asked) -> bool:
+        """Whether a response that agrees adds nothing to those that earned the earlier parts of this very type."""
+        return False
+
     def share(self, grid: Grid, answers: Sequence[Grid], asked: Asked, slack: Sequence[Fraction] = ()) -> Fraction:
         """Returns the share of the points for a response that fits the key, but does not agree with `answers`."""
         return Fraction()

@@ -58,7 +58,13 @@ class VectorAnswer(MathsAnswer, tag="vector"):
 
 
 class DirectionAnswer(MathsAnswer, tag="direction"):
-    """A vector of which any multiple but 0 is as good, such as an eigenvector."""
+    """A vector of which any multiple but 0 is as good, such as an eigenvector.
+
+    `space` is the basis of a repeated eigenvalue's eigenvectors. For an answer in it, any vector in it is as good,
+    but the parts that share it need independent ones while there are any.
+    """
+
+    space: tuple[tuple[int, ...], ...] = ()
 
 
 class SolutionAnswer(MathsAnswer, tag="solution"):

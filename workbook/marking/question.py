@@ -104,6 +104,10 @@ class Question:
     def is_open(self, part: int) -> bool:
         return bool(self._parts[part].get("type") == "open")
 
+    def depends_on_others(self, part: int) -> bool:
+        """Whether a right response must also differ from those to earlier parts."""
+        return "space" in self._parts[part]
+
     def guidance(self, part: int, language: str) -> tuple[str, ...]:
         """Returns an open part's model answer, and then the lines of its rubric."""
         lines = (self.handler(part).type.model, *self.handler(part).type.rubric) if self.is_open(part) else ()

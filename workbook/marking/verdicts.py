@@ -18,6 +18,7 @@ from workbook.maths.rounding import SIGNIFICANT_DIGITS, places_to_show
 
 # Digits that a student kept to themselves are looked for in this many earlier parts, and this near the answer.
 _PARTS_BACK, _NEAR_UNITS = 8, 200
+_EARNING = ("right", "carried")
 
 
 def mark_exercise(question: Question, cells: Sequence[str], printed: Sequence[str]) -> list[Outcome]:
@@ -27,9 +28,27 @@ def mark_exercise(question: Question, cells: Sequence[str], printed: Sequence[st
     for part, cell in enumerate(cells):
         # A date is a kind of text of its own.
         if (so_far := (so_far, cell, type(cell), printed[part])) not in question.outcomes:
-            question.outcomes[so_far] = _outcome(question, outcomes, cell, printed[part])
+            question.outcomes[so_far] = _unless_repeated(
+                question, outcomes, _outcome(question, outcomes, cell, printed[part])
+            )
         outcomes.append(question.outcomes[so_far])
     return outcomes
+
+
+def _unless_repeated(question: Question, before: Sequence[Outcome], outcome: Outcome) -> Outcome:
+    """One eigenvector does not earn two parts that ask for independent ones."""
+    index = len(before)
+    if outcome.verdict not in _EARNING or not question.depends_on_others(index):
+        return outcome
+    handler = question.handler(index)
+    earlier = (
+        one.grid or question.key(part)
+        for part, one in enumerate(before)
+        if one.verdict in _EARNING and question.handler(part).type == handler.type
+    )
+    if handler.repeats(grid := outcome.grid or question.key(index), earlier, question.asked(index)):
+        return Outcome("wrong", phrase("marking.repeated"), grid=grid)
+    return outcome
 
 
 def _outcome(question: Question, before: Sequence[Outcome], cell: str, printed: str) -> Outcome:

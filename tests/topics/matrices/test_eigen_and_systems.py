@@ -137,6 +137,48 @@ def test_any_multiple_of_an_eigenvector_is_right(cell, verdict, question_of):
     assert marks(question, "5, 2", cell, "1, -1")[1].verdict == verdict
 
 
+# The eigenvalues are 4, 1 and 1. The eigenvectors for 1 are those whose entries add up to 0.
+PLANE = "[[2, 1, 1], [1, 2, 1], [1, 1, 2]]"
+
+
+@pytest.mark.parametrize(
+    ("matrix", "cells", "verdicts"),
+    [
+        (PLANE, "4, 1, 1 | 1, 1, 1 | 0, 1, -1 | 2, -1, -1", "right right right right"),
+        (PLANE, "4, 1, 1 | 1, 1, 1 | (-1, 0, 1) | (-1, 1, 0)", "right right right right"),
+        (PLANE, "4, 1, 1 | 1, 1, 1 | (1, -1, 0)/sqrt(2) | 0.4082, 0.4082, -0.8165", "right right right right"),
+        (PLANE, "4, 1, 1 | 1, 1, 1 | (-1, 0, 1) | (-1, 0, 1)", "right right right wrong"),
+        (PLANE, "4, 1, 1 | 1, 1, 1 | 1, 1, -2 | 0.4082, 0.4082, -0.8165", "right right right wrong"),
+        (PLANE, "4, 1, 1 | 1, -1, 0 | 1, 1, 1 | 1, -1, 0", "right wrong wrong right"),
+        (PLANE, "4, 1, 1 | 1, 1, 1 | 0, 0, 0 | 100000, 1, -100000", "right right wrong wrong"),
+        (PLANE, "1, 1, 4 | 0, 1, -1 | 2, -1, -1 | 1, 1, 1", "partial carried right carried"),
+        ("[[3, 0], [0, 3]]", "3, 3 | 1, 2 | 5, 1", "right right right"),
+        ("[[3, 0], [0, 3]]", "3, 3 | 1, 2 | 2, 4", "right right wrong"),
+        ("[[3, 1], [0, 3]]", "3, 3 | 1, 0 | 2, 0", "right right right"),
+        ("[[2, 1, 0], [0, 2, 0], [0, 0, 2]]", "2, 2, 2 | 1, 0, 1 | 1, 0, 2 | 1, 0, 1", "right right right right"),
+        ("[[2, 1, 0], [0, 2, 0], [0, 0, 2]]", "2, 2, 2 | 1, 0, 1 | 2, 0, 2 | 0, 1, 0", "right right wrong wrong"),
+        ("[[2, 0, 0], [0, 2, 0], [0, 0, 2]]", "2, 2, 2 | 1, 1, 0 | 0, 1, 1 | 1, 2, 1", "right right right wrong"),
+    ],
+)
+def test_a_repeated_eigenvalue_takes_any_independent_eigenvectors(matrix, cells, verdicts, question_of):
+    marked = marks(question_of(f'kind = "eigen", matrix = {matrix}'), *cells.split(" | "))
+    assert [one.verdict for one in marked] == verdicts.split()
+
+
+@pytest.mark.parametrize(
+    ("vectors", "is_right"),
+    [
+        ("[0, 1, -1], [2, -1, -1]", True),
+        ("[0.707, -0.707, 0], [0.408, 0.408, -0.816]", True),
+        ("[0, 1, -1], [2, 1, 1]", False),
+    ],
+)
+def test_a_book_may_print_any_basis_for_a_repeated_eigenvalue(vectors, is_right, tmp_path):
+    spec = tmp_path / "book.toml"
+    spec.write_text(f'[[exercise]]\nkind = "eigen"\nmatrix = {PLANE}\nprinted.vectors = [[1, 1, 1], {vectors}]\n')
+    assert (not check(spec).findings) == is_right
+
+
 def test_an_eigenvector_follows_from_a_students_eigenvalue(question_of):
     question = question_of('kind = "eigen", matrix = [[4, 2], [1, 3]]')
     assert [one.verdict for one in marks(question, "6, 1", "1, 1", "1, 5")] == ["wrong", "carried", "wrong"]

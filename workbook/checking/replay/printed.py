@@ -17,6 +17,7 @@ from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.rounding import is_huge, write_exact, write_rounded
 from workbook.maths.scope import EMPTY
+from workbook.maths.spans import gap_to_span
 from workbook.maths.values import Array, Scalar, as_fraction, as_real, reals
 from workbook.proofread.numerals import Numeral, numeral, written_like
 from workbook.proofread.shapes import shaped_readings, uses_matrices
@@ -40,6 +41,8 @@ class Printed(Frozen):
     number: Numeral | None = None
     # What the book multiplied the answer by, where any multiple is right.
     scale: Fraction | None = None
+    # Whether it is an entry of another eigenvector than the key's, for a repeated eigenvalue.
+    is_as_good: bool = False
 
     @property
     def value(self) -> Scalar | None:
@@ -47,6 +50,8 @@ class Printed(Frozen):
 
     def agrees(self, answer: Any) -> bool | None:
         """Returns None when the judge cannot tell."""
+        if self.is_as_good:
+            return True
         answer = self._scaled(answer)
         if isinstance(answer, str | bool) or not isinstance(self.content, Expr):
             return str(self.content).strip().casefold() == str(answer).casefold()
@@ -77,14 +82,25 @@ class Printed(Frozen):
         return product if product.denominator < 1 / _DECIMAL_ERROR else Decimal(product.numerator) / product.denominator
 
 
-def at_own_scale(entries: Sequence[Printed], right: Sequence[Any]) -> list[Printed]:
+def at_own_scale(entries: Sequence[Printed], right: Sequence[Any], space: Sequence[Sequence[int]]) -> list[Printed]:
     """Returns a printed direction with the scale that suits most entries: the key's, unit length, or an entry's own."""
     wanted = [as_fraction(_constant(entry)) for entry in right]
+    if space and _is_within(entries, space) and not gap_to_span(wanted, space):
+        return [replace(entry, is_as_good=True) for entry in entries]
     unit = 1 / as_fraction(reals().sqrt(as_real(sum(x * x for x in wanted))))
     pairs = sorted(zip(wanted, entries, strict=True), key=lambda pair: -abs(pair[0]))
     scales = [None, unit, -unit, *(as_fraction(entry.value) / x for x, entry in pairs if x and entry.value)]
     tried = ([replace(entry, scale=scale) for entry in entries] for scale in scales)
     return max(tried, key=lambda one: sum(bool(entry.agrees(x)) for entry, x in zip(one, right, strict=True)))
+
+
+def _is_within(entries: Sequence[Printed], space: Sequence[Sequence[int]]) -> bool:
+    values = [as_fraction(entry.value) for entry in entries if entry.value is not None]
+    if len(values) != len(space[0]) or not any(values):
+        return False
+    places = max((entry.number.places for entry in entries if entry.number), default=0)
+    blur = Fraction(1, 10**places) / max(map(abs, values)) if places > 1 else _DECIMAL_ERROR
+    return gap_to_span(values, space) <= blur
 
 
 def read_printed(

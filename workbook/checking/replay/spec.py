@@ -103,12 +103,12 @@ def _replay_exercise(
 
 
 def _with_scales(entry: Entry, table: list[Printed], right: Values) -> list[Printed]:
-    """A book may print any multiple of an eigenvector."""
+    """A book may print any multiple of an eigenvector, and any basis for a repeated eigenvalue."""
     scaled: dict[Address, Printed] = {}
     for result in entry.kind.run(entry.asked, entry.settings):
         if not isinstance(line := result.line, Given) and isinstance(line.type, DirectionAnswer):
             entries = [value for value in table if value.address[:-1] == address_of(line)]
-            own = at_own_scale(entries, [right[value.address] for value in entries]) if entries else []
+            own = at_own_scale(entries, [right[value.address] for value in entries], line.type.space) if entries else []
             scaled.update((value.address, value) for value in own)
     return [scaled.get(value.address, value) for value in table]
 

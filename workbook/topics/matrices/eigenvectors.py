@@ -16,7 +16,7 @@ from workbook.maths.expr import Expr, Name, Tuple
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array, Scalar, as_fraction, column, is_exact, matrix, vector
-from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA, cubic_line, entry, shifted
+from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA, cubic_line, entry, repeated_root, shifted
 from workbook.topics.matrices.working import show_row_operations
 from workbook.topics.matrices.writing import write_matrix
 
@@ -24,17 +24,24 @@ V = Name("v")
 _ENTRIES = (-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6)
 
 
-def basis(a: Array, root: Scalar) -> list[list[Scalar]]:
+def basis(a: Array, root: Scalar) -> tuple[tuple[int, ...], ...]:
+    """Returns a whole eigenvector for each free unknown."""
     size = len(a.rows)
-    return list(null_space(list(reduce_rows(shifted(a, root), size)), size).values())
+    found = null_space(list(reduce_rows(shifted(a, root), size)), size).values()
+    return tuple(tuple(int(x * lcm(*(y.denominator for y in one))) for x in one) for one in found)
+
+
+def wide_space(a: Array) -> tuple[tuple[int, ...], ...]:
+    """Returns the basis for the eigenvalue that has independent eigenvectors, if there is one."""
+    vectors = () if (root := repeated_root(a)) is None else basis(a, root)
+    return vectors if len(vectors) > 1 else ()
 
 
 def space_vector(name: Name, a: Name, value: Array, roots: Sequence[Scalar], place: int, **part: Any) -> Line | Found:
     """Returns the line of a 3 × 3 matrix's eigenvector. A repeated eigenvalue gets another while there is one."""
     root, shift = roots[place], LAMBDA.at(place + 1)
     if is_exact(root) and (vectors := basis(value, root)):
-        found = vectors[min(roots[:place].count(root), len(vectors) - 1)]
-        return Found(name, vector(x * lcm(*(x.denominator for x in found)) for x in found), **part)
+        return Found(name, vector(vectors[min(roots[:place].count(root), len(vectors) - 1)]), **part)
     if isinstance(cubic_line(value), Found):
         raise Undecidable("this is not an eigenvalue")
 

@@ -126,6 +126,13 @@ def require_real(a: Array) -> None:
         raise InputError(_COMPLEX)
 
 
+def repeated_root(a: Array) -> Exact | None:
+    if len(a.rows) == 3:
+        return next((-factor[1] for factor, count in _cubic(a) if count > 1), None)
+    _, b, c = _coefficients(a)
+    return Fraction(-b, 2) if b * b == 4 * c else None
+
+
 def cubic_line(a: Array) -> Line | Found:
     """Returns the line of a 3 × 3 matrix's eigenvalues, from the largest."""
     part: dict[str, Any] = {"answer": "values", "prompt": phrase("eigen.prompt-values")}

@@ -55,9 +55,10 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         for line in spectrum.coefficient_lines(_A, size):  # noqa: UP028 (a list cannot be sent values)
             yield line
         values = yield spectrum.cubic_line(a)
+    form = DirectionAnswer(space=eigenvectors.wide_space(a))
     for place, root in enumerate(values.entries):
         name, prompt = _V.at(place + 1), phrase("eigen.prompt-vector", value=LAMBDA.at(place + 1))
-        part: dict[str, Any] = {"answer": ("vectors", place), "prompt": prompt, "type": DirectionAnswer()}
+        part: dict[str, Any] = {"answer": ("vectors", place), "prompt": prompt, "type": form}
         if size == 2:
             # An axis is what anyone might guess.
             yield spectrum.plane_vector(name, _A, a, place, root, trivial=lambda v: not all(v.entries), **part)
@@ -70,7 +71,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     a, steps, values = matrix(given.matrix), working.steps, lines[LAMBDA].value.entries
     working.question.say("question", matrix=working.given(_A, a), first=LAMBDA.at(1))
     lines.ask_rounding()
-    repeated = next((root for root in values if values.count(root) > 1), None)
+    repeated = spectrum.repeated_root(a)
     directions = 0 if repeated is None else len(eigenvectors.basis(a, repeated))
     if directions > 1:
         working.question.say("several", shifted=_A - LAMBDA * IDENTITY)
