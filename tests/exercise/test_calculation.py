@@ -10,7 +10,7 @@ from workbook.errors import InputError, VerificationError
 from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.attempts import Attempt
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Given, Line, for_each, yes_or_no
+from workbook.exercise.lines import Found, Given, Line, for_each
 from workbook.exercise.settings import Settings
 from workbook.exercise.slips import Slip, numbered_lines, run_with_slip
 from workbook.exercise.steps import Table
@@ -143,8 +143,10 @@ def test_a_line_with_no_value_is_bad_input():
 def decided(x, decimals=2):
     def calculate(given, settings):
         yield Given(X, x)
-        yield Line(Z, X / 3, wrong={"bias-forgotten": X}, answer="z")
-        yield yes_or_no(CLASS, (Z, ">", Number("1.5")), "Large?", answer="large")
+        z = yield Line(Z, X / 3, wrong={"bias-forgotten": X}, answer="z")
+        word, relation = ("yes", ">") if z > 1.5 else ("no", "≤")
+        because, form = ((Z, relation, Number("1.5")),), LabelAnswer(("yes", "no"))
+        yield Found(CLASS, word, because=because, prompt="Large?", type=form, answer="large")
 
     return kind(calculate=calculate), Settings(decimals=decimals)
 

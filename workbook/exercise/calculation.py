@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from workbook.exercise.lines import Answers, Found, Given, Line, Lines, address_of
+from workbook.exercise.lines import Answers, Found, Given, Line, Lines, LinesTo, address_of
 from workbook.exercise.precision import compute_to, shortened
 from workbook.exercise.quantity import Quantity
-from workbook.exercise.steps import Answer, Relation
+from workbook.exercise.steps import Answer
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import significant
-from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact
 
 _ANSWER_DIGITS = 20
-OPPOSITES: dict[str, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 
 
 class Result(Frozen):
@@ -55,7 +53,7 @@ class Run:
 
     def __init__(
         self,
-        lines: Generator[Given | Line | Found, Any, Any],
+        lines: LinesTo[Any],
         places: int | None = None,
         mistake: str | None = None,
         *,
@@ -107,11 +105,6 @@ class Run:
     def _right(self, line: Given | Line | Found) -> Result:
         if isinstance(line, Line):
             return self._worked(line, line.formula)
-        if isinstance(line, Found) and line.value is None and line.because:
-            [(left, relation, right)] = line.because
-            is_so = holds(compute(left, self.known), relation, compute(right, self.known))
-            because = ((left, relation if is_so else OPPOSITES[relation], right),)
-            line = replace(line, value="yes" if is_so else "no", because=because)
         return Result(line, line.value, line.value)
 
     def _worked(self, line: Line, formula: Expr, mistake: str | None = None) -> Result:

@@ -52,11 +52,7 @@ class LabelRows(Reader[tuple[tuple[str, ...], ...]]):
     def __call__(self, raw: object) -> tuple[tuple[str, ...], ...]:
         if isinstance(raw, str):
             raw = Labels(self.most_rows)(raw)
-        table = readers.list_of(Labels(self.most_columns), self.most_rows)(raw)
-        for place, row in enumerate(table, 1):
-            if len(row) != len(table[0]):
-                raise InputError(f"row {place} has {len(row)} entries, but row 1 has {len(table[0])}.")
-        return table
+        return readers.rectangular(readers.list_of(Labels(self.most_columns), self.most_rows)(raw))
 
 
 def distinct(labels: Iterable[str], key: str) -> list[str]:

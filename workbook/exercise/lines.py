@@ -7,9 +7,9 @@ calculation goes on from what it is sent.
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-from workbook.exercise.answer_types import AnswerType, LabelAnswer
+from workbook.exercise.answer_types import AnswerType
 from workbook.exercise.steps import Answer, Inline, Link, Phrase, Relation
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name, Series, Tuple, as_expr
@@ -19,8 +19,11 @@ from workbook.maths.values import Exact, Value
 Answers: TypeAlias = Mapping[str, Answer]
 # An answer's name and the indices within it, counted from 0, such as ("path", 2).
 Address: TypeAlias = tuple[Any, ...]
+T = TypeVar("T")
+# A stretch of a calculation, which returns a T to the one that yields from it.
+LinesTo: TypeAlias = Generator["Given | Line | Found", Any, T]
 # What a calculation returns is put into its `answers`, over those that its lines gave.
-Lines: TypeAlias = Generator["Given | Line | Found", Any, Answers | None]
+Lines: TypeAlias = LinesTo[Answers | None]
 
 
 class Given(Frozen):
@@ -88,7 +91,6 @@ class Found(_Result):
     """A result that the kind finds by its own means: a formula, a label, a shape, or a solver's numbers.
 
     `because` has the comparisons that decide it, in the names of earlier lines. Each is shown and judged.
-    With no `value`, it is "yes" or "no", as its one comparison holds or not.
     `working` is a calculation that returns the same value step by step, and is run only to hide a slip in it.
     There a result that has an `about` is printed as `lead = value`, or with its own `sides`, and judged in `scope`.
     A side that repeats the lead is left out.
@@ -98,7 +100,7 @@ class Found(_Result):
     value: Any
     say: str | Phrase | None = None
     because: tuple[tuple[Expr, Relation, Expr], ...] = ()
-    working: Callable[[], Generator[Given | Line | Found, Any, Any]] | None = None
+    working: Callable[[], LinesTo[Any]] | None = None
     sides: tuple[Expr | Link, ...] = ()
     scope: Scope = EMPTY
 
@@ -119,13 +121,6 @@ def for_each(name: Name, entry: Expr, index: Name, count: int, say: str | Phrase
 
 def sum_over(term: Expr, index: Name, count: int) -> Expr:
     return Series(term, index, as_expr(1), as_expr(count))
-
-
-def yes_or_no(
-    name: Name, comparison: tuple[Expr, Relation, Expr], prompt: Inline, say: str | Phrase | None = None, **options: Any
-) -> Found:
-    """Returns the line that answers whether a comparison holds. The key shows the comparison that does hold."""
-    return Found(name, None, say, (comparison,), prompt=prompt, type=LabelAnswer(choices=("yes", "no")), **options)
 
 
 def address_of(line: Line | Found) -> Address | None:

@@ -41,7 +41,7 @@ def read_markdown(raw: object) -> Markup:
     """A reader for any key that holds Markdown. It refuses a slip. A kind may add the result to a passage."""
     markup = parse_markdown(readers.text(raw))
     if slip := _first_slip(markup.source):
-        raise refusal(slip, slip.line, slip.column)
+        raise _refusal(slip, slip.column)
     return markup
 
 
@@ -50,14 +50,14 @@ def read_filled(template: str, filled: Filled) -> Markup:
     markup = parse_markdown(filled.text)
     if slip := _first_slip(filled.text):
         start = filled.origin(sum(map(len, filled.text.split("\n")[: slip.line - 1])) + slip.line + slip.column - 2)
-        raise refusal(slip, slip.line, start - template.rfind("\n", 0, start))
+        raise _refusal(slip, start - template.rfind("\n", 0, start))
     return markup
 
 
-def refusal(slip: Finding, line: int, column: int) -> InputError:
+def _refusal(slip: Finding, column: int) -> InputError:
     return InputError(
-        f"line {line}, column {column} of the text has a slip: {slip.message}. Correct it or, if it is false on "
-        f"purpose, put <!-- workbook: ignore --> on that line, inside the quotes.\n    {slip.source.strip()[:200]}"
+        f"line {slip.line}, column {column} of the text has a slip: {slip.message}. Correct it or, if it is false "
+        f"on purpose, put <!-- workbook: ignore --> on that line, inside the quotes.\n    {slip.source.strip()[:200]}"
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from workbook.exercise.steps import Link
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr
 from workbook.maths.rounding import (
@@ -77,6 +78,10 @@ class Quantity(Frozen):
             return write_exact(entry) if plain and fits(entry, _LONGEST_PLAIN + self.places) else self._rounded(entry)
 
         return write_each(self.value, write)
+
+    def link(self) -> Link:
+        """Returns `= result`, or `≈ result` where that is rounded."""
+        return Link("=" if self.fits_places and not self.rounded else "≈", self.result())
 
     def _kept(self, entry: Scalar) -> Exact:
         return round_to(entry, self._places_of(entry))

@@ -114,11 +114,14 @@ class Rows(Reader[tuple[tuple[Fraction, ...], ...]]):
         return f"up to {self.most_rows:,} rows of up to {self.most_columns:,} numbers"
 
     def __call__(self, raw: object) -> tuple[tuple[Fraction, ...], ...]:
-        table = ListOf(ListOf(number, self.most_columns), self.most_rows)(raw)
-        for place, row in enumerate(table, 1):
-            if len(row) != len(table[0]):
-                raise InputError(f"row {place} has {len(row)} entries, but row 1 has {len(table[0])}.")
-        return table
+        return rectangular(ListOf(ListOf(number, self.most_columns), self.most_rows)(raw))
+
+
+def rectangular(table: tuple[tuple[T, ...], ...]) -> tuple[tuple[T, ...], ...]:
+    for place, row in enumerate(table, 1):
+        if len(row) != len(table[0]):
+            raise InputError(f"row {place} has {len(row)} entries, but row 1 has {len(table[0])}.")
+    return table
 
 
 class OrDrawn(Reader[T]):
@@ -164,7 +167,7 @@ def one_of(*choices: str) -> OneOf:
 def _exact(raw: object) -> Fraction:
     value: Any
     if isinstance(raw, str):
-        value = _value(_read(raw))
+        value = value_of_constant(_read(raw))
         if not is_exact(value):
             raise InputError(f"`{raw}` is not a whole number, a decimal or a fraction.")
     elif isinstance(raw, bool) or not isinstance(raw, Real | Decimal):
@@ -210,7 +213,7 @@ def path(raw: object) -> Path:
 
 @reads("a formula")
 def formula(raw: object) -> Expr:
-    """Reads a formula whose constant parts all have a value, so that `9^9^9` never reaches SymPy."""
+    """Reads a formula whose constant parts all have a value."""
     tree = _read(_DEGREES.sub(r"(\1 pi/180)", raw)) if isinstance(raw, str) else write_exact(number(raw))
     # A star is how a keyboard, and `given`, spell any product. A dot or a cross was chosen, and is printed.
     if isinstance(raw, str) and "*" in raw and not _CHOSEN_MARK.search(raw):
@@ -218,14 +221,17 @@ def formula(raw: object) -> Expr:
     tree = _flattened(tree)
     if tree.depends_on(INFINITY):
         raise InputError("infinity is not a number that can be worked with.")
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if variables_of(node):
-            pending += node.children
-        elif node.children:
-            _value(node)
+    require_sound_constants(tree)
     return tree
+
+
+def require_sound_constants(tree: Expr) -> None:
+    """Keeps a number such as 9^9^9 from SymPy, which would work it out."""
+    if variables_of(tree):
+        for child in tree.children:
+            require_sound_constants(child)
+    elif tree.children:
+        value_of_constant(tree)
 
 
 def _unmarked(tree: Expr) -> Expr:
@@ -248,7 +254,7 @@ def _flattened(tree: Expr) -> Expr:
 def constant(raw: object) -> Expr:
     """Reads a number that may be written with π, e or a root, such as "pi/2"."""
     tree = formula(raw)
-    if variables_of(tree) or isinstance(_value(tree), Array):
+    if variables_of(tree) or isinstance(value_of_constant(tree), Array):
         raise InputError(f"a number is needed, not {_shown(raw)}.")
     return tree
 
@@ -298,7 +304,7 @@ def _written_out(tree: Expr) -> Expr:
     return tree
 
 
-def _value(tree: Expr) -> Value:
+def value_of_constant(tree: Expr) -> Value:
     try:
         return compute(tree)
     except Undecidable as error:

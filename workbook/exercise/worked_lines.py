@@ -154,9 +154,8 @@ class WorkedLines:
         return [Chain(left, (Link(relation, right),), scope) for left, relation, right in claims]
 
     def _introduce(self, result: Result) -> None:
-        if not isinstance(result.line, Given) and (say := result.line.say):
-            sentence = say if isinstance(say, Phrase) else Phrase(say)
-            self._working.steps.say(sentence.key, **sentence.arguments)
+        if not isinstance(result.line, Given) and result.line.say:
+            self._working.steps.say(result.line.say)
 
     def _comparisons(self, result: Result) -> list[Chain]:
         assert isinstance(result.line, Found)
@@ -171,7 +170,7 @@ class WorkedLines:
         for places in range(working.settings.decimals, limits.DECIMALS):
             a, b = (Quantity(value, places) for value in values)
             if holds(a.carried_value(), relation, b.carried_value()):
-                before = [Link("=" if a.fits_places else "≈", a.result())] * (a.result() != left)
+                before = [a.link()] * (a.result() != left)
                 if b.fits_places and right.names():
                     return working.claim(left, *before, Link(relation, b.result()), right)
                 if holds(a.carried_value(), relation, b.value):

@@ -61,9 +61,10 @@ class Passage:
         self._open = False
         self.blocks: list[Block] = []
 
-    def say(self, key: str, /, **arguments: Inline) -> None:
+    def say(self, key: str | Phrase, /, **arguments: Inline) -> None:
+        sentence = self._phrase(key.key, **key.arguments) if isinstance(key, Phrase) else self._phrase(key, **arguments)
         sentences = self._take_open(Paragraph)
-        self.add(Paragraph((*(sentences.sentences if sentences else ()), self._phrase(key, **arguments))))
+        self.add(Paragraph((*(sentences.sentences if sentences else ()), sentence)))
 
     def show(self, *chains: Chain) -> None:
         display = self._take_open(Display)
@@ -187,19 +188,13 @@ class Working:
 
     def stated(self, name: Name, *, bare: bool = False) -> Chain:
         """Returns `w₃ ≈ 0.7025`. With `bare`, for a table's cell, only the value is printed."""
-        quantity = self.quantity(name)
-        relation: Relation = "=" if quantity.fits_places and not quantity.rounded else "≈"
-        return replace(self.claim(name, Link(relation, quantity.result())), bare=bare)
+        return replace(self.claim(name, self.quantity(name).link()), bare=bare)
 
     def exactly(self, name: Name) -> Chain:
         """Returns `w₃ = 2371/3375 ≈ 0.7025`, without the exact value when that is long."""
         quantity = self.quantity(name)
         exact = [quantity.operand()] if quantity.is_short else []
         return self.claim(name, *exact, *self.stated(name).links)
-
-    def substituted(self, formula: Expr) -> Expr:
-        """Returns the formula with a number in place of each name that has one."""
-        return _with_numbers(formula, {name: self._quantities[name].operand() for name in self._known_in(formula)})
 
     def figure(self, passage: Passage, make: Callable[[], Figure | None]) -> None:
         """Adds a figure, if they are wanted. One that gives the answer away belongs in the steps or the remarks."""
@@ -229,9 +224,6 @@ class Working:
         return Solution(
             self.title, question, aids, steps, tuple(self._parts), remarks, answers, self.unasked, tuple(checks)
         )
-
-    def _known_in(self, formula: Expr) -> list[Name]:
-        return [name for name in formula.names() if name in self._quantities]
 
     def _evaluation(
         self, formula: Expr, value: Value, known: Mapping[Name, Quantity], scope: Scope, kept: Quantity

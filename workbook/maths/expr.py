@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -418,6 +418,11 @@ def by_entry(*factors: Expr) -> Expr:
 
 def transpose(matrix: Expr) -> Expr:
     return Power(matrix, TRANSPOSE)
+
+
+def with_children(tree: Expr, children: Iterable[Expr]) -> Expr:
+    rest = iter(children)
+    return tree.map(lambda _: next(rest))
 
 
 def terms_of(tree: Expr) -> tuple[Expr, ...]:

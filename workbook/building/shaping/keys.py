@@ -7,10 +7,7 @@ from workbook import limits
 from workbook.errors import InputError, errors_in
 from workbook.exercise import readers
 from workbook.exercise.keys import key, read_keys
-from workbook.topics.own.texts import Text, listed, read_text, read_words
-
-# The keys that lead to a text in the exercise's table.
-Address = tuple[str | int, ...]
+from workbook.topics.own.texts import Address, Text, listed, read_text, read_words
 
 
 @readers.reads(f"a list of up to {limits.OWN_NAMES} texts")

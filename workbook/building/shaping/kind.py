@@ -5,10 +5,10 @@ from typing import Any
 
 from workbook.building.shaping.calculation import follow_on_lines, shaped_lines
 from workbook.building.shaping.chosen import with_chosen_parts
-from workbook.building.shaping.keys import Address, Shape
+from workbook.building.shaping.keys import Shape
 from workbook.building.shaping.outline import Outline, outline_of
 from workbook.building.shaping.quantities import line_key, printed_names
-from workbook.building.shaping.texts import Texts
+from workbook.building.shaping.texts import ShapedTexts
 from workbook.errors import InputError, errors_in
 from workbook.exercise.answer_types import type_of
 from workbook.exercise.calculation import Result, Run, answers_of
@@ -28,6 +28,7 @@ from workbook.maths.failures import Undecidable
 from workbook.render.phrasebook import languages
 from workbook.render.text.plain_words import worded
 from workbook.topics.own.key_lines import show_step, state_function
+from workbook.topics.own.texts import Address
 from workbook.topics.own.units import unit_asked
 
 
@@ -69,7 +70,7 @@ class Shaped:
 
     def _worked(
         self, given: Any, settings: Settings
-    ) -> tuple[Solution, Sequence[Result], Outline, list[Result], Texts]:
+    ) -> tuple[Solution, Sequence[Result], Outline, list[Result], ShapedTexts]:
         solution, results = self._kind.worked(given, settings)
         outline = outline_of(self._shape, given, results, solution)
         lines = follow_on_lines(outline, {line_key(one.line): one.value for one in results})
@@ -77,7 +78,13 @@ class Shaped:
             later = list(Run(lines, settings.carried_places if self._kind.carries else None))
         except Undecidable as error:
             raise InputError(f"`then`: {error}. Give or narrow the numbers that it relies on.") from None
-        return solution, results, outline, later, Texts(self._shape, outline, given, results, later, settings.decimals)
+        return (
+            solution,
+            results,
+            outline,
+            later,
+            ShapedTexts(self._shape, outline, given, results, later, settings.decimals),
+        )
 
     def _calculate(self, given: Any, settings: Settings) -> Lines:
         if (last := self._last)[0] is not given:
@@ -88,7 +95,9 @@ class Shaped:
         return shaped_lines(lambda: self._kind.calculate(given, settings), last[1][settings])
 
 
-def _follow_ons(own: Solution, outline: Outline, results: Sequence[Result], texts: Texts, working: Working) -> Solution:
+def _follow_ons(
+    own: Solution, outline: Outline, results: Sequence[Result], texts: ShapedTexts, working: Working
+) -> Solution:
     """Returns what the follow-on parts add to a solution."""
     lines, printed, unprinted = WorkedLines(working, results), printed_names(own), {}
     for result in results:
@@ -102,9 +111,7 @@ def _follow_ons(own: Solution, outline: Outline, results: Sequence[Result], text
         [prompt], lettered = texts.blocks("then", place, "prompt"), phrase("page.part", letter=letter)
         working.question.add(_led(prompt, phrase("shaping.part", letter=letter)))
         if step is None:
-            rubric = [
-                line for row in range(len(part.rubric or ())) for line in texts.blocks("then", place, "rubric", row)
-            ]
+            rubric = texts.blocks("then", place, "rubric")
             opens[label] = open_part(label, texts.blocks("then", place, "answer")[0], rubric)
             continue
         if unprinted:

@@ -3,13 +3,13 @@
 Each line's `working` is what a student writes on the way to it. Every line of that can be checked by itself.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
-from workbook.exercise.lines import Found, Given, Line
+from workbook.exercise.lines import Found, LinesTo
 from workbook.exercise.steps import Answer, Phrase, phrase
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name, Sum, as_expr, variables_of
@@ -27,8 +27,6 @@ from workbook.topics.calculus.points import Coordinate, Place, unsimplified_valu
 from workbook.topics.calculus.question import Posed
 
 WORKED, DERIVATIVE, VALUE, _STEP = map(Name, ("worked", "derivative", "value", "step"))
-Returned = TypeVar("Returned")
-LinesTo: TypeAlias = Generator[Given | Line | Found, Any, Returned]
 
 
 class Formulas(Frozen):

@@ -3,12 +3,11 @@
 from typing import Any
 
 from workbook.exercise.answer_types import FormulaAnswer, names_of
-from workbook.exercise.lines import Found
+from workbook.exercise.lines import Found, LinesTo
 from workbook.exercise.steps import phrase
 from workbook.maths.expr import Expr, Limit, Name, Neg, Product, terms_of, total, ungrouped
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import has_decimals, to_sympy
-from workbook.topics.calculus.derivative_lines import LinesTo
 from workbook.topics.calculus.difference_quotient import LAST_LETTER, ZERO, Quotients, with_h_last
 from workbook.topics.calculus.question import Posed
 

@@ -42,8 +42,7 @@ def value_at(formulas: tuple[Expr, ...], place: Place, decimals: int) -> tuple[l
         values: list[Scalar] = [compute(answer) if isinstance(answer, Expr) else answer for answer in answers]
         if any(abs(value) >= 10**limits.VALUE_EXPONENT for value in values):
             raise InputError(f"a value at this point is beyond 10^{limits.VALUE_EXPONENT:,}. Give another `at`.")
-        quantity = Quantity(vector(values), decimals)
-        links.append(Link("=" if quantity.fits_places else "≈", quantity.result()))
+        links.append(Quantity(vector(values), decimals).link())
     return answers, tuple(links)
 
 

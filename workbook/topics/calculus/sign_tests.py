@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from workbook.exercise.lines import Found, Line
+from workbook.exercise.lines import Found, Line, LinesTo
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Link, Relation, phrase
 from workbook.exercise.tolerance import number_of
@@ -13,7 +13,6 @@ from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Scalar
-from workbook.topics.calculus.derivative_lines import LinesTo
 from workbook.topics.calculus.derivative_table import unused
 from workbook.topics.calculus.drawn_points import has_a_derivative
 from workbook.topics.calculus.points import with_numbers

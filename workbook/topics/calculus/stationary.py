@@ -24,10 +24,9 @@ _NATURES = {(False, True): "minimum", (True, False): "maximum"}
 
 
 class Stationary(Frozen):
-    """The derivative keeps one sign from each of `probes` up to `place`. `rising` says which."""
+    """`rising` has the derivative's sign just before `place`, and just after."""
 
     place: Expr
-    probes: tuple[Fraction, Fraction]
     rising: tuple[bool, bool]
 
     @property
@@ -101,8 +100,7 @@ def survey(f: Expr, slope: Expr, x: Name, interval: tuple[Expr, ...] = ()) -> Su
     for value, place in marks.items():
         if value in ends:
             continue
-        probes = probes_beside(value, marks)
-        left, right = (_slope_at(f, slope, x, probe) for probe in probes)
+        left, right = (_slope_at(f, slope, x, probe) for probe in probes_beside(value, marks))
         if left is None or right is None or _among(value, holes):
             rejected += [place] * _among(value, candidates)
         elif _among(value, corners):
@@ -111,9 +109,9 @@ def survey(f: Expr, slope: Expr, x: Name, interval: tuple[Expr, ...] = ()) -> Su
                     f"the formula for the derivative has no value at {to_plain(x)} = {to_plain(place)}, though `f` may "
                     "be smooth there, so that point cannot be classified. Write `f` in a simpler form."
                 )
-            kinks.append(Stationary(place, probes, (left > 0, right > 0)))
+            kinks.append(Stationary(place, (left > 0, right > 0)))
         elif _among(value, candidates):
-            points.append(Stationary(place, probes, (left > 0, right > 0)))
+            points.append(Stationary(place, (left > 0, right > 0)))
     return Survey(_factored(slope, x), tuple(points), tuple(rejected), tuple(marks), tuple(stretches), tuple(kinks))
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
 
-from workbook.exercise.lines import Line, for_each
+from workbook.exercise.lines import Line, LinesTo, for_each
 from workbook.exercise.steps import phrase
 from workbook.frozen import replace
 from workbook.maths.expr import E, Expr, Name, Product, as_expr, call, point, total
@@ -13,7 +13,7 @@ from workbook.topics.descent.linear_loss import SAMPLE, Model, Y
 from workbook.topics.descent.optimisers import optimised
 from workbook.topics.descent.regression_keys import Keys
 from workbook.topics.descent.regression_page import J
-from workbook.topics.descent.step import GRADIENT_ADDED, MEAN_LOST, Descent, Giving
+from workbook.topics.descent.step import GRADIENT_ADDED, MEAN_LOST, Descent
 
 Z, P, L = Name("z"), Name("p"), Name("L")
 LETTERS = (Z, P, L)
@@ -56,7 +56,7 @@ def _columns(model: Model, count: int) -> tuple[Line, Line]:
     )
 
 
-def _observe(given: Keys, number: int | None, digits: int) -> Giving[None]:
+def _observe(given: Keys, number: int | None, digits: int) -> LinesTo[None]:
     def labels(name: Name, about: str) -> dict[str, Any]:
         if number is None:
             return {"digits": digits}

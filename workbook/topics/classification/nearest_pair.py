@@ -1,10 +1,9 @@
 """The working for p and q, the nearest points of the two classes' hulls."""
 
-from collections.abc import Generator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from workbook.exercise.hand_points import J, Rows, X
-from workbook.exercise.lines import Found, Given, Line
+from workbook.exercise.lines import Line, LinesTo
 from workbook.exercise.steps import Link, Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
@@ -16,9 +15,7 @@ from workbook.topics.classification.widest import nearest_shares
 P, Q, _T = Name("p"), Name("q"), Name("t")
 
 
-def pair_lines(
-    x: Rows, y: Sequence[int], rows: Sequence[int]
-) -> Generator[Given | Line | Found, Any, tuple[list[Name], list[Name]]]:
+def pair_lines(x: Rows, y: Sequence[int], rows: Sequence[int]) -> LinesTo[tuple[list[Name], list[Name]]]:
     """Works from these rows alone, and returns the names of the entries of p and of q."""
     found = nearest_shares(tuple(x[j - 1] for j in rows), tuple(y[j - 1] for j in rows))
     assert found
@@ -52,7 +49,7 @@ def explain_pair(working: Working, lines: WorkedLines) -> None:
         if not isinstance(line := result.line, Line) or line.name not in (P, Q, _T):
             continue
         assert isinstance(line.say, Phrase)
-        steps.say(line.say.key, **line.say.arguments)
+        steps.say(line.say)
         chain = lines.chain(result)
         if line.name == _T:
             products = line.formula.map(lambda side: write_each(compute(side, working.scope.meanings)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from workbook.exercise.lines import Found, Given, Lines
+from workbook.exercise.lines import Found, Given, Lines, LinesTo
 from workbook.exercise.precision import Noise, long_answer
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, phrase
@@ -20,7 +20,6 @@ from workbook.topics.descent.step import (
     RATE,
     SAG_STALE,
     Descent,
-    Giving,
     Page,
     State,
     Vector,
@@ -132,14 +131,14 @@ def descend(descent: Descent, notation: Notation, settings: Settings) -> Lines:
     """Ends with the whole right run, as the value of WALK."""
     decimals, places = settings.decimals, settings.carried_places
 
-    def steps(state: State, first: int, last: int, right: _Outline, *, asked: bool = True) -> Giving[State]:
+    def steps(state: State, first: int, last: int, right: _Outline, *, asked: bool = True) -> LinesTo[State]:
         page = partial(_Labels, places, right.digits, descent=descent, notation=notation, decimals=decimals)
         for number in range(first, last + 1):
             labels = page(noise=right.noise, number=number, asked=asked)
             state = (yield from take_step(descent, state, descent.batches[number - 1], labels)).after
         return state
 
-    def place(state: State, number: int) -> Giving[State]:
+    def place(state: State, number: int) -> LinesTo[State]:
         named = _named_point(descent, notation, number)
         value = vector(state.point)
         yield Found(POINT, value, keeps_small=False, **named) if number else Given(POINT, value, **named)
@@ -163,7 +162,7 @@ def descend(descent: Descent, notation: Notation, settings: Settings) -> Lines:
         if right.count > MOST_ASKED:
             end, start = _leap_end(right.count), state
 
-            def one_by_one() -> Giving[Callable[[], State]]:
+            def one_by_one() -> LinesTo[Callable[[], State]]:
                 reached = yield from steps(start, FIRST_SHOWN + 1, end, right, asked=False)
                 return lambda: reached
 
@@ -206,12 +205,11 @@ def last_steps(descent: Descent, notation: Notation, settings: Settings, part: i
         for index in range(first + 1, part + 1):
             labels = page(noise=right.noise, number=index + 1, asked=True)
             state = (yield from take_step(descent, state, batches[index], labels)).after
-        return None
 
     return first, lines()
 
 
-def _data(descent: Descent, notation: Notation) -> Giving[None]:
+def _data(descent: Descent, notation: Notation) -> LinesTo[None]:
     for name, value in descent.objective.data.items():
         yield Given(name, value)
     yield Given(RATE, descent.rate, notation.rate)

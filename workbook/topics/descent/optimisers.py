@@ -10,7 +10,7 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import is_drawn, key
-from workbook.exercise.lines import Found, Line
+from workbook.exercise.lines import Found, Line, LinesTo
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Matrix, Name, as_expr, call, point
 from workbook.maths.failures import Undefined
@@ -23,7 +23,6 @@ from workbook.topics.descent.step import (
     IN_TURN,
     MEAN_LOST,
     Descent,
-    Giving,
     Memory,
     Optimiser,
     Page,
@@ -175,7 +174,7 @@ def _first_order(name: str, constants: tuple[tuple[Name, Fraction], ...], size: 
 
     lines = [(r.name, entries(r.formula), {mistake: entries(f) for mistake, f in r.wrong.items()}) for r in rules]
 
-    def update(memory: Memory, gradient: Expr, page: Page) -> Giving[tuple[Memory, Expr]]:
+    def update(memory: Memory, gradient: Expr, page: Page) -> LinesTo[tuple[Memory, Expr]]:
         state: dict[Name, Any] = dict(memory)
         state[COUNTED] = yield Found(COUNTED, state[COUNTED] + 1)
         yield Line(SLOPE, gradient, exact=True, numbered=False, digits=page.digits)
@@ -200,7 +199,7 @@ def _newton(rows: tuple[tuple[Expr, ...], ...]) -> Optimiser:
     )
     hessian, unmixed = Matrix(rows) if is_matrix else rows[0][0], {_UNMIXED: Matrix(diagonal)} if is_matrix else {}
 
-    def update(memory: Memory, gradient: Expr, page: Page) -> Giving[tuple[Memory, Expr]]:
+    def update(memory: Memory, gradient: Expr, page: Page) -> LinesTo[tuple[Memory, Expr]]:
         def line(name: Name, formula: Expr, **options: Any) -> Line:
             return Line(name, formula, exact=True, digits=page.digits, **options, **page.state(name))
 

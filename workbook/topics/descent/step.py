@@ -5,19 +5,17 @@ Every step has the same few formulas in the same general names. A `Page` says wh
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from workbook.exercise.calculation import Run
-from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.lines import Found, Line, Lines, LinesTo
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Name, as_expr, point, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import DIGITS, Array, Exact, Scalar, Value, entries_of, vector
 
-T = TypeVar("T")
-Giving: TypeAlias = Generator[Given | Line | Found, Any, T]
 Vector = tuple[Scalar, ...]
 # The samples that one step visits, numbered from 0. A plain function is a single sample.
 Batch = tuple[int, ...]
@@ -51,7 +49,7 @@ class Objective(Frozen, eq=False):
     wrong: Sequence[Mapping[str, Expr] | Callable[[str], Expr | None]]
     data: Mapping[Name, Value]
     require: Callable[[Vector], None] = lambda _: None
-    observe: Callable[[int | None, int], Giving[None]] | None = None
+    observe: Callable[[int | None, int], LinesTo[None]] | None = None
 
 
 class Optimiser(Frozen):
@@ -62,14 +60,14 @@ class Optimiser(Frozen):
     """
 
     start: Callable[[Vector], Memory]
-    update: Callable[[Memory, Expr, Page], Giving[tuple[Memory, Expr]]]
+    update: Callable[[Memory, Expr, Page], LinesTo[tuple[Memory, Expr]]]
     name: str = ""
     rules: tuple[tuple[Name, Expr], ...] = ()
     constants: tuple[tuple[Name, Exact], ...] = ()
     mistakes: tuple[str, ...] = ()
 
 
-def _plain_update(memory: Memory, gradient: Expr, page: Page) -> Giving[tuple[Memory, Expr]]:
+def _plain_update(memory: Memory, gradient: Expr, page: Page) -> LinesTo[tuple[Memory, Expr]]:
     yield from ()
     return memory, gradient
 
@@ -141,7 +139,7 @@ class Page(Frozen):
         return {}
 
 
-def take_step(descent: Descent, state: State, batch: Batch, page: Page) -> Giving[Step]:
+def take_step(descent: Descent, state: State, batch: Batch, page: Page) -> LinesTo[Step]:
     """The lines before it must have given the `state`, as an earlier step or `resume` does."""
     objective, digits = descent.objective, page.digits
     is_again = batch[0] in state.seen
@@ -188,7 +186,7 @@ def take_step(descent: Descent, state: State, batch: Batch, page: Page) -> Givin
     return Step(state, batch, tuple(fresh) if descent.stores else terms.rows, tuple(entries_of(gradient)), after)
 
 
-def resume(descent: Descent, state: State) -> Giving[None]:
+def resume(descent: Descent, state: State) -> LinesTo[None]:
     """Gives the names of a step's formulas their values at `state`."""
     yield Found(POINT, vector(state.point), entries=_as_they_are(descent.objective.coordinates))
     yield from remembered(state)
@@ -201,7 +199,7 @@ def kept_answers(memory: Memory) -> dict[str, Value]:
     return {name.text.removeprefix("the "): value for name, value in memory if name != COUNTED}
 
 
-def remembered(state: State, lead: Callable[[int], Name | None] = lambda _: None) -> Giving[None]:
+def remembered(state: State, lead: Callable[[int], Name | None] = lambda _: None) -> LinesTo[None]:
     for sample, stored in enumerate(state.cache):
         yield Found(gradient_of(sample), vector(stored), lead=lead(sample), keeps_small=False)
     for name, value in state.memory:
@@ -222,7 +220,6 @@ def one_step(descent: Descent, state: State, batch: Batch, page: Page) -> Step:
     def lines() -> Lines:
         yield from resume(descent, state)
         taken.append((yield from take_step(descent, state, batch, Page(page.places, page.digits))))
-        return None
 
     list(run_of(descent, lines(), page.places))
     return taken[0]

@@ -107,7 +107,6 @@ def walk(
                     break
             steps.append(step)
             state = step.after
-        return None
 
     exact, has_slipped = True, False
     try:

@@ -10,7 +10,7 @@ from workbook.exercise.calculation import Result
 from workbook.exercise.lines import Line
 from workbook.exercise.precision import long_answer
 from workbook.exercise.quantity import Quantity
-from workbook.exercise.steps import Blank, Chain, Inline, Link, Table, Unasked, listing
+from workbook.exercise.steps import Blank, Chain, Inline, Table, Unasked, listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
@@ -194,8 +194,7 @@ class WriteUp:
         if self._losses:
             return self.stated(self._losses[number])
         quantity = Quantity(self.heights[number], self.working.settings.decimals, keeps_small=False)
-        lead = self.height_at(number)
-        return self.working.claim(lead, Link("=" if quantity.fits_places else "≈", quantity.result()))
+        return self.working.claim(self.height_at(number), quantity.link())
 
     def _worked_steps(self) -> Iterator[WorkedStep]:
         descent, latest = self.descent, dict[Name, Result]()

@@ -1,6 +1,6 @@
 """The calculation of matrix expressions: a line for each operation, innermost first."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
@@ -9,7 +9,7 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.answer_types import MatrixAnswer
 from workbook.exercise.calculation import Run
-from workbook.exercise.lines import Found, Given, Line
+from workbook.exercise.lines import Found, Given, Line, LinesTo
 from workbook.exercise.steps import Answer, phrase
 from workbook.exercise.weights import free_name
 from workbook.maths.expr import Expr, Name, call, transpose
@@ -42,14 +42,14 @@ class Expressions:
     def name(self, node: Node) -> Name:
         return self._names[node.key]
 
-    def _lines(self, node: Node, done: Values) -> Generator[Given | Line, Any, Array]:
+    def _lines(self, node: Node, done: Values) -> LinesTo[Array]:
         """Yields the lines that are not yet `done`, adds their values to it, and returns the node's."""
         for step in node.innermost_first():
             if (name := self.name(step)) not in done:
                 done[name] = yield self._line(step, done)
         return as_matrix(done[self.name(node)])
 
-    def asked(self, place: int, answer: str, done: Values) -> Generator[Given | Line | Found, Any, tuple[Array, Array]]:
+    def asked(self, place: int, answer: str, done: Values) -> LinesTo[tuple[Array, Array]]:
         """Works one expression and asks for it. Returns its value, and the one that later operations go on from."""
         node = self.nodes[place]
         # A value that is copied, from the question or an earlier part, is no work to build on or to reward.

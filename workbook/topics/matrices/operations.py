@@ -5,10 +5,9 @@ from typing import Literal
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.exercise.readers import value_of_constant
 from workbook.frozen import Frozen, replace
-from workbook.maths.compute import compute
 from workbook.maths.expr import TRANSPOSE, Call, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
-from workbook.maths.failures import Undecidable
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Exact, Scalar, is_exact
 
@@ -179,10 +178,7 @@ def sized(node: Node, size: int) -> Node:
 
 
 def _number(tree: Expr) -> Exact:
-    try:
-        value: Scalar = compute(tree)
-    except Undecidable as error:
-        raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None
+    value: Scalar = value_of_constant(tree)
     if not is_exact(value):
         raise InputError(f"{to_plain(tree)[:80]} is not a whole number, a decimal or a fraction.")
     exact: Exact = value

@@ -1,10 +1,10 @@
 """The calculation of an expression's shape: a line (rows, columns) for each operation, innermost first."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from workbook.exercise.answer_types import ShapeAnswer
-from workbook.exercise.lines import Found, Given, Line
+from workbook.exercise.lines import Found, Given, Line, LinesTo
 from workbook.exercise.steps import Link, phrase
 from workbook.exercise.weights import free_name
 from workbook.maths.compute import compute
@@ -16,7 +16,7 @@ from workbook.topics.matrices.operations import Misfit, Node, Planner, Shape
 INNER_SIZES_KEPT, TRANSPOSE_IGNORED = "inner-sizes-kept", "transpose-ignored"
 UNDEFINED = "undefined"
 # Returns the name of the line that has the shape, or None if the expression is undefined.
-_Steps = Generator[Given | Line | Found, Any, Name | None]
+_Steps = LinesTo[Name | None]
 
 
 class ShapeLines:
@@ -29,7 +29,7 @@ class ShapeLines:
         self._answered: set[Name] = set()
         self._count = 0
 
-    def asked(self, tree: Expr, **options: Any) -> Generator[Given | Line | Found, Any, None]:
+    def asked(self, tree: Expr, **options: Any) -> LinesTo[None]:
         plan = self._planner.plan(tree)
         name = yield from self._found(plan)
         if name is None or (isinstance(plan, Misfit) and ungrouped(plan.tree) != ungrouped(tree)):

@@ -9,7 +9,7 @@ from math import gcd, isqrt, lcm
 from typing import Any
 
 from workbook.errors import InputError
-from workbook.exercise.lines import Found, Line
+from workbook.exercise.lines import Found, Line, LinesTo
 from workbook.exercise.steps import Chain, Link, phrase
 from workbook.maths.arithmetic import subtract
 from workbook.maths.compute import compute
@@ -30,8 +30,8 @@ def entry(a: Name, i: int, j: int) -> Name:
     return a.at(Tuple((as_expr(i + 1), as_expr(j + 1))))
 
 
-def coefficient_lines(a: Name, size: int) -> list[Line]:
-    """Returns the lines of the trace, of a 3 × 3 matrix's principal minors, and of the determinant."""
+def coefficient_lines(a: Name, size: int) -> Generator[Line, Any, None]:
+    """Yields the lines of the trace, of a 3 × 3 matrix's principal minors, and of the determinant."""
 
     def minor(rows: Sequence[int], columns: Sequence[int], added: bool) -> Expr:
         (p, q), (r, s) = ([entry(a, i, j) for j in columns] for i in rows)
@@ -48,17 +48,14 @@ def coefficient_lines(a: Name, size: int) -> list[Line]:
     formulas = [(DETERMINANT, minors, "determinant")]
     if size == 3:
         formulas = [(MINORS, minors, "minors"), (DETERMINANT, cofactors, "determinant")]
-    trace = total([entry(a, i, i) for i in range(size)])
-    return [Line(TRACE, trace, "eigen.trace", about=phrase("eigen.about-trace"))] + [
-        Line(name, of(False), f"eigen.{say}", wrong={CROSS_ADDED: of(True)}, about=phrase(f"eigen.about-{say}"))
-        for name, of, say in formulas
-    ]
+    yield Line(TRACE, total([entry(a, i, i) for i in range(size)]), "eigen.trace", about=phrase("eigen.about-trace"))
+    for name, of, say in formulas:
+        yield Line(name, of(False), f"eigen.{say}", wrong={CROSS_ADDED: of(True)}, about=phrase(f"eigen.about-{say}"))
 
 
-def quadratic_lines(a: Name, answer: str) -> Generator[Line, Any, Array]:
+def quadratic_lines(a: Name, answer: str) -> LinesTo[Array]:
     """Finds the eigenvalues of a 2 × 2 matrix, the larger first."""
-    for line in coefficient_lines(a, 2):  # noqa: UP028 (a list cannot be sent values)
-        yield line
+    yield from coefficient_lines(a, 2)
     root = call("sqrt", TRACE**2 - 4 * DETERMINANT)
     right, negated = (Tuple(((t + root) / 2, (t - root) / 2)) for t in (TRACE, -TRACE))
     about, prompt = phrase("eigen.about-values"), phrase(f"eigen.prompt-{answer}")

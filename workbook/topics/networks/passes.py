@@ -1,12 +1,12 @@
 """A network's forward pass, backward pass and step, as lines. Vectors are columns, and a lone unit's is a number."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from workbook import limits
-from workbook.exercise.lines import Given, Line, Lines
+from workbook.exercise.lines import Given, Line, Lines, LinesTo
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Phrase, phrase
 from workbook.frozen import replace
@@ -27,7 +27,6 @@ _NO_BIAS, _NO_HALF, _REVERSED, _NO_SLOPE, _UNTRANSPOSED, _UPHILL = MISTAKES = (
     "weights-not-transposed",
     "gradient-added",
 )
-Steps = Generator[Line, Any, None]
 
 
 def new(name: Name) -> Name:
@@ -59,10 +58,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             line = _line(new(old), old - step, _said(answer, n), wrong={_UPHILL: old + step}, answer=(answer, n - 1))
             yield replace(line, listed=letter == B)
     yield from _forward(given, sizes, is_again=True)
-    return None
 
 
-def _forward(given: Keys, sizes: list[int], *, is_again: bool) -> Steps:
+def _forward(given: Keys, sizes: list[int], *, is_again: bool) -> LinesTo[None]:
     named: Callable[[Name], Name] = new if is_again else lambda name: name
     a, line = X, partial(_line, numbered=not is_again)
     for n, activation in enumerate(given.activations, 1):
@@ -92,7 +90,7 @@ def _log_terms(a: Name, y: Name, target: Fraction, activation: str) -> list[Expr
     return [log if share == 1 else factor * log for share, factor, log in terms if share]
 
 
-def _backward(given: Keys, sizes: list[int], n: int) -> Steps:
+def _backward(given: Keys, sizes: list[int], n: int) -> LinesTo[None]:
     activation, count, is_last = given.activations[n - 1], sizes[n], n == len(sizes) - 1
     a, g, s, delta = (letter.numbered(n) for letter in (A, UPSTREAM, SLOPE, DELTA))
     if is_last:

@@ -1,6 +1,6 @@
 """An instructor's values and formulas as a calculation."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -10,8 +10,9 @@ from msgspec import field
 
 from workbook import limits
 from workbook.exercise.answer_types import LabelAnswer
-from workbook.exercise.calculation import OPPOSITES, Run
-from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.calculation import Run
+from workbook.exercise.lines import Found, Given, Line, Lines, LinesTo
+from workbook.exercise.steps import Relation
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
 from workbook.maths.domain import has_entries
@@ -25,9 +26,9 @@ from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Array, Value, as_fraction, entries_of, is_exact
 from workbook.topics.own.formulas import Plan, Step
 from workbook.topics.own.notation import Comparison
-from workbook.topics.own.written_out import as_tree, entry_formulas, entry_names, with_entries, written_out
+from workbook.topics.own.written_out import Values, as_tree, entry_formulas, entry_names, with_entries, written_out
 
-Values = Mapping[Name, Value]
+_OPPOSITES: dict[str, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 _LARGEST = 10**limits.DESCENT_EXPONENT
 
 
@@ -56,7 +57,6 @@ def lines_of(values: Values, steps: Iterable[tuple[Step, Use]]) -> Lines:
                 yield Found(step.name, _with_numbers(step, known), lead=step.lead, as_answer=_tidied, **use.fields)
         except Undecidable as error:
             raise type(error)(f"the formula `{step.text[:80]}` has no value: {error}") from None
-    return None
 
 
 def case_of(step: Step) -> Name:
@@ -68,7 +68,7 @@ def label_of(step: Step) -> Name:
     return Name("label", upper=step.name)
 
 
-def _worked(step: Step, use: Use, known: Values) -> Generator[Given | Line | Found, Any, Value]:
+def _worked(step: Step, use: Use, known: Values) -> LinesTo[Value]:
     formula = step.worked
     if step.cases:
         count = _tested_entries(step, known)
@@ -143,7 +143,7 @@ def _case(step: Step, entry: int, count: int, known: Values) -> tuple[int, tuple
         for left, relation, right in case.when:
             a, b = (_entry(side, entry, count, known) for side in (left, right))
             if not holds(value_of(a, known), relation, value_of(b, known)):
-                because.append((a, OPPOSITES[relation], b))
+                because.append((a, _OPPOSITES[relation], b))
                 break
             held.append((a, relation, b))
         else:

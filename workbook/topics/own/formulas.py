@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError, errors_in
+from workbook.exercise.readers import require_sound_constants
 from workbook.frozen import Frozen
-from workbook.maths.compute import compute
 from workbook.maths.expr import (
     Apply,
     Call,
@@ -21,9 +21,7 @@ from workbook.maths.expr import (
     call,
     point,
     total,
-    variables_of,
 )
-from workbook.maths.failures import Undecidable
 from workbook.maths.names import free_names
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.symbolic.simplify import partial, tidy
@@ -216,7 +214,7 @@ class _Writer:
 
     def _derivative(self, tree: Expr, variable: Name, of: Name | None = None) -> Expr:
         """`of` is the name of the formula, if it has one."""
-        _require_sound_constants(tree)
+        require_sound_constants(tree)
         self.numbers |= dict.fromkeys([*tree.names(), variable])
         links = self._links(tree, variable)
         terms = [self._partial(tree, variable, of)]
@@ -275,15 +273,3 @@ class _Writer:
 def _without_sigmoids(tree: Expr) -> Expr:
     tree = tree.map(_without_sigmoids)
     return 1 / (1 + E ** -tree.arguments[0]) if isinstance(tree, Call) and tree.function == "sigmoid" else tree
-
-
-def _require_sound_constants(tree: Expr) -> None:
-    """Keeps a number such as 9^9^9 from SymPy, which would work it out."""
-    if variables_of(tree):
-        for child in tree.children:
-            _require_sound_constants(child)
-        return
-    try:
-        compute(tree)
-    except Undecidable as error:
-        raise InputError(f"{to_plain(tree)[:80]} has no value: {error}.") from None

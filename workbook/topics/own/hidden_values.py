@@ -18,10 +18,11 @@ from workbook.maths.expr import Expr, Name, Neg
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import names_behind, names_needed
 from workbook.maths.values import Array, Value, entries_of
-from workbook.topics.own.calculation import Values, value_of
+from workbook.topics.own.calculation import value_of
 from workbook.topics.own.formulas import Plan, Step
 from workbook.topics.own.texts import Text, versions_of
 from workbook.topics.own.values import Drawn, Fixed, Recipe, as_value
+from workbook.topics.own.written_out import Values
 
 # One draw may be a special case, such as a double root.
 _TRIAL_DRAWS = 6

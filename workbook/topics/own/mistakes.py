@@ -8,7 +8,7 @@ from typing import Any
 from workbook.exercise.calculation import is_numeric
 from workbook.exercise.quantity import Quantity
 from workbook.frozen import replace
-from workbook.maths.expr import Expr, Name, Neg, Number, Power, Product, Quotient, Series, Sum, total
+from workbook.maths.expr import Expr, Name, Neg, Number, Power, Product, Quotient, Series, Sum, total, with_children
 from workbook.maths.values import Exact, entries_of
 
 # A result this near the right one, in units of its last digit or as a share of it, may be any small slip.
@@ -86,8 +86,7 @@ def _with_child(tree: Expr, place: int, child: Expr) -> Expr:
     children[place] = child
     if isinstance(tree, Sum) and isinstance(child, Sum):
         return replace(tree, terms=(*children[:place], *child.terms, *children[place + 1 :]))
-    rest = iter(children)
-    return tree.map(lambda _: next(rest))
+    return with_children(tree, children)
 
 
 def is_telling(places: int, mistaken: Any, right: Any) -> bool:

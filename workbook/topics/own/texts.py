@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise import readers
+from workbook.exercise.keys import Reader
 from workbook.exercise.markup import LANGUAGES, Markup
 from workbook.frozen import replace
 
 Text: TypeAlias = str | Mapping[str, str]
+# The keys that lead to a text in the exercise's table.
+Address: TypeAlias = tuple[str | int, ...]
+T = TypeVar("T")
 # What TOML's double quotes make of \frac, \beta, \rho, \theta and \nabla.
 _SWALLOWED = re.compile(r"[\x00-\x08\x0b-\x1f]|(?<=[^\n\t])\t(?=[a-z])|\n(?=abla|eq\b)")
 
@@ -59,3 +63,16 @@ def listed(raw: object, most: int) -> list[object]:
     if len(items) > most:
         raise InputError(f"at most {most} entries are allowed, not {len(items):,}.")
     return items
+
+
+def list_of_texts(item: Reader[T], most: int) -> Reader[tuple[T, ...]]:
+    return readers.Declared(lambda raw: tuple(map(item, listed(raw, most))), readers.ListOf(item, most))
+
+
+read_lines = list_of_texts(read_words, limits.OWN_NAMES)
+
+
+def require_keys(asked: object, kind: str, *names: str) -> None:
+    for name in names:
+        if not getattr(asked, name):
+            raise InputError(f"`{name}` is needed. `workbook kinds {kind}` shows an example.")

@@ -20,10 +20,11 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.spot_check import holds
 from workbook.maths.values import Array, Value, entries_of, is_exact, matrix, plain, vector
-from workbook.topics.own.calculation import Values, results_of, value_of
+from workbook.topics.own.calculation import results_of, value_of
 from workbook.topics.own.formulas import Plan
 from workbook.topics.own.notation import Vocabulary
 from workbook.topics.own.texts import listed
+from workbook.topics.own.written_out import Values
 
 Fixed: TypeAlias = "Fraction | tuple[Fixed, ...]"
 _RANGE_KEYS = ("from", "to", "step", "one_of", "size")
@@ -99,6 +100,10 @@ def as_value(fixed: Fixed) -> Value:
     if isinstance(fixed[0], tuple):
         return matrix(map(as_value, row) for row in fixed if isinstance(row, tuple))
     return vector(map(as_value, fixed))
+
+
+def named_values(plan: Plan, values: Mapping[str, Fixed] | None) -> Values:
+    return dict(zip(plan.names, map(as_value, (values or {}).values()), strict=True))
 
 
 def _as_fixed(value: Value) -> Fixed:

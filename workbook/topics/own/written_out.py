@@ -1,6 +1,6 @@
 """Writes a formula out as it is worked by hand: a sum term by term, and a function of a vector entry by entry."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -29,6 +29,7 @@ from workbook.maths.expr import (
     by_entry,
     call,
     total,
+    with_children,
 )
 from workbook.maths.failures import Misfit, Undecidable, Undefined
 from workbook.maths.notation.plain import to_plain
@@ -108,11 +109,6 @@ def _named(name: Name, value: Array) -> Array:
 
 def as_tree(entries: Array) -> Expr:
     return Tuple(tuple(entries.entries)) if entries.flat else Matrix(entries.rows)
-
-
-def _with_children(tree: Expr, children: Sequence[Expr]) -> Expr:
-    rest = iter(children)
-    return tree.map(lambda _: next(rest))
 
 
 class _Writer:
@@ -247,7 +243,7 @@ class _Writer:
         operands = {child: array.entries for child, array in arrays.items()}
         form = replace(tree, mark="") if isinstance(tree, Product) else tree
         entries = (
-            self._of_numbers(_with_children(form, [operands[c][i] if c in operands else c for c in tree.children]))
+            self._of_numbers(with_children(form, [operands[c][i] if c in operands else c for c in tree.children]))
             for i in range(len(model.entries))
         )
         return model.map(lambda _: next(entries))

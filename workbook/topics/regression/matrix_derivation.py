@@ -139,7 +139,6 @@ class MatrixDerivation(Frozen):
             about=phrase("derivation.about-result"),
             scope=scope.extended({theta: result}),
         )
-        return None
 
     def ask(self, working: Working, sizes: dict[str, Inline], *, in_numbers: bool) -> None:
         theta, question, working.scope = self.theta, working.question, self._scope

@@ -149,7 +149,6 @@ class SumDerivation(Frozen):
             about=phrase("derivation.about-stacked", g=g),
             scope=scope.extended({g: result}),
         )
-        return None
 
     def ask(self, working: Working, sizes: dict[str, Inline], *, in_numbers: bool) -> None:
         theta, question, working.scope = self.theta, working.question, self._scope

@@ -1,6 +1,6 @@
 """A covariance matrix's first principal direction, points that are drawn to have a simple one, and its figure."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, isqrt
 from random import Random
@@ -8,7 +8,7 @@ from typing import Any
 
 from workbook.exercise.attempts import numbers_in
 from workbook.exercise.kind import Convention
-from workbook.exercise.lines import Answers, Found, Line
+from workbook.exercise.lines import Answers, Found, Line, LinesTo
 from workbook.exercise.steps import Figure, Panel, Relation, Trace, phrase
 from workbook.maths.expr import Expr, Name, as_expr, call, total
 from workbook.maths.failures import Undecidable
@@ -22,7 +22,7 @@ _NOISE, _LONGEST = Fraction(1, 10**45), 10**100
 _TIE = "the two largest variances are equal, so no one direction is the first principal component"
 
 
-def direction_lines(covariance: Array) -> Generator[Line | Found, Any, None]:
+def direction_lines(covariance: Array) -> LinesTo[None]:
     """Finds the variances λ and the direction u: by formula for two features, and else as a computer would."""
     part: dict[str, Any] = {"answer": "direction", "prompt": phrase("pca.prompt-direction", u=U)}
     if (size := len(covariance.rows)) == 2:

@@ -108,7 +108,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         lead = _derived(posed.name, given.order, written(given.at))
         about = phrase("find-the-slip.finding", what=lead)
         yield formulas.at(((x, given.at),), settings.decimals, [about], lead=lead, answer="value")
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

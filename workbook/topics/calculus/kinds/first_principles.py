@@ -9,7 +9,7 @@ from workbook.exercise import readers
 from workbook.exercise.calculation import Run
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Lines
+from workbook.exercise.lines import Found, Lines, LinesTo
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing
 from workbook.exercise.worked_lines import WorkedLines
@@ -20,7 +20,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import polynomial, require_workable
 from workbook.maths.scope import Near, Whole
 from workbook.maths.symbolic.simplify import tidy
-from workbook.topics.calculus.derivative_lines import DERIVATIVE, LinesTo
+from workbook.topics.calculus.derivative_lines import DERIVATIVE
 from workbook.topics.calculus.derivative_table import unused
 from workbook.topics.calculus.difference_quotient import ZERO, rewritten_quotient, standard_limits
 from workbook.topics.calculus.expanding import EXPANSION_MISTAKES, by_expanding
@@ -64,7 +64,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
     lead, type = posed.name(x, primes=1), posed.type_of(result)
     yield Found(DERIVATIVE, result, lead=lead, answer="derivative", type=type, wrong=wrong, working=working)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

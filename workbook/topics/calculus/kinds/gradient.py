@@ -75,7 +75,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         lead = Gradient(posed.name(*map(written, given.at)))
         abouts = [phrase("gradient.about-value", x=x) for x in posed.variables]
         yield partials.at(_place(given), settings.decimals, abouts, lead=lead, answer="value")
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -89,7 +89,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             answer=("estimate", place) if len(family.stages) > 1 else "estimate",
             about=phrase("likelihood.about-estimate"),
         )
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -11,7 +11,7 @@ from workbook.exercise.calculation import as_answer
 from workbook.exercise.curve_points import around, as_float, clear_reach, curve
 from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Lines
+from workbook.exercise.lines import Found, Lines, LinesTo
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Figure, Link, Panel, Trace, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -26,15 +26,7 @@ from workbook.maths.polynomials import polynomial, require_one_variable
 from workbook.maths.rounding import is_huge, write_exact, write_fraction
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import has_decimals, tidy
-from workbook.topics.calculus.derivative_lines import (
-    VALUE,
-    WORKED,
-    Formulas,
-    LinesTo,
-    derivatives,
-    formulas_in,
-    simplified,
-)
+from workbook.topics.calculus.derivative_lines import VALUE, WORKED, Formulas, derivatives, formulas_in, simplified
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
@@ -115,7 +107,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         # A level line needs no working.
         trivial=m == _ZERO and slope_line.value != 0,
     )
-    return None
 
 
 def _operand(line: Found, given: Keys) -> Expr:

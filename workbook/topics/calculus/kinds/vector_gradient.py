@@ -156,7 +156,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         yield Line(
             _VALUE, gradient, lead=function.name("gd"), answer="value", trivial=is_trivial, about=about, accept=_flat
         )
-    return None
 
 
 def _flat(column: Value) -> Value:

@@ -91,7 +91,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         yield Line(_F, Tuple(tuple(_UP if j in missed else _DOWN for j in range(1, count + 1))), numbered=False)
         lead, answer = _D.numbered(t + 1), ("weights", t - 1)
         weights = yield for_each(_D, _F.at(J) * _D.at(J), J, count, lead=lead, answer=answer, numbered=False)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

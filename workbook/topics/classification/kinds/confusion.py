@@ -83,7 +83,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     p = yield measure(_P, "precision", precision if tp + fp else None, {"precision-recall-swapped": recall})
     r = yield measure(_R, "recall", recall if tp + fn else None, {"precision-recall-swapped": precision})
     yield measure(_F1, "f1", 2 * _P * _R / (_P + _R) if p + r else None, {"f1-as-plain-mean": (_P + _R) / 2})
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -84,7 +84,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         yield Line(
             MARGIN, Y * score([*named], coordinates(given.x)), lead=MARGIN.at(j), numbered=False, spell=write_exact
         )
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

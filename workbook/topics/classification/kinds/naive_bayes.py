@@ -89,7 +89,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         posteriors.append((yield line))
     order, because = ranked(names, posteriors, ">")
     yield predicted(classes, order[0], because, tied=is_tied(because))
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -69,7 +69,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     votes = [sum(given.y[j] == label for j in order[: given.k]) for label in classes]
     places, counted = ranked(list(map(as_expr, votes)), votes, ">")
     yield predicted(classes, places[0], because + counted, tied=is_tied(because, given.k) or is_tied(counted))
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

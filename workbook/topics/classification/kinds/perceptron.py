@@ -23,7 +23,7 @@ from workbook.maths.values import column, vector
 from workbook.topics.classification import two_sides
 from workbook.topics.classification.two_sides import MARGIN, Y, perceptron_margins, score
 
-_ETA, _UPDATES = Name("eta"), Name("updates")
+_UPDATES = Name("updates")
 _NO_LABEL, _NO_INTERCEPT, _ONE_PASS = "update-without-label", "intercept-not-updated", "one-pass-only"
 
 
@@ -94,7 +94,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
     wrong = {_NO_INTERCEPT: summed(zero)}
     yield Line(w, summed(one), "sum", wrong=wrong, answer="weights", numbered=False, trivial=len(rows) == 1)
-    return None
 
 
 def _rate(settings: Settings) -> Name:

@@ -13,7 +13,7 @@ from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Inline, Link, phrase
+from workbook.exercise.steps import Inline, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Matrix, Name, as_expr, call, total
@@ -78,7 +78,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     doubled = [(_X.at(j) - _X.at(j - 1)) * (_Y.at(j - 1) + _Y.at(j)) for j in moves]
     wrong = {"trapezoid-not-halved": total(doubled)}
     yield Line(_AUC, total([one / 2 for one in doubled]), wrong=wrong, answer="auc", about=phrase("roc.about-auc"))
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
@@ -90,8 +89,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.steps.say("count", positives=lines.stated(lines[_P]), negatives=lines.stated(lines[_N]))
 
     def share(hits: int, size: Name) -> Inline:
-        rate = working.as_result(Fraction(hits, lines[size].value))
-        link = Link("=" if rate.fits_places else "≈", rate.result())
+        link = working.as_result(Fraction(hits, lines[size].value)).link()
         return working.claim(write_exact(hits) / write_exact(lines[size].value), link)
 
     counts = zip(given.thresholds, *(map(int, lines[name].value.entries) for name in (_FP, _TP)), strict=True)

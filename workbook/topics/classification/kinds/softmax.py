@@ -72,7 +72,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     yield Line(_L, loss, say, wrong=wrong, answer="loss", **options)
     wrong, say = {"softmax-gradient-reversed": y - p}, phrase("softmax.gradient", y=y, label=label)
     yield for_each(_G, p - y, _J, count, say, wrong=wrong, answer="gradient", **options)
-    return None
 
 
 def _power(given: Keys) -> Expr:

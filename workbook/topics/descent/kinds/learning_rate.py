@@ -193,7 +193,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             # A limit outside the rates gives them all one answer, with nothing to compare.
             trivial=not min(rates) <= limit <= max(rates),
         )
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
@@ -268,8 +267,7 @@ def _landing(working: Working, shape: Parabola, rate: Fraction, points: Sequence
     else:
         move = Product((write_exact(rate), write_exact(slope.value)), "×")
         lead = write_exact(points[-2].value) - move
-    value = working.as_result(points[-1].computed)
-    return working.claim(lead, Link("=" if value.fits_places else "≈", value.result()))
+    return working.claim(lead, working.as_result(points[-1].computed).link())
 
 
 def _figure(

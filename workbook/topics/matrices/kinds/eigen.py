@@ -52,8 +52,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     if size == 2:
         values = yield from spectrum.quadratic_lines(_A, "values")
     else:
-        for line in spectrum.coefficient_lines(_A, size):  # noqa: UP028 (a list cannot be sent values)
-            yield line
+        yield from spectrum.coefficient_lines(_A, size)
         values = yield spectrum.cubic_line(a)
     form = DirectionAnswer(space=eigenvectors.wide_space(a))
     for place, root in enumerate(values.entries):
@@ -64,7 +63,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             yield spectrum.plane_vector(name, _A, a, place, root, trivial=lambda v: not all(v.entries), **part)
         else:
             yield eigenvectors.space_vector(name, _A, a, values.entries, place, **part)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

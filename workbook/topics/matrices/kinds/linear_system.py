@@ -80,7 +80,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     solution = vector(row[-1] for row in now.rows[: len(unknowns)]) if (count := _count(given)) == "one" else count
     form = SolutionAnswer(variables=names_of(unknowns))
     yield Found(X, solution, answer="solution", prompt=phrase("linear-system.prompt"), type=form)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

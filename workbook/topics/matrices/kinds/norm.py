@@ -95,7 +95,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             # Powers that are not whole are seldom fractions, so the exact answer keeps them.
             exact = write_exact(value) if p.denominator == 1 else total([write_exact(abs(x)) ** order for x in entries])
             yield norm(_root(name, p), wrong={ROOT_FORGOTTEN: name}, as_answer=partial(_exactly, _root(exact, p)))
-    return None
 
 
 def _root(radicand: Expr, p: Fraction) -> Expr:

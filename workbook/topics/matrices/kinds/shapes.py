@@ -119,7 +119,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             yield Found(Name("shape").at(place), shape, answer=("shapes", place), prompt=prompt, type=form)
         else:
             yield from shapes.asked(tree, answer=("shapes", place), prompt=prompt, type=form)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -75,7 +75,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     shares = grid(rows, count, lambda i, j: entry(_U, i, j) / _T.at(i + 1))
     yield Line(_A, shares, "weights", wrong={_COLUMNS: down}, answer="weights", about=phrase("attention.about-weights"))
     yield Line(_Y, _A * _V, "output", answer="output", about=phrase("attention.about-output"))
-    return None
 
 
 def _with_exact_zeros(value: Value) -> Value:

@@ -90,7 +90,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             about = phrase("convolution.about-pooled", row=i + 1, column=j + 1)
             yield Line(entry(_P, i, j), call("max", *block), wrong={_POOL: total(block) / side**2}, about=about)
         yield gathered(_P, rows // side, columns // side, "pooled")
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -23,18 +23,14 @@ from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Name
 from workbook.topics.own.alike import have_one_value
-from workbook.topics.own.drawn_texts import TextKeys, Texts, draw_values, each, settle_values
-from workbook.topics.own.texts import Text, listed, marked_up, read_text, versions_of
+from workbook.topics.own.drawn_texts import DrawnTexts, TextKeys, draw_values, each, settle_values
+from workbook.topics.own.texts import Text, list_of_texts, listed, marked_up, read_text, require_keys, versions_of
 
 _CHOICE = Name("choice")
 _ABOUT_THE_OTHERS = re.compile(r"(?:none|all|both|neither) of (?:the above|these)|以上", re.IGNORECASE)
 _IGNORED = re.compile(r"<!--\s*workbook:\s*ignore")
 _ATTEMPTS = 300
-
-
-@readers.reads(readers.ListOf(read_text, limits.OWN_OPTIONS - 1))
-def _wrong_options(raw: object) -> tuple[Text, ...]:
-    return tuple(map(read_text, listed(raw, limits.OWN_OPTIONS - 1)))
+_wrong_options = list_of_texts(read_text, limits.OWN_OPTIONS - 1)
 
 
 @readers.reads("text, or a list of texts")
@@ -71,9 +67,7 @@ class Keys(TextKeys):
 def settle(asked: Keys) -> Keys:
     if asked.right == ():
         raise InputError('`right` is empty, and a blank cannot be told from that. Add "None of these" to it.')
-    for name in ("prompt", "right", "wrong")[: 2 if len(each(asked.right)) > 1 else 3]:
-        if not getattr(asked, name):
-            raise InputError(f"`{name}` is needed. `workbook kinds choice` shows an example.")
+    require_keys(asked, "choice", "prompt", "right", *["wrong"] * (len(each(asked.right)) < 2))
     if (count := len(asked.options)) > limits.OWN_OPTIONS:
         raise InputError(f"at most {limits.OWN_OPTIONS} options are allowed, not {count}.")
     if not is_drawn(asked.order) and sorted(asked.order) != list(range(1, count + 1)):
@@ -95,7 +89,7 @@ def _is_strict(keys: Keys) -> bool:
 
 def _shown(given: Keys, places: int) -> list[Markup]:
     """Returns the options with their numbers. Quotients are all fractions if one is, so that none stands out."""
-    texts, count = Texts(given, places), len(each(given.right))
+    texts, count = DrawnTexts(given, places), len(each(given.right))
 
     def shown(in_fractions: bool) -> list[Markup]:
         def read(words: str) -> Markup:
@@ -158,23 +152,20 @@ def _right_letters(given: Keys) -> list[str]:
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:
-    # A list cannot be sent the values back, so this is no `yield from`.
-    for line in Texts(given).givens():  # noqa: UP028
-        yield line
+    yield from DrawnTexts(given).givens()
     options = _shown(given, settings.decimals)
     printed = (options[number - 1] for number in given.order)
     texts = tuple(tuple(text.source for _, text in option.versions) or (option.source,) for option in printed)
     form, blank = (TicksAnswer, "choice.blanks") if given.is_select_all else (OptionAnswer, "choice.blank")
     yield Found(_CHOICE, ", ".join(_right_letters(given)), answer="choice", prompt=phrase(blank), type=form(texts))
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     places = working.settings.decimals
     if given.values and (clash := _clash(given, places)):
         raise InputError(f"with `decimals` = {places}, {clash}")
-    texts, options = Texts(given, places), _shown(given, places)
-    [prompt], _, explanation = (texts.blocks(*named) for named in given.true_texts().items())
+    texts, options = DrawnTexts(given, places), _shown(given, places)
+    [prompt], _, explanation = map(texts.blocks, given.true_texts())
     working.question.add(prompt)
     if given.is_select_all:
         working.title = working.phrase("title-of-several")

@@ -17,10 +17,8 @@ from workbook.exercise.conventions import state_angles, state_meanings
 from workbook.exercise.keys import DRAWN, is_drawn, key, read_keys
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Lines
-from workbook.exercise.markup import LANGUAGES, Markup
-from workbook.exercise.own_markdown import parse_markdown, refusal
+from workbook.exercise.markup import LANGUAGES
 from workbook.exercise.placeholders import Filled, fill_in
-from workbook.exercise.quantity import Quantity
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Listing, Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -30,19 +28,26 @@ from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import Undecidable
 from workbook.maths.names import free_names, names_needed
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.rounding import write_each, write_exact
-from workbook.maths.values import entries_of, is_exact
-from workbook.proofread.document import proofread
-from workbook.topics.own.calculation import Use, Values, label_of, lines_of, results_of, value_of
+from workbook.maths.rounding import write_exact
+from workbook.topics.own.calculation import Use, label_of, lines_of, results_of
+from workbook.topics.own.filling import Texts
 from workbook.topics.own.formulas import Plan, Step, plan_of
 from workbook.topics.own.hidden_values import copied_by, hidden_values, stated_in, used_by
 from workbook.topics.own.key_lines import show_step, state_function
 from workbook.topics.own.mistakes import MISTAKES, is_telling, with_mistake
-from workbook.topics.own.texts import Text, listed, marked_up, read_text, read_words, versions_of
+from workbook.topics.own.texts import (
+    Address,
+    Text,
+    listed,
+    read_lines,
+    read_text,
+    read_words,
+    require_keys,
+    versions_of,
+)
 from workbook.topics.own.units import unit_asked
-from workbook.topics.own.values import Drawn, Recipe, as_value, choose_values, describe, read_values
-
-Address = tuple[str | int, ...]
+from workbook.topics.own.values import Drawn, Recipe, choose_values, describe, named_values, read_values
+from workbook.topics.own.written_out import Values
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,11 +93,6 @@ def _formulas(raw: object) -> tuple[Formula, ...]:
     return tuple(read_keys(Formula, table) for table in tables)
 
 
-@readers.reads(readers.ListOf(read_words, limits.OWN_NAMES))
-def _lines(raw: object) -> tuple[str, ...]:
-    return tuple(map(read_words, listed(raw, limits.OWN_NAMES)))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Keys:
     prompt: Text | None = key(read_text, "Required. The question, in Markdown with LaTeX. `<<a>>` is a's value.", None)
@@ -102,13 +102,13 @@ class Keys:
         "or a formula of earlier values.",
         None,
     )
-    conditions: tuple[str, ...] | None = key(_lines, 'What each draw must meet, such as "a != 0".', None)
+    conditions: tuple[str, ...] | None = key(read_lines, 'What each draw must meet, such as "a != 0".', None)
     formulas: tuple[Formula, ...] | None = key(
         _formulas, 'Required. The working, in order: "z = w x + b", or `{formula, say, labels, mistakes}`.', None
     )
-    ask: tuple[str, ...] | None = key(_lines, "The names that the student finds. By default, the last.", None)
+    ask: tuple[str, ...] | None = key(read_lines, "The names that the student finds. By default, the last.", None)
     hidden: tuple[str, ...] | None = key(
-        _lines, "Values that the sheet must not state. By default, those that the prompt's values fix.", None
+        read_lines, "Values that the sheet must not state. By default, those that the prompt's values fix.", None
     )
     explanation: Text | None = key(read_text, "Markdown that follows the answer in the key.", None)
     # What `values` held, while some are still to be drawn.
@@ -163,23 +163,18 @@ def own_mistakes(keys: Keys) -> dict[str, Phrase]:
     return notes
 
 
-def _values_of(given: Keys) -> Values:
-    return dict(zip(plan_for(given).names, map(as_value, (given.values or {}).values()), strict=True))
-
-
 def _hidden_in(given: Keys) -> set[Name]:
     named = zip(plan_for(given).names, given.values or (), strict=True)
     return {name for name, text in named if text in (given.hidden or ())}
 
 
 def no_value(given: Keys, error: Undecidable) -> str:
-    return f"with {describe(_values_of(given), plan_for(given))}, {error}. Add a condition, or use more `decimals`."
+    plan = plan_for(given)
+    return f"with {describe(named_values(plan, given.values), plan)}, {error}. Add a condition, or use more `decimals`."
 
 
 def settle(asked: Keys) -> Keys:
-    for name in ("prompt", "formulas"):
-        if not getattr(asked, name):
-            raise InputError(f"`{name}` is needed. `workbook kinds custom` shows an example.")
+    require_keys(asked, "custom", "prompt", "formulas")
     asked_steps(asked)
     for place, (item, step) in enumerate(zip(asked.formulas or (), plan_for(asked).steps, strict=True)):
         if step.parameters and (item.labels or item.mistakes):
@@ -202,72 +197,36 @@ def draw(asked: Keys, random: Random) -> Keys:
     return replace(asked, values=values or None, hidden=hidden, recipe={})
 
 
-class Texts:
-    """A question's texts, with one variant's numbers in them."""
-
+class _Texts(Texts):
     def __init__(self, given: Keys, settings: Settings, known: Values) -> None:
-        self._plan, self._places = plan_for(given), settings.decimals
-        self._known = known
-        says = {("formulas", place, "say"): item.say for place, item in enumerate(given.formulas or ())}
-        texts: dict[Any, Text | None] = {("prompt",): given.prompt, **says, ("explanation",): given.explanation}
-        self._texts: dict[Address, Text] = {address: text for address, text in texts.items() if text}
+        self._plan = plan_for(given)
+        says: dict[Address, Text | None] = {
+            ("formulas", place, "say"): item.say for place, item in enumerate(given.formulas or ())
+        }
+        texts = {("prompt",): given.prompt, **says, ("explanation",): given.explanation}
+        super().__init__(texts, known, settings.decimals)
 
-    def filled(self) -> Iterator[tuple[Address, Filled]]:
-        """Yields each version of each text, with the keys that lead to it in the exercise's table."""
-        for address, text in self._texts.items():
-            for code, words in versions_of(text).items():
-                try:
-                    yield (*address, code) if code else address, self._fill(words, address)
-                except InputError as error:
-                    raise error.within(_place(address)) from None
-
-    def blocks(self, *address: str | int) -> list[Markup]:
-        """Returns the text that is there, if any, once it has been proofread."""
-
-        def read(words: str) -> Markup:
-            filled = self._fill(words, address)
-            for slip in proofread(filled.text, ".md").findings:
-                start = filled.origin(
-                    sum(map(len, filled.text.split("\n")[: slip.line - 1])) + slip.line + slip.column - 2
-                )
-                raise refusal(slip, slip.line, start - words.rfind("\n", 0, start))
-            return parse_markdown(filled.text)
-
-        with errors_in(_place(address)):
-            return [marked_up(self._texts[address], read)] if address in self._texts else []
+    def _place(self, address: Address) -> str:
+        return f"`say` of formula {int(address[1]) + 1}" if address[1:] else super()._place(address)
 
     def _fill(self, words: str, address: Address) -> Filled:
-        return fill_in(words, lambda text: self._write(text, on_sheet=address == ("prompt",)))
+        return fill_in(words, partial(self._write, on_sheet=address == ("prompt",)))
 
     def _write(self, text: str, *, on_sheet: bool) -> Expr:
-        tree = self._plan.vocabulary.formula(text)
-        steps = {step.name for step in self._plan.steps}
-        results = [
-            name
-            for name in free_names(tree)
-            if name not in self._plan.names and {name, replace(name, sub=None)} & steps
-        ]
+        tree, steps = self._plan.vocabulary.formula(text), {step.name for step in self._plan.steps}
+        others = (name for name in free_names(tree) if name not in self._plan.names)
+        results = [name for name in others if {name, replace(name, sub=None)} & steps]
         if results and on_sheet:
             raise InputError(f"the sheet would give away `{to_plain(results[0])}`. To show it, define it in `values`.")
-        try:
-            value = value_of(tree, self._known)
-        except Undecidable as error:
-            raise InputError(f"it has no value: {error}.") from None
-        if not results and all(map(is_exact, entries_of(value))):
-            return write_each(value, write_exact)
-        return Quantity(value, self._places).result()
+        return self._value(tree, None if results else write_exact)
 
 
 def filled_texts(given: Keys, settings: Settings) -> Iterator[tuple[Address, Filled]]:
     try:
-        known = results_of(plan_for(given), _values_of(given), settings.carried_places)
+        known = results_of(plan := plan_for(given), named_values(plan, given.values), settings.carried_places)
     except Undecidable as error:
         raise InputError(no_value(given, error)) from None
-    return Texts(given, settings, known).filled()
-
-
-def _place(address: Address) -> str:
-    return f"`{address[0]}`" if len(address) == 1 else f"`say` of formula {int(address[1]) + 1}"
+    return _Texts(given, settings, known).filled()
 
 
 def for_a_slip(asked: Keys, random: Random) -> Keys:
@@ -312,13 +271,13 @@ def calculate(given: Keys, settings: Settings) -> Lines:
                     yield step, use(place, step, is_part=is_part, is_repeat=is_repeat)
             is_repeat = True
 
-    return lines_of(_values_of(given), steps())
+    return lines_of(named_values(plan, given.values), steps())
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     plan, asked = plan_for(given), asked_steps(given)
     known = {result.line.name: result.value for result in lines.results if not isinstance(result.line, Found)}
-    texts, statements = Texts(given, working.settings, known), {}
+    texts, statements = _Texts(given, working.settings, known), {}
     working.question.add(*texts.blocks("prompt"))
     values, used = {name: working.given(name, known[name]) for name in plan.names}, used_by(plan)
     unstated = used.intersection(values) - stated_in(given.prompt or "", plan)

@@ -77,7 +77,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     # The sums give r² exactly. Whoever has another r, rounded or wrong, squares that.
     follows = abs(as_fraction(r) ** 2 - as_fraction(xy) ** 2 / as_fraction(xx * yy)) < 1e-30
     yield Line(_FIT, _SXY**2 / (_SXX * _SYY) if follows else _R**2, "r-squared", lead=_R**2, answer="r_squared")
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

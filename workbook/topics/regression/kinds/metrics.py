@@ -132,7 +132,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         others = [_R.at(j) for j in range(1, m + 1) if j != sample]
         yield Line(_RMSE.at(0), call("sqrt", total([r**2 for r in others]) / (m - 1)), numbered=False)
         yield Line(_MAE.at(0), total([call("abs", r) for r in others]) / (m - 1), numbered=False)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -123,7 +123,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         yield Found(_ZEROS.at(k + 1), fitted.zeros, answer=("zeros", k), asked=bool(fitted.model.lasso), prompt=prompt)
     if given.ask_overfit:
         yield Found(_OVERFITS, _most_overfitted(fits), answer="overfits", prompt=phrase("model-comparison.overfitted"))
-    return None
 
 
 def _most_overfitted(fits: Sequence[Fitted]) -> int:

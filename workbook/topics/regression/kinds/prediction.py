@@ -82,7 +82,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             about=phrase("prediction.about", sample=j),
             spell=write_exact,
         )
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

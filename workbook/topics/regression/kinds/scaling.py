@@ -94,7 +94,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             yield for_each(z, gap, _J, n, "constant")
     rows = tuple(tuple(z.at(j) for _, z, *_ in names) for j in range(1, n + 1))
     yield Line(_Z, Matrix(rows), answer="scaled", numbered=False)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

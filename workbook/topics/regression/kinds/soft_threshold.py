@@ -76,7 +76,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         spell=write_exact,
     )
     yield Line(_SHRUNK, _Z / (1 + _PENALTY), lead=theta, numbered=False)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

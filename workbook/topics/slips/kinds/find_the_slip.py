@@ -144,7 +144,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     prompts = [phrase(f"find-the-slip.{part}-prompt") for part in ("step", "value")]
     yield Found(_STEP, given.step, answer="step", prompt=prompts[0], type=NumberAnswer(given_away=is_odd))
     yield Found(_VALUE, answer, answer="value", prompt=prompts[1], type=form, keeps_small=keeps_small)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

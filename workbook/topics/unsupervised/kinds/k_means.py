@@ -97,7 +97,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     right, *slips = (Matrix(tuple(tuple(means(clusters, i, by)) for i in numbers)) for by in (None, 1, count))
     wrong, prompt = dict(zip((_SUMMED, _BY_ALL), slips, strict=True)), phrase("k-means.centres")
     yield Line(_CENTRES, right, answer="centres", prompt=prompt, wrong=wrong, numbered=False)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -72,7 +72,6 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     wrong, prompt = {_UNCENTRED: along(raw)}, phrase("pca.prompt-projections")
     yield for_each(_P, along(centred), _J, n, "project", wrong=wrong, answer="projections", prompt=prompt)
     yield Line(_SHARE, LAMBDA.at(1) / total([LAMBDA.at(k + 1) for k in range(len(letters))]), numbered=False)
-    return None
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
