@@ -14,8 +14,9 @@ from workbook.exercise.steps import Answer, Solution
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr
+from workbook.maths.failures import Misfit
 from workbook.maths.rounding import FORGIVING_FROM, Mode, as_printed, is_huge, significant
-from workbook.maths.values import as_fraction
+from workbook.maths.values import Array, as_fraction
 
 # Values this many units apart share a window, which then also admits a mixture of the two modes.
 _NEAR_UNITS = 10
@@ -63,10 +64,14 @@ def answers_under(kind: Kind[Any], keys: Any, settings: Settings, parts: int) ->
 
 
 def number_of(answer: int | Fraction | Decimal | Expr) -> Fraction:
-    """Raises Undecidable for a formula that has a free variable."""
+    """Raises Undecidable for a matrix, or a formula that has a free variable."""
     if isinstance(answer, Fraction):
         return answer
-    return as_fraction(compute(answer)) if isinstance(answer, Expr) else Fraction(answer)
+    if not isinstance(answer, Expr):
+        return Fraction(answer)
+    if isinstance(value := compute(answer), Array):
+        raise Misfit("a number is needed, not a matrix")
+    return as_fraction(value)
 
 
 def places_held(values: Sequence[Fraction], places: int) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 from workbook.answers.grid import Grid, grid_of, numbers_of, places_of, shaped_like
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.marking.agreement import is_cut_short
+from workbook.errors import WorkbookError
 from workbook.exercise.steps import Answer, phrase
 from workbook.frozen import Frozen, replace
 from workbook.marking.guesses import is_guess
@@ -69,6 +70,11 @@ def _outcome(question: Question, before: Sequence[Outcome], cell: str, printed: 
         outcome = Outcome("unreadable", phrase(f"marking.{error.reason}"))
     except Undecidable:
         outcome = Outcome("unreadable", phrase("marking.no-value"))
+    except WorkbookError:
+        raise
+    except Exception:  # noqa: BLE001
+        # A fault that one student's text brings out must not cost the class its marks.
+        outcome = Outcome("unreadable", phrase("marking.failed"))
     return Outcome("right") if is_as_printed and outcome.verdict != "right" else outcome
 
 
