@@ -269,3 +269,29 @@ def test_feedback_never_shows_another_paper_than_was_marked(exam, tmp_path):
     stored.write_text(json.dumps(document))
     page = graded.write(tmp_path / "marks")[-1].read_text(encoding="utf-8")
     assert "sky" not in page and "Right answer:</span> 800" in page
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "is_hers"),
+    [
+        ("Mary O’Neil", "", True),
+        ("ONeil, Mary", "", True),
+        ("Mary O'Niel", "3", True),
+        ("Mary O'Niel", "", False),
+        ("Mary O'Neill", "3", False),
+        ("Bo Chen", "3", False),
+    ],
+)
+def test_a_name_may_be_retyped_unless_it_could_be_anothers(tmp_path, name, code, is_hers):
+    (tmp_path / "quiz.toml").write_text(SPEC, encoding="utf-8")
+    roster = saved(tmp_path / "class.csv", [["id", "name"], ["3", "Mary O'Neil"], ["4", "Mary O'Neill"]])
+    papers = workbook.build(tmp_path / "quiz.toml", tmp_path / "out", formats="md", seed=0, roster=roster).folder
+    typed, marks = saved(tmp_path / "in.csv", [["id", "1"], ["3", "no idea"], ["4", ""]]), tmp_path / "marks"
+    notes = workbook.grade(papers, typed, output=marks).notes
+    assert sum("there is no column" in note for note in notes) == 1
+    saved(marks / "to-mark.csv", [["student", "id", "part", "points"], [name, code, "1", "2"]])
+    if is_hers:
+        assert [one.score for one in workbook.grade(papers, typed, output=marks).students] == [2, 0]
+    else:
+        with pytest.raises(InputError, match="no student"):
+            workbook.grade(papers, typed, output=marks)

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from workbook import limits
 from workbook.building.students.recipients import Recipient
-from workbook.errors import InputError, errors_in
+from workbook.errors import InputError, errors_in, first_few
 from workbook.files.tables import read_table
 from workbook.frozen import Frozen
 from workbook.marking.headings import header_likeness, part_columns
 from workbook.marking.owners import find_owners
+
+_LABELS_SHOWN = 10
 
 
 class Row(Frozen):
@@ -39,9 +41,10 @@ def read_responses(path: Path, recipients: Sequence[Recipient], labels: Sequence
         if owner.paper is not None:
             cells = {label: table.columns[column][index] for label, column in columns.items()}
             rows.append(Row(number, owner.paper, owner.student, owner.student_id, cells))
-    missing = [
-        f"there is no column `{label}`, so that part is blank for all." for label in labels if label not in columns
-    ]
+    missing = []
+    if lacking := [f"`{label}`" for label in labels if label not in columns]:
+        which = "those parts are" if len(lacking) > 1 else "that part is"
+        missing.append(f"there is no column {first_few(lacking, _LABELS_SHOWN)}, so {which} blank for all.")
     answered = {row.paper for row in rows}
     absent = [f"{recipient} has no row." for paper, recipient in enumerate(recipients) if paper not in answered]
     return rows, [f"{path}: {note}" for note in (*missing, *notes, *_repeats(rows, recipients), *absent)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from workbook.building.students.recipients import is_same_name, plain_name
 from workbook.building.students.roster import unguarded
 from workbook.errors import InputError
 from workbook.files.spreadsheet import as_csv, guarded
@@ -37,13 +38,16 @@ class Filled(Frozen):
         who = " ".join(filter(None, (name, code))) or variant
         if not who:
             raise InputError("`student` is empty. Give the name, the id or the variant.")
-        fitting = [
+        coded = [
             (place, one)
             for place, one in enumerate(students)
-            if _fits(variant, one.variant)
-            and _fits(code, one.student_id)
-            and any(_fits(name, known) for known in (one.student, one.student_id, one.variant))
+            if _fits(variant, one.variant) and _fits(code, one.student_id)
         ]
+        fitting = [
+            (place, one)
+            for place, one in coded
+            if any(_fits(name, known) for known in (one.student, one.student_id, one.variant))
+        ] or _loosely_named(name, coded, students, has_id=bool(code))
         if not fitting:
             raise InputError(f"no student that is marked here is `{who}`. Copy the name or id from the gradebook.")
         fitting = [pair for pair in fitting if (code or name) == pair[1].student_id] or fitting
@@ -150,6 +154,15 @@ def _points(cell: str, worth: Fraction) -> Fraction:
     points = Fraction(text.replace(",", "."))
     # Two thirds is shown as 0.6667.
     return worth if plain_number(points) == plain_number(worth) else points
+
+
+def _loosely_named(
+    name: str, coded: Sequence[tuple[int, MarkedStudent]], students: Sequence[MarkedStudent], *, has_id: bool
+) -> list[tuple[int, MarkedStudent]]:
+    """A name may be spelt another way. Beside an id it may also be shortened or misspelt, unless it is another's."""
+    if not has_id or any(plain_name(name) == plain_name(one.student or "") for one in students):
+        return [(place, one) for place, one in coded if one.student and plain_name(name) == plain_name(one.student)]
+    return [(place, one) for place, one in coded if one.student and is_same_name(name, one.student)]
 
 
 def _fits(cell: str, known: str | None) -> bool:

@@ -84,8 +84,8 @@ def find_recipient(recipients: Sequence[Recipient], wanted: str) -> int:
 
 def plain_name(name: str) -> str:
     """Gives `Núñez, Ana` and `Ana Nunez` one spelling."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
-    words = re.findall(r"[^\s,.-]+", plain)
+    plain = re.sub("[\u0300-\u036f'’‘ʼ`]", "", unicodedata.normalize("NFKD", name).casefold())
+    words = re.findall(r"[^\s,.‐–-]+", plain)
     return "".join(words) if re.fullmatch(r"[\u3400-\u9fff ]+", plain) else " ".join(sorted(words))
 
 
