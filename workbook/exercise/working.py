@@ -76,6 +76,11 @@ class Passage:
     def table(self, header: Iterable[Inline], rows: Iterable[Iterable[Inline | Blank | None]]) -> None:
         self.add(Table(tuple(header), tuple(map(tuple, rows))))
 
+    def numbered(self, header: Iterable[Inline], rows: Iterable[Iterable[Inline | Fraction | None]]) -> None:
+        """Adds a table whose first column counts the rows. Numbers are written exactly."""
+        cells = ((write_exact(cell) if isinstance(cell, Fraction) else cell for cell in row) for row in rows)
+        self.table(header, ([number, *row] for number, row in enumerate(cells, 1)))
+
     def add(self, block: Block) -> None:
         self.blocks.append(block)
         self._open = True

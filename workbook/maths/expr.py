@@ -132,8 +132,10 @@ class Name(Expr):
     upper: Expr | None = None
     accent: Literal["", "hat", "bar", "tilde", "vec", "bold", "cal"] = ""
 
-    def at(self, index: Expr | int) -> Name:
-        return Name(self.text, as_expr(index), self.upper, self.accent)
+    def at(self, index: Expr | int, *more: Expr | int) -> Name:
+        """Returns x₂, or with more indices A₁,₂."""
+        sub = Tuple(tuple(map(as_expr, (index, *more)))) if more else as_expr(index)
+        return Name(self.text, sub, self.upper, self.accent)
 
     def numbered(self, index: Expr | int) -> Name:
         return Name(self.text, self.sub, as_expr(index), self.accent)

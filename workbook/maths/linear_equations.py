@@ -26,6 +26,12 @@ def in_whole_numbers(values: Sequence[Exact]) -> tuple[list[int], int]:
     return list(map(int, values)) if scale == 1 else [v.numerator * (scale // v.denominator) for v in values], scale
 
 
+def rows_in_whole_numbers(rows: Sequence[Sequence[Exact]]) -> tuple[list[list[int]], int]:
+    """Returns the rows times the common denominator of them all, and that denominator."""
+    entries, scale = in_whole_numbers([value for row in rows for value in row])
+    return [entries[start : start + len(rows[0])] for start in range(0, len(entries), len(rows[0]))], scale
+
+
 def over(top: Exact, bottom: int) -> Exact:
     return top if bottom == 1 else Fraction(top, bottom)
 

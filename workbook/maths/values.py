@@ -91,3 +91,13 @@ def as_fraction(value: Scalar) -> Fraction:
 def plain(value: Exact) -> Exact:
     """Returns a whole number as an int, which is much quicker to multiply."""
     return value.numerator if value.denominator == 1 else value
+
+
+def as_matrix(value: Value) -> Array:
+    """Returns a number as a 1 × 1 matrix."""
+    return value if isinstance(value, Array) else matrix([[value]])
+
+
+def bare(value: Value) -> Value:
+    """Returns a 1 × 1 matrix as a number."""
+    return value.entries[0] if isinstance(value, Array) and value.shape == (1, 1) else value

@@ -14,7 +14,7 @@ from workbook.building.spec.entry import read_entry
 from workbook.building.stored.answers_file import exercise_record, to_json
 from workbook.errors import InputError
 from workbook.exercise.attempts import Attempt
-from workbook.exercise.hand_points import as_rows
+from workbook.exercise.grids import as_rows
 from workbook.exercise.settings import Settings
 from workbook.marking.question import Question
 from workbook.marking.verdicts import mark_exercise

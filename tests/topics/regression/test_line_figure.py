@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 from workbook.maths.expr import Name
-from workbook.topics.regression.line_figure import fitted_line_figure
+from workbook.topics.regression.figures import fitted_line_figure
 
 
 def test_residuals_join_the_data_to_the_line():

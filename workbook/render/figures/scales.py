@@ -7,7 +7,7 @@ import numpy
 from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-from workbook.exercise.curve_points import Range
+from workbook.exercise.plots import Range
 from workbook.exercise.steps import Panel, Trace
 from workbook.frozen import Frozen
 from workbook.render.figures.labels import NUMERALS, width_of

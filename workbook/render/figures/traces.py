@@ -12,7 +12,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 from matplotlib.typing import LineStyleType
 
-from workbook.exercise.curve_points import function_of
+from workbook.exercise.plots import function_of
 from workbook.exercise.steps import Contours, Panel
 from workbook.render.figures.labels import NUMERALS, width_of
 from workbook.render.figures.scales import Points, drawable

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
+from workbook.exercise.letters import unused
 from workbook.exercise.steps import Chain, Link
 from workbook.frozen import Frozen
 from workbook.maths.expr import Call, Derivative, E, Expr, Group, Name, Power, call
@@ -34,11 +35,6 @@ class Notation(Frozen):
         """Returns the letters of a rule, which differ from those of the rule that it is used within."""
         first, second = _PAIRS[depth % len(_PAIRS)]
         return self.letter(first), self.letter(second)
-
-
-def unused(text: str, taken: frozenset[Name]) -> Name:
-    candidates = [Name(text), Name(text.upper()), *(Name(text).at(index) for index in range(1, len(taken) + 1))]
-    return next(name for name in candidates if name not in taken)
 
 
 def standing_for(letter: Name, formula: Expr, scope: Scope) -> Chain:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from workbook import limits
 from workbook.errors import InputError
+from workbook.exercise.letters import unused
 from workbook.frozen import Frozen
 from workbook.maths.expr import (
     CONSTANTS,
@@ -29,7 +30,6 @@ from workbook.maths.polynomials import exact_value, size
 from workbook.maths.rounding import write_fraction
 from workbook.maths.symbolic.simplify import from_sympy, has_decimals, to_sympy
 from workbook.maths.values import Exact
-from workbook.topics.calculus.derivative_table import unused
 
 ZERO, ONE = as_expr(0), as_expr(1)
 # Stands in for h. Letters are written in alphabetical order, but a teacher writes x² + 2xh + h².

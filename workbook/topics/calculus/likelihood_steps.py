@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
-from workbook.exercise.curve_points import as_float, curve, function_of
+from workbook.exercise.plots import as_float, curve, function_of
 from workbook.exercise.steps import Figure, Link, Panel, Trace, phrase
 from workbook.exercise.working import Working
 from workbook.frozen import replace

@@ -6,6 +6,7 @@ from functools import lru_cache
 from workbook.exercise.answer_types import Answer, MathsAnswer, type_of
 from workbook.exercise.calculation import Result
 from workbook.exercise.conventions import state_angles, state_meanings, state_rounding
+from workbook.exercise.letters import unused
 from workbook.exercise.lines import Found, part_name
 from workbook.exercise.steps import Chain, listing
 from workbook.exercise.tolerance import number_of
@@ -16,7 +17,7 @@ from workbook.maths.domain import sorted_variables, where_defined, where_differe
 from workbook.maths.expr import Expr, Name, variables_of
 from workbook.maths.scope import Meaning
 from workbook.topics.calculus.conditions import conditions
-from workbook.topics.calculus.derivative_table import standing_for, unused
+from workbook.topics.calculus.derivative_table import standing_for
 from workbook.topics.calculus.points import Coordinate, Place, written
 
 _domain = lru_cache(maxsize=256)(where_differentiable)

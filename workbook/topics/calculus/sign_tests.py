@@ -2,7 +2,9 @@
 
 from fractions import Fraction
 
+from workbook.exercise.letters import unused
 from workbook.exercise.lines import Found, Line, LinesTo
+from workbook.exercise.mistakes import NEGATIVE_SQUARE
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Link, Relation, phrase
 from workbook.exercise.tolerance import number_of
@@ -13,13 +15,12 @@ from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import tidy
 from workbook.maths.values import Scalar
-from workbook.topics.calculus.derivative_table import unused
 from workbook.topics.calculus.drawn_points import has_a_derivative
 from workbook.topics.calculus.points import with_numbers
 from workbook.topics.calculus.question import Posed
 from workbook.topics.calculus.stationary import Survey, probes_beside
 
-ZERO_SIGN, NEGATIVE_SQUARE = "zero-sign", "negative-square"
+ZERO_SIGN = "zero-sign"
 _STEP, _ZERO = Name("step"), as_expr(0)
 
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 
 from workbook import limits
-from workbook.exercise.weights import free_name
+from workbook.exercise.letters import free_name
 from workbook.frozen import Frozen
 from workbook.maths.expr import (
     TRANSPOSE,

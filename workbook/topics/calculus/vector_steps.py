@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from workbook.exercise.calculation import Result
+from workbook.exercise.letters import free_name
 from workbook.exercise.steps import Link, listing
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen

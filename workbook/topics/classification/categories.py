@@ -11,6 +11,7 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import labels
 from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.samples import SAMPLE_HEADING
 from workbook.exercise.steps import Inline, Table, phrase
 from workbook.frozen import replace
 from workbook.topics.classification.decisions import as_class, require_classes
@@ -70,14 +71,14 @@ class Categories:
     def table(self, features: Sequence[Inline]) -> Table:
         decided = self.subject if self.classes == ["no", "yes"] else None
         rows = zip(range(1, len(self.y) + 1), *map(self.worded, self.columns), map(as_class, self.y), strict=True)
-        return Table((phrase("categories.sample"), *features, phrase(f"categories.{decided or 'class'}")), tuple(rows))
+        return Table((SAMPLE_HEADING, *features, phrase(f"categories.{decided or 'class'}")), tuple(rows))
 
 
 Keys = TypeVar("Keys", bound=Categories)
 
 
 def require_table(asked: Categories) -> None:
-    require_classes(asked.x, asked.y)
+    require_classes(asked)
     if is_drawn(asked.x):
         return
     if asked.names and len(asked.names) != len(asked.x[0]):

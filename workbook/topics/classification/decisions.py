@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError
@@ -10,9 +11,11 @@ from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.keys import is_drawn
 from workbook.exercise.labels import distinct
 from workbook.exercise.lines import Found
+from workbook.exercise.samples import sample_count
 from workbook.exercise.steps import Chain, Link, Phrase, Relation
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name
+from workbook.frozen import replace
+from workbook.maths.expr import Expr, Name, as_expr
 from workbook.maths.values import Scalar, as_fraction, is_exact
 
 Comparison = tuple[Expr, Relation, Expr]
@@ -24,13 +27,14 @@ def as_class(label: str) -> Phrase:
     return Phrase(f"words.{label}")
 
 
-def require_classes(x: Sequence[object], y: Sequence[str]) -> None:
+def require_classes(asked: Any) -> None:
+    """Its key `x` has the samples, and `y` their classes."""
+    x, y = asked.x, asked.y
     if not is_drawn(x) and len(x) < 2:
         raise InputError("`x` has one row. Give a row for each of two samples or more.")
     if is_drawn(y):
         return
-    if not is_drawn(x) and len(x) != len(y):
-        raise InputError(f"`x` has {len(x)} rows, but `y` has {len(y)} labels. Give one label for each row.")
+    sample_count(asked, "x", "y")
     if (count := len(distinct(y, "y"))) < 2:
         raise InputError(f"every sample in `y` is `{y[0]}`, so there is nothing to decide. Give two classes or more.")
     if count > limits.CATEGORIES:
@@ -65,3 +69,9 @@ def predicted(classes: Sequence[str], place: int, because: tuple[Comparison, ...
 def in_one_line(working: Working, comparisons: Sequence[Comparison]) -> Chain:
     """Returns `d₂ < d₅ = d₆` for the comparisons of `ranked`."""
     return working.claim(comparisons[0][0], *(Link(relation, right) for _, relation, right in comparisons))
+
+
+def compared(chain: Chain, relation: Relation, side: Expr | int) -> Chain:
+    """Ends a line of exact values with a comparison, in place of its rounded result."""
+    links = tuple(link for link in chain.links if link.relation != "≈")
+    return replace(chain, links=(*links, Link(relation, as_expr(side))))

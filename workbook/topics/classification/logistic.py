@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from workbook.exercise.lines import Line, LinesTo, for_each
+from workbook.exercise.mistakes import GRADIENT_ADDED
 from workbook.exercise.steps import phrase
 from workbook.frozen import replace
 from workbook.maths.expr import E, Expr, Name, Product, as_expr, call, point, total
@@ -13,7 +14,7 @@ from workbook.topics.descent.linear_loss import SAMPLE, Model, Y
 from workbook.topics.descent.optimisers import optimised
 from workbook.topics.descent.regression_keys import Keys
 from workbook.topics.descent.regression_page import J
-from workbook.topics.descent.step import GRADIENT_ADDED, MEAN_LOST, Descent
+from workbook.topics.descent.step import MEAN_LOST, Descent
 
 Z, P, L = Name("z"), Name("p"), Name("L")
 LETTERS = (Z, P, L)

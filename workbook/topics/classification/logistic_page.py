@@ -5,8 +5,8 @@ from workbook.exercise.steps import Inline, listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Series, as_expr, call
+from workbook.topics.classification.figures import boundary_figure
 from workbook.topics.classification.logistic import LETTERS, L, P, Z, logistic_descent, sample_gradient, sigmoid
-from workbook.topics.classification.logistic_figure import boundary_figure
 from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, Y
 from workbook.topics.descent.regression_keys import Keys
 from workbook.topics.descent.regression_page import G, J, ask_method, convention_of, notation_of, tabulate_samples
@@ -57,7 +57,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     page.tables(header[is_full:], visits, 2 - is_full)
     add_remarks(page, (lambda: False) if is_full else None)
     working.remarks.say("meaning" if len(set(given.y)) > 1 else "one-class")
-    working.figure(working.remarks, lambda: boundary_figure(given, page.walk.steps[-1].after.point))
+    weights = (*[0] * (not given.intercept), *page.walk.steps[-1].after.point)
+    working.figure(working.remarks, lambda: boundary_figure(given.rows, given.y, weights))
 
 
 def _ask(given: Keys, model: Model, page: WriteUp) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbook.exercise.hand_points import J, Rows, X
+from workbook.exercise.grids import Rows
 from workbook.exercise.lines import Line, LinesTo
+from workbook.exercise.samples import J, X
 from workbook.exercise.steps import Link, Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working

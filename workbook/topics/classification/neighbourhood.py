@@ -1,26 +1,23 @@
-"""The points around a query: their distances, their draw and their figure."""
+"""The points around a query: their distances and their draw."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from math import cos, floor, isclose, log10, sin, tau
+from math import floor, isclose, log10
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.keys import is_drawn
-from workbook.exercise.steps import Figure, Panel, Trace, phrase
-from workbook.maths.expr import Expr, Name, call, total
-from workbook.topics.classification.decisions import as_class
-from workbook.topics.classification.scatter import class_traces, in_plane
-from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN, SIGNS_KEPT
+from workbook.exercise.mistakes import ROOT_FORGOTTEN, SIGNS_KEPT
+from workbook.maths.expr import Expr, call, total
 
 Row = tuple[Fraction, ...]
 _OTHER = "other-distance"
 MISTAKES = (ROOT_FORGOTTEN, SIGNS_KEPT, _OTHER)
-_DRAWN_ROWS, _CORNERS = 6, 120
+_DRAWN_ROWS = 6
 
 
 def distance(gaps: Sequence[Expr], p: int) -> Expr:
@@ -87,26 +84,3 @@ def drawn(
 def _between(low: Fraction, high: Fraction, random: Random) -> Fraction:
     unit = Fraction(1, 10 ** max(0, -floor(log10(max(float(high - low) / 2, 0.001)))))
     return unit * random.randint(low // unit, high // unit)
-
-
-def figure(x: Sequence[Row], y: Sequence[str], query: Row, near: Sequence[int], p: int) -> Figure | None:
-    """The outline joins the points that are as far from the query as its last neighbour."""
-    if len(query) > 2:
-        return None
-
-    def length(u: float, v: float) -> float:
-        return float((abs(u) ** p + abs(v) ** p) ** (1 / p))
-
-    (a, b), (c, d) = in_plane(query), in_plane(x[near[-1]])
-    turns = [(cos(tau * i / _CORNERS), sin(tau * i / _CORNERS)) for i in range(_CORNERS + 1)]
-    reach = length(c - a, d - b)
-    outline = tuple((a + reach * u / length(u, v), b + reach * v / length(u, v)) for u, v in turns)
-    numbers = tuple(str(j + 1) for j in near)
-    traces = (
-        *class_traces(x, y, as_class),
-        Trace(((a, b),), "crosses", Name("q")),
-        Trace(tuple(in_plane(x[j]) for j in near), "rings", phrase("nearest-neighbours.nearest"), numbers),
-        Trace(outline),
-    )
-    axes = Name("x").at(1), Name("x").at(2) if query[1:] else ""
-    return Figure((Panel(*axes, traces, equal_axes=True),), phrase("nearest-neighbours.figure"))

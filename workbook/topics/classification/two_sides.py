@@ -1,25 +1,26 @@
-"""Points labelled +1 and −1: their keys, draws, table and figure."""
+"""Points labelled +1 and −1: their keys, draws and table."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import Any
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.attempts import numbers_in
-from workbook.exercise.hand_points import J, Rows, X, as_rows, ask_table, coordinates
-from workbook.exercise.keys import is_drawn
+from workbook.exercise.grids import Rows, as_rows
+from workbook.exercise.keys import is_drawn, key
+from workbook.exercise.letters import weight_name
+from workbook.exercise.samples import J, coordinates, points, sample_count
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Answer, Figure, Inline, Panel, Phrase, Point, Trace, phrase
-from workbook.exercise.weights import weight_name
+from workbook.exercise.steps import Answer, Inline, phrase
 from workbook.exercise.working import Working
-from workbook.frozen import replace
 from workbook.maths.expr import Expr, Name, total
 from workbook.maths.failures import Undecidable
 from workbook.maths.linear_equations import dot
 from workbook.maths.values import plain
-from workbook.topics.classification.scatter import class_traces, in_plane
 from workbook.topics.classification.widest import nearest_shares
 
 Y, MARGIN = Name("y"), Name("m")
@@ -35,20 +36,27 @@ def _sign(raw: object) -> int:
 signs = readers.list_of(_sign, limits.POINTS_BY_HAND, least=2)
 
 
-def require_both_classes(x: Sequence[object], y: Sequence[int]) -> None:
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    x: Rows = key(points, "The points, a row each.")
+    y: tuple[int, ...] = key(signs, "Each row's label.")
+
+
+def require_both_classes(asked: Any) -> None:
+    """Its key `x` has the points, and `y` their labels."""
+    x, y = asked.x, asked.y
     if not is_drawn(x) and len(x) < 2:
         raise InputError("`x` has one row, but each of the two classes needs one.")
     if not is_drawn(y) and len(set(y)) == 1:
         raise InputError(f"`y`: the class {-y[0]} has no samples. Give rows of both classes.")
-    if not (is_drawn(x) or is_drawn(y)) and len(x) != len(y):
-        raise InputError(f"`x` has {len(x)} rows, but `y` has {len(y)} labels. Give one label for each row.")
+    sample_count(asked, "x", "y")
     if not is_drawn(x) and len(set(x)) == 1:
         raise InputError("every row of `x` is the same, so nothing separates the classes.")
 
 
-def require_separable(x: Rows, y: tuple[int, ...], so: str) -> None:
-    require_both_classes(x, y)
-    if not (is_drawn(x) or is_drawn(y) or nearest_shares(x, y)):
+def require_separable(asked: Labelled, so: str) -> None:
+    require_both_classes(asked)
+    if not (is_drawn(asked.x) or is_drawn(asked.y) or nearest_shares(asked.x, asked.y)):
         raise InputError(f"no line separates the two classes, so {so}. Move a point or change its label.")
 
 
@@ -107,33 +115,4 @@ def rows_named(answer: Answer, count: int) -> list[int]:
 
 def ask_about(working: Working, x: Rows, y: Sequence[int], names: Sequence[Name] = ()) -> None:
     header: list[Inline] = [phrase("two-sides.row", j=J), *(names or coordinates(x)), Y]
-    ask_table(working, header, ([*row, Fraction(label)] for row, label in zip(x, y, strict=True)))
-
-
-def figure(
-    x: Rows, y: Sequence[int], alt: Phrase, weights: Sequence[Fraction] = (), support: Collection[int] = ()
-) -> Figure | None:
-    """Draws points in the plane, with the boundary of any `weights`. With `support`, it has the margin too."""
-    if len(x[0]) != 2:
-        return None
-    traces = [
-        replace(trace, names=tuple(str(j) for j, label in enumerate(y, 1) if label == sign))
-        for sign, trace in zip((-1, 1), class_traces(x, y, lambda s: "y = +1" if s > 0 else "y = −1"), strict=True)
-    ]
-    if weights:
-        traces.append(Trace(_level(x, weights, 0), "line", phrase("two-sides.boundary")))
-    if support:
-        traces.append(Trace(_level(x, weights, 1) + _level(x, weights, -1), "segments", phrase("two-sides.margin")))
-        traces.append(Trace(tuple(in_plane(x[j - 1]) for j in support), "rings", phrase("two-sides.support")))
-    return Figure((Panel(X.at(1), X.at(2), tuple(traces), equal_axes=True),), alt)
-
-
-def _level(x: Rows, weights: Sequence[Fraction], height: int) -> tuple[Point, ...]:
-    """Returns where the line on which the score is `height` meets a box round the points."""
-    room = max(max(column) - min(column) for column in zip(*x, strict=True)) / 6
-    ends = [(min(column) - room, max(column) + room) for column in zip(*x, strict=True)]
-    (intercept, a, b), (across, up) = weights, ends
-    met = [(u, (height - intercept - a * u) / b) for u in across if b]
-    met += [((height - intercept - b * v) / a, v) for v in up if a]
-    inside = sorted((u, v) for u, v in met if across[0] <= u <= across[1] and up[0] <= v <= up[1])
-    return in_plane(inside[0]), in_plane(inside[-1])
+    working.question.numbered(header, ([*row, Fraction(label)] for row, label in zip(x, y, strict=True)))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from workbook.exercise.hand_points import Rows
-from workbook.maths.linear_equations import dot, in_whole_numbers, solutions
+from workbook.exercise.grids import Rows
+from workbook.maths.linear_equations import dot, in_whole_numbers, rows_in_whole_numbers, solutions
 
 
 @lru_cache(maxsize=64)
@@ -14,8 +14,7 @@ def nearest_shares(x: Rows, y: tuple[int, ...]) -> tuple[Fraction, ...] | None:
 
     This is Wolfe's algorithm for the point nearest the origin, on the differences between the classes.
     """
-    flat, size = in_whole_numbers([value for row in x for value in row])[0], len(x[0])
-    rows = [flat[start : start + size] for start in range(0, len(flat), size)]
+    (rows, _), size = rows_in_whole_numbers(x), len(x[0])
     pairs = [(i, j) for i, a in enumerate(y) if a > 0 for j, b in enumerate(y) if b < 0]
     gaps = {(i, j): [a - b for a, b in zip(rows[i], rows[j], strict=True)] for i, j in pairs}
     shares = {min(pairs, key=lambda pair: dot(gaps[pair], gaps[pair])): Fraction(1)}

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from workbook.exercise.kind import Convention
 from workbook.exercise.lines import Answers
-from workbook.topics.descent.step import GRADIENT_ADDED, IN_TURN, SAG_SEEN, SAG_STALE, Descent
+from workbook.exercise.mistakes import GRADIENT_ADDED
+from workbook.topics.descent.step import IN_TURN, SAG_SEEN, SAG_STALE, Descent
 from workbook.topics.descent.walk import walk
 
 _HOW = {

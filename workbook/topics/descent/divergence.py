@@ -3,14 +3,13 @@
 There a step multiplies the gradient by a fixed symmetric matrix, so growth in any one step proves divergence.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
 from operator import mul
 
+from workbook.maths.linear_equations import rows_in_whole_numbers
 from workbook.maths.matrix_arithmetic import dot
 from workbook.maths.values import as_fraction, is_exact
-from workbook.topics.descent.step import Batch, Descent, Page, State, Vector, one_step
+from workbook.topics.descent.step import Batch, Descent, Page, State, one_step
 from workbook.topics.descent.walk import Walk
 
 _STEPS_AHEAD, _BITS_AHEAD = 200, 20_000
@@ -40,14 +39,8 @@ def _grows_later(descent: Descent, batch: Batch) -> bool:
     factor = [[(i == j) - descent.rate * (moved[i][j] - gradient[j]) for j in axes] for i in axes]
     if all(sum(map(abs, row)) <= 1 for row in factor):
         return False
-    (rows, unit), ([vector], _) = _in_whole_numbers(factor), _in_whole_numbers([gradient])
+    (rows, unit), ([vector], _) = rows_in_whole_numbers(factor), rows_in_whole_numbers([gradient])
     size = max(abs(entry).bit_length() for row in rows for entry in row)
     for _ in range(min(_STEPS_AHEAD, _BITS_AHEAD // size) + 1):
         before, vector = vector, [sum(map(mul, row, vector)) for row in rows]
-    return bool(sum(map(mul, vector, vector)) > unit**2 * sum(map(mul, before, before)))
-
-
-def _in_whole_numbers(rows: Sequence[Vector | list[Fraction]]) -> tuple[list[list[int]], int]:
-    """Returns the rows times their common denominator, and that. Fractions would be far slower to multiply."""
-    unit = lcm(*(entry.denominator for row in rows for entry in row))
-    return [[int(entry * unit) for entry in row] for row in rows], unit
+    return bool(dot(vector, vector) > unit**2 * dot(before, before))

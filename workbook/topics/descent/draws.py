@@ -1,12 +1,12 @@
-"""Draws the learning rates and the orders of samples that descents are set with, and tells a good draw."""
+"""Draws the learning rates that descents are set with, and tells a good draw."""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import cycle, islice
+from itertools import islice
 from random import Random
 
 from workbook.maths.values import Exact, as_fraction
-from workbook.topics.descent.step import Batch, Descent, Vector
+from workbook.topics.descent.step import Descent, Vector
 from workbook.topics.descent.walk import walk
 
 STEPS_TRIED, _STEPS_SEEN = 6, 4
@@ -23,12 +23,6 @@ def round_numbers_below(bound: Exact) -> Iterator[Fraction]:
 def draw_rate(random: Random, curvature: Exact) -> Fraction:
     """Returns a round rate that makes good progress, and does not overshoot where the curvature is at most this."""
     return random.choice(list(islice(round_numbers_below(1 / Fraction(curvature or 1)), 2)))
-
-
-def draw_order(random: Random, samples: int, size: int, steps: int) -> tuple[Batch, ...]:
-    """Goes round the samples in one shuffled order, which a question can state briefly however long the run is."""
-    visits = cycle(random.sample(range(samples), samples))
-    return tuple(tuple(sorted(islice(visits, size))) for _ in range(steps))
 
 
 def hides_a_mistake(descent: Descent, margin: Exact = 0) -> bool:

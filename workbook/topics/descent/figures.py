@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import islice
 
-from workbook.exercise.curve_points import Range, around, as_float, curve, function_of
+from workbook.exercise.plots import Range, are_plottable, around, as_float, curve, function_of
 from workbook.exercise.steps import Contours, Figure, Panel, Point, Trace, phrase
 from workbook.frozen import replace
 from workbook.maths.expr import Name
@@ -19,7 +19,6 @@ _RATES_TRIED = 9
 _MOST_STEPS = 200
 # A run that gets this many times its first step away from the start would shrink the early steps to a dot.
 _FURTHEST = 8
-_LARGEST = 1e100
 # How many times as wide as it is high a lone panel is drawn. Contours of that shape fill it.
 _SHAPE = 1.7
 
@@ -60,7 +59,7 @@ def _places(shape: Surface, run: Walk) -> Places:
     f, places = function_of(shape.f, shape.variables), Places()
     for state in (*(step.before for step in run.steps[:1]), *(step.after for step in run.steps[:_MOST_STEPS])):
         place = tuple(map(as_float, state.point))
-        if not math.hypot(*place, f(*place)) < _LARGEST or (len(places) > 2 and _runs_away(places, place)):
+        if not are_plottable(place, [f(*place)]) or (len(places) > 2 and _runs_away(places, place)):
             break
         places.append(place)
     return places

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from workbook.errors import InputError
 from workbook.exercise.answer_types import AnswerType
+from workbook.exercise.letters import free_name
 from workbook.exercise.settings import Settings
-from workbook.exercise.weights import free_name
 from workbook.frozen import Frozen
 from workbook.maths.expr import Name
 from workbook.topics.descent import optimisers

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import grid
 from workbook.exercise.keys import is_drawn, key
 from workbook.exercise.lines import Found, Line, LinesTo
 from workbook.frozen import Frozen, replace
@@ -194,10 +195,8 @@ def _first_order(name: str, constants: tuple[tuple[Name, Fraction], ...], size: 
 
 def _newton(rows: tuple[tuple[Expr, ...], ...]) -> Optimiser:
     is_matrix = len(rows) > 1
-    diagonal = tuple(
-        tuple(entry if i == j else as_expr(0) for j, entry in enumerate(row)) for i, row in enumerate(rows)
-    )
-    hessian, unmixed = Matrix(rows) if is_matrix else rows[0][0], {_UNMIXED: Matrix(diagonal)} if is_matrix else {}
+    diagonal = grid(len(rows), len(rows), lambda i, j: rows[i][j] if i == j else as_expr(0))
+    hessian, unmixed = (Matrix(rows), {_UNMIXED: diagonal}) if is_matrix else (rows[0][0], {})
 
     def update(memory: Memory, gradient: Expr, page: Page) -> LinesTo[tuple[Memory, Expr]]:
         def line(name: Name, formula: Expr, **options: Any) -> Line:

@@ -3,47 +3,32 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 from typing import TypeVar
 
 from workbook import limits
 from workbook.errors import InputError, count_of
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows
 from workbook.exercise.keys import DRAWN, fill, is_drawn, key
+from workbook.exercise.mistakes import GRADIENT_ADDED
 from workbook.exercise.quantity import fits
+from workbook.exercise.samples import Inputs, flat, nested, read_inputs, read_values, sample_count
 from workbook.frozen import replace
 from workbook.maths.expr import Name
 from workbook.maths.matrix_arithmetic import dot
 from workbook.topics.descent import optimisers
-from workbook.topics.descent.draws import STEPS_TRIED, draw_order, draw_rate, hides_a_mistake, round_numbers_below
+from workbook.topics.descent.draws import STEPS_TRIED, draw_rate, hides_a_mistake, round_numbers_below
 from workbook.topics.descent.linear_loss import Model
-from workbook.topics.descent.step import GRADIENT_ADDED, IN_TURN, MEAN_LOST, SAG_SEEN, SAG_STALE, Batch, Descent
+from workbook.topics.descent.step import IN_TURN, MEAN_LOST, SAG_SEEN, SAG_STALE, Batch, Descent
 from workbook.topics.descent.walk import require_affordable, walk
 from workbook.topics.regression.loss_forms import LOSSES
 
-T = TypeVar("T")
-Rows = tuple[tuple[Fraction, ...], ...]
 _SAMPLES, _FEATURES = limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND
 _FEW_SAMPLES, _FEW_STEPS, _SHORT_PLACES = 4, 3, 6
 # Answers this close may round alike at the usual four places.
 _ROUNDING_MARGIN = Fraction(3, 10_000)
-
-
-def _flat(rows: tuple[tuple[T, ...], ...]) -> tuple[T | tuple[T, ...], ...]:
-    return tuple(row[0] if len(row) == 1 else row for row in rows)
-
-
-def _nested(items: tuple[T | tuple[T, ...], ...]) -> tuple[tuple[T, ...], ...]:
-    return tuple(item if isinstance(item, tuple) else (item,) for item in items)
-
-
-_read_rows = readers.rows(_SAMPLES, _FEATURES)
-
-
-@readers.reads(_read_rows)
-def _inputs(raw: object) -> tuple[Fraction | tuple[Fraction, ...], ...]:
-    return _flat(_read_rows(raw))
 
 
 @readers.reads(readers.Whole(1, _SAMPLES))
@@ -55,8 +40,8 @@ def _sample_number(raw: object) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    x: tuple[Fraction | tuple[Fraction, ...], ...] = key(_inputs, "The inputs: a list, or a row for each sample.")
-    y: tuple[Fraction, ...] = key(readers.list_of(readers.number, _SAMPLES), "The targets, one for each sample.")
+    x: Inputs = key(read_inputs, "The inputs: a list, or a row for each sample.")
+    y: tuple[Fraction, ...] = key(read_values, "The targets, one for each sample.")
     method: str = key(readers.one_of("full", "sgd", "minibatch", "sag"), "Which samples a step uses.", "full")
     intercept: bool = key(readers.flag, "Whether the model has an intercept, which is its first weight.", False)
     start: tuple[Fraction, ...] | None = key(
@@ -81,7 +66,7 @@ class Keys:
 
     @property
     def rows(self) -> Rows:
-        return _nested(self.x)
+        return nested(self.x)
 
     @property
     def design(self) -> Rows:
@@ -90,7 +75,7 @@ class Keys:
     @property
     def visits(self) -> tuple[tuple[int, ...], ...]:
         """The entries of `order` as lists, and none while there is no order."""
-        return () if self.order is None or is_drawn(self.order) else _nested(self.order)
+        return () if self.order is None or is_drawn(self.order) else nested(self.order)
 
     @property
     def batches(self) -> list[Batch]:
@@ -124,28 +109,16 @@ def descent_of(given: Keys) -> Descent:
 
 
 def settle(asked: Settled) -> Settled:
-    samples, features = sample_count(asked), feature_count(asked)
+    samples, features = sample_count(asked, "x", "y", steered="samples"), feature_count(asked)
     _check_order(asked, samples)
     if asked.method == "full":
         asked = replace(asked, order=None)
     elif visits := asked.visits:
-        asked = replace(asked, steps=len(visits), order=visits if asked.method == "minibatch" else _flat(visits))
+        asked = replace(asked, steps=len(visits), order=visits if asked.method == "minibatch" else flat(visits))
     if samples and not is_drawn(asked.steps):
         terms = samples if asked.method in ("full", "sag") else max(map(len, asked.visits), default=1)
         require_affordable(asked.steps, terms * ((features or 1) + asked.intercept))
     return optimisers.settle_optimiser(asked)
-
-
-def sample_count(asked: Keys) -> int | None:
-    counts = {name: len(values) for name, values in (("x", asked.x), ("y", asked.y)) if not is_drawn(values)}
-    if len(set(counts.values())) > 1:
-        raise InputError(
-            f"`x` has {count_of(counts['x'], 'sample')}, but `y` has {counts['y']}. Give one `y` for each sample."
-        )
-    for name, count in counts.items():
-        if asked.samples not in (None, count):
-            raise InputError(f"`samples` is {asked.samples}, but `{name}` has {count}. Leave `samples` out.")
-    return next(iter(counts.values()), asked.samples)
 
 
 def feature_count(asked: Keys) -> int | None:
@@ -208,17 +181,14 @@ def draw(asked: Keys, random: Random) -> Keys | None:
         (asked.batch_size or 0) + 1,
         *map(max, asked.visits),
     )
-    samples = sample_count(asked) or min(least, _SAMPLES)
+    samples = sample_count(asked, "x", "y", steered="samples") or min(least, _SAMPLES)
     # SAG is worth working only as far as its first stored gradient is replaced.
     keys = fill(asked, steps=min(samples + 1, STEPS_TRIED) if asked.method == "sag" else 3)
-    if is_drawn(keys.order):
-        size = asked.batch_size or (min(2, samples) if in_batches else 1)
-        order = draw_order(random, samples, size, keys.steps)
-        keys = replace(keys, order=tuple(tuple(sample + 1 for sample in batch) for batch in order))
+    keys = with_order(keys, samples, random)
     if is_drawn(asked.x):
         if (rows := _draw_inputs(keys, samples, features, random)) is None:
             return None
-        keys = replace(keys, x=_flat(rows))
+        keys = replace(keys, x=flat(rows))
     if is_drawn(asked.y):
         weights = tuple(random.choice((-2, -1, 1, 2, 3, 4)) for _ in keys.design[0])
         keys = replace(keys, y=tuple(Fraction(dot(weights, row) + random.randint(-2, 2)) for row in keys.design))
@@ -244,9 +214,18 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     return None if is_drawn(asked.x) and is_drawn(asked.y) and hides_a_mistake(descent_of(keys), margin) else keys
 
 
+def with_order(keys: Settled, samples: int, random: Random) -> Settled:
+    """A drawn order goes round the samples in one shuffled order, which a question can state briefly for any run."""
+    if not is_drawn(keys.order):
+        return keys
+    size = keys.batch_size or (min(2, samples) if keys.method == "minibatch" else 1)
+    visits = cycle(random.sample(range(1, samples + 1), samples))
+    return replace(keys, order=tuple(tuple(sorted(islice(visits, size))) for _ in range(keys.steps)))
+
+
 def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Rows | None:
     """Draws distinct rows of small whole numbers, scaled down if the given rate would diverge on them."""
-    if not is_drawn(keys.rate) and (least := _curvature(replace(keys, x=_flat(((Fraction(),) * features,) * samples)))):
+    if not is_drawn(keys.rate) and (least := _curvature(replace(keys, x=flat(((Fraction(),) * features,) * samples)))):
         _require_stable(keys.rate, least)
     reach = max(4, samples // features)
     values = [value for value in range(-reach + 1, reach + 2) if value]
@@ -259,7 +238,7 @@ def _draw_inputs(keys: Keys, samples: int, features: int, random: Random) -> Row
         return None
     for scale in (Fraction(1), *islice(round_numbers_below(1), 9)):
         scaled = tuple(tuple(scale * entry for entry in row) for row in rows)
-        if is_drawn(keys.rate) or keys.rate * _curvature(replace(keys, x=_flat(scaled))) < 2:
+        if is_drawn(keys.rate) or keys.rate * _curvature(replace(keys, x=flat(scaled))) < 2:
             return scaled
         # Whole numbers are kinder, so where the rate may allow them, try others first.
         if keys.rate * samples * features <= 1 and random.random() < 0.98:

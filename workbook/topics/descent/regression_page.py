@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from workbook.exercise.letters import weight_name
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing
-from workbook.exercise.weights import weight_name
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name
-from workbook.maths.rounding import write_exact
 from workbook.topics.descent.linear_loss import COUNT, SAMPLE, Model, X, Y
 from workbook.topics.descent.notation import Notation, rate_name, shown_steps
 from workbook.topics.descent.regression_keys import Keys
@@ -25,9 +24,8 @@ def notation_of(given: Keys, settings: Settings, also_taken: Sequence[Name] = ()
 
 
 def tabulate_samples(given: Keys, model: Model, working: Working) -> None:
-    samples = enumerate(zip(given.rows, given.y, strict=True), 1)
-    header = [SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)]
-    working.question.table(header, ([number, *map(write_exact, (*row, target))] for number, (row, target) in samples))
+    rows = ((*row, target) for row, target in zip(given.rows, given.y, strict=True))
+    working.question.numbered([SAMPLE, *model.inputs(SAMPLE), Y.at(SAMPLE)], rows)
 
 
 def convention_of(given: Keys) -> str:

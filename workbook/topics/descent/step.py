@@ -11,6 +11,7 @@ from typing import Any
 
 from workbook.exercise.calculation import Run
 from workbook.exercise.lines import Found, Line, Lines, LinesTo
+from workbook.exercise.mistakes import GRADIENT_ADDED
 from workbook.frozen import Frozen, replace
 from workbook.maths.expr import Expr, Name, as_expr, point, total
 from workbook.maths.rounding import write_exact
@@ -22,7 +23,7 @@ Batch = tuple[int, ...]
 # What an optimiser keeps from one step to the next, by the names that its formulas use.
 Memory = tuple[tuple[Name, Value], ...]
 
-GRADIENT_ADDED, MEAN_LOST, FACTOR_LOST, FACTOR_ADDED = "gradient-added", "mean-lost", "factor-lost", "factor-added"
+MEAN_LOST, FACTOR_LOST, FACTOR_ADDED = "mean-lost", "factor-lost", "factor-added"
 IN_TURN, SAG_SEEN, SAG_STALE = "in-turn", "sag-seen", "sag-stale"
 # No user can type these names, so they never clash with a function's variables.
 POINT, RATE, GRADIENT = Name("the point"), Name("the rate"), Name("the gradient")

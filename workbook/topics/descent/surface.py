@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from workbook.exercise.mistakes import GRADIENT_ADDED
 from workbook.frozen import Frozen, replace
 from workbook.maths.compute import compute, require_slope
 from workbook.maths.domain import where_differentiable
@@ -10,7 +11,7 @@ from workbook.maths.expr import Expr, Group, Name, Neg, Number, Power, Product, 
 from workbook.maths.scope import Meaning
 from workbook.maths.symbolic.simplify import partial
 from workbook.maths.values import Exact, Scalar
-from workbook.topics.descent.step import FACTOR_LOST, GRADIENT_ADDED, IN_TURN, Descent, Objective, Vector
+from workbook.topics.descent.step import FACTOR_LOST, IN_TURN, Descent, Objective, Vector
 
 
 class Surface(Frozen):

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 from random import Random
 
 from workbook.errors import InputError
+from workbook.exercise.grids import as_rows
 from workbook.maths.expr import Expr, Name
 from workbook.maths.matrix_arithmetic import determinant
 from workbook.maths.values import Exact, matrix
@@ -80,7 +80,7 @@ def _draw_entries(shape: Shape, random: Random, *, invertible: bool) -> tuple[tu
     while True:
         rows = tuple(tuple(random.choices(entries, k=width)) for _ in range(height))
         if not (invertible and height == width > 1) or abs(determinant(matrix(rows))) in _SMALL_DETERMINANTS:
-            return tuple(tuple(map(Fraction, row)) for row in rows)
+            return as_rows(rows)
 
 
 def draw_invertible(size: int, random: Random) -> tuple[tuple[Exact, ...], ...]:
@@ -91,4 +91,4 @@ def draw_invertible(size: int, random: Random) -> tuple[tuple[Exact, ...], ...]:
         for above in rows[:i]:
             multiple = random.choice(choices)
             rows[i] = [x + multiple * y for x, y in zip(rows[i], above, strict=True)]
-    return tuple(tuple(map(Fraction, row)) for row in rows)
+    return as_rows(rows)

@@ -1,12 +1,12 @@
 """Eigenvectors, their working, and matrices that are drawn to have whole ones."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations
 from math import isqrt, lcm
 from random import Random
 from typing import Any
 
+from workbook.exercise.grids import Rows, as_rows, entry
 from workbook.exercise.lines import Found, Line
 from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -16,7 +16,7 @@ from workbook.maths.expr import Expr, Name, Tuple
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array, Scalar, as_fraction, column, is_exact, matrix, vector
-from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA, cubic_line, entry, repeated_root, shifted
+from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA, cubic_line, repeated_root, shifted
 from workbook.topics.matrices.working import show_row_operations
 from workbook.topics.matrices.writing import write_matrix
 
@@ -79,7 +79,7 @@ def show_vector(working: Working, lines: WorkedLines, name: Name, a: Array, plac
     steps.say("check", check=working.claim(name * found.lead, product, image, shift * found.lead))
 
 
-def draw_with_whole_values(size: int, random: Random) -> tuple[tuple[Fraction, ...], ...] | None:
+def draw_with_whole_values(size: int, random: Random) -> Rows | None:
     """Draws a matrix whose eigenvalues are whole, differ and are not 0."""
     if size == 2:
         (a, d), (b, c) = (random.randint(-6, 9) for _ in "ad"), random.choices(_ENTRIES, k=2)
@@ -101,4 +101,4 @@ def draw_with_whole_values(size: int, random: Random) -> tuple[tuple[Fraction, .
         stages = (stage for value in values for stage in reduce_rows(shifted(matrix(rows), value), size))
         if any(x.denominator > 2 for stage in stages for x in stage.result.entries):
             return None
-    return tuple(tuple(map(Fraction, row)) for row in rows)
+    return as_rows(rows)

@@ -3,14 +3,14 @@
 from workbook.exercise.steps import Chain, Link, Phrase, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name, Tuple, as_expr, total, transpose
+from workbook.maths.expr import Expr, Name, total, transpose
 from workbook.maths.rounding import write_each, write_exact, write_significant
-from workbook.maths.values import Array
+from workbook.maths.values import Array, as_matrix
 from workbook.topics.matrices.determinants import show_determinant
 from workbook.topics.matrices.expressions import Expressions
 from workbook.topics.matrices.operations import IDENTITY, SINGLE, Node, Shape
 from workbook.topics.matrices.working import name_entries, show_inverse, show_product
-from workbook.topics.matrices.writing import as_matrix, fits_a_line, sum_of_products, write_cells, write_matrix
+from workbook.topics.matrices.writing import fits_a_line, sum_of_products, write_cells, write_matrix
 
 # The most columns of which each entry's arithmetic is set inside the matrix.
 _WIDEST_WORKED = 5
@@ -62,9 +62,9 @@ def _show_wide_result(working: Working, subject: Expr, a: Array) -> None:
     if fits_a_line(a):
         return
     letter, i, j = name_entries(working, a), Name("i"), Name("j")
-    working.steps.say("matrix.wide", matrix=subject, entry=letter.at(Tuple((i, j))), i=i, j=j)
+    working.steps.say("matrix.wide", matrix=subject, entry=letter.at(i, j), i=i, j=j)
     for down, row in enumerate(a.rows, 1):
-        names = (letter.at(Tuple((as_expr(down), as_expr(across + 1)))) for across in range(len(row)))
+        names = (letter.at(down, across + 1) for across in range(len(row)))
         working.steps.show(*(working.claim(name, write_exact(x)) for name, x in zip(names, row, strict=True)))
         working.steps.close()
 

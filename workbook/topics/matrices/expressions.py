@@ -9,19 +9,19 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.answer_types import MatrixAnswer
 from workbook.exercise.calculation import Run
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Found, Given, Line, LinesTo
 from workbook.exercise.steps import Answer, phrase
-from workbook.exercise.weights import free_name
 from workbook.maths.expr import Expr, Name, call, transpose
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.linear_equations import in_whole_numbers
 from workbook.maths.matrix_arithmetic import diagonal
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.values import Array, Value, matrix, plain
+from workbook.maths.values import Array, Value, as_matrix, matrix, plain
 from workbook.topics.matrices.keys import Matrices, names_in
 from workbook.topics.matrices.operation_lines import MISTAKEN_IN, inverse_line, product_line
 from workbook.topics.matrices.operations import ANY_SQUARE, SINGLE, Misfit, Node, Planner, Shape, sized
-from workbook.topics.matrices.writing import as_matrix, row_by_column
+from workbook.topics.matrices.writing import row_by_column
 
 _LARGEST = 10**limits.NUMBER_DIGITS
 Values = dict[Name, Value]

@@ -6,10 +6,9 @@ from workbook.exercise.lines import Line
 from workbook.maths.expr import Expr, Name, total
 from workbook.maths.matrix_arithmetic import determinant, inverse
 from workbook.maths.rounding import write_exact
-from workbook.maths.values import Array, Value
+from workbook.maths.values import Array, Value, as_matrix
 from workbook.topics.matrices.writing import (
     DIGITS_IN_A_ROW,
-    as_matrix,
     columns_of,
     digits,
     fits_a_line,

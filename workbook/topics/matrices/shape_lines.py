@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbook.exercise.answer_types import ShapeAnswer
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Found, Given, Line, LinesTo
 from workbook.exercise.steps import Link, phrase
-from workbook.exercise.weights import free_name
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, Tuple, ungrouped
 from workbook.maths.rounding import write_each

@@ -9,6 +9,7 @@ from math import gcd, isqrt, lcm
 from typing import Any
 
 from workbook.errors import InputError
+from workbook.exercise.grids import entry
 from workbook.exercise.lines import Found, Line, LinesTo
 from workbook.exercise.steps import Chain, Link, phrase
 from workbook.maths.arithmetic import subtract
@@ -23,11 +24,6 @@ LAMBDA, TRACE, MINORS, DETERMINANT, IDENTITY = map(Name, ("lambda", *"tmdI"))
 CROSS_ADDED, ROOTS_NEGATED, VECTOR_SWAPPED = "cross-term-added", "eigenvalues-negated", "eigenvector-swapped"
 SECOND_VECTOR = "smaller-eigenvalue"
 _COMPLEX = "`matrix` has complex eigenvalues, and only real ones are worked. A symmetric matrix has only real ones."
-
-
-def entry(a: Name, i: int, j: int) -> Name:
-    """Rows and columns count from 0 here."""
-    return a.at(Tuple((as_expr(i + 1), as_expr(j + 1))))
 
 
 def coefficient_lines(a: Name, size: int) -> Generator[Line, Any, None]:

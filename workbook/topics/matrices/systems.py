@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
 
+from workbook.exercise.grids import Rows
 from workbook.exercise.steps import Link, listing
 from workbook.exercise.working import Working
 from workbook.maths.elimination import Stage, null_space
@@ -18,7 +19,7 @@ COUNTS = ("one", "none", "many")
 ROW_MISTAKES = _KEPT, _SIGN, _UNDIVIDED = "right-side-kept", "right-side-sign", "right-side-undivided"
 
 
-def draw_system(size: int, random: Random, *, singular: bool) -> tuple[tuple[Fraction, ...], ...]:
+def draw_system(size: int, random: Random, *, singular: bool) -> Rows:
     """Draws coefficients that stay whole as they are reduced, with a pivot that is not 1."""
     rows = [list(map(Fraction, row)) for row in draw_invertible(size, random)]
     place, factor = random.randrange(size - singular), random.choice((2, 3))

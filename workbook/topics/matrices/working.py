@@ -9,7 +9,7 @@ from workbook.exercise.steps import Chain, Inline, Link, listing
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
 from workbook.maths.elimination import Stage, beside_identity, eliminate
-from workbook.maths.expr import Dots, Expr, Matrix, Name, Product, Tuple, as_expr, call, total
+from workbook.maths.expr import Dots, Expr, Matrix, Name, Product, call, total
 from workbook.maths.linear_equations import determinant
 from workbook.maths.rounding import write_each, write_exact, write_fraction
 from workbook.maths.scope import EMPTY
@@ -75,7 +75,7 @@ def show_product(
         height, width = result.shape
         places = [(i, j) for i in range(height) for j in range(i if symmetric else 0, width)]
         i, j, letter = Name("i"), Name("j"), name_entries(working, result)
-        steps.say("matrices.entries", entry=letter.at(Tuple((i, j))), i=i, j=j)
+        steps.say("matrices.entries", entry=letter.at(i, j), i=i, j=j)
         if symmetric:
             steps.say("matrices.symmetric")
         steps.show(*(_entry(letter, left, right, result, *place) for place in places[:_SUMS]))
@@ -124,7 +124,7 @@ def name_entries(working: Working, a: Array) -> Name:
 
 
 def _entry(letter: Name, left: Array, right: Array, result: Array, i: int, j: int) -> Chain:
-    name, value = letter.at(Tuple((as_expr(i + 1), as_expr(j + 1)))), result.rows[i][j]
+    name, value = letter.at(i + 1, j + 1), result.rows[i][j]
     arithmetic = sum_of_products(left.rows[i], [row[j] for row in right.rows])
     return Chain(name, (Link("=", arithmetic), Link("=", write_exact(value))), EMPTY.extended({name: value}))
 

@@ -4,15 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from workbook.maths.expr import Expr, Matrix, Product, total
 from workbook.maths.rounding import write_each, write_exact, write_fraction
-from workbook.maths.values import Array, Exact, Value, matrix
+from workbook.maths.values import Array, Exact, bare
 
 MOST_ROWS, MOST_COLUMNS, DIGITS_IN_A_ROW = 12, 8, 64
 _PRODUCTS_IN_A_ROW = 6
-
-
-def as_matrix(value: Value) -> Array:
-    """Returns a number as a 1 × 1 matrix."""
-    return value if isinstance(value, Array) else matrix([[value]])
 
 
 def columns_of(a: Array) -> list[tuple[Exact, ...]]:
@@ -40,7 +35,7 @@ def times(factor: Exact, tree: Expr) -> Expr:
 def write_matrix(a: Array) -> Expr:
     """Writes a matrix, or its one entry bare. Decimals are used only if every entry is one."""
     decimal = all(10**12 % entry.denominator == 0 for entry in a.entries)
-    return write_each(a.entries[0] if a.shape == (1, 1) else a, write_exact if decimal else write_fraction)
+    return write_each(bare(a), write_exact if decimal else write_fraction)
 
 
 def sum_of_products(left: Sequence[Exact], right: Sequence[Exact]) -> Expr:

@@ -4,11 +4,11 @@ from fractions import Fraction
 from random import Random
 
 from workbook.exercise.calculation import Run
+from workbook.exercise.grids import drawn_rows
 from workbook.exercise.keys import fill, is_drawn
 from workbook.exercise.settings import Settings
 from workbook.maths.failures import Undecidable
 from workbook.maths.values import as_fraction, entries_of
-from workbook.topics.networks.grids import drawn_rows
 from workbook.topics.networks.network import CROSS_ENTROPY, Keys, sizes_of
 from workbook.topics.networks.passes import G, L, Z, calculate, new
 

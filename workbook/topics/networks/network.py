@@ -6,8 +6,8 @@ from fractions import Fraction
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows
 from workbook.exercise.keys import is_drawn, key
-from workbook.topics.networks.grids import Rows
 
 CROSS_ENTROPY = "cross-entropy"
 _UNITS, _LAYERS = limits.NETWORK_UNITS, limits.NETWORK_LAYERS

@@ -6,14 +6,15 @@ from functools import partial
 from typing import Any
 
 from workbook import limits
+from workbook.exercise.grids import grid
 from workbook.exercise.lines import Given, Line, Lines, LinesTo
+from workbook.exercise.mistakes import GRADIENT_ADDED
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Phrase, phrase
 from workbook.frozen import replace
 from workbook.maths.expr import Derivative, Expr, Name, Neg, by_entry, call, total, transpose
 from workbook.maths.failures import Undecidable
-from workbook.maths.values import Array, Value, as_fraction, column, entries_of, matrix
-from workbook.topics.networks.grids import grid
+from workbook.maths.values import Value, as_fraction, bare, column, entries_of, matrix
 from workbook.topics.networks.network import CROSS_ENTROPY, Keys, sizes_of
 
 X, Y, W, B, Z, A, L, G, DELTA, ETA = map(Name, ("x", "y", "W", "b", "z", "a", "L", "G", "delta", "eta"))
@@ -25,7 +26,7 @@ _NO_BIAS, _NO_HALF, _REVERSED, _NO_SLOPE, _UNTRANSPOSED, _UPHILL = MISTAKES = (
     "output-error-reversed",
     "activation-slope-forgotten",
     "weights-not-transposed",
-    "gradient-added",
+    GRADIENT_ADDED,
 )
 
 
@@ -35,10 +36,6 @@ def new(name: Name) -> Name:
 
 def slope_of(top: Name, bottom: Name) -> Expr:
     return Derivative(top, bottom, partial=True)
-
-
-def bare(value: Value) -> Value:
-    return value.entries[0] if isinstance(value, Array) and value.shape == (1, 1) else value
 
 
 def calculate(given: Keys, settings: Settings) -> Lines:

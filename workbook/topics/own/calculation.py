@@ -23,7 +23,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.spot_check import holds
 from workbook.maths.symbolic.simplify import tidy
-from workbook.maths.values import Array, Value, as_fraction, entries_of, is_exact
+from workbook.maths.values import Array, Value, as_fraction, bare, entries_of, is_exact
 from workbook.topics.own.formulas import Plan, Step
 from workbook.topics.own.notation import Comparison
 from workbook.topics.own.written_out import Values, as_tree, entry_formulas, entry_names, with_entries, written_out
@@ -174,7 +174,7 @@ def _printable(value: Value) -> Value:
     if any(entry and not 1 < abs(entry) * _LARGEST < _LARGEST**2 for entry in entries_of(value)):
         raise OutOfRange("it is too large or too small to print")
     # A row times a column is a number.
-    return value.entries[0] if isinstance(value, Array) and value.shape == (1, 1) else value
+    return bare(value)
 
 
 def _require_numbers(step: Step, known: Values) -> None:

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from workbook import limits
 from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
+from workbook.exercise.grids import as_rows
 from workbook.frozen import Frozen
 from workbook.maths.expr import Expr, Name
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
@@ -109,7 +110,7 @@ def named_values(plan: Plan, values: Mapping[str, Fixed] | None) -> Values:
 def _as_fixed(value: Value) -> Fixed:
     if not isinstance(value, Array):
         return Fraction(value)
-    return tuple(map(Fraction, value.entries)) if value.flat else tuple(tuple(map(Fraction, r)) for r in value.rows)
+    return tuple(map(Fraction, value.entries)) if value.flat else as_rows(value.rows)
 
 
 class Condition(Frozen):

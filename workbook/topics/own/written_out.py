@@ -101,8 +101,7 @@ def _named(name: Name, value: Array) -> Array:
     )
 
     def entry(_: object) -> Name:
-        indices = (*([name.sub] if name.sub else []), *map(as_expr, next(places)))
-        return name.at(Tuple(indices) if indices[1:] else indices[0])
+        return name.at(name.sub, *next(places)) if name.sub else name.at(*next(places))
 
     return value.map(entry)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbook.exercise.curve_points import polynomial_curve
+from workbook.exercise.plots import polynomial_curve
 from workbook.exercise.steps import Figure, Inline, Panel, Phrase, Point, Trace, phrase
 from workbook.frozen import replace
 from workbook.topics.regression.data_study import Fitted, Run, Study

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from workbook.exercise.letters import free_name, weight_name
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Inline, Phrase, listing, phrase
-from workbook.exercise.weights import free_name, weight_name
 from workbook.exercise.working import Working
 from workbook.maths.expr import Dots, Expr, Name, Series, as_expr, call, total
 from workbook.maths.rounding import write_exact

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from workbook.exercise.quantity import Quantity, fits
+from workbook.exercise.samples import SAMPLE_HEADING
 from workbook.exercise.steps import Chain, Inline, Link, Relation
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
@@ -16,7 +17,7 @@ from workbook.maths.rounding import (
     write_fraction,
     write_significant,
 )
-from workbook.maths.values import Array, Exact, column
+from workbook.maths.values import Array, Exact, bare, column
 
 _Y, _R, _FEATURE, _J = map(Name, "yrxj")
 _PREDICTED = Name("y", accent="hat")
@@ -108,13 +109,13 @@ def tabulate_residuals(
         residual = _cell(working, model, model.write(predicted) - write_exact(target), r)
         rows.append((j, prediction, write_exact(target), residual))
     working.steps.say("residuals")
-    working.steps.table(residual_header(working), rows)
+    working.steps.table(residual_header(), rows)
     if not any(residuals):
         working.steps.say("perfect")
 
 
-def residual_header(working: Working) -> list[Inline]:
-    return [working.phrase("sample"), _PREDICTED.at(_J), _Y.at(_J), _R.at(_J)]
+def residual_header() -> list[Inline]:
+    return [SAMPLE_HEADING, _PREDICTED.at(_J), _Y.at(_J), _R.at(_J)]
 
 
 def _prediction(model: FittedModel, row: Sequence[Exact]) -> Expr:
@@ -135,7 +136,7 @@ def _cell(working: Working, model: FittedModel, arithmetic: Expr, value: Exact) 
 
 def link_to(working: Working, model: FittedModel, values: Array) -> Link:
     """Returns `= values`, or `≈ values` rounded when the model's fractions are awkward."""
-    places, value = working.settings.decimals, values.entries[0] if values.shape == (1, 1) else values
+    places, value = working.settings.decimals, bare(values)
     if model.is_short:
         return Link("=", write_each(value, model.write))
     relation: Relation = "=" if Quantity(value, places).fits_places else "≈"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Found, Lines
 from workbook.exercise.steps import Chain, Inline, Link, phrase
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Found, Lines
 from workbook.exercise.steps import Inline, Link, phrase
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
@@ -18,7 +18,6 @@ from workbook.maths.expr import (
     Gradient,
     Name,
     Series,
-    Tuple,
     transpose,
 )
 from workbook.maths.scope import Function, Scope, Shaped, Whole
@@ -152,7 +151,7 @@ class SumDerivation(Frozen):
 
     def ask(self, working: Working, sizes: dict[str, Inline], *, in_numbers: bool) -> None:
         theta, question, working.scope = self.theta, working.question, self._scope
-        first, second, last = (SAMPLE.at(Tuple((J, index))) for index in (ZERO, ONE, N))
+        first, second, last = (SAMPLE.at(J, index) for index in (ZERO, ONE, N))
         terms = theta.at(0) * first + theta.at(1) * second + Dots() + theta.at(N) * last
         one, prediction = working.notation(first, "=", ONE), working.notation(transpose(theta) * SAMPLE, "=", terms)
         question.say("samples", j=J, x=SAMPLE, y=TARGET, one=one, theta=theta, prediction=prediction, **sizes)

@@ -6,11 +6,12 @@ from itertools import islice
 from math import lcm
 
 from workbook import limits
-from workbook.exercise.hand_points import Rows, X
+from workbook.exercise.grids import Rows
+from workbook.exercise.plots import in_plane
+from workbook.exercise.samples import X
 from workbook.exercise.steps import Figure, Panel, Trace, phrase
 from workbook.frozen import Frozen
-from workbook.maths.linear_equations import in_whole_numbers
-from workbook.topics.classification.scatter import in_plane
+from workbook.maths.linear_equations import rows_in_whole_numbers
 
 _DRAWN_ROUNDS, _MOST_PANELS = 3, 3
 
@@ -24,10 +25,9 @@ class Round(Frozen):
 
 
 def _rounds(x: Rows, centres: Rows) -> Iterator[Round]:
-    before, size = None, len(x[0])
+    before = None
     while True:
-        flat, scale = in_whole_numbers([value for row in (*x, *centres) for value in row])
-        rows = [flat[start : start + size] for start in range(0, len(flat), size)]
+        rows, scale = rows_in_whole_numbers([*x, *centres])
         ours, theirs = rows[: len(x)], rows[len(x) :]
         table = [[sum((a - b) ** 2 for a, b in zip(row, mu, strict=True)) for mu in theirs] for row in ours]
         clusters = [row.index(min(row)) for row in table]

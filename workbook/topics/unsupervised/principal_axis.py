@@ -7,8 +7,10 @@ from random import Random
 from typing import Any
 
 from workbook.exercise.attempts import numbers_in
+from workbook.exercise.grids import Rows
 from workbook.exercise.kind import Convention
 from workbook.exercise.lines import Answers, Found, Line, LinesTo
+from workbook.exercise.plots import are_plottable, in_plane
 from workbook.exercise.steps import Figure, Panel, Relation, Trace, phrase
 from workbook.maths.expr import Expr, Name, as_expr, call, total
 from workbook.maths.failures import Undecidable
@@ -18,7 +20,7 @@ from workbook.topics.matrices.spectrum import LAMBDA
 
 S, U, V = map(Name, "Suv")
 NOT_UNIT = "direction-not-unit"
-_NOISE, _LONGEST = Fraction(1, 10**45), 10**100
+_NOISE = Fraction(1, 10**45)
 _TIE = "the two largest variances are equal, so no one direction is the first principal component"
 
 
@@ -65,7 +67,7 @@ def _cleaned(value: Scalar, scale: Scalar) -> Scalar:
     return near if abs(near - as_fraction(value)) < _NOISE * abs(as_fraction(scale)) else value
 
 
-def draw_points(count: int, random: Random) -> tuple[tuple[Fraction, ...], ...] | None:
+def draw_points(count: int, random: Random) -> Rows | None:
     """Draws points with whole means, variances in halves, and an axis whose slope is a ratio of small numbers."""
     for _ in range(60):
         xs, ys = ([*some, -sum(some)] for some in (random.choices(range(-4, 5), k=count - 1) for _ in "xy"))
@@ -83,9 +85,9 @@ def draw_points(count: int, random: Random) -> tuple[tuple[Fraction, ...], ...] 
 
 
 def axis_figure(points: Sequence[Sequence[Fraction]], u: Array, projections: Array) -> Figure | None:
-    if len(points[0]) != 2 or any(abs(x) > _LONGEST for point in points for x in point):
+    if len(points[0]) != 2 or not are_plottable(*points):
         return None
-    dots = tuple((float(x), float(y)) for x, y in points)
+    dots = tuple(map(in_plane, points))
     (x, y), (across, up) = (sum(one) / len(dots) for one in zip(*dots, strict=True)), map(float, u.entries)
     along = list(map(float, projections.entries))
     *feet, start, end = ((x + p * across, y + p * up) for p in (*along, 1.2 * min(along), 1.2 * max(along)))

@@ -9,6 +9,7 @@ from workbook.exercise import readers
 from workbook.exercise.calculation import Run
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import unused
 from workbook.exercise.lines import Found, Lines, LinesTo
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing
@@ -21,7 +22,6 @@ from workbook.maths.polynomials import polynomial, require_workable
 from workbook.maths.scope import Near, Whole
 from workbook.maths.symbolic.simplify import tidy
 from workbook.topics.calculus.derivative_lines import DERIVATIVE
-from workbook.topics.calculus.derivative_table import unused
 from workbook.topics.calculus.difference_quotient import ZERO, rewritten_quotient, standard_limits
 from workbook.topics.calculus.expanding import EXPANSION_MISTAKES, by_expanding
 from workbook.topics.calculus.question import Posed

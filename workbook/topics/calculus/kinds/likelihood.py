@@ -11,6 +11,7 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines, sum_over
+from workbook.exercise.samples import require_addable
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -20,7 +21,6 @@ from workbook.maths.rounding import write_exact
 from workbook.maths.values import column
 from workbook.topics.calculus.distributions import DISTRIBUTIONS, INDEX, MISTAKES, N, X, hat, slope_of, solved
 from workbook.topics.calculus.likelihood_steps import check_maximum, derive, likelihood_figure
-from workbook.topics.regression.exact_sums import require_addable
 
 
 @dataclass(frozen=True, kw_only=True)

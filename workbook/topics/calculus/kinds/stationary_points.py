@@ -11,10 +11,12 @@ from workbook.exercise import readers
 from workbook.exercise.answer_types import ListAnswer, names_of
 from workbook.exercise.attempts import numbers_in
 from workbook.exercise.conventions import state_angles
-from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import unused
 from workbook.exercise.lines import Found, Lines
+from workbook.exercise.mistakes import NEGATIVE_SQUARE
+from workbook.exercise.plots import as_float, curve
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Chain, Figure, Inline, Link, Panel, Trace, listing, phrase
 from workbook.exercise.tolerance import number_of
@@ -33,11 +35,11 @@ from workbook.topics.calculus.derivative_lines import DERIVATIVE, WORKED, deriva
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
-from workbook.topics.calculus.derivative_table import standing_for, unused
+from workbook.topics.calculus.derivative_table import standing_for
 from workbook.topics.calculus.differentiation import differentiate
 from workbook.topics.calculus.points import value_at
 from workbook.topics.calculus.question import Posed
-from workbook.topics.calculus.sign_tests import NEGATIVE_SQUARE, ZERO_SIGN, negated, sign_tests
+from workbook.topics.calculus.sign_tests import ZERO_SIGN, negated, sign_tests
 from workbook.topics.calculus.stationary import Stationary, Survey, require_surveyable, survey
 from workbook.topics.calculus.with_constants import if_negative, levels
 

@@ -8,10 +8,11 @@ from random import Random
 from workbook.exercise import readers
 from workbook.exercise.answer_types import LineAnswer, names_of
 from workbook.exercise.calculation import as_answer
-from workbook.exercise.curve_points import around, as_float, clear_reach, curve
 from workbook.exercise.keys import fill, is_drawn, key, write_formula
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import unused
 from workbook.exercise.lines import Found, Lines, LinesTo
+from workbook.exercise.plots import around, as_float, clear_reach, curve
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Figure, Link, Panel, Trace, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -30,7 +31,7 @@ from workbook.topics.calculus.derivative_lines import VALUE, WORKED, Formulas, d
 from workbook.topics.calculus.derivative_mistakes import MISTAKES
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.derivative_steps import DerivativeSteps
-from workbook.topics.calculus.derivative_table import standing_for, unused
+from workbook.topics.calculus.derivative_table import standing_for
 from workbook.topics.calculus.drawn_functions import with_several_rules
 from workbook.topics.calculus.drawn_points import draw_point
 from workbook.topics.calculus.points import Coordinate, is_short, letters_in, read_coordinate, written

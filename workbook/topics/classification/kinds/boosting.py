@@ -7,10 +7,10 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.hand_points import J, X, points
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines, for_each
+from workbook.exercise.samples import J, X, points, sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -47,14 +47,14 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
-    two_sides.require_both_classes(asked.x, asked.y)
+    two_sides.require_both_classes(asked)
     if not (is_drawn(asked.x) or is_drawn(asked.y) or all(stump.missed for stump in stumps_of(asked.x, asked.y))):
         raise InputError("one stump gets every row right, so its error is 0 and its α is infinite. Mix the labels.")
     return asked
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    count = next((len(values) for values in (asked.x, asked.y) if not is_drawn(values)), 8)
+    count = sample_count(asked, "x", "y") or 8
     places = random.sample(range(1, count + 13), count)
     # Given labels may lead to a tie in their own order, so the points then come in any order.
     x = tuple(map(Fraction, sorted(places) if is_drawn(asked.y) else places))

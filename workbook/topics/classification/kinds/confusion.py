@@ -12,8 +12,9 @@ from workbook.exercise import labels
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, sum_over
+from workbook.exercise.samples import SAMPLE_HEADING, sample_count
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Inline, phrase
+from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, as_expr, total
@@ -43,8 +44,7 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
-    if len(set(map(len, asked.lists))) > 1:
-        raise InputError(f"`actual` has {len(asked.actual)} labels, but `predicted` has {len(asked.predicted)}.")
+    sample_count(asked, "actual", "predicted")
     classes = labels.distinct((one for values in asked.lists for one in values), "actual` or `predicted")
     if classes and asked.positive not in classes:
         raise InputError(f"no sample has the positive class `{asked.positive}`. Set `positive` to one of the labels.")
@@ -91,11 +91,11 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     if not lines[_TP].value:
         working.question.say("convention")
     lines.ask_rounding()
-    header = [phrase("metrics.sample"), say("actual"), say("predicted")]
-    rows: list[list[Inline]] = [[j, *pair] for j, pair in enumerate(zip(*given.lists, strict=True), 1)]
-    working.question.table(header, rows)
+    header = [SAMPLE_HEADING, say("actual"), say("predicted")]
+    working.question.numbered(header, zip(*given.lists, strict=True))
+
     working.steps.say("outcomes")
-    working.steps.table([*header, say("outcome")], ([*row, one] for row, one in zip(rows, given.outcomes, strict=True)))
+    working.steps.numbered([*header, say("outcome")], zip(*given.lists, given.outcomes, strict=True))
     working.steps.say("count")
     tp, fp, fn, tn = (lines.stated(lines[name]) for name in _OUTCOMES.values())
     header = [say("class"), say("predicted-positive"), say("predicted-negative")]

@@ -10,6 +10,7 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Lines
+from workbook.exercise.samples import flat, read_values, sample_count
 from workbook.exercise.settings import Settings
 from workbook.frozen import replace
 from workbook.maths.matrix_arithmetic import dot
@@ -18,14 +19,14 @@ from workbook.topics.classification.logistic_page import write
 from workbook.topics.descent import optimisers, regression_keys
 from workbook.topics.descent.calculation import descend
 from workbook.topics.descent.conventions import mistaken_conventions
-from workbook.topics.descent.draws import draw_order, draw_rate
+from workbook.topics.descent.draws import draw_rate
 from workbook.topics.descent.regression_page import notation_of
 from workbook.topics.descent.walk import require_affordable
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys(regression_keys.Keys):
-    y: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.SAMPLES_BY_HAND), "Each label: 0 or 1.")
+    y: tuple[Fraction, ...] = key(read_values, "Each label: 0 or 1.")
     method: str = key(readers.one_of("full", "sgd", "minibatch"), "Which samples a step uses.", "full")
     intercept: bool = key(readers.flag, "Whether the model has an intercept, which is its first weight.", True)
     steps: int = key(readers.whole(1, limits.LOGISTIC_STEPS), "How many steps. With `order`, it is that list's length.")
@@ -45,20 +46,18 @@ def settle(asked: Keys) -> Keys:
 
 def draw(asked: Keys, random: Random) -> Keys | None:
     features = regression_keys.feature_count(asked) or 2
-    samples = regression_keys.sample_count(asked) or max(4, asked.batch_size or 0, *map(max, asked.visits))
+    least = max(4, asked.batch_size or 0, *map(max, asked.visits))
+    samples = sample_count(asked, "x", "y", steered="samples") or least
     reach = max(3 if features > 1 else 5, samples // features)
     rows = [tuple(Fraction(random.randint(-reach, reach)) for _ in range(features)) for _ in range(samples)]
-    keys = fill(asked, steps=2, x=tuple(row if features > 1 else row[0] for row in rows))
+    keys = fill(asked, steps=2, x=flat(tuple(rows)))
     if is_drawn(asked.y):
         # Labels follow a hidden direction, so that a boundary has something to find.
         direction = [random.choice((-2, -1, 1, 2)) for _ in range(features)]
         ranked = sorted(range(samples), key=lambda j: Fraction(dot(direction, keys.rows[j])))
         ones = ranked[random.randint(samples // 3, samples * 2 // 3) :]
         keys = replace(keys, y=tuple(Fraction(j in ones) for j in range(samples)))
-    if is_drawn(keys.order):
-        size = asked.batch_size or (min(2, samples) if asked.method == "minibatch" else 1)
-        order = draw_order(random, samples, size, keys.steps)
-        keys = replace(keys, order=tuple(tuple(sample + 1 for sample in batch) for batch in order))
+    keys = regression_keys.with_order(keys, samples, random)
     if is_drawn(asked.x):
         # From zero weights, each of these is a slope of the first full step.
         slopes = [dot(column, [2 * y - 1 for y in keys.y]) for column in zip(*keys.rows, strict=True)]

@@ -1,15 +1,15 @@
 """Finds the line that separates two classes with the widest margin, and shows that none is wider."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
 from workbook.exercise.answer_types import ListAnswer
-from workbook.exercise.hand_points import J, Rows, X, compared, coordinates, points
-from workbook.exercise.keys import fill, is_drawn, key
+from workbook.exercise.keys import fill, is_drawn
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.mistakes import ROOT_FORGOTTEN
 from workbook.exercise.roots import exact_root
+from workbook.exercise.samples import J, X, coordinates
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -19,27 +19,22 @@ from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column, entries_of, is_exact, vector
 from workbook.topics.classification import two_sides
+from workbook.topics.classification.decisions import compared
+from workbook.topics.classification.figures import margin_figure
 from workbook.topics.classification.nearest_pair import P, Q, explain_pair, pair_lines
-from workbook.topics.classification.two_sides import MARGIN, Y, score
+from workbook.topics.classification.two_sides import MARGIN, Labelled, Y, score
 from workbook.topics.classification.widest import nearest_shares, widest_line
-from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN
 
 _SUPPORT, _WIDTH, _GAP = Name("support"), Name("M"), Name("d")
 _HALF, _UNSCALED, _WITH_INTERCEPT = "half-the-margin", "margin-unscaled", "intercept-in-width"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Keys:
-    x: Rows = key(points, "The points, a row each.")
-    y: tuple[int, ...] = key(two_sides.signs, "Each row's label.")
-
-
-def settle(asked: Keys) -> Keys:
-    two_sides.require_separable(asked.x, asked.y, "there is no margin")
+def settle(asked: Labelled) -> Labelled:
+    two_sides.require_separable(asked, "there is no margin")
     return asked
 
 
-def draw(asked: Keys, random: Random) -> Keys | None:
+def draw(asked: Labelled, random: Random) -> Labelled | None:
     x, y = two_sides.draw_separated(asked.x, asked.y, 5, range(8), random)
     if not (shares := nearest_shares(x, y)):
         return None
@@ -53,7 +48,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     )
 
 
-def calculate(given: Keys, settings: Settings) -> Lines:
+def calculate(given: Labelled, settings: Settings) -> Lines:
     w, (intercept, *slopes) = two_sides.weight_letters(settings, given.x)
     for j, row in enumerate(given.x, 1):
         yield Given(X.numbered(j), vector(row))
@@ -86,14 +81,14 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         )
 
 
-def write(given: Keys, working: Working, lines: WorkedLines) -> None:
+def write(given: Labelled, working: Working, lines: WorkedLines) -> None:
     (w, entries), steps = two_sides.weight_letters(working.settings, given.x), working.steps
     level, support = score(entries, coordinates(given.x)), lines[_SUPPORT].value
     line, layout = working.notation(level, "=", as_expr(0)), working.notation(w, "=", Tuple(tuple(entries)))
     working.question.say("question", line=line, layout=layout, margin=Y * level, width=_WIDTH)
     lines.ask_rounding()
     two_sides.ask_about(working, given.x, given.y)
-    working.figure(working.question, lambda: two_sides.figure(given.x, given.y, working.phrase("points")))
+    working.figure(working.question, lambda: margin_figure(given.x, given.y, working.phrase("points")))
 
     explain_pair(working, lines)
     steps.say("gap", gap=_GAP, p=P, q=Q)
@@ -113,14 +108,14 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.state("support", listing(support, conjoined=False))
     working.remarks.say("meaning")
     alt, weights = working.phrase("figure"), lines[w].value.entries
-    working.figure(working.remarks, lambda: two_sides.figure(given.x, given.y, alt, weights, support))
+    working.figure(working.remarks, lambda: margin_figure(given.x, given.y, alt, weights, support))
 
 
 KIND = Kind(
     name="max-margin",
     summary="Find the separating line with the widest margin, its support vectors and its width.",
     example="x = [[1, 3], [3, 1], [4, 4], [6, 5], [0, 1]]\ny = [-1, -1, 1, 1, -1]",
-    keys=Keys,
+    keys=Labelled,
     settle=settle,
     draw=draw,
     workload=lambda given: len(widest_line(given.x, given.y)[1]),

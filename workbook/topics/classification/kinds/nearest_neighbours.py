@@ -10,9 +10,11 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import labels, readers
+from workbook.exercise.grids import Rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Line, Lines
+from workbook.exercise.samples import SAMPLE_HEADING, read_rows, sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Inline, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -21,6 +23,7 @@ from workbook.maths.expr import Name, as_expr, point
 from workbook.maths.rounding import write_exact
 from workbook.topics.classification import neighbourhood
 from workbook.topics.classification.decisions import as_class, in_one_line, is_tied, predicted, ranked, require_classes
+from workbook.topics.classification.figures import neighbours_figure
 from workbook.topics.classification.neighbourhood import MISTAKES, distance, wrong_distances
 
 _D, _X, _Q, _J, _K = map(Name, "dxqjk")
@@ -28,9 +31,7 @@ _D, _X, _Q, _J, _K = map(Name, "dxqjk")
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    x: tuple[tuple[Fraction, ...], ...] = key(
-        readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "Each sample's features, as a row."
-    )
+    x: Rows = key(read_rows, "Each sample's features, as a row.")
     y: tuple[str, ...] = key(labels.Labels(limits.SAMPLES_BY_HAND, 2), "Each sample's class.")
     query: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.FEATURES_BY_HAND), "The new point.")
     k: int = key(readers.whole(1, limits.SAMPLES_BY_HAND), "How many neighbours vote.")
@@ -38,11 +39,10 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
-    require_classes(asked.x, asked.y)
+    require_classes(asked)
     neighbourhood.require_measurable(asked.x, asked.query, asked.p)
-    for rows in (asked.x, asked.y):
-        if not (is_drawn(rows) or is_drawn(asked.k)) and asked.k > len(rows):
-            raise InputError(f"`k` is {asked.k}, but there are only {len(rows)} samples.")
+    if (count := sample_count(asked, "x", "y")) and not is_drawn(asked.k) and asked.k > count:
+        raise InputError(f"`k` is {asked.k}, but there are only {count} samples.")
     return asked
 
 
@@ -79,9 +79,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     query = working.notation(_Q, "=", point(list(map(write_exact, given.query))))
     rule = working.notation(_D, "=", distance([_X.at(i) - _Q.at(i) for i in numbers], given.p))
     working.question.say("question")
-    header: list[Inline] = [phrase("categories.sample"), *map(_X.at, numbers), phrase("categories.class")]
-    rows = enumerate(zip(given.x, given.y, strict=True), 1)
-    working.question.table(header, ([j, *map(write_exact, row), as_class(label)] for j, (row, label) in rows))
+    header: list[Inline] = [SAMPLE_HEADING, *map(_X.at, numbers), phrase("categories.class")]
+    working.question.numbered(header, ([*row, as_class(label)] for row, label in zip(given.x, given.y, strict=True)))
     metric = working.phrase({1: "manhattan", 2: "euclidean"}.get(given.p, "minkowski"), p=given.p)
     working.question.say("find", query=query, metric=metric, each=_D.at(_J), j=_J, k=working.given(_K, k))
     if is_tied(because, k):
@@ -96,7 +95,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     voters = listing(working.phrase("voter", sample=j + 1, label=as_class(given.y[j])) for j in near)
     tally = listing(working.phrase("votes", count=count, label=as_class(label)) for label, count in votes)
     working.steps.say("vote", count=k, voters=voters, tally=tally, label=as_class(last.value))
-    working.figure(working.steps, lambda: neighbourhood.figure(given.x, given.y, given.query, near, given.p))
+    working.figure(working.steps, lambda: neighbours_figure(given.x, given.y, given.query, near, given.p))
     is_outvoted = given.y[near[0]] != last.value and not is_tied(because)
     working.remarks.say("outvoted" if is_outvoted else "meaning", label=as_class(given.y[near[0]]))
 

@@ -8,29 +8,29 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import ListAnswer
-from workbook.exercise.hand_points import J, Rows, X, compared, coordinates, points
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.samples import J, X, coordinates
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, Product, Tuple, as_expr, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column, vector
 from workbook.topics.classification import two_sides
-from workbook.topics.classification.two_sides import MARGIN, Y, perceptron_margins, score
+from workbook.topics.classification.decisions import compared
+from workbook.topics.classification.figures import margin_figure
+from workbook.topics.classification.two_sides import MARGIN, Labelled, Y, perceptron_margins, score
 
 _UPDATES = Name("updates")
 _NO_LABEL, _NO_INTERCEPT, _ONE_PASS = "update-without-label", "intercept-not-updated", "one-pass-only"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Keys:
-    x: Rows = key(points, "The points, a row each.")
-    y: tuple[int, ...] = key(two_sides.signs, "Each row's label.")
+class Keys(Labelled):
     rate: Fraction = key(readers.positive, "The learning rate.", Fraction(1))
 
 
@@ -41,7 +41,7 @@ def workload(given: Keys) -> tuple[int, int]:
 
 
 def settle(asked: Keys) -> Keys:
-    two_sides.require_separable(asked.x, asked.y, "the perceptron would never stop")
+    two_sides.require_separable(asked, "the perceptron would never stop")
     if not (is_drawn(asked.x) or is_drawn(asked.y) or perceptron_margins(asked.x, asked.y)):
         most = limits.PERCEPTRON_VISITS
         raise InputError(f"the perceptron needs over {most} visits to rows. Move the classes apart, or nearer to 0.")
@@ -126,7 +126,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.state("weights", listing([lines.stated(last)]))
     working.remarks.say("meaning")
     alt = working.phrase("figure")
-    working.figure(working.remarks, lambda: two_sides.figure(given.x, given.y, alt, last.value.entries))
+    working.figure(working.remarks, lambda: margin_figure(given.x, given.y, alt, last.value.entries))
 
 
 KIND = Kind(

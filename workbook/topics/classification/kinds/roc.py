@@ -12,6 +12,7 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
+from workbook.exercise.samples import SAMPLE_HEADING, sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Inline, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -19,7 +20,7 @@ from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Matrix, Name, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import column
-from workbook.topics.classification.roc_figure import roc_figure
+from workbook.topics.classification.figures import roc_figure
 
 _C, _S, _X, _Y, _J, _P, _N, _Q = map(Name, "csxyjPNQ")
 _TP, _FP, _TPR, _FPR, _AUC = map(Name, ("TP", "FP", "TPR", "FPR", "AUC"))
@@ -40,16 +41,14 @@ class Keys:
 
 
 def settle(asked: Keys) -> Keys:
-    if not is_drawn(asked.actual):
-        if len(set(asked.actual)) == 1:
-            raise InputError(f"`actual` has no sample of class {1 - asked.actual[0]}, and a ROC curve needs both.")
-        if not is_drawn(asked.scores) and len(asked.scores) != len(asked.actual):
-            raise InputError(f"`actual` has {len(asked.actual)} entries, but `scores` has {len(asked.scores)}.")
+    if not is_drawn(asked.actual) and len(set(asked.actual)) == 1:
+        raise InputError(f"`actual` has no sample of class {1 - asked.actual[0]}, and a ROC curve needs both.")
+    sample_count(asked, "actual", "scores")
     return asked
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    count = next((len(values) for values in (asked.actual, asked.scores) if not is_drawn(values)), 7)
+    count = sample_count(asked, "actual", "scores") or 7
     steps = 20 if count < 15 else 100
     scores = tuple(Fraction(step, steps) for step in random.sample(range(1, steps), count))
     given = fill(asked, actual=tuple(random.sample([j % 2 for j in range(count)], count)), scores=scores)
@@ -84,8 +83,9 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     say = working.phrase
     working.question.say("question", Q=_Q)
     lines.ask_rounding()
-    samples = enumerate(zip(given.actual, map(write_exact, given.scores), strict=True), 1)
-    working.question.table([phrase("metrics.sample"), say("class"), say("score")], ([j, *row] for j, row in samples))
+    working.question.numbered(
+        [SAMPLE_HEADING, say("class"), say("score")], zip(given.actual, given.scores, strict=True)
+    )
     working.steps.say("count", positives=lines.stated(lines[_P]), negatives=lines.stated(lines[_N]))
 
     def share(hits: int, size: Name) -> Inline:

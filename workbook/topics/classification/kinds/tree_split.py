@@ -18,8 +18,8 @@ from workbook.exercise.working import Working
 from workbook.maths.expr import Name, as_expr, total
 from workbook.topics.classification.categories import Categories, draw_table, require_table
 from workbook.topics.classification.decisions import as_class, comparable, in_one_line, is_tied, ranked
+from workbook.topics.classification.figures import split_figure
 from workbook.topics.classification.impurity import NATURAL_LOG, PURITY, impurity, rough_gain
-from workbook.topics.classification.split_figure import split_figure
 
 _GAIN, _SPREAD, _RATIO, _BEST = map(Name, ("g", "s", "r", "best"))
 _UNWEIGHTED, _NOT_SUBTRACTED = "branches-unweighted", "gain-not-subtracted"

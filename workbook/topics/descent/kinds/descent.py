@@ -13,11 +13,12 @@ from workbook.exercise.answer_types import VectorAnswer, names_of, type_of
 from workbook.exercise.conventions import state_angles, state_meanings
 from workbook.exercise.keys import DRAWN, fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Lines
+from workbook.exercise.mistakes import GRADIENT_ADDED
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, listing
 from workbook.exercise.variables import require_one_each, usual_variables, variables_key
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
@@ -41,7 +42,7 @@ from workbook.topics.descent.draws import draw_rate, hides_a_mistake, round_numb
 from workbook.topics.descent.figures import descent_figure, paths_figure
 from workbook.topics.descent.notation import Notation, rate_name
 from workbook.topics.descent.remarks import add_remarks
-from workbook.topics.descent.step import FACTOR_LOST, GRADIENT_ADDED, IN_TURN, Descent, Vector
+from workbook.topics.descent.step import FACTOR_LOST, IN_TURN, Descent, Vector
 from workbook.topics.descent.surface import Surface, surface
 from workbook.topics.descent.walk import Ending, Walk, outside_domain, require_affordable, walk
 from workbook.topics.descent.write_up import WorkedStep, WriteUp

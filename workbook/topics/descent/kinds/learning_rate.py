@@ -13,13 +13,14 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import LabelAnswer
 from workbook.exercise.calculation import Result
-from workbook.exercise.curve_points import as_float, curve
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.mistakes import GRADIENT_ADDED
+from workbook.exercise.plots import as_float, curve
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Blank, Chain, Figure, Link, Panel, Trace, listing, phrase
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
@@ -34,7 +35,6 @@ from workbook.maths.values import Exact, Scalar, is_exact
 from workbook.topics.descent.notation import rate_name
 from workbook.topics.descent.step import (
     FACTOR_LOST,
-    GRADIENT_ADDED,
     POINT,
     RATE,
     Descent,

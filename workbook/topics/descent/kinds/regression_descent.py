@@ -7,6 +7,8 @@ from typing import Any, Literal
 from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.kind import Convention, Kind
 from workbook.exercise.lines import Lines
+from workbook.exercise.mistakes import GRADIENT_ADDED
+from workbook.exercise.samples import SAMPLE_HEADING
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Figure, Inline, Link, listing
 from workbook.exercise.worked_lines import WorkedLines
@@ -30,7 +32,6 @@ from workbook.topics.descent.remarks import add_remarks
 from workbook.topics.descent.step import (
     FACTOR_ADDED,
     FACTOR_LOST,
-    GRADIENT_ADDED,
     IN_TURN,
     MEAN_LOST,
     SAG_SEEN,
@@ -183,7 +184,7 @@ def _cache_cells(given: Keys, model: Model, page: WriteUp, step: WorkedStep) -> 
 
 
 def _header(given: Keys, model: Model, working: Working) -> Sequence[Inline]:
-    visited = working.phrase("batch-column" if given.method == "minibatch" else "sample-column")
+    visited = working.phrase("batch-column") if given.method == "minibatch" else SAMPLE_HEADING
     if given.method != "sag":
         gradient = working.phrase("descent.gradient-column")
         return [gradient] if given.method == "full" else [visited, gradient]

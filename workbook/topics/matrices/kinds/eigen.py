@@ -1,7 +1,6 @@
 """Finds the eigenvalues and eigenvectors of a small matrix."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -9,6 +8,7 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import DirectionAnswer
+from workbook.exercise.grids import Rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Lines
@@ -26,7 +26,7 @@ _A, _V, _SIDE = Name("A"), eigenvectors.V, limits.EIGEN_SIDE
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    matrix: tuple[tuple[Fraction, ...], ...] = key(
+    matrix: Rows = key(
         readers.rows(_SIDE, _SIDE), "A square matrix whose eigenvalues are real. If it is 3 × 3, one must be rational."
     )
     size: int = key(readers.whole(2, _SIDE), "How many rows a drawn matrix has.", 2, steers=True)

@@ -8,6 +8,7 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.answer_types import MatrixAnswer, SolutionAnswer, names_of
+from workbook.exercise.grids import Rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Line, Lines
@@ -17,6 +18,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.elimination import Stage, reduce_rows
 from workbook.maths.expr import Name
+from workbook.maths.linear_equations import dot
 from workbook.maths.values import Array, column, matrix, vector
 from workbook.topics.matrices import systems
 from workbook.topics.matrices.systems import COUNTS, ROW_MISTAKES, A, B, X, count_solutions, stage_formula
@@ -29,7 +31,7 @@ _STAGE = MatrixAnswer(all_or_nothing=True)
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    matrix: tuple[tuple[Fraction, ...], ...] = key(readers.rows(_SIDE, _SIDE), "The coefficients, a row an equation.")
+    matrix: Rows = key(readers.rows(_SIDE, _SIDE), "The coefficients, a row an equation.")
     right: tuple[Fraction, ...] = key(readers.list_of(readers.number, _SIDE), "Each equation's right side.")
     size: int = key(readers.whole(2, 4), "How many equations a drawn system has.", 3, steers=True)
     solutions: str | None = key(readers.one_of(*COUNTS), "How many a drawn system has, else one.", None, steers=True)
@@ -65,7 +67,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     wanted = asked.solutions or "one"
     rows = systems.draw_system(size, random, singular=wanted != "one") if is_drawn(asked.matrix) else asked.matrix
     solution = random.sample((-5, -4, -3, -2, -1, 1, 2, 3, 4, 5), len(rows[0]))
-    right = [sum((a * x for a, x in zip(row, solution, strict=True)), Fraction()) for row in rows]
+    right = [Fraction(dot(row, solution)) for row in rows]
     right[-1] += random.choice((-2, -1, 1, 2)) * (wanted == "none")
     given = fill(asked, matrix=rows, right=tuple(right))
     return given if _count(given) == wanted or not (asked.solutions or is_drawn(asked.matrix)) else None

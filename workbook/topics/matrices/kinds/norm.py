@@ -13,7 +13,9 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, part_name
+from workbook.exercise.mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
 from workbook.exercise.roots import simplified
+from workbook.exercise.samples import sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Chain, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -22,7 +24,6 @@ from workbook.maths.expr import INFINITY, Expr, Name, Series, as_expr, call, tot
 from workbook.maths.rounding import write_each, write_exact, write_fraction
 from workbook.maths.values import Scalar, column, is_exact, vector
 from workbook.topics.matrices.arrows import ORIGIN, arrows_figure
-from workbook.topics.matrices.norm_mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
 
 _X, _I, _SUM, _NORM = map(Name, "xiSL")
 _RULES: dict[Fraction | str, str] = {Fraction(1): "sum", Fraction(2): "length", "inf": "largest"}
@@ -52,8 +53,7 @@ class Keys:
 def settle(asked: Keys) -> Keys:
     if is_drawn(asked.vector):
         return asked
-    if asked.size not in (None, len(asked.vector)):
-        raise InputError(f"`size` is {asked.size}, but `vector` has {len(asked.vector)}. Leave `size` out.")
+    sample_count(asked, "vector", steered="size")
     highest = max((p for p in asked.p if isinstance(p, Fraction)), default=1)
     digits = max(len(str(x.numerator)) for x in asked.vector) + sum(
         len(str(d)) for d in {x.denominator for x in asked.vector}

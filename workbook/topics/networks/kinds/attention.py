@@ -6,6 +6,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows, drawn_rows, entry, grid, shape_of
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines
@@ -14,8 +15,8 @@ from workbook.exercise.steps import Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name, as_expr, call, total, transpose
-from workbook.maths.values import Array, Value, matrix
-from workbook.topics.networks.grids import Rows, drawn_rows, entry, grid, shape_of
+from workbook.maths.linear_equations import dot
+from workbook.maths.values import Value, as_matrix, matrix
 
 _Q, _K, _V, _S, _Z, _U, _A, _Y, _T = map(Name, "QKVSZUAYt")
 _UNSCALED, _NO_ROOT, _COLUMNS = _MISTAKES = "scores-unscaled", "scale-without-root", "softmax-by-columns"
@@ -50,7 +51,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
     drawn = [getattr(given, name) for name in "qkv" if is_drawn(getattr(asked, name))]
     if width > 1 and any(len(set(rows)) < len(rows) or not all(map(any, rows)) for rows in drawn):
         return None
-    scores = [[sum(a * b for a, b in zip(query, row, strict=True)) for row in given.k] for query in given.q]
+    scores = [[dot(query, row) for row in given.k] for query in given.q]
     is_dull = any(row.count(max(row)) > 1 or max(*row, -min(row)) > 2 * width for row in scores)
     return None if is_dull and is_drawn(asked.q) and is_drawn(asked.k) else given
 
@@ -78,7 +79,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
 
 def _with_exact_zeros(value: Value) -> Value:
-    return (value if isinstance(value, Array) else matrix([[value]])).map(lambda one: one or 0)
+    return as_matrix(value).map(lambda one: one or 0)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

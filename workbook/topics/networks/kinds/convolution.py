@@ -8,6 +8,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows, drawn_rows, entry, gathered, grid, shape_of
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines
@@ -18,7 +19,6 @@ from workbook.exercise.working import Working
 from workbook.maths.expr import Emphasis, Expr, Name, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import matrix
-from workbook.topics.networks.grids import Rows, drawn_rows, entry, gathered, grid, shape_of
 
 _X, _K, _Y, _P, _N, _PAD, _SPAN, _S = map(Name, "XKYPnpks")
 _PADDED, _SIDE = Name("X", accent="tilde"), limits.CONVOLUTION_SIDE

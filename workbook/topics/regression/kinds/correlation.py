@@ -12,17 +12,15 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
+from workbook.exercise.mistakes import ROOT_FORGOTTEN
+from workbook.exercise.samples import SAMPLE_HEADING, require_addable, sample_count, whole_deviations
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Name, call
-from workbook.maths.rounding import write_exact
+from workbook.maths.linear_equations import dot
 from workbook.maths.values import as_fraction, column
-from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN
-from workbook.topics.regression.exact_sums import require_addable
-from workbook.topics.regression.line_figure import fitted_line_figure
-from workbook.topics.regression.whole_deviations import whole_deviations
+from workbook.topics.regression.figures import fitted_line_figure
 
 _X, _Y, _J, _U, _V, _A, _B, _R = map(Name, "xyjuvabr")
 _MEAN_X, _MEAN_Y, _FIT = Name("x", accent="bar"), Name("y", accent="bar"), Name("fit")
@@ -38,8 +36,7 @@ class Keys:
 
 def settle(asked: Keys) -> Keys:
     lists = {name: values for name, values in (("x", asked.x), ("y", asked.y)) if not is_drawn(values)}
-    if len(set(map(len, lists.values()))) > 1:
-        raise InputError(f"`x` has {len(asked.x)} entries, but `y` has {len(asked.y)}. Give one of each for a sample.")
+    sample_count(asked, "x", "y")
     for name, values in lists.items():
         if len(set(values)) == 1:
             raise InputError(f"`{name}` is constant, so the correlation would divide by 0. Give values that differ.")
@@ -48,10 +45,10 @@ def settle(asked: Keys) -> Keys:
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    count = next((len(values) for values in (asked.x, asked.y) if not is_drawn(values)), 5)
+    count = sample_count(asked, "x", "y") or 5
     u, v = sorted(whole_deviations(random, count, 4)), whole_deviations(random, count, 6)
     if is_drawn(asked.x) and is_drawn(asked.y):
-        xx, yy, xy = (sum(p * q for p, q in zip(*pair, strict=True)) for pair in ((u, u), (v, v), (u, v)))
+        xx, yy, xy = dot(u, u), dot(v, v), dot(u, v)
         # A slope of one decimal place, a trend that shows, and sums that cannot stand in for each other.
         if 10 * xy % xx or not 0.3 < xy * xy / (xx * yy) < 1 or len({xx, yy, abs(xy)}) < 3 or len(set(u)) < 4:
             return None
@@ -84,9 +81,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     line = working.notation(Name("y", accent="hat"), "=", _A + _B * _X)
     working.question.say("question", xx=_SXX, yy=_SYY, xy=_SXY, line=line, a=_A, b=_B, r=_R, square=_R**2)
     lines.ask_rounding()
-    samples, sample = list(enumerate(zip(given.x, given.y, strict=True), 1)), phrase("metrics.sample")
-    working.question.table([sample, _X.at(_J), _Y.at(_J)], ([j, *map(write_exact, pair)] for j, pair in samples))
-    working.aids.table([sample, dx, dy, dx**2, dy**2, dx * dy], ([j, *[None] * 5] for j, _ in samples))
+    working.question.numbered([SAMPLE_HEADING, _X.at(_J), _Y.at(_J)], zip(given.x, given.y, strict=True))
+    working.aids.numbered([SAMPLE_HEADING, dx, dy, dx**2, dy**2, dx * dy], [[None] * 5] * len(given.x))
     lines.show()
     a, b = lines[_A].value, lines[_B].value
     working.remarks.say("rising" if b > 0 else "falling" if b else "level", x=_X, y=_Y, r=_R, square=_R**2)

@@ -12,10 +12,10 @@ from workbook.exercise import readers
 from workbook.exercise.answer_types import ShapeAnswer
 from workbook.exercise.keys import DRAWN, fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import weight_name
 from workbook.exercise.lines import Given, Line, Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Blank, Chain, Inline, Link, phrase
-from workbook.exercise.weights import weight_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace

@@ -13,6 +13,7 @@ from workbook.exercise.answer_types import WeightsAnswer
 from workbook.exercise.keys import fill
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.mistakes import ROOT_FORGOTTEN
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Inline, Paragraph
 from workbook.exercise.worked_lines import WorkedLines
@@ -20,7 +21,6 @@ from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.expr import Name, call, transpose
 from workbook.maths.values import Value, as_fraction, entries_of, vector
-from workbook.topics.matrices.norm_mistakes import ROOT_FORGOTTEN
 from workbook.topics.regression.data_figures import descent_figure, fit_figure
 from workbook.topics.regression.data_keys import Model, Source, draw_curve, require_consistent
 from workbook.topics.regression.data_models import describe, state_conventions, term_names, weight_letter

@@ -13,56 +13,44 @@ from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
+from workbook.exercise.mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
 from workbook.exercise.roots import exact_root
+from workbook.exercise.samples import SAMPLE_HEADING, read_values, require_addable, sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, call, total
-from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact, column
-from workbook.topics.matrices.norm_mistakes import NEGATIVE_SQUARE, ROOT_FORGOTTEN, SIGNS_KEPT, signed_squares
-from workbook.topics.regression.exact_sums import require_addable
 
 _Y, _R, _J, _SSE, _MSE, _RMSE, _MAE = map(Name, ("y", "r", "j", "SSE", "MSE", "RMSE", "MAE"))
 _PREDICTED, _SIZES, _SQUARES = Name("y", accent="hat"), Name("sizes"), Name("squares")
 _DRAWN_SAMPLES = 5
-_read_values = readers.list_of(readers.number, limits.SAMPLES_BY_HAND)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    actual: tuple[Fraction, ...] = key(_read_values, "Each sample's true value.")
-    predicted: tuple[Fraction, ...] = key(_read_values, "Each sample's prediction.")
+    actual: tuple[Fraction, ...] = key(read_values, "Each sample's true value.")
+    predicted: tuple[Fraction, ...] = key(read_values, "Each sample's prediction.")
     samples: int | None = key(
         readers.whole(2, limits.SAMPLES_BY_HAND), "How many samples, else five.", None, steers=True
     )
     outlier: bool = key(readers.flag, "Whether one drawn error is far larger than the rest.", False, steers=True)
 
-    @property
-    def counts(self) -> dict[str, int]:
-        lists = {"actual": self.actual, "predicted": self.predicted}
-        return {name: len(values) for name, values in lists.items() if not is_drawn(values)}
+
+def _count(asked: Keys) -> int:
+    return sample_count(asked, "actual", "predicted", steered="samples") or _DRAWN_SAMPLES
 
 
 def settle(asked: Keys) -> Keys:
-    counts = asked.counts
-    if len(set(counts.values())) > 1:
-        raise InputError(
-            f"`actual` has length {counts['actual']}, but `predicted` has length {counts['predicted']}. "
-            "Give one prediction for each actual value."
-        )
-    for name, count in counts.items():
-        if asked.samples not in (None, count):
-            raise InputError(f"`samples` is {asked.samples}, but `{name}` has {count}. Leave `samples` out.")
-    if asked.outlier and next(iter(counts.values()), asked.samples or _DRAWN_SAMPLES) < 3:
+    if _count(asked) < 3 and asked.outlier:
         raise InputError("an outlier needs 3 samples or more. Add samples, or leave `outlier` out.")
-    require_addable(value for name in counts for value in getattr(asked, name))
+    require_addable(value for values in (asked.actual, asked.predicted) if not is_drawn(values) for value in values)
     return asked
 
 
 def draw(asked: Keys, random: Random) -> Keys | None:
-    count = next(iter(asked.counts.values()), asked.samples or _DRAWN_SAMPLES)
+    count = _count(asked)
     errors: list[Exact] = random.choices((-2, -1, 1, 2) if asked.outlier else (-4, -3, -2, -1, 1, 2, 3, 4), k=count)
     if asked.outlier:
         errors[random.randrange(count)] = random.choice((-1, 1)) * random.randint(10, 15)
@@ -135,13 +123,11 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
-    y, predicted, r, sample = _Y.at(_J), _PREDICTED.at(_J), _R.at(_J), working.phrase("sample")
+    y, predicted, r = _Y.at(_J), _PREDICTED.at(_J), _R.at(_J)
     error = working.notation(r, "=", predicted - y)
     working.question.say("question", y=y, predicted=predicted, error=error, count=working.settings.decimals)
-    samples = list(enumerate(zip(given.actual, given.predicted, strict=True), 1))
-    working.question.table([sample, y, predicted], ([j, *map(write_exact, pair)] for j, pair in samples))
-    working.aids.table([sample, r, call("abs", r), r**2], ([j, None, None, None] for j, _ in samples))
-
+    working.question.numbered([SAMPLE_HEADING, y, predicted], zip(given.actual, given.predicted, strict=True))
+    working.aids.numbered([SAMPLE_HEADING, r, call("abs", r), r**2], [[None] * 3] * len(given.actual))
     lines.show(*(lines[name] for name in (_R, _SIZES, _SQUARES, _SSE, _MSE, _RMSE, _MAE)))
 
     if outlier := _outlier_in(lines[_R].value.entries):

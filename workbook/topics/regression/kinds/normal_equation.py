@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
@@ -14,12 +13,14 @@ from workbook.errors import InputError, count_of
 from workbook.exercise import readers
 from workbook.exercise.answer_types import LineAnswer, WeightsAnswer, names_of
 from workbook.exercise.calculation import as_answer
+from workbook.exercise.grids import as_rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import weight_name
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.samples import SAMPLE_HEADING, Inputs, flat, nested, read_inputs, read_values, sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Answer, Blank, phrase
-from workbook.exercise.weights import weight_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
@@ -29,10 +30,11 @@ from workbook.maths.rounding import (
     write_each,
     write_exact,
 )
-from workbook.maths.values import Array, Exact, Value, as_fraction, column, entries_of, matrix, plain, vector
+from workbook.maths.values import Array, Value, as_fraction, as_matrix, column, entries_of, matrix, plain, vector
 from workbook.topics.matrices.operation_lines import DETERMINANT_FORGOTTEN, inverse_line
 from workbook.topics.matrices.working import Scaled, product_sides, show_inverse, show_product, stated_matrix
-from workbook.topics.matrices.writing import as_matrix, columns_of, times, write_matrix
+from workbook.topics.matrices.writing import columns_of, times, write_matrix
+from workbook.topics.regression.figures import fitted_line_figure
 from workbook.topics.regression.fitted_model import (
     FittedModel,
     fitted_model,
@@ -49,9 +51,7 @@ from workbook.topics.regression.least_squares import (
     require_enough_samples,
 )
 from workbook.topics.regression.least_squares_draw import Wanted, draw_data
-from workbook.topics.regression.line_figure import fitted_line_figure
 
-Samples = tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
 _X, _Y, _D, _LAMBDA, _R, _FEATURE, _J = map(Name, ("X", "y", "D", "lambda", "r", "x", "j"))
 _PREDICTED = Name("y", accent="hat")
 _TURNED, _PENALTY, _WEIGHTS, _MODEL = map(Name, ("transposed", "penalty", "weights", "model"))
@@ -60,24 +60,10 @@ _SPARE_SAMPLES = 2
 _MOST_RESIDUALS_ASKED, _LARGEST_SUM_SHOWN = 8, 3
 
 
-def _flat_if_single(rows: Sequence[Sequence[Exact]]) -> Samples:
-    if len(rows[0]) == 1:
-        return tuple(Fraction(row[0]) for row in rows)
-    return tuple(tuple(map(Fraction, row)) for row in rows)
-
-
-_read_rows = readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND)
-
-
-@readers.reads(_read_rows)
-def _read_samples(raw: object) -> Samples:
-    return _flat_if_single(_read_rows(raw))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    x: Samples = key(_read_samples, "The features: a list, or a row for each sample.")
-    y: tuple[Fraction, ...] = key(readers.list_of(readers.number, limits.SAMPLES_BY_HAND), "Each sample's target.")
+    x: Inputs = key(read_inputs, "The features: a list, or a row for each sample.")
+    y: tuple[Fraction, ...] = key(read_values, "Each sample's target.")
     intercept: bool = key(readers.flag, "Whether the model has a constant term.", True)
     ridge: Fraction = key(readers.not_negative, "The ridge penalty λ, which spares the intercept.", Fraction(0))
     ask_model: bool | None = key(readers.flag, "Whether the fitted model has a blank of its own.", None)
@@ -90,33 +76,21 @@ class Keys:
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        return tuple(zip(*(row if isinstance(row, tuple) else (row,) for row in self.x), strict=True))
+        return tuple(zip(*nested(self.x), strict=True))
 
     @property
     def wanted(self) -> Wanted:
         columns, targets = None if is_drawn(self.x) else self.columns, None if is_drawn(self.y) else self.y
         features = len(columns) if columns else self.features or 1
-        fixed = len(columns[0]) if columns else len(targets) if targets else self.samples
-        samples = fixed or features + self.intercept + _SPARE_SAMPLES
+        samples = sample_count(self, "x", "y", steered="samples") or features + self.intercept + _SPARE_SAMPLES
         return Wanted(samples, features, self.intercept, self.ridge, columns, targets)
 
 
 def settle(asked: Keys) -> Keys:
     wanted = asked.wanted
-    if wanted.targets and len(wanted.targets) != wanted.samples:
-        raise InputError(
-            f"`x` has {count_of(wanted.samples, 'sample')}, but `y` has {count_of(len(wanted.targets), 'value')}. "
-            "Give one value of `y` for each entry or row of `x`."
-        )
-    for name, steered, found in (
-        ("sample", asked.samples, wanted.samples),
-        ("feature", asked.features, wanted.features),
-    ):
-        if steered not in (None, found):
-            source = "x" if wanted.columns else "y"
-            raise InputError(
-                f"`{name}s` is {steered}, but `{source}` has {count_of(found, name)}. Leave `{name}s` out."
-            )
+    if asked.features not in (None, wanted.features):
+        found = count_of(wanted.features, "feature")
+        raise InputError(f"`features` is {asked.features}, but `x` has {found}. Leave `features` out.")
     _require_workable(wanted)
     if not asked.ridge:
         require_enough_samples(wanted.samples, wanted.weights)
@@ -139,7 +113,7 @@ def _require_workable(wanted: Wanted) -> None:
 def draw(asked: Keys, random: Random) -> Keys | None:
     if (data := draw_data(asked.wanted, random)) is None:
         return None
-    return fill(asked, x=_flat_if_single(list(zip(*data.columns, strict=True))), y=tuple(map(Fraction, data.targets)))
+    return fill(asked, x=flat(as_rows(zip(*data.columns, strict=True))), y=tuple(map(Fraction, data.targets)))
 
 
 def _letters(settings: Settings) -> list[Name]:
@@ -236,14 +210,13 @@ def _ask(working: Working, given: Keys, model: FittedModel) -> None:
         working.title = working.phrase("title-ridge")
         penalty = _LAMBDA * total([name**2 for name, x in zip(model.names, model.inputs, strict=True) if x])
         question.say("penalty", ridge=working.given(_LAMBDA, given.ridge), penalty=penalty)
-    samples = enumerate(zip(*given.columns, given.y, strict=True), 1)
-    question.table([working.phrase("sample"), *features, _Y], ([j, *map(write_exact, row)] for j, row in samples))
+    question.numbered([SAMPLE_HEADING, *features, _Y], zip(*given.columns, given.y, strict=True))
     weights = model.theta if len(model.names) == 1 else working.notation(model.theta, "=", point(model.names))
     question.say("find-model" if given.ask_model else "find", weights=weights)
     if len(given.y) <= _MOST_RESIDUALS_ASKED:
         question.say("find-residuals", residual=working.notation(_R.at(_J), "=", _PREDICTED.at(_J) - _Y.at(_J)))
         working.aids.table(
-            residual_header(working), ([j, None, write_exact(y), Blank("residuals")] for j, y in enumerate(given.y, 1))
+            residual_header(), ([j, None, write_exact(y), Blank("residuals")] for j, y in enumerate(given.y, 1))
         )
     exactly = "exact-decimals" if model.in_decimals else "exactly"
     question.say(exactly if model.is_short else "rounded", count=working.settings.decimals)

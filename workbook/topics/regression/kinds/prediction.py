@@ -9,17 +9,18 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import weight_name
 from workbook.exercise.lines import Given, Line, Lines
+from workbook.exercise.samples import SAMPLE_HEADING, read_rows, require_addable
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
-from workbook.exercise.weights import weight_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.expr import Expr, Name, total
 from workbook.maths.rounding import write_exact
-from workbook.topics.regression.exact_sums import require_addable
 
 _X, _PREDICTED = Name("x"), Name("y", accent="hat")
 _DRAWN_FEATURES, _DRAWN_SAMPLES = 2, 3
@@ -31,9 +32,7 @@ class Keys:
         readers.list_of(readers.number, limits.FEATURES_BY_HAND), "One weight for each feature."
     )
     bias: Fraction = key(readers.number, "The intercept.")
-    x: tuple[tuple[Fraction, ...], ...] = key(
-        readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "The features: a row for each sample."
-    )
+    x: Rows = key(read_rows, "The features: a row for each sample.")
 
 
 def settle(asked: Keys) -> Keys:
@@ -89,8 +88,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     values = listing(working.given(name, lines[name].value) for name in (intercept, *weights))
     model = working.notation(_PREDICTED, "=", total([intercept, *products]))
     working.question.say("question", model=model, values=values)
-    samples = enumerate(given.x, 1)
-    working.question.table([working.phrase("sample"), *features], ([j, *map(write_exact, row)] for j, row in samples))
+    working.question.numbered([SAMPLE_HEADING, *features], given.x)
     working.steps.say("rule")
     for j in range(1, len(given.x) + 1):
         working.steps.show(lines.chain(lines[_PREDICTED.at(j)], named=False, in_stages=True))

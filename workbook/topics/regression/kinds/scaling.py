@@ -6,22 +6,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows, grid
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
+from workbook.exercise.samples import SAMPLE_HEADING, read_rows, require_addable, whole_deviations
 from workbook.exercise.settings import Settings
-from workbook.exercise.steps import Inline, listing, phrase
+from workbook.exercise.steps import listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Matrix, Name, call
-from workbook.maths.rounding import write_exact
+from workbook.maths.expr import Name, call
 from workbook.maths.values import vector
-from workbook.topics.regression.exact_sums import require_addable
-from workbook.topics.regression.scaling_figure import scaling_figure
-from workbook.topics.regression.whole_deviations import whole_deviations
+from workbook.topics.regression.figures import scaling_figure
 
 _J, _Z = Name("j"), Name("Z")
 _LETTERS = ("x", "z", "mu", "sigma", "m", "R")
@@ -29,9 +27,7 @@ _LETTERS = ("x", "z", "mu", "sigma", "m", "R")
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    x: tuple[tuple[Fraction, ...], ...] = key(
-        readers.rows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "A row for each sample. A list is one feature."
-    )
+    x: Rows = key(read_rows, "A row for each sample. A list is one feature.")
     method: str = key(
         readers.one_of("standard", "sample", "min-max"),
         "The variance divides by n with standard, and by n − 1 with sample.",
@@ -92,8 +88,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             yield for_each(z, gap / spread, _J, n, "scale", wrong=wrong)
         else:
             yield for_each(z, gap, _J, n, "constant")
-    rows = tuple(tuple(z.at(j) for _, z, *_ in names) for j in range(1, n + 1))
-    yield Line(_Z, Matrix(rows), answer="scaled", numbered=False)
+    yield Line(_Z, grid(n, len(names), lambda j, k: names[k][1].at(j + 1)), answer="scaled", numbered=False)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:
@@ -103,8 +98,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     if any(len(set(values)) == 1 for values in zip(*given.x, strict=True)):
         working.question.say("convention")
     lines.ask_rounding()
-    rows: list[list[Inline]] = [[j, *map(write_exact, row)] for j, row in enumerate(given.x, 1)]
-    working.question.table([phrase("metrics.sample"), *(x for x, *_ in names)], rows)
+    working.question.numbered([SAMPLE_HEADING, *(x for x, *_ in names)], given.x)
     for (x, z, *_), centre, spread in zip(names, centres, spreads, strict=True):
         if names[1:]:
             working.steps.heading("feature", x=x)

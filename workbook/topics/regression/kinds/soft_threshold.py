@@ -7,10 +7,10 @@ from random import Random
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
+from workbook.exercise.letters import free_name
 from workbook.exercise.lines import Given, Line, Lines
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Figure, Link, Panel, Trace, phrase
-from workbook.exercise.weights import free_name
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace

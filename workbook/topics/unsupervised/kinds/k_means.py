@@ -6,10 +6,11 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.hand_points import J, Rows, as_rows, ask_table, coordinates, points
+from workbook.exercise.grids import Rows, as_rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.samples import J, coordinates, points
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
@@ -60,7 +61,7 @@ def draw(asked: Keys, random: Random) -> Keys | None:
 def calculate(given: Keys, settings: Settings) -> Lines:
     count, rows = len(given.x), [list(map(write_exact, row)) for row in given.x]
     centres = [_MU.at(i) for i in range(1, len(given.centres) + 1)]
-    parts = {mu: [_MU.at(Tuple((mu.sub or mu, x.sub or x))) for x in coordinates(given.x)] for mu in centres}
+    parts = {mu: [_MU.at(mu.sub or mu, x.sub or x) for x in coordinates(given.x)] for mu in centres}
     named = {mu: {entry: entry for entry in entries} for mu, entries in parts.items()}
 
     def means(clusters: list[int], i: int, divisor: int | None = None) -> list[Expr]:
@@ -104,7 +105,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     starts = [working.given(_MU.at(i), vector(centre)) for i, centre in enumerate(given.centres, 1)]
     working.question.say("question", centres=listing(starts), c=_CLUSTERS, M=_CENTRES)
     lines.ask_rounding()
-    ask_table(working, [working.phrase("point", j=J), *coordinates(given.x)], given.x)
+    working.question.numbered([working.phrase("point", j=J), *coordinates(given.x)], given.x)
 
     steps.say("method", distances=_D.numbered(J), j=J)
     rounds = rounds_of(given.x, given.centres)

@@ -1,25 +1,24 @@
 """Finds the first principal component of a few points, and projects them on it."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations_with_replacement
 from random import Random
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
+from workbook.exercise.grids import Rows, grid
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Given, Line, Lines, for_each, sum_over
+from workbook.exercise.samples import require_addable
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Matrix, Name, total
-from workbook.maths.rounding import write_exact
+from workbook.maths.expr import Expr, Name, total
 from workbook.maths.values import column
 from workbook.topics.matrices.spectrum import CROSS_ADDED, LAMBDA, SECOND_VECTOR, VECTOR_SWAPPED
-from workbook.topics.regression.exact_sums import require_addable
 from workbook.topics.unsupervised import principal_axis as axis
 from workbook.topics.unsupervised.principal_axis import NOT_UNIT, S, U
 
@@ -29,7 +28,7 @@ _LETTERS, _BY_N, _UNCENTRED = "xyzw", "covariance-over-n", "projection-uncentred
 
 @dataclass(frozen=True, kw_only=True)
 class Keys:
-    x: tuple[tuple[Fraction, ...], ...] = key(
+    x: Rows = key(
         readers.rows(limits.SAMPLES_BY_HAND, limits.PCA_FEATURES),
         "The samples, as rows. With more than two features, the eigenvalues need a computer.",
     )
@@ -62,8 +61,9 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         summed = sum_over(centred[i].at(_J) ** 2 if i == k else centred[i].at(_J) * centred[k].at(_J), _J, n)
         say = None if k else phrase("pca.covariances", count=n - 1)
         yield Line(names[i, k], summed / (n - 1), say, wrong={_BY_N: summed / n})
-    cells = Matrix(tuple(tuple(names[i, k] for k in range(len(letters))) for i in range(len(letters))))
-    covariance = yield Line(S, cells, "matrix", answer="covariance", numbered=False)
+    covariance = yield Line(
+        S, grid(len(letters), len(letters), lambda i, k: names[i, k]), "matrix", answer="covariance", numbered=False
+    )
     yield from axis.direction_lines(covariance)
 
     def along(features: list[Name]) -> Expr:
@@ -80,7 +80,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     if len(given.x[0]) > 2:
         working.question.say("computer")
     working.question.say("rounding.exact", count=working.settings.decimals)
-    working.question.table(header, ([j, *map(write_exact, row)] for j, row in enumerate(given.x, 1)))
+    working.question.numbered(header, given.x)
 
     covariance = next(place for place, result in enumerate(lines.results) if result is lines[S]) + 1
     lines.show(*lines.results[:covariance])

@@ -1,7 +1,7 @@
-"""Samples a formula in floats, for figures. Nothing that is printed as a number comes from here."""
+"""Curves, points and views for figures, in floats. Nothing that is printed as a number comes from here."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from operator import itemgetter
@@ -14,6 +14,7 @@ from workbook.maths.values import Array, Scalar
 
 Range = tuple[float, float]
 _CURVE_POINTS, _HALVINGS = 161, 24
+_LARGEST = 1e100
 _SHRINKS, _POLE_GROWTH = 120, 2.2
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "sqrt")},
@@ -32,6 +33,23 @@ def as_float(value: Scalar) -> float:
         return float(value) if math.isfinite(value) else math.nan
     except OverflowError:
         return math.nan
+
+
+def are_plottable(*rows: Iterable[Scalar]) -> bool:
+    return all(abs(as_float(value)) < _LARGEST for row in rows for value in row)
+
+
+def in_plane(row: Sequence[Scalar]) -> Point:
+    """A row of one feature lies on the horizontal axis."""
+    return as_float(row[0]), as_float(row[1]) if len(row) > 1 else 0.0
+
+
+def line_within(weights: Sequence[Scalar], across: Sequence[Scalar], up: Sequence[Scalar]) -> tuple[Point, ...]:
+    """Returns where the line w₀ + w₁x + w₂y = 0 crosses the edges of a view, if it does."""
+    bias, a, b = weights
+    ends = [(x, y) for x in across if b and up[0] <= (y := -(bias + a * x) / b) <= up[1]]
+    ends += [(x, y) for y in up if a and across[0] <= (x := -(bias + b * y) / a) <= across[1]]
+    return (in_plane(min(ends)), in_plane(max(ends))) if len(ends) > 1 else ()
 
 
 def function_of(tree: Expr, variables: Sequence[Name]) -> Callable[..., float]:

@@ -1,16 +1,20 @@
-"""Matrices that are drawn, or written entry by entry. Places count from 0 here, and are printed from 1."""
+"""Matrices as keys hold them, drawn, or written entry by entry. Places count from 0, and are printed from 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import product
 from random import Random
 from typing import TypeAlias
 
 from workbook.exercise.lines import Line
-from workbook.maths.expr import Expr, Matrix, Name, Tuple, as_expr
+from workbook.maths.expr import Expr, Matrix, Name
 from workbook.maths.values import Exact
 
 Rows: TypeAlias = tuple[tuple[Fraction, ...], ...]
+
+
+def as_rows(rows: Iterable[Iterable[int | Fraction]]) -> Rows:
+    return tuple(tuple(map(Fraction, row)) for row in rows)
 
 
 def shape_of(rows: Rows) -> tuple[int, int]:
@@ -22,7 +26,7 @@ def drawn_rows(random: Random, choices: Sequence[Exact], rows: int, columns: int
 
 
 def entry(name: Name, row: int, column: int) -> Name:
-    return name.at(Tuple((as_expr(row + 1), as_expr(column + 1))))
+    return name.at(row + 1, column + 1)
 
 
 def grid(rows: int, columns: int, formula: Callable[[int, int], Expr]) -> Matrix:

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from workbook.exercise.curve_points import curve, function_of
+from workbook.exercise.plots import curve, function_of
 from workbook.maths.expr import Name, as_expr, call
 
 X, Y = Name("x"), Name("y")

@@ -1,4 +1,4 @@
-"""The mistakes that students make in a norm, and in measuring a model's errors."""
+"""The mistakes that kinds of several topics know."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact
 
 ROOT_FORGOTTEN, SIGNS_KEPT, NEGATIVE_SQUARE = "root-forgotten", "signs-kept", "negative-square"
+GRADIENT_ADDED = "gradient-added"
 
 
 def signed_squares(entries: Sequence[Exact]) -> Expr | None:

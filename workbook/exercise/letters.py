@@ -22,3 +22,9 @@ def free_name(wanted: Name | None, letters: Iterable[str], taken: Collection[Nam
     used = {name.text for name in taken}
     choices = [*([wanted] if wanted else []), *map(Name, letters), *map(Name, "abchpqrsuvzABCFGHPQRSUVZ")]
     return next(name for name in choices if name.text not in used)
+
+
+def unused(text: str, taken: frozenset[Name]) -> Name:
+    """Returns that letter, or else its capital, or else the letter with a number."""
+    candidates = [Name(text), Name(text.upper()), *(Name(text).at(index) for index in range(1, len(taken) + 1))]
+    return next(name for name in candidates if name not in taken)
