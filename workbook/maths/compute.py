@@ -81,7 +81,7 @@ def _not_given(name: Name, values: Values) -> Value:
     """Returns a constant, or an entry of a known vector or matrix such as x₂ or A₁,₂."""
     if name in (E, PI):
         return +getattr(reals(), name.text)
-    if name == Name("I") and name not in values:
+    if name == expr.IDENTITY and name not in values:
         return ops.Identity()
     if name == INFINITY:
         raise Undecidable("infinity is not a number")
@@ -160,7 +160,7 @@ def _matrix(tree: expr.Matrix) -> Compiled:
 
 def _series(tree: expr.Series) -> Compiled:
     ends = _compile(tree.first), _compile(tree.last)
-    body, size = _compile(tree.body), sum(1 for _ in tree.body.walk())
+    body, size = _compile(tree.body), expr.size_of(tree.body)
 
     def series(values: Values) -> Value:
         first, last = (arithmetic.whole(ops.number(end(values))) for end in ends)

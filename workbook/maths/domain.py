@@ -7,7 +7,7 @@ from typing import Any
 
 from workbook.errors import InputError
 from workbook.maths.compute import Values, compute, require_slope
-from workbook.maths.expr import Call, Derivative, Expr, Matrix, Name, Power, Tuple, variables_of
+from workbook.maths.expr import IDENTITY, Call, Derivative, Expr, Matrix, Name, Power, Tuple, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.matrix_arithmetic import number
 from workbook.maths.notation.calculator import to_calculator
@@ -18,7 +18,6 @@ from workbook.maths.scope import Meaning, Near
 from workbook.maths.spot_check import at_some_points
 from workbook.maths.values import Scalar, as_real, is_exact
 
-_IDENTITY = Name("I")
 _MOVES = 36
 _NEWTON_STEPS = 25
 _DIGITS = 30
@@ -92,7 +91,7 @@ def _domain(trees: Sequence[Expr], fixed: Mapping[Name, Scalar | Expr]) -> dict[
     varied += [name for at in fixed.values() if isinstance(at, Expr) for name in variables_of(at)]
     free = [name for name in dict.fromkeys([*variables_of(whole), *varied]) if name not in fixed]
     # Here I is a letter like any other, and not the identity matrix.
-    meanings: dict[Name, Meaning] = {_IDENTITY: Near(1, Fraction(1, 2))} if _IDENTITY in free else {}
+    meanings: dict[Name, Meaning] = {IDENTITY: Near(1, Fraction(1, 2))} if IDENTITY in free else {}
     if not free:
         _require_value(whole, fixed)
         return meanings

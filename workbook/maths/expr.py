@@ -389,6 +389,8 @@ E = Name("e")
 PI = Name("pi")
 INFINITY = Name("inf")
 TRANSPOSE = Name("T")
+IDENTITY = Name("I")
+ZERO, ONE = Number("0"), Number("1")
 CONSTANTS = frozenset({E, PI, INFINITY})
 
 
@@ -431,13 +433,24 @@ def terms_of(tree: Expr) -> tuple[Expr, ...]:
     return tree.terms if isinstance(tree, Sum) else (tree,)
 
 
-def total(terms: tuple[Expr, ...] | list[Expr]) -> Expr:
-    return terms[0] if len(terms) == 1 else Sum(tuple(terms))
+def total(terms: Sequence[Expr]) -> Expr:
+    """Returns a sum, or its one term bare, or 0."""
+    return Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def product_of(factors: Sequence[Expr], mark: Mark = "") -> Expr:
+    """Returns a product, or its one factor bare, or 1."""
+    return Product(tuple(factors), mark) if len(factors) > 1 else factors[0] if factors else ONE
 
 
 def point(items: Sequence[Expr]) -> Expr:
     """Returns a tuple, or its one item bare."""
     return items[0] if len(items) == 1 else Tuple(tuple(items))
+
+
+def size_of(tree: Expr) -> int:
+    """Counts the numbers, letters and operations."""
+    return sum(1 for _ in tree.walk())
 
 
 def variables_of(tree: Expr) -> list[Name]:

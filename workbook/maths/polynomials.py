@@ -1,12 +1,25 @@
-"""Writes polynomials from their coefficients, and bounds the cost of multiplying a formula out."""
+"""Writes polynomials and other sums from their coefficients, and bounds the cost of multiplying a formula out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from workbook import limits
 from workbook.errors import InputError
 from workbook.maths.compute import compute
-from workbook.maths.expr import Call, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, total, variables_of
+from workbook.maths.expr import (
+    Call,
+    Expr,
+    Name,
+    Neg,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    product_of,
+    size_of,
+    total,
+    variables_of,
+)
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Exact
@@ -14,13 +27,21 @@ from workbook.maths.values import Exact
 
 def polynomial(coefficients: Sequence[Exact], x: Expr) -> Expr:
     """The highest power comes first."""
-    terms = []
-    for degree, coefficient in zip(range(len(coefficients) - 1, -1, -1), coefficients, strict=True):
-        size, power = write_exact(max(coefficient, -coefficient)), x**degree if degree > 1 else x
-        term = size if not degree else power if abs(coefficient) == 1 else size * power
-        if coefficient:
-            terms.append(term if coefficient > 0 else Neg(term))
-    return total(terms or [as_expr(0)])
+    degrees = range(len(coefficients) - 1, -1, -1)
+    return combination(coefficients, [x**degree if degree > 1 else x if degree else None for degree in degrees])
+
+
+def combination(
+    coefficients: Iterable[Exact], terms: Iterable[Expr | None], write: Callable[[Exact], Expr] = write_exact
+) -> Expr:
+    """Writes 2x − y + 3, with no coefficient of 0 or 1. None stands for the constant term."""
+    signed: list[Expr] = []
+    for coefficient, term in zip(coefficients, terms, strict=True):
+        if size := max(coefficient, -coefficient):
+            factors = () if term is None else term.factors if isinstance(term, Product) else (term,)
+            multiple = term if term and size == 1 else product_of((write(size), *factors))
+            signed.append(multiple if coefficient > 0 else Neg(multiple))
+    return total(signed)
 
 
 def exact_value(tree: Expr) -> Exact | None:
@@ -29,16 +50,12 @@ def exact_value(tree: Expr) -> Exact | None:
     return value if isinstance(value, int | Fraction) else None
 
 
-def size(tree: Expr) -> int:
-    return sum(1 for _ in tree.walk())
-
-
 def require_workable(f: Expr) -> None:
     """Refuses what SymPy could take minutes to expand or factorise."""
     letters = len(variables_of(f))
     degree = limits.DEGREE_BY_HAND // (letters or 1)
     for is_past, most in (
-        (size(f) > limits.FORMULA_BY_HAND, f"{limits.FORMULA_BY_HAND} numbers, letters and operations"),
+        (size_of(f) > limits.FORMULA_BY_HAND, f"{limits.FORMULA_BY_HAND} numbers, letters and operations"),
         (letters > limits.LETTERS_BY_HAND, f"{limits.LETTERS_BY_HAND} different letters"),
         (_degree(f) > degree, f"degree {degree}" + f" with {letters} letters" * (letters > 1)),
     ):

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from workbook.maths import matrix_arithmetic as ops
 from workbook.maths.arithmetic import NOT_WHOLE, close, subtract
 from workbook.maths.compute import Values, compute
-from workbook.maths.expr import Derivative, Expr, Matrix, Name, Number, Tuple, variables_of
+from workbook.maths.expr import IDENTITY, Derivative, Expr, Matrix, Name, Number, Tuple, variables_of
 from workbook.maths.failures import Misfit, OutOfRange, Undecidable, Undefined
 from workbook.maths.rounding import print_alike
 from workbook.maths.sampling import TRIALS, Sampler
@@ -92,7 +92,7 @@ def _free_names(trees: Sequence[Expr], values: Values) -> set[Name]:
     def is_known(name: Name) -> bool:
         if name in values:
             return not isinstance(values[name], Near | Whole)
-        return name == Name("I") or isinstance(values.get(Name(name.text, None, name.upper, name.accent)), Array)
+        return name == IDENTITY or isinstance(values.get(Name(name.text, None, name.upper, name.accent)), Array)
 
     return {name for name in names if not is_known(name)}
 

@@ -10,16 +10,14 @@ import sympy
 from workbook.errors import InputError
 from workbook.frozen import Frozen
 from workbook.maths.domain import natural_order
-from workbook.maths.expr import PI, Call, E, Expr, Name, Neg, Number, Power, Product, Quotient, Sum, call
+from workbook.maths.expr import ONE, PI, Call, E, Expr, Name, Neg, Power, Quotient, Sum, call, product_of
 from workbook.maths.notation.formula import read_formula
-from workbook.maths.notation.vocabulary import GREEK
+from workbook.maths.notation.vocabulary import GREEK, LOGARITHMS
 from workbook.maths.rounding import write_exact, write_fraction
 from workbook.maths.symbolic.sympy_input import SYMPY_FUNCTIONS, Held, Written
 
 _SPELLINGS = {function: name for name, function in SYMPY_FUNCTIONS.items()}
 _FUNCTION_ORDER = ("sin", "cos", "sec", "csc", "tan", "cot", "sinh", "cosh", "sech", "csch")
-_LOGARITHMS = ("ln", "lg", "log")
-_ONE = Number("1")
 
 
 class Writer(Frozen):
@@ -62,9 +60,9 @@ class Writer(Frozen):
             elif exponent != 0:
                 above.append(self._power(base, exponent))
         size = self.write(abs(number))
-        top, bottom = size.children if isinstance(size, Quotient) else (size, _ONE)
+        top, bottom = size.children if isinstance(size, Quotient) else (size, ONE)
         term = _product(top, above)
-        if below or bottom != _ONE:
+        if below or bottom != ONE:
             term = Quotient(term, _product(bottom, below))
         return Neg(term) if number < 0 else term
 
@@ -77,8 +75,7 @@ class Writer(Frozen):
 
 
 def _product(number: Expr, factors: list[Expr]) -> Expr:
-    shown = factors if factors and number == _ONE else [number, *factors]
-    return shown[0] if len(shown) == 1 else Product(tuple(shown))
+    return product_of(factors if number == ONE else [number, *factors])
 
 
 def _powers(term: Any) -> tuple[Any, dict[Any, Any]]:
@@ -110,7 +107,7 @@ def _factor_order(base: Any, exponent: Any) -> tuple[Any, ...]:
         return 3, 1, _tie_break(base)
     if spelling:
         place = _FUNCTION_ORDER.index(spelling) if spelling in _FUNCTION_ORDER else len(_FUNCTION_ORDER)
-        return 6 + (spelling in _LOGARITHMS), place, _tie_break(base)
+        return 6 + (spelling in LOGARITHMS), place, _tie_break(base)
     if base.is_Symbol:
         # n(n − 1)xⁿ⁻², but xˣ(ln x + 1).
         return 2 if exponent.is_Rational or exponent.has(base) else 5, 0, natural_order(base.name)

@@ -20,6 +20,7 @@ from workbook.maths.expr import (
     Sum,
     Tuple,
     call,
+    product_of,
     total,
     variables_of,
 )
@@ -137,7 +138,7 @@ def product_rule(f: Expr, x: Name) -> Rewrite | None:
         return None
     places = [place for place, factor in enumerate(f.factors) if factor.depends_on(x)]
     cut = places[len(places) // 2]
-    u, v = _product(f.factors[:cut]), _product(f.factors[cut:])
+    u, v = product_of(f.factors[:cut]), product_of(f.factors[cut:])
     return Rewrite("product", dotted(Derivative(u), v) + dotted(u, Derivative(v)), (u, v))
 
 
@@ -185,7 +186,7 @@ def _signed(f: Expr, x: Name) -> Expr:
     if isinstance(f, Neg):
         return Neg(_signed(f.inner, x))
     constant, rest = _split(f, x) if f.depends_on(x) else ((), f)
-    return dotted(_product(constant), Derivative(rest)) if constant else Derivative(rest)
+    return dotted(product_of(constant), Derivative(rest)) if constant else Derivative(rest)
 
 
 def _split(f: Expr, x: Name) -> tuple[tuple[Expr, ...], Expr]:
@@ -195,7 +196,7 @@ def _split(f: Expr, x: Name) -> tuple[tuple[Expr, ...], Expr]:
             return tuple(factor for factor in factors if factor is not varying[0]), varying[0]
         case Quotient(top, bottom) if not bottom.depends_on(x):
             constant, rest = _split(top, x) if isinstance(top, Product) else ((), top)
-            return (Quotient(_product(constant), bottom),), rest
+            return (Quotient(product_of(constant), bottom),), rest
         case Quotient(top, bottom) if not top.depends_on(x) and (power := _reciprocal(bottom, x)):
             return () if top == Number("1") else (top,), power
     return (), f
@@ -215,10 +216,6 @@ def _reciprocal(bottom: Expr, x: Name) -> Expr | None:
 
 def _varying(parts: tuple[Expr, ...], x: Name) -> list[Expr]:
     return [part for part in parts if part.depends_on(x)]
-
-
-def _product(factors: tuple[Expr, ...]) -> Expr:
-    return Product(factors) if len(factors) > 1 else factors[0] if factors else Number("1")
 
 
 def dotted(left: Expr, right: Expr) -> Expr:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from workbook.exercise.steps import Chain, Inline, Link, listing, phrase
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Call, Expr, Name, Power
+from workbook.maths.expr import Call, Expr, Name, Power, size_of
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.polynomials import size
 from workbook.maths.scope import Function
 from workbook.topics.calculus.derivative_rules import INNER, Rewrite, reciprocals
 from workbook.topics.calculus.derivative_table import Notation, general_rule, standing_for, table_entry
@@ -53,7 +52,7 @@ class DerivativeSteps:
         self._cite([piece for piece in rewrite.pieces if piece not in harder])
 
         links = [Link("=", rewrite.filled(self._notation.of), phrase(f"reasons.{rewrite.rule}"))]
-        if is_short := size(filled) <= LONGEST_PIECE:
+        if is_short := size_of(filled) <= LONGEST_PIECE:
             links.append(Link("=", filled, phrase("reasons.above" if harder else "reasons.table")))
         if worked.stages:
             gathered, shorter, simplest = worked.stages

@@ -10,6 +10,8 @@ from workbook.exercise.letters import unused
 from workbook.frozen import Frozen
 from workbook.maths.expr import (
     CONSTANTS,
+    ONE,
+    ZERO,
     Call,
     E,
     Expr,
@@ -23,15 +25,16 @@ from workbook.maths.expr import (
     Sum,
     as_expr,
     call,
+    product_of,
+    size_of,
     total,
 )
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.polynomials import exact_value, size
+from workbook.maths.polynomials import exact_value
 from workbook.maths.rounding import write_fraction
 from workbook.maths.symbolic.simplify import from_sympy, has_decimals, to_sympy
 from workbook.maths.values import Exact
 
-ZERO, ONE = as_expr(0), as_expr(1)
 # Stands in for h. Letters are written in alphabetical order, but a teacher writes x² + 2xh + h².
 LAST_LETTER = Name("zz")
 
@@ -79,7 +82,7 @@ class Quotients:
         if not f.depends_on(self.x):
             return Rewritten(ZERO, ZERO)
         rule, middle, result = self._rewrite(f)
-        if size(result.near) > limits.QUOTIENT_BY_HAND:
+        if size_of(result.near) > limits.QUOTIENT_BY_HAND:
             raise InputError("the difference quotient is too long to print. Use a simpler `f`.")
         if all(stage.piece != f for stage in self.stages):
             self.stages.append(Stage(rule, f, ((self.moved(f) - f) / self.h, *middle, result.near)))
@@ -267,9 +270,9 @@ def _times(*factors: Expr) -> Expr:
     if ZERO in factors:
         return ZERO
     kept = [size for factor in factors if (size := factor.inner if isinstance(factor, Neg) else factor) != ONE]
-    product = Product(tuple(kept)) if len(kept) > 1 else (*kept, ONE)[0]
+    product = product_of(kept)
     return Neg(product) if sum(isinstance(factor, Neg) for factor in factors) % 2 else product
 
 
 def _sum(*terms: Expr) -> Expr:
-    return total([term for term in terms if term != ZERO] or [ZERO])
+    return total([term for term in terms if term != ZERO])

@@ -7,8 +7,7 @@ from functools import lru_cache
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
-from workbook.maths.expr import Expr, Name
-from workbook.maths.polynomials import size
+from workbook.maths.expr import Expr, Name, size_of
 from workbook.maths.symbolic.simplify import gathered, partial, simplest, with_identities
 from workbook.topics.calculus.derivative_rules import Rewrite, is_standard, rewrite
 
@@ -57,7 +56,7 @@ class _Differentiator:
         pieces = {piece: self._piece(piece, x) for piece in rule.pieces}
         harder = tuple(piece for piece in pieces.values() if piece.rewrite)
         filled = rule.filled(lambda piece: pieces[piece].result)
-        if not is_whole and size(filled) > LONGEST_PIECE:
+        if not is_whole and size_of(filled) > LONGEST_PIECE:
             return Worked(f, x, filled, rule, harder, filled)
         self._spend(filled)
         # The exponential was only a means, so its derivative is written with the power that it stood for.
@@ -72,6 +71,6 @@ class _Differentiator:
         return self._known[f, x]
 
     def _spend(self, tree: Expr) -> None:
-        self._room -= size(tree)
+        self._room -= size_of(tree)
         if self._room < 0:
             raise InputError("the working is too long to print. Use a shorter `f` or a lower order of derivative.")

@@ -5,10 +5,10 @@ from typing import Any
 from workbook.exercise.answer_types import FormulaAnswer, names_of
 from workbook.exercise.lines import Found, LinesTo
 from workbook.exercise.steps import phrase
-from workbook.maths.expr import Expr, Limit, Name, Neg, Product, terms_of, total, ungrouped
+from workbook.maths.expr import ZERO, Expr, Limit, Name, Neg, Product, terms_of, total, ungrouped
 from workbook.maths.scope import Scope
 from workbook.maths.symbolic.simplify import has_decimals, to_sympy
-from workbook.topics.calculus.difference_quotient import LAST_LETTER, ZERO, Quotients, with_h_last
+from workbook.topics.calculus.difference_quotient import LAST_LETTER, Quotients, with_h_last
 from workbook.topics.calculus.question import Posed
 
 _CROSS_TERMS, _FIRST_TERM_ONLY = EXPANSION_MISTAKES = ("cross-term-lost", "first-term-only")

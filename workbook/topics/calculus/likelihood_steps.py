@@ -8,7 +8,7 @@ from workbook.exercise.plots import as_float, curve, function_of
 from workbook.exercise.steps import Figure, Link, Panel, Trace, phrase
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Call, Name, as_expr
+from workbook.maths.expr import ZERO, Call, Name
 from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Function
 from workbook.maths.values import Exact
@@ -31,8 +31,6 @@ from workbook.topics.calculus.distributions import (
     without_sums,
 )
 
-_ZERO = as_expr(0)
-
 
 def derive(working: Working, family: Distribution, stage: Stage) -> None:
     """Finds one estimate in letters, so these lines are judged for any sample."""
@@ -53,7 +51,7 @@ def derive(working: Working, family: Distribution, stage: Stage) -> None:
     factor, right, root = solved(slope, theta)
     # From here the parameter is its estimate, so the equations are claims.
     solution = working.define(theta, root)
-    steps.say("solve", zero=claim(slope, _ZERO), cleared=claim(factor * theta, right), solution=solution)
+    steps.say("solve", zero=claim(slope, ZERO), cleared=claim(factor * theta, right), solution=solution)
     working.scope = numbers
 
 
@@ -69,7 +67,7 @@ def check_maximum(working: Working, family: Distribution) -> None:
         working.scope = numbers
         working.mean(LOG_LIKELIHOOD, Function((theta,), stage.log_likelihood.substitute(hats | {theta: theta})))
         chain = working.evaluation(LOG_LIKELIHOOD(hat(theta), primes=2), second.substitute(hats))
-        steps.show(replace(chain, links=(*chain.links, Link("<", _ZERO))))
+        steps.show(replace(chain, links=(*chain.links, Link("<", ZERO))))
     steps.say("maximum", count=len(hats))
 
 

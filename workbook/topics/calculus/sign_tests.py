@@ -8,7 +8,7 @@ from workbook.exercise.mistakes import NEGATIVE_SQUARE
 from workbook.exercise.quantity import Quantity
 from workbook.exercise.steps import Link, Relation, phrase
 from workbook.exercise.tolerance import number_of
-from workbook.maths.expr import Expr, Name, Neg, Power, Product, as_expr
+from workbook.maths.expr import ZERO, Expr, Name, Neg, Power, Product
 from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import exact_value
 from workbook.maths.rounding import write_exact
@@ -21,7 +21,7 @@ from workbook.topics.calculus.question import Posed
 from workbook.topics.calculus.stationary import Survey, probes_beside
 
 ZERO_SIGN = "zero-sign"
-_STEP, _ZERO = Name("step"), as_expr(0)
+_STEP = Name("step")
 
 
 def sign_tests(posed: Posed, slope: Expr, found: Survey, decimals: int) -> LinesTo[list[Expr]]:
@@ -72,6 +72,6 @@ def _conclusion(zero: Expr, left: Scalar, right: Scalar, decimals: int) -> Found
     nature = "neither" if (left > 0) == (right > 0) else "maximum" if left > 0 else "minimum"
     about = phrase(f"stationary-points.about-{nature}", place=zero)
     if nature == "neither":
-        return Found(_STEP, nature, lead=Product((before, after), "×"), sides=(Link(">", _ZERO),), about=about)
+        return Found(_STEP, nature, lead=Product((before, after), "×"), sides=(Link(">", ZERO),), about=about)
     relation: Relation = ">" if left > 0 else "<"
-    return Found(_STEP, nature, lead=before, sides=(Link(relation, _ZERO), Link(relation, after)), about=about)
+    return Found(_STEP, nature, lead=before, sides=(Link(relation, ZERO), Link(relation, after)), about=about)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from workbook.exercise.steps import Link, Phrase, listing, phrase
 from workbook.exercise.working import Working
-from workbook.maths.expr import Call, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, call
+from workbook.maths.expr import Call, Expr, Name, Neg, Power, Product, Quotient, Sum, as_expr, call, size_of
 from workbook.maths.notation.vocabulary import HYPERBOLIC, RATIOS, TRIGONOMETRIC
 from workbook.maths.symbolic.simplify import gathered, with_radicands_factored
 
@@ -72,7 +72,7 @@ def _opened(tree: Expr, ratios: list[Call]) -> Expr:
 
 def _brief(function: Call, x: Name) -> Call:
     """Returns the function at its own angle if that is short, and else at `x`."""
-    return function if len(list(function.walk())) <= _LONGEST_ANGLE else Call(function.function, (x,))
+    return function if size_of(function) <= _LONGEST_ANGLE else Call(function.function, (x,))
 
 
 def _identities(before: Expr, after: Expr, x: Name) -> Iterator[Expr]:

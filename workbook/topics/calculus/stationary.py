@@ -14,11 +14,10 @@ from workbook.maths.compute import compute
 from workbook.maths.expr import Call, Expr, Name, Power, Quotient, Tuple, variables_of
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.notation.vocabulary import TRIGONOMETRIC
+from workbook.maths.notation.vocabulary import LOGARITHMS, TRIGONOMETRIC
 from workbook.maths.symbolic.simplify import from_sympy, has_decimals, to_sympy
 from workbook.maths.values import as_fraction, as_real
 
-_LOGARITHMS = ("ln", "lg", "log")
 _SMOOTH = ("exp", "arctan", "sinh", "cosh", "tanh")
 _NATURES = {(False, True): "minimum", (True, False): "maximum"}
 
@@ -65,7 +64,7 @@ def require_surveyable(f: Expr, x: Name, *, is_bounded: bool) -> None:
                 f"`f` has {name}, which repeats, so it may have infinitely many stationary points. "
                 'Give an `interval`, such as [0, "2pi"].'
             )
-        if name not in (*_LOGARITHMS, *_SMOOTH, *TRIGONOMETRIC, "sqrt", "root", "abs"):
+        if name not in (*LOGARITHMS, *_SMOOTH, *TRIGONOMETRIC, "sqrt", "root", "abs"):
             raise InputError(f"`f` has {name}, which is not handled here. Use powers, exponentials and logarithms.")
 
 
@@ -164,7 +163,7 @@ def _never_zero(tree: Expr) -> list[Expr]:
                 found.append(base)
             case Call("tan" | "sec" | "cot" | "csc" as name, arguments):
                 found.append(Call("cos" if name in ("tan", "sec") else "sin", arguments))
-            case Call(name, (argument, *bases)) if name in _LOGARITHMS:
+            case Call(name, (argument, *bases)) if name in LOGARITHMS:
                 found += [argument, *bases, *(base - 1 for base in bases)]
     return [part for part in found if variables_of(part)]
 

@@ -15,7 +15,10 @@ from workbook import limits
 from workbook.exercise.letters import free_name
 from workbook.frozen import Frozen
 from workbook.maths.expr import (
+    IDENTITY,
+    ONE,
     TRANSPOSE,
+    ZERO,
     Call,
     Expr,
     Group,
@@ -27,6 +30,7 @@ from workbook.maths.expr import (
     Sum,
     as_expr,
     call,
+    product_of,
     terms_of,
     total,
     transpose,
@@ -37,13 +41,11 @@ from workbook.maths.symbolic.simplify import from_sympy, partial, simplest, to_s
 from workbook.topics.calculus.derivative_rules import require_rules
 from workbook.topics.calculus.vector_shapes import NUMBER, Letters
 from workbook.topics.calculus.vector_steps import ONE_SIDE, OUTER_LOST, SYMMETRY_ASSUMED
-from workbook.topics.matrices.operations import IDENTITY
 
 # Letters multiplied in order, each perhaps inverted or transposed. With none it is I.
 Word: TypeAlias = tuple[Expr, ...]
 # Each word with its coefficient, which is SymPy's.
 Terms: TypeAlias = dict[Word, Any]
-_ZERO, _ONE = as_expr(0), as_expr(1)
 
 
 class Form(Frozen):
@@ -93,14 +95,14 @@ class _Algebra:
         slopes = {u: simplest(partial(outer, u)) for u in names}
         if any(map(self.forms_in, slopes.values())):
             forms = [self.form(u, self.written[u], self.terms[u], slopes[u], mistake) for u in names]
-            parts = (self.times(_ONE if mistake == OUTER_LOST else one.slope, one.gradient) for one in forms)
+            parts = (self.times(ONE if mistake == OUTER_LOST else one.slope, one.gradient) for one in forms)
             return Derived(self.restored(outer, names), tuple(forms), _summed(parts))
         whole = _added(pair for u in names for pair in _scaled(self.terms[u], to_sympy(slopes[u])))
-        rest = self.restored(from_sympy(to_sympy(outer.substitute(dict.fromkeys(names, _ZERO)))))
-        form = self.form(self.letter, f, whole, _ONE, mistake, rest)
+        rest = self.restored(from_sympy(to_sympy(outer.substitute(dict.fromkeys(names, ZERO)))))
+        form = self.form(self.letter, f, whole, ONE, mistake, rest)
         return Derived(None, (form,), form.gradient)
 
-    def form(self, u: Name, written: Expr, terms: Terms, slope: Expr, mistake: str | None, rest: Expr = _ZERO) -> Form:
+    def form(self, u: Name, written: Expr, terms: Terms, slope: Expr, mistake: str | None, rest: Expr = ZERO) -> Form:
         collected = self.collected(terms)
         rules = tuple(
             (_product(word), self.write(self.word_gradient(word), grouped=True), self.rule(word))
@@ -113,7 +115,7 @@ class _Algebra:
 
     def jacobian(self, gradient: Expr) -> Expr:
         constant, varying = list[tuple[Word, Any]](), list[Expr]()
-        for scale, column in self.columns(gradient, _ONE) if gradient != _ZERO else ():
+        for scale, column in self.columns(gradient, ONE) if gradient != ZERO else ():
             terms = {word: size for word, size in self.expanded(column).items() if self.degree(word)}
             if any(word[-1] != self.x or self.degree(word) > 1 for word in terms):
                 raise Undecidable("a term of the gradient is not a matrix times the variable")
@@ -272,8 +274,8 @@ class _Algebra:
             return self.times(from_sympy(-to_sympy(number)), tree.inner)
         if isinstance(tree, Product) and not tree.factors[0].names():
             return self.times(from_sympy(to_sympy(number * tree.factors[0])), _product(tree.factors[1:]))
-        if _ZERO in (number, tree):
-            return _ZERO
+        if ZERO in (number, tree):
+            return ZERO
         if isinstance(number, Neg):
             return Neg(self.times(number.inner, tree))
         return self.restored(_product([number, tree]))
@@ -302,9 +304,9 @@ def _scaled(terms: Terms, number: Any) -> list[tuple[Word, Any]]:
 
 
 def _product(factors: Iterable[Expr]) -> Expr:
-    flat = [part for one in factors if one != _ONE for part in (one.factors if isinstance(one, Product) else (one,))]
-    return Product(tuple(flat)) if len(flat) > 1 else flat[0] if flat else _ONE
+    flat = [part for one in factors if one != ONE for part in (one.factors if isinstance(one, Product) else (one,))]
+    return product_of(flat)
 
 
 def _summed(terms: Iterable[Expr]) -> Expr:
-    return total([part for term in terms if term != _ZERO for part in terms_of(term)] or [_ZERO])
+    return total([part for term in terms if term != ZERO for part in terms_of(term)])

@@ -8,12 +8,26 @@ from typing import TypeAlias
 from workbook import limits
 from workbook.errors import InputError
 from workbook.frozen import Frozen
-from workbook.maths.expr import TRANSPOSE, Call, E, Expr, Name, Neg, Number, Power, Product, Quotient, Sum, as_expr
+from workbook.maths.expr import (
+    IDENTITY,
+    TRANSPOSE,
+    Call,
+    E,
+    Expr,
+    Name,
+    Neg,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    as_expr,
+    size_of,
+)
 from workbook.maths.failures import Misfit
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.scope import Meaning, Near, Shaped
 from workbook.topics.matrices.keys import Matrices, names_to_draw
-from workbook.topics.matrices.operations import IDENTITY
 
 # A size is a label for an unknown count. The label 0 is the count 1, and the label 1 is the variable's length.
 Shape: TypeAlias = tuple[int, int]
@@ -127,7 +141,7 @@ class Letters(Frozen):
 @lru_cache(maxsize=256)
 def letters_of(f: Expr, x: Name, symmetric: tuple[Name, ...]) -> Letters:
     """A capital is a matrix. Any other letter is a column, unless it has to be a number for `f` to be one."""
-    if sum(1 for _ in f.walk()) > limits.FORMULA_BY_HAND:
+    if size_of(f) > limits.FORMULA_BY_HAND:
         raise InputError(f"`f` has more than {limits.FORMULA_BY_HAND} numbers, letters and operations. Shorten it.")
     names = [name for name in names_to_draw(f) if name not in (E, Name("pi"))]
     if x not in names:

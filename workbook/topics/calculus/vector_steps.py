@@ -13,6 +13,7 @@ from workbook.exercise.working import Working
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
 from workbook.maths.expr import (
+    IDENTITY,
     Derivative,
     Expr,
     Gradient,
@@ -28,7 +29,6 @@ from workbook.maths.expr import (
 from workbook.maths.scope import Function, Scope, Shaped
 from workbook.maths.values import Array, Value
 from workbook.topics.calculus.vector_shapes import TRIAL_LENGTH, Letters
-from workbook.topics.matrices.operations import IDENTITY
 
 if TYPE_CHECKING:
     from workbook.topics.calculus.vector_calculus import Derived, Form

@@ -9,8 +9,8 @@ from workbook.maths.expr import Expr, Mark, Matrix, Name, Product, call, total
 from workbook.maths.linear_equations import determinant
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array, matrix
-from workbook.topics.matrices.working import product_of_pivots, show_row_operations
-from workbook.topics.matrices.writing import columns_of, fits_a_line, sum_of_products, write_matrix
+from workbook.topics.matrices.row_operations import product_of_pivots, show_row_operations
+from workbook.topics.matrices.writing import columns_of, crosswise, fits_a_line, write_matrix
 
 _LARGEST_EXPANDED = 4
 
@@ -41,7 +41,7 @@ def _expand(working: Working, subject: Expr, square: Array) -> None:
     """Goes along the row or the column that has the most zeros."""
     size, lead, result = len(square.rows), call("det", subject), write_exact(determinant(square))
     if size == 2:
-        working.steps.show(working.claim(lead, _crosswise(square), result))
+        working.steps.show(working.claim(lead, crosswise(square), result))
         return
     lines = [*square.rows, *columns_of(square)]
     best = max(range(len(lines)), key=lambda place: lines[place].count(0))
@@ -60,7 +60,7 @@ def _expand(working: Working, subject: Expr, square: Array) -> None:
     minors = expansion(lambda minor: call("det", write_matrix(minor)), "")
     along = working.phrase("matrix.column" if is_column else "matrix.row", number=line + 1)
     working.steps.say("matrix.cofactors", matrix=subject, along=along)
-    sides = [expansion(_crosswise, "×")] if size == 3 else []
+    sides = [expansion(crosswise, "×")] if size == 3 else []
     if size > 3:
         working.steps.show(working.claim(lead, minors))
         for *_, minor in terms:
@@ -68,8 +68,3 @@ def _expand(working: Working, subject: Expr, square: Array) -> None:
         working.steps.say("matrix.minors-together")
     values = expansion(lambda minor: write_exact(determinant(minor)), "×")
     working.steps.show(working.claim(lead, *[minors] * (size == 3), *sides, values, result))
-
-
-def _crosswise(square: Array) -> Expr:
-    (a, b), (c, d) = square.rows
-    return sum_of_products([a], [d]) - sum_of_products([b], [c])

@@ -12,12 +12,12 @@ from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.maths.elimination import null_space, reduce_rows
-from workbook.maths.expr import Expr, Name, Tuple
+from workbook.maths.expr import IDENTITY, Expr, Name, Tuple
 from workbook.maths.failures import Undecidable
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array, Scalar, as_fraction, column, is_exact, matrix, vector
-from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA, cubic_line, repeated_root, shifted
-from workbook.topics.matrices.working import show_row_operations
+from workbook.topics.matrices.row_operations import show_row_operations
+from workbook.topics.matrices.spectrum import LAMBDA, cubic_line, repeated_root, shifted
 from workbook.topics.matrices.writing import write_matrix
 
 V = Name("v")

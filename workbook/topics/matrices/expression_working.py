@@ -3,13 +3,13 @@
 from workbook.exercise.steps import Chain, Link, Phrase, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name, total, transpose
+from workbook.maths.expr import IDENTITY, Expr, Name, total, transpose
 from workbook.maths.rounding import write_each, write_exact, write_significant
 from workbook.maths.values import Array, as_matrix
 from workbook.topics.matrices.determinants import show_determinant
 from workbook.topics.matrices.expressions import Expressions
-from workbook.topics.matrices.operations import IDENTITY, SINGLE, Node, Shape
-from workbook.topics.matrices.working import name_entries, show_inverse, show_product
+from workbook.topics.matrices.operations import SINGLE, Node, Shape
+from workbook.topics.matrices.products import name_entries, show_inverse, show_product
 from workbook.topics.matrices.writing import fits_a_line, sum_of_products, write_cells, write_matrix
 
 # The most columns of which each entry's arithmetic is set inside the matrix.
@@ -91,13 +91,8 @@ def _show_operation(working: Working, node: Node, result: Array, operands: list[
             return
         case "tr":
             steps.say("matrix.trace", matrix=trees[0])
-            steps.show(
-                working.claim(
-                    subject,
-                    total([write_exact(row[i]) for i, row in enumerate(operands[0].rows)]),
-                    write_matrix(result),
-                )
-            )
+            diagonal = [write_exact(row[i]) for i, row in enumerate(operands[0].rows)]
+            steps.show(working.claim(subject, total(diagonal), write_matrix(result)))
             return
         case "dot":
             steps.say("matrix.dot", left=trees[0], right=trees[1])

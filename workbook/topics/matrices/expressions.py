@@ -20,7 +20,7 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Array, Value, as_matrix, matrix, plain
 from workbook.topics.matrices.keys import Matrices, names_in
 from workbook.topics.matrices.operation_lines import MISTAKEN_IN, inverse_line, product_line
-from workbook.topics.matrices.operations import ANY_SQUARE, SINGLE, Misfit, Node, Planner, Shape, sized
+from workbook.topics.matrices.operations import ANY_SQUARE, SINGLE, Mismatch, Node, Planner, Shape, sized
 from workbook.topics.matrices.writing import row_by_column
 
 _LARGEST = 10**limits.NUMBER_DIGITS
@@ -138,7 +138,7 @@ def _planned(
     """Returns the nodes, and the name of each operation's line. A lone I takes its size from the other expressions."""
     shapes, nodes = dict(named), []
     for plan in map(Planner(shapes).plan, trees):
-        if isinstance(plan, Misfit):
+        if isinstance(plan, Mismatch):
             raise InputError(plan.message)
         nodes.append(plan)
     nodes = [sized(node, max(other.shape[0] for other in nodes)) for node in nodes]

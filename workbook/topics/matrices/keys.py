@@ -11,6 +11,7 @@ from workbook.exercise import readers
 from workbook.exercise.keys import Reader, is_drawn
 from workbook.maths.expr import (
     CONSTANTS,
+    IDENTITY,
     TRANSPOSE,
     Call,
     Derivative,
@@ -22,15 +23,13 @@ from workbook.maths.expr import (
     Power,
     Product,
     Sum,
+    size_of,
     transpose,
 )
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.formula import read_formula
 from workbook.maths.values import Exact
-from workbook.topics.matrices.operations import (
-    IDENTITY,
-    Planner,
-)
+from workbook.topics.matrices.operations import Planner
 
 T = TypeVar("T")
 Matrices = Mapping[Name, tuple[tuple[Exact, ...], ...]]
@@ -116,7 +115,7 @@ def _read(written: str, names: list[Name]) -> Expr:
         raise InputError("a product entry by entry is not worked here. Use the kind `custom`.")
     words, calls = frozenset(name.text for name in names), frozenset(["tr"] * ("tr(" in written))
     tree = read_formula(_RUN.sub(split, written), words, keep_brackets=True, calls=calls)
-    if sum(1 for _ in tree.walk()) > 3 * limits.MATRIX_OPERATIONS:
+    if size_of(tree) > 3 * limits.MATRIX_OPERATIONS:
         raise InputError(f"the expression is too long. Split it into parts of {limits.MATRIX_OPERATIONS} operations.")
     return _with_transposes(tree)
 

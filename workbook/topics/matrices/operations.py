@@ -7,7 +7,22 @@ from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise.readers import value_of_constant
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import TRANSPOSE, Call, Expr, Group, Name, Neg, Power, Product, Quotient, Sum, as_expr
+from workbook.maths.expr import (
+    IDENTITY,
+    TRANSPOSE,
+    Call,
+    Expr,
+    Group,
+    Name,
+    Neg,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    as_expr,
+    product_of,
+    total,
+)
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.values import Exact, Scalar, is_exact
 
@@ -15,7 +30,6 @@ Shape = tuple[int, int]
 Operation = Literal[
     "name", "number", "identity", "sum", "difference", "scale", "product", "transpose", "inverse", "det", "tr", "dot"
 ]
-IDENTITY = Name("I")
 # The shape of I, and of its multiples, until a neighbour fixes it.
 ANY_SQUARE, SINGLE = (0, 0), (1, 1)
 
@@ -48,7 +62,7 @@ class Node(Frozen, eq=False):
         return list(found.values())
 
 
-class Misfit(Frozen):
+class Mismatch(Frozen):
     """An operation whose operands have the wrong shapes. The operations within them are sound."""
 
     operation: Literal["sum", "product", "square", "dot"]
@@ -73,7 +87,7 @@ class Planner(Frozen):
     shapes: Mapping[Name, Shape]
     strict: bool = False
 
-    def plan(self, tree: Expr) -> Node | Misfit:
+    def plan(self, tree: Expr) -> Node | Mismatch:
         if not tree.names():
             return Node("number", tree, SINGLE, number=_number(tree))
         match tree:
@@ -97,12 +111,11 @@ class Planner(Frozen):
             case Product((first, second), "·"):
                 return self._pair("dot", tree, first, second)
             case Sum((*rest, last)):
-                before = rest[0] if len(rest) == 1 else Sum(tuple(rest))
                 if isinstance(last, Neg):
-                    return self._pair("difference", tree, before, last.inner)
-                return self._pair("sum", tree, before, last)
+                    return self._pair("difference", tree, total(rest), last.inner)
+                return self._pair("sum", tree, total(rest), last)
             case Product((*rest, last)):
-                return self._pair("product", tree, rest[0] if len(rest) == 1 else Product(tuple(rest)), last)
+                return self._pair("product", tree, product_of(rest), last)
             case Power(base, exponent) if exponent == TRANSPOSE or not exponent.names():
                 return self._power(tree, base, exponent)
         raise InputError(
@@ -113,36 +126,36 @@ class Planner(Frozen):
     def shape(self, tree: Expr) -> Shape | None:
         return node.shape if isinstance(node := self.plan(tree), Node) else None
 
-    def _of_a_square(self, operation: Operation, tree: Expr, inner: Expr) -> Node | Misfit:
-        if isinstance(node := self.plan(inner), Misfit):
+    def _of_a_square(self, operation: Operation, tree: Expr, inner: Expr) -> Node | Mismatch:
+        if isinstance(node := self.plan(inner), Mismatch):
             return node
         if node.shape == ANY_SQUARE:
             raise InputError(f"the size of I in {to_plain(tree)} is not known. Give `I` among the matrices.")
         is_square = node.shape[0] == node.shape[1]
-        return Node(operation, tree, SINGLE, (node,)) if is_square else Misfit("square", tree, (node,))
+        return Node(operation, tree, SINGLE, (node,)) if is_square else Mismatch("square", tree, (node,))
 
-    def _pair(self, operation: Operation, tree: Expr, first: Expr, second: Expr) -> Node | Misfit:
-        if isinstance(left := self.plan(first), Misfit):
+    def _pair(self, operation: Operation, tree: Expr, first: Expr, second: Expr) -> Node | Mismatch:
+        if isinstance(left := self.plan(first), Mismatch):
             return left
-        if isinstance(right := self.plan(second), Misfit):
+        if isinstance(right := self.plan(second), Mismatch):
             return right
         if operation == "dot":
             fits = left.shape == right.shape
-            return Node("dot", tree, SINGLE, (left, right)) if fits else Misfit("dot", tree, (left, right))
+            return Node("dot", tree, SINGLE, (left, right)) if fits else Mismatch("dot", tree, (left, right))
         if operation != "product":
             left, right = sized(left, right.shape[0]), sized(right, left.shape[0])
             fits = left.shape == right.shape
-            return Node(operation, tree, left.shape, (left, right)) if fits else Misfit("sum", tree, (left, right))
+            return Node(operation, tree, left.shape, (left, right)) if fits else Mismatch("sum", tree, (left, right))
         for factor, other in ((left, right), (right, left)):
             if factor.operation == "number" or (factor.shape == SINGLE and not self.strict):
                 return Node("scale", tree, other.shape, (factor, other))
         left, right = sized(left, right.shape[0]), sized(right, left.shape[1])
         if left.shape[1] != right.shape[0]:
-            return Misfit("product", tree, (left, right))
+            return Mismatch("product", tree, (left, right))
         return Node("product", tree, (left.shape[0], right.shape[1]), (left, right))
 
-    def _power(self, tree: Expr, base: Expr, exponent: Expr) -> Node | Misfit:
-        if isinstance(inner := self.plan(base), Misfit):
+    def _power(self, tree: Expr, base: Expr, exponent: Expr) -> Node | Mismatch:
+        if isinstance(inner := self.plan(base), Mismatch):
             return inner
         if exponent == TRANSPOSE:
             if not base.names():
@@ -153,7 +166,7 @@ class Planner(Frozen):
             most = limits.MATRIX_POWER
             raise InputError(f"a matrix's power is a whole number from -{most} to {most}, not {to_plain(exponent)}.")
         if inner.shape[0] != inner.shape[1]:
-            return Misfit("square", tree, (inner,))
+            return Mismatch("square", tree, (inner,))
         if not count:
             return Node("identity", tree, inner.shape)
         if count < 0 and inner.shape == ANY_SQUARE:

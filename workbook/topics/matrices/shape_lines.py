@@ -11,7 +11,7 @@ from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, Tuple, ungrouped
 from workbook.maths.rounding import write_each
 from workbook.maths.values import Value, vector
-from workbook.topics.matrices.operations import Misfit, Node, Planner, Shape
+from workbook.topics.matrices.operations import Mismatch, Node, Planner, Shape
 
 INNER_SIZES_KEPT, TRANSPOSE_IGNORED = "inner-sizes-kept", "transpose-ignored"
 UNDEFINED = "undefined"
@@ -32,7 +32,7 @@ class ShapeLines:
     def asked(self, tree: Expr, **options: Any) -> LinesTo[None]:
         plan = self._planner.plan(tree)
         name = yield from self._found(plan)
-        if name is None or (isinstance(plan, Misfit) and ungrouped(plan.tree) != ungrouped(tree)):
+        if name is None or (isinstance(plan, Mismatch) and ungrouped(plan.tree) != ungrouped(tree)):
             # Almost any wrong shape makes what follows undefined, so that is no work to reward.
             steps = (step for operand in plan.operands for step in operand.innermost_first())
             trivial = any(self._names.get(step.key) in self._answered for step in steps)
@@ -43,12 +43,12 @@ class ShapeLines:
             self._answered.add(name)
             self._values[name] = yield Found(name, self._values[name], **options)
 
-    def _found(self, step: Node | Misfit) -> _Steps:
+    def _found(self, step: Node | Mismatch) -> _Steps:
         if (key := step.key if isinstance(step, Node) else step.tree) not in self._names:
             self._names[key] = yield from self._worked(step)
         return self._names[key]
 
-    def _worked(self, step: Node | Misfit) -> _Steps:
+    def _worked(self, step: Node | Mismatch) -> _Steps:
         if isinstance(step, Node) and not step.operands:
             name = Name("given").numbered(len(self._values))
             self._values[name] = yield Given(name, vector(step.shape))

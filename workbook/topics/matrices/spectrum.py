@@ -14,13 +14,13 @@ from workbook.exercise.lines import Found, Line, LinesTo
 from workbook.exercise.steps import Chain, Link, phrase
 from workbook.maths.arithmetic import subtract
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Matrix, Name, Product, Tuple, as_expr, call, total
+from workbook.maths.expr import IDENTITY, Expr, Matrix, Name, Tuple, as_expr, call, product_of, total
 from workbook.maths.polynomials import polynomial
 from workbook.maths.rounding import write_exact
 from workbook.maths.scope import Scope
 from workbook.maths.values import Array, Exact, Scalar, as_fraction, entries_of, is_exact, matrix, vector
 
-LAMBDA, TRACE, MINORS, DETERMINANT, IDENTITY = map(Name, ("lambda", *"tmdI"))
+LAMBDA, TRACE, MINORS, DETERMINANT = map(Name, ("lambda", *"tmd"))
 CROSS_ADDED, ROOTS_NEGATED, VECTOR_SWAPPED = "cross-term-added", "eigenvalues-negated", "eigenvector-swapped"
 SECOND_VECTOR = "smaller-eigenvalue"
 _COMPLEX = "`matrix` has complex eigenvalues, and only real ones are worked. A symmetric matrix has only real ones."
@@ -107,8 +107,7 @@ def characteristic(name: Name, a: Array) -> Chain:
     sides = [call("det", Matrix(tuple(cells))), polynomial(_coefficients(a), LAMBDA)]
     if len(a.rows) == 3:
         factors = (polynomial(factor, LAMBDA) ** n if n > 1 else polynomial(factor, LAMBDA) for factor, n in _cubic(a))
-        product = tuple(factors)
-        sides += [Product(product) if product[1:] else product[0]] * any(_coefficients(a)[1:])
+        sides += [product_of(list(factors))] * any(_coefficients(a)[1:])
     return Chain(call("det", LAMBDA * IDENTITY - name), tuple(Link("=", side) for side in sides), Scope({name: a}))
 
 

@@ -9,8 +9,9 @@ from workbook.exercise.steps import Link, listing
 from workbook.exercise.working import Working
 from workbook.maths.elimination import Stage, null_space
 from workbook.maths.expr import Expr, Matrix, Name, Product, as_expr, total
+from workbook.maths.polynomials import combination
 from workbook.maths.rounding import write_each, write_exact, write_fraction
-from workbook.maths.values import Array, Exact, column
+from workbook.maths.values import Array, column
 from workbook.topics.matrices.draws import draw_invertible
 from workbook.topics.matrices.writing import row_by_column, write_matrix
 
@@ -54,17 +55,9 @@ def count_solutions(start: Array, stages: Sequence[Stage]) -> str:
 
 def ask_equations(working: Working, start: Array) -> None:
     working.question.close()
-    working.question.show(*(working.notation(_left_side(row[:-1]), "=", write_exact(row[-1])) for row in start.rows))
-
-
-def _left_side(coefficients: Sequence[Exact]) -> Expr:
-    """Writes 2x₁ − x₃."""
-    terms = []
-    for place, coefficient in enumerate(coefficients, 1):
-        size = max(coefficient, -coefficient)
-        term = X.at(place) if size == 1 else write_exact(size) * X.at(place)
-        terms += [term if coefficient > 0 else -term] * bool(size)
-    return total(terms or [as_expr(0)])
+    unknowns = [X.at(place) for place in range(1, start.shape[1])]
+    for *coefficients, right in start.rows:
+        working.question.show(working.notation(combination(coefficients, unknowns), "=", write_exact(right)))
 
 
 def show_solutions(working: Working, a: Array, reduced: Array, stages: Sequence[Stage]) -> None:

@@ -57,3 +57,9 @@ def sums_fit(left: Array, right: Array) -> bool:
 def digits(value: Exact) -> int:
     """About how many digits the value takes across the page."""
     return max(abs(value.numerator), value.denominator).bit_length() * 3 // 10 + 1
+
+
+def crosswise(square: Array) -> Expr:
+    """Writes the arithmetic of a 2 × 2 determinant."""
+    (a, b), (c, d) = square.rows
+    return sum_of_products([a], [d]) - sum_of_products([b], [c])

@@ -8,20 +8,7 @@ from workbook import limits
 from workbook.errors import InputError, errors_in
 from workbook.exercise.readers import require_sound_constants
 from workbook.frozen import Frozen
-from workbook.maths.expr import (
-    Apply,
-    Call,
-    Derivative,
-    E,
-    Expr,
-    Gradient,
-    Name,
-    Number,
-    Product,
-    call,
-    point,
-    total,
-)
+from workbook.maths.expr import Apply, Call, Derivative, E, Expr, Gradient, Name, Number, Product, call, point, total
 from workbook.maths.names import free_names
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.symbolic.simplify import partial, tidy

@@ -9,7 +9,7 @@ from workbook import limits
 from workbook.errors import InputError, suggestion
 from workbook.exercise.steps import Relation
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import CONSTANTS, INFINITY, Apply, Dots, Expr, Limit, Name, ungrouped
+from workbook.maths.expr import CONSTANTS, IDENTITY, INFINITY, Apply, Dots, Expr, Limit, Name, ungrouped
 from workbook.maths.names import free_names
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.formula import as_calls, as_products, refuse_ambiguous_powers, with_powers_of_e
@@ -22,7 +22,6 @@ _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _LABEL = re.compile(r"_([A-Za-z]{2,})")
 _CALLED = re.compile(rf"(?<![A-Za-z])({'|'.join(WORD_FUNCTIONS)})(?=\s*\()", re.IGNORECASE)
 _CHINESE_WORD = re.compile(f"{CHINESE}+")
-_IDENTITY = Name("I")
 _RELATIONS: dict[str, Any] = {
     "!=": "≠",
     "<=": "≤",
@@ -68,7 +67,7 @@ class Vocabulary(Frozen):
         if any(isinstance(node, Limit | Dots) or node == INFINITY for node in tree.walk()):
             raise InputError("a limit, an ellipsis or infinity cannot be worked here. Write the formula out.")
         for name in free_names(tree):
-            if not {name, replace(name, sub=None)} & {*self.names, *parameters, *CONSTANTS, _IDENTITY}:
+            if not {name, replace(name, sub=None)} & {*self.names, *parameters, *CONSTANTS, IDENTITY}:
                 words = (word[0] for word in _WORD.finditer(_bare(text)) if word.start() <= name.span[0] < word.end())
                 typed = next((word for word in words if len(word) > 2), to_plain(name))
                 known = [to_plain(other) for other in (*self.names, *parameters)]

@@ -14,7 +14,7 @@ from workbook.errors import InputError, errors_in, suggestion
 from workbook.exercise import readers
 from workbook.exercise.grids import as_rows
 from workbook.frozen import Frozen
-from workbook.maths.expr import Expr, Name
+from workbook.maths.expr import Expr, Name, size_of
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
 from workbook.maths.names import names_behind
 from workbook.maths.notation.plain import to_plain
@@ -150,7 +150,7 @@ def choose_values(recipe: Recipe, plan: Plan, conditions: Sequence[str], random:
     trees = [step.worked for step in plan.steps]
     trees += [side for test in tests for group in test.alternatives for a, _, b in group for side in (a, b)]
     entries = sum(prod(item.size) for item in drawn)
-    cost = sum(1 for tree in trees for _ in tree.walk()) * max([1, *(prod(item.size) for item in drawn)]) + entries
+    cost = sum(map(size_of, trees)) * max([1, *(prod(item.size) for item in drawn)]) + entries
     attempts = min(limits.OWN_DRAWS, max(limits.OWN_DRAW_NODES // cost, 200)) if drawn else 1
     failures, undefined = Counter[str](), ""
     tried = {True: 0, False: 0}

@@ -28,6 +28,8 @@ from workbook.maths.expr import (
     as_expr,
     by_entry,
     call,
+    product_of,
+    size_of,
     total,
     with_children,
 )
@@ -128,7 +130,7 @@ class _Writer:
             if isinstance(self._failure(tree), Misfit):
                 raise
             return tree
-        if result is not tree and sum(1 for _ in result.walk()) > _MOST_NODES:
+        if result is not tree and size_of(result) > _MOST_NODES:
             raise Undecidable("it is too long to write out. Give its parts formulas of their own")
         return result
 
@@ -144,7 +146,7 @@ class _Writer:
         if len(places) < 2 or not self._failure(Product(operands)):
             return marked
         groups = (marked.children[start:end] for start, end in pairwise([0, *places[1:], len(operands)]))
-        return by_entry(*(Product(group) if group[1:] else group[0] for group in groups))
+        return by_entry(*(product_of(group) for group in groups))
 
     def _rewritten(self, tree: Expr, within: bool) -> Expr:
         operands = (tree.base,) if isinstance(tree, Power) and tree.exponent == TRANSPOSE else tree.children
@@ -262,9 +264,7 @@ class _Writer:
                 return matrix(zip(*self.entries(base).rows, strict=True))
             case Product(factors) if sum(bool(self._shape(factor)) for factor in factors) == 1:
                 return self._by_entry(tree)
-            case Product((*rest, right), "") if not (
-                a := self.entries(Product(tuple(rest)) if rest[1:] else rest[0])
-            ).flat:
+            case Product((*rest, right), "") if not (a := self.entries(product_of(rest))).flat:
                 b = self.entries(right)
                 columns = list(zip(*b.rows, strict=True))
                 return Array(tuple(tuple(total(list(map(mul, r, c))) for c in columns) for r in a.rows), b.flat)

@@ -6,7 +6,7 @@ from textwrap import indent
 
 from workbook.exercise.steps import Code
 from workbook.topics.regression.data_keys import Model, Source
-from workbook.topics.regression.data_study import Fitted, Run, Study
+from workbook.topics.regression.data_study import Descended, Fitted, Study
 
 _IMPORTS = {
     "compose": ("make_column_transformer",),
@@ -149,7 +149,7 @@ def _fitting(model: Model, steps: Sequence[str]) -> list[str]:
     ]
 
 
-def _descent(fits: Sequence[Fitted], run: Run, steps: Sequence[str]) -> list[str]:
+def _descent(fits: Sequence[Fitted], run: Descended, steps: Sequence[str]) -> list[str]:
     method, model, penalised = run.schedule.method, fits[0].model, any(fit.model.ridge for fit in fits)
     lines, x = ["m = len(y_train)", *["random = np.random.RandomState({seed})"] * (method != "full")], "X"
     if steps:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbook.exercise.plots import polynomial_curve
 from workbook.exercise.steps import Figure, Inline, Panel, Phrase, Point, Trace, phrase
 from workbook.frozen import replace
-from workbook.topics.regression.data_study import Fitted, Run, Study
+from workbook.topics.regression.data_study import Descended, Fitted, Study
 from workbook.topics.regression.exact_fit import residuals
 from workbook.topics.regression.long_descent import METHODS, losses
 
@@ -49,7 +49,7 @@ def rows_of_panels(count: int) -> list[range]:
     return [range(count)[start : start + _PANELS_IN_A_ROW] for start in range(0, count, _PANELS_IN_A_ROW)]
 
 
-def descent_figure(run: Run) -> Figure:
+def descent_figure(run: Descended) -> Figure:
     """Plots against epochs, which cost the same in each method. Step for step, their lines would coincide."""
     rows = len(run.land.targets)
     epochs = max(1, min(_MOST_EPOCHS, _ROWS_VISITED // rows))

@@ -6,11 +6,11 @@ from workbook.exercise.letters import free_name, weight_name
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Inline, Phrase, listing, phrase
 from workbook.exercise.working import Working
-from workbook.maths.expr import Dots, Expr, Name, Series, as_expr, call, total
+from workbook.maths.expr import ONE, Dots, Expr, Name, Series, as_expr, call, total
 from workbook.maths.rounding import write_exact
 from workbook.topics.regression.data_study import Fitted, Study
 from workbook.topics.regression.dataset import Variable
-from workbook.topics.regression.symbols import LOSS, ONE, TARGET, J, K, M
+from workbook.topics.regression.derivation_letters import LOSS, TARGET, J, K, M
 
 _X, _PREDICTED = Name("x"), Name("y", accent="hat")
 _MOST_IN_FULL = 4

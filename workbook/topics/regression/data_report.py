@@ -85,7 +85,7 @@ def hedged(chain: Chain, *, exact: bool) -> Chain:
     return replace(chain, links=tuple(links))
 
 
-def as_answer(value: Fraction, *, exact: bool) -> Answer:
+def fit_answer(value: Fraction, *, exact: bool) -> Answer:
     """Returns a fraction only if it is the true value, and not one that was cut short."""
     return value if not value or (exact and value.denominator < 10**30) else significant(value, _DIGITS)
 
@@ -93,7 +93,7 @@ def as_answer(value: Fraction, *, exact: bool) -> Answer:
 def mean_line(name: Name, summed: Name, whole: Fraction, fit: Fitted, **options: Any) -> Line:
     """Returns the line that divides a sum of errors by n. `whole` is that sum before it was cut short."""
     exact = not fit.run and shortened(whole) == whole
-    return Line(name, summed / COUNT, as_answer=lambda mean: as_answer(Fraction(mean), exact=exact), **options)
+    return Line(name, summed / COUNT, as_answer=lambda mean: fit_answer(Fraction(mean), exact=exact), **options)
 
 
 def show_code(working: Working, source: Source, study: Study, fits: Sequence[Fitted]) -> None:

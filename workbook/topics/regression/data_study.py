@@ -17,7 +17,7 @@ from workbook.maths.rounding import places_to_show, print_alike, significant
 from workbook.progress import tracked
 from workbook.topics.regression.data_keys import Curve, Model, Source
 from workbook.topics.regression.dataset import Split, Variable, as_csv, generate, split_rows
-from workbook.topics.regression.exact_fit import Line, Problem, Residuals, Scaling, best_fit, residuals, root
+from workbook.topics.regression.exact_fit import Predictor, Problem, Residuals, Scaling, best_fit, residuals, root
 from workbook.topics.regression.least_squares import require_enough_samples
 from workbook.topics.regression.long_descent import (
     Landscape,
@@ -46,7 +46,7 @@ class Study(Frozen):
     content: bytes
 
 
-class Run(Frozen):
+class Descended(Frozen):
     land: Landscape
     schedule: Schedule
     epochs: int
@@ -60,13 +60,13 @@ class Fitted:
     features: tuple[Variable, ...]
     problem: Problem
     scaling: Scaling
-    line: Line
+    line: Predictor
     weights: tuple[Fraction, ...]
     optimum: tuple[Fraction, ...]
     training_errors: Residuals
     errors: Residuals
     measured_rows: Sequence[int]
-    run: Run | None
+    run: Descended | None
     _sums: dict[tuple[Fraction, ...], tuple[Fraction, Fraction]] = field(default_factory=dict)
 
     def sums_with(self, weights: tuple[Fraction, ...]) -> tuple[Fraction, Fraction]:
@@ -214,7 +214,7 @@ def fit(study: Study, model: Model, features: tuple[Variable, ...], places: int)
     best, scaling, best_errors = best_fit(problem)
     optimum = tuple(map(shortened, scaling.weights(best)))
 
-    def fitted(weights: Sequence[Fraction], run: Run | None) -> Fitted:
+    def fitted(weights: Sequence[Fraction], run: Descended | None) -> Fitted:
         line = scaling.line(weights) if run else best
         errors = residuals(problem, line, rows) if run else best_errors
         tested = residuals(problem, line, test) if test else errors
@@ -227,7 +227,7 @@ def fit(study: Study, model: Model, features: tuple[Variable, ...], places: int)
     land = landscape(problem, scaling)
     rate, epochs = model.rate or land.safe_rate(model.method), model.epochs or _EPOCHS
     schedule = Schedule(model.method, rate, model.batch_size or _BATCH_SIZE, model.shuffle_seed or 0)
-    in_floats = fitted(descend(land, schedule, epochs), Run(land, schedule, epochs))
+    in_floats = fitted(descend(land, schedule, epochs), Descended(land, schedule, epochs))
     if _is_settled(in_floats, descend_in_other_units(land, schedule, epochs), places):
         return in_floats
     return fitted(descend_in_long_decimals(problem, scaling, schedule, epochs), in_floats.run)

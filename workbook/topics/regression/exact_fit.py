@@ -31,7 +31,7 @@ class Problem(Frozen):
     lasso: Fraction
 
 
-class Line(Frozen):
+class Predictor(Frozen):
     """The prediction `offset` + Σ slope × column, in the data's own units."""
 
     offset: Fraction
@@ -46,13 +46,13 @@ class Scaling(Frozen):
     spreads: tuple[Fraction, ...]
     squares: tuple[Fraction, ...]
 
-    def weights(self, line: Line) -> tuple[Fraction, ...]:
+    def weights(self, line: Predictor) -> tuple[Fraction, ...]:
         scaled = (slope * spread for slope, spread in zip(line.slopes, self.spreads, strict=True))
         return *[line.offset + dot(line.slopes, self.centres)] * self.intercept, *scaled
 
-    def line(self, weights: Sequence[Fraction]) -> Line:
+    def line(self, weights: Sequence[Fraction]) -> Predictor:
         slopes = tuple(w / spread for w, spread in zip(weights[self.intercept :], self.spreads, strict=True))
-        return Line((weights[0] if self.intercept else _ZERO) - dot(slopes, self.centres), slopes)
+        return Predictor((weights[0] if self.intercept else _ZERO) - dot(slopes, self.centres), slopes)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def root(value: Fraction) -> Fraction:
     return Fraction(isqrt(value.numerator * value.denominator * extra**2), value.denominator * extra)
 
 
-def residuals(problem: Problem, line: Line, rows: Sequence[int]) -> Residuals:
+def residuals(problem: Problem, line: Predictor, rows: Sequence[int]) -> Residuals:
     variables = [*problem.columns, problem.target]
     factors = [slope / variable.scale for slope, variable in zip((*line.slopes, -_ONE), variables, strict=True)]
     scale = lcm(line.offset.denominator, *(factor.denominator for factor in factors))
@@ -94,7 +94,7 @@ def residuals(problem: Problem, line: Line, rows: Sequence[int]) -> Residuals:
     return Residuals([sum(map(mul, whole, row), start) for row in table], scale)
 
 
-def best_fit(problem: Problem) -> tuple[Line, Scaling, Residuals]:
+def best_fit(problem: Problem) -> tuple[Predictor, Scaling, Residuals]:
     """Returns the optimum, and its residuals on the training rows in the order of the table.
 
     Standardising only reweighs the penalties, so it is solved in the data's own units.
@@ -128,7 +128,7 @@ def best_fit(problem: Problem) -> tuple[Line, Scaling, Residuals]:
             names
         )
         raise
-    line = Line((total / count if problem.intercept else _ZERO) - dot(slopes, means), slopes)
+    line = Predictor((total / count if problem.intercept else _ZERO) - dot(slopes, means), slopes)
     return line, scaling, confirm_optimal(problem, line, scaling)
 
 
@@ -143,7 +143,7 @@ def _scaling(problem: Problem, means: Sequence[Fraction], variances: Sequence[Fr
     return Scaling(problem.intercept, tuple(means), tuple(map(root, variances)), tuple(variances))
 
 
-def confirm_optimal(problem: Problem, line: Line, scaling: Scaling) -> Residuals:
+def confirm_optimal(problem: Problem, line: Predictor, scaling: Scaling) -> Residuals:
     """Checks the optimality conditions exactly, from the residuals that it returns and none of the solver's sums."""
     errors = residuals(problem, line, problem.rows)
     total = Fraction(sum(errors.units), errors.scale)

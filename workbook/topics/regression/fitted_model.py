@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from workbook.exercise.quantity import Quantity, fits
 from workbook.exercise.samples import SAMPLE_HEADING
 from workbook.exercise.steps import Chain, Inline, Link, Relation
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen, replace
-from workbook.maths.expr import Expr, Name, Product, as_expr, total
+from workbook.maths.expr import Expr, Name, Product, total
+from workbook.maths.polynomials import combination
 from workbook.maths.rounding import (
     as_printed,
     places_to_show,
@@ -58,12 +60,8 @@ class FittedModel(Frozen):
 
     def written(self, places: int) -> Expr:
         """Returns the formula with the weights in it."""
-        terms: list[Expr] = []
-        for weight, x in zip(self.shown(places), self.inputs, strict=True):
-            size = self.write(abs(weight)) if self.is_short else write_significant(abs(weight), places)
-            term = size if x is None else x if abs(weight) == 1 else size * x
-            terms += [-term if weight < 0 else term] * (weight != 0)
-        return total(terms or [as_expr(0)])
+        write = self.write if self.is_short else partial(write_significant, places=places)
+        return combination(self.shown(places), self.inputs, write)
 
 
 def fitted_model(theta: Name, weights: Sequence[Exact], data: Sequence[Exact], *, intercept: bool) -> FittedModel:
@@ -124,7 +122,7 @@ def _prediction(model: FittedModel, row: Sequence[Exact]) -> Expr:
         size = model.write(abs(weight))
         term = Product((size, write_exact(value)), "×") if x else size
         terms += [-term if weight < 0 else term] * (weight != 0)
-    return total(terms or [as_expr(0)])
+    return total(terms)
 
 
 def _cell(working: Working, model: FittedModel, arithmetic: Expr, value: Exact) -> Chain:

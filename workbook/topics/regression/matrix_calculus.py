@@ -22,12 +22,13 @@ from workbook.maths.expr import (
     Quotient,
     Sum,
     as_expr,
+    product_of,
     total,
     transpose,
 )
 from workbook.maths.failures import Undecidable
+from workbook.topics.regression.derivation_letters import FEATURE, LAMBDA, SAMPLE, TARGET, D, M, N, R, X, Y
 from workbook.topics.regression.loss_forms import Loss
-from workbook.topics.regression.symbols import FEATURE, LAMBDA, SAMPLE, TARGET, D, M, N, R, X, Y
 
 Symbolic = Any
 # A student's formula is multiplied out, and that takes too long for a larger one.
@@ -195,8 +196,7 @@ class Algebra:
     def _product(self, coefficient: Symbolic, matrices: list[Symbolic]) -> Expr:
         if coefficient.could_extract_minus_sign():
             return -self._product(-coefficient, matrices)
-        factors = tuple(self._write(factor) for factor in (*sp.Mul.make_args(coefficient), *matrices) if factor != 1)
-        return factors[0] if len(factors) == 1 else Product(factors)
+        return product_of([self._write(one) for one in (*sp.Mul.make_args(coefficient), *matrices) if one != 1])
 
 
 @cache

@@ -10,30 +10,9 @@ from workbook.exercise.steps import Chain, Inline, Link, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
-from workbook.maths.expr import (
-    Dots,
-    Expr,
-    Gradient,
-    Group,
-    Name,
-    Product,
-    call,
-    total,
-    transpose,
-)
+from workbook.maths.expr import ONE, ZERO, Dots, Expr, Gradient, Group, Name, Product, call, total, transpose
 from workbook.maths.scope import Function, Near, Scope, Shaped
-from workbook.topics.regression.symbols import (
-    LAMBDA,
-    LOSS,
-    ONE,
-    SIZES,
-    ZERO,
-    D,
-    M,
-    N,
-    X,
-    Y,
-)
+from workbook.topics.regression.derivation_letters import LAMBDA, LOSS, SIZES, D, M, N, X, Y
 
 if TYPE_CHECKING:
     from workbook.topics.regression.matrix_calculus import Algebra

@@ -11,26 +11,16 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
 from workbook.maths.compute import compute
-from workbook.maths.expr import (
-    Derivative,
-    Dots,
-    Expr,
-    Gradient,
-    Name,
-    Series,
-    transpose,
-)
+from workbook.maths.expr import ONE, ZERO, Derivative, Dots, Expr, Gradient, Name, Series, transpose
 from workbook.maths.scope import Function, Scope, Shaped, Whole
-from workbook.topics.regression.symbols import (
+from workbook.topics.regression.derivation_letters import (
     FEATURE,
     LOSS,
-    ONE,
     RESIDUAL,
     SAMPLE,
     SAMPLES,
     SIZES,
     TARGET,
-    ZERO,
     J,
     K,
     M,

@@ -15,14 +15,14 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Limit, Name, ungrouped
+from workbook.maths.expr import ZERO, Expr, Limit, Name, ungrouped
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.polynomials import polynomial, require_workable
 from workbook.maths.scope import Near, Whole
 from workbook.maths.symbolic.simplify import tidy
 from workbook.topics.calculus.derivative_lines import DERIVATIVE
-from workbook.topics.calculus.difference_quotient import ZERO, rewritten_quotient, standard_limits
+from workbook.topics.calculus.difference_quotient import rewritten_quotient, standard_limits
 from workbook.topics.calculus.expanding import EXPANSION_MISTAKES, by_expanding
 from workbook.topics.calculus.question import Posed
 

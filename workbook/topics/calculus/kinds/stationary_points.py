@@ -24,7 +24,7 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
-from workbook.maths.expr import Expr, Name, as_expr, call, total
+from workbook.maths.expr import ZERO, Expr, Name, call, total
 from workbook.maths.failures import Undecidable
 from workbook.maths.polynomials import polynomial, require_one_variable, require_workable
 from workbook.maths.rounding import is_huge, write_exact
@@ -43,7 +43,6 @@ from workbook.topics.calculus.sign_tests import ZERO_SIGN, negated, sign_tests
 from workbook.topics.calculus.stationary import Stationary, Survey, require_surveyable, survey
 from workbook.topics.calculus.with_constants import if_negative, levels
 
-_ZERO = as_expr(0)
 _DESCENDING = "descending"
 _NATURES = ("minimum", "maximum", "neither")
 _SURVEY, _POINTS, _NATURE = map(Name, ("survey", "points", "nature"))
@@ -191,26 +190,24 @@ def _write_with_constants(posed: Posed, working: Working, lines: WorkedLines) ->
     for name in positive:
         working.mean(name, Near(2, 1))
     if positive:
-        working.question.say("calculus.assume", conditions=listing(working.notation(a, ">", _ZERO) for a in positive))
+        working.question.say("calculus.assume", conditions=listing(working.notation(a, ">", ZERO) for a in positive))
     (first, second), shown = differentiate(posed.f, (x,), 2), DerivativeSteps(working, posed.letters | {f})
     shown.show(f(x, primes=1), first)
     steps.say("condition", slope=f(x, primes=1))
     places = [standing_for(x, one.place, working.scope) for one in found]
     steps.say("zeros", places=listing(places))
-    steps.show(*(working.claim(f(one.place, primes=1), _ZERO) for one in found))
+    steps.show(*(working.claim(f(one.place, primes=1), ZERO) for one in found))
     steps.say("second")
     shown.show(f(x, primes=2), second)
     for one in found:
-        steps.show(
-            working.claim(f(one.place, primes=2), one.bend, Link(">" if one.nature == "minimum" else "<", _ZERO))
-        )
+        steps.show(working.claim(f(one.place, primes=2), one.bend, Link(">" if one.nature == "minimum" else "<", ZERO)))
     lines.state("points", listing(places))
     lines.state(
         "nature", listing(working.phrase(f"is-{one.nature}", place=at) for one, at in zip(found, places, strict=True))
     )
     if len(positive) == 1 and (others := if_negative(posed.f, first.result, x, positive[0])):
         verdicts = (working.phrase(f"is-{one.nature}", place=working.notation(x, "=", one.place)) for one in others)
-        working.remarks.say("if-negative", sign=working.notation(positive[0], "<", _ZERO), verdicts=listing(verdicts))
+        working.remarks.say("if-negative", sign=working.notation(positive[0], "<", ZERO), verdicts=listing(verdicts))
     elif positive:
         working.remarks.say("other-signs", names=listing(positive))
 
@@ -222,7 +219,7 @@ def _sign_rows(working: Working, x: Name, found: Survey) -> list[list[Inline]]:
         way = working.phrase("rises" if one.rising else "falls")
         rows.append([between(one.low, x, one.high), "+" if one.rising else "−", way])
         if one.high and (point := marked.get(one.high)):
-            slope: Inline = _ZERO if point in found.points else working.phrase("no-slope")
+            slope: Inline = ZERO if point in found.points else working.phrase("no-slope")
             rows.append([standing_for(x, point.place, working.scope), slope, working.phrase(f"label-{point.nature}")])
     return rows
 
@@ -231,7 +228,7 @@ def _sign(working: Working, f: Name, x: Name, slope: Expr, probe: Fraction, risi
     _, links = value_at((slope,), ((x, probe),), working.settings.decimals)
     # A small slope may round to 0, so the sign is read from the exact value.
     line = working.claim(f(write_exact(probe), primes=1), *(link for link in links if link.relation == "="))
-    return replace(line, links=(*line.links, Link(">" if rising else "<", _ZERO)))
+    return replace(line, links=(*line.links, Link(">" if rising else "<", ZERO)))
 
 
 def _figure(working: Working, given: Keys, points: tuple[Stationary, ...], y: Name) -> Figure | None:

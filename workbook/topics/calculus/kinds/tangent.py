@@ -20,7 +20,7 @@ from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.compute import compute
 from workbook.maths.domain import require_defined
-from workbook.maths.expr import Expr, Name, Product, as_expr, terms_of, total, variables_of
+from workbook.maths.expr import ZERO, Expr, Name, Product, as_expr, terms_of, total, variables_of
 from workbook.maths.failures import Undecidable
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.polynomials import polynomial, require_one_variable
@@ -38,7 +38,6 @@ from workbook.topics.calculus.points import Coordinate, is_short, letters_in, re
 from workbook.topics.calculus.question import Posed
 
 _REACH = 2
-_ZERO = as_expr(0)
 _HEIGHT, _LINE = Name("height"), Name("line")
 
 
@@ -92,11 +91,11 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
     is_own = derivative.sent == derivative.right and slope == slope_line.value
     m, level = _operand(slope_line, given) if is_own else _one_number(slope, x), _operand(height_line, given)
-    run = x - at if at != _ZERO else x
+    run = x - at if at != ZERO else x
     line = through_the_point = level + (run if m == as_expr(1) else Product((m, run), "·"))
     # A student's slope is never simplified, since that can take without limit.
     if is_own and is_short(slope) and is_short(height):
-        line = total([term for term in (tidy(m * x), *terms_of(tidy(level - m * at))) if term != _ZERO] or [_ZERO])
+        line = total([term for term in (tidy(m * x), *terms_of(tidy(level - m * at))) if term != ZERO])
     yield Found(
         _LINE,
         line,
@@ -106,7 +105,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         answer="line",
         type=LineAnswer(variables=names_of([x]), function=write_formula(given.f)),
         # A level line needs no working.
-        trivial=m == _ZERO and slope_line.value != 0,
+        trivial=m == ZERO and slope_line.value != 0,
     )
 
 

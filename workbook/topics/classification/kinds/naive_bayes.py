@@ -16,7 +16,7 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import Inline, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Expr, Name, Product, as_expr, total
+from workbook.maths.expr import Expr, Name, Product, as_expr, product_of, total
 from workbook.maths.rounding import write_exact
 from workbook.topics.classification.categories import Categories, draw_table, read_row, require_table
 from workbook.topics.classification.decisions import as_class, in_one_line, is_tied, predicted, ranked
@@ -80,7 +80,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         prior, shares = as_expr(size) / rows, _shares(size, found, extra, extra)
         factors = {_NO_PRIOR: shares, _ALL_ROWS: (prior, *_shares(rows, found, extra, extra))}
         factors |= {_TOP_ONLY: (prior, *_shares(size, found, extra, Fraction(0)))} if extra else {}
-        wrong = {mistake: Product(one, "×") if one[1:] else one[0] for mistake, one in factors.items()}
+        wrong = {mistake: product_of(one, "×") for mistake, one in factors.items()}
         what = phrase("naive-bayes.joint", label=as_class(classes[c]))
         yield Line(joints[c], Product((prior, *shares), "×"), wrong=wrong, answer=("joint", c), prompt=what, about=what)
     for c, joint in enumerate(joints):

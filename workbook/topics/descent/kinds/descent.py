@@ -23,12 +23,13 @@ from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
 from workbook.maths.domain import sorted_variables
-from workbook.maths.expr import Derivative, Expr, Gradient, Matrix, Name, Neg, Product, point, total
+from workbook.maths.expr import Derivative, Expr, Gradient, Matrix, Name, point, size_of
 from workbook.maths.failures import Undecidable, Undefined
 from workbook.maths.matrix_arithmetic import dot
 from workbook.maths.notation.formula import refuse_transposes
 from workbook.maths.notation.plain import to_plain
-from workbook.maths.rounding import round_to, write_exact
+from workbook.maths.polynomials import combination
+from workbook.maths.rounding import round_to
 from workbook.maths.scope import Near
 from workbook.maths.values import Exact, as_fraction
 from workbook.topics.calculus.derivative_rules import needs_only_the_table, require_rules
@@ -150,11 +151,11 @@ def _draw_for_optimiser(asked: Keys, variables: tuple[Name, ...], random: Random
 def _draw_quartic(variables: tuple[Name, ...], random: Random) -> Expr:
     """Draws a convex function that is not a quadratic, so that the Hessian changes from step to step."""
     first, *others = variables
-    terms = [_term(random.randint(1, 2), first**4), *(_term(random.randint(2, 5), x**2) for x in variables)]
-    terms += [_term(random.choice((-3, -2, -1, 1, 2, 3)), first * x) for x in others[:1]]
-    return total(
-        [*terms, _term(random.choice((-1, 1)) * random.randint(1, 9), first), write_exact(random.randint(1, 9))]
-    )
+    crossed = [first * x for x in others[:1]]
+    sizes = [random.randint(1, 2), *(random.randint(2, 5) for _ in variables)]
+    sizes += [random.choice((-3, -2, -1, 1, 2, 3)) for _ in crossed]
+    sizes += [random.choice((-1, 1)) * random.randint(1, 9), random.randint(1, 9)]
+    return combination(sizes, [first**4, *(x**2 for x in variables), *crossed, first, None])
 
 
 @lru_cache(maxsize=4096)
@@ -197,16 +198,8 @@ def _draw_bowl(keys: Keys, variables: tuple[Name, ...], random: Random) -> Keys 
         return None
     if any(first == last for first, last in zip(keys.start, lowest, strict=True)):
         return None
-    terms = [_term(a, x**2) for a, x in zip(squares, variables, strict=True)]
-    terms += [_term(-2 * a * centre, x) for a, centre, x in zip(squares, lowest, variables, strict=True)]
-    return fill(keys, f=total([*terms, write_exact(random.randint(1, 20))]))
-
-
-def _term(coefficient: Fraction | int, power: Expr) -> Expr:
-    if coefficient < 0:
-        return Neg(_term(-coefficient, power))
-    factors = power.factors if isinstance(power, Product) else (power,)
-    return power if coefficient == 1 else Product((write_exact(coefficient), *factors))
+    sizes = [*squares, *(-2 * a * centre for a, centre in zip(squares, lowest, strict=True)), random.randint(1, 20)]
+    return fill(keys, f=combination(sizes, [*(x**2 for x in variables), *variables, None]))
 
 
 def _goes_downhill(shape: Surface, trial: Walk) -> bool:
@@ -333,7 +326,7 @@ def _write_hessian(working: Working, shape: Surface) -> None:
 
 def _is_worth_working(shape: Surface) -> bool:
     """Whether a partial needs the product, quotient or chain rule, and is neither linear nor too long to work."""
-    if shape.is_quadratic or len(shape.variables) * sum(1 for _ in shape.f.walk()) > _LARGEST_WORKED:
+    if shape.is_quadratic or len(shape.variables) * size_of(shape.f) > _LARGEST_WORKED:
         return False
     try:
         require_rules(shape.f, shape.variables)

@@ -16,10 +16,10 @@ from workbook.exercise.settings import Settings
 from workbook.exercise.steps import phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
-from workbook.maths.expr import Name
+from workbook.maths.expr import IDENTITY, Name
 from workbook.maths.values import matrix
 from workbook.topics.matrices import eigenvectors, spectrum
-from workbook.topics.matrices.spectrum import IDENTITY, LAMBDA
+from workbook.topics.matrices.spectrum import LAMBDA
 
 _A, _V, _SIDE = Name("A"), eigenvectors.V, limits.EIGEN_SIDE
 

@@ -21,8 +21,8 @@ from workbook.maths.expr import Name
 from workbook.maths.linear_equations import dot
 from workbook.maths.values import Array, column, matrix, vector
 from workbook.topics.matrices import systems
+from workbook.topics.matrices.row_operations import show_row_operations
 from workbook.topics.matrices.systems import COUNTS, ROW_MISTAKES, A, B, X, count_solutions, stage_formula
-from workbook.topics.matrices.working import show_row_operations
 from workbook.topics.matrices.writing import fits_a_line
 
 _M, _SIDE = Name("M"), limits.SYSTEM_SIDE

@@ -16,7 +16,7 @@ from workbook.exercise.steps import Link, Phrase, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Expr, Group, Name, Product, transpose
+from workbook.maths.expr import IDENTITY, Expr, Group, Name, Product, transpose
 from workbook.maths.rounding import write_exact
 from workbook.maths.values import Array
 from workbook.topics.matrices.draws import draw_matrices
@@ -25,7 +25,6 @@ from workbook.topics.matrices.expressions import Expressions, Values
 from workbook.topics.matrices.keys import Matrices, arithmetic_in, expression, read_matrices
 from workbook.topics.matrices.laws import is_law, lone_matrix
 from workbook.topics.matrices.operation_lines import MATRIX_MISTAKES
-from workbook.topics.matrices.operations import IDENTITY
 
 _LAWS = ("commutative", "associative", "identity", "transpose")
 # With nothing to steer them, two students get about the same work, and cannot know the verdict beforehand.

@@ -18,11 +18,11 @@ from workbook.exercise.steps import Phrase, listing, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Expr, Group, Name, as_expr, transpose
+from workbook.maths.expr import IDENTITY, Expr, Group, Name, as_expr, transpose
 from workbook.maths.notation.plain import to_plain
 from workbook.topics.matrices.expression_working import shape_phrase
 from workbook.topics.matrices.keys import expression, expression_in, named, names_in, names_to_draw
-from workbook.topics.matrices.operations import ANY_SQUARE, IDENTITY, Misfit, Node, Planner, Shape
+from workbook.topics.matrices.operations import ANY_SQUARE, Mismatch, Node, Planner, Shape
 from workbook.topics.matrices.shape_lines import INNER_SIZES_KEPT, TRANSPOSE_IGNORED, UNDEFINED, ShapeLines
 
 _DRAWN_EXPRESSIONS = 4
@@ -136,7 +136,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     for number, tree in enumerate(find, 1):
         plan = Planner(given.shapes, strict=True).plan(tree)
         working.steps.close()
-        for top in plan.operands if isinstance(plan, Misfit) else (plan,):
+        for top in plan.operands if isinstance(plan, Mismatch) else (plan,):
             for node in top.innermost_first():
                 if node.tree in found and node is plan:
                     working.steps.say("found", matrix=tree, shape=shape_phrase(node.shape))
@@ -144,20 +144,20 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
                     # A multiple of I has whatever shape its neighbour needs, so it is never taken as known.
                     found |= {node.tree} if names_in(node.tree) else set()
                     _say(working, node.operation if node.operands else "name", node, shape=shape_phrase(node.shape))
-        if isinstance(plan, Misfit):
+        if isinstance(plan, Mismatch):
             _say(working, f"no-{plan.operation}", plan)
-        shape = {} if isinstance(plan, Misfit) else dict(zip(("rows", "columns"), plan.shape, strict=True))
+        shape = {} if isinstance(plan, Mismatch) else dict(zip(("rows", "columns"), plan.shape, strict=True))
         lines.state(f"shapes_{number}", working.phrase("answer" if shape else "undefined", matrix=tree, **shape))
 
 
 def _needs_a_number(shapes: Mapping[Name, Shape], tree: Expr) -> bool:
     """Whether the tree is defined only if a 1 × 1 factor is taken for a number, as (uᵀv)A is."""
     strictly, loosely = (Planner(shapes, strict).plan(tree) for strict in (True, False))
-    return isinstance(strictly, Misfit) and isinstance(loosely, Node)
+    return isinstance(strictly, Mismatch) and isinstance(loosely, Node)
 
 
-def _say(working: Working, wording: str, step: Node | Misfit, **result: Phrase) -> None:
-    operands = [node for node in step.operands if node.operation != "number" or isinstance(step, Misfit)]
+def _say(working: Working, wording: str, step: Node | Mismatch, **result: Phrase) -> None:
+    operands = [node for node in step.operands if node.operation != "number" or isinstance(step, Mismatch)]
     facts = listing(working.phrase("is", matrix=node.tree, shape=shape_phrase(node.shape)) for node in operands)
     working.steps.say(wording, matrix=step.tree, facts=facts, **result)
 

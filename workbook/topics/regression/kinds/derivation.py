@@ -22,11 +22,11 @@ from workbook.frozen import replace
 from workbook.maths.compute import compute
 from workbook.maths.expr import Expr, Name, Product, Tuple, as_expr
 from workbook.maths.scope import Scope
+from workbook.topics.regression.derivation_letters import M, N, X
 from workbook.topics.regression.least_squares import ONES_FORGOTTEN
 from workbook.topics.regression.loss_forms import LOSSES, Loss
 from workbook.topics.regression.matrix_derivation import MatrixDerivation
 from workbook.topics.regression.sum_derivation import SumDerivation
-from workbook.topics.regression.symbols import M, N, X
 
 _TOPICS = ("normal-equation", "ridge", "loss-gradient")
 _TAKEN = ("X", "x", "y", "m", "n", "j", "k", "r", "J", "A", "B", "D", "T", "lambda")

@@ -26,8 +26,8 @@ from workbook.topics.regression.data_keys import Model, Source, draw_curve, requ
 from workbook.topics.regression.data_models import describe, state_conventions, term_names, weight_letter
 from workbook.topics.regression.data_report import (
     COUNT,
-    as_answer,
     cut_short,
+    fit_answer,
     hedged,
     introduce,
     mean_line,
@@ -77,7 +77,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         return None
 
     def listed(weights: Value) -> list[Answer]:
-        return [as_answer(as_fraction(weight), exact=fitted.is_exact) for weight in entries_of(weights)]
+        return [fit_answer(as_fraction(weight), exact=fitted.is_exact) for weight in entries_of(weights)]
 
     theta = yield Found(
         _WEIGHTS,
@@ -114,7 +114,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
 
 
 def _in_decimals(value: Value) -> Answer:
-    return as_answer(as_fraction(value), exact=False)
+    return fit_answer(as_fraction(value), exact=False)
 
 
 def write(given: Keys, working: Working, lines: WorkedLines) -> None:

@@ -24,15 +24,12 @@ from workbook.exercise.steps import Answer, Blank, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Expr, Name, as_expr, point, total, transpose
+from workbook.maths.expr import IDENTITY, Expr, Name, as_expr, point, total, transpose
 from workbook.maths.matrix_arithmetic import diagonal, inverse, multiply
-from workbook.maths.rounding import (
-    write_each,
-    write_exact,
-)
+from workbook.maths.rounding import write_each, write_exact
 from workbook.maths.values import Array, Value, as_fraction, as_matrix, column, entries_of, matrix, plain, vector
 from workbook.topics.matrices.operation_lines import DETERMINANT_FORGOTTEN, inverse_line
-from workbook.topics.matrices.working import Scaled, product_sides, show_inverse, show_product, stated_matrix
+from workbook.topics.matrices.products import Scaled, product_sides, show_inverse, show_product, stated_matrix
 from workbook.topics.matrices.writing import columns_of, times, write_matrix
 from workbook.topics.regression.figures import fitted_line_figure
 from workbook.topics.regression.fitted_model import (
@@ -44,12 +41,7 @@ from workbook.topics.regression.fitted_model import (
     tabulate_residuals,
     weight_links,
 )
-from workbook.topics.regression.least_squares import (
-    ONES_FORGOTTEN,
-    Column,
-    normal_system,
-    require_enough_samples,
-)
+from workbook.topics.regression.least_squares import ONES_FORGOTTEN, Column, normal_system, require_enough_samples
 from workbook.topics.regression.least_squares_draw import Wanted, draw_data
 
 _X, _Y, _D, _LAMBDA, _R, _FEATURE, _J = map(Name, ("X", "y", "D", "lambda", "r", "x", "j"))
@@ -227,7 +219,7 @@ def _form_equations(working: Working, given: Keys, lines: WorkedLines) -> tuple[
     theta, a, b, _ = _letters(working.settings)
     steps, design, square = working.steps, lines[_X].value, as_matrix(lines[a].value)
     gram, moments, size = transpose(_X) * _X, transpose(_X) * _Y, len(square.rows)
-    unit = _D if given.intercept else Name("I")
+    unit = _D if given.intercept else IDENTITY
     left = gram + (_LAMBDA * unit if size > 1 else _LAMBDA) if given.ridge else gram
     working.mean(_D, diagonal(0, *[1] * (size - 1)))
     steps.say("equation-ridge" if given.ridge else "equation", equation=working.claim(left * theta, moments))

@@ -14,10 +14,10 @@ from workbook.exercise.steps import Figure, Link, Panel, Trace, phrase
 from workbook.exercise.worked_lines import WorkedLines
 from workbook.exercise.working import Working
 from workbook.frozen import replace
-from workbook.maths.expr import Derivative, Name, as_expr, call
+from workbook.maths.expr import ZERO, Derivative, Name, as_expr, call
 from workbook.maths.rounding import is_huge, write_exact
 
-_Z, _PENALTY, _ZERO, _HALF = Name("z"), Name("lambda"), as_expr(0), as_expr(1) / 2
+_Z, _PENALTY, _HALF = Name("z"), Name("lambda"), as_expr(1) / 2
 _POSITIVE, _NEGATIVE, _BEST, _SHRUNK = map(Name, ("positive", "negative", "best", "shrunk"))
 _LEAST_CHOICES = 30
 
@@ -68,7 +68,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     likely = _NEGATIVE if given.z < 0 else _POSITIVE
     yield Line(
         _BEST,
-        likely if likely in inside else inside[0] if inside else _ZERO,
+        likely if likely in inside else inside[0] if inside else ZERO,
         lead=theta,
         wrong=None if inside else {"side-unchecked": likely},
         answer="theta",
@@ -95,7 +95,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         root, value = lines.chain(lines[side]), lines[side].value
         # The sign is that of the exact value, so no rounded one comes between.
         exact = [link for link in root.links if link.relation == "="]
-        steps.show(replace(root, links=(*exact, Link(">" if value > 0 else "<", _ZERO))) if value else root)
+        steps.show(replace(root, links=(*exact, Link(">" if value > 0 else "<", ZERO))) if value else root)
         steps.say("inside" if lines[_BEST].formula == side else "outside")
         working.forget(theta)
     if not lines[_BEST].value:

@@ -9,7 +9,7 @@ from workbook.frozen import replace
 from workbook.maths import matrix_arithmetic
 from workbook.maths.expr import Name
 from workbook.maths.values import matrix
-from workbook.topics.matrices import working as matrix_work
+from workbook.topics.matrices import products
 from workbook.topics.matrices.writing import write_matrix
 
 A, B = Name("A"), Name("B")
@@ -18,7 +18,7 @@ A, B = Name("A"), Name("B")
 def inverted(rows):
     working = Working("matrix", Settings())
     working.mean(A, matrix(rows))
-    inverse = matrix_work.show_inverse(working, A, matrix(rows), matrix_arithmetic.inverse(matrix(rows)))
+    inverse = products.show_inverse(working, A, matrix(rows), matrix_arithmetic.inverse(matrix(rows)))
     verify(working.finish({}))
     return float(inverse.factor) * np.array(inverse.inner.rows, dtype=float)
 
@@ -39,13 +39,13 @@ def test_the_worked_inverse_is_numpys(rows):
 
 
 def test_a_stage_that_does_not_follow_from_its_row_operations_is_stopped(monkeypatch):
-    eliminate = matrix_work.eliminate
+    eliminate = products.eliminate
 
     def misreported(a):
         first, *rest = eliminate(a)
         return [replace(first, multiples=first.multiples[1:]), *rest]
 
-    monkeypatch.setattr(matrix_work, "eliminate", misreported)
+    monkeypatch.setattr(products, "eliminate", misreported)
     with pytest.raises(VerificationError, match="is false"):
         inverted([[2, 1, 1], [1, 3, 2], [1, 0, 0]])
 
@@ -57,6 +57,6 @@ def test_the_worked_product_is_numpys(sizes):
     working = Working("matrix", Settings())
     working.mean(A, matrix(left.tolist()))
     working.mean(B, matrix(right.tolist()))
-    matrix_work.show_product(working, A * B, *(matrix(a.tolist()) for a in (left, right, left @ right)))
+    products.show_product(working, A * B, *(matrix(a.tolist()) for a in (left, right, left @ right)))
     verify(solution := working.finish({}))
     assert solution.chains()[-1].sides[-1] == write_matrix(matrix((left @ right).tolist()))

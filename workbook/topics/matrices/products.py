@@ -3,21 +3,23 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, count
-from math import lcm, prod
+from math import lcm
 
-from workbook.exercise.steps import Chain, Inline, Link, listing
+from workbook.exercise.steps import Chain, Link
 from workbook.exercise.working import Working
 from workbook.frozen import Frozen
 from workbook.maths.elimination import Stage, beside_identity, eliminate
-from workbook.maths.expr import Dots, Expr, Matrix, Name, Product, call, total
+from workbook.maths.expr import Dots, Expr, Matrix, Name, call
 from workbook.maths.linear_equations import determinant
-from workbook.maths.rounding import write_each, write_exact, write_fraction
+from workbook.maths.rounding import write_exact, write_fraction
 from workbook.maths.scope import EMPTY
-from workbook.maths.values import Array, Exact, column, matrix
+from workbook.maths.values import Array, Exact, matrix
+from workbook.topics.matrices.row_operations import AUGMENTED, ROW, product_of_pivots, show_row_operations
 from workbook.topics.matrices.writing import (
     DIGITS_IN_A_ROW,
     MOST_COLUMNS,
     MOST_ROWS,
+    crosswise,
     digits,
     fits_a_line,
     row_by_column,
@@ -29,7 +31,6 @@ from workbook.topics.matrices.writing import (
 
 # How much arithmetic is spelled out: terms in one sum, sums in all, and rows of an elimination.
 _TERMS, _SUMS, _LARGEST_ELIMINATED = 12, 16, 4
-_ROW, _AUGMENTED = Name("R"), Name("M")
 _ENTRY_LETTERS = "stpqgh"
 
 
@@ -139,9 +140,7 @@ def _by_formula(working: Working, subject: Expr, square: Array) -> Scaled:
     inverse = Scaled(1 / Fraction(divisor), matrix(((s, -q), (-r, p))))
     working.steps.say("matrices.here")
     working.steps.show(
-        working.claim(
-            call("det", subject), sum_of_products([p], [s]) - sum_of_products([q], [r]), write_exact(divisor)
-        ),
+        working.claim(call("det", subject), crosswise(square), write_exact(divisor)),
         working.claim(subject**-1, inverse.tree),
     )
     return inverse
@@ -149,55 +148,11 @@ def _by_formula(working: Working, subject: Expr, square: Array) -> Scaled:
 
 def _by_row_operations(working: Working, subject: Expr, a: Array, stages: Sequence[Stage]) -> None:
     steps = working.steps
-    steps.say("matrices.row-operations", matrix=subject, R=_ROW.at(Name("i")), i=Name("i"), first=_AUGMENTED.at(0))
+    steps.say("matrices.row-operations", matrix=subject, R=ROW.at(Name("i")), i=Name("i"), first=AUGMENTED.at(0))
     show_row_operations(working, beside_identity(a), stages, bar=len(a.rows))
     swapped = any(stage.found != stage.column for stage in stages)
     steps.say("matrices.read-off-swapped" if swapped else "matrices.read-off")
     steps.show(product_of_pivots(working, subject, stages))
-
-
-def product_of_pivots(working: Working, subject: Expr, stages: Sequence[Stage]) -> Chain:
-    pivots = [factor for stage in stages for factor in stage.factors]
-    factors = Product(tuple(map(write_fraction, pivots)), "×")
-    return working.claim(call("det", subject), factors, write_fraction(prod(pivots)))
-
-
-def show_row_operations(working: Working, start: Array, stages: Sequence[Stage], *, bar: int = 0) -> None:
-    """Shows `start` as M₀ and each stage after it, with a dividing line after column `bar`."""
-    working.steps.show(working.notation(_AUGMENTED.at(0), "=", _barred(write_matrix(start), bar)))
-    cleared = 0
-    for stage in stages:
-        for skipped in range(cleared, stage.column):
-            working.steps.say("linear-system.no-pivot", column=skipped + 1)
-        _show_stage(working, stage, start, bar)
-        start, cleared = stage.result, stage.column + 1
-
-
-def _barred(tree: Expr, bar: int) -> Expr:
-    return Matrix(tree.rows, bar) if isinstance(tree, Matrix) else tree
-
-
-def _show_stage(working: Working, stage: Stage, before: Array, bar: int) -> None:
-    """The new matrix is judged against the printed operations, done one after another on the old rows."""
-    names = [_ROW.at(place + 1) for place in range(len(before.rows))]
-    lead, found = names[stage.row], names[stage.found]
-    rows: dict[Name, Expr] = {name: name for name in names} | {lead: found, found: lead}
-    operations = [(lead, times(1 / Fraction(stage.pivot), lead))] * (stage.pivot != 1)
-    operations += [(names[place], names[place] + times(-multiple, lead)) for place, multiple in stage.multiples]
-    said: list[Inline] = [working.phrase("matrices.swap", first=lead, second=found)] * (lead != found)
-    for name, formula in operations:
-        rows[name] = formula.substitute(rows)
-        said.append(working.notation(name, "←", formula))
-    if not said:
-        working.steps.say("matrices.column-ready", column=stage.column + 1)
-        return
-    stacked = total([write_each(column(int(name == other) for other in names)) * rows[name] for name in names])
-    after = _AUGMENTED.at(stage.column + 1)
-    scope = EMPTY.extended({after: stacked} | {n: matrix([row]) for n, row in zip(names, before.rows, strict=True)})
-    working.steps.say(
-        "matrices.column", column=stage.column + 1, pivot=write_fraction(stage.pivot), operations=listing(said)
-    )
-    working.steps.show(Chain(after, (Link("=", _barred(write_each(stage.result, write_fraction), bar)),), scope))
 
 
 def _kept(size: int, most: int) -> list[int | None]:
