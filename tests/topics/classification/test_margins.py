@@ -118,7 +118,7 @@ def test_a_stump_that_is_no_better_than_chance_gets_no_vote():
         ("perceptron", {"x": [100, 101], "y": [1, -1]}, "over 300 visits"),
         ("max-margin", {"x": [1, 2], "y": [1, 1]}, "class -1 has no samples"),
         ("max-margin", {"x": [1, 2], "y": [1, 0]}, "1 or -1"),
-        ("max-margin", {"x": [1, 2, 3], "y": [1, -1]}, "one label for each row"),
+        ("max-margin", {"x": [1, 2, 3], "y": [1, -1]}, "`x` has 3 samples, but `y` has 2"),
         ("max-margin", {"x": ["1/7", 10**12], "y": [1, -1]}, "12 digits"),
         ("boosting", {"x": [1, 2, 3], "y": [1, 1, -1]}, "infinite"),
         ("boosting", {"x": [2, 2], "y": [1, -1]}, "is the same"),

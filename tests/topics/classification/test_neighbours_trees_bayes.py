@@ -104,7 +104,7 @@ def test_a_count_of_zero_is_remarked_on():
     [
         ("nearest-neighbours", {"x": [1, 2], "k": 3}, "only 2 samples"),
         ("nearest-neighbours", {"x": [1, 2], "query": [1, 2]}, "`query` has 2 entries"),
-        ("nearest-neighbours", {"x": [1, 2], "y": [1, 2, 1]}, "one label for each row"),
+        ("nearest-neighbours", {"x": [1, 2], "y": [1, 2, 1]}, "`x` has 2 samples, but `y` has 3"),
         ("nearest-neighbours", {"x": [[100, 1], [100, 0]], "query": [0, 0], "p": 20}, "too little"),
         ("tree-split", {"y": ["a", "a"]}, "two classes"),
         ("tree-split", {"y": ["Yes", "yes", "no"]}, "Spell them alike"),

@@ -74,7 +74,7 @@ def test_weights_agree_with_numpy(samples, features, intercept, ridge):
         ({"x": [2, 2, 2], "y": [1, 2, 3]}, "`x` is a multiple of the intercept's"),
         ({"x": [0, 0], "intercept": False}, "`x` is all zeros"),
         ({"samples": 2, "features": 2}, "3 weights cannot be found from 2 samples.*`ridge`"),
-        ({"x": [1, 2, 3], "y": [1, 2]}, "`x` has 3 samples, but `y` has 2 values"),
+        ({"x": [1, 2, 3], "y": [1, 2]}, "`x` has 3 samples, but `y` has 2"),
         ({"y": [1, 2, 3], "samples": 4}, "`samples` is 4, but `y` has 3"),
         ({"x": [1, 2, 3], "features": 2}, "`features` is 2, but `x` has 1 feature"),
         ({"x": [[10**399] * 12] * 2, "ridge": 1}, "too many digits"),
