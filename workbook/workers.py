@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -42,29 +43,33 @@ def worker_count(jobs: int | None, worthwhile: int) -> int:
 
 
 def in_order(
-    work: Callable[[Task], Result], tasks: Sequence[Task], size: int, jobs: int | None
+    work: Callable[[Task], Result], tasks: Sequence[Task], size: int, jobs: int | None, weights: Sequence[int] = ()
 ) -> Generator[Result, None, None]:
-    """Does many small tasks, which are `size` bytes of text in all."""
+    """Does many small tasks, which are `size` bytes of text in all. `weights` are for tasks that differ in size."""
     workers = worker_count(jobs, min(len(tasks), size // _BYTES_PER_WORKER[start_method()]))
-    with in_processes(work, tasks, workers, chunked=True) as results:
+    with in_processes(work, tasks, workers, chunked=True, weights=weights) as results:
         yield from results
 
 
 @contextmanager
 def in_processes(
-    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int, *, chunked: bool = False
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    workers: int,
+    *,
+    chunked: bool = False,
+    weights: Sequence[int] = (),
 ) -> Iterator[Iterator[Result]]:
     """Sets the workers going, and gives the results in the order of the tasks. With none, this process works.
 
-    A forked worker inherits `work`, and a spawned one is sent it once.
+    A forked worker inherits the work and the tasks, and a spawned one is sent them once.
     """
     if not workers:
         yield map(work, tasks)
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    size = 1 + chunked * len(tasks) // (workers * _CHUNKS_PER_WORKER)
-    chunks = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    chunks = _chunks(weights or [1] * len(tasks), workers * _CHUNKS_PER_WORKER if chunked else len(tasks))
     pipes: list[Any] = []
     own = threading.local()
     with ExitStack() as cleanup:
@@ -72,9 +77,23 @@ def in_processes(
         threads = ThreadPoolExecutor(workers, initializer=lambda: setattr(own, "pipe", pipes.pop()))
         cleanup.callback(threads.shutdown, cancel_futures=True)
         with _interrupts_held():
-            pipes += [cleanup.enter_context(_worker(work)) for _ in range(workers)]
+            pipes += [cleanup.enter_context(_worker(partial(_work_on, work, tasks))) for _ in range(workers)]
             results = threads.map(lambda chunk: _ask(own.pipe, chunk), chunks)
         yield chain.from_iterable(results)
+
+
+def _chunks(weights: Sequence[int], count: int) -> Iterator[slice]:
+    """Cuts the tasks into runs that each weigh a `count`th of the whole, or as little more as can be."""
+    whole, start, weight = sum(weights), 0, 0
+    for end, own in enumerate(weights, 1):
+        weight += own
+        if weight * count >= whole or end == len(weights):
+            yield slice(start, end)
+            start, weight = end, 0
+
+
+def _work_on(work: Callable[[Task], Result], tasks: Sequence[Task], chunk: slice) -> list[Result]:
+    return list(map(work, tasks[chunk]))
 
 
 @contextmanager
@@ -114,9 +133,9 @@ def _worker(work: Callable[[Any], Any]) -> Iterator[Any]:
         process.join()
 
 
-def _ask(pipe: Any, tasks: Sequence[object]) -> list[Any]:
+def _ask(pipe: Any, chunk: slice) -> list[Any]:
     try:
-        pipe.send(tasks)
+        pipe.send(chunk)
         answer: list[Any] | BaseException = pipe.recv()
     except (EOFError, OSError):
         raise WorkbookError("a worker process was ended, perhaps for lack of memory. Try --jobs 1.") from None
@@ -144,7 +163,7 @@ def _serve(pipe: Any, sent: Callable[[Any], Any] | bytes) -> None:
         # Collecting what was inherited would copy every page that it is on.
         gc.freeze()
         while True:
-            pipe.send(list(map(work, pipe.recv())))
+            pipe.send(work(pipe.recv()))
     except BaseException as error:
         error.add_note(f"In a worker process:\n{format_exc()}")
         # The pipe is broken if the parent was killed.

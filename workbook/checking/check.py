@@ -87,10 +87,14 @@ def check(
 
 def _check_all(documents: list[Document], jobs: int | None) -> list[CheckedFile | None]:
     """Shares the short documents among the cores, and then the passages of each long one."""
-    short = [document for document in documents if not _is_long(document)]
-    size = sum(document.size for document in short)
-    checked = iter(list(counted(in_order(_check, short, size, jobs), len(short), "Checking")))
-    return [_check(document, jobs) if _is_long(document) else next(checked) for document in documents]
+    # The largest go first, so that no core is left with one at the end.
+    places = [place for place, document in enumerate(documents) if not _is_long(document)]
+    places.sort(key=lambda place: -documents[place].size)
+    short = [documents[place] for place in places]
+    sizes = [document.size for document in short]
+    results = counted(in_order(_check, short, sum(sizes), jobs, sizes), len(short), "Checking")
+    checked = dict(zip(places, results, strict=True))
+    return [checked[place] if place in checked else _check(each, jobs) for place, each in enumerate(documents)]
 
 
 def _is_long(document: Document) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -20,14 +20,16 @@ class Place(Frozen, eq=False, gc=False):
 
     span: Span
 
-    def __eq__(self, other: object) -> bool:
-        return True
-
-    # A constant with no Python call behind it, since every node that is hashed asks for it.
+    # These give constants with no Python call behind them, since every node that is compared or hashed asks.
+    __eq__ = bool  # type: ignore[assignment]
     __hash__ = (0).__hash__
 
 
 _NOWHERE = Place((0, 0))
+# The nodes of the trees that were walked last, by identity, since equal trees have other places. A tree is its own
+# first node, so it stays alive for as long as its id is here.
+_WALKED: dict[int, tuple[Expr, ...]] = {}
+_MOST_WALKED = 200
 
 
 class Expr(Frozen, kw_only=True, cache_hash=True, gc=False):
@@ -51,19 +53,26 @@ class Expr(Frozen, kw_only=True, cache_hash=True, gc=False):
         """Returns this node with `change` applied to each child."""
         return self
 
-    def walk(self) -> Iterator[Expr]:
-        pending = [self]
+    def walk(self) -> tuple[Expr, ...]:
+        """Returns every node in reading order, each before its children."""
+        if known := _WALKED.get(id(self)):
+            return known
+        nodes, pending = [], [self]
         while pending:
-            node = pending.pop()
-            yield node
-            if children := node.children:
-                pending += children[::-1]
+            nodes.append(node := pending.pop())
+            if type(node) is not Name and type(node) is not Number:
+                pending += node.children[::-1]
+        if len(_WALKED) > _MOST_WALKED:
+            _WALKED.clear()
+        return _WALKED.setdefault(id(self), tuple(nodes))
+
+    def has(self, *kinds: type[Expr]) -> bool:
+        """Whether any node is of one of these classes."""
+        return not set(kinds).isdisjoint(map(type, self.walk()))
 
     def names(self) -> list[Name]:
         """Returns the names in the tree, once each, in reading order. A function's own name is not one."""
-        found: dict[Name, None] = {}
-        _gather_names((self,), found)
-        return list(found)
+        return list({node: None for node in self.walk() if type(node) is Name})
 
     def depends_on(self, name: Name) -> bool:
         return name in self.walk()
@@ -392,14 +401,6 @@ TRANSPOSE = Name("T")
 IDENTITY = Name("I")
 ZERO, ONE = Number("0"), Number("1")
 CONSTANTS = frozenset({E, PI, INFINITY})
-
-
-def _gather_names(trees: tuple[Expr, ...], found: dict[Name, None]) -> None:
-    for tree in trees:
-        if type(tree) is Name:
-            found[tree] = None
-        elif type(tree) is not Number:
-            _gather_names(tree.children, found)
 
 
 def as_expr(value: Expr | int) -> Expr:

@@ -13,7 +13,7 @@ from workbook.proofread.ignores import IGNORED, overlaps
 from workbook.proofread.misreading import misreading
 from workbook.proofread.names.evidence import weighed
 from workbook.proofread.names.ledger import Ledger
-from workbook.proofread.names.recording import enter
+from workbook.proofread.names.recording import enter, note_mention
 from workbook.proofread.names.roles import operation_of, read_sides
 from workbook.proofread.names.scopes import Boundary, boundaries
 from workbook.proofread.readers.prose import equations_in_prose
@@ -77,14 +77,19 @@ def judge_passage(passage: Passage, differentiate: Differentiate | None) -> Tall
                 earlier.popleft()
             trees = with_meanings(trees, statement, ledger)
             context = Context(cues, statement, trees, ledger, earlier, upcoming, differentiate)
-            context, decided, names = weighed(context)
-            if decided.slips and (doubt := misreading(context, decided.slips, statements[max(0, index - 1)])):
-                decided = decided.doubted(doubt)
-            _add_to(judged, context, decided, passage.ignored)
-            judged.rests_on |= dict.fromkeys(decided.slips, names)
-            enter(context, decided.outcomes)
-            context.held = [isinstance(outcome, Holds) for outcome in decided.outcomes]
+            if statement.relations:
+                context, decided, names = weighed(context)
+                if decided.slips and (doubt := misreading(context, decided.slips, statements[max(0, index - 1)])):
+                    decided = decided.doubted(doubt)
+                _add_to(judged, context, decided, passage.ignored)
+                judged.rests_on |= dict.fromkeys(decided.slips, names)
+                enter(context, decided.outcomes)
+                context.held = [isinstance(outcome, Holds) for outcome in decided.outcomes]
+            else:
+                note_mention(trees[0], ledger)
             earlier.append(context)
+    # The contexts and this list hold one another, so the whole passage would wait for the garbage collector.
+    earlier.clear()
     judged.redefined = ledger.redefined
     return judged
 

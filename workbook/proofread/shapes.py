@@ -1,10 +1,10 @@
 """Guesses which letters are matrices and vectors, when the text does not say."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice
 
 from workbook.frozen import replace
-from workbook.maths.expr import CONSTANTS, TRANSPOSE, Call, Expr, Matrix, Name, Number, Power, transpose
+from workbook.maths.expr import CONSTANTS, TRANSPOSE, Apply, Call, Dots, Expr, Matrix, Name, Number, Power, transpose
 from workbook.maths.scope import Meaning, Scope, Shaped, Whole
 from workbook.proofread.names.ledger import with_bodies
 
@@ -19,7 +19,7 @@ def uses_matrices(trees: Iterable[Expr], scope: Scope) -> bool:
     return is_declared or any(_is_transpose(x) or _needs_arrays(x) for x in nodes)
 
 
-def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> Iterator[Scope]:
+def shaped_readings(trees: Sequence[Expr], scope: Scope, *, symmetric: bool) -> Iterator[Scope]:
     """Yields scopes in which capitals are square matrices, and as few small letters as will fit are vectors."""
     nodes = [node for tree in with_bodies(trees, scope) for node in tree.walk()]
     taken = {*scope.meanings, *CONSTANTS, TRANSPOSE, _IDENTITY}
@@ -39,6 +39,10 @@ def shaped_readings(trees: Iterable[Expr], scope: Scope, *, symmetric: bool) -> 
         **dict.fromkeys(vectors, upright),
     }
     subsets = (subset for count in range(len(rest) + 1) for subset in combinations(rest, count))
+    if any(_has_no_value(node, scope) for tree in trees for node in tree.walk()):
+        # No guess can help, and one is enough to find the reason.
+        yield scope.extended(known)
+        return
     for subset in islice(subsets, _MOST_GUESSES):
         reading = scope.extended(known | dict.fromkeys(subset, upright))
         yield reading
@@ -54,13 +58,17 @@ def all_square(trees: Iterable[Expr], scope: Scope) -> Scope:
     return scope.extended({base: Shaped(_SIZE, _SIZE) for base in bases if isinstance(base, Name)})
 
 
+def _has_no_value(node: Expr, scope: Scope) -> bool:
+    return type(node) is Dots or (type(node) is Apply and not scope.is_function(node.function))
+
+
 def _size_names(shaped: Shaped) -> list[Name]:
     return shaped.rows.names() + shaped.columns.names()
 
 
 def _needs_arrays(node: Expr) -> bool:
     """Whether it is a function of matrices or vectors, none of which is written out."""
-    return type(node) is Call and node.function in _OF_ARRAYS and not any(type(x) is Matrix for x in node.walk())
+    return type(node) is Call and node.function in _OF_ARRAYS and not node.has(Matrix)
 
 
 def _is_transpose(node: Expr) -> bool:

@@ -98,8 +98,8 @@ class Judge:
     def _enter(self, scope: Scope) -> None:
         self._scope, meanings = scope, scope.meanings.values()
         # An exact number is equal to the real of its size, but does not act like it.
-        kinds = tuple(type(entry).__name__ for meaning in meanings for entry in entries_of(meaning))
-        self._values = _found_in(self._positive, scope.variable, *scope.meanings.items(), kinds)
+        kinds = [type(entry) for meaning in meanings for entry in entries_of(meaning)]
+        self._values = _found_in(self._positive, scope.variable, *scope.meanings.items(), *kinds)
 
     def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
         """Decides =, ≠, an inequality, or ≈, which means that both sides round alike to `places`.
@@ -213,7 +213,7 @@ class Judge:
         if not is_far and any(is_exact(x) and is_exact(y) and x != y for x, y in pairs):
             return True
         # A limit has been worked to hundreds of digits already, and a book has many that are mere conditions.
-        if self._positive and not is_far and _has_limit(left, right) and _are_apart(pairs):
+        if self._positive and not is_far and (left.has(Limit) or right.has(Limit)) and _are_apart(pairs):
             return True
         gauge = Gauge(self._scope, sampler)
         gauge.run(left)
@@ -254,10 +254,6 @@ class Judge:
                 self._values.clear()
             found = self._values[tree, trial] = _Found(value, sampler.used, limits.JUDGE_OPERATIONS - evaluator.budget)
         return found
-
-
-def _has_limit(*sides: Expr) -> bool:
-    return any(type(node) is Limit for side in sides for node in side.walk())
 
 
 def _are_apart(pairs: Pairs) -> bool:

@@ -129,21 +129,17 @@ class Evaluator:
 
     def _indexed(self, name: Name) -> Name:
         """Turns x_j into x₂ while j is 2. Any other index is a label."""
+        sub, upper = (index and self._resolved(index) for index in (name.sub, name.upper))
+        return name if sub is name.sub and upper is name.upper else Name(name.text, sub, upper, name.accent)
 
-        def resolved(index: Expr | None) -> Expr | None:
-            if isinstance(index, Tuple):
-                return index.map(lambda item: resolved(item) or item)
-            names = [] if index is None or type(index) is Number else index.names()
-            if (
-                index
-                and names
-                and all(part in self.bound or _is_count(self.scope.meanings.get(part)) for part in names)
-            ):
-                count = scalars.whole(self.value(index))
-                return index if count is None else as_expr(count)
-            return index
-
-        return Name(name.text, resolved(name.sub), resolved(name.upper), name.accent)
+    def _resolved(self, index: Expr) -> Expr:
+        if isinstance(index, Tuple):
+            return index.map(self._resolved)
+        names = index.names()
+        if names and all(name in self.bound or _is_count(self.scope.meanings.get(name)) for name in names):
+            count = scalars.whole(self.value(index))
+            return index if count is None else as_expr(count)
+        return index
 
     def _unknown(self, name: Name) -> Value:
         if name in (E, PI):

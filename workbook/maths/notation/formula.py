@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 from unicodedata import normalize
 
 from workbook import limits
@@ -110,29 +111,31 @@ def _is_quadratic_form(node: Expr) -> bool:
 
 def as_products(tree: Expr, is_function: Callable[[Name], bool]) -> Expr:
     """Rewrites each name before a bracket as a product, unless the name is a function's."""
+    if isinstance(tree, Product) and not tree.mark:
+        parts = (_split(factor, is_function) or (as_products(factor, is_function),) for factor in tree.factors)
+        return Product(tuple(chain.from_iterable(parts)), place=tree.place)
+    if not tree.children:
+        return tree
+    if pair := _split(tree, is_function):
+        return Product(pair, place=tree.place)
+    return tree.map(lambda child: as_products(child, is_function))
 
-    def split(node: Expr) -> tuple[Expr, Expr] | None:
-        """Returns the name and the rest. In x(x + 1)², the power belongs to the bracket alone."""
-        match node:
-            case Apply(name, arguments, primes) if not is_function(name):
-                head = Derivative(name, order=primes, place=name.place) if primes else name
-                items, span = tuple(map(rewrite, arguments)), (name.span[1], node.span[1])
-                return head, Tuple(items, place=Place(span)) if len(items) > 1 else Group(items[0], place=Place(span))
-            case Power(base, exponent) if pair := split(base):
-                return pair[0], Power(pair[1], rewrite(exponent), place=Place((pair[1].span[0], node.span[1])))
-            case Derivative(body, None, order) if pair := split(body):
-                return pair[0], Derivative(pair[1], order=order, place=Place((pair[1].span[0], node.span[1])))
-            case Call("factorial", (body,)) if pair := split(body):
-                return pair[0], Call("factorial", (pair[1],), place=Place((pair[1].span[0], node.span[1])))
-        return None
 
-    def rewrite(node: Expr) -> Expr:
-        if isinstance(node, Product) and not node.mark:
-            factors = (part for factor in node.factors for part in split(factor) or (rewrite(factor),))
-            return Product(tuple(factors), place=node.place)
-        return Product(pair, place=node.place) if (pair := split(node)) else node.map(rewrite)
-
-    return rewrite(tree)
+def _split(node: Expr, is_function: Callable[[Name], bool]) -> tuple[Expr, Expr] | None:
+    """Returns the name and the rest. In x(x + 1)², the power belongs to the bracket alone."""
+    match node:
+        case Apply(name, arguments, primes) if not is_function(name):
+            head = Derivative(name, order=primes, place=name.place) if primes else name
+            items, place = [as_products(item, is_function) for item in arguments], Place((name.span[1], node.span[1]))
+            return head, Tuple(tuple(items), place=place) if len(items) > 1 else Group(items[0], place=place)
+        case Power(base, exponent) if pair := _split(base, is_function):
+            place = Place((pair[1].span[0], node.span[1]))
+            return pair[0], Power(pair[1], as_products(exponent, is_function), place=place)
+        case Derivative(body, None, order) if pair := _split(body, is_function):
+            return pair[0], Derivative(pair[1], order=order, place=Place((pair[1].span[0], node.span[1])))
+        case Call("factorial", (body,)) if pair := _split(body, is_function):
+            return pair[0], Call("factorial", (pair[1],), place=Place((pair[1].span[0], node.span[1])))
+    return None
 
 
 def as_calls(tree: Expr, is_taken: Callable[[Name], bool] = lambda _: False) -> Expr:

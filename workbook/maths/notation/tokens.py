@@ -23,7 +23,7 @@ class Kind(Enum):
 NUMBER, NAME, FUNCTION, SYMBOL, TEXT, END = Kind
 
 
-class Token(Frozen):
+class Token(Frozen, gc=False):
     """`text` is the one spelling that the parser knows: `×` for `\\times`, `theta` for θ."""
 
     kind: Kind

@@ -98,7 +98,7 @@ def _written(value: Value, model: Expr) -> Expr:
 
     def entry(number: Scalar) -> Expr:
         tree, wanted = written_like(number, model), numeral(model)
-        if wanted and number and any(isinstance(node, Power) for node in wanted.tree.walk()):
+        if wanted and number and wanted.tree.has(Power):
             power = significant(number, wanted.figures).adjusted()
             mantissa = write_rounded(as_fraction(number) / Fraction(10) ** power, wanted.figures - 1)
             return Product((mantissa, Number("10") ** power), "×")

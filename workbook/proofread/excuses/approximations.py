@@ -70,7 +70,7 @@ def _with_values(tree: Expr, values: dict[int, Fraction]) -> Expr:
 def _centres(miss: Miss) -> Iterator[list[tuple[Numeral, int]]]:
     if len(decimals := [operand for operand in miss.operands if operand.is_decimal]) > 1:
         yield [(operand, round(operand.value)) for operand in decimals]
-    has_root = any(isinstance(node, Call | Quotient) for node in miss.worked.walk())
+    has_root = miss.worked.has(Call, Quotient)
     for operand in decimals or miss.operands:
         if operand.value < 10**6:
             powers = {round(float(operand.value) ** (1 / degree)) ** degree for degree in (2, 3, 4) if has_root}

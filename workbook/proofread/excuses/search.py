@@ -143,7 +143,7 @@ def _has_telling_brackets(claim: Claim, nodes: list[Expr]) -> bool:
     is_symbol = isinstance(claim.left, Group) and isinstance(claim.left.inner, Quotient)
     if is_symbol and (value := numeral(claim.right)) and value.size <= 1 and not value.is_decimal:
         return True
-    is_bracketed = any(isinstance(node, Group) for node in claim.left.walk())
+    is_bracketed = claim.left.has(Group)
     is_ideal = isinstance(claim.left, Group) and is_needless(claim.left)
     return is_ideal or (is_bracketed and is_needless(claim.right))
 
@@ -172,7 +172,7 @@ def _has_variable_e(claim: Claim, nodes: list[Expr]) -> bool:
         return False
     exponents = [node.exponent for node in nodes if isinstance(node, Power) and node.base == E]
     is_share = is_fraction(claim.right) or ((result := numeral(claim.right)) is not None and 0 < result.value < 1)
-    is_squared = set(exponents) == {Number("2")} and not any(isinstance(x, Quotient) for x in claim.left.walk())
+    is_squared = set(exponents) == {Number("2")} and not claim.left.has(Quotient)
     return nodes.count(E) > len(exponents) or (is_share and is_squared)
 
 

@@ -28,7 +28,7 @@ def with_scales(claim: Claim) -> Claim:
         return claim
     if list(units.values()) == [_PERCENT] and is_result(claim.right) and _is_times_a_hundred(claim.left):
         return claim
-    has_function = any(isinstance(node, Call) for side in (claim.left, claim.right) for node in side.walk())
+    has_function = any(side.has(Call) for side in (claim.left, claim.right))
     counted = {"scale", "angle"} if has_function else {"scale"}
     units = {place: unit for place, unit in units.items() if counted & set(unit.families)}
     return _converted(claim, units) if units else claim
@@ -36,7 +36,7 @@ def with_scales(claim: Claim) -> Claim:
 
 def _is_times_a_hundred(tree: Expr) -> bool:
     """Whether the writer has made the percentage already, as in `45/60 × 100 = 75%`."""
-    is_share = isinstance(tree, Product) and any(isinstance(node, Quotient) for node in tree.walk())
+    is_share = isinstance(tree, Product) and tree.has(Quotient)
     return is_share and _HUNDRED in (tree.children[0], tree.children[-1])
 
 

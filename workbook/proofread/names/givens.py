@@ -64,18 +64,19 @@ def _solves(lead: Expr, right: Expr, ledger: Ledger) -> bool:
 
 def _holds_with_givens(left: Expr, right: Expr, ledger: Ledger) -> bool:
     """Whether the sides agree once what was given, such as f(0) = 1 or f′(x) = 2x, is put in."""
-
-    def put_in(tree: Expr) -> Expr:
-        if not isinstance(tree, Apply | Derivative):
-            return tree.map(put_in)
-        return next(filter(None, (_from_given(tree, *given) for given in reversed(ledger.givens))), tree)
-
-    if (left, right) in ledger.givens or (sides := (put_in(left), put_in(right))) == (left, right):
+    sides = _with_givens(left, ledger), _with_givens(right, ledger)
+    if sides == (left, right) or (left, right) in ledger.givens:
         return False
     # An unknown function that is left would be taken for a constant, whose derivative is 0.
     if any(subject_of(node) for side in sides for node in side.walk()):
         return False
     return _agree(*sides, ledger.scope_of(*sides))
+
+
+def _with_givens(tree: Expr, ledger: Ledger) -> Expr:
+    if isinstance(tree, Apply | Derivative):
+        return next(filter(None, (_from_given(tree, *given) for given in reversed(ledger.givens))), tree)
+    return tree.map(lambda child: _with_givens(child, ledger)) if tree.has(Apply, Derivative) else tree
 
 
 def _from_given(tree: Expr, lead: Expr, value: Expr) -> Expr | None:

@@ -40,9 +40,6 @@ _POINTS = ("xi", "zeta")
 def enter(context: Context, outcomes: list[Outcome | None]) -> None:
     trees, ledger, relations = context.trees, context.ledger, context.statement.relations
     lead = trees[0]
-    if not relations:
-        _note_mention(lead, ledger)
-        return
     for side, outcome in zip(trees, outcomes, strict=False):
         if side and side.children and ledger.entries and isinstance(outcome, Holds):
             ledger.note_worked_out(side)
@@ -119,7 +116,7 @@ def _note_notation(context: Context, outcomes: list[Outcome | None]) -> None:
             ledger.redefined.add(operation)
 
 
-def _note_mention(tree: Expr | None, ledger: Ledger) -> None:
+def note_mention(tree: Expr | None, ledger: Ledger) -> None:
     """Doubts a number or a past name that stands alone in a sentence, which may be giving it a meaning in words."""
     name = tree.function if isinstance(tree, Apply) else tree
     if isinstance(name, Name) and (name not in ledger.entries or ledger.entries[name].is_number):

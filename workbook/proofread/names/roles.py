@@ -1,7 +1,5 @@
 """Tells the equalities that claim something from those that define, assign or update."""
 
-from functools import cache
-
 from workbook.frozen import replace
 from workbook.maths.expr import (
     CONSTANTS,
@@ -51,14 +49,13 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
     if not applied:
         return trees
     heads_seen = {node.function for node in applied}
-    trees = [tree and _with_powers_of_functions(tree, heads_seen) for tree in trees]
+    trees = [_with_powers_of_functions(tree, heads_seen) if tree and tree.has(Group) else tree for tree in trees]
     nodes = [node for tree in trees if tree for node in tree.walk()]
     bare = {node for node in nodes if isinstance(node, Name)} - {
         node.body for node in nodes if isinstance(node, Derivative)
     }
     heads = {trees[0].function} if isinstance(trees[0], Apply) and _are_parameters(trees[0].arguments) else set()
 
-    @cache
     def is_function(name: Name) -> bool:
         uses = [node for node in applied if node.function == name]
         if ledger.is_function(name) or name in heads - bare:
@@ -72,7 +69,10 @@ def read_sides(statement: Statement, ledger: Ledger) -> list[Expr | None]:
         is_usual = name.text in _USUAL_FUNCTIONS or any(use.primes for use in uses)
         return is_usual or not all(len(use.arguments) == 1 and isinstance(use.arguments[0], Sum) for use in uses)
 
-    return [tree and as_products(tree, is_function) for tree in trees]
+    factors = {name for name in heads_seen if not is_function(name)}
+    if not factors:
+        return trees
+    return [tree and as_products(tree, lambda name: name not in factors) for tree in trees]
 
 
 def _is_one_number(tree: Expr) -> bool:
@@ -145,7 +145,8 @@ def _in_full(tree: Expr, side: Side, ledger: Ledger) -> Expr:
     axes = {
         name: _AXES.get(replace(name, accent="")) for name in tree.names() if name.accent and name not in ledger.entries
     }
-    return tree.substitute({name: Tuple(axis, place=name.place) for name, axis in axes.items() if axis})
+    vectors = {name: Tuple(axis, place=name.place) for name, axis in axes.items() if axis}
+    return tree.substitute(vectors) if vectors else tree
 
 
 def _with_powers_of_functions(tree: Expr, functions: set[Name]) -> Expr:

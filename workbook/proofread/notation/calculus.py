@@ -154,7 +154,7 @@ class Notation(Parser):
 
 
 def _is_worked_alone(term: Expr) -> bool:
-    return any(isinstance(node, Integral | Evaluated | Limit) for node in term.walk())
+    return term.has(Integral, Evaluated, Limit)
 
 
 def _is_limit(tokens: list[Token]) -> bool:

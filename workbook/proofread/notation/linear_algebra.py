@@ -24,7 +24,7 @@ class Notation(Parser):
         items = self.enclosed(_ANGLES[opener.text])
         if len(items) == 1 or self.symbol == "_":
             raise ParseError("these angle brackets have several meanings", opener.start)
-        has_vectors = any(isinstance(node, Matrix | Tuple) for item in items for node in item.walk())
+        has_vectors = any(item.has(Matrix, Tuple) for item in items)
         if len(items) == 2 and (has_vectors or any(map(variables_of, items))):
             return Call("inner", items, place=self.since(opener.start))
         return Tuple(items, place=self.since(opener.start))
@@ -39,11 +39,7 @@ class Notation(Parser):
         token, start = self.take(), self.index
         if token.text == r"\bar" and self.symbol == "{":
             inner = self.argument()
-            if (
-                isinstance(inner, Sum | Product)
-                and any(isinstance(x, Number) for x in inner.walk())
-                and Name("i") in inner.names()
-            ):
+            if isinstance(inner, Sum | Product) and inner.has(Number) and Name("i") in inner.names():
                 return Call("conj", (inner,), place=self.since(token.start))
         self.move_to(start - 1)
         return super().accented()

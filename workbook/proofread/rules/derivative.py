@@ -241,7 +241,7 @@ def _families(trees: list[Expr]) -> tuple[bool, bool]:
 
 
 def _is_one_term(tree: Expr) -> bool:
-    is_summed = any(isinstance(node, Series) for node in tree.walk())
+    is_summed = tree.has(Series)
     return not is_summed and any(index and index.names() for name in tree.names() for index in (name.sub, name.upper))
 
 

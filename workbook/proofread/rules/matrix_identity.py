@@ -20,7 +20,11 @@ def matrix_identity(claim: Claim) -> Outcome | None:
         return None
     general = Scope({name: meaning for name, meaning in declared.meanings.items() if isinstance(meaning, Function)})
     formulas = {name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Expr)}
-    starts = [declared, general, *[declared.extended(formulas)] * bool(formulas)]
+    starts = [declared]
+    if general.meanings != declared.meanings:
+        starts.append(general)
+    if formulas:
+        starts.append(declared.extended(formulas))
     if is_law:
         # With w a vector, Xᵀwᵀ cannot even be worked out, and so would not be called wrong.
         starts.append(all_square(sides, general))

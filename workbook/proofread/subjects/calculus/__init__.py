@@ -8,8 +8,6 @@ from workbook.proofread.names.roles import defined_by
 from workbook.proofread.statements import EQUALITIES, Statement
 from workbook.proofread.subjects.calculus.meanings import with_derivatives, with_variables
 
-_OPERATIONS = frozenset({Integral, Evaluated, Limit, Series})
-
 
 def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger) -> list[Expr | None]:
     marks = {token.text for side in statement.sides for token in side.tokens}
@@ -33,7 +31,7 @@ def link(context: Context, place: int) -> Outcome | None:
         if not all(all(earlier.held) for earlier in stated[-2:]):
             return Undecided("a name in it may mean something else by now")
     chain = [tree for tree in context.trees[max(0, place - 8) : place + 2] if tree]
-    if not any(type(node) in _OPERATIONS for tree in chain for node in tree.walk()):
+    if not any(tree.has(Integral, Evaluated, Limit, Series) for tree in chain):
         return None
     if place == 0 and defined_by(left, context.ledger):
         return None
@@ -48,7 +46,7 @@ def link(context: Context, place: int) -> Outcome | None:
     else:
         return None
     sided = [node for node in own if isinstance(node, Limit) and node.side]
-    if any("[" in context.text[slice(*node.span)] or Apply in map(type, node.walk()) for node in sided):
+    if any("[" in context.text[slice(*node.span)] or node.has(Apply) for node in sided):
         # In a one-sided limit, [x] may be the whole part of x, and f may have a formula for each side.
         return outcome
     # The general rules take a limit to many more digits, and know when it is safe to fault one.

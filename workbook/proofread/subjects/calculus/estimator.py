@@ -50,7 +50,7 @@ class Estimator(Evaluator):
 
     def limit(self, tree: Limit) -> Scalar:
         """Returns the limit, which may be infinite."""
-        if any(isinstance(node, Integral) for node in tree.body.walk()):
+        if tree.body.has(Integral):
             return self.scalar(tree.body.substitute({tree.variable: tree.target}))
         approach.require_explicit(tree)
         state = self.bound, self.level

@@ -25,6 +25,7 @@ from workbook.proofread.rules.derivative import differentiates
 from workbook.proofread.subjects.calculus import antiderivatives
 from workbook.proofread.subjects.calculus.estimator import INFINITE, Estimator
 
+Meanings = tuple[tuple[Name, Meaning], ...]
 _CLOSE, _FAR_APART = 1e-7, 1e-4
 # The sampler's trials below 1, from 1 to 3, near 0, and below 1 again, for a series with a narrow range.
 _TRIALS, _AGREEING_TRIALS = (0, 1, 9, 14, 4, 23), 2
@@ -63,7 +64,7 @@ def decide_definite(claim: Claim) -> Outcome:
     message = f"{to_plain(left)} is {to_plain(expected)}, not {to_plain(right)}"
     if any(map(is_calculus, right.walk())):
         message += f", which is {float(as_real(differing[1])):.6g}"
-    is_integral = any(isinstance(node, Integral | Evaluated) for side in (left, right) for node in side.walk())
+    is_integral = any(side.has(Integral, Evaluated) for side in (left, right))
     slip = Slip("wrong-integral" if is_integral else "wrong-result", right.span, to_calculator(expected), message)
     return _unless_excused(claim, slip, _agrees)
 
@@ -94,7 +95,7 @@ def decide_indefinite(claim: Claim, variables: list[Name]) -> Outcome:
         return Holds()
     slopes = [antiderivatives.slope(side, variable) for side in (left, right)]
     letters = [{name for name in variables_of(side) if name.text not in "cC"} | {*own} for side in (left, right)]
-    is_plain = not any(isinstance(node, Apply) for side in (left, right) for node in side.walk())
+    is_plain = not any(side.has(Apply) for side in (left, right))
     is_led = antiderivatives.variables_in(left) or (claim.first and not own)
     if verdict is not Verdict.WRONG or claim.is_rough or not is_plain or not is_led or letters[0] != letters[1]:
         return Undecided("it changes variable, or a function in it is not known")
@@ -175,7 +176,7 @@ def _same_inside(left: Expr, right: Expr) -> bool:
     """Whether the sides are one operation on two forms of one formula."""
     if not isinstance(left, Integral | Evaluated | Limit | Series) or type(right) is not type(left):
         return False
-    if replace(left, body=right.body) != right or any(isinstance(n, expr.Derivative) for n in left.body.walk()):
+    if replace(left, body=right.body) != right or left.body.has(expr.Derivative):
         return False
     scope = Scope({left.index: Whole(3, 9)} if isinstance(left, Series) else {})
     return _same_inside(left.body, right.body) or Judge(scope, positive=True).holds(left.body, right.body)
@@ -195,12 +196,14 @@ def _compared(claim: Claim, scope: Scope) -> Holds | tuple[Value, Value]:
     agreed, meanings, failure = 0, tuple(scope.meanings.items()), Undefined("too few of its values can be found")
     for trial in _TRIALS:
         try:
-            (a, varies), (b, also) = (_value(side, meanings, trial) for side in (claim.left, claim.right))
+            # A side that has no value spares the other its integrals.
+            found = {side: _value(side, meanings, trial) for side in sorted((claim.left, claim.right), key=_depth)}
         except (Undefined, OutOfRange) as error:
             if not (_free(claim.left) or _free(claim.right)):
                 raise
             failure = Undefined(str(error))
             continue
+        (a, varies), (b, also) = found[claim.left], found[claim.right]
         pairs = [(as_real(x), as_real(y)) for x, y in paired(a, b)]
         if not all(x == y or abs(x - y) <= _CLOSE * min(abs(x), abs(y)) for x, y in pairs):
             printed = None if varies or len(pairs) > 1 or math.isinf(pairs[0][0]) else numeral(claim.right)
@@ -211,9 +214,21 @@ def _compared(claim: Claim, scope: Scope) -> Holds | tuple[Value, Value]:
     raise failure
 
 
+def _depth(tree: Expr) -> int:
+    """Returns how deeply integrals, limits and series are nested in it."""
+    return is_calculus(tree) + max(map(_depth, tree.children), default=0)
+
+
+def _value(side: Expr, meanings: Meanings, trial: int) -> tuple[Value, bool]:
+    """Returns a side's value, and whether it has a free letter."""
+    if isinstance(found := _estimated(side, meanings, trial), Undecidable):
+        raise found.with_traceback(None)
+    return found
+
+
 @lru_cache(maxsize=64)
-def _value(side: Expr, meanings: tuple[tuple[Name, Meaning], ...], trial: int) -> tuple[Value, bool]:
-    """Returns a side's value, and whether it has a free letter. A chain asks for most sides twice."""
+def _estimated(side: Expr, meanings: Meanings, trial: int) -> tuple[Value, bool] | Undecidable:
+    """A chain asks for most sides twice, and the dearest are those that turn out to have no value."""
     if side in INFINITE:
         return as_real(INFINITE[side]), False
     sampler = Sampler(trial, positive=True)
@@ -221,7 +236,9 @@ def _value(side: Expr, meanings: tuple[tuple[Name, Meaning], ...], trial: int) -
     try:
         return estimator.limit(side) if isinstance(side, Limit) else estimator.run(side), sampler.used
     except RecursionError:
-        raise Undecidable("it is nested too deeply, or defined by itself") from None
+        return Undecidable("it is nested too deeply, or defined by itself")
+    except Undecidable as error:
+        return error.with_traceback(None)
 
 
 def _free(tree: Expr) -> set[Name]:
@@ -245,7 +262,7 @@ def _doubt(claim: Claim, a: Value, b: Value) -> str:
         return "its numbers may be rounded"
     # Quadrature can step over a narrow bell that is far from 0.
     exponents = (node.exponent if isinstance(node, expr.Power) else node for node in nodes if _is_exponential(node))
-    return _UNSURE * any(isinstance(node, expr.Sum) for tree in exponents for node in tree.walk())
+    return _UNSURE * any(tree.has(expr.Sum) for tree in exponents)
 
 
 def _is_exponential(node: Expr) -> bool:

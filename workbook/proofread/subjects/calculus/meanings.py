@@ -32,9 +32,7 @@ def with_derivatives(tree: Expr, ledger: Ledger) -> Expr:
     meaning = entry.meaning if (entry := ledger.entries.get(plain)) else None
     if isinstance(meaning, Expr) and name.text in "fzw":
         meaning = Function(tuple(variables_of(meaning)), meaning)
-    if not isinstance(meaning, Function) or any(
-        isinstance(node, Integral | expr.Tuple) for node in meaning.body.walk()
-    ):
+    if not isinstance(meaning, Function) or meaning.body.has(Integral, expr.Tuple):
         return tree
     if isinstance(tree, Apply) and isinstance(name.upper, expr.Number) and not name.sub and not tree.primes:
         is_order = name.upper.digits.isdigit() and name.upper.value >= _LEAST_ORDER and len(meaning.parameters) == 1

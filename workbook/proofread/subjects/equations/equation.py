@@ -44,7 +44,7 @@ class Equation:
     def __init__(self, left: Expr, right: Expr, functions: Scope) -> None:
         self.written = left, right
         self._functions = functions
-        self.left, self.right = self._with_unknowns(left), self._with_unknowns(right)
+        self.left, self.right = (self._with_unknowns(x) if x.has(Apply, Derivative) else x for x in self.written)
         self.unknowns = list(dict.fromkeys([*variables_of(self.left), *variables_of(self.right)]))
         self._gaps: dict[int, Fraction | None] = {}
         self._solutions: dict[int, Point | None] = {}

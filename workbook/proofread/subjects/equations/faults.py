@@ -37,7 +37,7 @@ def wrong_solution(context: Context, stated: Equation, earlier: Context, equatio
     is_plain = any(name in variables_of(side) for side in stated.written)
     has_units = any(side.units for each in (context, earlier) for side in each.statement.sides)
     is_rough = earlier.statement.relations[0].text != "="
-    if not is_plain or has_units or is_rough or any(isinstance(node, Call) for side in sides for node in side.walk()):
+    if not is_plain or has_units or is_rough or any(side.has(Call) for side in sides):
         return None
     if not equation.is_condition:
         return None

@@ -49,7 +49,7 @@ def plus_minus(context: Context, place: int) -> Outcome | None:
 
 
 def has_choice(tree: Expr) -> bool:
-    return any(type(node) is Apply and node.function == PLUS_MINUS for node in tree.walk())
+    return PLUS_MINUS in [node.function for node in tree.walk() if type(node) is Apply]
 
 
 def choices(tree: Expr) -> tuple[Expr, Expr]:

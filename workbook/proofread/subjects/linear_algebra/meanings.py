@@ -29,6 +29,8 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
     if not statement.relations or not any(token.text in _MARKS for side in statement.sides for token in side.tokens):
         return trees
     nodes = [node for tree in trees if tree for node in tree.walk()]
+    if not any(map(_may_mean_more, nodes)):
+        return trees
     has_matrix = any(isinstance(node, Matrix) or _is_array(node, ledger) for node in nodes)
     has_vectors = any(map(_shows_vectors, nodes)) or isinstance(trees[0], Apply) or is_vector_name(trees[0])
 
@@ -71,6 +73,14 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
     if has_matrix and isinstance(last, Name) and last.text == "O" and last not in ledger.entries:
         sides[-1] = Number("0", place=last.place)
     return sides
+
+
+def _may_mean_more(node: Expr) -> bool:
+    if type(node) is Name:
+        return node.text in ("I", "E", "O", "𝕀", "id")
+    if type(node) is Apply:
+        return node.function.text in ("r", "R")
+    return type(node) is Matrix or (type(node) is Call and node.function == "inner")
 
 
 def _is_inverse_or_transpose(tree: Expr) -> bool:

@@ -46,7 +46,7 @@ def link(context: Context, place: int) -> Outcome | None:
         return None if defines else Undecided("a probability or a mean in it may depend on its letters")
     if quantities and is_law(left, right):
         return Holds()
-    if (not defines or isinstance(left, Name)) and (outcome := _as_usually_meant(claim)):
+    if (not defines or isinstance(left, Name)) and _has_usual_meaning(claim) and (outcome := _as_usually_meant(claim)):
         return outcome
     if defines or _may_fault(claim):
         return None
@@ -74,6 +74,11 @@ def _may_fault(claim: Claim) -> bool:
         and all(claim.context.position - entry.position < _MEMORY for entry in known)
         and not any(isinstance(entry.meaning, Expr) or entry.earlier is not None for entry in known)
     )
+
+
+def _has_usual_meaning(claim: Claim) -> bool:
+    nodes, lead = (*claim.left.walk(), *claim.right.walk()), claim.context.trees[0]
+    return any((found := usual(node, claim.context, is_lead=node is lead)) and found.readings for node in nodes)
 
 
 def _as_usually_meant(claim: Claim) -> Outcome | None:
