@@ -13,7 +13,8 @@ Role = Literal["block", "heading", "section", "break", "numbered", "list", "item
 GAP = "@"
 PICTURE = "equation that is a picture"
 _LINE_MARK = re.compile("\0([0-9]+);")
-_SPACES = re.compile(r"[ \t\r\f\xa0]+")
+# A single plain space is as it should be.
+_SPACES = re.compile(r"[ \t\r\f\xa0](?:[ \t\r\f\xa0]+|(?<! ))")
 _MARKDOWN = re.compile(r"<(?=[A-Za-z/!])|~(?=~)|&(?=#?\w+;)")
 _TEX_COMMENT = re.compile(r"(?<![\\\d])%.*")
 _ENVIRONMENT = re.compile(r"\s*\\begin\{(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?\}")
@@ -29,9 +30,7 @@ class Flow:
 
     def __init__(self, made: Translation, *, has_tex: bool = False, has_dollars: bool = False) -> None:
         self.made, self.line, self.place = made, 1, ""
-        self._plain = str.maketrans(
-            {"`": "ˋ"} | ({} if has_tex else {"\\": "⧵"}) | ({} if has_dollars else {"$": r"\$"})
-        )
+        self._plain = {"`": "ˋ"} | ({} if has_tex else {"\\": "⧵"}) | ({} if has_dollars else {"$": r"\$"})
         # A break waits for the next words, so that those of nested blocks count once.
         self._break, self._is_fresh, self._last_line = "", True, 0
         self._items: list[int | None] = []
@@ -39,12 +38,15 @@ class Flow:
         self._in_cell = False
 
     def text(self, text: str | None) -> None:
-        for number, words in enumerate((text or "").split("\n")):
+        if not text:
+            return
+        for sign, harmless in self._plain.items():
+            text = text.replace(sign, harmless)
+        text = _MARKDOWN.sub(lambda sign: f"{sign[0]} ", _SPACES.sub(" ", text.replace("\n", "\n ")))
+        for number, words in enumerate(text.split("\n")):
             self.line += bool(number)
-            words = _SPACES.sub(" ", " " * bool(number) + words)
             if words.strip():
-                words = words.lstrip() if self._is_fresh or self._break else words
-                self._write(_MARKDOWN.sub(r"\g<0> ", words.translate(self._plain)))
+                self._write(words.lstrip() if self._is_fresh or self._break else words)
             elif words and not self._is_fresh and not self._break:
                 self.made.add(" ")
 

@@ -87,23 +87,24 @@ class Walker:
             self.flow.made.unread.update([] if name in html5 else ["XML entity"])
         etree.strip_elements(root, etree.Entity, with_tail=False)
         # Tags that are never closed nest a page too deeply for recursion.
-        opened: list[ExitStack] = []
+        opened: dict[Element, ExitStack] = {}
         taken: Element | None = None
         for event, element in etree.iterwalk(root, events=("start", "end", "comment")):
             if event == "start":
                 # The parser adds a missing body, and gives it an earlier line.
                 self.flow.line = (element.tag != "body" and line_of(element)) or self.flow.line
-                opened.append(ExitStack())
                 if taken is None and self.takes(element, tag := tag_of(element)):
                     taken = element
                 elif taken is None and (role := self._role(element, tag)):
                     before, after = self._covered.get(element, (0, 0))
                     self.flow.empty_cells(before)
-                    opened[-1].callback(self.flow.empty_cells, after)
-                    opened[-1].enter_context(self.flow.within(role))
+                    closing = opened[element] = ExitStack()
+                    closing.callback(self.flow.empty_cells, after)
+                    closing.enter_context(self.flow.within(role))
                     self.flow.text(self.opening(element, tag))
             elif event == "end":
-                opened.pop().close()
+                if element in opened:
+                    opened.pop(element).close()
                 taken = None if element is taken else taken
             else:
                 self.flow.comment(element.text or "")

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
@@ -127,9 +128,9 @@ class Judge:
             return self._compare(left, right, test)
         except NeedsWhole as need:
             self._enter(self._scope.extended(dict.fromkeys(need.names, Whole(2, 7))))
-            return self.compare(left, right, test)
         except Undecidable as error:
             return Judgement(Verdict.UNKNOWN, reason=str(error))
+        return self.compare(left, right, test)
 
     def holds(self, left: Expr, right: Expr, test: Test = same) -> bool:
         """Whether the sides are known to agree. What cannot be decided does not hold."""
@@ -176,7 +177,8 @@ class Judge:
             if isinstance(error := last.value, Undecidable):
                 # Another point may be in the domain, or give numbers of a size that can be worked with.
                 if not last.varies or not isinstance(error, Undefined | OutOfRange):
-                    raise error.with_traceback(None)
+                    # Once raised, the one that is remembered would keep every frame alive.
+                    raise copy(error)
                 judgement = judgement if agreed else Judgement(Verdict.UNKNOWN, reason=str(error))
                 wasted += last.work
                 is_hopeless = not agreed and trial >= _NARROW_TRIALS and self._is_confined(left, right)
@@ -249,7 +251,7 @@ class Judge:
             try:
                 value = evaluator.run(tree)
             except Undecidable as error:
-                value = error.with_traceback(None)
+                value = copy(error)
             if len(self._values) > _MOST_REMEMBERED:
                 self._values.clear()
             found = self._values[tree, trial] = _Found(value, sampler.used, limits.JUDGE_OPERATIONS - evaluator.budget)

@@ -41,6 +41,7 @@ from workbook.maths.values import Array, Scalar, Value, matrix, reals
 
 _IDENTITY = Name("I")
 _LARGEST_SIDE, _MOST_TERMS_IN_LETTERS = 50, 1000
+_ENDLESS = "it is nested too deeply, or defined by itself"
 _VALUES = frozenset({int, Fraction, Array})
 _CALLS = statistics.CALLS | matrix_functions.CALLS
 
@@ -69,6 +70,7 @@ class Evaluator:
         self.level = 0
         self.budget = limits.JUDGE_OPERATIONS
         self._sampled: dict[Name, Value] = {}
+        self._unfolding: set[tuple[Name, int]] = set()
         self._rules = _RULES | by_entry.RULES if BY_ENTRY in scope.meanings else _RULES
 
     def run(self, tree: Expr) -> Value:
@@ -76,7 +78,7 @@ class Evaluator:
         try:
             return self.value(tree)
         except RecursionError:
-            raise Undecidable("it is nested too deeply, or defined by itself") from None
+            raise Undecidable(_ENDLESS) from None
 
     def value(self, tree: Expr) -> Value:
         self.budget -= 1
@@ -117,11 +119,19 @@ class Evaluator:
             return self._unknown(name)
         if type(meaning) in _VALUES:
             return meaning
-        if isinstance(meaning, Expr):
-            return self.value(meaning)
-        if isinstance(meaning, Function):
-            return self.value(meaning.body)
+        if isinstance(meaning, (Expr, Function)):
+            return self._unfolded(name, meaning if isinstance(meaning, Expr) else meaning.body)
         return self._sample(name, meaning) if isinstance(meaning, (Shaped, Whole, Near)) else meaning
+
+    def _unfolded(self, name: Name, formula: Expr) -> Value:
+        """Stops at once where a name leads back to itself, as an update such as w = w − ηg does."""
+        if (use := (name, id(self.bound))) in self._unfolding:
+            raise Undecidable(_ENDLESS)
+        self._unfolding.add(use)
+        try:
+            return self.value(formula)
+        finally:
+            self._unfolding.discard(use)
 
     def _prefers(self, indexed: Name, general: Name) -> bool:
         """Whether x₂ is to be looked up for x_j. It is, unless x_j has a formula and x₂ has no meaning."""

@@ -137,7 +137,8 @@ def size_order(number: Scalar) -> Scalar:
 def _stays_small(base: Scalar, exponent: Scalar) -> bool:
     """Whether a base is near enough to 1 to bear a huge exponent, as in (1 + 1/n)ⁿ, with digits to spare."""
     times = as_real(exponent)
-    return bool(reals().mag(times) <= reals().prec // 4 and abs(times * reals().ln(abs(base))) < _LARGEST_LOGARITHM)
+    growth = times * reals().ln(abs(base), prec=53)
+    return bool(reals().mag(times) <= reals().prec // 4 and abs(growth) < _LARGEST_LOGARITHM)
 
 
 def _is_nil(number: Scalar) -> bool:

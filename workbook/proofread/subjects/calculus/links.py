@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 
@@ -222,7 +223,7 @@ def _depth(tree: Expr) -> int:
 def _value(side: Expr, meanings: Meanings, trial: int) -> tuple[Value, bool]:
     """Returns a side's value, and whether it has a free letter."""
     if isinstance(found := _estimated(side, meanings, trial), Undecidable):
-        raise found.with_traceback(None)
+        raise copy(found)
     return found
 
 
@@ -238,7 +239,7 @@ def _estimated(side: Expr, meanings: Meanings, trial: int) -> tuple[Value, bool]
     except RecursionError:
         return Undecidable("it is nested too deeply, or defined by itself")
     except Undecidable as error:
-        return error.with_traceback(None)
+        return copy(error)
 
 
 def _free(tree: Expr) -> set[Name]:
