@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from workbook import limits
 from workbook.maths.expr import Expr, Number, variables_of
-from workbook.maths.judge.comparison import Judge
 from workbook.maths.judge.evaluator import Evaluator
 from workbook.maths.sampling import Sampler
 from workbook.maths.scope import Scope
 from workbook.proofread.blame.back_solve import BackSolver
 from workbook.proofread.blame.edits import Edit, plain_edits
 from workbook.proofread.excuses.ranges import holds_in_a_range
+from workbook.proofread.glance import surely_agree
 
 _MOST_TRIES = 400
 _MOST_OPERATIONS = 60_000
@@ -32,13 +32,8 @@ class Trial(NamedTuple):
     """How an edit is tested. `agree` takes two sides and a scope. Sides that agree are within `reach`."""
 
     scope: Scope
-    agree: Callable[[Expr, Expr, Scope], bool]
+    agree: Callable[[Expr, Expr, Scope], bool] = surely_agree
     reach: Callable[[Fraction], Fraction] = lambda value: (1 + abs(value)) * _NOISE
-
-    @classmethod
-    def of_formulas(cls, scope: Scope) -> "Trial":
-        judge = Judge(scope, positive=True)
-        return cls(scope, lambda a, b, other: (judge if other is scope else Judge(other, positive=True)).holds(a, b))
 
 
 class Search:
@@ -68,6 +63,6 @@ class Search:
 
 def small_repair(side: Expr, goal: Expr, scope: Scope) -> Repair | None:
     """Returns one of the plainest edits that makes the side equal to the goal. That is seldom so by chance."""
-    search = Search(side, goal, Trial.of_formulas(scope))
+    search = Search(side, goal, Trial(scope))
     edit = next(filter(search.mends, islice(plain_edits(side, search.solver), _MOST_TRIES)), None)
     return edit and Repair(side, edit.old, edit.new, edit.applied(side))

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import product
 
 from workbook.maths.expr import CONSTANTS, Call, Expr, Name, Number, Power
-from workbook.maths.judge.comparison import Judge
 from workbook.maths.scope import Near, Scope
 from workbook.maths.values import Exact
+from workbook.proofread.glance import surely_agree
 from workbook.proofread.names.ledger import names_in, with_bodies
 
 _IN_PIECES = frozenset(
@@ -33,7 +33,7 @@ def holds_in_a_range(left: Expr, right: Expr, scope: Scope) -> bool:
     # A formula changes its form near one of its own numbers.
     numerals = sorted({node.value for node in nodes if isinstance(node, Number)})[-_MOST_NUMERALS:]
     return any(
-        Judge(scope.extended(ranges)).holds(left, right)
+        surely_agree(left, right, scope.extended(ranges))
         for size in (_SMALL, _PAST, *(numeral + _PAST for numeral in numerals))
         for ranges in _with_each_sign(letters, size)
     )

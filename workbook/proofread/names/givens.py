@@ -6,10 +6,10 @@ from workbook.maths.scope import Function, Scope
 from workbook.proofread.claims import Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.findings import DEFINITION
+from workbook.proofread.glance import surely_agree
 from workbook.proofread.names.ledger import Ledger, names_behind, names_in
 from workbook.proofread.names.roles import as_function
 from workbook.proofread.rules.derivative import subject_of
-from workbook.proofread.rules.glance import plainly_differ
 
 _VARIABLES = (Name("x"), Name("t"))
 
@@ -31,10 +31,6 @@ def contradicts(name: Name, function: Function, ledger: Ledger) -> bool:
     return any(found.verdict is Verdict.WRONG and not found.sampled for found in judgements)
 
 
-def _agree(left: Expr, right: Expr, scope: Scope) -> bool:
-    return not plainly_differ(left, right, scope) and Judge(scope, positive=True).holds(left, right)
-
-
 def _is_another_form(lead: Expr, right: Expr, context: Context) -> bool:
     """Whether `y = …` or `f(x) = …` is the formula that the name has had, rewritten or with its inputs put in."""
     name, ledger = lead.function if isinstance(lead, Apply) else lead, context.ledger
@@ -43,7 +39,7 @@ def _is_another_form(lead: Expr, right: Expr, context: Context) -> bool:
     if known.position < ledger.began or name in names_in(right) or (known.is_number and name not in ledger.entries):
         return False
     scope = ledger.scope_of(right, *names_behind(known.meaning))
-    return any(_agree(lead, right, scope.extended({name: meaning})) for meaning in (known.meaning, *known.others))
+    return any(surely_agree(lead, right, scope.extended({name: meaning})) for meaning in (known.meaning, *known.others))
 
 
 def _solves(lead: Expr, right: Expr, ledger: Ledger) -> bool:
@@ -59,7 +55,7 @@ def _solves(lead: Expr, right: Expr, ledger: Ledger) -> bool:
     if not function:
         return False
     scope = Scope({name: function}, function.parameters[0])
-    return any(_agree(*equation, scope) for equation in reversed(equations))
+    return any(surely_agree(*equation, scope) for equation in reversed(equations))
 
 
 def _holds_with_givens(left: Expr, right: Expr, ledger: Ledger) -> bool:
@@ -70,7 +66,7 @@ def _holds_with_givens(left: Expr, right: Expr, ledger: Ledger) -> bool:
     # An unknown function that is left would be taken for a constant, whose derivative is 0.
     if any(subject_of(node) for side in sides for node in side.walk()):
         return False
-    return _agree(*sides, ledger.scope_of(*sides))
+    return surely_agree(*sides, ledger.scope_of(*sides))
 
 
 def _with_givens(tree: Expr, ledger: Ledger) -> Expr:

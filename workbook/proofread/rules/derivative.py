@@ -26,11 +26,11 @@ from workbook.maths.scope import Function, Meaning, Scope, Shaped
 from workbook.maths.values import Scalar
 from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
 from workbook.proofread.context import Context
+from workbook.proofread.glance import plainly_differ
 from workbook.proofread.names.ledger import Entry, names_in, readings
 from workbook.proofread.names.roles import defined_by, is_linear
 from workbook.proofread.numerals import entries_written, is_result
 from workbook.proofread.rules.doubts import DIFFERENTIAL_EQUATION, EQUATION, STALE
-from workbook.proofread.rules.glance import plainly_differ
 from workbook.proofread.rules.symbolic import Refuted, failure, judged
 from workbook.proofread.shapes import shaped_readings, uses_matrices
 

@@ -62,12 +62,12 @@ def failure(
         left, right, worked = claim.left, claim.right, cure(claim.left)
         # Where the left can be worked out, it is the question, and the right is the answer to mend.
         whole = Edit(right, worked, _WORKED_OUT_WRONGLY, "") if worked else None
-        case = Case(claim, Trial.of_formulas(refuted.scope), left, right, whole, is_set=worked is not None)
+        case = Case(claim, Trial(refuted.scope), left, right, whole, is_set=worked is not None)
         fact = f"{quoted(left)} is not {quoted(right)}"
         suspect = culprit(case)
         if not suspect or suspect.edit is whole:
             # The author may have meant another reading, such as a prime for d/dt.
-            others = (culprit(case._replace(trial=Trial.of_formulas(scope))) for scope in _unlike(refuted))
+            others = (culprit(case._replace(trial=Trial(scope))) for scope in _unlike(refuted))
             suspect = next((other for other in others if other and other.edit is not whole), suspect)
         return blamed(case, suspect, rule, fact) if suspect else sides_differ(claim, rule, worked or left, fact)
 

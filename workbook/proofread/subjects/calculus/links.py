@@ -6,11 +6,12 @@ from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 
+from workbook import limits
 from workbook.frozen import replace
 from workbook.maths import expr
 from workbook.maths.expr import Apply, Evaluated, Expr, Integral, Limit, Name, Series, variables_of
 from workbook.maths.failures import OutOfRange, Undecidable, Undefined
-from workbook.maths.judge.comparison import Judge, Verdict, paired
+from workbook.maths.judge.comparison import Verdict, paired
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
 from workbook.maths.sampling import Sampler
@@ -20,6 +21,7 @@ from workbook.proofread.blame.edits import swapped
 from workbook.proofread.blame.search import small_repair
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
 from workbook.proofread.excuses.search import find_excuse
+from workbook.proofread.glance import surely_agree
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.numerals import numeral, written_like
 from workbook.proofread.rules.derivative import differentiates
@@ -30,6 +32,7 @@ Meanings = tuple[tuple[Name, Meaning], ...]
 _CLOSE, _FAR_APART = 1e-7, 1e-4
 # The sampler's trials below 1, from 1 to 3, near 0, and below 1 again, for a series with a narrow range.
 _TRIALS, _AGREEING_TRIALS = (0, 1, 9, 14, 4, 23), 2
+_WORTH_ANOTHER_TRY = limits.JUDGE_OPERATIONS * 3 // 4
 _COUNTS = dict.fromkeys(map(Name, "nmk"), Whole(2, 7))
 # Authors break a long line by closing one formula and opening another.
 _BREAK, _NEAR = r"(?<!\$)\$(?:[ \t]|\n(?!\s*\n)|\\\\|\\medskip)+\$(?!\$)\s*(?:\\displaystyle\s*\{?)?", 60
@@ -119,7 +122,7 @@ def _mended(side: Expr, goal: Expr, variable: Name, scope: Scope) -> Expr:
     """Returns the side with the one sign or number changed that gives it the right slope, if there is one."""
     for term in (*expr.terms_of(side), side):
         flipped = swapped(side, term, term.inner if isinstance(term, expr.Neg) else expr.Neg(term))
-        if Judge(scope, positive=True).holds(goal, antiderivatives.slope(flipped, variable)):
+        if surely_agree(goal, antiderivatives.slope(flipped, variable), scope):
             return flipped
     repair = small_repair(antiderivatives.slope(side, variable), goal, scope)
     return swapped(side, repair.old, repair.new) if repair and repair.new != expr.Number("0") else side
@@ -180,7 +183,7 @@ def _same_inside(left: Expr, right: Expr) -> bool:
     if replace(left, body=right.body) != right or left.body.has(expr.Derivative):
         return False
     scope = Scope({left.index: Whole(3, 9)} if isinstance(left, Series) else {})
-    return _same_inside(left.body, right.body) or Judge(scope, positive=True).holds(left.body, right.body)
+    return _same_inside(left.body, right.body) or surely_agree(left.body, right.body, scope)
 
 
 def _opens_series(series: Expr, written: Expr) -> bool:
@@ -189,7 +192,7 @@ def _opens_series(series: Expr, written: Expr) -> bool:
     if not (isinstance(series, Series) and terms and isinstance(getattr(last, "inner", last), expr.Dots)):
         return False
     opening = replace(series, last=series.first + len(terms) - 1)
-    return Judge(positive=True).holds(opening, expr.total(terms))
+    return surely_agree(opening, expr.total(terms), Scope())
 
 
 def _compared(claim: Claim, scope: Scope) -> Holds | tuple[Value, Value]:
@@ -239,7 +242,8 @@ def _estimated(side: Expr, meanings: Meanings, trial: int) -> tuple[Value, bool]
     except RecursionError:
         return Undecidable("it is nested too deeply, or defined by itself")
     except Undecidable as error:
-        return copy(error)
+        # After this much work, other points are not worth a try.
+        return copy(error) if estimator.budget > _WORTH_ANOTHER_TRY else Undecidable(str(error))
 
 
 def _free(tree: Expr) -> set[Name]:

@@ -7,3 +7,8 @@ from workbook.maths.scope import Scope
 
 def plainly_differ(left: Expr, right: Expr, scope: Scope) -> bool:
     return Judge(scope, positive=True).plainly_differ(left, right)
+
+
+def surely_agree(left: Expr, right: Expr, scope: Scope) -> bool:
+    judge = Judge(scope, positive=True)
+    return not judge.plainly_differ(left, right) and judge.holds(left, right)
