@@ -132,3 +132,18 @@ def test_a_job_that_ignores_ctrl_c_keeps_its_workers():
             assert list(results) == [None, None]
     finally:
         signal.signal(signal.SIGINT, usual)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the barrier")
+def test_heavy_tasks_at_the_front_go_to_different_workers(monkeypatch):
+    monkeypatch.setattr("workbook.workers.start_method", lambda: "fork")
+    both = multiprocessing.get_context("fork").Barrier(2, timeout=60)
+
+    def work(task):
+        # The first two wait for each other, which they cannot do in one chunk.
+        if task < 2:
+            both.wait()
+        return task
+
+    with in_processes(work, range(500), 2, chunked=True, weights=[1000, 1000, *[1] * 498]) as results:
+        assert list(results) == list(range(500))

@@ -23,7 +23,7 @@ from workbook.proofread.document import PASSAGE_CHARACTERS, Share, proofread
 from workbook.proofread.passages import Passage
 from workbook.proofread.readers import NOTEBOOK_SUFFIX
 from workbook.proofread.readers.foreign import foreign_format
-from workbook.workers import in_order
+from workbook.workers import in_order, worker_count
 
 StrPath = str | os.PathLike[str]
 _MOST_BYTES = {SPEC_SUFFIX: limits.SPEC_BYTES, NOTEBOOK_SUFFIX: limits.NOTEBOOK_BYTES}
@@ -86,13 +86,14 @@ def check(
 
 
 def _check_all(documents: list[Document], jobs: int | None) -> list[CheckedFile | None]:
-    """Shares the short documents among the cores, and then the passages of each long one."""
+    """Shares whole documents among the cores, and then the passages of each that would hold the others up."""
+    half_a_share = sum(each.size for each in documents) / (2 * worker_count(jobs, len(documents)) or 2)
+    places = [place for place, each in enumerate(documents) if not _is_long(each) or each.size < half_a_share]
     # The largest go first, so that no core is left with one at the end.
-    places = [place for place, document in enumerate(documents) if not _is_long(document)]
     places.sort(key=lambda place: -documents[place].size)
-    short = [documents[place] for place in places]
-    sizes = [document.size for document in short]
-    results = counted(in_order(_check, short, sum(sizes), jobs, sizes), len(short), "Checking")
+    whole = [documents[place] for place in places]
+    sizes = [document.size for document in whole]
+    results = counted(in_order(_check, whole, sum(sizes), jobs, sizes), len(whole), "Checking")
     checked = dict(zip(places, results, strict=True))
     return [checked[place] if place in checked else _check(each, jobs) for place, each in enumerate(documents)]
 
