@@ -21,7 +21,7 @@ class Place(Frozen, eq=False, gc=False):
     span: Span
 
     # These give constants with no Python call behind them, since every node that is compared or hashed asks.
-    __eq__ = bool  # type: ignore[assignment]
+    __eq__ = bool
     __hash__ = (0).__hash__
 
 

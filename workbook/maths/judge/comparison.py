@@ -99,7 +99,7 @@ class Judge:
     def _enter(self, scope: Scope) -> None:
         self._scope, meanings = scope, scope.meanings.values()
         # An exact number is equal to the real of its size, but does not act like it.
-        kinds = [type(entry) for meaning in meanings for entry in entries_of(meaning)]
+        kinds: list[type] = [type(entry) for meaning in meanings for entry in entries_of(meaning)]
         self._values = _found_in(self._positive, scope.variable, *scope.meanings.items(), *kinds)
 
     def decide(self, left: Expr, relation: str, right: Expr, places: int = 4) -> Judgement:
