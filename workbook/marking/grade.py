@@ -76,7 +76,7 @@ def grade(
     newest = (used or editions)[-1]
     columns = frozenset(label for trial in marked for label in trial.submission.row.cells)
     folder, table = path.parent.resolve(), Path(responses).resolve()
-    origin = Origin(str(folder), newest.document.get("seed"), str(table), columns, str(folder / path.name))
+    origin = Origin(str(folder), newest.document.get("seed"), str(table), columns, str(folder / path.name), carry)
     students = tuple(trial.marked for trial in marked)
     if edition is None and not are_files and (counts := misfit(students)):
         papers, answers, fitting = counts

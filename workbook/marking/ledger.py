@@ -13,6 +13,7 @@ from workbook.building.students.roster import unguarded
 from workbook.errors import InputError, errors_in
 from workbook.files.tables import read_table
 from workbook.frozen import Frozen, replace
+from workbook.marking.again import Papers, Stamp
 from workbook.marking.marks import HandMark, MarkedStudent, plain_number
 from workbook.marking.to_mark import TO_MARK_FILE, Filled, filled_rows
 
@@ -31,6 +32,7 @@ class Origin(Frozen):
     responses: str = ""
     columns: frozenset[str] | None = None
     answers: str = ""
+    carry: bool = True
 
 
 class _Entry(Frozen):
@@ -39,6 +41,7 @@ class _Entry(Frozen):
     responses: str
     student: MarkedStudent
     by_hand: dict[str, HandMark] = msgspec.field(default_factory=dict)
+    stamp: Stamp | None = None
 
 
 class _Ledger(Frozen):
@@ -50,33 +53,50 @@ class _Ledger(Frozen):
 
 def with_earlier_marks(
     out: OutputFolder, title: str, origin: Origin, students: Sequence[MarkedStudent], *, force: bool
-) -> tuple[MarkedStudent, ...]:
-    """Stages the ledger, and returns everyone in it, with `students` last.
+) -> tuple[tuple[MarkedStudent, ...], list[MarkedStudent]]:
+    """Stages the ledger. Returns everyone in it, with `students` last, and the others whose scores a new key changed.
 
     Whoever is marked again has their new marks, except where a person has given one.
     """
-    now = [_Entry(origin.responses, one) for one in students]
+    papers = Papers(origin.answers, origin.carry)
+    now = [_Entry(origin.responses, one, stamp=papers.stamp(one)) for one in students]
     ledger, table = _Ledger(title, origin.build, str(origin.seed), now), out.folder / TO_MARK_FILE
     out.adopt(TO_MARK_FILE)
     with errors_in(table):
         rows = filled_rows(table) if table.exists() else []
     try:
-        earlier = _earlier_entries(out, ledger)
+        stored = _earlier_entries(out, ledger)
     except InputError:
         if not force:
             raise
         if rows:
             raise InputError(f"{table}: starting afresh would lose the marks in this. Move it away first.") from None
-        earlier = []
+        stored = []
+    earlier = [_up_to_date(entry, papers) for entry in stored]
     known = {clue for entry in earlier for clue in _clues(entry)}
     # The table was written for the earlier responses.
     _take_in(rows, [*earlier, *(entry for entry in now if known.isdisjoint(_clues(entry)))], table)
     for place, before in _marked_again(now, earlier):
         if _is_same_paper(before, now[place]):
             now[place] = replace(_renewed(before, now[place], origin.columns), by_hand={})
+    marked_now = {clue for entry in now for clue in _clues(entry)}
     ledger.entries[:0] = _hand_on(earlier, now)
     out.stage(LEDGER_FILE, msgspec.json.encode(ledger, enc_hook=str))
-    return tuple(_with_hand_marks(entry, table) for entry in ledger.entries)
+    changed = [
+        new.student
+        for old, new in zip(stored, earlier, strict=True)
+        if marked_now.isdisjoint(_clues(new)) and _points(old) != _points(new)
+    ]
+    return tuple(_with_hand_marks(entry, table) for entry in ledger.entries), changed
+
+
+def _up_to_date(entry: _Entry, papers: Papers) -> _Entry:
+    student = entry.stamp and papers.marked_again(entry.student, entry.stamp)
+    return replace(entry, student=student, stamp=papers.stamp(student)) if student else entry
+
+
+def _points(entry: _Entry) -> list[tuple[Fraction, Fraction]]:
+    return [(part.points, part.worth) for part in entry.student.parts]
 
 
 def _take_in(rows: Sequence[Filled], entries: Sequence[_Entry], table: Path) -> None:
@@ -150,8 +170,8 @@ def _renewed(before: _Entry, now: _Entry, columns: frozenset[str] | None) -> _En
     if all(part.verdict == "blank" for part in now.student.parts):
         return before if any(part.verdict != "blank" for part in before.student.parts) else now
     kept = {part.label: part for part in before.student.parts if columns is not None and part.label not in columns}
-    return _Entry(
-        now.responses, replace(now.student, parts=tuple(kept.get(one.label, one) for one in now.student.parts))
+    return replace(
+        now, student=replace(now.student, parts=tuple(kept.get(one.label, one) for one in now.student.parts))
     )
 
 

@@ -98,13 +98,17 @@ class Graded:
                 f"{folder}: a build is here. Give the reports their own folder, such as {folder / 'marks'}."
             )
         with open_output(folder, force=force) as out:
-            everyone = with_earlier_marks(out, self.title, self.origin, self.students, force=force)
+            everyone, changed = with_earlier_marks(out, self.title, self.origin, self.students, force=force)
             whole = replace(self, students=everyone)
             whole._stage(out, jobs)
             out.commit()
             files = tuple(folder / name for name in out.staged_names if name != LEDGER_FILE)
         students = everyone[len(everyone) - len(self.students) :]
-        return replace(self, students=students, notes=(*self.notes, *whole._still_to_do(folder)), files=files)
+        notes = [*self.notes, *whole._still_to_do(folder)]
+        if changed:
+            who = first_few(list(map(self._who, changed)), _NAMED)
+            notes.append(f"{folder}: the key or the points have changed, so these were marked again: {who}.")
+        return replace(self, students=students, notes=tuple(notes), files=files)
 
     def _still_to_do(self, folder: Path) -> Iterator[str]:
         table = folder / TO_MARK_FILE
