@@ -55,7 +55,8 @@ def key(read: Reader[T], about: str, default: T | None = DRAWN, *, steers: bool 
     return field(default=default, metadata={"key": KeyInfo(read, about, steers)})
 
 
-def describe(keys: type) -> dict[str, tuple[KeyInfo, object]]:
+@lru_cache(maxsize=256)
+def describe(keys: type) -> Mapping[str, tuple[KeyInfo, object]]:
     """Returns each key's declaration and default."""
     return {item.name: (item.metadata["key"], item.default) for item in fields(keys) if item.default is not MISSING}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Real
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -290,6 +291,7 @@ def _items(raw: object) -> Sequence[object]:
     return raw if isinstance(raw, list | tuple | range) else [raw]
 
 
+@lru_cache(maxsize=1024)
 def _read(text: str) -> Expr:
     refuse_ambiguous_powers(text)
     return _written_out(read_formula(text, calls=frozenset(re.findall(r"(relu|sigmoid)\(", text))))

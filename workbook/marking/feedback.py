@@ -18,7 +18,7 @@ from workbook.marking.corrections import with_corrected_keys
 from workbook.marking.marks import MarkedPart, MarkedStudent, plain_number
 from workbook.maths.expr import Expr
 from workbook.render.html.dialect import Html
-from workbook.render.layout.pages import page_of, worked
+from workbook.render.layout.pages import page_of, posed, worked, working_of
 from workbook.render.layout.view import Line, Piece, Problem
 from workbook.render.phrasebook import phrasebook
 from workbook.render.written import Written
@@ -43,10 +43,12 @@ class Feedback:
     def __init__(self, title: str, language: str, answers: str) -> None:
         self._title, self._book = title, phrasebook(language)
         self._last: dict[int, tuple[Record, Exercise | None]] = {}
-        self._editions: list[Edition] = []
+        # The newest first, each with its papers by their codes.
+        self._editions: list[tuple[Edition, dict[str, Record]]] = []
         with suppress(WorkbookError):
             editions = read_editions(Path(answers))
-            self._editions = [with_corrected_keys(edition, editions[-1]) for edition in reversed(editions)]
+            corrected = (with_corrected_keys(edition, editions[-1]) for edition in reversed(editions))
+            self._editions = [(one, {paper["id"]: paper for paper in one.papers}) for one in corrected]
 
     def page(self, student: MarkedStudent) -> bytes:
         """Where the paper is no longer on record, or cannot be verified, the page has the marks alone."""
@@ -83,26 +85,19 @@ class Feedback:
     def _papers(self, student: MarkedStudent) -> Iterator[tuple[Record, Path]]:
         """Yields the student's papers that have the answers that were marked against, each with its folder."""
         answers = {part.label: part.answer for part in student.parts}
-        for edition in self._editions:
-            for paper in edition.papers if student.edition in (None, edition.number) else ():
-                if paper["id"] == student.variant or edition.info.is_shared:
-                    parts = (part for stored in paper["exercises"] for part in asked_parts(stored))
-                    if answers == {part["label"]: str(part["answer"]) for part in parts} | (paper.get("markers") or {}):
-                        yield paper, edition.path.parent
+        for edition, by_code in self._editions:
+            paper = edition.papers[0] if edition.info.is_shared else by_code.get(student.variant)
+            if paper and student.edition in (None, edition.number):
+                parts = (part for stored in paper["exercises"] for part in asked_parts(stored))
+                if answers == {part["label"]: str(part["answer"]) for part in parts} | (paper.get("markers") or {}):
+                    yield paper, edition.path.parent
 
     def _shown(self, exercise: Exercise, parts: Sequence[MarkedPart]) -> _Shown:
         right = len(list(takewhile(lambda part: part.verdict == "right", parts)))
-        problem = worked(exercise, self._book)
         if right == len(parts):
-            return _Shown(parts, replace(problem, working=(), answer=(), remarks=()))
-        steps = exercise.solution.steps
-        if not (cut := _steps_for(exercise.solution, right)):
-            return _Shown(parts, problem)
-        sound, rest = (
-            worked(replace(exercise, solution=replace(exercise.solution, steps=some)), self._book)
-            for some in (steps[:cut], steps[cut:])
-        )
-        return _Shown(parts, rest, sound.working)
+            return _Shown(parts, posed(exercise, self._book))
+        cut = _steps_for(exercise.solution, right)
+        return _Shown(parts, worked(exercise, self._book, cut), working_of(exercise.solution.steps[:cut], self._book))
 
 
 def _exercise(stored: Record, folder: Path, number: int) -> Exercise | None:

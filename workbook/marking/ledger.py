@@ -15,6 +15,7 @@ from workbook.files.tables import read_table
 from workbook.frozen import Frozen, replace
 from workbook.marking.again import Papers, Stamp
 from workbook.marking.marks import HandMark, MarkedStudent, plain_number
+from workbook.marking.roll import Roll
 from workbook.marking.to_mark import TO_MARK_FILE, Filled, filled_rows
 
 LEDGER_FILE = "marks.json"
@@ -100,12 +101,12 @@ def _points(entry: _Entry) -> list[tuple[Fraction, Fraction]]:
 
 
 def _take_in(rows: Sequence[Filled], entries: Sequence[_Entry], table: Path) -> None:
-    students = [entry.student for entry in entries]
+    roll = Roll([entry.student for entry in entries])
     scored: dict[tuple[int, str], Filled] = {}
     for row in rows:
         with errors_in(f"{table}: row {row.number}"):
-            for place in row.owners(students):
-                by_hand, part = entries[place].by_hand, row.part(students[place])
+            for place in row.owners(roll):
+                by_hand, part = entries[place].by_hand, row.part(entries[place].student)
                 mark = row.mark(part, before := by_hand.pop(part.label, None))
                 first = scored.setdefault((place, part.label), row) if row.cells["points"] else row
                 if first is not row and (mark and mark.points) != (before and before.points):

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from workbook.building.students.recipients import is_same_name, plain_name
 from workbook.building.students.roster import unguarded
 from workbook.errors import InputError
 from workbook.files.spreadsheet import as_csv, guarded
 from workbook.files.tables import DateText, read_table
 from workbook.frozen import Frozen
 from workbook.marking.marks import HandMark, MarkedPart, MarkedStudent, plain_number, shortened
+from workbook.marking.roll import Roll, is_saved_from
 from workbook.render.markers_table import label_order
 
 TO_MARK_FILE = "to-mark.csv"
@@ -32,23 +32,13 @@ class Filled(Frozen):
     cells: dict[str, str]
     added: tuple[str, ...]
 
-    def owners(self, students: Sequence[MarkedStudent]) -> list[int]:
+    def owners(self, roll: Roll) -> list[int]:
         """Returns the place of the student whom the row's cells fit, or of several that the table shows alike."""
         name, code, variant, row = (unguarded(self.cells.get(key, "")) for key in ("student", "id", "variant", "row"))
         who = " ".join(filter(None, (name, code))) or variant
         if not who:
             raise InputError("`student` is empty. Give the name, the id or the variant.")
-        coded = [
-            (place, one)
-            for place, one in enumerate(students)
-            if _fits(variant, one.variant) and _fits(code, one.student_id)
-        ]
-        fitting = [
-            (place, one)
-            for place, one in coded
-            if any(_fits(name, known) for known in (one.student, one.student_id, one.variant))
-        ] or _loosely_named(name, coded, students, has_id=bool(code))
-        if not fitting:
+        if not (fitting := roll.fitting(name, code, variant)):
             raise InputError(f"no student that is marked here is `{who}`. Copy the name or id from the gradebook.")
         fitting = [pair for pair in fitting if (code or name) == pair[1].student_id] or fitting
         if len(in_row := [pair for pair in fitting if row == str(pair[1].row)]) > 1:
@@ -78,7 +68,7 @@ class Filled(Frozen):
         before = before or HandMark(None, "", part.response)
         if comment == guarded(comment[1:]):
             comment = comment[1:]
-        if not comment or _is_garbled(comment, before.comment):
+        if not comment or is_saved_from(comment, before.comment):
             comment = before.comment
         points = _points(cell, part.worth) if cell else before.points
         is_as_before = points == before.points and (self.cells.get("marked for") or not cell)
@@ -108,10 +98,10 @@ def to_mark(students: Sequence[MarkedStudent], before: Path) -> bytes:
     It keeps the columns that a person has added to the table as it was `before`.
     """
     old, headings = _read(before) if before.exists() else ([], [])
-    added, strays = dict[tuple[int, str], Sequence[str]](), []
+    added, strays, roll = dict[tuple[int, str], Sequence[str]](), [], Roll(students)
     for row in (row for row in old if any(row.added)):
         try:
-            keys = [(place, row.part(students[place]).label) for place in row.owners(students)]
+            keys = [(place, row.part(students[place]).label) for place in row.owners(roll)]
         except InputError:
             keys = []
         if key := next((key for key in keys if key not in added), None):
@@ -154,24 +144,3 @@ def _points(cell: str, worth: Fraction) -> Fraction:
     points = Fraction(text.replace(",", "."))
     # Two thirds is shown as 0.6667.
     return worth if plain_number(points) == plain_number(worth) else points
-
-
-def _loosely_named(
-    name: str, coded: Sequence[tuple[int, MarkedStudent]], students: Sequence[MarkedStudent], *, has_id: bool
-) -> list[tuple[int, MarkedStudent]]:
-    """A name may be spelt another way. Beside an id it may also be shortened or misspelt, unless it is another's."""
-    if not has_id or any(plain_name(name) == plain_name(one.student or "") for one in students):
-        return [(place, one) for place, one in coded if one.student and plain_name(name) == plain_name(one.student)]
-    return [(place, one) for place, one in coded if one.student and is_same_name(name, one.student)]
-
-
-def _fits(cell: str, known: str | None) -> bool:
-    """An empty cell fits anyone. A spreadsheet drops leading zeros."""
-    typed, own = (" ".join(text.casefold().split()).lstrip("0") for text in (cell, known or ""))
-    return not cell or (bool(known) and (typed == own or _is_garbled(typed, own)))
-
-
-def _is_garbled(saved: str, text: str) -> bool:
-    """Whether this is the text, saved in an encoding that has only `?` for some of its letters."""
-    pairs = zip(saved, text, strict=False)
-    return len(saved) == len(text) and all(a == b or (a == "?" and not b.isascii()) for a, b in pairs)

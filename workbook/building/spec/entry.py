@@ -118,6 +118,7 @@ def _take_shape(table: dict[str, object], kind: Kind[Any]) -> Shape:
 
 def take_keys(defaults: T, table: dict[str, object]) -> T:
     """Takes the keys of a dataclass out of a table, and returns `defaults` with those keys changed."""
-    taken = {name: table.pop(name) for name in describe(type(defaults)) if name in table}
+    if not (taken := {name: table.pop(name) for name in describe(type(defaults)) if name in table}):
+        return defaults
     read = read_keys(type(defaults), taken)
     return replace(defaults, **{name: getattr(read, name) for name in taken})  # type: ignore[type-var]

@@ -31,7 +31,7 @@ from workbook.render.layout.contents import contents_of
 from workbook.render.layout.displays import lay_out_chains, lay_out_formula
 from workbook.render.layout.heights import SURELY_ONE_PAGE, TALL_LINE, height
 from workbook.render.layout.room import blank_width, in_rows, lines_to_write, room_for
-from workbook.render.layout.scheme import marking_rules, with_each_part, with_scheme
+from workbook.render.layout.scheme import marking_rules, with_each_part, with_scheme, written_points
 from workbook.render.layout.tables import lay_out_table
 from workbook.render.layout.view import (
     GAP,
@@ -97,23 +97,28 @@ def page_of(paper: Paper, document: Document) -> Page:
 
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
-def worked(exercise: Exercise, book: Phrasebook) -> Problem:
-    solution, answer = exercise.solution, _answer(exercise, book)
+def worked(exercise: Exercise, book: Phrasebook, first_step: int = 0) -> Problem:
+    """Lays out the question, the working from its `first_step` on, the answer and the remarks."""
+    answer = _answer(exercise, book)
     return replace(
-        _question(exercise, book),
-        working=_labelled(book.word("solution"), _pieces(solution.steps, book)),
+        posed(exercise, book),
+        working=working_of(exercise.solution.steps[first_step:], book),
         answer=_labelled(book.word("answer"), answer),
         short_answer=len(answer) > 1 and height(answer) <= _SHORT_ANSWER,
-        remarks=_pieces(solution.remarks, book),
+        remarks=_pieces(exercise.solution.remarks, book),
     )
 
 
+def working_of(steps: Iterable[Block], book: Phrasebook) -> tuple[Piece, ...]:
+    return _labelled(book.word("solution"), _pieces(steps, book))
+
+
 def _answers_only(exercise: Exercise, book: Phrasebook) -> Problem:
-    return replace(_question(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
+    return replace(posed(exercise, book), intro=(), short_intro=False, question=(), answer=_answer(exercise, book))
 
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
-def _question(exercise: Exercise, book: Phrasebook) -> Problem:
+def posed(exercise: Exercise, book: Phrasebook) -> Problem:
     heading = book.word("heading", number=exercise.number, title=exercise.title or exercise.solution.title)
     question = _pieces(exercise.solution.question, book)
     # A heading and one opening line are not left at the foot of a page, nor is a short question cut in two.
@@ -143,7 +148,7 @@ def _side_by_side(piece: Piece, book: Phrasebook) -> Prose | None:
 
 @lru_cache(maxsize=_EXERCISES_KEPT)
 def _for_sheet(exercise: Exercise, book: Phrasebook) -> Problem:
-    asked, solution = with_each_part(_question(exercise, book), exercise, book), exercise.solution
+    asked, solution = with_each_part(posed(exercise, book), exercise, book), exercise.solution
     letters = {part.name: letter for letter, part in zip(exercise.letters, solution.parts, strict=True)}
     question = asked.question + _pieces(solution.aids, book, letters)
     blanks = _blanks(exercise, book)
@@ -154,8 +159,8 @@ def _for_sheet(exercise: Exercise, book: Phrasebook) -> Problem:
     wanted = room_for(solution)
     most = next((min(left, under_title) for left in fitting if left >= wanted / 2), wanted)
     room = max(min(wanted, most), wanted / 2) if exercise.space is None else exercise.space
-    posed = replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
-    return replace(posed, room_grows=exercise.space is None and posed.fits_a_page)
+    laid = replace(asked, question=question, room=round(room, 1), blanks=blanks, fits_a_page=room <= spare)
+    return replace(laid, room_grows=exercise.space is None and laid.fits_a_page)
 
 
 def _blanks(exercise: Exercise, book: Phrasebook) -> tuple[tuple[Line, ...], ...]:
@@ -277,6 +282,4 @@ def _between(separator: Line, lines: Iterable[Line]) -> Line:
 
 
 def _points(points: Fraction, book: Phrasebook) -> Line:
-    if points.denominator == 1:
-        return book.word("points", count=points.numerator)
-    return book.word("points", count=f"{float(points):g}" if 1000 % points.denominator == 0 else str(points))
+    return book.word("points", count=points.numerator if points.denominator == 1 else written_points(points))

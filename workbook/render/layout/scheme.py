@@ -29,7 +29,7 @@ def marking_rules(exercises: Iterable[Exercise]) -> Paragraph:
 def with_each_part(problem: Problem, exercise: Exercise, book: Phrasebook) -> Problem:
     """Tells a student what unequal parts are worth: in the heading, where that has room."""
     if (line := _uneven_points(exercise, book)) and len(exercise.part_points) <= _MOST_IN_A_HEADING:
-        added = " + ".join(map(_shown, exercise.part_points))
+        added = " + ".join(map(written_points, exercise.part_points))
         return replace(problem, points=problem.points + book.line(phrase("marking.scheme.added", points=added)))
     return replace(problem, question=problem.question + line)
 
@@ -38,7 +38,7 @@ def _uneven_points(exercise: Exercise, book: Phrasebook) -> tuple[Prose, ...]:
     """Returns a line with each part's points, unless they are all the same."""
     runs = [list(run) for _, run in groupby(zip(exercise.letters, exercise.part_points, strict=True), lambda p: p[1])]
     shares = [
-        phrase("marking.scheme.run", count=len(run), first=run[0][0], last=run[-1][0], points=_shown(run[0][1]))
+        phrase("marking.scheme.run", count=len(run), first=run[0][0], last=run[-1][0], points=written_points(run[0][1]))
         for run in runs
     ]
     if len(shares) == 1:
@@ -50,7 +50,7 @@ def with_scheme(problem: Problem, exercise: Exercise, book: Phrasebook) -> Probl
     if uneven := _uneven_points(exercise, book):
         return replace(problem, remarks=uneven + problem.remarks)
     if len(exercise.part_points) > 1:
-        each = book.line(phrase("marking.scheme.each", points=_shown(exercise.part_points[0])))
+        each = book.line(phrase("marking.scheme.each", points=written_points(exercise.part_points[0])))
         return replace(problem, points=problem.points + each)
     return problem
 
@@ -62,5 +62,5 @@ def _is_lone(answer: Answer) -> bool:
     return isinstance(answer, int | Fraction | Decimal)
 
 
-def _shown(points: Fraction) -> str:
+def written_points(points: Fraction) -> str:
     return f"{float(points):g}" if 1000 % points.denominator == 0 else str(points)
