@@ -65,6 +65,11 @@ def count_of(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def printable(text: str) -> str:
+    """Puts a space for each control character, and for any other that shows nothing."""
+    return "".join(sign if sign.isprintable() else " " for sign in text)
+
+
 def first_few(items: Sequence[object], most: int) -> str:
     """Lists at most this many items, and says how many more there are."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""

@@ -60,9 +60,9 @@ class Handler(ABC, Generic[T]):
     def __init__(self, answer_type: T) -> None:
         self.type = answer_type
 
-    @abstractmethod
     def write(self, answer: Answer) -> str:
         """Returns the answer as answers.json stores it, which a student could also fill in."""
+        return str(answer)
 
     def for_markers(self, statement: Inline, book: Phrasebook) -> str:
         """Returns the answer as the key prints it, but in plain text."""
@@ -70,9 +70,9 @@ class Handler(ABC, Generic[T]):
             return to_plain(statement.sides[-1])
         return plain_line(book.line(statement))
 
-    @abstractmethod
     def read_key(self, text: str, words: frozenset[str]) -> Grid:
         """Reads back what `write` wrote."""
+        return grid_of(text)
 
     @abstractmethod
     def read(self, cell: str, asked: Asked) -> Reading:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.quiz.gaps import Gaps, InQuiz
 from workbook.exercise.answer_types import Answer, OpenAnswer
@@ -10,12 +9,6 @@ from workbook.render.quiz.view import Essay
 
 
 class OpenHandler(Handler[OpenAnswer]):
-    def write(self, answer: Answer) -> str:
-        return str(answer)
-
-    def read_key(self, text: str, words: frozenset[str]) -> Grid:
-        return grid_of(text)
-
     def read(self, cell: str, asked: Asked) -> Reading:
         raise Unreadable
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from workbook.answers.grid import Grid, grid_of
+from workbook.answers.grid import grid_of
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.quiz.gaps import Gaps, InQuiz, menus
 from workbook.exercise.answer_types import Answer, OptionAnswer
@@ -25,12 +25,6 @@ _FRACTION = re.compile(r"(?<![\w^])\\[dt]?frac\{(\w+)\}\{(\d+|\w)\}(?!\s*[\w^(\\
 
 
 class OptionHandler(Handler[OptionAnswer]):
-    def write(self, answer: Answer) -> str:
-        return str(answer)
-
-    def read_key(self, text: str, words: frozenset[str]) -> Grid:
-        return grid_of(text)
-
     def read(self, cell: str, asked: Asked) -> Reading:
         from workbook.answers.reading.cells import cleaned
 

@@ -23,12 +23,6 @@ _MOST_PIECES = 4 * limits.OWN_OPTIONS
 
 
 class TicksHandler(Handler[TicksAnswer]):
-    def write(self, answer: Answer) -> str:
-        return str(answer)
-
-    def read_key(self, text: str, words: frozenset[str]) -> Grid:
-        return grid_of(text)
-
     def read(self, cell: str, asked: Asked) -> Reading:
         from workbook.answers.reading.cells import cleaned
 

@@ -15,12 +15,7 @@ from workbook.building.on_screen import how_to_type, on_screen, posed_parts, scr
 from workbook.building.spec.entry import Entry
 from workbook.errors import errors_in
 from workbook.exercise.paper import Exercise, Paper, Section
-from workbook.exercise.steps import (
-    DataFile,
-    Inline,
-    Phrase,
-    phrase,
-)
+from workbook.exercise.steps import DataFile, Inline, Phrase, phrase
 from workbook.frozen import Frozen, replace
 from workbook.render.layout.pages import worked
 from workbook.render.layout.view import Piece

@@ -14,7 +14,7 @@ from workbook.building.output.folder import OutputFolder, open_output
 from workbook.building.output.responses_file import GRADEBOOK_FILE, OWNER_COLUMNS
 from workbook.building.stored.answers_file import ANSWERS_FILE
 from workbook.building.students.recipients import Recipient
-from workbook.errors import InputError, count_of, first_few, suggestion
+from workbook.errors import InputError, count_of, first_few, printable, suggestion
 from workbook.exercise.steps import Inline, phrase
 from workbook.files.spreadsheet import as_csv
 from workbook.frozen import replace
@@ -238,7 +238,7 @@ def _aligned(rows: Rows) -> Iterator[str]:
     from rich.cells import cell_len
 
     # A student's text must not send commands to the terminal.
-    rows = [["".join(sign if sign.isprintable() else " " for sign in cell) for cell in row] for row in rows]
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "".join(

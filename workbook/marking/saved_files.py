@@ -11,7 +11,7 @@ import msgspec
 
 from workbook import limits
 from workbook.building.students.roster import unguarded
-from workbook.errors import InputError, errors_in
+from workbook.errors import InputError, errors_in, printable
 from workbook.files.archive import Unzipped
 from workbook.files.decoding import read_bytes, with_newlines
 from workbook.frozen import Frozen
@@ -68,7 +68,7 @@ def read_saved_files(path: Path) -> tuple[list[Saved], list[str]]:
             raise InputError(f"there are more than {limits.RESPONSE_ROWS:,} files. Split them.")
     saved, notes = [], []
     for name in sorted(files):
-        shown = _printable(name, 2 * limits.STUDENT_CHARACTERS)
+        shown = printable(shortened(name, 2 * limits.STUDENT_CHARACTERS))
         try:
             saved.append(_saved(shown, files[name]()))
         except InputError as error:
@@ -122,11 +122,7 @@ def _cell(answer: str | list[list[str]]) -> str:
 
 def _claim(text: str) -> str:
     """Returns a name or an id in the form that to-mark.csv gives back."""
-    text = _printable(text, limits.STUDENT_CHARACTERS // 2)
+    text = printable(shortened(text, limits.STUDENT_CHARACTERS // 2))
     while (plain := unguarded(text)) != text:
         text = plain
     return text
-
-
-def _printable(text: str, most: int) -> str:
-    return "".join(sign if sign.isprintable() else " " for sign in shortened(text, most))

@@ -61,10 +61,7 @@ def follow_on_lines(outline: Outline, sent: Sent) -> Lines:
         for entry in dict.fromkeys(one for step in steps for one in free_names(step.worked)):
             if entry.sub and replace(entry, sub=None) == name and entry not in outline.plan.vocabulary.names:
                 with suppress(Undecidable):
-                    yield Found(
-                        entry,
-                        compute(entry, {name: value}),
-                    )
+                    yield Found(entry, compute(entry, {name: value}))
     for label, (_, step) in outline.follow_ons.items():
         if step is None:
             yield open_line(label)

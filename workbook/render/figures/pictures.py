@@ -6,6 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
+from workbook.errors import printable
 from workbook.exercise.steps import Figure, phrase
 from workbook.files.images import Pixels, as_jpeg, in_few_colours
 from workbook.render.layout.view import Picture
@@ -22,7 +23,7 @@ _LARGEST_PNG = 300_000
 def pictured(figure: Figure, book: Phrasebook) -> Picture:
     has_log = any(panel.logarithmic for panel in figure.panels)
     caption = book.line(phrase("figures.log-caption", caption=figure.alt) if has_log else figure.alt)
-    alt = "".join(sign if sign.isprintable() else " " for sign in plain_line(caption))
+    alt = printable(plain_line(caption))
     return Picture(figure, caption, alt, book.language, digest(pickle.dumps(figure)))
 
 

@@ -4,6 +4,7 @@ import unicodedata
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
+from workbook.errors import printable
 from workbook.render.html.mathml import to_mathml
 from workbook.render.layout.view import Aligned, Formula, Line, Maths
 from workbook.render.text.plain_line import plain_line
@@ -35,7 +36,7 @@ def alt_text(formula: Maths | Formula | Aligned) -> str:
 def _from_latex(latex: str) -> str:
     """An instructor's own formula has no tree, so it is read from its MathML."""
     text = unicodedata.normalize("NFKC", _read(fromstring(to_mathml(latex))))
-    return " ".join("".join(sign if sign.isprintable() else " " for sign in text).split())
+    return " ".join(printable(text).split())
 
 
 def _read(node: Element) -> str:

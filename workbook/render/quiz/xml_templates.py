@@ -5,6 +5,7 @@ from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from workbook.errors import printable
 from workbook.render.template_folder import TEMPLATES
 
 # What only our own style sheet acts on, and the alignment that a cell has anyway.
@@ -26,7 +27,7 @@ def self_styled(html: str) -> str:
 
 def one_line(text: str) -> str:
     """XML cannot hold control characters."""
-    return " ".join("".join(sign if sign.isprintable() else " " for sign in text).split())
+    return " ".join(printable(text).split())
 
 
 @cache
