@@ -11,7 +11,7 @@ from time import monotonic, sleep
 
 import pytest
 
-from workbook.workers import in_processes
+from workbook.workers import beside, in_processes
 
 # The worker sends the start of a long message and dies, as one does that is killed while it sends a result.
 SCRIPT = """
@@ -147,3 +147,24 @@ def test_heavy_tasks_at_the_front_go_to_different_workers(monkeypatch):
 
     with in_processes(work, range(500), 2, chunked=True, weights=[1000, 1000, *[1] * 498]) as results:
         assert list(results) == list(range(500))
+
+
+BESIDE = """
+import multiprocessing, os
+from workbook import workers
+
+workers.worker_count = lambda *_: 2
+with workers.beside(os.getpid, None) as result:
+    print(result() != os.getpid(), multiprocessing.active_children())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_job_done_beside_another_has_a_worker_that_ends_with_it():
+    run = subprocess.run([sys.executable, "-c", BESIDE], capture_output=True, text=True, timeout=60, check=True)
+    assert run.stdout == "True []\n"
+
+
+def test_a_job_done_beside_another_stays_in_the_one_process_that_is_allowed():
+    with beside(os.getpid, 1) as result:
+        assert result() == os.getpid()

@@ -97,6 +97,25 @@ def _work_on(work: Callable[[Task], Result], tasks: Sequence[Task], chunk: slice
 
 
 @contextmanager
+def beside(work: Callable[[], Result], jobs: int | None) -> Iterator[Callable[[], Result]]:
+    """Does one job while the block runs, and gives what waits for its result.
+
+    Where it can, it forks a worker, which ends with the job and so gives its memory back. Elsewhere a thread does it.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
+    forks = start_method() == "fork" and worker_count(jobs, 2) > 0
+    with ThreadPoolExecutor(1) as thread, ExitStack() as running:
+        results = running.enter_context(in_processes(lambda _: work(), [None], int(forks)))
+
+        def result() -> Result:
+            with running:
+                return next(results)
+
+        yield thread.submit(result).result
+
+
+@contextmanager
 def _interrupts_held() -> Iterator[None]:
     """Puts Ctrl-C off while workers start. In the midst of a fork it would be lost, or print a worker's traceback."""
     if sys.platform == "win32":

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from workbook.building.output.class_files import class_file_names, class_files, earlier_class
+from workbook.building.output.class_files import class_file_names, stage_class_files
 from workbook.building.output.folder import OutputFolder, open_output
+from workbook.building.output.one_paper import earlier_class, in_the_formats_of, joined_to_class
 from workbook.building.output.responses_file import GRADEBOOK_FILE, RESPONSES_FILE, empty_responses, holds_responses
 from workbook.building.output.sources import source_files
 from workbook.building.plan import Plan
 from workbook.building.planning import Request, make_plan, with_folder_seed
-from workbook.building.spec.entry import take_keys
 from workbook.building.spec.load import BUNDLED_SPEC
 from workbook.building.stored.answers_file import ANSWERS_FILE, answers_header, to_json
 from workbook.building.stored.editions import (
@@ -32,7 +32,6 @@ from workbook.exercise.own_pictures import COPY_NAME, own_picture
 from workbook.frozen import replace
 from workbook.progress import counted
 from workbook.progress_line import showing
-from workbook.render.markdown.short_pages import document_of
 
 _CHANGES_SHOWN = 10
 
@@ -110,7 +109,7 @@ def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Bui
         if request.student is not None and plan.is_class:
             earlier = earlier_class(out, answers_header(plan), plan.variants[0].recipient)
         if earlier:
-            plan = _in_the_formats_of(earlier, plan, were_named="formats" in request.overrides)
+            plan = in_the_formats_of(earlier, plan, were_named="formats" in request.overrides)
         builder.load(plan)
         printed = _stage_papers(builder, out, jobs)
         notes = [*plan.notes, *_changes(plan, printed)]
@@ -135,10 +134,9 @@ def _build(request: Request, folder: Path, force: bool, jobs: int | None) -> Bui
         written += [ANSWERS_FILE, *class_file_names(plan)]
         written += sorted(out.staged_names - set(written))
         if earlier:
-            records = _joined_to_class(records[0], earlier["variants"], out)
+            records = joined_to_class(records[0], earlier["variants"], out)
         notes += keep_on_record(out, editions, records)
-        for name, content in class_files(plan, records, out):
-            out.stage(name, content)
+        stage_class_files(plan, records, out, jobs)
         out.stage(ANSWERS_FILE, (answers := f"{to_json(answers_header(plan) | {'variants': records})}\n").encode())
         for name in dict.fromkeys(COPY_NAME.findall(answers)):
             if picture := own_picture(name):
@@ -163,14 +161,6 @@ def _editions_in(out: OutputFolder) -> list[Edition]:
     except InputError:
         out.claim([ANSWERS_FILE])
         return earlier_editions(out.folder)
-
-
-def _in_the_formats_of(earlier: Mapping[str, Any], plan: Plan, *, were_named: bool) -> Plan:
-    """Returns the plan with the formats of the class that its paper joins."""
-    options = take_keys(plan.options, {"formats": earlier.get("formats")})
-    is_overruled = were_named and options.formats != plan.options.formats
-    note = f"the class has the formats {', '.join(options.formats)}, so this paper has too. For others, give -o."
-    return replace(plan, options=options, notes=(*plan.notes, *[note] * is_overruled))
 
 
 def _stage_papers(builder: VariantBuilder, out: OutputFolder, jobs: int | None) -> list[BuiltVariant]:
@@ -200,16 +190,6 @@ def _stage_quizzes(plan: Plan, printed: Sequence[BuiltVariant], out: OutputFolde
             out.stage(name, content)
         notes += exported.notes
     return notes
-
-
-def _joined_to_class(
-    record: Mapping[str, Any], earlier: Sequence[Mapping[str, Any]], out: OutputFolder
-) -> list[Mapping[str, Any]]:
-    """Returns the class's records with this one in its place, or last, and keeps everyone else's files."""
-    by_code = {other["id"]: other for other in earlier}
-    dropped = documents_of(by_code.get(record["id"], {}))
-    out.keep_earlier(lambda name: document_of(name) not in dropped)
-    return list((by_code | {record["id"]: record}).values())
 
 
 def _changes(plan: Plan, printed: Sequence[BuiltVariant]) -> list[str]:

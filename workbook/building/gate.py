@@ -77,7 +77,7 @@ def hold(formulas: Sequence[str], spans: Sequence[Span]) -> int:
 
 
 # A sheet and its key share formulas, and so do formats and variants.
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _held_claims(latex: str, meaning: Meaning, in_reasons: tuple[Chain | Expr, ...]) -> list[Chain]:
     chains, meanings = read_back(latex), (*(meaning if isinstance(meaning, tuple) else (meaning,)), *in_reasons)
     if len(chains) != len(meanings):
@@ -108,7 +108,8 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
     verify_sides(meant, trees)
 
 
-@lru_cache(maxsize=8192)
+# Variants share sides.
+@lru_cache(maxsize=4096)
 def _reads_as(latex: str, meant: Expr) -> bool:
     tree, spelled = read_side(latex), outline(meant)
     return outline(tree) == spelled or outline(_in_scope(latex, meant, EMPTY)) == spelled

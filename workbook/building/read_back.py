@@ -1,4 +1,4 @@
-"""Reads a printed formula with the checker's splitter and parser. Variants share sides, so each is read once."""
+"""Reads a printed formula with the checker's splitter and parser."""
 
 import re
 from functools import lru_cache
@@ -46,7 +46,7 @@ def read_back(latex: str) -> list[ReadChain]:
     return chains
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16)
 def read_side(latex: str) -> Expr:
     """Raises ParseError unless the text is one whole formula. Every name before a bracket is read as a function."""
     statements = statements_in(latex, Region(0, 0, len(latex), len(latex), display=True))

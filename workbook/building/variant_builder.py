@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import starmap
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # A worker must have this many variants to repay its start. A spawned one imports and draws everything again.
 _VARIANTS_PER_WORKER = {"fork": 2, "spawn": 12}
+_Finish = Callable[[], bytes]
 
 
 class BuiltVariant(Frozen):
@@ -67,9 +69,13 @@ class VariantBuilder:
                 write_all(paper, document, forms)
 
     def build_variant(self, index: int) -> BuiltVariant:
+        return self._start(index, lambda finish: finish)()
+
+    def _start(self, index: int, hand_on: Callable[[_Finish], _Finish]) -> Callable[[], BuiltVariant]:
+        """Writes a variant's documents, hands on the making of their files, and returns what waits for those."""
         plan, paper = self.plan, self.paper(index)
         recipient, tasks, exercises = plan.variants[index].recipient, plan.variants[index].tasks, paper.exercises
-        names, files, equalities = plan.file_names(recipient), {}, 0
+        names, files, unfinished, equalities = plan.file_names(recipient), {}, {}, 0
         questions: tuple[Question, ...] = ()
         practice: tuple[Practised | None, ...] = ()
         record = variant_record(paper, recipient.email, tasks, names)
@@ -87,7 +93,7 @@ class VariantBuilder:
                     for name, page in pages.items():
                         # Every format states the same equalities, and a sheet's or a page's are among its key's.
                         equalities = max(equalities, gate(page, form))
-                        files[name] = finished(page, form)
+                        unfinished[name] = hand_on(partial(finished, page, form))
                     files |= {beside + name: content for name, content in written.files.items()}
             if plan.quiz_formats:
                 from workbook.building.quiz import questions_of
@@ -107,14 +113,32 @@ class VariantBuilder:
             for exercise, task in zip(exercises, tasks, strict=True)
             if (changed := changed_answers(exercise, task))
         )
-        return BuiltVariant(files, record, equalities, questions, changes, practice)
+
+        def wait() -> BuiltVariant:
+            with self._naming(recipient):
+                files.update({name: finish() for name, finish in unfinished.items()})
+            return BuiltVariant(files, record, equalities, questions, changes, practice)
+
+        return wait
 
     def build_all(self, jobs: int | None) -> Generator[BuiltVariant, None, None]:
         """Yields the variants in order, made by at most `jobs` processes."""
         indices = range(len(self.plan.variants))
         workers = worker_count(jobs, len(indices) // _VARIANTS_PER_WORKER[start_method()])
-        with in_processes(self.build_variant, indices, workers) as printed:
-            yield from printed
+        if workers or "pdf" not in self.plan.paper_formats:
+            with in_processes(self.build_variant, indices, workers) as printed:
+                yield from printed
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        # Typst lets other threads run, so it sets each document while the next are written.
+        with ThreadPoolExecutor(1) as typesetter:
+            started = (self._start(index, lambda finish: typesetter.submit(finish).result) for index in indices)
+            wait = next(started)
+            for following in started:
+                yield wait()
+                wait = following
+            yield wait()
 
     def paper(self, index: int) -> Paper:
         plan, options, recipient = self.plan, self.plan.options, self.plan.variants[index].recipient

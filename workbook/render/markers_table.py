@@ -44,7 +44,6 @@ def markers_csv(rows: Sequence[MarkersRow]) -> bytes:
 
 def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Setup) -> bytes:
     from workbook.render.pdf.dialect import Typst
-    from workbook.render.pdf.joining import joined_pdf
     from workbook.render.pdf.typesetter import compiled
 
     book = phrasebook(language)
@@ -58,7 +57,11 @@ def markers_pdf(title: str, rows: Sequence[MarkersRow], language: str, setup: Se
         values = {"title": title, "heading": heading, "tables": tables, "size": setup.size, "language": language}
         written = Typst().fill("markers", templates=setup.templates, **values)
         files.append(compiled(written.text, written.own_templates))
-    return files[0] if len(files) == 1 else joined_pdf(files)
+    if len(files) == 1:
+        return files[0]
+    from workbook.render.pdf.joining import joined_pdf
+
+    return joined_pdf(files)
 
 
 def _owners(rows: Sequence[MarkersRow], *headings: str) -> list[_Column]:

@@ -68,7 +68,7 @@ def with_bar(cells: str, column: int) -> str:
     return shape
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def shape_of_latex(latex: str) -> str:
     return normalised(_formula(latex))
 

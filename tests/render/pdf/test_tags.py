@@ -54,6 +54,15 @@ def test_a_template_with_no_alt_text_still_builds_and_claims_nothing(make, tmp_p
     assert not claims_ua(pdf)
 
 
+def test_joined_tables_keep_their_headers_scopes_and_name_no_lost_ids():
+    table = markers_pdf("Quiz", [MarkersRow("01", None, None, {"1": "5"})], "en", Setup())
+    whole = opened(joined_pdf([table] * 2))
+    cells = [one for one in elements(whole.Root.StructTreeRoot.K) if one.S in ("/TH", "/TD")]
+    assert [str(one.A.Scope) for one in cells if one.S == "/TH"] == ["/Column"] * 4
+    assert len(cells) == 8
+    assert not any("/ID" in one or "/Headers" in one.get("/A", {}) for one in cells)
+
+
 def test_joined_sheets_keep_each_pages_tags(make, monkeypatch):
     sheet = finished(write(make.paper(make.ordinary()), "sheet", "pdf"), "pdf")
     whole = opened(joined_pdf([sheet] * 2, two_sided=True))

@@ -152,7 +152,7 @@ def _indices(index: Expr) -> tuple[Expr, ...]:
     return index.items if isinstance(index, Tuple) else (index,)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def to_latex(tree: Expr) -> str:
     """Writes a tree as LaTeX. Each part is remembered, since a paper repeats them, and so do its variants."""
     return LatexPrinter.write(_PRINTER, tree)

@@ -12,7 +12,7 @@ _CONVERTER = LatexToMathML(fancy_error=False)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def to_mathml(latex: str, *, large: bool = False) -> str:
     """A `large` formula has the full-size fractions and sums of a display, but can still stand in a line."""
     try:

@@ -16,7 +16,7 @@ _ACCENTS = {"ˆ": "hat", "¯": "macron", "˜": "tilde", "→": "arrow", "\u20d7"
 _OPENING = re.compile(r"<math\b")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def shape_of_html(source: str) -> str:
     return shape.normalised(_read(fromstring(source)))
 

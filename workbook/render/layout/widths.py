@@ -33,13 +33,13 @@ _WIDTHS = {
 }
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def latex_width(latex: str) -> float:
     # Digits are all of one width, so formulas that differ only in them are measured once.
     return _width_of(latex.encode(errors="replace").translate(_ZEROS).decode())
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _width_of(latex: str) -> float:
     # A row's sides have each been measured already.
     if len(sides := _BETWEEN_SIDES.split(f" {latex}")) > 1:
@@ -47,7 +47,7 @@ def _width_of(latex: str) -> float:
     return _group_width(iter(_TOKEN.findall(latex)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     return text.count(GAP) + sum(
         1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or c in "mw" else 0.48 for c in text

@@ -62,7 +62,8 @@ def _words(text: str, style: str) -> str:
     return "#h(1.5em, weak: true) ".join(parts)
 
 
-@lru_cache(maxsize=8192)
+# Each entry keeps a chain alive, with its whole scope.
+@lru_cache(maxsize=1024)
 def _inline(run: Maths) -> str:
     bold = _BOLD.fullmatch(run.latex)
     if text := as_text(bold[1] if bold else run.latex):

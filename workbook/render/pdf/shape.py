@@ -20,7 +20,7 @@ _ONLY_A_LOOK = {"attach(", "limits(", "lr(", "cells(", "class(", "op(", "upright
 _ONLY_A_LOOK |= {"#symbol(", "#strong(", "#box(", "#tall(", "said("}
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def shape_of_typst(source: str) -> str:
     tokens = filter(None, _TOKEN.findall(source))
     # Outside a call, an ampersand only lays a display out.

@@ -19,6 +19,7 @@ _NO_GLYPH = re.compile(r'the text `?"(.+?)"`? could not be displayed')
 # What a font draws for these is its own affair, and not what the writer saw.
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 _NO_PDF = "or leave out the PDF with `--format md,tex`."
+_LONG_SOURCE = 100_000
 # A compiler serves one thread at a time. All of them share Typst's cache.
 _THREAD = threading.local()
 
@@ -45,7 +46,15 @@ def compiled(source: str, own_templates: Sequence[Path] = ()) -> bytes:
             f"Typst cannot set the page: {error.message}. Shorten or simplify the longest title or formula, {_NO_PDF}"
         ) from None
     assert isinstance(pdf, bytes)
+    if len(source) > _LONG_SOURCE:
+        _age_the_cache()
     return pdf
+
+
+def _age_the_cache() -> None:
+    """Typst keeps what its last ten runs laid out, and has no setting for that. Two long papers' worth is enough."""
+    for _ in range(4):
+        _THREAD.compiler.compile({"main.typ": b""}, format="svg")
 
 
 def _accessible(main: object) -> object:

@@ -38,7 +38,7 @@ def chain_to_typst(latex: str) -> str:
     return " ".join(map(to_typst, _SIDE.split(latex)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def to_typst(latex: str) -> str:
     return _walk(fromstring(to_mathml(latex)))
 
@@ -52,7 +52,7 @@ def _walk(node: Element) -> str:
     return _styled(node) if len(node) else _leaf(node.tag, node.text, *node.items())
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _leaf(tag: str, text: str | None, *attributes: tuple[str, str]) -> str:
     node = Element(tag, dict(attributes))
     node.text = text

@@ -17,7 +17,7 @@ _AROUND_TEXT = re.compile(r"<m:r>.*?<m:t\b[^>]*>|</m:t></m:r>")
 _OPENING = re.compile(r"<m:oMath\b")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def shape_of_word(source: str) -> str:
     return shape.normalised(_read(fromstring(f'<all xmlns:m="m" xmlns:w="w">{_AROUND_TEXT.sub("", source)}</all>')))
 
