@@ -55,9 +55,13 @@ def key(read: Reader[T], about: str, default: T | None = DRAWN, *, steers: bool 
     return field(default=default, metadata={"key": KeyInfo(read, about, steers)})
 
 
-@lru_cache(maxsize=256)
 def describe(keys: type) -> Mapping[str, tuple[KeyInfo, object]]:
     """Returns each key's declaration and default."""
+    return _described(keys)
+
+
+@lru_cache(maxsize=256)
+def _described(keys: type) -> Mapping[str, tuple[KeyInfo, object]]:
     return {item.name: (item.metadata["key"], item.default) for item in fields(keys) if item.default is not MISSING}
 
 
