@@ -6,7 +6,7 @@ calculation goes on from what it is sent.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from workbook.exercise.answer_types import AnswerType
@@ -121,6 +121,11 @@ def for_each(name: Name, entry: Expr, index: Name, count: int, say: str | Phrase
 
 def sum_over(term: Expr, index: Name, count: int) -> Expr:
     return Series(term, index, as_expr(1), as_expr(count))
+
+
+def first_least(candidates: Sequence[Expr], best: int) -> tuple[tuple[Expr, Relation, Expr], ...]:
+    """Returns the `because` of choosing the least candidate, at `best`, and the earlier one at a tie."""
+    return tuple((candidates[best], "<" if k < best else "≤", one) for k, one in enumerate(candidates) if k != best)
 
 
 def address_of(line: Line | Found) -> Address | None:

@@ -33,9 +33,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         steps.show(lines.chain(losses[number], named=number == 0))
 
     def write_gradient(step: WorkedStep) -> None:
-        visited = listing(sample + 1 for sample in step.batch)
         heading = "descent.step" if is_full else "regression-descent.step"
-        steps.heading(heading, step=step.number, samples=visited, count=len(step.batch))
+        steps.heading(heading, step=step.number, samples=listing(step.visited), count=len(step.batch))
         write_point(step.number - 1)
         steps.say("gradients", count=len(step.batch))
         steps.show(*(lines.chain(result, named=step.number == 1) for result in step.stored.values()))
@@ -51,7 +50,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     write_point(page.count)
 
     def visits(step: WorkedStep) -> list[Inline]:
-        return [] if is_full else [listing((sample + 1 for sample in step.batch), conjoined=False)]
+        return [] if is_full else [listing(step.visited, conjoined=False)]
 
     header = [working.phrase("regression-descent.batch-column"), working.phrase("descent.gradient-column")]
     page.tables(header[is_full:], visits, 2 - is_full)

@@ -41,6 +41,11 @@ class WorkedStep(Frozen):
     state: Mapping[Name, Result]
 
     @property
+    def visited(self) -> list[int]:
+        """The samples' numbers, counted from 1."""
+        return [sample + 1 for sample in self.batch]
+
+    @property
     def results(self) -> list[Result]:
         return [*(self.stored[sample] for sample in self.batch), self.gradient, *self.state.values(), self.point]
 

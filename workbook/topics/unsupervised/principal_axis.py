@@ -14,6 +14,7 @@ from workbook.exercise.plots import are_plottable, in_plane
 from workbook.exercise.steps import Figure, Panel, Relation, Trace, phrase
 from workbook.maths.expr import Expr, Name, as_expr, call, total
 from workbook.maths.failures import Undecidable
+from workbook.maths.linear_equations import dot
 from workbook.maths.values import Array, Scalar, as_fraction, as_real, reals, vector
 from workbook.topics.matrices import spectrum
 from workbook.topics.matrices.spectrum import LAMBDA
@@ -71,7 +72,7 @@ def draw_points(count: int, random: Random) -> Rows | None:
     """Draws points with whole means, variances in halves, and an axis whose slope is a ratio of small numbers."""
     for _ in range(60):
         xs, ys = ([*some, -sum(some)] for some in (random.choices(range(-4, 5), k=count - 1) for _ in "xy"))
-        a, b, d = (sum(p * q for p, q in zip(*pair, strict=True)) for pair in ((xs, xs), (xs, ys), (ys, ys)))
+        a, b, d = map(int, (dot(xs, xs), dot(xs, ys), dot(ys, ys)))
         if a % 2 or b % 2 or d % 2:
             continue
         gap = isqrt(square := (a - d) ** 2 + 4 * b * b)

@@ -177,9 +177,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
             point.nature if point.nature != "neither" else "rising" if point.rising[0] else "falling", place=place
         )
 
-    verdicts = [working.phrase(f"is-{nature}", place=place) for nature, place in zip(natures, places, strict=True)]
-    lines.state("points", listing(places) if places else working.phrase("none"))
-    lines.state("nature", listing(verdicts) if places else working.phrase("none"))
+    _state(working, lines, places)
     if "neither" in natures:
         working.remarks.say("lesson")
     working.figure(working.remarks, lambda: _figure(working, given, found.points, unused("y", posed.letters)))
@@ -201,15 +199,18 @@ def _write_with_constants(posed: Posed, working: Working, lines: WorkedLines) ->
     shown.show(f(x, primes=2), second)
     for one in found:
         steps.show(working.claim(f(one.place, primes=2), one.bend, Link(">" if one.nature == "minimum" else "<", ZERO)))
-    lines.state("points", listing(places))
-    lines.state(
-        "nature", listing(working.phrase(f"is-{one.nature}", place=at) for one, at in zip(found, places, strict=True))
-    )
+    _state(working, lines, places)
     if len(positive) == 1 and (others := if_negative(posed.f, first.result, x, positive[0])):
         verdicts = (working.phrase(f"is-{one.nature}", place=working.notation(x, "=", one.place)) for one in others)
         working.remarks.say("if-negative", sign=working.notation(positive[0], "<", ZERO), verdicts=listing(verdicts))
     elif positive:
         working.remarks.say("other-signs", names=listing(positive))
+
+
+def _state(working: Working, lines: WorkedLines, places: Sequence[Chain]) -> None:
+    verdicts = [working.phrase(f"is-{one}", place=at) for one, at in zip(lines[_NATURE].value, places, strict=True)]
+    lines.state("points", listing(places) if places else working.phrase("none"))
+    lines.state("nature", listing(verdicts) if places else working.phrase("none"))
 
 
 def _sign_rows(working: Working, x: Name, found: Survey) -> list[list[Inline]]:

@@ -9,7 +9,7 @@ from workbook.errors import InputError
 from workbook.exercise import readers
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Given, Line, Lines, for_each
+from workbook.exercise.lines import Found, Given, Line, Lines, first_least, for_each
 from workbook.exercise.samples import J, X, points, sample_count
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
@@ -73,10 +73,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         best = (errors := weighted_errors(stumps, weights.entries)).index(min(errors))
         missed = stumps[best].missed
         yield Line(_CUT, Tuple(tuple(sums)), numbered=False)
-        others = (k for k in range(len(stumps)) if k != best)
-        yield Found(
-            _STUMP, stumps[best], because=tuple((sums[best], "<" if k < best else "≤", sums[k]) for k in others)
-        )
+        yield Found(_STUMP, stumps[best], because=first_least(sums, best))
 
         wrong, about = {_UNWEIGHTED: as_expr(len(missed)) / count}, phrase("boosting.about-error", rows=listing(missed))
         error = yield Line(_EPS, sums[best], lead=_EPS.at(t), answer=("errors", t - 1), wrong=wrong, about=about)

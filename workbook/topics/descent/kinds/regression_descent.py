@@ -121,7 +121,7 @@ def _explain(given: Keys, model: Model, page: WriteUp) -> None:
 
 
 def _write_predictions(model: Model, page: WriteUp, step: WorkedStep) -> None:
-    working, names = page.working, [_PREDICTED.at(sample + 1) for sample in step.batch]
+    working, names = page.working, list(map(_PREDICTED.at, step.visited))
     formulas = [page.lines.before(step.stored[one], model.prediction(as_expr(one + 1))) for one in step.batch]
     for name, formula in zip(names, formulas, strict=True):
         working.hold(name, compute(formula, working.scope.meanings))
@@ -130,7 +130,7 @@ def _write_predictions(model: Model, page: WriteUp, step: WorkedStep) -> None:
 
 def _write_gradient(given: Keys, model: Model, page: WriteUp, step: WorkedStep) -> None:
     """Shows each visited sample's gradient, and what they combine to."""
-    steps, lines, visited = page.working.steps, page.lines, [sample + 1 for sample in step.batch]
+    steps, lines, visited = page.working.steps, page.lines, step.visited
     is_again = step.batch[0] in page.walk.steps[step.number - 1].before.seen
     heading = "descent.step" if given.method == "full" else "step-again" if is_again else "step"
     steps.heading(heading, step=step.number, samples=listing(visited), count=len(visited))
@@ -165,7 +165,7 @@ def _cache_layout(given: Keys, model: Model) -> Literal["tuple", "columns", "new
 def _cells(given: Keys, model: Model, page: WriteUp, step: WorkedStep) -> Sequence[Inline]:
     if given.method == "full":
         return []
-    visited = listing((sample + 1 for sample in step.batch), conjoined=False)
+    visited = listing(step.visited, conjoined=False)
     return [visited, *_cache_cells(given, model, page, step)] if given.method == "sag" else [visited]
 
 

@@ -9,7 +9,7 @@ from workbook.exercise import readers
 from workbook.exercise.grids import Rows, as_rows
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
-from workbook.exercise.lines import Found, Given, Line, Lines
+from workbook.exercise.lines import Found, Given, Line, Lines, first_least
 from workbook.exercise.samples import J, coordinates, points
 from workbook.exercise.settings import Settings
 from workbook.exercise.steps import listing, phrase
@@ -81,10 +81,7 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             about, numbered = phrase("k-means.about-distances", row=j, turn=turn), turn * count <= _SLIP_DISTANCES
             found = yield Line(_D, squared, lead=_D.numbered(j), wrong=wrong, about=about, numbered=numbered)
             clusters.append(best := found.entries.index(min(found.entries)) + 1)
-            others = (i for i in range(1, len(centres) + 1) if i != best)
-            yield Found(
-                _NEAREST, best, because=tuple((_D.at(best), "<" if i < best else "≤", _D.at(i)) for i in others)
-            )
+            yield Found(_NEAREST, best, because=first_least([_D.at(i + 1) for i in range(len(centres))], best - 1))
         if history[-2:] == [clusters] * 2:
             break
         for i, mu in enumerate(centres, 1):
