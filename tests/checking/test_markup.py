@@ -78,6 +78,7 @@ SAMPLES = [
     ("a.rst", ".. exercise:: One\n\n   So :math:`12 + 9 = 22`.\n\n.. code-block:: c\n\n   1 + 1 = 3\n"),
     ("a.rst", "+---------------------+\n| a                   |\n| :math:`12 + 9 = 22` |\n+---------------------+\n"),
     ("a.adoc", "= Title\n// 1 + 1 = 3\nSo stem:[12 + 3 xx 3 = 22].\n\n----\n1 + 1 = 3\n----\n"),
+    ("a.adoc", "\n\nSo latexmath:[$12 + 9 = 22$]."),
     ("a.adoc", "[latexmath]\n++++\n12 + 9 = 22\n++++\n"),
     ("a.org", "* Title\n: 1 + 1 = 3\nSo \\(12 + 9 = 22\\).\n#+BEGIN_SRC c\n1 + 1 = 3\n#+END_SRC\n"),
     ("a.Rnw", "$\\Sexpr{x} + 1 = 3$\n\n$12 + 9 = 22$\n<<a>>=\nx$a + 1 + 1 = 3\n@\n"),
@@ -182,6 +183,8 @@ def test_a_table_is_checked(name, start, row, end):
 def test_equations_that_are_pictures_are_counted():
     page = '<img class="math" src="a.png"><img src="b.png" alt="1 + 1 = 3"><img src="cat.png" alt="A cat">'
     assert checked("a.html", page).unread == (("equation that is a picture", 2),)
+    saved = '<img name="Object1" align="absmiddle"><!--[if gte msEquation 12]><m:oMath/><![endif]--><img src="1.png">'
+    assert checked("a.html", saved).unread == (("equation that is a picture", 2),)
     assert checked("a.cnxml", cnxml("<equation><media/></equation>")).unread == (("equation that is a picture", 1),)
 
 

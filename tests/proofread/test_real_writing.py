@@ -5,6 +5,9 @@ import pytest
 from workbook.proofread.document import proofread
 
 RIGHT = [
+    "OR = 1.5, 95% CI = 1.2–1.9, and 95%置信区间=11.2–13.8",
+    r"The time is $60 + 90 = 2$ hours 30 minutes. 即 $160/200 = 8$ 折。",
+    "12 ⊕ 3 + 4 = 40",
     "SE = 40/sqrt (100) = 40/10 = 4, and cos(pi/2) = 0",
     "Median = (9th + 10th term)/2 = (40+41)/2 = 40.5",
     "P = 2 = 1\n    __  __\n    4   2",
@@ -85,6 +88,17 @@ RIGHT = [
 ]
 # Each is right with the first value in its place, and has one slip with the second.
 TWINS = [
+    ("The 10% trimmed mean = 48/8 = @.", "6", "7"),
+    (r"$5\% \text{ VaR} = 1.645 \times 2 = @$", "3.29", "3.92"),
+    ("解：（1）3+4=7；（2）5×6=@", "30", "31"),
+    ("2×（3）+（4）=@", "10", "11"),
+    (r"$\frac{1}{3} = @\frac{1}{3}\%$", "33", "35"),
+    (r"$12\frac{1}{2}\% \times 80 = @$", "10", "11"),
+    ("1/8 = @½%", "12", "14"),
+    ("½% × 800 = @", "4", "5"),
+    (r"The mean is $\frac{35}{5}$ = @.", "7", "8"),
+    (r"So 12 $\times$ 250 + \(\sqrt{4}\) = @.", "3002", "3102"),
+    (r"Let $Z \sim N(0,1)$. Then $\Phi(1.5) = @$.", "0.9332", "0.9232"),
     (r"$(\lg x)' = \frac{1}{x \ln @}$", "10", "2"),
     (r"$\left[\frac{u(x)}{v(x)}\right]' = \frac{u'(x) v(x) @ u(x) v'(x)}{v^2(x)}$", "-", "+"),
     (r"A match begins at $i - (n @ 1) - n + 1 = i - 2n$.", "+", "-"),

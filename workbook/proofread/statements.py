@@ -8,7 +8,8 @@ from workbook import limits
 from workbook.maths.expr import Expr, Span
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.parser import parse_tokens
-from workbook.maths.notation.tokens import NAME, SYMBOL, Token, tokenize
+from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, tokenize
+from workbook.proofread.cues import cue
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.notation import BookParser, in_subjects_spelling
 from workbook.proofread.readers.reading import Region
@@ -25,6 +26,7 @@ _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _LONGEST_NAME = 4
 _OPERATOR_BEFORE = lazy(r"(?:[\w)$] ?[+×−÷] ?|= ?[\d.]+ ?[-–/*]? ?(?<![\d.] )|[-+−–] ?[\d.]+\))\Z")
 _OPERATOR_AFTER = lazy(r" ?[+×−÷] ?[\w($]|\(\d*\.\d")
+_WORD_AND_NUMBER = lazy(r" ?([^\W\d]{1,8}) ?\d")
 _INDENT = lazy(r"(?:&\s*\\q?quad|\{\})\s*\Z")
 _ONLY_SPACE = lazy(r"\s*")
 _NO_WORDS = lazy(r"(?:[\s.。>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
@@ -65,6 +67,8 @@ class Side:
         bare, units = without_units(self.tokens)
         if not self.tokens:
             problem = "a side is missing"
+        elif any(token.text == "?" for token in bare):
+            problem = "part of it is not maths, or stands outside the formula"
         elif self.tokens[-1].end - self.tokens[0].start > limits.FORMULA_CHARACTERS:
             problem = "it is too long"
         else:
@@ -144,10 +148,19 @@ def statements_in(text: str, region: Region) -> list[Statement]:
             # Under several equations side by side, a row could be going on from any of them.
             stating = [owner for owner in owners if owner.relations] or owners[:1]
             open_one = stating[0] if len(stating) == 1 else None
+    for lead in (statement.sides[0].tokens for statement in statements):
+        if _is_named_by_a_percentage(lead):
+            lead[:] = [Token(TEXT, text[lead[0].start : lead[-1].end], lead[0].start, lead[-1].end)]
     if asides:
         statements += (found for aside in asides for found in statements_in(text, Region(*aside, display=False)))
         statements.sort(key=lambda statement: statement.span)
     return statements
+
+
+def _is_named_by_a_percentage(lead: list[Token]) -> bool:
+    """Whether a first side is a name such as `95% CI`."""
+    is_percentage = len(lead) > 2 and lead[0].kind is NUMBER and lead[1].text[-1:] in ("%", "％")
+    return is_percentage and all(token.kind in (TEXT, NAME) for token in lead[2:]) and lead[-1].kind is TEXT
 
 
 def _goes_on_in_columns(clause: Clause, text: str) -> bool:
@@ -161,7 +174,8 @@ def _mark_loose_ends(found: list[Statement], text: str, region: Region) -> None:
     first, last = found[0].sides[0].tokens, found[-1].sides[-1].tokens
     if first and _OPERATOR_BEFORE.search(text, max(0, region.opens - 12), region.opens):
         first.insert(0, Token(SYMBOL, "?", first[0].start, first[0].start))
-    if last and _OPERATOR_AFTER.match(text, region.closes):
+    unit = _WORD_AND_NUMBER.match(text, region.closes)
+    if last and (_OPERATOR_AFTER.match(text, region.closes) or (unit and cue("measure").fullmatch(unit[1]))):
         last.append(Token(SYMBOL, "?", last[-1].end, last[-1].end))
 
 

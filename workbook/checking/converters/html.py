@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lxml import etree
 
-from workbook.checking.converters.flow import GAP, Flow, Role
+from workbook.checking.converters.flow import GAP, PICTURE, Flow, Role
 from workbook.checking.converters.mathml import to_latex
 from workbook.checking.converters.translation import Translation
 from workbook.checking.converters.tree import Walker, by_name, text_of
@@ -40,6 +40,8 @@ def read_page(text: str, made: Translation, place: str = "", style_sheets: str =
     )
     flow = Flow(made, has_tex=True, has_dollars=has_dollars)
     flow.place = place
+    # Word shows an equation as a picture, after this comment.
+    made.unread.update([PICTURE] * text.count("<!--[if gte msEquation"))
     # Names start afresh on each page.
     with flow.within("heading"):
         pass
@@ -145,7 +147,9 @@ class _Page(Walker):
         around = element.xpath("string(ancestor::*[@class][position() = 1 and not(self::body)]/@class)")
         source = element.get("src", "")
         named = " ".join([*classes, str(around), "" if source.startswith("data:") else source])
-        return bool(_MATHS_PICTURE.search(named)) or self.describes_equation(element.get("alt", ""))
+        # LibreOffice names no class, but centres a formula's picture on its line.
+        is_centred = element.get("align") == "absmiddle"
+        return is_centred or bool(_MATHS_PICTURE.search(named)) or self.describes_equation(element.get("alt", ""))
 
     def _define(self, table: str) -> None:
         """Writes out the macros in the settings of MathJax or KaTeX."""

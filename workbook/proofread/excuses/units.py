@@ -106,12 +106,22 @@ def _converted(claim: Claim, units: dict[int, Unit]) -> Claim:
 def _scaled(tree: Expr, units: dict[int, Unit], *, tight: bool = False) -> Expr:
     """Multiplies each number by its unit. One after a bracket or a stacked fraction belongs to all of that."""
     unit = units.get(tree.span[1])
-    is_owner = not tree.children or all(child.span[1] != tree.span[1] for child in tree.children)
+    is_owner = all(child.span[1] != tree.span[1] for child in tree.children) or _is_one_number(tree)
     # 1/2% is half of one percent, but 100/5% divides by a percentage.
     is_whole = not tight and _is_slashed_fraction(tree) and (unit != _PERCENT or _is_simple_fraction(tree))
     if unit and unit.size != 1 and (is_owner or is_whole):
         return Product((tree, unit.factor), "×", place=tree.place)
     return tree.map(lambda child: _scaled(child, units, tight=tight))
+
+
+def _is_one_number(tree: Expr) -> bool:
+    """Whether it is 33⅓, or a fraction that is one character."""
+    match tree:
+        case Sum((Number() as whole, Quotient(Number(), Number()) as part)):
+            return whole.span[1] == part.span[0] or part.span[1] != part.bottom.span[1]
+        case Quotient(Number() as top, Number() as bottom):
+            return top.span[1] == bottom.span[1]
+    return False
 
 
 def _is_slashed_fraction(tree: Expr) -> bool:

@@ -52,7 +52,7 @@ def _as_markdown(found: re.Match[str]) -> str:
     start, end = (edge - found.start() for edge in found.span(name))
     maths = _SPELLING.sub(lambda sign: _SPELLINGS[sign[0]], found[name])
     if name == "inline":
-        return rf"\({maths}\)".rjust(len(blank))
+        return rf"\({maths.strip('$')}\)".rjust(len(blank))
     if maths.lstrip().startswith((r"\[", r"\begin{align}", r"\begin{equation}")):
         return blank[:start] + found[name] + blank[end:]
     return f"{blank[: start - 3]}$$\n{maths}\n$${blank[end + 3 :]}"

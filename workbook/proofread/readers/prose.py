@@ -19,25 +19,30 @@ _LEFT_HANGING = lazy(r"[\w)] ?[+×/] *\n\Z")
 # A line with a rule and then bare numbers below it holds the tops of fractions that were laid out by hand.
 _OVER_A_RULE = lazy(r"[\s*]{1,20}+[-_—]{2}[-_— ]*+\n[\s*]{0,20}+[\d(][-\d+−×*/().,; \t]*+(?<![.)])(?=\n|\Z)")
 _WORD = r"(?:[A-Za-zÀ-ÖØ-öø-ž]+(?:['’][a-z]+|-[A-Za-z]{2,})*)"
+_ITEM_NUMBER = r"(?<![-+×÷*/=\d)）])（\d{1,2}）"
+_STACKED = r"\\[dt]?frac\{[-+\d., ]+\}\{[-+\d., ]+\}|\\sqrt\{[\d.]+\}"
+_COMMAND = r"\\(?:times|div|cdot)(?![A-Za-z])"
+# A formula with only this in it is a piece of the typed sum round it, as in `12 $\times$ 5 = 60`.
+_PIECE = lazy(rf"(?=.*\\)(?:[-+\d.() ]|{_STACKED}|{_COMMAND})++")
 _ITEM = lazy(
     rf"""[ ]?(?:
       \s+  # This and the marks of emphasis have no name, and are passed over.
     | (?P<unclear>[=<>!+\-*/]=|=>|\d+(?:st|nd|rd|th)(?=[ ]?\+)|\d+:\d+|0[xbo]?\d[\dA-Fa-f]*|\d+(?:\.\d+){{2,}}
-        |\\[A-Za-z]+|[A-Za-z](?=[^\W_]*+[_.])\w*[_.][A-Za-z]\w+)
+        |(?!{_STACKED}|{_COMMAND})\\[A-Za-z]+|[A-Za-z](?=[^\W_]*+[_.])\w*[_.][A-Za-z]\w+)
     | (?P<number>(?:\d{{1,3}}(?:\.\d{{3}})+,\d+|\d+(?:,\d+)*(?:\.\d+)?|\.\d+)
-        (?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?)
+        (?:[eE][-+−]?\d+(?![A-Za-z]))?(?:…|\.\.\.(?!\s*[-+]))?|{_STACKED})
     | (?P<function>(?=[a-z]++\()(?:{"|".join(FUNCTIONS)})(?=\()|(?:sqrt|sin|cos|tan|ln|exp)(?=[ ]\())
     | (?P<letter>pi\b|[A-Za-z](?:_?\d{{1,2}}(?![\d.,]\d|\d))?(?![A-Za-zÀ-ž'’]|-[A-Za-z]{{2}}|\.[a-z]\.)|[α-ωΑ-Ω])
     | (?P<word>\({_WORD}(?<=[a-z]{{2}})(?:[ ]{_WORD})*\)|{_WORD}(?:[ ](?=[A-Za-z]{{2}}){_WORD}\b(?![(.]\w))*|[一-鿿]+
         |(?<=\d)[(（][一-鿿]{{1,4}}[)）])
     | (?P<sign>[=≈＝])
     | (?:(?<![\d)])\*\*|\*\*(?![\d(])|__)
-    | (?P<operator>\*\*|[-+−–*×·⋅/÷^＋－])
-    | (?P<open>[(\[（]) | (?P<close>[)\]）])
+    | (?P<operator>\*\*|[-+−–*×·⋅/÷^＋－]|{_COMMAND})
+    | (?P<open>(?!{_ITEM_NUMBER})[(\[（]) | (?P<close>[)\]）])
     | (?P<mark>\\?[$%]|[€£¥￥％‰°¢√…]|\.\.\.|[{"".join(SUPERSCRIPTS | SUBSCRIPTS)}½⅓⅔¼¾]+|(?<=[\d)])!(?=[ ]*[-+*×/=)]))
     | (?P<comma>,)
-    | (?P<unclear_too>@+|[<>≤≥≠±&#{{}}_\\]|\|(?=\S))
-    | (?P<stop>\S)
+    | (?P<unclear_too>@+|[<>≤≥≠±&#{{}}_\\]|\|(?=\S)|(?:(?<=\d)|(?<=\d[ ]))[¡-⿿](?=[ ]?\d))
+    | (?P<stop>{_ITEM_NUMBER}|\S)
     )""",
     re.VERBOSE,
 )
@@ -59,7 +64,9 @@ def equations_in_prose(reading: Reading) -> Iterator[Region]:
     pieces: list[str] = []
     end = 0
     for region in reading.regions:
-        pieces += reading.text[end : region.opens], "@" * (region.closes - region.opens)
+        width, piece = region.closes - region.opens, _PIECE.fullmatch(reading.text, region.start, region.end)
+        shown = (" " * (region.start - region.opens) + piece[0]).ljust(width) if piece and not region.display else ""
+        pieces += reading.text[end : region.opens], shown or "@" * width
         end = region.closes
     text = "".join([*pieces, reading.text[end:]])
     for line in _LINE_WITH_A_SIGN.finditer(text) if _SIGN.search(text) else ():

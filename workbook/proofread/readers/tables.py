@@ -1,4 +1,4 @@
-"""Finds tables, as the places of their cells: Markdown pipes, `tabular` and `array`, and tab-separated lines."""
+"""Finds tables, as the places of their cells: Markdown's, `tabular` and `array`, and tab-separated lines."""
 
 import re
 from collections.abc import Iterator
@@ -9,20 +9,24 @@ from workbook.proofread.lazy_regex import lazy
 
 _RULED_LINE = lazy(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+(?=\n)")
 _PIPED_LINES = lazy(r"(?:\n[^\n|]*\|[^\n]*)+")
+_BOXED_LINES = lazy(r"(?:^ *\+[-=:+]+\+ *\n *\|[^\n]*\n){2,}", re.MULTILINE)
+_DASHED_LINES = lazy(r"^(?:[^\n]+\n)? *-{2,}(?: +-{2,})+ *\n(?:[^\n]+\n?)+", re.MULTILINE)
 _TABBED_LINES = lazy(r"(?:^[^\t\n]*\t[^\n]*\n?){2,}", re.MULTILINE)
 # The bars of |x| part no cells.
 _PIPE = lazy(r"\\.|\$(?=\S)[^$\n]{1,200}(?<=[^\s|])\$(?!\d)|\$\|[^$\n]{1,200}\|\$|(?P<mark>\|)")
 _TAB = lazy(r"(?P<mark>\t)")
+_SPACES = lazy(r"(?<=\S)(?P<mark> ) +(?=\S)")
+_RULE = lazy(r"[-=:+ ]+")
 _TAB_AFTER_TEXT = lazy(r"\t(?<=\S\t)")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _BEGIN = lazy(
-    rf"\\begin\{{(?:(?P<maths>array)|tabular|longtable|tabular[x*]\}}\s*\{{[^{{}}]*)\}}\s*(?:\[\w\])?\s*{_GROUP}"
+    rf"\\begin\{{(?:(?P<maths>array)|tabular|longtable|tabular[x*]\}}\s*\{{[^{{}}]*)\}}\s*(?:\[\w?\])?\s*{_GROUP}"
 )
 _TEX_MARK = lazy(r"\\(?:begin|end)\b|\\\\(?:\[[^\]\n]{1,12}\])?|\\tabularnewline|\\.|&")
 _BRACKET = lazy(r"(?:[(\[|]|\\\{|\\[lL]?[vV]ert)\s*\Z")
 _SPANNING = lazy(rf"\\multicolumn\{{(\d\d?)\}}{_GROUP}\{{(.*)\}}", re.DOTALL)
 _RULES = lazy(
-    r"(?:\s|\\(?:hline|(?:top|mid|bottom)rule|endhead|addlinespace)|\\(?:cline|cmidrule(?:\(\w*\))?)\{[^{}]*\})*"
+    r"(?:\s|\\(?:hline|(?:top|mid|bottom)rule(?:\(\))?|noalign\{\}|endlastfoot|endhead|addlinespace)|\\(?:cline|cmidrule(?:\(\w*\))?)\{[^{}]*\})*"
 )
 
 
@@ -35,7 +39,7 @@ class Grid(NamedTuple):
 
 
 def find_grids(text: str) -> list[Grid]:
-    grids = [*_piped(text), *_typeset(text), *_tabbed(text)]
+    grids = [*_piped(text), *_drawn(text), *_typeset(text), *_tabbed(text)]
     is_even = (grid for grid in grids if len(grid.rows) > 1 and len({len(row) for row in grid.rows}) == 1)
     return [grid for grid in is_even if len(grid.rows[0]) > 1]
 
@@ -47,6 +51,16 @@ def _piped(text: str) -> Iterator[Grid]:
             start, end = text.rfind("\n", 0, rule.start()) + 1, body.end()
             lines = [(start, rule.start()), *_lines(text, body.start() + 1, end)]
             yield Grid((start, end), tuple(_between_pipes(text, line) for line in lines))
+
+
+def _drawn(text: str) -> Iterator[Grid]:
+    """Finds pandoc's grid tables, and its simple ones, whose columns have dashes under their headings."""
+    boxed = _BOXED_LINES.finditer(text) if "-+-" in text else ()
+    for found in (*boxed, *(_DASHED_LINES.finditer(text) if "-- --" in text else ())):
+        lines = [line for line in _lines(text, *found.span()) if not _RULE.fullmatch(text, *line)]
+        is_boxed = found[0].lstrip().startswith("+")
+        rows = (_between_pipes(text, line) if is_boxed else _split(text, line, _SPACES) for line in lines)
+        yield Grid(found.span(), tuple(rows))
 
 
 def _between_pipes(text: str, line: Span) -> tuple[Span, ...]:

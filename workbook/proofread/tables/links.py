@@ -9,6 +9,7 @@ from workbook.maths.judge import arrays
 from workbook.maths.judge.comparison import same
 from workbook.maths.judge.evaluator import evaluate
 from workbook.maths.values import as_fraction
+from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.names.ledger import Ledger
 from workbook.proofread.statements import Statement
 from workbook.proofread.tables.formulas import Shifted, parsed, unshifted
@@ -18,6 +19,7 @@ from workbook.proofread.tables.layout import Table
 Place = tuple[int, int]
 _UPDATES = ("←", ":=")
 _MOST_UNFOLDED = 20
+_DELIMITERS = lazy(r"\$|\\[()]")
 
 
 class Link(Frozen):
@@ -88,7 +90,7 @@ class Links:
         if not column.sides:
             return
         lead = column.sides[0]
-        label = column.label.split("=")[-1].replace("$", "").strip()
+        label = _DELIMITERS.sub("", column.label.split("=")[-1]).strip()
         yield from (Link(lead, side, label) for side in reversed(column.sides))
         for link in self.stated:
             is_model = self.is_observed and link.lead in (Name("y"), Name("Y"))
@@ -105,7 +107,7 @@ class Links:
                 yield from [Link(lead, link.body.substitute(own), link.written)] if own else ()
         for other in self.table.columns:
             if other.sides and isinstance(ahead := other.sides[0], Shifted) and ahead.base == lead and ahead.rows > 0:
-                yield Link(ahead, ahead, f"the last {other.label.replace('$', '')}")
+                yield Link(ahead, ahead, f"the last {_DELIMITERS.sub('', other.label)}")
 
     def _working(self, link: Link, target: Place) -> Working | None:
         columns = self.table.columns
