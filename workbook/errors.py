@@ -8,6 +8,8 @@ _ALSO_CALLED = {
     **dict.fromkeys(["learning_rate", "step_size", "lr", "alpha", "eta"], "rate"),
     **{"batch": "full", "stochastic": "sgd", "iterations": "steps", "bias": "intercept", "lambda": "ridge"},
     **{"function": "f", "point": "at", "sine": "sin", "cosine": "cos", "tangent": "tan"},
+    **dict.fromkeys(["options", "choices", "distractors"], "wrong"),
+    **{"knn": "nearest-neighbours", "decision_tree": "tree-split", "svm": "max-margin", "adaboost": "boosting"},
 }
 
 

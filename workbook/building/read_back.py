@@ -1,6 +1,7 @@
 """Reads a printed formula with the checker's splitter and parser."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from workbook.frozen import Frozen
@@ -8,7 +9,8 @@ from workbook.maths.expr import Expr
 from workbook.maths.notation.cursor import ParseError
 from workbook.maths.notation.latex import RELATIONS
 from workbook.maths.notation.parser import parse_tokens
-from workbook.maths.notation.tokens import NAME, Token
+from workbook.maths.notation.tokens import NAME, SYMBOL, Token
+from workbook.proofread.notation.statistics import Quantity
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.statements import statements_in
 
@@ -53,5 +55,14 @@ def read_side(latex: str) -> Expr:
     sides = [side for statement in statements for side in statement.sides]
     if len(sides) != 1:
         raise ParseError(f"it has {len(sides)} sides where one was meant", 0)
-    # The checker has a sign of its own for the trace.
-    return parse_tokens([Token(NAME, "tr", *one.span) if one.text == r"\trace" else one for one in sides[0].tokens])
+    return parse_tokens([plain for token in sides[0].tokens for plain in _as_printed(token)])
+
+
+def _as_printed(token: Token) -> Iterator[Token]:
+    """The checker has a sign of its own for the trace, and takes H(Y) for one name."""
+    if isinstance(name := token.text, Quantity):
+        yield from (Token(NAME, name.partition("(")[0], *token.span), Token(SYMBOL, "(", *token.span))
+        yield from (plain for inner in name.inside for plain in _as_printed(inner))
+        yield Token(SYMBOL, ")", *token.span)
+    else:
+        yield Token(NAME, "tr", *token.span) if name == r"\trace" else token

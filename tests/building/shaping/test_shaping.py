@@ -62,7 +62,7 @@ def test_any_kind_asks_any_one_part_with_a_story_and_a_follow_on(name):
             shaped = solve(name, **keys, lang=lang, story="Once.", ask=[part.name], then=then("zeta = 2^3"))
             answers = [(one.name, one.answer) for one in shaped.exercise.solution.parts]
             assert answers == [(part.name, part.answer), ("zeta", 8)]
-            assert "Once." in str(shaped)
+            assert "Once." in str(shaped) and "Give only these" not in str(shaped)
 
 
 def test_the_question_and_the_key_have_only_what_is_asked():
@@ -71,6 +71,14 @@ def test_the_question_and_the_key_have_only_what_is_asked():
     assert text.index("(MAE)") < text.index("(MSE)")
     fitted = solve("normal-equation", **LINE, ask=["theta"])
     assert "residual" not in str(fitted) and not fitted.exercise.solution.aids
+
+
+def test_the_key_keeps_the_working_that_steers_a_later_part():
+    clusters = str(solve("k-means", x=[2, 4, 10], centres=[2, 4], ask=["centres"]))
+    assert "Round 2" in clusters and "(64, 36)" in clusters
+    assert "Pass 1" in str(solve("perceptron", x=[[2, 1], [0, -1]], y=[1, -1], ask=["weights"]))
+    table = {"x": [["a", "u"], ["a", "v"], ["b", "u"], ["b", "v"]], "y": [1, 1, 1, 0]}
+    assert "g₁ =" in str(solve("tree-split", **table, ask=["scores_2"]))
 
 
 def test_the_key_works_an_unasked_part_that_a_follow_on_needs():

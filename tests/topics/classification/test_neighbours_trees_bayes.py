@@ -9,6 +9,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import OrdinalEncoder
 
+from workbook import solve
 from workbook.errors import InputError
 from workbook.exercise.attempts import Attempt, numbers_in
 from workbook.exercise.settings import Settings
@@ -39,7 +40,7 @@ def test_neighbours_agree_with_scikit_learn(keys, seed):
     x, query = np.array(given.x, float), np.array(given.query, float)
     assert floats(solution.answers["distances"]) == pytest.approx(np.linalg.norm(x - query, given.p, axis=1))
     assert [solution.answers["label"]] == KNeighborsClassifier(given.k, p=given.p).fit(x, given.y).predict([query])
-    assert not said(solution) & {"nearest-neighbours.tie", "categories.tie"}
+    assert "nearest-neighbours.tie" not in said(solution) and "categories.tied" not in repr(solution.steps)
 
 
 @pytest.mark.parametrize(("k", "label", "rule"), [(1, "b", "nearest-neighbours.tie"), (2, "a", "categories.tie")])
@@ -117,3 +118,11 @@ def test_a_count_of_zero_is_remarked_on():
 def test_bad_input_is_refused_with_its_cause(name, keys, cause):
     with pytest.raises(InputError, match=cause):
         find_kind(name).read(keys)
+
+
+@pytest.mark.parametrize("y", [["a", "a", "b", "b"], ["a", "b", "a", "b"]])
+def test_a_question_does_not_show_whether_its_answer_is_a_tie(y):
+    table = {"x": [["s", "u"], ["s", "v"], ["t", "u"], ["t", "u"]], "y": y}
+    assert "If classes tie" in " ".join(str(solve("nearest-neighbours", x=[1, 2, 5, 6], y=y, query=[0], k=2)).split())
+    assert "If classes tie" in " ".join(str(solve("naive-bayes", **table, query=["s", "u"])).split())
+    assert "If features tie" in " ".join(str(solve("tree-split", **table)).split())

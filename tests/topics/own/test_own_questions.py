@@ -195,3 +195,19 @@ def test_parts_come_in_the_order_of_ask_and_carry_whatever_that_is():
 def test_a_value_that_rounding_leaves_undefined_is_named():
     with pytest.raises(InputError, match=r"with a = 1, the formula `s = 1/.*use more `decimals`"):
         solved(["r = a/3", "s = 1/(r - 0.33)"], values={"a": 1}, rounding="carried", decimals=2)
+
+
+@pytest.mark.parametrize(("head", "body"), [("H(Y)", "p Y"), ("P(A, B)", "p A B"), ("Gain(S)", "p + S")])
+def test_a_function_may_have_a_name_from_statistics(tmp_path, head, body):
+    keys = f'kind = "custom"\nprompt = "Take <<p>>."\nvalues.p = 3\nformulas = ["{head} = {body}"]'
+    (spec := tmp_path / "quiz.toml").write_text(f"[[exercise]]\n{keys}")
+    assert workbook.build(spec, tmp_path / "out", formats="md").exercises == 1
+
+
+@pytest.mark.parametrize("option", ["Both A and B", "(A), (B) and (C)", "A和B都对"])
+def test_an_option_that_names_others_is_not_shuffled(option):
+    keys = {"right": option, "wrong": ["Trees", "Neighbours", "Clusters"]}
+    with pytest.raises(workbook.InputError, match="names other options"):
+        workbook.solve("choice", prompt="Which?", **keys)
+    assert workbook.solve("choice", prompt="Which?", order=[2, 3, 4, 1], **keys).answers["choice"] == "D"
+    assert workbook.solve("choice", prompt="Which of the events A, B and C happen?", **keys).answers["choice"]

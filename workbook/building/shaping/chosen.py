@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from workbook.building.shaping.outline import Outline, answer_name
 from workbook.exercise.calculation import Result
-from workbook.exercise.lines import Line, part_name
+from workbook.exercise.lines import Found, Line, part_name
 from workbook.exercise.markup import Markup
 from workbook.exercise.steps import (
     Block,
@@ -120,11 +120,11 @@ def _steps(
 
 
 def _needed(results: Sequence[Result], targets: Collection[int]) -> set[int]:
-    """Returns the lines that these rely on. One with no formula may rely on any line before it."""
+    """Returns the lines that these rely on. One with no formula may rely on any line before, and steer any after."""
     needed, wanted = set(targets), set[Name]()
     for place in range(max(targets), -1, -1):
         line = results[place].line
-        if place in needed or wanted.intersection((line.name, *(line.entries or ()))):
+        if place in needed or isinstance(line, Found) or wanted.intersection((line.name, *(line.entries or ()))):
             if not isinstance(line, Line):
                 return needed.union(range(place + 1))
             needed.add(place)
@@ -162,7 +162,8 @@ def _up_to(
 def _without(blocks: Sequence[Block], leads: Collection[Expr]) -> list[Block]:
     kept: list[Block] = []
     for block in blocks:
-        if not isinstance(block, Display):
+        # A table that leads up to lines would be left with nothing to explain it.
+        if not isinstance(block, Display) or (kept and isinstance(kept[-1], Table)):
             kept.append(block)
         elif chains := tuple(chain for chain in block.chains if chain.lead not in leads):
             kept.append(Display(chains))

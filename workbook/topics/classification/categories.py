@@ -32,7 +32,9 @@ class Categories:
     x: tuple[tuple[str, ...], ...] = key(
         labels.LabelRows(limits.SAMPLES_BY_HAND, limits.FEATURES_BY_HAND), "Each sample's categories, as a row."
     )
-    y: tuple[str, ...] = key(labels.Labels(limits.SAMPLES_BY_HAND, 2), "Each sample's class.")
+    y: tuple[str, ...] = key(
+        labels.Labels(limits.SAMPLES_BY_HAND, 2), "Each sample's class. Classes are numbered in sorted order."
+    )
     names: tuple[str, ...] | None = key(read_row, "The features' names. A drawn table has its own.", None)
 
     @property

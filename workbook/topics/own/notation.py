@@ -46,6 +46,8 @@ class Vocabulary(Frozen):
 
     def head(self, text: str) -> tuple[Name, tuple[Name, ...]]:
         """Reads `w_new` or `f(x, y)`, and returns the name and its parameters."""
+        if "|" in text:
+            raise InputError(f"`{text.strip()[:80]}` cannot be a name. Use one such as p_1, and explain it in words.")
         tree = self._parsed(text)
         named = (tree.function, *tree.arguments) if isinstance(tree, Apply) and not tree.primes else (tree,)
         names = [name for name in named if isinstance(name, Name) and name not in CONSTANTS]

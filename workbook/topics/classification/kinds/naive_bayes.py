@@ -101,8 +101,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.add(given.table(given.features))
     working.question.say("find", query=listing(query, conjoined=False))
     working.question.say("smoothed" if given.smoothing else "unsmoothed", extra=extra)
-    if is_tied(last.line.because):
-        working.question.say("categories.tie", classes=listing(classes, conjoined=False))
+    working.question.say("categories.tie", classes=listing(classes, conjoined=False))
     lines.ask_rounding()
     working.steps.say("count")
     counted = zip(classes, tallies, strict=True)
@@ -115,7 +114,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     lines.show(*results[: len(classes)])
     working.steps.say("divide")
     lines.show(*results[len(classes) :])
-    working.steps.say("largest", label=as_class(last.value))
+    working.steps.say("tied" if is_tied(last.line.because) else "largest", label=as_class(last.value))
     working.steps.show(in_one_line(working, last.line.because))
     working.remarks.say("meaning" if all(one.value for one in results) else "zero")
 

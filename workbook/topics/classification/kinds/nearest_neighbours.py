@@ -85,7 +85,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.say("find", query=query, metric=metric, each=_D.at(_J), j=_J, k=working.given(_K, k))
     if is_tied(because, k):
         working.question.say("tie")
-    if votes[1:] and votes[0][1] == votes[1][1]:
+    # To state the rule only where the vote ties would give the class away.
+    if k % 2 == 0 or (k > 1 and len(set(given.y)) > 2):
         working.question.say("categories.tie", classes=listing(map(as_class, sorted(set(given.y))), conjoined=False))
     lines.ask_rounding()
     working.steps.say("distances", rule=rule)
@@ -95,6 +96,8 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     voters = listing(working.phrase("voter", sample=j + 1, label=as_class(given.y[j])) for j in near)
     tally = listing(working.phrase("votes", count=count, label=as_class(label)) for label, count in votes)
     working.steps.say("vote", count=k, voters=voters, tally=tally, label=as_class(last.value))
+    if votes[1:] and votes[0][1] == votes[1][1]:
+        working.steps.say("categories.tied")
     working.figure(working.steps, lambda: neighbours_figure(given.x, given.y, given.query, near, given.p))
     is_outvoted = given.y[near[0]] != last.value and not is_tied(because)
     working.remarks.say("outvoted" if is_outvoted else "meaning", label=as_class(given.y[near[0]]))

@@ -85,7 +85,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
     working.question.say("question")
     working.question.add(given.table(numbered if given.names else features))
     working.question.say(given.criterion, whole=whole.lead, score=scores[0].line.name.at(Name("i")))
-    if is_tied(because):
+    if because:
         working.question.say("tie")
     if working.settings.rounding == "carried":
         working.question.say("carried", count=working.settings.decimals)
@@ -101,7 +101,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         header = [features[i], *map(as_class, given.classes), working.phrase(f"measure-{given.criterion}")]
         working.steps.table(header, ([value, *counts, one.lead] for value, counts, one in rows))
         lines.show(*own)
-    working.steps.say("largest" if because else "only", feature=features[best])
+    working.steps.say("tied" if is_tied(because) else "largest" if because else "only", feature=features[best])
     if because:
         working.steps.show(in_one_line(working, because))
     working.figure(working.steps, lambda: split_figure(given, best, given.branches(best)))

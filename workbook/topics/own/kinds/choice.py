@@ -28,6 +28,10 @@ from workbook.topics.own.texts import Text, list_of_texts, listed, marked_up, re
 
 _CHOICE = Name("choice")
 _ABOUT_THE_OTHERS = re.compile(r"(?:none|all|both|neither) of (?:the above|these)|以上", re.IGNORECASE)
+_LETTER = re.compile(r"(?<![A-Za-z])[A-E](?![A-Za-z])")
+_ABOUT_LETTERS = re.compile(
+    r"(?i:both |neither |either )?\(?[A-E]\)?(?:(?:,? (?:and|n?or) |, | ?[和与或、] ?)\(?[A-E]\)?){1,4}(?: only|.{0,5})"
+)
 _IGNORED = re.compile(r"<!--\s*workbook:\s*ignore")
 _ATTEMPTS = 300
 _wrong_options = list_of_texts(read_text, limits.OWN_OPTIONS - 1)
@@ -72,10 +76,20 @@ def settle(asked: Keys) -> Keys:
         raise InputError(f"at most {limits.OWN_OPTIONS} options are allowed, not {count}.")
     if not is_drawn(asked.order) and sorted(asked.order) != list(range(1, count + 1)):
         raise InputError(f"`order` needs each number from 1 to {count} once, as there are that many options.")
+    if is_drawn(asked.order):
+        _require_no_letters(asked)
     asked = settle_values(replace(asked, wrong=asked.wrong or ()))
     if not is_drawn(asked.values) and (clash := _clash(asked, limits.DECIMALS)):
         raise InputError(clash)
     return asked
+
+
+def _require_no_letters(asked: Keys) -> None:
+    """Letters that the prompt uses are its own events or matrices."""
+    own = set(_LETTER.findall(" ".join(versions_of(asked.prompt or "").values())))
+    for words in (words for option in asked.options for words in versions_of(option).values()):
+        if _ABOUT_LETTERS.fullmatch(words.strip()) and not own.issuperset(_LETTER.findall(words)):
+            raise InputError(f"`{words}` names other options, but those are shuffled. Fix their places with `order`.")
 
 
 def caution(asked: Keys) -> str | None:

@@ -319,6 +319,13 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
         working.remarks.add(block)
 
 
+def caution(asked: Keys) -> str | None:
+    for step in asked_steps(asked).values():
+        if step.parameters and not any(map(step.worked.depends_on, step.parameters)):
+            return f"`{to_plain(step.lead)}` is asked for as a constant function. For a number, use a plain name."
+    return None
+
+
 KIND = Kind(
     name="custom",
     summary="Ask your own question: give a prompt, values and formulas, and each variant is worked and verified.",
@@ -337,6 +344,7 @@ KIND = Kind(
     calculate=calculate,
     write=write,
     no_value=no_value,
+    caution=caution,
     mistakes=tuple(MISTAKES),
     own_mistakes=own_mistakes,
     for_a_slip=for_a_slip,
