@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from workbook.answers.grid import Grid, tree_of
-from workbook.answers.handler import Asked, Reading
+from workbook.answers.handler import Asked, Reading, Unreadable
 from workbook.answers.number import NumberHandler
 from workbook.answers.quiz.gaps import Gaps, InQuiz
 from workbook.answers.quiz.points import Unaskable
@@ -23,14 +23,17 @@ class AlgebraHandler(NumberHandler[AlgebraAnswer]):
         given, scope = tree_of(grid.entries[0]), asked.scope()
         # The scope also defines what is asked for, and naming that is no answer.
         letters = {name for name, meaning in scope.meanings.items() if isinstance(meaning, Shaped | Near)}
-        if not {*variables_of(given)} <= {*letters, TRANSPOSE, Name("I")}:
-            return False
+        if others := {*variables_of(given)} - {*letters, TRANSPOSE, Name("I")}:
+            if others <= scope.meanings.keys():
+                return False
+            raise Unreadable
         return any(holds_in(scope, given, tree_of(answer.entries[0])) for answer in answers)
 
     def read_text(self, text: str, asked: Asked) -> Reading:
         from workbook.answers.reading.cells import read_last_side
+        from workbook.answers.reading.respelling import from_matrix_code
 
-        reading = read_last_side(text, asked)
+        reading = read_last_side(from_matrix_code(text), asked)
         rows = tuple(
             tuple(_primes_turned(one) if isinstance(one, Expr) else one for one in row) for row in reading.grid.rows
         )

@@ -10,7 +10,7 @@ from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.quiz.gaps import Gaps, InQuiz, menus
 from workbook.exercise.answer_types import Answer, LabelAnswer
 
-_NAMED = re.compile(r"^\w+\s*[=:]\s*")
+_NAMED = re.compile(r"^\w+\s*[=:]\s*|^(?:class|feature) ", re.IGNORECASE)
 
 
 def _folded(text: str) -> str:

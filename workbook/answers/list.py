@@ -1,5 +1,6 @@
 """A list of numbers or labels whose length the student must find, or "none"."""
 
+import re
 from collections.abc import Sequence
 
 from workbook.answers.grid import Grid, grid_of, numbers_of
@@ -11,6 +12,7 @@ from workbook.exercise.steps import phrase
 from workbook.frozen import replace
 
 _NONE = "none"
+_COUNTED = re.compile(r"\b(?:row|point|sample)s? (?=\d)", re.IGNORECASE)
 
 
 class ListHandler(VectorHandler[ListAnswer]):
@@ -30,6 +32,9 @@ class ListHandler(VectorHandler[ListAnswer]):
             return reading
         ranked = sorted(zip(numbers_of(grid), grid.entries, strict=True), key=lambda pair: pair[0])
         return replace(reading, grid=Grid((tuple(entry for _, entry in ranked),)))
+
+    def read_text(self, text: str, asked: Asked) -> Reading:
+        return super().read_text(_COUNTED.sub("", text), asked)
 
     def in_gaps(self, answer: Answer) -> Grid:
         """Returns the first and last items, and for numbers the count. A gap for each would give the count away."""

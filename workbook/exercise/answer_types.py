@@ -76,10 +76,12 @@ class WeightsAnswer(MathsAnswer, tag="weights"):
 
     After any intercept there is one for each feature, or for each power of a lone feature up to `degree`.
     A degree of 0 says that no equation in x gives them, as when the features are standardised.
+    A model that `classifies` may also be typed as its boundary, where the score is 0.
     """
 
     intercept: bool = True
     degree: int = 1
+    classifies: bool = False
 
 
 class MatrixAnswer(MathsAnswer, tag="matrix"):

@@ -8,7 +8,6 @@ from typing import Any
 from workbook.answers.grid import Grid, grid_of, numbers_of, places_of, shaped_like
 from workbook.answers.handler import Asked, Handler, Reading, Unreadable
 from workbook.answers.marking.agreement import is_cut_short
-from workbook.errors import WorkbookError
 from workbook.exercise.steps import Answer, phrase
 from workbook.frozen import Frozen, replace
 from workbook.marking.guesses import is_guess
@@ -70,9 +69,7 @@ def _outcome(question: Question, before: Sequence[Outcome], cell: str, printed: 
         outcome = Outcome("unreadable", phrase(f"marking.{error.reason}"))
     except Undecidable:
         outcome = Outcome("unreadable", phrase("marking.no-value"))
-    except WorkbookError:
-        raise
-    except Exception:  # noqa: BLE001
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
         # A fault that one student's text brings out must not cost the class its marks.
         outcome = Outcome("unreadable", phrase("marking.failed"))
     return Outcome("right") if is_as_printed and outcome.verdict != "right" else outcome
@@ -89,17 +86,20 @@ class _Part(Frozen):
         outcome = self._judged(reading := self.handler.read(cell, self.asked))
         if outcome.verdict == "wrong" and reading.doubt:
             raise Unreadable(reading.doubt)
-        if outcome.verdict == "wrong" and any(map(self._would_earn, reading.rivals())):
+        if outcome.verdict == "wrong" and any(self._would_earn(rival, outcome) for rival in reading.rivals()):
             raise Unreadable("two-ways")
         is_right = outcome.verdict == "right"
         if not outcome.note and self.handler.turns_on_domain(reading.grid, self.asked.key, is_right=is_right):
             raise Unreadable("domain")
+        return self._with_part_marks(outcome)
+
+    def _with_part_marks(self, outcome: Outcome) -> Outcome:
         if outcome.verdict == "wrong" and outcome.grid and self.question.gives_part_marks(self.index):
             with suppress(Undecidable):
-                return self._with_part_marks(outcome, outcome.grid)
+                return self._by_entries(outcome, outcome.grid)
         return outcome
 
-    def _with_part_marks(self, wrong: Outcome, grid: Grid) -> Outcome:
+    def _by_entries(self, wrong: Outcome, grid: Grid) -> Outcome:
         question, key, earlier = self.question, self.asked.key, self._earlier()
         if is_guess(grid, question.given, filter(None, self._earlier_grids())):
             return wrong
@@ -122,9 +122,11 @@ class _Part(Frozen):
     def _has_erred(self) -> bool:
         return any(outcome.verdict in ("wrong", "partial", "carried") for outcome in self.before)
 
-    def _would_earn(self, grid: Grid) -> bool:
+    def _would_earn(self, rival: Grid, wrong: Outcome) -> bool:
+        """Part marks count too, where the response as it was read can have none."""
         with suppress(Undecidable, Unreadable):
-            return self._judged(Reading(grid)).verdict != "wrong"
+            outcome = self._judged(Reading(rival))
+            return (outcome if wrong.grid else self._with_part_marks(outcome)).verdict != "wrong"
         return False
 
     def _judged(self, reading: Reading) -> Outcome:

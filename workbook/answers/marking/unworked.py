@@ -65,20 +65,20 @@ def multiplied_out(grid: Grid, givens: Collection[tuple[str, ...]]) -> Grid:
     match [_untransposed(tree) for tree in grid.trees] if len(grid.entries) == 1 else []:
         case [Tuple() as array]:
             return grid_of(array)
-        case [Product((factor, Matrix() | Tuple() as array))] if _is_factor(factor):
+        case [Product((factor, Matrix() | Tuple() as array))] if _is_number(factor):
             pass
-        case [Neg(Product((size, Matrix() | Tuple() as array)))] if _is_factor(size):
+        case [Neg(Product((size, Matrix() | Tuple() as array)))] if _is_number(size):
             factor = Neg(size)
-        case [Quotient(Matrix() | Tuple() as array, bottom)] if _is_factor(bottom):
+        case [Quotient(Matrix() | Tuple() as array, bottom)] if _is_number(bottom):
             factor = 1 / bottom
         case _:
             return grid
     inside = grid_of(array)
-    if not all(map(_is_rational, inside.trees)) or has_arithmetic(inside):
+    if not all(map(_is_number, inside.trees)) or has_arithmetic(inside):
         return grid
     if tuple(str(value_of(tree)) for tree in inside.trees) in givens:
         return grid
-    if not _is_rational(factor):
+    if not all(map(_is_rational, (factor, *inside.trees))):
         return grid_of(array.map(lambda entry: Quotient(entry, 1 / factor)))
     scale: Fraction = number_of(factor)
     return grid_of(array.map(lambda entry: write_fraction(scale * number_of(entry))))
@@ -92,13 +92,10 @@ def _untransposed(tree: Expr) -> Expr:
     return tree.map(_untransposed)
 
 
-def _is_factor(tree: Expr) -> bool:
-    """Whether it is a fraction, or a finished number with a square root, as before a unit vector."""
-    calls = {node.function for node in tree.walk() if isinstance(node, Call)}
+def _is_number(tree: Expr) -> bool:
+    """Whether it is a fraction, or a finished number such as the 1/√5 before a unit vector."""
     grid = Grid(((tree,),))
-    return _is_rational(tree) or (
-        calls == {"sqrt"} and not (grid.is_formula or _operators(grid) or has_arithmetic(grid))
-    )
+    return _is_rational(tree) or not (grid.is_formula or _operators(grid) or has_arithmetic(grid))
 
 
 def _is_pending(node: Expr) -> bool:

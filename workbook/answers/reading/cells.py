@@ -9,10 +9,12 @@ from workbook import limits
 from workbook.answers.grid import Grid, grid_of
 from workbook.answers.handler import Asked, Reading, Unreadable
 from workbook.answers.reading.layout import on_one_line, unwrapped, without_lead_in, without_unit
+from workbook.answers.reading.letters import in_the_keys_type, relettered
 from workbook.answers.reading.respelling import (
     NUMERAL,
     SPACE_BETWEEN_NUMBERS,
     as_mixed_number,
+    other_lists,
     other_meanings,
     respelled,
 )
@@ -43,6 +45,7 @@ TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
 THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
 _YES_OR_NO = frozenset({"yes", "no"})
+_NOTHING = frozenset({"none", "undefined", "neither"})
 _MOST_RIVALS = 12
 _WORD = re.compile("[A-Za-z]{3}")
 
@@ -95,12 +98,14 @@ def _read(cell: str, asked: Asked, variables: Sequence[str], unit: str | None, r
     key = asked.key
     text = _unless_a_date(cleaned(cell, key))
     may_be_words = key.is_words or not text.isascii() or (len(text) > 1 and (not key.is_formula or _WORD.search(text)))
-    if may_be_words and (words := as_words(text)):
+    # The y of `x = -2y` is no "yes".
+    if may_be_words and (key.is_words or "=" not in text) and (words := as_words(text)):
         return _read_words(words, key)
     if re.search(r"\d'\d{1,2}(?!\d)", text):
         raise Unreadable
     if _PLAIN.fullmatch(text):
-        return read_value(text, asked)
+        plain = read_value(text, asked)
+        return replace(plain, rivals=lambda: _rivals(text, plain.grid, key, variables, read_text))
     text = without_lead_in(without_unit(text, unit) if unit else text)
     if len(key.entries) == 1 and not key.is_formula and (mixed := as_mixed_number(text)) != text:
         return replace(read_text(respelled(mixed, key)), doubt="unreadable")
@@ -115,7 +120,7 @@ def _rivals(text: str, grid: Grid, key: Grid, variables: Sequence[str], read_tex
     numerals = NUMERAL.findall(text)
     *before, last = (side.strip() for side in RELATION.split(text))
     # The answer may stand on the left of its name, or before more working.
-    others = [*other_meanings(last), *(re.split("[,;] ", side)[0] for side in before)]
+    others = [*other_meanings(last, key), *(re.split("[,;] ", side)[0] for side in before)]
     is_with_variable = any(tree.depends_on(Name(name)) for tree in grid.trees for name in variables or ["x"])
     if len(key.entries) == 1 and not key.is_formula and " or " not in text:
         # Letters or more values beside a number may be its unit, or say where it is.
@@ -123,14 +128,21 @@ def _rivals(text: str, grid: Grid, key: Grid, variables: Sequence[str], read_tex
     elif grid.flat and not grid.fits(key) and len(numerals) == len(key.entries):
         width = key.shape[1]
         others.append("; ".join(", ".join(numerals[at : at + width]) for at in range(0, len(numerals), width)))
+    if grid.flat and len(key.entries) > 1 and not key.is_formula and (grid.is_formula or not grid.fits(key)):
+        others += other_lists(last, key)
     for other in others[:_MOST_RIVALS]:
         with suppress(Unreadable):
             yield read_text(respelled(other, key)).grid
+    yield from relettered(grid, key, variables)
 
 
 def read_last_side(text: str, asked: Asked) -> Reading:
     *before, last = RELATION.split(text)
     reading = read_value(last.strip(" ~"), asked)
+    is_too_little = len(reading.grid.entries) == 1 and (asked.key.is_words or len(asked.key.entries) > 1)
+    if is_too_little and any(re.search(r"[-+,]", side) for side in before):
+        # It is an equation or a remark, and its last side is not the answer.
+        return replace(reading, doubt="unreadable")
     # In `√14 ≈ 3.74` the answer may be either side.
     return replace(reading, doubt="sides") if before and _is_value(before[-1], asked.words) else reading
 
@@ -140,7 +152,9 @@ def _read_words(words: tuple[str, ...], key: Grid) -> Reading:
         # `No, they are not equal` says one thing twice.
         words = tuple(dict.fromkeys(words))
     is_too_many = key.is_words and len(words) > len(key.entries) == 1
-    may_mean_the_key = "none" in words and not {"undefined", "neither"}.isdisjoint(key.entries)
+    may_mean_the_key = not (_NOTHING.isdisjoint(words) or _NOTHING.isdisjoint(key.entries)) and (
+        len(words) == 1 or "none" in words
+    )
     is_another_question = key.is_words and _YES_OR_NO.isdisjoint(words) != _YES_OR_NO.isdisjoint(key.entries)
     return Reading(grid_of(words), "unreadable" if is_too_many or may_mean_the_key or is_another_question else None)
 
@@ -163,7 +177,7 @@ def read_value(text: str, asked: Asked) -> Reading:
     grids = []
     for spelling in _spellings(text, key):
         with suppress(InputError):
-            grids.append(grid := grid_of(read_formula(spelling, asked.words)))
+            grids.append(grid := grid_of(in_the_keys_type(read_formula(spelling, asked.words), key)))
             # A column is not respelled as a list, which could then pass for a row.
             is_turned = not (grid.flat or key.flat) and grid.shape[::-1] == key.shape
             if grid.fits(key) or is_turned:
@@ -173,7 +187,9 @@ def read_value(text: str, asked: Asked) -> Reading:
     has_more = len(grids[0].entries) > len(key.entries)
     if _are_points(grids[0], key):
         return Reading(grids[0], "unreadable")
-    return Reading(grids[0], "comma" if has_more and TIGHT_COMMA.search(text) and not key.is_words else None)
+    is_whole = all(isinstance(entry, Fraction) and entry.denominator == 1 for entry in key.entries)
+    may_be_a_mark = THOUSANDS.search(text) if is_whole else TIGHT_COMMA.search(text)
+    return Reading(grids[0], "comma" if has_more and may_be_a_mark and not key.is_words else None)
 
 
 def _are_points(grid: Grid, key: Grid) -> bool:

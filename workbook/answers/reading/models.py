@@ -25,15 +25,27 @@ _X = Name("x")
 _HEIGHT = re.compile(
     r"(?:[yŷ]\u0302?|y_?(?:hat|pred)|\\hat ?\{?y\}?|[fh](?:_?\S+?)?(?=\())(?:\([^()]*\))?", re.IGNORECASE
 )
+_HAS_X = re.compile(r"(?<![A-Za-z])[xX](?![A-Za-z])")
+_DECIDED = re.compile(r"\\?(?:sign|sgn|sigmoid|sigma|σ) ?\((.*)\)")
 
 
 def read_model(text: str, model: WeightsAnswer, count: int) -> Grid | None:
     """Returns None for a response that is not an equation in x."""
     *before, last = (side.strip() for side in RELATION.split(text))
-    if not re.search(r"(?<![A-Za-z])[xX](?![A-Za-z])", last):
+    is_equation = count > 1 and len(before) == 1 and not re.search(r"[,;]|^[(\[\\]|\d -?\d", last)
+    if is_equation and _HAS_X.search(before[0]) and not _HEIGHT.fullmatch(before[0]):
+        # Only `= 0` tells the weights from their negatives.
+        if not (model.classifies and last == "0"):
+            raise Unreadable
+        before, last = [], before[0]
+    if model.classifies and (score := _DECIDED.fullmatch(last)):
+        last = score[1]
+    if not _HAS_X.search(last):
         is_level = count > 1 and model.intercept and len(before) == 1 and _HEIGHT.fullmatch(before[0])
         return _weights_in(last, model, count) if is_level else None
-    is_named = not before or (len(before) == 1 and _HEIGHT.fullmatch(before[0]))
+    is_named = not before or (
+        len(before) == 1 and (_HEIGHT.fullmatch(before[0]) or (model.classifies and before[0] in ("z", "p")))
+    )
     if is_named and not THOUSANDS.search(last) and (weights := _weights_in(TIGHT_COMMA.sub(".", last), model, count)):
         return weights
     raise Unreadable

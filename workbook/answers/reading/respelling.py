@@ -28,6 +28,8 @@ _PRECISION = re.compile(r"(?<=\d)(?:\.{3}|…)|,? ?\(?(?:to )?\d+ ?(?:d\.? ?p\.?
 _TWO_FORMS = re.compile(r"(.+) \(([^()]+)\)|(.+) or (.+)")
 _BOTH_SIGNS = re.compile(r"(?:\w ?= ?)?(?:±|\+/?-|\\pm) ?([^-+,;]+)")
 _FACTOR_OF_ROWS = re.compile(r"([^\[\]]*)\[([^\[\]]*;[^\[\]]*)\]([^\[\]]*)")
+_ROOT = r"(?:√?\d+|(?:√|sqrt)\(\d+\))"
+_FRACTION_BEFORE = re.compile(rf"(^|= ?)(-?{_ROOT}/{_ROOT}) ?(?=\[|\([^()]*[,;])")
 SPACE_BETWEEN_NUMBERS = re.compile(r"(?<=\d) (?=-?\.?\d)")
 
 
@@ -44,13 +46,13 @@ def _as_usual(text: str, key: Grid) -> str:
         text = _PERCENT.sub(_hundredths, text) if len(key.entries) == 1 or ", " in text else text
     if not key.flat and "\\" not in text:
         text = re.sub(r"^\{(\{.*\})\}$", lambda rows: f"[{rows[1].replace('{', '[').replace('}', ']')}]", text)
-        text = re.sub(r"^(-?\d+/\d+) ?(?=\[)", r"(\1)", text)
+    if len(key.entries) > 1:
+        text = _FRACTION_BEFORE.sub(r"\1(\2)", text)
     # A raised decimal point, and NumPy's whole numbers.
     text = re.sub(r"(?<![\d.])0·(?=\d)", "0.", re.sub(r"(?<=\d)\.(?=[ \]])", "", text))
     text = re.sub(r"^(?:line|step) (?=\d+$)", "", text, flags=re.IGNORECASE).replace("Σ_", "∑_")
     if any(TRANSPOSE in tree.names() for tree in key.trees):
-        text = _without_calls(re.sub(r"\.T\b|\^t|(?<=X)T", "^T ", re.sub(r"%\*%|@", " ", text)))
-        text = re.sub(r"(?<=[X)\]θ}_\w])['′](?!\S*\) ?=)", "^T ", text)
+        text = from_matrix_code(text)
     elif key.flat and len(key.entries) > 1:
         text = re.sub(r"(?<=\])['′]$", "", text)
     if len(key.entries) == 2 and (both := _BOTH_SIGNS.fullmatch(text)):
@@ -65,6 +67,12 @@ def _as_usual(text: str, key: Grid) -> str:
         inner = rows[2] if "," in rows[2] else SPACE_BETWEEN_NUMBERS.sub(", ", rows[2])
         return f"{rows[1]}[[{inner.replace(';', '], [')}]]{rows[3]}"
     return text
+
+
+def from_matrix_code(text: str) -> str:
+    """Reads `X'X`, `X.T @ X` and `inv(X)`, and `XTX`, whose T lost its raising."""
+    text = _without_calls(re.sub(r"\.T\b|\^t|(?<=[A-Za-zθ)])T|(?<=[A-Za-z]\})T", "^T ", re.sub(r"%\*%|@", " ", text)))
+    return re.sub(r"(?<=[X)\]θ}_\w])['′](?!\S*\) ?=)", "^T ", text)
 
 
 def _with_subscripts(text: str, key: Grid) -> str:
@@ -90,12 +98,12 @@ def as_mixed_number(text: str) -> str:
     return _MIXED_IN_TEXT.sub(_mixed, text) if re.search(r"\d \d+/\d+$", text) else text
 
 
-def other_meanings(text: str) -> list[str]:
+def other_meanings(text: str, key: Grid) -> list[str]:
     """Returns what else the text may have been meant as. None of these is sure enough to earn marks."""
     meanings = [
         _with_likely_brackets(text),
         # An accountant's negative number.
-        re.sub(r"^\(([\d.,]+)\)$", r"-\1", text),
+        re.sub(r"^\(([\d.,]+)\)$", r"-\1", text) if len(key.entries) == 1 else text,
         # Swiss thousands.
         re.sub(r"(?<=\d)['’](?=\d{3})", "", text),
         # The key may be a percentage itself.
@@ -107,11 +115,28 @@ def other_meanings(text: str) -> list[str]:
         re.sub(r"(?<=\d) ?[x×*] ?10(-?\d+)$", r" × 10^\1", text),
         # A unit that the question does not name.
         re.sub(r"(?<=[\d)]) [A-Za-z]{2,}$", "", text),
+        # Decimal commas, with nothing else between the entries.
+        re.sub(r"(\d),(0*[1-9]\d*)", r"\1.\2", text),
         # A decimal that recurs.
         re.sub(r"(\.\d*)\((\d+)\)$", lambda found: found[1] + found[2] * 12, text),
         re.sub(r"(\.\d*(\d))(?:\.{3}|…)$", lambda found: found[1] + found[2] * 12, text),
     ]
     return [meaning for meaning in dict.fromkeys(meanings) if meaning != text]
+
+
+def other_lists(text: str, key: Grid) -> list[str]:
+    """Returns the lists that may be meant by text that is not as many numbers as the key."""
+    plain, count = unicodedata.normalize("NFKC", text), len(key.entries)
+    lists = [
+        # Entries that are run together, or have only spaces between them.
+        re.findall(r"-?\d", plain) if not re.search(r"[^\W\d]", plain) else [],
+        text.strip("()[]").split(),
+        # Rows by their names, as in x2, x4.
+        re.findall(r"[^\W\d][_^{(]*(\d+)", plain),
+        # One value for all.
+        [text] * count if len(set(key.entries)) == 1 else [],
+    ]
+    return [", ".join(items) for items in lists if len(items) == count]
 
 
 def _with_likely_brackets(text: str) -> str:

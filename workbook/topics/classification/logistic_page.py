@@ -45,7 +45,7 @@ def write(given: Keys, working: Working, lines: WorkedLines) -> None:
 
     steps.say("sample-gradient", gradient=working.notation(G.at(SAMPLE), "=", sample_gradient(model, SAMPLE)))
     page.explain_rule(f"regression-descent.rule-{convention_of(given)}", moved_by)
-    page.write_steps(write_gradient, WeightsAnswer(intercept=given.intercept))
+    page.write_steps(write_gradient, WeightsAnswer(intercept=given.intercept, classifies=True))
     steps.heading("end")
     write_point(page.count)
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from random import Random
 
-from workbook.exercise.answer_types import ListAnswer
+from workbook.exercise.answer_types import ListAnswer, WeightsAnswer
 from workbook.exercise.keys import fill, is_drawn
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Given, Line, Lines
@@ -64,8 +64,10 @@ def calculate(given: Labelled, settings: Settings) -> Lines:
     for slope, gap in zip(slopes, gaps, strict=True):
         yield Line(slope, 2 * gap / _GAP, wrong={_UNSCALED: gap / _GAP}, spell=write_exact)
     yield Line(intercept, 1 - total([a * b for a, b in zip(slopes, p, strict=True)]), spell=write_exact)
-    named = {name: name for name in (intercept, *slopes)}
-    found = yield Line(w, Tuple(tuple(named)), answer="weights", entries=named, numbered=False, spell=write_exact)
+    named, model = {name: name for name in (intercept, *slopes)}, WeightsAnswer(classifies=True)
+    found = yield Line(
+        w, Tuple(tuple(named)), answer="weights", type=model, entries=named, numbered=False, spell=write_exact
+    )
 
     squares, square = total([slope**2 for slope in slopes]), sum(entry**2 for entry in entries_of(found)[1:])
     length = call("sqrt", squares)

@@ -7,7 +7,7 @@ from random import Random
 from workbook import limits
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.answer_types import ListAnswer
+from workbook.exercise.answer_types import ListAnswer, WeightsAnswer
 from workbook.exercise.keys import fill, is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.letters import free_name
@@ -92,8 +92,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
         times = {j: as_expr(rows.count(j) * given.y[j - 1]) for j in sorted(set(rows))}
         return total([step(count, first, [*map(write_exact, given.x[j - 1])]) for j, count in times.items()])
 
-    wrong = {_NO_INTERCEPT: summed(zero)}
-    yield Line(w, summed(one), "sum", wrong=wrong, answer="weights", numbered=False, trivial=len(rows) == 1)
+    wrong, model = {_NO_INTERCEPT: summed(zero)}, WeightsAnswer(classifies=True)
+    yield Line(w, summed(one), "sum", wrong=wrong, answer="weights", type=model, numbered=False, trivial=len(rows) == 1)
 
 
 def _rate(settings: Settings) -> Name:

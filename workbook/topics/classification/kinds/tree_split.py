@@ -7,7 +7,7 @@ from random import Random
 
 from workbook.errors import InputError
 from workbook.exercise import readers
-from workbook.exercise.answer_types import LabelAnswer
+from workbook.exercise.answer_types import LabelAnswer, NumberAnswer
 from workbook.exercise.keys import is_drawn, key
 from workbook.exercise.kind import Kind
 from workbook.exercise.lines import Found, Line, Lines
@@ -53,7 +53,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
     gini, scores, names = given.criterion == "gini", [], []
     whole, after = Name("G" if gini else "H"), Name("G" if gini else "H", accent="bar")
     formula, wrong = impurity([given.y.count(label) for label in given.classes], gini=gini)
-    yield Line(whole, formula, f"whole-{given.criterion}", wrong=wrong, answer="impurity")
+    bits = NumberAnswer(unit=None if gini else "bits")
+    yield Line(whole, formula, f"whole-{given.criterion}", wrong=wrong, answer="impurity", type=bits)
     for i in range(1, len(given.x[0]) + 1):
         branches = list(given.branches(i - 1).values())
         parts = [whole.at(j).numbered(i) for j in range(1, len(branches) + 1)]
@@ -69,7 +70,8 @@ def calculate(given: Keys, settings: Settings) -> Lines:
             yield Line(_SPREAD.at(i), impurity(sizes, gini=False)[0])
             name, formula, wrong = _RATIO.at(i), name / _SPREAD.at(i), {}
         names.append(name)
-        scores.append((yield Line(name, formula, wrong=wrong, answer=("scores", i - 1), keeps_small=False)))
+        unit = bits if given.criterion == "entropy" else None
+        scores.append((yield Line(name, formula, wrong=wrong, answer=("scores", i - 1), type=unit, keeps_small=False)))
     order, because = ranked(names, scores, ">")
     form, prompt, tied = LabelAnswer(tuple(map(str, range(1, i + 1)))), phrase("tree-split.best"), is_tied(because)
     yield Found(_BEST, str(order[0] + 1), because=because, answer="best", prompt=prompt, type=form, trivial=tied)
