@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from workbook.maths.expr import Expr, Name, Span
 from workbook.maths.scope import Meaning
 from workbook.proofread.context import Context
+from workbook.proofread.names.roles import defined_by
 
 
 class Claim(NamedTuple):
@@ -19,6 +20,18 @@ class Claim(NamedTuple):
     right: Expr
     # Read as ≈, whatever its sign.
     loosened: bool = False
+
+    @property
+    def sides(self) -> tuple[Expr, Expr]:
+        return self.left, self.right
+
+    @property
+    def nodes(self) -> list[Expr]:
+        return [*self.left.walk(), *self.right.walk()]
+
+    @property
+    def is_definition(self) -> bool:
+        return self.first == 0 and bool(defined_by(self.left, self.context.ledger))
 
     @property
     def is_rough(self) -> bool:

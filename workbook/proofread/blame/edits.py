@@ -59,7 +59,7 @@ def replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
 
 def plain_edits(side: Expr, solver: BackSolver) -> Iterator[Edit]:
     """Yields the commonest edits. They are so few that one which mends a formula is evidence of a slip."""
-    nodes = list(side.walk())
+    nodes = side.walk()
     for node in nodes:
         if isinstance(node, Neg):
             yield Edit(node, node.inner, 3, STRAY_SIGN)

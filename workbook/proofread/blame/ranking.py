@@ -161,7 +161,7 @@ def _ranked(side: Expr, goal: Expr, search: Search, numbers: Numbers, *, is_give
 
 def _rubs_out(edit: Edit) -> bool:
     is_compound = isinstance(edit.old, Sum | Product | Quotient | Power)
-    return edit.new == Number("0") or (is_compound and len(list(edit.new.walk())) < len(list(edit.old.walk())))
+    return edit.new == Number("0") or (is_compound and len(edit.new.walk()) < len(edit.old.walk()))
 
 
 def _size(side: Expr) -> float:

@@ -27,7 +27,7 @@ def is_repeat(claim: Claim, holds: Callable[[Claim], bool]) -> bool:
         for mend in _MENDS.get(earlier, ()) if earlier is context or earlier.trees != context.trees else ():
             for old, new in _telling_changes(mend.side, mend.mended):
                 again = claim._replace(left=replaced(claim.left, old, new), right=replaced(claim.right, old, new))
-                if (again.left, again.right) != (claim.left, claim.right) and holds(again):
+                if (again.left, again.right) != claim.sides and holds(again):
                     return True
             is_next = _is_next_derivative(earlier.trees[0], claim.left)
             if is_next and holds(claim._replace(left=Derivative(mend.side))):
@@ -37,7 +37,7 @@ def is_repeat(claim: Claim, holds: Callable[[Claim], bool]) -> bool:
 
 def _telling_changes(old: Expr, new: Expr) -> Iterator[tuple[Expr, Expr]]:
     """Yields the changed parts that no other line has by chance: a long number, a matrix or a long formula."""
-    is_long = len(old.digits) >= TELLING_FIGURES if isinstance(old, Number) else len(list(old.walk())) > 4
+    is_long = len(old.digits) >= TELLING_FIGURES if isinstance(old, Number) else len(old.walk()) > 4
     if old != new and (is_long or isinstance(old, Matrix)):
         yield old, new
     if type(old) is type(new) and len(old.children) == len(new.children):

@@ -31,7 +31,7 @@ _MISCALCULATED, _MISTYPED, _WRONG_SIGN, _COPIED = 4.5, 1, 3, 6
 def explain_values(claim: Claim, precision: Precision, comparison: Comparison) -> Slip:
     # In `12 = 3 × 5` the calculation is on the right, and the result is still the one to mend.
     is_turned = claim.first == 0 and is_result(claim.left) and not is_result(claim.right)
-    question, answer = (claim.right, claim.left) if is_turned else (claim.left, claim.right)
+    question, answer = (claim.right, claim.left) if is_turned else claim.sides
     true, given = (comparison.right, comparison.left) if is_turned else (comparison.left, comparison.right)
     entries = [(m.left_tree, m.right) if is_turned else (m.right_tree, m.left) for m in comparison.mismatches]
     (tree, value), *more = entries

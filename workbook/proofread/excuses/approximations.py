@@ -25,7 +25,7 @@ def is_approximation(claim: Claim, miss: Miss | None) -> bool:
     if is_simple and is_near(claim, _ROUGH):
         return True
     # Nobody needs a method to do plain arithmetic.
-    is_hard = not all(isinstance(node, ARITHMETIC) for side in (claim.left, claim.right) for node in side.walk())
+    is_hard = not all(isinstance(node, ARITHMETIC) for node in claim.nodes)
     if is_hard and _is_called_an_estimate(claim):
         return True
     if miss is None or len(miss.operands) > _MOST_OPERANDS:
@@ -40,7 +40,7 @@ def is_approximation(claim: Claim, miss: Miss | None) -> bool:
 
 def _is_called_an_estimate(claim: Claim) -> bool:
     """An estimate of `√4.5` may be anything, but a longer one must be near, and one with its working must be right."""
-    says, nodes = claim.context.nearby_says, list(claim.left.walk())
+    says, nodes = claim.context.nearby_says, claim.left.walk()
     if not numeral(claim.right) or not any(isinstance(node, Sum | Quotient) for node in nodes):
         return says("approximation") or says("numerical-method")
     is_worked = isinstance(claim.left, ARITHMETIC | Call | Power) and any(isinstance(node, Sum) for node in nodes)

@@ -7,7 +7,7 @@ from workbook.maths.expr import Apply, Call, Expr, Group, Name, Neg, Number, Pow
 from workbook.maths.failures import Undecidable
 from workbook.maths.judge import arrays
 from workbook.maths.judge.evaluator import evaluate
-from workbook.maths.scope import Scope
+from workbook.maths.scope import EMPTY, Scope
 from workbook.maths.values import as_fraction
 from workbook.proofread.claims import Claim
 from workbook.proofread.numerals import Numeral, numeral
@@ -35,7 +35,7 @@ class Miss(NamedTuple):
     @property
     def is_quick(self) -> bool:
         """Whether it is short, with no series or the like, and so may be worked out many times over."""
-        nodes = list(self.worked.walk())
+        nodes = self.worked.walk()
         return len(nodes) <= _MOST_NODES and all(isinstance(x, ARITHMETIC | Name | Power | Call | Apply) for x in nodes)
 
     def is_within(self, share: Fraction) -> bool:
@@ -57,7 +57,7 @@ class Miss(NamedTuple):
 
 def miss_of(claim: Claim) -> Miss | None:
     """Returns None unless one side is a calculation of one number, and the other is a numeral."""
-    worked, result = (claim.left, claim.right) if numeral(claim.right) else (claim.right, claim.left)
+    worked, result = claim.sides if numeral(claim.right) else (claim.right, claim.left)
     if not (printed := numeral(result)) or numeral(worked) or abs(printed.places) > _MOST_PLACES:
         return None
     scope = claim.context.ledger.scope_of(worked)
@@ -67,7 +67,7 @@ def miss_of(claim: Claim) -> Miss | None:
     return Miss(worked, value, printed, scope)
 
 
-def value_of(tree: Expr, scope: Scope) -> Fraction | None:
+def value_of(tree: Expr, scope: Scope = EMPTY) -> Fraction | None:
     try:
         value = evaluate(tree, scope)
         return Fraction(as_fraction(value)) if arrays.is_scalar(value) else None

@@ -40,7 +40,7 @@ def other_readings(claim: Claim, nodes: list[Expr]) -> Iterator[tuple[Claim, str
     """Yields each reading with what it assumes from the prose, if anything."""
     for rewrite, assuming in chain(((usual, "") for usual in _rewrites(claim, nodes)), _cued_rewrites(claim, nodes)):
         if any(rewrite(node) is not node for node in nodes):
-            left, right = (everywhere(side, rewrite) for side in (claim.left, claim.right))
+            left, right = (everywhere(side, rewrite) for side in claim.sides)
             yield claim._replace(left=left, right=right), assuming
 
 

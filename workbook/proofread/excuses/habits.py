@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from workbook.maths.expr import Call, Expr, Number, as_expr
-from workbook.maths.scope import Scope
 from workbook.proofread.claims import Doubt, Tally
 from workbook.proofread.excuses.closeness import value_of
 from workbook.proofread.excuses.conventions import everywhere, in_base, with_argument
@@ -55,8 +54,7 @@ def _calculation_at(reading: Reading, opens: int, end: int) -> Iterator[tuple[Ex
 
 def _habits(worked: Expr, printed: Numeral) -> Iterator[tuple[str, int]]:
     """Yields each convention that would make a line right, with the number of lines that it takes to show it."""
-    scope = Scope({})
-    if (value := value_of(worked, scope)) is None:
+    if (value := value_of(worked)) is None:
         return
 
     def gives(other: Fraction | None) -> bool:
@@ -67,7 +65,7 @@ def _habits(worked: Expr, printed: Numeral) -> Iterator[tuple[str, int]]:
     if not printed.is_decimal and abs(value - printed.value) < 1:
         yield "round its results to whole numbers", _LINES
     if any(isinstance(node, Call) and node.function == "ln" for node in worked.walk()):
-        bases = (base for base in (2, 10) if gives(value_of(_with_ln_in(worked, base), scope)))
+        bases = (base for base in (2, 10) if gives(value_of(_with_ln_in(worked, base))))
         yield from ((f"write ln for base {base}", _LINES) for base in bases)
     numbers = [node for node in (*worked.walk(), printed.tree) if isinstance(node, Number)]
     if value.denominator == 1 and all(number.digits.isdigit() for number in numbers):
@@ -76,7 +74,7 @@ def _habits(worked: Expr, printed: Numeral) -> Iterator[tuple[str, int]]:
         fitting = (modulus for modulus in moduli if (value - printed.value) % modulus == 0 and modulus != 10)
         yield from ((f"work modulo {modulus}", _TELLING_LINES) for modulus in fitting)
         is_binary = all(set(number.digits) <= {"0", "1"} for number in numbers)
-        if is_binary and value_of(everywhere(worked - printed.tree, in_base(2)), scope) == 0:
+        if is_binary and value_of(everywhere(worked - printed.tree, in_base(2))) == 0:
             yield "work in binary", _TELLING_LINES
 
 

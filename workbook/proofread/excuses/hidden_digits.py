@@ -42,7 +42,7 @@ def has_a_rounded_part(claim: Claim) -> bool:
     shares = [found.unit / found.size for found in new if found and found.is_decimal and found.figures >= _FULL_FIGURES]
     if not shares:
         return False
-    left, right = (value_of(side, claim.context.ledger.scope_of(side)) for side in (claim.left, claim.right))
+    left, right = (value_of(side, claim.context.ledger.scope_of(side)) for side in claim.sides)
     return left is not None and right is not None and abs(left - right) <= abs(left) * max(shares) / 2
 
 
@@ -66,7 +66,7 @@ def _is_rounded_to_a_whole(miss: Miss) -> bool:
     printed, value = miss.printed, miss.value
     if printed.is_decimal or abs(value) < 1:
         return False
-    nodes = list(miss.worked.walk())
+    nodes = miss.worked.walk()
     is_whole = value.denominator == 1
     if not is_whole and any(isinstance(x, Quotient) or (isinstance(x, Call) and x.function == "log") for x in nodes):
         is_counted = not any(operand.is_decimal for operand in miss.operands) or abs(value) >= 10

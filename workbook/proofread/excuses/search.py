@@ -54,7 +54,7 @@ def find_excuse(claim: Claim, decide: Decide) -> Holds | Undecided | None:
     for other in (*unit_readings(claim), *multiple_readings(claim), *_sloppy_readings(claim)):
         if isinstance(outcome := decide(other), Holds):
             return outcome
-    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
+    nodes = claim.nodes
     if _is_complex(claim, nodes):
         return Undecided("complex numbers are not checked")
     for other, assuming in other_readings(claim, nodes):
@@ -178,7 +178,7 @@ def _has_variable_e(claim: Claim, nodes: list[Expr]) -> bool:
 
 def _has_variable_pi(claim: Claim, nodes: list[Expr]) -> bool:
     """A circle's π gives a long decimal or a multiple of itself. It takes no argument, and is not its own square."""
-    result, sides = numeral(claim.right), (claim.left, claim.right)
+    result, sides = numeral(claim.right), claim.sides
     is_long = result and result.is_decimal and result.figures > _SHORT_FIGURES
     if PI not in nodes or is_long or any(isinstance(node, Call) for node in nodes):
         return False

@@ -28,7 +28,7 @@ def with_scales(claim: Claim) -> Claim:
         return claim
     if list(units.values()) == [_PERCENT] and is_result(claim.right) and _is_times_a_hundred(claim.left):
         return claim
-    has_function = any(side.has(Call) for side in (claim.left, claim.right))
+    has_function = any(side.has(Call) for side in claim.sides)
     counted = {"scale", "angle"} if has_function else {"scale"}
     units = {place: unit for place, unit in units.items() if counted & set(unit.families)}
     return _converted(claim, units) if units else claim
@@ -54,7 +54,7 @@ def unit_readings(claim: Claim) -> Iterator[Claim]:
     yield _converted(claim, units)
     yield claim._replace(left=_scaled(claim.left, units))
     yield claim._replace(right=_scaled(claim.right, units))
-    if any(_is_slashed_fraction(node) for side in (claim.left, claim.right) for node in side.walk()):
+    if any(_is_slashed_fraction(node) for node in claim.nodes):
         # In 50/10万 the unit is the denominator's.
         yield claim._replace(left=_scaled(claim.left, units, tight=True), right=_scaled(claim.right, units, tight=True))
     if isinstance(claim.left, Sum) and units.get(claim.left.span[1]) == _PERCENT:

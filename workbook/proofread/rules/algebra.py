@@ -30,7 +30,7 @@ _ZERO, _ONE = Number("0"), Number("1")
 
 def algebraic_step(claim: Claim) -> Outcome:
     """Judges two formulas. Most such equalities are conditions, so a slip needs more evidence than failing."""
-    entries = claim.context.ledger.reached_by((claim.left, claim.right))
+    entries = claim.context.ledger.reached_by(claim.sides)
     functions = Scope({name: entry.meaning for name, entry in entries.items() if isinstance(entry.meaning, Function)})
     outcome = judged(claim, [functions, *(each for each in readings(entries) if each.meanings != functions.meanings)])
     if not isinstance(outcome, Refuted):
@@ -82,7 +82,7 @@ def _leaves(tree: Expr) -> Counter[Expr]:
 
 def _rewrites(claim: Claim, judge: Judge) -> bool:
     """Whether a lone equality is no equation: nothing solves it, or brackets are being worked."""
-    bracketed = [side.has(Group) for side in (claim.left, claim.right)]
+    bracketed = [side.has(Group) for side in claim.sides]
     is_alone = not any(later.region is claim.context.statement.region for later in claim.context.upcoming)
     if bracketed[0] == bracketed[1] or not is_alone or claim.context.nearby_says("solving", sentences=1):
         return False

@@ -20,7 +20,7 @@ _NOISE = 10.0 ** (-4 * DIGITS)
 
 def arithmetic(claim: Claim) -> Outcome | None:
     ledger = claim.context.ledger
-    entries = ledger.reached_by((claim.left, claim.right))
+    entries = ledger.reached_by(claim.sides)
     if any(isinstance(entry.meaning, Shaped) for entry in entries.values()):
         return None
     failure, earlier = None, [tree for tree in claim.context.trees[: claim.second] if tree][-_SIDES_BACK:]
@@ -44,7 +44,7 @@ def arithmetic(claim: Claim) -> Outcome | None:
         failure = failure or (precision, comparison)
     assert failure
     precision, comparison = failure
-    if all(_is_algebra(side, entries) for side in (claim.left, claim.right)):
+    if all(_is_algebra(side, entries) for side in claim.sides):
         return None
     if _lost_its_digits(claim.left, comparison.left, precision) or _lost_its_digits(
         claim.right, comparison.right, precision

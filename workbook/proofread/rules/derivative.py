@@ -43,7 +43,7 @@ _USUAL_VARIABLES = frozenset({_X, Name("t")})
 
 def derivative(claim: Claim) -> Outcome | None:
     """Takes each link that has a derivative in it."""
-    context, sides = claim.context, (claim.left, claim.right)
+    context, sides = claim.context, claim.sides
     lead = context.trees[0]
     taken = [node for side in sides for node in side.walk() if type(node) in _DIFFERENTIATING and differentiates(node)]
     if not taken:
@@ -96,7 +96,7 @@ def _promising(claim: Claim, scopes: Iterable[Scope], wrong: list[Scope]) -> Ite
 
 def _readings(claim: Claim, taken: list[Expr], stand_ins: dict[Name, Meaning]) -> Iterator[Scope]:
     """Frees the letters of the answer first, then only the variable, then none, for a value at a known point."""
-    ledger, sides = claim.context.ledger, (claim.left, claim.right)
+    ledger, sides = claim.context.ledger, claim.sides
     subjects = {subject_of(node) for node in taken}
     variables = {node.variable for node in taken if isinstance(node, Derivative | Gradient) and node.variable}
     variables |= {name for node in taken if isinstance(node, Apply) for name in node.names()}

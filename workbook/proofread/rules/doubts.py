@@ -27,7 +27,7 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
         return "two bare numbers claim no calculation"
     if claim.right == Number("0") and isinstance(claim.left, Number) and not claim.left.places:
         return "it may be a contradiction that is meant"
-    sides = claim.left, claim.right
+    sides = claim.sides
     if claim.stands_alone and any(map(_is_proper_fraction, sides)) and not _BITS.isdisjoint(sides):
         return "two bare numbers claim no calculation"
     if is_result(claim.left) and isinstance(claim.right, Name) and claim.second == len(context.trees) - 1 > 1:
@@ -78,4 +78,4 @@ def _is_proper_fraction(tree: Expr) -> bool:
 
 def _is_assigned(claim: Claim, entries: dict[Name, Entry]) -> bool:
     """Whether a side is a name that the chain gives its value, as b is in a = b = 2 and in a = 2 = b."""
-    return any(entry.is_number and name in (claim.left, claim.right) for name, entry in entries.items())
+    return any(entry.is_number and name in claim.sides for name, entry in entries.items())

@@ -12,7 +12,7 @@ _INVERSE = Neg(Number("1"))
 
 
 def matrix_identity(claim: Claim) -> Outcome | None:
-    context, sides = claim.context, (claim.left, claim.right)
+    context, sides = claim.context, claim.sides
     entries = context.ledger.reached_by(sides)
     declared = Scope({name: e.meaning for name, e in entries.items() if isinstance(e.meaning, Shaped | Function)})
     is_law = _is_law(claim.left, claim.right)

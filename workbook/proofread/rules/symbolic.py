@@ -73,7 +73,7 @@ def failure(
 
     def find_doubt() -> str:
         claim = refuted.claim
-        if any(_has_dot_product(side, refuted.scope) for side in (claim.left, claim.right)):
+        if any(_has_dot_product(side, refuted.scope) for side in claim.sides):
             return "a product of two of its vectors may be 0"
         return doubt() or "it holds for some values" * holds_in_a_range(claim.left, claim.right, refuted.scope)
 

@@ -1,10 +1,10 @@
 """The claims that are particular to one subject. Each folder may read sides in its own way, and decide a link."""
 
 from workbook.maths.expr import Expr
-from workbook.proofread.claims import Outcome
+from workbook.proofread.claims import Claim, Outcome
 from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Ledger
-from workbook.proofread.statements import Statement
+from workbook.proofread.statements import EQUALITIES, Statement
 from workbook.proofread.subjects import calculus, linear_algebra, statistics
 from workbook.proofread.subjects.equations.plus_minus import plus_minus
 from workbook.proofread.subjects.equations.steps import step
@@ -21,5 +21,12 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
 
 def subject_link(context: Context, place: int) -> Outcome | None:
     """Decides the relation at `place`, whatever its sign, if it is one subject's business."""
-    outcomes = (subject.link(context, place) for subject in _SUBJECTS)
-    return plus_minus(context, place) or next(filter(None, outcomes), None) or (step(context) if place == 0 else None)
+    left, right = context.trees[place : place + 2]
+    is_equality = context.statement.relations[place].text in EQUALITIES
+    claim = Claim(context, place, place + 1, left, right) if left and right and is_equality else None
+    return (
+        (claim and (plus_minus(claim) or calculus.link(claim) or statistics.link(claim)))
+        or linear_algebra.row_operation(context, place)
+        or (claim and linear_algebra.link(claim))
+        or (step(context) if place == 0 else None)
+    )

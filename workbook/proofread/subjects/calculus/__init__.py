@@ -2,10 +2,8 @@
 
 from workbook.maths.expr import Apply, Derivative, Evaluated, Expr, Integral, Limit, Name, Series
 from workbook.proofread.claims import Claim, Holds, Outcome, Undecided
-from workbook.proofread.context import Context
 from workbook.proofread.names.ledger import Ledger
-from workbook.proofread.names.roles import defined_by
-from workbook.proofread.statements import EQUALITIES, Statement
+from workbook.proofread.statements import Statement
 from workbook.proofread.subjects.calculus.meanings import with_derivatives, with_variables
 
 
@@ -22,23 +20,18 @@ def with_meanings(trees: list[Expr | None], statement: Statement, ledger: Ledger
     return [tree and with_variables(tree, integrated[::-1]) for tree in trees]
 
 
-def link(context: Context, place: int) -> Outcome | None:
-    left, right = context.trees[place : place + 2]
-    if left is None or right is None or context.statement.relations[place].text not in EQUALITIES:
-        return None
+def link(claim: Claim) -> Outcome | None:
+    context, place, left = claim.context, claim.first, claim.left
     if (name := _partial_of(left)) and isinstance(left, Derivative) and not left.names():
         stated = [earlier for earlier in context.earlier if earlier.held and _partial_of(earlier.trees[0]) == name]
         if not all(all(earlier.held) for earlier in stated[-2:]):
             return Undecided("a name in it may mean something else by now")
     chain = [tree for tree in context.trees[max(0, place - 8) : place + 2] if tree]
-    if not any(tree.has(Integral, Evaluated, Limit, Series) for tree in chain):
-        return None
-    if place == 0 and defined_by(left, context.ledger):
+    if not any(tree.has(Integral, Evaluated, Limit, Series) for tree in chain) or claim.is_definition:
         return None
     from workbook.proofread.subjects.calculus import antiderivatives, links
 
-    claim = Claim(context, place, place + 1, left, right)
-    own = [node for side in (left, right) for node in side.walk() if links.is_calculus(node)]
+    own = [node for node in claim.nodes if links.is_calculus(node)]
     if variables := [name for tree in chain for name in antiderivatives.variables_in(tree)]:
         outcome = links.decide_indefinite(claim, list(dict.fromkeys(variables)))
     elif own:

@@ -47,7 +47,7 @@ _UNSURE = "its sides differ, but a letter in it may stand for more than it shows
 
 
 def decide_definite(claim: Claim) -> Outcome:
-    left, right = claim.left, claim.right
+    left, right = claim.sides
     if _same_inside(left, right) or _opens_series(left, right) or _opens_series(right, left):
         return Holds()
     differing, reason = None, _UNSURE
@@ -87,7 +87,7 @@ def _written(value: float, like: Expr) -> Expr:
 
 
 def decide_indefinite(claim: Claim, variables: list[Name]) -> Outcome:
-    left, right = claim.left, claim.right
+    left, right = claim.sides
     own = [*antiderivatives.variables_in(left), *antiderivatives.variables_in(right)]
     shared = [name for name in variables if all(name in own or side.depends_on(name) for side in (left, right))]
     variable, scope = (own or shared or variables)[0], next(_scopes(claim))
@@ -150,7 +150,7 @@ def _unless_excused(claim: Claim, slip: Slip, agrees: Callable[[Claim], bool]) -
 
 def _scopes(claim: Claim) -> Iterator[Scope]:
     """Yields the functions alone, then with the other names' meanings, then with n for a whole number."""
-    sides = claim.left, claim.right
+    sides = claim.sides
     meanings = {name: entry.meaning for name, entry in claim.context.ledger.reached_by(sides).items()}
     functions: dict[Name, Meaning] = {name: each for name, each in meanings.items() if isinstance(each, Function)}
     yield Scope(_stand_ins(sides, functions) | functions)
@@ -201,7 +201,7 @@ def _compared(claim: Claim, scope: Scope) -> Holds | tuple[Value, Value]:
     for trial in _TRIALS:
         try:
             # A side that has no value spares the other its integrals.
-            found = {side: _value(side, meanings, trial) for side in sorted((claim.left, claim.right), key=_depth)}
+            found = {side: _value(side, meanings, trial) for side in sorted(claim.sides, key=_depth)}
         except (Undefined, OutOfRange) as error:
             if not (_free(claim.left) or _free(claim.right)):
                 raise
@@ -256,7 +256,7 @@ def _free(tree: Expr) -> set[Name]:
 
 
 def _doubt(claim: Claim, a: Value, b: Value) -> str:
-    nodes = [node for side in (claim.left, claim.right) for node in side.walk()]
+    nodes = claim.nodes
     if any(isinstance(node, Apply | Limit) for node in nodes) or _free(claim.left) or _free(claim.right):
         return _UNSURE
     if claim.is_rough or len(entries_of(a)) > 1 or len(entries_of(b)) > 1:

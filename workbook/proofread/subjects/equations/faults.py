@@ -7,6 +7,7 @@ from itertools import pairwise
 from workbook.maths.expr import Call, Expr, Name, variables_of
 from workbook.maths.notation.calculator import to_calculator
 from workbook.maths.notation.plain import to_plain
+from workbook.maths.values import Exact
 from workbook.proofread.claims import Claim, Fails, Outcome, Slip, Undecided
 from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
@@ -66,15 +67,20 @@ def _roots(equation: Equation, name: Name) -> Iterator[Fraction]:
         return
     for low, high in pairwise(_PLACES):
         first, last = equation.gap({name: low}), equation.gap({name: high})
-        if first is None or last is None or first * last > 0:
+        if first is None or last is None or _have_one_sign(first, last):
             continue
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
-            low, high = (middle, high) if (equation.gap({name: middle}) or 0) * first > 0 else (low, middle)
+            low, high = (middle, high) if _have_one_sign(equation.gap({name: middle}) or 0, first) else (low, middle)
         # A pole changes the sign too.
         if (gap := equation.gap({name: high})) is not None and abs(gap) < Fraction(1, 10**12):
             simple = high.limit_denominator(1000)
             yield simple if equation.gap({name: simple}) == 0 else high
+
+
+def _have_one_sign(a: Exact, b: Exact) -> bool:
+    # Their product would do, but a value such as e^(3¹²) has very many digits.
+    return (a > 0 and b > 0) or (a < 0 and b < 0)
 
 
 def _explained(context: Context, stated: Equation, equation: Equation, name: Name, root: Fraction) -> Slip:

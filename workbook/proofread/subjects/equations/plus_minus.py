@@ -2,26 +2,21 @@
 
 from workbook.maths.expr import Apply, Expr, Group, Neg, Sum, Tuple, terms_of, total, variables_of
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Undecided
-from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
-from workbook.proofread.names.roles import defined_by
 from workbook.proofread.notation.plus_minus import PLUS_MINUS
 from workbook.proofread.numerals import numeral
 from workbook.proofread.rules import decide
-from workbook.proofread.statements import EQUALITIES
 
 _FULL_FIGURES = 3
 
 
-def plus_minus(context: Context, place: int) -> Outcome | None:
-    left, right = context.trees[place : place + 2]
-    if left is None or right is None or context.statement.relations[place].text not in EQUALITIES:
-        return None
-    if not (has_choice(left) or has_choice(right)) or (place == 0 and defined_by(left, context.ledger)):
+def plus_minus(whole: Claim) -> Outcome | None:
+    context, place, (left, right) = whole.context, whole.first, whole.sides
+    if not (has_choice(left) or has_choice(right)) or whole.is_definition:
         return None
 
     def claim(first: Expr, second: Expr) -> Claim:
-        return Claim(context, place, place + 1, first, second)
+        return whole._replace(left=first, right=second)
 
     # In 72 ± 3.9 the centre and the margin are each rounded by themselves.
     if (first := _centre_and_margin(left)) and (second := _centre_and_margin(right)):

@@ -1,17 +1,13 @@
 """wrong-solution: a step or a solution does not follow from the equation before it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from weakref import WeakKeyDictionary
 
-from workbook.maths.expr import Expr, Name, variables_of
-from workbook.maths.failures import Undecidable
-from workbook.maths.judge.arrays import scalar
-from workbook.maths.judge.evaluator import evaluate
-from workbook.maths.judge.scalars import as_fraction
+from workbook.maths.expr import Name, variables_of
 from workbook.proofread.claims import Holds, Outcome
 from workbook.proofread.context import Context
+from workbook.proofread.excuses.closeness import value_of
 from workbook.proofread.numerals import numeral
 from workbook.proofread.statements import EQUALITIES
 from workbook.proofread.subjects.equations.equation import Equation, Point, functions_in
@@ -82,7 +78,7 @@ def _is_solution(context: Context, stated: Equation, equations: list[Equation]) 
     """Whether each value solves one of the equations, given the values of its other unknowns."""
     name, known = stated.unknowns[0], dict(_known_values(context))
     for written in dict.fromkeys(choices(stated.right) if has_choice(stated.right) else (stated.right,)):
-        if (value := _value(written)) is None:
+        if (value := value_of(written)) is None:
             return False
         printed = numeral(written)
         is_rough = printed and (printed.is_decimal or context.statement.relations[-1].text == "≈")
@@ -104,11 +100,5 @@ def _known_values(context: Context) -> Iterator[tuple[Name, Fraction]]:
     for later in reversed(context.upcoming):
         if len(later.sides) > 1 and len(later.sides[0].tokens) <= 3:
             lead, last = later.sides[0].tree, later.sides[-1].tree
-            if isinstance(lead, Name) and last and (value := _value(last)) is not None:
+            if isinstance(lead, Name) and last and (value := value_of(last)) is not None:
                 yield lead, value
-
-
-def _value(tree: Expr) -> Fraction | None:
-    with suppress(Undecidable):
-        return Fraction(as_fraction(scalar(evaluate(tree))))
-    return None

@@ -18,7 +18,7 @@ _COMPLEX = lazy(r"(?i)complex (?:number|conj|plane|eigen|root)|imaginary|复数|
 
 
 def complex_equality(claim: Claim, nodes: list[Expr]) -> Outcome | None:
-    sides, ledger = (claim.left, claim.right), claim.context.ledger
+    sides, ledger = claim.sides, claim.context.ledger
     plain = [Name(node.text, node.sub) for node in nodes if isinstance(node, Name) and node.accent == "bar"]
     entries = ledger.reached_by((*sides, *plain))
     formulas = [entry.meaning for entry in entries.values() if isinstance(entry.meaning, Expr)]
@@ -58,7 +58,7 @@ def complex_equality(claim: Claim, nodes: list[Expr]) -> Outcome | None:
 
 def _is_worked_out(claim: Claim, unit: Name) -> bool:
     """Whether the left is a calculation with one value, and the line can be no equation in an index."""
-    nodes = list(claim.left.walk())
+    nodes = claim.left.walk()
     calls = {node.function for node in nodes if isinstance(node, Call)}
     inside = (node for node in nodes if isinstance(node, Call) and node.function == "sqrt")
     if any(not isinstance(root.arguments[0], Number) for root in inside) or any(map(_is_root, nodes)):

@@ -27,7 +27,7 @@ def special_reading(claim: Claim, nodes: list[Expr]) -> Outcome | None:
     if "det" in calls and _is_law_of_determinants(claim) and isinstance(outcome := decide(claim), Fails):
         return find_excuse(claim, decide) or Fails(outcome.explain, str)
     if calls & {"det", "trace", "adj"} and not any(isinstance(node, Matrix) for node in nodes):
-        known = claim.context.ledger.reached_by((claim.left, claim.right)).values()
+        known = claim.context.ledger.reached_by(claim.sides).values()
         if not any(isinstance(entry.meaning, Array | Matrix) for entry in known):
             return _unless_it_holds(claim, "it may depend on the size of its matrices, or be a condition on them")
     if _may_rest_on_prose(claim, nodes):
@@ -46,7 +46,7 @@ def _inner_product(claim: Claim) -> Outcome | None:
     ledger, outcome = claim.context.ledger, decide(claim)
     if isinstance(outcome, Holds):
         return outcome
-    known = ledger.reached_by((claim.left, claim.right))
+    known = ledger.reached_by(claim.sides)
     has_values = all(isinstance(entry.meaning, Array) for entry in known.values())
     is_general = isinstance(claim.left, Call) and all(
         isinstance(x, Name) and x not in known for x in claim.left.children
@@ -93,12 +93,9 @@ def _may_rest_on_prose(claim: Claim, nodes: list[Expr]) -> bool:
 def _is_law_of_determinants(claim: Claim) -> bool:
     """Whether both sides write out determinants in the same four letters or more, which is no equation to solve."""
     left, right = (
-        {name for node in side.walk() if isinstance(node, Matrix) for name in node.names()}
-        for side in (claim.left, claim.right)
+        {name for node in side.walk() if isinstance(node, Matrix) for name in node.names()} for side in claim.sides
     )
-    is_general = (
-        not claim.context.ledger.reached_by((claim.left, claim.right)) and len(left & right) >= _LETTERS_OF_A_LAW
-    )
+    is_general = not claim.context.ledger.reached_by(claim.sides) and len(left & right) >= _LETTERS_OF_A_LAW
     return claim.stands_alone and is_general and set(claim.left.names()) == set(claim.right.names())
 
 
@@ -120,7 +117,7 @@ def _special_matrices(claim: Claim, nodes: list[Expr]) -> Outcome | None:
     if len(special) != 1 or len(capitals) < 2 or isinstance(claim.left, Name):
         return None
     value, meaning = _SPECIAL[special[0].text]
-    left, right = (side.substitute({special[0]: value}) for side in (claim.left, claim.right))
+    left, right = (side.substitute({special[0]: value}) for side in claim.sides)
     if not isinstance(decide(claim._replace(left=left, right=right)), Holds) or isinstance(decide(claim), Holds):
         return None
     is_usual = special[0].text != "Z" and _CHINESE_MATRIX.search(text_before(claim))

@@ -12,14 +12,11 @@ from workbook.maths.notation.plain import to_plain
 from workbook.maths.rounding import write_each
 from workbook.maths.values import as_fraction, entries_of
 from workbook.proofread.claims import Claim, Fails, Holds, Outcome, Slip, Undecided
-from workbook.proofread.context import Context
 from workbook.proofread.excuses.search import find_excuse
 from workbook.proofread.excuses.units import with_scales
-from workbook.proofread.names.roles import defined_by
 from workbook.proofread.notation.statistics import Quantity
 from workbook.proofread.numerals import entries_written, is_result, numeral, written_like
 from workbook.proofread.rules import decide
-from workbook.proofread.statements import EQUALITIES
 from workbook.proofread.subjects.statistics.distributions import Usual
 from workbook.proofread.subjects.statistics.laws import is_law
 from workbook.proofread.subjects.statistics.meanings import TOKENS, usual
@@ -33,15 +30,13 @@ _HALF_A_ROW = Number("0.005")
 _RULES_OF_THUMB = frozenset(Fraction(share, 1000) for share in (680, 950, 997, 840, 160, 340, 975, 25, 50, 135))
 
 
-def link(context: Context, place: int) -> Outcome | None:
-    left, right = context.trees[place : place + 2]
-    if left is None or right is None or context.statement.relations[place].text not in EQUALITIES:
-        return None
-    claim, quantities = Claim(context, place, place + 1, left, right), _quantities(left, right)
+def link(claim: Claim) -> Outcome | None:
+    context, place, (left, right) = claim.context, claim.first, claim.sides
+    quantities = _quantities(left, right)
     tokens = (token.text for side in context.statement.sides[place : place + 2] for token in side.tokens)
     if not quantities and TOKENS.isdisjoint(tokens):
         return None
-    defines = place == 0 and bool(defined_by(left, context.ledger))
+    defines = claim.is_definition
     if quantities and any(not isinstance(context.ledger.scope_of(x).unfolded(x), Expr) for x in _bound(left, right)):
         return None if defines else Undecided("a probability or a mean in it may depend on its letters")
     if quantities and is_law(left, right):
@@ -77,7 +72,7 @@ def _may_fault(claim: Claim) -> bool:
 
 
 def _has_usual_meaning(claim: Claim) -> bool:
-    nodes, lead = (*claim.left.walk(), *claim.right.walk()), claim.context.trees[0]
+    nodes, lead = claim.nodes, claim.context.trees[0]
     return any((found := usual(node, claim.context, is_lead=node is lead)) and found.readings for node in nodes)
 
 
