@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,8 @@ def test_what_was_not_checked_is_grouped_by_reason_with_the_definitions_last():
         "Not checked, as it defines a name (3):",
         "No slips found in 1 file. 0 equalities checked, 1 not checked. 3 definitions needed no check.",
     ]
+
+
+def test_a_chain_whose_first_row_is_not_aligned_is_set_in_two_columns():
+    page = check(text=r"$$s = 12 + 9 \\ &= 22$$").render("html")
+    assert re.search(r"<mi>s</mi></mtd><mtd[^>]*><mo>=</mo>", page)

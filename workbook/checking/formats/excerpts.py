@@ -28,6 +28,7 @@ _SPELLINGS = {r"\mbox": r"\text", r"\nicefrac": r"\frac", r"\sfrac": r"\frac", r
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*$")
 _MATHS_IN_TEXT = re.compile(r"\$([^$]*)\$")
+_UNALIGNED_START = re.compile(r"\A((?:[^&=\\]|\\(?!\\|begin))*+)(?==(?:[^&\\]|\\(?!\\|begin))*+\\\\\s*&)")
 _ROWS = re.compile(r"&|\\\\")
 
 
@@ -105,6 +106,8 @@ def _formula(text: str, region: Region, fault: Span, colour: str) -> Markup:
         latex = _LAYOUT.sub(" ", before + marked + after)
         latex = _COMMAND.sub(lambda command: _SPELLINGS.get(command[0], command[0]), latex)
         latex = _MATHS_IN_TEXT.sub(r"}\1\\text{", latex)
+        # Later rows would otherwise start where the first one ends, out of sight.
+        latex = _UNALIGNED_START.sub(r"\1&", latex) if region.display else latex
         rows = rf"\begin{{aligned}}{latex}\end{{aligned}}" if region.display and _ROWS.search(latex) else latex
         with suppress(InputError):
             return holder.format(Markup(to_mathml(rows, large=region.display)))

@@ -22,7 +22,7 @@ from workbook.maths.sampling import TRIALS, Sampler
 from workbook.maths.scope import EMPTY, Near, Scope, Whole
 from workbook.maths.values import DIGITS, Array, Scalar, Value, entries_of, is_exact, reals
 
-_AGREEING_TRIALS, _NARROW_TRIALS, _MOST_REMEMBERED = 3, 3, 2000
+_AGREEING_TRIALS, _NARROW_TRIALS, _MOST_REMEMBERED, _MOST_SHARED = 3, 3, 2000, 60
 # How far from 1 numbers may get at a far point, where more digits cannot settle a mismatch.
 _BLURRED_BITS = 50
 _ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
@@ -98,6 +98,10 @@ class Judge:
 
     def _enter(self, scope: Scope) -> None:
         self._scope, meanings = scope, scope.meanings.values()
+        # To look a table's worth of numbers up would cost more than to judge the line.
+        if len(meanings) > _MOST_SHARED or sum(map(len, map(entries_of, meanings))) > _MOST_SHARED:
+            self._values: dict[tuple[Expr, int], _Found] = {}
+            return
         # An exact number is equal to the real of its size, but does not act like it.
         kinds: list[type] = [type(entry) for meaning in meanings for entry in entries_of(meaning)]
         self._values = _found_in(self._positive, scope.variable, *scope.meanings.items(), *kinds)
