@@ -1,7 +1,6 @@
 import base64
 import ctypes
 import io
-import random
 import re
 import shutil
 import subprocess
@@ -192,17 +191,3 @@ def test_a_folders_pdfs_are_passed_over_beside_other_documents(key, tmp_path):
     (tmp_path / "key.md").write_text("$1 + 1 = 2$")
     report = workbook.check(tmp_path)
     assert (report.status, report.passed_over) == (0, (str(key),))
-
-
-def test_a_mangled_page_is_read_or_refused(tmp_path):
-    path = by_typst(tmp_path, "\n".join(f"So $ {claim[1].replace('#', claim[3])} $" for claim in CLAIMS))
-    generator, mangled = random.Random(1), tmp_path / "mangled.pdf"
-    for _ in range(25):
-        with pikepdf.open(path) as pdf:
-            words = pdf.pages[0].Contents.read_bytes().split(b" ")
-            for index in generator.sample(range(len(words)), 40):
-                words[index] = generator.choice([b"0", b"-1", b"99999", b"0.001", b"30", generator.choice(words)])
-            pdf.pages[0].Contents.write(b" ".join(words))
-            pdf.save(mangled)
-        report = workbook.check(mangled)
-        assert report.status in (0, 1, 2) and "<h1>" in report.render("html")

@@ -18,6 +18,12 @@ def test_any_text_is_checked_and_its_findings_quote_their_places(suffix):
         fuzz.exercise(fuzz.mutated(fuzz.formula(random), random), suffix)
 
 
+@pytest.mark.parametrize("suffix", fuzz.FORMATS)
+def test_any_file_is_checked_or_refused(suffix, tmp_path):
+    for seed in range(25):
+        fuzz.exercise_file(seed, tmp_path / f"fuzz{suffix}")
+
+
 @pytest.mark.parametrize("suffix", [".md", ".tex"])
 @pytest.mark.parametrize("opener", ["$", r"\[", r"\(", "<!--", r"\begin{align}"])
 def test_thousands_of_unmatched_openers_hide_nothing(opener, suffix):
