@@ -36,14 +36,19 @@ def hidden_digits(claim: Claim, miss: Miss) -> str:
 
 
 def has_a_rounded_part(claim: Claim) -> bool:
-    """Whether a decimal that is new on the right, as in `1/√7 = 1/2.65`, is all that is out, by its rounding."""
+    """Whether a number that is new on the right, as in `1/√7 = 1/2.65`, is all that is out, by its rounding."""
     old = set(claim.left.walk())
     new = (numeral(node) for node in claim.right.walk() if isinstance(node, Number) and node not in old)
-    shares = [found.unit / found.size for found in new if found and found.is_decimal and found.figures >= _FULL_FIGURES]
-    if not shares:
+    if not (long := [found for found in new if found and found.figures >= _FULL_FIGURES]):
         return False
     left, right = (value_of(side, claim.context.ledger.scope_of(side)) for side in claim.sides)
-    return left is not None and right is not None and abs(left - right) <= abs(left) * max(shares) / 2
+    if left is None or right is None:
+        return False
+    slacks = [abs(left) * found.unit / found.size / 2 for found in long if found.is_decimal]
+    if any(isinstance(node, Number) and node.places for node in old):
+        # Working with decimals may be rounded or cut to a whole number on the way.
+        slacks += [min(abs(left) / found.size, Fraction(1, 2)) for found in long if not found.is_decimal]
+    return abs(left - right) <= max(slacks, default=0)
 
 
 def _is_a_float(miss: Miss) -> bool:

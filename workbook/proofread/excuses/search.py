@@ -46,6 +46,7 @@ _I, _IDENTITY, _MINUS_ONE = Name("i"), Name("E"), Neg(Number("1"))
 _SHORT_FIGURES, _OTHER_UNIT = 2, 200
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
+_DECIBELS = lazy(r"(?:[\s$~]|\\[,; )]|\\(?:text|mathrm)\{){0,6}dB")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
 
 
@@ -232,6 +233,12 @@ def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
     )
 
 
+def _is_in_decibels(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether a ratio or a power is set equal to its level, as in `100 = 20 dB`."""
+    levels = [side for side in (claim.left, claim.right) if _DECIBELS.match(claim.context.text, side.span[1])]
+    return len(levels) == 1 and not any(isinstance(node, Sum | Call) for node in nodes)
+
+
 def _has_upper_index(claim: Claim, nodes: list[Expr]) -> bool:
     """Whether a superscript may count steps, as the 2 of w² may after `w^0 = 5`."""
     raised = (node.base for node in nodes if isinstance(node, Power) and node.exponent != TRANSPOSE)
@@ -270,6 +277,7 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_has_variable_e, "e or π may be a variable here"),
     (_has_variable_pi, "e or π may be a variable here"),
     (_leaves_a_range, "its function may have another formula at that point"),
+    (_is_in_decibels, "it may change to another unit"),
     (_has_a_unit_letter, "a letter in it may be a unit"),
     (_has_upper_index, "a superscript may be an index here"),
     (_rests_on_a_hypothesis, "it may rest on what is given of its letters"),

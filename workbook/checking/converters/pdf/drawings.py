@@ -62,7 +62,7 @@ class Drawings:
             self.atoms.append(Atom("rule", "√", *box, top) if is_root else blot(box))
         elif _RECTANGLE < count < 100 and height > max(3 * width, _TALL / 2):
             self.atoms.append(_bracket(_points(item, matrix), box))
-        elif height < _TALL and count == 2:
+        elif height < _TALL and count < 100 and not _goes_round(_points(item, matrix), box):
             self.atoms.append(blot(box))
         elif height < _TALL:
             self.frames.append(box)
@@ -116,6 +116,12 @@ def clipped(item: Any, matrix: Matrix) -> Box:
             xs, ys = zip(*points, strict=True)
             left, bottom, right, top = max(left, min(xs)), max(bottom, min(ys)), min(right, max(xs)), min(top, max(ys))
     return left, bottom, right, top
+
+
+def _goes_round(points: list[Point], box: Box) -> bool:
+    """Whether a shape comes to all four corners, as a frame does, and no root or stroke."""
+    left, bottom, right, top = box
+    return len({(2 * x < left + right, 2 * y < bottom + top) for x, y in points}) == 4
 
 
 def _bracket(points: list[Point], box: Box) -> Atom:

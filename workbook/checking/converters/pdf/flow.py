@@ -78,7 +78,8 @@ class Flow(Translation):
             index += 1
             pieces = [piece for cell in line.cells for piece in (_plain("; "), *cell)][1:]
             head, is_near = pieces[0], bool(before and _follows(before, line))
-            is_continued = bool(head.opens or (tail and tail.closes))
+            is_open = bool(before and (before.cells[-1][-1].closes or (tail and tail.closes)))
+            is_continued = bool(head.opens or is_open)
             if before and tail and is_near and not is_continued and _may_wrap(before, tail, head, lines):
                 _cut_after(tail, "+")
                 _cut_before(head)
@@ -94,7 +95,7 @@ class Flow(Translation):
                 yield from (_plain(" "), *pieces)
             else:
                 if is_continued:
-                    self._cut(head, is_open=bool(tail and tail.closes))
+                    self._cut(head, is_open=is_open)
                 yield _plain(_break(before if is_near else None, line))
                 yield from pieces
                 yield _plain("\n" * line.is_title)

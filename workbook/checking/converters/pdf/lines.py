@@ -40,6 +40,10 @@ def _spoil(lines: list[Row], blots: list[Atom]) -> None:
         # The rows of a system have a brace beside them, and lose nothing by it.
         tall = [atom for atom in line.atoms if atom.height > 1.5 * size and atom.text not in "{}"]
         for other in lines:
+            head = other.atoms[0]
+            if head.text in RELATIONS and 0 < other.left - line.right < 3 * size and line.is_level_with(head):
+                # A row that was drawn in two goes must not go on from the row over it.
+                spoiled += (line, line.right, line.right), (other, other.left - 1, other.left)
             if other is line or other.left > line.right + size or other.right < line.left - size:
                 continue
             if abs(other.axis - axis) < 0.8 * max(size, other.size):

@@ -108,7 +108,9 @@ def _kinds(atoms: list[Atom]) -> list[bool]:
             is_tied = _is_link(atoms, index + 1) or (
                 index and atoms[index - 1].text in LINKS and _is_link(atoms, index - 1)
             )
-            inside[index] = bool(is_tied or (atom.text.isascii() and (is_applied or atom.below)))
+            is_glued = index and atoms[index - 1].kind not in ("word", "sign") and gap(atoms[index - 1], atom) < 0.12
+            is_factor = atom.is_italic and (atom.above or is_glued)
+            inside[index] = bool(is_tied or (atom.text.isascii() and (is_applied or is_factor or atom.below)))
     for index, first in enclosed.items():
         is_argument = first and inside[first - 1] and gap(atoms[first - 1], atoms[first]) < SPACE
         if is_argument or _is_link(atoms, first - 1) or (_is_link(atoms, index + 1) and atoms[index].text in CLOSING):
