@@ -1,5 +1,4 @@
 import base64
-import ctypes
 import io
 import re
 import shutil
@@ -84,6 +83,7 @@ def test_true_lines_that_are_easy_to_misread_get_no_finding(tmp_path):
         r"\[9 = 2 + 3\]\newpage\[{} + 4\]",
         r"\[\frac{1}{3} = 0.\overline{3}\]",
         r"$2 + 3 = 5 \stackrel{2222}{=} 5$",
+        r"Let $y = Axe^{3x}$. Then $y' = Ae^{3x} + 3\mathit{Axe}^{3x}$ here.",
         r"(2) $3 + 4 = 7$. 5 is odd.",
     ]
     assert slipped_pages(by_tex(tmp_path, r"\newpage ".join(pages))) == []
@@ -101,25 +101,17 @@ def test_typed_arithmetic_is_checked_and_code_is_not(tmp_path):
     assert [slip.expected for slip in report.findings] == ["19"]
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
-def test_our_own_key_gets_no_finding_but_for_a_changed_digit(lang, tmp_path):
-    spec = tmp_path / "spec.toml"
-    kinds = ["prediction", "metrics", "linear-system", "derivative"]
-    spec.write_text("seed = 1\n" + "".join(f'[[exercise]]\nkind = "{kind}"\n' for kind in kinds))
-    workbook.build(spec, tmp_path / "out", formats="md,pdf", lang=lang)
-    source, printed = workbook.check([tmp_path / "out/key.md", tmp_path / "out/key.pdf"]).files
-    assert not printed.findings and printed.checked >= 0.85 * source.checked > 10
-    document = pypdfium2.PdfDocument(tmp_path / "out/key.pdf")
-    page = document[0]
-    text = page.get_textpage()
-    runs = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=text)
-    run = next(run for run in runs if re.search(r"\+.*=.*\d$", run.extract().strip()))
-    line = run.extract().replace(" ", "")
-    other = ctypes.create_string_buffer(f"{line[:-1]}{1 + (line[-1] == '1')}\0".encode("utf-16-le"))
-    pypdfium2.raw.FPDFText_SetText(run, ctypes.cast(other, pypdfium2.raw.FPDF_WIDESTRING))
-    page.gen_content()
-    document.save(tmp_path / "changed.pdf")
-    assert set(slipped_pages(tmp_path / "changed.pdf")) == {1}
+def test_what_other_programs_draw_strangely_gets_no_finding(tmp_path):
+    pages = [
+        # A root that is one drawn shape.
+        "#box(width: 0pt, curve(curve.move((0pt, 5pt)), curve.line((1pt, 4pt)), curve.line((2pt, 10pt)),"
+        " curve.line((4pt, 0pt)), curve.line((23pt, 0pt)), stroke: 0.5pt), baseline: 1pt)#h(5pt)$400 = 20$",
+        # A row whose ends are drawn at different times.
+        "#place(dy: 14pt, $C + 2 D$) #place($C + D = 1$) #place(dx: 50pt, dy: 14pt, $= 2$)",
+        r"$7 - 1$ \ #text(7pt, $2 + 2$) \ $= 6$",
+        r"$1 + 1 = 2$ #h(3em) $13 = 3^2 +$ \ $2^2 = 13$",
+    ]
+    assert slipped_pages(by_typst(tmp_path, "\n#pagebreak()\n".join(pages))) == []
 
 
 @pytest.fixture

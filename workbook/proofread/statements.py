@@ -28,6 +28,7 @@ _OPERATOR_BEFORE = lazy(r"(?:[\w)$] ?[+×−÷] ?|= ?[\d.]+ ?[-–/*]? ?(?<![\d.
 _OPERATOR_AFTER = lazy(r" ?[+×−÷] ?[\w($]|\(\d*\.\d")
 _WORD_AND_NUMBER = lazy(r" ?([^\W\d]{1,8}) ?\d")
 _INDENT = lazy(r"(?:&\s*\\q?quad|\{\})\s*\Z")
+_NAMED_IN_WORDS = lazy(r"\s*\\text\{[\w ]+\}\s*=")
 _ONLY_SPACE = lazy(r"\s*")
 _NO_WORDS = lazy(r"(?:[\s.。>]|\\(?:\\|(?:small|med|big)skip|newline|par|noindent|q?quad)|<br ?/?>)*")
 _COLUMN_COUNT = lazy(r"\\begin\s*\{alignat\*?\}\s*\{\s*\d+\s*\}")
@@ -106,6 +107,8 @@ def statements_of(text: str, regions: list[Region]) -> list[Statement]:
         adjoins = end and statements and found and _between(statements[-1], found[0]).fullmatch(text, end, region.opens)
         # A display goes on from the display before it, and not from a remark in between.
         if adjoins and region.display and statements[-1].region.tokens:
+            adjoins = None
+        if adjoins and _NAMED_IN_WORDS.match(text, region.start):
             adjoins = None
         if adjoins and region.display and not found[0].relations and (tokens := found[0].sides[0].tokens):
             # After a minus it may be the rest of the last display, or stand by itself.

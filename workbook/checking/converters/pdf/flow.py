@@ -144,7 +144,9 @@ def _joint(tail: Piece, head: Piece) -> str:
 
 
 def _follows(before: Line, line: Line) -> bool:
-    return -0.5 * line.size < before.box[1] - line.box[3] < 2.2 * line.size
+    """A line in other print is a label, a note or a title."""
+    is_alike = 0.8 < before.size / line.size < 1.25
+    return is_alike and -0.5 * line.size < before.box[1] - line.box[3] < 2.2 * line.size
 
 
 def _is_stack(before: Line | None, line: Line) -> bool:
