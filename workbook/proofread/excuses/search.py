@@ -47,6 +47,7 @@ _SHORT_FIGURES, _OTHER_UNIT = 2, 200
 _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _DECIBELS = lazy(r"(?:[\s$~]|\\[,; )]|\\(?:text|mathrm)\{){0,6}dB")
+_LABELLING = lazy(r"(?:\b(?:of|than|to|age|under|over) |(?P<glued>(?<![\\a-z])[a-z]{3,8}))(?:\\\()?\Z")
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
 
 
@@ -233,6 +234,15 @@ def _has_a_unit_letter(claim: Claim, nodes: list[Expr]) -> bool:
     )
 
 
+def _starts_with_a_label(claim: Claim, nodes: list[Expr]) -> bool:
+    """Whether a number only ends what is asked for, as in `older than 44 = 100 − 84 = 16` or `mean1 = 5 × 4`."""
+    if claim.first or not isinstance(claim.left, Number) or claim.left.places:
+        return False
+    start = claim.left.span[0]
+    word = _LABELLING.search(claim.context.text, max(0, start - 12), start)
+    return bool(word and (word["glued"] or is_result(claim.right) or len(claim.context.trees) > 2))
+
+
 def _is_in_decibels(claim: Claim, nodes: list[Expr]) -> bool:
     """Whether a ratio or a power is set equal to its level, as in `100 = 20 dB`."""
     levels = [side for side in (claim.left, claim.right) if _DECIBELS.match(claim.context.text, side.span[1])]
@@ -277,6 +287,7 @@ _EXCUSES: list[tuple[Callable[[Claim, list[Expr]], bool], str]] = [
     (_has_variable_e, "e or π may be a variable here"),
     (_has_variable_pi, "e or π may be a variable here"),
     (_leaves_a_range, "its function may have another formula at that point"),
+    (_starts_with_a_label, "its first number may belong to the words before it"),
     (_is_in_decibels, "it may change to another unit"),
     (_has_a_unit_letter, "a letter in it may be a unit"),
     (_has_upper_index, "a superscript may be an index here"),

@@ -60,12 +60,16 @@ class Drawings:
             box = clipped(item, matrix)
             is_root = height > 2.5 * _THIN and 30 < count < 80
             self.atoms.append(Atom("rule", "√", *box, top) if is_root else blot(box))
-        elif _RECTANGLE < count < 100 and height > max(3 * width, _TALL / 2):
-            self.atoms.append(_bracket(_points(item, matrix), box))
-        elif height < _TALL and count < 100 and not _goes_round(_points(item, matrix), box):
-            self.atoms.append(blot(box))
-        elif height < _TALL:
+            return
+        outlines = _outlines(item, matrix) if count < 300 else []
+        if (len(outlines) > 1 or (count > _RECTANGLE and height > max(3 * width, _TALL / 2))) and (
+            brackets := _brackets(outlines, height)
+        ):
+            self.atoms += brackets
+        elif height < _TALL and _goes_round(outlines, box):
             self.frames.append(box)
+        elif height < _TALL:
+            self.atoms.append(blot(box))
 
 
 def bounds(item: Any, matrix: Matrix) -> Box:
@@ -101,9 +105,15 @@ def _point(segment: Any, matrix: Matrix) -> Point:
     return _moved(x.value, y.value, matrix)
 
 
-def _points(path: Any, matrix: Matrix) -> list[Point]:
+def _outlines(path: Any, matrix: Matrix) -> list[list[Point]]:
     matrix = _within(path, matrix)
-    return [_point(raw.FPDFPath_GetPathSegment(path, i), matrix) for i in range(raw.FPDFPath_CountSegments(path))]
+    outlines: list[list[Point]] = []
+    for index in range(raw.FPDFPath_CountSegments(path)):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        if not outlines or raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:
+            outlines.append([])
+        outlines[-1].append(_point(segment, matrix))
+    return outlines
 
 
 def clipped(item: Any, matrix: Matrix) -> Box:
@@ -118,16 +128,29 @@ def clipped(item: Any, matrix: Matrix) -> Box:
     return left, bottom, right, top
 
 
-def _goes_round(points: list[Point], box: Box) -> bool:
+def _goes_round(outlines: list[list[Point]], box: Box) -> bool:
     """Whether a shape comes to all four corners, as a frame does, and no root or stroke."""
     left, bottom, right, top = box
-    return len({(2 * x < left + right, 2 * y < bottom + top) for x, y in points}) == 4
+    return len({(2 * x < left + right, 2 * y < bottom + top) for points in outlines for x, y in points}) == 4
+
+
+def _brackets(outlines: list[list[Point]], height: float) -> list[Atom]:
+    """Returns the signs in a shape whose every part is an upright. Office draws both brackets of a pair as one."""
+    signs = []
+    for points in outlines:
+        xs, ys = zip(*points, strict=True)
+        if max(ys) - min(ys) < 0.9 * height or max(xs) - min(xs) > height / 2:
+            return []
+        signs.append(_bracket(points, (min(xs), min(ys), max(xs), max(ys))))
+    return signs
 
 
 def _bracket(points: list[Point], box: Box) -> Atom:
     """Tells a drawn bracket by its two ends, which reach to the side that it faces while its middle does not."""
     left, bottom, right, top = box
     middle, axis = (left + right) / 2, (top + bottom) / 2
+    if len(points) <= _RECTANGLE and right - left < _THIN:
+        return Atom("sign", "|", *box, axis, is_maths=True)
     crossings = [x for (x, y), (_, v) in pairwise([*points, points[0]]) if (y < axis) != (v < axis)]
     sides = {x < middle for x in crossings}
     ends = {y < axis for x, y in points if (x < middle) not in sides}

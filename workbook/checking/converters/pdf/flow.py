@@ -39,7 +39,7 @@ class Flow(Translation):
         length = self.length
         for piece in self._held:
             is_display = any(r"\\ &" in text for text, _ in piece.parts)
-            opening, closing = ("$$", "$$") if is_display else (r"\(", r"\)")
+            opening, closing = ("$$&", "$$") if is_display else (r"\(", r"\)")
             for text, box in (
                 [(opening, _NOWHERE), *piece.parts, (closing, _NOWHERE)] if piece.is_maths else piece.parts
             ):

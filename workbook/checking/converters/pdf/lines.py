@@ -49,8 +49,9 @@ def _spoil(lines: list[Row], blots: list[Atom]) -> None:
             if abs(other.axis - axis) < 0.8 * max(size, other.size):
                 spoiled += [(line, atom.left, atom.end) for atom in other.atoms]
             for atom in tall:
+                # What could not be made out may have taken the scripts of the line under it.
                 if (
-                    atom.bottom < other.axis < atom.top
+                    atom.bottom - 0.5 * size * (atom.text == UNREADABLE) < other.axis < atom.top
                     and other.left - size < atom.end
                     and atom.left < other.right + size
                 ):

@@ -39,6 +39,9 @@ class Line(Struct):
 def line_of(row: Row, body: float) -> Line:
     """`body` is the size of most of the page's text."""
     box = box_of([part for atom in row.atoms for part in atom.whole])
+    if len(row.atoms) > 1 and row.atoms[0].text in "-–" and gap(*row.atoms[:2]) > 0.4:
+        # A minus stands closer than the dash of a list does.
+        row.atoms[0].text, row.atoms[0].is_maths = "•", False
     cells = _cells(row.atoms)
     is_bold = all(atom.is_bold for atom in cells[0] if atom.kind == "word")
     is_title = row.size > 1.15 * body or (is_bold and cells[0][0].is_bold and cells[0][0].kind == "number")
@@ -101,16 +104,21 @@ def _kinds(atoms: list[Atom]) -> list[bool]:
     """Says of each atom whether it is in a formula. So is a word that a sign, a script or a bracket ties to one."""
     enclosed = _enclosed(atoms)
     inside = [not _is_prose(atoms, index) for index in range(len(atoms))]
+    has_unit = False
     for index, atom in enumerate(atoms):
         if atom.kind == "word" and not inside[index]:
             after = atoms[index + 1] if index + 1 < len(atoms) else None
             is_applied = after and (after.text in OPENING or after.is_maths) and gap(atom, after) < SPACE
+            # Where one quantity has its unit in the formula, so must the result.
+            is_unit = index > 0 and atoms[index - 1].kind == "number"
             is_tied = _is_link(atoms, index + 1) or (
                 index and atoms[index - 1].text in LINKS and _is_link(atoms, index - 1)
             )
             is_glued = index and atoms[index - 1].kind not in ("word", "sign") and gap(atoms[index - 1], atom) < 0.12
             is_factor = atom.is_italic and (atom.above or is_glued)
-            inside[index] = bool(is_tied or (atom.text.isascii() and (is_applied or is_factor or atom.below)))
+            has_unit |= bool(is_unit and is_tied)
+            is_name = atom.text.isascii() and (is_applied or is_factor or atom.below)
+            inside[index] = bool(is_tied or is_name or (is_unit and has_unit))
     for index, first in enclosed.items():
         is_argument = first and inside[first - 1] and gap(atoms[first - 1], atoms[first]) < SPACE
         if is_argument or _is_link(atoms, first - 1) or (_is_link(atoms, index + 1) and atoms[index].text in CLOSING):

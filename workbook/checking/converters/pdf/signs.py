@@ -74,7 +74,7 @@ class Font:
         self.has_letters = has(r"^cmmi|MathItalic|^r?[nt]?[tp]xb?mi|^R?MTMI|KaTeX_Math|MJX.*-B?I$|Jax_Math|^eur|MI\d*$")
         self.is_bold = has(r"bold|^cmb|^cmmib|^cmssbx|^sf[bs]x|-Medi|xbmi|MJX.*-BI?$|black")
         self.is_italic = is_slanted or has(r"ital|obli|-it|^(cm|sf)(bx)?(ti|sl)")
-        self.is_code = has(r"mono|courier|consol|menlo|^(cm|sf|tx)tt|NimbusMon|typewriter")
+        self.is_code = has(r"mono|code|courier|consol|menlo|^(cm|sf|tx)tt|NimbusMon|typewriter")
         self.style = "mathbb" if has("msbm|_AMS|^dsrom|^bbm") else ""
         self.style = self.style or "mathcal" * has(r"^cmb?sy|MathSymbols|[tp]xsy|rsfs|^eus|Calig")
         self.is_maths = self.is_extension or self.has_letters or bool(self.style) or has("math|KaTeX|MJX")
