@@ -69,4 +69,3 @@ def test_a_bundled_key_is_clean_in_every_format_until_a_digit_is_changed(topic, 
         assert files[suffix].checked >= share * files[".md"].checked > 50, suffix
         change(tmp_path / f"key{suffix}")
         assert workbook.check(tmp_path / f"key{suffix}").findings, suffix
-    print(topic, lang, {s: f.checked for s, f in files.items()})

@@ -84,9 +84,25 @@ def test_true_lines_that_are_easy_to_misread_get_no_finding(tmp_path):
         r"\[\frac{1}{3} = 0.\overline{3}\]",
         r"$2 + 3 = 5 \stackrel{2222}{=} 5$",
         r"Let $y = Axe^{3x}$. Then $y' = Ae^{3x} + 3\mathit{Axe}^{3x}$ here.",
+        r"\[\begin{pmatrix}1&\\&2\end{pmatrix} \begin{pmatrix}3\\3\end{pmatrix} = \begin{pmatrix}3\\6\end{pmatrix}\]",
+        r"\begin{itemize}\item[--] $1 + 1 = 2$ \item[--] $2 + 1 = 3$\end{itemize}",
+        r"$1$ bar $= 10^5$ Pa $= 750$ mmHg",
         r"(2) $3 + 4 = 7$. 5 is odd.",
     ]
     assert slipped_pages(by_tex(tmp_path, r"\newpage ".join(pages))) == []
+
+
+@pytest.mark.parametrize(("result", "pages"), [(14, []), (10, [1])])
+def test_a_pair_of_brackets_that_is_one_shape_is_read(result, pages, tmp_path):
+    outline = [(3, -9), (0, -6), (0, 0), (3, 3), (1, 0), (1, -6)]
+    steps = [
+        f"curve.{'line' if index else 'move'}(({start + side * x}pt, {y}pt))"
+        for start, side in ((1, 1), (35, -1))
+        for index, (x, y) in enumerate(outline)
+    ]
+    pair = f"#box(place(curve(fill: black, stroke: none, {', '.join(steps)})))"
+    source = f"$2${pair}#box(width: 36pt, align(center, $3 + 4$)) $= {result}$"
+    assert slipped_pages(by_typst(tmp_path, source)) == pages
 
 
 def test_columns_are_read_one_after_the_other(tmp_path):

@@ -96,7 +96,8 @@ def _changes_unit(claim: Claim, miss: Miss | None) -> bool:
     value = left.value if left else miss.value if miss else 0
     if value and right.value and not 1 / _OTHER_UNIT < abs(Fraction(value, right.value)) < _OTHER_UNIT:
         return True
-    return bool(left) and all(units) and not all(unit.families for some in units for unit in some)
+    is_amount = bool(left) or (isinstance(claim.left, Power) and claim.left.base == Number("10"))
+    return is_amount and all(units) and not all(unit.families for some in units for unit in some)
 
 
 def _sloppy_readings(claim: Claim) -> Iterator[Claim]:

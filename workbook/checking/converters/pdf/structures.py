@@ -218,6 +218,9 @@ def _array(rows: list[Row], name: str) -> str:
     columns = list(zip(*cells, strict=True))
     if any(max(c[-1].end for c in one) > min(c[0].left for c in other) for one, other in pairwise(columns)):
         return UNREADABLE
+    # Entries that are not under one another have blanks between them, as in a diagonal matrix.
+    if any(max(cell[0].left for cell in column) > min(cell[-1].end for cell in column) for column in columns):
+        return UNREADABLE
     texts = [["".join(spelled(cell)) for cell in row] for row in cells]
     # Only its spacing tells a binomial coefficient from a column of two.
     if (
