@@ -87,6 +87,9 @@ def test_true_lines_that_are_easy_to_misread_get_no_finding(tmp_path):
         r"\[\begin{pmatrix}1&\\&2\end{pmatrix} \begin{pmatrix}3\\3\end{pmatrix} = \begin{pmatrix}3\\6\end{pmatrix}\]",
         r"\begin{itemize}\item[--] $1 + 1 = 2$ \item[--] $2 + 1 = 3$\end{itemize}",
         r"$1$ bar $= 10^5$ Pa $= 750$ mmHg",
+        r"$0,2 \times 484,4 = 96,88$",
+        r"$L = 0, J = 1 \enspace L = 1, J = 0$",
+        r"\[\left(\frac{3}{2}\right)^2 = \frac{3}{4}^2\]",
         r"(2) $3 + 4 = 7$. 5 is odd.",
     ]
     assert slipped_pages(by_tex(tmp_path, r"\newpage ".join(pages))) == []

@@ -48,6 +48,7 @@ _RANGE, _COUNT = lazy(r"(\d{1,9})[-–](\d{1,9})\D*"), lazy(r"[\d.,]+\D*")
 _UPRIGHT = lazy(r"\\(?:text|mathrm)")
 _DECIBELS = lazy(r"(?:[\s$~]|\\[,; )]|\\(?:text|mathrm)\{){0,6}dB")
 _LABELLING = lazy(r"(?:\b(?:of|than|to|age|under|over) |(?P<glued>(?<![\\a-z])[a-z]{3,8}))(?:\\\()?\Z")
+_THREE_PLACES, _DECIMAL_COMMA, _A_PAGE = lazy(r"\d{1,3},\d{3}"), lazy(r"= ?-?0,\d+(?![\d,])"), 3000
 _SPLIT = lazy(r"\d+(?:/\d+){2,}\D*$")
 
 
@@ -107,6 +108,10 @@ def _sloppy_readings(claim: Claim) -> Iterator[Claim]:
         start = start.children[0]
         if numeral(start) and start.span[0] == claim.right.span[0] and not variables_of(left):
             yield claim._replace(right=start)
+    written, at = context.text[slice(*claim.right.span)], claim.right.span[0]
+    if _THREE_PLACES.fullmatch(written) and _DECIMAL_COMMA.search(context.text, max(0, at - _A_PAGE), at + _A_PAGE):
+        # Where 0,5 is a half, 96,667 is less than a hundred.
+        yield claim._replace(right=Number(written.replace(",", ".")))
     match left:
         case Sum((Number() as low, Neg(Number() as high))) if context.is_prose:
             if low.span[1] + 1 == high.span[0] and low.value < high.value:

@@ -42,7 +42,7 @@ def spelled(atoms: list[Atom]) -> list[str]:
             opened.append(index)
         elif atom.text in CLOSING and opened:
             first = opened.pop()
-            cuts = [i for i in range(first + 2, index) if _parts_entries(atoms[i - 1], atoms[i])]
+            cuts = [i for i in range(first + 2, index) if _parts_entries(*atoms[i - 1 : i + 2])]
             if cuts and (name := MATRICES.get(atoms[first].text + atom.text)):
                 parts[first], text = rf"\begin{{{name}}}", rf"\end{{{name}}}"
                 for cut in cuts:
@@ -79,8 +79,9 @@ def _is_dash(before: Atom, dash: Atom, after: Atom) -> bool:
     return is_tight and (is_range or (after.kind == "word" and len(after.text) > 2))
 
 
-def _parts_entries(before: Atom, after: Atom) -> bool:
+def _parts_entries(before: Atom, after: Atom, then: Atom) -> bool:
     is_open = before.text in LINKS | _PUNCTUATION | BARS or after.text in RELATIONS | BARS
+    is_open |= after.text in OPERATORS and gap(after, then) > 0.12
     return not is_open and gap(before, after) > COLUMN and not (after.kind == "word" and len(after.text) > 2)
 
 
@@ -89,14 +90,15 @@ def _between(before: Atom, after: Atom) -> str:
     if before.text in RELATIONS or after.text in RELATIONS:
         return "" if before.text + after.text in (":=", "<=", ">=", "==") else " "
     if before.text in _PUNCTUATION:
-        # TeX puts a thin space into 1,048, unless it is told not to.
-        is_thousands = after.kind == "number" and len(after.text) == 3 and width < SPACE
-        return "" if is_thousands or width < 0.1 else " " if width < 0.7 else r" \quad "
+        # TeX puts a thin space into 1,048 and 0,5, unless it is told not to.
+        return "" if width < (SPACE if after.kind == "number" else 0.1) else " " if width < 0.7 else r" \quad "
     # The columns of a system leave more room round their signs.
     if width > (1.3 if before.text in OPERATORS or after.text in OPERATORS else 0.7):
         return UNREADABLE
     if before.kind == after.kind == "number" and not before.above and not before.below and width > 0.1:
         return r"\," if len(after.text) == 3 else UNREADABLE
+    if before.kind == "number" and after.kind == "letter" and width > 0.3:
+        return UNREADABLE
     if before.text in OPERATORS or after.text in OPERATORS:
         return " " * (width > 0.15)
     # Letters that are set apart must not make a word, nor 2e + 1 a numeral.
@@ -106,7 +108,7 @@ def _between(before: Atom, after: Atom) -> str:
 def _scripts(atom: Atom) -> str:
     if not atom.above and not atom.below:
         return ""
-    if atom.text in LINKS | OPENING | _PUNCTUATION:
+    if atom.text in LINKS | OPENING | _PUNCTUATION or atom.text.startswith(r"\frac"):
         return UNREADABLE
     above, below = (formula(list(script)) if script else "" for script in (atom.above, atom.below))
     primes = re.match("'*", above)

@@ -53,7 +53,8 @@ def _cells(atoms: list[Atom]) -> list[list[Atom]]:
     """Cuts at wide gaps, but not at those within brackets, nor where a sign reaches across."""
     cells, enclosed = [[atoms[0]]], _enclosed(atoms)
     for index, (before, atom) in enumerate(pairwise(atoms), 1):
-        if gap(before, atom) > _CELL and index not in enclosed and before.text not in LINKS:
+        is_open = before.text in LINKS or (before.text == UNKNOWN and index > 1)
+        if gap(before, atom) > _CELL and index not in enclosed and not is_open:
             is_whole = any(other.text in RELATIONS for other in cells[-1]) and gap(before, atom) > 1.5
             if is_whole or not _is_link(atoms, index):
                 cells.append([])
