@@ -251,7 +251,7 @@ def _starts_with_a_label(claim: Claim, nodes: list[Expr]) -> bool:
 
 def _is_in_decibels(claim: Claim, nodes: list[Expr]) -> bool:
     """Whether a ratio or a power is set equal to its level, as in `100 = 20 dB`."""
-    levels = [side for side in (claim.left, claim.right) if _DECIBELS.match(claim.context.text, side.span[1])]
+    levels = [side for side in claim.sides if _DECIBELS.match(claim.context.text, side.span[1])]
     return len(levels) == 1 and not any(isinstance(node, Sum | Call) for node in nodes)
 
 
