@@ -1,6 +1,7 @@
 """Says why two values that differ may still be no slip."""
 
-from workbook.maths.expr import Expr, Name, Number, Quotient, variables_of
+from workbook.maths.expr import Call, Expr, Name, Number, Quotient, variables_of
+from workbook.maths.notation.vocabulary import TRIGONOMETRIC
 from workbook.maths.scope import Function
 from workbook.maths.values import Array
 from workbook.proofread.claims import Claim
@@ -42,6 +43,8 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
         return "≈ between two calculations promises no digits"
     if not entries:
         return ""
+    if any(_is_angle_at_a_point(node, entries) for node in claim.nodes):
+        return "the name of a point may stand for the angle there"
     if not claim.stands_alone and _is_assigned(claim, entries):
         return DEFINITION
     if not context.ledger.is_sure(entries, context.position) or any(entry.others for entry in entries.values()):
@@ -67,6 +70,15 @@ def doubt_of(claim: Claim, entries: dict[Name, Entry]) -> str:
     )
     is_posed = (is_tail and are_unknowns and not follows) or Number("0") in (context.trees[0], claim.right)
     return EQUATION if are_numbers(entries) and is_posed else ""
+
+
+def _is_angle_at_a_point(node: Expr, entries: dict[Name, Entry]) -> bool:
+    """Whether it is as sin A after A = (0, 0), which is no sine of each coordinate."""
+    if not (isinstance(node, Call) and node.function in TRIGONOMETRIC):
+        return False
+    return any(
+        name.text.isupper() and isinstance(entries[name].meaning, Array) for name in entries.keys() & node.names()
+    )
 
 
 def _is_proper_fraction(tree: Expr) -> bool:
