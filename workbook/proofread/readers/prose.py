@@ -41,7 +41,7 @@ _ITEM = lazy(
     | (?P<open>(?!{_ITEM_NUMBER})[(\[（]) | (?P<close>[)\]）])
     | (?P<mark>\\?[$%]|[€£¥￥％‰°¢√…]|\.\.\.|[{"".join(SUPERSCRIPTS | SUBSCRIPTS)}½⅓⅔¼¾]+|(?<=[\d)])!(?=[ ]*[-+*×/=)]))
     | (?P<comma>,)
-    | (?P<unclear_too>@+|[<>≤≥≠±&#{{}}_\\\ufffd]|\|(?=\S)|(?:(?<=\d)|(?<=\d[ ]))[¡-⿿](?=[ ]?\d))
+    | (?P<unclear_too>@+|[<>≤≥≠±&#{{}}_\\\ufffd]|\|(?=\S)|(?:(?<=\d)|(?<=\d[ ]))(?![→⟶⇒⟹])[¡-⿿](?=[ ]?\d))
     | (?P<stop>{_ITEM_NUMBER}|\S)
     )""",
     re.VERBOSE,
