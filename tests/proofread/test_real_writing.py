@@ -5,6 +5,7 @@ import pytest
 from workbook.proofread.document import proofread
 
 RIGHT = [
+    "The output is softmax (1, 2) ≈ (0.269, 0.731), and sigmoid $(2 - 1) = 0.731$.",
     "OR = 1.5, 95% CI = 1.2–1.9, and 95%置信区间=11.2–13.8",
     r"The time is $60 + 90 = 2$ hours 30 minutes. 即 $160/200 = 8$ 折。",
     "12 ⊕ 3 + 4 = 40",
@@ -160,6 +161,11 @@ def test_a_slip_is_found_and_its_twin_is_clean(text, good, bad):
 @pytest.mark.parametrize("text", ["Min = 61 Q1=65 Median=75 Q3=84 Max=92", "t=1.722 df=89", "m = 10/2 = 5 SD = 3"])
 def test_values_with_only_spaces_between_them_are_no_chain(text):
     assert not proofread(text, ".md").findings
+
+
+def test_two_values_that_differ_are_not_printed_alike():
+    [finding] = proofread(r"$7 + \frac17 (0.09 - 0.16) = 7 + \frac17 (0.09 - 0.1 - 0.04)$", ".md").findings
+    assert "6.9900" in finding.message and "6.9929" in finding.message
 
 
 def test_a_known_unit_does_not_name_the_next_number():

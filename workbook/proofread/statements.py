@@ -12,6 +12,7 @@ from workbook.maths.notation.tokens import NAME, NUMBER, SYMBOL, TEXT, Token, to
 from workbook.proofread.cues import cue
 from workbook.proofread.lazy_regex import lazy
 from workbook.proofread.notation import BookParser, in_subjects_spelling
+from workbook.proofread.readers.prose import NAMED_BEFORE
 from workbook.proofread.readers.reading import Region
 from workbook.proofread.splitting.clauses import OPERATORS, Clause, rows_of
 from workbook.proofread.splitting.decoration import undecorated
@@ -25,6 +26,7 @@ EQUALITIES = frozenset({"=", "≈"})
 _ACRONYMS = frozenset({"SSE", "SST", "SSR", "RSS", "TSS", "ESS", "MSE", "MAE"})
 _LONGEST_NAME = 4
 _OPERATOR_BEFORE = lazy(r"(?:[\w)$] ?[+×−÷] ?|= ?[\d.]+ ?[-–/*]? ?(?<![\d.] )|[-+−–] ?[\d.]+\))\Z")
+_FUNCTION_BEFORE = lazy(rf"{NAMED_BEFORE}\Z")
 _OPERATOR_AFTER = lazy(r" ?[+×−÷] ?[\w($]|\(\d*\.\d")
 _WORD_AND_NUMBER = lazy(r" ?([^\W\d]{1,8}) ?\d")
 _INDENT = lazy(r"(?:&\s*\\q?quad|\{\})\s*\Z")
@@ -175,7 +177,8 @@ def _goes_on_in_columns(clause: Clause, text: str) -> bool:
 def _mark_loose_ends(found: list[Statement], text: str, region: Region) -> None:
     """Makes a side unreadable if it goes on outside the delimiters, as in `n/2 + $1 = 23$`."""
     first, last = found[0].sides[0].tokens, found[-1].sides[-1].tokens
-    if first and _OPERATOR_BEFORE.search(text, max(0, region.opens - 12), region.opens):
+    before = text, max(0, region.opens - 12), region.opens
+    if first and (_OPERATOR_BEFORE.search(*before) or (first[0].text == "(" and _FUNCTION_BEFORE.search(*before))):
         first.insert(0, Token(SYMBOL, "?", first[0].start, first[0].start))
     unit = _WORD_AND_NUMBER.match(text, region.closes)
     if last and (_OPERATOR_AFTER.match(text, region.closes) or (unit and cue("measure").fullmatch(unit[1]))):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from math import log2
 
 from workbook.maths.expr import Expr, Number, Power, Product, Quotient
@@ -53,7 +54,11 @@ def explain_values(claim: Claim, precision: Precision, comparison: Comparison) -
         place = "this entry of " if isinstance(true, Array) and old is not answer else ""
         fact = f"{place}{quoted(question)} is {to_plain(new)}, not {quoted(old)}"
     else:
-        fact = f"{_with_value('one side', question, new)}, but {_with_value('the other', answer, _written(given, new))}"
+        one, other = new, _written(given, new)
+        # Two values that differ must not be printed alike.
+        for places in (places for places in (_USUAL_PLACES, 8, 12) if one == other):
+            one, other = (write_each(side, partial(write_rounded, places=places)) for side in (true, given))
+        fact = f"{_with_value('one side', question, one)}, but {_with_value('the other', answer, other)}"
     trial = _trial(precision, question, answer)
     if numeral(answer) and not share and _is_percentage(claim, trial, question, answer, value):
         message = f"{quoted(question)} is {quoted(old)}%, not {quoted(old)}"

@@ -46,7 +46,9 @@ _ITEM = lazy(
     )""",
     re.VERBOSE,
 )
-_APPLIED = lazy(r"(?:[A-Za-z]|[A-Za-z\d)]['’′″]+|[A-Z]{2} )\Z")
+# A function's name as a word of the sentence, before its bracket.
+NAMED_BEFORE = rf"\b(?i:{'|'.join(FUNCTIONS)}|sigmoid|relu|softmax|softplus|logit|erf) "
+_APPLIED = lazy(rf"(?:[A-Za-z]|[A-Za-z\d)]['’′″]+|[A-Z]{{2}} |{NAMED_BEFORE})\Z")
 _SHORT_NAME = lazy(r"[A-Za-z](?:-[a-z]+)?")
 _UNCLEAR = "?"
 _LONGEST_UNIT = 7
@@ -133,7 +135,7 @@ class _Sentence:
             else:
                 if kind in ("number", "open", "letter") and self._starts_afresh(index):
                     self._end_run()
-                if kind == "open" and not self.run and _APPLIED.search(self.text, max(0, start - 4), start):
+                if kind == "open" and not self.run and _APPLIED.search(self.text, max(0, start - 12), start):
                     # The bracket belongs to a name that was not read, as in IQR(1.5) and f'(2).
                     self._add_unclear(start, start)
                 depth += (kind == "open") - (kind == "close")

@@ -92,5 +92,7 @@ def _read_page(document: pypdfium2.PdfDocument, index: int) -> Page:
 
 
 def _is_spoiled(line: Line) -> bool:
-    claims = (piece for cell in line.cells for piece in cell if piece.has_relation)
+    # A footnote's rule may be taken for a fraction's bar, which hides the sign of an equality over it.
+    pieces = (piece for cell in line.cells for piece in cell)
+    claims = (piece for piece in pieces if piece.has_relation or any("=" in text for text, _ in piece.parts))
     return any(UNREADABLE in text or UNKNOWN in text for piece in claims for text, _ in piece.parts)
