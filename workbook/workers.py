@@ -25,7 +25,7 @@ _ENDINGS = (signal.SIGINT, signal.SIGTERM)
 _MOST_WORKERS = 16
 _CHUNKS_PER_WORKER = 16
 # Garbage waits in every worker at once, so they collect more often than the main process.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 25_000
 
 
 def start_method() -> str:

@@ -109,7 +109,7 @@ def _hold_chain(latex: str, found: ReadChain, meant: Chain) -> None:
 
 
 # Variants share sides.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _reads_as(latex: str, meant: Expr) -> bool:
     tree, spelled = read_side(latex), outline(meant)
     return outline(tree) == spelled or outline(_in_scope(latex, meant, EMPTY)) == spelled

@@ -55,7 +55,7 @@ def _in_svg(pixels: Pixels) -> bytes:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{box}">{image}</svg>'.encode()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _files_of(identity: str, language: str) -> dict[PictureForm, bytes]:
     """Keeps what has been drawn, but not the figure's points, which take more room."""
     return {}
