@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
@@ -190,10 +190,14 @@ def exercise(text: str, suffix: str) -> None:
 def marked_up(random: Random, suffix: str) -> str:
     (text, *blocks), (leaves, branches) = FORMATS[suffix], _TYPST if suffix == ".pdf" else _MATHML
     for depth in range(4):
-        text = re.sub("▣", lambda _, depth=depth: random.choice(blocks) if depth < 3 else "1", text)
+        text = _with_choices(text, "▣", blocks if depth < 3 else ["1"], random)
     for choices in (branches, leaves + branches, leaves + branches, leaves):
-        text = re.sub("◇", lambda _, choices=choices: random.choice(choices), text)
+        text = _with_choices(text, "◇", choices, random)
     return re.sub("◆", lambda _: formula(random, 2) if suffix == ".rst" else escape(formula(random, 2)), text)
+
+
+def _with_choices(text: str, mark: str, choices: Sequence[str], random: Random) -> str:
+    return re.sub(mark, lambda _: random.choice(choices), text)
 
 
 def _mangle(path: Path, random: Random) -> None:
@@ -212,7 +216,8 @@ def exercise_file(seed: int, path: Path) -> None:
     random = Random(seed)
     text = marked_up(random, path.suffix)
     if path.suffix == ".pdf":
-        typst.compile(text.encode(), output=path)
+        path.with_suffix(".typ").write_text(text, encoding="utf-8")
+        typst.compile(path.with_suffix(".typ"), output=path)
         _mangle(path, random)
     elif path.suffix == ".epub":
         with ZipFile(path, "w") as book:

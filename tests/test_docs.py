@@ -58,6 +58,9 @@ def readers_folder(tmp_path, monkeypatch):
 def test_a_pages_commands_run_in_order(page):
     if "workbook new quiz.toml" in text_of(page):
         Path("quiz.toml").unlink()
+    if "key.pdf" in text_of(page):
+        workbook.build("quiz.toml", "made", formats="pdf")
+        Path("made/key.pdf").rename("key.pdf")
     for command in commands(page):
         assert run(command)
 
