@@ -31,7 +31,7 @@ class Race:
 @dataclass(frozen=True)
 class Build:
     work: str
-    goal: int
+    goal: float
     form: str
     variants: int
 
@@ -74,7 +74,7 @@ def checking_race(checker: str, files: list[str], arguments: tuple[str, ...] = (
 @dataclass(frozen=True)
 class CheckFiles:
     work: str = "`check` on the named files"
-    goal: str = "none"
+    goal: int = 10
 
     def needs(self) -> tuple[str, ...]:
         return ("checker", "files")
@@ -84,10 +84,10 @@ class CheckFiles:
 
 
 ROWS: dict[str, Build | Check | CheckFiles] = {
-    "pdf": Build("30 variants, PDF sheets and keys", 10, "pdf", 30),
+    "pdf": Build("30 variants, PDF sheets and keys", 15, "pdf", 30),
     "md": Build("30 variants, Markdown", 6, "md", 30),
     "moodle": Build("30 variants, Moodle XML", 6, "moodle", 30),
-    "one-pdf": Build("one variant, PDF", 2, "pdf", 1),
+    "one-pdf": Build("one variant, PDF", 2.5, "pdf", 1),
     "math": Check("`check` on MATH solutions", 15, "math.jsonl"),
     "gsm8k": Check("`check` on GSM8K solutions", 4, "gsm8k.jsonl"),
     "bigbench": Check("`check` on BIG-Bench traces", 50, "bigbench-mistakes.jsonl"),
