@@ -1,6 +1,8 @@
 """Weighs a slip against the chance that its formula was misread. A true slip is seldom far from the truth."""
 
-from workbook.maths.notation.tokens import NUMBER, TEXT
+from itertools import pairwise
+
+from workbook.maths.notation.tokens import NAME, NUMBER, TEXT
 from workbook.proofread.claims import Slip
 from workbook.proofread.context import Context
 from workbook.proofread.lazy_regex import lazy
@@ -24,15 +26,23 @@ def misreading(context: Context, slips: list[Slip], before: Statement) -> str:
         return "a command that is not known follows it"
     if any(_SET_AS_ARGUMENT.search(context.text, *side.span) for side in statement.sides if side.tokens):
         return "its braces may hold a set or an argument"
-    if any(
-        _SEGMENT.fullmatch("".join(token.text for token in side.tokens)) for side in statement.sides
-    ) and context.example_says("geometry"):
+    has_segment = any(_SEGMENT.fullmatch("".join(token.text for token in side.tokens)) for side in statement.sides)
+    if has_segment and context.example_says("geometry") and not all(_is_in_numbers(s, statement) for s in slips):
         return "two capitals may name a length"
     if any(is_near_miss(slip, context) for slip in slips):
         return ""
     if any(_is_cut_off(other, context) for other in loose):
         return "a part of its formula may belong to it"
     return ""
+
+
+def _is_in_numbers(slip: Slip, statement: Statement) -> bool:
+    """Whether it is in a side that follows from another, with no name in either."""
+    return any(
+        right.span[0] <= slip.span[0] < right.span[1]
+        for left, right in pairwise(statement.sides)
+        if left.tokens and right.tokens and not any(token.kind is NAME for token in (*left.tokens, *right.tokens))
+    )
 
 
 def _texts(statement: Statement) -> list[str]:
